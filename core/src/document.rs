@@ -1,0 +1,229 @@
+//! One file: its bytes, and what they mean.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::identity::unique;
+use crate::monster::MonsterFile;
+use crate::ozls::Def;
+use crate::ozone::World;
+use crate::pawn::Pawn;
+use crate::text::{self, LineIndex, Splice};
+use crate::{FilePath, ItemId, Problem, Rule, rules};
+
+/// What a file holds, going by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    World,
+    Def,
+    Pawn,
+    Monster,
+    /// Anything else: textures, models, sounds.
+    Asset,
+}
+
+impl Format {
+    pub fn of(path: &FilePath) -> Self {
+        [(".ozone", Self::World), (".ozls", Self::Def), (".cfg", Self::Pawn), (".monster.ron", Self::Monster)]
+            .into_iter()
+            .find(|(extension, _)| path.has_extension(extension))
+            .map_or(Self::Asset, |(_, format)| format)
+    }
+
+    /// The largest file that is read as text.
+    pub(crate) fn most_bytes(self) -> usize {
+        if self == Self::World { 64 << 20 } else { 4 << 20 }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Content {
+    World(World),
+    Def(Def),
+    Pawn(Pawn),
+    Monster(MonsterFile),
+    Asset,
+    /// Named like a text file but not one. It is never edited.
+    Foreign(Problem),
+}
+
+/// An immutable revision of one file.
+#[derive(Debug)]
+pub struct Document {
+    path: FilePath,
+    /// `None` for a file that was left on disk unread.
+    bytes: Option<Arc<[u8]>>,
+    content: Content,
+    revision: u64,
+    lines: OnceLock<LineIndex>,
+}
+
+impl Document {
+    /// Never fails: what cannot be understood becomes a problem, and its bytes stay.
+    pub fn read(path: FilePath, bytes: Arc<[u8]>) -> Self {
+        let format = Format::of(&path);
+        let content = match format {
+            Format::Asset => Content::Asset,
+            _ if let Some((rule, reason)) = why_not_text(&bytes) => {
+                Content::Foreign(Problem::new(rule, 0..0, reason))
+            }
+            Format::World => Content::World(World::read(&bytes)),
+            Format::Def => Content::Def(Def::read(&bytes)),
+            Format::Pawn => Content::Pawn(Pawn::read(&bytes)),
+            Format::Monster => Content::Monster(MonsterFile::read(&bytes)),
+        };
+        Self::new(path, Some(bytes), content)
+    }
+
+    pub(crate) fn asset(path: FilePath) -> Self {
+        Self::new(path, None, Content::Asset)
+    }
+
+    pub(crate) fn unreadable(path: FilePath, reason: String) -> Self {
+        Self::new(path, None, Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, reason)))
+    }
+
+    fn new(path: FilePath, bytes: Option<Arc<[u8]>>, content: Content) -> Self {
+        Self { path, bytes, content, revision: unique(), lines: OnceLock::new() }
+    }
+
+    /// The same file under another name of the same format.
+    pub(crate) fn moved(&self, path: FilePath) -> Self {
+        match (&self.bytes, &self.content) {
+            (Some(_), content) if self.is_text() => {
+                let content = self.reread(content, self.bytes(), &[], &mut None);
+                Self::new(path, self.bytes.clone(), content)
+            }
+            (_, Content::Foreign(problem)) => {
+                Self::new(path, self.bytes.clone(), Content::Foreign(problem.clone()))
+            }
+            _ => Self::new(path, self.bytes.clone(), Content::Asset),
+        }
+    }
+
+    /// An unread file with its bytes taken in, because the disk is about to lose them.
+    pub(crate) fn holding(&self, bytes: Arc<[u8]>) -> Self {
+        Self { bytes: Some(bytes), ..self.moved(self.path.clone()) }
+    }
+
+    /// The next revision, and the splices that lead back.
+    ///
+    /// `ids` comes in as the ids to restore, if this undoes an earlier call, and goes out as the
+    /// ids that undoing this call must restore.
+    pub(crate) fn spliced(&self, splices: &[Splice], ids: &mut Option<Vec<ItemId>>) -> (Self, Vec<Splice>) {
+        let (bytes, inverse) = text::apply(self.bytes(), splices);
+        let content = self.reread(&self.content, &bytes, splices, ids);
+        (Self::new(self.path.clone(), Some(bytes.into()), content), inverse)
+    }
+
+    fn reread(
+        &self,
+        content: &Content,
+        bytes: &[u8],
+        splices: &[Splice],
+        ids: &mut Option<Vec<ItemId>>,
+    ) -> Content {
+        match content {
+            Content::World(world) => Content::World(world.reread(self.bytes(), bytes, splices, ids)),
+            Content::Monster(monster) => Content::Monster(monster.reread(bytes, ids)),
+            Content::Def(_) => Content::Def(Def::read(bytes)),
+            Content::Pawn(_) => Content::Pawn(Pawn::read(bytes)),
+            Content::Asset => Content::Asset,
+            Content::Foreign(problem) => Content::Foreign(problem.clone()),
+        }
+    }
+
+    pub fn path(&self) -> &FilePath {
+        &self.path
+    }
+
+    pub fn format(&self) -> Format {
+        Format::of(&self.path)
+    }
+
+    /// Empty for an asset that is still only on disk.
+    pub fn bytes(&self) -> &[u8] {
+        self.bytes.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn held_bytes(&self) -> Option<&Arc<[u8]>> {
+        self.bytes.as_ref()
+    }
+
+    /// Differs between any two revisions of any files, so it can key a cache.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(self.bytes()))
+    }
+
+    pub(crate) fn content(&self) -> &Content {
+        &self.content
+    }
+
+    pub fn is_text(&self) -> bool {
+        !matches!(self.content, Content::Asset | Content::Foreign(_))
+    }
+
+    /// Why a file that is named like a text file cannot be edited.
+    pub fn why_locked(&self) -> Option<&str> {
+        if let Content::Foreign(problem) = &self.content { Some(&problem.message) } else { None }
+    }
+
+    pub fn world(&self) -> Option<&World> {
+        if let Content::World(world) = &self.content { Some(world) } else { None }
+    }
+
+    pub fn def(&self) -> Option<&Def> {
+        if let Content::Def(def) = &self.content { Some(def) } else { None }
+    }
+
+    pub fn pawn(&self) -> Option<&Pawn> {
+        if let Content::Pawn(pawn) = &self.content { Some(pawn) } else { None }
+    }
+
+    pub fn monster(&self) -> Option<&MonsterFile> {
+        if let Content::Monster(monster) = &self.content { Some(monster) } else { None }
+    }
+
+    /// What people call the file: its def, world, NPC type or monster, else its file name.
+    pub fn title(&self) -> &str {
+        let name = match &self.content {
+            Content::Def(def) => Some(def.name()),
+            Content::Pawn(pawn) => pawn.name(),
+            Content::Monster(file) => file.monster().map(|monster| monster.definition.display_name.as_str()),
+            _ if self.path.file_name() == "World.ozone" => self.path.world_folder(),
+            _ => None,
+        };
+        name.filter(|name| !name.is_empty()).unwrap_or(self.path.file_name())
+    }
+
+    /// The problems that can be told from this file alone.
+    pub fn problems(&self) -> Vec<Problem> {
+        match &self.content {
+            Content::World(world) => world.problems(self.bytes()),
+            Content::Def(def) => def.problems.clone(),
+            Content::Pawn(pawn) => pawn.problems.clone(),
+            Content::Monster(monster) => monster.problems().to_vec(),
+            Content::Foreign(problem) => vec![problem.clone()],
+            Content::Asset => Vec::new(),
+        }
+    }
+}
+
+fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
+    let unreadable = |reason| Some((&rules::UNREADABLE_FILE, reason));
+    match bytes {
+        [b'O', b'Z', b'W', b'N', ..] | [b'O', b'Z', b'P', b'K', ..] => {
+            Some((&rules::PACKAGED_WORLD, "this is a packaged binary archive, not world text"))
+        }
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+            unreadable("the file is UTF-16, which the game cannot read; save it as UTF-8")
+        }
+        _ if bytes.contains(&b'\r') && !bytes.contains(&b'\n') => unreadable(
+            "lines end in a lone carriage return, so the game sees one line; save it with LF line endings",
+        ),
+        _ => None,
+    }
+}

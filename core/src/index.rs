@@ -1,0 +1,204 @@
+//! Which file defines each name. It follows every edit, file by file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::ozls::DefType;
+use crate::ozone::Kind;
+use crate::{Document, FileId, FilePath};
+
+/// What a reference can point at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NameKind {
+    Def(DefType),
+    World,
+    Npc,
+    Pickup,
+    /// An NPC type or a pickup.
+    ObjectiveTarget,
+    /// Within one world.
+    PathNode,
+    Monster,
+    /// Within one monster.
+    Joint,
+    Socket,
+    Material,
+    Attack,
+}
+
+impl NameKind {
+    pub fn label(self) -> String {
+        match self {
+            Self::Def(def_type) => return def_type.schema().label.to_lowercase(),
+            Self::World => "world",
+            Self::Npc => "NPC type",
+            Self::Pickup => "pickup",
+            Self::ObjectiveTarget => "NPC type or pickup",
+            Self::PathNode => "path node",
+            Self::Monster => "monster",
+            Self::Joint => "joint",
+            Self::Socket => "socket",
+            Self::Material => "material",
+            Self::Attack => "attack",
+        }
+        .to_owned()
+    }
+}
+
+/// A set of names in which each should be unique.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Namespace {
+    /// Defs of all types.
+    Def,
+    World,
+    Npc,
+    Monster,
+}
+
+/// The pickups that the game's server knows without any def.
+pub(crate) const SERVER_ITEMS: [&str; 9] =
+    ["HealthVial", "Medkit", "ManaVial", "ManaTonic", "EnergyCrystal", "Key", "Coin", "Powerup", "Ammo"];
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub file: FileId,
+    pub path: FilePath,
+    pub def_type: Option<DefType>,
+}
+
+impl Definition {
+    /// The world that the def exists only in, if it is not global.
+    pub fn scope(&self) -> Option<&str> {
+        self.path.world_folder().filter(|_| self.def_type.is_some_and(|def_type| !def_type.is_hierarchy()))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Index {
+    /// Each list is in path order.
+    definitions: [BTreeMap<String, Vec<Definition>>; 4],
+}
+
+/// The name that a file defines.
+pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
+    let path = document.path();
+    if let Some(def) = document.def() {
+        def.def_type().map(|_| (Namespace::Def, def.name()))
+    } else if let Some(pawn) = document.pawn() {
+        Some((Namespace::Npc, pawn.name()?))
+    } else if let Some(file) = document.monster() {
+        Some((Namespace::Monster, &file.monster()?.definition.id))
+    } else {
+        let world = path
+            .world_folder()
+            .filter(|world| path.folder().ends_with(world) && path.file_name() == "World.ozone");
+        Some((Namespace::World, world?))
+    }
+}
+
+impl Index {
+    pub(crate) fn add(&mut self, file: FileId, document: &Document) {
+        let Some((namespace, name)) = defined_by(document) else { return };
+        let definers = self.definitions[namespace as usize].entry(name.to_owned()).or_default();
+        let def_type = document.def().and_then(|def| def.def_type());
+        let place = definers.partition_point(|other| other.path < *document.path());
+        definers.insert(place, Definition { file, path: document.path().clone(), def_type });
+    }
+
+    pub(crate) fn remove(&mut self, file: FileId, document: &Document) {
+        let Some((namespace, name)) = defined_by(document) else { return };
+        let names = &mut self.definitions[namespace as usize];
+        if let Some(definers) = names.get_mut(name) {
+            definers.retain(|definition| definition.file != file);
+            if definers.is_empty() {
+                names.remove(name);
+            }
+        }
+    }
+
+    /// Every file that defines `name`; more than one is a mistake.
+    pub fn definitions(&self, namespace: Namespace, name: &str) -> &[Definition] {
+        self.definitions[namespace as usize].get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every definition in a namespace, in name order.
+    pub fn all(&self, namespace: Namespace) -> impl Iterator<Item = (&str, &Definition)> {
+        (self.definitions[namespace as usize].iter())
+            .flat_map(|(name, definers)| definers.iter().map(move |definition| (name.as_str(), definition)))
+    }
+
+    pub fn defs_of(&self, def_type: DefType) -> impl Iterator<Item = (&str, FileId)> {
+        (self.all(Namespace::Def).filter(move |(_, definition)| definition.def_type == Some(def_type)))
+            .map(|(name, definition)| (name, definition.file))
+    }
+
+    /// The file that a reference in `from` leads to.
+    pub fn resolve(&self, kind: NameKind, name: &str, from: Option<&Document>) -> Option<FileId> {
+        (namespaces_of(kind).iter().flat_map(|&namespace| self.definitions(namespace, name)))
+            .find(|definition| satisfies(definition, kind, from))
+            .map(|definition| definition.file)
+    }
+
+    /// The names that a reference in `from` may use.
+    pub fn names(&self, kind: NameKind, from: Option<&Document>) -> BTreeSet<String> {
+        let defined = (namespaces_of(kind).iter().flat_map(|&namespace| self.all(namespace)))
+            .filter(|(_, definition)| satisfies(definition, kind, from))
+            .map(|(name, _)| name.to_owned());
+        defined.chain(fileless_names(kind, from)).collect()
+    }
+
+    /// Whether a reference in `from` leads anywhere.
+    pub fn knows(&self, kind: NameKind, name: &str, from: Option<&Document>) -> bool {
+        self.resolve(kind, name, from).is_some()
+            || fileless_names(kind, from).iter().any(|known| known == name)
+    }
+}
+
+fn namespaces_of(kind: NameKind) -> &'static [Namespace] {
+    match kind {
+        NameKind::Def(_) | NameKind::Pickup => &[Namespace::Def],
+        NameKind::World => &[Namespace::World],
+        NameKind::Npc => &[Namespace::Npc],
+        NameKind::ObjectiveTarget => &[Namespace::Npc, Namespace::Def],
+        NameKind::Monster => &[Namespace::Monster],
+        NameKind::PathNode | NameKind::Joint | NameKind::Socket | NameKind::Material | NameKind::Attack => {
+            &[]
+        }
+    }
+}
+
+fn satisfies(definition: &Definition, kind: NameKind, from: Option<&Document>) -> bool {
+    let in_scope = definition
+        .scope()
+        .is_none_or(|world| from.and_then(|from| from.path().world_folder()) == Some(world));
+    in_scope
+        && definition.def_type.is_none_or(|def_type| match kind {
+            NameKind::Def(wanted) => def_type == wanted,
+            _ => def_type.is_item(),
+        })
+}
+
+/// Names that the engine has built in, or that stand inside the referring file itself.
+fn fileless_names(kind: NameKind, from: Option<&Document>) -> Vec<String> {
+    match kind {
+        NameKind::Pickup => SERVER_ITEMS.map(str::to_owned).to_vec(),
+        NameKind::ObjectiveTarget => SERVER_ITEMS.iter().chain(&["*"]).map(|&name| name.to_owned()).collect(),
+        NameKind::PathNode => (from.and_then(Document::world).into_iter())
+            .flat_map(|world| world.of_kind(Kind::PathNode))
+            .filter_map(|entry| entry.item.text("name").map(Into::into))
+            .collect(),
+        _ => from
+            .and_then(Document::monster)
+            .and_then(|file| file.monster())
+            .map_or_else(Vec::new, |monster| monster.names(kind)),
+    }
+}
+
+/// `wanted` if it is free, else the first free name with a number after `separator`.
+pub fn unused_name(wanted: &str, separator: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = wanted
+        .rsplit_once(separator)
+        .filter(|(_, number)| number.parse::<u32>().is_ok())
+        .map_or(wanted, |(stem, _)| stem);
+    let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}

@@ -1,0 +1,30 @@
+//! Documents, formats, checks and monsters. The text is the document: everything here is either a
+//! view read from bytes or an [`Edit`] of them.
+
+pub mod campaign;
+pub mod check;
+mod document;
+pub mod field;
+mod identity;
+pub mod index;
+pub mod monster;
+pub mod number;
+pub mod ozls;
+pub mod ozone;
+mod path;
+pub mod pawn;
+pub mod preview;
+mod problem;
+mod project;
+pub mod properties;
+mod refusal;
+pub mod rules;
+pub mod space;
+pub mod text;
+
+pub use document::{Document, Format};
+pub use identity::{FileId, ItemId, Target, unique};
+pub use path::FilePath;
+pub use problem::{Fix, Problem, Rule, Severity};
+pub use project::{Edit, Files, Project, disk};
+pub use refusal::Refusal;

@@ -1,0 +1,11 @@
+//! `.ozls`, the game's entity definitions: one def to a file.
+
+mod cursor;
+mod def;
+mod parse;
+mod schema;
+mod write;
+
+pub use def::{Action, Def};
+pub(crate) use def::{Entry, Reading};
+pub use schema::{DefSchema, DefType, MODES};

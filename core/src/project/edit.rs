@@ -1,0 +1,113 @@
+//! The only way to change a project's files.
+
+use std::ops::Deref;
+
+use super::Files;
+use super::change::Change;
+use crate::text::{self, Splice};
+use crate::{Document, FileId, FilePath, Format, Refusal, Target, refuse};
+
+/// One undo step in the making. Reading through it shows the changes made so far.
+pub struct Edit<'a> {
+    files: &'a mut Files,
+    applied: Vec<Change>,
+    selection: Vec<Target>,
+}
+
+impl Deref for Edit<'_> {
+    type Target = Files;
+
+    fn deref(&self) -> &Files {
+        self.files
+    }
+}
+
+impl Edit<'_> {
+    /// Returns the changes that undo `build`, and the selection; rolls back if it refuses.
+    pub(super) fn run(
+        files: &mut Files,
+        selection: &[Target],
+        build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
+    ) -> Result<(Vec<Change>, Vec<Target>), Refusal> {
+        let mut edit = Edit { files, applied: Vec::new(), selection: selection.to_vec() };
+        let outcome = build(&mut edit);
+        let Edit { files, mut applied, mut selection } = edit;
+        if outcome.is_err() {
+            applied.iter_mut().rev().for_each(|change| change.flip(files));
+        }
+        selection.retain(|&target| files.holds(target));
+        outcome.map(|()| (applied, selection))
+    }
+
+    fn apply(&mut self, mut change: Change) {
+        change.flip(self.files);
+        self.applied.push(change);
+    }
+
+    /// Says what is selected once the edit is made.
+    pub fn select(&mut self, targets: impl IntoIterator<Item = Target>) {
+        self.selection = targets.into_iter().collect();
+    }
+
+    /// Applies splices that all refer to the file as it is now.
+    pub fn splice(&mut self, file: FileId, mut splices: Vec<Splice>) -> Result<(), Refusal> {
+        let document = self.require(file)?;
+        if !document.is_text() {
+            refuse!(
+                "{}: {}",
+                document.path(),
+                document.why_locked().unwrap_or("an asset is not edited as text")
+            );
+        }
+        let bytes = document.bytes();
+        text::sort(&mut splices);
+        if !text::fit(&splices, bytes.len()) {
+            refuse!("{} has changed since this edit was prepared", document.path());
+        }
+        splices.retain(|splice| bytes[splice.span.clone()] != splice.bytes);
+        let size =
+            splices.iter().fold(bytes.len(), |size, splice| size + splice.bytes.len() - splice.span.len());
+        let most = document.format().most_bytes();
+        if size > most {
+            refuse!("{} would grow past the limit of {} MiB", document.path(), most >> 20);
+        }
+        if !splices.is_empty() {
+            self.apply(Change::Splice { file, splices, ids: None });
+        }
+        Ok(())
+    }
+
+    pub fn create(&mut self, path: FilePath, bytes: &[u8]) -> Result<FileId, Refusal> {
+        self.check_free(&path, None)?;
+        let file = self.files.add_absent(Document::read(path, bytes.into()));
+        self.apply(Change::Toggle { file });
+        Ok(file)
+    }
+
+    pub fn move_file(&mut self, file: FileId, path: FilePath) -> Result<(), Refusal> {
+        let document = self.require(file)?;
+        if document.format() != Format::of(&path) {
+            refuse!("moving {} to {path} would change its format", document.path());
+        }
+        if *document.path() != path {
+            self.check_free(&path, Some(file))?;
+            self.apply(Change::Move { file, path });
+        }
+        Ok(())
+    }
+
+    pub fn delete(&mut self, file: FileId) -> Result<(), Refusal> {
+        self.require(file)?;
+        self.apply(Change::Toggle { file });
+        Ok(())
+    }
+
+    /// Names that differ only in case are one file on Windows.
+    fn check_free(&self, path: &FilePath, except: Option<FileId>) -> Result<(), Refusal> {
+        let clashes = |document: &Document| document.path().as_str().eq_ignore_ascii_case(path.as_str());
+        match self.iter().find(|&(file, document)| Some(file) != except && clashes(document)) {
+            Some((_, document)) => refuse!("{} already exists", document.path()),
+            None => Ok(()),
+        }
+    }
+}

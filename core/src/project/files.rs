@@ -1,0 +1,163 @@
+//! The project's files as they stand in the editor, laid over what the disk holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Edit;
+use crate::identity::unique;
+use crate::index::Index;
+use crate::{Document, FileId, FilePath, Refusal, Target, refuse};
+
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub document: Arc<Document>,
+    /// False once deleted; the document stays so that undo can bring it back.
+    pub exists: bool,
+    /// What the disk held when we last read or wrote the file.
+    pub saved: Option<Arc<Document>>,
+}
+
+impl Slot {
+    fn is_unsaved(&self) -> bool {
+        match &self.saved {
+            None => self.exists,
+            Some(saved) => {
+                !self.exists || saved.path() != self.document.path() || saved.bytes() != self.document.bytes()
+            }
+        }
+    }
+}
+
+/// A snapshot of every file. Cloning it copies no text.
+#[derive(Clone)]
+pub struct Files {
+    root: PathBuf,
+    slots: Vec<Slot>,
+    by_path: BTreeMap<FilePath, FileId>,
+    unsaved: BTreeSet<FileId>,
+    index: Index,
+    revision: u64,
+}
+
+impl Files {
+    pub(super) fn new(root: PathBuf, documents: Vec<Document>) -> Self {
+        let mut files = Self {
+            root,
+            slots: Vec::with_capacity(documents.len()),
+            by_path: BTreeMap::new(),
+            unsaved: BTreeSet::new(),
+            index: Index::default(),
+            revision: unique(),
+        };
+        for document in documents {
+            let file = files.add_absent(document);
+            files.update(file, |slot| {
+                slot.exists = true;
+                slot.saved = Some(slot.document.clone());
+            });
+        }
+        files
+    }
+
+    pub(super) fn add_absent(&mut self, document: Document) -> FileId {
+        self.slots.push(Slot { document: Arc::new(document), exists: false, saved: None });
+        FileId(self.slots.len() - 1)
+    }
+
+    pub(super) fn slot(&self, file: FileId) -> &Slot {
+        &self.slots[file.0]
+    }
+
+    /// Changes a slot and keeps everything derived from it in step.
+    pub(super) fn update(&mut self, file: FileId, change: impl FnOnce(&mut Slot)) {
+        let slot = &mut self.slots[file.0];
+        if slot.exists {
+            self.by_path.remove(slot.document.path());
+            self.index.remove(file, &slot.document);
+        }
+        change(slot);
+        if slot.exists {
+            self.by_path.insert(slot.document.path().clone(), file);
+            self.index.add(file, &slot.document);
+        }
+        if slot.is_unsaved() {
+            self.unsaved.insert(file);
+        } else {
+            self.unsaved.remove(&file);
+        }
+        self.revision = unique();
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Changes whenever any file does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    pub fn get(&self, file: FileId) -> Option<&Arc<Document>> {
+        self.slots.get(file.0).filter(|slot| slot.exists).map(|slot| &slot.document)
+    }
+
+    /// Like [`Self::get`], for code that is building an edit.
+    pub fn require(&self, file: FileId) -> Result<&Arc<Document>, Refusal> {
+        match self.get(file) {
+            Some(document) => Ok(document),
+            None => refuse!("the file has been deleted"),
+        }
+    }
+
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        self.by_path.get(path).copied()
+    }
+
+    /// Every file, in path order.
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<Document>)> {
+        self.by_path.values().map(|&file| (file, &self.slot(file).document))
+    }
+
+    /// Every file whose path starts with `prefix`, in path order.
+    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (FileId, &'a Arc<Document>)> {
+        (self.by_path.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)))
+            .take_while(move |(path, _)| path.as_str().starts_with(prefix))
+            .map(|(_, &file)| (file, &self.slot(file).document))
+    }
+
+    pub fn holds(&self, target: Target) -> bool {
+        self.get(target.file).is_some_and(|document| {
+            target.item.is_none_or(|item| {
+                document.world().is_some_and(|world| world.entry(item).is_some())
+                    || document.monster().is_some_and(|monster| monster.element(item).is_some())
+            })
+        })
+    }
+
+    pub fn is_unsaved(&self, file: FileId) -> bool {
+        self.unsaved.contains(&file)
+    }
+
+    /// The files that differ from the disk's, deleted ones included, with their latest paths.
+    pub fn unsaved(&self) -> impl ExactSizeIterator<Item = (FileId, &FilePath)> {
+        self.unsaved.iter().map(|&file| (file, self.slot(file).document.path()))
+    }
+
+    /// The file as the disk holds it.
+    pub fn saved(&self, file: FileId) -> Option<&Arc<Document>> {
+        self.slots.get(file.0)?.saved.as_ref()
+    }
+
+    /// What the files would be after an edit, without making it.
+    pub fn after(&self, build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>) -> Result<Self, Refusal> {
+        let mut copy = self.clone();
+        Edit::run(&mut copy, &[], build)?;
+        Ok(copy)
+    }
+}

@@ -1,0 +1,52 @@
+//! Keys and values of any target, in any format: what the inspector shows and `set` changes.
+
+use std::sync::Arc;
+
+use crate::document::Content;
+use crate::field::Property;
+use crate::ozone::ops::entry_of;
+use crate::preview::{Pending, Preview};
+use crate::{Edit, Files, Refusal, Target, refuse};
+
+/// The target's properties, as they stand in `preview` if it covers the target.
+pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Property> {
+    let Some(document) = files.get(target.file) else { return Vec::new() };
+    let properties = match document.content() {
+        Content::Def(def) => Some(def.properties(document.bytes())),
+        Content::Pawn(pawn) => Some(pawn.properties()),
+        Content::World(world) => target.item.and_then(|id| {
+            let previewed = preview.and_then(|preview| preview.item(target.file, id));
+            Some(previewed.unwrap_or(&world.entry(id)?.item).properties())
+        }),
+        Content::Monster(file) => {
+            (preview.and_then(|preview| preview.monster(target.file)).or(file.monster()))
+                .map(|monster| file.properties(monster, target.item))
+        }
+        _ => None,
+    };
+    properties.unwrap_or_default()
+}
+
+/// What setting `key` would do, or why the format cannot hold it. `None` removes the key.
+pub fn preview(files: &Files, target: Target, key: &str, value: Option<&str>) -> Result<Preview, Refusal> {
+    let document = files.require(target.file)?;
+    let change = match (document.content(), target.item) {
+        (Content::Def(def), _) => Pending::Splices(def.set(document.bytes(), key, value)?),
+        (Content::Pawn(pawn), _) => Pending::Splices(pawn.set(document.bytes(), key, value)?),
+        (Content::World(_), Some(id)) => {
+            Pending::Items(vec![(id, Arc::new(entry_of(document, id)?.item.with(key, value)?))])
+        }
+        (Content::World(_), None) => refuse!("a world's values belong to its lines; choose one"),
+        (Content::Monster(file), _) => match file.monster() {
+            Some(monster) => Pending::Monster(Arc::new(monster.with(key, value)?)),
+            None => refuse!("the file does not parse; mend its problems first"),
+        },
+        _ => refuse!("{}", document.why_locked().unwrap_or("an asset has no values to set")),
+    };
+    Ok(Preview { file: target.file, change })
+}
+
+/// Sets `key` on the target, or removes it for `None`.
+pub fn set(edit: &mut Edit<'_>, target: Target, key: &str, value: Option<&str>) -> Result<(), Refusal> {
+    preview(edit, target, key, value)?.commit(edit)
+}
