@@ -7,6 +7,7 @@ mod document;
 pub mod field;
 mod identity;
 pub mod index;
+pub mod inspect;
 pub mod monster;
 pub mod number;
 pub mod ozls;
@@ -20,6 +21,7 @@ pub mod properties;
 mod refusal;
 pub mod rules;
 pub mod space;
+pub mod starter;
 pub mod text;
 
 pub use document::{Document, Format};

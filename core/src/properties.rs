@@ -6,7 +6,7 @@ use crate::document::Content;
 use crate::field::Property;
 use crate::ozone::ops::entry_of;
 use crate::preview::{Pending, Preview};
-use crate::{Edit, Files, Refusal, Target, refuse};
+use crate::{Document, Edit, Files, Refusal, Target, refuse};
 
 /// The target's properties, as they stand in `preview` if it covers the target.
 pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Property> {
@@ -25,6 +25,16 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
         _ => None,
     };
     properties.unwrap_or_default()
+}
+
+/// The line on which a def or a pawn writes `key`.
+pub fn line_of(document: &Document, key: &str) -> Option<usize> {
+    let span = match document.content() {
+        Content::Def(def) => &def.entry(key, def.field(key).1)?.key_span,
+        Content::Pawn(pawn) => &pawn.entry(key)?.key_span,
+        _ => return None,
+    };
+    Some(document.lines().line_of(span.start))
 }
 
 /// What setting `key` would do, or why the format cannot hold it. `None` removes the key.

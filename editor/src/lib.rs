@@ -1,1 +1,8 @@
+//! The Ozforge program: its command line and its window.
 
+mod cli;
+
+/// Runs the program with the process's arguments.
+pub fn main() -> std::process::ExitCode {
+    cli::run()
+}

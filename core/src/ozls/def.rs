@@ -67,6 +67,11 @@ impl Entry {
     pub fn counts_as_stat(&self) -> bool {
         !self.erased && (self.in_stats || KEPT_AS_STATS.contains(&self.key.as_str()))
     }
+
+    pub fn counts_as_body_key(&self) -> bool {
+        let key = self.key.as_str();
+        !self.in_stats && !KEPT_AS_STATS.contains(&key) && BODY.iter().any(|field| field.key == key)
+    }
 }
 
 impl Action {
@@ -148,7 +153,7 @@ impl Def {
         }
     }
 
-    pub(super) fn entry(&self, key: &str, in_stats: bool) -> Option<&Entry> {
+    pub(crate) fn entry(&self, key: &str, in_stats: bool) -> Option<&Entry> {
         self.entries.iter().rfind(|entry| entry.key == key && entry.in_stats == in_stats && !entry.erased)
     }
 

@@ -1,0 +1,51 @@
+//! The one file that a command works on.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use ozforge_core::{Document, FileId, Problem, Project, disk, inspect};
+
+const MOST_WARNINGS: usize = 10;
+
+pub(super) struct Input<'a> {
+    path: &'a Path,
+    pub project: Project,
+    pub file: FileId,
+    /// The file as it was opened.
+    pub document: Arc<Document>,
+}
+
+impl<'a> Input<'a> {
+    /// Refuses a file that is not text or of which nothing parses.
+    pub fn open(path: &'a Path) -> Result<Self> {
+        let (project, file) = disk::open_alone(path)?;
+        let document = project.files().require(file)?.clone();
+        let input = Self { path, project, file, document };
+        match inspect::blocker(&input.document) {
+            Some(problem) => bail!("{}", input.describe(&problem)),
+            None => Ok(input),
+        }
+    }
+
+    /// `file:line`, with the file as the user named it.
+    pub fn place(&self, line: Option<usize>) -> String {
+        format!("{}{}", self.path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())
+    }
+
+    fn describe(&self, problem: &Problem) -> String {
+        let line = self.document.is_text().then(|| self.document.lines().line_of(problem.span.start));
+        format!("{}: {}", self.place(line), problem.message)
+    }
+
+    /// Says where a result differs from what the file's author meant.
+    pub fn warn_of_losses(&self) {
+        let mut losses = inspect::losses(&self.document);
+        for problem in losses.by_ref().take(MOST_WARNINGS) {
+            super::tell(format_args!("warning: {}", self.describe(&problem)));
+        }
+        if let more @ 1.. = losses.count() {
+            super::tell(format_args!("warning: and {more} more; `ozforge check` lists them all"));
+        }
+    }
+}

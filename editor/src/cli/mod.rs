@@ -1,0 +1,113 @@
+//! The command line. Results go to stdout and messages to stderr.
+
+mod check;
+mod input;
+mod set;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use ozforge_core::{disk, inspect, starter};
+
+use input::Input;
+
+const FOUND_ERRORS: u8 = 1;
+const COULD_NOT_RUN: u8 = 2;
+
+/// An editor for monsters, campaigns and worlds that saves only what you changed.
+#[derive(Parser)]
+#[command(name = "ozforge", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the starter game to DIR/GameData; never overwrites
+    New {
+        dir: PathBuf,
+        /// Write a game of one mission instead
+        #[arg(long)]
+        empty: bool,
+    },
+    /// List the problems of a project or of one file; exits 1 if any is an error
+    Check {
+        /// A GameData folder, the folder above one, or a file
+        path: PathBuf,
+        /// Print JSON instead of source excerpts
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print what a file means, as JSON
+    Inspect {
+        /// A .ozone, .ozls, .cfg or .monster.ron file
+        file: PathBuf,
+    },
+    /// Change values in a file and save it, touching nothing else
+    Set(set::Arguments),
+}
+
+/// What a command that ran has to show.
+#[derive(Default)]
+struct Output {
+    text: String,
+    exit_code: u8,
+}
+
+impl Output {
+    fn line(text: impl std::fmt::Display) -> Self {
+        Self { text: format!("{text}\n"), exit_code: 0 }
+    }
+
+    fn json(value: &serde_json::Value) -> Self {
+        Self::line(format_args!("{value:#}"))
+    }
+
+    fn print(self) -> Result<u8> {
+        let mut stdout = anstream::stdout().lock();
+        match stdout.write_all(self.text.as_bytes()).and_then(|()| stdout.flush()) {
+            // A reader such as `head` has all that it wants.
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(self.exit_code),
+            written => written.map(|()| self.exit_code).context("cannot write the result"),
+        }
+    }
+}
+
+/// Unlike `eprintln!`, survives a closed stderr.
+fn tell(message: std::fmt::Arguments<'_>) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub(crate) fn run() -> ExitCode {
+    let exit_code = execute(Arguments::parse().command).and_then(Output::print).unwrap_or_else(|error| {
+        tell(format_args!("error: {error:#}"));
+        COULD_NOT_RUN
+    });
+    exit_code.into()
+}
+
+fn execute(command: Command) -> Result<Output> {
+    match command {
+        Command::New { dir, empty } => new(&dir, empty),
+        Command::Check { path, json } => check::run(&path, json),
+        Command::Inspect { file } => inspect(&file),
+        Command::Set(arguments) => set::run(&arguments),
+    }
+}
+
+fn new(folder: &Path, empty: bool) -> Result<Output> {
+    let files = if empty { starter::empty() } else { starter::game() };
+    disk::create(folder, &files)?;
+    Ok(Output::line(format_args!("Wrote {} files to {}", files.len(), folder.join("GameData").display())))
+}
+
+fn inspect(path: &Path) -> Result<Output> {
+    let input = Input::open(path)?;
+    let meaning = inspect::meaning(&input.document);
+    input.warn_of_losses();
+    Ok(Output::json(&meaning.with_context(|| format!("{}: nothing in it can be read", path.display()))?))
+}
