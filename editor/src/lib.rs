@@ -1,6 +1,8 @@
 //! The Ozforge program: its command line and its window.
 
 mod cli;
+#[doc(hidden)]
+pub mod window;
 
 /// Runs the program with the process's arguments.
 pub fn main() -> std::process::ExitCode {

@@ -1,1 +1,22 @@
+//! The panels of the window, with the widgets and the theme that they share. A panel reads the
+//! project through a [`View`] and asks for changes with [`Action`]s; it never touches the disk or
+//! another panel.
 
+mod action;
+mod command;
+mod graph;
+mod inspector;
+mod kind_icons;
+mod palette;
+mod problems;
+mod project_tree;
+mod state;
+mod tabs;
+pub mod theme;
+pub mod widgets;
+
+pub use action::{Action, View};
+pub use command::{Command, GESTURES, Menu};
+pub use palette::Palette;
+pub use state::{State, Workspace};
+pub use tabs::{Layout, Panels, Tab};

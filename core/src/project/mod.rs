@@ -62,6 +62,12 @@ impl std::fmt::Display for Step {
     }
 }
 
+impl Default for Project {
+    fn default() -> Self {
+        Self::new(PathBuf::new(), Vec::new())
+    }
+}
+
 impl Project {
     fn new(root: PathBuf, documents: Vec<Document>) -> Self {
         Self {

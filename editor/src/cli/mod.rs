@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use ozforge_core::{disk, inspect, starter};
 
+use crate::window;
 use input::Input;
 
 const FOUND_ERRORS: u8 = 1;
@@ -19,10 +20,12 @@ const COULD_NOT_RUN: u8 = 2;
 
 /// An editor for monsters, campaigns and worlds that saves only what you changed.
 #[derive(Parser)]
-#[command(name = "ozforge", version)]
+#[command(name = "ozforge", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
+    /// What to open: a GameData folder, the folder above one, or a file [default: the last project]
+    path: Option<PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -49,6 +52,14 @@ enum Command {
     },
     /// Change values in a file and save it, touching nothing else
     Set(set::Arguments),
+    /// Open the window on PATH, save a picture of it and exit; needs a display
+    Screenshot {
+        /// A GameData folder, the folder above one, or a file
+        path: PathBuf,
+        /// The PNG file to write
+        #[arg(long, value_name = "FILE.png")]
+        out: PathBuf,
+    },
 }
 
 /// What a command that ran has to show.
@@ -83,15 +94,19 @@ fn tell(message: std::fmt::Arguments<'_>) {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let exit_code = execute(Arguments::parse().command).and_then(Output::print).unwrap_or_else(|error| {
+    let exit_code = execute(Arguments::parse()).and_then(Output::print).unwrap_or_else(|error| {
         tell(format_args!("error: {error:#}"));
         COULD_NOT_RUN
     });
     exit_code.into()
 }
 
-fn execute(command: Command) -> Result<Output> {
+fn execute(arguments: Arguments) -> Result<Output> {
+    let open_window =
+        |path, screenshot| window::run(window::Options { path, screenshot }).map(|()| Output::default());
+    let Some(command) = arguments.command else { return open_window(arguments.path, None) };
     match command {
+        Command::Screenshot { path, out } => open_window(Some(path), Some(out)),
         Command::New { dir, empty } => new(&dir, empty),
         Command::Check { path, json } => check::run(&path, json),
         Command::Inspect { file } => inspect(&file),

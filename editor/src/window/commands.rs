@@ -1,0 +1,108 @@
+//! Turns shortcuts into commands, and carries out those that are not a panel's.
+
+use egui::{Event, Theme};
+use ozforge_core::Project;
+use ozforge_core::disk::{self, DiskError, OutsideChanges};
+use ozforge_panels::{Command, Palette, Workspace, widgets};
+
+use super::Editor;
+use super::dialogs::{Departure, Dialog};
+use super::folder_dialog::FolderDialog;
+
+impl Editor {
+    pub(super) fn is_enabled(&self, command: Command) -> bool {
+        match command {
+            Command::Undo => self.session.project.undo_label().is_some(),
+            Command::Redo => self.session.project.redo_label().is_some(),
+            _ => command.applies(&self.session.state),
+        }
+    }
+
+    /// Takes this frame's shortcuts out of the input, so that no widget acts on them as well.
+    pub(super) fn pressed_shortcuts(&self, ctx: &egui::Context) -> Vec<Command> {
+        // While a button is down, keys belong to the drag: W flies, and undo would pull the rug.
+        if self.dialog.is_some() || self.palette.is_some() || ctx.input(|input| input.pointer.any_down()) {
+            return Vec::new();
+        }
+        let is_typing = ctx.text_edit_focused();
+        let is_offered = |command: &Command| {
+            command.applies(&self.session.state) && (!is_typing || command.interrupts_typing())
+        };
+        let mut pressed = Vec::new();
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let &Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+                let is_match = |command: &Command| {
+                    command.shortcuts().iter().any(|shortcut| {
+                        shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
+                    })
+                };
+                let command = Command::ALL.iter().copied().filter(is_offered).find(is_match);
+                pressed.extend(command);
+                command.is_none()
+            });
+        });
+        if !pressed.is_empty() {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
+        pressed
+    }
+
+    pub(super) fn run(&mut self, ctx: &egui::Context, command: Command) {
+        if !self.is_enabled(command) {
+            return;
+        }
+        match command {
+            Command::NewProject => {
+                self.dialog = Some(Dialog::Folder(FolderDialog::new_project(&self.settings)))
+            }
+            Command::OpenProject => self.dialog = Some(Dialog::Folder(FolderDialog::open_project())),
+            Command::Save => self.save(ctx, OutsideChanges::Refuse, None),
+            Command::Quit => self.depart(ctx, Departure::Quit),
+            Command::Undo => {
+                self.say(format!("Undid: {}", self.session.project.undo_label().unwrap_or_default()));
+                self.session.travel(Project::undo);
+            }
+            Command::Redo => {
+                self.say(format!("Redid: {}", self.session.project.redo_label().unwrap_or_default()));
+                self.session.travel(Project::redo);
+            }
+            Command::Palette => self.palette = Some(Palette::default()),
+            Command::MonsterWorkspace => self.session.state.switch_to(Workspace::Monster),
+            Command::CampaignWorkspace => self.session.state.switch_to(Workspace::Campaign),
+            Command::WorldWorkspace => self.session.state.switch_to(Workspace::World),
+            Command::SwitchTheme => {
+                self.settings.light_theme ^= true;
+                ctx.set_theme(if self.settings.light_theme { Theme::Light } else { Theme::Dark });
+                self.store_settings();
+            }
+            Command::ResetLayout => self.docks.reset(self.session.state.workspace),
+            Command::ShowProblems => {
+                self.docks.reveal(self.session.state.workspace, ozforge_panels::Tab::Problems)
+            }
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            _ => self.for_panels.push(command),
+        }
+    }
+
+    /// Saves, and goes on with `then` only if every file was written.
+    pub(super) fn save(&mut self, ctx: &egui::Context, outside: OutsideChanges, then: Option<Departure>) {
+        match disk::save(&mut self.session.project, outside) {
+            Ok(count) => {
+                self.say(if count == 0 {
+                    "Nothing to save".to_owned()
+                } else {
+                    format!("Saved {}", widgets::counted(count, "file"))
+                });
+                if let Some(departure) = then {
+                    self.leave(ctx, departure);
+                }
+            }
+            Err(DiskError::ChangedOutside(path)) => self.dialog = Some(Dialog::ChangedOutside { path, then }),
+            Err(error) => {
+                let cause = format!("{error}\n\nThe file on disk is whole, and your edits are still here.");
+                self.dialog = Some(Dialog::Failure { title: "Not everything was saved", cause });
+            }
+        }
+    }
+}

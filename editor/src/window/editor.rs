@@ -1,0 +1,159 @@
+//! The whole window's state, and one frame of it.
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Frame, Theme, Ui, ViewportCommand};
+use ozforge_core::disk::{self, DiskError};
+use ozforge_core::{Project, starter};
+use ozforge_panels::{Action, Command, Palette, View, theme, widgets};
+
+use super::dialogs::{Departure, Dialog};
+use super::dock::Docks;
+use super::session::Session;
+use super::settings::{Folders, Settings};
+
+/// The editor without its window, so that tests can also run it with none.
+pub struct Editor {
+    pub(super) session: Session,
+    pub(super) settings: Settings,
+    pub(super) docks: Docks,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) palette: Option<Palette>,
+    pub(super) status: Status,
+    /// Commands that panels carry out in the next frame.
+    pub(super) for_panels: Vec<Command>,
+    /// The question about unsaved files has been answered.
+    pub(super) may_close: bool,
+    title: String,
+}
+
+/// What the status bar says happened last.
+#[derive(Default)]
+pub(super) struct Status {
+    pub text: String,
+    pub is_refusal: bool,
+}
+
+impl Editor {
+    /// Opens `path`; with none, the last project or else the starter game.
+    pub fn new(ctx: &egui::Context, config_folder: PathBuf, path: Option<PathBuf>) -> Self {
+        Self::start(ctx, Settings::load(Folders::within(config_folder)), path.as_deref().map(Session::open))
+    }
+
+    pub(super) fn start(
+        ctx: &egui::Context,
+        settings: Settings,
+        opened: Option<Result<Session, DiskError>>,
+    ) -> Self {
+        theme::install(ctx);
+        ctx.set_theme(if settings.light_theme { Theme::Light } else { Theme::Dark });
+        let opened = opened.unwrap_or_else(|| last_or_starter(&settings));
+        let mut editor = Self {
+            session: Session::new(PathBuf::new(), Project::default(), None),
+            docks: Docks::restore(&settings.layouts),
+            settings,
+            dialog: None,
+            palette: None,
+            status: Status::default(),
+            for_panels: Vec::new(),
+            may_close: false,
+            title: String::new(),
+        };
+        editor.adopt(opened);
+        editor
+    }
+
+    /// Makes an opened project the current one, or says why it could not be opened.
+    pub(super) fn adopt(&mut self, opened: Result<Session, DiskError>) {
+        match opened {
+            Ok(session) => {
+                self.session = session;
+                self.settings.remember(&self.session.path);
+                self.say(format!("Opened {}", self.session.path.display()));
+                self.store_settings();
+            }
+            Err(error) => {
+                self.dialog =
+                    Some(Dialog::Failure { title: "The project did not open", cause: error.to_string() })
+            }
+        }
+    }
+
+    pub(super) fn say(&mut self, text: String) {
+        self.status = Status { text, is_refusal: false };
+    }
+
+    pub(super) fn store_settings(&mut self) {
+        self.settings.layouts = self.docks.stored();
+        if let Err(error) = self.settings.store() {
+            self.status = Status { text: format!("Settings were not saved: {error}"), is_refusal: true };
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        if ctx.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.session.unsaved_count() > 0
+        {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialog = Some(Dialog::Unsaved(Departure::Quit));
+        }
+        let pressed = self.pressed_shortcuts(&ctx);
+        let mut actions = self.menu_bar(ui);
+        actions.extend(self.status_bar(ui));
+
+        let commands = std::mem::take(&mut self.for_panels);
+        let Session { project, report, state, panels, .. } = &mut self.session;
+        let mut view =
+            View { files: project.files(), report, state, commands: &commands, actions: Vec::new() };
+        let chrome = Frame::new().fill(theme::tokens(ui).chrome);
+        CentralPanel::default().frame(chrome).show(ui, |ui| self.docks.show(ui, panels, &mut view));
+        self.palette.take_if(|palette| !palette.show(&ctx, &mut view));
+
+        // Panels go first: a value that was being typed is committed before a save or an undo.
+        let all: Vec<Action> =
+            view.actions.into_iter().chain(actions).chain(pressed.into_iter().map(Action::Run)).collect();
+        self.dialog_ui(&ctx);
+        if !all.is_empty() {
+            ctx.request_repaint();
+        }
+        all.into_iter().for_each(|action| self.apply(&ctx, action));
+        self.session.settle();
+        self.update_title(&ctx);
+    }
+
+    fn apply(&mut self, ctx: &egui::Context, action: Action) {
+        match action {
+            Action::Edit { label, build } => match self.session.edit(label.clone(), build) {
+                Ok(()) => self.say(label),
+                Err(refusal) => self.apply(ctx, Action::Refuse(refusal)),
+            },
+            Action::Update(change) => change(&mut self.session.state, self.session.project.files()),
+            Action::Run(command) => self.run(ctx, command),
+            Action::Refuse(refusal) => {
+                self.status = Status { text: widgets::sentence(&refusal.0), is_refusal: true }
+            }
+        }
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let mark = if self.session.unsaved_count() > 0 { "*" } else { "" };
+        let title = format!("{mark}{} - Ozforge", self.session.name());
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+fn last_or_starter(settings: &Settings) -> Result<Session, DiskError> {
+    if let Some(session) = settings.recent.iter().find_map(|path| Session::open(path).ok()) {
+        return Ok(session);
+    }
+    let folder = settings.folders.projects.join("Starter game");
+    match disk::create(&folder, &starter::game()) {
+        Ok(()) | Err(DiskError::Exists(_)) => Session::open(&folder),
+        Err(error) => Err(error),
+    }
+}

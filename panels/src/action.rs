@@ -1,0 +1,96 @@
+//! What a panel sees, and what it can ask for.
+
+use ozforge_core::check::Report;
+use ozforge_core::preview::Preview;
+use ozforge_core::{Edit, Files, Refusal, Target};
+
+use crate::{Command, State};
+
+type Build = Box<dyn FnOnce(&mut Edit<'_>) -> Result<(), Refusal>>;
+
+/// Carried out in order, after every panel has been drawn.
+pub enum Action {
+    /// One undo step. It is built when it is applied, so it sees the actions before it.
+    Edit {
+        label: String,
+        build: Build,
+    },
+    /// Changes what is selected, playing or previewed; never a document.
+    Update(Box<dyn FnOnce(&mut State, &Files)>),
+    Run(Command),
+    /// Tells the person why something was not done.
+    Refuse(Refusal),
+}
+
+/// One frame's read-only picture of the editor, and the actions asked for so far.
+pub struct View<'a> {
+    pub files: &'a Files,
+    pub report: &'a Report,
+    pub state: &'a State,
+    /// Commands given since the last frame that are for panels to carry out.
+    pub commands: &'a [Command],
+    pub actions: Vec<Action>,
+}
+
+impl View<'_> {
+    /// Whether `command` was given, by menu, shortcut, palette or button.
+    pub fn fired(&self, command: Command) -> bool {
+        self.commands.contains(&command)
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.actions.push(Action::Run(command));
+    }
+
+    /// `label` completes "Undo ...".
+    pub fn edit(
+        &mut self,
+        label: impl Into<String>,
+        build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal> + 'static,
+    ) {
+        self.actions.push(Action::Edit { label: label.into(), build: Box::new(build) });
+    }
+
+    pub fn update(&mut self, change: impl FnOnce(&mut State) + 'static) {
+        self.actions.push(Action::Update(Box::new(|state, _| change(state))));
+    }
+
+    pub fn refuse(&mut self, refusal: Refusal) {
+        self.actions.push(Action::Refuse(refusal));
+    }
+
+    pub fn select(&mut self, targets: impl IntoIterator<Item = Target>) {
+        let selection = targets.into_iter().collect();
+        self.update(|state| state.selection = selection);
+    }
+
+    /// Selects what was clicked; with Ctrl or Shift held, adds it to the selection or takes it out.
+    pub fn click_select(&mut self, ui: &egui::Ui, target: Target) {
+        let extends = ui.input(|input| input.modifiers.command || input.modifiers.shift);
+        self.update(move |state| {
+            let was_selected = state.selection.contains(&target);
+            state
+                .selection
+                .retain(|other| extends && *other != target && other.item.is_some() == target.item.is_some());
+            if !(extends && was_selected) {
+                state.selection.push(target);
+            }
+        });
+    }
+
+    /// Selects the target and switches to its workspace.
+    pub fn open(&mut self, target: Target) {
+        self.actions.push(Action::Update(Box::new(move |state, files| state.open(files, target))));
+    }
+
+    /// Shows a drag in progress, or drops it for `None`.
+    pub fn preview(&mut self, preview: Option<Preview>) {
+        self.update(|state| state.preview = preview);
+    }
+
+    /// Ends a drag by making its preview one undo step.
+    pub fn commit(&mut self, label: impl Into<String>, preview: Preview) {
+        self.edit(label, move |edit| preview.commit(edit));
+        self.preview(None);
+    }
+}

@@ -1,0 +1,140 @@
+//! Every command, declared once. Menus, the palette, tooltips and the shortcut list all read this.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use egui_phosphor::regular as icon;
+
+use crate::{State, Workspace};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Menu {
+    File,
+    Edit,
+    View,
+    Monster,
+    Campaign,
+    World,
+    Help,
+}
+
+impl Menu {
+    pub const ALL: [Self; 7] =
+        [Self::File, Self::Edit, Self::View, Self::Monster, Self::Campaign, Self::World, Self::Help];
+
+    /// A workspace's own menu, and its commands, exist only in that workspace.
+    pub fn shows_in(self, workspace: Workspace) -> bool {
+        match self {
+            Self::Monster => workspace == Workspace::Monster,
+            Self::Campaign => workspace == Workspace::Campaign,
+            Self::World => workspace == Workspace::World,
+            _ => true,
+        }
+    }
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+macro_rules! commands {
+    ($($menu:ident { $($group:literal $name:ident $label:literal $icon:ident [$($modifiers:ident $key:ident),*])* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Command { $($($name,)*)* }
+
+        impl Command {
+            /// In menu order.
+            pub const ALL: &[Self] = &[$($(Self::$name,)*)*];
+
+            pub fn label(self) -> &'static str {
+                match self { $($(Self::$name => $label,)*)* }
+            }
+
+            pub fn icon(self) -> &'static str {
+                match self { $($(Self::$name => icon::$icon,)*)* }
+            }
+
+            /// Its menu, and which group between separators it is in.
+            pub fn place(self) -> (Menu, u8) {
+                match self { $($(Self::$name => (Menu::$menu, $group),)*)* }
+            }
+
+            /// The first is the one that menus and tooltips show.
+            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self { $($(Self::$name => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)*)* }
+            }
+        }
+    };
+}
+
+commands! {
+    File {
+        0 NewProject "New project…" FOLDER_PLUS [CTRL N]
+        0 OpenProject "Open folder…" FOLDER_OPEN [CTRL O]
+        1 Save "Save" FLOPPY_DISK [CTRL S]
+        2 Quit "Quit" SIGN_OUT [CTRL Q]
+    }
+    Edit {
+        0 Undo "Undo" ARROW_U_UP_LEFT [CTRL Z]
+        0 Redo "Redo" ARROW_U_UP_RIGHT [CTRL_SHIFT Z, CTRL Y]
+        1 Duplicate "Duplicate" COPY [CTRL D]
+        1 Delete "Delete" TRASH [NONE Delete]
+        2 Palette "Find file or command…" MAGNIFYING_GLASS [CTRL P]
+    }
+    View {
+        0 MonsterWorkspace "Monster workspace" SKULL [CTRL Num1]
+        0 CampaignWorkspace "Campaign workspace" GRAPH [CTRL Num2]
+        0 WorldWorkspace "World workspace" CUBE [CTRL Num3]
+        1 Frame "Frame selection" CORNERS_OUT [NONE F]
+        1 ShowProblems "Show problems" WARNING_CIRCLE [CTRL_SHIFT M]
+        2 SwitchTheme "Switch theme" CIRCLE_HALF []
+        2 ResetLayout "Reset layout" LAYOUT []
+    }
+    Help {
+        0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
+    }
+}
+
+/// What the mouse does, for the shortcut list.
+pub const GESTURES: &[(&str, &str)] = &[
+    ("Look around", "Right-drag"),
+    ("Fly", "Right-drag with W, A, S, D, Q, E"),
+    ("Orbit", "Middle-drag or Alt+drag"),
+    ("Pan", "Shift+middle-drag"),
+    ("Zoom to the cursor", "Wheel"),
+    ("Add to the selection", "Ctrl+click"),
+    ("Change a number", "Drag its box sideways"),
+    ("Cancel a drag", "Esc"),
+];
+
+impl Command {
+    pub fn to_workspace(workspace: Workspace) -> Self {
+        match workspace {
+            Workspace::Monster => Self::MonsterWorkspace,
+            Workspace::Campaign => Self::CampaignWorkspace,
+            Workspace::World => Self::WorldWorkspace,
+        }
+    }
+
+    /// Whether it has anything to act on.
+    pub fn applies(self, state: &State) -> bool {
+        match self {
+            Self::Duplicate | Self::Delete => {
+                state.workspace == Workspace::World
+                    && state.selection.iter().any(|target| target.item.is_some())
+            }
+            _ => self.place().0.shows_in(state.workspace),
+        }
+    }
+
+    /// Whether its shortcut also works while text is being typed.
+    pub fn interrupts_typing(self) -> bool {
+        self.place().0 == Menu::File
+            || matches!(
+                self,
+                Self::Palette | Self::MonsterWorkspace | Self::CampaignWorkspace | Self::WorldWorkspace
+            )
+    }
+
+    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
+        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,73 @@
+//! What the inspected target is, where it stands, and what is wrong with it.
+
+use egui::{Label, RichText, Ui};
+use egui_phosphor::regular as icon;
+use ozforge_core::{Document, Format, Target};
+
+use crate::theme::{self, tokens};
+use crate::{View, kind_icons, widgets};
+
+/// More than this are left to the Problems panel.
+const MOST_PROBLEMS: usize = 4;
+
+pub(super) fn show(ui: &mut Ui, view: &View<'_>, target: Target, document: &Document) {
+    let tokens = tokens(ui);
+    let (glyph, color) = kind_icons::of_file(document);
+    let (title, subtitle) = describe(target, document);
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(34.0), egui::Sense::hover());
+        ui.painter().rect_filled(rect, 7, color.gamma_multiply(0.18));
+        widgets::paint_icon(ui.painter(), rect.center(), glyph, 20.0, color);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.add(Label::new(RichText::new(title).font(theme::strong(14.5))).truncate());
+            let unsaved = if view.files.is_unsaved(target.file) { " · unsaved" } else { "" };
+            let subtitle = RichText::new(subtitle + unsaved).font(theme::small()).color(tokens.faint);
+            ui.add(Label::new(subtitle).truncate()).on_hover_text(document.path().as_str());
+        });
+    });
+    ui.add_space(4.0);
+    if view.state.selection.len() > 1 {
+        widgets::notice(
+            ui,
+            icon::SELECTION,
+            tokens.muted,
+            &format!("The last of {} selected.", view.state.selection.len()),
+        );
+    }
+    let findings = view.report.in_file(target.file).iter();
+    for finding in findings.filter(|finding| finding.problem.item == target.item).take(MOST_PROBLEMS) {
+        let severity = finding.problem.rule.severity;
+        let text = format!("Line {}: {}", finding.line, finding.problem.message);
+        widgets::notice(ui, kind_icons::of_severity(severity), tokens.severity(severity), &text);
+    }
+    match document.format() {
+        Format::World if target.item.is_none() && document.is_text() => {
+            ui.weak("Click something in the viewport or the outliner to edit it.");
+        }
+        Format::Asset => {
+            ui.weak("An asset: files refer to it by its path, and the editor never changes it.");
+        }
+        _ => {}
+    }
+}
+
+fn describe(target: Target, document: &Document) -> (String, String) {
+    let file_name = document.path().file_name();
+    if let Some(entry) = target.item.and_then(|id| document.world()?.entry(id)) {
+        return (
+            entry.item.title(),
+            format!("{} · line {}", document.title(), document.lines().line_of(entry.start)),
+        );
+    }
+    let kind = match document.format() {
+        Format::World => "World",
+        Format::Def => {
+            document.def().and_then(|def| def.def_type()).map_or("Def", |def_type| def_type.schema().label)
+        }
+        Format::Pawn => "NPC type",
+        Format::Monster => "Monster",
+        _ => "File",
+    };
+    (document.title().to_owned(), format!("{kind} · {file_name}"))
+}

@@ -1,0 +1,120 @@
+//! Finds any file, def or command by a few of its letters.
+
+use egui::{Align2, Id, Key, Modal, Modifiers, vec2};
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Config, Matcher, Utf32Str};
+use ozforge_core::{FileId, Target};
+
+use crate::theme::{ROW_HEIGHT, tokens};
+use crate::widgets::{self, Row};
+use crate::{Command, View, kind_icons};
+
+const WIDTH: f32 = 620.0;
+
+#[derive(Default)]
+pub struct Palette {
+    query: String,
+    highlighted: usize,
+    /// `None` until the query has been matched.
+    matches: Option<Vec<Found>>,
+}
+
+#[derive(Clone, Copy)]
+enum Found {
+    Command(Command),
+    File(FileId),
+}
+
+impl Palette {
+    /// Returns whether the palette stays open.
+    pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) -> bool {
+        let id = Id::new("palette");
+        let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 90.0));
+        let modal = Modal::new(id).area(area).show(ctx, |ui| self.ui(ui, view));
+        match modal.inner {
+            Some(Found::Command(command)) => view.run(command),
+            Some(Found::File(file)) => view.open(Target::file(file)),
+            None => return !modal.should_close(),
+        }
+        false
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, view: &View<'_>) -> Option<Found> {
+        ui.set_width(WIDTH);
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let field = widgets::search_box(ui, &mut self.query, "Find a file, def or command", WIDTH);
+        field.request_focus();
+        if field.changed() {
+            (self.matches, self.highlighted) = (None, 0);
+        }
+        let matches = self.matches.get_or_insert_with(|| find(&self.query, view));
+        self.highlighted = (self.highlighted + usize::from(down))
+            .saturating_sub(usize::from(up))
+            .min(matches.len().saturating_sub(1));
+        let mut chosen = enter.then_some(self.highlighted);
+        ui.allocate_ui(vec2(WIDTH, 14.0 * ROW_HEIGHT), |ui| {
+            ui.set_height(14.0 * ROW_HEIGHT);
+            if matches.is_empty() {
+                return widgets::empty_state(
+                    ui,
+                    Command::Palette.icon(),
+                    "Nothing matches",
+                    "Try fewer letters.",
+                );
+            }
+            widgets::rows(
+                ui,
+                "matches",
+                matches.len(),
+                (up || down || field.changed()).then_some(self.highlighted),
+                |ui, index| {
+                    let row = Row { selected: index == self.highlighted, ..Row::default() };
+                    let response = match matches[index] {
+                        Found::Command(command) => {
+                            let (trailing, icon) =
+                                (&command.shortcut_text(ui.ctx()), Some((command.icon(), tokens(ui).muted)));
+                            Row { text: command.label(), trailing, icon, ..row }.show(ui)
+                        }
+                        Found::File(file) => {
+                            let Some(document) = view.files.get(file) else { return };
+                            let trailing = document.path().as_str().trim_start_matches("GameData/");
+                            Row {
+                                text: document.title(),
+                                trailing,
+                                icon: Some(kind_icons::of_file(document)),
+                                ..row
+                            }
+                            .show(ui)
+                        }
+                    };
+                    if response.clicked() {
+                        chosen = Some(index);
+                    }
+                },
+            );
+        });
+        matches.get(chosen?).copied()
+    }
+}
+
+/// Best first. A match in a name beats the same match in a path.
+fn find(query: &str, view: &View<'_>) -> Vec<Found> {
+    let pattern = Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart);
+    let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT.match_paths()), Vec::new());
+    let mut score = |name: &str, path: &str| {
+        let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher);
+        let best = score(name).map(|score| score * 2).or_else(|| score(path))?;
+        Some((std::cmp::Reverse(best), if query.is_empty() { 0 } else { name.len() }))
+    };
+    let commands =
+        Command::ALL.iter().filter(|&&command| command != Command::Palette && command.applies(view.state));
+    let mut scored: Vec<_> = commands
+        .filter_map(|&command| Some((score(command.label(), "")?, Found::Command(command))))
+        .collect();
+    scored.extend(view.files.iter().filter_map(|(file, document)| {
+        Some((score(document.title(), document.path().as_str())?, Found::File(file)))
+    }));
+    scored.sort_by_key(|&(rank, _)| rank);
+    scored.into_iter().map(|(_, found)| found).collect()
+}

@@ -1,0 +1,163 @@
+//! The project's files, as a searchable tree.
+
+use std::collections::HashSet;
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+use ozforge_core::{FileId, Files, Target};
+
+use crate::theme::tokens;
+use crate::widgets::{self, Row};
+use crate::{View, kind_icons};
+
+#[derive(Default)]
+pub struct ProjectTree {
+    query: String,
+    /// Paths of the open folders, each with a final `/`.
+    open: HashSet<String>,
+    lines: Vec<Line>,
+    /// The revision that `lines` was made from.
+    built: Option<u64>,
+    revealed: Option<FileId>,
+}
+
+struct Line {
+    name: String,
+    depth: usize,
+    node: Node,
+}
+
+enum Node {
+    Folder(String),
+    File(FileId),
+}
+
+fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..=slash])
+}
+
+impl ProjectTree {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let search = widgets::toolbar(ui, |ui| {
+            widgets::search_box(ui, &mut self.query, "Search files", ui.available_width())
+        });
+        let current = view.state.inspected().map(|target| target.file);
+        let is_new = std::mem::replace(&mut self.revealed, current) != current;
+        if let Some(document) = current.and_then(|file| view.files.get(file)).filter(|_| is_new) {
+            self.open.extend(folders_of(document.path().as_str()).map(str::to_owned));
+        }
+        if search.changed() || is_new || self.built != Some(view.files.revision()) {
+            self.build(view.files);
+        }
+        let first_file = || {
+            self.lines
+                .iter()
+                .find_map(|line| if let Node::File(file) = line.node { Some(file) } else { None })
+        };
+        if search.lost_focus()
+            && ui.input(|input| input.key_pressed(egui::Key::Enter))
+            && let Some(file) = first_file()
+        {
+            view.open(Target::file(file));
+        }
+        if self.lines.is_empty() {
+            return widgets::empty_state(
+                ui,
+                icon::MAGNIFYING_GLASS,
+                "No files",
+                "Nothing here has that in its path or name.",
+            );
+        }
+        let reveal = is_new.then(|| {
+            self.lines.iter().position(|line| matches!(line.node, Node::File(file) if Some(file) == current))
+        });
+        let mut toggled = None;
+        ui.add_space(2.0);
+        widgets::rows(ui, "files", self.lines.len(), reveal.flatten(), |ui, index| {
+            let line = &self.lines[index];
+            let row = Row {
+                text: &line.name,
+                depth: self.query.is_empty().then_some(line.depth),
+                ..Row::default()
+            };
+            match &line.node {
+                Node::Folder(path) => {
+                    let open = self.open.contains(path);
+                    let unsaved =
+                        !open && view.files.unsaved().any(|(_, file)| file.as_str().starts_with(path));
+                    let icon = Some((if open { icon::FOLDER_OPEN } else { icon::FOLDER }, tokens(ui).muted));
+                    if (Row { icon, open: Some(open), unsaved, label: Some(path), ..row }).show(ui).clicked()
+                    {
+                        toggled = Some(path.clone());
+                    }
+                }
+                &Node::File(file) => file_row(ui, view, file, Row { selected: Some(file) == current, ..row }),
+            }
+        });
+        if let Some(path) = toggled {
+            if !self.open.remove(&path) {
+                self.open.insert(path);
+            }
+            self.built = None;
+        }
+    }
+
+    fn build(&mut self, files: &Files) {
+        self.built = Some(files.revision());
+        self.lines.clear();
+        let words: Vec<String> = self.query.split_whitespace().map(str::to_lowercase).collect();
+        if self.query.is_empty() {
+            let root = if files.under("GameData/").next().is_some() { "GameData/" } else { "" };
+            return self.add_folder(files, root, 0);
+        }
+        for (file, document) in files.iter() {
+            let haystack = format!("{} {}", document.path(), document.title()).to_lowercase();
+            if words.iter().all(|word| haystack.contains(word)) {
+                self.lines.push(Line { name: document.title().to_owned(), depth: 0, node: Node::File(file) });
+            }
+        }
+    }
+
+    /// Adds the folder's subfolders and then its files.
+    fn add_folder(&mut self, files: &Files, folder: &str, depth: usize) {
+        let mut subfolders: Vec<&str> = Vec::new();
+        let mut own = Vec::new();
+        for (file, document) in files.under(folder) {
+            let path = document.path().as_str();
+            match folders_of(path).find(|above| above.len() > folder.len()) {
+                Some(subfolder) if subfolders.last() == Some(&subfolder) => {}
+                Some(subfolder) => subfolders.push(subfolder),
+                None => own.push(Line {
+                    name: document.path().file_name().to_owned(),
+                    depth,
+                    node: Node::File(file),
+                }),
+            }
+        }
+        for subfolder in subfolders {
+            let name = subfolder[folder.len()..].trim_end_matches('/').to_owned();
+            self.lines.push(Line { name, depth, node: Node::Folder(subfolder.to_owned()) });
+            if self.open.contains(subfolder) {
+                self.add_folder(files, subfolder, depth + 1);
+            }
+        }
+        self.lines.append(&mut own);
+    }
+}
+
+fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
+    let Some(document) = view.files.get(file) else { return };
+    let worst = view.report.in_file(file).iter().map(|finding| finding.problem.rule.severity).min();
+    let path = document.path();
+    let row = Row {
+        detail: if row.depth.is_none() { path.folder().trim_start_matches("GameData/") } else { "" },
+        icon: Some(kind_icons::of_file(document)),
+        badge: worst.map(|severity| (kind_icons::of_severity(severity), tokens(ui).severity(severity))),
+        unsaved: view.files.is_unsaved(file),
+        label: Some(path.as_str()),
+        ..row
+    };
+    if row.show(ui).clicked() {
+        view.open(Target::file(file));
+    }
+}

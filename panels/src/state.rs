@@ -1,0 +1,104 @@
+//! What the person is looking at and doing. Free of egui, and never part of a document.
+
+use std::sync::Arc;
+
+use ozforge_core::index::Namespace;
+use ozforge_core::preview::Preview;
+use ozforge_core::{Document, FileId, Files, Format, ItemId, Target};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Workspace {
+    Monster,
+    #[default]
+    Campaign,
+    World,
+}
+
+impl Workspace {
+    pub const ALL: [Self; 3] = [Self::Monster, Self::Campaign, Self::World];
+}
+
+#[derive(Default)]
+pub struct State {
+    pub workspace: Workspace,
+    /// The last one is what the inspector shows.
+    pub selection: Vec<Target>,
+    /// What the World workspace shows.
+    pub world: Option<FileId>,
+    /// What the Monster workspace shows.
+    pub monster: Option<FileId>,
+    /// A drag in progress. Views show it in place of what the files hold.
+    pub preview: Option<Preview>,
+    /// Counts up whenever a target is opened, so that a panel can bring the selection into view.
+    pub openings: u64,
+}
+
+impl State {
+    pub fn new(files: &Files) -> Self {
+        let mut state = Self::default();
+        state.settle(files);
+        state
+    }
+
+    /// Switches to the workspace that shows `file`.
+    pub fn show(&mut self, files: &Files, file: FileId) {
+        match files.get(file).map(|document| document.format()) {
+            Some(Format::World) => (self.workspace, self.world) = (Workspace::World, Some(file)),
+            Some(Format::Monster) => (self.workspace, self.monster) = (Workspace::Monster, Some(file)),
+            Some(Format::Def | Format::Pawn) => self.workspace = Workspace::Campaign,
+            _ => {}
+        }
+    }
+
+    /// Selects the target and switches to its workspace.
+    pub fn open(&mut self, files: &Files, target: Target) {
+        self.show(files, target.file);
+        self.selection = vec![target];
+        self.preview = None;
+        self.openings += 1;
+    }
+
+    /// Switches workspace, dropping a selection that the new one cannot show.
+    pub fn switch_to(&mut self, workspace: Workspace) {
+        if std::mem::replace(&mut self.workspace, workspace) != workspace {
+            self.selection.clear();
+            self.preview = None;
+        }
+    }
+
+    /// Lets go of what no longer exists, and gives an empty workspace something to show.
+    pub fn settle(&mut self, files: &Files) {
+        self.selection.retain(|&target| files.holds(target));
+        let first = |namespace| files.index().all(namespace).next().map(|(_, definition)| definition.file);
+        let exists = |file: &FileId| files.get(*file).is_some();
+        self.world = self.world.filter(exists).or_else(|| first(Namespace::World));
+        self.monster = self.monster.filter(exists).or_else(|| first(Namespace::Monster));
+    }
+
+    /// The file that the current workspace is about.
+    pub fn shown_file(&self) -> Option<FileId> {
+        match self.workspace {
+            Workspace::Monster => self.monster,
+            Workspace::World => self.world,
+            Workspace::Campaign => self.selection.last().map(|target| target.file),
+        }
+    }
+
+    /// What the inspector shows: the latest selected target, else the workspace's file.
+    pub fn inspected(&self) -> Option<Target> {
+        self.selection.last().copied().or(self.shown_file().map(Target::file))
+    }
+
+    pub fn selected_items(&self, file: FileId) -> impl Iterator<Item = ItemId> + '_ {
+        self.selection.iter().filter(move |target| target.file == file).filter_map(|target| target.item)
+    }
+
+    pub fn world_document<'a>(&self, files: &'a Files) -> Option<(FileId, &'a Arc<Document>)> {
+        Some((self.world?, files.get(self.world?)?))
+    }
+
+    pub fn monster_document<'a>(&self, files: &'a Files) -> Option<(FileId, &'a Arc<Document>)> {
+        Some((self.monster?, files.get(self.monster?)?))
+    }
+}

@@ -1,0 +1,88 @@
+//! The list of panels, and which workspace puts each where.
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+use serde::{Deserialize, Serialize};
+
+use crate::{View, Workspace, graph, inspector, problems, project_tree};
+
+macro_rules! tabs {
+    ($($tab:ident $title:literal $icon:ident $field:ident: $panel:ty,)*) => {
+        /// Saved layouts hold these names, so a name never changes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Tab { $($tab,)* }
+
+        impl Tab {
+            pub fn title(self) -> &'static str {
+                match self { $(Self::$tab => $title,)* }
+            }
+
+            pub fn icon(self) -> &'static str {
+                match self { $(Self::$tab => icon::$icon,)* }
+            }
+        }
+
+        /// Each panel's own state, such as its camera or its search. It lasts as long as the project.
+        #[derive(Default)]
+        pub struct Panels { $($field: $panel,)* }
+
+        impl Panels {
+            pub fn show(&mut self, tab: Tab, ui: &mut Ui, view: &mut View<'_>) {
+                match tab { $(Tab::$tab => self.$field.ui(ui, view),)* }
+            }
+        }
+    };
+}
+
+tabs! {
+    Project "Project" FOLDERS project: project_tree::ProjectTree,
+    Inspector "Inspector" SLIDERS_HORIZONTAL inspector: inspector::Inspector,
+    Problems "Problems" WARNING_CIRCLE problems: problems::Problems,
+    Graph "Graph" GRAPH graph: graph::Graph,
+}
+
+/// A workspace's layout before anyone changes it. Each inner list is one group of tabs, and
+/// the groups of a side are stacked.
+pub struct Layout {
+    pub left: &'static [&'static [Tab]],
+    pub centre: &'static [Tab],
+    pub right: &'static [&'static [Tab]],
+    pub bottom: &'static [Tab],
+    /// The share of the height that the bottom takes.
+    pub bottom_share: f32,
+}
+
+impl Layout {
+    pub fn tabs(&self) -> impl Iterator<Item = Tab> {
+        (self.left.iter().chain([&self.centre]).chain(self.right).chain([&self.bottom]))
+            .flat_map(|group| group.iter().copied())
+    }
+}
+
+impl Workspace {
+    pub fn layout(self) -> Layout {
+        match self {
+            Self::Monster => Layout {
+                left: &[&[Tab::Project]],
+                centre: &[Tab::Graph],
+                right: &[&[Tab::Inspector]],
+                bottom: &[Tab::Problems],
+                bottom_share: 0.32,
+            },
+            Self::Campaign => Layout {
+                left: &[&[Tab::Project]],
+                centre: &[Tab::Graph],
+                right: &[&[Tab::Inspector]],
+                bottom: &[Tab::Problems],
+                bottom_share: 0.3,
+            },
+            Self::World => Layout {
+                left: &[&[Tab::Project]],
+                centre: &[Tab::Graph],
+                right: &[&[Tab::Inspector]],
+                bottom: &[Tab::Problems],
+                bottom_share: 0.22,
+            },
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The frame and the row of buttons that every dialog has.
+
+use egui::{Align, Frame, Key, Layout, Ui};
+
+use super::primary_button;
+
+pub fn dialog_frame(ctx: &egui::Context) -> Frame {
+    Frame::window(&ctx.global_style())
+}
+
+/// Returns which button was pressed. The first is the default: Enter presses it too, if `is_ready`.
+pub fn dialog_buttons(ui: &mut Ui, labels: &[&str], is_ready: bool) -> Option<usize> {
+    ui.add_space(12.0);
+    let mut pressed = None;
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);
+            for (index, &label) in labels.iter().enumerate() {
+                let button = if index == 0 {
+                    ui.add_enabled(is_ready, |ui: &mut Ui| primary_button(ui, label))
+                } else {
+                    ui.button(label)
+                };
+                if button.clicked() {
+                    pressed = Some(index);
+                }
+            }
+        });
+    });
+    pressed.or_else(|| (is_ready && ui.input(|input| input.key_pressed(Key::Enter))).then_some(0))
+}

@@ -1,0 +1,128 @@
+//! Choosing a name from a searchable list.
+
+use std::sync::Arc;
+
+use egui::{
+    Align2, Color32, Key, Modifiers, Popup, PopupCloseBehavior, Response, Sense, StrokeKind, Ui, WidgetInfo,
+    WidgetType, vec2,
+};
+use egui_phosphor::regular as icon;
+
+use super::{Row, paint_icon, paint_text, rows, search_box};
+use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
+
+/// The closed face of a picker, showing `value`.
+pub fn picker_button(ui: &mut Ui, label: &str, value: &str, color: Color32, width: f32) -> Response {
+    let tokens = tokens(ui);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo {
+        current_text_value: Some(value.to_owned()),
+        ..WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label)
+    });
+    let outline = if response.hovered() || response.has_focus() { tokens.faint } else { tokens.line };
+    ui.painter().rect(rect, RADIUS, tokens.raised, (1.0, outline), StrokeKind::Inside);
+    paint_icon(ui.painter(), rect.right_center() - vec2(11.0, 0.0), icon::CARET_DOWN, 11.0, tokens.muted);
+    let at = rect.left_center() + vec2(6.0, 0.0);
+    let text = paint_text(ui.painter(), at, Align2::LEFT_CENTER, value, theme::body(), color, width - 25.0);
+    if text.width() > width - 34.0 { response.on_hover_text(value) } else { response }
+}
+
+#[derive(Clone, Default)]
+struct Search {
+    query: String,
+    highlighted: usize,
+    /// Each name with a note about it; gathered once, when the list opens.
+    options: Arc<Vec<(String, String)>>,
+}
+
+/// Opens a list when `button` is clicked, and returns the name that is chosen from it.
+///
+/// With `takes_any`, what is typed can be chosen too, for a name that does not exist yet.
+pub fn pick_from(
+    button: &Response,
+    current: &str,
+    takes_any: bool,
+    options: impl FnOnce() -> Vec<(String, String)>,
+) -> Option<String> {
+    let (ctx, id) = (&button.ctx, button.id.with("search"));
+    if button.clicked() {
+        let options = Arc::new(options());
+        let highlighted = options.iter().position(|(name, _)| name == current).unwrap_or(0);
+        ctx.data_mut(|data| data.insert_temp(id, Search { query: String::new(), highlighted, options }));
+    }
+    let width = button.rect.width().max(270.0);
+    let popup = Popup::from_toggle_button_response(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .gap(2.0)
+        .width(width);
+    let shown = popup.show(|ui| {
+        let mut search: Search = ctx.data(|data| data.get_temp(id)).unwrap_or_default();
+        let chosen = search.ui(ui, width, current, takes_any, button.clicked());
+        ctx.data_mut(|data| data.insert_temp(id, search));
+        if chosen.is_some() {
+            ui.close();
+        }
+        chosen
+    });
+    shown?.inner
+}
+
+impl Search {
+    fn ui(
+        &mut self,
+        ui: &mut Ui,
+        width: f32,
+        current: &str,
+        takes_any: bool,
+        just_opened: bool,
+    ) -> Option<String> {
+        ui.set_width(width);
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let field = search_box(
+            ui,
+            &mut self.query,
+            if takes_any { "Search, or type a name" } else { "Search" },
+            width,
+        );
+        field.request_focus();
+        let needle = self.query.to_lowercase();
+        let mut matches: Vec<(&str, &str)> = (self.options.iter())
+            .filter(|(name, _)| name.to_lowercase().contains(&needle))
+            .map(|(name, note)| (name.as_str(), note.as_str()))
+            .collect();
+        let exact = matches.iter().position(|(name, _)| *name == self.query);
+        if takes_any && exact.is_none() && !self.query.is_empty() {
+            matches.push((&self.query, "as typed"));
+        }
+        let from = if field.changed() { exact.unwrap_or(0) } else { self.highlighted };
+        self.highlighted =
+            (from + usize::from(down)).saturating_sub(usize::from(up)).min(matches.len().saturating_sub(1));
+        let mut chosen = enter.then_some(self.highlighted);
+        let reveal = (up || down || just_opened || field.changed()).then_some(self.highlighted);
+        if matches.is_empty() {
+            ui.weak("Nothing to choose from");
+        }
+        let height = (self.options.len() + usize::from(takes_any)).clamp(1, 12) as f32 * ROW_HEIGHT;
+        ui.allocate_ui(vec2(width, height), |ui| {
+            ui.set_height(height);
+            rows(ui, "options", matches.len(), reveal, |ui, index| {
+                let (text, trailing) = matches[index];
+                let (label, badge) =
+                    (format!("Choose {text}"), (text == current).then_some((icon::CHECK, tokens(ui).accent)));
+                let row = Row {
+                    text,
+                    trailing,
+                    badge,
+                    label: Some(&label),
+                    selected: index == self.highlighted,
+                    ..Row::default()
+                };
+                if row.show(ui).clicked() {
+                    chosen = Some(index);
+                }
+            });
+        });
+        matches.get(chosen?).map(|(name, _)| (*name).to_owned())
+    }
+}

@@ -1,0 +1,143 @@
+//! One row of a list or tree, and lists that lay out only the rows in view.
+
+use egui::{Align2, Color32, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use egui_phosphor::regular as icon;
+
+use super::{paint_icon, paint_text};
+use crate::theme::{self, ROW_HEIGHT, tokens};
+
+const INDENT: f32 = 12.0;
+
+#[derive(Default)]
+pub struct Row<'a> {
+    pub text: &'a str,
+    /// Faint text after the main text.
+    pub detail: &'a str,
+    /// Faint text at the right edge.
+    pub trailing: &'a str,
+    pub icon: Option<(&'a str, Color32)>,
+    /// A small icon at the right edge.
+    pub badge: Option<(&'a str, Color32)>,
+    /// How deep in a tree it is; `None` in a flat list, which leaves no room for carets.
+    pub depth: Option<usize>,
+    /// Whether a branch is open; `None` for a leaf.
+    pub open: Option<bool>,
+    pub selected: bool,
+    pub unsaved: bool,
+    pub draggable: bool,
+    /// The accessible label, if it is not `text`.
+    pub label: Option<&'a str>,
+}
+
+impl Row<'_> {
+    pub fn show(&self, ui: &mut Ui) -> Response {
+        let tokens = tokens(ui);
+        let sense = if self.draggable { Sense::click_and_drag() } else { Sense::click() };
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), sense);
+        response.widget_info(|| {
+            WidgetInfo::selected(
+                WidgetType::SelectableLabel,
+                true,
+                self.selected,
+                self.label.unwrap_or(self.text),
+            )
+        });
+        let painter = ui.painter();
+        if self.selected || response.hovered() || response.has_focus() {
+            let fill = if self.selected { tokens.selected } else { tokens.hover.gamma_multiply(0.7) };
+            painter.rect_filled(rect.shrink2(vec2(3.0, 0.5)), theme::RADIUS, fill);
+        }
+        let at = |x: f32| pos2(x, rect.center().y);
+        let (mut left, mut right) = (rect.left() + 8.0, rect.right() - 10.0);
+        if let Some(depth) = self.depth {
+            left += depth as f32 * INDENT + 12.0;
+            if let Some(open) = self.open {
+                paint_icon(
+                    painter,
+                    at(left - 8.0),
+                    if open { icon::CARET_DOWN } else { icon::CARET_RIGHT },
+                    11.0,
+                    tokens.muted,
+                );
+            }
+        }
+        if let Some((glyph, color)) = self.icon {
+            paint_icon(painter, at(left + 7.0), glyph, 15.0, color);
+            left += 20.0;
+        }
+        if self.unsaved {
+            painter.circle_filled(at(right - 4.0), 3.5, tokens.accent);
+            right -= 14.0;
+        }
+        if let Some((glyph, color)) = self.badge {
+            paint_icon(painter, at(right - 6.0), glyph, 13.0, color);
+            right -= 17.0;
+        }
+        if !self.trailing.is_empty() {
+            let width = (right - left) * 0.45;
+            right = paint_text(
+                painter,
+                at(right),
+                Align2::RIGHT_CENTER,
+                self.trailing,
+                theme::small(),
+                tokens.faint,
+                width,
+            )
+            .left()
+                - 10.0;
+        }
+        let text = paint_text(
+            painter,
+            at(left),
+            Align2::LEFT_CENTER,
+            self.text,
+            theme::body(),
+            tokens.text,
+            right - left,
+        );
+        let room = right - text.right() - 7.0;
+        if room > 24.0 {
+            paint_text(
+                painter,
+                at(text.right() + 7.0),
+                Align2::LEFT_CENTER,
+                self.detail,
+                theme::small(),
+                tokens.faint,
+                room,
+            );
+        }
+        let is_cut = room < 6.0;
+        if is_cut { response.on_hover_text(self.text) } else { response }
+    }
+
+    /// Whether the click that `response` reports was on the caret of a row at `depth`.
+    pub fn caret_clicked(response: &Response, depth: usize) -> bool {
+        let caret_end = response.rect.left() + 21.0 + depth as f32 * INDENT;
+        response.clicked() && response.interact_pointer_pos().is_some_and(|pointer| pointer.x < caret_end)
+    }
+}
+
+/// A scrolling list of `count` rows, each [`ROW_HEIGHT`] tall, scrolled to `reveal` if given.
+pub fn rows(ui: &mut Ui, id: &str, count: usize, reveal: Option<usize>, mut row: impl FnMut(&mut Ui, usize)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().id_salt(id).auto_shrink(false).animated(false).show_rows(
+            ui,
+            ROW_HEIGHT,
+            count,
+            |ui, shown| {
+                if let Some(index) = reveal {
+                    let top = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
+                    let rect = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT);
+                    ui.scroll_to_rect(
+                        rect,
+                        (!ui.clip_rect().y_range().contains(rect.center().y)).then_some(egui::Align::Center),
+                    );
+                }
+                shown.for_each(|index| row(ui, index));
+            },
+        );
+    });
+}
