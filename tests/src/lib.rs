@@ -1,1 +1,18 @@
+//! What whole-product tests stand on: scratch projects, folder diffs and a driver for gestures.
+//!
+//! Everything here panics when it cannot go on, which fails the test that called it.
+#![allow(clippy::unwrap_used)]
 
+mod driver;
+mod real_window;
+mod scratch;
+mod snapshot;
+mod widget;
+mod windowless;
+
+pub use driver::Driver;
+pub use real_window::{RealWindow, Screen};
+pub use scratch::{Scratch, corpus};
+pub use snapshot::{FileDiff, Snapshot};
+pub use widget::Widget;
+pub use windowless::Windowless;

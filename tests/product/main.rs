@@ -1,0 +1,8 @@
+//! Tests of the whole program, through its command line and its window. A module to a topic.
+#![allow(clippy::unwrap_used)]
+
+mod command;
+mod harness;
+
+/// The `ozforge` program, for [`command::ozforge`] and [`ozforge_tests::RealWindow`].
+const PROGRAM: &str = env!("CARGO_BIN_EXE_ozforge-under-test");

@@ -1,0 +1,5 @@
+//! The program itself. Cargo hands tests the path only of a binary in their own package.
+
+fn main() -> std::process::ExitCode {
+    ozforge::main()
+}

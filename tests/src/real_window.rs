@@ -1,0 +1,236 @@
+//! The driver of the real program, on an X server of its own, through xdotool.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers, PointerButton, Pos2, Rect, pos2};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{Driver, Scratch, Widget};
+
+const POLL: Duration = Duration::from_millis(10);
+/// How long an input may go unanswered; some, like a wheel at its end, draw nothing.
+const ANSWER_WAIT: Duration = Duration::from_secs(5);
+/// Longer than any run of clicks that counts as a double or triple click.
+const CLICK_GAP: Duration = Duration::from_millis(650);
+
+/// A child process that ends with the test.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// A private Xvfb with no window manager.
+pub struct Screen {
+    _server: Process,
+    display: String,
+    folder: TempDir,
+}
+
+impl Screen {
+    pub fn start() -> Self {
+        let folder = TempDir::new().unwrap();
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"]);
+        command.arg("-fbdir").arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Process(command.spawn().expect("Xvfb should be installed; tests/run installs it"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        assert!(!number.is_empty(), "Xvfb did not start");
+        Self { _server: server, display: format!(":{}", number.trim()), folder }
+    }
+
+    /// A command that runs on this screen, with software OpenGL and one pixel to a point.
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    /// What the screen shows now, from the server's frame buffer in XWD format.
+    pub fn picture(&self) -> image::RgbImage {
+        let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let header = |index: usize| u32::from_be_bytes(dump[index * 4..][..4].try_into().unwrap());
+        let [header_bytes, width, height, row_bytes, colours] = [0, 4, 5, 12, 19].map(header);
+        let pixels = &dump[(header_bytes + colours * 12) as usize..];
+        image::RgbImage::from_fn(width, height, |x, y| {
+            let pixel = &pixels[(y * row_bytes + x * 4) as usize..];
+            image::Rgb([pixel[2], pixel[1], pixel[0]])
+        })
+    }
+}
+
+pub struct RealWindow {
+    editor: Process,
+    screen: Screen,
+    probe: PathBuf,
+    window_id: String,
+    pointer: Option<Pos2>,
+    modifiers: Modifiers,
+    last_click: Option<(Option<Pos2>, Instant)>,
+}
+
+impl RealWindow {
+    /// Starts `program` on `path`, or with no argument, using the scratch project's config folder.
+    pub fn open(program: impl AsRef<Path>, scratch: &Scratch, path: Option<PathBuf>) -> Self {
+        let screen = Screen::start();
+        let probe = screen.folder.path().join("probe.json");
+        let mut command = screen.command(program);
+        command.args(path).env("OZFORGE_CONFIG", scratch.config_folder()).env("OZFORGE_PROBE", &probe);
+        let editor = Process(command.spawn().unwrap());
+        let process_id = editor.0.id().to_string();
+        let (pointer, modifiers, window_id) = (None, Modifiers::NONE, String::new());
+        let mut window = Self { editor, screen, probe, window_id, pointer, modifiers, last_click: None };
+        window.wait_until("the first frame", |window| window.frame() > 0);
+        window.window_id = window.wait_for("the window", |window| {
+            let found = window.xdotool(&["search", "--onlyvisible", "--pid", &process_id])?;
+            found.lines().next().map(str::to_owned)
+        });
+        let id = window.window_id.clone();
+        window.send(&["windowmove", &id, "0", "0", "windowfocus", "--sync", &id]);
+        window
+    }
+
+    /// How many frames the editor has drawn.
+    pub fn frame(&self) -> u64 {
+        self.read_probe()["frame"].as_u64().unwrap_or(0)
+    }
+
+    pub fn has_exited(&mut self) -> bool {
+        self.editor.0.try_wait().unwrap().is_some()
+    }
+
+    /// The screen, whose top left corner is the window's.
+    pub fn picture(&self) -> image::RgbImage {
+        self.screen.picture()
+    }
+
+    fn read_probe(&self) -> Value {
+        fs::read(&self.probe).map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap())
+    }
+
+    fn xdotool(&self, arguments: &[&str]) -> Option<String> {
+        let output = self.screen.command("xdotool").args(arguments).output();
+        let output = output.expect("xdotool should be installed; tests/run installs it");
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Sends input and waits for two frames: one may have been under way before it arrived.
+    fn send(&mut self, arguments: &[&str]) {
+        let (before, deadline) = (self.frame(), Instant::now() + ANSWER_WAIT);
+        assert!(self.xdotool(arguments).is_some(), "xdotool {arguments:?} failed");
+        while self.frame() < before + 2 && Instant::now() < deadline && !self.has_exited() {
+            std::thread::sleep(POLL);
+        }
+    }
+}
+
+fn button_number(button: PointerButton) -> &'static str {
+    match button {
+        PointerButton::Primary => "1",
+        PointerButton::Middle => "2",
+        PointerButton::Secondary => "3",
+        PointerButton::Extra1 => "8",
+        PointerButton::Extra2 => "9",
+    }
+}
+
+fn keysym(key: Key) -> String {
+    match key {
+        Key::Enter => "Return".to_owned(),
+        Key::Backspace => "BackSpace".to_owned(),
+        Key::PageUp => "Prior".to_owned(),
+        Key::PageDown => "Next".to_owned(),
+        Key::Space => "space".to_owned(),
+        Key::Minus => "minus".to_owned(),
+        // A printable key's keysym is its lower-case character's code.
+        _ if let [character] = key.symbol_or_name().as_bytes() => {
+            format!("{:#x}", character.to_ascii_lowercase())
+        }
+        _ => key.name().to_owned(),
+    }
+}
+
+impl Driver for RealWindow {
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    fn widgets(&mut self) -> Vec<Widget> {
+        let describe = |widget: &Value| {
+            let text = |key: &str| widget[key].as_str().unwrap_or_default().to_owned();
+            let [x0, y0, x1, y1] = serde_json::from_value(widget["rect"].clone()).ok()?;
+            let widget = Widget {
+                label: text("label"),
+                value: text("value"),
+                role: text("role"),
+                rect: Rect::from_min_max(pos2(x0, y0), pos2(x1, y1)),
+                enabled: widget["enabled"] == true,
+                selected: widget["selected"] == true,
+            };
+            widget.tidied()
+        };
+        self.read_probe()["widgets"].as_array().into_iter().flatten().filter_map(describe).collect()
+    }
+
+    fn idle(&mut self) {
+        let status = self.editor.0.try_wait().unwrap();
+        assert!(status.is_none_or(|status| status.success()), "the editor ended with {status:?}");
+        std::thread::sleep(POLL * 3);
+    }
+
+    fn move_to(&mut self, at: Pos2) {
+        if self.pointer.replace(at.round()) != Some(at.round()) {
+            let [id, x, y] = [self.window_id.clone(), at.x.round().to_string(), at.y.round().to_string()];
+            self.send(&["mousemove", "--window", &id, "--", &x, &y]);
+        }
+    }
+
+    fn set_button(&mut self, button: PointerButton, is_down: bool) {
+        self.send(&[if is_down { "mousedown" } else { "mouseup" }, button_number(button)]);
+    }
+
+    fn clicks(&mut self, button: PointerButton, count: usize) {
+        if let Some((_, when)) = self.last_click.filter(|(at, _)| *at == self.pointer) {
+            std::thread::sleep(CLICK_GAP.saturating_sub(when.elapsed()));
+        }
+        self.send(&["click", "--repeat", &count.to_string(), "--delay", "1", button_number(button)]);
+        self.last_click = Some((self.pointer, Instant::now()));
+    }
+
+    fn scroll(&mut self, notches: i32) {
+        let button = if notches > 0 { "4" } else { "5" };
+        self.send(&["click", "--repeat", &notches.abs().to_string(), "--delay", "1", button]);
+    }
+
+    fn hold(&mut self, modifiers: Modifiers) {
+        let keys = |held: Modifiers| [held.ctrl || held.command, held.shift, held.alt];
+        let before = keys(std::mem::replace(&mut self.modifiers, modifiers));
+        for ((name, was_down), is_down) in
+            ["ctrl", "shift", "alt"].into_iter().zip(before).zip(keys(modifiers))
+        {
+            if was_down != is_down {
+                self.send(&[if is_down { "keydown" } else { "keyup" }, name]);
+            }
+        }
+    }
+
+    fn set_key(&mut self, key: Key, is_down: bool) {
+        self.send(&[if is_down { "keydown" } else { "keyup" }, &keysym(key)]);
+    }
+
+    fn press(&mut self, key: Key) {
+        self.send(&["key", &keysym(key)]);
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.send(&["type", "--", text]);
+    }
+}

@@ -1,0 +1,137 @@
+//! The driver with no window: quick, and blind only to what OpenGL draws.
+
+use std::time::Duration;
+
+use egui::accesskit::Toggled;
+use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::NodeT;
+
+use crate::{Driver, Widget};
+
+const SIZE: Vec2 = Vec2::new(1600.0, 1000.0);
+const FRAME_SECS: f64 = 1.0 / 60.0;
+/// Longer than any run of clicks that counts as a double or triple click.
+const CLICK_GAP_SECS: f64 = 1.0;
+
+pub struct Windowless {
+    harness: Harness<'static>,
+    clock_secs: f64,
+    pointer: Pos2,
+    modifiers: Modifiers,
+}
+
+impl Windowless {
+    /// Drives any interface: `start` runs once, and what it returns draws each frame.
+    pub fn of<F: FnMut(&mut Ui) + 'static>(start: impl FnOnce(&Context) -> F + 'static) -> Self {
+        let (mut start, mut draw) = (Some(start), None);
+        // Nothing is drawn in the first frame, since fonts that are set in it arrive in the next.
+        let frame = move |ui: &mut Ui| match start.take() {
+            Some(start) => draw = Some(start(ui.ctx())),
+            None => draw.iter_mut().for_each(|draw| draw(ui)),
+        };
+        let harness = Harness::builder().with_size(SIZE).with_step_dt(FRAME_SECS as f32).build_ui(frame);
+        let clock_secs = harness.ctx.input(|input| input.time);
+        let mut driver = Self { harness, clock_secs, pointer: Pos2::ZERO, modifiers: Modifiers::NONE };
+        driver.send([]);
+        driver
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.harness.ctx
+    }
+
+    /// Runs one frame, this long after the last.
+    pub fn step(&mut self, secs: f64) {
+        self.clock_secs += secs;
+        self.harness.input_mut().time = Some(self.clock_secs);
+        self.harness.step();
+    }
+
+    /// A frame for each event, then two in which what they opened is measured and placed.
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            self.harness.event(event);
+            self.step(FRAME_SECS);
+        }
+        self.step(FRAME_SECS);
+        self.step(FRAME_SECS);
+    }
+
+    fn button_event(&self, button: PointerButton, pressed: bool) -> Event {
+        Event::PointerButton { pos: self.pointer, button, pressed, modifiers: self.modifiers }
+    }
+}
+
+impl Driver for Windowless {
+    const PATIENCE: Duration = Duration::from_secs(10);
+
+    fn widgets(&mut self) -> Vec<Widget> {
+        let describe = |node: egui_kittest::Node<'_>| {
+            let access = node.accesskit_node();
+            let number = access.numeric_value().map(|number| number.to_string());
+            let widget = Widget {
+                label: access.label().unwrap_or_default(),
+                value: access.value().or(number).unwrap_or_default(),
+                role: format!("{:?}", access.role()),
+                rect: access.bounding_box().map(|_| node.rect())?,
+                enabled: !access.is_disabled(),
+                selected: access.is_selected() == Some(true) || access.toggled() == Some(Toggled::True),
+            };
+            widget.tidied()
+        };
+        self.harness.root().children_recursive().filter_map(describe).collect()
+    }
+
+    fn idle(&mut self) {
+        self.step(0.1);
+    }
+
+    fn move_to(&mut self, at: Pos2) {
+        self.pointer = at;
+        self.send([Event::PointerMoved(at)]);
+    }
+
+    fn set_button(&mut self, button: PointerButton, is_down: bool) {
+        self.send([self.button_event(button, is_down)]);
+    }
+
+    fn clicks(&mut self, button: PointerButton, count: usize) {
+        self.clock_secs += CLICK_GAP_SECS;
+        let click = [true, false].map(|pressed| self.button_event(button, pressed));
+        self.send(std::iter::repeat_n(click, count).flatten());
+    }
+
+    fn scroll(&mut self, notches: i32) {
+        let (delta, modifiers) = (Vec2::new(0.0, notches as f32), self.modifiers);
+        self.send([Event::MouseWheel {
+            unit: MouseWheelUnit::Line,
+            delta,
+            phase: TouchPhase::Move,
+            modifiers,
+        }]);
+        // egui spreads a turn of the wheel over several frames.
+        (0..8).for_each(|_| self.idle());
+    }
+
+    fn hold(&mut self, modifiers: Modifiers) {
+        // Off a Mac, Ctrl is the command key.
+        let ctrl = modifiers.ctrl || modifiers.command;
+        self.modifiers = Modifiers { ctrl, command: ctrl, ..modifiers };
+        self.send([Event::ModifiersChanged(self.modifiers)]);
+    }
+
+    fn set_key(&mut self, key: Key, is_down: bool) {
+        let modifiers = self.modifiers;
+        self.send([Event::Key { key, physical_key: Some(key), pressed: is_down, repeat: false, modifiers }]);
+    }
+
+    fn press(&mut self, key: Key) {
+        self.set_key(key, true);
+        self.set_key(key, false);
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.send([Event::Text(text.to_owned())]);
+    }
+}
