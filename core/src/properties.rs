@@ -6,11 +6,18 @@ use crate::document::Content;
 use crate::field::Property;
 use crate::ozone::ops::entry_of;
 use crate::preview::{Pending, Preview};
-use crate::{Document, Edit, Files, Refusal, Target, refuse};
+use crate::{Document, Edit, Files, Refusal, Target, refuse, text};
 
 /// The target's properties, as they stand in `preview` if it covers the target.
 pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Property> {
     let Some(document) = files.get(target.file) else { return Vec::new() };
+    let spliced = match preview {
+        Some(Preview { file, change: Pending::Splices(splices) }) if *file == target.file => Some(
+            Document::read(document.path().clone(), text::spliced(document.bytes(), splices.clone()).into()),
+        ),
+        _ => None,
+    };
+    let document = spliced.as_ref().unwrap_or(document);
     let properties = match document.content() {
         Content::Def(def) => Some(def.properties(document.bytes())),
         Content::Pawn(pawn) => Some(pawn.properties()),

@@ -5,7 +5,7 @@ mod header;
 mod list;
 mod new_key;
 
-use egui::{Align2, Id, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Align2, Id, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::field::{Property, ValueKind};
 use ozforge_core::{Document, Target, properties};
@@ -172,7 +172,9 @@ fn row(
     let label_width = label_width(ui);
     let id = Id::new((target, &property.key));
     let mut request = None;
-    ui.horizontal_top(|ui| {
+    // An id of its own keeps an open picker open when a message appears above the row.
+    let builder = UiBuilder::new().id(id.with("row")).layout(Layout::left_to_right(Align::Min));
+    ui.scope_builder(builder, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let (rect, label) = ui.allocate_exact_size(vec2(label_width, ROW_HEIGHT), Sense::hover());
         widgets::paint_text(
