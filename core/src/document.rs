@@ -7,7 +7,7 @@ use crate::monster::MonsterFile;
 use crate::ozls::Def;
 use crate::ozone::World;
 use crate::pawn::Pawn;
-use crate::text::{self, LineIndex, Splice};
+use crate::text::{self, LineIndex, Span, Splice};
 use crate::{FilePath, ItemId, Problem, Rule, rules};
 
 /// What a file holds, going by its name.
@@ -185,6 +185,16 @@ impl Document {
 
     pub fn monster(&self) -> Option<&MonsterFile> {
         if let Content::Monster(monster) = &self.content { Some(monster) } else { None }
+    }
+
+    /// Where an item stands in the text.
+    pub fn span_of(&self, item: ItemId) -> Option<Span> {
+        Some(self.world()?.entry(item)?.span())
+    }
+
+    /// The innermost item whose text holds `offset`.
+    pub fn item_at(&self, offset: usize) -> Option<ItemId> {
+        Some(self.world()?.entry_at(offset)?.id)
     }
 
     /// What people call the file: its def, world, NPC type or monster, else its file name.

@@ -5,6 +5,7 @@ pub mod campaign;
 pub mod check;
 mod document;
 pub mod field;
+pub mod highlight;
 mod identity;
 pub mod index;
 pub mod inspect;

@@ -85,12 +85,12 @@ pub fn line_ending(text: &[u8]) -> &'static str {
     }
 }
 
-pub(crate) fn line_start(text: &[u8], at: usize) -> usize {
+pub fn line_start(text: &[u8], at: usize) -> usize {
     text[..at].rfind_byte(b'\n').map_or(body_start(text).min(at), |newline| newline + 1)
 }
 
 /// The end of the line that holds `at`, before its line ending.
-pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
+pub fn line_end(text: &[u8], at: usize) -> usize {
     match text[at..].find_byte(b'\n') {
         Some(found) if found > 0 && text[at + found - 1] == b'\r' => at + found - 1,
         Some(found) => at + found,
@@ -98,18 +98,18 @@ pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
     }
 }
 
-pub(crate) fn next_line_start(text: &[u8], at: usize) -> usize {
+pub fn next_line_start(text: &[u8], at: usize) -> usize {
     text[at..].find_byte(b'\n').map_or(text.len(), |found| at + found + 1)
 }
 
 /// The spaces and tabs that begin the line holding `at`.
-pub(crate) fn indentation(text: &[u8], at: usize) -> &[u8] {
+pub fn indentation(text: &[u8], at: usize) -> &[u8] {
     let line = &text[line_start(text, at)..];
     &line[..line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()]
 }
 
 /// One level of indentation, as the text's first indented line has it.
-pub(crate) fn indent_unit(text: &[u8]) -> &[u8] {
+pub fn indent_unit(text: &[u8]) -> &[u8] {
     lines(text)
         .filter(|line| !text[line.clone()].trim_ascii().is_empty())
         .map(|line| indentation(text, line.start))

@@ -2,6 +2,7 @@
 
 use ozforge_core::check::Report;
 use ozforge_core::preview::Preview;
+use ozforge_core::text::Span;
 use ozforge_core::{Edit, Files, Refusal, Target};
 
 use crate::{Command, State};
@@ -81,6 +82,15 @@ impl View<'_> {
     /// Selects the target and switches to its workspace.
     pub fn open(&mut self, target: Target) {
         self.actions.push(Action::Update(Box::new(move |state, files| state.open(files, target))));
+    }
+
+    /// Opens the target with the source's caret on `span`. Only an item can be seen without it.
+    pub fn open_at(&mut self, target: Target, span: Span) {
+        self.open(target);
+        self.update(|state| state.place = Some(span));
+        if target.item.is_none() {
+            self.run(Command::ShowSource);
+        }
     }
 
     /// Shows a drag in progress, or drops it for `None`.

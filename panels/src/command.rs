@@ -77,6 +77,7 @@ commands! {
         0 Redo "Redo" ARROW_U_UP_RIGHT [CTRL_SHIFT Z, CTRL Y]
         1 Duplicate "Duplicate" COPY [CTRL D]
         1 Delete "Delete" TRASH [NONE Delete]
+        2 Find "Find in the source" MAGNIFYING_GLASS [CTRL F]
         2 Palette "Find file or command…" MAGNIFYING_GLASS [CTRL P]
     }
     View {
@@ -85,6 +86,7 @@ commands! {
         0 WorldWorkspace "World workspace" CUBE [CTRL Num3]
         1 Frame "Frame selection" CORNERS_OUT [NONE F]
         1 ShowProblems "Show problems" WARNING_CIRCLE [CTRL_SHIFT M]
+        1 ShowSource "Show source" CODE [CTRL U]
         2 SwitchTheme "Switch theme" CIRCLE_HALF []
         2 ResetLayout "Reset layout" LAYOUT []
     }
@@ -130,7 +132,11 @@ impl Command {
         self.place().0 == Menu::File
             || matches!(
                 self,
-                Self::Palette | Self::MonsterWorkspace | Self::CampaignWorkspace | Self::WorldWorkspace
+                Self::Palette
+                    | Self::Find
+                    | Self::MonsterWorkspace
+                    | Self::CampaignWorkspace
+                    | Self::WorldWorkspace
             )
     }
 

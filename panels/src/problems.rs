@@ -63,7 +63,7 @@ impl Problems {
                 .on_hover_text(format!("{}:{}\n{}", document.path(), finding.line, rule.effect))
                 .clicked()
             {
-                view.open(finding.target());
+                view.open_at(finding.target(), finding.problem.span.clone());
             }
         });
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ozforge_core::index::Namespace;
 use ozforge_core::preview::Preview;
+use ozforge_core::text::Span;
 use ozforge_core::{Document, FileId, Files, Format, ItemId, Target};
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,8 @@ pub struct State {
     pub preview: Option<Preview>,
     /// Counts up whenever a target is opened, so that a panel can bring the selection into view.
     pub openings: u64,
+    /// The text that the latest opening pointed at, if it was more exact than its target.
+    pub place: Option<Span>,
 }
 
 impl State {
@@ -57,6 +60,7 @@ impl State {
         self.selection = vec![target];
         self.preview = None;
         self.openings += 1;
+        self.place = None;
     }
 
     /// Switches workspace, dropping a selection that the new one cannot show.

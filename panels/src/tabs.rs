@@ -38,6 +38,7 @@ tabs! {
     Project "Project" FOLDERS project: project_tree::ProjectTree,
     Inspector "Inspector" SLIDERS_HORIZONTAL inspector: inspector::Inspector,
     Problems "Problems" WARNING_CIRCLE problems: problems::Problems,
+    Source "Source" CODE source: crate::source::Source,
     Graph "Graph" GRAPH graph: graph::Graph,
 }
 
@@ -66,21 +67,21 @@ impl Workspace {
                 left: &[&[Tab::Project]],
                 centre: &[Tab::Graph],
                 right: &[&[Tab::Inspector]],
-                bottom: &[Tab::Problems],
+                bottom: &[Tab::Problems, Tab::Source],
                 bottom_share: 0.32,
             },
             Self::Campaign => Layout {
                 left: &[&[Tab::Project]],
                 centre: &[Tab::Graph],
                 right: &[&[Tab::Inspector]],
-                bottom: &[Tab::Problems],
-                bottom_share: 0.3,
+                bottom: &[Tab::Problems, Tab::Source],
+                bottom_share: 0.34,
             },
             Self::World => Layout {
                 left: &[&[Tab::Project]],
                 centre: &[Tab::Graph],
                 right: &[&[Tab::Inspector]],
-                bottom: &[Tab::Problems],
+                bottom: &[Tab::Problems, Tab::Source],
                 bottom_share: 0.22,
             },
         }

@@ -37,6 +37,8 @@ pub struct Tokens {
     pub warning: Color32,
     pub info: Color32,
     pub good: Color32,
+    /// Numbers in source text.
+    pub number: Color32,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -60,6 +62,7 @@ static DARK: Tokens = Tokens {
     warning: rgb(0xe9c250),
     info: rgb(0x6cb4f0),
     good: rgb(0x55c79c),
+    number: rgb(0xd7a3e8),
 };
 
 static LIGHT: Tokens = Tokens {
@@ -79,6 +82,7 @@ static LIGHT: Tokens = Tokens {
     warning: rgb(0x96700a),
     info: rgb(0x1668b4),
     good: rgb(0x11805a),
+    number: rgb(0x8a3fb0),
 };
 
 /// Okabe and Ito's palette, which stays distinct for colour-blind eyes. Collision layers, attack

@@ -3,6 +3,9 @@
 
 mod command;
 mod harness;
+mod inspector;
+mod source;
+mod window;
 
 /// The `ozforge` program, for [`command::ozforge`] and [`ozforge_tests::RealWindow`].
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ozforge-under-test");

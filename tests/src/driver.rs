@@ -139,6 +139,25 @@ pub trait Driver: Sized {
         self.drag_with(PointerButton::Primary, Modifiers::NONE, from, to);
     }
 
+    /// Presses Ctrl+S and waits until nothing is unsaved.
+    #[track_caller]
+    fn save(&mut self) {
+        self.shortcut(Modifiers::COMMAND, Key::S);
+        self.find("All saved");
+    }
+
+    fn undo(&mut self) {
+        self.shortcut(Modifiers::COMMAND, Key::Z);
+    }
+
+    /// Opens the palette's best match for `query`.
+    fn find_file(&mut self, query: &str) {
+        self.shortcut(Modifiers::COMMAND, Key::P);
+        self.find("Find a file, def or command");
+        self.type_text(query);
+        self.press(Key::Enter);
+    }
+
     /// Clicks a field, types over its text and presses Enter.
     #[track_caller]
     fn fill(&mut self, label: &str, text: &str) {

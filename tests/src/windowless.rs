@@ -1,5 +1,6 @@
 //! The driver with no window: quick, and blind only to what OpenGL draws.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use egui::accesskit::Toggled;
@@ -7,7 +8,7 @@ use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, 
 use egui_kittest::Harness;
 use egui_kittest::kittest::NodeT;
 
-use crate::{Driver, Widget};
+use crate::{Driver, Scratch, Widget};
 
 const SIZE: Vec2 = Vec2::new(1600.0, 1000.0);
 const FRAME_SECS: f64 = 1.0 / 60.0;
@@ -22,6 +23,15 @@ pub struct Windowless {
 }
 
 impl Windowless {
+    /// The editor on `path`, with the scratch project's config folder.
+    pub fn open(scratch: &Scratch, path: Option<PathBuf>) -> Self {
+        let config_folder = scratch.config_folder();
+        Self::of(move |ctx| {
+            let mut editor = ozforge::window::Editor::new(ctx, config_folder, path);
+            move |ui: &mut Ui| editor.ui(ui)
+        })
+    }
+
     /// Drives any interface: `start` runs once, and what it returns draws each frame.
     pub fn of<F: FnMut(&mut Ui) + 'static>(start: impl FnOnce(&Context) -> F + 'static) -> Self {
         let (mut start, mut draw) = (Some(start), None);

@@ -2,8 +2,8 @@
 
 use std::ops::Deref;
 
-use super::Files;
 use super::change::Change;
+use super::{Files, Step};
 use crate::text::{self, Splice};
 use crate::{Document, FileId, FilePath, Format, Refusal, Target, refuse};
 
@@ -12,6 +12,7 @@ pub struct Edit<'a> {
     files: &'a mut Files,
     applied: Vec<Change>,
     selection: Vec<Target>,
+    run: Option<u64>,
 }
 
 impl Deref for Edit<'_> {
@@ -23,20 +24,37 @@ impl Deref for Edit<'_> {
 }
 
 impl Edit<'_> {
-    /// Returns the changes that undo `build`, and the selection; rolls back if it refuses.
+    /// Returns `build` as a step that has been made; rolls back if it refuses.
     pub(super) fn run(
         files: &mut Files,
-        selection: &[Target],
+        label: String,
+        selection_before: &[Target],
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
-    ) -> Result<(Vec<Change>, Vec<Target>), Refusal> {
-        let mut edit = Edit { files, applied: Vec::new(), selection: selection.to_vec() };
+    ) -> Result<Step, Refusal> {
+        let mut edit = Edit { files, applied: Vec::new(), selection: selection_before.to_vec(), run: None };
         let outcome = build(&mut edit);
-        let Edit { files, mut applied, mut selection } = edit;
+        let Edit { files, applied: changes, selection: mut selection_after, run } = edit;
+        selection_after.retain(|&target| files.holds(target));
+        let mut step =
+            Step { label, changes, selection_before: selection_before.to_vec(), selection_after, run };
         if outcome.is_err() {
-            applied.iter_mut().rev().for_each(|change| change.flip(files));
+            step.flip(files);
         }
-        selection.retain(|&target| files.holds(target));
-        outcome.map(|()| (applied, selection))
+        outcome.map(|()| step)
+    }
+
+    /// Joins this edit to the one before it, if that named the same `run`: how typing is undone by
+    /// the stretch and not by the letter.
+    pub fn continue_run(&mut self, run: u64) {
+        self.run = Some(run);
+    }
+
+    /// Refuses unless the file is still as it was when offsets were taken from it.
+    pub fn require_revision(&self, file: FileId, revision: u64) -> Result<(), Refusal> {
+        match self.require(file)? {
+            document if document.revision() == revision => Ok(()),
+            document => refuse!("{} has changed since this edit was prepared", document.path()),
+        }
     }
 
     fn apply(&mut self, mut change: Change) {

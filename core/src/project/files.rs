@@ -157,7 +157,7 @@ impl Files {
     /// What the files would be after an edit, without making it.
     pub fn after(&self, build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>) -> Result<Self, Refusal> {
         let mut copy = self.clone();
-        Edit::run(&mut copy, &[], build)?;
+        Edit::run(&mut copy, String::new(), &[], build)?;
         Ok(copy)
     }
 }

@@ -27,6 +27,7 @@ struct Step {
     changes: Vec<Change>,
     selection_before: Vec<Target>,
     selection_after: Vec<Target>,
+    run: Option<u64>,
 }
 
 impl Step {
@@ -48,6 +49,15 @@ impl undo::Edit for Step {
     fn undo(&mut self, files: &mut Files) -> Vec<Target> {
         self.flip(files);
         self.selection_before.clone()
+    }
+
+    fn merge(&mut self, mut later: Self) -> undo::Merged<Self> {
+        if self.run.is_none() || self.run != later.run {
+            return undo::Merged::No(later);
+        }
+        self.changes.append(&mut later.changes);
+        self.selection_after = later.selection_after;
+        undo::Merged::Yes
     }
 
     fn redo(&mut self, files: &mut Files) -> Vec<Target> {
@@ -103,12 +113,10 @@ impl Project {
         selection: &[Target],
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
     ) -> Result<Vec<Target>, Refusal> {
-        let (changes, selection_after) = Edit::run(&mut self.files, selection, build)?;
-        if changes.is_empty() {
-            return Ok(selection_after);
+        let step = Edit::run(&mut self.files, label.into(), selection, build)?;
+        if step.changes.is_empty() {
+            return Ok(step.selection_after);
         }
-        let step =
-            Step { label: label.into(), changes, selection_before: selection.to_vec(), selection_after };
         Ok(self.history.edit(&mut self.files, step))
     }
 

@@ -3,7 +3,7 @@
 use egui::{Event, Theme};
 use ozforge_core::Project;
 use ozforge_core::disk::{self, DiskError, OutsideChanges};
-use ozforge_panels::{Command, Palette, Workspace, widgets};
+use ozforge_panels::{Command, Palette, Tab, Workspace, widgets};
 
 use super::Editor;
 use super::dialogs::{Departure, Dialog};
@@ -24,9 +24,14 @@ impl Editor {
         if self.dialog.is_some() || self.palette.is_some() || ctx.input(|input| input.pointer.any_down()) {
             return Vec::new();
         }
-        let is_typing = ctx.text_edit_focused();
+        let in_source = ozforge_panels::source_has_focus(ctx);
+        let is_typing = in_source || ctx.text_edit_focused();
+        // The source's typing is in the project's history; a text box keeps its own until it commits.
+        let gets_through = |command: Command| {
+            command.interrupts_typing() || in_source && matches!(command, Command::Undo | Command::Redo)
+        };
         let is_offered = |command: &Command| {
-            command.applies(&self.session.state) && (!is_typing || command.interrupts_typing())
+            command.applies(&self.session.state) && (!is_typing || gets_through(*command))
         };
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
@@ -42,7 +47,7 @@ impl Editor {
                 command.is_none()
             });
         });
-        if !pressed.is_empty() {
+        if !pressed.is_empty() && !in_source {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
         pressed
@@ -77,8 +82,11 @@ impl Editor {
                 self.store_settings();
             }
             Command::ResetLayout => self.docks.reset(self.session.state.workspace),
-            Command::ShowProblems => {
-                self.docks.reveal(self.session.state.workspace, ozforge_panels::Tab::Problems)
+            Command::ShowProblems => self.docks.reveal(self.session.state.workspace, Tab::Problems),
+            Command::ShowSource => self.docks.reveal(self.session.state.workspace, Tab::Source),
+            Command::Find => {
+                self.docks.reveal(self.session.state.workspace, Tab::Source);
+                self.for_panels.push(command);
             }
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             _ => self.for_panels.push(command),

@@ -12,6 +12,7 @@ use crate::widgets;
 #[derive(Default)]
 pub(super) struct NewKey {
     is_open: bool,
+    takes_focus: bool,
     key: String,
     value: String,
     refused: Option<String>,
@@ -23,9 +24,7 @@ impl NewKey {
         let key_id = egui::Id::new("new key");
         if !self.is_open {
             self.is_open = widgets::toggle_button(ui, icon::PLUS, "Add a key", false).clicked();
-            if self.is_open {
-                ui.memory_mut(|memory| memory.request_focus(key_id));
-            }
+            self.takes_focus = true;
             return;
         }
         let key_width = super::label_width(ui);
@@ -44,6 +43,9 @@ impl NewKey {
                 | field(&mut self.value, key_id.with("value"), "New value", "value", value_width)
                 | widgets::icon_button(ui, icon::CHECK, "Add the key", false).clicked()
         });
+        if std::mem::take(&mut self.takes_focus) {
+            ui.memory_mut(|memory| memory.request_focus(key_id));
+        }
         if is_submitted.inner {
             self.submit(view, target, existing);
         } else if ui.input(|input| input.key_pressed(Key::Escape)) {

@@ -1,0 +1,259 @@
+//! The text of the current file. What is typed here is an edit like any other, so it shows in
+//! every panel at once; only the lines in view are laid out.
+
+mod caret;
+mod find;
+mod line;
+mod page;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use egui::{
+    Align, CursorIcon, Event, EventFilter, Id, Key, Layout, Response, ScrollArea, Sense, Ui, WidgetInfo,
+    WidgetType, vec2,
+};
+use egui_phosphor::regular as icon;
+use ozforge_core::text::{self, Span, Splice};
+use ozforge_core::{Document, FileId, Target};
+
+use crate::theme::tokens;
+use crate::{Command, View, kind_icons, widgets};
+use caret::Caret;
+use line::LINE_HEIGHT;
+use page::Page;
+
+/// Whether keys are going into the source text, and so are not shortcuts.
+pub fn has_focus(ctx: &egui::Context) -> bool {
+    ctx.memory(|memory| memory.has_focus(text_id()))
+}
+
+fn text_id() -> Id {
+    Id::new("source text")
+}
+
+#[derive(Default)]
+pub struct Source {
+    /// The revision that the caret refers to.
+    shown: Option<(FileId, Arc<Document>)>,
+    caret: Caret,
+    /// Where the caret goes once this frame's typing has been applied.
+    typed_to: Option<Caret>,
+    /// Typing with the same number is one undo step.
+    typing_run: u64,
+    /// The selection and the count of openings that the caret last followed.
+    followed: (Option<Target>, u64),
+    /// Scroll to the caret: just far enough, or to the middle.
+    reveal: Option<Option<Align>>,
+    width: f32,
+    find: find::Find,
+}
+
+impl Source {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let Some((file, document)) =
+            view.state.inspected().and_then(|target| Some((target.file, view.files.get(target.file)?)))
+        else {
+            return widgets::empty_state(
+                ui,
+                icon::CODE,
+                "No file",
+                "Select something to see and edit its text.",
+            );
+        };
+        if !document.is_text() {
+            let reason = widgets::sentence(document.why_locked().unwrap_or("this file is an asset"));
+            return widgets::empty_state(ui, icon::FILE_LOCK, "Not shown as text", &reason);
+        }
+        self.keep_up(view, file, document);
+        self.toolbar(ui, view, document);
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).sunken);
+        let before = self.caret;
+        ScrollArea::both().id_salt(file).auto_shrink(false).animated(false).show_viewport(
+            ui,
+            |ui, viewport| {
+                let origin = ui.max_rect().min;
+                let page = Page { document, origin, visible: viewport.translate(origin.to_vec2()) };
+                let response = self.page(ui, view, file, &page);
+                if response.has_focus() {
+                    self.keys(ui, view, file, &page);
+                }
+            },
+        );
+        if self.caret != before {
+            self.typing_run = ozforge_core::unique();
+            self.select_at_caret(view, file, document);
+            ui.request_repaint();
+        }
+    }
+
+    /// Moves the caret along with changes to the text and to the selection.
+    fn keep_up(&mut self, view: &View<'_>, file: FileId, document: &Arc<Document>) {
+        let typed_to = self.typed_to.take();
+        match self.shown.replace((file, document.clone())) {
+            Some((shown, old)) if shown == file && old.revision() == document.revision() => {}
+            Some((shown, old)) if shown == file => {
+                let changed_to = || {
+                    let Splice { span, bytes } = Splice::between(0, old.bytes(), document.bytes());
+                    Caret::word_at(document.bytes(), span.start + bytes.trim_ascii_end().len())
+                };
+                self.caret = typed_to.unwrap_or_else(|| Caret::at(changed_to().head));
+                self.reveal = Some(None);
+                if typed_to.is_none() {
+                    self.typing_run = ozforge_core::unique();
+                }
+            }
+            _ => (self.caret, self.width, self.typing_run) = (Caret::default(), 0.0, ozforge_core::unique()),
+        }
+        let now = (view.state.inspected(), view.state.openings);
+        let (target, openings) = std::mem::replace(&mut self.followed, now);
+        let place = view.state.place.clone().filter(|_| openings != now.1);
+        let item = || document.span_of(now.0?.item?).map(|span| span.start..span.start);
+        if let Some(span) = place.or_else(|| (target != now.0).then(item).flatten()) {
+            (self.caret, self.reveal) = (Caret::over(span), Some(Some(Align::Center)));
+        }
+        let within = |offset: usize| offset.clamp(text::body_start(document.bytes()), document.bytes().len());
+        (self.caret.anchor, self.caret.head) = (within(self.caret.anchor), within(self.caret.head));
+    }
+
+    fn select_at_caret(&mut self, view: &mut View<'_>, file: FileId, document: &Document) {
+        let target = Target { file, item: document.item_at(self.caret.head) };
+        if Some(target) != view.state.inspected() {
+            self.followed.0 = Some(target);
+            view.select([target]);
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, view: &View<'_>, document: &Document) {
+        let found = widgets::toolbar(ui, |ui| {
+            let bar = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let found = self.find.ui(ui, document, &self.caret.span(), view.fired(Command::Find));
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    let (glyph, color) = kind_icons::of_file(document);
+                    ui.label(crate::theme::icon(glyph).color(color));
+                    let name = egui::RichText::new(document.path().as_str().trim_start_matches("GameData/"))
+                        .color(tokens(ui).muted);
+                    ui.add(egui::Label::new(name).truncate());
+                });
+                found
+            });
+            bar.inner
+        });
+        if let Some(span) = found {
+            (self.caret, self.reveal) = (Caret::over(span), Some(Some(Align::Center)));
+        }
+    }
+
+    fn page(&mut self, ui: &mut Ui, view: &View<'_>, file: FileId, page: &Page<'_>) -> Response {
+        let bytes = page.document.bytes();
+        let mut response =
+            ui.interact(page.visible, text_id(), Sense::click_and_drag()).on_hover_cursor(CursorIcon::Text);
+        self.pointer(ui, &response, page);
+        let (width, pointed) =
+            page.paint(ui, self.caret, &self.find, view.report.in_file(file), response.hover_pos());
+        self.width = self.width.max(width + 24.0);
+        ui.set_min_size(vec2(self.width, page.height()));
+
+        let caret = page.caret_rect(ui, self.caret.head);
+        if response.has_focus() {
+            ui.painter().rect_filled(caret, 0, tokens(ui).accent);
+        }
+        if let Some(align) = self.reveal.take() {
+            let room = caret.with_min_x(caret.left() - page.gutter_width()).expand2(vec2(12.0, 4.0));
+            // Sideways, scrolling is never more than is needed.
+            let is_far = !page.visible.y_range().contains(caret.center().y);
+            let reach = if align.is_some() && is_far {
+                (page.visible.height() / 2.0 - LINE_HEIGHT).max(0.0)
+            } else {
+                0.0
+            };
+            ui.scroll_to_rect(room.expand2(vec2(0.0, reach)), None);
+        }
+        response.widget_info(|| WidgetInfo {
+            current_text_value: Some(bytes[line_of(bytes, self.caret.head)].to_str_lossy().into_owned()),
+            ..WidgetInfo::labeled(WidgetType::TextEdit, true, "Source text")
+        });
+        if !pointed.is_empty() && !response.dragged() {
+            response = response.on_hover_ui_at_pointer(|ui| {
+                for finding in pointed {
+                    let rule = finding.problem.rule;
+                    widgets::notice(
+                        ui,
+                        kind_icons::of_severity(rule.severity),
+                        tokens(ui).severity(rule.severity),
+                        &widgets::sentence(&finding.problem.message),
+                    );
+                    ui.weak(rule.effect);
+                }
+            });
+        }
+        response
+    }
+
+    fn pointer(&mut self, ui: &Ui, response: &Response, page: &Page<'_>) {
+        let Some(point) = response.interact_pointer_pos() else { return };
+        let (bytes, offset) = (page.document.bytes(), page.offset_at(ui, point));
+        let (is_press, extends) = ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
+        response.request_focus();
+        if response.triple_clicked() {
+            self.caret = Caret::over(text::line_start(bytes, offset)..text::next_line_start(bytes, offset));
+        } else if response.double_clicked() {
+            self.caret = Caret::word_at(bytes, offset);
+        } else if is_press && !extends {
+            self.caret = Caret::at(offset);
+        } else if is_press || response.dragged() {
+            (self.caret.head, self.reveal) = (offset, Some(None));
+        }
+    }
+
+    /// Plays this frame's keys on a copy of the text, and asks for the difference as one edit.
+    fn keys(&mut self, ui: &Ui, view: &mut View<'_>, file: FileId, page: &Page<'_>) {
+        let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: false };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(text_id(), filter));
+        let old = page.document.bytes();
+        let (mut text, mut caret) = (Cow::Borrowed(old), self.caret);
+        let page_lines = (page.visible.height() / LINE_HEIGHT) as usize;
+        let mut ends_run = false;
+        for event in ui.input(|input| input.events.clone()) {
+            let splice = match &event {
+                Event::Text(typed) | Event::Paste(typed) => Some(caret.typing(&text, typed)),
+                Event::Copy | Event::Cut if !caret.span().is_empty() => {
+                    ui.copy_text(text[caret.span()].to_str_lossy().into_owned());
+                    (event == Event::Cut).then(|| Splice::remove(caret.span()))
+                }
+                &Event::Key { key, modifiers, pressed: true, .. } => {
+                    ends_run |= caret.navigate(&text, key, modifiers, page_lines) || key == Key::Enter;
+                    caret.editing(&text, key, modifiers)
+                }
+                _ => None,
+            };
+            if let Some(Splice { span, bytes }) = splice {
+                caret = Caret::at(span.start + bytes.len());
+                text.to_mut().splice(span, bytes);
+            }
+        }
+        if caret != self.caret {
+            self.reveal = Some(None);
+        }
+        if *text == *old {
+            self.caret = caret;
+            return;
+        }
+        let (splice, run, revision) =
+            (Splice::between(0, old, &text), self.typing_run, page.document.revision());
+        view.edit("Type", move |edit| {
+            edit.require_revision(file, revision)?;
+            edit.continue_run(run);
+            edit.splice(file, vec![splice])
+        });
+        self.typed_to = Some(caret);
+        if ends_run {
+            self.typing_run = ozforge_core::unique();
+        }
+    }
+}
+
+fn line_of(text: &[u8], offset: usize) -> Span {
+    text::line_start(text, offset)..text::line_end(text, offset)
+}

@@ -1,0 +1,121 @@
+//! Paints the lines of a file that are in view, with their numbers, marks and problems.
+
+use std::sync::Arc;
+
+use egui::{Align2, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
+use ozforge_core::Document;
+use ozforge_core::check::Finding;
+
+use super::caret::Caret;
+use super::find::Find;
+use super::line::{LINE_HEIGHT, Line};
+use crate::theme::{self, tokens};
+
+const TOP_MARGIN: f32 = 4.0;
+
+pub(super) struct Page<'a> {
+    pub document: &'a Document,
+    /// The top left corner of the whole text, which may be scrolled out of view.
+    pub origin: Pos2,
+    pub visible: Rect,
+}
+
+impl Page<'_> {
+    pub fn gutter_width(&self) -> f32 {
+        (self.document.lines().count().ilog10().max(1) + 1) as f32 * 7.5 + 22.0
+    }
+
+    pub fn height(&self) -> f32 {
+        (self.document.lines().count() + 1) as f32 * LINE_HEIGHT
+    }
+
+    /// Counted from 1, and never past the last.
+    fn number_at(&self, y: f32) -> usize {
+        (((y - self.origin.y - TOP_MARGIN) / LINE_HEIGHT) as usize + 1).min(self.document.lines().count())
+    }
+
+    fn line(&self, ui: &Ui, number: usize) -> Line<'_> {
+        let span = self.document.lines().span(self.document.bytes(), number).unwrap_or_default();
+        let origin = self.origin + vec2(self.gutter_width(), TOP_MARGIN + (number - 1) as f32 * LINE_HEIGHT);
+        Line::new(ui, self.document, span, origin)
+    }
+
+    pub fn offset_at(&self, ui: &Ui, point: Pos2) -> usize {
+        self.line(ui, self.number_at(point.y)).offset_at(point.x)
+    }
+
+    pub fn caret_rect(&self, ui: &Ui, offset: usize) -> Rect {
+        let line = self.line(ui, self.document.lines().line_of(offset));
+        Rect::from_min_size(pos2(line.x_of(offset), line.origin.y), vec2(1.5, LINE_HEIGHT))
+    }
+
+    /// Returns the width of the widest line in view, and the problems under `pointer`.
+    pub fn paint<'f>(
+        &self,
+        ui: &Ui,
+        caret: Caret,
+        find: &Find,
+        findings: &'f [Arc<Finding>],
+        pointer: Option<Pos2>,
+    ) -> (f32, Vec<&'f Finding>) {
+        let tokens = tokens(ui);
+        let gutter = self.visible.with_max_x(self.visible.left() + self.gutter_width() - 6.0);
+        let painter = ui.painter().with_clip_rect(self.visible.with_min_x(gutter.right()));
+        let (mut widest, mut pointed) = (0.0_f32, Vec::new());
+        for number in self.number_at(self.visible.top())..=self.number_at(self.visible.bottom()) {
+            let line = self.line(ui, number);
+            let is_current = (line.span.start..=line.span.end).contains(&caret.head);
+            if is_current {
+                ui.painter().rect_filled(
+                    Rect::from_x_y_ranges(self.visible.x_range(), line.y_range()),
+                    0,
+                    tokens.hover.gamma_multiply(0.45),
+                );
+            }
+            for found in find.within(&line.span).iter().filter_map(|found| line.rect_of(found)) {
+                painter.rect_filled(found, 2, tokens.info.gamma_multiply(0.25));
+            }
+            if let Some(selected) = line.rect_of(&caret.span()) {
+                painter.rect_filled(selected, 2, tokens.accent.gamma_multiply(0.3));
+            }
+            painter.galley(
+                line.origin + vec2(0.0, (LINE_HEIGHT - line.galley.size().y) / 2.0),
+                line.galley.clone(),
+                tokens.text,
+            );
+            widest = widest.max(line.galley.size().x);
+
+            let on_line = &findings[findings.partition_point(|finding| finding.line < number)
+                ..findings.partition_point(|finding| finding.line <= number)];
+            for finding in on_line {
+                let Some(rect) = line.rect_of(&finding.problem.span) else { continue };
+                let rect = rect.with_max_x(rect.right().max(rect.left() + 8.0));
+                painter.add(squiggle(rect, Stroke::new(1.0, tokens.severity(finding.problem.rule.severity))));
+                if pointer.is_some_and(|pointer| {
+                    rect.contains(pointer) || gutter.contains(pointer) && line.y_range().contains(pointer.y)
+                }) {
+                    pointed.push(&**finding);
+                }
+            }
+            let color = match on_line.iter().map(|finding| finding.problem.rule.severity).min() {
+                Some(severity) => tokens.severity(severity),
+                None if is_current => tokens.muted,
+                None => tokens.faint.gamma_multiply(0.8),
+            };
+            ui.painter().text(
+                pos2(gutter.right() - 6.0, line.y_range().center()),
+                Align2::RIGHT_CENTER,
+                number,
+                theme::mono(),
+                color,
+            );
+        }
+        (widest + self.gutter_width(), pointed)
+    }
+}
+
+fn squiggle(under: Rect, stroke: Stroke) -> Shape {
+    let point =
+        |step: usize| pos2(under.left() + 2.0 * step as f32, under.bottom() - 0.5 - 2.0 * (step % 2) as f32);
+    Shape::line((0..=(under.width() / 2.0) as usize).map(point).collect(), stroke)
+}

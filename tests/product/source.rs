@@ -1,0 +1,59 @@
+//! The source tab: typing is an edit like any other.
+
+use egui::{Key, Modifiers};
+use ozforge_tests::{Driver, Scratch, Windowless};
+
+const PAWN: &str = "GameData/Pawn/PawnDefs/Imp.cfg";
+const WORLD: &str = "GameData/Worlds/Pit/World.ozone";
+
+fn source_of(scratch: &Scratch, file: &str) -> Windowless {
+    let mut editor = Windowless::open(scratch, Some(scratch.path(file)));
+    editor.shortcut(Modifiers::COMMAND, Key::U);
+    editor.click("Source text");
+    editor.shortcut(Modifiers::COMMAND, Key::Home);
+    editor
+}
+
+#[test]
+fn typing_keeps_the_mark_the_endings_and_foreign_bytes_and_undoes_by_the_stretch() {
+    let original = b"\xEF\xBB\xBF; caf\xE9\r\nname=Imp";
+    let scratch = Scratch::with_files(&[(PAWN, original)]);
+    let mut editor = source_of(&scratch, PAWN);
+    editor.press(Key::Backspace);
+    editor.press(Key::End);
+    editor.press(Key::Enter);
+    "speed=35".chars().for_each(|letter| editor.type_text(&letter.to_string()));
+    editor.press(Key::Backspace);
+    assert_eq!(editor.find("Speed").value, "3");
+    editor.save();
+    assert_eq!(std::fs::read(scratch.path(PAWN)).unwrap(), b"\xEF\xBB\xBF; caf\xE9\r\nspeed=3\r\nname=Imp");
+    editor.undo();
+    editor.undo();
+    editor.save();
+    assert_eq!(std::fs::read(scratch.path(PAWN)).unwrap(), original);
+}
+
+#[test]
+fn the_caret_selects_its_item_and_follows_the_inspector() {
+    let scratch = Scratch::with_files(&[(WORLD, "playerstart 0 0 0\n# Imp\nnpc Imp 3 4 0\n")]);
+    let mut editor = source_of(&scratch, WORLD);
+    editor.press(Key::ArrowDown);
+    editor.press(Key::ArrowDown);
+    editor.press(Key::Delete);
+    editor.find_containing("`pc` is not a keyword");
+    editor.type_text("n");
+    editor.fill("Position X", "8");
+    assert_eq!(editor.find("Source text").value, "npc Imp 8 4 0");
+}
+
+#[test]
+fn find_steps_through_matches_in_any_case() {
+    let scratch = Scratch::with_files(&[(PAWN, "name=Imp\nspeed=1\n; an imp\n")]);
+    let mut editor = source_of(&scratch, PAWN);
+    editor.shortcut(Modifiers::COMMAND, Key::F);
+    editor.type_text("IMP");
+    editor.find("1 of 2");
+    editor.press(Key::Enter);
+    editor.find("2 of 2");
+    assert_eq!(editor.find("Source text").value, "; an imp");
+}
