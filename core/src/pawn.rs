@@ -1,6 +1,6 @@
 //! A pawn's `.cfg`: the stats and looks of one NPC type, as `key=value` lines.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
 
@@ -117,12 +117,14 @@ impl Pawn {
     }
 
     pub(crate) fn properties(&self) -> Vec<Property> {
+        let last: HashMap<&str, &Entry> =
+            self.entries.iter().map(|entry| (canonical(&entry.key), entry)).collect();
         let mut seen = HashSet::new();
         (FIELDS.iter().map(|field| field.key).chain(self.entries.iter().map(|entry| canonical(&entry.key))))
             .filter(|key| seen.insert(*key))
             .map(|key| {
                 let field = field_of(key);
-                let value = self.entry(key).map(|entry| match field.kind {
+                let value = last.get(key).map(|entry| match field.kind {
                     ValueKind::Toggle => is_on(&entry.value).to_string(),
                     _ => entry.value.clone(),
                 });
@@ -139,14 +141,10 @@ impl Pawn {
                 refuse!("`{key}` cannot be left out");
             }
             let all = self.entries.iter().filter(|entry| canonical(&entry.key) == canonical(key));
-            return Ok(all
-                .map(|entry| {
-                    Splice::remove(
-                        text::line_start(text, entry.key_span.start)
-                            ..text::next_line_start(text, entry.value_span.end),
-                    )
-                })
-                .collect());
+            return Ok(text::remove_entries(
+                text,
+                all.map(|entry| entry.key_span.start..entry.value_span.end),
+            ));
         };
         let old = self.entry(key);
         let old_value = old.map_or("", |entry| entry.value.as_str());
@@ -162,6 +160,8 @@ impl Pawn {
             _ if key == "name" && (value.is_empty() || value.contains(char::is_whitespace)) => {
                 refuse!("an NPC's name is one word, or no `npc` line can name it")
             }
+            // Bytes that are not UTF-8 would not survive being written back.
+            _ if old.is_some() && value == old_value => return Ok(Vec::new()),
             _ => value.trim().to_owned(),
         };
         if let Some(entry) = old {

@@ -118,7 +118,11 @@ pub fn indent_unit(text: &[u8]) -> &[u8] {
 }
 
 pub(crate) fn starts_line(text: &[u8], at: usize) -> bool {
-    text[line_start(text, at)..at].trim_ascii().is_empty()
+    let before = &text[body_start(text).min(at)..at];
+    before
+        .iter()
+        .rfind(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace())
+        .is_none_or(|&byte| byte == b'\n')
 }
 
 /// Each line's span, without the byte order mark and line endings.
@@ -169,6 +173,18 @@ pub(crate) fn remove_entry(text: &[u8], span: Span) -> Splice {
         (true, false) => Splice::remove(span.start..span.end + rest.len() - rest.trim_ascii_start().len()),
         (false, _) => Splice::remove(text[..span.start].trim_ascii_end().len()..span.end),
     }
+}
+
+/// [`remove_entry`] for spans in text order; those with only a line break or spaces between go as one.
+pub(crate) fn remove_entries(text: &[u8], spans: impl Iterator<Item = Span>) -> Vec<Splice> {
+    let mut runs: Vec<Span> = spans.collect();
+    runs.dedup_by(|next, run| {
+        let gap = &text[run.end..next.start];
+        let adjoins = gap.trim_ascii().is_empty() && gap.find_iter("\n").count() <= 1;
+        run.end = if adjoins { next.end } else { run.end };
+        adjoins
+    });
+    runs.into_iter().map(|run| remove_entry(text, run)).collect()
 }
 
 /// Turns byte offsets into line numbers.

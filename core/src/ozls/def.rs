@@ -1,5 +1,7 @@
 //! What the engine makes of a `.ozls` file, and where each piece of it stands.
 
+use std::collections::{HashMap, HashSet};
+
 use bstr::ByteSlice;
 
 use super::schema::{BODY, DefType, KEPT_AS_STATS};
@@ -54,6 +56,8 @@ pub struct Def {
     pub(crate) type_span: Span,
     pub(crate) def_type: Option<DefType>,
     pub(crate) entries: Vec<Entry>,
+    /// For each key, the index of its last entry that is not erased: in the body, and in `stats`.
+    pub(super) last_entries: HashMap<String, [Option<usize>; 2]>,
     pub(crate) actions: Vec<Action>,
     pub(crate) variants: Vec<(String, Vec<Entry>)>,
     pub(crate) body_block: Option<Block>,
@@ -141,8 +145,7 @@ impl Def {
         if let Some(field) = self.stat_fields().iter().find(|field| field.key == key) {
             return (*field, true);
         }
-        let written =
-            self.entries.iter().rfind(|entry| entry.key == key && !entry.erased).map(|entry| entry.in_stats);
+        let written = self.last_entries.get(key).map(|[in_body, in_stats]| in_stats > in_body);
         match (BODY.iter().find(|field| field.key == key), written) {
             (Some(field), None | Some(false)) => (field.group("Looks"), false),
             (_, Some(false)) => {
@@ -154,14 +157,14 @@ impl Def {
     }
 
     pub(crate) fn entry(&self, key: &str, in_stats: bool) -> Option<&Entry> {
-        self.entries.iter().rfind(|entry| entry.key == key && entry.in_stats == in_stats && !entry.erased)
+        self.entries.get(self.last_entries.get(key)?[usize::from(in_stats)]?)
     }
 
     /// The schema's keys, then every other key that the file writes.
     pub(crate) fn properties(&self, text: &[u8]) -> Vec<Property> {
         let offered = self.def_type.map_or(&[][..], |def_type| def_type.schema().body_keys);
         let written = self.entries.iter().filter(|entry| !entry.erased).map(|entry| entry.key.as_str());
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         (self.stat_fields().iter().map(|field| field.key).chain(offered.iter().copied()).chain(written))
             .filter(|key| seen.insert(*key))
             .map(|key| {

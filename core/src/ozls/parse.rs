@@ -16,6 +16,7 @@ impl Def {
             cursor: Cursor { text, at: text::body_start(text) },
             def: Self::default(),
             quiet_until: 0,
+            first_unerased: 0,
         };
         if text::body_start(text) > 0 {
             parser.def.problems.push(Problem::byte_order_mark(
@@ -32,7 +33,11 @@ impl Def {
             );
         }
         parser.check_line_endings();
-        parser.def
+        let mut def = parser.def;
+        for (index, entry) in def.entries.iter().enumerate().filter(|(_, entry)| !entry.erased) {
+            def.last_entries.entry(entry.key.clone()).or_default()[usize::from(entry.in_stats)] = Some(index);
+        }
+        def
     }
 }
 
@@ -42,6 +47,8 @@ struct Parser<'a> {
     def: Def,
     /// One fault on a line makes the engine misread the rest of it; only the first is reported.
     quiet_until: usize,
+    /// The first entry that no `stats` block has gone over yet.
+    first_unerased: usize,
 }
 
 /// Digits, `-` and one `.`: all that the engine takes in body numbers and vectors.
@@ -222,20 +229,13 @@ impl Parser<'_> {
     }
 
     fn stats(&mut self, keyword: &Token) -> Option<()> {
-        let live = self
-            .def
-            .entries
-            .iter_mut()
-            .rev()
-            .take_while(|entry| !entry.erased)
-            .filter(|entry| entry.counts_as_stat());
-        if let Some(first) = live
-            .map(|entry| {
-                entry.erased = true;
-                entry.key.clone()
-            })
-            .last()
-        {
+        let from = std::mem::replace(&mut self.first_unerased, self.def.entries.len());
+        let mut first_erased = None;
+        for entry in self.def.entries[from..].iter_mut().filter(|entry| entry.counts_as_stat()) {
+            entry.erased = true;
+            first_erased.get_or_insert_with(|| entry.key.clone());
+        }
+        if let Some(first) = first_erased {
             let message = format!(
                 "this block erases the stats written before it, `{}` among them",
                 excerpt(first.as_bytes())
@@ -274,7 +274,8 @@ impl Parser<'_> {
     fn stat(&mut self, key: Token, after_equals: usize) -> Option<()> {
         let text = self.cursor.text;
         let first = self.cursor.skip_trivia()?;
-        if first == b'}' || text[after_equals..self.cursor.at].contains(&b'\n') {
+        let is_reported = key.span.start >= self.quiet_until;
+        if is_reported && (first == b'}' || text[after_equals..self.cursor.at].contains(&b'\n')) {
             let message = format!("`{}` has no value", self.shown(&key.span));
             let mut problem = Problem::new(&rules::STAT_WITHOUT_VALUE, key.span.start..after_equals, message);
             if text[after_equals..text::line_end(text, after_equals)].trim_ascii().is_empty() {
@@ -291,7 +292,7 @@ impl Parser<'_> {
             _ => {
                 let span = self.cursor.raw_value();
                 let word = &text[span.clone()];
-                if let [b'"', inner @ .., b'"'] = word {
+                if is_reported && let [b'"', inner @ .., b'"'] = word {
                     self.quoted_stat(key.span.start..span.end, &span, inner);
                 }
                 (

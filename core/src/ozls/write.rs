@@ -2,11 +2,12 @@
 
 use bstr::ByteSlice;
 
+use super::cursor::Cursor;
 use super::def::{Block, Def, Entry, Reading};
 use super::schema::KEPT_AS_STATS;
 use crate::field::{Field, Value, ValueKind};
-use crate::text::{self, Splice};
-use crate::{Refusal, number, refuse};
+use crate::text::{self, LineIndex, Span, Splice};
+use crate::{Refusal, number, refuse, rules};
 
 impl Def {
     /// The splices that set `key` to `value`, or remove it for `None`. `text` is the def's file.
@@ -15,12 +16,12 @@ impl Def {
         let existing = self.entry(key, in_stats);
         let Some(value) = value else {
             let all = self.entries.iter().filter(|entry| entry.key == key && entry.in_stats == in_stats);
-            return Ok(all
-                .map(|entry| text::remove_entry(text, entry.key_span.start..entry.value_span.end))
-                .collect());
+            let spans = all.map(|entry| entry.key_span.start..meant_value(text, entry).end);
+            return Ok(text::remove_entries(text, spans));
         };
         if existing.is_none() {
             check_key(key)?;
+            self.check_structure(text)?;
         }
         let was_quoted = existing.is_none_or(|entry| text[entry.value_span.clone()].starts_with(b"\""));
         let word = spell(&field, value, in_stats, was_quoted)?;
@@ -36,6 +37,18 @@ impl Def {
             refuse!("the game would not read `{key}` back; mend the file's syntax problems first");
         }
         Ok(splices)
+    }
+
+    /// Once the game has lost its place in a file, no place for a new key is sure to be right.
+    fn check_structure(&self, text: &[u8]) -> Result<(), Refusal> {
+        let derailing = [&rules::UNEXPECTED_TOKEN, &rules::STAT_WITHOUT_EQUALS, &rules::STAT_WITHOUT_VALUE];
+        match self.problems.iter().find(|problem| derailing.contains(&problem.rule)) {
+            Some(problem) => {
+                let line = LineIndex::new(text).line_of(problem.span.start);
+                refuse!("mend line {line} first: {}", problem.message)
+            }
+            None => Ok(()),
+        }
     }
 
     fn insert(&self, text: &[u8], key: &str, word: &str, in_stats: bool) -> Result<Splice, Refusal> {
@@ -83,8 +96,35 @@ pub(super) fn add_to_block(text: &[u8], block: Block, after: Option<usize>, line
     }
 }
 
+/// What the author wrote as a stat's value, which a new value takes the place of. The game reads
+/// less than that in `a, b`, and more in a bare `key =`, where it takes the next line's key.
+fn meant_value(text: &[u8], entry: &Entry) -> Span {
+    let mut span = entry.value_span.clone();
+    if !entry.in_stats {
+        return span;
+    }
+    let is_key = |end: usize| Cursor { text, at: end }.skip_trivia() == Some(b'=');
+    if text::starts_line(text, span.start) && is_key(span.end) {
+        let mut cursor = Cursor { text, at: entry.key_span.end };
+        cursor.token();
+        return cursor.at..cursor.at;
+    }
+    loop {
+        let next = Cursor { text, at: span.end }.raw_value();
+        let word = &text[next.clone()];
+        if word.is_empty()
+            || text[span.end..next.start].contains(&b'\n')
+            || word.contains(&b'=')
+            || is_key(next.end)
+        {
+            return span;
+        }
+        span.end = next.end;
+    }
+}
+
 fn replace(text: &[u8], entry: &Entry, word: &str) -> Vec<Splice> {
-    let span = entry.value_span.clone();
+    let span = meant_value(text, entry);
     let same_number = |old: &[u8], new: &[u8]| {
         number::whole_float(old).is_some_and(|old| Some(old) == number::whole_float(new))
     };
@@ -104,7 +144,8 @@ fn replace(text: &[u8], entry: &Entry, word: &str) -> Vec<Splice> {
     }
     match &text[span.clone()] {
         [] => vec![Splice::insert(span.start, format!(" {word}"))],
-        old if same_number(old, word.as_bytes()) => Vec::new(),
+        old if old.to_str_lossy() == word => Vec::new(),
+        old if matches!(entry.reading, Reading::Number(_)) && same_number(old, word.as_bytes()) => Vec::new(),
         _ => vec![Splice::replace(span, word)],
     }
 }

@@ -1,8 +1,12 @@
 //! What the engine would skip, drop or misread on one line.
 
-use super::item::Item;
+use bstr::ByteSlice;
+
+use super::item::{Item, unquote};
 use super::kinds::{Kind, Place, Tail};
-use crate::number::float_prefix;
+use super::scan::Kwarg;
+use crate::field::ValueKind;
+use crate::number::{float_prefix, integer_prefix, whole_float};
 use crate::problem::excerpt;
 use crate::text::{Span, Splice};
 use crate::{Problem, Rule, rules};
@@ -87,6 +91,26 @@ impl Item {
                     None
                 }
             });
-        problems.extend(misread);
+        problems.extend(misread.or_else(|| {
+            let span = scan.kwargs.iter().find(|kwarg| !self.is_read_whole(kwarg))?.token.span();
+            let message = format!("the value of `{}` is not read as it is written", word(&span));
+            (span.start < scan.end).then(|| problem(&rules::PARTIAL_NUMBER, span, message))
+        }));
+    }
+
+    /// Whether a kwarg that takes numbers holds as many as it should, and nothing else.
+    fn is_read_whole(&self, kwarg: &Kwarg) -> bool {
+        let (kind, value) = (kwarg.field.field.kind, unquote(self.bytes(kwarg.value)));
+        match (kind, kwarg.field.place) {
+            _ if kind.width() == 0 => true,
+            (ValueKind::Integer | ValueKind::Bits(_), _) => {
+                integer_prefix(value).is_some_and(|(whole, _)| whole_float(value) == Some(whole as f32))
+            }
+            (_, Place::NumbersOrKwargs(..)) => whole_float(value).is_some(),
+            _ => {
+                let mut parts = value.trim_with(|c| matches!(c, '(' | ')')).split(|&byte| byte == b',');
+                parts.clone().count() == kind.width() && parts.all(|part| whole_float(part).is_some())
+            }
+        }
     }
 }

@@ -41,15 +41,21 @@ fn read_region(bytes: &[u8], region: Span) -> impl Iterator<Item = Entry> {
 }
 
 /// The whole lines that splices touch, before and after they are applied.
-fn touched_regions(old: &[u8], splices: &[Splice]) -> Vec<(Span, Span)> {
+fn touched_regions(old: &[u8], new: &[u8], splices: &[Splice]) -> Vec<(Span, Span)> {
+    let is_between_lines = |text: &[u8], at: usize| {
+        text[..at].last().is_none_or(|&byte| byte == b'\n') && !text[at..].starts_with(text::BOM)
+    };
     let mut regions: Vec<(Span, Span)> = Vec::new();
     let mut growth = 0_isize;
     for splice in splices {
-        let start =
-            old[..splice.span.start].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
-        let end = text::next_line_start(old, splice.span.end);
+        let start = memchr::memrchr(b'\n', &old[..splice.span.start]).map_or(0, |newline| newline + 1);
         let new_start = start.saturating_add_signed(growth);
         growth += splice.bytes.len() as isize - splice.span.len() as isize;
+        // The line after whole lines is left out, so that it keeps its id even if it is their twin.
+        let mut end = splice.span.end;
+        if !(is_between_lines(old, end) && is_between_lines(new, end.saturating_add_signed(growth))) {
+            end = text::next_line_start(old, end);
+        }
         let new_end = end.saturating_add_signed(growth);
         match regions.last_mut() {
             Some((before, after)) if start < before.end || before.end == old.len() => {
@@ -82,7 +88,7 @@ impl World {
             start: entry.start.saturating_add_signed(growth),
             ..entry.clone()
         };
-        for (before, after) in touched_regions(old, splices) {
+        for (before, after) in touched_regions(old, new, splices) {
             let (kept, later) = rest.split_at(rest.partition_point(|entry| entry.start < before.start));
             let (touched, later) = later.split_at(later.partition_point(|entry| entry.start < before.end));
             entries.extend(kept.iter().map(|entry| shifted(entry, growth)));

@@ -31,7 +31,7 @@ impl Item {
         let is_corner = matches!(slot.field.place, Place::MinCorner | Place::MaxCorner);
         let reads_back = match changed.value_of(slot) {
             Some(value) => value == expected,
-            None => kind == ValueKind::Toggle && expected == "false",
+            None => kind == ValueKind::Toggle && expected == changed.is_on(key).to_string(),
         };
         if !is_corner && !reads_back {
             refuse!("the game would not read `{value}` back from this line");
@@ -88,6 +88,9 @@ impl Writer<'_> {
         let kind = self.slot.field.field.kind;
         match self.slot.field.place {
             Place::MinCorner | Place::MaxCorner => self.set_corner(Vec3::from_slice(&floats)),
+            Place::Numbers(first) if self.schema.kind == Kind::Zone && first >= ENVIRONMENT.start => {
+                self.set_environment(first, &floats)
+            }
             Place::Numbers(first) | Place::Appended(first, _) => self.set_positional(first, &floats),
             Place::NumbersOrKwargs(first, names) => {
                 let mut item = self.item.clone();
@@ -112,6 +115,21 @@ impl Writer<'_> {
                 self.set_own_kwarg(&if numbers.len() == 3 { format!("({spelled})") } else { spelled })
             }
         }
+    }
+
+    /// A zone's first environment value fills in all the others, which turns on fog and ambient
+    /// light. Whichever of the two was not asked for is kept off.
+    fn set_environment(&self, first: usize, values: &[f32]) -> Result<Item, Refusal> {
+        let mut item = self.set_positional(first, values)?;
+        for (switch, prefix) in [("applyFog", "fog"), ("applyAmbient", "ambient")] {
+            if item.is_on(switch)
+                && !self.item.is_on(switch)
+                && !self.slot.field.field.key.starts_with(prefix)
+            {
+                item = item.with(switch, Some("false"))?;
+            }
+        }
+        Ok(item)
     }
 
     /// The components of a kwarg, of which those that did not change keep their spelling.
@@ -146,6 +164,8 @@ impl Writer<'_> {
             return Ok(self.item.clone());
         }
         match self.slot.field.place {
+            // Two-way is the default, and writing it out would pin the arrival point too.
+            Place::One(index, _) if on && self.item.positional(index).is_none() => Ok(self.item.clone()),
             Place::Numbers(index) | Place::One(index, _) => self.set_positional(index, &[f32::from(on)]),
             Place::Flag(_, Some(index)) if self.item.positional(index).is_some() => {
                 self.set_positional(index, &[f32::from(on)])

@@ -27,6 +27,8 @@ pub enum DiskError {
     Exists(PathBuf),
     #[error("{0} was changed by another program after it was opened here")]
     ChangedOutside(FilePath),
+    #[error("{0} was replaced by another program, and is left as it is: {1}")]
+    NoLongerText(FilePath, String),
 }
 
 fn at(path: &Path) -> impl FnOnce(io::Error) -> DiskError {
@@ -48,8 +50,11 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
         Some(root) => {
             let project = Project::new(root.to_owned(), read_folder(root));
             let relative = path.strip_prefix(root).ok().and_then(FilePath::found);
-            let file = relative.and_then(|relative| project.files.find(relative.as_str()));
-            Ok((project, file))
+            match relative.and_then(|relative| project.files.find(relative.as_str())) {
+                // In a hidden folder, which is no part of the project.
+                None if is_file => open_alone(&path).map(|(project, file)| (project, Some(file))),
+                file => Ok((project, file)),
+            }
         }
         None if is_file => open_alone(&path).map(|(project, file)| (project, Some(file))),
         None => Err(DiskError::NoProject(path)),
@@ -133,9 +138,7 @@ pub fn save(project: &mut Project, outside: OutsideChanges) -> Result<usize, Dis
     let unsaved: Vec<FileId> = files.unsaved().map(|(file, _)| file).collect();
     for &file in &unsaved {
         take_in_unread(files, file)?;
-        if outside == OutsideChanges::Refuse {
-            check_unchanged(files, file)?;
-        }
+        check_unchanged(files, file, outside)?;
     }
     // New text reaches the disk before old paths are given up, so that a failure loses nothing.
     let mut vacated = Vec::new();
@@ -176,16 +179,23 @@ fn take_in_unread(files: &mut Files, file: FileId) -> Result<(), DiskError> {
     Ok(())
 }
 
-fn check_unchanged(files: &Files, file: FileId) -> Result<(), DiskError> {
+fn check_unchanged(files: &Files, file: FileId, outside: OutsideChanges) -> Result<(), DiskError> {
     let slot = files.slot(file);
     let paths = slot.saved.iter().map(|saved| saved.path()).chain(slot.exists.then(|| slot.document.path()));
     for path in paths {
         let Ok(found) = fs::read(path.on_disk(files.root())) else { continue };
+        let owners = std::iter::once(file).chain(files.unsaved().map(|(other, _)| other));
         let is_ours = found == slot.document.bytes()
-            || (files.unsaved().filter_map(|(other, _)| files.saved(other))).any(|saved| {
+            || owners.filter_map(|owner| files.saved(owner)).any(|saved| {
                 saved.path() == path && saved.held_bytes().is_none_or(|bytes| **bytes == *found)
             });
-        if !is_ours {
+        if is_ours {
+            continue;
+        }
+        if let Some(reason) = Document::read(path.clone(), found.into()).why_locked() {
+            return Err(DiskError::NoLongerText(path.clone(), reason.to_owned()));
+        }
+        if outside == OutsideChanges::Refuse {
             return Err(DiskError::ChangedOutside(path.clone()));
         }
     }
