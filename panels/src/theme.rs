@@ -160,11 +160,6 @@ fn fonts() -> FontDefinitions {
         ("inter", FontFamily::Proportional, FontData::from_static(damascene_fonts_inter::INTER_VARIABLE)),
         ("inter-semibold", strong(1.0).family, semibold),
         (
-            "jetbrains-mono",
-            FontFamily::Monospace,
-            FontData::from_static(damascene_fonts_jetbrains_mono::JETBRAINS_MONO_VARIABLE),
-        ),
-        (
             "phosphor",
             icon_font(1.0).family,
             FontData::from_static(egui_phosphor::Variant::Regular.font_bytes()),
