@@ -1,7 +1,9 @@
 //! Tests of the whole program, through its command line and its window. A module to a topic.
 #![allow(clippy::unwrap_used)]
 
+mod cli;
 mod command;
+mod corpus;
 mod harness;
 mod inspector;
 mod source;

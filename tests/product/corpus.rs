@@ -1,0 +1,75 @@
+//! The real game's files, through the commands and the inspector's edits.
+
+use ozforge_core::{Format, Target, disk, properties};
+use ozforge_tests::Scratch;
+
+use crate::command::ozforge;
+
+#[test]
+#[ignore = "needs OZFORGE_CORPUS"]
+fn every_file_reads_whole_and_the_same_when_saved_on_windows() {
+    let scratch = Scratch::angels95();
+    let snapshot = scratch.snapshot();
+    let files: Vec<_> = snapshot.files().filter(|(path, _)| path.starts_with("GameData/")).collect();
+    assert_eq!(files.len(), 81);
+    for (path, bytes) in files {
+        let text = String::from_utf8_lossy(bytes);
+        let clean = ozforge(&scratch, &["inspect", path]).exits(0);
+        assert_eq!(clean.stderr, "", "{path}");
+        if let Some(items) = clean.json()["items"].as_array() {
+            let is_item =
+                |line: &&str| !(line.is_empty() || line.starts_with('#') || line.starts_with("OZONE"));
+            assert_eq!(items.len(), text.lines().map(str::trim).filter(is_item).count(), "{path}");
+        }
+        scratch
+            .write(path, format!("\u{FEFF}{}", text.trim_end().replace("    ", "\t").replace('\n', "\r\n")));
+        assert_eq!(ozforge(&scratch, &["inspect", path]).exits(0).stdout, clean.stdout, "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs OZFORGE_CORPUS"]
+fn check_reports_the_games_known_mistakes_and_no_others() {
+    let scratch = Scratch::angels95();
+    let report = ozforge(&scratch, &["check", ".", "--json"]).exits(0).json();
+    let mut found: Vec<String> = (report["problems"].as_array().unwrap().iter())
+        .map(|problem| {
+            let text = scratch.read(problem["file"].as_str().unwrap());
+            let line = text.lines().nth(problem["line"].as_u64().unwrap() as usize - 1).unwrap();
+            format!("{} {}", problem["rule"].as_str().unwrap(), line.split_whitespace().next().unwrap())
+        })
+        .collect();
+    found.sort();
+    let mut expected = vec!["quoted-stat pickup_category"; 10];
+    expected.extend(["unknown-key reverb_decay", "unknown-key reverb_mix"]);
+    assert_eq!(found, expected);
+}
+
+#[test]
+#[ignore = "needs OZFORGE_CORPUS"]
+fn setting_every_value_to_itself_changes_no_byte() {
+    let (mut project, _) = disk::open(&Scratch::angels95().root()).unwrap();
+    let files = project.files().clone();
+    let mut accepted = 0;
+    for (file, document) in files.iter().filter(|(_, document)| document.format() != Format::Asset) {
+        let targets = document.world().map_or(vec![Target::file(file)], |world| {
+            world.entries().iter().map(|entry| Target::item(file, entry.id)).collect()
+        });
+        for target in targets {
+            for property in properties::of(&files, target, None) {
+                let Some(value) = property.value.as_deref() else { continue };
+                let set = project
+                    .edit("Set", &[], |edit| properties::set(edit, target, &property.key, Some(value)));
+                assert!(
+                    set.is_ok() || value.starts_with('"'),
+                    "{}: {}: {set:?}",
+                    document.path(),
+                    property.key
+                );
+                assert_eq!(project.undo_label(), None, "{}: {}={value}", document.path(), property.key);
+                accepted += 1;
+            }
+        }
+    }
+    assert!(accepted > 1000);
+}
