@@ -27,11 +27,12 @@ pub fn blocker(document: &Document) -> Option<Problem> {
     is_blocked.then(|| document.problems().into_iter().min_by_key(rank))?
 }
 
-/// The errors that make the game read less of the file than its author wrote.
+/// The problems that make [`meaning`] differ from what the file's author meant.
 pub fn losses(document: &Document) -> impl Iterator<Item = Problem> {
-    let loses_text = [&rules::UNKNOWN_KEYWORD, &rules::LINE_CUT_SHORT, &rules::PARTIAL_NUMBER];
-    (document.problems().into_iter())
-        .filter(move |problem| problem.rule.severity == Severity::Error || loses_text.contains(&problem.rule))
+    let read_as_meant = [&rules::BYTE_ORDER_MARK, &rules::CRLF_STATS];
+    (document.problems().into_iter()).filter(move |problem| {
+        problem.rule.severity != Severity::Info && !read_as_meant.contains(&problem.rule)
+    })
 }
 
 /// What the game reads from the file; `None` for one that is not text or does not parse.

@@ -93,8 +93,17 @@ impl Pawn {
                 (trimmed(text, line.start..equals), trimmed(text, equals + 1..line.end));
             let string = |span: &Span| text[span.clone()].to_str_lossy().into_owned();
             let entry = Entry { key: string(&key_span), value: string(&value_span), key_span, value_span };
-            pawn.problems.extend(number_problem(&entry));
+            pawn.problems.extend(
+                key_problem(&entry).or_else(|| number_problem(&entry)).or_else(|| word_problem(&entry)),
+            );
             pawn.entries.push(entry);
+        }
+        // Other programs' settings end in `.cfg` too, and need no name.
+        if pawn.name().is_none()
+            && let Some(entry) = pawn.entries.iter().find(|entry| !field_of(&entry.key).key.is_empty())
+        {
+            let message = "the NPC type has no `name`";
+            pawn.problems.push(Problem::new(&rules::PAWN_WITHOUT_NAME, entry.key_span.clone(), message));
         }
         let start = text::body_start(text);
         if start > 0
@@ -160,6 +169,11 @@ impl Pawn {
             _ if key == "name" && (value.is_empty() || value.contains(char::is_whitespace)) => {
                 refuse!("an NPC's name is one word, or no `npc` line can name it")
             }
+            _ if let ValueKind::Choice(choices) = field.kind
+                && !choices.contains(&value) =>
+            {
+                refuse!("`{key}` is {}", choices.join(" or "))
+            }
             // Bytes that are not UTF-8 would not survive being written back.
             _ if old.is_some() && value == old_value => return Ok(Vec::new()),
             _ => value.trim().to_owned(),
@@ -197,6 +211,35 @@ impl Pawn {
 
 pub(crate) fn is_on(value: &str) -> bool {
     matches!(value, "1" | "true" | "True" | "yes")
+}
+
+fn key_problem(entry: &Entry) -> Option<Problem> {
+    let meant =
+        FIELDS.iter().find(|field| field.key != entry.key && field.key.eq_ignore_ascii_case(&entry.key))?.key;
+    let message = format!("keys are case-sensitive, so the game ignores `{}`", entry.key);
+    let rename = vec![Splice::replace(entry.key_span.clone(), meant)];
+    Some(
+        Problem::new(&rules::UNKNOWN_KEY, entry.key_span.clone(), message)
+            .fixed_by_splices(format!("Write `{meant}`"), rename),
+    )
+}
+
+fn word_problem(entry: &Entry) -> Option<Problem> {
+    let (field, value) = (field_of(&entry.key), entry.value.as_str());
+    let why = match field.kind {
+        _ if field.key.is_empty() || value.is_empty() => return None,
+        _ if value.split_whitespace().skip(1).any(|word| word.starts_with([';', '#'])) => {
+            "includes what looks like a comment; a comment needs a line of its own".to_owned()
+        }
+        _ if matches!(value.as_bytes(), [b'"', .., b'"']) => "keeps its quotes".to_owned(),
+        ValueKind::Choice(choices) if !choices.contains(&value) => format!("is not {}", choices.join(" or ")),
+        ValueKind::Toggle if !is_on(value) && field.kind.parse(value) != Ok(Value::Toggle(false)) => {
+            "reads as off; on is 1, true, True or yes".to_owned()
+        }
+        _ => return None,
+    };
+    let message = format!("`{}` {why}", excerpt(value.as_bytes()));
+    Some(Problem::new(&rules::CFG_MISREAD_VALUE, entry.value_span.clone(), message))
 }
 
 fn number_problem(entry: &Entry) -> Option<Problem> {

@@ -39,6 +39,8 @@ rules! {
     CRLF_STATS "crlf-stats" Warning "The carriage return joins each value: numbers become text and names stop matching."
     QUOTED_STAT "quoted-stat" Warning "The game keeps the quotes as part of the value, so it matches nothing."
 
+    PAWN_WITHOUT_NAME "pawn-without-name" Error "No `npc` line can use the file."
+    CFG_MISREAD_VALUE "cfg-misread-value" Warning "The game takes the whole value exactly as it is written."
     CFG_NOT_A_NUMBER "cfg-not-a-number" Error "The game's client throws while reading the file."
 
     RON_SYNTAX "ron-syntax" Error "The file cannot be used until it parses."

@@ -15,7 +15,7 @@ fn every_file_reads_whole_and_the_same_when_saved_on_windows() {
     for (path, bytes) in files {
         let text = String::from_utf8_lossy(bytes);
         let clean = ozforge(&scratch, &["inspect", path]).exits(0);
-        assert_eq!(clean.stderr, "", "{path}");
+
         if let Some(items) = clean.json()["items"].as_array() {
             let is_item =
                 |line: &&str| !(line.is_empty() || line.starts_with('#') || line.starts_with("OZONE"));

@@ -35,7 +35,6 @@ pub(crate) struct Entry {
 #[derive(Clone, Debug)]
 pub struct Action {
     pub name: String,
-    pub(crate) name_span: Span,
     /// Between the braces.
     pub(crate) body: Span,
 }
@@ -107,11 +106,6 @@ impl Def {
 
     pub fn actions(&self) -> &[Action] {
         &self.actions
-    }
-
-    /// The last stat called `key`, of whatever sort.
-    pub(crate) fn stat(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().rfind(|entry| entry.counts_as_stat() && entry.key == key)
     }
 
     fn readings(&self, key: &str) -> impl Iterator<Item = &Reading> {

@@ -330,7 +330,7 @@ impl Parser<'_> {
             };
             self.expect(b'{')?;
             let (body, is_closed) = self.cursor.block();
-            self.def.actions.push(Action { name: self.string(&name), name_span: name.span, body });
+            self.def.actions.push(Action { name: self.string(&name), body });
             is_closed.then_some(())?;
         }
     }

@@ -15,7 +15,7 @@ fn lines_are_trimmed_unquoted_pairs() {
         sample.meaning(),
         json!({ "name": "Imp", "speed": 2.5, "Speed": "3", "anim_idle": "\"a=b\" ; c" })
     );
-    assert_eq!(sample.rules(), [""; 0]);
+    assert_eq!(sample.rules(), ["unknown-key", "cfg-misread-value"]);
 }
 
 #[test]
@@ -48,10 +48,17 @@ fn faults_are_named() {
         ("speed=", "cfg-not-a-number"),
         ("speed=1,5", "partial-number"),
         ("speed 2", "unknown-key"),
-        ("\u{FEFF}name=Imp", "byte-order-mark"),
+        ("SPEED=2", "unknown-key"),
+        ("name=Imp # the small one", "cfg-misread-value"),
+        ("name=\"Imp\"", "cfg-misread-value"),
+        ("mesh_type=Skeletal", "cfg-misread-value"),
+        ("hover=TRUE", "cfg-misread-value"),
+        ("name=", "pawn-without-name"),
     ] {
-        assert_eq!(Sample::new(PAWN, text).rules(), [rule], "{text}");
+        assert_eq!(Sample::new(PAWN, format!("name=Imp\n{text}")).rules(), [rule], "{text}");
     }
+    assert_eq!(Sample::new(PAWN, "\u{FEFF}name=Imp").rules(), ["byte-order-mark"]);
+    assert_eq!(Sample::new(PAWN, "fullscreen=1").rules(), [""; 0]);
 }
 
 #[test]
