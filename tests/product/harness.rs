@@ -1,7 +1,9 @@
 //! The harness itself: a test that passes through it must mean what it says.
 
+use std::collections::HashSet;
+
 use egui::{Key, Modifiers, PointerButton, Sense, vec2};
-use ozforge_tests::{Driver, FileDiff, Scratch, Windowless};
+use ozforge_tests::{Driver, FileDiff, RealWindow, Scratch, Windowless};
 
 #[test]
 fn a_diff_shows_every_changed_byte() {
@@ -49,4 +51,18 @@ fn gestures_reach_the_widgets() {
     assert!(driver.shows("dragged, shift true"));
     driver.shortcut(Modifiers::CTRL, Key::S);
     assert!(driver.shows("saved"));
+}
+
+#[test]
+fn the_real_window_takes_the_same_gestures() {
+    let pawn = "GameData/Imp.cfg";
+    let scratch = Scratch::with_files(&[(pawn, "name=Imp\nspeed=2.0\n")]);
+    let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(pawn)));
+    editor.fill("Speed", "-3.5");
+    editor.fill("Name", "Big_Imp");
+    editor.shortcut(Modifiers::COMMAND, Key::S);
+    editor.wait_until("the save", |_| scratch.read(pawn) == "name=Big_Imp\nspeed=-3.5\n");
+    let (field, picture) = (editor.find("Name").rect, editor.picture());
+    let row = (field.left() as u32..field.right() as u32).map(|x| picture[(x, field.center().y as u32)]);
+    assert!(row.collect::<HashSet<_>>().len() > 3, "the picture shows no text in the field");
 }
