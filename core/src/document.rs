@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::identity::unique;
+use crate::index::{self, Reference};
 use crate::monster::MonsterFile;
 use crate::ozls::Def;
 use crate::ozone::World;
@@ -55,6 +56,7 @@ pub struct Document {
     content: Content,
     revision: u64,
     lines: OnceLock<LineIndex>,
+    references: OnceLock<Vec<Reference>>,
 }
 
 impl Document {
@@ -83,7 +85,7 @@ impl Document {
     }
 
     fn new(path: FilePath, bytes: Option<Arc<[u8]>>, content: Content) -> Self {
-        Self { path, bytes, content, revision: unique(), lines: OnceLock::new() }
+        Self { path, bytes, content, revision: unique(), lines: OnceLock::new(), references: OnceLock::new() }
     }
 
     /// The same file under another name of the same format.
@@ -156,6 +158,11 @@ impl Document {
 
     pub fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(self.bytes()))
+    }
+
+    /// The names and asset paths that the file refers to, in file order.
+    pub fn references(&self) -> &[Reference] {
+        self.references.get_or_init(|| index::collect_references(self))
     }
 
     pub(crate) fn content(&self) -> &Content {

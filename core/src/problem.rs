@@ -102,3 +102,18 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
     }
     shown
 }
+
+/// The one name that `typed` is most likely a slip for, if any is that close.
+pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (typed, mut best, mut is_tied) = (typed.to_lowercase(), None, false);
+    let most = typed.len().div_ceil(5).min(2);
+    for name in names.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= most) {
+        let distance = strsim::osa_distance(&typed, &name.to_lowercase());
+        match best {
+            Some((least, _)) if distance > least => {}
+            Some((least, other)) if distance == least => is_tied |= other != name,
+            _ => (best, is_tied) = (Some((distance, name)), false),
+        }
+    }
+    best.filter(|&(distance, _)| distance <= most && !is_tied).map(|(_, name)| name)
+}

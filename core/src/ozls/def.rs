@@ -35,6 +35,7 @@ pub(crate) struct Entry {
 #[derive(Clone, Debug)]
 pub struct Action {
     pub name: String,
+    pub(crate) name_span: Span,
     /// Between the braces.
     pub(crate) body: Span,
 }

@@ -4,8 +4,11 @@ mod cursor;
 mod def;
 mod parse;
 mod schema;
+mod script;
+mod script_problems;
 mod write;
 
 pub use def::{Action, Def};
 pub(crate) use def::{Entry, Reading};
 pub use schema::{DefSchema, DefType, MODES};
+pub(crate) use script::Statement;

@@ -33,6 +33,7 @@ impl Def {
             );
         }
         parser.check_line_endings();
+        super::script_problems::check(text, &parser.def.actions, &mut parser.def.problems);
         let mut def = parser.def;
         for (index, entry) in def.entries.iter().enumerate().filter(|(_, entry)| !entry.erased) {
             def.last_entries.entry(entry.key.clone()).or_default()[usize::from(entry.in_stats)] = Some(index);
@@ -330,7 +331,7 @@ impl Parser<'_> {
             };
             self.expect(b'{')?;
             let (body, is_closed) = self.cursor.block();
-            self.def.actions.push(Action { name: self.string(&name), body });
+            self.def.actions.push(Action { name: self.string(&name), name_span: name.span, body });
             is_closed.then_some(())?;
         }
     }

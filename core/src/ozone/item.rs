@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 
 use super::kinds::{ENVIRONMENT, Kind, LineField, LineKind, Place, Tail};
 use super::scan::{self, FACES, Kwarg, Scan, Token};
-use crate::field::{Property, ValueKind};
+use crate::field::{Field, Property, ValueKind};
 use crate::number::{self, float_prefix, integer_prefix};
 use crate::space::Bounds;
+use crate::text::Span;
 
 /// A line that is not blank, a comment or a header.
 #[derive(Clone, Debug)]
@@ -247,6 +248,30 @@ impl Item {
         self.text_of(self.slot(key)?)
     }
 
+    fn inner_span(&self, slot: Slot, token: Token) -> Span {
+        let is_quoted = self.drops_quotes(slot) && unquote(self.bytes(token)).len() < token.span().len();
+        if is_quoted { token.span().start + 1..token.span().end - 1 } else { token.span() }
+    }
+
+    /// Where on the line the text under `key` stands.
+    pub(crate) fn span_of(&self, key: &str) -> Option<Span> {
+        let slot = self.slot(key)?;
+        Some(self.inner_span(slot, self.word_of(slot)?))
+    }
+
+    /// Every word and kwarg value on the line, with its field.
+    pub(crate) fn words(&self) -> impl Iterator<Item = (&'static Field, Span)> {
+        let fields = self.schema.map_or(&[][..], |schema| schema.own_fields).iter();
+        let leading = (fields.filter(|field| {
+            matches!(field.place, Place::Word(_) | Place::QuotableWord(_) | Place::TailWord(_))
+        }))
+        .map(|field| Slot { field, face: None })
+        .filter_map(|slot| Some((slot, self.word_of(slot)?)));
+        let kwargs =
+            self.scan.kwargs.iter().map(|kwarg| (Slot { field: kwarg.field, face: kwarg.face }, kwarg.value));
+        leading.chain(kwargs).map(|(slot, token)| (&slot.field.field, self.inner_span(slot, token)))
+    }
+
     /// The box of a trigger, portal, zone or wind zone.
     pub fn corners(&self) -> Option<Bounds> {
         self.schema.filter(|schema| schema.is_volume())?;
@@ -280,7 +305,7 @@ impl Item {
             let Some(face) = kwarg.face else { continue };
             let key = format!("face{}_{}", FACES[usize::from(face)], kwarg.field.field.key);
             if properties.iter().all(|property| property.key != key) {
-                let field = crate::field::Field { label: "", ..kwarg.field.field.group("Faces") };
+                let field = Field { label: "", ..kwarg.field.field.group("Faces") };
                 properties.push(Property {
                     key,
                     ..Property::new(field, self.value_of(Slot { field: kwarg.field, face: kwarg.face }))

@@ -5,6 +5,8 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Edit;
 use crate::identity::unique;
 use crate::index::Index;
@@ -43,6 +45,7 @@ pub struct Files {
 
 impl Files {
     pub(super) fn new(root: PathBuf, documents: Vec<Document>) -> Self {
+        documents.par_iter().for_each(|document| _ = document.references());
         let mut files = Self {
             root,
             slots: Vec::with_capacity(documents.len()),

@@ -8,6 +8,7 @@ mod ozls_edits;
 mod ozls_reading;
 mod ozone_edits;
 mod ozone_reading;
+mod scripts;
 
 use bstr::BString;
 use ozforge_core::{Document, FileId, Project, Refusal, Target, inspect, properties};

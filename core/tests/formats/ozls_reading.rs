@@ -26,7 +26,7 @@ fn a_whole_def() {
         "variants": { "lvl2": { "mesh_override": "b.obj" } },
     });
     assert_eq!(sample.meaning(), expected);
-    assert_eq!(sample.rules(), [""; 0]);
+    assert_eq!(sample.rules(), ["misread-statement", "brace-style-if"]);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn faults_are_named() {
         ("entity \"E\" : event { anim_speed = 1e2 }", "bad-number"),
         ("entity \"E\" : event { anim_speed = +1 }", "bad-number"),
         ("entity \"E\" : event { stats { k = 1", "ends-early"),
-        ("entity \"E\" : event { actions { on_emit { msg \"{\" } } }", "ends-early"),
+        ("entity \"E\" : event { actions { on_emit { heal 1", "ends-early"),
         ("entity \"E\" : event {} more", "text-after-entity"),
         ("entity \"E\" : event {}\nentity \"F\" : event {}", "second-entity"),
     ] {

@@ -1,6 +1,13 @@
-//! Which file defines each name. It follows every edit, file by file.
+//! Which file defines each name, and which files mention it. It follows every edit, file by file.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod references;
+mod symbols;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+pub use references::Reference;
+pub(crate) use references::collect as collect_references;
+pub use symbols::Symbol;
 
 use crate::ozls::DefType;
 use crate::ozone::Kind;
@@ -18,6 +25,8 @@ pub enum NameKind {
     /// Within one world.
     PathNode,
     Monster,
+    /// The path of a texture, model or sound.
+    Asset,
     /// Within one monster.
     Joint,
     Socket,
@@ -35,6 +44,7 @@ impl NameKind {
             Self::ObjectiveTarget => "NPC type or pickup",
             Self::PathNode => "path node",
             Self::Monster => "monster",
+            Self::Asset => "file",
             Self::Joint => "joint",
             Self::Socket => "socket",
             Self::Material => "material",
@@ -76,6 +86,7 @@ impl Definition {
 pub struct Index {
     /// Each list is in path order.
     definitions: [BTreeMap<String, Vec<Definition>>; 4],
+    mentions: HashMap<String, BTreeSet<FileId>>,
 }
 
 /// The name that a file defines.
@@ -95,8 +106,17 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
     }
 }
 
+/// The names that a file refers to, repeats included.
+pub(crate) fn mentioned_by(document: &Document) -> impl Iterator<Item = &str> {
+    let named = document.references().iter().filter(|reference| reference.kind != NameKind::Asset);
+    named.map(|reference| reference.name.as_str())
+}
+
 impl Index {
     pub(crate) fn add(&mut self, file: FileId, document: &Document) {
+        for name in mentioned_by(document) {
+            self.mentions.entry(name.to_owned()).or_default().insert(file);
+        }
         let Some((namespace, name)) = defined_by(document) else { return };
         let definers = self.definitions[namespace as usize].entry(name.to_owned()).or_default();
         let def_type = document.def().and_then(|def| def.def_type());
@@ -105,6 +125,11 @@ impl Index {
     }
 
     pub(crate) fn remove(&mut self, file: FileId, document: &Document) {
+        for name in mentioned_by(document) {
+            if self.mentions.get_mut(name).is_some_and(|files| files.remove(&file) && files.is_empty()) {
+                self.mentions.remove(name);
+            }
+        }
         let Some((namespace, name)) = defined_by(document) else { return };
         let names = &mut self.definitions[namespace as usize];
         if let Some(definers) = names.get_mut(name) {
@@ -113,6 +138,11 @@ impl Index {
                 names.remove(name);
             }
         }
+    }
+
+    /// The files that refer to anything called `name`.
+    pub(crate) fn mentioning(&self, name: &str) -> impl Iterator<Item = FileId> + use<'_> {
+        self.mentions.get(name).into_iter().flatten().copied()
     }
 
     /// Every file that defines `name`; more than one is a mistake.
@@ -160,9 +190,12 @@ fn namespaces_of(kind: NameKind) -> &'static [Namespace] {
         NameKind::Npc => &[Namespace::Npc],
         NameKind::ObjectiveTarget => &[Namespace::Npc, Namespace::Def],
         NameKind::Monster => &[Namespace::Monster],
-        NameKind::PathNode | NameKind::Joint | NameKind::Socket | NameKind::Material | NameKind::Attack => {
-            &[]
-        }
+        NameKind::Asset
+        | NameKind::PathNode
+        | NameKind::Joint
+        | NameKind::Socket
+        | NameKind::Material
+        | NameKind::Attack => &[],
     }
 }
 

@@ -1,0 +1,122 @@
+//! The names and asset paths that one file refers to, found through the schemas.
+
+use bstr::ByteSlice;
+
+use super::NameKind;
+use crate::document::Content;
+use crate::field::{Field, ValueKind};
+use crate::ozls::{Def, DefType, Statement};
+use crate::text::Span;
+use crate::{Document, ItemId, pawn};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reference {
+    pub kind: NameKind,
+    pub name: String,
+    /// Without any quotes that the engine drops.
+    pub span: Span,
+    pub item: Option<ItemId>,
+    /// The key or opcode that holds it.
+    pub key: &'static str,
+}
+
+struct Collector<'a> {
+    text: &'a [u8],
+    found: Vec<Reference>,
+}
+
+impl Collector<'_> {
+    fn add(&mut self, kind: NameKind, key: &'static str, span: Span, item: Option<ItemId>) {
+        let name = self.text[span.clone()].to_str_lossy().into_owned();
+        if !(name.is_empty() || kind == NameKind::ObjectiveTarget && name == "*") {
+            self.found.push(Reference { kind, name, span, item, key });
+        }
+    }
+
+    fn field(&mut self, field: &Field, span: Span, item: Option<ItemId>) {
+        match field.kind {
+            ValueKind::Reference(kind) => self.add(kind, field.key, span, item),
+            ValueKind::Asset(_) => self.add(NameKind::Asset, field.key, span, item),
+            ValueKind::List(&ValueKind::Reference(kind)) => {
+                let mut start = span.start;
+                for name in self.text[span].split(|&byte| byte == b',') {
+                    self.add(kind, field.key, start..start + name.len(), item);
+                    start += name.len() + 1;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn unquoted(&self, span: &Span) -> Span {
+        if matches!(self.text[span.clone()], [b'"', .., b'"']) {
+            span.start + 1..span.end - 1
+        } else {
+            span.clone()
+        }
+    }
+
+    fn def(&mut self, def: &Def) {
+        if def.def_type() == Some(DefType::Pawn) {
+            self.add(NameKind::Npc, "entity", def.name_span.clone(), None);
+        }
+        for entry in def.entries.iter().filter(|entry| !entry.erased) {
+            // A quoted stat is a mistake of its own; it still means the name inside the quotes.
+            let span = self.unquoted(&entry.value_span);
+            match def.field(&entry.key) {
+                (field, in_stats) if !field.key.is_empty() && in_stats == entry.in_stats => {
+                    self.field(&field, span, None)
+                }
+                _ if self.text[span.clone()].starts_with(b"GameData/") => {
+                    self.add(NameKind::Asset, "stats", span, None)
+                }
+                _ => {}
+            }
+        }
+        for entry in def.variants.iter().flat_map(|(_, overrides)| overrides) {
+            self.add(NameKind::Asset, "variants", self.unquoted(&entry.value_span), None);
+        }
+        for span in def.actions().iter().flat_map(|action| action.statements(self.text)) {
+            let statement = Statement::read(self.text, span);
+            let (Some(opcode), Some(first)) = (statement.opcode, statement.arguments.first()) else {
+                continue;
+            };
+            match opcode.refers_to {
+                Some(NameKind::Asset) => self.add(
+                    NameKind::Asset,
+                    opcode.name,
+                    self.unquoted(&(first.start..statement.span.end)),
+                    None,
+                ),
+                Some(kind) => self.add(kind, opcode.name, self.unquoted(first), None),
+                None if opcode.name == "set_skybox" && self.text[first.clone()].contains(&b'/') => {
+                    self.add(NameKind::Asset, opcode.name, self.unquoted(first), None);
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+/// In file order.
+pub(crate) fn collect(document: &Document) -> Vec<Reference> {
+    let mut collector = Collector { text: document.bytes(), found: Vec::new() };
+    match document.content() {
+        Content::Def(def) => collector.def(def),
+        Content::Pawn(pawn) => {
+            for entry in &pawn.entries {
+                collector.field(&pawn::field_of(&entry.key), entry.value_span.clone(), None);
+            }
+        }
+        Content::World(world) => {
+            for entry in world.entries() {
+                for (field, span) in entry.item.words() {
+                    collector.field(field, entry.start + span.start..entry.start + span.end, Some(entry.id));
+                }
+            }
+        }
+        _ => {}
+    }
+    collector.found.sort_by_key(|reference| reference.span.start);
+    collector.found
+}
