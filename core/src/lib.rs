@@ -1,6 +1,7 @@
 //! Documents, formats, checks and monsters. The text is the document: everything here is either a
 //! view read from bytes or an [`Edit`] of them.
 
+pub mod budget;
 pub mod campaign;
 pub mod check;
 mod document;
@@ -20,6 +21,7 @@ mod problem;
 mod project;
 pub mod properties;
 mod refusal;
+pub mod ron_text;
 pub mod rules;
 pub mod space;
 pub mod starter;

@@ -54,10 +54,7 @@ pub fn preview(files: &Files, target: Target, key: &str, value: Option<&str>) ->
             Pending::Items(vec![(id, Arc::new(entry_of(document, id)?.item.with(key, value)?))])
         }
         (Content::World(_), None) => refuse!("a world's values belong to its lines; choose one"),
-        (Content::Monster(file), _) => match file.monster() {
-            Some(monster) => Pending::Monster(Arc::new(monster.with(key, value)?)),
-            None => refuse!("the file does not parse; mend its problems first"),
-        },
+        (Content::Monster(file), _) => Pending::Monster(Arc::new(file.current()?.with(key, value)?)),
         _ => refuse!("{}", document.why_locked().unwrap_or("an asset has no values to set")),
     };
     Ok(Preview { file: target.file, change })

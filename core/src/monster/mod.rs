@@ -1,61 +1,84 @@
 //! Monsters: the runtime contract's definition, and the rig that carries it.
+//!
+//! An operation changes a clone of the typed [`Monster`] and hands it to [`replace`].
 
-use std::sync::Arc;
+/// Declares an enum whose variants have one spelling in RON, in JSON and in the inspector.
+macro_rules! named_enum {
+    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident $text:literal),* $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $($(#[$variant_meta])* #[serde(rename = $text)] $variant),*
+        }
 
-use crate::field::Property;
-use crate::index::NameKind;
-use crate::{Edit, FileId, ItemId, Problem, Refusal, refuse};
+        impl $name {
+            pub const ALL: [Self; Self::NAMES.len()] = [$(Self::$variant),*];
+            pub const NAMES: &[&str] = &[$($text),*];
 
-#[derive(Clone, Debug)]
-pub struct Definition {
-    pub id: String,
-    pub display_name: String,
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+    };
 }
 
-#[derive(Clone, Debug)]
+mod body;
+mod contract;
+mod definition;
+mod element;
+mod fields;
+mod file;
+mod paths;
+mod pose;
+mod rig;
+mod runtime;
+mod sampler;
+mod shapes;
+mod validate;
+mod volumes;
+
+use serde::{Deserialize, Serialize};
+
+pub use body::{Body, BodyMesh, Lods};
+pub use contract::ContractError;
+pub use definition::{
+    Asset, AssetKind, Attack, Budgets, Contact, ContactShape, Definition, FacingLock, Interruptible,
+    Locomotion, MoveSet, State, Stats, Step,
+};
+pub use element::Element;
+pub use file::{MonsterFile, replace};
+pub use pose::{AnimationHook, Moment, PoseContext, rotation_of};
+pub use rig::{
+    Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material, Part,
+    PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,
+};
+pub use runtime::MonsterRig;
+pub use sampler::{ActionId, Phase, Sample, SampleError, Sampler};
+pub use volumes::{Layer, Volume, VolumeShape};
+
+use crate::index::NameKind;
+
+/// The newest version of the file format.
+pub const VERSION: u32 = 1;
+
+/// All that a `.monster.ron` holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Monster {
+    pub version: u32,
     pub definition: Definition,
+    #[serde(default)]
+    pub rig: Rig,
 }
 
 impl Monster {
-    pub(crate) fn names(&self, _: NameKind) -> Vec<String> {
-        Vec::new()
-    }
-
-    pub fn with(&self, _: &str, _: Option<&str>) -> Result<Self, Refusal> {
-        refuse!("monsters cannot be edited")
-    }
-}
-
-#[derive(Debug)]
-pub struct MonsterFile;
-
-impl MonsterFile {
-    pub(crate) fn read(_: &[u8]) -> Self {
-        Self
-    }
-
-    pub(crate) fn reread(&self, _: &[u8], _: &mut Option<Vec<ItemId>>) -> Self {
-        Self
-    }
-
-    pub fn monster(&self) -> Option<&Arc<Monster>> {
-        None
-    }
-
-    pub fn element(&self, _: ItemId) -> Option<()> {
-        None
-    }
-
-    pub(crate) fn problems(&self) -> &[Problem] {
-        &[]
-    }
-
-    pub(crate) fn properties(&self, _: &Monster, _: Option<ItemId>) -> Vec<Property> {
-        Vec::new()
+    /// The ids of one kind that this monster declares.
+    pub(crate) fn names(&self, kind: NameKind) -> Vec<String> {
+        (self.elements().into_iter().filter(|element| element.name_kind() == Some(kind)))
+            .filter_map(|element| self.id_of(element).map(str::to_owned))
+            .collect()
     }
 }
 
-pub fn replace(_: &mut Edit<'_>, _: FileId, _: &Monster) -> Result<(), Refusal> {
-    refuse!("monsters cannot be edited")
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
