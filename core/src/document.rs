@@ -229,7 +229,8 @@ impl Document {
     }
 }
 
-fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
+/// Why the game could not read these bytes as text, if it could not.
+pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
     let unreadable = |reason| Some((&rules::UNREADABLE_FILE, reason));
     match bytes {
         [b'O', b'Z', b'W', b'N', ..] | [b'O', b'Z', b'P', b'K', ..] => {

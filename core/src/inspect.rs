@@ -20,7 +20,7 @@ pub fn blocker(document: &Document) -> Option<Problem> {
         }
         Content::Def(def) => def.type_word.is_empty(),
         Content::Pawn(pawn) => pawn.entries.is_empty(),
-        Content::Monster(file) => file.monster().is_none(),
+        Content::Monster(file) => file.current().is_err(),
         Content::Foreign(_) | Content::Asset => true,
     };
     let rank = |problem: &Problem| (problem.rule.severity, problem.rule == &rules::BYTE_ORDER_MARK);
@@ -45,7 +45,8 @@ pub fn meaning(document: &Document) -> Option<Value> {
         }
         Content::Def(def) => Some(of_def(def, document.bytes())),
         Content::Pawn(pawn) => Some(of_pawn(pawn)),
-        Content::Monster(_) | Content::Foreign(_) | Content::Asset => None,
+        Content::Monster(file) => Some(file.current().ok()?.definition.to_contract_json()),
+        Content::Foreign(_) | Content::Asset => None,
     }
 }
 

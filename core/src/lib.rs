@@ -27,7 +27,7 @@ pub mod space;
 pub mod starter;
 pub mod text;
 
-pub use document::{Document, Format};
+pub use document::{Document, Format, why_not_text};
 pub use identity::{FileId, ItemId, Target, unique};
 pub use path::FilePath;
 pub use problem::{Fix, Problem, Rule, Severity};

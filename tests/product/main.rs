@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cli;
+mod cli_monsters;
 mod command;
 mod corpus;
 mod harness;

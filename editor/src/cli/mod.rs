@@ -2,6 +2,7 @@
 
 mod check;
 mod input;
+mod monster;
 mod set;
 
 use std::io::{self, Write};
@@ -52,6 +53,16 @@ enum Command {
     },
     /// Change values in a file and save it, touching nothing else
     Set(set::Arguments),
+    /// Print what a monster's moveset is doing at given times, one JSON object a line
+    Sample(monster::SampleArguments),
+    /// Print what a monster costs to draw, beside its limits
+    Budget {
+        /// A .monster.ron file
+        file: PathBuf,
+        /// Print JSON instead of a table
+        #[arg(long)]
+        json: bool,
+    },
     /// Open the window on PATH, save a picture of it and exit; needs a display
     Screenshot {
         /// A GameData folder, the folder above one, or a file
@@ -111,6 +122,8 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Check { path, json } => check::run(&path, json),
         Command::Inspect { file } => inspect(&file),
         Command::Set(arguments) => set::run(&arguments),
+        Command::Sample(arguments) => monster::sample(arguments),
+        Command::Budget { file, json } => monster::budget(&file, json),
     }
 }
 

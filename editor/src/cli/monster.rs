@@ -1,0 +1,94 @@
+//! `ozforge sample` and `ozforge budget`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use ozforge_core::disk;
+use ozforge_core::monster::{Definition, Monster, SampleError, Sampler};
+use serde_json::json;
+
+use super::{Input, Output};
+
+const MOST_CONTRACT_BYTES: usize = 4 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct SampleArguments {
+    /// A .monster.ron file, or contract JSON
+    monster: PathBuf,
+    /// The moveset's id
+    moveset: String,
+    /// Seconds since the moveset began
+    #[arg(long, value_name = "T", num_args = 1.., allow_negative_numbers = true, required_unless_present = "fixtures")]
+    at: Vec<f64>,
+    /// Sample the first, middle and last microsecond of every phase instead
+    #[arg(long, conflicts_with = "at")]
+    fixtures: bool,
+}
+
+fn open_monster(path: &Path) -> Result<Arc<Monster>> {
+    let input = Input::open(path)?;
+    let file =
+        input.document.monster().with_context(|| format!("{}: not a .monster.ron file", path.display()))?;
+    input.warn_of_losses();
+    Ok(file.current()?.clone())
+}
+
+fn open_definition(path: &Path) -> Result<Definition> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return Ok(open_monster(path)?.definition.clone());
+    }
+    let bytes = disk::read_at_most(path, MOST_CONTRACT_BYTES).with_context(|| path.display().to_string())?;
+    if let Some((_, reason)) = ozforge_core::why_not_text(&bytes) {
+        bail!("{}: {reason}", path.display());
+    }
+    Definition::from_contract_json(&bytes)
+        .map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.message))
+}
+
+fn fixture_times_secs(sampler: &Sampler) -> Vec<f64> {
+    let mut micros: Vec<u64> = (sampler.phases().iter())
+        .filter(|phase| phase.start_micros < phase.end_micros)
+        .flat_map(|phase| {
+            [phase.start_micros, phase.start_micros.midpoint(phase.end_micros), phase.end_micros - 1]
+        })
+        .collect();
+    micros.dedup();
+    micros.into_iter().map(|micros| micros as f64 / 1e6).chain([sampler.length_secs()]).collect()
+}
+
+pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
+    let SampleArguments { monster: path, moveset, at, fixtures } = arguments;
+    let definition = open_definition(&path)?;
+    let sampler = Sampler::new(&definition, &moveset).map_err(|error| {
+        let ids: Vec<&str> = definition.movesets.iter().map(|moveset| moveset.id.as_str()).collect();
+        match error {
+            SampleError::UnknownMoveSet(_) if !ids.is_empty() => {
+                anyhow!("{}: {error}; it has {}", path.display(), ids.join(", "))
+            }
+            _ => anyhow!("{}: {error}", path.display()),
+        }
+    })?;
+    let mut output = Output::default();
+    for secs in if fixtures { fixture_times_secs(&sampler) } else { at } {
+        let sample = sampler.sample(secs).with_context(|| format!("{}: --at {secs}", path.display()))?;
+        let mut sample = serde_json::to_value(sample)?;
+        if fixtures {
+            sample["elapsed"] = secs.into();
+        }
+        output.text += &format!("{sample}\n");
+    }
+    Ok(output)
+}
+
+pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
+    let meters = open_monster(path)?.meters();
+    if as_json {
+        return Ok(Output::json(&json!({ "meters": meters })));
+    }
+    let rows = meters.iter().map(|meter| {
+        let verdict = if meter.is_over() { "  over budget" } else { "" };
+        format!("{:<16}{:>8} of {}{verdict}\n", meter.label, meter.value, meter.limit)
+    });
+    Ok(Output { text: rows.collect(), ..Output::default() })
+}
