@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use crate::document::Content;
 use crate::field::Property;
+use crate::monster::Monster;
 use crate::ozone::ops::entry_of;
 use crate::preview::{Pending, Preview};
+use crate::ron_text::{self, Node};
+use crate::text::Span;
 use crate::{Document, Edit, Files, Refusal, Target, refuse, text};
 
 /// The target's properties, as they stand in `preview` if it covers the target.
@@ -34,14 +37,30 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
     properties.unwrap_or_default()
 }
 
-/// The line on which a def or a pawn writes `key`.
+/// The line on which a def, a pawn or a monster writes `key`.
 pub fn line_of(document: &Document, key: &str) -> Option<usize> {
     let span = match document.content() {
         Content::Def(def) => &def.entry(key, def.field(key).1)?.key_span,
         Content::Pawn(pawn) => &pawn.entry(key)?.key_span,
+        Content::Monster(file) => &monster_span(file.monster()?, document.bytes(), key)?,
         _ => return None,
     };
     Some(document.lines().line_of(span.start))
+}
+
+/// A path names a list's entries by id and may leave out `definition`; the text has neither habit.
+fn monster_span(monster: &Monster, text: &[u8], path: &str) -> Option<Span> {
+    let root = serde_json::to_value(monster).ok()?;
+    let implied = root.get(path.split('.').next()?).is_none().then_some("definition");
+    let (mut node, mut address) = (&root, Vec::new());
+    for step in implied.into_iter().chain(path.split('.')) {
+        let index = node
+            .as_array()
+            .and_then(|list| list.iter().position(|entry| entry["id"] == step).or_else(|| step.parse().ok()));
+        node = index.map_or(&node[step], |index| &node[index]);
+        address.push(index.map_or(step.to_owned(), |index| index.to_string()));
+    }
+    Some(Node::parse(&ron_text::masked(text).0).ok()?.span_of(&address.join(".")))
 }
 
 /// What setting `key` would do, or why the format cannot hold it. `None` removes the key.

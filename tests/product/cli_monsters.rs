@@ -88,7 +88,9 @@ fn set_changes_one_line_of_a_monster_and_budget_follows() {
     let (file, before) = (starter_monster(&scratch), scratch.snapshot());
     let attack = || ozforge(&scratch, &["inspect", &file]).json()["attacks"][0].take();
     let key = format!("attacks.{}.startup", attack()["id"].as_str().unwrap());
-    ozforge(&scratch, &["set", &file, &format!("{key}=-1")]).refuses(&[&file, "startup"]);
+    let line = scratch.read(&file).lines().position(|line| line.contains("startup:")).unwrap() + 1;
+    ozforge(&scratch, &["set", &file, &format!("{key}=-1")])
+        .refuses(&[&format!("{file}:{line}:"), "startup"]);
     ozforge(&scratch, &["set", &file, &format!("{key}=0.437")]).exits(0);
     assert_eq!(attack()["startup"], 0.437);
     let diff = before.diff(&scratch.snapshot());
