@@ -17,7 +17,7 @@ pub enum Action {
         build: Build,
     },
     /// Changes what is selected, playing or previewed; never a document.
-    Update(Box<dyn FnOnce(&mut State, &Files)>),
+    Update(Box<Update>),
     Run(Command),
     /// Tells the person why something was not done.
     Refuse(Refusal),
@@ -104,3 +104,5 @@ impl View<'_> {
         self.preview(None);
     }
 }
+
+type Update = dyn FnOnce(&mut State, &Files);

@@ -140,7 +140,7 @@ fn a_copy_renumbers_no_pickup() {
 #[test]
 fn deleting_takes_the_lines_and_nothing_else() {
     let text = "\u{FEFF}box 1\r\n# keep\r\nbox 2\r\nbox 3";
-    assert_eq!(edited(text, |edit, file, ids| ops::delete(edit, file, ids)), "\u{FEFF}# keep");
+    assert_eq!(edited(text, ops::delete), "\u{FEFF}# keep");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! Monsters, through the core's public API.
+#![allow(clippy::unwrap_used)]
 
 mod edits;
 mod reading;
