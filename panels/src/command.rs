@@ -90,6 +90,14 @@ commands! {
         2 SwitchTheme "Switch theme" CIRCLE_HALF []
         2 ResetLayout "Reset layout" LAYOUT []
     }
+    World {
+        0 SelectTool "Select tool" CURSOR [NONE Q]
+        0 TriggerTool "Trigger tool" LIGHTNING [NONE T]
+        0 PortalTool "Portal tool" SIGN_IN [NONE P]
+        1 Snap "Snap to the grid" MAGNET [NONE G]
+        1 FinerGrid "Finer grid" GRID_NINE [NONE OpenBracket]
+        1 CoarserGrid "Coarser grid" GRID_FOUR [NONE CloseBracket]
+    }
     Help {
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
     }

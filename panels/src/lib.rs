@@ -14,7 +14,9 @@ mod source;
 mod state;
 mod tabs;
 pub mod theme;
+mod view3d;
 pub mod widgets;
+mod world;
 
 pub use action::{Action, View};
 pub use command::{Command, GESTURES, Menu};

@@ -40,6 +40,8 @@ tabs! {
     Problems "Problems" WARNING_CIRCLE problems: problems::Problems,
     Source "Source" CODE source: crate::source::Source,
     Graph "Graph" GRAPH graph: graph::Graph,
+    World "Viewport" CUBE world: crate::world::WorldViewport,
+    Outliner "Outliner" LIST_BULLETS outliner: crate::world::Outliner,
 }
 
 /// A workspace's layout before anyone changes it. Each inner list is one group of tabs, and
@@ -78,8 +80,8 @@ impl Workspace {
                 bottom_share: 0.34,
             },
             Self::World => Layout {
-                left: &[&[Tab::Project]],
-                centre: &[Tab::Graph],
+                left: &[&[Tab::Project], &[Tab::Outliner]],
+                centre: &[Tab::World],
                 right: &[&[Tab::Inspector]],
                 bottom: &[Tab::Problems, Tab::Source],
                 bottom_share: 0.22,

@@ -1,1 +1,11 @@
+//! Cameras, picking, drags and drawing. Everything but the [`Renderer`] runs with no window: a panel
+//! handles input, and hands the paint callback a plain [`DrawList`].
 
+mod camera;
+mod draw;
+mod render;
+pub mod world;
+
+pub use camera::{Camera, Lens, Ray};
+pub use draw::{Batch, DrawList, Geometry, Grid, Look, Pass, Vertex};
+pub use render::Renderer;

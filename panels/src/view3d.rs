@@ -1,0 +1,186 @@
+//! The 3D view that the world and monster panels share: camera habits, overlays and the GL callback.
+
+use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
+
+use egui::{
+    Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, vec2,
+};
+use glam::{Vec2, Vec3};
+use ozforge_viewport::{Batch, Camera, DrawList, Grid, Lens, Ray, Renderer};
+
+use crate::theme::{self, tokens};
+use crate::widgets;
+
+thread_local! {
+    /// Never dropped: the GL context is gone by the time that thread-locals are.
+    static RENDERER: RefCell<Option<ManuallyDrop<Result<Renderer, String>>>> = const { RefCell::new(None) };
+}
+
+pub fn rgb(color: Color32) -> Vec3 {
+    Vec3::new(color.r().into(), color.g().into(), color.b().into()) / 255.0
+}
+
+fn glam2(vector: egui::Vec2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
+/// One frame of a 3D view. Points are in drawn space: right-handed, with Y up.
+pub struct View3d {
+    pub response: Response,
+    pub lens: Lens,
+    /// Paints over the scene.
+    pub painter: Painter,
+    scene: egui::layers::ShapeIdx,
+}
+
+impl View3d {
+    /// Takes the rest of the panel and steers the camera. `surface` says where a ray meets the
+    /// scene, for the wheel to zoom to.
+    pub fn new(ui: &mut Ui, label: &str, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) -> Self {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        widgets::name(&response, label);
+        ui.set_clip_rect(rect.intersect(ui.clip_rect()));
+        steer(ui, &response, camera, surface);
+        let painter = ui.painter().clone();
+        Self { lens: camera.lens(glam2(rect.size())), scene: painter.add(Shape::Noop), painter, response }
+    }
+
+    /// The size that [`Self::new`] will take, for framing a camera before it.
+    pub fn size_in(ui: &Ui) -> Vec2 {
+        glam2(ui.available_size())
+    }
+
+    pub fn ray(&self, at: Pos2) -> Ray {
+        self.lens.ray(glam2(at - self.response.rect.min))
+    }
+
+    fn on_screen(&self, point: Vec2) -> Pos2 {
+        self.response.rect.min + vec2(point.x, point.y)
+    }
+
+    /// `None` behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        self.lens.project(point).map(|point| self.on_screen(point))
+    }
+
+    /// Where a drag with the left button began, in the frame that it does. Alt+drag is the camera's.
+    pub fn drag_start(&self) -> Option<Pos2> {
+        let origin =
+            self.response.ctx.input(|input| input.pointer.press_origin().filter(|_| !input.modifiers.alt));
+        origin.filter(|_| self.response.drag_started_by(PointerButton::Primary))
+    }
+
+    /// A line over everything, whatever is in front of it.
+    pub fn line(&self, a: Vec3, b: Vec3, stroke: impl Into<Stroke>) {
+        if let Some(ends) = self.lens.project_line(a, b) {
+            self.painter.line_segment(ends.map(|end| self.on_screen(end)), stroke);
+        }
+    }
+
+    /// Text on a plate, so that it reads against any scene.
+    pub fn tag(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
+        let galley = self.painter.layout(
+            text.to_owned(),
+            theme::small(),
+            color,
+            (self.response.rect.width() - 28.0).max(40.0),
+        );
+        let plate = align.anchor_size(at, galley.size() + vec2(10.0, 4.0));
+        self.painter.rect_filled(plate, theme::RADIUS, tokens(ui).chrome.gamma_multiply(0.85));
+        self.painter.galley(plate.min + vec2(5.0, 2.0), galley, color);
+        plate
+    }
+
+    /// Says in the corner what the mouse does now.
+    pub fn hint(&self, ui: &Ui, text: &str) {
+        self.tag(
+            ui,
+            self.response.rect.left_bottom() + vec2(8.0, -8.0),
+            Align2::LEFT_BOTTOM,
+            text,
+            tokens(ui).muted,
+        );
+    }
+
+    /// Three labelled axes in the corner; `directions` are where X, Y and Z point in drawn space.
+    pub fn compass(&self, directions: [Vec3; 3]) {
+        let centre = self.response.rect.right_top() + vec2(-38.0, 38.0);
+        let mut axes: Vec<_> = directions
+            .iter()
+            .map(|&axis| self.lens.view.transform_vector3(axis))
+            .zip(theme::AXES)
+            .zip(["X", "Y", "Z"])
+            .collect();
+        axes.sort_by(|a, b| a.0.0.z.total_cmp(&b.0.0.z));
+        for ((seen, color), name) in axes {
+            let tip = centre + vec2(seen.x, -seen.y) * 24.0;
+            self.painter.line_segment([centre, tip], (1.5, color));
+            self.painter.circle_filled(tip, 7.0, color);
+            self.painter.text(tip, Align2::CENTER_CENTER, name, theme::strong(9.5), Color32::BLACK);
+        }
+    }
+
+    /// Draws the scene, under whatever has been painted over it, on a grid of `spacing`.
+    pub fn draw(&self, ui: &Ui, batches: Vec<Batch>, spacing: f32, reach: f32, axis_colors: [Color32; 2]) {
+        let tokens = tokens(ui);
+        let grid =
+            Grid { spacing, reach, color: rgb(tokens.faint).extend(0.4), axis_colors: axis_colors.map(rgb) };
+        let list = Arc::new(DrawList {
+            lens: self.lens,
+            background: [tokens.raised, tokens.sunken].map(rgb),
+            grid: Some(grid),
+            batches,
+        });
+        let callback = egui_glow::CallbackFn::new(move |info, painter| {
+            let [area, clip] = [info.viewport_in_pixels(), info.clip_rect_in_pixels()]
+                .map(|pixels| [pixels.left_px, pixels.from_bottom_px, pixels.width_px, pixels.height_px]);
+            RENDERER.with_borrow_mut(|renderer| {
+                let create = || {
+                    ManuallyDrop::new(Renderer::new(painter.gl().clone()).map_err(|error| error.to_string()))
+                };
+                if let Ok(renderer) = &mut **renderer.get_or_insert_with(create) {
+                    renderer.draw(&list, area, clip, info.screen_size_px);
+                }
+            });
+        });
+        self.painter
+            .set(self.scene, egui::PaintCallback { rect: self.response.rect, callback: Arc::new(callback) });
+        if let Some(cause) = RENDERER.with_borrow(|renderer| renderer.as_ref()?.as_ref().err().cloned()) {
+            self.tag(
+                ui,
+                self.response.rect.center(),
+                Align2::CENTER_CENTER,
+                &format!("OpenGL cannot draw the scene: {cause}"),
+                tokens.error,
+            );
+        }
+    }
+}
+
+fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) {
+    let (rect, drag) = (response.rect, glam2(response.drag_delta()));
+    let (modifiers, is_flying) = ui.input(|input| (input.modifiers, input.pointer.secondary_down()));
+    if response.dragged_by(PointerButton::Middle)
+        || modifiers.alt && response.dragged_by(PointerButton::Primary)
+    {
+        if modifiers.shift { camera.pan(drag, rect.height()) } else { camera.orbit(drag) }
+    } else if is_flying && response.is_pointer_button_down_on() {
+        camera.look(drag);
+        let held = |key| f32::from(ui.input(|input| input.key_down(key)));
+        let direction =
+            Vec3::new(held(Key::D) - held(Key::A), held(Key::E) - held(Key::Q), held(Key::W) - held(Key::S));
+        if direction != Vec3::ZERO {
+            let speed = camera.distance.clamp(3.0, 60.0) * if modifiers.shift { 3.0 } else { 1.0 };
+            camera.fly(direction.normalize() * speed * ui.input(|input| input.stable_dt).min(0.1));
+            ui.request_repaint();
+        }
+    }
+    let factor = ui.input(|input| (-input.smooth_scroll_delta.y * 0.004).exp() / input.zoom_delta());
+    if let Some(pointer) = ui.pointer_latest_pos().filter(|_| factor != 1.0 && ui.rect_contains_pointer(rect))
+    {
+        let ray = camera.lens(glam2(rect.size())).ray(glam2(pointer - rect.min));
+        camera.zoom(surface(ray).unwrap_or(ray.at(camera.distance)), factor);
+    }
+}

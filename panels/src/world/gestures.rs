@@ -1,0 +1,74 @@
+//! Turns a drag in the world viewport into a preview of changed lines.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use ozforge_core::ozone::{Item, Kind, World, ops};
+use ozforge_core::preview::{Pending, Preview};
+use ozforge_core::{FileId, Files, ItemId, Refusal};
+use ozforge_viewport::Ray;
+use ozforge_viewport::world::{DrawBox, Move, Resize};
+
+pub(super) enum Drag {
+    Draw(Kind, DrawBox),
+    Move(Vec<ItemId>, Move),
+    Resize(ItemId, Resize),
+}
+
+pub(super) struct Progress {
+    pub preview: Preview,
+    /// What to show beside the pointer.
+    pub measure: (&'static str, Vec3),
+}
+
+/// What a drag needs to know of this frame. The ray is in the file's space.
+pub(super) struct Aim {
+    pub ray: Ray,
+    pub grid: f32,
+    pub is_vertical: bool,
+}
+
+impl Drag {
+    pub fn label(&self) -> String {
+        match self {
+            Self::Draw(kind, _) => format!("Draw {}", kind.schema().keyword),
+            Self::Move(..) => "Move".to_owned(),
+            Self::Resize(..) => "Resize".to_owned(),
+        }
+    }
+
+    /// `None` while the pointer is somewhere that the drag cannot follow, such as the sky.
+    pub fn progress(
+        &self,
+        files: &Files,
+        file: FileId,
+        world: &World,
+        aim: &Aim,
+    ) -> Option<Result<Progress, Refusal>> {
+        let changed = |ids: &[ItemId], change: &dyn Fn(&Item) -> Result<Item, Refusal>| {
+            let entries = ids.iter().filter_map(|&id| world.entry(id));
+            entries
+                .map(|entry| Ok((entry.id, Arc::new(change(&entry.item)?))))
+                .collect::<Result<_, _>>()
+                .map(Pending::Items)
+        };
+        let (change, measure) = match self {
+            Self::Draw(kind, drag) => {
+                let bounds = drag.update(aim.ray, aim.grid)?;
+                (
+                    ops::new_volume(files, file, *kind, bounds).map(|item| Pending::NewItem(Arc::new(item))),
+                    ("Size", bounds.size()),
+                )
+            }
+            Self::Move(ids, drag) => {
+                let offset = drag.update(aim.ray, aim.is_vertical, aim.grid)?;
+                (changed(ids, &|item| item.moved(offset)), ("Move", offset))
+            }
+            Self::Resize(id, drag) => {
+                let bounds = drag.update(aim.ray, aim.grid)?;
+                (changed(&[*id], &|item| item.with_corners(bounds)), ("Size", bounds.size()))
+            }
+        };
+        Some(change.map(|change| Progress { preview: Preview { file, change }, measure }))
+    }
+}

@@ -1,0 +1,152 @@
+//! What is painted over a world: entity icons, face handles and sizes.
+
+use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use glam::Vec3;
+use ozforge_core::space::{Bounds, to_file, to_view};
+use ozforge_core::{ItemId, number};
+use ozforge_viewport::Ray;
+use ozforge_viewport::world::{Face, Marker, Scene};
+
+use super::looks;
+use crate::theme::{AXES, tokens};
+use crate::view3d::View3d;
+use crate::widgets;
+
+/// Only the nearest are drawn; more would hide the level.
+const MOST_ICONS: usize = 400;
+const HANDLE_RADIUS: f32 = 6.0;
+/// How far outside its face a handle stands, so that the six never pile up on a small box.
+const HANDLE_STALK: f32 = 20.0;
+
+pub(super) struct Icon {
+    pub marker: Marker,
+    at: Pos2,
+    radius: f32,
+    is_behind_wall: bool,
+}
+
+/// The icons in view, farthest first.
+pub(super) fn icons(view: &View3d, scene: &Scene) -> Vec<Icon> {
+    let eye = to_file(view.lens.eye);
+    let mut seen: Vec<(f32, Marker, Pos2)> = (scene.markers())
+        .filter_map(|&marker| {
+            Some((marker.position.distance(eye), marker, view.project(to_view(marker.position))?))
+        })
+        .filter(|&(_, _, at)| view.response.rect.contains(at))
+        .collect();
+    seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let icon = |&(distance, marker, at): &(f32, Marker, Pos2)| {
+        let ray = Ray { origin: eye, direction: (marker.position - eye).normalize_or(Vec3::Z) };
+        // Things stand on floors and hang on walls, so what is just in front does not hide them.
+        let is_behind_wall = scene.surface(ray).is_some_and(|hit| hit.distance < distance - 1.0);
+        let radius = (1.1 / view.lens.scale_at(to_view(marker.position))).clamp(7.0, 13.0);
+        Icon { marker, at, radius: if is_behind_wall { 5.5 } else { radius }, is_behind_wall }
+    };
+    seen.iter().take(MOST_ICONS).rev().map(icon).collect()
+}
+
+/// The icon under `pointer`; one in plain sight goes before one behind a wall.
+pub(super) fn icon_at(icons: &[Icon], pointer: Pos2) -> Option<&Icon> {
+    icons
+        .iter()
+        .filter(|icon| icon.at.distance(pointer) <= icon.radius + 1.0)
+        .max_by_key(|icon| !icon.is_behind_wall)
+}
+
+pub(super) fn paint_icons(ui: &Ui, view: &View3d, scene: &Scene, icons: &[Icon], selected: &[ItemId]) {
+    let pointed =
+        view.response.hover_pos().and_then(|pointer| icon_at(icons, pointer)).map(|icon| icon.marker.id);
+    let mut captions = Vec::new();
+    for icon in icons {
+        let (id, looks) = (icon.marker.id, looks::of(icon.marker.kind));
+        let is_marked = selected.contains(&id) || pointed == Some(id);
+        let (opacity, radius) = if is_marked {
+            (1.0, icon.radius.max(10.0))
+        } else {
+            (if icon.is_behind_wall { 0.35 } else { 1.0 }, icon.radius)
+        };
+        let ink = Color32::from_gray(18).gamma_multiply(opacity);
+        let ring =
+            if selected.contains(&id) { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, ink) };
+        view.painter.circle(icon.at, radius, looks.color.gamma_multiply(opacity), ring);
+        // Loaded at one size, so that zooming does not rasterise it again and again.
+        if let Ok(egui::load::TexturePoll::Ready { texture }) =
+            egui::Image::new(looks.image).load_for_size(ui, Vec2::splat(20.0))
+        {
+            let whole = Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0));
+            view.painter.image(
+                texture.id,
+                Rect::from_center_size(icon.at, Vec2::splat(radius * 1.45)),
+                whole,
+                ink,
+            );
+        }
+        let title = || scene.item(id).map(|item| item.title()).unwrap_or_default();
+        let spot = ui.interact(
+            Rect::from_center_size(icon.at, Vec2::splat(2.0 * radius)),
+            ui.id().with(id),
+            Sense::hover(),
+        );
+        spot.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("{} icon", title()))
+        });
+        if pointed == Some(id) && !view.response.dragged() {
+            captions.push((icon.at + vec2(0.0, radius + 4.0), title()));
+        }
+    }
+    for (at, title) in captions {
+        view.tag(ui, at, Align2::CENTER_TOP, &title, tokens(ui).text);
+    }
+}
+
+fn handle_position(view: &View3d, bounds: Bounds, face: Face) -> Vec3 {
+    let centre = face.centre(bounds);
+    to_view(centre + face.outward() * HANDLE_STALK * view.lens.scale_at(to_view(centre)))
+}
+
+pub(super) fn handle_at(view: &View3d, bounds: Bounds, pointer: Pos2) -> Option<Face> {
+    let distances = Face::all().filter_map(|face| {
+        Some((view.project(handle_position(view, bounds, face))?.distance(pointer), face))
+    });
+    distances
+        .filter(|&(distance, _)| distance <= HANDLE_RADIUS + 3.0)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, face)| face)
+}
+
+pub(super) fn paint_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
+    let pointed = view.response.hover_pos().and_then(|pointer| handle_at(view, bounds, pointer));
+    for face in Face::all() {
+        let (tip, color) = (handle_position(view, bounds, face), AXES[face.axis]);
+        let Some(at) = view.project(tip) else { continue };
+        view.line(to_view(face.centre(bounds)), tip, (1.5, color));
+        let growth = if pointed == Some(face) { 1.5 } else { 0.0 };
+        view.painter.circle(at, HANDLE_RADIUS + growth, color, (1.5, Color32::WHITE));
+        let spot = ui.interact(
+            Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS)),
+            ui.id().with(face),
+            Sense::hover(),
+        );
+        widgets::name(
+            &spot,
+            format!("Handle {}{}", if face.is_max { '+' } else { '-' }, ['X', 'Y', 'Z'][face.axis]),
+        );
+    }
+    if pointed.is_some() {
+        ui.set_cursor_icon(CursorIcon::Grab);
+    }
+}
+
+/// Three numbers beside the pointer: a size, or how far something has moved.
+pub(super) fn paint_measure(ui: &Ui, view: &View3d, what: &str, measure: Vec3) {
+    if let Some(pointer) = ui.pointer_latest_pos() {
+        let [x, y, z] = measure.to_array().map(|value| number::shortest(number::tidy(value)));
+        view.tag(
+            ui,
+            pointer + vec2(16.0, 16.0),
+            Align2::LEFT_TOP,
+            &format!("{what}  X {x}   Y {y}   Z {z}"),
+            tokens(ui).text,
+        );
+    }
+}

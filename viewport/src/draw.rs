@@ -1,0 +1,132 @@
+//! What to draw, as plain data.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3, Vec4};
+
+use crate::Lens;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// sRGB, and alpha.
+    pub color: [u8; 4],
+    /// An edge is drawn where one of these is 0. All at 255 for none; see [`Vertex::triangle`].
+    pub edges: [u8; 3],
+    /// Which of its batch's `joints` moves it.
+    pub joint: u8,
+}
+
+impl Vertex {
+    pub fn new(position: Vec3, normal: Vec3, color: [u8; 4]) -> Self {
+        Self { position, normal, color, edges: [255; 3], joint: 0 }
+    }
+
+    /// A triangle with a line along each side that is marked; side 0 runs from corner 0 to 1.
+    pub fn triangle(mut corners: [Self; 3], sides: [bool; 3]) -> [Self; 3] {
+        for side in (0..3).filter(|&side| sides[side]) {
+            corners[side].edges[side] = 0;
+            corners[(side + 1) % 3].edges[side] = 0;
+        }
+        corners
+    }
+}
+
+/// Triangles that are drawn with one call. The renderer uploads only the pages that are new to it.
+#[derive(Clone, Debug)]
+pub struct Geometry {
+    id: u64,
+    pub pages: Vec<Arc<[Vertex]>>,
+}
+
+impl Geometry {
+    pub fn of(vertices: impl Into<Arc<[Vertex]>>) -> Self {
+        Self { pages: vec![vertices.into()], ..Self::default() }
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub fn vertices(&self) -> impl Iterator<Item = &Vertex> {
+        self.pages.iter().flat_map(|page| page.iter())
+    }
+}
+
+impl Default for Geometry {
+    fn default() -> Self {
+        Self { id: ozforge_core::unique(), pages: Vec::new() }
+    }
+}
+
+impl PartialEq for Geometry {
+    fn eq(&self, other: &Self) -> bool {
+        self.pages.len() == other.pages.len()
+            && self.pages.iter().zip(&other.pages).all(|(a, b)| Arc::ptr_eq(a, b))
+    }
+}
+
+/// Batches are drawn pass by pass, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pass {
+    Solid,
+    /// Translucent, where nothing solid is in front.
+    Glass,
+    /// Translucent, only where something solid is in front.
+    Hidden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    /// Multiplies each vertex's colour and alpha.
+    pub tint: Vec4,
+    /// How much brighter than its face an edge is, and its alpha.
+    pub edge_brightness: f32,
+    pub edge_alpha: f32,
+    pub metal: f32,
+    /// At 1 the light makes no difference.
+    pub glow: f32,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { tint: Vec4::ONE, edge_brightness: 0.55, edge_alpha: 1.0, metal: 0.0, glow: 0.0 }
+    }
+}
+
+/// One draw call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Batch {
+    pub geometry: Geometry,
+    pub pass: Pass,
+    pub look: Look,
+    /// Places each vertex by its joint, on the GPU. Empty leaves the vertices where they are.
+    pub joints: Vec<Mat4>,
+}
+
+impl Batch {
+    pub fn new(geometry: &Geometry, pass: Pass, look: Look) -> Self {
+        Self { geometry: geometry.clone(), pass, look, joints: Vec::new() }
+    }
+}
+
+/// Lines on the plane Y = 0, with every tenth one stronger.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    pub spacing: f32,
+    /// How far from the eye it has faded out.
+    pub reach: f32,
+    pub color: Vec4,
+    /// Of the lines along X and along Z.
+    pub axis_colors: [Vec3; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawList {
+    pub lens: Lens,
+    /// sRGB at the top and at the bottom.
+    pub background: [Vec3; 2],
+    pub grid: Option<Grid>,
+    pub batches: Vec<Batch>,
+}

@@ -1,0 +1,202 @@
+//! Draws a [`DrawList`] with OpenGL, off screen, and lays the picture into the window.
+
+mod buffers;
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use three_d::context::HasContext;
+use three_d::{
+    Blend, BlendEquationType, BlendMultiplierType, ClearState, Context, CoreError, DepthTest, Interpolation,
+    Program, RenderStates, RenderTarget, RenderTargetMultisample, ScissorBox, Texture2D, TextureDataType,
+    Viewport, Wrapping, WriteMask,
+};
+
+use crate::{Batch, DrawList, Grid, Lens, Pass};
+use buffers::Buffers;
+
+const MOST_JOINTS: usize = 256;
+
+const OVER: Blend = Blend::Enabled {
+    source_rgb_multiplier: BlendMultiplierType::SrcAlpha,
+    source_alpha_multiplier: BlendMultiplierType::One,
+    destination_rgb_multiplier: BlendMultiplierType::OneMinusSrcAlpha,
+    destination_alpha_multiplier: BlendMultiplierType::OneMinusSrcAlpha,
+    rgb_equation: BlendEquationType::Add,
+    alpha_equation: BlendEquationType::Add,
+};
+
+pub struct Renderer {
+    context: Context,
+    surface: Program,
+    grid: Program,
+    composite: Program,
+    joints: Texture2D,
+    buffers: HashMap<u64, Buffers>,
+    canvas: Option<Canvas>,
+}
+
+struct Canvas {
+    samples: RenderTargetMultisample<[u8; 4], f32>,
+    picture: Texture2D,
+    /// What the picture shows. While that holds, a frame costs one textured triangle.
+    list: Option<Arc<DrawList>>,
+}
+
+fn texture<T: TextureDataType>(context: &Context, width: u32, height: u32) -> Texture2D {
+    let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
+    Texture2D::new_empty::<T>(context, width, height, nearest, nearest, None, clamp, clamp)
+}
+
+fn states(pass: Pass) -> RenderStates {
+    let depth_test = if pass == Pass::Hidden { DepthTest::Greater } else { DepthTest::LessOrEqual };
+    match pass {
+        Pass::Solid => RenderStates::default(),
+        _ => {
+            RenderStates { write_mask: WriteMask::COLOR, blend: OVER, depth_test, ..RenderStates::default() }
+        }
+    }
+}
+
+fn use_lens(program: &Program, lens: &Lens) {
+    program
+        .use_uniform("viewProjection", three_d::Mat4::from((lens.projection * lens.view).to_cols_array_2d()));
+    program.use_uniform("eye", three_d::Vec3::from(lens.eye.to_array()));
+}
+
+impl Renderer {
+    pub fn new(gl: Arc<three_d::context::Context>) -> Result<Self, CoreError> {
+        let context = Context::from_gl_context(gl)?;
+        let program = |vertex, fragment| Program::from_source(&context, vertex, fragment);
+        Ok(Self {
+            surface: program(include_str!("surface.vert"), include_str!("surface.frag"))?,
+            grid: program(include_str!("grid.vert"), include_str!("grid.frag"))?,
+            composite: program(include_str!("screen.vert"), include_str!("composite.frag"))?,
+            joints: texture::<[f32; 4]>(&context, 4 * MOST_JOINTS as u32, 1),
+            buffers: HashMap::new(),
+            canvas: None,
+            context,
+        })
+    }
+
+    /// `area` and `clip` are left, bottom, width and height, in the window's pixels.
+    pub fn draw(&mut self, list: &Arc<DrawList>, area: [i32; 4], clip: [i32; 4], window_size: [u32; 2]) {
+        let [width, height] = [area[2], area[3]].map(|pixels| pixels.max(1) as u32);
+        let fits = |canvas: &Canvas| (canvas.picture.width(), canvas.picture.height()) == (width, height);
+        let mut canvas = self.canvas.take().filter(fits).unwrap_or_else(|| Canvas {
+            samples: RenderTargetMultisample::new(&self.context, width, height, 4),
+            picture: texture::<[u8; 4]>(&self.context, width, height),
+            list: None,
+        });
+        if canvas.list.replace(list.clone()).as_ref() != Some(list) {
+            self.upload(list);
+            let Ok(samples) =
+                canvas.samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 0.0, 1.0)).write(|| {
+                    self.draw_scene(list, Viewport::new_at_origo(width, height));
+                    Ok::<_, Infallible>(())
+                });
+            samples.resolve_color_to(&canvas.picture.as_color_target(None));
+        }
+        let scissor = ScissorBox {
+            x: clip[0],
+            y: clip[1],
+            width: clip[2].max(0) as u32,
+            height: clip[3].max(0) as u32,
+        };
+        let window = RenderTarget::screen(&self.context, window_size[0], window_size[1]);
+        let Ok(_) = window.write_partially(scissor, || {
+            self.composite.use_texture("picture", &canvas.picture);
+            self.composite.use_uniform("top", three_d::Vec3::from(list.background[0].to_array()));
+            self.composite.use_uniform("bottom", three_d::Vec3::from(list.background[1].to_array()));
+            let states = RenderStates {
+                depth_test: DepthTest::Always,
+                write_mask: WriteMask::COLOR,
+                ..RenderStates::default()
+            };
+            self.draw_unbuffered(
+                &self.composite,
+                states,
+                Viewport { x: area[0], y: area[1], width, height },
+                3,
+            );
+            Ok::<_, Infallible>(())
+        });
+        self.canvas = Some(canvas);
+    }
+
+    /// Also frees the buffers of whatever is no longer drawn.
+    fn upload(&mut self, list: &DrawList) {
+        self.buffers.retain(|&id, _| list.batches.iter().any(|batch| batch.geometry.id() == id));
+        for Batch { geometry, .. } in &list.batches {
+            self.buffers.entry(geometry.id()).or_insert_with(|| Buffers::new(&self.context)).update(geometry);
+        }
+    }
+
+    fn draw_scene(&self, list: &DrawList, viewport: Viewport) {
+        let draw_pass = |pass| {
+            let batches = list.batches.iter().filter(|batch| batch.pass == pass);
+            batches.for_each(|batch| self.draw_batch(batch, &list.lens, viewport));
+        };
+        draw_pass(Pass::Solid);
+        if let Some(grid) = &list.grid {
+            self.draw_grid(grid, &list.lens, viewport);
+        }
+        draw_pass(Pass::Glass);
+        draw_pass(Pass::Hidden);
+    }
+
+    fn draw_batch(&self, batch: &Batch, lens: &Lens, viewport: Viewport) {
+        let Some(buffers) =
+            self.buffers.get(&batch.geometry.id()).filter(|buffers| buffers.vertex_count() > 0)
+        else {
+            return;
+        };
+        let (program, look) = (&self.surface, batch.look);
+        if !batch.joints.is_empty() {
+            let mut columns: Vec<[f32; 4]> =
+                batch.joints.iter().flat_map(|joint| joint.to_cols_array_2d()).collect();
+            columns.resize(4 * MOST_JOINTS, [0.0; 4]);
+            self.joints.fill(&columns);
+        }
+        use_lens(program, lens);
+        program.use_texture("joints", &self.joints);
+        program.use_uniform("isSkinned", i32::from(!batch.joints.is_empty()));
+        let is_solid = batch.pass == Pass::Solid;
+        program.use_uniform("lift", if is_solid { 0.0_f32 } else { 0.002 });
+        program.use_uniform(
+            "edgePixels",
+            if is_solid { 1.1 } else { 1.6 } * viewport.width as f32 / lens.size.x,
+        );
+        program.use_uniform("tint", three_d::Vec4::from(look.tint.to_array()));
+        program.use_uniform("edgeBrightness", look.edge_brightness);
+        program.use_uniform("edgeAlpha", look.edge_alpha);
+        program.use_uniform("metal", look.metal);
+        program.use_uniform("glow", look.glow);
+        buffers.bind(program);
+        program.draw_arrays(states(batch.pass), viewport, buffers.vertex_count());
+    }
+
+    fn draw_grid(&self, grid: &Grid, lens: &Lens, viewport: Viewport) {
+        let program = &self.grid;
+        use_lens(program, lens);
+        program.use_uniform("reach", grid.reach);
+        program.use_uniform("spacing", grid.spacing);
+        program.use_uniform("color", three_d::Vec4::from(grid.color.to_array()));
+        program.use_uniform("xColor", three_d::Vec3::from(grid.axis_colors[0].to_array()));
+        program.use_uniform("zColor", three_d::Vec3::from(grid.axis_colors[1].to_array()));
+        self.draw_unbuffered(program, states(Pass::Glass), viewport, 6);
+    }
+
+    /// For shaders that make their own vertices.
+    fn draw_unbuffered(&self, program: &Program, states: RenderStates, viewport: Viewport, count: u32) {
+        // OpenGL draws nothing without a vertex array, and three-d binds its own only for attributes.
+        // SAFETY: the context is current in a paint callback, and the array is unbound before it is deleted.
+        unsafe {
+            let Ok(array) = self.context.create_vertex_array() else { return };
+            self.context.bind_vertex_array(Some(array));
+            program.draw_arrays(states, viewport, count);
+            self.context.delete_vertex_array(array);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! A world in the viewport. Rays, boxes and points here are in the file's space, with Z up.
+
+mod drags;
+mod scene;
+mod surfaces;
+
+pub use drags::{DrawBox, Face, Move, Resize};
+pub use scene::{Hit, Marker, Scene};

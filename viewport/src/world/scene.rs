@@ -1,0 +1,257 @@
+//! A world's geometry and its spatial index, kept in step from the items that change.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+use ozforge_core::ItemId;
+use ozforge_core::ozone::geometry::Brush;
+use ozforge_core::ozone::{Item, Kind, World};
+use ozforge_core::preview::Pending;
+use ozforge_core::space::Bounds;
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::RayCast;
+use parry3d::shape::Triangle;
+
+use super::surfaces::{self, FARTHEST};
+use crate::{Batch, Geometry, Look, Pass, Ray};
+
+/// How many items share a page of vertices: all that a change to one of them rebuilds.
+const PAGE_ITEMS: usize = 64;
+
+/// Where a ray meets an item.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub id: ItemId,
+    pub distance: f32,
+    pub point: Vec3,
+    /// Faces the ray.
+    pub normal: Vec3,
+}
+
+/// An entity's icon.
+#[derive(Clone, Copy, Debug)]
+pub struct Marker {
+    pub id: ItemId,
+    pub kind: Kind,
+    pub position: Vec3,
+}
+
+struct Slot {
+    id: ItemId,
+    item: Arc<Item>,
+    shape: Option<(Brush, [u8; 4])>,
+}
+
+pub struct Scene {
+    color_of: fn(Kind) -> [u8; 3],
+    slots: Vec<Option<Slot>>,
+    slot_of: HashMap<ItemId, usize>,
+    free: Vec<usize>,
+    markers: BTreeMap<usize, Marker>,
+    index: Bvh,
+    solid: Geometry,
+    glass: Geometry,
+    highlight: Geometry,
+    highlighted: Option<Vec<ItemId>>,
+    revision: Option<u64>,
+    /// The items that show a preview's line, not the file's.
+    previewed: Vec<ItemId>,
+    /// Stands for an item that is being drawn and has no line yet.
+    draft: ItemId,
+}
+
+impl Scene {
+    /// `color_of` gives each kind of volume its colour.
+    pub fn new(color_of: fn(Kind) -> [u8; 3]) -> Self {
+        let (slots, slot_of, free, markers, index, solid, glass, highlight, previewed) = Default::default();
+        let (highlighted, revision, draft) = (None, None, ItemId::fresh());
+        Self {
+            color_of,
+            slots,
+            slot_of,
+            free,
+            markers,
+            index,
+            solid,
+            glass,
+            highlight,
+            highlighted,
+            revision,
+            previewed,
+            draft,
+        }
+    }
+
+    /// Shows `world`, whose document has `revision`, with `pending` laid over it.
+    pub fn update(&mut self, world: &World, revision: u64, pending: Option<&Pending>) {
+        let filed = |id| world.entry(id).map(|entry| entry.item.clone());
+        let mut wanted: BTreeMap<ItemId, Option<Arc<Item>>> =
+            self.previewed.drain(..).map(|id| (id, filed(id))).collect();
+        if self.revision.replace(revision) != Some(revision) {
+            wanted.extend(self.slot_of.keys().filter(|&&id| world.entry(id).is_none()).map(|&id| (id, None)));
+            let changed = world
+                .entries()
+                .iter()
+                .filter(|entry| self.item(entry.id).is_none_or(|item| !Arc::ptr_eq(item, &entry.item)));
+            wanted.extend(changed.map(|entry| (entry.id, Some(entry.item.clone()))));
+        }
+        let overlay = match pending {
+            Some(Pending::Items(items)) => items.clone(),
+            Some(Pending::NewItem(item)) => vec![(self.draft, item.clone())],
+            _ => Vec::new(),
+        };
+        self.previewed.extend(overlay.iter().map(|&(id, _)| id));
+        wanted.extend(overlay.into_iter().map(|(id, item)| (id, Some(item))));
+        wanted.retain(|&id, item| self.item(id).map(Arc::as_ptr) != item.as_ref().map(Arc::as_ptr));
+        let touched: Vec<usize> = wanted.into_iter().filter_map(|(id, item)| self.place(id, item)).collect();
+        self.reindex(&touched);
+        for page in touched.iter().map(|slot| slot / PAGE_ITEMS).collect::<BTreeSet<_>>() {
+            self.rebuild(page);
+            self.highlighted = None;
+        }
+    }
+
+    /// Puts the item into its slot, or empties the slot. Returns which slot.
+    fn place(&mut self, id: ItemId, item: Option<Arc<Item>>) -> Option<usize> {
+        let Some(item) = item else {
+            let slot = self.slot_of.remove(&id)?;
+            self.slots[slot] = None;
+            self.markers.remove(&slot);
+            self.free.push(slot);
+            return Some(slot);
+        };
+        let slot = *self.slot_of.entry(id).or_insert_with(|| self.free.pop().unwrap_or(self.slots.len()));
+        self.slots.resize_with(self.slots.len().max(slot + 1), || None);
+        let entity = item.kind().filter(|kind| !kind.schema().is_brush());
+        match entity.zip(item.location().filter(|point| point.abs().max_element() < FARTHEST)) {
+            Some((kind, position)) => self.markers.insert(slot, Marker { id, kind, position }),
+            None => self.markers.remove(&slot),
+        };
+        let colored =
+            |brush: Brush| match entity.map(|kind| ((self.color_of)(kind), surfaces::volume_alpha(kind))) {
+                Some(([red, green, blue], alpha)) => (brush, [red, green, blue, alpha]),
+                None => (brush, surfaces::brush_color(&item, &brush)),
+            };
+        self.slots[slot] = Some(Slot { id, shape: surfaces::shape(&item).map(colored), item });
+        Some(slot)
+    }
+
+    fn reindex(&mut self, touched: &[usize]) {
+        let aabb = |slot: usize| {
+            let bounds = self.slots[slot].as_ref()?.shape?.0.bounds();
+            Some(Aabb::new(bounds.min - 0.01, bounds.max + 0.01))
+        };
+        if touched.len() > self.slots.len() / 4 {
+            let leaves = (0..self.slots.len()).filter_map(|slot| Some((slot, aabb(slot)?)));
+            self.index = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            return;
+        }
+        for &slot in touched {
+            self.index.remove(slot as u32);
+            if let Some(aabb) = aabb(slot) {
+                self.index.insert(aabb, slot as u32);
+            }
+        }
+    }
+
+    fn rebuild(&mut self, page: usize) {
+        let (mut solid, mut glass) = (Vec::new(), Vec::new());
+        for (brush, color) in
+            self.slots[page * PAGE_ITEMS..].iter().take(PAGE_ITEMS).flatten().filter_map(|slot| slot.shape)
+        {
+            surfaces::add_triangles(&brush, color, if color[3] == 255 { &mut solid } else { &mut glass });
+        }
+        for (geometry, vertices) in [(&mut self.solid, solid), (&mut self.glass, glass)] {
+            geometry.pages.resize(geometry.pages.len().max(page + 1), Arc::default());
+            geometry.pages[page] = vertices.into();
+        }
+    }
+
+    /// The item as it is shown, preview included.
+    pub fn item(&self, id: ItemId) -> Option<&Arc<Item>> {
+        Some(&self.slots[*self.slot_of.get(&id)?].as_ref()?.item)
+    }
+
+    pub fn markers(&self) -> impl Iterator<Item = &Marker> {
+        self.markers.values()
+    }
+
+    /// The box around the brushes, or around the entities if there are none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let brushes = self
+            .slots
+            .iter()
+            .flatten()
+            .filter(|slot| slot.item.corners().is_none())
+            .filter_map(|slot| slot.shape);
+        brushes
+            .map(|(brush, _)| brush.bounds())
+            .reduce(Bounds::union)
+            .or_else(|| Bounds::around(self.markers().map(|marker| marker.position)))
+    }
+
+    /// The nearest surface along the ray that is solid to the eye.
+    pub fn surface(&self, ray: Ray) -> Option<Hit> {
+        self.cast(ray, |_, alpha| alpha == 255)
+    }
+
+    /// What a click along the ray is aimed at. A zone, or a volume that holds the eye, is not.
+    pub fn pick(&self, ray: Ray) -> Option<Hit> {
+        self.cast(ray, |item, alpha| {
+            alpha > 0 && !item.corners().is_some_and(|volume| volume.contains(ray.origin))
+        })
+    }
+
+    fn cast(&self, ray: Ray, counts: impl Fn(&Item, u8) -> bool) -> Option<Hit> {
+        let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
+        let meet = |slot: u32| {
+            let slot = self.slots[slot as usize].as_ref()?;
+            let (brush, _) = slot.shape.filter(|(_, color)| counts(&slot.item, color[3]))?;
+            let mut nearest: Option<Hit> = None;
+            brush.polygons(|polygon| {
+                let corners = polygon.corners;
+                for pair in corners[1..].windows(2) {
+                    let triangle = Triangle::new(corners[0].position, pair[0].position, pair[1].position);
+                    if let Some(distance) =
+                        triangle.cast_local_ray(&probe, nearest.map_or(f32::MAX, |hit| hit.distance), true)
+                    {
+                        let normal = corners[0].normal * -corners[0].normal.dot(ray.direction).signum();
+                        nearest = Some(Hit { id: slot.id, distance, point: ray.at(distance), normal });
+                    }
+                }
+            });
+            nearest
+        };
+        meet(self.index.cast_ray(&probe, f32::MAX, |slot, _| meet(slot).map(|hit| hit.distance))?.0)
+    }
+
+    /// As many for a world of one brush as for any other.
+    pub fn batches(&mut self, selected: &[ItemId], accent: Vec3) -> Vec<Batch> {
+        if self.highlighted.as_deref() != Some(selected) {
+            let mut vertices = Vec::new();
+            for (brush, color) in
+                selected.iter().filter_map(|id| self.slots[*self.slot_of.get(id)?].as_ref()?.shape)
+            {
+                surfaces::add_triangles(&brush, [255, 255, 255, color[3] / 4], &mut vertices);
+            }
+            self.highlight.pages = vec![vertices.into()];
+            self.highlighted = Some(selected.to_vec());
+        }
+        let glass = |tint: Vec4, edge_alpha| Look {
+            tint,
+            edge_brightness: 1.0,
+            edge_alpha,
+            glow: 1.0,
+            ..Look::default()
+        };
+        vec![
+            Batch::new(&self.solid, Pass::Solid, Look::default()),
+            Batch::new(&self.glass, Pass::Glass, glass(Vec4::ONE, 0.75)),
+            Batch::new(&self.glass, Pass::Hidden, glass(Vec4::ONE.with_w(0.15), 0.13)),
+            Batch::new(&self.highlight, Pass::Glass, glass(accent.extend(1.0), 1.0)),
+            Batch::new(&self.highlight, Pass::Hidden, glass(accent.extend(0.2), 0.45)),
+        ]
+    }
+}
