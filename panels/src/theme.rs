@@ -103,6 +103,12 @@ pub mod hue {
 /// The colours of X, Y and Z.
 pub const AXES: [Color32; 3] = [rgb(0xe8635a), rgb(0x62c26f), rgb(0x5a9cf0)];
 
+/// One of the [`hue`]s, dark enough to read on the light theme's panels.
+pub fn legible(ui: &egui::Ui, color: Color32) -> Color32 {
+    let excess = if ui.visuals().dark_mode { 0.0 } else { (color.intensity() - 0.5).max(0.0) };
+    color.lerp_to_gamma(Color32::BLACK, excess)
+}
+
 impl Tokens {
     pub fn severity(&self, severity: Severity) -> Color32 {
         match severity {

@@ -126,7 +126,7 @@ impl View3d {
     pub fn draw(&self, ui: &Ui, batches: Vec<Batch>, spacing: f32, reach: f32, axis_colors: [Color32; 2]) {
         let tokens = tokens(ui);
         let grid =
-            Grid { spacing, reach, color: rgb(tokens.faint).extend(0.4), axis_colors: axis_colors.map(rgb) };
+            Grid { spacing, reach, color: rgb(tokens.faint).extend(0.3), axis_colors: axis_colors.map(rgb) };
         let list = Arc::new(DrawList {
             lens: self.lens,
             background: [tokens.raised, tokens.sunken].map(rgb),

@@ -9,6 +9,7 @@ mod harness;
 mod inspector;
 mod source;
 mod window;
+mod worlds;
 
 /// The `ozforge` program, for [`command::ozforge`] and [`ozforge_tests::RealWindow`].
 const PROGRAM: &str = env!("CARGO_BIN_EXE_ozforge-under-test");

@@ -100,7 +100,7 @@ impl Camera {
     /// Keeps the direction, and comes as close as shows all of `bounds` in a view of `size`.
     pub fn frame(&mut self, bounds: Bounds, size: Vec2) {
         let slopes =
-            vec2(size.x / size.y.max(1.0), 1.0).max(Vec2::splat(0.1)) * (FIELD_OF_VIEW / 2.0).tan() * 0.92;
+            vec2(size.x / size.y.max(1.0), 1.0).max(Vec2::splat(0.1)) * (FIELD_OF_VIEW / 2.0).tan() * 0.98;
         let needed = |corner: Vec3| {
             let seen = self.rotation().inverse() * (corner - bounds.centre());
             seen.z + (seen.truncate().abs() / slopes).max_element()

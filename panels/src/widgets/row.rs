@@ -62,7 +62,7 @@ impl Row<'_> {
             }
         }
         if let Some((glyph, color)) = self.icon {
-            paint_icon(painter, at(left + 7.0), glyph, 15.0, color);
+            paint_icon(painter, at(left + 7.0), glyph, 15.0, theme::legible(ui, color));
             left += 20.0;
         }
         if self.unsaved {

@@ -166,7 +166,7 @@ impl Renderer {
         program.use_uniform("lift", if is_solid { 0.0_f32 } else { 0.002 });
         program.use_uniform(
             "edgePixels",
-            if is_solid { 1.1 } else { 1.6 } * viewport.width as f32 / lens.size.x,
+            if is_solid { 1.1 } else { 1.25 } * viewport.width as f32 / lens.size.x,
         );
         program.use_uniform("tint", three_d::Vec4::from(look.tint.to_array()));
         program.use_uniform("edgeBrightness", look.edge_brightness);

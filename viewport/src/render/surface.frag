@@ -32,5 +32,7 @@ void main() {
 
     vec3 pixels = edges / max(fwidth(edges), 1e-6);
     float edge = clamp(edgePixels - min(pixels.x, min(pixels.y, pixels.z)), 0.0, 1.0);
-    outColor = mix(vec4(shaded, base.a), vec4(shaded * edgeBrightness, edgeAlpha), edge);
+    // What has no fill at all, such as a zone, keeps its edges faint too.
+    float edgeCover = edgeAlpha * (surfaceColor.a > 0.0 ? 1.0 : 0.5);
+    outColor = mix(vec4(shaded, base.a), vec4(shaded * edgeBrightness, edgeCover), edge);
 }

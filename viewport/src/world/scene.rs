@@ -178,18 +178,14 @@ impl Scene {
         self.markers.values()
     }
 
-    /// The box around the brushes, or around the entities if there are none.
+    /// The box around the level proper: its brushes without any backdrop, or else its entities.
     pub fn bounds(&self) -> Option<Bounds> {
-        let brushes = self
-            .slots
-            .iter()
-            .flatten()
-            .filter(|slot| slot.item.corners().is_none())
-            .filter_map(|slot| slot.shape);
-        brushes
-            .map(|(brush, _)| brush.bounds())
-            .reduce(Bounds::union)
-            .or_else(|| Bounds::around(self.markers().map(|marker| marker.position)))
+        let is_level = |slot: &&Slot| {
+            slot.item.corners().is_none() && slot.item.integer("flags") & surfaces::BACKDROP == 0
+        };
+        let brushes = self.slots.iter().flatten().filter(is_level).filter_map(|slot| slot.shape);
+        let entities = || Bounds::around(self.markers().map(|marker| marker.position));
+        brushes.map(|(brush, _)| brush.bounds()).reduce(Bounds::union).or_else(entities)
     }
 
     /// The nearest surface along the ray that is solid to the eye.
@@ -234,7 +230,7 @@ impl Scene {
             for (brush, color) in
                 selected.iter().filter_map(|id| self.slots[*self.slot_of.get(id)?].as_ref()?.shape)
             {
-                surfaces::add_triangles(&brush, [255, 255, 255, color[3] / 4], &mut vertices);
+                surfaces::add_triangles(&brush, [255, 255, 255, color[3] / 4 + 1], &mut vertices);
             }
             self.highlight.pages = vec![vertices.into()];
             self.highlighted = Some(selected.to_vec());

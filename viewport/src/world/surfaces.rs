@@ -12,6 +12,7 @@ use crate::Vertex;
 /// Anything that reaches farther from the origin is left out; it would wreck depth and framing.
 pub(super) const FARTHEST: f32 = 100_000.0;
 
+pub(super) const BACKDROP: i32 = 8;
 const COLLISION_ONLY_OR_INVISIBLE: i32 = 16 | 32;
 const TRANSLUCENT: i32 = 128 | 256 | 512;
 const GLOWING: i32 = 16384;
@@ -26,7 +27,7 @@ const TINTS: [[u8; 3]; 10] = [
     [156, 156, 184],
     [182, 182, 160],
     [140, 170, 164],
-    [178, 156, 174],
+    [170, 162, 166],
     [142, 150, 160],
 ];
 
