@@ -9,9 +9,6 @@ use crate::ozls::{Def, DefType};
 use crate::ozone::{Kind, World};
 use crate::{FileId, Files};
 
-/// How far the player's eye is above the feet, in world units.
-pub const EYE_HEIGHT: f32 = 2.0;
-
 #[derive(Clone, Debug, Default)]
 pub struct Campaign {
     pub game: Option<FileId>,
@@ -66,7 +63,7 @@ pub(crate) fn next_world(files: &Files, world: &str) -> Option<String> {
 pub(crate) fn start_eye(files: &Files, world: &str) -> Vec3 {
     let start =
         world_named(files, world).and_then(|world| world.of_kind(Kind::PlayerStart).next()?.item.location());
-    (start.unwrap_or_default() + Vec3::Z * EYE_HEIGHT).map(crate::number::tidy)
+    (start.unwrap_or_default() + Vec3::Z * files.settings().player.eye).map(crate::number::tidy)
 }
 
 impl Campaign {

@@ -33,10 +33,13 @@ pub struct Report {
     by_file: HashMap<FileId, Checked>,
     all: Vec<Arc<Finding>>,
     counts: [usize; 3],
+    settings: crate::settings::Settings,
 }
 
-fn check_file(file: FileId, document: &Document) -> Checked {
+fn check_file(files: &Files, file: FileId, document: &Document) -> Checked {
     let mut problems = document.problems();
+    problems
+        .extend(document.monster().into_iter().flat_map(|monster| monster.shortcomings(files.settings())));
     problems.sort_by_key(|problem| problem.span.start);
     let locate = |problem: Problem| {
         Arc::new(Finding { file, line: document.lines().line_of(problem.span.start), problem })
@@ -56,12 +59,17 @@ impl Report {
         if std::mem::replace(&mut self.revision, files.revision()) == files.revision() {
             return;
         }
+        if self.settings != *files.settings() {
+            self.settings = files.settings().clone();
+            self.by_file.clear();
+        }
         self.by_file.retain(|&file, checked| {
             files.get(file).is_some_and(|document| document.revision() == checked.revision)
         });
         let stale: Vec<_> = files.iter().filter(|(file, _)| !self.by_file.contains_key(file)).collect();
-        self.by_file
-            .par_extend(stale.into_par_iter().map(|(file, document)| (file, check_file(file, document))));
+        self.by_file.par_extend(
+            stale.into_par_iter().map(|(file, document)| (file, check_file(files, file, document))),
+        );
         self.all = files.iter().flat_map(|(file, _)| self.in_file(file)).cloned().collect();
         self.counts = Severity::ALL.map(|severity| {
             self.all.iter().filter(|finding| finding.problem.rule.severity == severity).count()

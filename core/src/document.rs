@@ -8,6 +8,7 @@ use crate::monster::MonsterFile;
 use crate::ozls::Def;
 use crate::ozone::World;
 use crate::pawn::Pawn;
+use crate::settings::{Settings, SettingsFile};
 use crate::text::{self, LineIndex, Span, Splice};
 use crate::{FilePath, ItemId, Problem, Rule, rules};
 
@@ -18,16 +19,24 @@ pub enum Format {
     Def,
     Pawn,
     Monster,
+    /// The editor's own settings for the project.
+    Settings,
     /// Anything else: textures, models, sounds.
     Asset,
 }
 
 impl Format {
     pub fn of(path: &FilePath) -> Self {
-        [(".ozone", Self::World), (".ozls", Self::Def), (".cfg", Self::Pawn), (".monster.ron", Self::Monster)]
-            .into_iter()
-            .find(|(extension, _)| path.has_extension(extension))
-            .map_or(Self::Asset, |(_, format)| format)
+        [
+            (".ozone", Self::World),
+            (".ozls", Self::Def),
+            (".cfg", Self::Pawn),
+            (".monster.ron", Self::Monster),
+            (".editor.ron", Self::Settings),
+        ]
+        .into_iter()
+        .find(|(extension, _)| path.has_extension(extension))
+        .map_or(Self::Asset, |(_, format)| format)
     }
 
     /// The largest file that is read as text.
@@ -42,6 +51,7 @@ pub(crate) enum Content {
     Def(Def),
     Pawn(Pawn),
     Monster(MonsterFile),
+    Settings(SettingsFile),
     Asset,
     /// Named like a text file but not one. It is never edited.
     Foreign(Problem),
@@ -71,6 +81,7 @@ impl Document {
             Format::World => Content::World(World::read(&bytes)),
             Format::Def => Content::Def(Def::read(&bytes)),
             Format::Pawn => Content::Pawn(Pawn::read(&bytes)),
+            Format::Settings => Content::Settings(SettingsFile::read(&bytes)),
             Format::Monster => Content::Monster(MonsterFile::read(&bytes)),
         };
         Self::new(path, Some(bytes), content)
@@ -127,6 +138,7 @@ impl Document {
         match content {
             Content::World(world) => Content::World(world.reread(self.bytes(), bytes, splices, ids)),
             Content::Monster(monster) => Content::Monster(monster.reread(bytes, ids)),
+            Content::Settings(_) => Content::Settings(SettingsFile::read(bytes)),
             Content::Def(_) => Content::Def(Def::read(bytes)),
             Content::Pawn(_) => Content::Pawn(Pawn::read(bytes)),
             Content::Asset => Content::Asset,
@@ -194,14 +206,20 @@ impl Document {
         if let Content::Monster(monster) = &self.content { Some(monster) } else { None }
     }
 
+    pub(crate) fn settings(&self) -> Option<&Settings> {
+        if let Content::Settings(file) = &self.content { file.settings.as_ref() } else { None }
+    }
+
     /// Where an item stands in the text.
     pub fn span_of(&self, item: ItemId) -> Option<Span> {
-        Some(self.world()?.entry(item)?.span())
+        self.monster()
+            .map_or_else(|| Some(self.world()?.entry(item)?.span()), |monster| monster.span_of(item))
     }
 
     /// The innermost item whose text holds `offset`.
     pub fn item_at(&self, offset: usize) -> Option<ItemId> {
-        Some(self.world()?.entry_at(offset)?.id)
+        self.monster()
+            .map_or_else(|| Some(self.world()?.entry_at(offset)?.id), |monster| monster.item_at(offset))
     }
 
     /// What people call the file: its def, world, NPC type or monster, else its file name.
@@ -222,6 +240,7 @@ impl Document {
             Content::World(world) => world.problems(self.bytes()),
             Content::Def(def) => def.problems.clone(),
             Content::Pawn(pawn) => pawn.problems.clone(),
+            Content::Settings(file) => file.problems.clone(),
             Content::Monster(monster) => monster.problems().to_vec(),
             Content::Foreign(problem) => vec![problem.clone()],
             Content::Asset => Vec::new(),

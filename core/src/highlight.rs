@@ -71,7 +71,7 @@ fn word_role(format: Format, word: &[u8], after: &[u8], place: usize, line: &[u8
         ["add", "sub", "intersect", "deresc", "light"].iter().any(|first| line.starts_with(first.as_bytes()));
     match (format, after.first()) {
         _ if number::whole_float(word).is_some() => Some(Role::Number),
-        (_, Some(b'=')) | (Format::Monster, Some(b':')) => Some(Role::Key),
+        (_, Some(b'=')) | (Format::Monster | Format::Settings, Some(b':')) => Some(Role::Key),
         (Format::World, _) => (place <= 1 + usize::from(has_two_keywords)).then_some(Role::Keyword),
         (Format::Def, Some(b'{')) | (Format::Monster, _) => Some(Role::Keyword),
         (Format::Def, _) => (place == 1).then_some(Role::Keyword),

@@ -21,6 +21,7 @@ pub fn blocker(document: &Document) -> Option<Problem> {
         Content::Def(def) => def.type_word.is_empty(),
         Content::Pawn(pawn) => pawn.entries.is_empty(),
         Content::Monster(file) => file.current().is_err(),
+        Content::Settings(file) => file.settings.is_none(),
         Content::Foreign(_) | Content::Asset => true,
     };
     let rank = |problem: &Problem| (problem.rule.severity, problem.rule == &rules::BYTE_ORDER_MARK);
@@ -46,6 +47,9 @@ pub fn meaning(document: &Document) -> Option<Value> {
         Content::Def(def) => Some(of_def(def, document.bytes())),
         Content::Pawn(pawn) => Some(of_pawn(pawn)),
         Content::Monster(file) => Some(file.current().ok()?.definition.to_contract_json()),
+        Content::Settings(file) => {
+            serde_json::from_str(&serde_json::to_string(file.settings.as_ref()?).ok()?).ok()
+        }
         Content::Foreign(_) | Content::Asset => None,
     }
 }

@@ -23,6 +23,7 @@ pub mod properties;
 mod refusal;
 pub mod ron_text;
 pub mod rules;
+pub mod settings;
 pub mod space;
 pub mod starter;
 pub mod text;

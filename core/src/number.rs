@@ -85,7 +85,7 @@ pub fn snap(value: f32, step: f32) -> f32 {
 }
 
 /// The `f64` that is spelled like `value`, so that JSON shows 0.1 and not 0.10000000149.
-pub(crate) fn widen(value: f32) -> f64 {
+pub fn widen(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(f64::NAN)
 }
 

@@ -24,6 +24,7 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
     let properties = match document.content() {
         Content::Def(def) => Some(def.properties(document.bytes())),
         Content::Pawn(pawn) => Some(pawn.properties()),
+        Content::Settings(file) => file.settings.as_ref().map(|settings| settings.properties()),
         Content::World(world) => target.item.and_then(|id| {
             let previewed = preview.and_then(|preview| preview.item(target.file, id));
             Some(previewed.unwrap_or(&world.entry(id)?.item).properties())
@@ -72,6 +73,10 @@ pub fn preview(files: &Files, target: Target, key: &str, value: Option<&str>) ->
         (Content::World(_), Some(id)) => {
             Pending::Items(vec![(id, Arc::new(entry_of(document, id)?.item.with(key, value)?))])
         }
+        (Content::Settings(file), _) if let Some(settings) = &file.settings => {
+            Pending::Splices(crate::ron_text::rewrite(document.bytes(), &settings.with(key, value)?)?)
+        }
+        (Content::Settings(_), _) => refuse!("the file has problems; mend them first"),
         (Content::World(_), None) => refuse!("a world's values belong to its lines; choose one"),
         (Content::Monster(file), _) => Pending::Monster(Arc::new(file.current()?.with(key, value)?)),
         _ => refuse!("{}", document.why_locked().unwrap_or("an asset has no values to set")),

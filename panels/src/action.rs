@@ -1,6 +1,7 @@
 //! What a panel sees, and what it can ask for.
 
 use ozforge_core::check::Report;
+use ozforge_core::monster::{self, Element, Monster};
 use ozforge_core::preview::Preview;
 use ozforge_core::text::Span;
 use ozforge_core::{Edit, Files, Refusal, Target};
@@ -50,6 +51,37 @@ impl View<'_> {
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal> + 'static,
     ) {
         self.actions.push(Action::Edit { label: label.into(), build: Box::new(build) });
+    }
+
+    /// An edit, after which what it selected is opened in its workspace.
+    pub fn edit_and_open(
+        &mut self,
+        label: impl Into<String>,
+        build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal> + 'static,
+    ) {
+        self.edit(label, build);
+        self.actions.push(Action::Update(Box::new(|state, files| {
+            state.selection.last().copied().into_iter().for_each(|target| state.open(files, target))
+        })));
+    }
+
+    /// Runs an operation on the open monster, and selects the element that it returns.
+    pub fn change_monster(
+        &mut self,
+        label: impl Into<String>,
+        operation: impl FnOnce(&mut Monster) -> Result<Option<Element>, Refusal> + 'static,
+    ) {
+        let Some((file, document)) = self.state.monster_document(self.files) else { return };
+        let revision = document.revision();
+        // Elements are places in one revision.
+        self.edit(label, move |edit| {
+            edit.require_revision(file, revision).and_then(|()| monster::change(edit, file, operation))
+        });
+    }
+
+    /// Stops playback at this time.
+    pub fn seek(&mut self, micros: u64) {
+        self.update(move |state| (state.playhead.micros, state.playhead.is_playing) = (micros, false));
     }
 
     pub fn update(&mut self, change: impl FnOnce(&mut State) + 'static) {

@@ -32,6 +32,7 @@ impl Menu {
 }
 
 const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
@@ -69,12 +70,15 @@ commands! {
     File {
         0 NewProject "New project…" FOLDER_PLUS [CTRL N]
         0 OpenProject "Open folder…" FOLDER_OPEN [CTRL O]
-        1 Save "Save" FLOPPY_DISK [CTRL S]
-        2 Quit "Quit" SIGN_OUT [CTRL Q]
+        1 NewMonster "New monster…" SKULL []
+        1 ProjectSettings "Project settings" GEAR []
+        2 Save "Save" FLOPPY_DISK [CTRL S]
+        3 Quit "Quit" SIGN_OUT [CTRL Q]
     }
     Edit {
         0 Undo "Undo" ARROW_U_UP_LEFT [CTRL Z]
         0 Redo "Redo" ARROW_U_UP_RIGHT [CTRL_SHIFT Z, CTRL Y]
+        1 Rename "Rename" PENCIL_SIMPLE [NONE F2]
         1 Duplicate "Duplicate" COPY [CTRL D]
         1 Delete "Delete" TRASH [NONE Delete]
         2 Find "Find in the source" MAGNIFYING_GLASS [CTRL F]
@@ -89,6 +93,26 @@ commands! {
         1 ShowSource "Show source" CODE [CTRL U]
         2 SwitchTheme "Switch theme" CIRCLE_HALF []
         2 ResetLayout "Reset layout" LAYOUT []
+    }
+    Monster {
+        0 MoveTool "Move" ARROWS_OUT_CARDINAL [NONE W]
+        0 RotateTool "Rotate" ARROWS_CLOCKWISE [NONE E]
+        0 ScaleTool "Scale" RESIZE [NONE R]
+        0 Mirror "Mirror to the other side" FLIP_HORIZONTAL [NONE M]
+        1 PoseMode "Pose mode" PERSON_SIMPLE_RUN [NONE P]
+        1 SetKey "Key the selected joints, or the whole pose" KEY [NONE K]
+        1 CopyPose "Copy pose" COPY_SIMPLE [SHIFT C]
+        1 PastePose "Paste pose" CLIPBOARD [SHIFT V]
+        1 MirrorPose "Mirror pose" ARROWS_LEFT_RIGHT [SHIFT M]
+        2 Play "Play or pause" PLAY_PAUSE [NONE Space]
+        2 PreviousFrame "Previous frame" CARET_LEFT [NONE Comma]
+        2 NextFrame "Next frame" CARET_RIGHT [NONE Period]
+        2 PreviousBoundary "Previous boundary" SKIP_BACK [NONE OpenBracket]
+        2 NextBoundary "Next boundary" SKIP_FORWARD [NONE CloseBracket]
+        2 BeforeBoundary "Just before the nearest boundary" ARROW_LINE_RIGHT []
+        2 AtBoundary "At the nearest boundary" LINE_VERTICAL []
+        2 AfterBoundary "Just after the nearest boundary" ARROW_LINE_LEFT []
+        3 NewVariant "New variant of this monster…" COPY []
     }
     World {
         0 SelectTool "Select tool" CURSOR [NONE Q]
@@ -127,9 +151,13 @@ impl Command {
     /// Whether it has anything to act on.
     pub fn applies(self, state: &State) -> bool {
         match self {
-            Self::Duplicate | Self::Delete => {
-                state.workspace == Workspace::World
+            Self::Duplicate | Self::Delete => state.selection.iter().any(|target| target.item.is_some()),
+            Self::Rename => {
+                state.workspace == Workspace::Monster
                     && state.selection.iter().any(|target| target.item.is_some())
+            }
+            _ if self.place().0 == Menu::Monster => {
+                state.workspace == Workspace::Monster && state.stage.is_some()
             }
             _ => self.place().0.shows_in(state.workspace),
         }

@@ -1,7 +1,8 @@
-//! The icon and colour that stand for each kind of file, everywhere.
+//! The icon and colour that stand for each kind of file, element, layer and state, everywhere.
 
 use egui::Color32;
 use egui_phosphor::regular as icon;
+use ozforge_core::monster::{Element, Layer, Monster, State};
 use ozforge_core::ozls::DefType;
 use ozforge_core::{Document, Format, Severity};
 
@@ -29,6 +30,7 @@ pub fn of_file(document: &Document) -> (&'static str, Color32) {
         _ if document.why_locked().is_some() => (icon::FILE_LOCK, hue::GREY),
         Format::World => (icon::CUBE, hue::SKY),
         Format::Monster => (icon::SKULL, hue::PURPLE),
+        Format::Settings => (icon::GEAR, hue::GREY),
         Format::Pawn => (icon::PERSON_SIMPLE_WALK, hue::VERMILION),
         Format::Def => {
             document.def().and_then(|def| def.def_type()).map_or((icon::SCROLL, hue::GREY), of_def)
@@ -43,5 +45,49 @@ pub fn of_severity(severity: Severity) -> &'static str {
         Severity::Error => icon::X_CIRCLE,
         Severity::Warning => icon::WARNING,
         Severity::Info => icon::INFO,
+    }
+}
+
+pub fn of_layer(layer: Layer) -> (&'static str, Color32) {
+    match layer {
+        Layer::Solid => (icon::WALL, hue::GREY),
+        Layer::Navigation => (icon::FOOTPRINTS, hue::SKY),
+        Layer::Hurt => (icon::HEART, hue::GREEN),
+        Layer::Attack => (icon::SWORD, hue::VERMILION),
+        Layer::Trigger => (icon::EYE, hue::PURPLE),
+    }
+}
+
+pub fn of_state(state: State) -> Color32 {
+    match state {
+        State::Windup => hue::ORANGE,
+        State::Attack => hue::VERMILION,
+        State::Recover => hue::SKY,
+        State::Stagger | State::Defeated => hue::PURPLE,
+        _ => hue::GREY,
+    }
+}
+
+pub fn of_element(monster: &Monster, element: Element) -> (&'static str, Color32) {
+    let rig = &monster.rig;
+    match element {
+        Element::Attack(_) => of_layer(Layer::Attack),
+        Element::MoveSet(_) => (icon::LIST_NUMBERS, hue::ORANGE),
+        Element::Step(..) => (icon::ARROW_ELBOW_DOWN_RIGHT, hue::GREY),
+        Element::Joint(_) => (icon::BONE, hue::GREY),
+        Element::Socket(_) => (icon::MAP_PIN, hue::SKY),
+        Element::Collider(index) if let Some(collider) = rig.colliders.get(index) => {
+            of_layer(collider.layer.into())
+        }
+        Element::Material(index)
+            if let Some([red, green, blue]) = rig.materials.get(index).map(|material| material.color) =>
+        {
+            (icon::PALETTE, Color32::from_rgb(red, green, blue).lerp_to_gamma(hue::GREY, 0.25))
+        }
+        Element::Animation(index) if let Some(animation) = rig.animations.get(index) => {
+            (icon::FILM_STRIP, of_state(animation.state))
+        }
+        Element::Key(..) => (icon::DIAMOND, hue::ORANGE),
+        _ => (icon::SHAPES, hue::GREY),
     }
 }

@@ -8,6 +8,8 @@ use ozforge_core::text::Span;
 use ozforge_core::{Document, FileId, Files, Format, ItemId, Target};
 use serde::{Deserialize, Serialize};
 
+use crate::stage::{Playhead, Stage};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Workspace {
     Monster,
@@ -29,6 +31,9 @@ pub struct State {
     pub world: Option<FileId>,
     /// What the Monster workspace shows.
     pub monster: Option<FileId>,
+    pub playhead: Playhead,
+    /// That monster, posed. It is kept up to date while the Monster workspace shows.
+    pub stage: Option<Stage>,
     /// A drag in progress. Views show it in place of what the files hold.
     pub preview: Option<Preview>,
     /// Counts up whenever a target is opened, so that a panel can bring the selection into view.
@@ -49,7 +54,7 @@ impl State {
         match files.get(file).map(|document| document.format()) {
             Some(Format::World) => (self.workspace, self.world) = (Workspace::World, Some(file)),
             Some(Format::Monster) => (self.workspace, self.monster) = (Workspace::Monster, Some(file)),
-            Some(Format::Def | Format::Pawn) => self.workspace = Workspace::Campaign,
+            Some(Format::Def | Format::Pawn | Format::Settings) => self.workspace = Workspace::Campaign,
             _ => {}
         }
     }
@@ -78,6 +83,12 @@ impl State {
         let exists = |file: &FileId| files.get(*file).is_some();
         self.world = self.world.filter(exists).or_else(|| first(Namespace::World));
         self.monster = self.monster.filter(exists).or_else(|| first(Namespace::Monster));
+        if self.workspace == Workspace::Monster {
+            let (old, selected) = (self.stage.take(), self.selection.last().copied());
+            self.stage = self.monster.and_then(|file| {
+                Stage::settle(old, files, file, self.preview.as_ref(), selected, &mut self.playhead)
+            });
+        }
     }
 
     /// The file that the current workspace is about.

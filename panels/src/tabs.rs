@@ -24,7 +24,7 @@ macro_rules! tabs {
 
         /// Each panel's own state, such as its camera or its search. It lasts as long as the project.
         #[derive(Default)]
-        pub struct Panels { $($field: $panel,)* }
+        pub struct Panels { $($field: $panel,)* tabless: Tabless }
 
         impl Panels {
             pub fn show(&mut self, tab: Tab, ui: &mut Ui, view: &mut View<'_>) {
@@ -42,6 +42,33 @@ tabs! {
     Graph "Graph" GRAPH graph: graph::Graph,
     World "Viewport" CUBE world: crate::world::WorldViewport,
     Outliner "Outliner" LIST_BULLETS outliner: crate::world::Outliner,
+    Monster "Viewport" SKULL monster: crate::monster::MonsterViewport,
+    Rig "Rig" BONE rig: crate::monster::RigTree,
+    Timeline "Timeline" FILM_STRIP timeline: crate::monster::Timeline,
+    FrameData "Frame data" TABLE frame_data: crate::monster::FrameData,
+    MonsterBudgets "Budgets" GAUGE monster_budgets: crate::monster::Budgets,
+    Conformance "Conformance" SEAL_CHECK conformance: crate::monster::ConformancePanel,
+}
+
+/// What works whichever tabs are showing.
+#[derive(Default)]
+struct Tabless {
+    monster_commands: crate::monster::Commands,
+    new_monster: crate::monster::NewMonster,
+}
+
+impl Panels {
+    /// Shows the dialogs, and carries out the commands that belong to no one tab.
+    pub fn show_tabless(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
+        self.tabless.monster_commands.run(ctx, view);
+        self.tabless.new_monster.show(ctx, view);
+        if view.fired(crate::Command::ProjectSettings) {
+            view.edit_and_open("Open the project settings", |edit| {
+                ozforge_core::settings::change(edit, |_| {})
+                    .map(|file| edit.select([ozforge_core::Target::file(file)]))
+            });
+        }
+    }
 }
 
 /// A workspace's layout before anyone changes it. Each inner list is one group of tabs, and
@@ -66,11 +93,11 @@ impl Workspace {
     pub fn layout(self) -> Layout {
         match self {
             Self::Monster => Layout {
-                left: &[&[Tab::Project]],
-                centre: &[Tab::Graph],
-                right: &[&[Tab::Inspector]],
-                bottom: &[Tab::Problems, Tab::Source],
-                bottom_share: 0.32,
+                left: &[&[Tab::Project], &[Tab::Rig]],
+                centre: &[Tab::Monster],
+                right: &[&[Tab::Inspector], &[Tab::MonsterBudgets, Tab::Conformance]],
+                bottom: &[Tab::Timeline, Tab::FrameData, Tab::Problems, Tab::Source],
+                bottom_share: 0.29,
             },
             Self::Campaign => Layout {
                 left: &[&[Tab::Project]],

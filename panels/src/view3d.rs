@@ -53,7 +53,12 @@ impl View3d {
     }
 
     pub fn ray(&self, at: Pos2) -> Ray {
-        self.lens.ray(glam2(at - self.response.rect.min))
+        self.lens.ray(self.local(at))
+    }
+
+    /// From the view's top left corner.
+    pub fn local(&self, at: Pos2) -> Vec2 {
+        glam2(at - self.response.rect.min)
     }
 
     fn on_screen(&self, point: Vec2) -> Pos2 {
@@ -72,11 +77,16 @@ impl View3d {
         origin.filter(|_| self.response.drag_started_by(PointerButton::Primary))
     }
 
-    /// A line over everything, whatever is in front of it.
-    pub fn line(&self, a: Vec3, b: Vec3, stroke: impl Into<Stroke>) {
-        if let Some(ends) = self.lens.project_line(a, b) {
-            self.painter.line_segment(ends.map(|end| self.on_screen(end)), stroke);
-        }
+    /// A line over everything, whatever is in front of it. Returns its ends on screen.
+    pub fn line(&self, a: Vec3, b: Vec3, stroke: impl Into<Stroke>) -> Option<[Pos2; 2]> {
+        let ends = self.lens.project_line(a, b)?.map(|end| self.on_screen(end));
+        self.painter.line_segment(ends, stroke);
+        Some(ends)
+    }
+
+    /// How long the latest timed scene took to draw.
+    pub fn draw_secs() -> Option<f32> {
+        RENDERER.with_borrow(|renderer| renderer.as_ref()?.as_ref().ok()?.draw_secs())
     }
 
     /// Text on a plate, so that it reads against any scene.
@@ -123,7 +133,15 @@ impl View3d {
     }
 
     /// Draws the scene, under whatever has been painted over it, on a grid of `spacing`.
-    pub fn draw(&self, ui: &Ui, batches: Vec<Batch>, spacing: f32, reach: f32, axis_colors: [Color32; 2]) {
+    pub fn draw(
+        &self,
+        ui: &Ui,
+        batches: Vec<Batch>,
+        spacing: f32,
+        reach: f32,
+        axis_colors: [Color32; 2],
+        is_timed: bool,
+    ) {
         let tokens = tokens(ui);
         let grid =
             Grid { spacing, reach, color: rgb(tokens.faint).extend(0.3), axis_colors: axis_colors.map(rgb) };
@@ -132,6 +150,7 @@ impl View3d {
             background: [tokens.raised, tokens.sunken].map(rgb),
             grid: Some(grid),
             batches,
+            is_timed,
         });
         let callback = egui_glow::CallbackFn::new(move |info, painter| {
             let [area, clip] = [info.viewport_in_pixels(), info.clip_rect_in_pixels()]

@@ -7,6 +7,7 @@ mod command;
 mod corpus;
 mod harness;
 mod inspector;
+mod monsters;
 mod source;
 mod window;
 mod worlds;

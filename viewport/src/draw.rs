@@ -129,4 +129,6 @@ pub struct DrawList {
     pub background: [Vec3; 2],
     pub grid: Option<Grid>,
     pub batches: Vec<Batch>,
+    /// Wait for the GPU, and note how long drawing took.
+    pub is_timed: bool,
 }

@@ -14,6 +14,9 @@ use crate::unique;
 /// For parts that name no material.
 const CLAY: Material = Material { id: String::new(), color: [170, 166, 160], metal: 0.0, glow: 0.0 };
 
+/// At each tier, a part is left out if it is smaller than this share of the largest.
+const SMALLEST_SHARE: [f32; 3] = [0.0, 0.07, 0.14];
+
 /// All the parts of one material: one draw call. Each vertex is in the space of its joint.
 #[derive(Clone, Debug)]
 pub struct BodyMesh {
@@ -21,6 +24,8 @@ pub struct BodyMesh {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub joints: Vec<u16>,
+    /// The material's, except at the far tier, where one plain material serves all.
+    pub colors: Vec<[u8; 3]>,
     pub triangles: Vec<[u32; 3]>,
     /// The index of each part in the rig, and its triangles.
     pub parts: Vec<(usize, Range<usize>)>,
@@ -28,15 +33,16 @@ pub struct BodyMesh {
 
 impl BodyMesh {
     fn new(material: Material) -> Self {
-        let (positions, normals, joints, triangles, parts) = Default::default();
-        Self { material, positions, normals, joints, triangles, parts }
+        let (positions, normals, joints, colors, triangles, parts) = Default::default();
+        Self { material, positions, normals, joints, colors, triangles, parts }
     }
 
-    fn add(&mut self, index: usize, part: &Part, joint: u16, tier: Tier) {
+    fn add(&mut self, index: usize, part: &Part, joint: u16, color: [u8; 3], tier: Tier) {
         let (surface, frame) = (Surface::of(part, tier), frame(part.position, part.rotation));
         let (first_vertex, first_triangle) = (self.positions.len() as u32, self.triangles.len());
         self.positions.extend(surface.positions.iter().map(|&position| frame.transform_point3(position)));
         self.normals.extend(surface.normals().into_iter().map(|normal| frame.transform_vector3(normal)));
+        self.colors.resize(self.positions.len(), color);
         self.joints.resize(self.positions.len(), joint);
         self.triangles.extend(surface.triangles.iter().map(|triangle| triangle.map(|at| first_vertex + at)));
         self.parts.push((index, first_triangle..self.triangles.len()));
@@ -52,12 +58,24 @@ impl Body {
     fn new(rig: &Rig, tier: Tier) -> Self {
         let joints = rig.joint_indexes();
         let mut meshes = BTreeMap::new();
+        let largest = rig.parts.iter().map(|part| part.size.max_element()).fold(0.0, f32::max);
         for (index, part) in rig.parts.iter().enumerate().filter(|(_, part)| part.tiers.contains(&tier)) {
             let Some(&joint) = joints.get(part.joint.as_str()) else { continue };
-            let material =
-                rig.materials.iter().position(|material| Some(&material.id) == part.material.as_ref());
-            let new_mesh = || BodyMesh::new(material.map_or(CLAY, |at| rig.materials[at].clone()));
-            meshes.entry(material).or_insert_with(new_mesh).add(index, part, joint as u16, tier);
+            let slot = rig.materials.iter().position(|material| Some(&material.id) == part.material.as_ref());
+            let material = slot.map_or(CLAY, |at| rig.materials[at].clone());
+            // A glowing eye is small, but it is how a monster is told from afar.
+            if part.size.max_element() < largest * SMALLEST_SHARE[tier as usize] && material.glow == 0.0 {
+                continue;
+            }
+            let color = material.color;
+            let (slot, material) = if tier == Tier::Far { (None, CLAY) } else { (slot, material) };
+            meshes.entry(slot).or_insert_with(|| BodyMesh::new(material)).add(
+                index,
+                part,
+                joint as u16,
+                color,
+                tier,
+            );
         }
         Self { meshes: meshes.into_values().collect() }
     }

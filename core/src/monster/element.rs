@@ -42,6 +42,21 @@ impl Element {
         }
     }
 
+    /// Makes any element of its list, unless that list is inside another element.
+    pub(super) fn list(self) -> Option<fn(usize) -> Self> {
+        Some(match self {
+            Self::Attack(_) => Self::Attack,
+            Self::MoveSet(_) => Self::MoveSet,
+            Self::Joint(_) => Self::Joint,
+            Self::Socket(_) => Self::Socket,
+            Self::Collider(_) => Self::Collider,
+            Self::Material(_) => Self::Material,
+            Self::Part(_) => Self::Part,
+            Self::Animation(_) => Self::Animation,
+            Self::Step(..) | Self::Key(..) => return None,
+        })
+    }
+
     /// The moveset of a step, or the animation of a key.
     pub fn parent(self) -> Option<Self> {
         match self {

@@ -3,22 +3,29 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Element, Monster, VERSION, validate};
+use super::paths::address_of;
+use super::{Element, Failure, Monster, VERSION, conformance, validate};
 use crate::field::Property;
-use crate::ron_text::{self, Reading};
-use crate::{Edit, FileId, ItemId, Problem, Refusal, refuse, rules};
+use crate::ron_text::{self, Node, Reading};
+use crate::settings::Settings;
+use crate::text::Span;
+use crate::{Edit, FileId, ItemId, Problem, Refusal, Target, refuse, rules};
 
 #[derive(Debug, Default)]
 pub struct MonsterFile {
     monster: Option<Arc<Monster>>,
-    is_current: bool,
+    /// `None` unless `monster` is what the text holds now.
+    tree: Option<Node>,
     problems: Vec<Problem>,
     ids: HashMap<Element, ItemId>,
     elements: HashMap<ItemId, Element>,
 }
 
-/// The monster, if it can be used, and the problems, each with the element that it is in.
-fn parse(bytes: &[u8]) -> (Option<Monster>, Vec<(Problem, Option<Element>)>) {
+/// A problem, and the element that it is in.
+type Located = (Problem, Option<Element>);
+
+/// The monster and its tree, if it can be used, and the problems.
+fn parse(bytes: &[u8]) -> (Option<(Monster, Node)>, Vec<Located>) {
     let Reading { value, problems, tree } = ron_text::read::<Monster>(bytes);
     let mut problems: Vec<_> = problems.into_iter().map(|problem| (problem, None)).collect();
     let Some(tree) = tree else { return (None, problems) };
@@ -38,7 +45,7 @@ fn parse(bytes: &[u8]) -> (Option<Monster>, Vec<(Problem, Option<Element>)>) {
             (Problem::new(flaw.rule, tree.span_of(&flaw.address()), flaw.message), flaw.element)
         }));
     }
-    (value.filter(|_| is_usable), problems)
+    (value.filter(|_| is_usable).zip(Some(tree)), problems)
 }
 
 impl MonsterFile {
@@ -51,6 +58,7 @@ impl MonsterFile {
         let own_elements = self.monster.iter().flat_map(|monster| monster.elements());
         let restored = ids.replace(own_elements.filter_map(|element| self.item(element)).collect());
         let (read, problems) = parse(bytes);
+        let (read, tree) = read.unzip();
         let ids = read.as_ref().map_or_else(|| self.ids.clone(), |monster| self.ids_for(monster, restored));
         let in_item = |(problem, element): (Problem, Option<Element>)| Problem {
             item: element.filter(|_| read.is_some()).and_then(|element| ids.get(&element).copied()),
@@ -58,7 +66,7 @@ impl MonsterFile {
         };
         Self {
             problems: problems.into_iter().map(in_item).collect(),
-            is_current: read.is_some(),
+            tree,
             monster: read.map(Arc::new).or_else(|| self.monster.clone()),
             elements: ids.iter().map(|(&element, &id)| (id, element)).collect(),
             ids,
@@ -86,7 +94,7 @@ impl MonsterFile {
     /// The monster that the text holds now, or why it holds none.
     pub fn current(&self) -> Result<&Arc<Monster>, Refusal> {
         match &self.monster {
-            Some(monster) if self.is_current => Ok(monster),
+            Some(monster) if self.tree.is_some() => Ok(monster),
             _ => refuse!("the file cannot be read as a monster; mend its problems first"),
         }
     }
@@ -101,6 +109,44 @@ impl MonsterFile {
 
     pub(crate) fn problems(&self) -> &[Problem] {
         &self.problems
+    }
+
+    fn span_in(&self, element: Option<Element>, key: &str) -> Option<Span> {
+        let path =
+            element.map(Element::indexed_path).into_iter().chain((!key.is_empty()).then(|| key.to_owned()));
+        Some(self.tree.as_ref()?.span_of(&address_of(&path.collect::<Vec<_>>().join("."))))
+    }
+
+    pub(crate) fn span_of(&self, item: ItemId) -> Option<Span> {
+        self.span_in(Some(self.element(item)?), "")
+    }
+
+    /// The innermost element whose text holds `offset`.
+    pub(crate) fn item_at(&self, offset: usize) -> Option<ItemId> {
+        let holds = |&(&element, _): &(&Element, &ItemId)| {
+            self.span_in(Some(element), "").is_some_and(|span| (span.start..=span.end).contains(&offset))
+        };
+        self.ids
+            .iter()
+            .filter(holds)
+            .max_by_key(|(element, _)| element.parent().is_some())
+            .map(|(_, &item)| item)
+    }
+
+    /// Where the monster falls short of the contract, or of what it declares.
+    pub(crate) fn shortcomings(&self, settings: &Settings) -> Vec<Problem> {
+        let Ok(monster) = self.current() else { return Vec::new() };
+        let problem = |Failure { rule, message, element, key, fix, .. }| {
+            let problem = Problem::new(rule, self.span_in(element, key).unwrap_or_default(), message);
+            let problem = Problem { item: element.and_then(|element| self.item(element)), ..problem };
+            match fix {
+                Some((label, mend)) => problem.fixed_by(label, move |edit, file| {
+                    change(edit, file, |monster| mend(monster).map(|()| None))
+                }),
+                None => problem,
+            }
+        };
+        conformance::failures(monster, settings).into_iter().map(problem).collect()
     }
 
     /// `monster` is this file's, or a preview of it.
@@ -124,4 +170,23 @@ pub fn replace(edit: &mut Edit<'_>, file: FileId, new: &Monster) -> Result<(), R
     }
     let splices = ron_text::rewrite(document.bytes(), new)?;
     edit.splice(file, splices)
+}
+
+/// Runs an operation on the monster in `file`, and selects the element that it returns.
+/// Refuses one that would add an error.
+pub fn change(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    operation: impl FnOnce(&mut Monster) -> Result<Option<Element>, Refusal>,
+) -> Result<(), Refusal> {
+    let document = edit.require(file)?.clone();
+    let Some(old) = document.monster() else { refuse!("{} is not a monster", document.path()) };
+    let mut new = Monster::clone(old.current()?);
+    let made = operation(&mut new)?;
+    old.current()?.admits(&new)?;
+    replace(edit, file, &new)?;
+    if let Some(item) = made.and_then(|element| edit.get(file)?.monster()?.item(element)) {
+        edit.select([Target::item(file, item)]);
+    }
+    Ok(())
 }

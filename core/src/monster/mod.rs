@@ -23,31 +23,45 @@ macro_rules! named_enum {
 }
 
 mod body;
+mod conformance;
 mod contract;
 mod definition;
 mod element;
 mod fields;
 mod file;
+mod keying;
+mod mirror;
+mod ops;
 mod paths;
+mod placement;
 mod pose;
+mod reach;
+mod reel;
 mod rig;
 mod runtime;
 mod sampler;
 mod shapes;
+pub mod templates;
 mod validate;
 mod volumes;
 
 use serde::{Deserialize, Serialize};
 
 pub use body::{Body, BodyMesh, Lods};
+pub use conformance::{Conformance, Failure, Verdict};
 pub use contract::ContractError;
 pub use definition::{
     Asset, AssetKind, Attack, Budgets, Contact, ContactShape, Definition, FacingLock, Interruptible,
     Locomotion, MoveSet, State, Stats, Step,
 };
 pub use element::Element;
-pub use file::{MonsterFile, replace};
+pub use file::{MonsterFile, change, replace};
+pub use keying::{KeySpot, Pose};
+pub use ops::Addition;
+pub use placement::{Nudge, Placed};
 pub use pose::{AnimationHook, Moment, PoseContext, rotation_of};
+pub use reach::{Dummy, Swing, Touch};
+pub use reel::{Clip, Reel, frames_before, frames_to_micros};
 pub use rig::{
     Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material, Part,
     PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,

@@ -1,7 +1,5 @@
 //! Reads and sets a monster's fields by dotted path, through its JSON form.
 
-use std::collections::HashSet;
-
 use serde_json::Value as Json;
 
 use super::contract::shorten_numbers;
@@ -150,7 +148,7 @@ fn typed(field: &Field, text: &str) -> Result<Json, Refusal> {
     Ok(json)
 }
 
-fn check_id(id: &str) -> Result<(), Refusal> {
+pub(super) fn check_id(id: &str) -> Result<(), Refusal> {
     if !id.starts_with(char::is_alphabetic) || !id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
         refuse!("an id starts with a letter, and holds only letters, digits, `-` and `_`");
     }
@@ -217,11 +215,16 @@ impl Monster {
     }
 
     /// Refuses a new revision that has an error which this one lacks.
-    fn admits(&self, new: &Self) -> Result<(), Refusal> {
-        let known: HashSet<_> =
-            validate::monster(self).into_iter().map(|flaw| (flaw.element, flaw.key, flaw.message)).collect();
-        let is_new =
-            |flaw: &validate::Flaw| !known.contains(&(flaw.element, flaw.key.clone(), flaw.message.clone()));
+    pub(super) fn admits(&self, new: &Self) -> Result<(), Refusal> {
+        // Elements may have moved, so errors are told apart by what they say.
+        let mut known: Vec<String> = validate::monster(self).into_iter().map(|flaw| flaw.message).collect();
+        let is_new = |flaw: &validate::Flaw| {
+            known
+                .iter()
+                .position(|message| *message == flaw.message)
+                .map(|at| known.swap_remove(at))
+                .is_none()
+        };
         let added = validate::monster(new).into_iter().filter(is_new);
         // A clash of ids explains whatever else it causes.
         match added.min_by_key(|flaw| flaw.key != "id") {

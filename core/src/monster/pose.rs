@@ -142,6 +142,10 @@ impl AnimationHook {
         (if self.looping { lengths.fract() } else { lengths.min(1.0) }) as f32
     }
 
+    pub(super) fn moves(&self, joint: usize) -> bool {
+        self.tracks.contains_key(&joint)
+    }
+
     pub(super) fn offset(&self, joint: usize, time: f32) -> Offset {
         let Some(track) = self.tracks.get(&joint) else { return Offset::REST };
         let next = track.partition_point(|point| point.time <= time).max(1);

@@ -96,6 +96,12 @@ impl MonsterRig {
         built
     }
 
+    pub fn at_rest(&self) -> Self {
+        let mut copy = self.clone();
+        copy.reset_pose();
+        copy
+    }
+
     pub fn monster(&self) -> &Arc<Monster> {
         &self.monster
     }

@@ -1,10 +1,12 @@
 //! Monsters, through the core's public API.
 #![allow(clippy::unwrap_used)]
 
+mod conformance;
 mod edits;
 mod reading;
 mod rig;
 mod sampler;
+mod workshop;
 
 use std::sync::Arc;
 

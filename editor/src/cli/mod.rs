@@ -63,6 +63,17 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Make GameData/Monsters/ID.monster.ron from contract JSON, with a template's rig
+    Import {
+        /// A contract JSON file
+        source: PathBuf,
+        /// A GameData folder, or the folder above one
+        #[arg(long, value_name = "PATH")]
+        into: PathBuf,
+        /// The new monster's id, which is also its file name
+        #[arg(long)]
+        id: String,
+    },
     /// Open the window on PATH, save a picture of it and exit; needs a display
     Screenshot {
         /// A GameData folder, the folder above one, or a file
@@ -123,6 +134,7 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Inspect { file } => inspect(&file),
         Command::Set(arguments) => set::run(&arguments),
         Command::Sample(arguments) => monster::sample(arguments),
+        Command::Import { source, into, id } => monster::import(&source, &into, &id),
         Command::Budget { file, json } => monster::budget(&file, json),
     }
 }

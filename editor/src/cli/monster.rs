@@ -1,11 +1,11 @@
-//! `ozforge sample` and `ozforge budget`.
+//! `ozforge sample`, `ozforge budget` and `ozforge import`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use ozforge_core::disk;
-use ozforge_core::monster::{Definition, Monster, SampleError, Sampler};
+use ozforge_core::monster::{Definition, Monster, SampleError, Sampler, templates};
 use serde_json::json;
 
 use super::{Input, Output};
@@ -34,8 +34,12 @@ fn open_monster(path: &Path) -> Result<Arc<Monster>> {
     Ok(file.current()?.clone())
 }
 
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
 fn open_definition(path: &Path) -> Result<Definition> {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+    if !is_json(path) {
         return Ok(open_monster(path)?.definition.clone());
     }
     let bytes = disk::read_at_most(path, MOST_CONTRACT_BYTES).with_context(|| path.display().to_string())?;
@@ -79,6 +83,18 @@ pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
         output.text += &format!("{sample}\n");
     }
     Ok(output)
+}
+
+pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
+    if !is_json(source) {
+        bail!("{}: only contract JSON (.json) can be imported", source.display());
+    }
+    let definition = open_definition(source)?;
+    let (mut project, _) = disk::open(into)?;
+    project.edit("Import", &[], |edit| templates::import(edit, id, definition).map(drop))?;
+    let written: Vec<String> = project.files().unsaved().map(|(_, path)| path.to_string()).collect();
+    disk::save(&mut project, disk::OutsideChanges::Refuse)?;
+    Ok(Output::line(format_args!("Wrote {}", written.join(", "))))
 }
 
 pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {

@@ -21,7 +21,10 @@ impl Editor {
     /// Takes this frame's shortcuts out of the input, so that no widget acts on them as well.
     pub(super) fn pressed_shortcuts(&self, ctx: &egui::Context) -> Vec<Command> {
         // While a button is down, keys belong to the drag: W flies, and undo would pull the rug.
-        if self.dialog.is_some() || self.palette.is_some() || ctx.input(|input| input.pointer.any_down()) {
+        if self.dialog.is_some()
+            || ctx.memory(|memory| memory.top_modal_layer().is_some())
+            || ctx.input(|input| input.pointer.any_down())
+        {
             return Vec::new();
         }
         let in_source = ozforge_panels::source_has_focus(ctx);

@@ -16,7 +16,7 @@ fn fresh(workspace: Workspace) -> DockState<Tab> {
     let [rest, right] = tree.split_right(NodeIndex::root(), 0.765, layout.right[0].to_vec());
     let [centre, left] = tree.split_left(rest, 0.215, layout.left[0].to_vec());
     tree.split_below(centre, 1.0 - layout.bottom_share, layout.bottom.to_vec());
-    for (side, groups, share) in [(left, layout.left, 0.4), (right, layout.right, 0.7)] {
+    for (side, groups, share) in [(left, layout.left, 0.3), (right, layout.right, 0.76)] {
         groups[1..].iter().fold(side, |above, group| tree.split_below(above, share, group.to_vec())[1]);
     }
     dock

@@ -109,6 +109,7 @@ impl Editor {
             View { files: project.files(), report, state, commands: &commands, actions: Vec::new() };
         let chrome = Frame::new().fill(theme::tokens(ui).chrome);
         CentralPanel::default().frame(chrome).show(ui, |ui| self.docks.show(ui, panels, &mut view));
+        panels.show_tabless(&ctx, &mut view);
         self.palette.take_if(|palette| !palette.show(&ctx, &mut view));
 
         // Panels go first: a value that was being typed is committed before a save or an undo.

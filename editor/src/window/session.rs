@@ -32,6 +32,7 @@ impl Session {
         let mut state = State::new(project.files());
         if let Some(file) = file {
             state.open(project.files(), Target::file(file));
+            state.settle(project.files());
         }
         Self { path, report: Report::of(project.files()), project, state, panels: Panels::default() }
     }

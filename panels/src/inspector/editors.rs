@@ -25,6 +25,9 @@ impl Editor<'_> {
     pub fn show(&self, ui: &mut Ui, view: &mut View<'_>) -> Option<Input> {
         let (property, value) = (self.property, self.property.effective());
         let row = ui.horizontal(|ui| match property.field.kind {
+            ValueKind::Number if property.field.unit == "s" && self.document.monster().is_some() => {
+                self.duration(ui, view.state.playhead.frames_per_second)
+            }
             ValueKind::Number => {
                 ValueBox { step: self.step(), ..self.value_box() }.show(ui, self.id, self.width)
             }
@@ -66,6 +69,27 @@ impl Editor<'_> {
             is_default: property.value.is_none(),
             ..ValueBox::default()
         }
+    }
+
+    /// Shows frames beside seconds, and takes either: `0.4` or `24f`.
+    fn duration(&self, ui: &mut Ui, frames_per_second: u32) -> Option<Input> {
+        let unit = format!(
+            "s · {}",
+            widgets::frames(self.property.effective().parse().unwrap_or(0.0), frames_per_second)
+        );
+        let in_secs = |text: String| match text
+            .trim()
+            .strip_suffix('f')
+            .and_then(|frames| number::typed(frames).ok())
+        {
+            Some(frames) => widgets::decimals(frames / f64::from(frames_per_second), 6),
+            None => text.trim_end_matches([' ', 's']).to_owned(),
+        };
+        Some(
+            ValueBox { step: 0.01, unit: &unit, ..self.value_box() }
+                .show(ui, self.id, self.width)?
+                .map(in_secs),
+        )
     }
 
     fn step(&self) -> f32 {

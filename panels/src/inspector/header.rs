@@ -2,6 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 use egui_phosphor::regular as icon;
+use ozforge_core::monster::{Element, Monster};
 use ozforge_core::{Document, Format, Target};
 
 use crate::theme::{self, tokens};
@@ -12,7 +13,8 @@ const MOST_PROBLEMS: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, view: &View<'_>, target: Target, document: &Document) {
     let tokens = tokens(ui);
-    let (glyph, color) = kind_icons::of_file(document);
+    let (glyph, color) = element_of(target, document)
+        .map_or(kind_icons::of_file(document), |(monster, element)| kind_icons::of_element(monster, element));
     let (title, subtitle) = describe(target, document);
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(34.0), egui::Sense::hover());
@@ -52,6 +54,11 @@ pub(super) fn show(ui: &mut Ui, view: &View<'_>, target: Target, document: &Docu
     }
 }
 
+fn element_of(target: Target, document: &Document) -> Option<(&Monster, Element)> {
+    let file = document.monster()?;
+    Some((file.monster()?, file.element(target.item?)?))
+}
+
 fn describe(target: Target, document: &Document) -> (String, String) {
     let file_name = document.path().file_name();
     if let Some(entry) = target.item.and_then(|id| document.world()?.entry(id)) {
@@ -60,6 +67,9 @@ fn describe(target: Target, document: &Document) -> (String, String) {
             format!("{} · line {}", document.title(), document.lines().line_of(entry.start)),
         );
     }
+    if let Some((monster, element)) = element_of(target, document) {
+        return (monster.title_of(element), format!("{} · {}", element.kind_label(), document.title()));
+    }
     let kind = match document.format() {
         Format::World => "World",
         Format::Def => {
@@ -67,6 +77,7 @@ fn describe(target: Target, document: &Document) -> (String, String) {
         }
         Format::Pawn => "NPC type",
         Format::Monster => "Monster",
+        Format::Settings => "Editor settings",
         _ => "File",
     };
     (document.title().to_owned(), format!("{kind} · {file_name}"))

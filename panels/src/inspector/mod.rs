@@ -3,6 +3,7 @@
 mod editors;
 mod header;
 mod list;
+mod monster;
 mod new_key;
 
 use egui::{Align, Align2, Id, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
@@ -47,6 +48,7 @@ impl Inspector {
             widgets::padded(ui, |ui| {
                 header::show(ui, view, target, document);
                 self.groups(ui, view, target, document);
+                monster::extras(ui, view, target);
                 if document.def().is_some() || document.pawn().is_some() {
                     self.new_key.ui(ui, view, target, &self.properties);
                 }
@@ -82,6 +84,14 @@ impl Inspector {
                 continue;
             }
             for property in members() {
+                // A list's entries follow one another, each from its first field on.
+                if let Some(index) = property
+                    .key
+                    .strip_suffix(".shape")
+                    .and_then(|path| path.rsplit_once(".shapes.")?.1.parse::<usize>().ok())
+                {
+                    ui.weak(format!("Shape {}", index + 1));
+                }
                 if let Some(request) = row(ui, view, target, document, property) {
                     self.refused = carry_out(view, target, property, request);
                 }

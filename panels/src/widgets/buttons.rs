@@ -78,3 +78,29 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     let text = RichText::new(text).font(theme::strong(13.0)).color(tokens.on_accent);
     ui.add(Button::new(text).fill(tokens.accent).stroke((1.0, tokens.accent)))
 }
+
+/// A switch for something that has a colour of its own, which it shows while it is on.
+pub fn tinted_button(
+    ui: &mut Ui,
+    glyph: &str,
+    color: Color32,
+    text: &str,
+    label: &str,
+    on: bool,
+) -> Response {
+    flat(ui, glyph, Some(if on { color } else { color.gamma_multiply(0.6) }), text, label, on)
+        .on_hover_text(label)
+}
+
+/// Commands as the items of a context menu.
+pub fn command_items(ui: &mut Ui, view: &mut View<'_>, commands: &[Command]) {
+    for &command in commands {
+        let item = Button::new((theme::icon(command.icon()), command.label()))
+            .shortcut_text(command.shortcut_text(ui.ctx()));
+        let response = ui.add_enabled(command.applies(view.state), item);
+        name(&response, format!("Menu > {}", command.label()));
+        if response.clicked() {
+            view.run(command);
+        }
+    }
+}

@@ -29,3 +29,27 @@ pub fn dialog_buttons(ui: &mut Ui, labels: &[&str], is_ready: bool) -> Option<us
     });
     pressed.or_else(|| (is_ready && ui.input(|input| input.key_pressed(Key::Enter))).then_some(0))
 }
+
+/// A dialog's text field. One that `leads` has the focus, with its text selected, while nothing else has.
+pub fn labelled_text(ui: &mut Ui, label: &str, text: &mut String, leads: bool) -> egui::Response {
+    let row = ui.horizontal(|ui| {
+        ui.colored_label(crate::theme::tokens(ui).muted, label);
+        let mut output = egui::TextEdit::singleline(text)
+            .margin(egui::Margin::symmetric(6, 3))
+            .desired_width(f32::INFINITY)
+            .show(ui);
+        let response = output.response.response;
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(label));
+        if leads
+            && !ui.is_sizing_pass()
+            && ui.memory(|memory| memory.focused().is_none())
+            && !ui.input(|input| input.pointer.any_down())
+        {
+            response.request_focus();
+            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+            output.state.store(ui.ctx(), response.id);
+        }
+        response
+    });
+    row.inner
+}

@@ -2,13 +2,18 @@
 
 mod buttons;
 mod dialog;
+mod meter;
 mod picker;
 mod row;
 mod value_box;
 
-pub use buttons::{command_button, icon_button, primary_button, severity_button, text_button, toggle_button};
-pub use dialog::{dialog_buttons, dialog_frame};
-pub use picker::{pick_from, picker_button};
+pub use buttons::{
+    command_button, command_items, icon_button, primary_button, severity_button, text_button, tinted_button,
+    toggle_button,
+};
+pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
+pub use meter::meter;
+pub use picker::{menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};
 pub use value_box::{Input, ValueBox};
 
@@ -100,6 +105,16 @@ pub fn sentence(text: &str) -> String {
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The number with at most this many decimals, and no trailing zeros.
+pub fn decimals(value: f64, places: i32) -> String {
+    ((value * 10_f64.powi(places)).round() / 10_f64.powi(places) + 0.0).to_string()
+}
+
+/// A duration in frames.
+pub fn frames(secs: f64, per_second: u32) -> String {
+    format!("{} f", decimals(secs * f64::from(per_second), 1))
 }
 
 /// Paints one line of text, cut with an ellipsis at `width`, and returns where it went.

@@ -126,3 +126,24 @@ impl Search {
         matches.get(chosen?).map(|(name, _)| (*name).to_owned())
     }
 }
+
+/// One of a few fixed choices. Returns the one that is picked.
+pub fn menu_choice<T: PartialEq + Copy>(
+    ui: &mut Ui,
+    label: &str,
+    current: T,
+    choices: impl IntoIterator<Item = (T, String)>,
+    width: f32,
+) -> Option<T> {
+    let choices: Vec<_> = choices.into_iter().collect();
+    let text = choices.iter().find(|(choice, _)| *choice == current).map_or("", |(_, text)| text);
+    let button = picker_button(ui, label, text, tokens(ui).text, width).on_hover_text(label);
+    let list = |ui: &mut Ui| {
+        choices
+            .iter()
+            .filter(|(choice, text)| ui.selectable_label(*choice == current, text).clicked())
+            .last()
+            .map(|(choice, _)| *choice)
+    };
+    Popup::menu(&button).show(list)?.inner
+}

@@ -7,13 +7,13 @@ use egui_phosphor::regular as icon;
 use glam::Vec3;
 use ozforge_core::ozone::{Kind, World, ops};
 use ozforge_core::space::{Bounds, to_file, to_view};
-use ozforge_core::{Document, FileId, ItemId, Target, number};
+use ozforge_core::{Document, FileId, ItemId, Target};
 use ozforge_viewport::Camera;
 use ozforge_viewport::world::{DrawBox, Move, Resize, Scene};
 
 use super::gestures::{Aim, Drag};
 use super::{looks, overlay};
-use crate::theme::{self, AXES, tokens};
+use crate::theme::{self, AXES};
 use crate::view3d::{self, View3d};
 use crate::{Command, View, widgets};
 
@@ -117,6 +117,7 @@ impl WorldViewport {
             GRID_SIZES[self.grid],
             reach,
             [AXES[0], AXES[1]],
+            false,
         );
 
         let icons = overlay::icons(&view3d, &scene);
@@ -160,14 +161,8 @@ impl WorldViewport {
             }
             widgets::divider(ui);
             widgets::command_button(ui, view, Command::Snap, "Snap", self.snaps);
-            let size = number::shortest(GRID_SIZES[self.grid]);
-            let button =
-                widgets::picker_button(ui, "Grid size", &format!("Grid {size}"), tokens(ui).text, 88.0);
-            egui::Popup::menu(&button).show(|ui| {
-                for (index, size) in GRID_SIZES.into_iter().enumerate() {
-                    ui.selectable_value(&mut self.grid, index, format!("Grid {size}"));
-                }
-            });
+            let sizes = GRID_SIZES.iter().enumerate().map(|(index, size)| (index, format!("Grid {size}")));
+            self.grid = widgets::menu_choice(ui, "Grid size", self.grid, sizes, 88.0).unwrap_or(self.grid);
             widgets::divider(ui);
             for command in [Command::Frame, Command::Duplicate, Command::Delete] {
                 widgets::command_button(ui, view, command, "", false);

@@ -35,6 +35,7 @@ pub struct Renderer {
     joints: Texture2D,
     buffers: HashMap<u64, Buffers>,
     canvas: Option<Canvas>,
+    draw_secs: Option<f32>,
 }
 
 struct Canvas {
@@ -76,6 +77,7 @@ impl Renderer {
             joints: texture::<[f32; 4]>(&context, 4 * MOST_JOINTS as u32, 1),
             buffers: HashMap::new(),
             canvas: None,
+            draw_secs: None,
             context,
         })
     }
@@ -91,12 +93,18 @@ impl Renderer {
         });
         if canvas.list.replace(list.clone()).as_ref() != Some(list) {
             self.upload(list);
+            let started = std::time::Instant::now();
             let Ok(samples) =
                 canvas.samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 0.0, 1.0)).write(|| {
                     self.draw_scene(list, Viewport::new_at_origo(width, height));
                     Ok::<_, Infallible>(())
                 });
             samples.resolve_color_to(&canvas.picture.as_color_target(None));
+            self.draw_secs = list.is_timed.then(|| {
+                // SAFETY: the context is current in a paint callback.
+                unsafe { self.context.finish() };
+                started.elapsed().as_secs_f32()
+            });
         }
         let scissor = ScissorBox {
             x: clip[0],
@@ -123,6 +131,11 @@ impl Renderer {
             Ok::<_, Infallible>(())
         });
         self.canvas = Some(canvas);
+    }
+
+    /// How long the latest picture took, if its list was timed.
+    pub fn draw_secs(&self) -> Option<f32> {
+        self.draw_secs
     }
 
     /// Also frees the buffers of whatever is no longer drawn.

@@ -24,7 +24,7 @@ void main() {
     vec4 base = surfaceColor * tint;
     vec3 albedo = base.rgb * base.rgb;
     vec3 sky = mix(vec3(0.16, 0.15, 0.15), vec3(0.34, 0.37, 0.43), normal.y * 0.5 + 0.5);
-    vec3 light = sky + vec3(0.66, 0.62, 0.55) * max(dot(normal, KEY_LIGHT), 0.0) + 0.2 * facing;
+    vec3 light = sky + vec3(0.66, 0.62, 0.55) * max(dot(normal, KEY_LIGHT), 0.0) + 0.28 * facing;
     float highlight = pow(max(dot(normal, normalize(KEY_LIGHT + toEye)), 0.0), 28.0);
     float sheen = highlight * 1.6 + pow(1.0 - facing, 3.0) * 0.7;
     vec3 lit = albedo * light * (1.0 - 0.2 * metal) + metal * sheen * (albedo + 0.12);

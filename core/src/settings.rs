@@ -1,0 +1,151 @@
+//! A project's editor settings: one file, which the game ignores, edited like any other.
+
+use serde::{Deserialize, Serialize};
+
+use crate::field::{Field, Property};
+use crate::{Edit, FilePath, Files, Problem, Refusal, number, refuse, ron_text, rules};
+
+pub const PATH: &str = "GameData/Ozforge.editor.ron";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    version: u32,
+    /// World units to a monster's metre.
+    pub units_per_metre: f32,
+    pub player: Player,
+}
+
+/// In world units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Player {
+    pub width: f32,
+    pub height: f32,
+    pub eye: f32,
+    pub steps_per_second: f32,
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        DEFAULT.player
+    }
+}
+
+static DEFAULT: Settings = Settings {
+    version: VERSION,
+    units_per_metre: 1.55,
+    player: Player { width: 1.5, height: 2.8, eye: 2.0, steps_per_second: 20.0 },
+};
+
+impl Default for Settings {
+    fn default() -> Self {
+        DEFAULT.clone()
+    }
+}
+
+type Place = fn(&mut Settings) -> &mut f32;
+
+const NUMBERS: [(Field, Place); 5] = [
+    (
+        Field::number("unitsPerMetre", "Units a metre", "1.55")
+            .help("Worlds are in units, monsters in metres."),
+        |all| &mut all.units_per_metre,
+    ),
+    (Field::number("player.width", "Width", "1.5").group("Player"), |all| &mut all.player.width),
+    (Field::number("player.height", "Height", "2.8").group("Player"), |all| &mut all.player.height),
+    (Field::number("player.eye", "Eye", "2").group("Player"), |all| &mut all.player.eye),
+    (Field::number("player.stepsPerSecond", "Simulation", "20").unit("Hz").group("Player"), |all| {
+        &mut all.player.steps_per_second
+    }),
+];
+
+#[derive(Debug)]
+pub(crate) struct SettingsFile {
+    /// `None` if the file cannot be used, so that the defaults apply.
+    pub settings: Option<Settings>,
+    pub problems: Vec<Problem>,
+}
+
+impl SettingsFile {
+    pub fn read(bytes: &[u8]) -> Self {
+        let ron_text::Reading { value, mut problems, tree } = ron_text::read::<Settings>(bytes);
+        let known = problems.len();
+        if let (Some(mut settings), Some(tree)) = (value.clone(), tree) {
+            if settings.version > VERSION {
+                problems.push(Problem::new(
+                    &rules::NEWER_VERSION,
+                    tree.span_of("version"),
+                    format!("this editor reads up to version {VERSION}"),
+                ));
+            }
+            for (field, _) in NUMBERS.iter().filter(|(_, place)| !is_usable(*place(&mut settings))) {
+                problems.push(Problem::new(
+                    &rules::BAD_VALUE,
+                    tree.span_of(field.key),
+                    format!("`{}` {USABLE}", field.key),
+                ));
+            }
+        }
+        Self { settings: value.filter(|_| problems.len() == known), problems }
+    }
+}
+
+const USABLE: &str = "must be from 0.01 to 1000";
+
+fn is_usable(number: f32) -> bool {
+    (0.01..=1000.0).contains(&number)
+}
+
+impl Settings {
+    pub(crate) fn properties(&self) -> Vec<Property> {
+        let mut copy = self.clone();
+        let property = |(field, place): (Field, Place)| {
+            Property::new(
+                field,
+                Some(number::shortest(*place(&mut copy))).filter(|value| value != field.default),
+            )
+        };
+        NUMBERS.map(property).to_vec()
+    }
+
+    pub(crate) fn with(&self, key: &str, value: Option<&str>) -> Result<Self, Refusal> {
+        let Some((field, place)) = NUMBERS.iter().find(|(field, _)| field.key == key) else {
+            refuse!("there is no setting `{key}`")
+        };
+        let (mut new, number) = (self.clone(), number::typed(value.unwrap_or(field.default))? as f32);
+        if !is_usable(number) {
+            refuse!("`{key}` {USABLE}");
+        }
+        *place(&mut new) = number;
+        Ok(new)
+    }
+}
+
+impl Files {
+    pub fn settings(&self) -> &Settings {
+        self.find(PATH).and_then(|file| self.get(file)?.settings()).unwrap_or(&DEFAULT)
+    }
+}
+
+/// Changes the settings, creating their file if the project has none. Returns that file.
+pub fn change(edit: &mut Edit<'_>, change: impl FnOnce(&mut Settings)) -> Result<crate::FileId, Refusal> {
+    let file = match edit.find(PATH) {
+        Some(file) => file,
+        None => {
+            let text = format!(
+                "// Settings of the Ozforge editor. The game ignores this file.\n{}",
+                ron_text::write(&DEFAULT)?
+            );
+            edit.create(FilePath::new(PATH)?, text.as_bytes())?
+        }
+    };
+    let document = edit.require(file)?;
+    let Some(mut settings) = document.settings().cloned() else {
+        refuse!("{PATH} has problems; mend them first")
+    };
+    change(&mut settings);
+    let splices = ron_text::rewrite(document.bytes(), &settings)?;
+    edit.splice(file, splices).map(|()| file)
+}

@@ -1,0 +1,95 @@
+//! The contract's checklist, and the verdict.
+
+use egui::{RichText, ScrollArea, Ui};
+use egui_phosphor::regular as icon;
+use ozforge_core::Target;
+use ozforge_core::monster::{Exception, Failure, Verdict};
+
+use crate::View;
+use crate::stage::Stage;
+use crate::theme::{self, tokens};
+use crate::widgets::{self, Input, ValueBox};
+
+/// More failures of one line than this are left to Problems.
+const MOST_LISTED: usize = 12;
+
+#[derive(Default)]
+pub struct ConformancePanel;
+
+impl ConformancePanel {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let Some(stage) = super::stage_or_notice(ui, view) else { return };
+        let (tokens, conformance) = (tokens(ui), stage.conformance());
+        let (glyph, color, verdict) = match conformance.verdict {
+            _ if stage.filed().is_none() => (icon::X_CIRCLE, tokens.error, "The file does not parse"),
+            Verdict::Conforms => (icon::SEAL_CHECK, tokens.good, "Conforms"),
+            Verdict::ConformsWithExceptions => {
+                (icon::SEAL_WARNING, tokens.warning, "Conforms with exceptions")
+            }
+            Verdict::DoesNotConform => (icon::X_CIRCLE, tokens.error, "Does not conform"),
+        };
+        widgets::toolbar(ui, |ui| {
+            ui.label(theme::icon(glyph).color(color));
+            ui.label(RichText::new(verdict).font(theme::strong(13.5)).color(color));
+        });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            widgets::padded(ui, |ui| {
+                for (label, failures) in conformance.lines.iter().filter(|(_, failures)| !failures.is_empty())
+                {
+                    widgets::notice(ui, icon::X_CIRCLE, tokens.error, label);
+                    ui.indent(label, |ui| {
+                        failures
+                            .iter()
+                            .take(MOST_LISTED)
+                            .for_each(|failure| failure_row(ui, view, stage, failure))
+                    });
+                }
+                exceptions(ui, view, stage);
+                for (label, _) in conformance.lines.iter().filter(|(_, failures)| failures.is_empty()) {
+                    widgets::notice(ui, icon::CHECK, tokens.muted, label);
+                }
+            });
+        });
+    }
+}
+
+fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failure) {
+    let message = egui::Label::new(widgets::sentence(&failure.message)).wrap().sense(egui::Sense::click());
+    if ui.add(message).on_hover_text(failure.rule.effect).clicked() {
+        view.select([failure
+            .element
+            .and_then(|element| stage.target(element))
+            .unwrap_or(Target::file(stage.file))]);
+    }
+    if let Some((label, mend)) = failure.fix.clone()
+        && widgets::text_button(ui, icon::WRENCH, &label).clicked()
+    {
+        view.change_monster(label, move |monster| mend(monster).map(|()| None));
+    }
+    if let Some(id) = failure.excusable {
+        ui.weak("If it has none by design, give the reason:");
+        let reason =
+            ValueBox { label: &format!("Reason for no {id}"), is_default: true, ..ValueBox::default() };
+        if let Some(Input::Commit(reason)) = reason.show(ui, ui.id().with(id), ui.available_width()) {
+            view.change_monster("Record an exception", move |monster| {
+                monster.rig.exceptions.push(Exception { id: id.to_owned(), reason });
+                Ok(None)
+            });
+        }
+    }
+}
+
+fn exceptions(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
+    for (index, Exception { id, reason }) in stage.monster().rig.exceptions.iter().enumerate() {
+        ui.horizontal(|ui| {
+            if widgets::icon_button(ui, icon::X, &format!("Withdraw the exception for {id}"), false).clicked()
+            {
+                view.change_monster("Withdraw an exception", move |monster| {
+                    monster.rig.exceptions.remove(index);
+                    Ok(None)
+                });
+            }
+            ui.add(egui::Label::new(format!("No `{id}`: {reason}")).wrap());
+        });
+    }
+}

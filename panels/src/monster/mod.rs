@@ -1,0 +1,45 @@
+//! The Monster workspace's own panels.
+
+mod budgets;
+mod commands;
+mod conformance;
+mod frame_data;
+mod new_monster;
+mod rig_tree;
+mod timeline;
+mod viewport;
+
+pub use budgets::Budgets;
+pub use commands::Commands;
+pub use conformance::ConformancePanel;
+pub use frame_data::FrameData;
+pub use new_monster::NewMonster;
+pub use rig_tree::RigTree;
+pub use timeline::Timeline;
+pub use viewport::MonsterViewport;
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+
+use crate::stage::Stage;
+use crate::{View, widgets};
+
+/// The stage; without one, fills the panel with the reason.
+fn stage_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Stage> {
+    match (&view.state.stage, view.state.monster) {
+        (Some(stage), _) => return Some(stage),
+        (None, Some(_)) => widgets::empty_state(
+            ui,
+            icon::FILE_X,
+            "The file does not parse",
+            "Problems lists why; mend it in Source.",
+        ),
+        (None, None) => widgets::empty_state(
+            ui,
+            icon::SKULL,
+            "No monster",
+            "File > New monster starts one from a template.",
+        ),
+    }
+    None
+}

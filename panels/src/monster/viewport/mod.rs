@@ -1,0 +1,184 @@
+//! The monster in 3D, and the tools that shape and pose it.
+
+mod contact;
+mod crowd;
+mod handles;
+mod manipulate;
+mod options;
+mod skeleton;
+
+use egui::{Align2, Ui, vec2};
+use glam::{Vec3, vec3};
+use ozforge_core::FileId;
+use ozforge_core::monster::{Element, MonsterRig, Placed, Tier};
+use ozforge_core::space::Bounds;
+use ozforge_viewport::monster::{Bodies, part_under};
+use ozforge_viewport::{Batch, Camera, Look, Pass};
+
+use crate::stage::Stage;
+use crate::theme::{AXES, hue, tokens};
+use crate::view3d::{self, View3d};
+use crate::{Command, View, widgets};
+use options::{Lod, Options};
+
+/// How many frames before and after the playhead the onion skins are.
+const ONION_FRAMES: u64 = 6;
+
+#[derive(Default)]
+pub struct MonsterViewport {
+    options: Options,
+    /// The camera, and the monster and arrangement that it was framed on.
+    camera: Option<(Camera, FileId, bool)>,
+    bodies: Bodies,
+    /// The tier that the one monster in the middle shows.
+    tier: Tier,
+    crowd: crowd::Crowd,
+    contact: contact::Contact,
+    manipulator: manipulate::Manipulator,
+}
+
+/// What the parts of the viewport share in one frame.
+struct Scene<'a> {
+    ui: &'a Ui,
+    view3d: &'a View3d,
+    stage: &'a Stage,
+    options: &'a Options,
+    selected: &'a [Element],
+    tier: Tier,
+}
+
+fn body_bounds(rig: &MonsterRig) -> Bounds {
+    let meshes = rig.lods().body(Tier::Far).meshes.iter();
+    let points = meshes
+        .flat_map(|mesh| mesh.positions.iter().zip(&mesh.joints))
+        .map(|(&point, &joint)| rig.joint_matrices()[usize::from(joint)].transform_point3(point));
+    let stance = Bounds::between(vec3(-0.3, 0.0, -0.3), vec3(0.3, 0.6, 0.3));
+    Bounds::around(points.filter(|point| point.length() < 1e4)).map_or(stance, |bounds| bounds.union(stance))
+}
+
+impl MonsterViewport {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let Some(stage) = super::stage_or_notice(ui, view) else {
+            if view.state.monster.is_none()
+                && ui.vertical_centered(|ui| widgets::primary_button(ui, "New monster…")).inner.clicked()
+            {
+                view.run(Command::NewMonster);
+            }
+            return;
+        };
+        self.options.toolbar(ui, view);
+        let selected = stage.elements(&view.state.selection);
+        let mut camera = self.framed_camera(ui, view, stage, &selected);
+        let view3d = View3d::new(ui, "Monster viewport", &mut camera, |ray| {
+            part_under(&stage.rig, Tier::Far, ray).map(|(_, distance)| ray.at(distance))
+        });
+        self.camera = Some((camera, stage.file, self.options.lod == Lod::SideBySide));
+        self.tier = match self.options.lod {
+            Lod::Fixed(tier) => tier,
+            Lod::SideBySide => Tier::Near,
+            Lod::ByDistance | Lod::Crowd => {
+                stage.monster().rig.lod.tier_at(view3d.lens.eye.length(), self.tier)
+            }
+        };
+
+        let options = self.options;
+        let scene =
+            Scene { ui, view3d: &view3d, stage, options: &options, selected: &selected, tier: self.tier };
+        let mut batches = self.bodies.batches(&stage.rig, self.tier, Vec3::ZERO);
+        batches.extend(self.crowd.show(&scene, &mut self.bodies));
+        if !matches!(options.lod, Lod::SideBySide | Lod::Crowd) {
+            batches.extend(self.onion_skins(&scene, view));
+            batches.extend(self.contact.show(&scene, view));
+            let marks = skeleton::paint(&scene);
+            if !self.manipulator.show(&scene, view) && !self.contact.drag_dummy(&scene) {
+                skeleton::pick(&scene, view, &marks);
+            }
+            view3d.hint(ui, hint(&scene));
+        }
+        view3d.draw(
+            ui,
+            batches,
+            0.5,
+            4.0 * camera.distance + 12.0,
+            [AXES[0], AXES[2]],
+            options.lod == Lod::Crowd,
+        );
+        view3d.compass(Vec3::AXES);
+        if stage.filed().is_none() {
+            let at = view3d.response.rect.center_top() + vec2(0.0, 8.0);
+            view3d.tag(
+                ui,
+                at,
+                Align2::CENTER_TOP,
+                "The file does not parse; this is the last version that did",
+                tokens(ui).error,
+            );
+        }
+    }
+
+    fn framed_camera(&self, ui: &Ui, view: &View<'_>, stage: &Stage, selected: &[Element]) -> Camera {
+        let is_lineup = self.options.lod == Lod::SideBySide;
+        let kept = self
+            .camera
+            .filter(|&(_, file, was_lineup)| file == stage.file && was_lineup == is_lineup)
+            .map(|(camera, ..)| camera);
+        let first = Camera {
+            yaw_radians: if is_lineup { 0.0 } else { -1.0 },
+            pitch_radians: 0.26,
+            ..Camera::default()
+        };
+        let mut camera = kept.unwrap_or(first);
+        if kept.is_none() || view.fired(Command::Frame) {
+            let focus = selected
+                .last()
+                .and_then(|&element| stage.rig.frames(Placed { element, shape: 0 }))
+                .filter(|_| kept.is_some());
+            let body = body_bounds(&stage.rig);
+            let bounds = match focus {
+                Some((_, frame)) => Bounds::centred(frame.w_axis.truncate(), Vec3::splat(0.9)),
+                None if is_lineup => {
+                    body.union(body.map(|point| point + Vec3::X * 2.0 * crowd::spacing(&stage.rig)))
+                }
+                // Room for a raised weapon above, and for the dummy in front.
+                None => Bounds { max: (body.max + Vec3::Y * 0.5).max(Vec3::Z * 2.4), ..body },
+            };
+            camera.frame(bounds, View3d::size_in(ui));
+        }
+        camera
+    }
+
+    fn onion_skins(&mut self, scene: &Scene<'_>, view: &View<'_>) -> Vec<Batch> {
+        let Some(reel) = scene.stage.reel().filter(|_| scene.options.shows_onion_skin) else {
+            return Vec::new();
+        };
+        let (playhead, mut ghost) = (view.state.playhead, scene.stage.rig.clone());
+        let gap = ozforge_core::monster::frames_to_micros(ONION_FRAMES, playhead.frames_per_second);
+        let mut skin = |(micros, color)| {
+            reel.pose(&mut ghost, micros);
+            let look = Look { tint: (view3d::rgb(color) * 2.0).extend(0.16), glow: 0.6, ..Look::default() };
+            self.bodies.batches(&ghost, Tier::Mid, Vec3::ZERO).into_iter().map(move |batch| Batch {
+                pass: Pass::Glass,
+                look,
+                ..batch
+            })
+        };
+        [(playhead.micros.saturating_sub(gap), hue::SKY), (playhead.micros + gap, hue::ORANGE)]
+            .into_iter()
+            .flat_map(&mut skin)
+            .collect()
+    }
+}
+
+fn hint(scene: &Scene<'_>) -> &'static str {
+    match scene.selected.last() {
+        Some(Element::Joint(_)) if scene.options.poses && scene.stage.reel().is_some() => {
+            "The gizmo keys this joint at the playhead"
+        }
+        Some(Element::Joint(_)) => {
+            "The gizmo changes this joint's rest transform · Pose mode keys it instead"
+        }
+        Some(Element::Collider(_) | Element::Attack(_)) => "Drag a white handle to resize the shape",
+        _ if scene.options.poses => "Click a joint or a limb to pose it",
+        _ => "Click to select · Alt+drag to orbit · Space plays",
+    }
+}

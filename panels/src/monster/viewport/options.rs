@@ -1,0 +1,135 @@
+//! What the monster viewport shows and how its gizmo works, and the toolbar that sets it.
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+use ozforge_core::monster::{Layer, Tier};
+use ozforge_viewport::monster::{GizmoMode, GizmoSetup};
+
+use crate::{Command, View, kind_icons, widgets};
+
+const TOOLS: [(Command, GizmoMode); 3] = [
+    (Command::MoveTool, GizmoMode::Move),
+    (Command::RotateTool, GizmoMode::Rotate),
+    (Command::ScaleTool, GizmoMode::Scale),
+];
+const MOST_IN_A_CROWD: usize = 400;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lod {
+    ByDistance,
+    Fixed(Tier),
+    SideBySide,
+    Crowd,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Options {
+    pub gizmo: GizmoSetup,
+    /// The gizmo keys a joint instead of changing its rest transform.
+    pub poses: bool,
+    pub shows_onion_skin: bool,
+    pub shows_bones: bool,
+    pub shows_sockets: bool,
+    pub shows_dummy: bool,
+    /// In the order of [`Layer::ALL`].
+    pub layers: [bool; 5],
+    pub lod: Lod,
+    pub crowd_size: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            gizmo: GizmoSetup { is_local: true, ..GizmoSetup::default() },
+            poses: false,
+            shows_onion_skin: false,
+            shows_bones: true,
+            shows_sockets: true,
+            shows_dummy: true,
+            layers: Layer::ALL.map(|layer| matches!(layer, Layer::Hurt | Layer::Attack)),
+            lod: Lod::ByDistance,
+            crowd_size: 24,
+        }
+    }
+}
+
+impl Options {
+    pub fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        self.poses ^= view.fired(Command::PoseMode);
+        if view.fired(Command::PoseMode) && self.poses {
+            self.gizmo.mode = GizmoMode::Rotate;
+        }
+        widgets::toolbar(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (command, mode) in TOOLS {
+                if view.fired(command) {
+                    self.gizmo.mode = mode;
+                }
+                widgets::command_button(ui, view, command, "", self.gizmo.mode == mode);
+            }
+            let switch = |ui: &mut Ui, glyph, label, on: &mut bool| {
+                *on ^= widgets::icon_button(ui, glyph, label, *on).clicked()
+            };
+            let spaces = [(true, "Local".to_owned()), (false, "World".to_owned())];
+            self.gizmo.is_local = widgets::menu_choice(ui, "Gizmo axes", self.gizmo.is_local, spaces, 66.0)
+                .unwrap_or(self.gizmo.is_local);
+            switch(ui, icon::MAGNET, "Snap to 5 cm, 15° and tenths", &mut self.gizmo.snaps);
+            widgets::divider(ui);
+            widgets::command_button(ui, view, Command::PoseMode, "Pose", self.poses);
+            switch(ui, icon::GHOST, "Onion skin", &mut self.shows_onion_skin);
+            widgets::divider(ui);
+            switch(ui, icon::BONE, "Bones", &mut self.shows_bones);
+            switch(ui, icon::MAP_PIN, "Sockets", &mut self.shows_sockets);
+            switch(ui, icon::PERSON_SIMPLE, "Dummy and range", &mut self.shows_dummy);
+            widgets::divider(ui);
+            for (layer, on) in Layer::ALL.into_iter().zip(&mut self.layers) {
+                let (glyph, color) = kind_icons::of_layer(layer);
+                let text = if layer == Layer::Navigation {
+                    "Nav".to_owned()
+                } else {
+                    widgets::sentence(layer.name())
+                };
+                *on ^= widgets::tinted_button(
+                    ui,
+                    glyph,
+                    color,
+                    &text,
+                    &format!("The {} layer", layer.name()),
+                    *on,
+                )
+                .clicked();
+            }
+            widgets::divider(ui);
+            self.lod_picker(ui);
+        });
+    }
+
+    fn lod_picker(&mut self, ui: &mut Ui) {
+        let fixed = Tier::ALL.map(|tier| (Lod::Fixed(tier), widgets::sentence(tier.name())));
+        let others =
+            [(Lod::ByDistance, "By distance"), (Lod::SideBySide, "Side by side"), (Lod::Crowd, "Crowd")]
+                .map(|(lod, text)| (lod, text.to_owned()));
+        self.lod =
+            widgets::menu_choice(ui, "Level of detail", self.lod, fixed.into_iter().chain(others), 104.0)
+                .unwrap_or(self.lod);
+        if self.lod == Lod::Crowd {
+            let value = self.crowd_size.to_string();
+            let count = widgets::ValueBox {
+                label: "Crowd size",
+                value: &value,
+                unit: "copies",
+                step: 1.0,
+                ..Default::default()
+            };
+            if let Some(widgets::Input::Commit(text) | widgets::Input::Dragging(text)) =
+                count.show(ui, egui::Id::new("crowd size"), 80.0)
+            {
+                self.crowd_size = text
+                    .trim()
+                    .parse::<f32>()
+                    .map_or(self.crowd_size, |count| count as usize)
+                    .clamp(1, MOST_IN_A_CROWD);
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Speed, as ratios measured in one run: `cargo bench --workspace --bench ratios`.
+#![allow(clippy::unwrap_used)]
+
+mod measure;
+mod monsters;
+
+fn main() -> std::process::ExitCode {
+    let mut table = measure::Table::default();
+    monsters::run(&mut table);
+    table.exit_code()
+}

@@ -1,0 +1,9 @@
+//! A monster in the viewport: its skinned body, its volumes and the gizmo that moves them.
+
+mod body;
+mod gizmo;
+mod volumes;
+
+pub use body::{Bodies, part_under};
+pub use gizmo::{Gizmo, GizmoMode, GizmoSetup, GizmoShape};
+pub use volumes::{fill, outline};
