@@ -124,11 +124,15 @@ impl RealWindow {
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
-    /// Sends input and waits for two frames: one may have been under way before it arrived.
+    /// Sends input and waits until the editor is idle again, or for a few frames if it is animating.
+    /// It waits for at least two, since one may have been under way before the input arrived.
     fn send(&mut self, arguments: &[&str]) {
         let (before, deadline) = (self.frame(), Instant::now() + ANSWER_WAIT);
         assert!(self.xdotool(arguments).is_some(), "xdotool {arguments:?} failed");
-        while self.frame() < before + 2 && Instant::now() < deadline && !self.has_exited() {
+        let is_taken_in = |probe: Value| {
+            probe["frame"].as_u64().unwrap_or(0) >= before + if probe["idle"] == true { 2 } else { 6 }
+        };
+        while !is_taken_in(self.read_probe()) && Instant::now() < deadline && !self.has_exited() {
             std::thread::sleep(POLL);
         }
     }
@@ -161,7 +165,7 @@ fn keysym(key: Key) -> String {
 }
 
 impl Driver for RealWindow {
-    const PATIENCE: Duration = Duration::from_secs(60);
+    const PATIENCE: Duration = Duration::from_secs(30);
 
     fn widgets(&mut self) -> Vec<Widget> {
         let describe = |widget: &Value| {

@@ -48,8 +48,9 @@ impl egui::Plugin for Probe {
             .iter()
             .filter_map(|(_, node)| widget(node, output.pixels_per_point.into()))
             .collect();
+        let is_idle = output.viewport_output.values().all(|viewport| !viewport.repaint_delay.is_zero());
         let aside = self.file.with_extension("next");
-        let text = json!({ "frame": self.frame, "widgets": widgets }).to_string();
+        let text = json!({ "frame": self.frame, "idle": is_idle, "widgets": widgets }).to_string();
         if let Err(error) = std::fs::write(&aside, text).and_then(|()| std::fs::rename(&aside, &self.file)) {
             eprintln!("{}: {error}", self.file.display());
         }

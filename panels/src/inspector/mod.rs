@@ -187,7 +187,7 @@ fn row(
     ui.scope_builder(builder, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let (rect, label) = ui.allocate_exact_size(vec2(label_width, ROW_HEIGHT), Sense::hover());
-        widgets::paint_text(
+        let named = widgets::paint_text(
             ui.painter(),
             rect.left_center(),
             Align2::LEFT_CENTER,
@@ -196,6 +196,16 @@ fn row(
             tokens.muted,
             label_width - 2.0,
         );
+        // A vector's boxes have no room for its unit.
+        if field.kind.width() > 1 && named.right() + 16.0 < rect.right() {
+            ui.painter().text(
+                rect.right_center() - vec2(3.0, 0.0),
+                Align2::RIGHT_CENTER,
+                field.unit,
+                theme::small(),
+                tokens.faint,
+            );
+        }
         label.on_hover_ui(|ui| explain(ui, property));
         let width = ui.available_width() - ROW_HEIGHT - 5.0;
         ui.vertical(|ui| {

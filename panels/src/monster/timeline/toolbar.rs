@@ -50,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut 
         widgets::divider(ui);
         let choices = [false, true].into_iter().flat_map(|frames| {
             [30, 60].map(|rate| {
-                ((frames, rate), format!("{}, {rate} fps", if frames { "Frames" } else { "Seconds" }))
+                ((frames, rate), format!("{} · {rate}/s", if frames { "Frames" } else { "Seconds" }))
             })
         });
         if let Some((shows_frames, rate)) = widgets::menu_choice(

@@ -50,14 +50,19 @@ impl Crowd {
             Lod::SideBySide => {
                 let spacing = spacing(rig);
                 let copies = Tier::ALL.map(|tier| (tier, Vec3::X * spacing * f32::from(tier as u8)));
-                for (tier, at) in
-                    copies.into_iter().filter_map(|(tier, offset)| Some((tier, view3d.project(offset)?)))
+                for (tier, at) in copies
+                    .into_iter()
+                    .filter_map(|(tier, offset)| Some((tier, view3d.project(offset + Vec3::Z * 0.8)?)))
                 {
                     view3d.tag(
                         scene.ui,
                         at + vec2(0.0, 10.0),
                         Align2::CENTER_TOP,
-                        &format!("{}: {}", widgets::sentence(tier.name()), cost(rig, &[tier])),
+                        &format!(
+                            "{}\n{}",
+                            widgets::sentence(tier.name()),
+                            cost(rig, &[tier]).replace(" · ", "\n")
+                        ),
                         color,
                     );
                 }
