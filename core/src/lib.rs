@@ -3,7 +3,9 @@
 
 pub mod budget;
 pub mod campaign;
+pub mod changes;
 pub mod check;
+pub mod complete;
 mod document;
 pub mod field;
 pub mod highlight;
@@ -20,6 +22,7 @@ pub mod preview;
 mod problem;
 mod project;
 pub mod properties;
+pub mod refactor;
 mod refusal;
 pub mod ron_text;
 pub mod rules;

@@ -23,6 +23,11 @@ impl FilePath {
         Some(Self(names?.join("/").into()))
     }
 
+    /// An existing path, of which a name that has been checked is the only new part.
+    pub(crate) fn moved(path: &str) -> Self {
+        Self(path.trim_start_matches('/').into())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

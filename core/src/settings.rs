@@ -15,6 +15,19 @@ pub struct Settings {
     /// World units to a monster's metre.
     pub units_per_metre: f32,
     pub player: Player,
+    /// The names of rules that are not reported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub silenced: Vec<String>,
+    /// The missions and sectors that have been moved in the graph.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub graph: Vec<Moved>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moved {
+    pub id: String,
+    /// From where the automatic layout puts it.
+    pub by: [f32; 2],
 }
 
 /// In world units.
@@ -36,6 +49,8 @@ impl Default for Player {
 static DEFAULT: Settings = Settings {
     version: VERSION,
     units_per_metre: 1.55,
+    silenced: Vec::new(),
+    graph: Vec::new(),
     player: Player { width: 1.5, height: 2.8, eye: 2.0, steps_per_second: 20.0 },
 };
 

@@ -86,6 +86,7 @@ impl Definition {
 pub struct Index {
     /// Each list is in path order.
     definitions: [BTreeMap<String, Vec<Definition>>; 4],
+    by_type: HashMap<DefType, BTreeSet<(String, FileId)>>,
     mentions: HashMap<String, BTreeSet<FileId>>,
 }
 
@@ -106,10 +107,11 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
     }
 }
 
-/// The names that a file refers to, repeats included.
+/// The names that a file refers to, repeats included. A def also mentions its own file name, so that
+/// files of one name find each other.
 pub(crate) fn mentioned_by(document: &Document) -> impl Iterator<Item = &str> {
     let named = document.references().iter().filter(|reference| reference.kind != NameKind::Asset);
-    named.map(|reference| reference.name.as_str())
+    named.map(|reference| reference.name.as_str()).chain(document.def().map(|_| document.path().file_name()))
 }
 
 impl Index {
@@ -120,6 +122,9 @@ impl Index {
         let Some((namespace, name)) = defined_by(document) else { return };
         let definers = self.definitions[namespace as usize].entry(name.to_owned()).or_default();
         let def_type = document.def().and_then(|def| def.def_type());
+        def_type.into_iter().for_each(|def_type| {
+            _ = self.by_type.entry(def_type).or_default().insert((name.to_owned(), file))
+        });
         let place = definers.partition_point(|other| other.path < *document.path());
         definers.insert(place, Definition { file, path: document.path().clone(), def_type });
     }
@@ -131,6 +136,9 @@ impl Index {
             }
         }
         let Some((namespace, name)) = defined_by(document) else { return };
+        if let Some(defs) = document.def().and_then(|def| self.by_type.get_mut(&def.def_type()?)) {
+            defs.remove(&(name.to_owned(), file));
+        }
         let names = &mut self.definitions[namespace as usize];
         if let Some(definers) = names.get_mut(name) {
             definers.retain(|definition| definition.file != file);
@@ -141,7 +149,7 @@ impl Index {
     }
 
     /// The files that refer to anything called `name`.
-    pub(crate) fn mentioning(&self, name: &str) -> impl Iterator<Item = FileId> + use<'_> {
+    pub fn mentioning(&self, name: &str) -> impl Iterator<Item = FileId> + use<'_> {
         self.mentions.get(name).into_iter().flatten().copied()
     }
 
@@ -157,8 +165,7 @@ impl Index {
     }
 
     pub fn defs_of(&self, def_type: DefType) -> impl Iterator<Item = (&str, FileId)> {
-        (self.all(Namespace::Def).filter(move |(_, definition)| definition.def_type == Some(def_type)))
-            .map(|(name, definition)| (name, definition.file))
+        self.by_type.get(&def_type).into_iter().flatten().map(|(name, file)| (name.as_str(), *file))
     }
 
     /// The file that a reference in `from` leads to.

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::NameKind;
+use crate::campaign::Goal;
 use crate::document::Content;
 use crate::field::{Field, ValueKind};
 use crate::ozls::{Def, DefType, Statement};
@@ -64,6 +65,15 @@ impl Collector<'_> {
             // A quoted stat is a mistake of its own; it still means the name inside the quotes.
             let span = self.unquoted(&entry.value_span);
             match def.field(&entry.key) {
+                // An NPC type and a pickup may share a name; the objective's type tells which is meant.
+                (field, _)
+                    if field.key == "target"
+                        && let Some(goal) = Goal::of(def) =>
+                {
+                    goal.target
+                        .iter()
+                        .for_each(|_| self.add(goal.name_kind(), field.key, span.clone(), None));
+                }
                 (field, in_stats) if !field.key.is_empty() && in_stats == entry.in_stats => {
                     self.field(&field, span, None)
                 }

@@ -41,6 +41,14 @@ pub(crate) const OPCODES: &[Opcode] = &[
     opcode("spawn_projectile", "speed damage life [count] [spread]"), opcode("play_clip", "name"),
 ];
 
+/// The events that the engine sends. Topic `a.b` runs a def's `on_a_b`, or else its `on_b`.
+#[rustfmt::skip]
+pub(crate) const TOPICS: &[&str] = &[
+    "trigger.enter", "trigger.exit", "zone.enter", "zone.exit", "entity.patrol", "entity.chase", "entity.return",
+    "entity.death", "pickup.collect", "objective.progress", "objective.complete", "objective.fail", "mission.start",
+    "mission.complete", "world.load", "player.hurt", "player.death",
+];
+
 /// One statement, as spans of its file.
 pub(crate) struct Statement {
     pub span: Span,

@@ -45,6 +45,7 @@ pub(super) fn check(text: &[u8], actions: &[Action], problems: &mut Vec<Problem>
             action.statements(text).map(|span| Statement::read(text, span)).collect();
         problems.extend(statements.iter().filter_map(|statement| statement_problem(text, statement)));
         problems.extend(brace_style(text, action, &statements).or_else(|| branching(text, &statements)));
+        problems.extend(overridden(&statements));
         problems.extend(stray_brace(text, action).or_else(|| too_long(text, action, &statements)));
     }
 }
@@ -182,6 +183,27 @@ fn branching(text: &[u8], statements: &[Statement]) -> Option<Problem> {
         }
     }
     open.pop().map(|span| Problem::new(&rules::UNBALANCED_IF, span, "this `if` has no `endif`"))
+}
+
+/// A statement that a later one of the same opcode replaces, with no branch between them.
+fn overridden(statements: &[Statement]) -> Option<Problem> {
+    const LAST_WINS: [&str; 7] =
+        ["msg", "play_sound", "set_fog", "set_ambient", "set_skybox", "spawn_pawn", "spawn_pickup"];
+    let mut earlier: Vec<(&str, &Statement)> = Vec::new();
+    for (name, statement) in
+        statements.iter().map(|statement| (statement.opcode.map_or("if", |opcode| opcode.name), statement))
+    {
+        if let Some((_, first)) = earlier.iter().find(|(other, _)| *other == name) {
+            return Some(Problem::new(
+                &rules::MISREAD_STATEMENT,
+                first.span.clone(),
+                format!("only the last `{name}` of a run takes effect"),
+            ));
+        }
+        earlier.retain(|_| !matches!(name, "if" | "else" | "endif" | "stop" | "end"));
+        earlier.extend(LAST_WINS.contains(&name).then_some((name, statement)));
+    }
+    None
 }
 
 fn has_slash_comment(between: &[u8]) -> bool {

@@ -108,8 +108,18 @@ impl LineKind {
         self.own_fields.iter().any(|field| field.place == Place::MinCorner)
     }
 
-    pub fn has_field(&self, key: &str) -> bool {
-        self.fields().any(|line_field| line_field.field.key == key)
+    /// How each of its kwargs and flags begins, with the field's label.
+    pub(crate) fn named_words(&self) -> impl Iterator<Item = (String, &'static str)> {
+        self.fields().flat_map(|LineField { field, place }| {
+            let words = match *place {
+                Place::Kwarg(names) => vec![format!("{}=", names[0])],
+                Place::NumbersOrKwargs(_, names) => names.iter().map(|name| format!("{name}=")).collect(),
+                Place::Appended(_, name) => vec![format!("{name}=")],
+                Place::Flag(word, _) | Place::One(_, word) => vec![word.to_owned()],
+                _ => Vec::new(),
+            };
+            words.into_iter().map(|word| (word, field.label))
+        })
     }
 }
 

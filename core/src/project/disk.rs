@@ -123,6 +123,19 @@ pub fn read_at_most(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
+/// A file's bytes, from the editor if it holds them and else from where the disk has the file.
+pub(crate) fn read_asset(files: &Files, file: FileId) -> io::Result<Arc<[u8]>> {
+    const MOST_BYTES: usize = 512 << 20;
+    let slot = files.slot(file);
+    match (slot.document.held_bytes(), &slot.saved) {
+        (Some(bytes), _) => Ok(bytes.clone()),
+        (None, saved) => {
+            read_at_most(&saved.as_ref().unwrap_or(&slot.document).path().on_disk(files.root()), MOST_BYTES)
+                .map(Into::into)
+        }
+    }
+}
+
 /// What a save does about a file that another program has changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OutsideChanges {

@@ -120,11 +120,27 @@ impl Edit<'_> {
         Ok(())
     }
 
+    /// Brings a deleted file back.
+    pub(crate) fn restore(&mut self, file: FileId) -> Result<(), Refusal> {
+        if self.get(file).is_none() {
+            self.check_free(&self.files.slot(file).document.path().clone(), None)?;
+            self.apply(Change::Toggle { file });
+        }
+        Ok(())
+    }
+
+    /// Runs a part of the edit that would otherwise select what it makes.
+    pub fn keeping_selection<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
+        let selection = self.selection.clone();
+        let result = part(self);
+        self.selection = selection;
+        result
+    }
+
     /// Names that differ only in case are one file on Windows.
     fn check_free(&self, path: &FilePath, except: Option<FileId>) -> Result<(), Refusal> {
-        let clashes = |document: &Document| document.path().as_str().eq_ignore_ascii_case(path.as_str());
-        match self.iter().find(|&(file, document)| Some(file) != except && clashes(document)) {
-            Some((_, document)) => refuse!("{} already exists", document.path()),
+        match self.find_in_any_case(path.as_str()).filter(|other| self.find(other.as_str()) != except) {
+            Some(other) => refuse!("{other} already exists"),
             None => Ok(()),
         }
     }

@@ -38,6 +38,7 @@ pub struct Files {
     root: PathBuf,
     slots: Vec<Slot>,
     by_path: BTreeMap<FilePath, FileId>,
+    by_folded_path: BTreeMap<String, BTreeSet<FilePath>>,
     unsaved: BTreeSet<FileId>,
     index: Index,
     revision: u64,
@@ -50,6 +51,7 @@ impl Files {
             root,
             slots: Vec::with_capacity(documents.len()),
             by_path: BTreeMap::new(),
+            by_folded_path: BTreeMap::new(),
             unsaved: BTreeSet::new(),
             index: Index::default(),
             revision: unique(),
@@ -78,11 +80,15 @@ impl Files {
         let slot = &mut self.slots[file.0];
         if slot.exists {
             self.by_path.remove(slot.document.path());
+            let path = slot.document.path();
+            self.by_folded_path.entry(path.as_str().to_lowercase()).or_default().remove(path);
             self.index.remove(file, &slot.document);
         }
         change(slot);
         if slot.exists {
             self.by_path.insert(slot.document.path().clone(), file);
+            let path = slot.document.path();
+            self.by_folded_path.entry(path.as_str().to_lowercase()).or_default().insert(path.clone());
             self.index.add(file, &slot.document);
         }
         if slot.is_unsaved() {
@@ -120,6 +126,16 @@ impl Files {
 
     pub fn find(&self, path: &str) -> Option<FileId> {
         self.by_path.get(path).copied()
+    }
+
+    /// The path that differs from `path` only in case, as Windows would find it.
+    pub(crate) fn find_in_any_case(&self, path: &str) -> Option<&FilePath> {
+        self.by_folded_path.get(&path.to_lowercase())?.first()
+    }
+
+    /// One more than the highest file id.
+    pub(crate) fn id_count(&self) -> usize {
+        self.slots.len()
     }
 
     /// Every file, in path order.

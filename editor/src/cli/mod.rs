@@ -3,6 +3,7 @@
 mod check;
 mod input;
 mod monster;
+mod rename;
 mod set;
 
 use std::io::{self, Write};
@@ -53,6 +54,8 @@ enum Command {
     },
     /// Change values in a file and save it, touching nothing else
     Set(set::Arguments),
+    /// Rename a def and every reference to it, with the files and folders named after it
+    Rename(rename::Arguments),
     /// Print what a monster's moveset is doing at given times, one JSON object a line
     Sample(monster::SampleArguments),
     /// Print what a monster costs to draw, beside its limits
@@ -133,6 +136,7 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Check { path, json } => check::run(&path, json),
         Command::Inspect { file } => inspect(&file),
         Command::Set(arguments) => set::run(&arguments),
+        Command::Rename(arguments) => rename::run(&arguments),
         Command::Sample(arguments) => monster::sample(arguments),
         Command::Import { source, into, id } => monster::import(&source, &into, &id),
         Command::Budget { file, json } => monster::budget(&file, json),

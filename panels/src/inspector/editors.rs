@@ -257,19 +257,6 @@ impl Editor<'_> {
 
     /// The names that a value of `kind` can take, each with a note.
     pub fn options(&self, view: &View<'_>, kind: ValueKind) -> Vec<(String, String)> {
-        let names: Vec<String> = match kind {
-            ValueKind::Choice(names) => names.iter().map(|&name| name.to_owned()).collect(),
-            ValueKind::Reference(kind) => {
-                view.files.index().names(kind, Some(self.document)).into_iter().collect()
-            }
-            ValueKind::Asset(extensions) => (view
-                .files
-                .iter()
-                .map(|(_, document)| document.path().to_string()))
-            .filter(|path| extensions.iter().any(|extension| path.to_lowercase().ends_with(extension)))
-            .collect(),
-            _ => Vec::new(),
-        };
-        names.into_iter().map(|name| (name, String::new())).collect()
+        ozforge_core::complete::values(view.files, self.document, kind)
     }
 }

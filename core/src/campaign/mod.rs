@@ -1,8 +1,14 @@
 //! The campaign as a whole: its sectors in order, and the missions in each.
 
+mod goal;
+pub(crate) mod portals;
+pub mod structure;
+
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
+
+pub use goal::{Goal, census};
 
 use crate::index::NameKind;
 use crate::ozls::{Def, DefType};
@@ -52,9 +58,18 @@ pub(crate) fn world_named<'a>(files: &'a Files, name: &str) -> Option<&'a World>
     files.get(files.index().resolve(NameKind::World, name, None)?)?.world()
 }
 
+/// The folder under which the game's defs lie by convention.
+pub(crate) fn game_folder(files: &Files) -> String {
+    let game = files.index().defs_of(DefType::Game).last();
+    let placed = game.and_then(|(_, file)| {
+        files.get(file)?.path().folder().strip_prefix("GameData/Game/")?.split('/').next()
+    });
+    format!("GameData/Game/{}", placed.or(game.map(|(name, _)| name)).unwrap_or("Game"))
+}
+
 /// The world that the mission played in `world` leads on to.
 pub(crate) fn next_world(files: &Files, world: &str) -> Option<String> {
-    let missions = files.index().defs_of(DefType::Mission).filter_map(|(_, file)| def_of(files, file));
+    let missions = files.index().mentioning(world).filter_map(|file| def_of(files, file));
     let next = missions.into_iter().find(|mission| mission.text("world") == Some(world))?.text("next")?;
     Some(def_named(files, DefType::Mission, next)?.text("world")?.to_owned())
 }

@@ -1,0 +1,183 @@
+//! What a rule sees of the project. Every look beyond the file is noted, so that the report knows
+//! when to check the file again.
+
+use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
+
+use crate::index::{self, Definition, NameKind, Namespace, Reference};
+use crate::ozls::{Def, DefType};
+use crate::text::Span;
+use crate::{Document, FileId, Files, Problem, Rule, Target, properties};
+
+/// A hash of something that was looked at. A collision only costs a needless check.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Dependency(u64);
+
+#[derive(Hash)]
+enum Look<'a> {
+    /// The files that define a name.
+    Definers(&'a str),
+    /// The files that refer to a name.
+    Users(&'a str),
+    Defs(DefType),
+    /// Which names and paths exist at all.
+    Catalogue,
+}
+
+impl Look<'_> {
+    fn dependency(&self) -> Dependency {
+        let mut hasher = std::hash::DefaultHasher::new();
+        self.hash(&mut hasher);
+        Dependency(hasher.finish())
+    }
+}
+
+impl Dependency {
+    pub fn touched_by(old: Option<&Document>, new: Option<&Document>) -> Vec<Self> {
+        let mut looks = Vec::new();
+        for document in old.into_iter().chain(new) {
+            looks.extend(index::defined_by(document).map(|(_, name)| Look::Definers(name)));
+            looks.extend(document.def().and_then(Def::def_type).map(Look::Defs));
+            looks.extend(index::mentioned_by(document).map(Look::Users));
+        }
+        let listing = |document: Option<&Document>| {
+            document.map(|document| {
+                (
+                    document.path().clone(),
+                    index::defined_by(document).map(|(_, name)| name.to_owned()),
+                    document.def().and_then(Def::def_type),
+                )
+            })
+        };
+        looks.extend((listing(old) != listing(new)).then_some(Look::Catalogue));
+        looks.iter().map(Look::dependency).collect()
+    }
+}
+
+pub(super) struct Context<'a> {
+    files: &'a Files,
+    pub file: FileId,
+    pub document: &'a Document,
+    problems: Vec<Problem>,
+    dependencies: RefCell<Vec<Dependency>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(files: &'a Files, file: FileId, document: &'a Document) -> Self {
+        Self { files, file, document, problems: Vec::new(), dependencies: RefCell::default() }
+    }
+
+    pub fn finish(self) -> (Vec<Problem>, Vec<Dependency>) {
+        let mut dependencies = self.dependencies.into_inner();
+        dependencies.sort_unstable();
+        dependencies.dedup();
+        (self.problems, dependencies)
+    }
+
+    fn note(&self, look: Look<'_>) {
+        self.dependencies.borrow_mut().push(look.dependency());
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    pub fn settings(&self) -> &'a crate::settings::Settings {
+        self.files.settings()
+    }
+
+    /// The file's def, if it is of this type.
+    pub fn def(&self, def_type: DefType) -> Option<&'a Def> {
+        self.document.def().filter(|def| def.def_type() == Some(def_type))
+    }
+
+    pub fn definitions(&self, namespace: Namespace, name: &str) -> &'a [Definition] {
+        self.note(Look::Definers(name));
+        self.files.index().definitions(namespace, name)
+    }
+
+    pub fn resolve(&self, kind: NameKind, name: &str) -> Option<(FileId, &'a Document)> {
+        self.note(Look::Definers(name));
+        let file = self.files.index().resolve(kind, name, Some(self.document))?;
+        Some((file, self.files.get(file)?))
+    }
+
+    pub fn def_named(&self, def_type: DefType, name: &str) -> Option<&'a Def> {
+        self.resolve(NameKind::Def(def_type), name)?.1.def()
+    }
+
+    /// The files that mention `name` in any way.
+    pub fn mentioning(&self, name: &str) -> impl Iterator<Item = (FileId, &'a Document)> + use<'a> {
+        self.note(Look::Users(name));
+        let files = self.files;
+        files.index().mentioning(name).filter_map(move |file| Some((file, &**files.get(file)?)))
+    }
+
+    /// The references of one kind to `name`.
+    pub fn uses<'n>(
+        &self,
+        kind: NameKind,
+        name: &'n str,
+    ) -> impl Iterator<Item = (FileId, &'a Document, &'a Reference)> + use<'a, 'n> {
+        self.mentioning(name).flat_map(move |(file, document)| {
+            let uses = document
+                .references()
+                .iter()
+                .filter(move |reference| reference.kind == kind && reference.name == name);
+            uses.map(move |reference| (file, document, reference))
+        })
+    }
+
+    /// The project's game or campaign, if it has exactly one.
+    pub fn only(&self, def_type: DefType) -> Option<(FileId, &'a Def)> {
+        let mut all = self.defs_of(def_type);
+        let (_, file) = all.next().filter(|_| all.next().is_none())?;
+        Some((file, self.files.get(file)?.def()?))
+    }
+
+    pub fn defs_of(&self, def_type: DefType) -> impl Iterator<Item = (&'a str, FileId)> + use<'a> {
+        self.note(Look::Defs(def_type));
+        self.files.index().defs_of(def_type)
+    }
+
+    /// For looking through names and paths, but not at what any file holds.
+    pub fn catalogue(&self) -> &'a Files {
+        self.note(Look::Catalogue);
+        self.files
+    }
+}
+
+impl Def {
+    /// Where a stat's value is written, or else the def's name.
+    pub(super) fn span_of(&self, key: &str) -> Span {
+        self.entries
+            .iter()
+            .rfind(|entry| entry.key == key)
+            .map_or(self.name_span.clone(), |entry| entry.value_span.clone())
+    }
+
+    pub(super) fn problem(&self, rule: &'static Rule, key: &str, message: String) -> Problem {
+        Problem::new(rule, self.span_of(key), message)
+    }
+}
+
+impl Reference {
+    pub(super) fn problem(&self, rule: &'static Rule, message: String) -> Problem {
+        Problem { item: self.item, ..Problem::new(rule, self.span.clone(), message) }
+    }
+}
+
+impl Problem {
+    /// Mended by setting a key of the problem's own file or item, or removing it for `None`.
+    pub(super) fn fixed_by_setting(
+        self,
+        label: impl Into<String>,
+        key: &'static str,
+        value: Option<String>,
+    ) -> Self {
+        let item = self.item;
+        self.fixed_by(label, move |edit, file| {
+            properties::set(edit, Target { file, item }, key, value.as_deref())
+        })
+    }
+}

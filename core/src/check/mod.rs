@@ -1,0 +1,206 @@
+//! The problems of a whole project. After an edit, only the files that looked at what changed are
+//! checked again.
+
+mod assets;
+mod chain;
+mod context;
+mod hierarchy;
+mod missions;
+mod names;
+mod objectives;
+mod references;
+mod worlds;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::settings::Settings;
+use crate::{Document, Edit, FileId, FilePath, Files, Problem, Refusal, Rule, Severity, Target};
+use context::{Context, Dependency};
+pub(crate) use names::MOST_OBJECTIVE_BYTES;
+
+/// A problem, and where in the project it is.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub file: FileId,
+    /// Counted from 1.
+    pub line: usize,
+    pub problem: Problem,
+}
+
+impl Finding {
+    fn new(file: FileId, document: &Document, problem: Problem) -> Arc<Self> {
+        Arc::new(Self { file, line: document.lines().line_of(problem.span.start), problem })
+    }
+
+    pub fn target(&self) -> Target {
+        Target { file: self.file, item: self.problem.item }
+    }
+}
+
+/// The rules that need the rest of the project, each group in a file with its fixes.
+const PROJECT_RULES: [fn(&mut Context<'_>); 7] = [
+    names::check,
+    references::check,
+    hierarchy::check,
+    missions::check,
+    objectives::check,
+    worlds::check,
+    assets::check,
+];
+
+struct Checked {
+    document: Arc<Document>,
+    findings: Vec<Arc<Finding>>,
+    dependencies: Vec<Dependency>,
+    links: Option<chain::Links>,
+}
+
+fn check_file(files: &Files, file: FileId, document: &Arc<Document>) -> Checked {
+    let mut context = Context::new(files, file, document);
+    // A loose file has no project to be held against.
+    if document.path().as_str().starts_with("GameData/") && document.is_text() {
+        PROJECT_RULES.iter().for_each(|rule| rule(&mut context));
+    }
+    let links = chain::Links::of(&context);
+    let (found, dependencies) = context.finish();
+    let shortcomings =
+        document.monster().into_iter().flat_map(|monster| monster.shortcomings(files.settings()));
+    let problems = document.problems().into_iter().chain(shortcomings).chain(found);
+    let findings = problems.map(|problem| Finding::new(file, document, problem)).collect();
+    Checked { document: document.clone(), findings, dependencies, links }
+}
+
+#[derive(Default)]
+pub struct Report {
+    revision: u64,
+    settings: Settings,
+    /// By file id.
+    checked: Vec<Option<Checked>>,
+    all: Vec<Arc<Finding>>,
+    /// Which part of `all` each file has.
+    ranges: BTreeMap<FileId, std::ops::Range<usize>>,
+    counts: [usize; 3],
+}
+
+impl Report {
+    pub fn of(files: &Files) -> Self {
+        let mut report = Self::default();
+        report.update(files);
+        report
+    }
+
+    pub fn update(&mut self, files: &Files) {
+        if std::mem::replace(&mut self.revision, files.revision()) == files.revision() {
+            return;
+        }
+        let settings = files.settings();
+        if (self.settings.player, self.settings.units_per_metre)
+            != (settings.player, settings.units_per_metre)
+        {
+            (self.checked, self.settings) = (Vec::new(), settings.clone());
+        }
+        let stale = self.take_stale(files);
+        let check = |&file: &FileId| Some((file, check_file(files, file, files.get(file)?)));
+        // Handing a few files to other threads costs more than checking them.
+        let fresh: Vec<_> = stale.par_iter().with_min_len(32).filter_map(check).collect();
+        fresh.into_iter().for_each(|(file, checked)| self.checked[file.0] = Some(checked));
+        self.gather(files);
+    }
+
+    /// Forgets, and returns, the files that changed and those that depend on them.
+    fn take_stale(&mut self, files: &Files) -> Vec<FileId> {
+        let (mut changed, is_first) = (Vec::new(), self.checked.is_empty());
+        self.checked.resize_with(files.id_count(), || None);
+        for (index, checked) in self.checked.iter_mut().enumerate().filter(|_| !is_first) {
+            let (old, new) = (checked.as_ref().map(|checked| &checked.document), files.get(FileId(index)));
+            if old.map(Arc::as_ptr) != new.map(Arc::as_ptr) {
+                changed.extend(Dependency::touched_by(old.map(AsRef::as_ref), new.map(AsRef::as_ref)));
+                *checked = None;
+            }
+        }
+        changed.sort_unstable();
+        let is_touched = |checked: &mut Checked| {
+            checked.dependencies.iter().any(|dependency| changed.binary_search(dependency).is_ok())
+        };
+        (self.checked.iter_mut().enumerate())
+            .filter_map(|(index, checked)| {
+                checked.take_if(is_touched);
+                (checked.is_none() && files.get(FileId(index)).is_some()).then_some(FileId(index))
+            })
+            .collect()
+    }
+
+    fn gather(&mut self, files: &Files) {
+        let links = |file: FileId| self.checked.get(file.0)?.as_ref()?.links.as_ref();
+        let of_chain = chain::check(files, links)
+            .into_iter()
+            .filter_map(|(file, problem)| Some(Finding::new(file, files.get(file)?, problem)));
+        let silenced = &files.settings().silenced;
+        let own = self.checked.iter().flatten().flat_map(|checked| checked.findings.iter().cloned());
+        let mut by_path: BTreeMap<&FilePath, Vec<Arc<Finding>>> = BTreeMap::new();
+        for finding in own
+            .chain(of_chain)
+            .filter(|finding| !silenced.iter().any(|rule| rule == finding.problem.rule.name))
+        {
+            files
+                .get(finding.file)
+                .into_iter()
+                .for_each(|document| by_path.entry(document.path()).or_default().push(finding.clone()));
+        }
+        (self.all, self.ranges, self.counts) = Default::default();
+        for mut findings in by_path.into_values() {
+            findings.sort_by_key(|finding| finding.problem.span.start);
+            findings.iter().for_each(|finding| self.counts[finding.problem.rule.severity as usize] += 1);
+            self.ranges.insert(findings[0].file, self.all.len()..self.all.len() + findings.len());
+            self.all.append(&mut findings);
+        }
+    }
+
+    /// In order of path, then of place in the file.
+    pub fn all(&self) -> &[Arc<Finding>] {
+        &self.all
+    }
+
+    pub fn in_file(&self, file: FileId) -> &[Arc<Finding>] {
+        self.ranges.get(&file).map_or(&[], |range| &self.all[range.clone()])
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.counts[severity as usize]
+    }
+}
+
+/// Applies the fix of every problem of one rule.
+///
+/// A fix holds only for the text that it was found in, so each round mends one problem in each
+/// file that no earlier fix of the round has touched, and then checks again.
+pub fn fix_all(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
+    let mut report = Report::default();
+    let mut left = usize::MAX;
+    loop {
+        report.update(edit);
+        let mut fixable: Vec<_> = report
+            .all()
+            .iter()
+            .filter(|finding| finding.problem.rule == rule && finding.problem.fix.is_some())
+            .collect();
+        // Fixes that make no headway would otherwise go round for ever.
+        if fixable.is_empty() || fixable.len() >= std::mem::replace(&mut left, fixable.len()) {
+            return Ok(());
+        }
+        fixable.sort_by_key(|finding| Reverse(finding.problem.span.start));
+        let revision_of = |edit: &Edit<'_>, file| edit.get(file).map(|document| document.revision());
+        let found_in: BTreeSet<_> = fixable.iter().map(|finding| revision_of(edit, finding.file)).collect();
+        for finding in fixable {
+            if let Some(fix) =
+                finding.problem.fix.as_ref().filter(|_| found_in.contains(&revision_of(edit, finding.file)))
+            {
+                fix.apply(edit, finding.file)?;
+            }
+        }
+    }
+}

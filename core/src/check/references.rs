@@ -1,0 +1,96 @@
+//! References that lead nowhere.
+
+use super::Context;
+use crate::campaign::structure;
+use crate::index::{NameKind, Namespace, Reference};
+use crate::ozls::DefType;
+use crate::problem::{closest, excerpt};
+use crate::text::Splice;
+use crate::{Problem, number, rules};
+
+/// Past this many in a file, a dangling reference is not compared with every name for a likely slip.
+const MOST_GUESSES: usize = 20;
+
+pub(super) fn check(context: &mut Context<'_>) {
+    let mut guesses = 0;
+    for reference in context.document.references() {
+        let rule = match (reference.kind, reference.key) {
+            (NameKind::Def(_), "start_sector" | "sectors" | "missions" | "next" | "objectives") => {
+                &rules::MISSING_DEF
+            }
+            (NameKind::Def(DefType::Trigger), _) => &rules::MISSING_TRIGGER_DEF,
+            (NameKind::Def(DefType::Objective), "objective") => &rules::UNKNOWN_OBJECTIVE,
+            (NameKind::World, "world") if reference.item.is_none() => &rules::MISSING_WORLD,
+            (NameKind::World, _) => &rules::MISSING_TARGET_WORLD,
+            (NameKind::Npc, "type" | "spawn_pawn") => &rules::UNKNOWN_NPC,
+            (NameKind::Npc, "entity") => &rules::PAWN_DEF_WITHOUT_CFG,
+            _ => continue,
+        };
+        let name = excerpt(reference.name.as_bytes());
+        if is_numeric_stat(context, reference) {
+            context.report(reference.problem(
+                &rules::UNUSABLE_NAME,
+                format!("the game reads `{name}` as a number, not as a name"),
+            ));
+        } else if context.resolve(reference.kind, &reference.name).is_none() {
+            let other = context
+                .definitions(Namespace::Def, &reference.name)
+                .iter()
+                .find_map(|definition| definition.def_type);
+            let message = match other.filter(|_| matches!(reference.kind, NameKind::Def(_))) {
+                Some(other) => format!(
+                    "`{name}` is a def of type `{}`, not {}",
+                    other.schema().keyword,
+                    reference.kind.label()
+                ),
+                None => format!("there is no {} `{name}`", reference.kind.label()),
+            };
+            guesses += 1;
+            let problem = with_fix(
+                context,
+                reference.problem(rule, message),
+                reference,
+                guesses <= MOST_GUESSES,
+                other.is_none(),
+            );
+            context.report(problem);
+        }
+    }
+}
+
+fn is_numeric_stat(context: &Context<'_>, reference: &Reference) -> bool {
+    number::whole_float(reference.name.as_bytes()).is_some()
+        && context.document.def().is_some_and(|def| {
+            def.entries.iter().any(|entry| entry.in_stats && entry.value_span == reference.span)
+        })
+}
+
+fn with_fix(
+    context: &Context<'_>,
+    problem: Problem,
+    reference: &Reference,
+    guesses: bool,
+    is_free: bool,
+) -> Problem {
+    let names = if guesses {
+        context.catalogue().index().names(reference.kind, Some(context.document))
+    } else {
+        Default::default()
+    };
+    let name = reference.name.clone();
+    match (closest(&name, names.iter().map(String::as_str)), reference.kind) {
+        _ if reference.key == "entity" => problem,
+        (Some(meant), _) => problem.fixed_by_splices(
+            format!("Write `{meant}`"),
+            vec![Splice::replace(reference.span.clone(), meant)],
+        ),
+        (None, NameKind::World) => problem.fixed_by(format!("Create the world `{name}`"), move |edit, _| {
+            structure::create_world(edit, &name).map(drop)
+        }),
+        (None, NameKind::Def(def_type @ (DefType::Trigger | DefType::Objective))) if is_free => problem
+            .fixed_by(format!("Create `{name}`"), move |edit, _| {
+                structure::create_def(edit, def_type, &name).map(drop)
+            }),
+        _ => problem,
+    }
+}
