@@ -1,6 +1,6 @@
 //! What a panel sees, and what it can ask for.
 
-use ozforge_core::check::Report;
+use ozforge_core::check::{Finding, Report};
 use ozforge_core::monster::{self, Element, Monster};
 use ozforge_core::preview::Preview;
 use ozforge_core::text::Span;
@@ -79,6 +79,19 @@ impl View<'_> {
         });
     }
 
+    /// Applies a problem's quick fix, if it has one.
+    pub fn fix(&mut self, finding: &Finding) {
+        let (file, Some(fix), Some(document)) =
+            (finding.file, finding.problem.fix.clone(), self.files.get(finding.file))
+        else {
+            return;
+        };
+        let revision = document.revision();
+        self.edit(fix.label.clone(), move |edit| {
+            edit.require_revision(file, revision).and_then(|()| fix.apply(edit, file))
+        });
+    }
+
     /// Stops playback at this time.
     pub fn seek(&mut self, micros: u64) {
         self.update(move |state| (state.playhead.micros, state.playhead.is_playing) = (micros, false));
@@ -101,6 +114,7 @@ impl View<'_> {
     pub fn click_select(&mut self, ui: &egui::Ui, target: Target) {
         let extends = ui.input(|input| input.modifiers.command || input.modifiers.shift);
         self.update(move |state| {
+            state.caret = None;
             let was_selected = state.selection.contains(&target);
             state
                 .selection

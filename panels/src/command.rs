@@ -70,6 +70,7 @@ commands! {
     File {
         0 NewProject "New project…" FOLDER_PLUS [CTRL N]
         0 OpenProject "Open folder…" FOLDER_OPEN [CTRL O]
+        1 NewDef "New def or world…" FILE_PLUS [CTRL_SHIFT N]
         1 NewMonster "New monster…" SKULL []
         1 ProjectSettings "Project settings" GEAR []
         2 Save "Save" FLOPPY_DISK [CTRL S]
@@ -81,6 +82,8 @@ commands! {
         1 Rename "Rename" PENCIL_SIMPLE [NONE F2]
         1 Duplicate "Duplicate" COPY [CTRL D]
         1 Delete "Delete" TRASH [NONE Delete]
+        2 GoToDefinition "Go to definition" ARROW_SQUARE_OUT [NONE F12]
+        2 FindUses "Find uses" LINK [SHIFT F12]
         2 Find "Find in the source" MAGNIFYING_GLASS [CTRL F]
         2 Palette "Find file or command…" MAGNIFYING_GLASS [CTRL P]
     }
@@ -114,6 +117,9 @@ commands! {
         2 AfterBoundary "Just after the nearest boundary" ARROW_LINE_LEFT []
         3 NewVariant "New variant of this monster…" COPY []
     }
+    Campaign {
+        0 InsertMission "Insert a mission after…" ROWS_PLUS_BOTTOM [NONE I]
+    }
     World {
         0 SelectTool "Select tool" CURSOR [NONE Q]
         0 TriggerTool "Trigger tool" LIGHTNING [NONE T]
@@ -135,11 +141,16 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Pan", "Shift+middle-drag"),
     ("Zoom to the cursor", "Wheel"),
     ("Add to the selection", "Ctrl+click"),
+    ("Select missions in a box", "Shift+drag"),
+    ("Complete a word in the source", "Ctrl+Space"),
     ("Change a number", "Drag its box sideways"),
     ("Cancel a drag", "Esc"),
 ];
 
 impl Command {
+    /// What can be done to anything that has a name.
+    pub const ON_NAMES: [Self; 4] = [Self::Rename, Self::FindUses, Self::Duplicate, Self::Delete];
+
     pub fn to_workspace(workspace: Workspace) -> Self {
         match workspace {
             Workspace::Monster => Self::MonsterWorkspace,
@@ -151,11 +162,9 @@ impl Command {
     /// Whether it has anything to act on.
     pub fn applies(self, state: &State) -> bool {
         match self {
-            Self::Duplicate | Self::Delete => state.selection.iter().any(|target| target.item.is_some()),
-            Self::Rename => {
-                state.workspace == Workspace::Monster
-                    && state.selection.iter().any(|target| target.item.is_some())
-            }
+            Self::Duplicate | Self::Delete => !state.selection.is_empty(),
+            Self::Rename | Self::GoToDefinition | Self::FindUses => state.inspected().is_some(),
+            Self::InsertMission => state.workspace == Workspace::Campaign && !state.selection.is_empty(),
             _ if self.place().0 == Menu::Monster => {
                 state.workspace == Workspace::Monster && state.stage.is_some()
             }

@@ -3,11 +3,13 @@
 //! another panel.
 
 mod action;
+mod changes;
 mod command;
 mod graph;
 mod inspector;
 mod kind_icons;
 mod monster;
+mod naming;
 mod palette;
 mod problems;
 mod project_tree;
@@ -16,6 +18,7 @@ mod stage;
 mod state;
 mod tabs;
 pub mod theme;
+mod uses;
 mod view3d;
 pub mod widgets;
 mod world;

@@ -8,7 +8,7 @@ use ozforge_core::{FileId, Files, Target};
 
 use crate::theme::tokens;
 use crate::widgets::{self, Row};
-use crate::{View, kind_icons};
+use crate::{Command, View, kind_icons};
 
 #[derive(Default)]
 pub struct ProjectTree {
@@ -157,7 +157,11 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
         label: Some(path.as_str()),
         ..row
     };
-    if row.show(ui).clicked() {
+    let response = row.show(ui);
+    if response.clicked() || response.secondary_clicked() {
         view.open(Target::file(file));
     }
+    response.context_menu(|ui| {
+        widgets::command_items(ui, view, &[&Command::ON_NAMES[..], &[Command::NewDef]].concat())
+    });
 }

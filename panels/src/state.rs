@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ozforge_core::index::Namespace;
+use ozforge_core::index::{Namespace, Symbol};
 use ozforge_core::preview::Preview;
 use ozforge_core::text::Span;
 use ozforge_core::{Document, FileId, Files, Format, ItemId, Target};
@@ -40,6 +40,10 @@ pub struct State {
     pub openings: u64,
     /// The text that the latest opening pointed at, if it was more exact than its target.
     pub place: Option<Span>,
+    /// The offset of the source's caret, from when it was put there until something else is selected.
+    pub caret: Option<(Target, usize)>,
+    /// What the Uses panel lists the references to.
+    pub uses_of: Option<Target>,
 }
 
 impl State {
@@ -65,7 +69,7 @@ impl State {
         self.selection = vec![target];
         self.preview = None;
         self.openings += 1;
-        self.place = None;
+        (self.place, self.caret) = (None, None);
     }
 
     /// Switches workspace, dropping a selection that the new one cannot show.
@@ -103,6 +107,25 @@ impl State {
     /// What the inspector shows: the latest selected target, else the workspace's file.
     pub fn inspected(&self) -> Option<Target> {
         self.selection.last().copied().or(self.shown_file().map(Target::file))
+    }
+
+    /// What a command on names is about: the reference under the source's caret, else what the
+    /// selection defines, else the first thing that the selected line refers to.
+    pub fn named(&self, files: &Files) -> Option<Symbol> {
+        let target = self.inspected()?;
+        let references = files.get(target.file)?.references();
+        let offset = self.caret.filter(|&(at, _)| at == target).map(|(_, offset)| offset);
+        let under_caret = references.iter().find(|reference| {
+            offset.is_some_and(|offset| (reference.span.start..=reference.span.end).contains(&offset))
+        });
+        let named_by = |reference| Symbol::named_by(files, target.file, reference);
+        let on_line = || {
+            references
+                .iter()
+                .filter(|reference| reference.item.is_some() && reference.item == target.item)
+                .find_map(named_by)
+        };
+        under_caret.map_or_else(|| Symbol::defined_at(files, target).or_else(on_line), named_by)
     }
 
     pub fn selected_items(&self, file: FileId) -> impl Iterator<Item = ItemId> + '_ {

@@ -39,6 +39,8 @@ tabs! {
     Inspector "Inspector" SLIDERS_HORIZONTAL inspector: inspector::Inspector,
     Problems "Problems" WARNING_CIRCLE problems: problems::Problems,
     Source "Source" CODE source: crate::source::Source,
+    Uses "Uses" LINK uses: crate::uses::Uses,
+    Changes "Changes" GIT_DIFF changes: crate::changes::Changes,
     Graph "Graph" GRAPH graph: graph::Graph,
     World "Viewport" CUBE world: crate::world::WorldViewport,
     Outliner "Outliner" LIST_BULLETS outliner: crate::world::Outliner,
@@ -55,6 +57,7 @@ tabs! {
 struct Tabless {
     monster_commands: crate::monster::Commands,
     new_monster: crate::monster::NewMonster,
+    naming: crate::naming::Naming,
 }
 
 impl Panels {
@@ -62,6 +65,7 @@ impl Panels {
     pub fn show_tabless(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         self.tabless.monster_commands.run(ctx, view);
         self.tabless.new_monster.show(ctx, view);
+        self.tabless.naming.show(ctx, view);
         if view.fired(crate::Command::ProjectSettings) {
             view.edit_and_open("Open the project settings", |edit| {
                 ozforge_core::settings::change(edit, |_| {})
@@ -77,14 +81,15 @@ pub struct Layout {
     pub left: &'static [&'static [Tab]],
     pub centre: &'static [Tab],
     pub right: &'static [&'static [Tab]],
-    pub bottom: &'static [Tab],
+    /// Its groups stand side by side.
+    pub bottom: &'static [&'static [Tab]],
     /// The share of the height that the bottom takes.
     pub bottom_share: f32,
 }
 
 impl Layout {
     pub fn tabs(&self) -> impl Iterator<Item = Tab> {
-        (self.left.iter().chain([&self.centre]).chain(self.right).chain([&self.bottom]))
+        (self.left.iter().chain([&self.centre]).chain(self.right).chain(self.bottom))
             .flat_map(|group| group.iter().copied())
     }
 }
@@ -96,21 +101,28 @@ impl Workspace {
                 left: &[&[Tab::Project], &[Tab::Rig]],
                 centre: &[Tab::Monster],
                 right: &[&[Tab::Inspector], &[Tab::MonsterBudgets, Tab::Conformance]],
-                bottom: &[Tab::Timeline, Tab::FrameData, Tab::Problems, Tab::Source],
+                bottom: &[&[
+                    Tab::Timeline,
+                    Tab::FrameData,
+                    Tab::Problems,
+                    Tab::Source,
+                    Tab::Uses,
+                    Tab::Changes,
+                ]],
                 bottom_share: 0.29,
             },
             Self::Campaign => Layout {
                 left: &[&[Tab::Project]],
                 centre: &[Tab::Graph],
                 right: &[&[Tab::Inspector]],
-                bottom: &[Tab::Problems, Tab::Source],
-                bottom_share: 0.34,
+                bottom: &[&[Tab::Problems, Tab::Uses, Tab::Changes], &[Tab::Source]],
+                bottom_share: 0.38,
             },
             Self::World => Layout {
                 left: &[&[Tab::Project], &[Tab::Outliner]],
                 centre: &[Tab::World],
                 right: &[&[Tab::Inspector]],
-                bottom: &[Tab::Problems, Tab::Source],
+                bottom: &[&[Tab::Problems, Tab::Source, Tab::Uses, Tab::Changes]],
                 bottom_share: 0.22,
             },
         }

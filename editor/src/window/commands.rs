@@ -31,7 +31,16 @@ impl Editor {
         let is_typing = in_source || ctx.text_edit_focused();
         // The source's typing is in the project's history; a text box keeps its own until it commits.
         let gets_through = |command: Command| {
-            command.interrupts_typing() || in_source && matches!(command, Command::Undo | Command::Redo)
+            command.interrupts_typing()
+                || in_source
+                    && matches!(
+                        command,
+                        Command::Undo
+                            | Command::Redo
+                            | Command::Rename
+                            | Command::GoToDefinition
+                            | Command::FindUses
+                    )
         };
         let is_offered = |command: &Command| {
             command.applies(&self.session.state) && (!is_typing || gets_through(*command))
@@ -87,6 +96,10 @@ impl Editor {
             Command::ResetLayout => self.docks.reset(self.session.state.workspace),
             Command::ShowProblems => self.docks.reveal(self.session.state.workspace, Tab::Problems),
             Command::ShowSource => self.docks.reveal(self.session.state.workspace, Tab::Source),
+            Command::FindUses => {
+                self.docks.reveal(self.session.state.workspace, Tab::Uses);
+                self.for_panels.push(command);
+            }
             Command::Find => {
                 self.docks.reveal(self.session.state.workspace, Tab::Source);
                 self.for_panels.push(command);

@@ -14,8 +14,20 @@ fn fresh(workspace: Workspace) -> DockState<Tab> {
     let mut dock = DockState::new(layout.centre.to_vec());
     let tree = dock.main_surface_mut();
     let [rest, right] = tree.split_right(NodeIndex::root(), 0.765, layout.right[0].to_vec());
-    let [centre, left] = tree.split_left(rest, 0.215, layout.left[0].to_vec());
-    tree.split_below(centre, 1.0 - layout.bottom_share, layout.bottom.to_vec());
+    // Groups side by side need the width under the left panels too.
+    let is_wide = layout.bottom.len() > 1;
+    let split_bottom = |tree: &mut egui_dock::Tree<Tab>, above| {
+        let [top, bottom] = tree.split_below(above, 1.0 - layout.bottom_share, layout.bottom[0].to_vec());
+        layout.bottom[1..]
+            .iter()
+            .fold(bottom, |before, group| tree.split_right(before, 0.55, group.to_vec())[1]);
+        top
+    };
+    let top = if is_wide { split_bottom(tree, rest) } else { rest };
+    let [centre, left] = tree.split_left(top, 0.215, layout.left[0].to_vec());
+    if !is_wide {
+        split_bottom(tree, centre);
+    }
     for (side, groups, share) in [(left, layout.left, 0.3), (right, layout.right, 0.76)] {
         groups[1..].iter().fold(side, |above, group| tree.split_below(above, share, group.to_vec())[1]);
     }
@@ -49,7 +61,7 @@ impl Docks {
             return;
         }
         let layout = workspace.layout();
-        let side = [layout.left, layout.right, &[layout.bottom]]
+        let side = [layout.left, layout.right, layout.bottom]
             .into_iter()
             .map(<[_]>::concat)
             .find(|side| side.contains(&tab));

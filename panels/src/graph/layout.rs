@@ -1,13 +1,16 @@
 //! Where each sector and mission stands in the graph: sectors are columns, in campaign order.
 
+use std::collections::HashMap;
+
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use ozforge_core::campaign::Campaign;
+use ozforge_core::settings::Moved;
 
-pub(super) const NODE_SIZE: Vec2 = vec2(204.0, 84.0);
-pub(super) const HEADER_HEIGHT: f32 = 44.0;
-const NODE_GAP: f32 = 34.0;
-const FRAME_PADDING: f32 = 10.0;
-const FRAME_GAP: f32 = 36.0;
+pub(super) const NODE_SIZE: Vec2 = vec2(212.0, 112.0);
+pub(super) const HEADER_HEIGHT: f32 = 46.0;
+const NODE_GAP: f32 = 42.0;
+const FRAME_PADDING: f32 = 8.0;
+const FRAME_GAP: f32 = 34.0;
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -15,42 +18,57 @@ pub(super) struct Layout {
     pub frames: Vec<Rect>,
     /// One for each of the campaign's missions.
     pub nodes: Vec<Rect>,
+    pub bounds: Option<Rect>,
 }
 
 impl Layout {
-    pub fn of(campaign: &Campaign) -> Self {
+    pub fn of(campaign: &Campaign, moved: &[Moved]) -> Self {
+        let is_sane = |moved: &&Moved| Vec2::from(moved.by).length() < 1e6;
+        let moved: HashMap<&str, Vec2> =
+            moved.iter().filter(is_sane).map(|moved| (moved.id.as_str(), moved.by.into())).collect();
         let mut layout = Self::default();
-        let width = NODE_SIZE.x + 2.0 * FRAME_PADDING;
         for (column, sector) in campaign.sectors.iter().enumerate() {
-            let left = column as f32 * (width + FRAME_GAP);
-            let top_of = |row: usize| HEADER_HEIGHT + row as f32 * (NODE_SIZE.y + NODE_GAP);
-            let rows = 0..sector.missions.len();
-            layout.nodes.extend(
-                rows.map(|row| Rect::from_min_size(pos2(left + FRAME_PADDING, top_of(row)), NODE_SIZE)),
+            let left = column as f32 * (NODE_SIZE.x + 2.0 * FRAME_PADDING + FRAME_GAP);
+            let slot = |row: usize| {
+                Rect::from_min_size(pos2(left, row as f32 * (NODE_SIZE.y + NODE_GAP)), NODE_SIZE)
+            };
+            let missions = campaign.missions[sector.missions.clone()].iter().enumerate();
+            layout.nodes.extend(missions.map(|(row, mission)| {
+                slot(row).translate(moved.get(mission.name.as_str()).copied().unwrap_or_default())
+            }));
+            let nodes =
+                layout.nodes[sector.missions.clone()].iter().copied().reduce(Rect::union).unwrap_or(slot(0));
+            layout.frames.push(
+                nodes
+                    .expand(FRAME_PADDING)
+                    .with_min_y(nodes.top() - HEADER_HEIGHT)
+                    .with_max_y(nodes.bottom() + 1.6 * FRAME_PADDING),
             );
-            let height = top_of(sector.missions.len().max(1)) - NODE_GAP + FRAME_PADDING;
-            layout.frames.push(Rect::from_min_size(pos2(left, 0.0), vec2(width, height)));
         }
+        layout.bounds = layout.frames.iter().copied().reduce(Rect::union);
         layout
-    }
-
-    pub fn bounds(&self) -> Rect {
-        self.frames.iter().copied().reduce(Rect::union).unwrap_or(Rect::from_min_size(Pos2::ZERO, NODE_SIZE))
     }
 }
 
 /// The control points of a wire: straight down to the node just below, else out of the right side.
-pub(super) fn wire(from: Rect, to: Rect) -> [Pos2; 4] {
+/// Wires in another `lane` run beside it.
+pub(super) fn wire(from: Rect, to: Rect, lane: f32) -> [Pos2; 4] {
     let gap = to.top() - from.bottom();
     if from.x_range().intersects(to.x_range()) && (0.0..NODE_SIZE.y).contains(&gap) {
-        let bend = vec2(0.0, gap / 2.0);
-        return [from.center_bottom(), from.center_bottom() + bend, to.center_top() - bend, to.center_top()];
+        let (start, end, bend) = (from.center_bottom(), to.center_top(), vec2(0.0, gap / 2.0));
+        return [start, start + bend, end - bend, end].map(|point| point + vec2(30.0 * lane, 0.0));
     }
-    let (start, reach) = (from.right_center(), vec2(FRAME_GAP + 14.0, 0.0));
-    if to.left() > from.right() {
-        [start, start + reach, to.left_center() - reach, to.left_center()]
+    let (start, reach) = (from.right_center(), vec2(FRAME_GAP + 6.0, 0.0));
+    let points = if to.left() > from.right() {
+        [
+            start,
+            start + reach * (1.0 + 0.25 * lane),
+            to.left_center() - reach * (1.0 - 0.25 * lane),
+            to.left_center(),
+        ]
     } else {
-        let end = to.right_center() - vec2(0.0, NODE_SIZE.y / 4.0);
+        let (end, reach) = (to.right_center() - vec2(0.0, NODE_SIZE.y / 3.0), reach * (1.0 + 0.4 * lane));
         [start, start + reach, end + reach, end]
-    }
+    };
+    points.map(|point| point + vec2(0.0, 20.0 * lane))
 }

@@ -2,24 +2,33 @@
 
 use egui::emath::TSTransform;
 use egui::epaint::CubicBezierShape;
-use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 use egui_phosphor::regular as icon;
-use ozforge_core::campaign::{Mission, Sector};
-use ozforge_core::{FileId, Target};
+use ozforge_core::campaign::{Goal, Mission, Sector};
+use ozforge_core::index::NameKind;
+use ozforge_core::ozls::{Def, DefType};
+use ozforge_core::{FileId, Severity, Target};
 
-use crate::theme::{self, tokens};
-use crate::{View, widgets};
+use super::model::Node;
+use super::thumbnail::Thumbnails;
+use crate::theme::{self, hue, tokens};
+use crate::{View, kind_icons, widgets};
 
 /// Text smaller than this is left out, which also keeps a far view cheap.
 const SMALLEST_TEXT: f32 = 5.0;
+const THUMBNAIL_SIDE: f32 = 72.0;
 
 pub(super) struct Canvas<'a> {
     pub ui: &'a Ui,
     pub to_screen: TSTransform,
 }
 
-fn is_selected(view: &View<'_>, file: Option<FileId>) -> bool {
-    file.is_some_and(|file| view.state.selection.contains(&Target::file(file)))
+/// How many errors and warnings the files have, and the worst of them.
+pub(super) fn problem_count(view: &View<'_>, files: &[Option<FileId>]) -> Option<(usize, Severity)> {
+    let findings = files.iter().flatten().flat_map(|&file| view.report.in_file(file));
+    let severities =
+        findings.map(|finding| finding.problem.rule.severity).filter(|&severity| severity != Severity::Info);
+    Some((severities.clone().count(), severities.min()?))
 }
 
 impl Canvas<'_> {
@@ -54,19 +63,44 @@ impl Canvas<'_> {
         );
     }
 
-    fn outline(&self, view: &View<'_>, file: Option<FileId>, is_hovered: bool) -> Stroke {
+    fn outline(&self, view: &View<'_>, file: Option<FileId>, is_lit: bool, is_wrong: bool) -> Stroke {
         let tokens = tokens(self.ui);
         match file {
-            _ if is_selected(view, file) => Stroke::new(2.0, tokens.accent),
-            Some(_) if is_hovered => Stroke::new(1.0, tokens.faint),
-            _ => Stroke::new(1.0, tokens.line),
+            Some(file) if view.state.selection.contains(&Target::file(file)) => {
+                Stroke::new(2.0, tokens.accent)
+            }
+            Some(_) if is_lit => Stroke::new(1.5, tokens.muted),
+            _ => Stroke::new(1.0, if is_wrong { tokens.error } else { tokens.line }),
         }
     }
 
-    pub fn sector(&self, view: &View<'_>, sector: &Sector, frame: Rect, is_hovered: bool) {
+    /// A pill that sits on the top right corner of `rect`.
+    fn badge(&self, rect: Rect, count: Option<(usize, Severity)>) {
+        let Some((count, severity)) = count else { return };
+        let (color, text) = (tokens(self.ui).severity(severity), count.to_string());
+        let pill = Rect::from_center_size(
+            rect.right_top() + vec2(-22.0, -2.0),
+            vec2(30.0 + 8.5 * text.len() as f32, 20.0),
+        );
+        self.card(pill, tokens(self.ui).sunken, Stroke::new(1.0, color));
+        self.text(
+            pill.left_center() + vec2(6.0, 0.0),
+            kind_icons::of_severity(severity),
+            theme::icon_font(15.0),
+            color,
+            20.0,
+        );
+        self.text(pill.left_center() + vec2(24.0, 0.0), &text, theme::strong(13.0), color, 60.0);
+    }
+
+    pub fn sector(&self, view: &View<'_>, sector: &Sector, frame: Rect, is_lit: bool) {
         let tokens = tokens(self.ui);
-        self.card(frame, tokens.panel, self.outline(view, sector.file, is_hovered));
         let def = sector.file.and_then(|file| view.files.get(file)?.def());
+        self.card(
+            frame,
+            tokens.panel,
+            self.outline(view, sector.file, is_lit, def.is_none() && !sector.name.is_empty()),
+        );
         let (title, note, color) = match def {
             None if sector.name.is_empty() => {
                 ("In no sector", "No sector lists these".to_owned(), tokens.warning)
@@ -83,72 +117,162 @@ impl Canvas<'_> {
         self.text(
             frame.min + vec2(12.0, 16.0),
             title,
-            theme::strong(14.0),
+            theme::strong(14.5),
             tokens.muted,
-            frame.width() - 20.0,
+            frame.width() - 18.0,
         );
         self.text(
             frame.min + vec2(12.0, 33.0),
             &note,
-            FontId::proportional(12.5),
+            FontId::proportional(13.0),
             color,
-            frame.width() - 20.0,
+            frame.width() - 56.0,
         );
+        self.badge(frame, problem_count(view, &[sector.file]));
     }
 
-    pub fn mission(&self, view: &View<'_>, mission: &Mission, node: Rect, is_first: bool, is_hovered: bool) {
-        let tokens = tokens(self.ui);
-        let width = node.width() - 16.0;
+    pub fn mission(
+        &self,
+        view: &View<'_>,
+        mission: &Mission,
+        node: &Node,
+        rect: Rect,
+        is_lit: bool,
+        thumbnails: &mut Thumbnails,
+    ) {
+        let (tokens, width) = (tokens(self.ui), rect.width() - 14.0);
         let Some((file, def)) = mission.file.and_then(|file| Some((file, view.files.get(file)?.def()?)))
         else {
-            self.card(node, tokens.sunken, Stroke::new(1.0, tokens.error));
-            self.text(node.min + vec2(10.0, 18.0), &mission.name, theme::strong(14.0), tokens.error, width);
+            self.card(rect, tokens.sunken, Stroke::new(1.0, tokens.error));
+            self.text(rect.min + vec2(9.0, 18.0), &mission.name, theme::strong(14.5), tokens.error, width);
             return self.text(
-                node.min + vec2(10.0, 42.0),
+                rect.min + vec2(9.0, 42.0),
                 "No such mission",
                 theme::body(),
                 tokens.faint,
                 width,
             );
         };
-        self.card(node, tokens.raised, self.outline(view, mission.file, is_hovered));
-        self.text(node.min + vec2(10.0, 18.0), &mission.name, theme::strong(14.0), tokens.text, width);
-        let mode = def.text("mode").unwrap_or("no mode");
-        let lines = [
-            (
-                if is_first { icon::PLAY } else { icon::FLAG },
-                if is_first { format!("{mode} · start") } else { mode.to_owned() },
+        self.card(
+            rect,
+            tokens.raised,
+            self.outline(view, mission.file, is_lit, node.is_duplicate || node.is_in_cycle),
+        );
+        self.text(
+            rect.min + vec2(9.0, 18.0),
+            &mission.name,
+            theme::strong(14.5),
+            if node.is_duplicate { tokens.error } else { tokens.text },
+            width,
+        );
+        self.badge(rect, problem_count(view, &[mission.file, node.world]));
+        if self.to_screen.scaling < 0.25 {
+            return;
+        }
+        let square = Rect::from_min_size(rect.min + vec2(8.0, 32.0), Vec2::splat(THUMBNAIL_SIDE));
+        self.ui.painter().rect_filled(self.to_screen * square, 3, tokens.sunken);
+        match node
+            .world
+            .and_then(|world| thumbnails.in_square(world, view.files.get(world)?, self.to_screen * square))
+        {
+            Some(mesh) => _ = self.ui.painter().add(mesh),
+            None => self.text(
+                square.left_center() + vec2(7.0, 0.0),
+                "No world",
+                theme::body(),
+                tokens.error,
+                THUMBNAIL_SIDE,
             ),
-            (icon::TARGET, widgets::counted(def.list("objectives").count(), "objective")),
-        ];
-        for (row, (glyph, text)) in lines.iter().enumerate() {
-            let at = node.min + vec2(10.0, 44.0 + 21.0 * row as f32);
-            self.text(at, glyph, theme::icon_font(15.0), tokens.faint, 20.0);
-            self.text(at + vec2(21.0, 0.0), text, FontId::proportional(13.5), tokens.muted, width - 21.0);
+        }
+        for (row, (glyph, text, color)) in facts(self.ui, view, def, node).into_iter().take(4).enumerate() {
+            let at = square.right_top() + vec2(7.0, 9.0 + 18.0 * row as f32);
+            self.text(at, glyph, theme::icon_font(14.0), color, 20.0);
+            self.text(
+                at + vec2(17.0, 0.0),
+                &text,
+                FontId::proportional(13.0),
+                color,
+                rect.right() - at.x - 19.0,
+            );
         }
         if view.files.is_unsaved(file) {
-            self.ui.painter().circle_filled(
-                self.to_screen * (node.max - vec2(12.0, 12.0)),
-                3.5,
-                tokens.accent,
-            );
+            self.ui.painter().circle_filled(self.to_screen * (rect.max - vec2(9.0, 9.0)), 3.0, tokens.accent);
         }
     }
 
-    pub fn wire(&self, points: [Pos2; 4]) {
+    /// Marks where play begins.
+    pub fn start(&self, rect: Rect) {
+        let (tip, size) =
+            (self.to_screen * (rect.left_top() + vec2(2.0, 18.0)), 8.0 * self.to_screen.scaling);
+        self.ui.painter().add(Shape::convex_polygon(
+            vec![tip, tip + vec2(-1.5, 1.0) * size, tip + vec2(-1.5, -1.0) * size],
+            tokens(self.ui).good,
+            Stroke::NONE,
+        ));
+    }
+
+    pub fn wire(&self, points: [Pos2; 4], color: Color32, is_dashed: bool) {
         if !self.shows(Rect::from_points(&points).expand(8.0)) {
             return;
         }
-        let (color, scale) = (tokens(self.ui).muted, self.to_screen.scaling.max(0.4));
+        let scale = self.to_screen.scaling.max(0.4);
         let [start, out, back, tip] = points.map(|point| self.to_screen * point);
-        let along = (tip - back).normalized() * 9.0 * scale;
+        let (along, stroke) = ((tip - back).normalized() * 10.0 * scale, Stroke::new(2.0 * scale, color));
         let curve = CubicBezierShape::from_points_stroke(
             [start, out, back, tip - along],
             false,
             Color32::TRANSPARENT,
-            (1.8 * scale, color),
+            stroke,
         );
-        let head = vec![tip, tip - along + along.rot90() * 0.55, tip - along - along.rot90() * 0.55];
-        self.ui.painter().extend([curve.into(), Shape::convex_polygon(head, color, Stroke::NONE)]);
+        // Dashes along a wire that runs far out of view would cost more than they tell.
+        if is_dashed && start.distance(tip) < 3000.0 {
+            self.ui.painter().extend(Shape::dashed_line(
+                &curve.flatten(Some(0.5)),
+                stroke,
+                5.0 * scale,
+                4.0 * scale,
+            ));
+        } else {
+            self.ui.painter().add(curve);
+        }
+        self.ui.painter().add(Shape::convex_polygon(
+            vec![tip, tip - along + along.rot90() * 0.55, tip - along - along.rot90() * 0.55],
+            color,
+            Stroke::NONE,
+        ));
     }
+}
+
+/// The lines beside a node's thumbnail, what is wrong first.
+fn facts(ui: &Ui, view: &View<'_>, def: &Def, node: &Node) -> Vec<(&'static str, String, Color32)> {
+    let (tokens, world) = (tokens(ui), node.world.and_then(|world| view.files.get(world)?.world()));
+    let mut facts = Vec::new();
+    facts.extend(node.is_duplicate.then(|| (icon::COPY, "Duplicate name".to_owned(), tokens.error)));
+    facts.extend(node.is_in_cycle.then(|| (icon::ARROWS_CLOCKWISE, "In a cycle".to_owned(), tokens.error)));
+    facts.extend(node.other_portals.iter().map(|(world, exists)| {
+        (icon::SIGN_IN, world.clone(), if *exists { hue::PURPLE } else { tokens.error })
+    }));
+    facts.push((icon::USERS, def.text("mode").unwrap_or("no mode").to_owned(), tokens.faint));
+    facts.extend(def.list("objectives").take(4).map(|name| {
+        let objective = view
+            .files
+            .index()
+            .resolve(NameKind::Def(DefType::Objective), name, None)
+            .and_then(|file| view.files.get(file)?.def());
+        match objective.and_then(Goal::of).zip(world) {
+            Some((goal, world)) => (
+                icon::TARGET,
+                goal.against(world),
+                if goal.placed_in(world) < goal.count { tokens.warning } else { tokens.muted },
+            ),
+            None => {
+                (icon::TARGET, name.to_owned(), if objective.is_some() { tokens.muted } else { tokens.error })
+            }
+        }
+    }));
+    let hidden = facts.len().saturating_sub(3) + def.list("objectives").count().saturating_sub(4);
+    if hidden > 1 {
+        facts[3] = (icon::DOTS_THREE, format!("{hidden} more"), tokens.faint);
+    }
+    facts
 }

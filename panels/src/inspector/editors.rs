@@ -6,9 +6,11 @@ use ozforge_core::field::{Property, ValueKind};
 use ozforge_core::index::NameKind;
 use ozforge_core::{Document, Target, number};
 
+use super::objectives;
 use crate::View;
 use crate::theme::{AXES, ROW_HEIGHT, tokens};
 use crate::widgets::{self, Input, ValueBox};
+use ozforge_core::ozls::DefType;
 
 const GAP: f32 = 3.0;
 /// What an icon button beside a value takes from its width.
@@ -257,6 +259,16 @@ impl Editor<'_> {
 
     /// The names that a value of `kind` can take, each with a note.
     pub fn options(&self, view: &View<'_>, kind: ValueKind) -> Vec<(String, String)> {
-        ozforge_core::complete::values(view.files, self.document, kind)
+        let all = || ozforge_core::complete::values(view.files, self.document, kind);
+        match (kind, self.document.def()) {
+            (ValueKind::Reference(NameKind::ObjectiveTarget), Some(def)) => {
+                objectives::targets(view.files, def).unwrap_or_else(all)
+            }
+            (ValueKind::Reference(NameKind::Def(DefType::Objective)), Some(def)) => all()
+                .into_iter()
+                .map(|(name, _)| (name.clone(), objectives::note(view.files, def, &name).unwrap_or_default()))
+                .collect(),
+            _ => all(),
+        }
     }
 }

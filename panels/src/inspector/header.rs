@@ -6,27 +6,35 @@ use ozforge_core::monster::{Element, Monster};
 use ozforge_core::{Document, Format, Target};
 
 use crate::theme::{self, tokens};
-use crate::{View, kind_icons, widgets};
+use crate::{Command, View, kind_icons, widgets};
 
 /// More than this are left to the Problems panel.
 const MOST_PROBLEMS: usize = 4;
 
-pub(super) fn show(ui: &mut Ui, view: &View<'_>, target: Target, document: &Document) {
+pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
     let tokens = tokens(ui);
     let (glyph, color) = element_of(target, document)
         .map_or(kind_icons::of_file(document), |(monster, element)| kind_icons::of_element(monster, element));
     let (title, subtitle) = describe(target, document);
+    let is_named = ozforge_core::index::Symbol::defined_at(view.files, target).is_some();
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(34.0), egui::Sense::hover());
         ui.painter().rect_filled(rect, 7, color.gamma_multiply(0.18));
         widgets::paint_icon(ui.painter(), rect.center(), glyph, 20.0, color);
         ui.vertical(|ui| {
+            ui.set_width(ui.available_width() - if is_named { 58.0 } else { 0.0 });
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.add(Label::new(RichText::new(title).font(theme::strong(14.5))).truncate());
             let unsaved = if view.files.is_unsaved(target.file) { " · unsaved" } else { "" };
             let subtitle = RichText::new(subtitle + unsaved).font(theme::small()).color(tokens.faint);
             ui.add(Label::new(subtitle).truncate()).on_hover_text(document.path().as_str());
         });
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for command in [Command::FindUses, Command::Rename].into_iter().filter(|_| is_named) {
+            if widgets::command_button(ui, view, command, "", false).clicked() {
+                view.update(|state| state.caret = None);
+            }
+        }
     });
     ui.add_space(4.0);
     if view.state.selection.len() > 1 {
@@ -38,10 +46,20 @@ pub(super) fn show(ui: &mut Ui, view: &View<'_>, target: Target, document: &Docu
         );
     }
     let findings = view.report.in_file(target.file).iter();
-    for finding in findings.filter(|finding| finding.problem.item == target.item).take(MOST_PROBLEMS) {
+    let mut findings: Vec<_> = findings.filter(|finding| finding.problem.item == target.item).collect();
+    findings.sort_by_key(|finding| finding.problem.rule.severity);
+    for finding in findings.into_iter().take(MOST_PROBLEMS) {
         let severity = finding.problem.rule.severity;
         let text = format!("Line {}: {}", finding.line, finding.problem.message);
         widgets::notice(ui, kind_icons::of_severity(severity), tokens.severity(severity), &text);
+        if let Some(fix) = &finding.problem.fix {
+            let button =
+                ui.add(egui::Button::new((theme::icon(icon::WRENCH), fix.label.as_str())).truncate());
+            widgets::name(&button, format!("Fix: {}", fix.label));
+            if button.clicked() {
+                view.fix(finding);
+            }
+        }
     }
     match document.format() {
         Format::World if target.item.is_none() && document.is_text() => {

@@ -1,10 +1,12 @@
 //! Shows and edits the selected target's properties, whatever its format, from their schema.
 
+mod actions;
 mod editors;
 mod header;
 mod list;
 mod monster;
 mod new_key;
+mod objectives;
 
 use egui::{Align, Align2, Id, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
@@ -49,9 +51,14 @@ impl Inspector {
                 header::show(ui, view, target, document);
                 self.groups(ui, view, target, document);
                 monster::extras(ui, view, target);
+                document.def().into_iter().for_each(|def| objectives::show(ui, view, target.file, def));
                 if document.def().is_some() || document.pawn().is_some() {
                     self.new_key.ui(ui, view, target, &self.properties);
                 }
+                document
+                    .def()
+                    .into_iter()
+                    .for_each(|def| actions::show(ui, view, target.file, document, def));
             });
         });
     }

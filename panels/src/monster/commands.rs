@@ -37,7 +37,7 @@ impl Commands {
         let selected = stage.elements(&view.state.selection);
         let (label, last) = (command.label(), selected.last().copied());
         match (command, stage.key_spot()) {
-            (Command::Delete, _) => {
+            (Command::Delete, _) if last.is_some() => {
                 view.change_monster(label, move |monster| monster.delete(&selected).map(|()| None))
             }
             (Command::Duplicate, _) if let Some(last) = last => {

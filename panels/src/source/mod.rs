@@ -2,6 +2,7 @@
 //! every panel at once; only the lines in view are laid out.
 
 mod caret;
+mod completion;
 mod find;
 mod line;
 mod page;
@@ -21,6 +22,7 @@ use ozforge_core::{Document, FileId, Target};
 use crate::theme::tokens;
 use crate::{Command, View, kind_icons, widgets};
 use caret::Caret;
+use completion::Completion;
 use line::LINE_HEIGHT;
 use page::Page;
 
@@ -48,6 +50,9 @@ pub struct Source {
     reveal: Option<Option<Align>>,
     width: f32,
     find: find::Find,
+    completion: Completion,
+    /// Offer words once this frame's typing has been applied.
+    completes: bool,
 }
 
 impl Source {
@@ -67,6 +72,10 @@ impl Source {
             return widgets::empty_state(ui, icon::FILE_LOCK, "Not shown as text", &reason);
         }
         self.keep_up(view, file, document);
+        if std::mem::take(&mut self.completes) {
+            let offered = ozforge_core::complete::at(view.files, document, self.caret.head);
+            self.completion = Completion::new(offered, document.bytes());
+        }
         self.toolbar(ui, view, document);
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).sunken);
         let before = self.caret;
@@ -76,13 +85,19 @@ impl Source {
                 let origin = ui.max_rect().min;
                 let page = Page { document, origin, visible: viewport.translate(origin.to_vec2()) };
                 let response = self.page(ui, view, file, &page);
+                let chosen = self.completion.show(ui, page.caret_rect(ui, self.caret.head).left_bottom());
+                if chosen.is_some() {
+                    response.request_focus();
+                }
                 if response.has_focus() {
-                    self.keys(ui, view, file, &page);
+                    self.keys(ui, view, file, &page, chosen);
+                } else if !ui.input(|input| input.pointer.any_down()) {
+                    self.completion = Completion::default();
                 }
             },
         );
         if self.caret != before {
-            self.typing_run = ozforge_core::unique();
+            (self.typing_run, self.completion) = (ozforge_core::unique(), Completion::default());
             self.select_at_caret(view, file, document);
             ui.request_repaint();
         }
@@ -91,6 +106,9 @@ impl Source {
     /// Moves the caret along with changes to the text and to the selection.
     fn keep_up(&mut self, view: &View<'_>, file: FileId, document: &Arc<Document>) {
         let typed_to = self.typed_to.take();
+        if self.shown.as_ref().is_some_and(|(_, old)| old.revision() != document.revision()) {
+            self.completion = Completion::default();
+        }
         match self.shown.replace((file, document.clone())) {
             Some((shown, old)) if shown == file && old.revision() == document.revision() => {}
             Some((shown, old)) if shown == file => {
@@ -123,6 +141,8 @@ impl Source {
             self.followed.0 = Some(target);
             view.select([target]);
         }
+        let offset = self.caret.head;
+        view.update(move |state| state.caret = Some((target, offset)));
     }
 
     fn toolbar(&mut self, ui: &mut Ui, view: &View<'_>, document: &Document) {
@@ -208,14 +228,20 @@ impl Source {
     }
 
     /// Plays this frame's keys on a copy of the text, and asks for the difference as one edit.
-    fn keys(&mut self, ui: &Ui, view: &mut View<'_>, file: FileId, page: &Page<'_>) {
-        let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: false };
+    fn keys(&mut self, ui: &Ui, view: &mut View<'_>, file: FileId, page: &Page<'_>, chosen: Option<Splice>) {
+        let escape = self.completion.is_open();
+        let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(text_id(), filter));
         let old = page.document.bytes();
         let (mut text, mut caret) = (Cow::Borrowed(old), self.caret);
         let page_lines = (page.visible.height() / LINE_HEIGHT) as usize;
         let mut ends_run = false;
+        if let Some(Splice { span, bytes }) = chosen {
+            caret = Caret::at(span.start + bytes.len());
+            text.to_mut().splice(span, bytes);
+        }
         for event in ui.input(|input| input.events.clone()) {
+            self.completes = self.completion.is_wanted_after(&event).unwrap_or(self.completes);
             let splice = match &event {
                 Event::Text(typed) | Event::Paste(typed) => Some(caret.typing(&text, typed)),
                 Event::Copy | Event::Cut if !caret.span().is_empty() => {
@@ -238,6 +264,9 @@ impl Source {
         }
         if *text == *old {
             self.caret = caret;
+            if self.completes {
+                ui.request_repaint();
+            }
             return;
         }
         let (splice, run, revision) =

@@ -44,6 +44,7 @@ pub fn labelled_text(ui: &mut Ui, label: &str, text: &mut String, leads: bool) -
             && !ui.is_sizing_pass()
             && ui.memory(|memory| memory.focused().is_none())
             && !ui.input(|input| input.pointer.any_down())
+            && !egui::Popup::is_any_open(ui)
         {
             response.request_focus();
             output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));

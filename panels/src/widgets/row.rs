@@ -25,6 +25,8 @@ pub struct Row<'a> {
     pub selected: bool,
     pub unsaved: bool,
     pub draggable: bool,
+    /// How much of the right end to leave for [`Row::controls`].
+    pub room: f32,
     /// The accessible label, if it is not `text`.
     pub label: Option<&'a str>,
 }
@@ -48,7 +50,7 @@ impl Row<'_> {
             painter.rect_filled(rect.shrink2(vec2(3.0, 0.5)), theme::RADIUS, fill);
         }
         let at = |x: f32| pos2(x, rect.center().y);
-        let (mut left, mut right) = (rect.left() + 8.0, rect.right() - 10.0);
+        let (mut left, mut right) = (rect.left() + 8.0, rect.right() - 10.0 - self.room);
         if let Some(depth) = self.depth {
             left += depth as f32 * INDENT + 12.0;
             if let Some(open) = self.open {
@@ -110,6 +112,16 @@ impl Row<'_> {
         }
         let is_cut = room < 6.0;
         if is_cut { response.on_hover_text(self.text) } else { response }
+    }
+
+    /// Lays controls over the right end of the row that `response` is for, from right to left.
+    pub fn controls(ui: &mut Ui, response: &Response, controls: impl FnOnce(&mut Ui)) {
+        let builder = egui::UiBuilder::new()
+            .max_rect(response.rect.shrink2(vec2(8.0, 0.0)))
+            .layout(egui::Layout::right_to_left(egui::Align::Center));
+        let mut child = ui.new_child(builder.id_salt(response.id));
+        child.spacing_mut().item_spacing.x = 2.0;
+        controls(&mut child);
     }
 
     /// Whether the click that `response` reports was on the caret of a row at `depth`.

@@ -7,7 +7,7 @@ use ozforge_core::{ItemId, Target};
 use super::looks;
 use crate::theme::tokens;
 use crate::widgets::{self, Row};
-use crate::{View, kind_icons};
+use crate::{Command, View, kind_icons};
 
 #[derive(Default)]
 pub struct Outliner {
@@ -83,9 +83,16 @@ impl Outliner {
             let response = row.show(ui);
             if response.double_clicked() {
                 view.open(target);
-            } else if response.clicked() {
+            } else if response.clicked() || response.secondary_clicked() && !row.selected {
                 view.click_select(ui, target);
             }
+            response.context_menu(|ui| {
+                widgets::command_items(
+                    ui,
+                    view,
+                    &[&[Command::GoToDefinition][..], &Command::ON_NAMES].concat(),
+                )
+            });
         });
     }
 }

@@ -140,12 +140,12 @@ impl WorldViewport {
         self.grid = (self.grid + usize::from(view.fired(Command::CoarserGrid)))
             .saturating_sub(usize::from(view.fired(Command::FinerGrid)))
             .min(GRID_SIZES.len() - 1);
-        if view.fired(Command::Duplicate) {
+        if view.fired(Command::Duplicate) && !selected.is_empty() {
             let (ids, offset) =
                 (selected.to_vec(), Vec3::new(1.0, 1.0, 0.0) * GRID_SIZES[self.grid].max(1.0));
             view.edit("Duplicate", move |edit| ops::duplicate(edit, file, &ids, offset));
         }
-        if view.fired(Command::Delete) {
+        if view.fired(Command::Delete) && !selected.is_empty() {
             let ids = selected.to_vec();
             view.edit("Delete", move |edit| ops::delete(edit, file, &ids));
         }

@@ -1,0 +1,253 @@
+//! The commands that work on names from any panel, and the dialog that shows what each will change.
+
+use egui::{Id, Modal, Ui, vec2};
+use ozforge_core::campaign::structure;
+use ozforge_core::index::{Reference, Symbol, unused_name};
+use ozforge_core::ozls::DefType;
+use ozforge_core::{Edit, FileId, Refusal, changes, refactor};
+
+use crate::theme::tokens;
+use crate::widgets::{self, Diff};
+use crate::{Command, View};
+
+const WIDTH: f32 = 720.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Creation {
+    Def(DefType),
+    World,
+    Npc,
+}
+
+#[derive(Clone)]
+enum Task {
+    Create(Creation),
+    Insert { after: Option<FileId>, sector: Option<FileId> },
+    Rename(Symbol),
+    Duplicate(Symbol),
+    Delete { symbols: Vec<Symbol>, unlinks: bool },
+}
+
+impl Task {
+    fn run(&self, edit: &mut Edit<'_>, name: &str) -> Result<(), Refusal> {
+        match self {
+            Self::Create(Creation::Def(def_type)) => structure::create_def(edit, *def_type, name).map(drop),
+            Self::Create(Creation::World) => structure::create_world(edit, name).map(drop),
+            Self::Create(Creation::Npc) => structure::create_npc(edit, name).map(drop),
+            Self::Insert { after, sector } => {
+                structure::insert_mission(edit, name, *after, *sector).map(drop)
+            }
+            Self::Rename(symbol) => refactor::rename(edit, symbol, name),
+            Self::Duplicate(symbol) => refactor::duplicate(edit, symbol, name),
+            Self::Delete { symbols, unlinks } => {
+                symbols.iter().try_for_each(|symbol| refactor::delete(edit, symbol, *unlinks))
+            }
+        }
+    }
+
+    fn verb(&self) -> &'static str {
+        match self {
+            Self::Create(_) => "Create",
+            Self::Insert { .. } => "Insert",
+            Self::Rename(_) => "Rename",
+            Self::Duplicate(_) => "Duplicate",
+            Self::Delete { .. } => "Delete",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Naming(Option<Form>);
+
+struct Form {
+    task: Task,
+    title: String,
+    name: String,
+    /// What refers to the things being deleted.
+    uses: Vec<(FileId, Reference)>,
+    /// `None` until the task has been tried as it now stands.
+    outcome: Option<Result<Diff, Refusal>>,
+}
+
+impl Naming {
+    pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
+        for &command in view.commands {
+            self.begin(command, view);
+        }
+        let Some(form) = &mut self.0 else { return };
+        let modal =
+            Modal::new(Id::new("naming")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| form.ui(ui, view));
+        if let Some(Form { task, name, .. }) = self
+            .0
+            .take_if(|_| modal.inner.is_some() || modal.should_close())
+            .filter(|_| modal.inner == Some(0))
+        {
+            let label = format!("{} {name}", task.verb());
+            match task {
+                Task::Rename(_) | Task::Delete { .. } => view.edit(label, move |edit| task.run(edit, &name)),
+                _ => view.edit_and_open(label, move |edit| task.run(edit, &name)),
+            }
+        }
+    }
+
+    fn begin(&mut self, command: Command, view: &mut View<'_>) {
+        let (files, state) = (view.files, view.state);
+        let is_on_files = state.selection.iter().all(|target| target.item.is_none());
+        let (task, title, name) = match (command, state.named(files)) {
+            (Command::NewDef, _) => {
+                (Task::Create(Creation::Def(DefType::Mission)), "New".to_owned(), "Untitled".to_owned())
+            }
+            (Command::InsertMission, _) => {
+                let Some((task, title)) = insertion(view) else {
+                    return view
+                        .refuse(Refusal("select the mission or the sector to insert after".to_owned()));
+                };
+                (task, title, "NewMission".to_owned())
+            }
+            // A monster's own elements are renamed in the rig tree.
+            (Command::Rename, _) if !is_on_files && state.workspace == crate::Workspace::Monster => return,
+            (Command::Duplicate | Command::Delete, _) if !is_on_files => return,
+            (Command::GoToDefinition, Some(symbol)) => return view.open(symbol.target),
+            (Command::FindUses, Some(symbol)) => {
+                return view.update(move |state| state.uses_of = Some(symbol.target));
+            }
+            (Command::Rename, Some(symbol)) => (
+                Task::Rename(symbol.clone()),
+                format!("Rename the {} {}", symbol.label, symbol.name),
+                symbol.name,
+            ),
+            (Command::Duplicate, Some(symbol)) => {
+                let name = unused_name(&symbol.name, "_", |name| {
+                    files.after(|edit| refactor::duplicate(edit, &symbol, name)).is_err()
+                        && name.len() < symbol.name.len() + 3
+                });
+                (
+                    Task::Duplicate(symbol.clone()),
+                    format!("Duplicate the {} {}", symbol.label, symbol.name),
+                    name,
+                )
+            }
+            (Command::Delete, Some(_)) => {
+                let symbols: Vec<_> =
+                    state.selection.iter().filter_map(|&target| Symbol::defined_at(files, target)).collect();
+                let name = symbols.iter().map(|symbol| symbol.name.as_str()).collect::<Vec<_>>().join(", ");
+                (Task::Delete { symbols, unlinks: true }, format!("Delete {name}?"), name)
+            }
+            (
+                Command::GoToDefinition
+                | Command::FindUses
+                | Command::Rename
+                | Command::Duplicate
+                | Command::Delete,
+                None,
+            ) => {
+                return view.refuse(Refusal(
+                    "nothing here names a def, a world, an NPC type, a path node or a monster".to_owned(),
+                ));
+            }
+            _ => return,
+        };
+        let doomed = if let Task::Delete { symbols, .. } = &task { &symbols[..] } else { &[] };
+        let uses = doomed
+            .iter()
+            .flat_map(|symbol| symbol.uses(files))
+            .map(|(file, reference)| (file, reference.clone()))
+            .collect();
+        self.0 = Some(Form { task, title, name, uses, outcome: None });
+    }
+}
+
+/// After the selected mission, or at the end of the selected sector.
+fn insertion(view: &View<'_>) -> Option<(Task, String)> {
+    let file = view.state.selection.last()?.file;
+    let def = view.files.get(file)?.def()?;
+    match def.def_type()? {
+        DefType::Mission => Some((
+            Task::Insert { after: Some(file), sector: None },
+            format!("Insert a mission after {}", def.name()),
+        )),
+        DefType::Sector => {
+            let campaign = ozforge_core::campaign::Campaign::of(view.files);
+            let end = campaign.sectors.iter().find(|sector| sector.file == Some(file))?.missions.end;
+            let after = campaign.missions[..end].iter().rev().find_map(|mission| mission.file);
+            Some((Task::Insert { after, sector: Some(file) }, format!("Add a mission to {}", def.name())))
+        }
+        _ => None,
+    }
+}
+
+impl Form {
+    fn ui(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<usize> {
+        ui.set_width(WIDTH.min(ui.content_rect().width() - 80.0));
+        ui.heading(&self.title);
+        if self.inputs(ui, view) {
+            self.outcome = None;
+        }
+        let attempt = || {
+            view.files
+                .after(|edit| self.task.run(edit, &self.name))
+                .map(|after| Diff::new(changes::between(view.files, &after)))
+        };
+        let outcome = self.outcome.take().unwrap_or_else(attempt);
+        let size = vec2(ui.available_width(), (ui.content_rect().height() * 0.4).min(340.0));
+        ui.allocate_ui(size, |ui| {
+            ui.set_min_size(size);
+            match &outcome {
+                Ok(diff) if diff.file_count() == 0 => _ = ui.weak("Type the new name to see what changes."),
+                Ok(diff) => {
+                    ui.colored_label(
+                        tokens(ui).muted,
+                        format!("{}, in one undo step:", widgets::counted(diff.file_count(), "file")),
+                    );
+                    ui.painter().rect_filled(ui.available_rect_before_wrap(), 4, tokens(ui).sunken);
+                    diff.show(ui, 0.0, |_, _| {});
+                }
+                Err(refusal) => widgets::refusal(ui, &refusal.0),
+            }
+        });
+        let is_ready = self.outcome.insert(outcome).as_ref().is_ok_and(|diff| diff.file_count() > 0);
+        widgets::dialog_buttons(ui, &[self.task.verb(), "Cancel"], is_ready)
+    }
+
+    /// Returns whether any of them changed.
+    fn inputs(&mut self, ui: &mut Ui, view: &View<'_>) -> bool {
+        match &mut self.task {
+            Task::Delete { .. } if self.uses.is_empty() => {
+                ui.colored_label(tokens(ui).muted, "Nothing refers to it.");
+                false
+            }
+            Task::Delete { unlinks, .. } => {
+                ui.colored_label(
+                    tokens(ui).warning,
+                    format!("{} to it:", widgets::counted(self.uses.len(), "reference")),
+                );
+                let size =
+                    vec2(ui.available_width(), self.uses.len().min(6) as f32 * crate::theme::ROW_HEIGHT);
+                ui.allocate_ui(size, |ui| crate::uses::list(ui, view, &self.uses));
+                ui.checkbox(unlinks, "Also take it out of lists, keys and world lines").changed()
+            }
+            Task::Create(creation) => {
+                pick_creation(ui, creation)
+                    | widgets::labelled_text(ui, "New name", &mut self.name, true).changed()
+            }
+            _ => widgets::labelled_text(ui, "New name", &mut self.name, true).changed(),
+        }
+    }
+}
+
+fn pick_creation(ui: &mut Ui, creation: &mut Creation) -> bool {
+    let all = || [Creation::World, Creation::Npc].into_iter().chain(DefType::all().map(Creation::Def));
+    let label = |creation: Creation| match creation {
+        Creation::Def(def_type) => def_type.schema().label,
+        Creation::World => "World",
+        Creation::Npc => "NPC type",
+    };
+    let button = widgets::picker_button(ui, "Kind", label(*creation), tokens(ui).text, 220.0);
+    let picked = widgets::pick_from(&button, label(*creation), false, || {
+        all().map(|creation| (label(creation).to_owned(), String::new())).collect()
+    });
+    picked
+        .and_then(|picked| all().find(|&creation| label(creation) == picked))
+        .map(|picked| *creation = picked)
+        .is_some()
+}

@@ -1,0 +1,79 @@
+//! Everything that refers to one name.
+
+use bstr::ByteSlice;
+use egui::{RichText, Ui};
+use egui_phosphor::regular as icon;
+use ozforge_core::index::{Reference, Symbol};
+use ozforge_core::{FileId, Target};
+
+use crate::widgets::{self, Row};
+use crate::{View, kind_icons, theme};
+
+#[derive(Default)]
+pub struct Uses {
+    found: Vec<(FileId, Reference)>,
+    /// What was looked for, and in which revision.
+    built: Option<(Target, u64)>,
+}
+
+impl Uses {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let Some(symbol) = view.state.uses_of.and_then(|target| Symbol::defined_at(view.files, target))
+        else {
+            return widgets::empty_state(
+                ui,
+                icon::LINK,
+                "No name chosen",
+                "Select a def, a world or an NPC type, and press Shift+F12.",
+            );
+        };
+        if self.built.replace((symbol.target, view.files.revision())) != self.built {
+            self.found = symbol
+                .uses(view.files)
+                .into_iter()
+                .map(|(file, reference)| (file, reference.clone()))
+                .collect();
+        }
+        widgets::toolbar(ui, |ui| {
+            ui.add_space(4.0);
+            ui.label(
+                RichText::new(format!(
+                    "{} of the {} {}",
+                    widgets::counted(self.found.len(), "use"),
+                    symbol.label,
+                    symbol.name
+                ))
+                .font(theme::strong(13.0)),
+            );
+        });
+        if let Some((file, reference)) = list(ui, view, &self.found) {
+            view.open_at(Target { file: *file, item: reference.item }, reference.span.clone());
+        }
+    }
+}
+
+/// Returns the use that was clicked.
+pub(crate) fn list<'a>(
+    ui: &mut Ui,
+    view: &View<'_>,
+    uses: &'a [(FileId, Reference)],
+) -> Option<&'a (FileId, Reference)> {
+    let mut clicked = None;
+    widgets::rows(ui, "uses", uses.len(), None, |ui, index| {
+        let (file, reference) = &uses[index];
+        let Some(document) = view.files.get(*file) else { return };
+        let line = document.lines().line_of(reference.span.start);
+        let source = &document.bytes()[document.lines().span(document.bytes(), line).unwrap_or_default()];
+        let (text, detail) = (
+            format!("{}:{line}", document.title()),
+            source.trim_ascii().chars().take(200).collect::<String>(),
+        );
+        if (Row { text: &text, detail: &detail, icon: Some(kind_icons::of_file(document)), ..Row::default() })
+            .show(ui)
+            .clicked()
+        {
+            clicked = Some(&uses[index]);
+        }
+    });
+    clicked
+}
