@@ -2,7 +2,7 @@
 
 use egui::{Id, Modal, Ui, vec2};
 use ozforge_core::campaign::structure;
-use ozforge_core::index::{Reference, Symbol, unused_name};
+use ozforge_core::index::{Namespace, Reference, Symbol, unused_name};
 use ozforge_core::ozls::DefType;
 use ozforge_core::{Edit, FileId, Refusal, changes, refactor};
 
@@ -118,8 +118,9 @@ impl Naming {
             ),
             (Command::Duplicate, Some(symbol)) => {
                 let name = unused_name(&symbol.name, "_", |name| {
-                    files.after(|edit| refactor::duplicate(edit, &symbol, name)).is_err()
-                        && name.len() < symbol.name.len() + 3
+                    [Namespace::Def, Namespace::World, Namespace::Npc, Namespace::Monster]
+                        .into_iter()
+                        .any(|namespace| !files.index().definitions(namespace, name).is_empty())
                 });
                 (
                     Task::Duplicate(symbol.clone()),

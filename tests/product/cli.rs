@@ -171,3 +171,17 @@ fn with_no_display_the_window_says_what_is_missing() {
     ozforge(&game(), &["."]).refuses(&["no display"]);
     ozforge(&game(), &["screenshot", ".", "--out", "a.png"]).refuses(&["no display"]);
 }
+
+#[test]
+fn rename_keeps_a_world_and_its_mission_apart_and_refuses_a_bad_name() {
+    let scratch = game();
+    let before = scratch.snapshot();
+    ozforge(&scratch, &["rename", ".", "--kind=world", "Quay", "../Up"]).refuses(&["cannot hold"]);
+    ozforge(&scratch, &["rename", ".", "--kind=npc", "Ogre", "Troll"]).refuses(&["Ogre"]);
+    assert_eq!(before.diff(&scratch.snapshot()), []);
+    let world = scratch.read(WORLD);
+    ozforge(&scratch, &["rename", ".", "--kind=world", "Quay", "Dock"]).exits(0);
+    assert_eq!(scratch.read("GameData/Worlds/Dock/World.ozone"), world);
+    assert!(!scratch.path("GameData/Worlds/Quay").exists());
+    assert!(scratch.read(MISSION).starts_with("entity \"Quay\" : mission {\n\tstats {\n\t\tworld = Dock\n"));
+}

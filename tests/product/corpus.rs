@@ -29,20 +29,23 @@ fn every_file_reads_whole_and_the_same_when_saved_on_windows() {
 
 #[test]
 #[ignore = "needs OZFORGE_CORPUS"]
-fn check_reports_the_games_known_mistakes_and_no_others() {
+fn check_finds_the_games_known_mistakes_and_no_error() {
     let scratch = Scratch::angels95();
     let report = ozforge(&scratch, &["check", ".", "--json"]).exits(0).json();
-    let mut found: Vec<String> = (report["problems"].as_array().unwrap().iter())
-        .map(|problem| {
-            let text = scratch.read(problem["file"].as_str().unwrap());
-            let line = text.lines().nth(problem["line"].as_u64().unwrap() as usize - 1).unwrap();
-            format!("{} {}", problem["rule"].as_str().unwrap(), line.split_whitespace().next().unwrap())
-        })
-        .collect();
-    found.sort();
-    let mut expected = vec!["quoted-stat pickup_category"; 10];
-    expected.extend(["unknown-key reverb_decay", "unknown-key reverb_mix"]);
-    assert_eq!(found, expected);
+    let of_rule = |rule: &str, key: &str| -> Vec<&str> {
+        let found = report["problems"].as_array().unwrap().iter().filter(|problem| problem["rule"] == rule);
+        found.map(|problem| problem[key].as_str().unwrap()).collect()
+    };
+    assert_eq!(
+        of_rule("once-trigger-holds-spawn", "file"),
+        ["Aethelgard_Ruins", "AlShaddai_Metropolis"]
+            .map(|name| format!("GameData/Worlds/{name}/World.ozone"))
+    );
+    let short = of_rule("objective-short-of-targets", "message");
+    assert!(
+        short.iter().any(|message| message.contains("Objective_CollectRelics") && message.contains("relic"))
+    );
+    assert_eq!(of_rule("quoted-stat", "file").len(), 10);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the whole program, through its command line and its window. A module to a topic.
 #![allow(clippy::unwrap_used)]
 
+mod campaign;
 mod cli;
 mod cli_monsters;
 mod command;

@@ -57,3 +57,31 @@ fn find_steps_through_matches_in_any_case() {
     editor.find("2 of 2");
     assert_eq!(editor.find("Source text").value, "; an imp");
 }
+
+#[test]
+fn keys_names_and_opcodes_are_completed() {
+    let def = "GameData/Game/Saga/Pit.ozls";
+    let scratch = Scratch::with_files(&[
+        (def, "entity \"Pit\" : mission {\nstats {\n\n}\nactions {\non_start {\n\n}\n}\n}\n"),
+        (WORLD, "playerstart 0 0 0\n"),
+        (PAWN, "name=Imp\n"),
+    ]);
+    let mut editor = source_of(&scratch, def);
+    (0..2).for_each(|_| editor.press(Key::ArrowDown));
+    editor.type_text("wor");
+    editor.press(Key::Enter);
+    editor.type_text(" = P");
+    editor.click("Complete Pit");
+    (0..4).for_each(|_| editor.press(Key::ArrowDown));
+    editor.type_text("spawn_pa");
+    editor.press(Key::Tab);
+    editor.type_text(" ");
+    editor.shortcut(Modifiers::COMMAND, Key::Space);
+    editor.find("Complete Imp");
+    editor.press(Key::Escape);
+    assert!(!editor.shows("Complete Imp"));
+    editor.type_text("Imp 0 0 0");
+    editor.save();
+    let text = scratch.read(def);
+    assert!(text.contains("{\nworld = Pit\n}") && text.contains("{\nspawn_pawn Imp 0 0 0\n}"), "{text}");
+}

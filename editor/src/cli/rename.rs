@@ -14,7 +14,9 @@ use super::Output;
 pub(super) struct Arguments {
     /// A GameData folder, the folder above one, or the file that defines the name
     path: PathBuf,
+    /// The name that it has now
     old: String,
+    /// The name to give it
     new: String,
     /// What OLD is: def, a def's type such as mission, world, npc, monster or path-node
     #[arg(long, default_value = "def")]

@@ -53,8 +53,8 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
         let text = format!("Line {}: {}", finding.line, finding.problem.message);
         widgets::notice(ui, kind_icons::of_severity(severity), tokens.severity(severity), &text);
         if let Some(fix) = &finding.problem.fix {
-            let button =
-                ui.add(egui::Button::new((theme::icon(icon::WRENCH), fix.label.as_str())).truncate());
+            let label = egui::AtomExt::atom_shrink(fix.label.as_str(), true);
+            let button = ui.add(egui::Button::new((theme::icon(icon::WRENCH), label)).wrap());
             widgets::name(&button, format!("Fix: {}", fix.label));
             if button.clicked() {
                 view.fix(finding);
