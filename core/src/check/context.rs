@@ -19,6 +19,8 @@ enum Look<'a> {
     Definers(&'a str),
     /// The files that refer to a name.
     Users(&'a str),
+    /// Whether any world places a name. Far fewer edits change this than touch its users.
+    Placement(&'a str),
     Defs(DefType),
     /// Which names and paths exist at all.
     Catalogue,
@@ -40,6 +42,8 @@ impl Dependency {
             looks.extend(document.def().and_then(Def::def_type).map(Look::Defs));
             looks.extend(index::mentioned_by(document).map(Look::Users));
         }
+        let [before, after] = [old, new].map(|document| document.map(index::placed_by).unwrap_or_default());
+        looks.extend(before.symmetric_difference(&after).map(|&(_, name)| Look::Placement(name)));
         let listing = |document: Option<&Document>| {
             document.map(|document| {
                 (
@@ -126,6 +130,11 @@ impl<'a> Context<'a> {
                 .filter(move |reference| reference.kind == kind && reference.name == name);
             uses.map(move |reference| (file, document, reference))
         })
+    }
+
+    pub fn is_placed(&self, kind: NameKind, name: &str) -> bool {
+        self.note(Look::Placement(name));
+        self.files.index().is_placed(kind, name)
     }
 
     /// The project's game or campaign, if it has exactly one.

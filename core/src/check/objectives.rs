@@ -31,12 +31,9 @@ fn objective(context: &mut Context<'_>, def: &Def) {
             Some(mended.to_string()),
         ));
     }
-    let is_placed = |kind: NameKind, name: &str| {
-        context.uses(kind, name).any(|(_, _, reference)| reference.item.is_some())
-    };
     match (def.text("type"), Goal::of(def)) {
         (Some("kill" | "collect"), Some(goal)) => {
-            if let Some(target) = goal.target.filter(|target| !is_placed(goal.name_kind(), target)) {
+            if let Some(target) = goal.target.filter(|target| !context.is_placed(goal.name_kind(), target)) {
                 let message = format!(
                     "`{}` counts the {} `{}`, which no world places",
                     def.name(),
@@ -52,11 +49,12 @@ fn objective(context: &mut Context<'_>, def: &Def) {
             format!("the game advances only `kill` and `collect`, not `{}`", excerpt(other.as_bytes())),
         )),
         (None, _) => {
-            let meant = if def.text("target").is_some_and(|target| is_placed(NameKind::Pickup, target)) {
-                "collect"
-            } else {
-                "kill"
-            };
+            let meant =
+                if def.text("target").is_some_and(|target| context.is_placed(NameKind::Pickup, target)) {
+                    "collect"
+                } else {
+                    "kill"
+                };
             let problem =
                 def.problem(&rules::OBJECTIVE_TYPE, "type", "the objective has no `type`".to_owned());
             context.report(problem.fixed_by_setting(

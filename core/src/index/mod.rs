@@ -3,7 +3,7 @@
 mod references;
 mod symbols;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub use references::Reference;
 pub(crate) use references::collect as collect_references;
@@ -88,6 +88,8 @@ pub struct Index {
     definitions: [BTreeMap<String, Vec<Definition>>; 4],
     by_type: HashMap<DefType, BTreeSet<(String, FileId)>>,
     mentions: HashMap<String, BTreeSet<FileId>>,
+    /// How many worlds have a line that names each thing.
+    placements: HashMap<(NameKind, String), usize>,
 }
 
 /// The name that a file defines.
@@ -114,8 +116,21 @@ pub(crate) fn mentioned_by(document: &Document) -> impl Iterator<Item = &str> {
     named.map(|reference| reference.name.as_str()).chain(document.def().map(|_| document.path().file_name()))
 }
 
+/// What a world's lines name.
+pub(crate) fn placed_by(document: &Document) -> HashSet<(NameKind, &str)> {
+    let on_lines = document.references().iter().filter(|reference| reference.item.is_some());
+    on_lines.map(|reference| (reference.kind, reference.name.as_str())).collect()
+}
+
 impl Index {
+    pub(crate) fn is_placed(&self, kind: NameKind, name: &str) -> bool {
+        self.placements.get(&(kind, name.to_owned())).is_some_and(|&worlds| worlds > 0)
+    }
+
     pub(crate) fn add(&mut self, file: FileId, document: &Document) {
+        for (kind, name) in placed_by(document) {
+            *self.placements.entry((kind, name.to_owned())).or_default() += 1;
+        }
         for name in mentioned_by(document) {
             self.mentions.entry(name.to_owned()).or_default().insert(file);
         }
@@ -130,6 +145,9 @@ impl Index {
     }
 
     pub(crate) fn remove(&mut self, file: FileId, document: &Document) {
+        for (kind, name) in placed_by(document) {
+            self.placements.entry((kind, name.to_owned())).and_modify(|worlds| *worlds -= 1);
+        }
         for name in mentioned_by(document) {
             if self.mentions.get_mut(name).is_some_and(|files| files.remove(&file) && files.is_empty()) {
                 self.mentions.remove(name);

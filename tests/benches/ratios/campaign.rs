@@ -50,32 +50,34 @@ fn campaign(missions: usize) -> Scratch {
 pub fn run(table: &mut Table) {
     let large = campaign(1400);
     let (mut project, _) = disk::open(&large.root()).unwrap();
-    let (sound, mut report) = (project.files().clone(), Report::of(project.files()));
-    assert!(report.all().is_empty());
-    let full = secs(|| Report::of(&sound));
-    for (file, key, value) in [("O700", "count", "2"), ("M700", "next", "M702")] {
-        let target = Target::file(sound.find(&format!("GameData/Game/Saga/{file}.ozls")).unwrap());
-        project.edit("Set", &[], |edit| properties::set(edit, target, key, Some(value))).unwrap();
-        report.update(project.files());
-        assert!(!report.all().is_empty());
+    assert!(Report::of(project.files()).all().is_empty());
+    let full = secs(|| Report::of(project.files()));
+    for (path, key, value) in [
+        ("Game/Saga/O700.ozls", "count", "2"),
+        ("Game/Saga/M700.ozls", "next", "M702"),
+        ("Worlds/M700/World.ozone", "world", "M702"),
+    ] {
+        let sound = project.files().clone();
+        let file = sound.find(&format!("GameData/{path}")).unwrap();
+        let item = sound.get(file).unwrap().world().map(|world| world.entries()[2].id);
+        project
+            .edit("Set", &[], |edit| properties::set(edit, Target { file, item }, key, Some(value)))
+            .unwrap();
         let edited = project.files().clone();
+        let mut report = Report::of(&edited);
+        assert!(!report.all().is_empty());
         let mut states = [&sound, &edited].into_iter().cycle();
         let again = secs(|| report.update(states.next().unwrap()));
-        table.at_most(
-            &format!("recheck after setting `{key}` / full check, 1,400 missions"),
-            again / full,
-            0.1,
-        );
+        table.at_most(&format!("Recheck after setting `{key}` over a full check"), again / full, 0.1);
         project.undo();
     }
 
     let [(few, quick), (many, slow)] = [&campaign(140), &large].map(|scratch| {
         let mut editor = Windowless::open(scratch, Some(scratch.root()));
         editor.shortcut(Modifiers::COMMAND, Key::Num2);
-        editor.fill("Search missions", "M137");
         let drawn = editor.widgets().iter().filter(|widget| widget.label.starts_with("Mission M")).count();
         (drawn as f64, secs(|| editor.idle()))
     });
-    table.at_most("graph nodes drawn, 1,400 missions / 140", many / few, 1.5);
-    table.at_most("graph frame, 1,400 missions / 140", slow / quick, 2.0);
+    table.at_most("Graph nodes drawn with 1,400 missions over 140", many / few, 1.5);
+    table.at_most("Graph frame with 1,400 missions over 140", slow / quick, 2.0);
 }
