@@ -40,6 +40,14 @@ pub struct Player {
     pub steps_per_second: f32,
 }
 
+impl Player {
+    /// The box of a player whose eye is at `eye`.
+    pub fn body_at(self, eye: glam::Vec3) -> crate::space::Bounds {
+        let size = glam::vec3(self.width, self.width, self.height);
+        crate::space::Bounds::centred(eye + glam::Vec3::Z * (self.height / 2.0 - self.eye), size)
+    }
+}
+
 impl Default for Player {
     fn default() -> Self {
         DEFAULT.player

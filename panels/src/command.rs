@@ -122,11 +122,19 @@ commands! {
     }
     World {
         0 SelectTool "Select tool" CURSOR [NONE Q]
+        0 BoxTool "Box tool" CUBE [NONE B]
         0 TriggerTool "Trigger tool" LIGHTNING [NONE T]
         0 PortalTool "Portal tool" SIGN_IN [NONE P]
         1 Snap "Snap to the grid" MAGNET [NONE G]
         1 FinerGrid "Finer grid" GRID_NINE [NONE OpenBracket]
         1 CoarserGrid "Coarser grid" GRID_FOUR [NONE CloseBracket]
+        1 ShowCollision "Show collision" WALL [NONE C]
+        2 SelectAll "Select all" SELECTION_ALL [CTRL A]
+        2 TurnQuarter "Turn by 90°" ARROW_COUNTER_CLOCKWISE [NONE R]
+        2 TurnLeft "Turn left by 15°" ARROW_ARC_LEFT [NONE Comma]
+        2 TurnRight "Turn right by 15°" ARROW_ARC_RIGHT [NONE Period]
+        2 DropToFloor "Drop to the floor" ARROW_LINE_DOWN [NONE End]
+        2 PickArrival "Pick the portal's arrival point" MAP_PIN [NONE A]
     }
     Help {
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
@@ -141,6 +149,8 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Pan", "Shift+middle-drag"),
     ("Zoom to the cursor", "Wheel"),
     ("Add to the selection", "Ctrl+click"),
+    ("Nudge in a world", "Arrows, Page Up, Page Down"),
+    ("Copy and paste world lines", "Ctrl+C, Ctrl+X, Ctrl+V"),
     ("Select missions in a box", "Shift+drag"),
     ("Complete a word in the source", "Ctrl+Space"),
     ("Change a number", "Drag its box sideways"),
@@ -163,6 +173,10 @@ impl Command {
     pub fn applies(self, state: &State) -> bool {
         match self {
             Self::Duplicate | Self::Delete => !state.selection.is_empty(),
+            Self::TurnQuarter | Self::TurnLeft | Self::TurnRight | Self::DropToFloor | Self::PickArrival => {
+                state.workspace == Workspace::World
+                    && state.selection.iter().any(|target| target.item.is_some())
+            }
             Self::Rename | Self::GoToDefinition | Self::FindUses => state.inspected().is_some(),
             Self::InsertMission => state.workspace == Workspace::Campaign && !state.selection.is_empty(),
             _ if self.place().0 == Menu::Monster => {

@@ -44,6 +44,7 @@ tabs! {
     Graph "Graph" GRAPH graph: graph::Graph,
     World "Viewport" CUBE world: crate::world::WorldViewport,
     Outliner "Outliner" LIST_BULLETS outliner: crate::world::Outliner,
+    WorldBudgets "Budgets" GAUGE world_budgets: crate::world::Budgets,
     Monster "Viewport" SKULL monster: crate::monster::MonsterViewport,
     Rig "Rig" BONE rig: crate::monster::RigTree,
     Timeline "Timeline" FILM_STRIP timeline: crate::monster::Timeline,
@@ -121,7 +122,7 @@ impl Workspace {
             Self::World => Layout {
                 left: &[&[Tab::Project], &[Tab::Outliner]],
                 centre: &[Tab::World],
-                right: &[&[Tab::Inspector]],
+                right: &[&[Tab::Inspector, Tab::WorldBudgets]],
                 bottom: &[&[Tab::Problems, Tab::Source, Tab::Uses, Tab::Changes]],
                 bottom_share: 0.22,
             },

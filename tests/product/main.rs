@@ -11,6 +11,7 @@ mod inspector;
 mod monsters;
 mod source;
 mod window;
+mod world_handling;
 mod worlds;
 
 /// The `ozforge` program, for [`command::ozforge`] and [`ozforge_tests::RealWindow`].

@@ -22,7 +22,7 @@ fn pit() -> Scratch {
 }
 
 /// The lines that `gestures` remove and add.
-fn changed_by(gestures: impl FnOnce(&mut Windowless)) -> (Vec<String>, Vec<String>) {
+pub fn changed_by(gestures: impl FnOnce(&mut Windowless)) -> (Vec<String>, Vec<String>) {
     let scratch = pit();
     let before = scratch.snapshot();
     let mut editor = Windowless::open(&scratch, Some(scratch.path(WORLD)));
@@ -33,7 +33,7 @@ fn changed_by(gestures: impl FnOnce(&mut Windowless)) -> (Vec<String>, Vec<Strin
     diff.pop().map_or_else(Default::default, |diff| (diff.removed, diff.added))
 }
 
-fn spot(editor: &mut impl Driver, pickup: &str) -> Pos2 {
+pub fn spot(editor: &mut impl Driver, pickup: &str) -> Pos2 {
     editor.find(&format!("Pickup {pickup} icon")).centre()
 }
 
@@ -42,7 +42,7 @@ fn numbers(line: &str) -> Vec<f32> {
 }
 
 /// Pulls a face's handle away from the opposite one, by `share` of the way between them.
-fn pull(editor: &mut impl Driver, handle: &str, opposite: &str, share: f32) {
+pub fn pull(editor: &mut impl Driver, handle: &str, opposite: &str, share: f32) {
     let (from, other) = (editor.find(handle).centre(), editor.find(opposite).centre());
     editor.drag(from, from + (from - other) * share);
 }
@@ -154,7 +154,7 @@ fn draw_calls_do_not_grow_with_brushes() {
             .collect();
         let project = Project::in_memory([(WORLD, text)]).unwrap();
         let (_, document) = project.files().iter().next().unwrap();
-        let mut scene = Scene::new(|_| [0; 3]);
+        let mut scene = Scene::new(Default::default(), |_| [0; 3]);
         scene.update(document.world().unwrap(), document.revision(), None);
         scene.batches(&[], Vec3::ONE)
     });

@@ -55,7 +55,7 @@ pub(super) fn add(edit: &mut Edit<'_>, world: FileId, target: &str, arrival: Vec
     let foot = feet + (vec3(yaw.sin(), -yaw.cos(), 0.0) * DISTANCE).round();
     let bounds = Bounds::between(foot - vec3(2.0, 2.0, 0.0), foot + vec3(2.0, 2.0, 6.0))
         .map(|corner| corner.map(number::tidy));
-    let portal = ops::new_volume(edit, world, Kind::Portal, bounds)?
+    let portal = crate::ozone::placing::new_item(edit, world, Kind::Portal, None, bounds)?
         .with("world", Some(target))?
         .with_vector("spawn", arrival)?;
     edit.keeping_selection(|edit| ops::add(edit, world, &[portal.with("bidir", Some("false"))?]))

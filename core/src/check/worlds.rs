@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, vec3};
+use glam::Vec3;
 
 use super::Context;
 use crate::index::NameKind;
@@ -48,13 +48,7 @@ pub(super) fn check(context: &mut Context<'_>) {
                 }
                 continue;
             }
-            _ => (
-                &rules::PORTAL_HOLDS_SPAWN,
-                Bounds::centred(
-                    Vec3::Z * (player.height / 2.0 - player.eye),
-                    vec3(player.width, player.width, player.height),
-                ),
-            ),
+            _ => (&rules::PORTAL_HOLDS_SPAWN, player.body_at(Vec3::ZERO)),
         };
         if let Some((eye, what)) =
             spawns.iter().find(|(eye, _)| volume.touches(reach.map(|corner| corner + *eye)))

@@ -1,11 +1,15 @@
 //! OZONE, the game's world text: one item to a line.
 
+pub mod collision;
+mod costs;
 pub mod geometry;
 mod item;
 mod kinds;
 pub mod ops;
+pub mod placing;
 mod problems;
 mod scan;
+mod shaping;
 mod world;
 mod write;
 

@@ -1,16 +1,14 @@
-//! Edits of whole items: replace, add, duplicate and delete.
+//! Edits of whole items: replace, add, duplicate, paste and delete.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::{Entry, Item, Kind, World};
-use crate::index::NameKind;
-use crate::number::{shortest, tidy};
-use crate::ozls::DefType;
-use crate::space::Bounds;
+use crate::field::ValueKind;
+use crate::index::{NameKind, unused_name};
 use crate::text::{self, Splice};
-use crate::{Document, Edit, FileId, Files, ItemId, Refusal, Target, refuse};
+use crate::{Document, Edit, FileId, ItemId, Refusal, Target, refuse};
 
 fn world_of(document: &Document) -> Result<&World, Refusal> {
     match document.world() {
@@ -33,6 +31,42 @@ pub fn replace(edit: &mut Edit<'_>, file: FileId, items: &[(ItemId, Arc<Item>)])
         entry_of(&document, *id).map(|entry| Splice::between(entry.start, entry.item.line(), item.line()))
     };
     edit.splice(file, items.iter().map(splice).collect::<Result<_, _>>()?)
+}
+
+/// Makes on `others` the change that setting `key` would make on `leader`: of a vector, only the
+/// parts that differ. Those that have no such field, or another meaning for it, are passed over.
+pub fn set_alike(
+    edit: &mut Edit<'_>,
+    leader: Target,
+    others: &[ItemId],
+    key: &str,
+    value: Option<&str>,
+) -> Result<(), Refusal> {
+    let (document, Some(id)) =
+        (edit.require(leader.file)?.clone(), leader.item.filter(|_| !others.is_empty()))
+    else {
+        return Ok(());
+    };
+    let old = &entry_of(&document, id)?.item;
+    let (new, kind_on) =
+        (old.with(key, value)?, |item: &Item| item.slot(key).map(|slot| slot.field.field.kind));
+    let mut changed = Vec::new();
+    for &id in others {
+        let item = &entry_of(&document, id)?.item;
+        let alike = match (value.and(old.vector(key)), new.vector(key), item.vector(key)) {
+            _ if kind_on(item) != kind_on(old) => continue,
+            (Some(old), Some(new), Some(own)) => {
+                item.with_vector(key, Vec3::select(old.cmpeq(new), own, new))
+            }
+            _ if let Some(ValueKind::Bits(_)) = kind_on(old).filter(|_| value.is_some()) => {
+                let flipped = old.integer(key) ^ new.integer(key);
+                item.with(key, Some(&(item.integer(key) & !flipped | new.integer(key) & flipped).to_string()))
+            }
+            _ => item.with(key, value),
+        };
+        changed.push((id, Arc::new(alike?)));
+    }
+    replace(edit, leader.file, &changed)
 }
 
 /// Adds items beside the last line of their kind, and selects them.
@@ -67,23 +101,40 @@ pub fn duplicate(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId], offset: Vec3
     let document = edit.require(file)?.clone();
     let mut entries = ids.iter().map(|&id| entry_of(&document, id)).collect::<Result<Vec<_>, _>>()?;
     entries.sort_by_key(|entry| entry.start);
-    let mut node_names: Vec<String> =
-        edit.index().names(NameKind::PathNode, Some(&document)).into_iter().collect();
-    let mut copy = |entry: &Entry| {
-        let moved = entry.item.moved(offset)?;
-        match moved.text("name").filter(|_| moved.kind() == Some(Kind::PathNode)) {
-            Some(name) => {
-                let name = crate::index::unused_name(&name, "_", |name| {
-                    node_names.iter().any(|taken| taken == name)
-                });
-                node_names.push(name.clone());
-                moved.with("name", Some(&name))
-            }
-            None => Ok(moved),
-        }
-    };
-    let copies = entries.into_iter().map(&mut copy).collect::<Result<Vec<_>, _>>()?;
+    let copies = entries.into_iter().map(|entry| entry.item.moved(offset)).collect::<Result<_, _>>()?;
+    add_copies(edit, file, copies)
+}
+
+/// Adds the items, with new names for path nodes whose names are taken.
+fn add_copies(edit: &mut Edit<'_>, file: FileId, mut copies: Vec<Item>) -> Result<(), Refusal> {
+    let mut node_names = edit.index().names(NameKind::PathNode, Some(edit.require(file)?));
+    for node in copies.iter_mut().filter(|item| item.kind() == Some(Kind::PathNode)) {
+        let name = unused_name(&node.name().unwrap_or_default(), "_", |name| node_names.contains(name));
+        *node = node.with("name", Some(&name))?;
+        node_names.insert(name);
+    }
     add(edit, file, &copies)
+}
+
+/// The items' lines, in file order.
+pub fn as_text(world: &World, ids: &[ItemId]) -> String {
+    let mut entries: Vec<_> = ids.iter().filter_map(|&id| world.entry(id)).collect();
+    entries.sort_by_key(|entry| entry.start);
+    entries.iter().map(|entry| String::from_utf8_lossy(entry.item.line().trim_ascii_start()) + "\n").collect()
+}
+
+/// Adds the items of some OZONE text where it puts them, and selects them.
+pub fn paste(edit: &mut Edit<'_>, file: FileId, text: &str) -> Result<(), Refusal> {
+    let mut items = Vec::new();
+    for (index, line) in text.trim_start_matches('\u{FEFF}').lines().enumerate() {
+        match Item::read(line.trim().as_bytes()) {
+            Some(item) if item.kind().is_none() => {
+                refuse!("line {} of the clipboard is not a world item", index + 1)
+            }
+            item => items.extend(item),
+        }
+    }
+    add_copies(edit, file, items)
 }
 
 pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), Refusal> {
@@ -100,44 +151,4 @@ pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), R
         adjoins
     });
     edit.splice(file, spans.into_iter().map(|span| text::remove_lines(bytes, span)).collect())
-}
-
-/// A new trigger or portal for the world in `file`, pointing at the likeliest def or world.
-pub fn new_volume(files: &Files, file: FileId, kind: Kind, bounds: Bounds) -> Result<Item, Refusal> {
-    let document = files.require(file)?;
-    let corners = [bounds.min, bounds.max].map(|corner| corner.to_array().map(shortest).join(" ")).join(" ");
-    let (key, name, arrival) = if kind == Kind::Portal {
-        let here = document.path().world_folder().unwrap_or_default();
-        let others = || files.index().names(NameKind::World, None).into_iter().find(|name| name != here);
-        let target =
-            crate::campaign::next_world(files, here).or_else(others).unwrap_or("NewWorld".to_owned());
-        let eye = crate::campaign::start_eye(files, &target).to_array().map(shortest).join(" ");
-        ("world", target, format!(" {eye} bidir"))
-    } else {
-        let placed =
-            world_of(document)?.of_kind(Kind::Trigger).last().and_then(|entry| entry.item.text("def"));
-        let any = || files.index().names(NameKind::Def(DefType::Trigger), None).into_iter().next();
-        ("def", placed.map(Into::into).or_else(any).unwrap_or("Trigger_New".to_owned()), String::new())
-    };
-    match Item::read(format!("{} _ {corners}{arrival}", kind.schema().keyword).as_bytes()) {
-        Some(item) => item.with(key, Some(&name)),
-        None => refuse!("a {} is not drawn as a volume", kind.schema().label),
-    }
-}
-
-impl Item {
-    /// The item moved by `offset`. Numbers on an axis that it does not move along are untouched.
-    pub fn moved(&self, offset: Vec3) -> Result<Self, Refusal> {
-        let shift = |point: Vec3| Vec3::select(offset.cmpeq(Vec3::ZERO), point, (point + offset).map(tidy));
-        if let Some(corners) = self.corners() {
-            return self.with_corners(corners.map(shift));
-        }
-        let mut moved = self.clone();
-        for key in ["position", "target"] {
-            if let Some(point) = self.vector(key).filter(|_| offset != Vec3::ZERO) {
-                moved = moved.with_vector(key, shift(point))?;
-            }
-        }
-        Ok(moved)
-    }
 }

@@ -8,6 +8,7 @@ mod ozls_edits;
 mod ozls_reading;
 mod ozone_edits;
 mod ozone_reading;
+mod ozone_shaping;
 mod scripts;
 
 use bstr::BString;

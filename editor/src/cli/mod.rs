@@ -58,9 +58,9 @@ enum Command {
     Rename(rename::Arguments),
     /// Print what a monster's moveset is doing at given times, one JSON object a line
     Sample(monster::SampleArguments),
-    /// Print what a monster costs to draw, beside its limits
+    /// Print what a monster or a world costs to draw, beside its limits
     Budget {
-        /// A .monster.ron file
+        /// A .monster.ron or .ozone file
         file: PathBuf,
         /// Print JSON instead of a table
         #[arg(long)]

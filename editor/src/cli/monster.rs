@@ -98,7 +98,10 @@ pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
 }
 
 pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
-    let meters = open_monster(path)?.meters();
+    let meters = match Input::open(path)?.document.world() {
+        Some(world) => world.meters(),
+        None => open_monster(path)?.meters().to_vec(),
+    };
     if as_json {
         return Ok(Output::json(&json!({ "meters": meters })));
     }

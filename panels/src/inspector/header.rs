@@ -42,7 +42,15 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
             ui,
             icon::SELECTION,
             tokens.muted,
-            &format!("The last of {} selected.", view.state.selection.len()),
+            &format!(
+                "The last of {} selected.{}",
+                view.state.selection.len(),
+                if target.item.is_some() && document.world().is_some() {
+                    " A change goes to each that has the field."
+                } else {
+                    ""
+                }
+            ),
         );
     }
     let findings = view.report.in_file(target.file).iter();

@@ -11,7 +11,8 @@ mod objectives;
 use egui::{Align, Align2, Id, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::field::{Property, ValueKind};
-use ozforge_core::{Document, Target, properties};
+use ozforge_core::ozone::ops;
+use ozforge_core::{Document, ItemId, Target, properties};
 
 use crate::View;
 use crate::theme::{self, ROW_HEIGHT, tokens};
@@ -110,6 +111,12 @@ impl Inspector {
     }
 }
 
+/// The other selected lines of the target's world.
+fn peers(view: &View<'_>, target: Target) -> impl Iterator<Item = ItemId> {
+    let is_world = view.files.get(target.file).is_some_and(|document| document.world().is_some());
+    view.state.selected_items(target.file).filter(move |&id| is_world && Some(id) != target.item)
+}
+
 /// Returns the key and the reason if the format cannot hold the value.
 fn carry_out(
     view: &mut View<'_>,
@@ -140,7 +147,11 @@ fn carry_out(
                 if value.is_some() { "Set" } else { "Reset" },
                 property.label().to_lowercase()
             );
-            view.edit(label, move |edit| properties::set(edit, target, &key, value.as_deref()));
+            let others: Vec<_> = peers(view, target).collect();
+            view.edit(label, move |edit| {
+                ops::set_alike(edit, target, &others, &key, value.as_deref())?;
+                properties::set(edit, target, &key, value.as_deref())
+            });
             view.preview(None);
         }
     }

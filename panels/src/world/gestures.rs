@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use ozforge_core::ozone::{Item, Kind, World, ops};
+use ozforge_core::ozone::{Item, Kind, World, placing};
 use ozforge_core::preview::{Pending, Preview};
 use ozforge_core::{FileId, Files, ItemId, Refusal};
 use ozforge_viewport::Ray;
@@ -29,11 +29,11 @@ pub(super) struct Aim {
 }
 
 impl Drag {
-    pub fn label(&self) -> String {
+    pub fn label(&self) -> &'static str {
         match self {
-            Self::Draw(kind, _) => format!("Draw {}", kind.schema().keyword),
-            Self::Move(..) => "Move".to_owned(),
-            Self::Resize(..) => "Resize".to_owned(),
+            Self::Draw(..) => "Draw",
+            Self::Move(..) => "Move",
+            Self::Resize(..) => "Resize",
         }
     }
 
@@ -56,7 +56,8 @@ impl Drag {
             Self::Draw(kind, drag) => {
                 let bounds = drag.update(aim.ray, aim.grid)?;
                 (
-                    ops::new_volume(files, file, *kind, bounds).map(|item| Pending::NewItem(Arc::new(item))),
+                    placing::new_item(files, file, *kind, None, bounds)
+                        .map(|item| Pending::NewItem(Arc::new(item))),
                     ("Size", bounds.size()),
                 )
             }
@@ -66,7 +67,7 @@ impl Drag {
             }
             Self::Resize(id, drag) => {
                 let bounds = drag.update(aim.ray, aim.grid)?;
-                (changed(&[*id], &|item| item.with_corners(bounds)), ("Size", bounds.size()))
+                (changed(&[*id], &|item| item.resized(bounds)), ("Size", bounds.size()))
             }
         };
         Some(change.map(|change| Progress { preview: Preview { file, change }, measure }))

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
+use ozforge_core::ozone::{KINDS, World};
 use ozforge_core::{ItemId, Target};
 
 use super::looks;
@@ -29,7 +30,8 @@ impl Outliner {
             return widgets::empty_state(ui, icon::LIST_BULLETS, "No world", "Open one from the project.");
         };
         let search = widgets::toolbar(ui, |ui| {
-            widgets::search_box(ui, &mut self.query, "Search items", ui.available_width())
+            kinds_menu(ui, view, world);
+            widgets::search_box(ui, &mut self.query, "Search items", ui.available_size_before_wrap().x)
         });
         if self.built.replace(document.revision()) != Some(document.revision()) || search.changed() {
             let needle = self.query.to_lowercase();
@@ -95,4 +97,32 @@ impl Outliner {
             });
         });
     }
+}
+
+/// Hides kinds from the viewport, or shows one alone.
+fn kinds_menu(ui: &mut Ui, view: &mut View<'_>, world: &World) {
+    let hidden = &view.state.hidden_kinds;
+    let glyph = if hidden.is_empty() { icon::EYE } else { icon::EYE_SLASH };
+    let button = widgets::icon_button(ui, glyph, "Show or hide kinds", !hidden.is_empty());
+    egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(220.0);
+        if ui.add_enabled(!hidden.is_empty(), egui::Button::new("Show all")).clicked() {
+            view.update(|state| state.hidden_kinds.clear());
+        }
+        for schema in KINDS.iter().filter(|schema| world.of_kind(schema.kind).next().is_some()) {
+            let (kind, mut is_shown) = (schema.kind, !hidden.contains(&schema.kind));
+            ui.horizontal(|ui| {
+                let only = format!("Show only: {}", schema.label);
+                if widgets::icon_button(ui, icon::CROSSHAIR_SIMPLE, &only, false).clicked() {
+                    let others = KINDS.iter().map(|other| other.kind).filter(move |&other| other != kind);
+                    view.update(|state| state.hidden_kinds = others.collect());
+                }
+                if ui.checkbox(&mut is_shown, schema.label).changed() {
+                    view.update(move |state| {
+                        _ = state.hidden_kinds.remove(&kind) || state.hidden_kinds.insert(kind)
+                    });
+                }
+            });
+        }
+    });
 }

@@ -1,84 +1,34 @@
-//! The world in 3D, and the tools that work in it.
+//! The world in 3D.
 
 use std::collections::HashMap;
 
-use egui::{CursorIcon, Key, Pos2, Ui};
+use egui::Ui;
 use egui_phosphor::regular as icon;
 use glam::Vec3;
-use ozforge_core::ozone::{Kind, World, ops};
+use ozforge_core::ozone::collision;
 use ozforge_core::space::{Bounds, to_file, to_view};
-use ozforge_core::{Document, FileId, ItemId, Target};
+use ozforge_core::{FileId, ItemId};
 use ozforge_viewport::Camera;
-use ozforge_viewport::world::{DrawBox, Move, Resize, Scene};
+use ozforge_viewport::world::{Collision, Scene};
 
-use super::gestures::{Aim, Drag};
-use super::{looks, overlay};
+use super::pointer::Pointer;
+use super::stage::Stage;
+use super::tools::{Tool, Tools};
+use super::{commands, looks, overlay};
 use crate::theme::{self, AXES};
 use crate::view3d::{self, View3d};
 use crate::{Command, View, widgets};
 
-const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-/// Each tool, with the kind of volume that it draws.
-const TOOLS: [(Command, &str, Option<Kind>); 3] = [
-    (Command::SelectTool, "Select", None),
-    (Command::TriggerTool, "Trigger", Some(Kind::Trigger)),
-    (Command::PortalTool, "Portal", Some(Kind::Portal)),
-];
-
+#[derive(Default)]
 pub struct WorldViewport {
     scene: Option<(FileId, Scene)>,
+    /// With the revision that it was built from, while something needs it.
+    collision: Option<(u64, Collision)>,
     cameras: HashMap<FileId, Camera>,
-    draws: Option<Kind>,
-    snaps: bool,
-    /// An index into [`GRID_SIZES`].
-    grid: usize,
-    drag: Option<Drag>,
+    tools: Tools,
+    pointer: Pointer,
     /// The count of openings that the camera has followed.
     openings: u64,
-}
-
-impl Default for WorldViewport {
-    fn default() -> Self {
-        Self {
-            scene: None,
-            cameras: HashMap::new(),
-            draws: None,
-            snaps: true,
-            grid: 3,
-            drag: None,
-            openings: 0,
-        }
-    }
-}
-
-/// What one frame's input acts on.
-struct Stage<'a> {
-    file: FileId,
-    world: &'a World,
-    scene: &'a Scene,
-    view3d: &'a View3d,
-    icons: &'a [overlay::Icon],
-    selected: &'a [ItemId],
-}
-
-impl Stage<'_> {
-    fn ray(&self, pointer: Pos2) -> ozforge_viewport::Ray {
-        self.view3d.ray(pointer).map(to_file)
-    }
-
-    /// The item under the pointer, and the point at which it would be held.
-    fn pick(&self, pointer: Pos2) -> Option<(ItemId, Vec3)> {
-        let ray = self.ray(pointer);
-        let icon = overlay::icon_at(self.icons, pointer)
-            .map(|icon| (icon.marker.id, ray.at(icon.marker.position.distance(ray.origin))));
-        icon.or_else(|| self.scene.pick(ray).map(|hit| (hit.id, hit.point)))
-    }
-
-    /// The one selected volume, which has handles.
-    fn volume(&self) -> Option<(ItemId, Bounds)> {
-        let &[id] = self.selected else { return None };
-        Some((id, self.scene.item(id).filter(|item| item.bounds().is_some())?.corners()?))
-    }
 }
 
 impl WorldViewport {
@@ -91,17 +41,28 @@ impl WorldViewport {
             return widgets::empty_state(ui, icon::FILE_LOCK, "This world cannot be shown", &reason);
         };
         let selected: Vec<ItemId> = view.state.selected_items(file).collect();
-        self.commands(view, file, &selected);
-        self.toolbar(ui, view, document);
+        self.tools.ui(ui, view, file, document);
+        let needs_collision = self.tools.shows_collision || matches!(self.tools.tool, Tool::Arrival { .. });
+        self.collision.take_if(|(built, _)| *built != document.revision());
+        let collision = needs_collision.then(|| {
+            &self
+                .collision
+                .get_or_insert_with(|| (document.revision(), Collision::new(collision::solids(world))))
+                .1
+        });
+        let collision = collision.cloned();
 
         let fresh = || {
-            Scene::new(|kind| {
+            Scene::new(view.state.hidden_kinds.clone(), |kind| {
                 let color = looks::of(kind).color;
                 [color.r(), color.g(), color.b()]
             })
         };
-        let mut scene =
-            self.scene.take().filter(|(shown, _)| *shown == file).map_or_else(fresh, |(_, scene)| scene);
+        let mut scene = self
+            .scene
+            .take()
+            .filter(|(shown, scene)| *shown == file && scene.hidden == view.state.hidden_kinds)
+            .map_or_else(fresh, |(_, scene)| scene);
         let preview = view.state.preview.as_ref().filter(|preview| preview.file == file);
         scene.update(world, document.revision(), preview.map(|preview| &preview.change));
 
@@ -111,63 +72,25 @@ impl WorldViewport {
         });
         self.cameras.insert(file, camera);
         let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
-        view3d.draw(
-            ui,
-            scene.batches(&selected, view3d::rgb(theme::hue::YELLOW)),
-            GRID_SIZES[self.grid],
-            reach,
-            [AXES[0], AXES[1]],
-            false,
-        );
+        let mut batches = scene.batches(&selected, view3d::rgb(theme::hue::YELLOW));
+        if let Some(collision) = collision.as_ref().filter(|_| self.tools.shows_collision) {
+            batches[0] = collision.batch();
+        }
+        view3d.draw(ui, batches, self.tools.grid(), reach, [AXES[0], AXES[1]], false);
 
         let icons = overlay::icons(&view3d, &scene);
         let stage = Stage { file, world, scene: &scene, view3d: &view3d, icons: &icons, selected: &selected };
+        stage.paint_guides(ui, view);
         overlay::paint_icons(ui, &view3d, &scene, &icons, &selected);
-        if let Some((_, bounds)) = stage.volume().filter(|_| self.draws.is_none()) {
+        if let Some((_, bounds)) = stage.resizable().filter(|_| self.tools.tool == Tool::Select) {
             overlay::paint_handles(ui, &view3d, bounds);
         }
         view3d.compass(Vec3::AXES.map(to_view));
-        view3d.hint(ui, self.hint(&stage));
-        self.pointer(ui, view, &stage);
+        view3d.hint(ui, self.pointer.hint(&stage, self.tools.tool));
+        commands::run(ui, view, &stage, self.tools.grid());
+        let solids = collision.as_ref().map_or(&[][..], |collision| &collision.solids);
+        self.pointer.handle(ui, view, &stage, &mut self.tools, solids);
         self.scene = Some((file, scene));
-    }
-
-    fn commands(&mut self, view: &mut View<'_>, file: FileId, selected: &[ItemId]) {
-        if let Some(&(_, _, draws)) = TOOLS.iter().find(|(command, ..)| view.fired(*command)) {
-            self.draws = draws;
-        }
-        self.snaps ^= view.fired(Command::Snap);
-        self.grid = (self.grid + usize::from(view.fired(Command::CoarserGrid)))
-            .saturating_sub(usize::from(view.fired(Command::FinerGrid)))
-            .min(GRID_SIZES.len() - 1);
-        if view.fired(Command::Duplicate) && !selected.is_empty() {
-            let (ids, offset) =
-                (selected.to_vec(), Vec3::new(1.0, 1.0, 0.0) * GRID_SIZES[self.grid].max(1.0));
-            view.edit("Duplicate", move |edit| ops::duplicate(edit, file, &ids, offset));
-        }
-        if view.fired(Command::Delete) && !selected.is_empty() {
-            let ids = selected.to_vec();
-            view.edit("Delete", move |edit| ops::delete(edit, file, &ids));
-        }
-    }
-
-    fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>, document: &Document) {
-        widgets::toolbar(ui, |ui| {
-            ui.add_space(4.0);
-            ui.label(egui::RichText::new(document.title()).font(theme::strong(13.0)));
-            widgets::divider(ui);
-            for (command, text, draws) in TOOLS {
-                widgets::command_button(ui, view, command, text, self.draws == draws);
-            }
-            widgets::divider(ui);
-            widgets::command_button(ui, view, Command::Snap, "Snap", self.snaps);
-            let sizes = GRID_SIZES.iter().enumerate().map(|(index, size)| (index, format!("Grid {size}")));
-            self.grid = widgets::menu_choice(ui, "Grid size", self.grid, sizes, 88.0).unwrap_or(self.grid);
-            widgets::divider(ui);
-            for command in [Command::Frame, Command::Duplicate, Command::Delete] {
-                widgets::command_button(ui, view, command, "", false);
-            }
-        });
     }
 
     /// This world's camera: on the selection if asked, or if an item was just opened.
@@ -193,97 +116,5 @@ impl WorldViewport {
             camera.frame(bounds.map(to_view), View3d::size_in(ui));
         }
         camera
-    }
-
-    fn hint(&self, stage: &Stage<'_>) -> &'static str {
-        match (&self.drag, self.draws) {
-            (Some(Drag::Move(..)), _) => "Hold Shift to move up and down · Esc cancels",
-            (Some(_), _) => "Esc cancels",
-            (None, Some(_)) => "Drag on a floor or a wall to draw the box · Esc leaves the tool",
-            _ if stage.volume().is_some() => {
-                "Drag a handle to resize · drag the box to move it, with Shift up and down"
-            }
-            _ if !stage.selected.is_empty() => {
-                "Drag the selection to move it, with Shift up and down · F frames it"
-            }
-            _ => "Click to select · right-drag and WASD to fly · Alt+drag to orbit",
-        }
-    }
-
-    fn pointer(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>) {
-        let response = &stage.view3d.response;
-        if self.draws.is_some() && response.hovered() {
-            ui.set_cursor_icon(CursorIcon::Crosshair);
-        }
-        if ui.input(|input| input.key_pressed(Key::Escape)) {
-            match self.drag.take() {
-                Some(_) => view.preview(None),
-                None => self.draws = None,
-            }
-        }
-        if let Some(pointer) =
-            response.interact_pointer_pos().filter(|_| response.clicked() && self.draws.is_none())
-        {
-            match stage.pick(pointer) {
-                Some((id, _)) => view.click_select(ui, Target::item(stage.file, id)),
-                None => view.select([]),
-            }
-        }
-        if let Some(origin) = stage.view3d.drag_start() {
-            self.drag = self.begin(view, stage, origin);
-        }
-        self.follow(ui, view, stage);
-    }
-
-    fn begin(&self, view: &mut View<'_>, stage: &Stage<'_>, origin: Pos2) -> Option<Drag> {
-        let ray = stage.ray(origin);
-        if let Some(kind) = self.draws {
-            let ground = || Some((ray.meet_plane(Vec3::ZERO, Vec3::Z)?, Vec3::Z));
-            let (point, normal) =
-                stage.scene.surface(ray).map(|hit| (hit.point, hit.normal)).or_else(ground)?;
-            return Some(Drag::Draw(kind, DrawBox::begin(point, normal)));
-        }
-        if let Some((id, bounds)) = stage.volume()
-            && let Some(face) = overlay::handle_at(stage.view3d, bounds, origin)
-        {
-            return Some(Drag::Resize(id, Resize::begin(bounds, face, ray)));
-        }
-        let (id, point) = stage.pick(origin)?;
-        if stage.selected.contains(&id) {
-            return Some(Drag::Move(stage.selected.to_vec(), Move::begin(point)));
-        }
-        // A brush must be selected first, or every stray drag would shift the floor.
-        stage.scene.item(id)?.brush().is_none().then(|| {
-            view.select([Target::item(stage.file, id)]);
-            Drag::Move(vec![id], Move::begin(point))
-        })
-    }
-
-    fn follow(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>) {
-        let Some(drag) = &self.drag else { return };
-        let aim = ui.pointer_latest_pos().map(|pointer| Aim {
-            ray: stage.ray(pointer),
-            grid: if self.snaps { GRID_SIZES[self.grid] } else { 0.0 },
-            is_vertical: ui.input(|input| input.modifiers.shift),
-        });
-        let latest = match aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim)) {
-            Some(Ok(progress)) => {
-                overlay::paint_measure(ui, stage.view3d, progress.measure.0, progress.measure.1);
-                Some(progress.preview)
-            }
-            Some(Err(refusal)) => {
-                view.refuse(refusal);
-                None
-            }
-            None => view.state.preview.clone(),
-        };
-        if stage.view3d.response.dragged() {
-            return view.preview(latest);
-        }
-        match latest {
-            Some(preview) => view.commit(drag.label(), preview),
-            None => view.preview(None),
-        }
-        (self.drag, self.draws) = (None, None);
     }
 }

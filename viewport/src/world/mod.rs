@@ -1,8 +1,10 @@
 //! A world in the viewport. Rays, boxes and points here are in the file's space, with Z up.
 
+mod collision;
 mod drags;
 mod scene;
 mod surfaces;
 
+pub use collision::Collision;
 pub use drags::{DrawBox, Face, Move, Resize};
 pub use scene::{Hit, Marker, Scene};

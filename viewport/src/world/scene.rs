@@ -45,6 +45,8 @@ struct Slot {
 }
 
 pub struct Scene {
+    /// The kinds that are neither drawn nor picked.
+    pub hidden: BTreeSet<Kind>,
     color_of: fn(Kind) -> [u8; 3],
     slots: Vec<Option<Slot>>,
     slot_of: HashMap<ItemId, usize>,
@@ -64,10 +66,11 @@ pub struct Scene {
 
 impl Scene {
     /// `color_of` gives each kind of volume its colour.
-    pub fn new(color_of: fn(Kind) -> [u8; 3]) -> Self {
+    pub fn new(hidden: BTreeSet<Kind>, color_of: fn(Kind) -> [u8; 3]) -> Self {
         let (slots, slot_of, free, markers, index, solid, glass, highlight, previewed) = Default::default();
         let (highlighted, revision, draft) = (None, None, ItemId::fresh());
         Self {
+            hidden,
             color_of,
             slots,
             slot_of,
@@ -104,6 +107,9 @@ impl Scene {
         };
         self.previewed.extend(overlay.iter().map(|&(id, _)| id));
         wanted.extend(overlay.into_iter().map(|(id, item)| (id, Some(item))));
+        for item in wanted.values_mut() {
+            item.take_if(|item| item.kind().is_some_and(|kind| self.hidden.contains(&kind)));
+        }
         wanted.retain(|&id, item| self.item(id).map(Arc::as_ptr) != item.as_ref().map(Arc::as_ptr));
         let touched: Vec<usize> = wanted.into_iter().filter_map(|(id, item)| self.place(id, item)).collect();
         self.reindex(&touched);
@@ -174,6 +180,10 @@ impl Scene {
         Some(&self.slots[*self.slot_of.get(&id)?].as_ref()?.item)
     }
 
+    pub fn items(&self) -> impl Iterator<Item = (ItemId, &Item)> {
+        self.slots.iter().flatten().map(|slot| (slot.id, &*slot.item))
+    }
+
     pub fn markers(&self) -> impl Iterator<Item = &Marker> {
         self.markers.values()
     }
@@ -193,18 +203,26 @@ impl Scene {
         self.cast(ray, |_, alpha| alpha == 255)
     }
 
-    /// What a click along the ray is aimed at. A zone, or a volume that holds the eye, is not.
-    pub fn pick(&self, ray: Ray) -> Option<Hit> {
-        self.cast(ray, |item, alpha| {
-            alpha > 0 && !item.corners().is_some_and(|volume| volume.contains(ray.origin))
+    /// The height of the first solid surface under `point`, or just over it, that is not among `passed`.
+    pub fn floor_under(&self, point: Vec3, passed: &[ItemId]) -> Option<f32> {
+        let ray = Ray { origin: point + Vec3::Z * 0.05, direction: -Vec3::Z };
+        self.cast(ray, |slot, alpha| alpha == 255 && !passed.contains(&slot.id)).map(|hit| hit.point.z)
+    }
+
+    /// What a click along the ray is aimed at, behind `passed`. A zone, or a volume that holds the eye, is not.
+    pub fn pick(&self, ray: Ray, passed: &[ItemId]) -> Option<Hit> {
+        self.cast(ray, |slot, alpha| {
+            alpha > 0
+                && !passed.contains(&slot.id)
+                && !slot.item.corners().is_some_and(|volume| volume.contains(ray.origin))
         })
     }
 
-    fn cast(&self, ray: Ray, counts: impl Fn(&Item, u8) -> bool) -> Option<Hit> {
+    fn cast(&self, ray: Ray, counts: impl Fn(&Slot, u8) -> bool) -> Option<Hit> {
         let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
         let meet = |slot: u32| {
             let slot = self.slots[slot as usize].as_ref()?;
-            let (brush, _) = slot.shape.filter(|(_, color)| counts(&slot.item, color[3]))?;
+            let (brush, _) = slot.shape.filter(|(_, color)| counts(slot, color[3]))?;
             let mut nearest: Option<Hit> = None;
             brush.polygons(|polygon| {
                 let corners = polygon.corners;
@@ -223,7 +241,7 @@ impl Scene {
         meet(self.index.cast_ray(&probe, f32::MAX, |slot, _| meet(slot).map(|hit| hit.distance))?.0)
     }
 
-    /// As many for a world of one brush as for any other.
+    /// As many for a world of one brush as for any other. The first is the solid brushes.
     pub fn batches(&mut self, selected: &[ItemId], accent: Vec3) -> Vec<Batch> {
         if self.highlighted.as_deref() != Some(selected) {
             let mut vertices = Vec::new();

@@ -1,0 +1,237 @@
+//! What clicks and drags in the world viewport do, under each tool.
+
+use egui::{Align2, CursorIcon, Key, Pos2, Rect, StrokeKind, Ui, vec2};
+use glam::Vec3;
+use ozforge_core::index::NameKind;
+use ozforge_core::number::{joined, snap};
+use ozforge_core::ozone::{Item, Kind, collision, placing};
+use ozforge_core::preview::Pending;
+use ozforge_core::space::Bounds;
+use ozforge_core::{FileId, ItemId, Refusal, Target, properties};
+use ozforge_viewport::world::{DrawBox, Move, Resize};
+
+use super::gestures::{Aim, Drag};
+use super::overlay;
+use super::stage::Stage;
+use super::tools::{Tool, Tools};
+use crate::theme::tokens;
+use crate::{Command, View};
+
+#[derive(Default)]
+pub(super) struct Pointer {
+    drag: Option<Drag>,
+    marquee: Option<Pos2>,
+    /// Where the last clicks were, and what they picked, nearest first.
+    clicked: (Pos2, Vec<ItemId>),
+}
+
+fn target_world(view: &View<'_>, portal: &Item) -> Option<FileId> {
+    view.files.index().resolve(NameKind::World, &portal.text("world")?, None)
+}
+
+/// On the grid along the surface, and at the surface's own height off it.
+fn snapped((point, normal): (Vec3, Vec3), grid: f32) -> Vec3 {
+    let on_grid = point.map(|value| snap(value, grid.max(0.01)));
+    Vec3::select(normal.abs().cmpgt(Vec3::splat(0.5)), point.map(|value| snap(value, 0.01)), on_grid)
+}
+
+impl Pointer {
+    pub fn hint(&self, stage: &Stage<'_>, tool: Tool) -> &'static str {
+        match (&self.drag, tool) {
+            (Some(Drag::Move(..)), _) => "Hold Shift to move up and down · Esc cancels",
+            (Some(_), _) => "Esc cancels",
+            (None, Tool::Arrival { .. }) => "Click where the player arrives · Esc goes back",
+            (None, Tool::Place(kind)) if placing::is_drawn(kind) => {
+                "Drag on a floor or a wall to draw the box · Esc leaves the tool"
+            }
+            (None, Tool::Place(_)) => "Click on a floor or a wall to place it · Esc leaves the tool",
+            _ if stage.selected_items().any(|item| item.kind() == Some(Kind::Portal)) => {
+                "A picks the arrival point · double-click goes through · drag a handle to resize"
+            }
+            _ if stage.resizable().is_some() => {
+                "Drag a handle to resize · drag the box to move it, with Shift up and down"
+            }
+            _ if !stage.selected.is_empty() => {
+                "Drag the selection to move it, with Shift up and down · F frames it"
+            }
+            _ => "Click or drag to select · right-drag and WASD to fly · Alt+drag to orbit",
+        }
+    }
+
+    pub fn handle(
+        &mut self,
+        ui: &Ui,
+        view: &mut View<'_>,
+        stage: &Stage<'_>,
+        tools: &mut Tools,
+        solids: &[Bounds],
+    ) {
+        let response = &stage.view3d.response;
+        if tools.tool != Tool::Select && response.hovered() {
+            ui.set_cursor_icon(CursorIcon::Crosshair);
+        }
+        if view.fired(Command::PickArrival) {
+            begin_arrival(view, stage, tools);
+        } else if let Tool::Arrival { file, portal, within } = tools.tool {
+            if within != stage.file
+                || pick_arrival(ui, view, stage, Target::item(file, portal), tools.snap(), solids)
+            {
+                tools.choose(Tool::Select);
+            }
+            return;
+        }
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.marquee = None;
+            match self.drag.take() {
+                Some(_) => view.preview(None),
+                None => tools.choose(Tool::Select),
+            }
+        }
+        match (response.interact_pointer_pos().filter(|_| response.clicked()), tools.tool) {
+            (Some(at), Tool::Place(kind)) if !placing::is_drawn(kind) => {
+                if let Some(point) = stage.surface(at).map(|hit| snapped(hit, tools.snap())) {
+                    tools.place(view, stage.file, kind, Bounds::between(point, point));
+                }
+            }
+            (Some(at), Tool::Select) => self.click(ui, view, stage, at),
+            _ => {}
+        }
+        if let Some(origin) = stage.view3d.drag_start() {
+            self.drag = begin(view, stage, tools, origin);
+            self.marquee = Some(origin).filter(|_| self.drag.is_none() && tools.tool == Tool::Select);
+        }
+        self.follow_marquee(ui, view, stage);
+        self.follow(ui, view, stage, tools);
+    }
+
+    /// Selects what is under the pointer; on the same spot again, what is behind that.
+    fn click(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, at: Pos2) {
+        let (spot, passed) = &mut self.clicked;
+        let is_again = std::mem::replace(spot, at).distance(at) < 3.0
+            && passed.last().is_some_and(|last| stage.selected == [*last])
+            && ui.input(|input| input.modifiers.is_none());
+        let portal =
+            stage.selected_items().next().filter(|_| is_again && stage.view3d.response.double_clicked());
+        if let Some(world) = portal.and_then(|portal| target_world(view, portal)) {
+            return view.open(Target::file(world));
+        }
+        if !is_again || stage.pick(at, passed).is_none() {
+            passed.clear();
+        }
+        match stage.pick(at, passed) {
+            Some((id, _)) => {
+                passed.push(id);
+                view.click_select(ui, Target::item(stage.file, id));
+            }
+            None => view.select([]),
+        }
+    }
+
+    fn follow_marquee(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>) {
+        let Some((from, to)) = self.marquee.zip(ui.pointer_latest_pos()) else { return };
+        let (area, accent) = (Rect::from_two_pos(from, to), tokens(ui).accent);
+        stage.view3d.painter.rect(area, 0, accent.gamma_multiply(0.1), (1.0, accent), StrokeKind::Inside);
+        if !stage.view3d.response.dragged() {
+            let adds = ui.input(|input| input.modifiers.command || input.modifiers.shift);
+            let kept = stage.selected.iter().copied().filter(|_| adds);
+            let ids: std::collections::BTreeSet<_> = kept.chain(stage.enclosed(area)).collect();
+            view.select(ids.into_iter().map(|id| Target::item(stage.file, id)));
+            self.marquee = None;
+        }
+    }
+
+    fn follow(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
+        let Some(drag) = &self.drag else { return };
+        let aim = ui.pointer_latest_pos().map(|pointer| Aim {
+            ray: stage.ray(pointer),
+            grid: tools.snap(),
+            is_vertical: ui.input(|input| input.modifiers.shift),
+        });
+        let latest = match aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim)) {
+            Some(Ok(progress)) => {
+                overlay::paint_measure(ui, stage.view3d, progress.measure.0, progress.measure.1);
+                Some(progress.preview)
+            }
+            Some(Err(refusal)) => {
+                view.refuse(refusal);
+                None
+            }
+            None => view.state.preview.clone(),
+        };
+        if stage.view3d.response.dragged() {
+            return view.preview(latest);
+        }
+        match (&latest, drag) {
+            (Some(preview), &Drag::Draw(kind, _)) if let Pending::NewItem(item) = &preview.change => {
+                item.bounds()
+                    .into_iter()
+                    .for_each(|bounds| tools.place(view, stage.file, kind, item.corners().unwrap_or(bounds)));
+                view.preview(None);
+            }
+            (Some(preview), _) => view.commit(drag.label(), preview.clone()),
+            (None, _) => view.preview(None),
+        }
+        self.drag = None;
+    }
+}
+
+fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) -> Option<Drag> {
+    if let Tool::Place(kind) = tools.tool {
+        let (point, normal) = stage.surface(origin).filter(|_| placing::is_drawn(kind))?;
+        return Some(Drag::Draw(kind, DrawBox::begin(point, normal)));
+    }
+    if let Some((id, bounds)) = stage.resizable()
+        && let Some(face) = overlay::handle_at(stage.view3d, bounds, origin)
+    {
+        return Some(Drag::Resize(id, Resize::begin(bounds, face, stage.ray(origin))));
+    }
+    let (id, point) = stage.pick(origin, &[])?;
+    if stage.selected.contains(&id) {
+        return Some(Drag::Move(stage.selected.to_vec(), Move::begin(point)));
+    }
+    // A brush must be selected first, or every marquee would shift the floor.
+    stage.scene.item(id)?.brush().is_none().then(|| {
+        view.select([Target::item(stage.file, id)]);
+        Drag::Move(vec![id], Move::begin(point))
+    })
+}
+
+/// Goes to the selected portal's target world, to click there.
+fn begin_arrival(view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
+    match stage.selected.last().zip(stage.selected_items().last().and_then(|item| target_world(view, item))) {
+        Some((&portal, within)) => {
+            tools.choose(Tool::Arrival { file: stage.file, portal, within });
+            view.update(move |state| state.world = Some(within));
+        }
+        None => view.refuse(Refusal("select a portal whose target world exists".to_owned())),
+    }
+}
+
+/// Shows a player at the pointer. Returns whether the picking is over.
+fn pick_arrival(
+    ui: &Ui,
+    view: &mut View<'_>,
+    stage: &Stage<'_>,
+    portal: Target,
+    grid: f32,
+    solids: &[Bounds],
+) -> bool {
+    let (response, player) = (&stage.view3d.response, view.files.settings().player);
+    if let Some((at, hit)) = response.hover_pos().and_then(|at| Some((at, stage.surface(at)?))) {
+        let eye = snapped(hit, grid) + Vec3::Z * player.eye;
+        let fits = solids.iter().all(|&solid| collision::overlap(solid, player.body_at(eye)).is_none());
+        let (text, color) =
+            if fits { ("Fits", tokens(ui).good) } else { ("Inside a solid", tokens(ui).error) };
+        stage.figure(player, eye, color);
+        stage.view3d.tag(ui, at + vec2(16.0, 16.0), Align2::LEFT_TOP, text, color);
+        if response.clicked() {
+            let spawn = joined(&eye.map(ozforge_core::number::tidy).to_array());
+            view.edit("Set the arrival", move |edit| properties::set(edit, portal, "spawn", Some(&spawn)));
+        }
+    }
+    let is_over = response.clicked() || ui.input(|input| input.key_pressed(Key::Escape));
+    if is_over {
+        view.update(move |state| state.world = Some(portal.file));
+    }
+    is_over
+}

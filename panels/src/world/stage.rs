@@ -1,0 +1,67 @@
+//! What one frame's input acts on, and what the pointer is over.
+
+use egui::{Pos2, Rect};
+use glam::Vec3;
+use ozforge_core::ozone::{Item, World};
+use ozforge_core::space::{Bounds, to_file, to_view};
+use ozforge_core::{FileId, ItemId};
+use ozforge_viewport::Ray;
+use ozforge_viewport::world::Scene;
+
+use super::overlay;
+use crate::view3d::View3d;
+
+pub(super) struct Stage<'a> {
+    pub file: FileId,
+    pub world: &'a World,
+    pub scene: &'a Scene,
+    pub view3d: &'a View3d,
+    pub icons: &'a [overlay::Icon],
+    pub selected: &'a [ItemId],
+}
+
+impl Stage<'_> {
+    pub fn ray(&self, pointer: Pos2) -> Ray {
+        self.view3d.ray(pointer).map(to_file)
+    }
+
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        self.view3d.project(to_view(point))
+    }
+
+    /// As they are shown, preview included.
+    pub fn selected_items(&self) -> impl Iterator<Item = &Item> {
+        self.selected.iter().filter_map(|&id| Some(&**self.scene.item(id)?))
+    }
+
+    /// The item under the pointer that is not among `passed`, and the point at which it would be held.
+    pub fn pick(&self, pointer: Pos2, passed: &[ItemId]) -> Option<(ItemId, Vec3)> {
+        let ray = self.ray(pointer);
+        let icon = (overlay::icon_at(self.icons, pointer).filter(|icon| !passed.contains(&icon.marker.id)))
+            .map(|icon| (icon.marker.id, ray.at(icon.marker.position.distance(ray.origin))));
+        icon.or_else(|| self.scene.pick(ray, passed).map(|hit| (hit.id, hit.point)))
+    }
+
+    /// The point and normal of the surface under the pointer, or else of the ground plane.
+    pub fn surface(&self, pointer: Pos2) -> Option<(Vec3, Vec3)> {
+        let ray = self.ray(pointer);
+        let ground = || Some((ray.meet_plane(Vec3::ZERO, Vec3::Z)?, Vec3::Z));
+        self.scene.surface(ray).map(|hit| (hit.point, hit.normal)).or_else(ground)
+    }
+
+    /// The one selected item, if it has handles.
+    pub fn resizable(&self) -> Option<(ItemId, Bounds)> {
+        let &[id] = self.selected else { return None };
+        Some((id, self.scene.item(id)?.resizable_box()?))
+    }
+
+    /// The brushes that lie wholly in `area`, and the entities whose icons do.
+    pub fn enclosed(&self, area: Rect) -> impl Iterator<Item = ItemId> {
+        let holds = move |point: Vec3| self.project(point).is_some_and(|at| area.contains(at));
+        let is_inside = move |item: &Item| match item.brush() {
+            Some(brush) => brush.bounds().corners().into_iter().all(holds),
+            None => item.location().is_some_and(holds),
+        };
+        self.scene.items().filter(move |(_, item)| is_inside(item)).map(|(id, _)| id)
+    }
+}

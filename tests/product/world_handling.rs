@@ -1,0 +1,131 @@
+//! Placing, selecting and changing many things in a world.
+
+use egui::{Key, Modifiers, vec2};
+use ozforge_tests::{Driver, FileDiff, RealWindow, Scratch, Windowless};
+
+use crate::worlds::{changed_by, pull, spot};
+
+const PIT: &str = "GameData/Worlds/Pit/World.ozone";
+
+#[test]
+fn a_portal_gets_its_arrival_and_ten_brushes_move_in_the_real_window() {
+    let crates = |z: &str| {
+        (0..10).map(|n| format!("add box {}.0 -9.50 {z} 1.0 2 1.00 0 # crate", n * 2 - 9)).collect::<Vec<_>>()
+    };
+    let floor = "add box 0 0 -0.5 40 1 40 0\nplayerstart -15 15 0\npickup A -10 2 0\npickup B -4 9 0\n";
+    let scratch = Scratch::with_files(&[
+        (PIT, format!("{floor}{}\n", crates("1").join("\n"))),
+        ("GameData/Worlds/Yard/World.ozone", "add box 0 0 0.5 40 1 40 0\npickup C 6 -7 1\n".to_owned()),
+    ]);
+    let before = scratch.snapshot();
+    let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
+    let [a, b] = ["A", "B"].map(|pickup| spot(&mut editor, pickup));
+    editor.press(Key::P);
+    editor.drag(a, b);
+    editor.press(Key::A);
+    editor.click("Pickup C icon");
+    editor.find("Pickup A icon");
+    editor.click("Budgets tab");
+    editor.click("Draw calls: 11 of 500");
+    editor.holding(Modifiers::COMMAND, |editor| editor.click("Box, line 1"));
+    editor.press(Key::PageUp);
+    editor.save();
+
+    let (removed, mut added) = (crates("1"), crates("2"));
+    added.push("portal Yard -10 2 0 -4 9 4 6 -7 3 bidir".to_owned());
+    let [removed, added] =
+        [&removed, &added].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(before.diff(&scratch.snapshot()), [FileDiff::new(PIT, &removed, &added)]);
+}
+
+#[test]
+fn a_marquee_selects_and_the_inspector_changes_only_the_edited_part_of_each() {
+    let (_, added) = changed_by(|editor| {
+        let area = egui::Rect::from_two_pos(spot(editor, "A"), spot(editor, "B")).expand(18.0);
+        editor.drag(area.min, area.max);
+        editor.fill("Position Z", "3");
+    });
+    assert_eq!(added, ["pickup A -10 2 3", "pickup B -4 9 3"]);
+}
+
+#[test]
+fn what_is_raised_drops_back_and_opposite_nudges_cancel() {
+    let (_, added) = changed_by(|editor| {
+        editor.click("Pickup A icon");
+        [Key::PageUp, Key::PageUp, Key::ArrowLeft, Key::ArrowUp]
+            .into_iter()
+            .for_each(|key| editor.press(key));
+        let now = ["X", "Y", "Z"].map(|axis| editor.find(&format!("Position {axis}")).value);
+        assert!(now[0] != "-10" && now[1] != "2" && now[2] == "2", "{now:?}");
+        [Key::End, Key::ArrowRight, Key::ArrowDown].into_iter().for_each(|key| editor.press(key));
+    });
+    assert_eq!(added, [""; 0]);
+}
+
+#[test]
+fn a_box_is_drawn_resized_and_turned() {
+    let (_, added) = changed_by(|editor| {
+        let [a, b] = ["A", "B"].map(|pickup| spot(editor, pickup));
+        editor.press(Key::B);
+        editor.drag(a, b);
+        pull(editor, "Handle +Z", "Handle -Z", -2.0);
+        editor.press(Key::R);
+    });
+    assert_eq!(added, ["add box -7 5.5 0.5 6 1 7 90"]);
+}
+
+#[test]
+fn a_light_is_placed_with_a_click_and_a_second_click_picks_what_is_behind() {
+    let (_, added) = changed_by(|editor| {
+        editor.click("Add");
+        editor.type_text("point");
+        editor.press(Key::Enter);
+        editor.click("Pickup C icon");
+        editor.click("Pickup A icon");
+        assert!(editor.find("Pickup A, line 3").selected);
+        editor.click("Pickup A icon");
+        assert!(editor.find("Box, line 1").selected);
+    });
+    assert!(added.contains(&"light point 12 10 3 255 230 200 1 12".to_owned()), "{added:?}");
+}
+
+#[test]
+fn a_new_name_in_the_trigger_tool_makes_its_def_in_the_same_step() {
+    let scratch = Scratch::with_files(&[(PIT, "add box 0 0 -0.5 40 1 40 0\n")]);
+    let before = scratch.snapshot();
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
+    editor.press(Key::T);
+    editor.click("Name to place");
+    editor.type_text("Ambush");
+    editor.press(Key::Enter);
+    let middle = editor.find("World viewport").centre();
+    editor.drag(middle, middle + vec2(90.0, 10.0));
+    editor.save();
+    assert!(scratch.read(PIT).contains("trigger Ambush "));
+    assert!(scratch.snapshot().files().any(|(path, _)| path.ends_with("/Triggers/Ambush.ozls")));
+    editor.undo();
+    editor.save();
+    assert_eq!(before.diff(&scratch.snapshot()), []);
+}
+
+#[test]
+fn a_kind_is_hidden_or_shown_alone() {
+    changed_by(|editor| {
+        editor.click("Show or hide kinds");
+        editor.click("Show only: Trigger");
+        assert!(editor.shows("Trigger Gate icon") && !editor.shows("Pickup A icon"));
+        editor.click("Pickup");
+        assert!(editor.shows("Pickup A icon"));
+    });
+}
+
+#[test]
+fn a_double_click_goes_through_a_portal() {
+    let scratch = Scratch::with_files(&[
+        (PIT, "add box 0 0 -0.5 40 1 40 0\nportal Yard 0 0 0 4 4 4\n"),
+        ("GameData/Worlds/Yard/World.ozone", "pickup C 6 -7 1\n"),
+    ]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
+    editor.double_click("Portal Yard icon");
+    editor.find("Pickup C icon");
+}

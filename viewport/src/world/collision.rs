@@ -1,0 +1,36 @@
+//! The engine's collision boxes, to draw in place of the brushes.
+
+use std::sync::Arc;
+
+use ozforge_core::ozone::geometry::{Brush, Solid};
+use ozforge_core::space::Bounds;
+
+use super::surfaces;
+use crate::{Batch, Geometry, Look, Pass};
+
+const COLOR: [u8; 4] = [104, 186, 164, 255];
+
+#[derive(Clone)]
+pub struct Collision {
+    pub solids: Arc<[Bounds]>,
+    geometry: Geometry,
+}
+
+impl Collision {
+    pub fn new(solids: Vec<Bounds>) -> Self {
+        let mut vertices = Vec::new();
+        for solid in solids
+            .iter()
+            .filter(|solid| solid.min.abs().max(solid.max.abs()).max_element() < surfaces::FARTHEST)
+        {
+            let brush =
+                Brush { solid: Solid::Box { size: solid.size() }, anchor: solid.centre(), turn_degrees: 0.0 };
+            surfaces::add_triangles(&brush, COLOR, &mut vertices);
+        }
+        Self { solids: solids.into(), geometry: Geometry::of(vertices) }
+    }
+
+    pub fn batch(&self) -> Batch {
+        Batch::new(&self.geometry, Pass::Solid, Look::default())
+    }
+}
