@@ -135,6 +135,10 @@ commands! {
         2 TurnRight "Turn right by 15°" ARROW_ARC_RIGHT [NONE Period]
         2 DropToFloor "Drop to the floor" ARROW_LINE_DOWN [NONE End]
         2 PickArrival "Pick the portal's arrival point" MAP_PIN [NONE A]
+        3 PerspectiveView "Perspective view" PERSPECTIVE [NONE Num1]
+        3 TopView "Top view" ARROW_DOWN [NONE Num2]
+        3 FrontView "Front view" ARROW_UP_RIGHT [NONE Num3]
+        3 SideView "Side view" ARROW_RIGHT [NONE Num4]
     }
     Help {
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]

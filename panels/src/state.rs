@@ -29,8 +29,8 @@ pub struct State {
     pub selection: Vec<Target>,
     /// What the World workspace shows.
     pub world: Option<FileId>,
-    /// The kinds of world line that the viewport leaves out.
-    pub hidden_kinds: std::collections::BTreeSet<ozforge_core::ozone::Kind>,
+    /// What the world viewport leaves out.
+    pub hidden: ozforge_viewport::world::Hidden,
     /// What the Monster workspace shows.
     pub monster: Option<FileId>,
     pub playhead: Playhead,

@@ -181,7 +181,10 @@ impl View3d {
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) {
     let (rect, drag) = (response.rect, glam2(response.drag_delta()));
     let (modifiers, is_flying) = ui.input(|input| (input.modifiers, input.pointer.secondary_down()));
-    if response.dragged_by(PointerButton::Middle)
+    let is_steered = response.dragged() && (modifiers.alt || !response.dragged_by(PointerButton::Primary));
+    if camera.is_flat && is_steered {
+        camera.pan(drag, rect.height());
+    } else if response.dragged_by(PointerButton::Middle)
         || modifiers.alt && response.dragged_by(PointerButton::Primary)
     {
         if modifiers.shift { camera.pan(drag, rect.height()) } else { camera.orbit(drag) }

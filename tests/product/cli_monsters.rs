@@ -67,7 +67,9 @@ fn sample_and_budget_refuse_what_they_cannot_use() {
     sample("wide.json", "m", "0").refuses(&["wide.json", "UTF-16"]);
     sample("cut.monster.ron", "m", "0").refuses(&["cut.monster.ron:2"]);
     ozforge(&scratch, &["budget", "cut.monster.ron"]).refuses(&["cut.monster.ron:2"]);
-    ozforge(&scratch, &["budget", "World.ozone"]).refuses(&["World.ozone", "not a .monster.ron"]);
+    ozforge(&scratch, &["budget", "bad.json"]).refuses(&["bad.json"]);
+    let of_world = ozforge(&scratch, &["budget", "World.ozone", "--json"]).exits(0).json();
+    assert_eq!(of_world["meters"][0], serde_json::json!({"name": "drawCalls", "value": 1, "limit": 500}));
 }
 
 #[test]

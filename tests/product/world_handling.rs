@@ -129,3 +129,21 @@ fn a_double_click_goes_through_a_portal() {
     editor.double_click("Portal Yard icon");
     editor.find("Pickup C icon");
 }
+
+#[test]
+fn the_top_view_has_y_downward_and_the_front_view_moves_in_height() {
+    let (_, added) = changed_by(|editor| {
+        editor.press(Key::Num2);
+        let [a, b, c] = ["A", "B", "C"].map(|pickup| spot(editor, pickup));
+        let per_unit = (b.x - a.x) / 6.0;
+        assert!(per_unit > 0.0 && (c - a - vec2(22.0, 8.0) * per_unit).length() < 1.0, "{a} {b} {c}");
+        editor.press(Key::Num3);
+        let c = spot(editor, "C");
+        editor.drag(c, c + vec2(-2.0, -3.0) * per_unit);
+        editor.click("Show or hide kinds");
+        editor.click("Hide above height");
+        editor.fill("Slice height", "2");
+        assert!(editor.shows("Pickup A icon") && !editor.shows("Pickup C icon"));
+    });
+    assert_eq!(added, ["pickup C 10 10 3"]);
+}

@@ -58,11 +58,15 @@ impl Windowless {
         self.harness.step();
     }
 
+    pub fn frame_with(&mut self, event: Event) {
+        self.harness.event(event);
+        self.step(FRAME_SECS);
+    }
+
     /// A frame for each event, then two in which what they opened is measured and placed.
     fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         for event in events {
-            self.harness.event(event);
-            self.step(FRAME_SECS);
+            self.frame_with(event);
         }
         self.step(FRAME_SECS);
         self.step(FRAME_SECS);

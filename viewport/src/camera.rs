@@ -6,6 +6,8 @@ use ozforge_core::space::Bounds;
 const FIELD_OF_VIEW: f32 = 50_f32.to_radians();
 const STEEPEST: f32 = 89.5_f32.to_radians();
 const RADIANS_PER_POINT: f32 = 0.005;
+/// How far before and behind its pivot a flat view reaches.
+const FLAT_DEPTH: f32 = 2500.0;
 const DISTANCES: std::ops::RangeInclusive<f32> = 0.05..=50_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,11 +50,13 @@ pub struct Camera {
     /// Above 0 the eye is higher than the pivot.
     pub pitch_radians: f32,
     pub distance: f32,
+    /// Without perspective; `distance` then sets only the scale.
+    pub is_flat: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { pivot: Vec3::ZERO, yaw_radians: 0.55, pitch_radians: 0.65, distance: 30.0 }
+        Self { pivot: Vec3::ZERO, yaw_radians: 0.55, pitch_radians: 0.65, distance: 30.0, is_flat: false }
     }
 }
 
@@ -92,6 +96,7 @@ impl Camera {
     /// Moves toward `point`, which stays where it is on screen, until `factor` of the way is left.
     pub fn zoom(&mut self, point: Vec3, factor: f32) {
         let (eye, forward) = (self.eye(), self.rotation() * -Vec3::Z);
+        let point = if self.is_flat { self.pivot + (point - self.pivot).reject_from(forward) } else { point };
         let depth = (point - eye).dot(forward).max(*DISTANCES.start());
         self.distance = (depth * factor).clamp(*DISTANCES.start(), *DISTANCES.end());
         self.pivot = point + (eye - point) * (self.distance / depth) + forward * self.distance;
@@ -103,23 +108,24 @@ impl Camera {
             vec2(size.x / size.y.max(1.0), 1.0).max(Vec2::splat(0.1)) * (FIELD_OF_VIEW / 2.0).tan() * 0.98;
         let needed = |corner: Vec3| {
             let seen = self.rotation().inverse() * (corner - bounds.centre());
-            seen.z + (seen.truncate().abs() / slopes).max_element()
+            seen.z * f32::from(!self.is_flat) + (seen.truncate().abs() / slopes).max_element()
         };
         let distance = bounds.corners().into_iter().map(needed).fold(*DISTANCES.start(), f32::max);
         (self.pivot, self.distance) = (bounds.centre(), distance.min(*DISTANCES.end()));
     }
 
     pub fn lens(&self, size: Vec2) -> Lens {
-        let (size, eye) = (size.max(Vec2::ONE), self.eye());
-        let near = (self.distance * 0.01).clamp(0.02, 2.0);
+        use glam::camera::rh::proj::opengl::{orthographic, perspective};
+        let (size, near) = (size.max(Vec2::ONE), (self.distance * 0.01).clamp(0.02, 2.0));
+        let (eye, projection) = if self.is_flat {
+            let half = size / size.y * self.distance * (FIELD_OF_VIEW / 2.0).tan();
+            let eye = Self { distance: FLAT_DEPTH, ..*self }.eye();
+            (eye, orthographic(-half.x, half.x, -half.y, half.y, 0.0, 2.0 * FLAT_DEPTH))
+        } else {
+            (self.eye(), perspective(FIELD_OF_VIEW, size.x / size.y, near, near * 200_000.0))
+        };
         let view = Mat4::from_rotation_translation(self.rotation(), eye).inverse();
-        let projection = glam::camera::rh::proj::opengl::perspective(
-            FIELD_OF_VIEW,
-            size.x / size.y,
-            near,
-            near * 200_000.0,
-        );
-        Lens { eye, view, projection, size, near }
+        Lens { eye, view, projection, size, near, camera: *self }
     }
 }
 
@@ -130,6 +136,7 @@ pub struct Lens {
     pub view: Mat4,
     pub projection: Mat4,
     pub size: Vec2,
+    pub camera: Camera,
     near: f32,
 }
 
@@ -157,15 +164,18 @@ impl Lens {
     pub fn ray(&self, at: Vec2) -> Ray {
         let across = (at / self.size - 0.5) * vec2(2.0, -2.0)
             / vec2(self.projection.x_axis.x, self.projection.y_axis.y);
-        Ray {
-            origin: self.eye,
-            direction: self.view.transpose().transform_vector3(across.extend(-1.0)).normalize(),
+        let turn = |seen: Vec3| self.view.transpose().transform_vector3(seen);
+        if self.camera.is_flat {
+            Ray { origin: self.eye + turn(across.extend(0.0)), direction: turn(-Vec3::Z) }
+        } else {
+            Ray { origin: self.eye, direction: turn(across.extend(-1.0)).normalize() }
         }
     }
 
     /// How long one screen point is at `point`.
     pub fn scale_at(&self, point: Vec3) -> f32 {
-        2.0 * self.depth(point).max(self.near) / (self.projection.y_axis.y * self.size.y)
+        let depth = if self.camera.is_flat { 1.0 } else { self.depth(point).max(self.near) };
+        2.0 * depth / (self.projection.y_axis.y * self.size.y)
     }
 }
 

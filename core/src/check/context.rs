@@ -86,6 +86,10 @@ impl<'a> Context<'a> {
         self.problems.push(problem);
     }
 
+    pub fn is_in_project(&self) -> bool {
+        self.document.path().as_str().starts_with("GameData/")
+    }
+
     pub fn settings(&self) -> &'a crate::settings::Settings {
         self.files.settings()
     }
@@ -178,7 +182,7 @@ impl Reference {
 
 impl Problem {
     /// Mended by setting a key of the problem's own file or item, or removing it for `None`.
-    pub(super) fn fixed_by_setting(
+    pub(crate) fn fixed_by_setting(
         self,
         label: impl Into<String>,
         key: &'static str,

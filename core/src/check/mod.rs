@@ -9,6 +9,8 @@ mod missions;
 mod names;
 mod objectives;
 mod references;
+mod world_contents;
+mod world_space;
 mod worlds;
 
 use std::cmp::Reverse;
@@ -62,8 +64,12 @@ struct Checked {
 fn check_file(files: &Files, file: FileId, document: &Arc<Document>) -> Checked {
     let mut context = Context::new(files, file, document);
     // A loose file has no project to be held against.
-    if document.path().as_str().starts_with("GameData/") && document.is_text() {
+    if context.is_in_project() && document.is_text() {
         PROJECT_RULES.iter().for_each(|rule| rule(&mut context));
+    }
+    if let Some(world) = document.world() {
+        world_contents::check(&mut context, world);
+        world_space::check(&mut context, world);
     }
     let links = chain::Links::of(&context);
     let (found, dependencies) = context.finish();

@@ -7,13 +7,11 @@ use glam::Vec3;
 use super::Context;
 use crate::index::NameKind;
 use crate::ozls::DefType;
-use crate::ozone::{Entry, Kind, World, ops};
+use crate::ozone::{Kind, World, ops};
+use crate::rules;
 use crate::space::Bounds;
-use crate::{Problem, Rule, rules};
 
-fn problem_at(entry: &Entry, rule: &'static Rule, message: String) -> Problem {
-    Problem { item: Some(entry.id), ..Problem::new(rule, entry.span(), message) }
-}
+const START: &str = "the player start";
 
 pub(super) fn check(context: &mut Context<'_>) {
     let Some(world) = context.document.world() else { return };
@@ -26,30 +24,36 @@ pub(super) fn check(context: &mut Context<'_>) {
         };
         let name = entry.item.name().unwrap_or_default();
         // A trigger tests the eye, and a portal the whole body.
-        let (rule, reach) = match kind {
-            Kind::Trigger if entry.item.is_on("once") => {
-                (&rules::ONCE_TRIGGER_HOLDS_SPAWN, Bounds::between(Vec3::ZERO, Vec3::ZERO))
-            }
-            Kind::Trigger => {
-                if context
-                    .def_named(DefType::Trigger, &name)
-                    .is_some_and(|def| def.number("once").is_some_and(|once| once != 0.0))
-                {
-                    let problem = problem_at(
-                        entry,
-                        &rules::ONCE_NOT_ON_LINE,
-                        format!("`{name}` says `once = 1`, but this line does not say `once`"),
-                    );
-                    context.report(problem.fixed_by_setting(
-                        "Add `once` to the line",
-                        "once",
-                        Some("true".to_owned()),
-                    ));
+        let (rule, reach) =
+            match kind {
+                Kind::Trigger if entry.item.is_on("once") => {
+                    (&rules::ONCE_TRIGGER_HOLDS_SPAWN, Bounds::between(Vec3::ZERO, Vec3::ZERO))
                 }
-                continue;
-            }
-            _ => (&rules::PORTAL_HOLDS_SPAWN, player.body_at(Vec3::ZERO)),
-        };
+                Kind::Trigger => {
+                    if context
+                        .def_named(DefType::Trigger, &name)
+                        .is_some_and(|def| def.number("once").is_some_and(|once| once != 0.0))
+                    {
+                        let problem = entry.problem(
+                            &rules::ONCE_NOT_ON_LINE,
+                            format!("`{name}` says `once = 1`, but this line does not say `once`"),
+                        );
+                        context.report(problem.fixed_by_setting(
+                            "Add `once` to the line",
+                            "once",
+                            Some("true".to_owned()),
+                        ));
+                    }
+                    if spawns.first().is_some_and(|(eye, what)| what == START && volume.contains(*eye)) {
+                        context.report(entry.problem(
+                            &rules::TRIGGER_HOLDS_START,
+                            format!("the trigger `{name}` holds {START}"),
+                        ));
+                    }
+                    continue;
+                }
+                _ => (&rules::PORTAL_HOLDS_SPAWN, player.body_at(Vec3::ZERO)),
+            };
         if let Some((eye, what)) =
             spawns.iter().find(|(eye, _)| volume.touches(reach.map(|corner| corner + *eye)))
         {
@@ -58,7 +62,7 @@ pub(super) fn check(context: &mut Context<'_>) {
                 if kind == Kind::Trigger { "`once` trigger" } else { "portal to" }
             );
             let (id, shift) = (entry.id, way_out(volume, *eye, reach.max.x + 1.0));
-            context.report(problem_at(entry, rule, message).fixed_by("Move it clear", move |edit, file| {
+            context.report(entry.problem(rule, message).fixed_by("Move it clear", move |edit, file| {
                 let moved = ops::entry_of(edit.require(file)?, id)?.item.moved(shift)?;
                 ops::replace(edit, file, &[(id, Arc::new(moved))])
             }));
@@ -80,8 +84,14 @@ fn way_out(volume: Bounds, point: Vec3, clearance: f32) -> Vec3 {
 
 /// Where a player's eye is on appearing in the world, each with what puts it there.
 fn spawns(context: &Context<'_>, world: &World) -> Vec<(Vec3, String)> {
-    let eye_height = context.settings().player.eye;
     let start = world.of_kind(Kind::PlayerStart).next().and_then(|entry| entry.item.location());
+    let start = start.map(|feet| (feet + Vec3::Z * context.settings().player.eye, START.to_owned()));
+    start.into_iter().chain(arrivals(context, world)).collect()
+}
+
+/// The spawns that other worlds' portals lead to.
+pub(super) fn arrivals(context: &Context<'_>, world: &World) -> Vec<(Vec3, String)> {
+    let eye_height = context.settings().player.eye;
     let mut arrivals: Vec<_> = (context.document.path().world_folder().into_iter())
         .flat_map(|name| context.uses(NameKind::World, name))
         .filter_map(|(_, from, reference)| {
@@ -97,11 +107,7 @@ fn spawns(context: &Context<'_>, world: &World) -> Vec<(Vec3, String)> {
         })
         .collect();
     arrivals.sort_by(|a, b| a.1.cmp(&b.1));
-    start
-        .map(|feet| (feet + Vec3::Z * eye_height, "the player start".to_owned()))
-        .into_iter()
-        .chain(arrivals)
-        .collect()
+    arrivals
 }
 
 /// An arrival is often written at floor height; the player then stands on that floor.

@@ -37,7 +37,7 @@ const BUDGETS: [Budget; 6] = [
     Budget { name: "particlePool", label: "Particle pool", limit: 4096, cost: particles },
 ];
 
-fn draw_calls(item: &Item) -> f32 {
+pub(super) fn draw_calls(item: &Item) -> f32 {
     if !item.kind().is_some_and(|kind| kind.schema().is_brush())
         || item.integer("flags") & COLLISION_ONLY != 0
     {

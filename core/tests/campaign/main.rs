@@ -4,6 +4,7 @@
 mod renaming;
 mod rules;
 mod structure;
+mod worlds;
 
 use std::collections::BTreeMap;
 
@@ -46,8 +47,8 @@ fn sound_game() -> Texts {
         mission("Gate", "Keep", "next=Yard"),
         mission("Yard", "Keep", "next=Crypt"),
         mission("Crypt", "Depths", ""),
-        world("Gate", "trigger Alarm 10 -3 0 14 3 6 once\nportal Yard 20 -2 0 22 2 6 1 1 2\n"),
-        world("Yard", "portal Crypt 20 -2 0 22 2 6 1 1 2\n"),
+        world("Gate", "trigger Alarm 10 -3 0 14 3 6 once\nportal Yard 20 -2 0 22 2 6 1 1 2 0\n"),
+        world("Yard", "portal Crypt 20 -2 0 22 2 6 1 1 2 0\n"),
         world("Crypt", ""),
         ("Pawn/PawnDefs/Imp.cfg".to_owned(), "name=Imp\nspeed=2\n".to_owned()),
     ])

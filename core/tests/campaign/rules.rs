@@ -33,7 +33,7 @@ const BREAKS: &[(u8, &str, &str)] = &[
     (11, "Cull.ozls: count = 2 -> count = 0", "bad-count"),
     (11, "Cull.ozls: count = 2 -> count = 1.5", "bad-count"),
     (12, "Gate/World: 14 3 6 once -> 14 3", "bounds-missing"),
-    (12, "Yard/World: 22 2 6 1 1 2 -> 22 2", "bounds-missing"),
+    (12, "Yard/World: 22 2 6 1 1 2 0 -> 22 2", "bounds-missing"),
     (13, "Gate/World: trigger Alarm -> trigger Cull", "missing-trigger-def"),
     (14, "Gate/World: npc -> npc imp 9 9 0\nnpc", "unknown-npc"),
     (14, "Alarm.ozls: spawn_pawn Imp -> spawn_pawn Ogre", "unknown-npc"),
@@ -70,7 +70,7 @@ const BREAKS: &[(u8, &str, &str)] = &[
     (29, "+Pawn/Pawns/Imp.ozls: entity \"Imp\" : pawn {\nstats {\nspeed = 2\n}\n}\n", "pawn-def-stats"),
 ];
 
-fn rule(name: &str) -> &'static ozforge_core::Rule {
+pub fn rule(name: &str) -> &'static ozforge_core::Rule {
     rules::ALL.iter().find(|rule| rule.name == name).unwrap()
 }
 

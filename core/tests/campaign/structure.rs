@@ -20,7 +20,7 @@ fn an_inserted_mission_is_listed_linked_and_reached_by_portal() {
     ] {
         assert!(game.text(file).contains(holds), "{file}: {}", game.text(file));
     }
-    assert_eq!(game.rules(), ["no-objectives"]);
+    assert_eq!(game.rules(), ["no-objectives", "nothing-placed"]);
     game.0.undo();
     assert_eq!(game.texts(), sound_game());
 }

@@ -99,27 +99,42 @@ impl Outliner {
     }
 }
 
-/// Hides kinds from the viewport, or shows one alone.
+/// Hides kinds or upper floors from the viewport, or shows one kind alone.
 fn kinds_menu(ui: &mut Ui, view: &mut View<'_>, world: &World) {
-    let hidden = &view.state.hidden_kinds;
-    let glyph = if hidden.is_empty() { icon::EYE } else { icon::EYE_SLASH };
-    let button = widgets::icon_button(ui, glyph, "Show or hide kinds", !hidden.is_empty());
+    let hidden = &view.state.hidden.kinds;
+    let mut above = view.state.hidden.above;
+    let hides = !hidden.is_empty() || above.is_some();
+    let glyph = if hides { icon::EYE_SLASH } else { icon::EYE };
+    let button = widgets::icon_button(ui, glyph, "Show or hide kinds", hides);
     egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(220.0);
-        if ui.add_enabled(!hidden.is_empty(), egui::Button::new("Show all")).clicked() {
-            view.update(|state| state.hidden_kinds.clear());
+        ui.horizontal(|ui| {
+            let (mut slices, mut height) = (above.is_some(), above.unwrap_or(3.0));
+            ui.checkbox(&mut slices, "Hide above height");
+            widgets::name(
+                &ui.add_enabled(slices, egui::DragValue::new(&mut height).speed(0.1)),
+                "Slice height",
+            );
+            above = slices.then_some(height);
+        });
+        if above != view.state.hidden.above {
+            view.update(move |state| state.hidden.above = above);
         }
+        if ui.add_enabled(hides, egui::Button::new("Show all")).clicked() {
+            view.update(|state| state.hidden = Default::default());
+        }
+        ui.separator();
         for schema in KINDS.iter().filter(|schema| world.of_kind(schema.kind).next().is_some()) {
             let (kind, mut is_shown) = (schema.kind, !hidden.contains(&schema.kind));
             ui.horizontal(|ui| {
                 let only = format!("Show only: {}", schema.label);
                 if widgets::icon_button(ui, icon::CROSSHAIR_SIMPLE, &only, false).clicked() {
                     let others = KINDS.iter().map(|other| other.kind).filter(move |&other| other != kind);
-                    view.update(|state| state.hidden_kinds = others.collect());
+                    view.update(|state| state.hidden.kinds = others.collect());
                 }
                 if ui.checkbox(&mut is_shown, schema.label).changed() {
                     view.update(move |state| {
-                        _ = state.hidden_kinds.remove(&kind) || state.hidden_kinds.insert(kind)
+                        _ = state.hidden.kinds.remove(&kind) || state.hidden.kinds.insert(kind)
                     });
                 }
             });

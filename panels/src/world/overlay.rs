@@ -104,8 +104,14 @@ fn handle_position(view: &View3d, bounds: Bounds, face: Face) -> Vec3 {
     to_view(centre + face.outward() * HANDLE_STALK * view.lens.scale_at(to_view(centre)))
 }
 
+/// Those that can be pulled: a flat view has no use for the two that point along it.
+fn faces(view: &View3d) -> impl Iterator<Item = Face> {
+    let is_end_on = |face: &Face| view.lens.view.transform_vector3(to_view(face.outward())).z.abs() > 0.99;
+    Face::all().filter(move |face| !(view.lens.camera.is_flat && is_end_on(face)))
+}
+
 pub(super) fn handle_at(view: &View3d, bounds: Bounds, pointer: Pos2) -> Option<Face> {
-    let distances = Face::all().filter_map(|face| {
+    let distances = faces(view).filter_map(|face| {
         Some((view.project(handle_position(view, bounds, face))?.distance(pointer), face))
     });
     distances
@@ -116,7 +122,7 @@ pub(super) fn handle_at(view: &View3d, bounds: Bounds, pointer: Pos2) -> Option<
 
 pub(super) fn paint_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
     let pointed = view.response.hover_pos().and_then(|pointer| handle_at(view, bounds, pointer));
-    for face in Face::all() {
+    for face in faces(view) {
         let (tip, color) = (handle_position(view, bounds, face), AXES[face.axis]);
         let Some(at) = view.project(tip) else { continue };
         view.line(to_view(face.centre(bounds)), tip, (1.5, color));

@@ -54,6 +54,9 @@ impl Pointer {
             _ if !stage.selected.is_empty() => {
                 "Drag the selection to move it, with Shift up and down · F frames it"
             }
+            _ if stage.view3d.lens.camera.is_flat => {
+                "Click or drag to select · right-drag to pan · 1 goes back to perspective"
+            }
             _ => "Click or drag to select · right-drag and WASD to fly · Alt+drag to orbit",
         }
     }

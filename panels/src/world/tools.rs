@@ -80,6 +80,9 @@ impl Tools {
             widgets::command_button(ui, view, Command::Snap, "", self.snaps);
             let sizes = GRID_SIZES.iter().enumerate().map(|(index, size)| (index, format!("Grid {size}")));
             self.grid = widgets::menu_choice(ui, "Grid size", self.grid, sizes, 88.0).unwrap_or(self.grid);
+            let views = [Command::PerspectiveView, Command::TopView, Command::FrontView, Command::SideView];
+            egui::Popup::menu(&widgets::icon_button(ui, icon::VIDEO_CAMERA, "Choose a view", false))
+                .show(|ui| widgets::command_items(ui, view, &views));
             widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
             widgets::divider(ui);
             if !self.name_picker(ui, view, file, document) {

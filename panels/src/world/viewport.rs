@@ -1,6 +1,7 @@
 //! The world in 3D.
 
 use std::collections::HashMap;
+use std::f32::consts::FRAC_PI_2;
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
@@ -18,6 +19,10 @@ use super::{commands, looks, overlay};
 use crate::theme::{self, AXES};
 use crate::view3d::{self, View3d};
 use crate::{Command, View, widgets};
+
+/// Each with its camera's yaw and pitch.
+const FLAT_VIEWS: [(Command, f32, f32); 3] =
+    [(Command::TopView, 0.0, FRAC_PI_2), (Command::FrontView, 0.0, 0.0), (Command::SideView, FRAC_PI_2, 0.0)];
 
 #[derive(Default)]
 pub struct WorldViewport {
@@ -53,7 +58,7 @@ impl WorldViewport {
         let collision = collision.cloned();
 
         let fresh = || {
-            Scene::new(view.state.hidden_kinds.clone(), |kind| {
+            Scene::new(view.state.hidden.clone(), |kind| {
                 let color = looks::of(kind).color;
                 [color.r(), color.g(), color.b()]
             })
@@ -61,7 +66,7 @@ impl WorldViewport {
         let mut scene = self
             .scene
             .take()
-            .filter(|(shown, scene)| *shown == file && scene.hidden == view.state.hidden_kinds)
+            .filter(|(shown, scene)| *shown == file && scene.hidden == view.state.hidden)
             .map_or_else(fresh, |(_, scene)| scene);
         let preview = view.state.preview.as_ref().filter(|preview| preview.file == file);
         scene.update(world, document.revision(), preview.map(|preview| &preview.change));
@@ -104,6 +109,11 @@ impl WorldViewport {
     ) -> Camera {
         let is_opened = std::mem::replace(&mut self.openings, view.state.openings) != view.state.openings;
         let mut camera = self.cameras.get(&file).copied().unwrap_or_default();
+        if let Some(&(_, yaw, pitch)) = FLAT_VIEWS.iter().find(|(command, ..)| view.fired(*command)) {
+            camera = Camera { yaw_radians: yaw, pitch_radians: pitch, is_flat: true, ..camera };
+        } else if view.fired(Command::PerspectiveView) && camera.is_flat {
+            camera = Camera { pivot: camera.pivot, distance: camera.distance, ..Camera::default() };
+        }
         let around = |id: &ItemId| {
             let item = scene.item(*id)?;
             let bounds = item.bounds().or(item.location().map(|point| Bounds::between(point, point)))?;

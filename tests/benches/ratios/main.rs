@@ -4,10 +4,12 @@
 mod campaign;
 mod measure;
 mod monsters;
+mod worlds;
 
 fn main() -> std::process::ExitCode {
     let mut table = measure::Table::default();
     monsters::run(&mut table);
     campaign::run(&mut table);
+    worlds::run(&mut table);
     table.exit_code()
 }

@@ -176,7 +176,10 @@ impl Renderer {
         program.use_texture("joints", &self.joints);
         program.use_uniform("isSkinned", i32::from(!batch.joints.is_empty()));
         let is_solid = batch.pass == Pass::Solid;
-        program.use_uniform("lift", if is_solid { 0.0_f32 } else { 0.002 });
+        program.use_uniform(
+            "lift",
+            if is_solid { 0.0 } else { 0.002 * lens.camera.distance / lens.depth(lens.camera.pivot) },
+        );
         program.use_uniform(
             "edgePixels",
             if is_solid { 1.1 } else { 1.25 } * viewport.width as f32 / lens.size.x,
@@ -193,6 +196,7 @@ impl Renderer {
     fn draw_grid(&self, grid: &Grid, lens: &Lens, viewport: Viewport) {
         let program = &self.grid;
         use_lens(program, lens);
+        program.use_uniform("eye", three_d::Vec3::from(lens.camera.eye().to_array()));
         program.use_uniform("reach", grid.reach);
         program.use_uniform("spacing", grid.spacing);
         program.use_uniform("color", three_d::Vec4::from(grid.color.to_array()));

@@ -64,7 +64,10 @@ impl Move {
     }
 
     pub fn update(&self, ray: Ray, is_vertical: bool, grid: f32) -> Option<Vec3> {
-        let offset = if is_vertical {
+        // Seen from the front or the side, it moves in the plane of the screen.
+        let offset = if ray.direction.z.abs() < 1e-4 {
+            ray.meet_plane(self.grabbed, ray.direction)? - self.grabbed
+        } else if is_vertical {
             Vec3::Z * ray.along_line(self.grabbed, Vec3::Z)?
         } else {
             (ray.meet_plane(self.grabbed, Vec3::Z)? - self.grabbed).with_z(0.0)

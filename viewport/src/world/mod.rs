@@ -7,4 +7,4 @@ mod surfaces;
 
 pub use collision::Collision;
 pub use drags::{DrawBox, Face, Move, Resize};
-pub use scene::{Hit, Marker, Scene};
+pub use scene::{Hidden, Hit, Marker, Scene};

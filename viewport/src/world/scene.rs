@@ -44,9 +44,24 @@ struct Slot {
     shape: Option<(Brush, [u8; 4])>,
 }
 
+/// What is neither drawn nor picked.
+#[derive(Clone, Default, PartialEq)]
+pub struct Hidden {
+    pub kinds: BTreeSet<Kind>,
+    /// Whatever lies wholly above this height.
+    pub above: Option<f32>,
+}
+
+impl Hidden {
+    fn covers(&self, item: &Item) -> bool {
+        let bottom = || item.bounds().map(|bounds| bounds.min).or(item.location());
+        item.kind().is_some_and(|kind| self.kinds.contains(&kind))
+            || self.above.is_some_and(|height| bottom().is_some_and(|bottom| bottom.z > height))
+    }
+}
+
 pub struct Scene {
-    /// The kinds that are neither drawn nor picked.
-    pub hidden: BTreeSet<Kind>,
+    pub hidden: Hidden,
     color_of: fn(Kind) -> [u8; 3],
     slots: Vec<Option<Slot>>,
     slot_of: HashMap<ItemId, usize>,
@@ -66,7 +81,7 @@ pub struct Scene {
 
 impl Scene {
     /// `color_of` gives each kind of volume its colour.
-    pub fn new(hidden: BTreeSet<Kind>, color_of: fn(Kind) -> [u8; 3]) -> Self {
+    pub fn new(hidden: Hidden, color_of: fn(Kind) -> [u8; 3]) -> Self {
         let (slots, slot_of, free, markers, index, solid, glass, highlight, previewed) = Default::default();
         let (highlighted, revision, draft) = (None, None, ItemId::fresh());
         Self {
@@ -108,7 +123,7 @@ impl Scene {
         self.previewed.extend(overlay.iter().map(|&(id, _)| id));
         wanted.extend(overlay.into_iter().map(|(id, item)| (id, Some(item))));
         for item in wanted.values_mut() {
-            item.take_if(|item| item.kind().is_some_and(|kind| self.hidden.contains(&kind)));
+            item.take_if(|item| self.hidden.covers(item));
         }
         wanted.retain(|&id, item| self.item(id).map(Arc::as_ptr) != item.as_ref().map(Arc::as_ptr));
         let touched: Vec<usize> = wanted.into_iter().filter_map(|(id, item)| self.place(id, item)).collect();

@@ -1,0 +1,183 @@
+//! Where a world's things stand against its brushes.
+
+use glam::{Vec2, Vec3};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::Context;
+use crate::ozone::collision::{self, overlap};
+use crate::ozone::{Entry, Kind, World};
+use crate::space::Bounds;
+use crate::{Problem, rules};
+
+/// How far within a box a point must be to count as inside.
+const SKIN: f32 = 0.05;
+/// A gap that a player can walk into but not jump in.
+const TIGHT: std::ops::Range<f32> = 2.79..5.04;
+const MOST_TIGHT_SPOTS: usize = 8;
+/// Backdrop, collision-only or invisible.
+const UNSEEN: i32 = 8 | 16 | 32;
+
+/// Boxes that can be searched by place, each with what it stands for.
+struct Boxes<T> {
+    all: Vec<(Bounds, T)>,
+    tree: Bvh,
+}
+
+impl<T> Boxes<T> {
+    fn new(boxes: impl Iterator<Item = (Bounds, T)>) -> Self {
+        let all: Vec<_> = boxes.filter(|(bounds, _)| bounds.size().max_element() < 1e6).collect();
+        let leaves = all.iter().map(|(bounds, _)| Aabb::new(bounds.min, bounds.max)).enumerate();
+        Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, leaves), all }
+    }
+
+    fn touching(&self, area: Bounds) -> Vec<&(Bounds, T)> {
+        self.tree
+            .intersect_aabb(&Aabb::new(area.min, area.max))
+            .map(|index| &self.all[index as usize])
+            .collect()
+    }
+
+    fn holds(&self, point: Vec3) -> bool {
+        let is_within =
+            |(bounds, _): &&(Bounds, T)| (point - bounds.min).min(bounds.max - point).min_element() >= SKIN;
+        self.touching(Bounds::between(point, point)).iter().any(is_within)
+    }
+
+    /// What lies over and under a place.
+    fn column(&self, at: Vec2) -> Vec<&(Bounds, T)> {
+        self.touching(Bounds::between(at.extend(-1e6), at.extend(1e6)))
+    }
+}
+
+/// As `worldcheck` has it: an explicit `add` that is round or a box, and no slab.
+fn blocker(entry: &Entry) -> Option<Bounds> {
+    let is_added = entry.item.text("op").is_some_and(|operation| operation == "add");
+    let bounds = unturned(entry).filter(|_| is_added && entry.item.kind() != Some(Kind::Pyramid))?;
+    (bounds.size().min_element() > 1.5 || bounds.size().max_element() <= 20.0).then_some(bounds)
+}
+
+/// `worldcheck` ignores rotation.
+fn unturned(entry: &Entry) -> Option<Bounds> {
+    let brush = entry.item.brush().filter(|_| entry.item.kind() != Some(Kind::Plane))?;
+    Some(brush.local_bounds().map(|corner| corner + brush.anchor))
+}
+
+pub(super) fn check(context: &mut Context<'_>, world: &World) {
+    let blockers = Boxes::new(world.entries().iter().filter_map(|entry| Some((blocker(entry)?, ()))));
+    let solids = Boxes::new(collision::solids(world).into_iter().map(|solid| (solid, ())));
+    let zones = world.of_kind(Kind::Zone).filter_map(|zone| zone.item.bounds()).reduce(Bounds::union);
+    let (eye_height, mut found) = (context.settings().player.eye, Vec::new());
+    for entry in world.entries().iter().filter(|entry| entry.item.schema().is_some_and(|it| !it.is_brush())) {
+        let (Some(kind), Some(at)) = (entry.item.kind(), entry.item.location()) else { continue };
+        let inside = |rule| Some(entry.problem(rule, format!("{} is inside a brush", entry.item.title())));
+        found.extend(match kind {
+            Kind::PlayerStart if blockers.holds(at) => inside(&rules::START_IN_SOLID),
+            Kind::PointLight | Kind::SpotLight if blockers.holds(at) => inside(&rules::LIGHT_IN_SOLID),
+            Kind::Npc | Kind::Pickup | Kind::PathNode if solids.holds(at) => inside(&rules::ENTITY_IN_SOLID),
+            Kind::Trigger => low_trigger(entry, &solids, eye_height),
+            Kind::StaticMesh
+                if zones
+                    .is_some_and(|all| (all.min - at).max(at - all.max).with_y(0.0).max_element() > 1.0) =>
+            {
+                Some(
+                    entry.problem(&rules::MESH_OUTSIDE_ZONES, "the mesh is outside the box around all zones"),
+                )
+            }
+            _ => None,
+        });
+    }
+    for (eye, what) in
+        super::worlds::arrivals(context, world).into_iter().filter(|(eye, _)| solids.holds(*eye))
+    {
+        found.push(Problem::new(
+            &rules::ARRIVAL_IN_SOLID,
+            0..0,
+            format!("{what}, at {} {} {}, is inside a brush", eye.x, eye.y, eye.z),
+        ));
+    }
+    found.extend(flickering_tops(world));
+    found.extend(tight_spots(world));
+    found.into_iter().for_each(|problem| context.report(problem));
+}
+
+fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Problem> {
+    let volume = entry.item.corners()?;
+    // The lowest floor within the box's own height gives the player the best chance.
+    let tops = solids.touching(Bounds { min: volume.min - Vec3::Z * eye_height, ..volume }).into_iter();
+    let floor = tops.map(|(solid, ())| solid.max.z).filter(|&top| top <= volume.max.z).reduce(f32::min)?;
+    (volume.max.z < floor + eye_height).then(|| {
+        let top = crate::number::joined(&volume.max.with_z(floor + 2.0 * eye_height).to_array());
+        let message = format!(
+            "the trigger ends at {}, and a standing player's eye is at {}",
+            volume.max.z,
+            floor + eye_height
+        );
+        entry.problem(&rules::TRIGGER_TOO_LOW, message).fixed_by_setting("Raise its top", "max", Some(top))
+    })
+}
+
+/// Boxes whose tops share some area at one height, unless a brush covers the spot.
+fn flickering_tops(world: &World) -> Vec<Problem> {
+    let is_plain =
+        |entry: &&Entry| entry.item.number("rot") % 90.0 == 0.0 && entry.item.integer("flags") & UNSEEN == 0;
+    let boxes = Boxes::new(
+        world.of_kind(Kind::Box).filter(is_plain).filter_map(|entry| Some((entry.item.bounds()?, entry))),
+    );
+    let flickers = |&(bounds, entry): &(Bounds, &Entry)| {
+        let top = Bounds { min: bounds.min.with_z(bounds.max.z - 0.01), max: bounds.max };
+        let earlier = boxes
+            .touching(top)
+            .into_iter()
+            .filter(|(other, it)| it.start < entry.start && (other.max.z - top.max.z).abs() < 1e-3);
+        let mut shared = earlier.filter_map(|&(other, _)| overlap(top, other));
+        let spot = shared.find(|shared| !boxes.holds(shared.centre() + Vec3::Z * 2.0 * SKIN))?;
+        let message =
+            format!("its top overlaps an earlier box's, at height {}", crate::number::tidy(spot.max.z));
+        Some(entry.problem(&rules::FLICKERING_TOPS, message))
+    };
+    boxes.all.iter().filter_map(flickers).collect()
+}
+
+/// `worldcheck`'s headroom test, reported on the brush overhead.
+fn tight_spots(world: &World) -> Vec<Problem> {
+    let collides =
+        |entry: &&Entry| !entry.item.carves() && entry.item.integer("flags") & collision::NO_COLLISION == 0;
+    let boxes = Boxes::new(
+        world.entries().iter().filter(collides).filter_map(|entry| Some((unturned(entry)?, entry))),
+    );
+    let mut spots: Vec<(Vec2, Problem)> = Vec::new();
+    for at in boxes.all.iter().flat_map(|&(bounds, _)| samples(bounds)) {
+        if spots.len() == MOST_TIGHT_SPOTS {
+            break;
+        }
+        let mut column = boxes.column(at);
+        column.sort_by(|a, b| a.0.min.z.total_cmp(&b.0.min.z));
+        let mut floor = f32::NEG_INFINITY;
+        for (bounds, entry) in column {
+            let gap = bounds.min.z - floor;
+            if TIGHT.contains(&gap) && spots.iter().all(|(other, _)| (*other - at).abs().max_element() > 4.0)
+            {
+                let message =
+                    format!("the gap under it at {:.0} {:.0} is {gap:.2}, and a jump needs 5.05", at.x, at.y);
+                spots.push((at, entry.problem(&rules::LOW_HEADROOM, message)));
+            }
+            floor = floor.max(bounds.max.z);
+        }
+    }
+    spots.into_iter().map(|(_, problem)| problem).collect()
+}
+
+/// A grid over a footprint, as far as the server's own grid goes.
+fn samples(bounds: Bounds) -> impl Iterator<Item = Vec2> {
+    let size = bounds.size().truncate();
+    let step = (size.max_element() / 64.0).clamp(2.0, 8.0);
+    let counts = if size.min_element() < 2.0 || size.max_element() > 4000.0 {
+        Vec2::ZERO
+    } else {
+        (size / step - 0.5).ceil()
+    };
+    let cells = (0..counts.x as u16)
+        .flat_map(move |x| (0..counts.y as u16).map(move |y| Vec2::new(x.into(), y.into())));
+    cells.map(move |cell| bounds.min.truncate() + (cell + 0.5) * step)
+}
