@@ -18,6 +18,7 @@ pub mod ozls;
 pub mod ozone;
 mod path;
 pub mod pawn;
+pub mod picture;
 pub mod preview;
 mod problem;
 mod project;

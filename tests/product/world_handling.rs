@@ -147,3 +147,18 @@ fn the_top_view_has_y_downward_and_the_front_view_moves_in_height() {
     });
     assert_eq!(added, ["pickup C 10 10 3"]);
 }
+
+#[test]
+fn a_tileset_picture_is_drawn_though_its_neighbour_is_corrupt() {
+    let tiles = "GameData/Worlds/Pit/oztex/tileset";
+    let scratch =
+        Scratch::with_files(&[(PIT, "add box 0 0 -1 40 2 40 0\n"), (&format!("{tiles}/a.png"), "junk")]);
+    let red = image::RgbImage::from_pixel(3, 5, image::Rgb([255, 0, 0]));
+    red.save(scratch.path(format!("{tiles}/b.png"))).unwrap();
+    let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
+    let at = editor.find("World viewport").at(0.46, 0.56);
+    editor.wait_until("a red floor", |editor| {
+        let [red, green, ..] = editor.picture().get_pixel(at.x as u32, at.y as u32).0;
+        red > 150 && green < 80
+    });
+}

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3, Vec4};
 
+use ozforge_core::picture::Pixels;
+
 use crate::Lens;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,11 +18,13 @@ pub struct Vertex {
     pub edges: [u8; 3],
     /// Which of its batch's `joints` moves it.
     pub joint: u8,
+    /// U, V, and one more than the layer of its batch's `pictures`; 0 there for none.
+    pub texel: Vec3,
 }
 
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3, color: [u8; 4]) -> Self {
-        Self { position, normal, color, edges: [255; 3], joint: 0 }
+        Self { position, normal, color, edges: [255; 3], joint: 0, texel: Vec3::ZERO }
     }
 
     /// A triangle with a line along each side that is marked; side 0 runs from corner 0 to 1.
@@ -103,11 +107,22 @@ pub struct Batch {
     pub look: Look,
     /// Places each vertex by its joint, on the GPU. Empty leaves the vertices where they are.
     pub joints: Vec<Mat4>,
+    pub pictures: Layers,
+}
+
+/// Pictures that vertices choose among. Equal only to its own clones, which is quick to tell.
+#[derive(Clone, Debug, Default)]
+pub struct Layers(pub Vec<Pixels>);
+
+impl PartialEq for Layers {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().map(Arc::as_ptr).eq(other.0.iter().map(Arc::as_ptr))
+    }
 }
 
 impl Batch {
     pub fn new(geometry: &Geometry, pass: Pass, look: Look) -> Self {
-        Self { geometry: geometry.clone(), pass, look, joints: Vec::new() }
+        Self { geometry: geometry.clone(), pass, look, joints: Vec::new(), pictures: Layers::default() }
     }
 }
 

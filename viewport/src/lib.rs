@@ -8,5 +8,5 @@ mod render;
 pub mod world;
 
 pub use camera::{Camera, Lens, Ray};
-pub use draw::{Batch, DrawList, Geometry, Grid, Look, Pass, Vertex};
+pub use draw::{Batch, DrawList, Geometry, Grid, Layers, Look, Pass, Vertex};
 pub use render::Renderer;

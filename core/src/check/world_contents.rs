@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Context;
 use crate::index::{NameKind, Namespace, unused_name};
-use crate::ozone::{Kind, World};
+use crate::ozone::{Kind, World, texturing};
 use crate::{Problem, rules};
 
 const BACKDROP: i32 = 8;
@@ -94,9 +94,7 @@ fn path_nodes(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
 }
 
 fn tileset(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
-    let folder = format!("{}/oztex/tileset/", context.document.path().folder());
-    let count =
-        context.catalogue().under(&folder).filter(|(_, file)| file.path().has_extension(".png")).count();
+    let count = texturing::tileset(context.catalogue(), context.document).len();
     // With no tileset at all the pictures are likely kept elsewhere, and every brush would be flagged.
     for entry in world.entries().iter().filter(|_| count > 0) {
         let slot = entry.item.integer("slot").max(entry.item.integer("texSlot"));

@@ -14,6 +14,9 @@ use crate::{Problem, rules};
 const SKIN: f32 = 0.05;
 /// A gap that a player can walk into but not jump in.
 const TIGHT: std::ops::Range<f32> = 2.79..5.04;
+/// These keep a pile of brushes on one spot from costing the square of its size.
+const MOST_NEIGHBOURS: usize = 256;
+const MOST_SAMPLES: usize = 100_000;
 const MOST_TIGHT_SPOTS: usize = 8;
 /// Backdrop, collision-only or invisible.
 const UNSEEN: i32 = 8 | 16 | 32;
@@ -32,10 +35,8 @@ impl<T> Boxes<T> {
     }
 
     fn touching(&self, area: Bounds) -> Vec<&(Bounds, T)> {
-        self.tree
-            .intersect_aabb(&Aabb::new(area.min, area.max))
-            .map(|index| &self.all[index as usize])
-            .collect()
+        let area = Aabb::new(area.min, area.max);
+        self.tree.intersect_aabb(&area).take(MOST_NEIGHBOURS).map(|index| &self.all[index as usize]).collect()
     }
 
     fn holds(&self, point: Vec3) -> bool {
@@ -147,7 +148,18 @@ fn tight_spots(world: &World) -> Vec<Problem> {
         world.entries().iter().filter(collides).filter_map(|entry| Some((unturned(entry)?, entry))),
     );
     let mut spots: Vec<(Vec2, Problem)> = Vec::new();
-    for at in boxes.all.iter().flat_map(|&(bounds, _)| samples(bounds)) {
+    let under = |roof: Bounds| Bounds {
+        min: roof.min - Vec3::Z * TIGHT.end,
+        max: roof.max.with_z(roof.min.z - TIGHT.start),
+    };
+    let is_low = |roof: &Bounds| {
+        boxes.touching(under(*roof)).iter().any(|(floor, _)| TIGHT.contains(&(roof.min.z - floor.max.z)))
+    };
+    let places = boxes.all.iter().map(|&(roof, _)| roof).filter(is_low).flat_map(|roof| {
+        let floors = boxes.touching(under(roof)).into_iter().map(|&(floor, _)| floor);
+        floors.chain([roof]).flat_map(move |footprint| samples(footprint, roof))
+    });
+    for at in places.take(MOST_SAMPLES) {
         if spots.len() == MOST_TIGHT_SPOTS {
             break;
         }
@@ -168,16 +180,13 @@ fn tight_spots(world: &World) -> Vec<Problem> {
     spots.into_iter().map(|(_, problem)| problem).collect()
 }
 
-/// A grid over a footprint, as far as the server's own grid goes.
-fn samples(bounds: Bounds) -> impl Iterator<Item = Vec2> {
-    let size = bounds.size().truncate();
+/// The points of a footprint's grid that lie over or under `part`.
+fn samples(footprint: Bounds, part: Bounds) -> impl Iterator<Item = Vec2> {
+    let (corner, size) = (footprint.min.truncate(), footprint.size().truncate());
     let step = (size.max_element() / 64.0).clamp(2.0, 8.0);
-    let counts = if size.min_element() < 2.0 || size.max_element() > 4000.0 {
-        Vec2::ZERO
-    } else {
-        (size / step - 0.5).ceil()
-    };
-    let cells = (0..counts.x as u16)
-        .flat_map(move |x| (0..counts.y as u16).map(move |y| Vec2::new(x.into(), y.into())));
-    cells.map(move |cell| bounds.min.truncate() + (cell + 0.5) * step)
+    let cell = |point: Vec3| ((point.truncate() - corner) / step - 0.5).ceil().as_uvec2();
+    let first = cell(part.min);
+    let end = if size.min_element() < 2.0 { first } else { cell(part.max.min(footprint.max)) };
+    let cells = (first.x..end.x).flat_map(move |x| (first.y..end.y).map(move |y| glam::uvec2(x, y)));
+    cells.map(move |cell| corner + (cell.as_vec2() + 0.5) * step)
 }

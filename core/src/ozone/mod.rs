@@ -10,6 +10,7 @@ pub mod placing;
 mod problems;
 mod scan;
 mod shaping;
+pub mod texturing;
 mod traps;
 mod world;
 mod write;

@@ -1,6 +1,7 @@
-//! Turning, resizing and placing world items, and what they collide with and cost.
+//! Turning, resizing and placing world items, and what they collide with, cost and show.
 
 use glam::{Vec3, vec3};
+use ozforge_core::ozone::texturing::Picture;
 use ozforge_core::ozone::{Item, KINDS, collision, ops, placing};
 use ozforge_core::space::Bounds;
 
@@ -87,4 +88,22 @@ fn budgets_count_as_worldcheck_does() {
                  box 0 0 0 facepy_texSlot=2\nlight point 0 0 0 9 9 9 1 5\nParticleEmitter a 0 0 0 life=2.5";
     let meters = Sample::new(WORLD, world).document().world().unwrap().meters();
     assert_eq!(meters.iter().map(|meter| meter.value).collect::<Vec<_>>(), [14, 2, 1, 0, 50, 50]);
+}
+
+#[test]
+fn the_top_face_takes_its_picture_in_the_games_order_of_priority() {
+    let path = |path: &str| Some(Picture::Path(path.to_owned()));
+    for (line, picture, repeats) in [
+        ("box 0 0 0 9 0.5 9 0", Some(Picture::Slot(1)), 8.0),
+        ("box 0 0 0 9 2 9 0 uvScaleU=2", Some(Picture::Slot(2)), 32.0),
+        ("box 0 0 0 9 2 9 0 5", Some(Picture::Slot(5)), 16.0),
+        ("box 0 0 0 9 2 9 0 5 texSlot=6", Some(Picture::Slot(6)), 16.0),
+        ("box 0 0 0 9 2 9 0 5 texSlot=6 tex=a.png faceny_tex=b.png", path("a.png"), 16.0),
+        ("box 0 0 0 9 2 9 0 tex=a.png uvScaleU=3 facepy_texSlot=7", Some(Picture::Slot(7)), 48.0),
+        ("box 0 0 0 9 2 9 0 face+y_tex=b.png facepy_texSlot=7 facepy_uvScaleU=0.5", path("b.png"), 8.0),
+        ("pyr 0 0 0", None, 0.0),
+    ] {
+        let skin = item(line).skin(item(line).brush().unwrap().solid, Some(2));
+        assert_eq!(skin.map(|skin| (skin.picture, skin.repeats.x)), picture.zip(Some(repeats)), "{line}");
+    }
 }

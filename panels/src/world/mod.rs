@@ -9,6 +9,7 @@ mod outliner;
 mod overlay;
 mod pointer;
 mod stage;
+mod textures;
 mod tools;
 mod viewport;
 

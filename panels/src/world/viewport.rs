@@ -30,6 +30,7 @@ pub struct WorldViewport {
     /// With the revision that it was built from, while something needs it.
     collision: Option<(u64, Collision)>,
     cameras: HashMap<FileId, Camera>,
+    textures: super::textures::Textures,
     tools: Tools,
     pointer: Pointer,
     /// The count of openings that the camera has followed.
@@ -69,6 +70,8 @@ impl WorldViewport {
             .filter(|(shown, scene)| *shown == file && scene.hidden == view.state.hidden)
             .map_or_else(fresh, |(_, scene)| scene);
         let preview = view.state.preview.as_ref().filter(|preview| preview.file == file);
+        self.textures.update(ui, view.files, document, world);
+        scene.use_pictures(&self.textures.pictures);
         scene.update(world, document.revision(), preview.map(|preview| &preview.change));
 
         let mut camera = self.framed_camera(ui, view, file, &scene, &selected);
@@ -92,6 +95,12 @@ impl WorldViewport {
         }
         view3d.compass(Vec3::AXES.map(to_view));
         view3d.hint(ui, self.pointer.hint(&stage, self.tools.tool));
+        let mut corner = view3d.response.rect.left_top() + egui::vec2(8.0, 8.0);
+        for failure in self.textures.failures.iter().take(3) {
+            corner.y =
+                view3d.tag(ui, corner, egui::Align2::LEFT_TOP, failure, theme::tokens(ui).warning).bottom()
+                    + 2.0;
+        }
         commands::run(ui, view, &stage, self.tools.grid());
         let solids = collision.as_ref().map_or(&[][..], |collision| &collision.solids);
         self.pointer.handle(ui, view, &stage, &mut self.tools, solids);

@@ -33,7 +33,7 @@ fn campaign(missions: usize) -> Scratch {
                 &format!("missions={}", list("M", n..n + MISSIONS_PER_SECTOR)),
             );
         }
-        let [next, portal] = [format!("next=M{after}"), format!("portal M{after} 20 0 0 22 2 4 0 0 2\n")]
+        let [next, portal] = [format!("next=M{after}"), format!("portal M{after} 20 0 0 22 2 4 0 0 2 0\n")]
             .map(|text| if after < missions { text } else { String::new() });
         def(
             &format!("M{n}"),

@@ -17,6 +17,7 @@ pub(super) struct Buffers {
     places: Vec<Place>,
     positions: VertexBuffer<[f32; 3]>,
     normals: VertexBuffer<[f32; 3]>,
+    texels: VertexBuffer<[f32; 3]>,
     colors: VertexBuffer<[u8; 4]>,
     edges_and_joints: VertexBuffer<[u8; 4]>,
 }
@@ -47,6 +48,7 @@ impl Buffers {
             places: Vec::new(),
             positions: VertexBuffer::new(context),
             normals: VertexBuffer::new(context),
+            texels: VertexBuffer::new(context),
             colors: VertexBuffer::new(context),
             edges_and_joints: VertexBuffer::new(context),
         }
@@ -80,6 +82,7 @@ impl Buffers {
         let places = &self.places[range];
         upload(&mut self.positions, places, all, |vertex| vertex.position.to_array());
         upload(&mut self.normals, places, all, |vertex| vertex.normal.to_array());
+        upload(&mut self.texels, places, all, |vertex| vertex.texel.to_array());
         upload(&mut self.colors, places, all, |vertex| vertex.color);
         upload(&mut self.edges_and_joints, places, all, |&Vertex { edges: [a, b, c], joint, .. }| {
             [a, b, c, joint]
@@ -93,6 +96,7 @@ impl Buffers {
     pub fn bind(&self, program: &Program) {
         program.use_vertex_attribute("position", &self.positions);
         program.use_vertex_attribute("normal", &self.normals);
+        program.use_vertex_attribute("texel", &self.texels);
         program.use_vertex_attribute("color", &self.colors);
         program.use_vertex_attribute("edgesAndJoint", &self.edges_and_joints);
     }

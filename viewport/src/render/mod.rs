@@ -6,14 +6,15 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use ozforge_core::picture::SIDE;
 use three_d::context::HasContext;
 use three_d::{
     Blend, BlendEquationType, BlendMultiplierType, ClearState, Context, CoreError, DepthTest, Interpolation,
-    Program, RenderStates, RenderTarget, RenderTargetMultisample, ScissorBox, Texture2D, TextureDataType,
-    Viewport, Wrapping, WriteMask,
+    Program, RenderStates, RenderTarget, RenderTargetMultisample, ScissorBox, Texture2D, Texture2DArray,
+    TextureDataType, Viewport, Wrapping, WriteMask,
 };
 
-use crate::{Batch, DrawList, Grid, Lens, Pass};
+use crate::{Batch, DrawList, Grid, Layers, Lens, Pass};
 use buffers::Buffers;
 
 const MOST_JOINTS: usize = 256;
@@ -33,6 +34,8 @@ pub struct Renderer {
     grid: Program,
     composite: Program,
     joints: Texture2D,
+    /// With what it was filled from.
+    pictures: (Texture2DArray, Layers),
     buffers: HashMap<u64, Buffers>,
     canvas: Option<Canvas>,
     draw_secs: Option<f32>,
@@ -48,6 +51,16 @@ struct Canvas {
 fn texture<T: TextureDataType>(context: &Context, width: u32, height: u32) -> Texture2D {
     let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
     Texture2D::new_empty::<T>(context, width, height, nearest, nearest, None, clamp, clamp)
+}
+
+fn pictures(context: &Context, layers: &Layers) -> (Texture2DArray, Layers) {
+    let (smooth, repeat, depth) = (Interpolation::Linear, Wrapping::Repeat, layers.0.len().max(1) as u32);
+    let mipmap = Some(three_d::Mipmap::default());
+    let array = Texture2DArray::new_empty::<[u8; 4]>(
+        context, SIDE, SIDE, depth, smooth, smooth, mipmap, repeat, repeat,
+    );
+    array.fill(&layers.0.iter().map(|pixels| &pixels[..]).collect::<Vec<_>>());
+    (array, layers.clone())
 }
 
 fn states(pass: Pass) -> RenderStates {
@@ -75,6 +88,7 @@ impl Renderer {
             grid: program(include_str!("grid.vert"), include_str!("grid.frag"))?,
             composite: program(include_str!("screen.vert"), include_str!("composite.frag"))?,
             joints: texture::<[f32; 4]>(&context, 4 * MOST_JOINTS as u32, 1),
+            pictures: pictures(&context, &Layers::default()),
             buffers: HashMap::new(),
             canvas: None,
             draw_secs: None,
@@ -141,6 +155,10 @@ impl Renderer {
     /// Also frees the buffers of whatever is no longer drawn.
     fn upload(&mut self, list: &DrawList) {
         self.buffers.retain(|&id, _| list.batches.iter().any(|batch| batch.geometry.id() == id));
+        let wanted = list.batches.iter().map(|batch| &batch.pictures).find(|layers| !layers.0.is_empty());
+        if let Some(layers) = wanted.filter(|&layers| *layers != self.pictures.1) {
+            self.pictures = pictures(&self.context, layers);
+        }
         for Batch { geometry, .. } in &list.batches {
             self.buffers.entry(geometry.id()).or_insert_with(|| Buffers::new(&self.context)).update(geometry);
         }
@@ -173,6 +191,7 @@ impl Renderer {
             self.joints.fill(&columns);
         }
         use_lens(program, lens);
+        program.use_texture_array("pictures", &self.pictures.0);
         program.use_texture("joints", &self.joints);
         program.use_uniform("isSkinned", i32::from(!batch.joints.is_empty()));
         let is_solid = batch.pass == Pass::Solid;

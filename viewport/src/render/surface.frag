@@ -1,4 +1,5 @@
 uniform vec3 eye;
+uniform sampler2DArray pictures;
 uniform vec4 tint;
 uniform float edgeBrightness;
 uniform float edgeAlpha;
@@ -10,6 +11,7 @@ in vec3 worldPosition;
 in vec3 worldNormal;
 in vec4 surfaceColor;
 in vec3 edges;
+in vec3 surfaceTexel;
 
 layout(location = 0) out vec4 outColor;
 
@@ -22,6 +24,8 @@ void main() {
     float facing = abs(dot(normal, toEye));
 
     vec4 base = surfaceColor * tint;
+    vec3 picture = texture(pictures, surfaceTexel - vec3(0.0, 0.0, 1.0)).rgb;
+    base.rgb *= surfaceTexel.z > 0.5 ? picture : vec3(1.0);
     vec3 albedo = base.rgb * base.rgb;
     vec3 sky = mix(vec3(0.16, 0.15, 0.15), vec3(0.34, 0.37, 0.43), normal.y * 0.5 + 0.5);
     vec3 light = sky + vec3(0.66, 0.62, 0.55) * max(dot(normal, KEY_LIGHT), 0.0) + 0.28 * facing;

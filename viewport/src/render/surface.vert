@@ -8,6 +8,7 @@ uniform float lift;
 
 in vec3 position;
 in vec3 normal;
+in vec3 texel;
 in uvec4 color;
 in uvec4 edgesAndJoint;
 
@@ -15,6 +16,7 @@ out vec3 worldPosition;
 out vec3 worldNormal;
 out vec4 surfaceColor;
 out vec3 edges;
+out vec3 surfaceTexel;
 
 void main() {
     worldPosition = position;
@@ -29,6 +31,7 @@ void main() {
             cross(joint[1].xyz, joint[2].xyz), cross(joint[2].xyz, joint[0].xyz), cross(joint[0].xyz, joint[1].xyz));
         worldNormal = cofactors * normal;
     }
+    surfaceTexel = texel;
     surfaceColor = vec4(color) / 255.0;
     edges = vec3(edgesAndJoint.xyz) / 255.0;
     gl_Position = viewProjection * vec4(mix(worldPosition, eye, lift), 1.0);

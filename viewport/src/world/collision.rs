@@ -25,7 +25,7 @@ impl Collision {
         {
             let brush =
                 Brush { solid: Solid::Box { size: solid.size() }, anchor: solid.centre(), turn_degrees: 0.0 };
-            surfaces::add_triangles(&brush, COLOR, &mut vertices);
+            surfaces::add_triangles(&brush, COLOR, None, &mut vertices);
         }
         Self { solids: solids.into(), geometry: Geometry::of(vertices) }
     }

@@ -8,3 +8,4 @@ mod surfaces;
 pub use collision::Collision;
 pub use drags::{DrawBox, Face, Move, Resize};
 pub use scene::{Hidden, Hit, Marker, Scene};
+pub use surfaces::Pictures;

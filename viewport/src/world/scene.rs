@@ -14,8 +14,8 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::RayCast;
 use parry3d::shape::Triangle;
 
-use super::surfaces::{self, FARTHEST};
-use crate::{Batch, Geometry, Look, Pass, Ray};
+use super::surfaces::{self, FARTHEST, Pictures};
+use crate::{Batch, Geometry, Layers, Look, Pass, Ray};
 
 /// How many items share a page of vertices: all that a change to one of them rebuilds.
 const PAGE_ITEMS: usize = 64;
@@ -62,6 +62,7 @@ impl Hidden {
 
 pub struct Scene {
     pub hidden: Hidden,
+    pictures: Arc<Pictures>,
     color_of: fn(Kind) -> [u8; 3],
     slots: Vec<Option<Slot>>,
     slot_of: HashMap<ItemId, usize>,
@@ -86,6 +87,7 @@ impl Scene {
         let (highlighted, revision, draft) = (None, None, ItemId::fresh());
         Self {
             hidden,
+            pictures: Arc::default(),
             color_of,
             slots,
             slot_of,
@@ -134,6 +136,12 @@ impl Scene {
         }
     }
 
+    pub fn use_pictures(&mut self, pictures: &Arc<Pictures>) {
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.pictures, pictures.clone()), pictures) {
+            (0..self.slots.len().div_ceil(PAGE_ITEMS)).for_each(|page| self.rebuild(page));
+        }
+    }
+
     /// Puts the item into its slot, or empties the slot. Returns which slot.
     fn place(&mut self, id: ItemId, item: Option<Arc<Item>>) -> Option<usize> {
         let Some(item) = item else {
@@ -179,10 +187,16 @@ impl Scene {
 
     fn rebuild(&mut self, page: usize) {
         let (mut solid, mut glass) = (Vec::new(), Vec::new());
-        for (brush, color) in
-            self.slots[page * PAGE_ITEMS..].iter().take(PAGE_ITEMS).flatten().filter_map(|slot| slot.shape)
-        {
-            surfaces::add_triangles(&brush, color, if color[3] == 255 { &mut solid } else { &mut glass });
+        for slot in self.slots[page * PAGE_ITEMS..].iter().take(PAGE_ITEMS).flatten() {
+            let Some((brush, color)) = slot.shape else { continue };
+            let has_skin = !self.pictures.layers.is_empty() && !surfaces::stays_plain(&slot.item);
+            let skin = has_skin.then_some((&*slot.item, &*self.pictures));
+            surfaces::add_triangles(
+                &brush,
+                color,
+                skin,
+                if color[3] == 255 { &mut solid } else { &mut glass },
+            );
         }
         for (geometry, vertices) in [(&mut self.solid, solid), (&mut self.glass, glass)] {
             geometry.pages.resize(geometry.pages.len().max(page + 1), Arc::default());
@@ -263,7 +277,7 @@ impl Scene {
             for (brush, color) in
                 selected.iter().filter_map(|id| self.slots[*self.slot_of.get(id)?].as_ref()?.shape)
             {
-                surfaces::add_triangles(&brush, [255, 255, 255, color[3] / 4 + 1], &mut vertices);
+                surfaces::add_triangles(&brush, [255, 255, 255, color[3] / 4 + 1], None, &mut vertices);
             }
             self.highlight.pages = vec![vertices.into()];
             self.highlighted = Some(selected.to_vec());
@@ -275,9 +289,10 @@ impl Scene {
             glow: 1.0,
             ..Look::default()
         };
+        let pictured = |batch| Batch { pictures: Layers(self.pictures.layers.clone()), ..batch };
         vec![
-            Batch::new(&self.solid, Pass::Solid, Look::default()),
-            Batch::new(&self.glass, Pass::Glass, glass(Vec4::ONE, 0.75)),
+            pictured(Batch::new(&self.solid, Pass::Solid, Look::default())),
+            pictured(Batch::new(&self.glass, Pass::Glass, glass(Vec4::ONE, 0.75))),
             Batch::new(&self.glass, Pass::Hidden, glass(Vec4::ONE.with_w(0.15), 0.13)),
             Batch::new(&self.highlight, Pass::Glass, glass(accent.extend(1.0), 1.0)),
             Batch::new(&self.highlight, Pass::Hidden, glass(accent.extend(0.2), 0.45)),

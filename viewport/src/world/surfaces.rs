@@ -1,10 +1,13 @@
 //! The triangles that stand for one item.
 
+use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use glam::Vec3;
 use ozforge_core::ozone::geometry::{Brush, Solid};
+use ozforge_core::ozone::texturing::Picture;
 use ozforge_core::ozone::{Item, Kind};
+use ozforge_core::picture::Pixels;
 use ozforge_core::space::to_view;
 
 use crate::Vertex;
@@ -61,6 +64,11 @@ pub(super) fn brush_color(item: &Item, brush: &Brush) -> [u8; 4] {
     }
 }
 
+/// Whether the item's own colour says something that a picture would hide.
+pub(super) fn stays_plain(item: &Item) -> bool {
+    item.corners().is_some() || item.carves() || item.integer("flags") & COLLISION_ONLY_OR_INVISIBLE != 0
+}
+
 fn tint(item: &Item, brush: &Brush) -> [u8; 3] {
     if let Some(path) = item.text("tex") {
         let mut hasher = std::hash::DefaultHasher::new();
@@ -85,14 +93,36 @@ pub(super) fn volume_alpha(kind: Kind) -> u8 {
     if matches!(kind, Kind::Trigger | Kind::Portal) { 44 } else { 0 }
 }
 
-pub(super) fn add_triangles(brush: &Brush, color: [u8; 4], vertices: &mut Vec<Vertex>) {
+/// The pictures that have been loaded for a world.
+#[derive(Default)]
+pub struct Pictures {
+    pub layers: Vec<Pixels>,
+    pub layer_of: HashMap<Picture, usize>,
+}
+
+/// With `skin`, faces whose picture is loaded show it in place of `color`.
+pub(super) fn add_triangles(
+    brush: &Brush,
+    color: [u8; 4],
+    skin: Option<(&Item, &Pictures)>,
+    vertices: &mut Vec<Vertex>,
+) {
+    let skin_of = |face| {
+        let (item, pictures) = skin?;
+        let skin = item.skin(brush.solid, face)?;
+        Some((*pictures.layer_of.get(&skin.picture)?, skin))
+    };
+    let whole = skin_of(None);
     brush.polygons(|polygon| {
+        let skin = if polygon.face.is_some() { skin_of(polygon.face) } else { whole.clone() };
         let vertex = |index: usize| {
-            Vertex::new(
-                to_view(polygon.corners[index].position),
-                to_view(polygon.corners[index].normal),
-                color,
-            )
+            let corner = polygon.corners[index];
+            let plain = Vertex::new(to_view(corner.position), to_view(corner.normal), color);
+            skin.as_ref().map_or(plain, |(layer, skin)| Vertex {
+                texel: (corner.uv * skin.repeats + skin.offset).extend(*layer as f32 + 1.0),
+                color: [255, 255, 255, color[3]],
+                ..plain
+            })
         };
         let [a, b, c, d] = polygon.edges;
         let is_quad = polygon.corners.len() == 4;
