@@ -25,5 +25,4 @@ pub fn run(table: &mut Table) {
     });
     table.at_most("A drag step with 50,000 brushes over 500", many_drag / few_drag, 5.0);
     table.at_most("An edit and its checks with 50,000 brushes over 500", many_drop / few_drop, 150.0);
-    eprintln!("DBG {many_drag} {many_drop}");
 }
