@@ -125,6 +125,7 @@ commands! {
         0 BoxTool "Box tool" CUBE [NONE B]
         0 TriggerTool "Trigger tool" LIGHTNING [NONE T]
         0 PortalTool "Portal tool" SIGN_IN [NONE P]
+        0 LinkTool "Link path nodes" PATH [NONE L]
         1 Snap "Snap to the grid" MAGNET [NONE G]
         1 FinerGrid "Finer grid" GRID_NINE [NONE OpenBracket]
         1 CoarserGrid "Coarser grid" GRID_FOUR [NONE CloseBracket]

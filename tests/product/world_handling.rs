@@ -162,3 +162,16 @@ fn a_tileset_picture_is_drawn_though_its_neighbour_is_corrupt() {
         red > 150 && green < 80
     });
 }
+
+#[test]
+fn path_nodes_are_linked_and_unlinked_by_dragging() {
+    let nodes = "PathNode a -9 0 0 next=c\nPathNode b 9 0 0 next=a\nPathNode c 0 9 0\n";
+    let scratch = Scratch::with_files(&[(PIT, nodes)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
+    editor.press(Key::L);
+    let [a, b] = ["a", "b"].map(|node| editor.find(&format!("Path node {node} icon")).centre());
+    editor.drag(a, b);
+    editor.drag(b, a);
+    editor.save();
+    assert_eq!(scratch.read(PIT), "PathNode a -9 0 0 next=b,c\nPathNode b 9 0 0\nPathNode c 0 9 0\n");
+}

@@ -116,6 +116,19 @@ fn add_copies(edit: &mut Edit<'_>, file: FileId, mut copies: Vec<Item>) -> Resul
     add(edit, file, &copies)
 }
 
+/// Links one path node to another, as the first link since the server follows that; or unlinks them.
+pub fn toggle_link(edit: &mut Edit<'_>, file: FileId, from: ItemId, to: ItemId) -> Result<(), Refusal> {
+    let document = edit.require(file)?.clone();
+    let (node, name) =
+        (&entry_of(&document, from)?.item, entry_of(&document, to)?.item.text("name").unwrap_or_default());
+    let old = node.text("next").unwrap_or_default();
+    let added = old.split(',').all(|link| link != name).then_some(&*name);
+    let links: Vec<&str> =
+        added.into_iter().chain(old.split(',').filter(|&link| !link.is_empty() && link != name)).collect();
+    let next = Some(links.join(",")).filter(|next| !next.is_empty());
+    replace(edit, file, &[(from, Arc::new(node.with("next", next.as_deref())?))])
+}
+
 /// The items' lines, in file order.
 pub fn as_text(world: &World, ids: &[ItemId]) -> String {
     let mut entries: Vec<_> = ids.iter().filter_map(|&id| world.entry(id)).collect();

@@ -1,16 +1,19 @@
-//! What is painted over a world: entity icons, face handles and sizes.
+//! What is painted over a world: entity icons, problem marks, face handles and sizes.
+
+use std::sync::Arc;
 
 use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use glam::Vec3;
+use ozforge_core::check::Finding;
 use ozforge_core::space::{Bounds, to_file, to_view};
-use ozforge_core::{ItemId, number};
+use ozforge_core::{ItemId, Severity, number};
 use ozforge_viewport::Ray;
 use ozforge_viewport::world::{Face, Marker, Scene};
 
 use super::looks;
 use crate::theme::{AXES, tokens};
 use crate::view3d::View3d;
-use crate::widgets;
+use crate::{kind_icons, widgets};
 
 /// Only the nearest are drawn; more would hide the level.
 const MOST_ICONS: usize = 400;
@@ -96,6 +99,37 @@ pub(super) fn paint_icons(ui: &Ui, view: &View3d, scene: &Scene, icons: &[Icon],
     }
     for (at, title) in captions {
         view.tag(ui, at, Align2::CENTER_TOP, &title, tokens(ui).text);
+    }
+}
+
+/// A mark beside each item with an error or a warning, which names the problem when pointed at.
+pub(super) fn paint_problems(ui: &Ui, view: &View3d, scene: &Scene, findings: &[Arc<Finding>]) {
+    let serious = findings
+        .iter()
+        .map(|finding| &finding.problem)
+        .filter(|problem| problem.rule.severity != Severity::Info);
+    let placed = serious.filter_map(|problem| {
+        let at = view.project(to_view(scene.item(problem.item?)?.location()?))? + vec2(11.0, -11.0);
+        view.response.rect.contains(at).then_some((problem, at))
+    });
+    let mut pointed = None;
+    for (problem, at) in placed.take(MOST_ICONS) {
+        let (color, glyph) =
+            (tokens(ui).severity(problem.rule.severity), kind_icons::of_severity(problem.rule.severity));
+        view.painter.circle_filled(at, 7.0, tokens(ui).chrome.gamma_multiply(0.8));
+        widgets::paint_icon(&view.painter, at, glyph, 10.0, color);
+        if view.response.hover_pos().is_some_and(|pointer| pointer.distance(at) < 7.0) {
+            pointed = Some((problem, at, color));
+        }
+    }
+    if let Some((problem, at, color)) = pointed {
+        view.tag(
+            ui,
+            at - vec2(0.0, 10.0),
+            Align2::CENTER_BOTTOM,
+            &widgets::sentence(&problem.message),
+            color,
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Align2, CursorIcon, Key, Pos2, Rect, StrokeKind, Ui, vec2};
 use glam::Vec3;
 use ozforge_core::index::NameKind;
 use ozforge_core::number::{joined, snap};
-use ozforge_core::ozone::{Item, Kind, collision, placing};
+use ozforge_core::ozone::{Item, Kind, collision, ops, placing};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
 use ozforge_core::{FileId, ItemId, Refusal, Target, properties};
@@ -21,6 +21,8 @@ use crate::{Command, View};
 pub(super) struct Pointer {
     drag: Option<Drag>,
     marquee: Option<Pos2>,
+    /// The path node that a link is being dragged from.
+    linking: Option<ItemId>,
     /// Where the last clicks were, and what they picked, nearest first.
     clicked: (Pos2, Vec<ItemId>),
 }
@@ -40,6 +42,7 @@ impl Pointer {
         match (&self.drag, tool) {
             (Some(Drag::Move(..)), _) => "Hold Shift to move up and down · Esc cancels",
             (Some(_), _) => "Esc cancels",
+            (None, Tool::Link) => "Drag from a path node to the next; again to unlink · Esc leaves the tool",
             (None, Tool::Arrival { .. }) => "Click where the player arrives · Esc goes back",
             (None, Tool::Place(kind)) if placing::is_drawn(kind) => {
                 "Drag on a floor or a wall to draw the box · Esc leaves the tool"
@@ -84,7 +87,7 @@ impl Pointer {
             return;
         }
         if ui.input(|input| input.key_pressed(Key::Escape)) {
-            self.marquee = None;
+            (self.marquee, self.linking) = (None, None);
             match self.drag.take() {
                 Some(_) => view.preview(None),
                 None => tools.choose(Tool::Select),
@@ -98,6 +101,9 @@ impl Pointer {
             }
             (Some(at), Tool::Select) => self.click(ui, view, stage, at),
             _ => {}
+        }
+        if tools.tool == Tool::Link {
+            return self.follow_link(ui, view, stage);
         }
         if let Some(origin) = stage.view3d.drag_start() {
             self.drag = begin(view, stage, tools, origin);
@@ -127,6 +133,27 @@ impl Pointer {
                 view.click_select(ui, Target::item(stage.file, id));
             }
             None => view.select([]),
+        }
+    }
+
+    fn follow_link(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>) {
+        let node_at = |at| {
+            overlay::icon_at(stage.icons, at).map(|icon| icon.marker).filter(|it| it.kind == Kind::PathNode)
+        };
+        if let Some(origin) = stage.view3d.drag_start() {
+            self.linking = node_at(origin).map(|node| node.id);
+        }
+        let Some((from, pointer)) = self.linking.zip(ui.pointer_latest_pos()) else { return };
+        if let Some(start) = stage.scene.item(from).and_then(|node| stage.project(node.location()?)) {
+            stage.view3d.painter.line_segment([start, pointer], (2.0, tokens(ui).accent));
+        }
+        if !stage.view3d.response.dragged() {
+            self.linking = None;
+            if let Some((file, to)) =
+                node_at(pointer).filter(|to| to.id != from).map(|to| (stage.file, to.id))
+            {
+                view.edit("Link path nodes", move |edit| ops::toggle_link(edit, file, from, to));
+            }
         }
     }
 

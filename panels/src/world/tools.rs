@@ -10,17 +10,20 @@ use crate::theme::{self, tokens};
 use crate::{Command, View, widgets};
 
 const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-const BUTTONS: [(Command, &str, Tool); 4] = [
+const BUTTONS: [(Command, &str, Tool); 5] = [
     (Command::SelectTool, "Select", Tool::Select),
     (Command::BoxTool, "Box", Tool::Place(Kind::Box)),
     (Command::TriggerTool, "Trigger", Tool::Place(Kind::Trigger)),
     (Command::PortalTool, "Portal", Tool::Place(Kind::Portal)),
+    (Command::LinkTool, "", Tool::Link),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tool {
     Select,
     Place(Kind),
+    /// Drags from one path node to the next.
+    Link,
     /// Picks, in the world `within`, where a portal of another world lets the player out.
     Arrival {
         file: FileId,
@@ -85,7 +88,11 @@ impl Tools {
                 .show(|ui| widgets::command_items(ui, view, &views));
             widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
             widgets::divider(ui);
+            let selected = view.state.selected_items(file).last().and_then(|id| document.world()?.entry(id));
             if !self.name_picker(ui, view, file, document) {
+                if selected.is_some_and(|entry| entry.item.kind() == Some(Kind::Portal)) {
+                    widgets::command_button(ui, view, Command::PickArrival, "", false);
+                }
                 for command in [Command::Frame, Command::TurnQuarter, Command::Duplicate, Command::Delete] {
                     widgets::command_button(ui, view, command, "", false);
                 }

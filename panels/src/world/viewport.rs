@@ -89,6 +89,7 @@ impl WorldViewport {
         let icons = overlay::icons(&view3d, &scene);
         let stage = Stage { file, world, scene: &scene, view3d: &view3d, icons: &icons, selected: &selected };
         stage.paint_guides(ui, view);
+        overlay::paint_problems(ui, &view3d, &scene, view.report.in_file(file));
         overlay::paint_icons(ui, &view3d, &scene, &icons, &selected);
         if let Some((_, bounds)) = stage.resizable().filter(|_| self.tools.tool == Tool::Select) {
             overlay::paint_handles(ui, &view3d, bounds);
