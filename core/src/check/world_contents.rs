@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::Context;
 use crate::index::{NameKind, Namespace, unused_name};
+use crate::ozone::flags::BACKDROP;
 use crate::ozone::{Kind, World, texturing};
 use crate::{Problem, rules};
 
-const BACKDROP: i32 = 8;
 /// An NPC on a node nearer than this to the start attacks at once.
 const SAFE_DISTANCE: f32 = 10.0;
 

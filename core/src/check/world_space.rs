@@ -6,6 +6,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::Context;
 use crate::ozone::collision::{self, overlap};
+use crate::ozone::flags::{BACKDROP, NO_COLLISION, UNDRAWN};
 use crate::ozone::{Entry, Kind, World};
 use crate::space::Bounds;
 use crate::{Problem, rules};
@@ -18,8 +19,6 @@ const TIGHT: std::ops::Range<f32> = 2.79..5.04;
 const MOST_NEIGHBOURS: usize = 256;
 const MOST_SAMPLES: usize = 100_000;
 const MOST_TIGHT_SPOTS: usize = 8;
-/// Backdrop, collision-only or invisible.
-const UNSEEN: i32 = 8 | 16 | 32;
 
 /// Boxes that can be searched by place, each with what it stands for.
 struct Boxes<T> {
@@ -120,8 +119,9 @@ fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Pro
 
 /// Boxes whose tops share some area at one height, unless a brush covers the spot.
 fn flickering_tops(world: &World) -> Vec<Problem> {
-    let is_plain =
-        |entry: &&Entry| entry.item.number("rot") % 90.0 == 0.0 && entry.item.integer("flags") & UNSEEN == 0;
+    let is_plain = |entry: &&Entry| {
+        entry.item.number("rot") % 90.0 == 0.0 && entry.item.integer("flags") & (BACKDROP | UNDRAWN) == 0
+    };
     let boxes = Boxes::new(
         world.of_kind(Kind::Box).filter(is_plain).filter_map(|entry| Some((entry.item.bounds()?, entry))),
     );
@@ -142,8 +142,7 @@ fn flickering_tops(world: &World) -> Vec<Problem> {
 
 /// `worldcheck`'s headroom test, reported on the brush overhead.
 fn tight_spots(world: &World) -> Vec<Problem> {
-    let collides =
-        |entry: &&Entry| !entry.item.carves() && entry.item.integer("flags") & collision::NO_COLLISION == 0;
+    let collides = |entry: &&Entry| !entry.item.carves() && entry.item.integer("flags") & NO_COLLISION == 0;
     let boxes = Boxes::new(
         world.entries().iter().filter(collides).filter_map(|entry| Some((unturned(entry)?, entry))),
     );

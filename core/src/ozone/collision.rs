@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
+use super::flags::NO_COLLISION;
 use super::{Item, World};
 use crate::space::Bounds;
 
-pub const NO_COLLISION: i32 = 268_435_456;
 /// The engine stops carving once one `sub` has added this many boxes.
 const MOST_PIECES: usize = 4096;
 

@@ -1,10 +1,9 @@
 //! What a world costs the game, against the limits of its `worldcheck` tool.
 
+use super::flags::COLLISION_ONLY;
 use super::{Item, Kind, World};
 use crate::ItemId;
 use crate::budget::Meter;
-
-const COLLISION_ONLY: i32 = 16;
 
 struct Budget {
     name: &'static str,

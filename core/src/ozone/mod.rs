@@ -2,6 +2,7 @@
 
 pub mod collision;
 mod costs;
+pub mod flags;
 pub mod geometry;
 mod item;
 mod kinds;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::collision::NO_COLLISION;
+use super::flags::{GLOW, NO_COLLISION};
 use super::kinds::ENVIRONMENT;
 use super::{Entry, Item, Kind};
 use crate::field::ValueKind;
@@ -16,7 +16,7 @@ const SERVER_REACH: f32 = 2000.0;
 const GATED: [(&str, i32, &str); 4] = [
     ("panU", 262_144, "Pan U"),
     ("panV", 524_288, "Pan V"),
-    ("glow", 16384, "Glow"),
+    ("glow", GLOW, "Glow"),
     ("cutoff", 64, "Masked"),
 ];
 

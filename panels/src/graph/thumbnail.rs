@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use egui::emath::TSTransform;
 use egui::{Color32, Mesh, Rect, pos2};
 use glam::Vec3;
+use ozforge_core::ozone::flags::{BACKDROP, UNDRAWN};
 use ozforge_core::ozone::geometry::{Brush, Solid};
 use ozforge_core::ozone::{Kind, World};
 use ozforge_core::space::Bounds;
@@ -14,7 +15,6 @@ use crate::theme::hue;
 
 /// The largest brushes are enough at this size.
 const MOST_BRUSHES: usize = 300;
-const BACKDROP_OR_UNSEEN: i32 = 8 | 16 | 32;
 
 /// Each is in the unit square, and kept with its world's revision.
 #[derive(Default)]
@@ -49,7 +49,7 @@ fn footprint(brush: &Brush) -> Vec<Vec3> {
 }
 
 fn draw(world: &World) -> Option<Mesh> {
-    let seen = world.entries().iter().filter(|entry| entry.item.integer("flags") & BACKDROP_OR_UNSEEN == 0);
+    let seen = world.entries().iter().filter(|entry| entry.item.integer("flags") & (BACKDROP | UNDRAWN) == 0);
     let mut brushes: Vec<(Brush, Bounds)> =
         seen.filter_map(|entry| Some((entry.item.brush()?, entry.item.bounds()?))).collect();
     brushes.sort_by(|a, b| {

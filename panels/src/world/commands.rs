@@ -16,7 +16,7 @@ const TURNS: [(Command, f32); 3] =
     [(Command::TurnQuarter, 90.0), (Command::TurnLeft, 15.0), (Command::TurnRight, -15.0)];
 
 pub(super) fn run(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, grid: f32) {
-    let (file, ids) = (stage.file, stage.selected.to_vec());
+    let file = stage.file;
     let has_keys = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
         && !egui::Popup::is_any_open(ui)
         && !ui.input(|input| input.pointer.any_down());
@@ -26,7 +26,7 @@ pub(super) fn run(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, grid: f32) {
     if has_keys {
         clipboard(ui, view, stage);
     }
-    if ids.is_empty() {
+    if stage.selected.is_empty() {
         return;
     }
     if let Some(step) = has_keys.then(|| nudge(ui, stage)).flatten() {
@@ -46,9 +46,10 @@ pub(super) fn run(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, grid: f32) {
         });
     }
     if view.fired(Command::Duplicate) {
-        let offset = Vec3::new(1.0, 1.0, 0.0) * grid.max(1.0);
+        let (ids, offset) = (stage.selected.to_vec(), Vec3::new(1.0, 1.0, 0.0) * grid.max(1.0));
         view.edit("Duplicate", move |edit| ops::duplicate(edit, file, &ids, offset));
     } else if view.fired(Command::Delete) {
+        let ids = stage.selected.to_vec();
         view.edit("Delete", move |edit| ops::delete(edit, file, &ids));
     }
 }

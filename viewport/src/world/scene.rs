@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use ozforge_core::ItemId;
+use ozforge_core::ozone::flags::BACKDROP;
 use ozforge_core::ozone::geometry::Brush;
 use ozforge_core::ozone::{Item, Kind, World};
 use ozforge_core::preview::Pending;
@@ -219,9 +220,8 @@ impl Scene {
 
     /// The box around the level proper: its brushes without any backdrop, or else its entities.
     pub fn bounds(&self) -> Option<Bounds> {
-        let is_level = |slot: &&Slot| {
-            slot.item.corners().is_none() && slot.item.integer("flags") & surfaces::BACKDROP == 0
-        };
+        let is_level =
+            |slot: &&Slot| slot.item.corners().is_none() && slot.item.integer("flags") & BACKDROP == 0;
         let brushes = self.slots.iter().flatten().filter(is_level).filter_map(|slot| slot.shape);
         let entities = || Bounds::around(self.markers().map(|marker| marker.position));
         brushes.map(|(brush, _)| brush.bounds()).reduce(Bounds::union).or_else(entities)

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use glam::Vec3;
+use ozforge_core::ozone::flags::{GLOW, SEE_THROUGH, UNDRAWN};
 use ozforge_core::ozone::geometry::{Brush, Solid};
 use ozforge_core::ozone::texturing::Picture;
 use ozforge_core::ozone::{Item, Kind};
@@ -14,11 +15,6 @@ use crate::Vertex;
 
 /// Anything that reaches farther from the origin is left out; it would wreck depth and framing.
 pub(super) const FARTHEST: f32 = 100_000.0;
-
-pub(super) const BACKDROP: i32 = 8;
-const COLLISION_ONLY_OR_INVISIBLE: i32 = 16 | 32;
-const TRANSLUCENT: i32 = 128 | 256 | 512;
-const GLOWING: i32 = 16384;
 
 /// Calm colours that stand in for textures.
 const TINTS: [[u8; 3]; 10] = [
@@ -48,16 +44,16 @@ pub(super) fn shape(item: &Item) -> Option<Brush> {
 /// A brush's colour, with an alpha below 255 if one can see through it.
 pub(super) fn brush_color(item: &Item, brush: &Brush) -> [u8; 4] {
     let flags = item.integer("flags");
-    let [red, green, blue] =
-        match item.vector("glow").filter(|glow| flags & GLOWING != 0 && *glow != Vec3::ZERO) {
-            Some(glow) => glow.to_array().map(|channel| (90.0 + channel * 165.0) as u8),
-            None => tint(item, brush),
-        };
+    let [red, green, blue] = match item.vector("glow").filter(|glow| flags & GLOW != 0 && *glow != Vec3::ZERO)
+    {
+        Some(glow) => glow.to_array().map(|channel| (90.0 + channel * 165.0) as u8),
+        None => tint(item, brush),
+    };
     match item.text("op").as_deref() {
-        _ if flags & COLLISION_ONLY_OR_INVISIBLE != 0 => [150, 160, 175, 10],
+        _ if flags & UNDRAWN != 0 => [150, 160, 175, 10],
         // The engine draws these whole; the colour warns that they also carve.
         Some("sub" | "deresc" | "intersect") => [214, 110, 96, 255],
-        _ if flags & TRANSLUCENT != 0 => {
+        _ if flags & SEE_THROUGH != 0 => {
             [red, green, blue, (item.number("alpha").clamp(0.15, 0.7) * 200.0) as u8]
         }
         _ => [red, green, blue, 255],
@@ -66,7 +62,7 @@ pub(super) fn brush_color(item: &Item, brush: &Brush) -> [u8; 4] {
 
 /// Whether the item's own colour says something that a picture would hide.
 pub(super) fn stays_plain(item: &Item) -> bool {
-    item.corners().is_some() || item.carves() || item.integer("flags") & COLLISION_ONLY_OR_INVISIBLE != 0
+    item.corners().is_some() || item.carves() || item.integer("flags") & UNDRAWN != 0
 }
 
 fn tint(item: &Item, brush: &Brush) -> [u8; 3] {
