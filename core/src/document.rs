@@ -67,6 +67,7 @@ pub struct Document {
     revision: u64,
     lines: OnceLock<LineIndex>,
     references: OnceLock<Vec<Reference>>,
+    pub(crate) asset: OnceLock<Result<crate::asset::Asset, crate::Refusal>>,
 }
 
 impl Document {
@@ -96,7 +97,8 @@ impl Document {
     }
 
     fn new(path: FilePath, bytes: Option<Arc<[u8]>>, content: Content) -> Self {
-        Self { path, bytes, content, revision: unique(), lines: OnceLock::new(), references: OnceLock::new() }
+        let (lines, references, asset) = Default::default();
+        Self { path, bytes, content, revision: unique(), lines, references, asset }
     }
 
     /// The same file under another name of the same format.

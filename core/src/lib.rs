@@ -1,6 +1,8 @@
 //! Documents, formats, checks and monsters. The text is the document: everything here is either a
 //! view read from bytes or an [`Edit`] of them.
 
+pub mod asset;
+mod boxes;
 pub mod budget;
 pub mod campaign;
 pub mod changes;
@@ -12,6 +14,8 @@ pub mod highlight;
 mod identity;
 pub mod index;
 pub mod inspect;
+pub mod job;
+pub mod model;
 pub mod monster;
 pub mod number;
 pub mod ozls;
@@ -31,6 +35,7 @@ pub mod settings;
 pub mod space;
 pub mod starter;
 pub mod text;
+pub mod walk;
 
 pub use document::{Document, Format, why_not_text};
 pub use identity::{FileId, ItemId, Target, unique};

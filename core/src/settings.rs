@@ -38,6 +38,18 @@ pub struct Player {
     pub height: f32,
     pub eye: f32,
     pub steps_per_second: f32,
+    pub walk: f32,
+    pub sprint: f32,
+    pub crouch: f32,
+    pub crouched_eye: f32,
+    pub step: f32,
+    pub jump: f32,
+    pub gravity: f32,
+    pub terminal: f32,
+    pub water_gravity: f32,
+    pub water_drag: f32,
+    pub swim_up: f32,
+    pub ladder_speed: f32,
 }
 
 impl Player {
@@ -59,7 +71,24 @@ static DEFAULT: Settings = Settings {
     units_per_metre: 1.55,
     silenced: Vec::new(),
     graph: Vec::new(),
-    player: Player { width: 1.5, height: 2.8, eye: 2.0, steps_per_second: 20.0 },
+    player: Player {
+        width: 1.5,
+        height: 2.8,
+        eye: 2.0,
+        steps_per_second: 20.0,
+        walk: 5.4,
+        sprint: 1.6,
+        crouch: 0.5,
+        crouched_eye: 1.2,
+        step: 1.0,
+        jump: 9.0,
+        gravity: 18.0,
+        terminal: 60.0,
+        water_gravity: 8.0,
+        water_drag: 0.95,
+        swim_up: 5.0,
+        ladder_speed: 6.0,
+    },
 };
 
 impl Default for Settings {
@@ -70,18 +99,30 @@ impl Default for Settings {
 
 type Place = fn(&mut Settings) -> &mut f32;
 
-const NUMBERS: [(Field, Place); 5] = [
-    (
-        Field::number("unitsPerMetre", "Units a metre", "1.55")
-            .help("Worlds are in units, monsters in metres."),
-        |all| &mut all.units_per_metre,
-    ),
-    (Field::number("player.width", "Width", "1.5").group("Player"), |all| &mut all.player.width),
-    (Field::number("player.height", "Height", "2.8").group("Player"), |all| &mut all.player.height),
-    (Field::number("player.eye", "Eye", "2").group("Player"), |all| &mut all.player.eye),
-    (Field::number("player.stepsPerSecond", "Simulation", "20").unit("Hz").group("Player"), |all| {
-        &mut all.player.steps_per_second
-    }),
+const fn player(key: &'static str, label: &'static str, default: &'static str, unit: &'static str) -> Field {
+    Field::number(key, label, default).unit(unit).group("Player")
+}
+
+#[rustfmt::skip]
+const NUMBERS: [(Field, Place); 17] = [
+    (Field::number("unitsPerMetre", "Units a metre", "1.55").help("Worlds are in units, monsters in metres."),
+        |all| &mut all.units_per_metre),
+    (player("player.width", "Width", "1.5", ""), |all| &mut all.player.width),
+    (player("player.height", "Height", "2.8", ""), |all| &mut all.player.height),
+    (player("player.eye", "Eye", "2", ""), |all| &mut all.player.eye),
+    (player("player.stepsPerSecond", "Simulation", "20", "Hz"), |all| &mut all.player.steps_per_second),
+    (player("player.walk", "Walk", "5.4", "/s"), |all| &mut all.player.walk),
+    (player("player.sprint", "Sprint factor", "1.6", ""), |all| &mut all.player.sprint),
+    (player("player.crouch", "Crouch factor", "0.5", ""), |all| &mut all.player.crouch),
+    (player("player.crouchedEye", "Crouched eye", "1.2", ""), |all| &mut all.player.crouched_eye),
+    (player("player.step", "Step", "1", ""), |all| &mut all.player.step),
+    (player("player.jump", "Jump", "9", "/s"), |all| &mut all.player.jump),
+    (player("player.gravity", "Gravity", "18", ""), |all| &mut all.player.gravity),
+    (player("player.terminal", "Fall limit", "60", "/s"), |all| &mut all.player.terminal),
+    (player("player.waterGravity", "Water gravity", "8", ""), |all| &mut all.player.water_gravity),
+    (player("player.waterDrag", "Water drag", "0.95", ""), |all| &mut all.player.water_drag),
+    (player("player.swimUp", "Swim up", "5", "/s"), |all| &mut all.player.swim_up),
+    (player("player.ladderSpeed", "Ladder speed", "6", "/s"), |all| &mut all.player.ladder_speed),
 ];
 
 #[derive(Debug)]
@@ -122,6 +163,10 @@ fn is_usable(number: f32) -> bool {
 }
 
 impl Settings {
+    pub(crate) fn silences(&self, rule: &crate::Rule) -> bool {
+        self.silenced.iter().any(|name| name == rule.name)
+    }
+
     pub(crate) fn properties(&self) -> Vec<Property> {
         let mut copy = self.clone();
         let property = |(field, place): (Field, Place)| {

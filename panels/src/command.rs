@@ -130,16 +130,20 @@ commands! {
         1 FinerGrid "Finer grid" GRID_NINE [NONE OpenBracket]
         1 CoarserGrid "Coarser grid" GRID_FOUR [NONE CloseBracket]
         1 ShowCollision "Show collision" WALL [NONE C]
+        1 WorldLights "Use the world's own lights" SUN_DIM [NONE K]
+        1 AnimateSurfaces "Animate panning surfaces" WAVES []
         2 SelectAll "Select all" SELECTION_ALL [CTRL A]
         2 TurnQuarter "Turn by 90°" ARROW_COUNTER_CLOCKWISE [NONE R]
         2 TurnLeft "Turn left by 15°" ARROW_ARC_LEFT [NONE Comma]
         2 TurnRight "Turn right by 15°" ARROW_ARC_RIGHT [NONE Period]
         2 DropToFloor "Drop to the floor" ARROW_LINE_DOWN [NONE End]
+        2 FitCollision "Fit a collision box to the mesh" BOUNDING_BOX []
         2 PickArrival "Pick the portal's arrival point" MAP_PIN [NONE A]
         3 PerspectiveView "Perspective view" PERSPECTIVE [NONE Num1]
         3 TopView "Top view" ARROW_DOWN [NONE Num2]
         3 FrontView "Front view" ARROW_UP_RIGHT [NONE Num3]
         3 SideView "Side view" ARROW_RIGHT [NONE Num4]
+        3 FourViews "Four views" SQUARES_FOUR [NONE Num5]
     }
     Help {
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
@@ -178,7 +182,12 @@ impl Command {
     pub fn applies(self, state: &State) -> bool {
         match self {
             Self::Duplicate | Self::Delete => !state.selection.is_empty(),
-            Self::TurnQuarter | Self::TurnLeft | Self::TurnRight | Self::DropToFloor | Self::PickArrival => {
+            Self::TurnQuarter
+            | Self::TurnLeft
+            | Self::TurnRight
+            | Self::DropToFloor
+            | Self::FitCollision
+            | Self::PickArrival => {
                 state.workspace == Workspace::World
                     && state.selection.iter().any(|target| target.item.is_some())
             }

@@ -8,6 +8,7 @@ mod command;
 mod graph;
 mod inspector;
 mod kind_icons;
+mod loader;
 mod monster;
 mod naming;
 mod palette;

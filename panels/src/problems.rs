@@ -37,13 +37,13 @@ pub struct Problems {
     flipped: HashSet<String>,
     lines: Vec<Line>,
     /// The revision that `lines` was made from.
-    built: Option<u64>,
+    built: Option<(u64, u64)>,
 }
 
 impl Problems {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         self.toolbar(ui, view);
-        if self.built.replace(view.files.revision()) != Some(view.files.revision()) {
+        if self.built.replace(view.report.revision()) != Some(view.report.revision()) {
             self.build(view);
         }
         if self.lines.is_empty() {

@@ -31,6 +31,8 @@ pub struct State {
     pub world: Option<FileId>,
     /// What the world viewport leaves out.
     pub hidden: ozforge_viewport::world::Hidden,
+    /// The picture or model that a click in the world applies.
+    pub held_asset: Option<FileId>,
     /// What the Monster workspace shows.
     pub monster: Option<FileId>,
     pub playhead: Playhead,

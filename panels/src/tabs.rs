@@ -45,6 +45,7 @@ tabs! {
     World "Viewport" CUBE world: crate::world::WorldViewport,
     Outliner "Outliner" LIST_BULLETS outliner: crate::world::Outliner,
     WorldBudgets "Budgets" GAUGE world_budgets: crate::world::Budgets,
+    Assets "Assets" IMAGES assets: crate::world::Assets,
     Monster "Viewport" SKULL monster: crate::monster::MonsterViewport,
     Rig "Rig" BONE rig: crate::monster::RigTree,
     Timeline "Timeline" FILM_STRIP timeline: crate::monster::Timeline,
@@ -123,7 +124,7 @@ impl Workspace {
                 left: &[&[Tab::Project], &[Tab::Outliner]],
                 centre: &[Tab::World],
                 right: &[&[Tab::Inspector, Tab::WorldBudgets]],
-                bottom: &[&[Tab::Problems, Tab::Source, Tab::Uses, Tab::Changes]],
+                bottom: &[&[Tab::Problems, Tab::Assets, Tab::Source, Tab::Uses, Tab::Changes]],
                 bottom_share: 0.22,
             },
         }

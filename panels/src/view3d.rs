@@ -32,6 +32,8 @@ pub struct View3d {
     pub lens: Lens,
     /// Paints over the scene.
     pub painter: Painter,
+    pub lighting: Option<ozforge_core::ozone::lighting::Lighting>,
+    pub clock_secs: f32,
     scene: egui::layers::ShapeIdx,
 }
 
@@ -44,7 +46,14 @@ impl View3d {
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         steer(ui, &response, camera, surface);
         let painter = ui.painter().clone();
-        Self { lens: camera.lens(glam2(rect.size())), scene: painter.add(Shape::Noop), painter, response }
+        Self {
+            lens: camera.lens(glam2(rect.size())),
+            scene: painter.add(Shape::Noop),
+            painter,
+            response,
+            lighting: None,
+            clock_secs: 0.0,
+        }
     }
 
     /// The size that [`Self::new`] will take, for framing a camera before it.
@@ -103,6 +112,13 @@ impl View3d {
         plate
     }
 
+    /// A tag that a screen reader can find.
+    pub fn caption(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
+        let plate = self.tag(ui, at, align, text, color);
+        widgets::name(&ui.interact(plate, ui.id().with((at.x as i32, at.y as i32)), Sense::hover()), text);
+        plate
+    }
+
     /// Says in the corner what the mouse does now.
     pub fn hint(&self, ui: &Ui, text: &str) {
         self.tag(
@@ -139,7 +155,7 @@ impl View3d {
         batches: Vec<Batch>,
         spacing: f32,
         reach: f32,
-        axis_colors: [Color32; 2],
+        axis_colors: [Color32; 3],
         is_timed: bool,
     ) {
         let tokens = tokens(ui);
@@ -150,6 +166,8 @@ impl View3d {
             background: [tokens.raised, tokens.sunken].map(rgb),
             grid: Some(grid),
             batches,
+            lighting: self.lighting.clone(),
+            clock_secs: self.clock_secs,
             is_timed,
         });
         let callback = egui_glow::CallbackFn::new(move |info, painter| {

@@ -58,7 +58,7 @@ fn restructure_and_undo(scratch: &Scratch) {
     assert!(scratch.read("GameData/Worlds/Sewers/World.ozone").contains(&format!("portal {AEGIS} ")));
     assert!(path_of(scratch, "KryoArchipel_Severny").contains("/Missions/Glacier/"));
     assert!(def(scratch, "Campaign").contains(&format!("{TERRAN},Glacier,")));
-    ozforge(scratch, &["check", "."]).exits(0);
+    assert_eq!(crate::command::errors_besides_missing_assets(scratch), [""; 0]);
 
     (0..4).for_each(|_| editor.undo());
     editor.wait_until("the mission to go", |editor| !editor.shows(&node("Sewers")));

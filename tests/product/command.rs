@@ -26,6 +26,13 @@ pub fn ozforge(scratch: &Scratch, arguments: &[&str]) -> Run {
     Run { exit_code: output.status.code(), stdout, stderr }
 }
 
+/// The corpus comes without its textures and models.
+pub fn errors_besides_missing_assets(scratch: &Scratch) -> Vec<String> {
+    let report = ozforge(scratch, &["check", ".", "--json"]).json();
+    let errors = report["problems"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
+    errors.filter(|it| it["rule"] != "missing-world-asset").map(Value::to_string).collect()
+}
+
 impl Run {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {

@@ -29,9 +29,10 @@ fn every_file_reads_whole_and_the_same_when_saved_on_windows() {
 
 #[test]
 #[ignore = "needs OZFORGE_CORPUS"]
-fn check_finds_the_games_known_mistakes_and_no_error() {
+fn check_finds_the_games_known_mistakes_and_the_assets_that_it_lacks() {
     let scratch = Scratch::angels95();
-    let report = ozforge(&scratch, &["check", ".", "--json"]).exits(0).json();
+    assert_eq!(crate::command::errors_besides_missing_assets(&scratch), [""; 0]);
+    let report = ozforge(&scratch, &["check", ".", "--json"]).exits(1).json();
     let of_rule = |rule: &str, key: &str| -> Vec<&str> {
         let found = report["problems"].as_array().unwrap().iter().filter(|problem| problem["rule"] == rule);
         found.map(|problem| problem[key].as_str().unwrap()).collect()

@@ -11,6 +11,7 @@ mod inspector;
 mod monsters;
 mod source;
 mod window;
+mod world_assets;
 mod world_handling;
 mod worlds;
 

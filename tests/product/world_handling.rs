@@ -149,21 +149,6 @@ fn the_top_view_has_y_downward_and_the_front_view_moves_in_height() {
 }
 
 #[test]
-fn a_tileset_picture_is_drawn_though_its_neighbour_is_corrupt() {
-    let tiles = "GameData/Worlds/Pit/oztex/tileset";
-    let scratch =
-        Scratch::with_files(&[(PIT, "add box 0 0 -1 40 2 40 0\n"), (&format!("{tiles}/a.png"), "junk")]);
-    let red = image::RgbImage::from_pixel(3, 5, image::Rgb([255, 0, 0]));
-    red.save(scratch.path(format!("{tiles}/b.png"))).unwrap();
-    let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
-    let at = editor.find("World viewport").at(0.46, 0.56);
-    editor.wait_until("a red floor", |editor| {
-        let [red, green, ..] = editor.picture().get_pixel(at.x as u32, at.y as u32).0;
-        red > 150 && green < 80
-    });
-}
-
-#[test]
 fn path_nodes_are_linked_and_unlinked_by_dragging() {
     let nodes = "PathNode a -9 0 0 next=c\nPathNode b 9 0 0 next=a\nPathNode c 0 9 0\n";
     let scratch = Scratch::with_files(&[(PIT, nodes)]);
@@ -174,4 +159,61 @@ fn path_nodes_are_linked_and_unlinked_by_dragging() {
     editor.drag(b, a);
     editor.save();
     assert_eq!(scratch.read(PIT), "PathNode a -9 0 0 next=b,c\nPathNode b 9 0 0\nPathNode c 0 9 0\n");
+}
+
+#[test]
+fn the_turn_handle_turns_by_steps_of_fifteen_degrees() {
+    let scratch = Scratch::with_files(&[(PIT, "box 0 0 -1 40 2 40\nbox 0 0 1 6.0 2 2 0\n")]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
+    editor.click("Box, line 2");
+    editor.press(Key::Num2);
+    let (handle, pivot) = (editor.find("Turn handle").centre(), editor.find("World viewport").centre());
+    // From above +Y is down, so +X turns toward -Y against the clock.
+    editor.drag(handle, pivot + egui::emath::Rot2::from_angle(-28_f32.to_radians()) * (handle - pivot));
+    editor.save();
+    assert_eq!(scratch.read(PIT), "box 0 0 -1 40 2 40\nbox 0 0 1 6.0 2 2 30\n");
+}
+
+#[test]
+fn each_of_four_views_moves_things_in_its_own_plane() {
+    let scratch = Scratch::with_files(&[(PIT, "box 0 0 -1 40 2 40\npickup A 0 0 1\n")]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
+    editor.press(Key::Num5);
+    for (pane, axis) in [("Top view", "Y"), ("Front view", "Z")] {
+        let area = editor.find_where(pane, |it| it.label == pane && it.rect.height() > 99.0).rect;
+        let icon = editor
+            .find_where("the icon", |it| it.label == "Pickup A icon" && area.contains(it.centre()))
+            .centre();
+        editor.drag(icon, icon + vec2(0.0, 60.0));
+        let moved: f32 = editor.find(&format!("Position {axis}")).value.parse().unwrap();
+        assert!(if axis == "Y" { moved > 2.0 } else { moved < -2.0 }, "{axis} {moved}");
+        assert_eq!(editor.find("Position X").value, "0");
+    }
+}
+
+#[test]
+fn a_drag_is_checked_before_it_is_let_go() {
+    let scratch = Scratch::with_files(&[(
+        PIT,
+        "box 0 0 -1 40 2 40\nbox 9 0 2 6 4 6\nnpc Imp -9 0 1\npickup A 9 0 5\n",
+    )]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
+    editor.press(Key::Num2);
+    let (from, to) = (editor.find("NPC Imp icon").centre(), spot(&mut editor, "A"));
+    editor.begin_drag(egui::PointerButton::Primary, from, to);
+    editor.find("NPC Imp is inside a brush");
+    editor.press(Key::Escape);
+    assert!(!editor.shows("NPC Imp is inside a brush") && editor.shows("All saved"));
+}
+
+#[test]
+fn lines_go_through_the_clipboard_in_the_real_window() {
+    let scratch = Scratch::with_files(&[(PIT, "pickup A 1.50 0 1 # loot\n")]);
+    let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
+    editor.click("Pickup A icon");
+    editor.shortcut(Modifiers::COMMAND, Key::C);
+    editor.shortcut(Modifiers::COMMAND, Key::V);
+    editor.find("Pickup A, line 2");
+    editor.save();
+    assert_eq!(scratch.read(PIT), "pickup A 1.50 0 1 # loot\n".repeat(2));
 }

@@ -156,7 +156,7 @@ fn draw_calls_do_not_grow_with_brushes() {
         let (_, document) = project.files().iter().next().unwrap();
         let mut scene = Scene::new(Default::default(), |_| [0; 3]);
         scene.update(document.world().unwrap(), document.revision(), None);
-        scene.batches(&[], Vec3::ONE)
+        scene.batches(&[], Vec3::ONE, &ozforge_viewport::Camera::default().lens(glam::Vec2::ONE))
     });
     assert_eq!(few.len(), many.len());
     assert!(many[0].geometry.vertices().count() > 3000 * 36);

@@ -16,15 +16,32 @@ pub struct Vertex {
     pub color: [u8; 4],
     /// An edge is drawn where one of these is 0. All at 255 for none; see [`Vertex::triangle`].
     pub edges: [u8; 3],
-    /// Which of its batch's `joints` moves it.
-    pub joint: u8,
+    /// Which of its batch's `joints` move it, and how much each does.
+    pub joints: [u16; 4],
+    pub weights: [u8; 4],
+    /// Where its picture has less alpha, it is not drawn.
+    pub cutoff: u8,
+    /// Light of its own.
+    pub glow: [u8; 3],
+    /// Bits of [`shading`].
+    pub shading: u8,
+    /// How fast its picture slides, in thousandths of a repeat a second.
+    pub pan: [i16; 2],
     /// U, V, and one more than the layer of its batch's `pictures`; 0 there for none.
     pub texel: Vec3,
 }
 
+pub(crate) mod shading {
+    pub const UNLIT: u8 = 1;
+    pub const AMBIENT_ONLY: u8 = 2;
+    pub const FOGLESS: u8 = 4;
+    pub const MULTIPLY: u8 = 8;
+    pub const ONE_SIDED: u8 = 16;
+}
+
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3, color: [u8; 4]) -> Self {
-        Self { position, normal, color, edges: [255; 3], joint: 0, texel: Vec3::ZERO }
+        Self { position, normal, color, edges: [255; 3], weights: [255, 0, 0, 0], ..Self::default() }
     }
 
     /// A triangle with a line along each side that is marked; side 0 runs from corner 0 to 1.
@@ -75,6 +92,8 @@ impl PartialEq for Geometry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pass {
     Solid,
+    /// Where nothing solid has been drawn.
+    Sky,
     /// Translucent, where nothing solid is in front.
     Glass,
     /// Translucent, only where something solid is in front.
@@ -107,12 +126,26 @@ pub struct Batch {
     pub look: Look,
     /// Places each vertex by its joint, on the GPU. Empty leaves the vertices where they are.
     pub joints: Vec<Mat4>,
+    /// Applied after the joints.
+    pub place: Mat4,
     pub pictures: Layers,
 }
 
-/// Pictures that vertices choose among. Equal only to its own clones, which is quick to tell.
+/// Pictures of one size that vertices choose among. Equal only to its own clones, which is quick to tell.
 #[derive(Clone, Debug, Default)]
 pub struct Layers(pub Vec<Pixels>);
+
+impl Layers {
+    pub(crate) fn of<'a>(pictures: impl IntoIterator<Item = &'a Pixels>) -> Self {
+        Self(pictures.into_iter().cloned().collect())
+    }
+
+    /// A layer for each image. One that does not decode is never asked for, so another fills its place.
+    pub(crate) fn of_model(model: &ozforge_core::model::Model) -> Self {
+        let decoded = || model.images.iter().take(256).map(|image| image.pixels().as_ref().ok());
+        Self::of(decoded().filter_map(|pixels| pixels.or_else(|| decoded().flatten().next())))
+    }
+}
 
 impl PartialEq for Layers {
     fn eq(&self, other: &Self) -> bool {
@@ -122,19 +155,26 @@ impl PartialEq for Layers {
 
 impl Batch {
     pub fn new(geometry: &Geometry, pass: Pass, look: Look) -> Self {
-        Self { geometry: geometry.clone(), pass, look, joints: Vec::new(), pictures: Layers::default() }
+        Self {
+            geometry: geometry.clone(),
+            pass,
+            look,
+            joints: Vec::new(),
+            place: Mat4::IDENTITY,
+            pictures: Layers::default(),
+        }
     }
 }
 
-/// Lines on the plane Y = 0, with every tenth one stronger.
+/// Lines on the plane Y = 0, or across a flat view, with every tenth one stronger.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
     pub spacing: f32,
     /// How far from the eye it has faded out.
     pub reach: f32,
     pub color: Vec4,
-    /// Of the lines along X and along Z.
-    pub axis_colors: [Vec3; 2],
+    /// Of the lines along X, Y and Z.
+    pub axis_colors: [Vec3; 3],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -144,6 +184,10 @@ pub struct DrawList {
     pub background: [Vec3; 2],
     pub grid: Option<Grid>,
     pub batches: Vec<Batch>,
+    /// In a world file's space. Without it everything is lit evenly.
+    pub lighting: Option<ozforge_core::ozone::lighting::Lighting>,
+    /// Drives what slides.
+    pub clock_secs: f32,
     /// Wait for the GPU, and note how long drawing took.
     pub is_timed: bool,
 }

@@ -3,6 +3,7 @@
 
 mod camera;
 mod draw;
+mod model;
 pub mod monster;
 mod render;
 pub mod world;

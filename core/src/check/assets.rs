@@ -1,55 +1,119 @@
-//! Textures, models, sounds and clips that are not there.
+//! Textures, models, sounds and clips that are not there, or will not load.
 
 use std::collections::HashSet;
 
 use super::Context;
+use crate::asset::{Asset, places};
 use crate::index::{NameKind, Reference};
+use crate::model::Model;
+use crate::ozone::{Entry, Kind, texturing};
 use crate::problem::{closest, excerpt};
 use crate::text::{Span, Splice};
-use crate::{FileId, ItemId, Problem, disk, rules};
+use crate::{FileId, ItemId, Problem, Rule, rules};
+
+/// The game's list of files that may be missing, one to a line.
+pub(crate) const ALLOWED_MISSING: &str = "tools/assetrefs-allow.txt";
 
 pub(super) fn check(context: &mut Context<'_>) {
-    let mut reported = HashSet::new();
-    for reference in
-        context.document.references().iter().filter(|reference| reference.kind == NameKind::Asset)
-    {
-        match find(context, &reference.name) {
-            Some(model) if matches!(reference.key, "mesh" | "model_path" | "path") => {
-                clips(context, reference, model)
+    let (document, mut reported, mut allowed) = (context.document, HashSet::new(), None);
+    for reference in document.references().iter().filter(|reference| reference.kind == NameKind::Asset) {
+        let (name, is_first) = (&reference.name, reported.insert(&reference.name));
+        match context.catalogue().find_asset(document, name) {
+            Some(file) => match decoded(context, file) {
+                Some(Ok(Asset::Model(model))) => {
+                    clips(context, reference, model);
+                    size(context, reference, model);
+                }
+                Some(Err(cause)) if is_first => {
+                    context.report(
+                        reference
+                            .problem(&rules::UNLOADABLE_ASSET, format!("`{name}` will not load: {cause}")),
+                    );
+                }
+                _ => {}
+            },
+            None if is_first => {
+                let (problem, allowed) =
+                    (missing(context, reference), allowed.get_or_insert_with(|| allow_list(context)));
+                if problem.fix.is_some()
+                    || !places(document, name).iter().any(|place| allowed.contains(place))
+                {
+                    context.report(problem);
+                }
             }
-            None if reported.insert(&reference.name) => context.report(missing(context, reference)),
-            _ => {}
+            None => {}
+        }
+    }
+    for tile in
+        document.world().map(|_| texturing::tileset(context.catalogue(), document)).unwrap_or_default()
+    {
+        if let Some((Err(cause), tile)) = context.asset(tile).zip(context.catalogue().get(tile)) {
+            let message = format!("`{}` of the tileset will not load: {cause}", tile.path().file_name());
+            context.report(Problem::new(&rules::UNLOADABLE_ASSET, 0..0, message));
         }
     }
 }
 
-/// The places that the game tries for a path: from its root, from `GameData`, and from the file's own folder.
-fn places(context: &Context<'_>, path: &str) -> [String; 3] {
-    let path = path.replace('\\', "/");
-    ["", "GameData", context.document.path().folder()].map(|base| {
-        let mut names: Vec<&str> = Vec::new();
-        for name in base.split('/').chain(path.split('/')).filter(|name| !matches!(*name, "" | ".")) {
-            if name == ".." { _ = names.pop() } else { names.push(name) }
-        }
-        names.join("/")
-    })
+fn decoded<'a>(context: &Context<'a>, file: FileId) -> Option<&'a Result<Asset, crate::Refusal>> {
+    let path = context.catalogue().get(file)?.path();
+    // No view shows a def's model, so nothing else would decode it.
+    if path.is_model() && !wanted_clips(context, None).is_empty() {
+        _ = context.catalogue().load(file);
+    }
+    (path.is_picture() || path.is_model()).then(|| context.asset(file)).flatten()
 }
 
-fn find(context: &Context<'_>, path: &str) -> Option<FileId> {
-    places(context, path).iter().find_map(|place| context.catalogue().find(place))
+fn allow_list(context: &Context<'_>) -> HashSet<String> {
+    let bytes =
+        context.catalogue().find(ALLOWED_MISSING).and_then(|file| context.read(file)).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes[crate::text::body_start(&bytes)..]);
+    text.lines().filter_map(|line| Some(line.split('#').next()?.trim().replace('\\', "/"))).collect()
+}
+
+fn line_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a Entry> {
+    context.document.world()?.entry(reference.item?)
+}
+
+fn size(context: &mut Context<'_>, reference: &Reference, model: &Model) {
+    let Some((entry, bounds)) =
+        line_of(context, reference).filter(|_| reference.key == "path").zip(model.bounds())
+    else {
+        return;
+    };
+    let side = bounds.size().max_element() * entry.item.number("scale");
+    if side > 0.0 && side < 3.0 {
+        let rule = if side < 1.0 { &rules::MESH_TINY } else { &rules::MESH_SMALL };
+        let scale = (30.0 / bounds.size().max_element()).ceil() / 10.0;
+        let problem = entry.problem(rule, format!("the longest side of `{}` is {side:.2}", reference.name));
+        context.report(problem.fixed_by_setting(
+            format!("Scale it by {scale}"),
+            "scale",
+            Some(scale.to_string()),
+        ));
+    }
+}
+
+/// `worldcheck` fails on a missing model, and on the texture of a whole brush, mesh or emitter.
+fn rule_for(context: &Context<'_>, reference: &Reference) -> &'static Rule {
+    let is_vital = line_of(context, reference).is_some_and(|Entry { item, .. }| {
+        matches!(reference.key, "tex" | "path")
+            && !matches!(item.kind(), Some(Kind::Skybox | Kind::Heightmap))
+            && item.text(reference.key).is_some_and(|path| path == reference.name)
+    });
+    if is_vital { &rules::MISSING_WORLD_ASSET } else { &rules::MISSING_ASSET }
 }
 
 fn missing(context: &Context<'_>, reference: &Reference) -> Problem {
-    let name = &reference.name;
-    let in_other_case = places(context, name).into_iter().find_map(|place| {
+    let (name, rule) = (&reference.name, rule_for(context, reference));
+    let in_other_case = places(context.document, name).into_iter().find_map(|place| {
         let actual = context.catalogue().find_in_any_case(&place)?.as_str();
         actual.get(actual.len().checked_sub(name.len())?..).filter(|tail| tail.eq_ignore_ascii_case(name))
     });
     match in_other_case {
         Some(actual) => (reference
-            .problem(&rules::MISSING_ASSET, format!("`{name}` differs in case from the file `{actual}`")))
+            .problem(rule, format!("`{name}` differs in case from the file `{actual}`")))
         .fixed_by_splices("Match the file's case", vec![Splice::replace(reference.span.clone(), actual)]),
-        None => reference.problem(&rules::MISSING_ASSET, format!("there is no file `{name}`")),
+        None => reference.problem(rule, format!("there is no file `{name}`")),
     }
 }
 
@@ -83,13 +147,9 @@ fn wanted_clips(context: &Context<'_>, item: Option<ItemId>) -> Vec<(String, Spa
     of_def.chain(line.and_then(|entry| Some((entry.item.text("anim")?.into(), entry.span())))).collect()
 }
 
-fn clips(context: &mut Context<'_>, reference: &Reference, model: FileId) {
+fn clips(context: &mut Context<'_>, reference: &Reference, model: &Model) {
     let wanted = wanted_clips(context, reference.item);
-    let read = || {
-        gltf::Gltf::from_slice_without_validation(&disk::read_asset(context.catalogue(), model).ok()?).ok()
-    };
-    let Some(gltf) = (!wanted.is_empty()).then(read).flatten() else { return };
-    let names: Vec<&str> = gltf.animations().filter_map(|animation| animation.name()).collect();
+    let names: Vec<&str> = model.clips.iter().map(|clip| clip.name.as_str()).collect();
     for (clip, span) in
         wanted.into_iter().filter(|(clip, _)| !clip.is_empty() && !names.contains(&clip.as_str()))
     {

@@ -24,6 +24,10 @@ enum Look<'a> {
     Defs(DefType),
     /// Which names and paths exist at all.
     Catalogue,
+    /// An asset that had not been decoded yet.
+    Undecoded,
+    /// What an asset holds.
+    Asset(&'a crate::FilePath),
 }
 
 impl Look<'_> {
@@ -35,11 +39,16 @@ impl Look<'_> {
 }
 
 impl Dependency {
+    pub fn on_decoding() -> Self {
+        Look::Undecoded.dependency()
+    }
+
     pub fn touched_by(old: Option<&Document>, new: Option<&Document>) -> Vec<Self> {
         let mut looks = Vec::new();
         for document in old.into_iter().chain(new) {
             looks.extend(index::defined_by(document).map(|(_, name)| Look::Definers(name)));
             looks.extend(document.def().and_then(Def::def_type).map(Look::Defs));
+            looks.push(Look::Asset(document.path()));
             looks.extend(index::mentioned_by(document).map(Look::Users));
         }
         let [before, after] = [old, new].map(|document| document.map(index::placed_by).unwrap_or_default());
@@ -62,13 +71,15 @@ pub(super) struct Context<'a> {
     files: &'a Files,
     pub file: FileId,
     pub document: &'a Document,
+    /// Decodes the assets that it needs, instead of leaving them for later.
+    waits: bool,
     problems: Vec<Problem>,
     dependencies: RefCell<Vec<Dependency>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(files: &'a Files, file: FileId, document: &'a Document) -> Self {
-        Self { files, file, document, problems: Vec::new(), dependencies: RefCell::default() }
+    pub fn new(files: &'a Files, file: FileId, document: &'a Document, waits: bool) -> Self {
+        Self { files, file, document, waits, problems: Vec::new(), dependencies: RefCell::default() }
     }
 
     pub fn finish(self) -> (Vec<Problem>, Vec<Dependency>) {
@@ -151,6 +162,24 @@ impl<'a> Context<'a> {
     pub fn defs_of(&self, def_type: DefType) -> impl Iterator<Item = (&'a str, FileId)> + use<'a> {
         self.note(Look::Defs(def_type));
         self.files.index().defs_of(def_type)
+    }
+
+    /// A picture or a model; `None` while it waits to be decoded.
+    pub fn asset(&self, file: FileId) -> Option<&'a Result<crate::asset::Asset, crate::Refusal>> {
+        self.note(Look::Asset(self.files.get(file)?.path()));
+        if self.waits {
+            _ = self.files.load(file);
+        }
+        self.files.loaded(file).or_else(|| {
+            self.note(Look::Undecoded);
+            None
+        })
+    }
+
+    /// An asset's bytes.
+    pub fn read(&self, file: FileId) -> Option<std::sync::Arc<[u8]>> {
+        self.note(Look::Asset(self.files.get(file)?.path()));
+        crate::disk::read_asset(self.files, file).ok()
     }
 
     /// For looking through names and paths, but not at what any file holds.

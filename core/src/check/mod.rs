@@ -5,11 +5,13 @@ mod assets;
 mod chain;
 mod context;
 mod hierarchy;
+pub mod live;
 mod missions;
 mod names;
 mod objectives;
 mod references;
 mod world_contents;
+mod world_passage;
 mod world_space;
 mod worlds;
 
@@ -21,6 +23,7 @@ use rayon::prelude::*;
 
 use crate::settings::Settings;
 use crate::{Document, Edit, FileId, FilePath, Files, Problem, Refusal, Rule, Severity, Target};
+pub(crate) use assets::ALLOWED_MISSING;
 use context::{Context, Dependency};
 pub(crate) use names::MOST_OBJECTIVE_BYTES;
 
@@ -61,8 +64,8 @@ struct Checked {
     links: Option<chain::Links>,
 }
 
-fn check_file(files: &Files, file: FileId, document: &Arc<Document>) -> Checked {
-    let mut context = Context::new(files, file, document);
+fn check_file(files: &Files, file: FileId, document: &Arc<Document>, waits: bool) -> Checked {
+    let mut context = Context::new(files, file, document, waits);
     // A loose file has no project to be held against.
     if context.is_in_project() && document.is_text() {
         PROJECT_RULES.iter().for_each(|rule| rule(&mut context));
@@ -82,7 +85,9 @@ fn check_file(files: &Files, file: FileId, document: &Arc<Document>) -> Checked 
 
 #[derive(Default)]
 pub struct Report {
-    revision: u64,
+    /// The revision and the load count of the files.
+    revision: (u64, u64),
+    leaves_assets: bool,
     settings: Settings,
     /// By file id.
     checked: Vec<Option<Checked>>,
@@ -99,8 +104,22 @@ impl Report {
         report
     }
 
+    /// One that decodes no picture or model of a world, but takes in those that others have decoded.
+    pub fn quick(files: &Files) -> Self {
+        let mut report = Self { leaves_assets: true, ..Self::default() };
+        report.update(files);
+        report
+    }
+
+    /// Changes whenever the findings may have.
+    pub fn revision(&self) -> (u64, u64) {
+        self.revision
+    }
+
     pub fn update(&mut self, files: &Files) {
-        if std::mem::replace(&mut self.revision, files.revision()) == files.revision() {
+        let now = (files.revision(), if self.leaves_assets { files.load_count() } else { 0 });
+        let before = std::mem::replace(&mut self.revision, now);
+        if before == now {
             return;
         }
         let settings = files.settings();
@@ -109,8 +128,9 @@ impl Report {
         {
             (self.checked, self.settings) = (Vec::new(), settings.clone());
         }
-        let stale = self.take_stale(files);
-        let check = |&file: &FileId| Some((file, check_file(files, file, files.get(file)?)));
+        let stale = self.take_stale(files, before.1 != now.1);
+        let check =
+            |&file: &FileId| Some((file, check_file(files, file, files.get(file)?, !self.leaves_assets)));
         // Handing a few files to other threads costs more than checking them.
         let fresh: Vec<_> = stale.par_iter().with_min_len(32).filter_map(check).collect();
         fresh.into_iter().for_each(|(file, checked)| self.checked[file.0] = Some(checked));
@@ -118,7 +138,7 @@ impl Report {
     }
 
     /// Forgets, and returns, the files that changed and those that depend on them.
-    fn take_stale(&mut self, files: &Files) -> Vec<FileId> {
+    fn take_stale(&mut self, files: &Files, has_decoded: bool) -> Vec<FileId> {
         let (mut changed, is_first) = (Vec::new(), self.checked.is_empty());
         self.checked.resize_with(files.id_count(), || None);
         for (index, checked) in self.checked.iter_mut().enumerate().filter(|_| !is_first) {
@@ -128,6 +148,7 @@ impl Report {
                 *checked = None;
             }
         }
+        changed.extend(has_decoded.then(Dependency::on_decoding));
         changed.sort_unstable();
         let is_touched = |checked: &mut Checked| {
             checked.dependencies.iter().any(|dependency| changed.binary_search(dependency).is_ok())
@@ -145,13 +166,10 @@ impl Report {
         let of_chain = chain::check(files, links)
             .into_iter()
             .filter_map(|(file, problem)| Some(Finding::new(file, files.get(file)?, problem)));
-        let silenced = &files.settings().silenced;
+        let settings = files.settings();
         let own = self.checked.iter().flatten().flat_map(|checked| checked.findings.iter().cloned());
         let mut by_path: BTreeMap<&FilePath, Vec<Arc<Finding>>> = BTreeMap::new();
-        for finding in own
-            .chain(of_chain)
-            .filter(|finding| !silenced.iter().any(|rule| rule == finding.problem.rule.name))
-        {
+        for finding in own.chain(of_chain).filter(|finding| !settings.silences(finding.problem.rule)) {
             files
                 .get(finding.file)
                 .into_iter()

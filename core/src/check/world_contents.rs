@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Context;
 use crate::index::{NameKind, Namespace, unused_name};
 use crate::ozone::flags::BACKDROP;
-use crate::ozone::{Kind, World, texturing};
+use crate::ozone::{Kind, World, costs, texturing};
 use crate::{Problem, rules};
 
 /// An NPC on a node nearer than this to the start attacks at once.
@@ -34,7 +34,7 @@ fn counts(world: &World, found: &mut Vec<Problem>) {
         let message = format!("an earlier line is also a `{}`", kind.schema().keyword);
         found.extend(world.of_kind(kind).skip(1).map(|entry| entry.problem(rule, &message)));
     }
-    for meter in world.meters().into_iter().filter(|meter| meter.is_over()) {
+    for meter in world.meters().iter().filter(|meter| meter.is_over() && meter.name != costs::SERVER_GRID) {
         let message = format!("{}: {} of {}", meter.label, meter.value, meter.limit);
         found.push(Problem::new(&rules::WORLD_OVER_BUDGET, 0..0, message));
     }
@@ -59,6 +59,10 @@ fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
             {
                 Some(zone.problem(&rules::ZONE_WITHOUT_DEF, format!("there is no def `{name}`")))
             }
+            Some(name) if is_scripted_sound(context, &zone.item, &name) => Some(zone.problem(
+                &rules::SOUND_ZONE_SCRIPT,
+                format!("`{name}` has actions, and this is a sound zone"),
+            )),
             Some(_) => None,
         });
     }
@@ -67,6 +71,12 @@ fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
     found.extend(backdrops.map(|entry| {
         entry.problem(&rules::BACKDROP_WITHOUT_SKY, "the world has no sky zone for this backdrop")
     }));
+}
+
+fn is_scripted_sound(context: &Context<'_>, zone: &crate::ozone::Item, name: &str) -> bool {
+    zone.text("type")
+        .is_some_and(|word| matches!(word.to_ascii_lowercase().as_str(), "sound" | "gameplay_sound"))
+        && context.def_named(crate::ozls::DefType::SkyZone, name).is_some_and(|def| !def.actions().is_empty())
 }
 
 fn path_nodes(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {

@@ -1,54 +1,20 @@
 //! Where a world's things stand against its brushes.
 
 use glam::{Vec2, Vec3};
-use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::Context;
-use crate::ozone::collision::{self, overlap};
+use crate::boxes::{Boxes, SKIN};
+use crate::ozone::collision::overlap;
 use crate::ozone::flags::{BACKDROP, NO_COLLISION, UNDRAWN};
 use crate::ozone::{Entry, Kind, World};
 use crate::space::Bounds;
+use crate::walk::Level;
 use crate::{Problem, rules};
 
-/// How far within a box a point must be to count as inside.
-const SKIN: f32 = 0.05;
 /// A gap that a player can walk into but not jump in.
 const TIGHT: std::ops::Range<f32> = 2.79..5.04;
-/// These keep a pile of brushes on one spot from costing the square of its size.
-const MOST_NEIGHBOURS: usize = 256;
 const MOST_SAMPLES: usize = 100_000;
 const MOST_TIGHT_SPOTS: usize = 8;
-
-/// Boxes that can be searched by place, each with what it stands for.
-struct Boxes<T> {
-    all: Vec<(Bounds, T)>,
-    tree: Bvh,
-}
-
-impl<T> Boxes<T> {
-    fn new(boxes: impl Iterator<Item = (Bounds, T)>) -> Self {
-        let all: Vec<_> = boxes.filter(|(bounds, _)| bounds.size().max_element() < 1e6).collect();
-        let leaves = all.iter().map(|(bounds, _)| Aabb::new(bounds.min, bounds.max)).enumerate();
-        Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, leaves), all }
-    }
-
-    fn touching(&self, area: Bounds) -> Vec<&(Bounds, T)> {
-        let area = Aabb::new(area.min, area.max);
-        self.tree.intersect_aabb(&area).take(MOST_NEIGHBOURS).map(|index| &self.all[index as usize]).collect()
-    }
-
-    fn holds(&self, point: Vec3) -> bool {
-        let is_within =
-            |(bounds, _): &&(Bounds, T)| (point - bounds.min).min(bounds.max - point).min_element() >= SKIN;
-        self.touching(Bounds::between(point, point)).iter().any(is_within)
-    }
-
-    /// What lies over and under a place.
-    fn column(&self, at: Vec2) -> Vec<&(Bounds, T)> {
-        self.touching(Bounds::between(at.extend(-1e6), at.extend(1e6)))
-    }
-}
 
 /// As `worldcheck` has it: an explicit `add` that is round or a box, and no slab.
 fn blocker(entry: &Entry) -> Option<Bounds> {
@@ -65,7 +31,8 @@ fn unturned(entry: &Entry) -> Option<Bounds> {
 
 pub(super) fn check(context: &mut Context<'_>, world: &World) {
     let blockers = Boxes::new(world.entries().iter().filter_map(|entry| Some((blocker(entry)?, ()))));
-    let solids = Boxes::new(collision::solids(world).into_iter().map(|solid| (solid, ())));
+    let level = Level::new(world, context.settings().player, None);
+    let solids = &level.solids;
     let zones = world.of_kind(Kind::Zone).filter_map(|zone| zone.item.bounds()).reduce(Bounds::union);
     let (eye_height, mut found) = (context.settings().player.eye, Vec::new());
     for entry in world.entries().iter().filter(|entry| entry.item.schema().is_some_and(|it| !it.is_brush())) {
@@ -75,7 +42,7 @@ pub(super) fn check(context: &mut Context<'_>, world: &World) {
             Kind::PlayerStart if blockers.holds(at) => inside(&rules::START_IN_SOLID),
             Kind::PointLight | Kind::SpotLight if blockers.holds(at) => inside(&rules::LIGHT_IN_SOLID),
             Kind::Npc | Kind::Pickup | Kind::PathNode if solids.holds(at) => inside(&rules::ENTITY_IN_SOLID),
-            Kind::Trigger => low_trigger(entry, &solids, eye_height),
+            Kind::Trigger => low_trigger(entry, solids, eye_height),
             Kind::StaticMesh
                 if zones
                     .is_some_and(|all| (all.min - at).max(at - all.max).with_y(0.0).max_element() > 1.0) =>
@@ -87,24 +54,16 @@ pub(super) fn check(context: &mut Context<'_>, world: &World) {
             _ => None,
         });
     }
-    for (eye, what) in
-        super::worlds::arrivals(context, world).into_iter().filter(|(eye, _)| solids.holds(*eye))
-    {
-        found.push(Problem::new(
-            &rules::ARRIVAL_IN_SOLID,
-            0..0,
-            format!("{what}, at {} {} {}, is inside a brush", eye.x, eye.y, eye.z),
-        ));
-    }
     found.extend(flickering_tops(world));
     found.extend(tight_spots(world));
+    super::world_passage::check(&level, world, &mut found);
     found.into_iter().for_each(|problem| context.report(problem));
 }
 
 fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Problem> {
     let volume = entry.item.corners()?;
     // The lowest floor within the box's own height gives the player the best chance.
-    let tops = solids.touching(Bounds { min: volume.min - Vec3::Z * eye_height, ..volume }).into_iter();
+    let tops = solids.near(Bounds { min: volume.min - Vec3::Z * eye_height, ..volume });
     let floor = tops.map(|(solid, ())| solid.max.z).filter(|&top| top <= volume.max.z).reduce(f32::min)?;
     (volume.max.z < floor + eye_height).then(|| {
         let top = crate::number::joined(&volume.max.with_z(floor + 2.0 * eye_height).to_array());
@@ -128,8 +87,7 @@ fn flickering_tops(world: &World) -> Vec<Problem> {
     let flickers = |&(bounds, entry): &(Bounds, &Entry)| {
         let top = Bounds { min: bounds.min.with_z(bounds.max.z - 0.01), max: bounds.max };
         let earlier = boxes
-            .touching(top)
-            .into_iter()
+            .near(top)
             .filter(|(other, it)| it.start < entry.start && (other.max.z - top.max.z).abs() < 1e-3);
         let mut shared = earlier.filter_map(|&(other, _)| overlap(top, other));
         let spot = shared.find(|shared| !boxes.holds(shared.centre() + Vec3::Z * 2.0 * SKIN))?;
@@ -152,17 +110,17 @@ fn tight_spots(world: &World) -> Vec<Problem> {
         max: roof.max.with_z(roof.min.z - TIGHT.start),
     };
     let is_low = |roof: &Bounds| {
-        boxes.touching(under(*roof)).iter().any(|(floor, _)| TIGHT.contains(&(roof.min.z - floor.max.z)))
+        boxes.near(under(*roof)).any(|(floor, _)| TIGHT.contains(&(roof.min.z - floor.max.z)))
     };
     let places = boxes.all.iter().map(|&(roof, _)| roof).filter(is_low).flat_map(|roof| {
-        let floors = boxes.touching(under(roof)).into_iter().map(|&(floor, _)| floor);
+        let floors = boxes.near(under(roof)).map(|&(floor, _)| floor);
         floors.chain([roof]).flat_map(move |footprint| samples(footprint, roof))
     });
     for at in places.take(MOST_SAMPLES) {
         if spots.len() == MOST_TIGHT_SPOTS {
             break;
         }
-        let mut column = boxes.column(at);
+        let mut column = boxes.near(Bounds::between(at.extend(-1e6), at.extend(1e6))).collect::<Vec<_>>();
         column.sort_by(|a, b| a.0.min.z.total_cmp(&b.0.min.z));
         let mut floor = f32::NEG_INFINITY;
         for (bounds, entry) in column {

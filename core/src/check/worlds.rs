@@ -15,6 +15,11 @@ const START: &str = "the player start";
 
 pub(super) fn check(context: &mut Context<'_>) {
     let Some(world) = context.document.world() else { return };
+    check_among(context, world);
+    super::world_passage::arrivals(context, world);
+}
+
+pub(super) fn check_among(context: &mut Context<'_>, world: &World) {
     let (spawns, player) = (spawns(context, world), context.settings().player);
     for entry in world.entries() {
         let (Some(kind @ (Kind::Trigger | Kind::Portal)), Some(volume)) =
@@ -90,7 +95,7 @@ fn spawns(context: &Context<'_>, world: &World) -> Vec<(Vec3, String)> {
 }
 
 /// The spawns that other worlds' portals lead to.
-pub(super) fn arrivals(context: &Context<'_>, world: &World) -> Vec<(Vec3, String)> {
+fn arrivals(context: &Context<'_>, world: &World) -> Vec<(Vec3, String)> {
     let eye_height = context.settings().player.eye;
     let mut arrivals: Vec<_> = (context.document.path().world_folder().into_iter())
         .flat_map(|name| context.uses(NameKind::World, name))

@@ -72,6 +72,9 @@ pub use volumes::{Layer, Volume, VolumeShape};
 
 use crate::index::NameKind;
 
+/// A rig's joints and its model's bones together; the renderer has room for no more.
+pub const MOST_BONES: usize = 1024;
+
 /// The newest version of the file format.
 pub const VERSION: u32 = 1;
 

@@ -127,6 +127,11 @@ impl Def {
             .find_map(|reading| if let Reading::Number(number) = reading { Some(*number) } else { None })
     }
 
+    pub(crate) fn vector(&self, key: &str) -> Option<glam::Vec3> {
+        self.readings(key)
+            .find_map(|it| if let Reading::Vector(vector) = it { Some((*vector).into()) } else { None })
+    }
+
     pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
         list_items(self.text(key).unwrap_or_default())
     }

@@ -1,13 +1,16 @@
 //! The boxes that the engine collides with.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 
 use super::flags::NO_COLLISION;
 use super::{Item, World};
+use crate::boxes::Boxes;
 use crate::space::Bounds;
 
 /// The engine stops carving once one `sub` has added this many boxes.
-const MOST_PIECES: usize = 4096;
+pub(super) const MOST_PIECES: isize = 4096;
 
 impl Item {
     /// The brush's one box, a flat one thickened, if it collides or carves at all.
@@ -29,28 +32,45 @@ pub fn overlap(a: Bounds, b: Bounds) -> Option<Bounds> {
     (shared.size().min_element() > 1e-3).then_some(shared)
 }
 
-/// Every solid box, carved from the top of the file down.
+/// Every solid box, after carving.
 pub fn solids(world: &World) -> Vec<Bounds> {
-    let mut solids = Vec::new();
-    for entry in world.entries() {
+    carved(world).0
+}
+
+/// Also how many boxes each `sub` adds, by its place among the world's entries.
+pub(super) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
+    let (mut added, mut cutters, mut kept_within) = (Vec::new(), Vec::new(), None::<Bounds>);
+    // From the bottom up, so that each solid knows the `intersect` lines after it.
+    for (place, entry) in world.entries().iter().enumerate().rev() {
         let Some(brush) = entry.item.collision_box() else { continue };
+        let clipped = |all: Bounds| Bounds { min: all.min.max(brush.min), max: all.max.min(brush.max) };
         match entry.item.text("op").as_deref() {
-            Some("sub" | "deresc") => {
-                let (mut pieces, mut cut) = (Vec::new(), 0);
-                solids.retain(|&solid| {
-                    let hole =
-                        overlap(solid, brush).filter(|_| pieces.len() - cut.min(pieces.len()) < MOST_PIECES);
-                    hole.inspect(|&hole| carve(solid, hole, &mut pieces)).inspect(|_| cut += 1).is_none()
-                });
-                solids.append(&mut pieces);
-            }
-            Some("intersect") => {
-                solids = solids.into_iter().filter_map(|solid| overlap(solid, brush)).collect()
-            }
-            _ => solids.push(brush),
+            Some("sub" | "deresc") => cutters.push((brush, place)),
+            Some("intersect") => kept_within = Some(kept_within.map_or(brush, clipped)),
+            _ => added.extend(
+                kept_within.map_or(Some(brush), |within| overlap(within, brush)).map(|it| (it, place)),
+            ),
         }
     }
-    solids
+    let (cutters, mut solids, mut gains) = (Boxes::new(cutters.into_iter()), Vec::new(), HashMap::new());
+    for (solid, place) in added.into_iter().rev() {
+        let mut later: Vec<_> = cutters.touching(solid).filter(|(_, cutter)| *cutter > place).collect();
+        later.sort_by_key(|(_, cutter)| *cutter);
+        let first = solids.len();
+        solids.push(solid);
+        for &(cutter, place) in later {
+            let gain = gains.entry(place).or_insert(0);
+            for piece in solids.split_off(first) {
+                let before = solids.len();
+                match overlap(piece, cutter).filter(|_| *gain <= MOST_PIECES) {
+                    Some(hole) => carve(piece, hole, &mut solids),
+                    None => solids.push(piece),
+                }
+                *gain += (solids.len() - before).cast_signed() - 1;
+            }
+        }
+    }
+    (solids, gains)
 }
 
 /// Adds the up to six boxes that are left of `rest` around `hole`.

@@ -1,40 +1,55 @@
 //! What a world costs the game, against the limits of its `worldcheck` tool.
 
+use super::collision::{self, MOST_PIECES};
 use super::flags::COLLISION_ONLY;
+use super::traps::SERVER_REACH;
 use super::{Item, Kind, World};
 use crate::ItemId;
 use crate::budget::Meter;
 
-struct Budget {
-    name: &'static str,
-    label: &'static str,
-    limit: u64,
-    cost: fn(&Item) -> f32,
+#[derive(Clone, Copy)]
+enum Measure {
+    Sum(fn(&Item) -> f32),
+    Most(fn(&Item) -> f32),
+    /// The most boxes that one `sub` adds.
+    Carving,
+}
+use Measure::{Carving, Most, Sum};
+
+fn is(item: &Item, kinds: &[Kind]) -> f32 {
+    f32::from(item.kind().is_some_and(|kind| kinds.contains(&kind)))
 }
 
-const BUDGETS: [Budget; 6] = [
-    Budget { name: "drawCalls", label: "Draw calls", limit: 500, cost: draw_calls },
-    Budget {
-        name: "perFaceBrushes",
-        label: "Per-face brushes",
-        limit: 100,
-        cost: |item| f32::from(draw_calls(item) > 1.0),
-    },
-    Budget {
-        name: "lights",
-        label: "Lights",
-        limit: 24,
-        cost: |item| f32::from(matches!(item.kind(), Some(Kind::PointLight | Kind::SpotLight | Kind::Sun))),
-    },
-    Budget {
-        name: "meshes",
-        label: "Meshes",
-        limit: 100,
-        cost: |item| f32::from(matches!(item.kind(), Some(Kind::StaticMesh | Kind::SkeletalMesh))),
-    },
-    Budget { name: "particles", label: "Live particles", limit: 20_000, cost: particles },
-    Budget { name: "particlePool", label: "Particle pool", limit: 4096, cost: particles },
+#[rustfmt::skip]
+const BUDGETS: [(&str, &str, u64, Measure); 11] = [
+    ("drawCalls", "Draw calls", 500, Sum(draw_calls)),
+    ("perFaceBrushes", "Per-face brushes", 100, Sum(|item| f32::from(draw_calls(item) > 1.0))),
+    ("lights", "Lights", 24, Sum(|item| is(item, &[Kind::PointLight, Kind::SpotLight, Kind::Sun]))),
+    ("meshes", "Meshes", 100, Sum(|item| is(item, &[Kind::StaticMesh, Kind::SkeletalMesh]))),
+    ("particles", "Live particles", 20_000, Sum(particles)),
+    ("particlePool", "Particle pool", 4096, Sum(particles)),
+    ("carvedVolumes", "Boxes from one sub", MOST_PIECES as u64, Carving),
+    ("collisionBoxes", "Collision-only boxes", 2048, Sum(|item| f32::from(item.integer("flags") & COLLISION_ONLY != 0))),
+    ("players", "Players", 32, Most(|item| item.integer("maxPlayers") as f32)),
+    ("scriptInstances", "Script instances", 512, Sum(scripts)),
+    (SERVER_GRID, "Server grid", SERVER_REACH as u64, Most(reach)),
 ];
+
+/// The meter whose excess is reported line by line.
+pub(crate) const SERVER_GRID: &str = "serverGrid";
+
+/// One for each line that can run a def.
+fn scripts(item: &Item) -> f32 {
+    let named = is(item, &[Kind::Zone, Kind::PointLight, Kind::SpotLight, Kind::Sun]);
+    is(item, &[Kind::Trigger, Kind::Npc, Kind::Pickup]) + f32::from(named > 0.0 && item.is_written("name"))
+}
+
+/// How far from the origin the item goes, on X or Y. The sun's position is only a direction.
+pub(super) fn reach(item: &Item) -> f32 {
+    let corner =
+        item.bounds().map(|bounds| bounds.min.abs().max(bounds.max.abs())).or_else(|| item.location());
+    corner.filter(|_| item.kind() != Some(Kind::Sun)).map_or(0.0, |it| it.truncate().abs().max_element())
+}
 
 pub(super) fn draw_calls(item: &Item) -> f32 {
     if !item.kind().is_some_and(|kind| kind.schema().is_brush())
@@ -63,19 +78,40 @@ fn particles(item: &Item) -> f32 {
 }
 
 impl World {
-    pub fn meters(&self) -> Vec<Meter> {
-        let meter = |&Budget { name, label, limit, cost }: &Budget| {
-            let total: f64 = self.entries().iter().map(|entry| f64::from(cost(&entry.item))).sum();
-            Meter { name, label, value: total.round() as u64, limit }
+    /// What the meter reads, and the items that make it so.
+    fn measure(&self, measure: Measure) -> (f64, Vec<ItemId>) {
+        let mut costs: Vec<(f64, ItemId)> = match measure {
+            Sum(cost) | Most(cost) => {
+                self.entries().iter().map(|it| (cost(&it.item).into(), it.id)).collect()
+            }
+            Carving if !self.entries().iter().any(|entry| entry.item.carves()) => Vec::new(),
+            Carving => collision::carved(self)
+                .1
+                .iter()
+                .map(|(&at, &gain)| (gain as f64, self.entries()[at].id))
+                .collect(),
         };
-        BUDGETS.iter().map(meter).collect()
+        let (is_sum, most) = (matches!(measure, Sum(_)), costs.iter().map(|it| it.0).fold(0.0, f64::max));
+        costs.retain(|&(cost, _)| cost > 0.0 && (is_sum || cost == most));
+        (if is_sum { costs.iter().map(|it| it.0).sum() } else { most }, costs.iter().map(|it| it.1).collect())
+    }
+
+    pub fn meters(&self) -> &[Meter] {
+        let meter = |(name, label, limit, measure)| Meter {
+            name,
+            label,
+            value: self.measure(measure).0.round() as u64,
+            limit,
+        };
+        self.meters.get_or_init(|| BUDGETS.map(meter).to_vec())
     }
 
     /// The items that count toward the meter called `name`.
     pub fn counted_by(&self, name: &str) -> Vec<ItemId> {
-        let budget = BUDGETS.iter().find(|budget| budget.name == name);
-        let counted =
-            self.entries().iter().filter(|entry| budget.is_some_and(|it| (it.cost)(&entry.item) > 0.0));
-        counted.map(|entry| entry.id).collect()
+        BUDGETS
+            .iter()
+            .find(|budget| budget.0 == name)
+            .map(|budget| self.measure(budget.3).1)
+            .unwrap_or_default()
     }
 }

@@ -281,6 +281,11 @@ impl Item {
         Some(Bounds::between(corner(0)?, corner(3)?))
     }
 
+    /// The corner of a volume that is written first.
+    pub(crate) fn first_corner(&self) -> Option<Vec3> {
+        Some(Vec3::new(self.positional(0)?, self.positional(1)?, self.positional(2)?))
+    }
+
     /// Every field of the line's kind, then the per-face values that it writes.
     pub fn properties(&self) -> Vec<Property> {
         let fields = self.schema.into_iter().flat_map(LineKind::fields);

@@ -1,16 +1,19 @@
 //! OZONE, the game's world text: one item to a line.
 
 pub mod collision;
-mod costs;
+pub(crate) mod costs;
 pub mod flags;
 pub mod geometry;
 mod item;
 mod kinds;
+pub mod lighting;
 pub mod ops;
 pub mod placing;
 mod problems;
 mod scan;
+pub mod scenery;
 mod shaping;
+pub mod terrain;
 pub mod texturing;
 mod traps;
 mod world;

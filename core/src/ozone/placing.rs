@@ -112,6 +112,16 @@ pub fn place(
     place: Bounds,
 ) -> Result<(), Refusal> {
     let item = new_item(edit, file, kind, name, place)?;
+    let is_once = |def: &str| {
+        campaign::def_named(edit, DefType::Trigger, def)
+            .and_then(|it| it.number("once"))
+            .is_some_and(|it| it != 0.0)
+    };
+    let item = if item.text("def").is_some_and(|def| is_once(&def)) {
+        item.with("once", Some("true"))?
+    } else {
+        item
+    };
     let is_missing = |def: &str| edit.index().resolve(NameKind::Def(DefType::Trigger), def, None).is_none();
     if let Some(def) = item.text("def").filter(|def| is_missing(def)) {
         campaign::structure::create_def(edit, DefType::Trigger, &def)?;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::flags::{GLOW, NO_COLLISION};
+use super::flags::{GLOW, MASKED, NO_COLLISION, PAN_U, PAN_V};
 use super::kinds::ENVIRONMENT;
 use super::{Entry, Item, Kind};
 use crate::field::ValueKind;
@@ -11,13 +11,13 @@ use crate::text::{self, Splice};
 use crate::{Problem, Rule, rules};
 
 /// The server's grid ends this far from the origin, on X and Y.
-const SERVER_REACH: f32 = 2000.0;
+pub(super) const SERVER_REACH: f32 = 2000.0;
 /// Each surface value that needs a flag, with the flag's bit and name.
 const GATED: [(&str, i32, &str); 4] = [
-    ("panU", 262_144, "Pan U"),
-    ("panV", 524_288, "Pan V"),
+    ("panU", PAN_U, "Pan U"),
+    ("panV", PAN_V, "Pan V"),
     ("glow", GLOW, "Glow"),
-    ("cutoff", 64, "Masked"),
+    ("cutoff", MASKED, "Masked"),
 ];
 
 impl Entry {
@@ -46,10 +46,7 @@ impl Entry {
         } else {
             found.extend(self.entity_trap(kind));
         }
-        let reach =
-            self.item.bounds().map(|bounds| bounds.min.abs().max(bounds.max.abs())).or(self.item.location());
-        if reach.is_some_and(|reach| reach.truncate().abs().max_element() > SERVER_REACH) && kind != Kind::Sun
-        {
+        if super::costs::reach(&self.item) > SERVER_REACH {
             found.push(self.problem(
                 &rules::BEYOND_SERVER_GRID,
                 format!("it reaches over {SERVER_REACH} from the origin"),

@@ -27,6 +27,7 @@ impl Entry {
 pub struct World {
     entries: Vec<Entry>,
     places: OnceLock<HashMap<ItemId, usize>>,
+    pub(super) meters: OnceLock<Vec<crate::budget::Meter>>,
 }
 
 fn read_region(bytes: &[u8], region: Span) -> impl Iterator<Item = Entry> {
@@ -69,7 +70,12 @@ fn touched_regions(old: &[u8], new: &[u8], splices: &[Splice]) -> Vec<(Span, Spa
 
 impl World {
     pub(crate) fn read(bytes: &[u8]) -> Self {
-        Self { entries: read_region(bytes, 0..bytes.len()).collect(), places: OnceLock::new() }
+        Self::of(read_region(bytes, 0..bytes.len()).collect())
+    }
+
+    /// `entries` are in file order.
+    pub(crate) fn of(entries: Vec<Entry>) -> Self {
+        Self { entries, places: OnceLock::new(), meters: OnceLock::new() }
     }
 
     /// Reads only the lines that `splices` touched. See `Document::spliced` for `ids`.
@@ -111,7 +117,7 @@ impl World {
         }
         entries.extend(rest.iter().map(|entry| shifted(entry, growth)));
         *ids = Some(displaced);
-        Self { entries, places: OnceLock::new() }
+        Self::of(entries)
     }
 
     /// Every line that is not blank, a comment or a header, in file order.

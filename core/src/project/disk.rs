@@ -48,7 +48,10 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
     };
     match root {
         Some(root) => {
-            let project = Project::new(root.to_owned(), read_folder(root));
+            let mut documents = read_folder(root);
+            let allowed = FilePath::moved(crate::check::ALLOWED_MISSING);
+            documents.extend(allowed.on_disk(root).is_file().then(|| Document::asset(allowed)));
+            let project = Project::new(root.to_owned(), documents);
             let relative = path.strip_prefix(root).ok().and_then(FilePath::found);
             match relative.and_then(|relative| project.files.find(relative.as_str())) {
                 // In a hidden folder, which is no part of the project.

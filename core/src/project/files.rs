@@ -42,6 +42,8 @@ pub struct Files {
     unsaved: BTreeSet<FileId>,
     index: Index,
     revision: u64,
+    /// Shared with clones, as what they decode is.
+    pub(crate) loads: Arc<std::sync::atomic::AtomicU64>,
 }
 
 impl Files {
@@ -55,6 +57,7 @@ impl Files {
             unsaved: BTreeSet::new(),
             index: Index::default(),
             revision: unique(),
+            loads: Arc::default(),
         };
         for document in documents {
             let file = files.add_absent(document);

@@ -37,8 +37,12 @@ const TRAPS: &[(&str, &str, &str)] = &[
         "zone sky 0 0 0 9 9 9 1 9 9 9 0.004 0 9 9 9 9 1 name=a",
     ),
     ("zone sky 0 0 0 9 9 9 name=a\nzone crt 0 0 0 9 9 9 name=a", "zone-name-repeated", ""),
-    ("trigger T 10 10 0 14 14 1", "trigger-too-low", "trigger T 10 10 0 14 14 4"),
-    ("trigger T 10 10 0 14 14 4 team=2", "team-ignored", "trigger T 10 10 0 14 14 4"),
+    ("trigger T 10 10 -1 14 14 1", "trigger-too-low", "trigger T 10 10 -1 14 14 4"),
+    ("trigger T 10 10 0 14 14 4", "trigger-corner-in-walkway", "trigger T 10 10 -0.5 14 14 4"),
+    ("add box 9 9 0.6 4 1.2 4", "neither-step-nor-cover", ""),
+    ("box 9 9 3 1 6 1\nbox 14 9 3 1 6 1\nbox 11.5 9 5.6 4 0.8 1", "low-doorway", ""),
+    ("levelinfo 0 33 5 0 10 9 0", "world-over-budget", ""),
+    ("trigger T 10 10 -1 14 14 4 team=2", "team-ignored", "trigger T 10 10 -1 14 14 4"),
     ("portal Pier 9 9 0 11 11 5 bidir", "portal-without-arrival", ""),
     ("portal Pier 9 9 0 11 11 5 7 7 2", "portal-two-way-unsaid", ""),
     ("light directional 9 9 -40 255 255 255 1", "sun-place", ""),
@@ -96,7 +100,9 @@ fn what_only_looks_like_a_trap_passes() {
         "add box 20 20 5.6 4 1 4",
         "add box 42 0 -0.5 4 1 4",
         "add box 9 9 2 4 4 4\nnpc Brute 9 9 4",
-        "trigger T 10 10 0 14 14 2",
+        "trigger T 10 10 -1 14 14 2",
+        "box 9 9 0.45 4 0.9 4\nbox 13 9 0.7 4 1.4 4",
+        "box 9 9 3 1 6 1\nbox 14 9 3 1 6 1\nbox 11.5 9 5.75 4 0.5 1",
     ] {
         assert_eq!(rules(&world(&format!("{SOUND}{lines}"))), [""; 0], "{lines}");
     }
@@ -106,6 +112,14 @@ fn what_only_looks_like_a_trap_passes() {
 fn traps_between_files_are_caught() {
     for (changes, name) in [
         (&["Yard/World: npc -> add box 1 1 2 3 6 3\nnpc"][..], "arrival-in-solid"),
+        (&["Yard/World: npc -> box 0 0 -1 44 2 20\nbox 10 0 3 1 6 200\nnpc"], "arrival-cut-off"),
+        (
+            &[
+                "+Worlds/Gate/Hum.ozls: entity \"Hum\" : skyzone {\nactions {\non_enter {\nmsg \"hum\"\n}\n}\n}\n",
+                "Gate/World: npc -> zone sound 0 0 0 9 9 9 name=Hum\nnpc",
+            ],
+            "sound-zone-script",
+        ),
         (&["Gate/World: 10 -3 0 14 3 6 once -> -1 -3 0 14 3 6"], "trigger-holds-start"),
         (&["Gate/World: npc -> zone sky 0 0 0 9 9 9 name=Nope\nnpc"], "zone-without-def"),
         (
@@ -114,5 +128,46 @@ fn traps_between_files_are_caught() {
         ),
     ] {
         assert!(crate::Game::with(changes).rules().contains(&name), "{name}");
+    }
+}
+
+#[test]
+fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
+    let mut huge = Vec::new();
+    image::GrayImage::new(8193, 1)
+        .write_to(&mut std::io::Cursor::new(&mut huge), image::ImageFormat::Png)
+        .unwrap();
+    let files: [(&str, &[u8]); 5] = [
+        ("GameData/Worlds/Pit/wedge.obj", b"v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ("GameData/cut.glb", b"glTF\x02\0\0\0\xff\0\0\0"),
+        ("GameData/junk.png", b"junk"),
+        ("GameData/huge.png", &huge),
+        ("tools/assetrefs-allow.txt", b"\xef\xbb\xbf# kept elsewhere\r\nGameData/later.png\r\n"),
+    ];
+    for (line, expected) in [
+        ("Mesh.Static wedge.obj 9 9 0 0 scale=1.5", None),
+        ("Mesh.Static wedge.obj 9 9 0 0", Some(("mesh-small", "is 2.00"))),
+        ("Mesh.Static wedge.obj 9 9 0 0 scale=0.4", Some(("mesh-tiny", "is 0.80"))),
+        ("Mesh.Static GameData/cut.glb 9 9 0 0", Some(("unloadable-asset", "truncated"))),
+        ("Mesh.Static gone.glb 9 9 0 0", Some(("missing-world-asset", "gone.glb"))),
+        ("box 9 9 1 2 2 2 0 tex=GameData/junk.png", Some(("unloadable-asset", "junk.png"))),
+        ("box 9 9 1 2 2 2 0 tex=GameData/huge.png", Some(("unloadable-asset", "limit of 8192"))),
+        ("box 9 9 1 2 2 2 0 tex=GameData/Junk.png", Some(("missing-world-asset", "differs in case"))),
+        ("box 9 9 1 2 2 2 0 facepy_tex=gone.png", Some(("missing-asset", "gone.png"))),
+        ("box 9 9 1 2 2 2 0 tex=GameData/later.png", None),
+    ] {
+        let text = format!("{SOUND}{line}");
+        let project = Project::in_memory(
+            files.into_iter().chain([("GameData/Worlds/Pit/World.ozone", text.as_bytes())]),
+        )
+        .unwrap();
+        let report = Report::of(project.files());
+        let found: Vec<_> = report.all().iter().filter(|it| it.line == 4).map(|it| &it.problem).collect();
+        assert_eq!(
+            found.iter().map(|it| it.rule.name).collect::<Vec<_>>(),
+            Vec::from_iter(expected.map(|it| it.0)),
+            "{line}"
+        );
+        assert!(expected.is_none_or(|(_, cause)| found[0].message.contains(cause)), "{found:?}");
     }
 }

@@ -85,9 +85,14 @@ fn carving_goes_from_the_top_of_the_file_down() {
 #[test]
 fn budgets_count_as_worldcheck_does() {
     let world = "box 0 0 0 tex=a.png uvScaleU=2\nbox 0 0 0 flags=0 alpha=1\nbox 0 0 0 flags=16\nbox 0 0 0 flags=2048\n\
-                 box 0 0 0 facepy_texSlot=2\nlight point 0 0 0 9 9 9 1 5\nParticleEmitter a 0 0 0 life=2.5";
-    let meters = Sample::new(WORLD, world).document().world().unwrap().meters();
-    assert_eq!(meters.iter().map(|meter| meter.value).collect::<Vec<_>>(), [14, 2, 1, 0, 50, 50]);
+                 box 0 0 0 facepy_texSlot=2\nlight point 0 0 0 9 9 9 1 5\nParticleEmitter a 0 0 0 life=2.5\n\
+                 levelinfo 0 12 5 0 10 50 0\nnpc Imp -70 3 0\nsub box 0 0 0 1 1 1";
+    let meters = Sample::new(WORLD, world).document().world().unwrap().meters().to_vec();
+    // The sub leaves six boxes of each of the five cubes.
+    assert_eq!(
+        meters.iter().map(|meter| meter.value).collect::<Vec<_>>(),
+        [15, 2, 1, 0, 50, 50, 25, 1, 12, 1, 70]
+    );
 }
 
 #[test]

@@ -99,7 +99,7 @@ pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
 
 pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
     let meters = match Input::open(path)?.document.world() {
-        Some(world) => world.meters(),
+        Some(world) => world.meters().to_vec(),
         None => open_monster(path)?.meters().to_vec(),
     };
     if as_json {
@@ -107,7 +107,7 @@ pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
     }
     let rows = meters.iter().map(|meter| {
         let verdict = if meter.is_over() { "  over budget" } else { "" };
-        format!("{:<16}{:>8} of {}{verdict}\n", meter.label, meter.value, meter.limit)
+        format!("{:<22}{:>8} of {}{verdict}\n", meter.label, meter.value, meter.limit)
     });
     Ok(Output { text: rows.collect(), ..Output::default() })
 }

@@ -34,7 +34,7 @@ impl Session {
             state.open(project.files(), Target::file(file));
             state.settle(project.files());
         }
-        Self { path, report: Report::of(project.files()), project, state, panels: Panels::default() }
+        Self { path, report: Report::quick(project.files()), project, state, panels: Panels::default() }
     }
 
     pub fn name(&self) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Event, Key, Modifiers, Ui};
 use glam::Vec3;
-use ozforge_core::ozone::{Item, ops};
+use ozforge_core::ozone::{Item, ops, scenery};
 use ozforge_core::space::{Bounds, to_file};
 use ozforge_core::{Refusal, Target};
 
@@ -44,6 +44,10 @@ pub(super) fn run(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, grid: f32) {
             let fall = foot.and_then(|foot| Some(stage.scene.floor_under(foot, stage.selected)? - foot.z));
             item.moved(Vec3::Z * fall.unwrap_or(0.0))
         });
+    }
+    if view.fired(Command::FitCollision) {
+        let ids = stage.selected.to_vec();
+        view.edit("Fit a collision box", move |edit| scenery::fit_collision(edit, file, &ids));
     }
     if view.fired(Command::Duplicate) {
         let (ids, offset) = (stage.selected.to_vec(), Vec3::new(1.0, 1.0, 0.0) * grid.max(1.0));

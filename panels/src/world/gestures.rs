@@ -5,20 +5,21 @@ use std::sync::Arc;
 use glam::Vec3;
 use ozforge_core::ozone::{Item, Kind, World, placing};
 use ozforge_core::preview::{Pending, Preview};
-use ozforge_core::{FileId, Files, ItemId, Refusal};
+use ozforge_core::{FileId, Files, ItemId, Refusal, number};
 use ozforge_viewport::Ray;
-use ozforge_viewport::world::{DrawBox, Move, Resize};
+use ozforge_viewport::world::{DrawBox, Move, Resize, Turn};
 
 pub(super) enum Drag {
     Draw(Kind, DrawBox),
     Move(Vec<ItemId>, Move),
     Resize(ItemId, Resize),
+    Turn(Vec<ItemId>, Turn),
 }
 
 pub(super) struct Progress {
     pub preview: Preview,
     /// What to show beside the pointer.
-    pub measure: (&'static str, Vec3),
+    pub measure: String,
 }
 
 /// What a drag needs to know of this frame. The ray is in the file's space.
@@ -28,12 +29,18 @@ pub(super) struct Aim {
     pub is_vertical: bool,
 }
 
+fn measured(what: &str, measure: Vec3) -> String {
+    let [x, y, z] = measure.to_array().map(|value| number::shortest(number::tidy(value)));
+    format!("{what}  X {x}   Y {y}   Z {z}")
+}
+
 impl Drag {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Draw(..) => "Draw",
             Self::Move(..) => "Move",
             Self::Resize(..) => "Resize",
+            Self::Turn(..) => "Turn",
         }
     }
 
@@ -58,16 +65,23 @@ impl Drag {
                 (
                     placing::new_item(files, file, *kind, None, bounds)
                         .map(|item| Pending::NewItem(Arc::new(item))),
-                    ("Size", bounds.size()),
+                    measured("Size", bounds.size()),
                 )
             }
             Self::Move(ids, drag) => {
                 let offset = drag.update(aim.ray, aim.is_vertical, aim.grid)?;
-                (changed(ids, &|item| item.moved(offset)), ("Move", offset))
+                (changed(ids, &|item| item.moved(offset)), measured("Move", offset))
+            }
+            Self::Turn(ids, drag) => {
+                let degrees = drag.update(aim.ray, if aim.grid > 0.0 { 15.0 } else { 1.0 })?;
+                (
+                    changed(ids, &|item| item.turned(drag.pivot, degrees)),
+                    format!("Turn  {}°", number::shortest(degrees)),
+                )
             }
             Self::Resize(id, drag) => {
                 let bounds = drag.update(aim.ray, aim.grid)?;
-                (changed(&[*id], &|item| item.resized(bounds)), ("Size", bounds.size()))
+                (changed(&[*id], &|item| item.resized(bounds)), measured("Size", bounds.size()))
             }
         };
         Some(change.map(|change| Progress { preview: Preview { file, change }, measure }))

@@ -75,7 +75,6 @@ impl Stage<'_> {
                 self.arrow(from, from.lerp(to, 0.9), looks::of(Kind::PathNode).color);
             }
         }
-        self.paint_arrivals(ui, view, player);
         for item in self.selected_items().take(MOST_GUIDED) {
             self.paint_reach(ui, item, player);
         }
@@ -109,7 +108,8 @@ impl Stage<'_> {
         }
     }
 
-    fn paint_arrivals(&self, ui: &Ui, view: &View<'_>, player: Player) {
+    pub fn paint_arrivals(&self, ui: &Ui, view: &View<'_>) {
+        let player = view.files.settings().player;
         let Some(here) = view.files.get(self.file).and_then(|document| document.path().world_folder()) else {
             return;
         };

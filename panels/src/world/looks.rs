@@ -52,3 +52,8 @@ pub(super) fn of(kind: Kind) -> Looks {
         Door => "door" DOOR GREY,
     }
 }
+
+pub(super) fn color_of(kind: Kind) -> [u8; 3] {
+    let [red, green, blue, _] = of(kind).color.to_array();
+    [red, green, blue]
+}

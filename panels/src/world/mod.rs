@@ -1,18 +1,24 @@
 //! The World workspace's own panels.
 
+mod assets;
 mod budgets;
+mod cameras;
 mod commands;
 mod gestures;
 mod guides;
+mod handles;
+mod held_asset;
+mod live_checks;
 mod looks;
 mod outliner;
 mod overlay;
 mod pointer;
+mod scenery;
 mod stage;
-mod textures;
 mod tools;
 mod viewport;
 
+pub use assets::Assets;
 pub use budgets::Budgets;
 pub use outliner::Outliner;
 pub use viewport::WorldViewport;

@@ -1,25 +1,19 @@
-//! What is painted over a world: entity icons, problem marks, face handles and sizes.
+//! What is painted over a world: entity icons, problem marks and sizes.
 
-use std::sync::Arc;
-
-use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use glam::Vec3;
-use ozforge_core::check::Finding;
-use ozforge_core::space::{Bounds, to_file, to_view};
-use ozforge_core::{ItemId, Severity, number};
+use ozforge_core::space::{to_file, to_view};
+use ozforge_core::{ItemId, Problem, Severity};
 use ozforge_viewport::Ray;
-use ozforge_viewport::world::{Face, Marker, Scene};
+use ozforge_viewport::world::{Marker, Scene};
 
 use super::looks;
-use crate::theme::{AXES, tokens};
+use crate::theme::tokens;
 use crate::view3d::View3d;
 use crate::{kind_icons, widgets};
 
 /// Only the nearest are drawn; more would hide the level.
 const MOST_ICONS: usize = 400;
-const HANDLE_RADIUS: f32 = 6.0;
-/// How far outside its face a handle stands, so that the six never pile up on a small box.
-const HANDLE_STALK: f32 = 20.0;
 
 pub(super) struct Icon {
     pub marker: Marker,
@@ -42,7 +36,8 @@ pub(super) fn icons(view: &View3d, scene: &Scene) -> Vec<Icon> {
         let ray = Ray { origin: eye, direction: (marker.position - eye).normalize_or(Vec3::Z) };
         // Things stand on floors and hang on walls, so what is just in front does not hide them.
         let is_behind_wall = scene.surface(ray).is_some_and(|hit| hit.distance < distance - 1.0);
-        let radius = (1.1 / view.lens.scale_at(to_view(marker.position))).clamp(7.0, 13.0);
+        let radius = (1.1 / view.lens.scale_at(to_view(marker.position)))
+            .clamp(6.0, if marker.has_figure { 6.0 } else { 13.0 });
         Icon { marker, at, radius: if is_behind_wall { 5.5 } else { radius }, is_behind_wall }
     };
     seen.iter().take(MOST_ICONS).rev().map(icon).collect()
@@ -103,11 +98,13 @@ pub(super) fn paint_icons(ui: &Ui, view: &View3d, scene: &Scene, icons: &[Icon],
 }
 
 /// A mark beside each item with an error or a warning, which names the problem when pointed at.
-pub(super) fn paint_problems(ui: &Ui, view: &View3d, scene: &Scene, findings: &[Arc<Finding>]) {
-    let serious = findings
-        .iter()
-        .map(|finding| &finding.problem)
-        .filter(|problem| problem.rule.severity != Severity::Info);
+pub(super) fn paint_problems<'a>(
+    ui: &Ui,
+    view: &View3d,
+    scene: &Scene,
+    problems: impl Iterator<Item = &'a Problem>,
+) {
+    let serious = problems.filter(|problem| problem.rule.severity != Severity::Info);
     let placed = serious.filter_map(|problem| {
         let at = view.project(to_view(scene.item(problem.item?)?.location()?))? + vec2(11.0, -11.0);
         view.response.rect.contains(at).then_some((problem, at))
@@ -133,60 +130,9 @@ pub(super) fn paint_problems(ui: &Ui, view: &View3d, scene: &Scene, findings: &[
     }
 }
 
-fn handle_position(view: &View3d, bounds: Bounds, face: Face) -> Vec3 {
-    let centre = face.centre(bounds);
-    to_view(centre + face.outward() * HANDLE_STALK * view.lens.scale_at(to_view(centre)))
-}
-
-/// Those that can be pulled: a flat view has no use for the two that point along it.
-fn faces(view: &View3d) -> impl Iterator<Item = Face> {
-    let is_end_on = |face: &Face| view.lens.view.transform_vector3(to_view(face.outward())).z.abs() > 0.99;
-    Face::all().filter(move |face| !(view.lens.camera.is_flat && is_end_on(face)))
-}
-
-pub(super) fn handle_at(view: &View3d, bounds: Bounds, pointer: Pos2) -> Option<Face> {
-    let distances = faces(view).filter_map(|face| {
-        Some((view.project(handle_position(view, bounds, face))?.distance(pointer), face))
-    });
-    distances
-        .filter(|&(distance, _)| distance <= HANDLE_RADIUS + 3.0)
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, face)| face)
-}
-
-pub(super) fn paint_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
-    let pointed = view.response.hover_pos().and_then(|pointer| handle_at(view, bounds, pointer));
-    for face in faces(view) {
-        let (tip, color) = (handle_position(view, bounds, face), AXES[face.axis]);
-        let Some(at) = view.project(tip) else { continue };
-        view.line(to_view(face.centre(bounds)), tip, (1.5, color));
-        let growth = if pointed == Some(face) { 1.5 } else { 0.0 };
-        view.painter.circle(at, HANDLE_RADIUS + growth, color, (1.5, Color32::WHITE));
-        let spot = ui.interact(
-            Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS)),
-            ui.id().with(face),
-            Sense::hover(),
-        );
-        widgets::name(
-            &spot,
-            format!("Handle {}{}", if face.is_max { '+' } else { '-' }, ['X', 'Y', 'Z'][face.axis]),
-        );
-    }
-    if pointed.is_some() {
-        ui.set_cursor_icon(CursorIcon::Grab);
-    }
-}
-
-/// Three numbers beside the pointer: a size, or how far something has moved.
-pub(super) fn paint_measure(ui: &Ui, view: &View3d, what: &str, measure: Vec3) {
+/// What a drag has done so far, beside the pointer.
+pub(super) fn paint_measure(ui: &Ui, view: &View3d, measure: &str) {
     if let Some(pointer) = ui.pointer_latest_pos() {
-        let [x, y, z] = measure.to_array().map(|value| number::shortest(number::tidy(value)));
-        view.tag(
-            ui,
-            pointer + vec2(16.0, 16.0),
-            Align2::LEFT_TOP,
-            &format!("{what}  X {x}   Y {y}   Z {z}"),
-            tokens(ui).text,
-        );
+        view.tag(ui, pointer + vec2(16.0, 16.0), Align2::LEFT_TOP, measure, tokens(ui).text);
     }
 }

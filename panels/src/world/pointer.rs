@@ -8,7 +8,7 @@ use ozforge_core::ozone::{Item, Kind, collision, ops, placing};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
 use ozforge_core::{FileId, ItemId, Refusal, Target, properties};
-use ozforge_viewport::world::{DrawBox, Move, Resize};
+use ozforge_viewport::world::{DrawBox, Move, Resize, Turn};
 
 use super::gestures::{Aim, Drag};
 use super::overlay;
@@ -32,7 +32,7 @@ fn target_world(view: &View<'_>, portal: &Item) -> Option<FileId> {
 }
 
 /// On the grid along the surface, and at the surface's own height off it.
-fn snapped((point, normal): (Vec3, Vec3), grid: f32) -> Vec3 {
+pub(super) fn snapped((point, normal): (Vec3, Vec3), grid: f32) -> Vec3 {
     let on_grid = point.map(|value| snap(value, grid.max(0.01)));
     Vec3::select(normal.abs().cmpgt(Vec3::splat(0.5)), point.map(|value| snap(value, 0.01)), on_grid)
 }
@@ -179,7 +179,7 @@ impl Pointer {
         });
         let latest = match aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim)) {
             Some(Ok(progress)) => {
-                overlay::paint_measure(ui, stage.view3d, progress.measure.0, progress.measure.1);
+                overlay::paint_measure(ui, stage.view3d, &progress.measure);
                 Some(progress.preview)
             }
             Some(Err(refusal)) => {
@@ -211,9 +211,12 @@ fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) ->
         return Some(Drag::Draw(kind, DrawBox::begin(point, normal)));
     }
     if let Some((id, bounds)) = stage.resizable()
-        && let Some(face) = overlay::handle_at(stage.view3d, bounds, origin)
+        && let Some(face) = super::handles::handle_at(stage.view3d, bounds, origin)
     {
         return Some(Drag::Resize(id, Resize::begin(bounds, face, stage.ray(origin))));
+    }
+    if let Some((pivot, _)) = stage.turning().filter(|(_, handle)| handle.distance(origin) < 10.0) {
+        return Some(Drag::Turn(stage.selected.to_vec(), Turn::begin(pivot, stage.ray(origin))?));
     }
     let (id, point) = stage.pick(origin, &[])?;
     if stage.selected.contains(&id) {

@@ -49,6 +49,18 @@ impl Stage<'_> {
         self.scene.surface(ray).map(|hit| (hit.point, hit.normal)).or_else(ground)
     }
 
+    /// The nearest brush, model or terrain under the pointer; volumes are passed through.
+    pub fn textured(&self, pointer: Pos2) -> Option<ozforge_viewport::world::Hit> {
+        let mut passed = Vec::new();
+        loop {
+            let hit = self.scene.pick(self.ray(pointer), &passed)?;
+            if self.scene.item(hit.id)?.corners().is_none() {
+                return Some(hit);
+            }
+            passed.push(hit.id);
+        }
+    }
+
     /// The one selected item, if it has handles.
     pub fn resizable(&self) -> Option<(ItemId, Bounds)> {
         let &[id] = self.selected else { return None };

@@ -37,6 +37,9 @@ pub(super) struct Tools {
     /// The def, world or type that was chosen for what is being placed.
     pub name: Option<String>,
     pub shows_collision: bool,
+    /// By the world's own lights.
+    pub is_lit: bool,
+    pub is_animated: bool,
     snaps: bool,
     /// An index into [`GRID_SIZES`].
     grid: usize,
@@ -44,7 +47,15 @@ pub(super) struct Tools {
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { tool: Tool::Select, name: None, shows_collision: false, snaps: true, grid: 3 }
+        Self {
+            tool: Tool::Select,
+            name: None,
+            shows_collision: false,
+            is_lit: false,
+            is_animated: false,
+            snaps: true,
+            grid: 3,
+        }
     }
 }
 
@@ -68,6 +79,8 @@ impl Tools {
         }
         self.snaps ^= view.fired(Command::Snap);
         self.shows_collision ^= view.fired(Command::ShowCollision);
+        self.is_lit ^= view.fired(Command::WorldLights);
+        self.is_animated ^= view.fired(Command::AnimateSurfaces);
         self.grid = (self.grid + usize::from(view.fired(Command::CoarserGrid)))
             .saturating_sub(usize::from(view.fired(Command::FinerGrid)))
             .min(GRID_SIZES.len() - 1);
@@ -83,15 +96,26 @@ impl Tools {
             widgets::command_button(ui, view, Command::Snap, "", self.snaps);
             let sizes = GRID_SIZES.iter().enumerate().map(|(index, size)| (index, format!("Grid {size}")));
             self.grid = widgets::menu_choice(ui, "Grid size", self.grid, sizes, 88.0).unwrap_or(self.grid);
-            let views = [Command::PerspectiveView, Command::TopView, Command::FrontView, Command::SideView];
+            let views = [
+                Command::PerspectiveView,
+                Command::TopView,
+                Command::FrontView,
+                Command::SideView,
+                Command::FourViews,
+                Command::AnimateSurfaces,
+            ];
             egui::Popup::menu(&widgets::icon_button(ui, icon::VIDEO_CAMERA, "Choose a view", false))
                 .show(|ui| widgets::command_items(ui, view, &views));
             widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
+            widgets::command_button(ui, view, Command::WorldLights, "", self.is_lit);
             widgets::divider(ui);
             let selected = view.state.selected_items(file).last().and_then(|id| document.world()?.entry(id));
             if !self.name_picker(ui, view, file, document) {
                 if selected.is_some_and(|entry| entry.item.kind() == Some(Kind::Portal)) {
                     widgets::command_button(ui, view, Command::PickArrival, "", false);
+                }
+                if selected.is_some_and(|entry| entry.item.model_key().is_some()) {
+                    widgets::command_button(ui, view, Command::FitCollision, "", false);
                 }
                 for command in [Command::Frame, Command::TurnQuarter, Command::Duplicate, Command::Delete] {
                     widgets::command_button(ui, view, command, "", false);

@@ -1,40 +1,43 @@
 //! The world in 3D.
 
-use std::collections::HashMap;
-use std::f32::consts::FRAC_PI_2;
-
-use egui::Ui;
+use egui::{Align2, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
-use ozforge_core::ozone::collision;
-use ozforge_core::space::{Bounds, to_file, to_view};
+use ozforge_core::ozone::lighting::Lighting;
+use ozforge_core::ozone::{World, collision};
+use ozforge_core::space::{to_file, to_view};
 use ozforge_core::{FileId, ItemId};
-use ozforge_viewport::Camera;
 use ozforge_viewport::world::{Collision, Scene};
 
+use super::cameras::{self, Cameras};
 use super::pointer::Pointer;
+use super::scenery::LoadedScenery;
 use super::stage::Stage;
 use super::tools::{Tool, Tools};
-use super::{commands, looks, overlay};
-use crate::theme::{self, AXES};
+use super::{commands, held_asset, looks, overlay};
+use crate::theme::{self, AXES, tokens};
 use crate::view3d::{self, View3d};
-use crate::{Command, View, widgets};
-
-/// Each with its camera's yaw and pitch.
-const FLAT_VIEWS: [(Command, f32, f32); 3] =
-    [(Command::TopView, 0.0, FRAC_PI_2), (Command::FrontView, 0.0, 0.0), (Command::SideView, FRAC_PI_2, 0.0)];
+use crate::{View, widgets};
 
 #[derive(Default)]
 pub struct WorldViewport {
     scene: Option<(FileId, Scene)>,
     /// With the revision that it was built from, while something needs it.
     collision: Option<(u64, Collision)>,
-    cameras: HashMap<FileId, Camera>,
-    textures: super::textures::Textures,
+    cameras: Cameras,
+    /// The pane that gets the keys and the drag.
+    active_pane: usize,
+    scenery: LoadedScenery,
     tools: Tools,
     pointer: Pointer,
-    /// The count of openings that the camera has followed.
-    openings: u64,
+}
+
+/// What every pane shows.
+struct Shown<'a> {
+    file: FileId,
+    world: &'a World,
+    scene: Scene,
+    selected: Vec<ItemId>,
 }
 
 impl WorldViewport {
@@ -46,95 +49,94 @@ impl WorldViewport {
             let reason = widgets::sentence(document.why_locked().unwrap_or_default());
             return widgets::empty_state(ui, icon::FILE_LOCK, "This world cannot be shown", &reason);
         };
-        let selected: Vec<ItemId> = view.state.selected_items(file).collect();
         self.tools.ui(ui, view, file, document);
-        let needs_collision = self.tools.shows_collision || matches!(self.tools.tool, Tool::Arrival { .. });
         self.collision.take_if(|(built, _)| *built != document.revision());
-        let collision = needs_collision.then(|| {
-            &self
-                .collision
-                .get_or_insert_with(|| (document.revision(), Collision::new(collision::solids(world))))
-                .1
-        });
-        let collision = collision.cloned();
-
-        let fresh = || {
-            Scene::new(view.state.hidden.clone(), |kind| {
-                let color = looks::of(kind).color;
-                [color.r(), color.g(), color.b()]
-            })
-        };
-        let mut scene = self
-            .scene
-            .take()
-            .filter(|(shown, scene)| *shown == file && scene.hidden == view.state.hidden)
-            .map_or_else(fresh, |(_, scene)| scene);
+        if self.tools.shows_collision || matches!(self.tools.tool, Tool::Arrival { .. }) {
+            self.collision
+                .get_or_insert_with(|| (document.revision(), Collision::new(collision::solids(world))));
+        }
+        let kept =
+            self.scene.take().filter(|(shown, scene)| *shown == file && scene.hidden == view.state.hidden);
+        let mut scene =
+            kept.map_or_else(|| Scene::new(view.state.hidden.clone(), looks::color_of), |(_, scene)| scene);
         let preview = view.state.preview.as_ref().filter(|preview| preview.file == file);
-        self.textures.update(ui, view.files, document, world);
-        scene.use_pictures(&self.textures.pictures);
+        self.scenery.update(ui, view.files, document, world);
+        scene.use_scenery(&self.scenery.scenery);
         scene.update(world, document.revision(), preview.map(|preview| &preview.change));
 
-        let mut camera = self.framed_camera(ui, view, file, &scene, &selected);
-        let view3d = View3d::new(ui, "World viewport", &mut camera, |ray| {
-            scene.surface(ray.map(to_file)).map(|hit| to_view(hit.point))
-        });
-        self.cameras.insert(file, camera);
-        let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
-        let mut batches = scene.batches(&selected, view3d::rgb(theme::hue::YELLOW));
-        if let Some(collision) = collision.as_ref().filter(|_| self.tools.shows_collision) {
-            batches[0] = collision.batch();
+        let mut shown = Shown { file, world, scene, selected: view.state.selected_items(file).collect() };
+        let panes =
+            self.cameras.arrange(view, file, &shown.scene, &shown.selected, ui.available_rect_before_wrap());
+        let is_free = !ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let pointed = panes.iter().position(|&pane| ui.rect_contains_pointer(pane));
+        let is_carrying = egui::DragAndDrop::has_any_payload(ui);
+        self.active_pane =
+            pointed.filter(|_| is_free || is_carrying).unwrap_or(self.active_pane).min(panes.len() - 1);
+        for (pane, &rect) in panes.iter().enumerate() {
+            self.pane(
+                &mut ui.new_child(UiBuilder::new().id_salt(pane).max_rect(rect)),
+                view,
+                &mut shown,
+                pane,
+            );
         }
-        view3d.draw(ui, batches, self.tools.grid(), reach, [AXES[0], AXES[1]], false);
-
-        let icons = overlay::icons(&view3d, &scene);
-        let stage = Stage { file, world, scene: &scene, view3d: &view3d, icons: &icons, selected: &selected };
-        stage.paint_guides(ui, view);
-        overlay::paint_problems(ui, &view3d, &scene, view.report.in_file(file));
-        overlay::paint_icons(ui, &view3d, &scene, &icons, &selected);
-        if let Some((_, bounds)) = stage.resizable().filter(|_| self.tools.tool == Tool::Select) {
-            overlay::paint_handles(ui, &view3d, bounds);
-        }
-        view3d.compass(Vec3::AXES.map(to_view));
-        view3d.hint(ui, self.pointer.hint(&stage, self.tools.tool));
-        let mut corner = view3d.response.rect.left_top() + egui::vec2(8.0, 8.0);
-        for failure in self.textures.failures.iter().take(3) {
-            corner.y =
-                view3d.tag(ui, corner, egui::Align2::LEFT_TOP, failure, theme::tokens(ui).warning).bottom()
-                    + 2.0;
-        }
-        commands::run(ui, view, &stage, self.tools.grid());
-        let solids = collision.as_ref().map_or(&[][..], |collision| &collision.solids);
-        self.pointer.handle(ui, view, &stage, &mut self.tools, solids);
-        self.scene = Some((file, scene));
+        self.scene = Some((file, shown.scene));
     }
 
-    /// This world's camera: on the selection if asked, or if an item was just opened.
-    fn framed_camera(
-        &mut self,
-        ui: &Ui,
-        view: &View<'_>,
-        file: FileId,
-        scene: &Scene,
-        selected: &[ItemId],
-    ) -> Camera {
-        let is_opened = std::mem::replace(&mut self.openings, view.state.openings) != view.state.openings;
-        let mut camera = self.cameras.get(&file).copied().unwrap_or_default();
-        if let Some(&(_, yaw, pitch)) = FLAT_VIEWS.iter().find(|(command, ..)| view.fired(*command)) {
-            camera = Camera { yaw_radians: yaw, pitch_radians: pitch, is_flat: true, ..camera };
-        } else if view.fired(Command::PerspectiveView) && camera.is_flat {
-            camera = Camera { pivot: camera.pivot, distance: camera.distance, ..Camera::default() };
+    fn pane(&mut self, ui: &mut Ui, view: &mut View<'_>, shown: &mut Shown<'_>, pane: usize) {
+        let Shown { file, world, scene, selected } = shown;
+        let camera = self.cameras.all.entry((*file, pane)).or_default();
+        let mut view3d = View3d::new(ui, cameras::title(pane), camera, |ray| {
+            scene.surface(ray.map(to_file)).map(|hit| to_view(hit.point))
+        });
+        let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
+        let mut batches = scene.batches(selected, view3d::rgb(theme::hue::YELLOW), &view3d.lens);
+        let collision = self.collision.as_ref().map(|(_, collision)| collision);
+        if let Some(collision) = collision.filter(|_| self.tools.shows_collision) {
+            batches[0] = collision.batch();
+        } else if self.tools.is_lit && !camera.is_flat {
+            let entities = scene.markers().filter_map(|marker| Some(&**scene.item(marker.id)?));
+            view3d.lighting = Some(Lighting::of(view.files, entities, to_file(view3d.lens.eye)));
         }
-        let around = |id: &ItemId| {
-            let item = scene.item(*id)?;
-            let bounds = item.bounds().or(item.location().map(|point| Bounds::between(point, point)))?;
-            Some(Bounds::centred(bounds.centre(), bounds.size() * 1.6 + 8.0))
+        if self.tools.is_animated {
+            view3d.clock_secs = ui.input(|input| input.time % 1000.0) as f32;
+            ui.request_repaint();
+        }
+        view3d.draw(ui, batches, self.tools.grid(), reach, [AXES[0], AXES[2], AXES[1]], false);
+
+        let icons = overlay::icons(&view3d, scene);
+        let stage = Stage { file: *file, world, scene, view3d: &view3d, icons: &icons, selected };
+        stage.paint_guides(ui, view);
+        let live = stage.live_problems(view);
+        let filed = view.report.in_file(*file).iter().map(|finding| &finding.problem);
+        let filed = filed.filter(|problem| problem.item.is_some_and(|id| !scene.previewed().contains(&id)));
+        overlay::paint_problems(ui, &view3d, scene, live.iter().chain(filed));
+        overlay::paint_icons(ui, &view3d, scene, &icons, selected);
+        stage.paint_arrivals(ui, view);
+        view3d.compass(Vec3::AXES.map(to_view));
+        let corner = view3d.response.rect.left_top() + vec2(8.0, 8.0);
+        let note = match live.first() {
+            _ if pane > 0 => Some((cameras::title(pane).to_owned(), tokens(ui).muted)),
+            Some(problem) => {
+                Some((widgets::sentence(&problem.message), tokens(ui).severity(problem.rule.severity)))
+            }
+            None => self.scenery.is_loading().then(|| ("Loading assets…".to_owned(), tokens(ui).muted)),
         };
-        let wants_selection = view.fired(Command::Frame) || is_opened;
-        let selection = selected.iter().filter(|_| wants_selection).filter_map(around).reduce(Bounds::union);
-        let wants_all = view.fired(Command::Frame) || !self.cameras.contains_key(&file);
-        if let Some(bounds) = selection.or_else(|| wants_all.then(|| scene.bounds()).flatten()) {
-            camera.frame(bounds.map(to_view), View3d::size_in(ui));
+        if let Some((text, color)) = note {
+            view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color);
         }
-        camera
+        if pane != self.active_pane {
+            return;
+        }
+        commands::run(ui, view, &stage, self.tools.grid());
+        if let Some(hint) = held_asset::handle(ui, view, &stage, self.tools.snap()) {
+            return view3d.hint(ui, hint);
+        }
+        if self.tools.tool == Tool::Select {
+            stage.paint_handles(ui);
+        }
+        view3d.hint(ui, self.pointer.hint(&stage, self.tools.tool));
+        let solids = collision.map_or(&[][..], |collision| &collision.solids);
+        self.pointer.handle(ui, view, &stage, &mut self.tools, solids);
     }
 }

@@ -17,7 +17,7 @@ fn geometry(mesh: &BodyMesh) -> (Geometry, Look) {
     let vertex = |&index: &u32| {
         let (at, [red, green, blue]) = (index as usize, mesh.colors[index as usize]);
         Vertex {
-            joint: mesh.joints[at] as u8,
+            joints: [mesh.joints[at]; 4],
             ..Vertex::new(mesh.positions[at], mesh.normals[at], [red, green, blue, 255])
         }
     };

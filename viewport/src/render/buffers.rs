@@ -19,7 +19,11 @@ pub(super) struct Buffers {
     normals: VertexBuffer<[f32; 3]>,
     texels: VertexBuffer<[f32; 3]>,
     colors: VertexBuffer<[u8; 4]>,
-    edges_and_joints: VertexBuffer<[u8; 4]>,
+    edges_and_cutoffs: VertexBuffer<[u8; 4]>,
+    glows_and_shadings: VertexBuffer<[u8; 4]>,
+    pans: VertexBuffer<[i16; 2]>,
+    joints: VertexBuffer<[u16; 4]>,
+    weights: VertexBuffer<[u8; 4]>,
 }
 
 /// Fills the whole buffer from `places`, or only their part of it if they are not `all`.
@@ -50,7 +54,11 @@ impl Buffers {
             normals: VertexBuffer::new(context),
             texels: VertexBuffer::new(context),
             colors: VertexBuffer::new(context),
-            edges_and_joints: VertexBuffer::new(context),
+            edges_and_cutoffs: VertexBuffer::new(context),
+            glows_and_shadings: VertexBuffer::new(context),
+            pans: VertexBuffer::new(context),
+            joints: VertexBuffer::new(context),
+            weights: VertexBuffer::new(context),
         }
     }
 
@@ -84,9 +92,15 @@ impl Buffers {
         upload(&mut self.normals, places, all, |vertex| vertex.normal.to_array());
         upload(&mut self.texels, places, all, |vertex| vertex.texel.to_array());
         upload(&mut self.colors, places, all, |vertex| vertex.color);
-        upload(&mut self.edges_and_joints, places, all, |&Vertex { edges: [a, b, c], joint, .. }| {
-            [a, b, c, joint]
+        upload(&mut self.edges_and_cutoffs, places, all, |&Vertex { edges: [a, b, c], cutoff, .. }| {
+            [a, b, c, cutoff]
         });
+        upload(&mut self.glows_and_shadings, places, all, |&Vertex { glow: [r, g, b], shading, .. }| {
+            [r, g, b, shading]
+        });
+        upload(&mut self.pans, places, all, |vertex| vertex.pan);
+        upload(&mut self.joints, places, all, |vertex| vertex.joints);
+        upload(&mut self.weights, places, all, |vertex| vertex.weights);
     }
 
     pub fn vertex_count(&self) -> u32 {
@@ -98,6 +112,10 @@ impl Buffers {
         program.use_vertex_attribute("normal", &self.normals);
         program.use_vertex_attribute("texel", &self.texels);
         program.use_vertex_attribute("color", &self.colors);
-        program.use_vertex_attribute("edgesAndJoint", &self.edges_and_joints);
+        program.use_vertex_attribute("edgesAndCutoff", &self.edges_and_cutoffs);
+        program.use_vertex_attribute("glowAndShading", &self.glows_and_shadings);
+        program.use_vertex_attribute("pan", &self.pans);
+        program.use_vertex_attribute("joints", &self.joints);
+        program.use_vertex_attribute("weights", &self.weights);
     }
 }

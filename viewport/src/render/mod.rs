@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use ozforge_core::picture::SIDE;
+use glam::{Mat3, Vec3, Vec4};
+use ozforge_core::monster::MOST_BONES;
+use ozforge_core::space::to_view;
 use three_d::context::HasContext;
 use three_d::{
     Blend, BlendEquationType, BlendMultiplierType, ClearState, Context, CoreError, DepthTest, Interpolation,
@@ -17,7 +19,8 @@ use three_d::{
 use crate::{Batch, DrawList, Grid, Layers, Lens, Pass};
 use buffers::Buffers;
 
-const MOST_JOINTS: usize = 256;
+/// As many as a window shows at once.
+const MOST_CANVASES: usize = 4;
 
 const OVER: Blend = Blend::Enabled {
     source_rgb_multiplier: BlendMultiplierType::SrcAlpha,
@@ -34,10 +37,11 @@ pub struct Renderer {
     grid: Program,
     composite: Program,
     joints: Texture2D,
-    /// With what it was filled from.
-    pictures: (Texture2DArray, Layers),
+    /// Each with what it was filled from. The first is empty.
+    pictures: Vec<(Texture2DArray, Layers)>,
     buffers: HashMap<u64, Buffers>,
-    canvas: Option<Canvas>,
+    /// By where they are in the window, the latest last.
+    canvases: Vec<([i32; 4], Canvas)>,
     draw_secs: Option<f32>,
 }
 
@@ -55,9 +59,10 @@ fn texture<T: TextureDataType>(context: &Context, width: u32, height: u32) -> Te
 
 fn pictures(context: &Context, layers: &Layers) -> (Texture2DArray, Layers) {
     let (smooth, repeat, depth) = (Interpolation::Linear, Wrapping::Repeat, layers.0.len().max(1) as u32);
+    let side = layers.0.first().map_or(1, |pixels| pixels.len().isqrt() as u32);
     let mipmap = Some(three_d::Mipmap::default());
     let array = Texture2DArray::new_empty::<[u8; 4]>(
-        context, SIDE, SIDE, depth, smooth, smooth, mipmap, repeat, repeat,
+        context, side, side, depth, smooth, smooth, mipmap, repeat, repeat,
     );
     array.fill(&layers.0.iter().map(|pixels| &pixels[..]).collect::<Vec<_>>());
     (array, layers.clone())
@@ -79,6 +84,25 @@ fn use_lens(program: &Program, lens: &Lens) {
     program.use_uniform("eye", three_d::Vec3::from(lens.eye.to_array()));
 }
 
+fn use_lighting(program: &Program, list: &DrawList) {
+    program.use_uniform("clock", list.clock_secs);
+    program.use_uniform("lightCount", list.lighting.as_ref().map_or(-1, |it| it.lights.len() as i32));
+    let Some(lighting) = &list.lighting else { return };
+    let rows = lighting.lights.iter().flat_map(|light| {
+        let [inner, outer] = light.cones;
+        [
+            to_view(light.position).extend(light.radius.map_or(-1.0, |it| it.max(0.0))),
+            to_view(light.direction).extend(inner),
+            light.color.extend(outer),
+        ]
+    });
+    let rows: Vec<_> =
+        rows.chain([Vec4::ZERO]).take(96).map(|row| three_d::Vec4::from(row.to_array())).collect();
+    program.use_uniform_array("lights", &rows);
+    program.use_uniform("ambient", three_d::Vec3::from(lighting.ambient.to_array()));
+    program.use_uniform("fog", three_d::Vec4::from(lighting.fog.to_array()));
+}
+
 impl Renderer {
     pub fn new(gl: Arc<three_d::context::Context>) -> Result<Self, CoreError> {
         let context = Context::from_gl_context(gl)?;
@@ -87,10 +111,10 @@ impl Renderer {
             surface: program(include_str!("surface.vert"), include_str!("surface.frag"))?,
             grid: program(include_str!("grid.vert"), include_str!("grid.frag"))?,
             composite: program(include_str!("screen.vert"), include_str!("composite.frag"))?,
-            joints: texture::<[f32; 4]>(&context, 4 * MOST_JOINTS as u32, 1),
-            pictures: pictures(&context, &Layers::default()),
+            joints: texture::<[f32; 4]>(&context, 4 * MOST_BONES as u32, 1),
+            pictures: vec![pictures(&context, &Layers::default())],
             buffers: HashMap::new(),
-            canvas: None,
+            canvases: Vec::new(),
             draw_secs: None,
             context,
         })
@@ -99,8 +123,9 @@ impl Renderer {
     /// `area` and `clip` are left, bottom, width and height, in the window's pixels.
     pub fn draw(&mut self, list: &Arc<DrawList>, area: [i32; 4], clip: [i32; 4], window_size: [u32; 2]) {
         let [width, height] = [area[2], area[3]].map(|pixels| pixels.max(1) as u32);
-        let fits = |canvas: &Canvas| (canvas.picture.width(), canvas.picture.height()) == (width, height);
-        let mut canvas = self.canvas.take().filter(fits).unwrap_or_else(|| Canvas {
+        let kept =
+            self.canvases.iter().position(|(place, _)| *place == area).map(|at| self.canvases.remove(at).1);
+        let mut canvas = kept.unwrap_or_else(|| Canvas {
             samples: RenderTargetMultisample::new(&self.context, width, height, 4),
             picture: texture::<[u8; 4]>(&self.context, width, height),
             list: None,
@@ -144,7 +169,8 @@ impl Renderer {
             );
             Ok::<_, Infallible>(())
         });
-        self.canvas = Some(canvas);
+        self.canvases.push((area, canvas));
+        self.canvases.drain(..self.canvases.len().saturating_sub(MOST_CANVASES));
     }
 
     /// How long the latest picture took, if its list was timed.
@@ -154,10 +180,16 @@ impl Renderer {
 
     /// Also frees the buffers of whatever is no longer drawn.
     fn upload(&mut self, list: &DrawList) {
-        self.buffers.retain(|&id, _| list.batches.iter().any(|batch| batch.geometry.id() == id));
-        let wanted = list.batches.iter().map(|batch| &batch.pictures).find(|layers| !layers.0.is_empty());
-        if let Some(layers) = wanted.filter(|&layers| *layers != self.pictures.1) {
-            self.pictures = pictures(&self.context, layers);
+        let drawn: std::collections::HashSet<u64> =
+            list.batches.iter().map(|batch| batch.geometry.id()).collect();
+        self.buffers.retain(|id, _| drawn.contains(id));
+        self.pictures.retain(|(_, held)| {
+            held.0.is_empty() || list.batches.iter().any(|batch| batch.pictures == *held)
+        });
+        for batch in &list.batches {
+            if self.pictures.iter().all(|(_, held)| *held != batch.pictures) {
+                self.pictures.push(pictures(&self.context, &batch.pictures));
+            }
         }
         for Batch { geometry, .. } in &list.batches {
             self.buffers.entry(geometry.id()).or_insert_with(|| Buffers::new(&self.context)).update(geometry);
@@ -167,9 +199,11 @@ impl Renderer {
     fn draw_scene(&self, list: &DrawList, viewport: Viewport) {
         let draw_pass = |pass| {
             let batches = list.batches.iter().filter(|batch| batch.pass == pass);
-            batches.for_each(|batch| self.draw_batch(batch, &list.lens, viewport));
+            batches.for_each(|batch| self.draw_batch(batch, list, viewport));
         };
+        use_lighting(&self.surface, list);
         draw_pass(Pass::Solid);
+        draw_pass(Pass::Sky);
         if let Some(grid) = &list.grid {
             self.draw_grid(grid, &list.lens, viewport);
         }
@@ -177,24 +211,28 @@ impl Renderer {
         draw_pass(Pass::Hidden);
     }
 
-    fn draw_batch(&self, batch: &Batch, lens: &Lens, viewport: Viewport) {
+    fn draw_batch(&self, batch: &Batch, list: &DrawList, viewport: Viewport) {
         let Some(buffers) =
             self.buffers.get(&batch.geometry.id()).filter(|buffers| buffers.vertex_count() > 0)
         else {
             return;
         };
-        let (program, look) = (&self.surface, batch.look);
+        let (program, look, lens) = (&self.surface, batch.look, &list.lens);
         if !batch.joints.is_empty() {
             let mut columns: Vec<[f32; 4]> =
                 batch.joints.iter().flat_map(|joint| joint.to_cols_array_2d()).collect();
-            columns.resize(4 * MOST_JOINTS, [0.0; 4]);
+            columns.resize(4 * MOST_BONES, [0.0; 4]);
             self.joints.fill(&columns);
         }
         use_lens(program, lens);
-        program.use_texture_array("pictures", &self.pictures.0);
-        program.use_texture("joints", &self.joints);
+        let pictures =
+            self.pictures.iter().find(|(_, held)| *held == batch.pictures).unwrap_or(&self.pictures[0]);
+        program.use_texture_array("pictures", &pictures.0);
+        program.use_texture("jointMatrices", &self.joints);
+        program.use_uniform("place", three_d::Mat4::from(batch.place.to_cols_array_2d()));
+        program.use_uniform("isSky", i32::from(batch.pass == Pass::Sky));
         program.use_uniform("isSkinned", i32::from(!batch.joints.is_empty()));
-        let is_solid = batch.pass == Pass::Solid;
+        let is_solid = batch.pass <= Pass::Sky;
         program.use_uniform(
             "lift",
             if is_solid { 0.0 } else { 0.002 * lens.camera.distance / lens.depth(lens.camera.pivot) },
@@ -215,13 +253,20 @@ impl Renderer {
     fn draw_grid(&self, grid: &Grid, lens: &Lens, viewport: Viewport) {
         let program = &self.grid;
         use_lens(program, lens);
-        program.use_uniform("eye", three_d::Vec3::from(lens.camera.eye().to_array()));
+        let facing = if lens.camera.is_flat { lens.view.row(2).truncate().abs().max_position() } else { 1 };
+        let axes = [[1, 0, 2], [0, 1, 2], [0, 2, 1]][facing];
+        let plane = Mat3::from_cols(Vec3::AXES[axes[0]], Vec3::AXES[axes[1]], Vec3::AXES[axes[2]]);
+        let mut eye = plane * lens.camera.eye();
+        eye.y *= f32::from(!lens.camera.is_flat);
+        program.use_uniform("plane", three_d::Mat3::from(plane.to_cols_array_2d()));
+        program.use_uniform("eye", three_d::Vec3::from(eye.to_array()));
         program.use_uniform("reach", grid.reach);
         program.use_uniform("spacing", grid.spacing);
         program.use_uniform("color", three_d::Vec4::from(grid.color.to_array()));
-        program.use_uniform("xColor", three_d::Vec3::from(grid.axis_colors[0].to_array()));
-        program.use_uniform("zColor", three_d::Vec3::from(grid.axis_colors[1].to_array()));
-        self.draw_unbuffered(program, states(Pass::Glass), viewport, 6);
+        program.use_uniform("xColor", three_d::Vec3::from(grid.axis_colors[axes[0]].to_array()));
+        program.use_uniform("zColor", three_d::Vec3::from(grid.axis_colors[axes[2]].to_array()));
+        let depth_test = if lens.camera.is_flat { DepthTest::Always } else { DepthTest::LessOrEqual };
+        self.draw_unbuffered(program, RenderStates { depth_test, ..states(Pass::Glass) }, viewport, 6);
     }
 
     /// For shaders that make their own vertices.

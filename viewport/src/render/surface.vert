@@ -1,38 +1,55 @@
 uniform mat4 viewProjection;
+uniform mat4 place;
 uniform vec3 eye;
 // Four texels for each joint: the columns of its matrix.
-uniform sampler2D joints;
+uniform sampler2D jointMatrices;
 uniform int isSkinned;
 // The share of its distance by which a vertex is drawn nearer, to win against a surface it lies in.
 uniform float lift;
+uniform float clock;
+uniform int isSky;
 
 in vec3 position;
 in vec3 normal;
 in vec3 texel;
 in uvec4 color;
-in uvec4 edgesAndJoint;
+in uvec4 edgesAndCutoff;
+in uvec4 glowAndShading;
+in ivec2 pan;
+in uvec4 joints;
+in uvec4 weights;
 
 out vec3 worldPosition;
 out vec3 worldNormal;
 out vec4 surfaceColor;
 out vec3 edges;
 out vec3 surfaceTexel;
+flat out vec4 ownLightAndCutoff;
+flat out uint shading;
+
+mat4 joint(uint index) {
+    int first = int(index) * 4;
+    return mat4(
+        texelFetch(jointMatrices, ivec2(first, 0), 0), texelFetch(jointMatrices, ivec2(first + 1, 0), 0),
+        texelFetch(jointMatrices, ivec2(first + 2, 0), 0), texelFetch(jointMatrices, ivec2(first + 3, 0), 0));
+}
 
 void main() {
-    worldPosition = position;
-    worldNormal = normal;
+    mat4 frame = place;
     if (isSkinned != 0) {
-        int first = int(edgesAndJoint.w) * 4;
-        mat4 joint = mat4(
-            texelFetch(joints, ivec2(first, 0), 0), texelFetch(joints, ivec2(first + 1, 0), 0),
-            texelFetch(joints, ivec2(first + 2, 0), 0), texelFetch(joints, ivec2(first + 3, 0), 0));
-        worldPosition = (joint * vec4(position, 1.0)).xyz;
-        mat3 cofactors = mat3(
-            cross(joint[1].xyz, joint[2].xyz), cross(joint[2].xyz, joint[0].xyz), cross(joint[0].xyz, joint[1].xyz));
-        worldNormal = cofactors * normal;
+        vec4 share = vec4(weights) / max(dot(vec4(weights), vec4(1.0)), 1.0);
+        frame *= joint(joints.x) * share.x + joint(joints.y) * share.y + joint(joints.z) * share.z + joint(joints.w) * share.w;
     }
-    surfaceTexel = texel;
+    worldPosition = (frame * vec4(position, 1.0)).xyz;
+    mat3 cofactors = mat3(
+        cross(frame[1].xyz, frame[2].xyz), cross(frame[2].xyz, frame[0].xyz), cross(frame[0].xyz, frame[1].xyz));
+    worldNormal = cofactors * normal;
+    surfaceTexel = texel + vec3(fract(vec2(pan) * 0.001 * clock), 0.0);
     surfaceColor = vec4(color) / 255.0;
-    edges = vec3(edgesAndJoint.xyz) / 255.0;
+    edges = vec3(edgesAndCutoff.xyz) / 255.0;
+    ownLightAndCutoff = vec4(glowAndShading.xyz, edgesAndCutoff.w) / 255.0;
+    shading = glowAndShading.w;
     gl_Position = viewProjection * vec4(mix(worldPosition, eye, lift), 1.0);
+    // Behind everything else.
+    gl_Position.z = isSky != 0 ? gl_Position.w * 0.9999999 : gl_Position.z;
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ozforge_core::ozone::geometry::{Brush, Solid};
 use ozforge_core::space::Bounds;
 
 use super::surfaces;
@@ -23,9 +22,11 @@ impl Collision {
             .iter()
             .filter(|solid| solid.min.abs().max(solid.max.abs()).max_element() < surfaces::FARTHEST)
         {
-            let brush =
-                Brush { solid: Solid::Box { size: solid.size() }, anchor: solid.centre(), turn_degrees: 0.0 };
-            surfaces::add_triangles(&brush, COLOR, None, &mut vertices);
+            surfaces::add_triangles(
+                &surfaces::as_box(*solid),
+                |_| surfaces::Coat::plain(COLOR),
+                |_, triangle| vertices.extend(triangle),
+            );
         }
         Self { solids: solids.into(), geometry: Geometry::of(vertices) }
     }

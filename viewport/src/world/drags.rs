@@ -76,6 +76,26 @@ impl Move {
     }
 }
 
+/// Turns about the vertical through a pivot, by whole steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    pub pivot: Vec3,
+    grabbed: Vec3,
+}
+
+impl Turn {
+    pub fn begin(pivot: Vec3, ray: Ray) -> Option<Self> {
+        Some(Self { pivot, grabbed: ray.meet_plane(pivot, Vec3::Z)? })
+    }
+
+    /// In degrees from +X toward -Y, as the game's angles go.
+    pub fn update(&self, ray: Ray, step_degrees: f32) -> Option<f32> {
+        let [from, to] =
+            [self.grabbed, ray.meet_plane(self.pivot, Vec3::Z)?].map(|at| (at - self.pivot).truncate());
+        Some(snap(to.try_normalize()?.angle_to(from.try_normalize()?).to_degrees(), step_degrees))
+    }
+}
+
 /// One of a box's six faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Face {

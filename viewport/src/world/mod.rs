@@ -2,10 +2,10 @@
 
 mod collision;
 mod drags;
+mod props;
 mod scene;
 mod surfaces;
 
 pub use collision::Collision;
-pub use drags::{DrawBox, Face, Move, Resize};
+pub use drags::{DrawBox, Face, Move, Resize, Turn};
 pub use scene::{Hidden, Hit, Marker, Scene};
-pub use surfaces::Pictures;

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec4};
 use ozforge_core::ItemId;
 use ozforge_core::ozone::flags::BACKDROP;
 use ozforge_core::ozone::geometry::Brush;
+use ozforge_core::ozone::scenery::Scenery;
 use ozforge_core::ozone::{Item, Kind, World};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
@@ -15,8 +16,9 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::RayCast;
 use parry3d::shape::Triangle;
 
-use super::surfaces::{self, FARTHEST, Pictures};
-use crate::{Batch, Geometry, Layers, Look, Pass, Ray};
+use super::props::{Prop, Props};
+use super::surfaces::{self, Coat, FARTHEST};
+use crate::{Batch, Geometry, Layers, Lens, Look, Pass, Ray};
 
 /// How many items share a page of vertices: all that a change to one of them rebuilds.
 const PAGE_ITEMS: usize = 64;
@@ -29,6 +31,8 @@ pub struct Hit {
     pub point: Vec3,
     /// Faces the ray.
     pub normal: Vec3,
+    /// Of a box.
+    pub face: Option<usize>,
 }
 
 /// An entity's icon.
@@ -37,12 +41,32 @@ pub struct Marker {
     pub id: ItemId,
     pub kind: Kind,
     pub position: Vec3,
+    /// A model or a stand-in is drawn there too.
+    pub has_figure: bool,
 }
 
 struct Slot {
     id: ItemId,
     item: Arc<Item>,
-    shape: Option<(Brush, [u8; 4])>,
+    /// With how it looks, apart from faces that are singled out.
+    shape: Option<(Brush, Coat)>,
+    prop: Option<Prop>,
+}
+
+impl Slot {
+    fn bounds(&self) -> Option<Bounds> {
+        let point = || self.item.location().filter(|at| at.abs().max_element() < FARTHEST);
+        let shaped = self.shape.map(|(brush, _)| brush.bounds());
+        shaped
+            .or_else(|| self.prop.as_ref().map(Prop::bounds))
+            .or_else(|| point().map(|at| Bounds::between(at, at)))
+    }
+
+    /// Whether things can stand on it.
+    fn is_surface(&self) -> bool {
+        self.shape.is_some_and(|(_, coat)| coat.alpha() == 255)
+            || self.prop.as_ref().is_some_and(Prop::is_ground)
+    }
 }
 
 /// What is neither drawn nor picked.
@@ -63,7 +87,7 @@ impl Hidden {
 
 pub struct Scene {
     pub hidden: Hidden,
-    pictures: Arc<Pictures>,
+    props: Props,
     color_of: fn(Kind) -> [u8; 3],
     slots: Vec<Option<Slot>>,
     slot_of: HashMap<ItemId, usize>,
@@ -88,7 +112,7 @@ impl Scene {
         let (highlighted, revision, draft) = (None, None, ItemId::fresh());
         Self {
             hidden,
-            pictures: Arc::default(),
+            props: Props::default(),
             color_of,
             slots,
             slot_of,
@@ -137,9 +161,11 @@ impl Scene {
         }
     }
 
-    pub fn use_pictures(&mut self, pictures: &Arc<Pictures>) {
-        if !Arc::ptr_eq(&std::mem::replace(&mut self.pictures, pictures.clone()), pictures) {
-            (0..self.slots.len().div_ceil(PAGE_ITEMS)).for_each(|page| self.rebuild(page));
+    /// The next [`Self::update`] builds everything again if the scenery is a new one.
+    pub fn use_scenery(&mut self, scenery: &Arc<Scenery>) {
+        if !Arc::ptr_eq(&self.props.scenery, scenery) {
+            *self =
+                Self { props: Props::new(scenery.clone()), ..Self::new(self.hidden.clone(), self.color_of) };
         }
     }
 
@@ -154,23 +180,27 @@ impl Scene {
         };
         let slot = *self.slot_of.entry(id).or_insert_with(|| self.free.pop().unwrap_or(self.slots.len()));
         self.slots.resize_with(self.slots.len().max(slot + 1), || None);
+        let prop = self.props.of(&item);
         let entity = item.kind().filter(|kind| !kind.schema().is_brush());
         match entity.zip(item.location().filter(|point| point.abs().max_element() < FARTHEST)) {
-            Some((kind, position)) => self.markers.insert(slot, Marker { id, kind, position }),
+            Some((kind, position)) => {
+                self.markers.insert(slot, Marker { id, kind, position, has_figure: prop.is_some() })
+            }
             None => self.markers.remove(&slot),
         };
-        let colored =
-            |brush: Brush| match entity.map(|kind| ((self.color_of)(kind), surfaces::volume_alpha(kind))) {
-                Some(([red, green, blue], alpha)) => (brush, [red, green, blue, alpha]),
-                None => (brush, surfaces::brush_color(&item, &brush)),
+        let coat =
+            |brush: &Brush| match entity.map(|kind| ((self.color_of)(kind), surfaces::volume_alpha(kind))) {
+                Some(([red, green, blue], alpha)) => Coat::plain([red, green, blue, alpha]),
+                None => Coat::of_brush(&item, brush.solid, None, &self.props.scenery),
             };
-        self.slots[slot] = Some(Slot { id, shape: surfaces::shape(&item).map(colored), item });
+        let shape = surfaces::shape(&item).map(|brush| (brush, coat(&brush)));
+        self.slots[slot] = Some(Slot { id, shape, prop, item });
         Some(slot)
     }
 
     fn reindex(&mut self, touched: &[usize]) {
         let aabb = |slot: usize| {
-            let bounds = self.slots[slot].as_ref()?.shape?.0.bounds();
+            let bounds = self.slots[slot].as_ref()?.bounds()?;
             Some(Aabb::new(bounds.min - 0.01, bounds.max + 0.01))
         };
         if touched.len() > self.slots.len() / 4 {
@@ -189,15 +219,14 @@ impl Scene {
     fn rebuild(&mut self, page: usize) {
         let (mut solid, mut glass) = (Vec::new(), Vec::new());
         for slot in self.slots[page * PAGE_ITEMS..].iter().take(PAGE_ITEMS).flatten() {
-            let Some((brush, color)) = slot.shape else { continue };
-            let has_skin = !self.pictures.layers.is_empty() && !surfaces::stays_plain(&slot.item);
-            let skin = has_skin.then_some((&*slot.item, &*self.pictures));
-            surfaces::add_triangles(
-                &brush,
-                color,
-                skin,
-                if color[3] == 255 { &mut solid } else { &mut glass },
-            );
+            let Some((brush, whole)) = slot.shape else { continue };
+            let coat_of = |face: Option<usize>| match face.filter(|&face| slot.item.singles_out(face)) {
+                None => whole,
+                face => Coat::of_brush(&slot.item, brush.solid, face, &self.props.scenery),
+            };
+            surfaces::add_triangles(&brush, coat_of, |is_opaque, triangle| {
+                if is_opaque { &mut solid } else { &mut glass }.extend(triangle);
+            });
         }
         for (geometry, vertices) in [(&mut self.solid, solid), (&mut self.glass, glass)] {
             geometry.pages.resize(geometry.pages.len().max(page + 1), Arc::default());
@@ -214,44 +243,72 @@ impl Scene {
         self.slots.iter().flatten().map(|slot| (slot.id, &*slot.item))
     }
 
-    pub fn markers(&self) -> impl Iterator<Item = &Marker> {
+    /// The box around what is drawn for the item.
+    pub fn bounds_of(&self, id: ItemId) -> Option<Bounds> {
+        self.slots[*self.slot_of.get(&id)?].as_ref()?.bounds()
+    }
+
+    pub fn previewed(&self) -> &[ItemId] {
+        &self.previewed
+    }
+
+    pub fn touching(&self, area: Bounds) -> Vec<(ItemId, Arc<Item>)> {
+        let area = Aabb::new(area.min, area.max);
+        let slots = self.index.intersect_aabb(&area).filter_map(|slot| self.slots[slot as usize].as_ref());
+        slots.map(|slot| (slot.id, slot.item.clone())).collect()
+    }
+
+    pub fn markers(&self) -> impl Iterator<Item = &Marker> + Clone {
         self.markers.values()
     }
 
-    /// The box around the level proper: its brushes without any backdrop, or else its entities.
+    /// The box around the level proper: its brushes without any backdrop, or else its terrain or entities.
     pub fn bounds(&self) -> Option<Bounds> {
         let is_level =
             |slot: &&Slot| slot.item.corners().is_none() && slot.item.integer("flags") & BACKDROP == 0;
-        let brushes = self.slots.iter().flatten().filter(is_level).filter_map(|slot| slot.shape);
+        let all = |counts: fn(&Slot) -> bool| {
+            self.slots
+                .iter()
+                .flatten()
+                .filter(|slot| counts(slot))
+                .filter(is_level)
+                .filter_map(Slot::bounds)
+                .reduce(Bounds::union)
+        };
         let entities = || Bounds::around(self.markers().map(|marker| marker.position));
-        brushes.map(|(brush, _)| brush.bounds()).reduce(Bounds::union).or_else(entities)
+        all(|slot| slot.shape.is_some()).or_else(|| all(Slot::is_surface)).or_else(entities)
     }
 
     /// The nearest surface along the ray that is solid to the eye.
     pub fn surface(&self, ray: Ray) -> Option<Hit> {
-        self.cast(ray, |_, alpha| alpha == 255)
+        self.cast(ray, Slot::is_surface)
     }
 
     /// The height of the first solid surface under `point`, or just over it, that is not among `passed`.
     pub fn floor_under(&self, point: Vec3, passed: &[ItemId]) -> Option<f32> {
         let ray = Ray { origin: point + Vec3::Z * 0.05, direction: -Vec3::Z };
-        self.cast(ray, |slot, alpha| alpha == 255 && !passed.contains(&slot.id)).map(|hit| hit.point.z)
+        self.cast(ray, |slot| slot.is_surface() && !passed.contains(&slot.id)).map(|hit| hit.point.z)
     }
 
     /// What a click along the ray is aimed at, behind `passed`. A zone, or a volume that holds the eye, is not.
     pub fn pick(&self, ray: Ray, passed: &[ItemId]) -> Option<Hit> {
-        self.cast(ray, |slot, alpha| {
-            alpha > 0
+        self.cast(ray, |slot| {
+            slot.shape.is_none_or(|(_, coat)| coat.alpha() > 0)
                 && !passed.contains(&slot.id)
                 && !slot.item.corners().is_some_and(|volume| volume.contains(ray.origin))
         })
     }
 
-    fn cast(&self, ray: Ray, counts: impl Fn(&Slot, u8) -> bool) -> Option<Hit> {
+    fn cast(&self, ray: Ray, counts: impl Fn(&Slot) -> bool) -> Option<Hit> {
         let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
         let meet = |slot: u32| {
-            let slot = self.slots[slot as usize].as_ref()?;
-            let (brush, _) = slot.shape.filter(|(_, color)| counts(slot, color[3]))?;
+            let slot = self.slots[slot as usize].as_ref().filter(|slot| counts(slot))?;
+            if let Some((distance, normal)) = slot.prop.as_ref().and_then(|prop| prop.meet(ray)) {
+                // What is put on terrain stands upright, however steep that is.
+                let normal = if slot.is_surface() { Vec3::Z } else { normal };
+                return Some(Hit { id: slot.id, distance, point: ray.at(distance), normal, face: None });
+            }
+            let (brush, _) = slot.shape?;
             let mut nearest: Option<Hit> = None;
             brush.polygons(|polygon| {
                 let corners = polygon.corners;
@@ -261,7 +318,13 @@ impl Scene {
                         triangle.cast_local_ray(&probe, nearest.map_or(f32::MAX, |hit| hit.distance), true)
                     {
                         let normal = corners[0].normal * -corners[0].normal.dot(ray.direction).signum();
-                        nearest = Some(Hit { id: slot.id, distance, point: ray.at(distance), normal });
+                        nearest = Some(Hit {
+                            id: slot.id,
+                            distance,
+                            point: ray.at(distance),
+                            normal,
+                            face: polygon.face,
+                        });
                     }
                 }
             });
@@ -270,14 +333,18 @@ impl Scene {
         meet(self.index.cast_ray(&probe, f32::MAX, |slot, _| meet(slot).map(|hit| hit.distance))?.0)
     }
 
-    /// As many for a world of one brush as for any other. The first is the solid brushes.
-    pub fn batches(&mut self, selected: &[ItemId], accent: Vec3) -> Vec<Batch> {
+    /// Five for any number of brushes, of which the first is the solid ones; then one for each prop.
+    pub fn batches(&mut self, selected: &[ItemId], accent: Vec3, lens: &Lens) -> Vec<Batch> {
         if self.highlighted.as_deref() != Some(selected) {
             let mut vertices = Vec::new();
-            for (brush, color) in
-                selected.iter().filter_map(|id| self.slots[*self.slot_of.get(id)?].as_ref()?.shape)
-            {
-                surfaces::add_triangles(&brush, [255, 255, 255, color[3] / 4 + 1], None, &mut vertices);
+            for slot in selected.iter().filter_map(|id| self.slots[*self.slot_of.get(id)?].as_ref()) {
+                let around = slot.prop.as_ref().map(|prop| (surfaces::as_box(prop.bounds()), 0));
+                let Some((brush, alpha)) = slot.shape.map(|(brush, coat)| (brush, coat.alpha())).or(around)
+                else {
+                    continue;
+                };
+                let coat = Coat::plain([255, 255, 255, alpha / 4 + 1]);
+                surfaces::add_triangles(&brush, |_| coat, |_, triangle| vertices.extend(triangle));
             }
             self.highlight.pages = vec![vertices.into()];
             self.highlighted = Some(selected.to_vec());
@@ -289,13 +356,17 @@ impl Scene {
             glow: 1.0,
             ..Look::default()
         };
-        let pictured = |batch| Batch { pictures: Layers(self.pictures.layers.clone()), ..batch };
-        vec![
+        let pictured = |batch| Batch { pictures: Layers::of(&self.props.scenery.layers), ..batch };
+        let mut batches = vec![
             pictured(Batch::new(&self.solid, Pass::Solid, Look::default())),
             pictured(Batch::new(&self.glass, Pass::Glass, glass(Vec4::ONE, 0.75))),
             Batch::new(&self.glass, Pass::Hidden, glass(Vec4::ONE.with_w(0.15), 0.13)),
             Batch::new(&self.highlight, Pass::Glass, glass(accent.extend(1.0), 1.0)),
             Batch::new(&self.highlight, Pass::Hidden, glass(accent.extend(0.2), 0.45)),
-        ]
+        ];
+        let props = self.markers.keys().filter_map(|&slot| self.slots[slot].as_ref()?.prop.as_ref());
+        batches.extend(props.map(|prop| prop.batch(lens)));
+        batches.extend(self.props.sky(lens).filter(|_| !lens.camera.is_flat));
+        batches
     }
 }

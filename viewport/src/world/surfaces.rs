@@ -1,17 +1,17 @@
-//! The triangles that stand for one item.
+//! The triangles that stand for a brush or a volume.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
-use glam::Vec3;
-use ozforge_core::ozone::flags::{GLOW, SEE_THROUGH, UNDRAWN};
+use glam::{Vec2, Vec3};
+use ozforge_core::ozone::flags::{AMBIENT_ONLY, FOGLESS, MULTIPLY, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT};
 use ozforge_core::ozone::geometry::{Brush, Solid};
+use ozforge_core::ozone::scenery::Scenery;
 use ozforge_core::ozone::texturing::Picture;
 use ozforge_core::ozone::{Item, Kind};
-use ozforge_core::picture::Pixels;
 use ozforge_core::space::to_view;
 
 use crate::Vertex;
+use crate::draw::shading;
 
 /// Anything that reaches farther from the origin is left out; it would wreck depth and framing.
 pub(super) const FARTHEST: f32 = 100_000.0;
@@ -26,62 +26,90 @@ const TINTS: [[u8; 3]; 10] = [
     [156, 156, 184],
     [182, 182, 160],
     [140, 170, 164],
-    [170, 162, 166],
-    [142, 150, 160],
+    [164, 152, 138],
+    [132, 140, 152],
 ];
 
 /// The item's brush, or its volume as a box.
 pub(super) fn shape(item: &Item) -> Option<Brush> {
     let bounds =
         item.bounds().filter(|bounds| bounds.min.abs().max(bounds.max.abs()).max_element() < FARTHEST)?;
-    item.brush().or(Some(Brush {
-        solid: Solid::Box { size: bounds.size() },
-        anchor: bounds.centre(),
-        turn_degrees: 0.0,
-    }))
+    item.brush().or(Some(as_box(bounds)))
 }
 
-/// A brush's colour, with an alpha below 255 if one can see through it.
-pub(super) fn brush_color(item: &Item, brush: &Brush) -> [u8; 4] {
-    let flags = item.integer("flags");
-    let [red, green, blue] = match item.vector("glow").filter(|glow| flags & GLOW != 0 && *glow != Vec3::ZERO)
-    {
-        Some(glow) => glow.to_array().map(|channel| (90.0 + channel * 165.0) as u8),
-        None => tint(item, brush),
-    };
-    match item.text("op").as_deref() {
-        _ if flags & UNDRAWN != 0 => [150, 160, 175, 10],
-        // The engine draws these whole; the colour warns that they also carve.
-        Some("sub" | "deresc" | "intersect") => [214, 110, 96, 255],
-        _ if flags & SEE_THROUGH != 0 => {
-            [red, green, blue, (item.number("alpha").clamp(0.15, 0.7) * 200.0) as u8]
+pub(super) fn as_box(bounds: ozforge_core::space::Bounds) -> Brush {
+    Brush { solid: Solid::Box { size: bounds.size() }, anchor: bounds.centre(), turn_degrees: 0.0 }
+}
+
+/// How one face looks.
+#[derive(Clone, Copy)]
+pub(super) struct Coat {
+    /// Has all but the place and the UV.
+    vertex: Vertex,
+    repeats: Vec2,
+}
+
+impl Coat {
+    pub fn plain(color: [u8; 4]) -> Self {
+        Self { vertex: Vertex::new(Vec3::ZERO, Vec3::ZERO, color), repeats: Vec2::ZERO }
+    }
+
+    /// Below 255 if one can see through it.
+    pub fn alpha(&self) -> u8 {
+        self.vertex.color[3]
+    }
+
+    pub fn of_brush(item: &Item, solid: Solid, face: Option<usize>, scenery: &Scenery) -> Self {
+        let (finish, skin) = (item.finish(face), item.skin(solid, face));
+        if finish.flags & UNDRAWN != 0 {
+            return Self::plain([150, 160, 175, 10]);
+        } else if finish.flags & SKY_WINDOW != 0 {
+            return Self::plain([130, 180, 235, 40]);
+        } else if item.carves() {
+            // The engine draws these whole; the colour warns that they also carve.
+            return Self::plain([214, 110, 96, 255]);
         }
-        _ => [red, green, blue, 255],
+        let layer = skin.as_ref().and_then(|skin| scenery.layer_of.get(&skin.picture));
+        let [red, green, blue] =
+            if layer.is_some() { [255; 3] } else { tint(skin.as_ref().map(|it| &it.picture), solid) };
+        let is_clear = finish.flags & SEE_THROUGH != 0 || finish.alpha < 1.0;
+        let alpha = if is_clear { (finish.alpha.clamp(0.12, 0.85) * 255.0) as u8 } else { 255 };
+        let shadings = [
+            (UNLIT, shading::UNLIT),
+            (AMBIENT_ONLY, shading::AMBIENT_ONLY),
+            (FOGLESS, shading::FOGLESS),
+            (MULTIPLY, shading::MULTIPLY),
+        ];
+        let vertex = Vertex {
+            texel: skin
+                .as_ref()
+                .map_or(Vec2::ZERO, |it| it.offset)
+                .extend(layer.map_or(0.0, |&it| it as f32 + 1.0)),
+            cutoff: (finish.cutoff * 255.0) as u8,
+            glow: finish.glow.to_array().map(|channel| (channel * 255.0) as u8),
+            shading: shadings.iter().filter(|(flag, _)| finish.flags & flag != 0).map(|(_, bit)| bit).sum(),
+            pan: finish.pan.to_array().map(|speed| (speed * 1000.0) as i16),
+            ..Vertex::new(Vec3::ZERO, Vec3::ZERO, [red, green, blue, alpha])
+        };
+        Self { vertex, repeats: skin.map_or(Vec2::ZERO, |skin| skin.repeats) }
     }
 }
 
-/// Whether the item's own colour says something that a picture would hide.
-pub(super) fn stays_plain(item: &Item) -> bool {
-    item.corners().is_some() || item.carves() || item.integer("flags") & UNDRAWN != 0
-}
-
-fn tint(item: &Item, brush: &Brush) -> [u8; 3] {
-    if let Some(path) = item.text("tex") {
-        let mut hasher = std::hash::DefaultHasher::new();
-        path.hash(&mut hasher);
-        return TINTS[hasher.finish() as usize % TINTS.len()];
+fn tint(picture: Option<&Picture>, solid: Solid) -> [u8; 3] {
+    match (picture, solid) {
+        (Some(Picture::Path(path)), _) => {
+            let mut hasher = std::hash::DefaultHasher::new();
+            path.hash(&mut hasher);
+            TINTS[hasher.finish() as usize % TINTS.len()]
+        }
+        (Some(&Picture::Slot(slot)), _) => {
+            // Shifted so that slot 2, most walls, is the plain grey. Each further round is darker.
+            let (place, round) = ((slot + TINTS.len() - 2) % TINTS.len(), (slot - 1) / TINTS.len() % 6);
+            TINTS[place].map(|channel| channel - 16 * round as u8)
+        }
+        (None, Solid::Sphere { .. }) => [160, 124, 200],
+        (None, _) => [214, 182, 96],
     }
-    let slot = [item.integer("texSlot"), item.integer("slot")].into_iter().find(|&slot| slot > 0);
-    let slot = match (slot, brush.solid) {
-        (Some(slot), _) => slot as usize,
-        (_, Solid::Sphere { .. }) => return [160, 124, 200],
-        (_, Solid::Pyramid { .. }) => return [214, 182, 96],
-        (_, Solid::Cylinder { .. }) => 3,
-        (_, Solid::Box { size }) if size.z >= 1.0 => 2,
-        _ => 1,
-    };
-    // Shifted so that slot 2, most walls, is the plain grey.
-    TINTS[(slot + TINTS.len() - 2) % TINTS.len()]
 }
 
 /// Zones can hold a whole level, so only their edges show.
@@ -89,42 +117,29 @@ pub(super) fn volume_alpha(kind: Kind) -> u8 {
     if matches!(kind, Kind::Trigger | Kind::Portal) { 44 } else { 0 }
 }
 
-/// The pictures that have been loaded for a world.
-#[derive(Default)]
-pub struct Pictures {
-    pub layers: Vec<Pixels>,
-    pub layer_of: HashMap<Picture, usize>,
-}
-
-/// With `skin`, faces whose picture is loaded show it in place of `color`.
+/// Calls `add` with each triangle, and whether it is opaque.
 pub(super) fn add_triangles(
     brush: &Brush,
-    color: [u8; 4],
-    skin: Option<(&Item, &Pictures)>,
-    vertices: &mut Vec<Vertex>,
+    coat_of: impl Fn(Option<usize>) -> Coat,
+    mut add: impl FnMut(bool, [Vertex; 3]),
 ) {
-    let skin_of = |face| {
-        let (item, pictures) = skin?;
-        let skin = item.skin(brush.solid, face)?;
-        Some((*pictures.layer_of.get(&skin.picture)?, skin))
-    };
-    let whole = skin_of(None);
     brush.polygons(|polygon| {
-        let skin = if polygon.face.is_some() { skin_of(polygon.face) } else { whole.clone() };
+        let coat = coat_of(polygon.face);
         let vertex = |index: usize| {
             let corner = polygon.corners[index];
-            let plain = Vertex::new(to_view(corner.position), to_view(corner.normal), color);
-            skin.as_ref().map_or(plain, |(layer, skin)| Vertex {
-                texel: (corner.uv * skin.repeats + skin.offset).extend(*layer as f32 + 1.0),
-                color: [255, 255, 255, color[3]],
-                ..plain
-            })
+            let texel = coat.vertex.texel + (corner.uv * coat.repeats).extend(0.0);
+            Vertex {
+                position: to_view(corner.position),
+                normal: to_view(corner.normal),
+                texel,
+                ..coat.vertex
+            }
         };
         let [a, b, c, d] = polygon.edges;
         let is_quad = polygon.corners.len() == 4;
-        vertices.extend(Vertex::triangle([0, 1, 2].map(vertex), [a, b, c && !is_quad]));
+        add(coat.alpha() == 255, Vertex::triangle([0, 1, 2].map(vertex), [a, b, c && !is_quad]));
         if is_quad {
-            vertices.extend(Vertex::triangle([0, 2, 3].map(vertex), [false, c, d]));
+            add(coat.alpha() == 255, Vertex::triangle([0, 2, 3].map(vertex), [false, c, d]));
         }
     });
 }

@@ -37,14 +37,13 @@ impl Crowd {
     pub fn show(&mut self, scene: &Scene<'_>, bodies: &mut Bodies) -> Vec<Batch> {
         let (rig, view3d, color) = (&scene.stage.rig, scene.view3d, tokens(scene.ui).text);
         let caption = |text: &str| {
-            let plate = view3d.tag(
+            view3d.caption(
                 scene.ui,
                 view3d.response.rect.left_top() + vec2(8.0, 8.0),
                 Align2::LEFT_TOP,
                 text,
                 color,
             );
-            widgets::name(&scene.ui.interact(plate, scene.ui.id().with("cost"), egui::Sense::hover()), text);
         };
         let copies: Vec<(Tier, Vec3)> = match scene.options.lod {
             Lod::SideBySide => {

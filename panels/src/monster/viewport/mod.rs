@@ -95,14 +95,7 @@ impl MonsterViewport {
             }
             view3d.hint(ui, hint(&scene));
         }
-        view3d.draw(
-            ui,
-            batches,
-            0.5,
-            4.0 * camera.distance + 12.0,
-            [AXES[0], AXES[2]],
-            options.lod == Lod::Crowd,
-        );
+        view3d.draw(ui, batches, 0.5, 4.0 * camera.distance + 12.0, AXES, options.lod == Lod::Crowd);
         view3d.compass(Vec3::AXES);
         if stage.filed().is_none() {
             let at = view3d.response.rect.center_top() + vec2(0.0, 8.0);

@@ -1,0 +1,100 @@
+//! A model's animation clips, sampled as glTF defines.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3, Vec4};
+use gltf::json::animation::{Interpolation, Property};
+use smallvec::SmallVec;
+
+use super::Transform;
+
+/// By node.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ModelPose {
+    pub nodes: Vec<Transform>,
+    pub morph_weights: Vec<Vec<f32>>,
+}
+
+impl ModelPose {
+    /// Moves `share` of the way to `other`.
+    pub fn fade_to(&mut self, other: &Self, share: f32) {
+        for (own, other) in self.nodes.iter_mut().zip(&other.nodes) {
+            own.position = own.position.lerp(other.position, share);
+            own.rotation = own.rotation.slerp(other.rotation, share);
+            own.scale = own.scale.lerp(other.scale, share);
+        }
+        let weights = self.morph_weights.iter_mut().flatten().zip(other.morph_weights.iter().flatten());
+        weights.for_each(|(own, other)| *own += (other - *own) * share);
+    }
+}
+
+#[derive(Debug)]
+pub struct ModelClip {
+    /// No two are the same.
+    pub name: String,
+    pub length_secs: f32,
+    pub channels: Vec<Channel>,
+}
+
+/// Holds at least one key, and as many values as its keys need.
+#[derive(Debug)]
+pub struct Channel {
+    pub node: usize,
+    pub(super) property: Property,
+    pub(super) interpolation: Interpolation,
+    pub(super) times: Arc<[f32]>,
+    pub(super) values: Arc<[f32]>,
+    /// How many numbers make one value.
+    pub(super) width: usize,
+}
+
+fn rotation(numbers: &[f32]) -> Quat {
+    Quat::from_vec4(Vec4::from_slice(numbers).normalize_or(Vec4::W))
+}
+
+impl Channel {
+    fn sample(&self, secs: f32) -> SmallVec<[f32; 4]> {
+        let next = self.times.partition_point(|&time| time <= secs);
+        let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
+        let span = self.times[to] - self.times[from];
+        let t = if span > 0.0 { (secs - self.times[from]) / span } else { 0.0 };
+        let value = |index: usize| &self.values[index * self.width..][..self.width];
+        match (self.interpolation, self.property) {
+            (Interpolation::Step, _) => value(from).into(),
+            (Interpolation::Linear, Property::Rotation) => {
+                rotation(value(from)).slerp(rotation(value(to)), t).to_array().into()
+            }
+            (Interpolation::Linear, _) => {
+                value(from).iter().zip(value(to)).map(|(a, b)| a + (b - a) * t).collect()
+            }
+            // Each key is an in-tangent, a value and an out-tangent.
+            (Interpolation::CubicSpline, _) => {
+                let ease = t * t * (3.0 - 2.0 * t);
+                let terms = [
+                    (3 * from + 1, 1.0 - ease),
+                    (3 * from + 2, span * t * (1.0 - t) * (1.0 - t)),
+                    (3 * to, span * t * t * (t - 1.0)),
+                    (3 * to + 1, ease),
+                ];
+                (0..self.width)
+                    .map(|at| terms.iter().map(|&(key, weight)| value(key)[at] * weight).sum())
+                    .collect()
+            }
+        }
+    }
+}
+
+impl ModelClip {
+    /// Sets what the clip animates, and leaves the rest.
+    pub fn apply(&self, secs: f32, pose: &mut ModelPose) {
+        for channel in &self.channels {
+            let (value, node) = (channel.sample(secs), &mut pose.nodes[channel.node]);
+            match channel.property {
+                Property::Translation => node.position = Vec3::from_slice(&value),
+                Property::Scale => node.scale = Vec3::from_slice(&value),
+                Property::Rotation => node.rotation = rotation(&value),
+                Property::MorphTargetWeights => pose.morph_weights[channel.node].copy_from_slice(&value),
+            }
+        }
+    }
+}

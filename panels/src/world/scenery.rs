@@ -1,0 +1,42 @@
+//! Keeps the shown world's pictures and models loading in the background.
+
+use std::sync::Arc;
+
+use ozforge_core::job::Job;
+use ozforge_core::ozone::World;
+use ozforge_core::ozone::scenery::Scenery;
+use ozforge_core::{Document, Files};
+
+use crate::loader;
+
+#[derive(Default)]
+pub(super) struct LoadedScenery {
+    pub scenery: Arc<Scenery>,
+    /// The project's and the world's revisions that it was read from.
+    built: (u64, u64),
+    loading: Option<Job<()>>,
+}
+
+impl LoadedScenery {
+    pub fn update(&mut self, ctx: &egui::Context, files: &Files, document: &Document, world: &World) {
+        let now = (files.revision(), document.revision());
+        if (std::mem::replace(&mut self.built, now) == now) & Job::finish(&mut self.loading).is_none() {
+            return;
+        }
+        let scenery = Scenery::of(files, document, world);
+        self.loading = (!scenery.waiting.is_empty()).then(|| {
+            let (files, waiting) = (files.clone(), scenery.waiting.clone());
+            loader::job(ctx, move |progress| {
+                let wanted = waiting.into_iter().take_while(|_| progress.go_on().is_ok());
+                wanted.for_each(|file| loader::decode(&files, file));
+            })
+        });
+        if scenery != *self.scenery {
+            self.scenery = Arc::new(scenery);
+        }
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+}

@@ -1,0 +1,28 @@
+//! A model's meshes as vertices.
+
+use glam::Vec3;
+use ozforge_core::model::{Mesh, ModelMaterial};
+
+use crate::Vertex;
+
+/// `positions` stand in for the mesh's own. `layer` is that of its picture.
+pub(crate) fn vertices(
+    mesh: &Mesh,
+    positions: &[Vec3],
+    material: &ModelMaterial,
+    layer: Option<usize>,
+) -> Vec<Vertex> {
+    let vertex = |&index: &u32| {
+        let at = index as usize;
+        let [red, green, blue] =
+            [0, 1, 2].map(|it| (u16::from(mesh.colors[at][it]) * u16::from(material.color[it]) / 255) as u8);
+        Vertex {
+            texel: mesh.uvs[at].extend(layer.map_or(0.0, |layer| layer as f32 + 1.0)),
+            cutoff: (material.cutoff * 255.0) as u8,
+            joints: mesh.bones[at],
+            weights: mesh.weights[at].map(|weight| (weight * 255.0).round() as u8),
+            ..Vertex::new(positions[at], mesh.normals[at], [red, green, blue, 255])
+        }
+    };
+    mesh.triangles.iter().flatten().map(vertex).collect()
+}
