@@ -37,7 +37,7 @@ pub struct FileChange {
 }
 
 impl FileChange {
-    fn new(file: FileId, old: Option<&Document>, new: Option<&Document>) -> Self {
+    pub(crate) fn new(file: FileId, old: Option<&Document>, new: Option<&Document>) -> Self {
         let [old_text, new_text] = [old, new]
             .map(|document| document.filter(|document| document.is_text()).map_or(&[][..], Document::bytes));
         let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old_text, new_text);
@@ -95,4 +95,19 @@ pub fn revert(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
     } else {
         Ok(())
     }
+}
+
+/// Whole lines, so that the items on all other lines keep their ids.
+pub(crate) fn splices_between(old: &[u8], new: &[u8]) -> Vec<Splice> {
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    let (mut splices, mut at) = (Vec::<Splice>::new(), 0);
+    for (tag, removed, added) in diff.ops().iter().map(similar::DiffOp::as_tag_tuple) {
+        let span = at..at + diff.old_slices()[removed].iter().map(|line| line.len()).sum::<usize>();
+        at = span.end;
+        splices.extend(
+            (tag != similar::DiffTag::Equal)
+                .then(|| Splice::replace(span, diff.new_slices()[added].concat())),
+        );
+    }
+    splices
 }

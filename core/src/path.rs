@@ -17,6 +17,11 @@ impl FilePath {
         Ok(Self(path.into()))
     }
 
+    /// A new file in `folder`, whose name cannot lead anywhere else.
+    pub(crate) fn named(folder: &str, name: &str) -> Result<Self, Refusal> {
+        check_file_name(name).and_then(|()| Self::new(&format!("{folder}/{name}")))
+    }
+
     /// A path that the disk gave us, so any name that it can hold. `None` unless it is Unicode.
     pub(crate) fn found(relative: &Path) -> Option<Self> {
         let names: Option<Vec<&str>> = relative.iter().map(|name| name.to_str()).collect();

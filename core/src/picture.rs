@@ -47,3 +47,11 @@ pub fn pixel_at(pixels: &[[u8; 4]], uv: glam::Vec2) -> [u8; 4] {
 pub(crate) fn to_srgb(linear: f32) -> u8 {
     (linear.max(0.0).powf(1.0 / 2.2) * 255.0).round() as u8
 }
+
+pub(crate) fn to_linear(srgb: u8) -> f32 {
+    (f32::from(srgb) / 255.0).powf(2.2)
+}
+
+pub fn multiply(a: [u8; 3], b: [u8; 3]) -> [u8; 3] {
+    [0, 1, 2].map(|channel| (u16::from(a[channel]) * u16::from(b[channel]) / 255) as u8)
+}

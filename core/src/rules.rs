@@ -166,6 +166,8 @@ rules! {
     MISSING_SOCKET "missing-socket" Error "Lock-on or effects have no place on the monster."
     UNSTABLE_SOCKET "unstable-socket" Error "Shadows and ground effects float or sink."
     ATTACK_SOCKET_NAME "attack-socket-name" Warning "A runtime does not find the contact's origin among the attack sockets."
+    MISSING_BONE "missing-bone" Error "The joint, and all that hangs on it, no longer follows the model."
+    MISSING_MESH "missing-mesh" Warning "The mesh is not hidden or used for its tier; under a new name it shows."
     MISSING_LAYER "missing-layer" Error "The monster cannot block, be hurt, strike or notice, whichever the layer is for."
     MISSING_STATE "missing-state" Error "The monster stands at rest in that state."
     MISSING_MOVESET "missing-moveset" Warning "The monster never does anything."

@@ -72,6 +72,7 @@ commands! {
         0 OpenProject "Open folder…" FOLDER_OPEN [CTRL O]
         1 NewDef "New def or world…" FILE_PLUS [CTRL_SHIFT N]
         1 NewMonster "New monster…" SKULL []
+        1 Import "Import a model…" DOWNLOAD_SIMPLE [CTRL I]
         1 ProjectSettings "Project settings" GEAR []
         2 Save "Save" FLOPPY_DISK [CTRL S]
         3 Quit "Quit" SIGN_OUT [CTRL Q]
@@ -116,9 +117,12 @@ commands! {
         2 AtBoundary "At the nearest boundary" LINE_VERTICAL []
         2 AfterBoundary "Just after the nearest boundary" ARROW_LINE_LEFT []
         3 NewVariant "New variant of this monster…" COPY []
+        4 ExportToWeb "Export for the web…" GLOBE []
+        4 ExportToGame "Export to the game…" GAME_CONTROLLER []
     }
     Campaign {
         0 InsertMission "Insert a mission after…" ROWS_PLUS_BOTTOM [NONE I]
+        1 MonsterFromPawn "Make a monster of this NPC type" SKULL []
     }
     World {
         0 SelectTool "Select tool" CURSOR [NONE Q]
@@ -192,7 +196,9 @@ impl Command {
                     && state.selection.iter().any(|target| target.item.is_some())
             }
             Self::Rename | Self::GoToDefinition | Self::FindUses => state.inspected().is_some(),
-            Self::InsertMission => state.workspace == Workspace::Campaign && !state.selection.is_empty(),
+            Self::InsertMission | Self::MonsterFromPawn => {
+                state.workspace == Workspace::Campaign && !state.selection.is_empty()
+            }
             _ if self.place().0 == Menu::Monster => {
                 state.workspace == Workspace::Monster && state.stage.is_some()
             }

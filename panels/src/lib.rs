@@ -26,6 +26,7 @@ mod world;
 
 pub use action::{Action, View};
 pub use command::{Command, GESTURES, Menu};
+pub use loader::job;
 pub use palette::Palette;
 pub use source::has_focus as source_has_focus;
 pub use state::{State, Workspace};

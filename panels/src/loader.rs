@@ -4,7 +4,7 @@ use ozforge_core::job::{Job, Progress};
 use ozforge_core::{FileId, Files};
 
 /// Starts work that repaints the window when it is done.
-pub(crate) fn job<T: Send + 'static>(
+pub fn job<T: Send + 'static>(
     ctx: &egui::Context,
     work: impl FnOnce(&Progress) -> T + Send + 'static,
 ) -> Job<T> {

@@ -19,6 +19,8 @@ pub enum Showing {
     /// A moveset or an attack.
     Item(ItemId),
     State(MonsterState),
+    /// One of the model's clips.
+    OfModel(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +59,8 @@ pub struct Stage {
     pub reel: Result<Option<Reel>, String>,
     pub dummy: Dummy,
     document: Arc<Document>,
+    /// The monster as it was read or previewed, and the revision of its model's file.
+    source: (Arc<Monster>, Option<u64>),
     playhead: Playhead,
     followed: Option<Target>,
     measured: OnceCell<Vec<Measured>>,
@@ -74,9 +78,15 @@ impl Stage {
         playhead: &mut Playhead,
     ) -> Option<Self> {
         let (document, dummy) = (files.get(file)?.clone(), Dummy::of(files.settings()));
-        let monster =
-            preview.and_then(|preview| preview.monster(file)).or(document.monster()?.monster())?.clone();
+        let read = preview.and_then(|preview| preview.monster(file)).or(document.monster()?.monster())?;
+        let source = (
+            read.clone(),
+            read.model_file(files, &document).and_then(|it| files.get(it)).map(|it| it.revision()),
+        );
         let old = old.filter(|stage| stage.file == file);
+        let kept =
+            old.as_ref().filter(|stage| Arc::ptr_eq(&stage.source.0, read) && stage.source.1 == source.1);
+        let monster = kept.map_or_else(|| read.linked(files, &document), |stage| stage.monster().clone());
         let is_new = old.is_none();
         if is_new {
             (playhead.showing, playhead.micros, playhead.is_playing) = (Showing::Default, 0, false);
@@ -89,6 +99,7 @@ impl Stage {
                 reel: Ok(None),
                 dummy,
                 document: document.clone(),
+                source: source.clone(),
                 playhead: *playhead,
                 followed: None,
                 measured,
@@ -103,7 +114,9 @@ impl Stage {
             (stage.measured, stage.dummy) = (OnceCell::new(), dummy);
         }
         // The checklist is too slow to follow a drag, and waits for its end.
-        if stage.document.revision() != document.revision() {
+        if std::mem::replace(&mut stage.source, source).1 != stage.source.1
+            || stage.document.revision() != document.revision()
+        {
             (stage.conformance, stage.document) = (OnceCell::new(), document);
         }
         stage.rig.update(&monster);
@@ -134,6 +147,7 @@ impl Stage {
         let clip = match showing {
             Showing::Rest => None,
             Showing::State(state) => Some(Clip::State(state)),
+            Showing::OfModel(clip) => Some(Clip::OfModel(clip)),
             Showing::Default => Some(first),
             Showing::Item(item) => Some(match self.element(Target::item(self.file, item)) {
                 Some(Element::MoveSet(index)) => Clip::MoveSet(index),
@@ -197,7 +211,11 @@ impl Stage {
 
     /// Where a key set now would go.
     pub fn key_spot(&self) -> Option<KeySpot> {
-        Some(self.reel()?.key_spot(self.monster(), self.playhead.micros))
+        Some(
+            self.reel()
+                .filter(|reel| !matches!(reel.clip, Clip::OfModel(_)))?
+                .key_spot(self.monster(), self.playhead.micros),
+        )
     }
 
     pub fn element(&self, target: Target) -> Option<Element> {

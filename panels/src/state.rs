@@ -35,6 +35,10 @@ pub struct State {
     pub held_asset: Option<FileId>,
     /// What the Monster workspace shows.
     pub monster: Option<FileId>,
+    /// A model that has been read, for the import dialog to take.
+    pub importing: Option<Arc<ozforge_core::monster::import::Source>>,
+    /// As the world viewport last saw it.
+    pub encounter: crate::world::Encounter,
     pub playhead: Playhead,
     /// That monster, posed. It is kept up to date while the Monster workspace shows.
     pub stage: Option<Stage>,

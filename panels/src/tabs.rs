@@ -49,6 +49,8 @@ tabs! {
     Monster "Viewport" SKULL monster: crate::monster::MonsterViewport,
     Rig "Rig" BONE rig: crate::monster::RigTree,
     Timeline "Timeline" FILM_STRIP timeline: crate::monster::Timeline,
+    Clips "Clips" FILM_SLATE clips: crate::monster::Clips,
+    Meshes "Meshes" POLYGON meshes: crate::monster::Meshes,
     FrameData "Frame data" TABLE frame_data: crate::monster::FrameData,
     MonsterBudgets "Budgets" GAUGE monster_budgets: crate::monster::Budgets,
     Conformance "Conformance" SEAL_CHECK conformance: crate::monster::ConformancePanel,
@@ -59,6 +61,8 @@ tabs! {
 struct Tabless {
     monster_commands: crate::monster::Commands,
     new_monster: crate::monster::NewMonster,
+    import_form: crate::monster::ImportForm,
+    pawns: crate::monster::Pawns,
     naming: crate::naming::Naming,
 }
 
@@ -67,6 +71,8 @@ impl Panels {
     pub fn show_tabless(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         self.tabless.monster_commands.run(ctx, view);
         self.tabless.new_monster.show(ctx, view);
+        self.tabless.import_form.show(ctx, view);
+        self.tabless.pawns.show(ctx, view);
         self.tabless.naming.show(ctx, view);
         if view.fired(crate::Command::ProjectSettings) {
             view.edit_and_open("Open the project settings", |edit| {
@@ -102,9 +108,10 @@ impl Workspace {
             Self::Monster => Layout {
                 left: &[&[Tab::Project], &[Tab::Rig]],
                 centre: &[Tab::Monster],
-                right: &[&[Tab::Inspector], &[Tab::MonsterBudgets, Tab::Conformance]],
+                right: &[&[Tab::Inspector, Tab::Meshes], &[Tab::MonsterBudgets, Tab::Conformance]],
                 bottom: &[&[
                     Tab::Timeline,
+                    Tab::Clips,
                     Tab::FrameData,
                     Tab::Problems,
                     Tab::Source,

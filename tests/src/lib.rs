@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod driver;
+mod file_drop;
+pub mod models;
 mod real_window;
 mod scratch;
 mod snapshot;
@@ -16,3 +18,8 @@ pub use scratch::{Scratch, corpus};
 pub use snapshot::{FileDiff, Snapshot};
 pub use widget::Widget;
 pub use windowless::Windowless;
+
+/// How many rounds a long test runs: all of them with `OZFORGE_THOROUGH` set, else a few.
+pub fn rounds(quick: usize, thorough: usize) -> usize {
+    if std::env::var_os("OZFORGE_THOROUGH").is_some() { thorough } else { quick }
+}

@@ -100,6 +100,11 @@ impl RealWindow {
         window
     }
 
+    /// Drops a file on the window, as a file manager would.
+    pub fn drop_file(&mut self, path: &Path) {
+        crate::file_drop::drop_on(&self.screen.display, self.window_id.parse().unwrap(), path);
+    }
+
     /// How many frames the editor has drawn.
     pub fn frame(&self) -> u64 {
         self.read_probe()["frame"].as_u64().unwrap_or(0)

@@ -98,6 +98,8 @@ impl Driver for Windowless {
     }
 
     fn idle(&mut self) {
+        // Background work runs on the real clock.
+        std::thread::sleep(Duration::from_millis(2));
         self.step(0.1);
     }
 

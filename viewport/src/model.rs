@@ -14,8 +14,7 @@ pub(crate) fn vertices(
 ) -> Vec<Vertex> {
     let vertex = |&index: &u32| {
         let at = index as usize;
-        let [red, green, blue] =
-            [0, 1, 2].map(|it| (u16::from(mesh.colors[at][it]) * u16::from(material.color[it]) / 255) as u8);
+        let [red, green, blue] = ozforge_core::picture::multiply(mesh.colors[at], material.color);
         Vertex {
             texel: mesh.uvs[at].extend(layer.map_or(0.0, |layer| layer as f32 + 1.0)),
             cutoff: (material.cutoff * 255.0) as u8,

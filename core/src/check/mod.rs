@@ -74,10 +74,14 @@ fn check_file(files: &Files, file: FileId, document: &Arc<Document>, waits: bool
         world_contents::check(&mut context, world);
         world_space::check(&mut context, world);
     }
+    // Asking for the model notes that the monster depends on it.
+    if let Some(monster) = document.monster().and_then(|it| it.monster()) {
+        monster.model_file(context.catalogue(), document).map(|model| context.asset(model));
+    }
     let links = chain::Links::of(&context);
     let (found, dependencies) = context.finish();
     let shortcomings =
-        document.monster().into_iter().flat_map(|monster| monster.shortcomings(files.settings()));
+        document.monster().into_iter().flat_map(|monster| monster.shortcomings(files, document));
     let problems = document.problems().into_iter().chain(shortcomings).chain(found);
     let findings = problems.map(|problem| Finding::new(file, document, problem)).collect();
     Checked { document: document.clone(), findings, dependencies, links }

@@ -85,6 +85,11 @@ impl Channel {
 }
 
 impl ModelClip {
+    /// With repeats, in no order.
+    pub(crate) fn key_times(&self) -> impl Iterator<Item = f32> {
+        self.channels.iter().flat_map(|channel| channel.times.iter().copied())
+    }
+
     /// Sets what the clip animates, and leaves the rest.
     pub fn apply(&self, secs: f32, pose: &mut ModelPose) {
         for channel in &self.channels {

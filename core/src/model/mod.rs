@@ -145,6 +145,50 @@ impl Mesh {
             .map(|(vertex, &at)| self.skinning(vertex, bones).transform_point3(at))
     }
 
+    /// The bone that pulls a vertex most.
+    pub fn main_bone(&self, vertex: usize) -> usize {
+        self.bones[vertex][glam::Vec4::from(self.weights[vertex]).max_position()].into()
+    }
+
+    /// The mesh of these triangles alone, with normals worked out afresh if `is_smoothed`.
+    pub(crate) fn keeping(&self, indices: &[u32], is_smoothed: bool) -> Self {
+        let mut used = indices.to_vec();
+        used.sort_unstable();
+        used.dedup();
+        fn picked<T: Copy>(all: &[T], used: &[u32]) -> Vec<T> {
+            used.iter().map(|&at| all[at as usize]).collect()
+        }
+        let mut mesh = Self {
+            positions: picked(&self.positions, &used),
+            normals: picked(&self.normals, &used),
+            uvs: picked(&self.uvs, &used),
+            colors: picked(&self.colors, &used),
+            bones: picked(&self.bones, &used),
+            weights: picked(&self.weights, &used),
+            morphs: self.morphs.iter().map(|morph| picked(morph, &used)).collect(),
+            triangles: indices
+                .as_chunks()
+                .0
+                .iter()
+                .map(|it| it.map(|at| used.partition_point(|&it| it < at) as u32))
+                .collect(),
+            ..*self
+        };
+        if is_smoothed {
+            mesh.compute_normals();
+        }
+        mesh
+    }
+
+    fn compute_normals(&mut self) {
+        self.normals = vec![Vec3::ZERO; self.positions.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
+            triangle.iter().for_each(|&index| self.normals[index as usize] += (b - a).cross(c - a));
+        }
+        self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+    }
+
     /// The positions with morph targets applied.
     pub fn morphed(&self, weights: &[f32]) -> Vec<Vec3> {
         let mut positions = self.positions.clone();
@@ -161,13 +205,8 @@ impl Mesh {
             refuse!("the index {index} is out of range: the mesh has {count} vertices");
         }
         if self.normals.len() != count {
-            self.normals = vec![Vec3::ZERO; count];
-            for triangle in &self.triangles {
-                let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
-                triangle.iter().for_each(|&index| self.normals[index as usize] += (b - a).cross(c - a));
-            }
+            self.compute_normals();
         }
-        self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
         self.uvs.resize(count, Vec2::ZERO);
         self.colors.resize(count, [255; 3]);
         self.bones.resize(count, [own_bone; 4]);
@@ -214,6 +253,15 @@ impl Model {
 
     pub fn node(&self, name: &str) -> Option<usize> {
         self.nodes.iter().position(|node| node.name == name)
+    }
+
+    /// The nodes that have meshes, each once.
+    pub fn mesh_nodes(&self) -> Vec<usize> {
+        self.meshes.chunk_by(|a, b| a.node == b.node).map(|run| run[0].node).collect()
+    }
+
+    pub fn is_below(&self, node: usize, ancestor: usize) -> bool {
+        std::iter::successors(self.nodes[node].parent, |&it| self.nodes[it].parent).any(|it| it == ancestor)
     }
 
     pub fn clip(&self, name: &str) -> Option<&ModelClip> {

@@ -7,16 +7,21 @@ use crate::picture::{Pixels, pixel_at};
 use crate::space::Bounds;
 
 impl Model {
-    pub fn thumbnail(&self, side: usize) -> Pixels {
-        let (bones, turn) = (self.rest_bones(), Quat::from_rotation_x(0.35) * Quat::from_rotation_y(-0.6));
+    /// Of the meshes whose nodes `is_shown` takes, turned by `yaw` and seen from ahead and a little aside.
+    pub fn thumbnail(&self, side: usize, yaw_degrees: f32, is_shown: impl Fn(&str) -> bool) -> Pixels {
+        let (bones, turn) = (
+            self.rest_bones(),
+            Quat::from_rotation_x(0.35) * Quat::from_rotation_y(yaw_degrees.to_radians() - 0.6),
+        );
+        let meshes = || self.meshes.iter().filter(|mesh| is_shown(&self.nodes[mesh.node].name));
         let seen: Vec<Vec<Vec3>> =
-            self.meshes.iter().map(|mesh| mesh.skinned(&bones).map(|at| turn * at).collect()).collect();
+            meshes().map(|mesh| mesh.skinned(&bones).map(|at| turn * at).collect()).collect();
         let (mut pixels, mut depths) = (vec![[0; 4]; side * side], vec![f32::MIN; side * side]);
         let Some(bounds) = Bounds::around(seen.iter().flatten().copied()) else { return pixels.into() };
         let scale = 0.9 * side as f32 / bounds.size().truncate().max_element();
         let on_picture =
             |at: Vec3| (at - bounds.centre()).truncate() * vec2(scale, -scale) + side as f32 / 2.0;
-        for (mesh, seen) in self.meshes.iter().zip(&seen) {
+        for (mesh, seen) in meshes().zip(&seen) {
             let (material, picture) = (&self.materials[mesh.material], self.picture_of(mesh.material));
             for triangle in mesh.triangles.iter().map(|triangle| triangle.map(|index| index as usize)) {
                 let corners = triangle.map(|index| seen[index]);

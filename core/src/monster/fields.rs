@@ -75,11 +75,13 @@ pub(super) const MONSTER: Table = Table {
         Field::integer("budgets.maxDrawCalls", "Draw calls", "48").group("Budgets"),
         Field::integer("budgets.maxTextures", "Textures", "12").group("Budgets"),
         choice("asset.kind", "Kind", AssetKind::NAMES).or("procedural").group("Asset"),
-        Field::text("asset.source", "Source").group("Asset"),
+        Field::new("asset.source", "Source", crate::field::MODEL).group("Asset"),
         Field::text("asset.license", "Licence").group("Asset"),
         Field::number("asset.metersPerUnit", "Unit", "1").unit("m").group("Asset"),
         choice("asset.forwardAxis", "Forward axis", &[FORWARD_AXIS]).or(FORWARD_AXIS).group("Asset"),
         Field::text("asset.provenance", "Provenance").group("Asset"),
+        Field::number("rig.model.yaw", "Model yaw", "0").unit("°").group("Asset").help("Turns the model to face +Z."),
+        Field::new("rig.model.offset", "Model offset", XYZ).or("0,0,0").unit("m").group("Asset"),
     ],
     lists: &[
         elements("attacks", &ATTACK),
@@ -155,6 +157,7 @@ const RIG_JOINT: Table = Table {
     fields: &[
         ID,
         Field::reference("parent", "Parent", NameKind::Joint),
+        Field::text("bone", "Bone").help("The model's bone that it follows."),
         POSITION,
         ROTATION,
         SCALE,
@@ -222,6 +225,11 @@ const ANIMATION: Table = Table {
         Field::reference("attack", "Attack", NameKind::Attack),
         Field::number("length", "Length", "1").unit("s"),
         Field::toggle("loop", "Loop", false),
+        Field::text("clip", "Clip").help("The model's clip that plays under the keys."),
+        Field::new("range", "Clip range", ValueKind::Vector(&["From", "To"]))
+            .or("0,0")
+            .unit("s")
+            .help("Unless written, the whole clip."),
     ],
     lists: &[elements("keys", &KEY)],
 };

@@ -7,7 +7,6 @@ use super::paths::address_of;
 use super::{Element, Failure, Monster, VERSION, conformance, validate};
 use crate::field::Property;
 use crate::ron_text::{self, Node, Reading};
-use crate::settings::Settings;
 use crate::text::Span;
 use crate::{Edit, FileId, ItemId, Problem, Refusal, Target, refuse, rules};
 
@@ -134,7 +133,7 @@ impl MonsterFile {
     }
 
     /// Where the monster falls short of the contract, or of what it declares.
-    pub(crate) fn shortcomings(&self, settings: &Settings) -> Vec<Problem> {
+    pub(crate) fn shortcomings(&self, files: &crate::Files, own: &crate::Document) -> Vec<Problem> {
         let Ok(monster) = self.current() else { return Vec::new() };
         let problem = |Failure { rule, message, element, key, fix, .. }| {
             let problem = Problem::new(rule, self.span_in(element, key).unwrap_or_default(), message);
@@ -146,7 +145,10 @@ impl MonsterFile {
                 None => problem,
             }
         };
-        conformance::failures(monster, settings).into_iter().map(problem).collect()
+        conformance::failures(&monster.linked(files, own), files.settings())
+            .into_iter()
+            .map(problem)
+            .collect()
     }
 
     /// `monster` is this file's, or a preview of it.
@@ -168,7 +170,9 @@ pub fn replace(edit: &mut Edit<'_>, file: FileId, new: &Monster) -> Result<(), R
     if let Some(flaw) = validate::limits(new).into_iter().next() {
         return Err(Refusal(flaw.message));
     }
-    let splices = ron_text::rewrite(document.bytes(), new)?;
+    let mut new = new.clone();
+    new.settle_kind();
+    let splices = ron_text::rewrite(document.bytes(), &new)?;
     edit.splice(file, splices)
 }
 
@@ -181,7 +185,7 @@ pub fn change(
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
     let Some(old) = document.monster() else { refuse!("{} is not a monster", document.path()) };
-    let mut new = Monster::clone(old.current()?);
+    let mut new = Arc::unwrap_or_clone(old.current()?.linked(edit, &document));
     let made = operation(&mut new)?;
     old.current()?.admits(&new)?;
     replace(edit, file, &new)?;

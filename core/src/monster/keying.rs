@@ -49,7 +49,7 @@ impl Monster {
     }
 
     pub fn pose_at(&self, spot: &KeySpot) -> Pose {
-        let hooks = Hooks::new(&self.rig, &self.rig.joint_indexes());
+        let hooks = Hooks::new(&self.rig, &self.rig.joint_indexes(), None);
         let Some(hook) = hooks.get(spot.state, spot.attack.as_deref()) else { return Pose::default() };
         let moved = self.rig.joints.iter().enumerate().filter(|&(index, _)| hook.moves(index));
         Pose(
@@ -117,13 +117,7 @@ impl Monster {
             }
         }
         let at = self.animation_for(spot.state, attack).unwrap_or_else(|| {
-            let new = Animation {
-                state: spot.state,
-                attack: spot.attack.clone(),
-                length: 1.0,
-                looping: spot.state.is_intent(),
-                keys: Vec::new(),
-            };
+            let new = Animation::new(spot.state, spot.attack.clone());
             insert_among(&mut self.rig.animations, new, |other| {
                 other.attack == spot.attack && other.state < spot.state
             })

@@ -23,13 +23,17 @@ macro_rules! named_enum {
 }
 
 mod body;
+mod clips;
 mod conformance;
 mod contract;
 mod definition;
 mod element;
+pub mod export;
 mod fields;
 mod file;
+pub mod import;
 mod keying;
+mod linked;
 mod mirror;
 mod ops;
 mod paths;
@@ -41,6 +45,8 @@ mod rig;
 mod runtime;
 mod sampler;
 mod shapes;
+mod simplify;
+mod skeleton;
 pub mod templates;
 mod validate;
 mod volumes;
@@ -48,6 +54,7 @@ mod volumes;
 use serde::{Deserialize, Serialize};
 
 pub use body::{Body, BodyMesh, Lods};
+pub use clips::{Marks, propose_marks};
 pub use conformance::{Conformance, Failure, Verdict};
 pub use contract::ContractError;
 pub use definition::{
@@ -57,14 +64,15 @@ pub use definition::{
 pub use element::Element;
 pub use file::{MonsterFile, change, replace};
 pub use keying::{KeySpot, Pose};
+pub use linked::Linked;
 pub use ops::Addition;
 pub use placement::{Nudge, Placed};
 pub use pose::{AnimationHook, Moment, PoseContext, rotation_of};
 pub use reach::{Dummy, Swing, Touch};
 pub use reel::{Clip, Reel, frames_before, frames_to_micros};
 pub use rig::{
-    Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material, Part,
-    PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,
+    Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material, MeshRole,
+    ModelFit, Part, PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,
 };
 pub use runtime::MonsterRig;
 pub use sampler::{ActionId, Phase, Sample, SampleError, Sampler};
@@ -74,6 +82,7 @@ use crate::index::NameKind;
 
 /// A rig's joints and its model's bones together; the renderer has room for no more.
 pub const MOST_BONES: usize = 1024;
+const MOST_JOINTS: usize = 256;
 
 /// The newest version of the file format.
 pub const VERSION: u32 = 1;
@@ -85,6 +94,8 @@ pub struct Monster {
     pub definition: Definition,
     #[serde(default)]
     pub rig: Rig,
+    #[serde(skip)]
+    pub model: Linked,
 }
 
 impl Monster {

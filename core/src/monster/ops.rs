@@ -36,7 +36,15 @@ impl Primitive {
 
 impl Joint {
     pub(super) fn new(id: String, parent: Option<String>, position: Vec3) -> Self {
-        Self { id, parent, position, rotation: Vec3::ZERO, scale: Vec3::ONE, sway: Default::default() }
+        Self {
+            id,
+            parent,
+            bone: None,
+            position,
+            rotation: Vec3::ZERO,
+            scale: Vec3::ONE,
+            sway: Default::default(),
+        }
     }
 }
 

@@ -85,6 +85,10 @@ impl<'a> Owner<'a> {
             ("length", Some(shape)) => shape == "capsule",
             ("size", Some(shape)) => shape == "box" || field.required,
             ("length" | "loop", None) => !is_phase(),
+            ("bone" | "clip" | "rig.model.yaw" | "rig.model.offset", _) => {
+                self.root.pointer("/definition/asset/kind").is_some_and(|kind| kind != "procedural")
+            }
+            ("range", _) => text("state").is_none() || text("clip").is_some(),
             ("attack", _) => is_phase() || text("attack").is_some(),
             _ => true,
         }
@@ -198,7 +202,10 @@ impl Monster {
             let keys: Vec<_> = owner.table.fields.iter().map(|field| field.key).collect();
             refuse!("`{path}` is not a field; the fields there are {}", keys.join(", "));
         };
-        let value = value.filter(|text| !(text.is_empty() && matches!(field.kind, ValueKind::Reference(_))));
+        let value = value.filter(|text| {
+            !(text.is_empty()
+                && (matches!(field.kind, ValueKind::Reference(_)) || matches!(key, "bone" | "clip")))
+        });
         match value {
             None if field.required => refuse!("`{key}` cannot be left out"),
             Some(id) if key == "id" && owner.get(key).is_none_or(|old| old != id) => check_id(id)?,

@@ -69,10 +69,7 @@ impl MonsterRig {
         let (monster, matrices) = (self.monster(), self.joint_matrices());
         let local = match element {
             Element::Joint(joint) => {
-                return Some((
-                    self.parent_of(joint).map_or(Mat4::IDENTITY, |parent| matrices[parent]),
-                    *matrices.get(joint)?,
-                ));
+                return Some((self.frame_above(joint)?, *matrices.get(joint)?));
             }
             Element::Socket(index) => {
                 monster.rig.sockets.get(index).map(|socket| frame(socket.position, socket.rotation))
@@ -151,7 +148,9 @@ impl Monster {
         let rig = &mut self.rig;
         match element {
             Element::Joint(index) if let Some(joint) = rig.joints.get_mut(index) => {
-                carry(&mut joint.position, &mut joint.rotation);
+                if joint.bone.is_none() {
+                    carry(&mut joint.position, &mut joint.rotation);
+                }
                 joint.parent = Some(id);
             }
             Element::Socket(index) if let Some(socket) = rig.sockets.get_mut(index) => {

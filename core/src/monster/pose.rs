@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use glam::{EulerRot, Quat, Vec3};
 
 use super::{Animation, Easing, Key, Rig, State};
+use crate::model::{Model, ModelPose, Transform};
+use std::sync::Arc;
 
 /// The rotation by these degrees about X, then Z, then Y.
 pub fn rotation_of(degrees: Vec3) -> Quat {
@@ -55,11 +57,6 @@ impl Offset {
     fn turned_towards(self, other: Self) -> Self {
         Self { degrees: self.degrees + ((other.degrees - self.degrees) / 360.0).round() * 360.0, ..self }
     }
-
-    /// Interpolates the short way round.
-    pub fn faded_to(self, to: Self, share: f32) -> Self {
-        self.turned_towards(to).lerp(to, share)
-    }
 }
 
 impl Easing {
@@ -99,13 +96,21 @@ pub struct AnimationHook {
     pub looping: bool,
     /// By joint index. A state's run from 0 to 1, an attack's from 0 to 3.
     tracks: HashMap<usize, Vec<Point>>,
+    /// For each phase, or for the state, the clip under the keys and its range.
+    clips: [Option<(usize, [f32; 2])>; 3],
+    model: Option<Arc<Model>>,
 }
 
 impl AnimationHook {
-    fn new(animations: &[&Animation], joints: &HashMap<&str, usize>) -> Self {
+    fn new(animations: &[&Animation], joints: &HashMap<&str, usize>, model: Option<&Arc<Model>>) -> Self {
+        let mut clips = [None; 3];
         let mut tracks: HashMap<usize, Vec<Point>> = HashMap::new();
         for animation in animations {
             let start = animation.state.attack_phase().unwrap_or(0) as f32;
+            clips[start as usize] = model.and_then(|model| {
+                let clip = model.clips.iter().position(|clip| Some(&clip.name) == animation.clip.as_ref())?;
+                Some((clip, animation.range.unwrap_or([0.0, model.clips[clip].length_secs])))
+            });
             for key in &animation.keys {
                 if let Some(&joint) = joints.get(key.joint.as_str()) {
                     tracks.entry(joint).or_default().push(Point::of(key, start));
@@ -133,7 +138,36 @@ impl AnimationHook {
                 track.push(Point { offset: Offset::REST.turned_towards(last.offset), ..Point::rest(3.0) });
             }
         }
-        Self { length_secs: length, looping, tracks }
+        Self { length_secs: length, looping, tracks, clips, model: model.cloned() }
+    }
+
+    /// Poses a skeleton that is at rest, `share` of the way through a phase, or through a state for phase 0.
+    pub(super) fn apply(&self, phase: usize, share: f32, first_joint: usize, pose: &mut ModelPose) {
+        if let Some(((clip, [from, to]), model)) = self.clips[phase].zip(self.model.as_ref()) {
+            model.clips[clip].apply(from + (to - from) * share, pose);
+        }
+        for &joint in self.tracks.keys() {
+            let (offset, rest) = (self.offset(joint, phase as f32 + share), pose.nodes[first_joint + joint]);
+            pose.nodes[first_joint + joint] = Transform {
+                position: rest.position + offset.position,
+                rotation: rest.rotation * rotation_of(offset.degrees),
+                scale: rest.scale * offset.scale,
+            };
+        }
+    }
+
+    /// The shares of a state or a phase at which something has a key.
+    pub(super) fn knots(&self, state: State) -> Vec<f32> {
+        let phase = state.attack_phase().unwrap_or(0);
+        let mut knots: Vec<f32> =
+            self.tracks.values().flatten().map(|point| point.time - phase as f32).collect();
+        if let Some(((clip, [from, to]), model)) = self.clips[phase].zip(self.model.as_ref()) {
+            knots.extend(model.clips[clip].key_times().map(|secs| (secs - from) / (to - from)));
+        }
+        knots.retain(|share| (1e-4..0.9999).contains(share));
+        knots.sort_by(f32::total_cmp);
+        knots.dedup();
+        knots
     }
 
     /// The track time of a state's animation after this long.
@@ -164,7 +198,7 @@ pub(super) struct Hooks {
 }
 
 impl Hooks {
-    pub fn new(rig: &Rig, joints: &HashMap<&str, usize>) -> Self {
+    pub fn new(rig: &Rig, joints: &HashMap<&str, usize>, model: Option<&Arc<Model>>) -> Self {
         let mut groups: HashMap<(State, Option<&String>), Vec<&Animation>> = HashMap::new();
         for animation in &rig.animations {
             let group = match animation.state.attack_phase() {
@@ -175,7 +209,7 @@ impl Hooks {
         }
         let mut hooks = Self::default();
         for ((state, attack), animations) in groups {
-            let hook = AnimationHook::new(&animations, joints);
+            let hook = AnimationHook::new(&animations, joints, model);
             match attack {
                 Some(attack) => hooks.by_attack.insert(attack.clone(), hook),
                 None => hooks.by_state.insert(state, hook),

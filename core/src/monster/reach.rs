@@ -165,6 +165,18 @@ impl Swing {
     }
 }
 
+impl super::Monster {
+    /// Gives an attack the range in which it hits a dummy that stands straight ahead, if there is any.
+    pub fn declare_reach(&mut self, attack: usize, dummy: Dummy) {
+        let swing = Swing::of(&MonsterRig::new(self.clone().into()), &self.definition.attacks[attack], 60);
+        let Some([near, far]) = swing.reach(dummy) else { return };
+        let hits = |metres: &f32| swing.first_contact(dummy, Vec2::Y * *metres).is_some();
+        let mut ahead = (0..=24_u8).map(|step| near + (far - near) * f32::from(step) / 24.0).filter(hits);
+        let range = [ahead.next().unwrap_or(near), ahead.next_back().unwrap_or(far)];
+        self.definition.attacks[attack].range = range.map(|metres| crate::number::widen(crate::number::snap(metres, 0.01)));
+    }
+}
+
 impl Attack {
     /// Over one whole use, cooldown included.
     pub fn damage_per_second(&self) -> f64 {

@@ -9,6 +9,8 @@ pub enum Clip {
     Attack(usize),
     /// In an attack's phase, the animation that serves attacks with none of their own.
     State(State),
+    /// One of the model's clips as it is.
+    OfModel(usize),
 }
 
 /// Frame 1 starts at time 0. This is when the frame after `frames` whole ones starts.
@@ -38,11 +40,18 @@ impl Reel {
             }
             Clip::Attack(index) => (Some(Sampler::standalone(&definition.attacks[index])?), State::Idle),
             Clip::State(state) => (None, state),
+            Clip::OfModel(_) => (None, State::Idle),
         };
         let length = monster
             .animation_for(state, None)
             .filter(|_| state.attack_phase().is_none())
             .map_or(1.0, |index| monster.rig.animations[index].length);
+        let length = match (clip, monster.model()) {
+            (Clip::OfModel(index), Some(model)) => {
+                model.clips.get(index).map_or(1.0, |clip| clip.length_secs.max(0.05))
+            }
+            _ => length,
+        };
         let end_micros = micros(crate::number::widen(length).min(1e6)).max(1);
         Ok(Self {
             clip,
@@ -90,6 +99,7 @@ impl Reel {
         let secs = at_micros as f64 / 1e6;
         match self.sampler.as_ref().and_then(|sampler| sampler.pose_at(secs).ok()) {
             Some((state, elapsed_secs, context)) => rig.set_state(state, elapsed_secs, &context),
+            None if let Clip::OfModel(clip) = self.clip => rig.play_clip(clip, secs as f32),
             None => rig.set_state(
                 self.only[0].state,
                 secs,
@@ -130,6 +140,7 @@ impl Reel {
             (Some(attack), ..) if phase.state == State::Windup => grow(&mut attack.startup, 0),
             (Some(attack), ..) if phase.state == State::Attack => grow(&mut attack.active, 1000),
             (Some(attack), ..) => grow(&mut attack.recovery, 0),
+            (_, Clip::OfModel(_), _) => {}
             (_, Clip::MoveSet(moveset), None) => grow(&mut definition.movesets[moveset].loop_delay, 0),
             (_, Clip::MoveSet(moveset), Some(step)) => {
                 if let Step::Intent { duration, .. } = &mut definition.movesets[moveset].steps[step] {

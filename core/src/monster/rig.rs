@@ -60,6 +60,8 @@ pub struct Rig {
     pub crossfade: f32,
     #[serde(skip_serializing_if = "is_default")]
     pub lod: Lod,
+    #[serde(skip_serializing_if = "is_default")]
+    pub model: ModelFit,
     pub joints: Vec<Joint>,
     pub sockets: Vec<Socket>,
     pub colliders: Vec<Collider>,
@@ -79,6 +81,7 @@ impl Default for Rig {
             anatomy: Anatomy::Biped,
             crossfade: crossfade(),
             lod: Lod::default(),
+            model: ModelFit::default(),
             joints: Vec::new(),
             sockets: Vec::new(),
             colliders: Vec::new(),
@@ -96,6 +99,9 @@ pub struct Joint {
     pub id: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parent: Option<String>,
+    /// The model's bone that it follows in place of its parent. Its position is then from that bone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bone: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: Vec3,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -206,7 +212,13 @@ pub struct Animation {
     pub length: f32,
     #[serde(default, rename = "loop", skip_serializing_if = "is_default")]
     pub looping: bool,
-    #[serde(default)]
+    /// The model's clip that plays under the keys, stretched to the length or the phase.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clip: Option<String>,
+    /// The seconds of the clip that play, if not all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub range: Option<[f32; 2]>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub keys: Vec<Key>,
 }
 
@@ -263,4 +275,45 @@ pub struct Exception {
     /// The joint or socket that is missing.
     pub id: String,
     pub reason: String,
+}
+
+named_enum!(MeshRole { Shown "shown", Hidden "hidden", Mid "mid only", Far "far only" });
+
+/// How the model of `asset.source` stands on `body`, and which of its meshes show, by node name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ModelFit {
+    #[serde(skip_serializing_if = "is_default")]
+    pub yaw: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub offset: Vec3,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: Vec<String>,
+    /// With none, the tier is generated.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mid: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub far: Vec<String>,
+}
+
+impl ModelFit {
+    pub fn role_of(&self, mesh: &str) -> MeshRole {
+        let lists =
+            [(&self.hidden, MeshRole::Hidden), (&self.mid, MeshRole::Mid), (&self.far, MeshRole::Far)];
+        lists
+            .into_iter()
+            .find(|(list, _)| list.iter().any(|name| name == mesh))
+            .map_or(MeshRole::Shown, |it| it.1)
+    }
+
+    pub fn set_role(&mut self, mesh: &str, role: MeshRole) {
+        for (list, its_role) in [
+            (&mut self.hidden, MeshRole::Hidden),
+            (&mut self.mid, MeshRole::Mid),
+            (&mut self.far, MeshRole::Far),
+        ] {
+            list.retain(|name| name != mesh);
+            list.extend((its_role == role).then(|| mesh.to_owned()));
+        }
+    }
 }

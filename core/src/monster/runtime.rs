@@ -6,26 +6,29 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
-use super::pose::{Hooks, Offset};
+use super::pose::Hooks;
+use super::skeleton::{Skeleton, depth_first};
 use super::volumes::{self, frame};
 use super::{
     AnimationHook, Body, Easing, Joint, Layer, Lods, Moment, Monster, PoseContext, Rig, State, Tier, Volume,
     VolumeShape, rotation_of,
 };
+use crate::model::{Mesh, ModelPose};
 
 /// Joints and sockets are numbered as in the monster's [`Rig`]. Dropping it disposes of it.
 #[derive(Clone, Debug)]
 pub struct MonsterRig {
     monster: Arc<Monster>,
     parents: Vec<Option<usize>>,
-    /// Parents before children. A joint in a cycle is not here, and stays at the origin.
-    order: Vec<usize>,
+    skeleton: Arc<Skeleton>,
     socket_joints: Vec<Option<usize>>,
     hooks: Hooks,
     volumes: Vec<Volume>,
     lods: Arc<Lods>,
     tier: Tier,
-    joint_matrices: Vec<Mat4>,
+    /// Of the skeleton's frames, in the monster's space.
+    matrices: Vec<Mat4>,
+    morph_weights: Vec<Vec<f32>>,
 }
 
 impl Rig {
@@ -42,35 +45,21 @@ impl Rig {
 
     /// Joints with their depths, each followed by its descendants. Those on or below a cycle are left out.
     pub fn hierarchy(&self) -> Vec<(usize, usize)> {
-        let mut children = vec![Vec::new(); self.joints.len()];
-        let (mut waiting, mut order) = (Vec::new(), Vec::new());
-        for (joint, parent) in self.parents().into_iter().enumerate().rev() {
-            match parent {
-                Some(parent) => children[parent].push(joint),
-                None => waiting.push((joint, 0)),
-            }
-        }
-        while let Some((joint, depth)) = waiting.pop() {
-            order.push((joint, depth));
-            waiting.extend(children[joint].iter().map(|&child| (child, depth + 1)));
-        }
-        order
+        depth_first(&self.parents())
     }
 }
 
 impl MonsterRig {
     /// At rest, at the near tier.
     pub fn new(monster: Arc<Monster>) -> Self {
-        let lods = Arc::new(Lods::new(&monster.rig));
+        let lods = Lods::new(&monster, None);
         Self::with_lods(monster, lods, Tier::Near)
     }
 
     /// Takes on a new revision of the monster, at rest. Its meshes stay unless the body changed.
     pub fn update(&mut self, monster: &Arc<Monster>) {
         if !Arc::ptr_eq(&self.monster, monster) {
-            let rig = &monster.rig;
-            let lods =
-                if self.lods.were_built_from(rig) { self.lods.clone() } else { Arc::new(Lods::new(rig)) };
+            let lods = Lods::new(monster, Some(&self.lods));
             *self = Self::with_lods(monster.clone(), lods, self.tier);
         }
     }
@@ -79,15 +68,16 @@ impl MonsterRig {
         let (rig, joints) = (&monster.rig, monster.rig.joint_indexes());
         let mut built = Self {
             parents: rig.parents(),
-            order: rig.hierarchy().into_iter().map(|(joint, _)| joint).collect(),
+            skeleton: Arc::new(Skeleton::of(&monster)),
             socket_joints: rig
                 .sockets
                 .iter()
                 .map(|socket| joints.get(socket.joint.as_str()).copied())
                 .collect(),
-            hooks: Hooks::new(rig, &joints),
+            hooks: Hooks::new(rig, &joints, monster.model()),
             volumes: volumes::of(&monster, &joints),
-            joint_matrices: vec![Mat4::IDENTITY; rig.joints.len()],
+            matrices: Vec::new(),
+            morph_weights: Vec::new(),
             monster: monster.clone(),
             lods,
             tier,
@@ -108,7 +98,51 @@ impl MonsterRig {
 
     /// Each joint's frame in the monster's space.
     pub fn joint_matrices(&self) -> &[Mat4] {
-        &self.joint_matrices
+        &self.matrices[self.skeleton.first_joint..][..self.parents.len()]
+    }
+
+    /// The frame that a joint's own position is in: its parent's, or its bone's.
+    pub(super) fn frame_above(&self, joint: usize) -> Option<Mat4> {
+        Some(
+            self.skeleton
+                .parents
+                .get(self.skeleton.first_joint + joint)?
+                .map_or(Mat4::IDENTITY, |it| self.matrices[it]),
+        )
+    }
+
+    pub(super) fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// The skeleton's frame that a bone of the body follows, and its inverse bind matrix.
+    pub(super) fn bone(&self, bone: usize) -> (usize, Mat4) {
+        let of_model = self.monster.model().map_or(&[][..], |model| &model.bones);
+        match of_model.get(bone) {
+            Some(bone) => (self.skeleton.carriers[bone.node], bone.inverse_bind),
+            None => (self.skeleton.first_joint + bone - of_model.len(), Mat4::IDENTITY),
+        }
+    }
+
+    /// What moves the body's vertices: the model's bones, then the joints.
+    pub fn bone_matrices(&self) -> Vec<Mat4> {
+        let count = self.monster.model().map_or(0, |model| model.bones.len()) + self.parents.len();
+        (0..count).map(|bone| self.bone(bone)).map(|(frame, bind)| self.matrices[frame] * bind).collect()
+    }
+
+    /// The nearest joint at or above a bone of the body.
+    pub fn joint_moving(&self, bone: usize) -> Option<usize> {
+        let upward = std::iter::successors(Some(self.bone(bone).0), |&frame| self.skeleton.parents[frame]);
+        let mut frames = upward.take(self.matrices.len());
+        frames.find_map(|frame| {
+            frame.checked_sub(self.skeleton.first_joint).filter(|&joint| joint < self.parents.len())
+        })
+    }
+
+    /// One for each of the mesh's morph targets.
+    pub fn morph_weights(&self, mesh: &Mesh) -> &[f32] {
+        let all = self.morph_weights.get(mesh.node).filter(|all| all.len() == mesh.morphs.len());
+        all.map_or(&[], Vec::as_slice)
     }
 
     pub fn parent_of(&self, joint: usize) -> Option<usize> {
@@ -116,12 +150,12 @@ impl MonsterRig {
     }
 
     pub fn joint(&self, id: &str) -> Option<Mat4> {
-        Some(self.joint_matrices[self.monster.rig.joints.iter().position(|joint| joint.id == id)?])
+        Some(self.joint_matrices()[self.monster.rig.joints.iter().position(|joint| joint.id == id)?])
     }
 
     pub fn socket_matrix(&self, index: usize) -> Option<Mat4> {
         let socket = self.monster.rig.sockets.get(index)?;
-        Some(self.joint_matrices[self.socket_joints[index]?] * frame(socket.position, socket.rotation))
+        Some(self.joint_matrices()[self.socket_joints[index]?] * frame(socket.position, socket.rotation))
     }
 
     pub fn socket(&self, id: &str) -> Option<Mat4> {
@@ -144,7 +178,7 @@ impl MonsterRig {
     /// The shapes of one of this rig's volumes, with their frames in the monster's space.
     pub fn placed<'a>(&self, volume: &'a Volume) -> impl Iterator<Item = (Mat4, VolumeShape)> + use<'a> {
         let joint =
-            volume.joint.and_then(|joint| self.joint_matrices.get(joint)).copied().unwrap_or_default();
+            volume.joint.and_then(|joint| self.joint_matrices().get(joint)).copied().unwrap_or_default();
         volume.shapes.iter().map(move |&(local, shape)| (joint * local, shape))
     }
 
@@ -171,8 +205,17 @@ impl MonsterRig {
     }
 
     pub fn reset_pose(&mut self) {
-        self.joint_matrices = self.posed(|_, _| Offset::REST);
-        self.enable_attack(None);
+        self.stand_in(self.skeleton.rest.clone(), None);
+    }
+
+    /// Shows one of the model's clips as it is, outside any state.
+    pub fn play_clip(&mut self, clip: usize, secs: f32) {
+        let mut pose = self.skeleton.rest.clone();
+        self.monster
+            .model()
+            .and_then(|model| model.clips.get(clip))
+            .inspect(|clip| clip.apply(secs, &mut pose));
+        self.stand_in(pose, None);
     }
 
     /// Poses the rig from rest: the same arguments always give the same pose.
@@ -180,18 +223,17 @@ impl MonsterRig {
         let PoseContext { attack, normalized, previous, clock_secs } = *context;
         let now = Moment { state, elapsed_secs, attack, normalized };
         let (share, progress) = (self.fade_share(&now), self.progress(&now));
-        let (fading, playing) =
-            (previous.filter(|_| share < 1.0).map(|then| self.playing(&then)), self.playing(&now));
-        let offset_in = |playing: Option<(&AnimationHook, f32)>, joint| {
-            playing.map_or(Offset::REST, |(hook, time)| hook.offset(joint, time))
-        };
-        self.joint_matrices = self.posed(|index, joint| {
-            let offset = offset_in(playing, index);
-            let offset = fading.map_or(offset, |then| offset_in(then, index).faded_to(offset, share));
-            let sway = if state == State::Defeated { Vec3::ZERO } else { sway_degrees(joint, clock_secs) };
-            Offset { degrees: offset.degrees + sway, ..offset }
-        });
-        self.enable_attack(attack.filter(|_| state == State::Attack && (0.0..1.0).contains(&progress)));
+        let mut pose = self.pose_in(&now);
+        if let Some(then) = previous.filter(|_| share < 1.0) {
+            pose.fade_to(&self.pose_in(&then), 1.0 - share);
+        }
+        let joints = pose.nodes[self.skeleton.first_joint..].iter_mut().zip(&self.monster.rig.joints);
+        for (local, joint) in
+            joints.filter(|(_, joint)| joint.sway.degrees != Vec3::ZERO && state != State::Defeated)
+        {
+            local.rotation *= rotation_of(sway_degrees(joint, clock_secs));
+        }
+        self.stand_in(pose, attack.filter(|_| state == State::Attack && (0.0..1.0).contains(&progress)));
     }
 
     fn phase_secs(&self, moment: &Moment) -> Option<f64> {
@@ -219,31 +261,21 @@ impl MonsterRig {
         Easing::Smooth.apply((moment.elapsed_secs / fade_secs).clamp(0.0, 1.0) as f32)
     }
 
-    fn playing(&self, moment: &Moment) -> Option<(&AnimationHook, f32)> {
-        let hook = self.hooks.get(moment.state, moment.attack)?;
-        let time = match moment.state.attack_phase() {
-            Some(phase) => phase as f32 + self.progress(moment).clamp(0.0, 1.0) as f32,
-            None => hook.time_after(moment.elapsed_secs),
-        };
-        Some((hook, time))
-    }
-
-    fn posed(&self, offset_of: impl Fn(usize, &Joint) -> Offset) -> Vec<Mat4> {
-        let mut matrices = vec![Mat4::IDENTITY; self.parents.len()];
-        for &index in &self.order {
-            let joint = &self.monster.rig.joints[index];
-            let offset = offset_of(index, joint);
-            let local = Mat4::from_scale_rotation_translation(
-                joint.scale * offset.scale,
-                rotation_of(joint.rotation) * rotation_of(offset.degrees),
-                joint.position + offset.position,
-            );
-            matrices[index] = self.parents[index].map_or(local, |parent| matrices[parent] * local);
+    /// Without crossfade or sway.
+    pub(super) fn pose_in(&self, moment: &Moment) -> ModelPose {
+        let mut pose = self.skeleton.rest.clone();
+        if let Some(hook) = self.hooks.get(moment.state, moment.attack) {
+            let (phase, share) = match moment.state.attack_phase() {
+                Some(phase) => (phase, self.progress(moment).clamp(0.0, 1.0) as f32),
+                None => (0, hook.time_after(moment.elapsed_secs)),
+            };
+            hook.apply(phase, share, self.skeleton.first_joint, &mut pose);
         }
-        matrices
+        pose
     }
 
-    fn enable_attack(&mut self, attack: Option<&str>) {
+    fn stand_in(&mut self, pose: ModelPose, attack: Option<&str>) {
+        (self.matrices, self.morph_weights) = (self.skeleton.matrices(&pose), pose.morph_weights);
         for volume in self.volumes.iter_mut().filter(|volume| volume.layer == Layer::Attack) {
             volume.enabled = attack == Some(&volume.id);
         }

@@ -221,6 +221,16 @@ impl Sampler {
         self.looping
     }
 
+    /// The first, middle and last microsecond of every phase, and the end.
+    pub fn fixture_times_secs(&self) -> Vec<f64> {
+        let phases = self.phases.iter().filter(|phase| phase.start_micros < phase.end_micros);
+        let mut times: Vec<u64> = phases
+            .flat_map(|it| [it.start_micros, it.start_micros.midpoint(it.end_micros), it.end_micros - 1])
+            .collect();
+        times.dedup();
+        times.into_iter().chain([self.length_micros]).map(secs).collect()
+    }
+
     /// The loops completed, and the microseconds into this one.
     fn split(&self, elapsed_secs: f64) -> Result<(u64, u64), SampleError> {
         if !elapsed_secs.is_finite() || elapsed_secs >= LATEST_SECS {

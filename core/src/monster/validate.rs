@@ -247,6 +247,8 @@ impl Checker {
                 checker.require(is_phase, "attack", "belongs only with windup, attack and recover");
             }
             checker.positive("length", animation.length);
+            let is_forward = animation.range.is_none_or(|[from, to]| (0.0..=to).contains(&from));
+            checker.require(is_forward, "range", "must run forward, from 0 or later");
             checker.each(
                 &animation.keys,
                 |key| Element::Key(index, key),
@@ -300,7 +302,7 @@ pub(super) fn limits(Monster { definition, rig, .. }: &Monster) -> Vec<Flaw> {
     for (key, count, most) in [
         ("attacks", definition.attacks.len(), 1024),
         ("movesets", definition.movesets.len(), 1024),
-        ("rig.joints", rig.joints.len(), 256),
+        ("rig.joints", rig.joints.len(), super::MOST_JOINTS),
         ("rig.sockets", rig.sockets.len(), 1024),
         ("rig.colliders", rig.colliders.len(), 1024),
         ("rig.materials", rig.materials.len(), 256),

@@ -96,10 +96,26 @@ impl Edit<'_> {
     }
 
     pub fn create(&mut self, path: FilePath, bytes: &[u8]) -> Result<FileId, Refusal> {
-        self.check_free(&path, None)?;
-        let file = self.files.add_absent(Document::read(path, bytes.into()));
+        self.add(Document::read(path, bytes.into()))
+    }
+
+    pub(super) fn add(&mut self, document: Document) -> Result<FileId, Refusal> {
+        self.check_free(document.path(), None)?;
+        let file = self.files.add_absent(document);
         self.apply(Change::Toggle { file });
         Ok(file)
+    }
+
+    /// Creates an asset, in place of any other that has its path.
+    pub(crate) fn put(&mut self, path: FilePath, bytes: &[u8]) -> Result<(), Refusal> {
+        match self.find(path.as_str()) {
+            Some(old) if super::disk::read_asset(self, old).is_ok_and(|held| *held == *bytes) => {
+                return Ok(());
+            }
+            Some(old) => self.delete(old)?,
+            None => {}
+        }
+        self.create(path, bytes).map(drop)
     }
 
     pub fn move_file(&mut self, file: FileId, path: FilePath) -> Result<(), Refusal> {

@@ -102,6 +102,11 @@ impl Files {
         self.revision = unique();
     }
 
+    /// Notes what the disk now holds for a file.
+    pub(super) fn mark_saved_as(&mut self, file: FileId, saved: Option<Arc<Document>>) {
+        self.update(file, |slot| slot.saved = saved);
+    }
+
     pub(crate) fn root(&self) -> &Path {
         &self.root
     }

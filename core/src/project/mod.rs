@@ -4,6 +4,8 @@ mod change;
 pub mod disk;
 mod edit;
 mod files;
+pub mod outside;
+pub mod recovery;
 
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ozforge_core::disk::{self, DiskError, OutsideChanges};
+use ozforge_core::disk::{self, DiskError};
 use ozforge_core::text::Splice;
 use ozforge_core::{Edit, FileId, FilePath, Project, Refusal, Target, properties};
 use tempfile::TempDir;
@@ -68,7 +68,7 @@ impl Game {
     }
 
     fn save(&mut self) -> Result<usize, DiskError> {
-        disk::save(&mut self.project, OutsideChanges::Refuse)
+        disk::save(&mut self.project)
     }
 }
 
@@ -146,8 +146,6 @@ fn an_outside_change_stops_the_whole_save_unless_told_otherwise() {
     let before = game.on_disk();
     assert!(matches!(game.save(), Err(DiskError::ChangedOutside(found)) if found == path(ORC)));
     assert_eq!(game.on_disk(), before);
-    assert_eq!(disk::save(&mut game.project, OutsideChanges::Overwrite).unwrap(), 2);
-    assert_eq!(fs::read(game.at(ORC)).unwrap(), b"name=Orc\nspeed=2\n");
 }
 
 #[test]
@@ -161,7 +159,7 @@ fn packaged_and_utf16_files_are_named_and_never_overwritten() {
     game.speed_up(IMP);
     fs::write(game.at(IMP), b"\xFF\xFEn\0").unwrap();
     let before = game.on_disk();
-    let error = disk::save(&mut game.project, OutsideChanges::Overwrite).unwrap_err();
+    let error = disk::save(&mut game.project).unwrap_err();
     assert!(error.to_string().contains("UTF-16"), "{error}");
     assert_eq!(game.on_disk(), before);
 }

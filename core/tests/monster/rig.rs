@@ -113,7 +113,8 @@ fn every_shape_is_closed_faces_outward_and_has_its_size() {
             r#"parts: [(id: "p", joint: "arm", shape: {shape}, size: (2, 4, 2), position: (3, 1, 2))],"#
         ));
         let mesh = &rig.body().meshes[0];
-        let corners = mesh.triangles.iter().map(|triangle| triangle.map(|at| mesh.positions[at as usize]));
+        let corners =
+            mesh.mesh.triangles.iter().map(|triangle| triangle.map(|at| mesh.mesh.positions[at as usize]));
         let enclosed: f32 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
         assert!((0.94..=1.0).contains(&(enclosed / volume)), "{shape}: {enclosed}");
     }

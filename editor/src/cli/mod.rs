@@ -5,6 +5,7 @@ mod input;
 mod monster;
 mod rename;
 mod set;
+mod transfer;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -66,9 +67,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Make GameData/Monsters/ID.monster.ron from contract JSON, with a template's rig
+    /// Make GameData/Monsters/ID.monster.ron from a model, contract JSON or an NPC type
     Import {
-        /// A contract JSON file
+        /// A .glb, a .gltf, contract JSON, or an NPC type's .cfg in the project
         source: PathBuf,
         /// A GameData folder, or the folder above one
         #[arg(long, value_name = "PATH")]
@@ -77,6 +78,8 @@ enum Command {
         #[arg(long)]
         id: String,
     },
+    /// Write a monster out for three.js, or for the game
+    Export(transfer::ExportArguments),
     /// Open the window on PATH, save a picture of it and exit; needs a display
     Screenshot {
         /// A GameData folder, the folder above one, or a file
@@ -138,7 +141,8 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Set(arguments) => set::run(&arguments),
         Command::Rename(arguments) => rename::run(&arguments),
         Command::Sample(arguments) => monster::sample(arguments),
-        Command::Import { source, into, id } => monster::import(&source, &into, &id),
+        Command::Import { source, into, id } => transfer::import(&source, &into, &id),
+        Command::Export(arguments) => transfer::export(arguments),
         Command::Budget { file, json } => monster::budget(&file, json),
     }
 }

@@ -1,11 +1,11 @@
-//! `ozforge sample`, `ozforge budget` and `ozforge import`.
+//! `ozforge sample` and `ozforge budget`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use ozforge_core::disk;
-use ozforge_core::monster::{Definition, Monster, SampleError, Sampler, templates};
+use ozforge_core::monster::{Definition, Monster, SampleError, Sampler};
+use ozforge_core::{FileId, Project, disk};
 use serde_json::json;
 
 use super::{Input, Output};
@@ -34,11 +34,23 @@ fn open_monster(path: &Path) -> Result<Arc<Monster>> {
     Ok(file.current()?.clone())
 }
 
+/// A monster with its model, in the project that has that.
+pub(super) fn open_linked(path: &Path) -> Result<(Project, FileId, Arc<Monster>)> {
+    let monster = open_monster(path)?;
+    let (project, file) = disk::open(path)?;
+    let file = file.with_context(|| format!("{}: not a file", path.display()))?;
+    let monster = monster.linked(project.files(), project.files().require(file)?);
+    match monster.model_failure() {
+        Some(cause) => bail!("{}: {cause}", path.display()),
+        None => Ok((project, file, monster)),
+    }
+}
+
 fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
-fn open_definition(path: &Path) -> Result<Definition> {
+pub(super) fn open_definition(path: &Path) -> Result<Definition> {
     if !is_json(path) {
         return Ok(open_monster(path)?.definition.clone());
     }
@@ -48,17 +60,6 @@ fn open_definition(path: &Path) -> Result<Definition> {
     }
     Definition::from_contract_json(&bytes)
         .map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.message))
-}
-
-fn fixture_times_secs(sampler: &Sampler) -> Vec<f64> {
-    let mut micros: Vec<u64> = (sampler.phases().iter())
-        .filter(|phase| phase.start_micros < phase.end_micros)
-        .flat_map(|phase| {
-            [phase.start_micros, phase.start_micros.midpoint(phase.end_micros), phase.end_micros - 1]
-        })
-        .collect();
-    micros.dedup();
-    micros.into_iter().map(|micros| micros as f64 / 1e6).chain([sampler.length_secs()]).collect()
 }
 
 pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
@@ -74,7 +75,7 @@ pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
         }
     })?;
     let mut output = Output::default();
-    for secs in if fixtures { fixture_times_secs(&sampler) } else { at } {
+    for secs in if fixtures { sampler.fixture_times_secs() } else { at } {
         let sample = sampler.sample(secs).with_context(|| format!("{}: --at {secs}", path.display()))?;
         let mut sample = serde_json::to_value(sample)?;
         if fixtures {
@@ -85,22 +86,10 @@ pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
     Ok(output)
 }
 
-pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
-    if !is_json(source) {
-        bail!("{}: only contract JSON (.json) can be imported", source.display());
-    }
-    let definition = open_definition(source)?;
-    let (mut project, _) = disk::open(into)?;
-    project.edit("Import", &[], |edit| templates::import(edit, id, definition).map(drop))?;
-    let written: Vec<String> = project.files().unsaved().map(|(_, path)| path.to_string()).collect();
-    disk::save(&mut project, disk::OutsideChanges::Refuse)?;
-    Ok(Output::line(format_args!("Wrote {}", written.join(", "))))
-}
-
 pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
     let meters = match Input::open(path)?.document.world() {
         Some(world) => world.meters().to_vec(),
-        None => open_monster(path)?.meters().to_vec(),
+        None => open_linked(path)?.2.meters(),
     };
     if as_json {
         return Ok(Output::json(&json!({ "meters": meters })));

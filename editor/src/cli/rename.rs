@@ -85,6 +85,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
         }
     });
     let text = lines.collect();
-    disk::save(&mut project, disk::OutsideChanges::Refuse)?;
+    disk::save(&mut project)?;
     Ok(Output { text, ..Output::default() })
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use ozforge_core::disk::{self, OutsideChanges};
+use ozforge_core::disk;
 use ozforge_core::{Edit, Refusal, Target, properties};
 
 use super::{Input, Output, tell};
@@ -72,7 +72,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
             ));
         }
     }
-    let written = disk::save(&mut input.project, OutsideChanges::Refuse)?;
+    let written = disk::save(&mut input.project)?;
     Ok(Output::line(format_args!(
         "{}: {}",
         input.place(None),

@@ -2,12 +2,13 @@
 
 use egui::{Event, Theme};
 use ozforge_core::Project;
-use ozforge_core::disk::{self, DiskError, OutsideChanges};
-use ozforge_panels::{Command, Palette, Tab, Workspace, widgets};
+use ozforge_panels::{Command, Palette, Tab, Workspace};
 
 use super::Editor;
 use super::dialogs::{Departure, Dialog};
 use super::folder_dialog::FolderDialog;
+use super::path_field::PathField;
+use super::transfer::Transfer;
 
 impl Editor {
     pub(super) fn is_enabled(&self, command: Command) -> bool {
@@ -74,7 +75,15 @@ impl Editor {
                 self.dialog = Some(Dialog::Folder(FolderDialog::new_project(&self.settings)))
             }
             Command::OpenProject => self.dialog = Some(Dialog::Folder(FolderDialog::open_project())),
-            Command::Save => self.save(ctx, OutsideChanges::Refuse, None),
+            Command::Import => {
+                self.dialog = Some(Dialog::Transfer(Transfer::ChooseModel(PathField::default())))
+            }
+            Command::ExportToWeb => {
+                let folder = PathField::holding(self.session.project.root().join("web"));
+                let rig = self.session.state.stage.as_ref().map(|stage| Box::new(stage.rig.clone()));
+                self.dialog = rig.map(|rig| Dialog::Transfer(Transfer::ChooseFolder(folder, rig)));
+            }
+            Command::Save => self.save(ctx, None),
             Command::Quit => self.depart(ctx, Departure::Quit),
             Command::Undo => {
                 self.say(format!("Undid: {}", self.session.project.undo_label().unwrap_or_default()));
@@ -106,27 +115,6 @@ impl Editor {
             }
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             _ => self.for_panels.push(command),
-        }
-    }
-
-    /// Saves, and goes on with `then` only if every file was written.
-    pub(super) fn save(&mut self, ctx: &egui::Context, outside: OutsideChanges, then: Option<Departure>) {
-        match disk::save(&mut self.session.project, outside) {
-            Ok(count) => {
-                self.say(if count == 0 {
-                    "Nothing to save".to_owned()
-                } else {
-                    format!("Saved {}", widgets::counted(count, "file"))
-                });
-                if let Some(departure) = then {
-                    self.leave(ctx, departure);
-                }
-            }
-            Err(DiskError::ChangedOutside(path)) => self.dialog = Some(Dialog::ChangedOutside { path, then }),
-            Err(error) => {
-                let cause = format!("{error}\n\nThe file on disk is whole, and your edits are still here.");
-                self.dialog = Some(Dialog::Failure { title: "Not everything was saved", cause });
-            }
         }
     }
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use egui::{Grid, Id, Modal, RichText, ScrollArea, Ui, ViewportCommand};
-use ozforge_core::disk::{self, OutsideChanges};
-use ozforge_core::{FilePath, starter};
+use ozforge_core::disk;
+use ozforge_core::starter;
 use ozforge_panels::theme::tokens;
 use ozforge_panels::{Command, GESTURES, Menu, widgets};
 
 use super::Editor;
 use super::folder_dialog::FolderDialog;
+use super::safekeeping::{self, Conflicts, Recover};
 use super::session::Session;
 
 /// A way of leaving the open project.
@@ -22,17 +23,22 @@ pub(super) enum Departure {
 
 pub(super) enum Dialog {
     Unsaved(Departure),
-    ChangedOutside { path: FilePath, then: Option<Departure> },
+    Conflicts(Conflicts),
+    Recovery(ozforge_core::recovery::Abandoned),
     Folder(FolderDialog),
     Failure { title: &'static str, cause: String },
+    Transfer(super::transfer::Transfer),
     Shortcuts,
 }
 
 enum Answer {
     Dismiss,
+    Transferred(Result<super::transfer::Outcome, ozforge_core::Refusal>),
     Depart(Departure),
     Discard(Departure),
-    Save(OutsideChanges, Option<Departure>),
+    Save(Departure),
+    Resolve(ozforge_core::merge::Side),
+    Recover(Recover),
 }
 
 impl Editor {
@@ -48,13 +54,14 @@ impl Editor {
     pub(super) fn leave(&mut self, ctx: &egui::Context, departure: Departure) {
         match departure {
             Departure::Quit => {
+                self.forget_edits();
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
-            Departure::Open(path) => self.adopt(Session::open(&path)),
+            Departure::Open(path) => self.adopt(ctx, Session::open(&path)),
             Departure::Create { folder, is_empty } => {
                 let files = if is_empty { starter::empty() } else { starter::game() };
-                self.adopt(disk::create(&folder, &files).and_then(|()| Session::open(&folder)));
+                self.adopt(ctx, disk::create(&folder, &files).and_then(|()| Session::open(&folder)));
             }
         }
     }
@@ -71,9 +78,20 @@ impl Editor {
         match modal.inner {
             None if !is_dismissed => return self.dialog = Some(dialog),
             None | Some(Answer::Dismiss) => {}
+            Some(Answer::Transferred(result)) => self.finish_transfer(result),
             Some(Answer::Depart(departure)) => self.depart(ctx, departure),
             Some(Answer::Discard(departure)) => self.leave(ctx, departure),
-            Some(Answer::Save(outside, then)) => self.save(ctx, outside, then),
+            Some(Answer::Save(then)) => self.save(ctx, Some(then)),
+            Some(Answer::Resolve(side)) => {
+                if let Dialog::Conflicts(conflicts) = dialog {
+                    self.resolve(ctx, conflicts, side)
+                }
+            }
+            Some(Answer::Recover(choice)) => {
+                if let Dialog::Recovery(abandoned) = dialog {
+                    self.recover(ctx, abandoned, choice)
+                }
+            }
         }
         ctx.request_repaint();
     }
@@ -88,26 +106,20 @@ impl Editor {
                 list_unsaved(ui, &self.session);
                 Some(
                     match widgets::dialog_buttons(ui, &["Save changes", "Discard changes", "Cancel"], true)? {
-                        0 => Answer::Save(OutsideChanges::Refuse, Some(departure.clone())),
+                        0 => Answer::Save(departure.clone()),
                         1 => Answer::Discard(departure.clone()),
                         _ => Answer::Dismiss,
                     },
                 )
             }
-            Dialog::ChangedOutside { path, then } => {
-                ui.heading("Another program changed this file");
-                ui.monospace(path.as_str());
-                ui.label(
-                    "Nothing has been saved. Overwriting replaces the other program's version with yours.",
-                );
-                Some(match widgets::dialog_buttons(ui, &["Cancel", "Overwrite"], true)? {
-                    0 => Answer::Dismiss,
-                    _ => Answer::Save(OutsideChanges::Overwrite, then.clone()),
-                })
+            Dialog::Conflicts(conflicts) => Some(conflicts.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve)),
+            Dialog::Recovery(abandoned) => {
+                Some(safekeeping::offer(ui, abandoned)?.map_or(Answer::Dismiss, Answer::Recover))
             }
             Dialog::Folder(dialog) => {
                 Some(dialog.ui(ui, &self.settings)?.map_or(Answer::Dismiss, Answer::Depart))
             }
+            Dialog::Transfer(transfer) => Some(transfer.ui(ui)?.map_or(Answer::Dismiss, Answer::Transferred)),
             Dialog::Failure { title, cause } => {
                 ui.heading(*title);
                 ui.label(cause.as_str());
@@ -122,17 +134,19 @@ impl Editor {
 }
 
 pub(super) fn list_unsaved(ui: &mut Ui, session: &Session) {
+    list_paths(ui, session.project.files().unsaved().map(|(_, path)| path.as_str()));
+}
+
+pub(super) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item = &'a str>) {
     const MOST_LISTED: usize = 10;
-    for (_, path) in session.project.files().unsaved().take(MOST_LISTED) {
+    for path in paths.by_ref().take(MOST_LISTED) {
         ui.add(
-            egui::Label::new(
-                RichText::new(path.as_str().trim_start_matches("GameData/")).color(tokens(ui).muted),
-            )
-            .truncate(),
+            egui::Label::new(RichText::new(path.trim_start_matches("GameData/")).color(tokens(ui).muted))
+                .truncate(),
         );
     }
-    if session.unsaved_count() > MOST_LISTED {
-        ui.weak(format!("and {} more", session.unsaved_count() - MOST_LISTED));
+    if paths.len() > 0 {
+        ui.weak(format!("and {} more", paths.len()));
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Editor {
     pub(super) for_panels: Vec<Command>,
     /// The question about unsaved files has been answered.
     pub(super) may_close: bool,
+    /// `None` while no project is open.
+    pub(super) safekeeping: Option<super::safekeeping::Safekeeping>,
     title: String,
 }
 
@@ -57,20 +59,23 @@ impl Editor {
             status: Status::default(),
             for_panels: Vec::new(),
             may_close: false,
+            safekeeping: None,
             title: String::new(),
         };
-        editor.adopt(opened);
+        editor.adopt(ctx, opened);
         editor
     }
 
     /// Makes an opened project the current one, or says why it could not be opened.
-    pub(super) fn adopt(&mut self, opened: Result<Session, DiskError>) {
+    pub(super) fn adopt(&mut self, ctx: &egui::Context, opened: Result<Session, DiskError>) {
         match opened {
             Ok(session) => {
+                self.forget_edits();
                 self.session = session;
                 self.settings.remember(&self.session.path);
                 self.say(format!("Opened {}", self.session.path.display()));
                 self.store_settings();
+                self.start_safekeeping(ctx);
             }
             Err(error) => {
                 self.dialog =
@@ -83,10 +88,19 @@ impl Editor {
         self.status = Status { text, is_refusal: false };
     }
 
+    pub(super) fn complain(&mut self, text: String) {
+        self.status = Status { text, is_refusal: true };
+    }
+
+    /// For when the project is left on purpose.
+    pub(super) fn forget_edits(&mut self) {
+        self.safekeeping.take().iter_mut().for_each(|it| it.recovery.discard());
+    }
+
     pub(super) fn store_settings(&mut self) {
         self.settings.layouts = self.docks.stored();
         if let Err(error) = self.settings.store() {
-            self.status = Status { text: format!("Settings were not saved: {error}"), is_refusal: true };
+            self.complain(format!("Settings were not saved: {error}"));
         }
     }
 
@@ -99,6 +113,7 @@ impl Editor {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.dialog = Some(Dialog::Unsaved(Departure::Quit));
         }
+        self.take_dropped_file(&ctx);
         let pressed = self.pressed_shortcuts(&ctx);
         let mut actions = self.menu_bar(ui);
         actions.extend(self.status_bar(ui));
@@ -120,6 +135,7 @@ impl Editor {
             ctx.request_repaint();
         }
         all.into_iter().for_each(|action| self.apply(&ctx, action));
+        self.keep_safe(&ctx);
         self.session.settle();
         self.update_title(&ctx);
     }
@@ -132,9 +148,7 @@ impl Editor {
             },
             Action::Update(change) => change(&mut self.session.state, self.session.project.files()),
             Action::Run(command) => self.run(ctx, command),
-            Action::Refuse(refusal) => {
-                self.status = Status { text: widgets::sentence(&refusal.0), is_refusal: true }
-            }
+            Action::Refuse(refusal) => self.complain(widgets::sentence(&refusal.0)),
         }
     }
 

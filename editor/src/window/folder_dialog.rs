@@ -1,26 +1,22 @@
 //! Asks for the folder of a project to open or to create.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
 
-use egui::{TextEdit, Ui};
+use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::index::unused_name;
-use ozforge_panels::theme::{ROW_HEIGHT, tokens};
+use ozforge_panels::theme::tokens;
 use ozforge_panels::widgets::{self, Row};
 
 use super::dialogs::Departure;
+use super::path_field::{PathField, pick_folder};
 use super::settings::Settings;
 
 #[derive(Default)]
 pub(super) struct FolderDialog {
     creates: bool,
     is_empty: bool,
-    path: String,
-    /// The system's picker runs on a thread of its own, so that the window keeps painting.
-    browsing: Option<Receiver<Option<PathBuf>>>,
-    browse_gave_nothing: bool,
-    has_been_shown: bool,
+    field: PathField,
 }
 
 impl FolderDialog {
@@ -31,19 +27,11 @@ impl FolderDialog {
     pub fn new_project(settings: &Settings) -> Self {
         let projects = &settings.folders.projects;
         let name = unused_name("My game", " ", |name| projects.join(name).exists());
-        Self { creates: true, path: projects.join(name).display().to_string(), ..Self::default() }
+        Self { creates: true, field: PathField::holding(projects.join(name)), ..Self::default() }
     }
 
     /// `Some(None)` when it is cancelled.
     pub fn ui(&mut self, ui: &mut Ui, settings: &Settings) -> Option<Option<Departure>> {
-        if let Some(Ok(picked)) = self.browsing.as_ref().map(Receiver::try_recv) {
-            (self.browsing, self.browse_gave_nothing) = (None, picked.is_none());
-            match picked {
-                Some(folder) if self.creates => self.path = folder.display().to_string(),
-                Some(folder) => return Some(Some(Departure::Open(folder))),
-                None => {}
-            }
-        }
         ui.heading(if self.creates { "New project" } else { "Open a project" });
         let advice = if self.creates {
             "A GameData folder is made in this folder."
@@ -51,18 +39,13 @@ impl FolderDialog {
             "A GameData folder, or the folder above one."
         };
         ui.colored_label(tokens(ui).muted, advice);
-        self.path_row(ui);
-        let folder = PathBuf::from(self.path.trim());
+        if self.field.ui(ui, "Folder", pick_folder) && !self.creates {
+            return Some(Some(Departure::Open(self.field.path())));
+        }
+        let folder = self.field.path();
         let obstacle = self.obstacle(&folder);
-        match obstacle {
-            Some(obstacle) if !self.path.is_empty() => widgets::refusal(ui, obstacle),
-            _ if self.browse_gave_nothing => widgets::notice(
-                ui,
-                icon::INFO,
-                tokens(ui).muted,
-                "No folder was picked. You can type its path instead.",
-            ),
-            _ => {}
+        if let Some(obstacle) = obstacle.filter(|_| !folder.as_os_str().is_empty()) {
+            widgets::refusal(ui, obstacle);
         }
         if self.creates {
             ui.radio_value(&mut self.is_empty, false, "The starter game: fourteen missions and its monsters");
@@ -92,33 +75,6 @@ impl FolderDialog {
             false if !folder.exists() => Some("there is no such folder"),
             _ => None,
         }
-    }
-
-    fn path_row(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            let edit = TextEdit::singleline(&mut self.path)
-                .hint_text("Folder")
-                .margin(egui::Margin::symmetric(6, 3));
-            let field = ui.add_sized([ui.available_width() - 100.0, ROW_HEIGHT], edit);
-            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Folder"));
-            if !std::mem::replace(&mut self.has_been_shown, !ui.is_sizing_pass()) {
-                field.request_focus();
-            }
-            if ui
-                .add_enabled(self.browsing.is_none(), |ui: &mut Ui| {
-                    widgets::text_button(ui, icon::FOLDER_OPEN, "Browse…")
-                })
-                .clicked()
-            {
-                let ((sender, receiver), ctx) = (mpsc::channel(), ui.ctx().clone());
-                self.browsing = Some(receiver);
-                std::thread::spawn(move || {
-                    // Nobody is listening if the dialog was cancelled meanwhile.
-                    let _ = sender.send(rfd::FileDialog::new().pick_folder());
-                    ctx.request_repaint();
-                });
-            }
-        });
     }
 }
 

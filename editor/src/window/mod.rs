@@ -6,10 +6,14 @@ mod dialogs;
 mod dock;
 mod editor;
 mod folder_dialog;
+mod path_field;
 mod probe;
+mod safekeeping;
 mod screenshot;
 mod session;
 mod settings;
+mod transfer;
+mod watcher;
 
 use std::path::PathBuf;
 
@@ -42,6 +46,7 @@ impl eframe::App for App<'_> {
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if self.screenshot.is_none() {
             self.editor.store_settings();
+            self.editor.keep_edits(false, true);
         }
     }
 

@@ -5,6 +5,7 @@ use egui_phosphor::regular as icon;
 use ozforge_core::Target;
 use ozforge_core::monster::{Element, Primitive, PrimitiveShape};
 
+use crate::monster::model_widgets::optional_name;
 use crate::{View, widgets};
 
 pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
@@ -19,6 +20,18 @@ pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
             _ = ui.horizontal_wrapped(|ui| {
                 shapes(ui, view, index, stage.monster().rig.colliders[index].shapes.len())
             })
+        }
+        Element::Joint(index) if let Some(model) = stage.monster().model() => {
+            let names = model.nodes.iter().map(|node| node.name.as_str());
+            if let Some(node) =
+                optional_name(ui, "Bind to", "Bind to a bone", stage.monster().bone_of(index), names)
+            {
+                let bone = node.map(|node| model.nodes[node].name.clone());
+                view.change_monster("Bind a joint", move |monster| {
+                    monster.rig.joints[index].bone = bone;
+                    Ok(None)
+                });
+            }
         }
         Element::Attack(index) => {
             let id = stage.monster().definition.attacks[index].id.clone();

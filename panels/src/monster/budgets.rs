@@ -23,7 +23,9 @@ fn heaviest(stage: &Stage, meter: &str) -> Vec<(Element, usize)> {
         "textures" => Vec::new(),
         "drawCalls" => meshes
             .iter()
-            .filter_map(|mesh| Some((Element::Material(material(&mesh.material.id)?), mesh.triangles.len())))
+            .filter_map(|mesh| {
+                Some((Element::Material(material(&mesh.material.name)?), mesh.mesh.triangles.len()))
+            })
             .collect(),
         _ => meshes
             .iter()
@@ -56,7 +58,11 @@ impl Budgets {
 fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[(Element, usize)]) {
     ui.spacing_mut().item_spacing.y = 0.0;
     if costs.is_empty() {
-        ui.weak("Nothing counts toward this.");
+        ui.weak(if stage.monster().model().is_some() {
+            "The model's meshes; see the Meshes tab."
+        } else {
+            "Nothing counts toward this."
+        });
     }
     for &(element, triangles) in costs.iter().take(MOST_LISTED) {
         let (text, trailing, target) = (

@@ -25,7 +25,11 @@ impl Commands {
                 ctx.request_repaint();
             }
             if playhead != view.state.playhead {
-                view.update(move |state| state.playhead = playhead);
+                // A panel may have moved the playhead in this same frame, and then that counts.
+                let before = view.state.playhead;
+                view.update(move |state| {
+                    state.playhead = if state.playhead == before { playhead } else { state.playhead }
+                });
             }
         }
         for &command in view.commands {

@@ -1,19 +1,28 @@
 //! The Monster workspace's own panels.
 
 mod budgets;
+mod clips;
 mod commands;
 mod conformance;
 mod frame_data;
+mod import_form;
+mod meshes;
+pub(crate) mod model_widgets;
 mod new_monster;
+mod pawns;
 mod rig_tree;
 mod timeline;
 mod viewport;
 
 pub use budgets::Budgets;
+pub use clips::Clips;
 pub use commands::Commands;
 pub use conformance::ConformancePanel;
 pub use frame_data::FrameData;
+pub use import_form::ImportForm;
+pub use meshes::Meshes;
 pub use new_monster::NewMonster;
+pub use pawns::Pawns;
 pub use rig_tree::RigTree;
 pub use timeline::Timeline;
 pub use viewport::MonsterViewport;
@@ -42,4 +51,17 @@ fn stage_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Stage> {
         ),
     }
     None
+}
+
+/// The stage and its model; without those, fills the panel with the reason.
+fn model_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<(&'a Stage, &'a ozforge_core::model::Model)> {
+    let stage = stage_or_notice(ui, view)?;
+    if stage.monster().model().is_none() {
+        let advice = stage
+            .monster()
+            .model_failure()
+            .map_or("File > Import makes a monster of a glTF model.", |it| &it.0);
+        widgets::empty_state(ui, icon::CUBE_TRANSPARENT, "No model", advice);
+    }
+    Some((stage, stage.monster().model()?))
 }

@@ -45,7 +45,7 @@ fn thumbnail(asset: &Asset) -> Pixels {
         (glam::vec2((index % THUMBNAIL) as f32, (index / THUMBNAIL) as f32) + 0.5) / THUMBNAIL as f32
     };
     match asset {
-        Asset::Model(model) => model.thumbnail(THUMBNAIL),
+        Asset::Model(model) => model.thumbnail(THUMBNAIL, 0.0, |_| true),
         Asset::Picture(pixels) => {
             (0..THUMBNAIL * THUMBNAIL).map(|index| pixel_at(pixels, at(index))).collect()
         }

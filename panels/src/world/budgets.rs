@@ -27,6 +27,15 @@ impl Budgets {
                         );
                     }
                 }
+                let encounter = &view.state.encounter;
+                for meter in &encounter.meters {
+                    if widgets::meter(ui, meter)
+                        .on_hover_text("Of the NPCs in view; click to select them")
+                        .clicked()
+                    {
+                        view.select(encounter.npcs.iter().map(|&id| Target::item(file, id)));
+                    }
+                }
             });
         });
     }

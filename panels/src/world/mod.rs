@@ -4,6 +4,7 @@ mod assets;
 mod budgets;
 mod cameras;
 mod commands;
+mod encounter;
 mod gestures;
 mod guides;
 mod handles;
@@ -20,5 +21,6 @@ mod viewport;
 
 pub use assets::Assets;
 pub use budgets::Budgets;
+pub use encounter::Encounter;
 pub use outliner::Outliner;
 pub use viewport::WorldViewport;

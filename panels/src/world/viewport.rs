@@ -28,6 +28,7 @@ pub struct WorldViewport {
     /// The pane that gets the keys and the drag.
     active_pane: usize,
     scenery: LoadedScenery,
+    costs: super::encounter::Costs,
     tools: Tools,
     pointer: Pointer,
 }
@@ -106,6 +107,10 @@ impl WorldViewport {
 
         let icons = overlay::icons(&view3d, scene);
         let stage = Stage { file: *file, world, scene, view3d: &view3d, icons: &icons, selected };
+        let encounter = (pane == 0).then(|| self.costs.in_view(view.files, &self.scenery.scenery, &stage));
+        if let Some(encounter) = encounter.filter(|encounter| *encounter != view.state.encounter) {
+            view.update(|state| state.encounter = encounter);
+        }
         stage.paint_guides(ui, view);
         let live = stage.live_problems(view);
         let filed = view.report.in_file(*file).iter().map(|finding| &finding.problem);

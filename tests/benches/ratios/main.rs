@@ -1,15 +1,26 @@
-//! Speed, as ratios measured in one run: `cargo bench --workspace --bench ratios`.
+//! Speed, as ratios measured in one run: `cargo bench --workspace --bench ratios [GROUP...]`.
 #![allow(clippy::unwrap_used)]
 
 mod campaign;
 mod measure;
+mod models;
 mod monsters;
 mod worlds;
 
+type Group = (&'static str, fn(&mut measure::Table));
+
 fn main() -> std::process::ExitCode {
     let mut table = measure::Table::default();
-    monsters::run(&mut table);
-    campaign::run(&mut table);
-    worlds::run(&mut table);
+    let groups: &[Group] = &[
+        ("monsters", monsters::run),
+        ("models", models::run),
+        ("campaign", campaign::run),
+        ("worlds", worlds::run),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (_, run) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
+        run(&mut table);
+    }
     table.exit_code()
 }

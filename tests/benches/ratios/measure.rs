@@ -56,6 +56,13 @@ impl Table {
         println!("{what:<72}{value:>9.3}  at most {limit:<5}{}", if value > limit { "MISSED" } else { "" });
     }
 
+    /// Says so if `what` must be skipped.
+    pub fn has_corpus(&self, what: &str) -> bool {
+        std::env::var_os("OZFORGE_CORPUS")
+            .ok_or_else(|| println!("{what}: skipped, as it needs OZFORGE_CORPUS"))
+            .is_ok()
+    }
+
     pub fn exit_code(&self) -> ExitCode {
         if self.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }

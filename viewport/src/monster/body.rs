@@ -1,64 +1,70 @@
-//! The body's geometry, built once for each change to its parts and posed on the GPU.
+//! The body's geometry, built once for each change to it and posed on the GPU.
 
 use glam::{Mat4, Vec3};
-use ozforge_core::monster::{BodyMesh, MonsterRig, Tier};
+use ozforge_core::monster::{BodyMesh, Element, MonsterRig, Tier};
 use parry3d::query::RayCast;
 use parry3d::shape::Triangle;
 
-use crate::{Batch, Geometry, Look, Pass, Ray, Vertex};
+use crate::{Batch, Geometry, Layers, Look, Pass, Ray, model};
 
 #[derive(Default)]
 pub struct Bodies {
     revision: Option<u64>,
-    tiers: [Vec<(Geometry, Look)>; 3],
-}
-
-fn geometry(mesh: &BodyMesh) -> (Geometry, Look) {
-    let vertex = |&index: &u32| {
-        let (at, [red, green, blue]) = (index as usize, mesh.colors[index as usize]);
-        Vertex {
-            joints: [mesh.joints[at]; 4],
-            ..Vertex::new(mesh.positions[at], mesh.normals[at], [red, green, blue, 255])
-        }
-    };
-    let look = Look { metal: mesh.material.metal, glow: mesh.material.glow, ..Look::default() };
-    (Geometry::of(mesh.triangles.iter().flatten().map(vertex).collect::<Vec<_>>()), look)
+    pictures: Layers,
+    /// For each mesh, its geometry and the morph weights that are in it.
+    tiers: [Vec<(Geometry, Option<Vec<f32>>)>; 3],
 }
 
 impl Bodies {
-    /// One batch for each material of `tier`, in the rig's pose, standing at `offset`.
+    /// One batch for each mesh of `tier`, in the rig's pose, standing at `offset`.
     pub fn batches(&mut self, rig: &MonsterRig, tier: Tier, offset: Vec3) -> Vec<Batch> {
-        if self.revision.replace(rig.lods().revision()) != Some(rig.lods().revision()) {
-            self.tiers = Tier::ALL.map(|tier| rig.lods().body(tier).meshes.iter().map(geometry).collect());
+        let lods = rig.lods();
+        if self.revision != Some(lods.revision()) {
+            let pictures = lods.model().map(|model| Layers::of_model(model)).unwrap_or_default();
+            *self = Self { revision: Some(lods.revision()), pictures, ..Self::default() };
         }
-        let joints: Vec<Mat4> =
-            rig.joint_matrices().iter().map(|&joint| Mat4::from_translation(offset) * joint).collect();
-        let batch = |(geometry, look): &(Geometry, Look)| Batch {
-            joints: joints.clone(),
-            ..Batch::new(geometry, Pass::Solid, *look)
+        let (meshes, built, joints) =
+            (&lods.body(tier).meshes, &mut self.tiers[tier as usize], rig.bone_matrices());
+        built.resize_with(meshes.len(), Default::default);
+        let batch = |(BodyMesh { mesh, material, .. }, (geometry, morphed)): (
+            &BodyMesh,
+            &mut (Geometry, Option<Vec<f32>>),
+        )| {
+            let weights = rig.morph_weights(mesh);
+            if morphed.as_deref() != Some(weights) {
+                let layer = material
+                    .image
+                    .filter(|_| lods.model().is_some_and(|it| it.picture_of(mesh.material).is_some()));
+                geometry.pages = vec![model::vertices(mesh, &mesh.morphed(weights), material, layer).into()];
+                *morphed = Some(weights.to_vec());
+            }
+            let look = Look { metal: material.metal, glow: material.glow, ..Look::default() };
+            let (place, pictures) = (Mat4::from_translation(offset), self.pictures.clone());
+            Batch { joints: joints.clone(), place, pictures, ..Batch::new(geometry, Pass::Solid, look) }
         };
-        self.tiers[tier as usize].iter().map(batch).collect()
+        meshes.iter().zip(built).map(batch).collect()
     }
 }
 
-/// The nearest part along the ray, and how far away it is.
-pub fn part_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(usize, f32)> {
-    let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
-    let mut nearest: Option<(usize, f32)> = None;
-    for mesh in &rig.lods().body(tier).meshes {
-        let place = |index: u32| {
-            rig.joint_matrices()[usize::from(mesh.joints[index as usize])]
-                .transform_point3(mesh.positions[index as usize])
-        };
-        for (part, triangles) in &mesh.parts {
-            for [a, b, c] in mesh.triangles[triangles.clone()].iter().map(|triangle| triangle.map(place)) {
-                let distance = Triangle::new(a, b, c).cast_local_ray(
-                    &probe,
-                    nearest.map_or(f32::MAX, |(_, distance)| distance),
-                    true,
-                );
-                nearest = distance.map(|distance| (*part, distance)).or(nearest);
-            }
+/// The nearest part along the ray, or on a model the joint that moves it there; and how far away it is.
+pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element, f32)> {
+    let (probe, bones) = (parry3d::query::Ray::new(ray.origin, ray.direction), rig.bone_matrices());
+    let mut nearest: Option<(Element, f32)> = None;
+    for BodyMesh { mesh, parts, .. } in &rig.lods().body(tier).meshes {
+        let points: Vec<Vec3> = mesh.skinned(&bones).collect();
+        for (index, triangle) in mesh.triangles.iter().enumerate() {
+            let [a, b, c] = triangle.map(|at| points[at as usize]);
+            let Some(distance) =
+                Triangle::new(a, b, c).cast_local_ray(&probe, nearest.map_or(f32::MAX, |it| it.1), true)
+            else {
+                continue;
+            };
+            let part = parts
+                .iter()
+                .find(|(_, triangles)| triangles.contains(&index))
+                .map(|&(part, _)| Element::Part(part));
+            let joint = || rig.joint_moving(mesh.main_bone(triangle[0] as usize)).map(Element::Joint);
+            nearest = part.or_else(joint).map(|element| (element, distance)).or(nearest);
         }
     }
     nearest

@@ -4,6 +4,6 @@ mod body;
 mod gizmo;
 mod volumes;
 
-pub use body::{Bodies, part_under};
+pub use body::{Bodies, element_under};
 pub use gizmo::{Gizmo, GizmoMode, GizmoSetup, GizmoShape};
 pub use volumes::{fill, outline};

@@ -52,7 +52,8 @@ void main() {
     vec3 toEye = normalize(eye - worldPosition);
     vec3 normal = normalize(worldNormal);
     vec3 pixels = edges / max(fwidth(edges), 1e-6);
-    vec4 picture = texture(pictures, surfaceTexel - vec3(0.0, 0.0, 1.0));
+    // three-d stores pictures from the bottom row up.
+    vec4 picture = texture(pictures, vec3(surfaceTexel.x, 1.0 - surfaceTexel.y, surfaceTexel.z - 1.0));
     picture = surfaceTexel.z > 0.5 ? picture : vec4(1.0);
     if (picture.a < ownLightAndCutoff.w || (shading & ONE_SIDED) != 0u && dot(normal, toEye) < 0.0) {
         discard;

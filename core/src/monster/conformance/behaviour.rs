@@ -40,7 +40,9 @@ fn unless_sound(is_sound: bool, what: &str) -> Vec<Failure> {
 pub(super) fn states(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
     let has_keys = |state: State| {
-        monster.rig.animations.iter().any(|animation| animation.state == state && !animation.keys.is_empty())
+        monster.rig.animations.iter().any(|animation| {
+            animation.state == state && (animation.clip.is_some() || !animation.keys.is_empty())
+        })
     };
     let mut failures = Vec::new();
     // An attack returns to rest by itself, so its recovery needs no key.

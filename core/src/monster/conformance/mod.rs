@@ -5,6 +5,8 @@ mod structure;
 
 use std::sync::Arc;
 
+pub(super) use structure::SOCKETS;
+
 use super::{Dummy, Element, Monster, MonsterRig, Swing, validate};
 use crate::settings::Settings;
 use crate::{Refusal, Rule, number, rules};
@@ -28,11 +30,16 @@ pub struct Failure {
 }
 
 impl Failure {
-    fn new(rule: &'static Rule, element: Option<Element>, key: &'static str, message: String) -> Self {
+    pub(super) fn new(
+        rule: &'static Rule,
+        element: Option<Element>,
+        key: &'static str,
+        message: String,
+    ) -> Self {
         Self { rule, message, element, key, fix: None, excusable: None }
     }
 
-    fn fixed_by(
+    pub(super) fn fixed_by(
         self,
         label: impl Into<String>,
         mend: impl Fn(&mut Monster) -> Result<(), Refusal> + Send + Sync + 'static,
@@ -56,7 +63,8 @@ pub struct Conformance {
 
 type Check = fn(&MonsterRig) -> Vec<Failure>;
 
-const CHECKLIST: [(&str, Check); 11] = [
+const CHECKLIST: [(&str, Check); 12] = [
+    ("The model has every bone, clip and mesh that is named", |rig| rig.monster().broken_links()),
     ("Joints form real chains", structure::chains),
     ("Required sockets exist and stay put", structure::sockets),
     ("All five collision layers are there", structure::layers),

@@ -19,7 +19,7 @@ const BIPED: [&[&str]; 5] = [
     &["pelvis", "hip-r", "knee-r", "ankle-r", "foot-r"],
 ];
 /// Each with the joints that suit it, best first.
-const SOCKETS: [(&str, &[&str]); 4] = [
+pub(in crate::monster) const SOCKETS: [(&str, &[&str]); 4] = [
     ("ground", &["root"]),
     ("target", &["spine", "body"]),
     ("vfx-hit", &["spine", "body"]),

@@ -18,7 +18,7 @@ pub fn text(anatomy: Anatomy) -> &'static str {
     }
 }
 
-fn template(anatomy: Anatomy) -> Result<Monster, Refusal> {
+pub(super) fn template(anatomy: Anatomy) -> Result<Monster, Refusal> {
     ron_text::read(text(anatomy).as_bytes())
         .value
         .ok_or_else(|| Refusal("the template does not parse".to_owned()))
@@ -33,16 +33,13 @@ pub fn create(edit: &mut Edit<'_>, id: &str, source: &[u8]) -> Result<FileId, Re
     create_changed(edit, id, source, |monster| monster.definition.display_name = name)
 }
 
-fn create_changed(
+pub(super) fn create_changed(
     edit: &mut Edit<'_>,
     id: &str,
     source: &[u8],
     change: impl FnOnce(&mut Monster),
 ) -> Result<FileId, Refusal> {
-    check_id(id)?;
-    if let Some(other) = edit.index().definitions(Namespace::Monster, id).first() {
-        refuse!("{} already has the id `{id}`", other.path);
-    }
+    check_free(edit, id)?;
     let file = edit.create(FilePath::new(&format!("GameData/Monsters/{id}.monster.ron"))?, source)?;
     let Some(read) = edit.require(file)?.monster() else { refuse!("the source is not a monster") };
     let mut monster = Monster::clone(read.current()?);
@@ -51,6 +48,15 @@ fn create_changed(
     replace(edit, file, &monster)?;
     edit.select([Target::file(file)]);
     Ok(file)
+}
+
+/// Refuses an id that a new monster cannot have.
+pub fn check_free(files: &crate::Files, id: &str) -> Result<(), Refusal> {
+    check_id(id)?;
+    match files.index().definitions(Namespace::Monster, id).first() {
+        Some(other) => refuse!("{} already has the id `{id}`", other.path),
+        None => Ok(()),
+    }
 }
 
 /// Gives a definition the template rig that its archetype names, and the sockets that its attacks do.

@@ -83,6 +83,11 @@ fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
             Clip::MoveSet(index) => name(Element::MoveSet(index)),
             Clip::Attack(index) => name(Element::Attack(index)),
             Clip::State(state) => of_state(state),
+            Clip::OfModel(clip) => monster
+                .model()
+                .and_then(|it| it.clips.get(clip))
+                .map(|it| it.name.clone())
+                .unwrap_or_default(),
         },
         (Err(_), _) => "Choose a clip".to_owned(),
     };

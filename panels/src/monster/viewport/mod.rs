@@ -12,7 +12,7 @@ use glam::{Vec3, vec3};
 use ozforge_core::FileId;
 use ozforge_core::monster::{Element, MonsterRig, Placed, Tier};
 use ozforge_core::space::Bounds;
-use ozforge_viewport::monster::{Bodies, part_under};
+use ozforge_viewport::monster::{Bodies, element_under};
 use ozforge_viewport::{Batch, Camera, Look, Pass};
 
 use crate::stage::Stage;
@@ -48,10 +48,8 @@ struct Scene<'a> {
 }
 
 fn body_bounds(rig: &MonsterRig) -> Bounds {
-    let meshes = rig.lods().body(Tier::Far).meshes.iter();
-    let points = meshes
-        .flat_map(|mesh| mesh.positions.iter().zip(&mesh.joints))
-        .map(|(&point, &joint)| rig.joint_matrices()[usize::from(joint)].transform_point3(point));
+    let bones = rig.bone_matrices();
+    let points = rig.lods().body(Tier::Far).meshes.iter().flat_map(|it| it.mesh.skinned(&bones));
     let stance = Bounds::between(vec3(-0.3, 0.0, -0.3), vec3(0.3, 0.6, 0.3));
     Bounds::around(points.filter(|point| point.length() < 1e4)).map_or(stance, |bounds| bounds.union(stance))
 }
@@ -70,7 +68,7 @@ impl MonsterViewport {
         let selected = stage.elements(&view.state.selection);
         let mut camera = self.framed_camera(ui, view, stage, &selected);
         let view3d = View3d::new(ui, "Monster viewport", &mut camera, |ray| {
-            part_under(&stage.rig, Tier::Far, ray).map(|(_, distance)| ray.at(distance))
+            element_under(&stage.rig, Tier::Far, ray).map(|(_, distance)| ray.at(distance))
         });
         self.camera = Some((camera, stage.file, self.options.lod == Lod::SideBySide));
         self.tier = match self.options.lod {

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Pos2, Rect, Sense, Shape, Stroke, Vec2, vec2};
 use glam::{Mat4, Vec3};
 use ozforge_core::monster::{Element, Layer, Placed, VolumeShape};
-use ozforge_viewport::monster::{outline, part_under};
+use ozforge_viewport::monster::{element_under, outline};
 
 use super::Scene;
 use crate::theme::{hue, tokens};
@@ -167,10 +167,8 @@ pub(super) fn pick(scene: &Scene<'_>, view: &mut View<'_>, marks: &[Mark]) {
         .map(|mark| (mark.distance_to(pointer), mark.element))
         .filter(|&(distance, _)| distance <= PICK_RADIUS)
         .min_by(|a, b| a.0.total_cmp(&b.0));
-    let part = || {
-        part_under(&scene.stage.rig, scene.tier, scene.view3d.ray(pointer))
-            .map(|(part, _)| Element::Part(part))
-    };
+    let part =
+        || element_under(&scene.stage.rig, scene.tier, scene.view3d.ray(pointer)).map(|(element, _)| element);
     let mut element = nearest.map(|(_, element)| element).or_else(part);
     if scene.options.poses {
         element =

@@ -1,5 +1,8 @@
 //! All reading from and writing to the disk.
 
+mod saving;
+
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,10 +12,13 @@ use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
+pub use saving::{hold_unsaved, save, unsaved_paths};
+
 use super::{Files, Project};
 use crate::{Document, FileId, FilePath, Format};
 
 const GAME_DATA: &str = "GameData";
+pub(crate) const MOST_ASSET_BYTES: usize = 512 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -48,7 +54,7 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
     };
     match root {
         Some(root) => {
-            let mut documents = read_folder(root);
+            let mut documents = read_folder(root, &root.join(GAME_DATA));
             let allowed = FilePath::moved(crate::check::ALLOWED_MISSING);
             documents.extend(allowed.on_disk(root).is_file().then(|| Document::asset(allowed)));
             let project = Project::new(root.to_owned(), documents);
@@ -64,6 +70,18 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
     }
 }
 
+/// The project's file that `path` leads to.
+pub fn locate(project: &Project, path: &Path) -> Option<FileId> {
+    let named = project
+        .files
+        .iter()
+        .filter(|(_, it)| path.file_name().is_some_and(|name| name == it.path().file_name()));
+    named
+        .into_iter()
+        .find(|(_, it)| same_file::is_same_file(it.path().on_disk(project.root()), path).unwrap_or(false))
+        .map(|it| it.0)
+}
+
 /// Opens one text file as a project of its own.
 pub fn open_alone(path: &Path) -> Result<(Project, FileId), DiskError> {
     fs::metadata(path).map_err(at(path))?;
@@ -75,18 +93,18 @@ pub fn open_alone(path: &Path) -> Result<(Project, FileId), DiskError> {
     Ok((Project::new(root.to_owned(), vec![read_document(root, name)]), FileId(0)))
 }
 
-fn read_folder(root: &Path) -> Vec<Document> {
+/// `start` is a folder or a file under `root`.
+fn read_folder(root: &Path, start: &Path) -> Vec<Document> {
     let relative = |path: &Path| {
         let relative = path.strip_prefix(root).unwrap_or(path);
         FilePath::found(relative).or_else(|| FilePath::found(Path::new(&*relative.to_string_lossy())))
     };
-    let entries: Vec<_> =
-        (WalkDir::new(root.join(GAME_DATA)).follow_links(true).sort_by_file_name().into_iter())
-            .filter_entry(|entry| {
-                !(entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b"."))
-            })
-            .filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()))
-            .collect();
+    let entries: Vec<_> = (WalkDir::new(start).follow_links(true).sort_by_file_name().into_iter())
+        .filter_entry(|entry| {
+            !(entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b"."))
+        })
+        .filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()))
+        .collect();
     (entries.into_par_iter())
         .filter_map(|entry| match entry {
             Ok(entry) => Some(read_document(root, relative(entry.path())?)),
@@ -98,6 +116,36 @@ fn read_folder(root: &Path) -> Vec<Document> {
             }
         })
         .collect()
+}
+
+/// What the disk has now at and under each of `paths`; `None` for a `known` file that is gone.
+pub(super) fn look_again<'a>(
+    files: &Files,
+    paths: &[PathBuf],
+    known: impl Iterator<Item = &'a FilePath>,
+) -> BTreeMap<FilePath, Option<Document>> {
+    let root = files.root();
+    let touched: HashSet<&Path> = paths.iter().filter_map(|path| path.strip_prefix(root).ok()).collect();
+    let known = known.filter(|path| Path::new(path.as_str()).ancestors().any(|it| touched.contains(it)));
+    let mut found: BTreeMap<_, _> = known.map(|path| (path.clone(), None)).collect();
+    let is_hidden = |path: &Path| {
+        path.parent().into_iter().flatten().any(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    let outermost = touched
+        .iter()
+        .filter(|path| !is_hidden(path) && path.ancestors().skip(1).all(|it| !touched.contains(it)));
+    let starts: Vec<_> =
+        outermost.map(|path| root.join(path)).filter(|path| path.try_exists().unwrap_or(true)).collect();
+    for document in starts.par_iter().flat_map(|start| read_folder(root, start)).collect::<Vec<_>>() {
+        if document.path().as_str().starts_with(GAME_DATA) || found.contains_key(document.path()) {
+            found.insert(document.path().clone(), Some(document));
+        }
+    }
+    found
+}
+
+pub(super) fn holds(files: &Files, path: &FilePath, bytes: &[u8]) -> bool {
+    read_at_most(&path.on_disk(files.root()), bytes.len()).is_ok_and(|found| found == bytes)
 }
 
 fn read_document(root: &Path, path: FilePath) -> Document {
@@ -126,117 +174,29 @@ pub fn read_at_most(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
+/// Where `relative` is under `folder`. Refuses a link that leads out of it.
+pub(crate) fn inside(folder: &Path, relative: &str) -> Result<PathBuf, crate::Refusal> {
+    let real = |path: &Path| fs::canonicalize(path).map_err(|error| crate::Refusal(error.to_string()));
+    let folder = real(&Path::new(".").join(folder))?;
+    let path = real(&folder.join(relative))?;
+    if path.starts_with(&folder) {
+        Ok(path)
+    } else {
+        crate::refuse!("it is a link that leaves the model's folder")
+    }
+}
+
 /// A file's bytes, from the editor if it holds them and else from where the disk has the file.
 pub(crate) fn read_asset(files: &Files, file: FileId) -> io::Result<Arc<[u8]>> {
-    const MOST_BYTES: usize = 512 << 20;
     let slot = files.slot(file);
     match (slot.document.held_bytes(), &slot.saved) {
         (Some(bytes), _) => Ok(bytes.clone()),
-        (None, saved) => {
-            read_at_most(&saved.as_ref().unwrap_or(&slot.document).path().on_disk(files.root()), MOST_BYTES)
-                .map(Into::into)
-        }
+        (None, saved) => read_at_most(
+            &saved.as_ref().unwrap_or(&slot.document).path().on_disk(files.root()),
+            MOST_ASSET_BYTES,
+        )
+        .map(Into::into),
     }
-}
-
-/// What a save does about a file that another program has changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum OutsideChanges {
-    Refuse,
-    Overwrite,
-}
-
-/// Writes the files that differ from the disk's, each atomically, and returns how many.
-///
-/// A file that fails stays unsaved, and its original stays whole.
-pub fn save(project: &mut Project, outside: OutsideChanges) -> Result<usize, DiskError> {
-    let files = &mut project.files;
-    let unsaved: Vec<FileId> = files.unsaved().map(|(file, _)| file).collect();
-    for &file in &unsaved {
-        take_in_unread(files, file)?;
-        check_unchanged(files, file, outside)?;
-    }
-    // New text reaches the disk before old paths are given up, so that a failure loses nothing.
-    let mut vacated = Vec::new();
-    for &file in &unsaved {
-        let slot = files.slot(file).clone();
-        if slot.exists {
-            let path = slot.document.path().on_disk(files.root());
-            write(&path, slot.document.bytes()).map_err(at(&path))?;
-        }
-        match slot.saved.filter(|saved| !slot.exists || saved.path() != slot.document.path()) {
-            Some(saved) => vacated.push((file, saved.path().clone())),
-            None => mark_saved(files, file),
-        }
-    }
-    for (file, path) in vacated {
-        remove_unless_reused(files, &path)?;
-        mark_saved(files, file);
-    }
-    Ok(unsaved.len())
-}
-
-fn mark_saved(files: &mut Files, file: FileId) {
-    files.update(file, |slot| slot.saved = slot.exists.then(|| slot.document.clone()));
-}
-
-/// A moved or deleted asset needs its bytes in memory, both to be written and to be undone.
-fn take_in_unread(files: &mut Files, file: FileId) -> Result<(), DiskError> {
-    let slot = files.slot(file);
-    if let (None, Some(saved)) = (slot.document.held_bytes(), &slot.saved) {
-        let path = saved.path().on_disk(files.root());
-        let bytes: Arc<[u8]> = fs::read(&path).map_err(at(&path))?.into();
-        let saved = Arc::new(saved.holding(bytes.clone()));
-        files.update(file, |slot| {
-            slot.document = Arc::new(slot.document.holding(bytes));
-            slot.saved = Some(saved);
-        });
-    }
-    Ok(())
-}
-
-fn check_unchanged(files: &Files, file: FileId, outside: OutsideChanges) -> Result<(), DiskError> {
-    let slot = files.slot(file);
-    let paths = slot.saved.iter().map(|saved| saved.path()).chain(slot.exists.then(|| slot.document.path()));
-    for path in paths {
-        let Ok(found) = fs::read(path.on_disk(files.root())) else { continue };
-        let owners = std::iter::once(file).chain(files.unsaved().map(|(other, _)| other));
-        let is_ours = found == slot.document.bytes()
-            || owners.filter_map(|owner| files.saved(owner)).any(|saved| {
-                saved.path() == path && saved.held_bytes().is_none_or(|bytes| **bytes == *found)
-            });
-        if is_ours {
-            continue;
-        }
-        if let Some(reason) = Document::read(path.clone(), found.into()).why_locked() {
-            return Err(DiskError::NoLongerText(path.clone(), reason.to_owned()));
-        }
-        if outside == OutsideChanges::Refuse {
-            return Err(DiskError::ChangedOutside(path.clone()));
-        }
-    }
-    Ok(())
-}
-
-fn remove_unless_reused(files: &Files, path: &FilePath) -> Result<(), DiskError> {
-    let old = path.on_disk(files.root());
-    // On a disk that ignores case, a path may be reused under another spelling.
-    let heir = (files.iter())
-        .filter(|(_, document)| document.path().as_str().eq_ignore_ascii_case(path.as_str()))
-        .map(|(_, document)| document.path().on_disk(files.root()))
-        .find(|new| same_file::is_same_file(&old, new).unwrap_or(false));
-    if let Some(new) = heir {
-        return fs::rename(&old, &new).map_err(at(&old));
-    }
-    match fs::remove_file(&old) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(at(&old)(cause)),
-        _ => {}
-    }
-    // Fails, as it should, at the first folder that still holds something.
-    let mut folders =
-        old.ancestors().skip(1).take_while(|folder| *folder != files.root() && !folder.ends_with(GAME_DATA));
-    let _ = folders.try_for_each(fs::remove_dir);
-    Ok(())
 }
 
 /// Replaces or creates a file atomically. A symbolic link keeps pointing at it.

@@ -1,0 +1,178 @@
+//! A monster as the game can run it: an NPC type, and a GLB with one skin and five clips.
+
+use glam::Mat4;
+use serde_json::{Value, json};
+
+use super::glb::{Track, Writer, used_bones};
+use crate::index::Namespace;
+use crate::model::{Mesh, Transform};
+use crate::monster::{ColliderLayer, Monster, MonsterRig, PoseContext, State, Tier, import};
+use crate::number::{shortest, snap};
+use crate::{Edit, FileId, FilePath, Files, Refusal, Target, properties, refuse};
+
+/// Each `.cfg` key, the clip that it names, and the state that the clip shows.
+pub(in crate::monster) const PAWN_CLIPS: [(&str, &str, State); 5] = [
+    ("anim_idle", "Idle", State::Idle),
+    ("anim_patrol", "Patrol", State::Investigate),
+    ("anim_chase", "Chase", State::Pursue),
+    ("anim_return", "Return", State::Reposition),
+    ("anim_death", "Death", State::Defeated),
+];
+const KEYS_A_SECOND: f32 = 30.0;
+const MOST_KEYS: f32 = 3600.0;
+
+fn pawn_name(monster: &Monster) -> String {
+    let capitalised = |word: &String| {
+        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
+    };
+    import::words(&monster.definition.id).iter().map(capitalised).collect()
+}
+
+/// The NPC type whose name is the monster's id, apart from case and punctuation.
+pub fn pawn_of<'a>(files: &'a Files, monster: &Monster) -> Option<(&'a str, FileId)> {
+    let wanted = pawn_name(monster).to_lowercase();
+    let mut all = files.index().all(Namespace::Npc);
+    all.find(|(name, _)| import::words(name).concat() == wanted)
+        .map(|(name, definition)| (name, definition.file))
+}
+
+/// Writes the GLB, and writes or patches the `.cfg`. Returns what the game has no place for.
+pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refusal> {
+    let document = edit.require(file)?.clone();
+    let Some(monster) = document.monster() else { refuse!("{} is not a monster", document.path()) };
+    let rig = MonsterRig::new(monster.current()?.linked(edit, &document));
+    let (monster, per_metre) = (rig.monster(), edit.settings().units_per_metre);
+    monster.model_failure().cloned().map_or(Ok(()), Err)?;
+    let name = pawn_name(monster);
+    // Named apart from the artist's own model of the type, which is never written over.
+    let model = FilePath::named("GameData/Pawn/Pawns", &format!("{name}_monster.glb"))?;
+    edit.put(model.clone(), &glb(&rig)?)?;
+    let pawn = match pawn_of(edit, monster) {
+        Some((_, pawn)) => pawn,
+        None => edit.create(
+            FilePath::named("GameData/Pawn/PawnDefs", &format!("{name}.cfg"))?,
+            format!("name={name}\n").as_bytes(),
+        )?,
+    };
+    let (definition, units) =
+        (&monster.definition, |metres: f64| shortest(snap(metres as f32 * per_metre, 0.01)));
+    let main = definition.attacks.first();
+    let sight = monster
+        .rig
+        .colliders
+        .iter()
+        .filter(|it| it.layer == ColliderLayer::Trigger)
+        .flat_map(|it| &it.shapes);
+    let numbers = [
+        ("maxHealth", Some(definition.stats.max_health.to_string())),
+        ("speed", Some(units(definition.stats.move_speed))),
+        ("aggroRange", sight.map(|shape| shape.radius).reduce(f32::max).map(|radius| units(radius.into()))),
+        ("attackRange", main.map(|attack| units(attack.range[1]))),
+        ("damage", main.map(|attack| attack.damage.to_string())),
+        ("model_scale", Some(shortest(per_metre))),
+    ];
+    let texts = [("model_path", model.as_str()), ("mesh_type", "skeletal")]
+        .into_iter()
+        .chain(PAWN_CLIPS.map(|(key, clip, _)| (key, clip)));
+    for (key, value) in numbers.iter().filter_map(|(key, value)| Some((*key, value.as_deref()?))).chain(texts)
+    {
+        properties::set(edit, Target::file(pawn), key, Some(value))?;
+    }
+    // These were meant for the model that it had before.
+    for (key, plain) in [("model_texture", ""), ("model_y_offset", "0"), ("anim_speed", "1")] {
+        if edit.require(pawn)?.pawn().is_some_and(|it| it.entry(key).is_some()) {
+            properties::set(edit, Target::file(pawn), key, Some(plain))?;
+        }
+    }
+    Ok(left_behind(&rig))
+}
+
+fn left_behind(rig: &MonsterRig) -> Vec<String> {
+    let definition = &rig.monster().definition;
+    let attacks = definition.attacks.iter().enumerate().map(|(index, attack)| match index {
+        0 => format!(
+            "The timing, contact and animation of `{}`; its damage and range are the NPC's",
+            attack.id
+        ),
+        _ => format!("The attack `{}`", attack.id),
+    });
+    let movesets = definition.movesets.iter().map(|moveset| format!("The moveset `{}`", moveset.id));
+    let has_morphs = rig.lods().body(Tier::Near).meshes.iter().any(|it| !it.mesh.morphs.is_empty());
+    let always = ["Posture, stagger and turn rate", "Sockets and colliders", "The mid and far tiers"];
+    attacks
+        .chain(movesets)
+        .chain(always.into_iter().chain(has_morphs.then_some("Morph targets")).map(str::to_owned))
+        .collect()
+}
+
+/// The meshes stand at rest and the bones side by side, so that a simple loader needs no hierarchy.
+fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
+    let (monster, body, at_rest) = (rest.monster(), rest.lods().body(Tier::Near), rest.bone_matrices());
+    let joint_of = used_bones(body.meshes.iter().map(|it| &*it.mesh));
+    if joint_of.is_empty() {
+        refuse!("the monster has no body to export");
+    }
+    let mut writer = Writer::default();
+    let mut tops = vec![writer.node("skeleton", None, Transform::IDENTITY, Value::Null)];
+    let bones: Vec<(usize, usize, Mat4)> = (joint_of.keys().map(|&bone| usize::from(bone)))
+        .map(|bone| {
+            let pivot =
+                Mat4::from_translation((at_rest[bone] * rest.bone(bone).1.inverse()).w_axis.truncate());
+            (
+                bone,
+                writer.node(&format!("bone{bone}"), Some(tops[0]), Transform::of(pivot), Value::Null),
+                pivot,
+            )
+        })
+        .collect();
+    writer.skin(&bones.iter().map(|&(_, node, pivot)| (node, pivot.inverse())).collect::<Vec<_>>());
+    for (index, part) in body.meshes.iter().enumerate() {
+        let normal = |at: usize| part.mesh.skinning(at, &at_rest).transform_vector3(part.mesh.normals[at]);
+        let (positions, normals) =
+            (part.mesh.skinned(&at_rest).collect(), (0..part.mesh.normals.len()).map(normal).collect());
+        tops.push(writer.node(&format!("mesh{index}"), None, Transform::IDENTITY, Value::Null));
+        let mesh = Mesh { positions, normals, ..Mesh::clone(&part.mesh) };
+        writer.mesh(
+            tops[index + 1],
+            &mesh,
+            &part.material,
+            monster.model().map(AsRef::as_ref),
+            &joint_of,
+            &[],
+        );
+    }
+    let mut rig = rest.clone();
+    for (_, name, state) in PAWN_CLIPS {
+        let length = rest.animation_hook(state, None).map_or(1.0, |hook| hook.length_secs).max(0.01);
+        let steps = (length * KEYS_A_SECOND).ceil().min(MOST_KEYS);
+        let times: Vec<f32> = (0..=steps as u32).map(|step| length * step as f32 / steps).collect();
+        let mut pose_at = |&secs: &f32| {
+            rig.set_state(
+                state,
+                secs.into(),
+                &PoseContext { clock_secs: secs.into(), ..PoseContext::default() },
+            );
+            rig.bone_matrices()
+        };
+        let poses: Vec<Vec<Mat4>> = times.iter().map(&mut pose_at).collect();
+        if !poses
+            .iter()
+            .flatten()
+            .zip(at_rest.iter().cycle())
+            .all(|(posed, rest)| posed.is_finite() && rest.is_finite())
+        {
+            refuse!("a pose of `{}` is not finite", state.name());
+        }
+        let tracks = bones.iter().flat_map(|&(bone, node, pivot)| {
+            let unbind = Some(at_rest[bone].inverse()).filter(Mat4::is_finite).unwrap_or_default() * pivot;
+            // Rounded, so that the dust of the arithmetic does not make a still track a moving one.
+            let moved = |pose: &Vec<Mat4>| {
+                let exact = Transform::of(pose[bone] * unbind);
+                Transform { scale: exact.scale.map(|it| snap(it, 0.001)), ..exact }
+            };
+            Track::of_transforms(node, &poses.iter().map(moved).collect::<Vec<_>>())
+        });
+        writer.clip(name, &times, tracks.collect(), json!({}));
+    }
+    writer.finish(&tops, &monster.definition.asset.license)
+}

@@ -1,0 +1,300 @@
+//! A monster for three.js: its GLB, its definition, frozen fixtures and the module that runs them.
+
+use std::collections::HashSet;
+
+use glam::{Mat4, Vec3};
+use serde_json::{Map, Value, json};
+
+use super::glb::{Track, Writer, used_bones};
+use crate::job::Progress;
+use crate::model::{ModelPose, Transform};
+use crate::monster::volumes::frame;
+use crate::monster::{Moment, MonsterRig, Sampler, State, Tier, VolumeShape};
+use crate::{Refusal, refuse};
+
+const MODULE: &str = include_str!("../../../../web/ozforge-monster.js");
+/// How far, in metres, a point a metre from any joint may stray between two keys.
+const TOLERANCE: f32 = 2e-4;
+const SHORTEST_STEP_SECS: f32 = 2e-5;
+const MOST_KEYS: usize = 20_000;
+
+/// Writes nothing unless all of it can be made. Returns the files' names.
+pub fn to_web_folder(
+    rig: &MonsterRig,
+    folder: &std::path::Path,
+    progress: &Progress,
+) -> Result<Vec<String>, Refusal> {
+    let write = |(name, bytes): (String, Vec<u8>)| match crate::disk::write(&folder.join(&name), &bytes) {
+        Ok(()) => Ok(name),
+        Err(cause) => refuse!("{}: {cause}", folder.join(name).display()),
+    };
+    files(rig, progress)?.into_iter().map(write).collect()
+}
+
+fn files(rig: &MonsterRig, progress: &Progress) -> Result<Vec<(String, Vec<u8>)>, Refusal> {
+    let monster = rig.monster();
+    let (id, text) = (&monster.definition.id, |value: Value| format!("{value:#}\n").into_bytes());
+    crate::path::check_file_name(id)?;
+    monster.model_failure().cloned().map_or(Ok(()), Err)?;
+    Ok(vec![
+        (format!("{id}.glb"), glb(&rig.at_rest(), progress)?),
+        (format!("{id}.json"), text(monster.definition.to_contract_json())),
+        (format!("{id}.fixtures.json"), text(fixtures(rig))),
+        ("ozforge-monster.js".to_owned(), MODULE.into()),
+    ])
+}
+
+/// For each moveset that compiles: samples of every phase, with where the sockets are.
+fn fixtures(rig: &MonsterRig) -> Value {
+    let (monster, mut rig) = (rig.monster(), rig.clone());
+    let mut frozen = |sampler: &Sampler, secs: f64| {
+        let (state, elapsed_secs, context) = sampler.pose_at(secs).ok()?;
+        rig.set_state(state, elapsed_secs, &context);
+        let sockets = monster
+            .rig
+            .sockets
+            .iter()
+            .filter_map(|it| Some((it.id.clone(), json!(rig.socket(&it.id)?.w_axis.truncate()))));
+        Some(
+            json!({ "elapsed": secs, "sample": sampler.sample(secs).ok()?, "sockets": sockets.collect::<Map<_, _>>() }),
+        )
+    };
+    let samplers =
+        monster.definition.movesets.iter().filter_map(|it| Sampler::new(&monster.definition, &it.id).ok());
+    samplers
+        .map(|it| {
+            (
+                it.id().to_owned(),
+                it.fixture_times_secs().into_iter().filter_map(|secs| frozen(&it, secs)).collect::<Value>(),
+            )
+        })
+        .collect()
+}
+
+/// three.js finds an animated node by name, after dropping some punctuation from it.
+#[derive(Default)]
+struct Names(HashSet<String>);
+
+impl Names {
+    fn of(&mut self, wanted: &str) -> String {
+        let plain = wanted.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+        let name = crate::index::unused_name(&plain, "_", |name| self.0.contains(name));
+        self.0.insert(name.clone());
+        name
+    }
+}
+
+fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
+    let (monster, skeleton, mut writer, mut names) =
+        (rig.monster(), rig.skeleton(), Writer::default(), Names::default());
+    let (model, joints) = (monster.model().map(AsRef::as_ref), &monster.rig.joints);
+    let bodies = Tier::ALL.map(|tier| (tier, rig.lods().body(tier)));
+    if skeleton.order.len() < skeleton.parents.len() || joints.is_empty() {
+        refuse!("the rig needs joints, and none may be its own ancestor");
+    }
+    // Joints and sockets are named first, so that they keep their ids.
+    let joint_names: Vec<_> = joints.iter().map(|joint| names.of(&joint.id)).collect();
+    let socket_names: Vec<_> = monster.rig.sockets.iter().map(|socket| names.of(&socket.id)).collect();
+    let about = json!({ "monster": monster.definition.id, "crossfade": monster.rig.crossfade, "lod": {
+        "mid": monster.rig.lod.mid, "far": monster.rig.lod.far, "hysteresis": monster.rig.lod.hysteresis } });
+    let (top, mut nodes) = (
+        writer.node(&names.of(&monster.definition.id), None, Transform::IDENTITY, about),
+        vec![0; skeleton.parents.len()],
+    );
+    for &index in &skeleton.order {
+        let (name, extras) = match index.checked_sub(skeleton.first_joint) {
+            Some(at) if let Some(joint) = joints.get(at) => {
+                let sway = json!({ "degrees": joint.sway.degrees, "hertz": joint.sway.hertz, "lag": joint.sway.lag });
+                (joint_names[at].clone(), json!({ "joint": joint.id, "sway": sway }))
+            }
+            Some(_) => (names.of(&format!("link-{index}")), Value::Null),
+            None => (names.of(model.map_or("", |model| &model.nodes[index].name)), Value::Null),
+        };
+        nodes[index] = writer.node(
+            &name,
+            Some(skeleton.parents[index].map_or(top, |it| nodes[it])),
+            skeleton.rest.nodes[index],
+            extras,
+        );
+    }
+    let node_of = |joint: Option<usize>| Some(joint.map_or(top, |joint| nodes[skeleton.first_joint + joint]));
+    for (socket, name) in monster.rig.sockets.iter().zip(socket_names) {
+        let local = Transform::of(frame(socket.position, socket.rotation));
+        writer.node(
+            &name,
+            node_of(monster.joint_index(&socket.joint)),
+            local,
+            json!({ "socket": socket.id }),
+        );
+    }
+    for volume in rig.colliders() {
+        let extras = json!({ "collider": volume.id, "layer": volume.layer, "owner": volume.owner, "part": volume.part });
+        let group = writer.node(
+            &names.of(&format!("collider-{}", volume.id)),
+            node_of(volume.joint),
+            Transform::IDENTITY,
+            extras,
+        );
+        for &(local, shape) in &volume.shapes {
+            let (shape, size) = match shape {
+                VolumeShape::Sphere { radius } => ("sphere", Vec3::X * radius),
+                VolumeShape::Capsule { radius, length } => ("capsule", Vec3::new(radius, length, 0.0)),
+                VolumeShape::Cylinder { radius, height } => ("cylinder", Vec3::new(radius, height, 0.0)),
+                VolumeShape::Box { size } => ("box", size),
+            };
+            writer.node(
+                &names.of(&format!("{}-{shape}", volume.id)),
+                Some(group),
+                Transform::of(local),
+                json!({ "shape": shape, "size": size }),
+            );
+        }
+    }
+
+    let joint_of = used_bones(bodies.iter().flat_map(|(_, body)| &body.meshes).map(|it| &*it.mesh));
+    let mut taken = HashSet::new();
+    let mut skin_joint = |&bone: &u16| {
+        let (frame, bind) = rig.bone(bone.into());
+        // Two skins may bind one node differently, and a skin lists each node once.
+        let is_first = taken.insert(frame);
+        (
+            if is_first {
+                nodes[frame]
+            } else {
+                writer.node(&names.of("bind"), Some(nodes[frame]), Transform::IDENTITY, Value::Null)
+            },
+            bind,
+        )
+    };
+    let skin: Vec<_> = joint_of.keys().map(&mut skin_joint).collect();
+    if !skin.is_empty() {
+        writer.skin(&skin);
+    }
+    let (mut tops, mut morphing) = (vec![top], Vec::new());
+    for (tier, body) in bodies {
+        let group = writer.node(
+            &names.of(&format!("lod-{}", tier.name())),
+            None,
+            Transform::IDENTITY,
+            json!({ "tier": tier }),
+        );
+        for part in &body.meshes {
+            let node = writer.node(
+                &names.of(&format!("{}-{}", tier.name(), part.material.name)),
+                Some(group),
+                Transform::IDENTITY,
+                Value::Null,
+            );
+            let weights = rig.morph_weights(&part.mesh);
+            writer.mesh(node, &part.mesh, &part.material, model, &joint_of, weights);
+            morphing.extend((!weights.is_empty()).then_some((node, part.mesh.node)));
+        }
+        tops.push(group);
+    }
+
+    let first_attack = monster.definition.attacks.first().map(|attack| attack.id.as_str());
+    let of_state = |state: State| {
+        let hook = rig.animation_hook(state, None);
+        let length = hook.filter(|_| state.attack_phase().is_none()).map_or(1.0, |hook| hook.length_secs);
+        let attack = first_attack.filter(|_| state.attack_phase().is_some() && hook.is_none());
+        (state.name().to_owned(), attack, vec![(state, length)], hook.is_some_and(|hook| hook.looping))
+    };
+    let of_attacks = monster.definition.attacks.iter().map(|it| {
+        let lengths = [it.startup, it.active, it.recovery].map(|secs| secs.max(0.01) as f32);
+        (
+            format!("attack:{}", it.id),
+            Some(it.id.as_str()),
+            State::ATTACK_PHASES.into_iter().zip(lengths).collect(),
+            false,
+        )
+    });
+    for (done, (name, attack, phases, looping)) in
+        State::ALL.into_iter().map(of_state).chain(of_attacks).enumerate()
+    {
+        progress.reach(done, State::ALL.len() + monster.definition.attacks.len())?;
+        let (times, poses): (Vec<f32>, Vec<ModelPose>) = bake(rig, attack, &phases).into_iter().unzip();
+        let of_frame = |index: usize| {
+            Track::of_transforms(
+                nodes[index],
+                &poses.iter().map(|pose| pose.nodes[index]).collect::<Vec<_>>(),
+            )
+        };
+        let of_morph = |&(node, source): &(usize, usize)| Track {
+            node,
+            path: "weights",
+            values: poses.iter().flat_map(|it| it.morph_weights[source].clone()).collect(),
+        };
+        let tracks = (0..nodes.len()).flat_map(of_frame).chain(morphing.iter().map(of_morph)).collect();
+        writer.clip(
+            &name,
+            &times,
+            tracks,
+            json!({ "loop": looping, "phases": phases.iter().map(|it| it.1).collect::<Vec<_>>() }),
+        );
+    }
+    writer.finish(&tops, &monster.definition.asset.license)
+}
+
+/// Poses through some phases, each with its length, dense enough to interpolate between.
+fn bake(rig: &MonsterRig, attack: Option<&str>, phases: &[(State, f32)]) -> Vec<(f32, ModelPose)> {
+    let (mut keys, mut start) = (Vec::<(f32, ModelPose)>::new(), 0.0);
+    for &(state, length) in phases {
+        let pose_at = |secs: f32| {
+            // The end of a loop is its last instant, not its next beginning.
+            let share = f64::from((secs - start) / length).clamp(0.0, 1.0 - 1e-7);
+            rig.pose_in(&Moment {
+                state,
+                elapsed_secs: share * f64::from(length),
+                attack,
+                normalized: Some(share),
+            })
+        };
+        let knots = rig.animation_hook(state, attack).map(|hook| hook.knots(state)).unwrap_or_default();
+        let mut waiting: Vec<f32> =
+            knots.into_iter().chain([1.0]).map(|share| start + share * length).collect();
+        waiting.sort_by(|a, b| b.total_cmp(a));
+        // A phase may begin with a jump, so the one before ends just short of it.
+        keys.last_mut().into_iter().for_each(|(secs, _)| *secs -= SHORTEST_STEP_SECS / 4.0);
+        keys.push((start, pose_at(start)));
+        while let (Some(to), Some((from, before))) = (waiting.pop(), keys.last()) {
+            let (span, after) = (to - from, pose_at(to));
+            let strays = |share: f32| {
+                let mut between = before.clone();
+                between.fade_to(&after, share);
+                distance(rig, &between, &pose_at(from + span * share)) > TOLERANCE
+            };
+            if span > SHORTEST_STEP_SECS && keys.len() < MOST_KEYS && [0.3, 0.75].into_iter().any(strays) {
+                waiting.extend([to, from + span / 2.0]);
+            } else if span > SHORTEST_STEP_SECS / 3.0 {
+                keys.push((to, after));
+            }
+        }
+        start += length;
+    }
+    if let [(_, only)] = &keys[..] {
+        keys.push((SHORTEST_STEP_SECS, only.clone()));
+    }
+    keys
+}
+
+fn distance(rig: &MonsterRig, a: &ModelPose, b: &ModelPose) -> f32 {
+    let apart = |(a, b): (Mat4, Mat4)| {
+        let turned = (0..3)
+            .map(|axis| a.col(axis).distance(b.col(axis)) / a.col(axis).length().max(1e-9))
+            .fold(0.0, f32::max);
+        a.w_axis.distance(b.w_axis) + turned
+    };
+    let morphs = a
+        .morph_weights
+        .iter()
+        .flatten()
+        .zip(b.morph_weights.iter().flatten())
+        .map(|(a, b)| (a - b).abs() / 100.0);
+    rig.skeleton()
+        .matrices(a)
+        .into_iter()
+        .zip(rig.skeleton().matrices(b))
+        .map(apart)
+        .chain(morphs)
+        .fold(0.0, f32::max)
+}

@@ -1,0 +1,62 @@
+//! A path that is typed, or picked in the system's own dialog.
+
+use std::path::PathBuf;
+
+use egui::{TextEdit, Ui};
+use egui_phosphor::regular as icon;
+use ozforge_core::job::Job;
+use ozforge_panels::theme::{ROW_HEIGHT, tokens};
+use ozforge_panels::widgets;
+
+#[derive(Default)]
+pub(super) struct PathField {
+    text: String,
+    /// The system's picker runs on a thread of its own, so that the window keeps painting.
+    browsing: Option<Job<Option<PathBuf>>>,
+    browse_gave_nothing: bool,
+    has_been_shown: bool,
+}
+
+impl PathField {
+    pub fn holding(path: PathBuf) -> Self {
+        Self { text: path.display().to_string(), ..Self::default() }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.text.trim().into()
+    }
+
+    /// Returns whether a path has just been picked.
+    pub fn ui(&mut self, ui: &mut Ui, label: &str, pick: fn() -> Option<PathBuf>) -> bool {
+        let picked = Job::finish(&mut self.browsing)
+            .inspect(|picked| self.browse_gave_nothing = picked.is_none())
+            .flatten();
+        picked.iter().for_each(|path| self.text = path.display().to_string());
+        ui.horizontal(|ui| {
+            let edit =
+                TextEdit::singleline(&mut self.text).hint_text(label).margin(egui::Margin::symmetric(6, 3));
+            let field = ui.add_sized([ui.available_width() - 100.0, ROW_HEIGHT], edit);
+            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(label));
+            if !std::mem::replace(&mut self.has_been_shown, !ui.is_sizing_pass()) {
+                field.request_focus();
+            }
+            let browse = |ui: &mut Ui| widgets::text_button(ui, icon::FOLDER_OPEN, "Browse…");
+            if ui.add_enabled(self.browsing.is_none(), browse).clicked() {
+                self.browsing = Some(ozforge_panels::job(ui, move |_| pick()));
+            }
+        });
+        if self.browse_gave_nothing {
+            widgets::notice(
+                ui,
+                icon::INFO,
+                tokens(ui).muted,
+                "Nothing was picked. You can type the path instead.",
+            );
+        }
+        picked.is_some()
+    }
+}
+
+pub(super) fn pick_folder() -> Option<PathBuf> {
+    rfd::FileDialog::new().pick_folder()
+}

@@ -1,0 +1,76 @@
+// Loads an export in headless Chromium and prints, as JSON, what it does there. The Rust tests judge that.
+//
+//     node observe.js FOLDER ID '{"moveset": [seconds, ...]}' [PICTURE.png]
+
+import { readFileSync, existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import validator from "gltf-validator";
+import { chromium } from "playwright-core";
+
+const [folder, id, times, picture] = process.argv.slice(2);
+const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(join(folder, `${id}.glb`))));
+const invalid = issues.messages.filter(({ severity }) => severity === 0);
+if (!times) {
+    console.log(JSON.stringify({ invalid }));
+    process.exit();
+}
+
+const PAGE = `<body style="margin: 0"><script type="importmap">
+    {"imports": {"three": "/three/build/three.module.js", "three/addons/": "/three/examples/jsm/"}}
+</script></body>`;
+const executablePath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync);
+const browser = await chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+const page = await browser.newPage({ viewport: { width: 480, height: 480 } });
+const errors = [];
+page.on("pageerror", (error) => errors.push(error.message));
+page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+// Every request is answered from the disk, so nothing listens and nothing leaves the machine.
+await page.route("**/*", (route) => {
+    const { pathname } = new URL(route.request().url());
+    if (pathname === "/") return route.fulfill({ contentType: "text/html", body: PAGE });
+    return route.fulfill({ path: join(pathname.startsWith("/three/") ? join(import.meta.dirname, "node_modules") : folder, pathname) });
+});
+await page.goto("http://localhost/");
+
+const seen = await page.evaluate(async ([id, times]) => {
+    const THREE = await import("three");
+    const rig = await (await import("/ozforge-monster.js")).loadMonster(`/${id}`);
+    const renderer = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
+    renderer.setSize(480, 480);
+    document.body.append(renderer.domElement);
+    const scene = new THREE.Scene().add(rig.root, new THREE.HemisphereLight(0xffffff, 0x666666, 3));
+    const camera = new THREE.PerspectiveCamera(50, 1, 0.1, 500);
+    const draw = (distance = 5) => {
+        camera.position.set(-0.6, 0.3, 0.74).setLength(distance);
+        camera.lookAt(0, 1, 0);
+        rig.updateLod(camera);
+        renderer.render(scene, camera);
+        const { calls, triangles } = renderer.info.render;
+        return { tier: rig.tier, calls, triangles };
+    };
+    const sockets = () => Object.fromEntries([...rig.sockets].map(([id, node]) => [id, node.getWorldPosition(new THREE.Vector3()).toArray()]));
+    const above = (node) => (node.parent ? (node.parent.userData.joint ?? above(node.parent)) : null);
+
+    const rest = sockets();
+    const tiers = [5, 15.5, 20, 14.5, 60, 5].map((distance) => ({ ...draw(distance), sockets: sockets() }));
+    const pictures = new Set();
+    const samples = Object.entries(times).flatMap(([moveset, all]) =>
+        all.map((elapsed, index) => {
+            const sample = rig.playMoveSet(moveset, elapsed);
+            if (index % 40 === 0) draw(), pictures.add(renderer.domElement.toDataURL());
+            return { sample, sockets: sockets(), live: [...rig.attackVolumes.values()].filter((it) => it.enabled).map((it) => it.id) };
+        }),
+    );
+    rig.resetPose();
+    const reset = sockets();
+    const attackId = rig.definition.attacks[0]?.id;
+    rig.showColliders(true);
+    const debugCalls = ["defeated", "attack"].map((state) => (rig.setState(state, 0, { attackId, normalized: 0.5 }), draw().calls));
+    const parents = Object.fromEntries([...rig.joints].map(([id, node]) => [id, above(node)]));
+    rig.dispose();
+    return { rest, reset, tiers, samples, debugCalls, parents, pictures: pictures.size, geometriesLeft: renderer.info.memory.geometries };
+}, [id, JSON.parse(times)]);
+
+if (picture) await page.screenshot({ path: picture });
+await browser.close();
+console.log(JSON.stringify({ ...seen, invalid, errors }));
