@@ -24,6 +24,7 @@ pub mod ozone;
 mod path;
 pub mod pawn;
 pub mod picture;
+pub mod play;
 pub mod preview;
 mod problem;
 mod project;

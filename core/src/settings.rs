@@ -15,6 +15,7 @@ pub struct Settings {
     /// World units to a monster's metre.
     pub units_per_metre: f32,
     pub player: Player,
+    pub dummy: Sparring,
     /// The names of rules that are not reported.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub silenced: Vec<String>,
@@ -28,6 +29,21 @@ pub struct Moved {
     pub id: String,
     /// From where the automatic layout puts it.
     pub by: [f32; 2],
+}
+
+/// The dummy in the arena.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Sparring {
+    pub health: f32,
+    pub damage: f32,
+    pub posture_damage: f32,
+}
+
+impl Default for Sparring {
+    fn default() -> Self {
+        DEFAULT.dummy
+    }
 }
 
 /// In world units.
@@ -70,6 +86,7 @@ static DEFAULT: Settings = Settings {
     version: VERSION,
     units_per_metre: 1.55,
     silenced: Vec::new(),
+    dummy: Sparring { health: 100.0, damage: 20.0, posture_damage: 15.0 },
     graph: Vec::new(),
     player: Player {
         width: 1.5,
@@ -104,7 +121,7 @@ const fn player(key: &'static str, label: &'static str, default: &'static str, u
 }
 
 #[rustfmt::skip]
-const NUMBERS: [(Field, Place); 17] = [
+const NUMBERS: [(Field, Place); 20] = [
     (Field::number("unitsPerMetre", "Units a metre", "1.55").help("Worlds are in units, monsters in metres."),
         |all| &mut all.units_per_metre),
     (player("player.width", "Width", "1.5", ""), |all| &mut all.player.width),
@@ -123,6 +140,9 @@ const NUMBERS: [(Field, Place); 17] = [
     (player("player.waterDrag", "Water drag", "0.95", ""), |all| &mut all.player.water_drag),
     (player("player.swimUp", "Swim up", "5", "/s"), |all| &mut all.player.swim_up),
     (player("player.ladderSpeed", "Ladder speed", "6", "/s"), |all| &mut all.player.ladder_speed),
+    (Field::number("dummy.health", "Health", "100").group("Dummy"), |all| &mut all.dummy.health),
+    (Field::number("dummy.damage", "Damage", "20").group("Dummy"), |all| &mut all.dummy.damage),
+    (Field::number("dummy.postureDamage", "Posture damage", "15").group("Dummy"), |all| &mut all.dummy.posture_damage),
 ];
 
 #[derive(Debug)]

@@ -101,6 +101,16 @@ impl View<'_> {
         self.actions.push(Action::Update(Box::new(|state, _| change(state))));
     }
 
+    /// Changes the play, if there is one, and keeps its world on show.
+    pub fn update_play(&mut self, change: impl FnOnce(&mut crate::playtest::Playing, &Files) + 'static) {
+        self.actions.push(Action::Update(Box::new(|state, files| {
+            if let Some(playing) = &mut state.playing {
+                change(playing, files);
+                state.world = Some(playing.play.visit.file);
+            }
+        })));
+    }
+
     pub fn refuse(&mut self, refusal: Refusal) {
         self.actions.push(Action::Refuse(refusal));
     }

@@ -13,12 +13,21 @@ pub enum Menu {
     Monster,
     Campaign,
     World,
+    Play,
     Help,
 }
 
 impl Menu {
-    pub const ALL: [Self; 7] =
-        [Self::File, Self::Edit, Self::View, Self::Monster, Self::Campaign, Self::World, Self::Help];
+    pub const ALL: [Self; 8] = [
+        Self::File,
+        Self::Edit,
+        Self::View,
+        Self::Monster,
+        Self::Campaign,
+        Self::World,
+        Self::Play,
+        Self::Help,
+    ];
 
     /// A workspace's own menu, and its commands, exist only in that workspace.
     pub fn shows_in(self, workspace: Workspace) -> bool {
@@ -26,6 +35,7 @@ impl Menu {
             Self::Monster => workspace == Workspace::Monster,
             Self::Campaign => workspace == Workspace::Campaign,
             Self::World => workspace == Workspace::World,
+            Self::Play => workspace != Workspace::Monster,
             _ => true,
         }
     }
@@ -136,6 +146,7 @@ commands! {
         1 ShowCollision "Show collision" WALL [NONE C]
         1 WorldLights "Use the world's own lights" SUN_DIM [NONE K]
         1 AnimateSurfaces "Animate panning surfaces" WAVES []
+        1 ShowRoutes "Show or hide proved routes" FOOTPRINTS []
         2 SelectAll "Select all" SELECTION_ALL [CTRL A]
         2 TurnQuarter "Turn by 90°" ARROW_COUNTER_CLOCKWISE [NONE R]
         2 TurnLeft "Turn left by 15°" ARROW_ARC_LEFT [NONE Comma]
@@ -148,6 +159,15 @@ commands! {
         3 FrontView "Front view" ARROW_UP_RIGHT [NONE Num3]
         3 SideView "Side view" ARROW_RIGHT [NONE Num4]
         3 FourViews "Four views" SQUARES_FOUR [NONE Num5]
+    }
+    Play {
+        0 Playtest "Play from the start" PLAY [NONE F5]
+        0 PlayFromCamera "Play from the camera" PERSON_SIMPLE_WALK [CTRL F5]
+        0 Pause "Pause or go on" PAUSE [NONE F6]
+        0 Step "Take one step" SKIP_FORWARD [NONE F7]
+        0 StopPlaying "Stop playing" STOP [SHIFT F5]
+        1 Prove "Prove the campaign" PATH [NONE F8]
+        1 CancelProof "Cancel the proof" X []
     }
     Help {
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
@@ -185,6 +205,15 @@ impl Command {
     /// Whether it has anything to act on.
     pub fn applies(self, state: &State) -> bool {
         match self {
+            // The player has the letters.
+            _ if state.is_first_person()
+                && (self.place().0 == Menu::World && self != Self::WorldLights || self == Self::Frame) =>
+            {
+                false
+            }
+            Self::Pause | Self::Step | Self::StopPlaying => state.playing.is_some(),
+            Self::PlayFromCamera => state.workspace == Workspace::World,
+            Self::CancelProof => state.proving.is_some(),
             Self::Duplicate | Self::Delete => !state.selection.is_empty(),
             Self::TurnQuarter
             | Self::TurnLeft

@@ -12,6 +12,7 @@ mod loader;
 mod monster;
 mod naming;
 mod palette;
+mod playtest;
 mod problems;
 mod project_tree;
 mod source;

@@ -39,6 +39,11 @@ pub struct State {
     pub importing: Option<Arc<ozforge_core::monster::import::Source>>,
     /// As the world viewport last saw it.
     pub encounter: crate::world::Encounter,
+    pub playing: Option<crate::playtest::Playing>,
+    /// Of the missions in play order, with the project's revision that they were made from.
+    pub proofs: (u64, Arc<[ozforge_core::play::proof::Proof]>),
+    /// How far the proof that is running has got.
+    pub proving: Option<f32>,
     pub playhead: Playhead,
     /// That monster, posed. It is kept up to date while the Monster workspace shows.
     pub stage: Option<Stage>,
@@ -75,6 +80,7 @@ impl State {
     pub fn open(&mut self, files: &Files, target: Target) {
         self.show(files, target.file);
         self.selection = vec![target];
+        self.playing.iter_mut().for_each(|playing| playing.is_paused = true);
         self.preview = None;
         self.openings += 1;
         (self.place, self.caret) = (None, None);
@@ -91,6 +97,7 @@ impl State {
     /// Lets go of what no longer exists, and gives an empty workspace something to show.
     pub fn settle(&mut self, files: &Files) {
         self.selection.retain(|&target| files.holds(target));
+        self.playing.iter_mut().for_each(|playing| playing.play.follow(files));
         let first = |namespace| files.index().all(namespace).next().map(|(_, definition)| definition.file);
         let exists = |file: &FileId| files.get(*file).is_some();
         self.world = self.world.filter(exists).or_else(|| first(Namespace::World));

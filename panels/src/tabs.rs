@@ -46,6 +46,9 @@ tabs! {
     Outliner "Outliner" LIST_BULLETS outliner: crate::world::Outliner,
     WorldBudgets "Budgets" GAUGE world_budgets: crate::world::Budgets,
     Assets "Assets" IMAGES assets: crate::world::Assets,
+    Events "Events" LIGHTNING events: crate::playtest::Events,
+    Routes "Routes" PATH routes: crate::playtest::Routes,
+    Arena "Arena" SWORD arena: crate::monster::ArenaPanel,
     Monster "Viewport" SKULL monster: crate::monster::MonsterViewport,
     Rig "Rig" BONE rig: crate::monster::RigTree,
     Timeline "Timeline" FILM_STRIP timeline: crate::monster::Timeline,
@@ -63,6 +66,7 @@ struct Tabless {
     new_monster: crate::monster::NewMonster,
     import_form: crate::monster::ImportForm,
     pawns: crate::monster::Pawns,
+    play_commands: crate::playtest::Commands,
     naming: crate::naming::Naming,
 }
 
@@ -73,6 +77,7 @@ impl Panels {
         self.tabless.new_monster.show(ctx, view);
         self.tabless.import_form.show(ctx, view);
         self.tabless.pawns.show(ctx, view);
+        self.tabless.play_commands.run(ctx, view);
         self.tabless.naming.show(ctx, view);
         if view.fired(crate::Command::ProjectSettings) {
             view.edit_and_open("Open the project settings", |edit| {
@@ -107,7 +112,7 @@ impl Workspace {
         match self {
             Self::Monster => Layout {
                 left: &[&[Tab::Project], &[Tab::Rig]],
-                centre: &[Tab::Monster],
+                centre: &[Tab::Monster, Tab::Arena],
                 right: &[&[Tab::Inspector, Tab::Meshes], &[Tab::MonsterBudgets, Tab::Conformance]],
                 bottom: &[&[
                     Tab::Timeline,
@@ -124,14 +129,22 @@ impl Workspace {
                 left: &[&[Tab::Project]],
                 centre: &[Tab::Graph],
                 right: &[&[Tab::Inspector]],
-                bottom: &[&[Tab::Problems, Tab::Uses, Tab::Changes], &[Tab::Source]],
+                bottom: &[&[Tab::Problems, Tab::Routes, Tab::Uses, Tab::Changes], &[Tab::Source]],
                 bottom_share: 0.38,
             },
             Self::World => Layout {
                 left: &[&[Tab::Project], &[Tab::Outliner]],
                 centre: &[Tab::World],
                 right: &[&[Tab::Inspector, Tab::WorldBudgets]],
-                bottom: &[&[Tab::Problems, Tab::Assets, Tab::Source, Tab::Uses, Tab::Changes]],
+                bottom: &[&[
+                    Tab::Problems,
+                    Tab::Assets,
+                    Tab::Events,
+                    Tab::Routes,
+                    Tab::Source,
+                    Tab::Uses,
+                    Tab::Changes,
+                ]],
                 bottom_share: 0.22,
             },
         }

@@ -41,19 +41,19 @@ impl View3d {
     /// Takes the rest of the panel and steers the camera. `surface` says where a ray meets the
     /// scene, for the wheel to zoom to.
     pub fn new(ui: &mut Ui, label: &str, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) -> Self {
+        let mut view = Self::fixed(ui, label, *camera);
+        steer(ui, &view.response, camera, surface);
+        view.lens = camera.lens(view.lens.size);
+        view
+    }
+
+    /// Takes the rest of the panel, and leaves the camera as it is.
+    pub fn fixed(ui: &mut Ui, label: &str, camera: Camera) -> Self {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         widgets::name(&response, label);
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
-        steer(ui, &response, camera, surface);
-        let painter = ui.painter().clone();
-        Self {
-            lens: camera.lens(glam2(rect.size())),
-            scene: painter.add(Shape::Noop),
-            painter,
-            response,
-            lighting: None,
-            clock_secs: 0.0,
-        }
+        let (painter, lens) = (ui.painter().clone(), camera.lens(glam2(rect.size())));
+        Self { lens, scene: painter.add(Shape::Noop), painter, response, lighting: None, clock_secs: 0.0 }
     }
 
     /// The size that [`Self::new`] will take, for framing a camera before it.
@@ -148,23 +148,17 @@ impl View3d {
         }
     }
 
-    /// Draws the scene, under whatever has been painted over it, on a grid of `spacing`.
-    pub fn draw(
-        &self,
-        ui: &Ui,
-        batches: Vec<Batch>,
-        spacing: f32,
-        reach: f32,
-        axis_colors: [Color32; 3],
-        is_timed: bool,
-    ) {
+    pub fn grid(&self, ui: &Ui, spacing: f32, reach: f32, axis_colors: [Color32; 3]) -> Grid {
+        Grid { spacing, reach, color: rgb(tokens(ui).faint).extend(0.3), axis_colors: axis_colors.map(rgb) }
+    }
+
+    /// Draws the scene, under whatever has been painted over it.
+    pub fn draw(&self, ui: &Ui, batches: Vec<Batch>, grid: Option<Grid>, is_timed: bool) {
         let tokens = tokens(ui);
-        let grid =
-            Grid { spacing, reach, color: rgb(tokens.faint).extend(0.3), axis_colors: axis_colors.map(rgb) };
         let list = Arc::new(DrawList {
             lens: self.lens,
             background: [tokens.raised, tokens.sunken].map(rgb),
-            grid: Some(grid),
+            grid,
             batches,
             lighting: self.lighting.clone(),
             clock_secs: self.clock_secs,

@@ -67,10 +67,15 @@ pub(crate) fn game_folder(files: &Files) -> String {
     format!("GameData/Game/{}", placed.or(game.map(|(name, _)| name)).unwrap_or("Game"))
 }
 
+/// The first mission that is played in `world`.
+pub(crate) fn mission_in(files: &Files, world: &str) -> Option<FileId> {
+    let is_there = |def: &Def| def.def_type() == Some(DefType::Mission) && def.text("world") == Some(world);
+    files.index().mentioning(world).find(|&file| def_of(files, file).is_some_and(is_there))
+}
+
 /// The world that the mission played in `world` leads on to.
 pub(crate) fn next_world(files: &Files, world: &str) -> Option<String> {
-    let missions = files.index().mentioning(world).filter_map(|file| def_of(files, file));
-    let next = missions.into_iter().find(|mission| mission.text("world") == Some(world))?.text("next")?;
+    let next = def_of(files, mission_in(files, world)?)?.text("next")?;
     Some(def_named(files, DefType::Mission, next)?.text("world")?.to_owned())
 }
 
@@ -137,6 +142,25 @@ impl Campaign {
         campaign.first =
             campaign.first.or(campaign.missions.iter().position(|mission| mission.file.is_some()));
         campaign
+    }
+
+    /// The missions that `next` leads through from one, each once.
+    pub fn chain_from(&self, first: usize) -> Vec<usize> {
+        let mut seen = HashSet::new();
+        std::iter::successors(Some(first), |&mission| self.missions[mission].next)
+            .take_while(|&it| seen.insert(it))
+            .collect()
+    }
+
+    /// For a server that starts at a mission: those that it skips, and the one where a joiner lands,
+    /// which is the first that is left with objectives.
+    pub fn co_op_from(&self, files: &Files, start: usize) -> (Vec<usize>, Option<usize>) {
+        let mut chain = self.first.map(|first| self.chain_from(first)).unwrap_or_default();
+        let left = chain.split_off(chain.iter().position(|&mission| mission == start).unwrap_or(0));
+        let has_objectives = |&it: &usize| {
+            self.missions[it].file.and_then(|file| def_of(files, file)?.list("objectives").next()).is_some()
+        };
+        (chain, left.into_iter().find(has_objectives))
     }
 
     fn add_sector<'a>(

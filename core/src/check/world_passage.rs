@@ -124,7 +124,14 @@ pub(super) fn arrivals(context: &mut Context<'_>, world: &World) {
         if goals.is_empty() || target.of_kind(Kind::Heightmap).next().is_some() {
             continue;
         }
-        let search = Search { level: &level, start, goals: &goals, is_hasty: true, most_places: MOST_PLACES };
+        let search = Search {
+            level: &level,
+            start,
+            goals: &goals,
+            way_back: None,
+            is_hasty: true,
+            most_places: MOST_PLACES,
+        };
         let is_open = |found: &crate::walk::Exploration| {
             !found.is_exhaustive || found.places.is_empty() || found.reached.iter().any(Option::is_some)
         };

@@ -22,6 +22,7 @@ macro_rules! named_enum {
     };
 }
 
+pub mod arena;
 mod body;
 mod clips;
 mod conformance;

@@ -63,6 +63,17 @@ impl Touch {
         (Pose::from_parts(position, rotation), shape)
     }
 
+    pub(super) fn hits(&self, dummy: Dummy, ground: Vec2) -> bool {
+        let ((centre, facing), (pose, shape)) = (dummy.frame_at(ground), self.solid());
+        query::intersection_test(
+            &pose,
+            &*shape,
+            &Pose::from_parts(centre, facing),
+            &Cuboid::new(dummy.size / 2.0),
+        )
+        .is_ok_and(|found| found.intersecting)
+    }
+
     /// Its centre and the ends of its axis.
     fn landmarks(&self) -> [Vec3; 3] {
         let half = match self.shape {
@@ -125,13 +136,7 @@ impl Swing {
 
     /// The first frame in which a dummy standing at `ground` is touched.
     pub fn first_contact(&self, dummy: Dummy, ground: Vec2) -> Option<u64> {
-        let ((centre, facing), body) = (dummy.frame_at(ground), Cuboid::new(dummy.size / 2.0));
-        let hits = |touch: &&Touch| {
-            let (pose, shape) = touch.solid();
-            query::intersection_test(&pose, &*shape, &Pose::from_parts(centre, facing), &body)
-                .is_ok_and(|found| found.intersecting)
-        };
-        self.touches.iter().find(hits).map(|touch| touch.frame)
+        self.touches.iter().find(|touch| touch.hits(dummy, ground)).map(|touch| touch.frame)
     }
 
     /// The nearest and farthest ground distance from the root at which the dummy is touched.
@@ -173,7 +178,8 @@ impl super::Monster {
         let hits = |metres: &f32| swing.first_contact(dummy, Vec2::Y * *metres).is_some();
         let mut ahead = (0..=24_u8).map(|step| near + (far - near) * f32::from(step) / 24.0).filter(hits);
         let range = [ahead.next().unwrap_or(near), ahead.next_back().unwrap_or(far)];
-        self.definition.attacks[attack].range = range.map(|metres| crate::number::widen(crate::number::snap(metres, 0.01)));
+        self.definition.attacks[attack].range =
+            range.map(|metres| crate::number::widen(crate::number::snap(metres, 0.01)));
     }
 }
 

@@ -6,4 +6,4 @@ mod search;
 
 pub use body::{Body, Controls};
 pub use level::Level;
-pub use search::{Exploration, Goal, Move, Reach, Search};
+pub use search::{Exploration, Goal, Move, Reach, Search, WayBack};

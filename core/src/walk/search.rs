@@ -33,6 +33,25 @@ impl Goal {
     }
 }
 
+/// The portal that a two-way one leaves at its arrival point.
+#[derive(Clone, Copy, Debug)]
+pub struct WayBack {
+    centre: Vec3,
+    is_live: bool,
+}
+
+impl WayBack {
+    pub fn at(centre: Vec3) -> Self {
+        Self { centre, is_live: false }
+    }
+
+    /// It comes to life once the player has gone some way off.
+    pub fn is_taken(&mut self, eye: Vec3, body: Bounds) -> bool {
+        self.is_live |= eye.distance(self.centre) > 3.5;
+        self.is_live && Bounds::centred(self.centre, Vec3::splat(3.0)).touches(body)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Move {
     to: Vec2,
@@ -57,6 +76,7 @@ struct Place {
     /// The place before it, and the move from there.
     from: Option<(usize, Move)>,
     cost: u32,
+    way_back: Option<WayBack>,
 }
 
 /// The way to one goal.
@@ -72,15 +92,30 @@ pub struct Exploration {
     pub reached: Vec<Option<Reach>>,
     /// Everywhere that the feet have been.
     pub places: Vec<Vec3>,
+    /// For each of those, the one before it on the way there.
+    before: Vec<Option<usize>>,
     pub cell: f32,
     /// Whether it ended for want of places to go, and not at its limit or its goal.
     pub is_exhaustive: bool,
+}
+
+impl Exploration {
+    /// The way to the place for which `gap` is least.
+    pub fn path_to_best(&self, gap: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
+        let best =
+            (0..self.places.len()).min_by(|&a, &b| gap(self.places[a]).total_cmp(&gap(self.places[b])));
+        let mut path: Vec<_> =
+            std::iter::successors(best, |&place| self.before[place]).map(|it| self.places[it]).collect();
+        path.reverse();
+        path
+    }
 }
 
 pub struct Search<'a> {
     pub level: &'a Level,
     pub start: Body,
     pub goals: &'a [Goal],
+    pub way_back: Option<WayBack>,
     /// Heads for the goals and stops at the first, instead of finding short ways to all.
     pub is_hasty: bool,
     pub most_places: usize,
@@ -108,7 +143,7 @@ impl Search<'_> {
             reached: vec![None; self.goals.len()],
             has_reached_any: false,
         };
-        flood.places.push(Place { body: self.start, from: None, cost: 0 });
+        flood.places.push(Place { body: self.start, from: None, cost: 0, way_back: self.way_back });
         flood.attempt(0, Move { to: self.start.feet.truncate(), climb: 0 });
         let mut is_exhaustive = true;
         while let Some(Reverse((_, place))) = flood.open.pop() {
@@ -121,7 +156,8 @@ impl Search<'_> {
         }
         let reached = flood.reached.iter().map(|last| last.map(|last| flood.way_to(last))).collect();
         let places = flood.places[1..].iter().map(|place| place.body.feet).collect();
-        Ok(Exploration { reached, places, cell, is_exhaustive })
+        let before = flood.places[1..].iter().map(|place| place.from?.0.checked_sub(1)).collect();
+        Ok(Exploration { reached, places, before, cell, is_exhaustive })
     }
 }
 
@@ -185,13 +221,16 @@ impl Flood<'_> {
     fn attempt(&mut self, place: usize, attempt: Move) -> Option<Vec3> {
         let (level, mut body, mut steps) = (self.search.level, self.places[place].body, 0);
         let (from, player) = (body.feet.truncate(), level.player);
-        let near = level.around(from, attempt.to);
+        let (near, mut way_back) = (level.around(from, attempt.to), self.places[place].way_back);
         let goals: Vec<_> = self.goals.column(from, attempt.to).collect();
         while let Some(controls) = attempt.controls(&body, player, steps) {
             let before = body;
             body.step_in(&near, controls);
             steps += 1;
-            let mut has_left = level.has_lost(&body);
+            let mut has_left = level.has_lost(&body)
+                || way_back
+                    .as_mut()
+                    .is_some_and(|it| it.is_taken(body.feet + Vec3::Z * player.eye, body.bounds(player)));
             for &&(_, goal) in
                 goals.iter().filter(|(eye_in, _)| eye_in.contains(body.feet + Vec3::Z * player.eye))
             {
@@ -215,7 +254,7 @@ impl Flood<'_> {
                 || self.search.goals.iter().map(|goal| goal.eye_in.centre().distance(body.feet) as u32).min();
             let rank = if self.search.is_hasty { left().unwrap_or(0) } else { cost };
             self.open.push(Reverse((rank, self.places.len())));
-            self.places.push(Place { body, from: Some((place, attempt)), cost });
+            self.places.push(Place { body, from: Some((place, attempt)), cost, way_back });
         }
         Some(body.feet)
     }

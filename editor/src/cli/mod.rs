@@ -3,6 +3,7 @@
 mod check;
 mod input;
 mod monster;
+mod playtest;
 mod rename;
 mod set;
 mod transfer;
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use ozforge_core::{disk, inspect, starter};
 
 use crate::window;
@@ -80,6 +81,19 @@ enum Command {
     },
     /// Write a monster out for three.js, or for the game
     Export(transfer::ExportArguments),
+    /// Find and replay a route through each mission; exits 1 if one cannot be finished
+    Playtest {
+        /// A GameData folder, or the folder above one
+        path: PathBuf,
+        /// Begin with this mission
+        #[arg(long, value_name = "MISSION")]
+        from: Option<String>,
+        /// Print JSON instead of lines
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
     /// Open the window on PATH, save a picture of it and exit; needs a display
     Screenshot {
         /// A GameData folder, the folder above one, or a file
@@ -143,6 +157,12 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Sample(arguments) => monster::sample(arguments),
         Command::Import { source, into, id } => transfer::import(&source, &into, &id),
         Command::Export(arguments) => transfer::export(arguments),
+        Command::Playtest { path, from, json } => playtest::run(&path, from.as_deref(), json),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ozforge", &mut script);
+            Ok(Output { text: String::from_utf8(script)?, exit_code: 0 })
+        }
         Command::Budget { file, json } => monster::budget(&file, json),
     }
 }

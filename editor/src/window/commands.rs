@@ -109,6 +109,16 @@ impl Editor {
                 self.docks.reveal(self.session.state.workspace, Tab::Uses);
                 self.for_panels.push(command);
             }
+            Command::Playtest | Command::PlayFromCamera => {
+                [Tab::World, Tab::Events]
+                    .into_iter()
+                    .for_each(|tab| self.docks.reveal(Workspace::World, tab));
+                self.for_panels.push(command);
+            }
+            Command::Prove => {
+                self.docks.reveal(self.session.state.workspace, Tab::Routes);
+                self.for_panels.push(command);
+            }
             Command::Find => {
                 self.docks.reveal(self.session.state.workspace, Tab::Source);
                 self.for_panels.push(command);

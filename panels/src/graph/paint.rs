@@ -166,6 +166,18 @@ impl Canvas<'_> {
             width,
         );
         self.badge(rect, problem_count(view, &[mission.file, node.world]));
+        if let Some(proof) = view.state.proofs.1.iter().find(|proof| proof.mission == mission.file) {
+            let ((glyph, color), is_stale) =
+                (crate::playtest::glyph(self.ui, proof), view.state.proofs.0 != view.files.revision());
+            let (pill, color) = (
+                Rect::from_min_size(rect.left_bottom() + vec2(10.0, -9.0), vec2(102.0, 20.0)),
+                if is_stale { color.gamma_multiply(0.55) } else { color },
+            );
+            self.card(pill, tokens.sunken, Stroke::new(1.0, color));
+            self.text(pill.left_center() + vec2(6.0, 0.0), glyph, theme::icon_font(15.0), color, 20.0);
+            let verdict = if proof.failure.is_some() { "Broken" } else { "Completes" };
+            self.text(pill.left_center() + vec2(24.0, 0.0), verdict, theme::strong(13.0), color, 76.0);
+        }
         if self.to_screen.scaling < 0.25 {
             return;
         }

@@ -1,5 +1,6 @@
 //! The Monster workspace's own panels.
 
+mod arena;
 mod budgets;
 mod clips;
 mod commands;
@@ -14,6 +15,7 @@ mod rig_tree;
 mod timeline;
 mod viewport;
 
+pub use arena::ArenaPanel;
 pub use budgets::Budgets;
 pub use clips::Clips;
 pub use commands::Commands;

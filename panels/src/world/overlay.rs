@@ -19,7 +19,7 @@ pub(super) struct Icon {
     pub marker: Marker,
     at: Pos2,
     radius: f32,
-    is_behind_wall: bool,
+    pub is_behind_wall: bool,
 }
 
 /// The icons in view, farthest first.

@@ -40,6 +40,7 @@ pub(super) struct Tools {
     /// By the world's own lights.
     pub is_lit: bool,
     pub is_animated: bool,
+    pub hides_routes: bool,
     snaps: bool,
     /// An index into [`GRID_SIZES`].
     grid: usize,
@@ -53,6 +54,7 @@ impl Default for Tools {
             shows_collision: false,
             is_lit: false,
             is_animated: false,
+            hides_routes: false,
             snaps: true,
             grid: 3,
         }
@@ -79,6 +81,7 @@ impl Tools {
         }
         self.snaps ^= view.fired(Command::Snap);
         self.shows_collision ^= view.fired(Command::ShowCollision);
+        self.hides_routes ^= view.fired(Command::ShowRoutes);
         self.is_lit ^= view.fired(Command::WorldLights);
         self.is_animated ^= view.fired(Command::AnimateSurfaces);
         self.grid = (self.grid + usize::from(view.fired(Command::CoarserGrid)))
@@ -87,6 +90,12 @@ impl Tools {
         widgets::toolbar(ui, |ui| {
             ui.add_space(4.0);
             ui.label(egui::RichText::new(document.title()).font(theme::strong(13.0)));
+            let (play, is_playing) = if view.state.playing.is_some() {
+                (Command::StopPlaying, true)
+            } else {
+                (Command::Playtest, false)
+            };
+            widgets::command_button(ui, view, play, "", is_playing);
             widgets::divider(ui);
             for (command, text, tool) in BUTTONS {
                 widgets::command_button(ui, view, command, text, self.tool == tool);
@@ -103,6 +112,7 @@ impl Tools {
                 Command::SideView,
                 Command::FourViews,
                 Command::AnimateSurfaces,
+                Command::ShowRoutes,
             ];
             egui::Popup::menu(&widgets::icon_button(ui, icon::VIDEO_CAMERA, "Choose a view", false))
                 .show(|ui| widgets::command_items(ui, view, &views));

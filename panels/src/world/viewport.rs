@@ -14,10 +14,10 @@ use super::pointer::Pointer;
 use super::scenery::LoadedScenery;
 use super::stage::Stage;
 use super::tools::{Tool, Tools};
-use super::{commands, held_asset, looks, overlay};
+use super::{commands, first_person, held_asset, looks, overlay};
 use crate::theme::{self, AXES, tokens};
 use crate::view3d::{self, View3d};
-use crate::{View, widgets};
+use crate::{Command, View, playtest, widgets};
 
 #[derive(Default)]
 pub struct WorldViewport {
@@ -29,6 +29,7 @@ pub struct WorldViewport {
     active_pane: usize,
     scenery: LoadedScenery,
     costs: super::encounter::Costs,
+    shading: super::routes::Shading,
     tools: Tools,
     pointer: Pointer,
 }
@@ -63,7 +64,14 @@ impl WorldViewport {
         let preview = view.state.preview.as_ref().filter(|preview| preview.file == file);
         self.scenery.update(ui, view.files, document, world);
         scene.use_scenery(&self.scenery.scenery);
-        scene.update(world, document.revision(), preview.map(|preview| &preview.change));
+        let playing = view.state.playing.as_ref().filter(|playing| playing.play.visit.file == file);
+        let spawned = playing.map(|playing| first_person::spawned(&playing.play));
+        scene.update(world, document.revision(), preview.map(|preview| &preview.change).or(spawned.as_ref()));
+        scene.moved = playing.map(|playing| first_person::npc_frames(&playing.play)).unwrap_or_default();
+        if let Some(playing) = playing.filter(|_| view.state.is_first_person()) {
+            first_person::show(ui, view, &mut scene, playing, self.tools.is_lit);
+            return self.scene = Some((file, scene));
+        }
 
         let mut shown = Shown { file, world, scene, selected: view.state.selected_items(file).collect() };
         let panes =
@@ -99,11 +107,21 @@ impl WorldViewport {
             let entities = scene.markers().filter_map(|marker| Some(&**scene.item(marker.id)?));
             view3d.lighting = Some(Lighting::of(view.files, entities, to_file(view3d.lens.eye)));
         }
+        let proof = view.state.proof_of(view.files, *file).filter(|_| !self.tools.hides_routes);
+        batches.extend(proof.map(|proof| self.shading.batch(view.state.proofs.0, proof)));
+        if pane == 0 && view.fired(Command::PlayFromCamera) {
+            playtest::start(view, *file, Some((to_file(camera.eye()), -camera.yaw_radians.to_degrees())));
+        }
         if self.tools.is_animated {
             view3d.clock_secs = ui.input(|input| input.time % 1000.0) as f32;
             ui.request_repaint();
         }
-        view3d.draw(ui, batches, self.tools.grid(), reach, [AXES[0], AXES[2], AXES[1]], false);
+        view3d.draw(
+            ui,
+            batches,
+            Some(view3d.grid(ui, self.tools.grid(), reach, [AXES[0], AXES[2], AXES[1]])),
+            false,
+        );
 
         let icons = overlay::icons(&view3d, scene);
         let stage = Stage { file: *file, world, scene, view3d: &view3d, icons: &icons, selected };
@@ -112,6 +130,7 @@ impl WorldViewport {
             view.update(|state| state.encounter = encounter);
         }
         stage.paint_guides(ui, view);
+        proof.into_iter().for_each(|proof| stage.paint_routes(ui, proof));
         let live = stage.live_problems(view);
         let filed = view.report.in_file(*file).iter().map(|finding| &finding.problem);
         let filed = filed.filter(|problem| problem.item.is_some_and(|id| !scene.previewed().contains(&id)));
@@ -127,6 +146,20 @@ impl WorldViewport {
             }
             None => self.scenery.is_loading().then(|| ("Loading assets…".to_owned(), tokens(ui).muted)),
         };
+        if let Some(play) = view
+            .state
+            .playing
+            .as_ref()
+            .map(|it| &it.play)
+            .filter(|it| it.visit.file == *file && pane == 0 && note.is_none())
+        {
+            stage.figure(
+                play.level().player,
+                play.body.feet + Vec3::Z * play.level().player.eye,
+                tokens(ui).accent,
+            );
+            first_person::paint_status(ui, &view3d, play);
+        }
         if let Some((text, color)) = note {
             view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color);
         }

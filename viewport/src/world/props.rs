@@ -86,10 +86,21 @@ impl Prop {
         ))
     }
 
-    pub fn batch(&self, lens: &Lens) -> Batch {
-        let turn = if self.role == Role::Sprite { lens.camera.yaw_radians } else { 0.0 };
-        let batch = Batch::new(&self.figure.geometry, Pass::Solid, Look::default());
-        Batch { place: self.place * Mat4::from_rotation_y(turn), pictures: self.pictures.clone(), ..batch }
+    pub fn batch(&self, lens: &Lens, moved: Mat4) -> Batch {
+        let mut place = moved * self.place;
+        if self.role == Role::Sprite {
+            let turn = Quat::from_rotation_y(lens.camera.yaw_radians);
+            place = Mat4::from_scale_rotation_translation(
+                Vec3::splat(SPRITE_SIZE),
+                turn,
+                place.w_axis.truncate(),
+            );
+        }
+        Batch {
+            place,
+            pictures: self.pictures.clone(),
+            ..Batch::new(&self.figure.geometry, Pass::Solid, Look::default())
+        }
     }
 }
 
@@ -209,7 +220,7 @@ impl Props {
         let place = Mat4::from_translation(lens.eye) * Mat4::from_scale(Vec3::splat(100.0));
         Some(Batch {
             pass: Pass::Sky,
-            ..self.prop(Key::Sky, sky_vertices, Role::Sky, place, pictures).batch(lens)
+            ..self.prop(Key::Sky, sky_vertices, Role::Sky, place, pictures).batch(lens, Mat4::IDENTITY)
         })
     }
 

@@ -87,6 +87,8 @@ impl Hidden {
 
 pub struct Scene {
     pub hidden: Hidden,
+    /// What a play has done to props: moved them by this, or removed them.
+    pub moved: HashMap<ItemId, Option<glam::Mat4>>,
     props: Props,
     color_of: fn(Kind) -> [u8; 3],
     slots: Vec<Option<Slot>>,
@@ -112,6 +114,7 @@ impl Scene {
         let (highlighted, revision, draft) = (None, None, ItemId::fresh());
         Self {
             hidden,
+            moved: HashMap::new(),
             props: Props::default(),
             color_of,
             slots,
@@ -364,8 +367,10 @@ impl Scene {
             Batch::new(&self.highlight, Pass::Glass, glass(accent.extend(1.0), 1.0)),
             Batch::new(&self.highlight, Pass::Hidden, glass(accent.extend(0.2), 0.45)),
         ];
-        let props = self.markers.keys().filter_map(|&slot| self.slots[slot].as_ref()?.prop.as_ref());
-        batches.extend(props.map(|prop| prop.batch(lens)));
+        batches.extend(self.markers.iter().filter_map(|(&slot, marker)| {
+            let moved = self.moved.get(&marker.id).copied().unwrap_or(Some(glam::Mat4::IDENTITY))?;
+            Some(self.slots[slot].as_ref()?.prop.as_ref()?.batch(lens, moved))
+        }));
         batches.extend(self.props.sky(lens).filter(|_| !lens.camera.is_flat));
         batches
     }

@@ -93,7 +93,8 @@ impl MonsterViewport {
             }
             view3d.hint(ui, hint(&scene));
         }
-        view3d.draw(ui, batches, 0.5, 4.0 * camera.distance + 12.0, AXES, options.lod == Lod::Crowd);
+        let grid = view3d.grid(ui, 0.5, 4.0 * camera.distance + 12.0, AXES);
+        view3d.draw(ui, batches, Some(grid), options.lod == Lod::Crowd);
         view3d.compass(Vec3::AXES);
         if stage.filed().is_none() {
             let at = view3d.response.rect.center_top() + vec2(0.0, 8.0);

@@ -1,0 +1,132 @@
+//! The world as the player sees it, and the keys that play it.
+
+use std::collections::HashMap;
+
+use egui::{Align2, Key, PointerButton, Ui, vec2};
+use glam::{Mat4, Vec2, Vec3};
+use ozforge_core::ozone::Kind;
+use ozforge_core::ozone::lighting::Lighting;
+use ozforge_core::play::{Input, Mood, Play};
+use ozforge_core::space::{to_file, to_view};
+use ozforge_core::walk::Controls;
+use ozforge_core::{ItemId, preview::Pending};
+use ozforge_viewport::world::Scene;
+use ozforge_viewport::{Camera, Pass};
+
+use super::overlay;
+use crate::playtest::Playing;
+use crate::theme::{self, tokens};
+use crate::view3d::View3d;
+use crate::{View, widgets};
+
+const DEGREES_A_POINT: f32 = 0.22;
+const TURN_DEGREES_A_SECOND: f32 = 130.0;
+
+/// What scripts have spawned, as lines to lay over the world.
+pub(super) fn spawned(play: &Play) -> Pending {
+    Pending::Items(play.visit.spawned.clone())
+}
+
+/// How each NPC has moved from its line's place; `None` once it is defeated.
+pub(super) fn npc_frames(play: &Play) -> HashMap<ItemId, Option<Mat4>> {
+    let frame = |npc: &ozforge_core::play::Npc| {
+        let turn = Mat4::from_rotation_y(npc.facing.x.atan2(npc.facing.y));
+        Mat4::from_translation(to_view(npc.body.feet)) * turn * Mat4::from_translation(-to_view(npc.home))
+    };
+    play.visit.npcs.iter().map(|npc| (npc.id, (npc.mood != Mood::Defeated).then(|| frame(npc)))).collect()
+}
+
+pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, scene: &mut Scene, playing: &Playing, is_lit: bool) {
+    let (play, eye) = (&playing.play, playing.eye());
+    let mut camera = Camera {
+        yaw_radians: -play.yaw_degrees.to_radians(),
+        pitch_radians: playing.pitch_radians,
+        distance: 8.0,
+        ..Camera::default()
+    };
+    camera.pivot += to_view(eye) - camera.eye();
+    let mut view3d = View3d::fixed(ui, "Play viewport", camera);
+    let entities = scene.markers().filter_map(|marker| Some(&**scene.item(marker.id)?));
+    view3d.lighting = is_lit.then(|| Lighting::of(view.files, entities, eye));
+    view3d.clock_secs = play.steps as f32 / play.level().player.steps_per_second;
+    let mut batches = scene.batches(&[], Vec3::ONE, &view3d.lens);
+    batches.retain(|batch| batch.pass != Pass::Hidden);
+    view3d.draw(ui, batches, None, false);
+
+    let mut icons = overlay::icons(&view3d, scene);
+    icons.retain(|it| {
+        it.marker.kind == Kind::Pickup && !it.is_behind_wall && !play.visit.taken.contains_key(&it.marker.id)
+    });
+    overlay::paint_icons(ui, &view3d, scene, &icons, &[]);
+    paint_status(ui, &view3d, play);
+    view3d.hint(ui, "WASD walks · drag or arrows look · Space jumps · Shift sprints · C crouches · click an NPC · Esc pauses");
+    steer(ui, view, &view3d, play);
+}
+
+/// Objectives, health and messages.
+pub(super) fn paint_status(ui: &Ui, view3d: &View3d, play: &Play) {
+    let (rect, tokens) = (view3d.response.rect, tokens(ui));
+    let mut corner = rect.left_top() + vec2(8.0, 8.0);
+    let objectives = play.objectives.iter().map(|it| {
+        (
+            format!("{}: {} of {}", it.id, it.progress, it.count),
+            if it.is_complete() { tokens.good } else { tokens.text },
+        )
+    });
+    for (text, color) in [(format!("Health {:.0}", play.health()), tokens.text)].into_iter().chain(objectives)
+    {
+        corner.y = view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color).bottom() + 3.0;
+    }
+    let mut at = rect.center() + vec2(0.0, rect.height() * 0.2);
+    let ending = play.ending.as_deref().map(|ending| (widgets::sentence(ending), tokens.error));
+    for (text, color) in play.messages().map(|it| (it.to_owned(), tokens.text)).chain(ending) {
+        let galley = view3d.painter.layout(text.clone(), theme::strong(15.0), color, rect.width() * 0.7);
+        let plate = Align2::CENTER_TOP.anchor_size(at, galley.size() + vec2(20.0, 10.0));
+        view3d.painter.rect_filled(plate, theme::RADIUS, tokens.chrome.gamma_multiply(0.85));
+        view3d.painter.galley(plate.min + vec2(10.0, 5.0), galley, color);
+        widgets::name(&ui.interact(plate, ui.id().with(at.y as i32), egui::Sense::hover()), text);
+        at.y = plate.bottom() + 4.0;
+    }
+}
+
+fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
+    let (response, player) = (&view3d.response, play.level().player);
+    let has_keys = !ui.text_edit_focused()
+        && !crate::source_has_focus(ui)
+        && ui.memory(|it| it.top_modal_layer().is_none());
+    let held = |key| has_keys && ui.input(|input| input.key_down(key) || input.key_pressed(key));
+    let axis = |more, less| f32::from(held(more)) - f32::from(held(less));
+    if has_keys {
+        // Or Space would press the button that started the play, and the arrows would move the focus.
+        ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+    }
+    let (secs, sprints) = ui.input(|input| (input.unstable_dt, input.modifiers.shift));
+    let speed = player.walk
+        * if held(Key::C) {
+            player.crouch
+        } else if sprints {
+            player.sprint
+        } else {
+            1.0
+        };
+    let direction: Vec2 = play.facing() * axis(Key::W, Key::S) + play.facing().perp() * axis(Key::D, Key::A);
+    let controls = Controls {
+        velocity: direction.normalize_or_zero() * speed,
+        up: held(Key::Space),
+        down: held(Key::C),
+    };
+    let keys = vec2(axis(Key::ArrowRight, Key::ArrowLeft), axis(Key::ArrowDown, Key::ArrowUp));
+    let look = response.drag_delta() * DEGREES_A_POINT + keys * TURN_DEGREES_A_SECOND * secs.min(0.1);
+    let shot = response
+        .interact_pointer_pos()
+        .filter(|_| response.clicked_by(PointerButton::Primary))
+        .map(|at| to_file(view3d.ray(at).direction));
+    let (input, pauses) = (Input { controls, crouches: held(Key::C) }, held(Key::Escape));
+    view.update_play(move |playing, files| {
+        playing.play.yaw_degrees += look.x;
+        playing.pitch_radians = (playing.pitch_radians + look.y.to_radians()).clamp(-1.5, 1.5);
+        shot.into_iter().for_each(|direction| playing.play.shoot(files, direction));
+        playing.advance(files, input, secs);
+        playing.is_paused |= pauses;
+    });
+}
