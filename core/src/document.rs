@@ -12,6 +12,9 @@ use crate::settings::{Settings, SettingsFile};
 use crate::text::{self, LineIndex, Span, Splice};
 use crate::{FilePath, ItemId, Problem, Rule, rules};
 
+const MOST_LINES: usize = 250_000;
+const MOST_LINE_BYTES: usize = 1 << 20;
+
 /// What a file holds, going by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -250,7 +253,7 @@ impl Document {
     }
 }
 
-/// Why the game could not read these bytes as text, if it could not.
+/// Why these bytes are not opened as text, if they are not.
 pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
     let unreadable = |reason| Some((&rules::UNREADABLE_FILE, reason));
     match bytes {
@@ -263,6 +266,14 @@ pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
         _ if bytes.contains(&b'\r') && !bytes.contains(&b'\n') => unreadable(
             "lines end in a lone carriage return, so the game sees one line; save it with LF line endings",
         ),
+        _ if memchr::memchr_iter(b'\n', bytes).count() > MOST_LINES => {
+            unreadable("the file is longer than the limit of 250,000 lines")
+        }
+        _ if bytes.chunks_exact(MOST_LINE_BYTES / 2).any(|chunk| !chunk.contains(&b'\n'))
+            && text::lines_in(bytes, 0..bytes.len()).any(|line| line.len() > MOST_LINE_BYTES) =>
+        {
+            unreadable("a line is longer than the limit of 1 MiB")
+        }
         _ => None,
     }
 }

@@ -185,3 +185,11 @@ fn rename_keeps_a_world_and_its_mission_apart_and_refuses_a_bad_name() {
     assert!(!scratch.path("GameData/Worlds/Quay").exists());
     assert!(scratch.read(MISSION).starts_with("entity \"Quay\" : mission {\n\tstats {\n\t\tworld = Dock\n"));
 }
+
+#[test]
+fn completions_name_the_commands_for_each_shell() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = ozforge(&Scratch::blank(), &["completions", shell]).exits(0).stdout;
+        assert!(script.contains("playtest") && script.contains("rename"), "{shell}");
+    }
+}

@@ -1,7 +1,7 @@
 //! The driver of the real program, on an X server of its own, through xdotool.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -56,12 +56,29 @@ impl Screen {
         command
     }
 
-    /// What the screen shows now, from the server's frame buffer in XWD format.
+    /// The server's frame buffer, which is in XWD format, at its first pixel; its width, height and bytes to a row.
+    fn frame_buffer(&self) -> (fs::File, [u32; 3]) {
+        let (mut file, mut header) =
+            (fs::File::open(self.folder.path().join("Xvfb_screen0")).unwrap(), [0; 80]);
+        file.read_exact(&mut header).unwrap();
+        let field = |index: usize| u32::from_be_bytes(header[index * 4..][..4].try_into().unwrap());
+        file.seek(SeekFrom::Start((field(0) + field(19) * 12).into())).unwrap();
+        (file, [4, 5, 12].map(field))
+    }
+
+    /// Whether anything but black shows at a pixel.
+    pub fn is_lit(&self, x: u32, y: u32) -> bool {
+        let ((mut file, [.., row_bytes]), mut pixel) = (self.frame_buffer(), [0; 3]);
+        file.seek_relative((y * row_bytes + x * 4).into())
+            .and_then(|()| file.read_exact(&mut pixel))
+            .unwrap();
+        pixel != [0; 3]
+    }
+
+    /// What the screen shows now.
     pub fn picture(&self) -> image::RgbImage {
-        let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let header = |index: usize| u32::from_be_bytes(dump[index * 4..][..4].try_into().unwrap());
-        let [header_bytes, width, height, row_bytes, colours] = [0, 4, 5, 12, 19].map(header);
-        let pixels = &dump[(header_bytes + colours * 12) as usize..];
+        let ((mut file, [width, height, row_bytes]), mut pixels) = (self.frame_buffer(), Vec::new());
+        file.read_to_end(&mut pixels).unwrap();
         image::RgbImage::from_fn(width, height, |x, y| {
             let pixel = &pixels[(y * row_bytes + x * 4) as usize..];
             image::Rgb([pixel[2], pixel[1], pixel[0]])

@@ -25,7 +25,7 @@ impl Widget {
         self.rect.lerp_inside([x, y])
     }
 
-    pub(crate) fn is_plain_text(&self) -> bool {
+    pub fn is_plain_text(&self) -> bool {
         self.role == "Label"
     }
 

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
 use super::{Item, Kind};
 use crate::identity::pair_up;
 use crate::text::{self, Span, Splice};
@@ -30,15 +32,22 @@ pub struct World {
     pub(super) meters: OnceLock<Vec<crate::budget::Meter>>,
 }
 
-fn read_region(bytes: &[u8], region: Span) -> impl Iterator<Item = Entry> {
-    let region = region.start.max(text::body_start(bytes)).min(region.end)..region.end;
-    text::lines_in(bytes, region).filter_map(|line| {
-        Some(Entry {
-            item: Arc::new(Item::read(&bytes[line.clone()])?),
-            start: line.start,
-            id: ItemId::fresh(),
-        })
-    })
+/// About how much text one core reads at a time.
+const SHARE_BYTES: usize = 64 << 10;
+
+fn read_region(bytes: &[u8], region: Span) -> Vec<Entry> {
+    let start = region.start.max(text::body_start(bytes)).min(region.end);
+    let next = |&at: &usize| {
+        (at < region.end)
+            .then(|| text::next_line_start(bytes, (at + SHARE_BYTES).min(region.end)).min(region.end))
+    };
+    let cuts: Vec<usize> = std::iter::successors(Some(start), next).collect();
+    let read = |line: Span| Some((line.start, Arc::new(Item::read(&bytes[line])?)));
+    let shares: Vec<Vec<_>> = cuts
+        .par_windows(2)
+        .map(|cut| text::lines_in(bytes, cut[0]..cut[1]).filter_map(read).collect())
+        .collect();
+    shares.into_iter().flatten().map(|(start, item)| Entry { id: ItemId::fresh(), start, item }).collect()
 }
 
 /// The whole lines that splices touch, before and after they are applied.
@@ -70,7 +79,7 @@ fn touched_regions(old: &[u8], new: &[u8], splices: &[Splice]) -> Vec<(Span, Spa
 
 impl World {
     pub(crate) fn read(bytes: &[u8]) -> Self {
-        Self::of(read_region(bytes, 0..bytes.len()).collect())
+        Self::of(read_region(bytes, 0..bytes.len()))
     }
 
     /// `entries` are in file order.
@@ -98,7 +107,7 @@ impl World {
             let (kept, later) = rest.split_at(rest.partition_point(|entry| entry.start < before.start));
             let (touched, later) = later.split_at(later.partition_point(|entry| entry.start < before.end));
             entries.extend(kept.iter().map(|entry| shifted(entry, growth)));
-            let mut read: Vec<Entry> = read_region(new, after.clone()).collect();
+            let mut read = read_region(new, after.clone());
             let pairs = pair_up(&lines_of(touched), &lines_of(&read));
             for (entry, pair) in read.iter_mut().zip(pairs) {
                 let continued = pair.map(|index| &touched[index]);

@@ -1,6 +1,8 @@
 //! A small, sound game: how it is checked, restructured and renamed.
 #![allow(clippy::unwrap_used)]
 
+mod physics;
+mod playing;
 mod renaming;
 mod rules;
 mod structure;

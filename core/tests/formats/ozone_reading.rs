@@ -182,3 +182,11 @@ fn a_byte_order_mark_and_crlf_read_like_a_clean_file() {
     assert_eq!(Sample::new(WORLD, text).rules(), ["byte-order-mark"]);
     assert_eq!(fixed(WORLD, text), text[3..]);
 }
+
+#[test]
+fn a_world_that_several_cores_read_has_every_line_once_and_in_order() {
+    let lines: Vec<String> = (0..20_000).map(|n| format!("box {n} 0 0 1 1 1")).collect();
+    let sample = Sample::new(WORLD, lines.join("\r\n"));
+    let entries = sample.document().world().unwrap().entries();
+    assert!(entries.iter().map(|entry| entry.item.line()).eq(lines.iter().map(String::as_bytes)));
+}

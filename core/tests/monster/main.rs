@@ -1,6 +1,7 @@
 //! Monsters, through the core's public API.
 #![allow(clippy::unwrap_used)]
 
+mod arena;
 mod conformance;
 mod edits;
 mod reading;

@@ -170,13 +170,13 @@ impl Canvas<'_> {
             let ((glyph, color), is_stale) =
                 (crate::playtest::glyph(self.ui, proof), view.state.proofs.0 != view.files.revision());
             let (pill, color) = (
-                Rect::from_min_size(rect.left_bottom() + vec2(10.0, -9.0), vec2(102.0, 20.0)),
+                Rect::from_min_size(rect.left_bottom() + vec2(10.0, -9.0), vec2(80.0, 20.0)),
                 if is_stale { color.gamma_multiply(0.55) } else { color },
             );
             self.card(pill, tokens.sunken, Stroke::new(1.0, color));
             self.text(pill.left_center() + vec2(6.0, 0.0), glyph, theme::icon_font(15.0), color, 20.0);
-            let verdict = if proof.failure.is_some() { "Broken" } else { "Completes" };
-            self.text(pill.left_center() + vec2(24.0, 0.0), verdict, theme::strong(13.0), color, 76.0);
+            let verdict = if proof.failure.is_some() { "Broken" } else { "Proved" };
+            self.text(pill.left_center() + vec2(24.0, 0.0), verdict, theme::strong(13.0), color, 54.0);
         }
         if self.to_screen.scaling < 0.25 {
             return;

@@ -2,20 +2,31 @@
 #![allow(clippy::unwrap_used)]
 
 mod campaign;
+mod generated;
+mod launch;
 mod measure;
 mod models;
 mod monsters;
+mod playtest;
+mod scale;
 mod worlds;
 
 type Group = (&'static str, fn(&mut measure::Table));
 
 fn main() -> std::process::ExitCode {
+    if std::env::args().any(|word| word == launch::CUBE) {
+        launch::show_cube();
+        return std::process::ExitCode::SUCCESS;
+    }
     let mut table = measure::Table::default();
     let groups: &[Group] = &[
         ("monsters", monsters::run),
         ("models", models::run),
         ("campaign", campaign::run),
         ("worlds", worlds::run),
+        ("playtest", playtest::run),
+        ("scale", scale::run),
+        ("launch", launch::run),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (_, run) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))

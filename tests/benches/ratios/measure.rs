@@ -2,11 +2,15 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering};
 use std::time::Instant;
 
 const ROUNDS: usize = 15;
 
+/// Counting would slow what is being timed.
+static IS_COUNTING: AtomicBool = AtomicBool::new(false);
+static BYTES: AtomicIsize = AtomicIsize::new(0);
+static PEAK_BYTES: AtomicIsize = AtomicIsize::new(0);
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
 struct Counting;
@@ -17,19 +21,45 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: every call is passed on to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        note(layout.size() as isize);
         unsafe { System.alloc(layout) }
     }
 
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        note(size as isize - layout.size() as isize);
+        unsafe { System.realloc(pointer, layout, size) }
+    }
+
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        note(-(layout.size() as isize));
         unsafe { System.dealloc(pointer, layout) }
     }
 }
 
-pub fn allocations(work: impl FnOnce()) -> usize {
-    let before = ALLOCATIONS.load(Ordering::Relaxed);
+fn note(growth: isize) {
+    if IS_COUNTING.load(Ordering::Relaxed) {
+        ALLOCATIONS.fetch_add(usize::from(growth > 0), Ordering::Relaxed);
+        PEAK_BYTES.fetch_max(BYTES.fetch_add(growth, Ordering::Relaxed) + growth, Ordering::Relaxed);
+    }
+}
+
+fn count(work: impl FnOnce()) {
+    [&BYTES, &PEAK_BYTES].into_iter().for_each(|counter| counter.store(0, Ordering::Relaxed));
+    ALLOCATIONS.store(0, Ordering::Relaxed);
+    IS_COUNTING.store(true, Ordering::Relaxed);
     work();
-    ALLOCATIONS.load(Ordering::Relaxed) - before
+    IS_COUNTING.store(false, Ordering::Relaxed);
+}
+
+pub fn allocations(work: impl FnOnce()) -> usize {
+    count(work);
+    ALLOCATIONS.load(Ordering::Relaxed)
+}
+
+/// The most heap that `work` holds at once.
+pub fn peak_bytes(work: impl FnOnce()) -> isize {
+    count(work);
+    PEAK_BYTES.load(Ordering::Relaxed)
 }
 
 /// The median of several runs, in seconds.

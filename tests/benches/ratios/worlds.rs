@@ -9,8 +9,7 @@ const WORLD: &str = "GameData/Worlds/Field/World.ozone";
 
 pub fn run(table: &mut Table) {
     let [(few_drag, few_drop), (many_drag, many_drop)] = [500, 50_000].map(|count| {
-        let brushes = (0..count).map(|n| format!("add box {} {} 1 2 2 2 0\n", n % 224 * 3, n / 224 * 3));
-        let text = format!("playerstart -9 -9 0\npickup Coin 300 -6 9\n{}", brushes.collect::<String>());
+        let text = format!("playerstart -9 -9 0\npickup Coin 300 -6 9\n{}", crate::generated::brushes(count));
         let scratch = Scratch::with_files(&[(WORLD, text)]);
         let mut editor = Windowless::open(&scratch, Some(scratch.path(WORLD)));
         editor.click("Box, line 3");
