@@ -121,3 +121,21 @@ fn screenshot_pictures_the_workspace_of_its_file() {
     let differing = campaign.pixels().zip(world.pixels()).filter(|(a, b)| a != b).count();
     assert!(differing > campaign.pixels().len() / 5, "only {differing} pixels differ");
 }
+
+#[test]
+fn the_manual_lists_every_shortcut() {
+    let page = include_str!("../../docs/shortcuts.md");
+    let keyed: Vec<_> = ozforge_panels::Command::ALL.iter().filter(|it| !it.shortcuts().is_empty()).collect();
+    assert_eq!(page.matches("` |\n").count(), keyed.len());
+    for command in keyed {
+        let (label, keys) = (format!("| {} |", command.label()), command.shortcuts()[0]);
+        let spelled = |is_long| {
+            keys.format(&egui::ModifierNames { is_short: !is_long, ..egui::ModifierNames::NAMES }, false)
+        };
+        let is_row = |row: &str| {
+            row.starts_with(&label)
+                && [true, false].iter().any(|&it| row.contains(&format!("`{}`", spelled(it))))
+        };
+        assert!(page.lines().any(is_row), "{label} {}", spelled(true));
+    }
+}
