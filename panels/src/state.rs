@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ozforge_core::campaign::{Campaign, structure};
 use ozforge_core::index::{Namespace, Symbol};
 use ozforge_core::preview::Preview;
 use ozforge_core::text::Span;
@@ -61,7 +62,10 @@ pub struct State {
 
 impl State {
     pub fn new(files: &Files) -> Self {
-        let mut state = Self::default();
+        let campaign = Campaign::of(files);
+        let world =
+            campaign.first.and_then(|first| structure::world_of(files, campaign.missions[first].file?));
+        let mut state = Self { world, ..Self::default() };
         state.settle(files);
         state
     }
@@ -86,9 +90,11 @@ impl State {
         (self.place, self.caret) = (None, None);
     }
 
-    /// Switches workspace, dropping a selection that the new one cannot show.
-    pub fn switch_to(&mut self, workspace: Workspace) {
+    /// Switches workspace, dropping a selection that the new one cannot show. A mission brings its world along.
+    pub fn switch_to(&mut self, files: &Files, workspace: Workspace) {
         if std::mem::replace(&mut self.workspace, workspace) != workspace {
+            self.world =
+                self.selection.last().and_then(|it| structure::world_of(files, it.file)).or(self.world);
             self.selection.clear();
             self.preview = None;
         }

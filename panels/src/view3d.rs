@@ -100,6 +100,8 @@ impl View3d {
 
     /// Text on a plate, so that it reads against any scene.
     pub fn tag(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
+        // The hues are chosen for a dark ground.
+        let color = if ui.visuals().dark_mode { color } else { color.lerp_to_gamma(Color32::BLACK, 0.35) };
         let galley = self.painter.layout(
             text.to_owned(),
             theme::small(),

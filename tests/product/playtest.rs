@@ -135,3 +135,12 @@ fn play_walks_through_a_trigger_and_takes_the_portal_in_the_real_window() {
     window.find("Look: 0 of 1");
     assert_eq!(before.diff(&scratch.snapshot()), []);
 }
+
+#[test]
+fn the_world_workspace_opens_the_selected_missions_world() {
+    let scratch = corridor("");
+    let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/Game/Yard.ozls")));
+    editor.shortcut(egui::Modifiers::COMMAND, Key::Num3);
+    editor.press(Key::F5);
+    editor.find("mission.start Yard");
+}

@@ -136,7 +136,8 @@ impl Report {
         let check =
             |&file: &FileId| Some((file, check_file(files, file, files.get(file)?, !self.leaves_assets)));
         // Handing a few files to other threads costs more than checking them.
-        let fresh: Vec<_> = stale.par_iter().with_min_len(32).filter_map(check).collect();
+        let least = if stale.len() < 32 { stale.len().max(1) } else { 1 };
+        let fresh: Vec<_> = stale.par_iter().with_min_len(least).filter_map(check).collect();
         fresh.into_iter().for_each(|(file, checked)| self.checked[file.0] = Some(checked));
         self.gather(files);
     }

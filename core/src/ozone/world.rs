@@ -1,6 +1,6 @@
 //! A whole world file: its items, in order, under ids that survive edits.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -29,6 +29,7 @@ impl Entry {
 pub struct World {
     entries: Vec<Entry>,
     places: OnceLock<HashMap<ItemId, usize>>,
+    by_kind: OnceLock<BTreeMap<Option<Kind>, Vec<usize>>>,
     pub(super) meters: OnceLock<Vec<crate::budget::Meter>>,
 }
 
@@ -84,7 +85,7 @@ impl World {
 
     /// `entries` are in file order.
     pub(crate) fn of(entries: Vec<Entry>) -> Self {
-        Self { entries, places: OnceLock::new(), meters: OnceLock::new() }
+        Self { entries, places: OnceLock::new(), by_kind: OnceLock::new(), meters: OnceLock::new() }
     }
 
     /// Reads only the lines that `splices` touched. See `Document::spliced` for `ids`.
@@ -149,7 +150,15 @@ impl World {
 
     /// The lines that the engine loads as `kind`.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(move |entry| entry.item.kind() == Some(kind))
+        let by_kind = self.by_kind.get_or_init(|| {
+            let mut places = BTreeMap::<_, Vec<_>>::new();
+            self.entries
+                .iter()
+                .enumerate()
+                .for_each(|(place, entry)| places.entry(entry.item.kind()).or_default().push(place));
+            places
+        });
+        by_kind.get(&Some(kind)).into_iter().flatten().map(|&place| &self.entries[place])
     }
 
     pub(crate) fn problems(&self, bytes: &[u8]) -> Vec<Problem> {

@@ -94,9 +94,15 @@ impl Editor {
                 self.session.travel(Project::redo);
             }
             Command::Palette => self.palette = Some(Palette::default()),
-            Command::MonsterWorkspace => self.session.state.switch_to(Workspace::Monster),
-            Command::CampaignWorkspace => self.session.state.switch_to(Workspace::Campaign),
-            Command::WorldWorkspace => self.session.state.switch_to(Workspace::World),
+            Command::MonsterWorkspace => {
+                self.session.state.switch_to(self.session.project.files(), Workspace::Monster)
+            }
+            Command::CampaignWorkspace => {
+                self.session.state.switch_to(self.session.project.files(), Workspace::Campaign)
+            }
+            Command::WorldWorkspace => {
+                self.session.state.switch_to(self.session.project.files(), Workspace::World)
+            }
             Command::SwitchTheme => {
                 self.settings.light_theme ^= true;
                 ctx.set_theme(if self.settings.light_theme { Theme::Light } else { Theme::Dark });

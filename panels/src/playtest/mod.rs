@@ -74,7 +74,8 @@ pub(crate) fn start(view: &mut View<'_>, world: FileId, pose: Option<(Vec3, f32)
     match Play::start(view.files, world, pose.map(|(eye, _)| eye)) {
         Ok(mut play) => view.update(move |state| {
             play.yaw_degrees = pose.map_or(play.yaw_degrees, |(_, yaw)| yaw);
-            state.switch_to(Workspace::World);
+            (state.workspace, state.preview) = (Workspace::World, None);
+            state.selection.retain(|target| target.file == world);
             let eye_before = play.eye();
             state.world = Some(world);
             state.playing = Some(Playing {
@@ -102,15 +103,7 @@ impl Commands {
     pub fn run(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         if view.fired(Command::Playtest) {
             let mission = view.state.selection.last().filter(|_| view.state.workspace == Workspace::Campaign);
-            let first = || {
-                let campaign = ozforge_core::campaign::Campaign::of(view.files);
-                structure::world_of(view.files, campaign.missions[campaign.first?].file?)
-            };
-            let chosen = mission.and_then(|it| structure::world_of(view.files, it.file));
-            match chosen
-                .or_else(|| (view.state.workspace == Workspace::Campaign).then(first).flatten())
-                .or(view.state.world)
-            {
+            match mission.and_then(|it| structure::world_of(view.files, it.file)).or(view.state.world) {
                 Some(world) => start(view, world, None),
                 None => view.refuse(Refusal("there is no world to play".to_owned())),
             }

@@ -1,7 +1,9 @@
 //! A proof, drawn into its world: what can be reached, the routes, and where they break off.
 
+use std::collections::HashMap;
+
 use egui::{Align2, Ui};
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec3};
 use ozforge_core::play::proof::Proof;
 use ozforge_core::space::to_view;
 use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
@@ -9,7 +11,7 @@ use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 use super::stage::Stage;
 use crate::theme::{hue, tokens};
 
-const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.12);
+const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.2);
 
 #[derive(Default)]
 pub(super) struct Shading {
@@ -22,12 +24,28 @@ impl Shading {
     pub fn batch(&mut self, revision: u64, proof: &Proof) -> Batch {
         let now = proof.world.map(|(_, world)| (revision, world));
         if std::mem::replace(&mut self.built, now) != now {
-            let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::Y]
-                .map(|it| ((it - 0.5) * proof.cell).extend(0.0) + LIFT);
-            // Places beside a wall are off the grid, and would darken their neighbours.
+            let cell_of = |place: &Vec3| (place.truncate() / proof.cell).round().as_ivec2();
+            let heights: HashMap<IVec2, f32> = proof.places.iter().map(|it| (cell_of(it), it.z)).collect();
             let tile = |place: &Vec3| {
-                let middle = ((place.truncate() / proof.cell).round() * proof.cell).extend(place.z);
-                corners.map(|corner| Vertex::new(to_view(middle + corner), Vec3::Y, [0, 190, 140, 80]))
+                // A corner is as high as the places around it, so that tiles lie on a slope.
+                let corner = |toward: IVec2| {
+                    let around = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+                        .map(|it| heights.get(&(cell_of(place) + it * toward)));
+                    let level = |height: Option<&f32>| {
+                        height
+                            .copied()
+                            .filter(|it| (it - place.z).abs() < proof.cell * 0.9)
+                            .unwrap_or(place.z)
+                    };
+                    let at = (cell_of(place).as_vec2() + toward.as_vec2() / 2.0) * proof.cell;
+                    Vertex::new(
+                        to_view(at.extend(around.map(level).iter().sum::<f32>() / 4.0) + LIFT),
+                        Vec3::Y,
+                        [0, 190, 140, 80],
+                    )
+                };
+                let corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|toward| corner(toward.into()));
+                [0, 1, 2, 0, 2, 3].map(|index| corners[index])
             };
             self.geometry.pages = vec![proof.places.iter().flat_map(tile).collect()];
         }

@@ -1,7 +1,7 @@
 //! Parsing, checking and drawing, as the content grows.
 
 use ozforge_core::check::Report;
-use ozforge_core::disk;
+use ozforge_core::{Document, FilePath, disk};
 use ozforge_panels::Workspace;
 use ozforge_tests::{Driver, Scratch, Windowless, corpus};
 
@@ -36,7 +36,8 @@ fn parse(table: &mut Table) {
             let text = std::fs::read_to_string(&path).unwrap();
             text.split_whitespace().filter_map(|word| word.parse::<f32>().ok()).sum::<f32>()
         });
-        let ours = secs(|| disk::open_alone(&path).unwrap());
+        let ours =
+            secs(|| Document::read(FilePath::new(WORLD).unwrap(), std::fs::read(&path).unwrap().into()));
         table.at_most(
             &format!("Parsing {count} brushes, over splitting and reading floats"),
             ours / floor,
@@ -76,7 +77,7 @@ fn frame_secs(scratch: &Scratch, paths: &[(Workspace, &str)]) -> Vec<(String, f6
         let mut editor = Windowless::open(scratch, Some(scratch.path(path)));
         for tab in workspace.layout().tabs() {
             editor.click(&format!("{} tab", tab.title()));
-            (0..100).for_each(|_| editor.idle());
+            (0..20).for_each(|_| editor.idle());
             frames.push((format!("{workspace:?}, {}", tab.title()), secs(|| editor.step(0.016))));
         }
     }
@@ -86,7 +87,8 @@ fn frame_secs(scratch: &Scratch, paths: &[(Workspace, &str)]) -> Vec<(String, f6
 fn frames(table: &mut Table, small: &Scratch, large: &Scratch) {
     let mut compare = |what: &str, [few, many]: [Vec<(String, f64)>; 2]| {
         let ratios = few.into_iter().zip(many).map(|((tab, few), (_, many))| (tab, many / few));
-        let (tab, worst) = ratios.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+        let (tab, worst) =
+            ratios.inspect(|it| eprintln!("{it:?}")).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
         table.at_most(&format!("A frame {what}; worst: {tab}"), worst, 3.0);
     };
     let (starter, (project, _)) = (Scratch::starter(), disk::open(&small.root()).unwrap());
