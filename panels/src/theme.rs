@@ -162,14 +162,13 @@ fn fonts() -> FontDefinitions {
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     let mut semibold = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE);
     semibold.tweak.coords = VariationCoords::new([(b"wght", 600.0)]);
+    let mut icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
+    // Hinting is for letters, and is slow to start.
+    icons.tweak.hinting = Some(false);
     for (name, family, data) in [
         ("inter", FontFamily::Proportional, FontData::from_static(damascene_fonts_inter::INTER_VARIABLE)),
         ("inter-semibold", strong(1.0).family, semibold),
-        (
-            "phosphor",
-            icon_font(1.0).family,
-            FontData::from_static(egui_phosphor::Variant::Regular.font_bytes()),
-        ),
+        ("phosphor", icon_font(1.0).family, icons),
     ] {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
         fonts.families.insert(family, std::iter::once(name.to_owned()).chain(fallbacks.clone()).collect());

@@ -129,7 +129,7 @@ fn the_manual_lists_every_shortcut() {
     assert_eq!(page.matches("` |\n").count(), keyed.len());
     for command in keyed {
         let (label, keys) = (format!("| {} |", command.label()), command.shortcuts()[0]);
-        let spelled = |is_long| {
+        let spelled = |is_long: bool| {
             keys.format(&egui::ModifierNames { is_short: !is_long, ..egui::ModifierNames::NAMES }, false)
         };
         let is_row = |row: &str| {

@@ -51,7 +51,7 @@ impl Editor {
         ctx.set_theme(if settings.light_theme { Theme::Light } else { Theme::Dark });
         let opened = opened.unwrap_or_else(|| last_or_starter(&settings));
         let mut editor = Self {
-            session: Session::new(PathBuf::new(), Project::default(), None),
+            session: Session::new(PathBuf::new(), Project::default(), None, Default::default()),
             docks: Docks::restore(&settings.layouts),
             settings,
             dialog: None,

@@ -59,7 +59,7 @@ impl eframe::App for App<'_> {
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let folders = Folders::of_user()
         .context("there is no home folder to keep settings in; set OZFORGE_CONFIG to a folder")?;
-    let session = options.path.as_deref().map(Session::open).transpose()?;
+    let session = options.path.as_deref().map(Session::begin_opening).transpose()?;
     let mut screenshot = options.screenshot.map(Screenshot::new);
     let viewport = egui::ViewportBuilder::default()
         .with_title("Ozforge")
@@ -86,7 +86,8 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
         if let Some(file) = std::env::var_os("OZFORGE_PROBE") {
             context.egui_ctx.add_plugin(probe::Probe::new(file.into()));
         }
-        let editor = Editor::start(&context.egui_ctx, Settings::load(folders), session.map(Ok));
+        let editor =
+            Editor::start(&context.egui_ctx, Settings::load(folders), session.map(|finish| Ok(finish())));
         Ok(Box::new(App { editor, screenshot: screenshot.as_mut() }) as Box<dyn eframe::App>)
     };
     eframe::run_native("Ozforge", native, Box::new(create)).map_err(explain)?;

@@ -18,6 +18,11 @@ pub struct Session {
 
 impl Session {
     pub fn open(path: &Path) -> Result<Self, DiskError> {
+        Self::begin_opening(path).map(|finish| finish())
+    }
+
+    /// Reads the project, and checks it on other threads until the result is called.
+    pub fn begin_opening(path: &Path) -> Result<impl FnOnce() -> Self + use<>, DiskError> {
         let (project, file) = disk::open(path)?;
         let is_loose = project.files().under("GameData/").next().is_none() && file.is_some();
         let path = if is_loose {
@@ -25,16 +30,19 @@ impl Session {
         } else {
             project.root().to_owned()
         };
-        Ok(Self::new(path, project, file))
+        let files = project.files().clone();
+        let checking = std::thread::spawn(move || Report::quick(&files));
+        let report = || checking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok(move || Self::new(path, project, file, report()))
     }
 
-    pub fn new(path: PathBuf, project: Project, file: Option<FileId>) -> Self {
+    pub fn new(path: PathBuf, project: Project, file: Option<FileId>, report: Report) -> Self {
         let mut state = State::new(project.files());
         if let Some(file) = file {
             state.open(project.files(), Target::file(file));
             state.settle(project.files());
         }
-        Self { path, report: Report::quick(project.files()), project, state, panels: Panels::default() }
+        Self { path, report, project, state, panels: Panels::default() }
     }
 
     pub fn name(&self) -> String {

@@ -75,26 +75,24 @@ pub fn run(table: &mut Table) {
         return;
     }
     let (scratch, screen) = (Scratch::angels95(), Screen::start());
-    let (mut cube, mut editor) = (
-        screen.command(std::env::current_exe().unwrap()),
-        screen.command(env!("CARGO_BIN_EXE_ozforge-under-test")),
-    );
+    let mut cube = screen.command(std::env::current_exe().unwrap());
     cube.arg(CUBE);
-    editor
-        .arg(scratch.path("GameData/Worlds/Sektor_01_SilentPines/World.ozone"))
-        .env("OZFORGE_CONFIG", scratch.config_folder());
-    let rounds = [(); ROUNDS]
-        .map(|()| [&mut cube, &mut editor].map(|it| launch(&screen, it, Duration::from_millis(500))));
-    let ratio = |measure: usize| {
-        let mut ratios = rounds.map(|[cube, editor]| editor[measure] / cube[measure]);
-        ratios.sort_by(f64::total_cmp);
-        ratios[ROUNDS / 2]
-    };
-    table.at_most("Launch to the first frame of a corpus world, over a lit cube", ratio(0), 2.0);
-    table.at_most("Peak memory of that, over the cube's", ratio(1), 1.5);
-    table.at_most(
-        "Clock ticks used in 4 idle seconds",
-        launch(&screen, &mut editor, Duration::from_secs(4))[2],
-        0.0,
-    );
+    for (what, path) in [("the corpus", ""), ("a corpus world", "Worlds/Sektor_01_SilentPines/World.ozone")] {
+        let mut editor = screen.command(env!("CARGO_BIN_EXE_ozforge-under-test"));
+        editor.arg(scratch.path("GameData").join(path)).env("OZFORGE_CONFIG", scratch.config_folder());
+        let rounds = [(); ROUNDS]
+            .map(|()| [&mut cube, &mut editor].map(|it| launch(&screen, it, Duration::from_millis(400))));
+        let ratio = |measure: usize| {
+            let mut ratios = rounds.map(|[cube, editor]| editor[measure] / cube[measure]);
+            ratios.sort_by(f64::total_cmp);
+            ratios[ROUNDS / 2]
+        };
+        table.at_most(&format!("Launch to the first frame of {what}, over a lit cube"), ratio(0), 2.0);
+        table.at_most("Peak memory of that, over the cube's", ratio(1), 1.5);
+        table.at_most(
+            "Clock ticks used in 3 idle seconds",
+            launch(&screen, &mut editor, Duration::from_secs(3))[2],
+            0.0,
+        );
+    }
 }

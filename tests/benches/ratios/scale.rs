@@ -87,8 +87,7 @@ fn frame_secs(scratch: &Scratch, paths: &[(Workspace, &str)]) -> Vec<(String, f6
 fn frames(table: &mut Table, small: &Scratch, large: &Scratch) {
     let mut compare = |what: &str, [few, many]: [Vec<(String, f64)>; 2]| {
         let ratios = few.into_iter().zip(many).map(|((tab, few), (_, many))| (tab, many / few));
-        let (tab, worst) =
-            ratios.inspect(|it| eprintln!("{it:?}")).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+        let (tab, worst) = ratios.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
         table.at_most(&format!("A frame {what}; worst: {tab}"), worst, 3.0);
     };
     let (starter, (project, _)) = (Scratch::starter(), disk::open(&small.root()).unwrap());
