@@ -31,9 +31,11 @@ fn text_past_a_limit_is_refused_by_name() {
     for (path, text, cause) in [
         (WORLD, "x\n".repeat(20_000_000), "limit of 250,000 lines"),
         (WORLD, "1 ".repeat(20_000_000), "limit of 1 MiB"),
-        (MONSTER, "[\n".repeat(200_000), "limit of 128"),
-        (MONSTER, "Some(\n".repeat(200_000), "limit of 128"),
-        ("GameData/game.editor.ron", "(a:\n".repeat(200_000), "limit of 128"),
+        (MONSTER, "[\n".repeat(200_000), "limit of 50"),
+        (MONSTER, format!("(a: {}false, b: true)", "[".repeat(180)), "limit of 50"),
+        (MONSTER, format!("{}{}1 2", "[(a:)".repeat(80), "[".repeat(20)), "ron-syntax"),
+        (MONSTER, "Some(\n".repeat(200_000), "limit of 50"),
+        ("GameData/game.editor.ron", "(a:\n".repeat(200_000), "limit of 50"),
         (MONSTER, format!("(version: 1, definition: (id: \"m\"), rig: (joints: [{joints}]))"), "256"),
     ] {
         let printed = check(&Scratch::with_files(&[(path, text.as_str()), NEIGHBOUR]));

@@ -6,7 +6,7 @@ mod layout;
 mod tree;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::problem::excerpt;
 use crate::text::{self, Span, Splice};
@@ -21,7 +21,10 @@ pub struct Reading<T> {
 }
 
 fn options() -> ron::Options {
-    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+    // It counts a list and each of its elements as a level.
+    ron::Options::default()
+        .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(2 * DEEPEST)
 }
 
 /// The bytes as text of the same length, so that spans hold, and the first bytes that are not UTF-8.
@@ -43,22 +46,18 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Reading<T> {
     let (source, invalid) = masked(bytes);
     let not_utf8 = |span| Problem::new(&rules::NOT_UTF8, span, "the file holds bytes that are not UTF-8");
     let mut problems: Vec<Problem> = invalid.map(not_utf8).into_iter().collect();
-    let tree = match Node::parse(&source) {
+    let mut unknown = Vec::new();
+    let value = deserialize::<T>(&source, &mut unknown);
+    // ron2 sees only sound syntax: when it recovers from errors in deep lists, it never ends.
+    let syntax = value.is_err().then(|| deserialize::<IgnoredAny>(&source, &mut Vec::new()).err()).flatten();
+    let tree = match syntax.map_or_else(|| Node::parse(&source), |error| Err(explain(&source, &error))) {
         Ok(tree) => tree,
         Err(problem) => {
             problems.push(problem);
             return Reading { value: None, problems, tree: None };
         }
     };
-    let mut unknown = Vec::new();
-    let value = deserialize(&source, &mut unknown)
-        .map_err(|error| {
-            let span = offset_of(&source, &error.span.start)..offset_of(&source, &error.span.end);
-            let blank = source.get(span.clone()).map_or(0, |text| text.len() - text.trim_start().len());
-            let start = (span.start + blank).min(span.end);
-            problems.push(Problem::new(&rules::RON_SYNTAX, start..span.end, error.code.to_string()));
-        })
-        .ok();
+    let value = value.map_err(|error| problems.push(explain(&source, &error))).ok();
     problems.extend(unknown.iter().take(MOST_UNKNOWN_KEYS).map(|path| {
         let key = excerpt(path.rsplit('.').next().unwrap_or_default().as_bytes());
         Problem::new(&rules::UNKNOWN_KEY, tree.span_of(path), format!("`{key}` is not a key here"))
@@ -66,6 +65,20 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Reading<T> {
     Reading { value, problems, tree: Some(tree) }
 }
 
+fn explain(source: &str, error: &ron::error::SpannedError) -> Problem {
+    let span = offset_of(source, &error.span.start)..offset_of(source, &error.span.end);
+    let blank = source.get(span.clone()).map_or(0, |text| text.len() - text.trim_start().len());
+    let message = match error.code {
+        ron::Error::ExceededRecursionLimit => {
+            format!("brackets are nested deeper than the limit of {DEEPEST}")
+        }
+        ron::Error::Eof if source.trim().is_empty() => "the file holds no value".to_owned(),
+        _ => error.code.to_string(),
+    };
+    Problem::new(&rules::RON_SYNTAX, (span.start + blank).min(span.end)..span.end, message)
+}
+
+const DEEPEST: usize = 50;
 /// Unknown keys past this many are kept without a warning each.
 const MOST_UNKNOWN_KEYS: usize = 200;
 

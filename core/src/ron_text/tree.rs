@@ -56,12 +56,8 @@ impl Node {
 
     pub(crate) fn parse(source: &str) -> Result<Self, Problem> {
         let broken = |span, message: &str| Problem::new(&rules::RON_SYNTAX, span, message);
-        let document = ron2::ast::parse_document(source).map_err(|error| match error.kind() {
-            ron2::error::ErrorKind::ExceededRecursionLimit => {
-                broken(bytes_of(error.span()), "brackets are nested deeper than the limit of 128")
-            }
-            kind => broken(bytes_of(error.span()), &kind.to_string()),
-        })?;
+        let document = ron2::ast::parse_document(source)
+            .map_err(|error| broken(bytes_of(error.span()), &error.kind().to_string()))?;
         let value = document.value.ok_or_else(|| broken(0..0, "the file holds no value"))?;
         Ok(Self::new(source, &value))
     }
