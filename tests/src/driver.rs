@@ -83,6 +83,11 @@ pub trait Driver: Sized {
     fn hover(&mut self, label: &str) {
         let at = self.find(label).centre();
         self.move_to(at);
+        // A dialog that has only just appeared is still being measured and placed.
+        let settled = self.find(label).centre();
+        if settled != at {
+            self.move_to(settled);
+        }
     }
 
     fn click_at(&mut self, at: Pos2) {
