@@ -120,7 +120,11 @@ impl Tokens {
 }
 
 pub fn tokens(ui: &egui::Ui) -> &'static Tokens {
-    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    tokens_of(ui.visuals())
+}
+
+pub fn tokens_of(visuals: &egui::Visuals) -> &'static Tokens {
+    if visuals.dark_mode { &DARK } else { &LIGHT }
 }
 
 pub fn body() -> FontId {

@@ -122,8 +122,7 @@ impl Editor {
         let Session { project, report, state, panels, .. } = &mut self.session;
         let mut view =
             View { files: project.files(), report, state, commands: &commands, actions: Vec::new() };
-        let chrome = Frame::new().fill(theme::tokens(ui).chrome);
-        CentralPanel::default().frame(chrome).show(ui, |ui| self.docks.show(ui, panels, &mut view));
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.docks.show(ui, panels, &mut view));
         panels.show_tabless(&ctx, &mut view);
         self.palette.take_if(|palette| !palette.show(&ctx, &mut view));
 

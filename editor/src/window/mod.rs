@@ -43,6 +43,11 @@ impl eframe::App for App<'_> {
         }
     }
 
+    /// What shows between the panels. Clearing costs less than painting a whole window under them.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        ozforge_panels::theme::tokens_of(visuals).chrome.to_normalized_gamma_f32()
+    }
+
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if self.screenshot.is_none() {
             self.editor.store_settings();
