@@ -7,8 +7,7 @@ use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use super::sampler::micros;
 use super::{
-    Attack, ColliderLayer, ContactShape, Dummy, FacingLock, Moment, MonsterRig, PoseContext, Sampler, State,
-    Step, Touch,
+    Attack, ContactShape, Dummy, FacingLock, Moment, MonsterRig, PoseContext, Sampler, State, Step, Touch,
 };
 use crate::settings::Settings;
 
@@ -171,13 +170,7 @@ impl Arena {
             self.playing = Some(Playing { sampler: Arc::new(sampler), since: self.micros, cycle: *count });
             return (*count, *last) = (*count + 1, self.micros);
         }
-        let senses = monster
-            .rig
-            .colliders
-            .iter()
-            .filter(|it| it.layer == ColliderLayer::Trigger)
-            .flat_map(|it| &it.shapes);
-        let sight = senses.map(|shape| f64::from(shape.radius)).reduce(f64::max).unwrap_or(f64::MAX);
+        let sight = monster.rig.sight().unwrap_or(f64::MAX);
         let is_too_near = monster.definition.movesets.iter().all(|it| distance < it.range[0]);
         self.enter(match distance {
             _ if self.dummy_health <= 0.0 => State::Idle,

@@ -32,6 +32,15 @@ pub struct MonsterRig {
 }
 
 impl Rig {
+    /// How far ahead its trigger colliders reach, in metres.
+    pub(super) fn sight(&self) -> Option<f64> {
+        let senses = self.colliders.iter().filter(|it| it.layer == super::ColliderLayer::Trigger);
+        let reach = |it: &super::Primitive| {
+            it.position.z + if it.shape == super::PrimitiveShape::Box { it.size.z / 2.0 } else { it.radius }
+        };
+        senses.flat_map(|it| &it.shapes).map(reach).reduce(f32::max).map(f64::from)
+    }
+
     /// Where an id is used twice, the first counts.
     pub(super) fn joint_indexes(&self) -> HashMap<&str, usize> {
         self.joints.iter().enumerate().rev().map(|(index, joint)| (joint.id.as_str(), index)).collect()

@@ -83,3 +83,12 @@ fn death_in_the_active_window_disables_the_attack_volumes() {
     assert!(arena.rig.attack_volumes().all(|volume| !volume.enabled));
     assert_eq!(bout.run(9.0, true).blows.len(), 2);
 }
+
+#[test]
+fn a_box_shaped_sense_reaches_as_far_as_its_front() {
+    let sense = "colliders: [(id: \"eye\", layer: trigger, joint: \"root\", shapes: [(shape: box, size: (5, 2, 6), position: (0, 1, 3))]), ";
+    for (distance, state) in [(5.9, State::Pursue), (6.5, State::Investigate)] {
+        let mut bout = Bout::new(("colliders: [", sense), Vec2::new(0.0, distance));
+        assert_eq!(bout.run(0.05, false).state(), state);
+    }
+}

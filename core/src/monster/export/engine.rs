@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::glb::{Track, Writer, used_bones};
 use crate::index::Namespace;
 use crate::model::{Mesh, Transform};
-use crate::monster::{ColliderLayer, Monster, MonsterRig, PoseContext, State, Tier, import};
+use crate::monster::{Monster, MonsterRig, PoseContext, State, Tier, import};
 use crate::number::{shortest, snap};
 use crate::{Edit, FileId, FilePath, Files, Refusal, Target, properties, refuse};
 
@@ -57,16 +57,10 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
     let (definition, units) =
         (&monster.definition, |metres: f64| shortest(snap(metres as f32 * per_metre, 0.01)));
     let main = definition.attacks.first();
-    let sight = monster
-        .rig
-        .colliders
-        .iter()
-        .filter(|it| it.layer == ColliderLayer::Trigger)
-        .flat_map(|it| &it.shapes);
     let numbers = [
         ("maxHealth", Some(definition.stats.max_health.to_string())),
         ("speed", Some(units(definition.stats.move_speed))),
-        ("aggroRange", sight.map(|shape| shape.radius).reduce(f32::max).map(|radius| units(radius.into()))),
+        ("aggroRange", monster.rig.sight().map(units)),
         ("attackRange", main.map(|attack| units(attack.range[1]))),
         ("damage", main.map(|attack| attack.damage.to_string())),
         ("model_scale", Some(shortest(per_metre))),
