@@ -16,6 +16,7 @@ mod monkey;
 mod monsters;
 mod outside_edits;
 mod playtest;
+mod released;
 mod source;
 mod window;
 mod world_assets;
