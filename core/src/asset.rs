@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::field::{IMAGE, MODEL, ValueKind};
-use crate::job::Progress;
+use crate::field::{IMAGE, MODEL, SOUND, ValueKind};
+use crate::job::{self, Progress};
 use crate::model::Model;
 use crate::picture::{self, Pixels};
 use crate::{Document, FileId, FilePath, Files, Refusal, disk, refuse};
@@ -37,12 +37,21 @@ impl FilePath {
     pub fn is_model(&self) -> bool {
         self.is_of(MODEL)
     }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.is_of(SOUND)
+    }
 }
 
 /// The places that the game tries for a path: from its root, from `GameData`, and from the file's own folder.
 pub(crate) fn places(from: &Document, path: &str) -> [String; 3] {
+    places_from(from.path().folder(), path)
+}
+
+/// [`places`] for a file in `own_folder`.
+pub(crate) fn places_from(own_folder: &str, path: &str) -> [String; 3] {
     let path = path.replace('\\', "/");
-    ["", "GameData", from.path().folder()].map(|base| {
+    ["", "GameData", own_folder].map(|base| {
         let mut names: Vec<&str> = Vec::new();
         for name in base.split('/').chain(path.split('/')).filter(|name| !matches!(*name, "" | ".")) {
             if name == ".." { _ = names.pop() } else { names.push(name) }
@@ -63,7 +72,8 @@ impl Files {
     pub fn load(&self, file: FileId) -> Result<&Asset, Refusal> {
         let document = self.require(file)?;
         let is_new = document.asset.get().is_none();
-        let asset = document.asset.get_or_init(|| self.decode(file, document.path()));
+        let asset =
+            document.asset.get_or_init(|| job::contain(|| self.decode(file, document.path())).flatten());
         self.loads.fetch_add(u64::from(is_new), Relaxed);
         asset.as_ref().map_err(Refusal::clone)
     }

@@ -90,7 +90,7 @@ pub fn revert(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
     edit.restore(file)?;
     edit.move_file(file, saved.path().clone())?;
     let document = edit.require(file)?;
-    if document.is_text() {
+    if document.is_text() && saved.is_text() {
         edit.splice(file, vec![Splice::between(0, document.bytes(), saved.bytes())])
     } else {
         Ok(())

@@ -10,7 +10,7 @@ use crate::ozone::World;
 use crate::pawn::Pawn;
 use crate::settings::{Settings, SettingsFile};
 use crate::text::{self, LineIndex, Span, Splice};
-use crate::{FilePath, ItemId, Problem, Rule, rules};
+use crate::{FilePath, ItemId, Problem, Rule, job, merge, rules};
 
 const MOST_LINES: usize = 250_000;
 const MOST_LINE_BYTES: usize = 1 << 20;
@@ -42,9 +42,13 @@ impl Format {
         .map_or(Self::Asset, |(_, format)| format)
     }
 
-    /// The largest file that is read as text.
+    /// The largest file that is read.
     pub(crate) fn most_bytes(self) -> usize {
-        if self == Self::World { 64 << 20 } else { 4 << 20 }
+        match self {
+            Self::Asset => 512 << 20,
+            Self::World => 64 << 20,
+            Self::Def | Self::Pawn | Self::Monster | Self::Settings => 4 << 20,
+        }
     }
 }
 
@@ -58,6 +62,8 @@ pub(crate) enum Content {
     Asset,
     /// Named like a text file but not one. It is never edited.
     Foreign(Problem),
+    /// A symbolic link to a folder.
+    FolderLink,
 }
 
 /// An immutable revision of one file.
@@ -77,7 +83,7 @@ impl Document {
     /// Never fails: what cannot be understood becomes a problem, and its bytes stay.
     pub fn read(path: FilePath, bytes: Arc<[u8]>) -> Self {
         let format = Format::of(&path);
-        let content = match format {
+        let parse = || match format {
             Format::Asset => Content::Asset,
             _ if let Some((rule, reason)) = why_not_text(&bytes) => {
                 Content::Foreign(Problem::new(rule, 0..0, reason))
@@ -88,7 +94,13 @@ impl Document {
             Format::Settings => Content::Settings(SettingsFile::read(&bytes)),
             Format::Monster => Content::Monster(MonsterFile::read(&bytes)),
         };
+        let content = job::contain(parse)
+            .unwrap_or_else(|fault| Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, fault.0)));
         Self::new(path, Some(bytes), content)
+    }
+
+    pub(crate) fn folder_link(path: FilePath) -> Self {
+        Self::new(path, None, Content::FolderLink)
     }
 
     pub(crate) fn asset(path: FilePath) -> Self {
@@ -114,6 +126,7 @@ impl Document {
             (_, Content::Foreign(problem)) => {
                 Self::new(path, self.bytes.clone(), Content::Foreign(problem.clone()))
             }
+            (_, Content::FolderLink) => Self::folder_link(path),
             _ => Self::new(path, self.bytes.clone(), Content::Asset),
         }
     }
@@ -147,6 +160,7 @@ impl Document {
             Content::Def(_) => Content::Def(Def::read(bytes)),
             Content::Pawn(_) => Content::Pawn(Pawn::read(bytes)),
             Content::Asset => Content::Asset,
+            Content::FolderLink => Content::FolderLink,
             Content::Foreign(problem) => Content::Foreign(problem.clone()),
         }
     }
@@ -179,7 +193,7 @@ impl Document {
 
     /// The names and asset paths that the file refers to, in file order.
     pub fn references(&self) -> &[Reference] {
-        self.references.get_or_init(|| index::collect_references(self))
+        self.references.get_or_init(|| job::contain(|| index::collect_references(self)).unwrap_or_default())
     }
 
     pub(crate) fn content(&self) -> &Content {
@@ -187,7 +201,16 @@ impl Document {
     }
 
     pub fn is_text(&self) -> bool {
-        !matches!(self.content, Content::Asset | Content::Foreign(_))
+        !matches!(self.content, Content::Asset | Content::Foreign(_) | Content::FolderLink)
+    }
+
+    pub(crate) fn is_folder_link(&self) -> bool {
+        matches!(self.content, Content::FolderLink)
+    }
+
+    /// Whether both have the same path and bytes.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.path == other.path && self.bytes() == other.bytes()
     }
 
     /// Why a file that is named like a text file cannot be edited.
@@ -241,15 +264,24 @@ impl Document {
 
     /// The problems that can be told from this file alone.
     pub fn problems(&self) -> Vec<Problem> {
-        match &self.content {
+        let mut problems = match &self.content {
             Content::World(world) => world.problems(self.bytes()),
             Content::Def(def) => def.problems.clone(),
             Content::Pawn(pawn) => pawn.problems.clone(),
             Content::Settings(file) => file.problems.clone(),
             Content::Monster(monster) => monster.problems().to_vec(),
-            Content::Foreign(problem) => vec![problem.clone()],
-            Content::Asset => Vec::new(),
-        }
+            Content::Foreign(problem) => return vec![problem.clone()],
+            Content::Asset | Content::FolderLink => return Vec::new(),
+        };
+        let markers = merge::conflict_markers(self.bytes()).map(|span| {
+            Problem::new(
+                &rules::CONFLICT_MARKERS,
+                span,
+                "a merge left this marker; keep one version of the lines",
+            )
+        });
+        problems.splice(0..0, markers);
+        problems
     }
 }
 

@@ -22,7 +22,7 @@ pub fn blocker(document: &Document) -> Option<Problem> {
         Content::Pawn(pawn) => pawn.entries.is_empty(),
         Content::Monster(file) => file.current().is_err(),
         Content::Settings(file) => file.settings.is_none(),
-        Content::Foreign(_) | Content::Asset => true,
+        Content::Foreign(_) | Content::Asset | Content::FolderLink => true,
     };
     let rank = |problem: &Problem| (problem.rule.severity, problem.rule == &rules::BYTE_ORDER_MARK);
     is_blocked.then(|| document.problems().into_iter().min_by_key(rank))?
@@ -50,7 +50,7 @@ pub fn meaning(document: &Document) -> Option<Value> {
         Content::Settings(file) => {
             serde_json::from_str(&serde_json::to_string(file.settings.as_ref()?).ok()?).ok()
         }
-        Content::Foreign(_) | Content::Asset => None,
+        Content::Foreign(_) | Content::Asset | Content::FolderLink => None,
     }
 }
 

@@ -1,10 +1,20 @@
 //! Long work on another thread, which says how far it is and can be told to stop.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 
 use crate::{Refusal, refuse};
+
+/// Runs `work`, and turns a panic in it into a refusal, so that a fault of ours costs only that result.
+pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let cause = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given");
+        Refusal(format!("Ozforge ran into a fault of its own: {cause}"))
+    })
+}
 
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -30,7 +40,7 @@ impl Progress {
 /// Dropping it cancels it.
 pub struct Job<T> {
     progress: Arc<Progress>,
-    result: Receiver<T>,
+    result: Receiver<Result<T, Refusal>>,
 }
 
 impl<T: Send + 'static> Job<T> {
@@ -41,7 +51,7 @@ impl<T: Send + 'static> Job<T> {
     ) -> Self {
         let (progress, (sender, result)) = (Arc::<Progress>::default(), channel());
         let shared = progress.clone();
-        std::thread::spawn(move || sender.send(work(&shared)).is_ok().then(wake));
+        std::thread::spawn(move || sender.send(contain(|| work(&shared))).is_ok().then(wake));
         Self { progress, result }
     }
 
@@ -50,9 +60,16 @@ impl<T: Send + 'static> Job<T> {
         f32::from_bits(self.progress.share_bits.load(Relaxed))
     }
 
-    /// Gives the result of a finished job, and empties its place.
+    /// Gives the result of a finished job, or its fault if it panicked, and empties its place.
+    pub fn outcome(job: &mut Option<Self>) -> Option<Result<T, Refusal>> {
+        let outcome = job.as_ref()?.result.try_recv().ok()?;
+        *job = None;
+        Some(outcome)
+    }
+
+    /// Like [`Self::outcome`], but a job that panicked gives nothing.
     pub fn finish(job: &mut Option<Self>) -> Option<T> {
-        job.as_ref()?.result.try_recv().ok().inspect(|_| *job = None)
+        Self::outcome(job)?.ok()
     }
 }
 

@@ -28,6 +28,15 @@ impl FilePath {
         Some(Self(names?.join("/").into()))
     }
 
+    /// A path that we wrote down earlier. Its names may be any that a disk holds, but cannot lead outside.
+    pub(crate) fn stored(path: &str) -> Result<Self, Refusal> {
+        let is_plain_name = |part| matches!(part, std::path::Component::Normal(_));
+        if path.split('/').any(str::is_empty) || !Path::new(path).components().all(is_plain_name) {
+            refuse!("`{path}` is not a path inside the project");
+        }
+        Ok(Self(path.into()))
+    }
+
     /// An existing path, of which a name that has been checked is the only new part.
     pub(crate) fn moved(path: &str) -> Self {
         Self(path.trim_start_matches('/').into())
@@ -48,6 +57,11 @@ impl FilePath {
 
     pub fn folder(&self) -> &str {
         self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// The paths of the folders above it, from the innermost out.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = &str> {
+        self.0.rmatch_indices('/').map(|(slash, _)| &self.0[..slash])
     }
 
     /// `W` for any file under `GameData/Worlds/W/`.

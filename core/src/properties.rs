@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::document::Content;
 use crate::field::Property;
 use crate::monster::Monster;
-use crate::ozone::ops::entry_of;
+use crate::ozone::ops;
 use crate::preview::{Pending, Preview};
 use crate::ron_text::{self, Node};
 use crate::text::Span;
@@ -70,9 +70,7 @@ pub fn preview(files: &Files, target: Target, key: &str, value: Option<&str>) ->
     let change = match (document.content(), target.item) {
         (Content::Def(def), _) => Pending::Splices(def.set(document.bytes(), key, value)?),
         (Content::Pawn(pawn), _) => Pending::Splices(pawn.set(document.bytes(), key, value)?),
-        (Content::World(_), Some(id)) => {
-            Pending::Items(vec![(id, Arc::new(entry_of(document, id)?.item.with(key, value)?))])
-        }
+        (Content::World(_), Some(id)) => Pending::Items(ops::with_value(document, id, key, value)?),
         (Content::Settings(file), _) if let Some(settings) = &file.settings => {
             Pending::Splices(crate::ron_text::rewrite(document.bytes(), &settings.with(key, value)?)?)
         }

@@ -13,6 +13,8 @@ macro_rules! rules {
 
 rules! {
     UNREADABLE_FILE "unreadable-file" Error "The editor cannot read the file as text, and never overwrites it."
+    CONFLICT_MARKERS "conflict-markers" Error "The game reads both versions of the lines, or stumbles on the markers."
+    CHECK_FAILED "check-failed" Error "A fault in Ozforge stopped some checks of the file, so it may have problems that are not listed."
     PACKAGED_WORLD "packaged-world" Info "The game loads the archive; edit the text that it was packed from."
     BYTE_ORDER_MARK "byte-order-mark" Warning "The game misreads the first word: it drops a def whole, and any other file's first line."
 

@@ -1,6 +1,7 @@
 //! What must hold for any bytes: nothing panics, and undoing every edit gives the bytes back.
 
 use ozforge_core::check::Report;
+use ozforge_core::monster::import;
 use ozforge_core::text::Splice;
 use ozforge_core::{Project, Target, inspect, properties};
 
@@ -35,4 +36,21 @@ pub fn read_edit_and_undo(path: &str, input: &[u8]) {
     assert!(document.problems().iter().all(|problem| document.bytes().get(problem.span.clone()).is_some()));
     while project.undo().is_some() {}
     assert_eq!(project.files().get(file).map(|document| document.bytes()), Some(text));
+}
+
+/// Reads a model and makes a monster of it, which fits shapes to it, poses it and simplifies it.
+/// An OBJ's materials follow it after a separator.
+pub fn read_and_import(extension: &str, input: &[u8]) {
+    let separator = input.iter().position(|&byte| byte == SEPARATOR).filter(|_| extension == "obj");
+    let (bytes, materials) = separator.map_or((input, &[][..]), |at| (&input[..at], &input[at + 1..]));
+    let path = format!("GameData/model.{extension}");
+    let npc = format!("name=Imp\nmodel_path={path}\n");
+    let files = [(path.as_str(), bytes), ("GameData/model.mtl", materials), ("GameData/Imp.cfg", npc.as_bytes())];
+    let mut project = Project::in_memory(files).expect("the paths are sound ones");
+    let [file, npc] = [files[0].0, files[2].0].map(|path| project.files().find(path).expect("it was just added"));
+
+    let Some(model) = project.files().load(file).ok().and_then(|asset| asset.model()) else { return };
+    assert_eq!(model.thumbnail(8, 0.0, |_| true).len(), 64);
+    let _refused = project.edit("Import", &[], |edit| import::from_pawn(edit, npc, "imp").map(drop));
+    Report::of(project.files());
 }

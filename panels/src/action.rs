@@ -1,11 +1,13 @@
 //! What a panel sees, and what it can ask for.
 
 use ozforge_core::check::{Finding, Report};
+use ozforge_core::draft::Draft;
 use ozforge_core::monster::{self, Element, Monster};
 use ozforge_core::preview::Preview;
 use ozforge_core::text::Span;
 use ozforge_core::{Edit, Files, Refusal, Target};
 
+use crate::widgets::Input;
 use crate::{Command, State};
 
 type Build = Box<dyn FnOnce(&mut Edit<'_>) -> Result<(), Refusal>>;
@@ -19,6 +21,8 @@ pub enum Action {
     },
     /// Changes what is selected, playing or previewed; never a document.
     Update(Box<Update>),
+    /// What the box that has the focus now holds.
+    Type(Draft),
     Run(Command),
     /// Tells the person why something was not done.
     Refuse(Refusal),
@@ -51,6 +55,31 @@ impl View<'_> {
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal> + 'static,
     ) {
         self.actions.push(Action::Edit { label: label.into(), build: Box::new(build) });
+    }
+
+    /// Says what has been typed so far. It becomes an edit when its box is left, or on a save.
+    pub fn type_draft(&mut self, draft: Draft) {
+        self.actions.push(Action::Type(draft));
+    }
+
+    /// Drops whatever was typed in the box that `draft` is from.
+    pub fn forget_draft(&mut self, draft: Draft) {
+        self.update(move |state| state.drafts.forget(&draft));
+    }
+
+    pub fn commit_draft(&mut self, draft: Draft) {
+        self.forget_draft(draft.clone());
+        self.edit(draft.label(), move |edit| draft.apply(edit));
+    }
+
+    /// Carries out what was done in a value box. `draft_of` says what its text is for.
+    pub fn take_input(&mut self, input: Input, draft_of: impl FnOnce(String) -> Draft) {
+        match input {
+            Input::Typing(text) => self.type_draft(draft_of(text)),
+            Input::Commit(text) => self.commit_draft(draft_of(text)),
+            Input::Cancel => self.forget_draft(draft_of(String::new())),
+            Input::Dragging(_) => {}
+        }
     }
 
     /// An edit, after which what it selected is opened in its workspace.

@@ -85,11 +85,13 @@ commands! {
         1 Import "Import a model…" DOWNLOAD_SIMPLE [CTRL I]
         1 ProjectSettings "Project settings" GEAR []
         2 Save "Save" FLOPPY_DISK [CTRL S]
+        2 SaveAs "Save as…" FLOPPY_DISK_BACK []
         3 Quit "Quit" SIGN_OUT [CTRL Q]
     }
     Edit {
         0 Undo "Undo" ARROW_U_UP_LEFT [CTRL Z]
         0 Redo "Redo" ARROW_U_UP_RIGHT [CTRL_SHIFT Z, CTRL Y]
+        0 TakeBack "Take back the outside change" CLOCK_COUNTER_CLOCKWISE []
         1 Rename "Rename" PENCIL_SIMPLE [NONE F2]
         1 Duplicate "Duplicate" COPY [CTRL D]
         1 Delete "Delete" TRASH [NONE Delete]

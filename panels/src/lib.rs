@@ -5,7 +5,10 @@
 mod action;
 mod changes;
 mod command;
+mod drafts;
+mod fix_all;
 mod graph;
+mod guard;
 mod inspector;
 mod kind_icons;
 mod loader;
@@ -27,7 +30,9 @@ mod world;
 
 pub use action::{Action, View};
 pub use command::{Command, GESTURES, Menu};
-pub use loader::job;
+pub use guard::Guarded;
+pub use inspector::script_has_focus;
+pub use loader::{finish_job, job, take_job_fault};
 pub use palette::Palette;
 pub use source::has_focus as source_has_focus;
 pub use state::{State, Workspace};

@@ -1,7 +1,7 @@
 //! Decodes pictures and models off the window's thread.
 
 use ozforge_core::job::{Job, Progress};
-use ozforge_core::{FileId, Files};
+use ozforge_core::{FileId, Files, Refusal};
 
 /// Starts work that repaints the window when it is done.
 pub fn job<T: Send + 'static>(
@@ -10,6 +10,25 @@ pub fn job<T: Send + 'static>(
 ) -> Job<T> {
     let ctx = ctx.clone();
     Job::start(work, move || ctx.request_repaint())
+}
+
+/// Gives the result of a finished job. If it panicked, the fault is left for [`take_job_fault`].
+pub fn finish_job<T: Send + 'static>(ctx: &egui::Context, job: &mut Option<Job<T>>) -> Option<T> {
+    match Job::outcome(job)? {
+        Ok(result) => Some(result),
+        Err(fault) => {
+            ctx.data_mut(|data| data.insert_temp(fault_key(), Some(fault)));
+            None
+        }
+    }
+}
+
+pub fn take_job_fault(ctx: &egui::Context) -> Option<Refusal> {
+    ctx.data_mut(|data| data.remove_temp::<Option<Refusal>>(fault_key())).flatten()
+}
+
+fn fault_key() -> egui::Id {
+    egui::Id::new("job fault")
 }
 
 /// Decodes a file, with the pictures in it if it is a model.

@@ -4,13 +4,14 @@ use egui::{Id, Modal, Ui, vec2};
 use ozforge_core::campaign::structure;
 use ozforge_core::index::{Namespace, Reference, Symbol, unused_name};
 use ozforge_core::ozls::DefType;
-use ozforge_core::{Edit, FileId, Refusal, changes, refactor};
+use ozforge_core::{Edit, FileId, Files, Refusal, changes, refactor};
 
 use crate::theme::tokens;
 use crate::widgets::{self, Diff};
 use crate::{Command, View};
 
-const WIDTH: f32 = 720.0;
+/// More than these would push the buttons off a small screen. The gravest come first.
+const MAX_SIDE_EFFECTS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Creation {
@@ -67,6 +68,8 @@ struct Form {
     uses: Vec<(FileId, Reference)>,
     /// `None` until the task has been tried as it now stands.
     outcome: Option<Result<Diff, Refusal>>,
+    /// What it changes in the game, although every reference follows.
+    side_effects: Vec<String>,
 }
 
 impl Naming {
@@ -154,7 +157,7 @@ impl Naming {
             .flat_map(|symbol| symbol.uses(files))
             .map(|(file, reference)| (file, reference.clone()))
             .collect();
-        self.0 = Some(Form { task, title, name, uses, outcome: None });
+        self.0 = Some(Form { task, title, name, uses, outcome: None, side_effects: Vec::new() });
     }
 }
 
@@ -179,35 +182,27 @@ fn insertion(view: &View<'_>) -> Option<(Task, String)> {
 
 impl Form {
     fn ui(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<usize> {
-        ui.set_width(WIDTH.min(ui.content_rect().width() - 80.0));
+        ui.set_width(widgets::preview_width(ui));
         ui.heading(&self.title);
         if self.inputs(ui, view) {
             self.outcome = None;
         }
-        let attempt = || {
-            view.files
-                .after(|edit| self.task.run(edit, &self.name))
-                .map(|after| Diff::new(changes::between(view.files, &after)))
-        };
-        let outcome = self.outcome.take().unwrap_or_else(attempt);
-        let size = vec2(ui.available_width(), (ui.content_rect().height() * 0.4).min(340.0));
-        ui.allocate_ui(size, |ui| {
-            ui.set_min_size(size);
-            match &outcome {
-                Ok(diff) if diff.file_count() == 0 => _ = ui.weak("Type the new name to see what changes."),
-                Ok(diff) => {
-                    ui.colored_label(
-                        tokens(ui).muted,
-                        format!("{}, in one undo step:", widgets::counted(diff.file_count(), "file")),
-                    );
-                    ui.painter().rect_filled(ui.available_rect_before_wrap(), 4, tokens(ui).sunken);
-                    diff.show(ui, 0.0, |_, _| {});
-                }
-                Err(refusal) => widgets::refusal(ui, &refusal.0),
-            }
-        });
-        let is_ready = self.outcome.insert(outcome).as_ref().is_ok_and(|diff| diff.file_count() > 0);
+        let outcome = self.outcome.take().unwrap_or_else(|| self.attempt(view.files));
+        let is_ready = widgets::edit_preview(ui, &outcome, "Type the new name to see what changes.");
+        self.outcome = Some(outcome);
+        for effect in self.side_effects.iter().take(MAX_SIDE_EFFECTS) {
+            widgets::notice(ui, egui_phosphor::regular::WARNING, tokens(ui).warning, effect);
+        }
         widgets::dialog_buttons(ui, &[self.task.verb(), "Cancel"], is_ready)
+    }
+
+    fn attempt(&mut self, files: &Files) -> Result<Diff, Refusal> {
+        self.side_effects.clear();
+        let after = files.after(|edit| self.task.run(edit, &self.name))?;
+        if let Task::Rename(symbol) = &self.task {
+            self.side_effects = refactor::side_effects_of_rename(files, &after, symbol);
+        }
+        Ok(Diff::new(changes::between(files, &after)))
     }
 
     /// Returns whether any of them changed.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Popup, Ui};
 use egui_phosphor::regular as icon;
-use ozforge_core::check::{self, Finding};
+use ozforge_core::check::Finding;
 use ozforge_core::{Files, Rule, Severity, settings};
 
 use crate::theme::tokens;
@@ -203,7 +203,7 @@ fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixabl
             (widgets::toggle_button(ui, icon::WRENCH, "Fix all", false), format!("Fix all {}", rule.name));
         widgets::name(&button, &label);
         if button.clicked() {
-            view.edit(label, move |edit| edit.keeping_selection(|edit| check::fix_all(edit, rule)));
+            view.update(move |state| state.fixing = Some(rule));
         }
     }
 }

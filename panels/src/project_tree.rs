@@ -153,7 +153,7 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
         detail: if row.depth.is_none() { path.folder().trim_start_matches("GameData/") } else { "" },
         icon: Some(kind_icons::of_file(document)),
         badge: worst.map(|severity| (kind_icons::of_severity(severity), tokens(ui).severity(severity))),
-        unsaved: view.files.is_unsaved(file),
+        unsaved: view.state.is_unsaved(view.files, file),
         label: Some(path.as_str()),
         ..row
     };

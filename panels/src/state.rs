@@ -58,6 +58,9 @@ pub struct State {
     pub caret: Option<(Target, usize)>,
     /// What the Uses panel lists the references to.
     pub uses_of: Option<Target>,
+    pub drafts: crate::drafts::Drafts,
+    /// The rule whose fixes are being shown before they are all made.
+    pub fixing: Option<&'static ozforge_core::Rule>,
 }
 
 impl State {
@@ -147,6 +150,11 @@ impl State {
                 .find_map(named_by)
         };
         under_caret.map_or_else(|| Symbol::defined_at(files, target).or_else(on_line), named_by)
+    }
+
+    /// Whether the file differs from the disk's, or has typing that is not in it yet.
+    pub fn is_unsaved(&self, files: &Files, file: FileId) -> bool {
+        files.is_unsaved(file) || self.drafts.all().iter().any(|draft| draft.target.file == file)
     }
 
     pub fn selected_items(&self, file: FileId) -> impl Iterator<Item = ItemId> + '_ {

@@ -4,7 +4,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use serde::{Deserialize, Serialize};
 
-use crate::{View, Workspace, graph, inspector, problems, project_tree};
+use crate::{Guarded, View, Workspace, graph, inspector, problems, project_tree};
 
 macro_rules! tabs {
     ($($tab:ident $title:literal $icon:ident $field:ident: $panel:ty,)*) => {
@@ -24,11 +24,11 @@ macro_rules! tabs {
 
         /// Each panel's own state, such as its camera or its search. It lasts as long as the project.
         #[derive(Default)]
-        pub struct Panels { $($field: $panel,)* tabless: Tabless }
+        pub struct Panels { $($field: Guarded<$panel>,)* tabless: Tabless }
 
         impl Panels {
             pub fn show(&mut self, tab: Tab, ui: &mut Ui, view: &mut View<'_>) {
-                match tab { $(Tab::$tab => self.$field.ui(ui, view),)* }
+                match tab { $(Tab::$tab => self.$field.show(ui, |panel, ui| panel.ui(ui, view)),)* }
             }
         }
     };
@@ -68,17 +68,32 @@ struct Tabless {
     pawns: crate::monster::Pawns,
     play_commands: crate::playtest::Commands,
     naming: crate::naming::Naming,
+    fix_all: crate::fix_all::FixAll,
 }
 
 impl Panels {
     /// Shows the dialogs, and carries out the commands that belong to no one tab.
     pub fn show_tabless(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        self.tabless.monster_commands.run(ctx, view);
-        self.tabless.new_monster.show(ctx, view);
-        self.tabless.import_form.show(ctx, view);
-        self.tabless.pawns.show(ctx, view);
-        self.tabless.play_commands.run(ctx, view);
-        self.tabless.naming.show(ctx, view);
+        if let Err(fault) = ozforge_core::job::contain(|| self.tabless.show(ctx, view)) {
+            self.tabless = Tabless::default();
+            view.refuse(fault);
+            view.update(|state| {
+                state.importing = None;
+                state.fixing = None;
+            });
+        }
+    }
+}
+
+impl Tabless {
+    fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
+        self.monster_commands.run(ctx, view);
+        self.new_monster.show(ctx, view);
+        self.import_form.show(ctx, view);
+        self.pawns.show(ctx, view);
+        self.play_commands.run(ctx, view);
+        self.naming.show(ctx, view);
+        self.fix_all.show(ctx, view);
         if view.fired(crate::Command::ProjectSettings) {
             view.edit_and_open("Open the project settings", |edit| {
                 ozforge_core::settings::change(edit, |_| {})

@@ -8,12 +8,15 @@ use egui::{
     Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, vec2,
 };
 use glam::{Vec2, Vec3};
+use ozforge_core::job;
 use ozforge_viewport::{Batch, Camera, DrawList, Grid, Lens, Ray, Renderer};
 
 use crate::theme::{self, tokens};
 use crate::widgets;
 
 thread_local! {
+    /// Why the last scene was not drawn, if drawing it panicked.
+    static DRAW_FAULT: std::cell::Cell<Option<String>> = const { std::cell::Cell::new(None) };
     /// Never dropped: the GL context is gone by the time that thread-locals are.
     static RENDERER: RefCell<Option<ManuallyDrop<Result<Renderer, String>>>> = const { RefCell::new(None) };
 }
@@ -170,17 +173,21 @@ impl View3d {
             let [area, clip] = [info.viewport_in_pixels(), info.clip_rect_in_pixels()]
                 .map(|pixels| [pixels.left_px, pixels.from_bottom_px, pixels.width_px, pixels.height_px]);
             RENDERER.with_borrow_mut(|renderer| {
-                let create = || {
-                    ManuallyDrop::new(Renderer::new(painter.gl().clone()).map_err(|error| error.to_string()))
-                };
-                if let Ok(renderer) = &mut **renderer.get_or_insert_with(create) {
-                    renderer.draw(&list, area, clip, info.screen_size_px);
+                let create = || Renderer::new(painter.gl().clone()).map_err(|error| error.to_string());
+                let slot = renderer.get_or_insert_with(|| {
+                    ManuallyDrop::new(job::contain(create).unwrap_or_else(|fault| Err(fault.0)))
+                });
+                if let Ok(renderer) = &mut **slot {
+                    // A fault may lie in this scene alone, so the renderer stays for the next.
+                    let fault = job::contain(|| renderer.draw(&list, area, clip, info.screen_size_px)).err();
+                    DRAW_FAULT.set(fault.map(|fault| fault.0));
                 }
             });
         });
         self.painter
             .set(self.scene, egui::PaintCallback { rect: self.response.rect, callback: Arc::new(callback) });
-        if let Some(cause) = RENDERER.with_borrow(|renderer| renderer.as_ref()?.as_ref().err().cloned()) {
+        let failure = RENDERER.with_borrow(|renderer| renderer.as_ref()?.as_ref().err().cloned());
+        if let Some(cause) = failure.or(DRAW_FAULT.take()) {
             self.tag(
                 ui,
                 self.response.rect.center(),

@@ -46,6 +46,7 @@ fn restructure_and_undo(scratch: &Scratch) {
     editor.find(&node("Sewers"));
     wire(&mut editor, "Sewers", AEGIS);
     editor.click("Fix all next-without-portal");
+    editor.click("Apply the fixes");
     editor.click(&format!("Sector {HYDROSIS}"));
     editor.press(Key::F2);
     editor.fill("New name", "Glacier");

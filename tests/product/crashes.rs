@@ -89,7 +89,7 @@ fn generation(count: usize) -> BTreeMap<String, String> {
         .collect()
 }
 
-/// The texts of the project. A write that is killed may leave a hidden temporary file.
+/// The texts of the project. A save that is killed leaves hidden temporary files, until the next.
 fn on_disk(scratch: &Scratch) -> BTreeMap<String, String> {
     let snapshot = scratch.snapshot();
     let files = snapshot.files().filter(|(path, _)| !path.contains("/."));
@@ -134,7 +134,10 @@ fn killing_the_editor_never_tears_or_loses_a_file() {
         Scratch::with_files(&first.iter().map(|(path, text)| (path.as_str(), text)).collect::<Vec<_>>());
     let (mut random, mut acknowledged, mut mixed) = (fastrand::Rng::with_seed(8), 0, 0);
     let kills = rounds(12, 200);
-    for _ in 0..=kills {
+    // The renames of a save take well under a millisecond, so it may take extra kills to land among them.
+    let mut kills_made = 0;
+    while kills_made <= kills || mixed == 0 && kills_made < 200 {
+        kills_made += 1;
         let mut command = Command::new(std::env::current_exe().unwrap());
         command
             .args(["killing_the_editor", "--nocapture", "--quiet"])
@@ -145,6 +148,7 @@ fn killing_the_editor_never_tears_or_loses_a_file() {
         let recovered = said.find_map(count_in).expect("the editor should recover");
         assert!((acknowledged..=acknowledged + 1).contains(&recovered), "{recovered} after {acknowledged}");
         assert_eq!(on_disk(&scratch), generation(recovered));
+        assert_eq!(scratch.snapshot().files().count(), first.len(), "a temporary file outlived the recovery");
         drop(victim.stdin.take());
         // A third of the kills land while editing, and the rest just as the first file of a save changes.
         if random.u8(0..3) == 0 {
@@ -155,7 +159,7 @@ fn killing_the_editor_never_tears_or_loses_a_file() {
             while !next.exists() && started.elapsed() < Duration::from_secs(5) {
                 std::thread::yield_now();
             }
-            std::thread::sleep(Duration::from_micros(random.u64(0..4000)));
+            std::thread::sleep(Duration::from_micros(random.u64(0..4).pow(5)));
         }
         victim.kill().and_then(|()| victim.wait()).unwrap();
         acknowledged = said.filter_map(count_in).last().unwrap_or(recovered);
@@ -166,5 +170,6 @@ fn killing_the_editor_never_tears_or_loses_a_file() {
         assert!(left.len() >= old.len(), "a file is lost: {:?}", left.keys());
         mixed += usize::from(left != old && left != new);
     }
-    println!("{mixed} of {} kills fell between two files of a save", kills + 1);
+    println!("{mixed} of {kills_made} kills fell between two files of a save");
+    assert!(mixed > 0, "no kill fell within a save");
 }

@@ -16,8 +16,13 @@ fn imp() -> (Scratch, Windowless) {
     (scratch, editor)
 }
 
+fn take_back(editor: &mut Windowless) {
+    editor.click("Edit menu");
+    editor.click("Edit > Take back the outside change");
+}
+
 #[test]
-fn a_save_by_rename_reloads_in_place_as_one_undo_step() {
+fn a_save_by_rename_reloads_in_place_and_can_be_taken_back() {
     let pit = "GameData/Worlds/Pit/World.ozone";
     let text = "box 0 0 -1 40 2 40\npickup A 1 2 0\npickup B 9 9 0\n";
     let scratch = Scratch::with_files(&[(pit, text)]);
@@ -30,7 +35,7 @@ fn a_save_by_rename_reloads_in_place_as_one_undo_step() {
     fs::rename(scratch.path("GameData/Worlds/Pit/new.tmp"), scratch.path(pit)).unwrap();
     assert!(editor.find("Pickup B, line 4").selected && editor.shows("All saved"));
     assert_eq!(editor.find("Pickup B icon").centre(), seen_at);
-    editor.undo();
+    take_back(&mut editor);
     editor.save();
     assert_eq!(scratch.read(pit), text);
 }
@@ -91,7 +96,7 @@ fn a_change_of_branch_is_taken_in_whole_and_our_own_save_is_not() {
     write("GameData/all", 2);
     editor.find("Reloaded 600 files");
     assert!(editor.find("Speed").value == "2" && editor.shows("All saved"));
-    editor.undo();
+    take_back(&mut editor);
     editor.save();
     assert_eq!(
         before.diff(&scratch.snapshot()).into_iter().filter(|it| it.path.starts_with("GameData")).count(),

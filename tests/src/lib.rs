@@ -6,6 +6,8 @@
 mod driver;
 mod file_drop;
 pub mod models;
+#[path = "../../core/tests/common/panics.rs"]
+mod panics;
 mod real_window;
 mod scratch;
 mod snapshot;
@@ -13,6 +15,7 @@ mod widget;
 mod windowless;
 
 pub use driver::Driver;
+pub use panics::forbid_product_panics;
 pub use real_window::{RealWindow, Screen};
 pub use scratch::{Scratch, corpus};
 pub use snapshot::{FileDiff, Snapshot};

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use egui::{Key, Modifiers, PointerButton, Pos2, Rect, pos2};
 use serde_json::Value;
 use tempfile::TempDir;
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
 use crate::{Driver, Scratch, Widget};
 
@@ -122,6 +123,37 @@ impl RealWindow {
         crate::file_drop::drop_on(&self.screen.display, self.window_id.parse().unwrap(), path);
     }
 
+    /// Asks the window to close, as its close button does.
+    pub fn press_close_button(&mut self) {
+        let (server, _) = x11rb::connect(Some(&self.screen.display)).unwrap();
+        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let window = self.window_id.parse().unwrap();
+        let request =
+            ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        server.send_event(false, window, EventMask::NO_EVENT, request).unwrap().check().unwrap();
+    }
+
+    /// Stops the editor while `input` is given, as a very slow frame would.
+    pub fn frozen(&mut self, input: impl FnOnce(&mut Self)) {
+        let process_id = self.editor.0.id();
+        let signal = |name: &str| {
+            let kill = Command::new("sh").args(["-c", &format!("kill -{name} {process_id}")]).status();
+            assert!(kill.unwrap().success());
+        };
+        signal("STOP");
+        input(self);
+        signal("CONT");
+    }
+
+    /// Runs xdotool with each of these argument lists, so that all the input arrives in one frame.
+    pub fn in_one_frame(&mut self, commands: &[&[&str]]) {
+        self.frozen(|window| commands.iter().for_each(|arguments| window.send_without_waiting(arguments)));
+    }
+
+    pub fn send_without_waiting(&mut self, arguments: &[&str]) {
+        assert!(self.xdotool(arguments).is_some(), "xdotool {arguments:?} failed");
+    }
+
     /// How many frames the editor has drawn.
     pub fn frame(&self) -> u64 {
         self.read_probe()["frame"].as_u64().unwrap_or(0)
@@ -150,7 +182,7 @@ impl RealWindow {
     /// It waits for at least two, since one may have been under way before the input arrived.
     fn send(&mut self, arguments: &[&str]) {
         let (before, deadline) = (self.frame(), Instant::now() + ANSWER_WAIT);
-        assert!(self.xdotool(arguments).is_some(), "xdotool {arguments:?} failed");
+        self.send_without_waiting(arguments);
         let is_taken_in = |probe: Value| {
             probe["frame"].as_u64().unwrap_or(0) >= before + if probe["idle"] == true { 2 } else { 6 }
         };

@@ -19,6 +19,7 @@ pub struct Scratch(TempDir);
 impl Scratch {
     /// With no files.
     pub fn blank() -> Self {
+        crate::forbid_product_panics();
         let scratch = Self(TempDir::new().unwrap());
         fs::create_dir(scratch.root()).unwrap();
         fs::create_dir(scratch.config_folder()).unwrap();

@@ -15,6 +15,10 @@ use crate::{FileId, ItemId, Problem, Rule, rules};
 pub(crate) const ALLOWED_MISSING: &str = "tools/assetrefs-allow.txt";
 
 pub(super) fn check(context: &mut Context<'_>) {
+    // A monster's own checks see to its model.
+    if context.document.monster().is_some() {
+        return;
+    }
     let (document, mut reported, mut allowed) = (context.document, HashSet::new(), None);
     for reference in document.references().iter().filter(|reference| reference.kind == NameKind::Asset) {
         let (name, is_first) = (&reference.name, reported.insert(&reference.name));

@@ -21,8 +21,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::ozls::DefType;
 use crate::settings::Settings;
-use crate::{Document, Edit, FileId, FilePath, Files, Problem, Refusal, Rule, Severity, Target};
+use crate::{Document, Edit, FileId, FilePath, Files, Problem, Refusal, Rule, Severity, Target, job, rules};
 pub(crate) use assets::ALLOWED_MISSING;
 use context::{Context, Dependency};
 pub(crate) use names::MOST_OBJECTIVE_BYTES;
@@ -64,26 +65,54 @@ struct Checked {
     links: Option<chain::Links>,
 }
 
+fn check_world_contents(context: &mut Context<'_>) {
+    if let Some(world) = context.document.world() {
+        world_contents::check(context, world);
+    }
+}
+
+fn check_world_space(context: &mut Context<'_>) {
+    if let Some(world) = context.document.world() {
+        world_space::check(context, world);
+    }
+}
+
+fn check_text(context: &mut Context<'_>) {
+    context.document.problems().into_iter().for_each(|problem| context.report(problem));
+}
+
+fn check_monster(context: &mut Context<'_>) {
+    let document = context.document;
+    let Some(file) = document.monster() else { return };
+    // Asking for the model notes that the monster depends on it.
+    if let Some(model) = file.monster().and_then(|monster| monster.model_file(context.catalogue(), document))
+    {
+        context.asset(model);
+    }
+    file.shortcomings(context.catalogue(), document).into_iter().for_each(|problem| context.report(problem));
+}
+
+/// A rule that panics costs its own findings and no others.
+fn run_rule(context: &mut Context<'_>, rule: fn(&mut Context<'_>)) {
+    if let Err(fault) = job::contain(|| rule(context)) {
+        context.report(Problem::new(&rules::CHECK_FAILED, 0..0, fault.0));
+    }
+}
+
 fn check_file(files: &Files, file: FileId, document: &Arc<Document>, waits: bool) -> Checked {
     let mut context = Context::new(files, file, document, waits);
+    run_rule(&mut context, check_text);
+    run_rule(&mut context, check_monster);
     // A loose file has no project to be held against.
     if context.is_in_project() && document.is_text() {
-        PROJECT_RULES.iter().for_each(|rule| rule(&mut context));
+        PROJECT_RULES.into_iter().for_each(|rule| run_rule(&mut context, rule));
     }
-    if let Some(world) = document.world() {
-        world_contents::check(&mut context, world);
-        world_space::check(&mut context, world);
-    }
-    // Asking for the model notes that the monster depends on it.
-    if let Some(monster) = document.monster().and_then(|it| it.monster()) {
-        monster.model_file(context.catalogue(), document).map(|model| context.asset(model));
-    }
-    let links = chain::Links::of(&context);
-    let (found, dependencies) = context.finish();
-    let shortcomings =
-        document.monster().into_iter().flat_map(|monster| monster.shortcomings(files, document));
-    let problems = document.problems().into_iter().chain(shortcomings).chain(found);
-    let findings = problems.map(|problem| Finding::new(file, document, problem)).collect();
+    run_rule(&mut context, check_world_contents);
+    run_rule(&mut context, check_world_space);
+
+    let links = job::contain(|| chain::Links::of(&context)).unwrap_or_default();
+    let (problems, dependencies) = context.finish();
+    let findings = problems.into_iter().map(|problem| Finding::new(file, document, problem)).collect();
     Checked { document: document.clone(), findings, dependencies, links }
 }
 
@@ -168,7 +197,13 @@ impl Report {
 
     fn gather(&mut self, files: &Files) {
         let links = |file: FileId| self.checked.get(file.0)?.as_ref()?.links.as_ref();
-        let of_chain = chain::check(files, links)
+        let of_chain = job::contain(|| chain::check(files, links)).unwrap_or_else(|fault| {
+            let first_mission = files.index().defs_of(DefType::Mission).next();
+            Vec::from_iter(
+                first_mission.map(|(_, file)| (file, Problem::new(&rules::CHECK_FAILED, 0..0, fault.0))),
+            )
+        });
+        let of_chain = of_chain
             .into_iter()
             .filter_map(|(file, problem)| Some(Finding::new(file, files.get(file)?, problem)));
         let settings = files.settings();
@@ -231,5 +266,27 @@ pub fn fix_all(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
                 fix.apply(edit, finding.file)?;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_that_panics_becomes_a_problem_and_the_next_still_runs() {
+        let project = crate::Project::in_memory([("World.ozone", "nonsense\n")]).unwrap();
+        let (file, document) = project.files().iter().next().unwrap();
+        let mut context = Context::new(project.files(), file, document, false);
+
+        run_rule(&mut context, |_| panic!("out of {}", "range"));
+        run_rule(&mut context, check_text);
+
+        let problems = context.finish().0;
+        assert_eq!(
+            problems.iter().map(|it| it.rule.name).collect::<Vec<_>>(),
+            ["check-failed", "unknown-keyword"]
+        );
+        assert!(problems[0].message.ends_with("out of range"));
     }
 }

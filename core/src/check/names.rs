@@ -98,7 +98,7 @@ fn paths(context: &mut Context<'_>) {
         context.report(problem.fixed_by("Move it into the game's folder", |edit, file| {
             let path =
                 format!("{}/{}", crate::campaign::game_folder(edit), edit.require(file)?.path().file_name());
-            edit.move_file(file, FilePath::new(&path)?)
+            crate::refactor::move_file(edit, file, FilePath::new(&path)?)
         }));
     }
 }

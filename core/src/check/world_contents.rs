@@ -1,6 +1,6 @@
 //! What a world's lines come to together: how many there are, and the names between them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Context;
 use crate::index::{NameKind, Namespace, unused_name};
@@ -43,11 +43,20 @@ fn counts(world: &World, found: &mut Vec<Problem>) {
 fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
     let (mut names, mut has_sky) = (HashSet::new(), false);
     let taken: HashSet<_> = world.of_kind(Kind::Zone).filter_map(|zone| zone.item.text("name")).collect();
-    for (index, zone) in world.of_kind(Kind::Zone).enumerate() {
+    let implicit_names: HashMap<_, _> =
+        world.unnamed_zones().into_iter().map(|(zone, name)| (zone.id, name)).collect();
+    for zone in world.of_kind(Kind::Zone) {
         has_sky |= zone.item.text("type").is_some_and(|word| word.eq_ignore_ascii_case("sky"));
         found.extend(match zone.item.text("name") {
             None => {
-                let name = unused_name(&format!("zone{index}"), "_", |name| taken.contains(name));
+                // It keeps the name that the game gives it, unless another zone has that and no def is lost by it.
+                let implicit = &implicit_names[&zone.id];
+                let has_def = |name: &str| !context.definitions(Namespace::Def, name).is_empty();
+                let name = if has_def(implicit) {
+                    implicit.clone()
+                } else {
+                    unused_name(implicit, "_", |name| taken.contains(name) || has_def(name))
+                };
                 let problem = zone.problem(&rules::ZONE_WITHOUT_NAME, "the zone has no `name=`");
                 Some(problem.fixed_by_setting(format!("Name it `{name}`"), "name", Some(name)))
             }

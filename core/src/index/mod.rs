@@ -193,6 +193,13 @@ impl Index {
             .map(|definition| definition.file)
     }
 
+    /// The def of any type that an event addressed to `name` reaches, in the world of `from`.
+    pub(crate) fn any_def(&self, name: &str, from: &Document) -> Option<FileId> {
+        let is_in_scope =
+            |def: &&Definition| def.scope().is_none_or(|world| from.path().world_folder() == Some(world));
+        self.definitions(Namespace::Def, name).iter().find(is_in_scope).map(|def| def.file)
+    }
+
     /// The names that a reference in `from` may use.
     pub fn names(&self, kind: NameKind, from: Option<&Document>) -> BTreeSet<String> {
         let defined = (namespaces_of(kind).iter().flat_map(|&namespace| self.all(namespace)))

@@ -1,6 +1,8 @@
 //! Going from a reference to what it names, and back.
 
 use super::{NameKind, Namespace, Reference, defined_by};
+use crate::monster::export;
+use crate::ozls::DefType;
 use crate::ozone::Kind;
 use crate::text::Span;
 use crate::{Document, FileId, Files, Target};
@@ -51,24 +53,55 @@ impl Symbol {
 
     /// Every reference to it, in order of path and place.
     pub fn uses<'a>(&self, files: &'a Files) -> Vec<(FileId, &'a Reference)> {
-        let mut users: Vec<_> =
-            files.index().mentioning(&self.name).filter_map(|file| Some((file, files.get(file)?))).collect();
+        let mut users: Vec<FileId> = files.index().mentioning(&self.name).collect();
+        // A monster's id need not be spelled like the name of its NPC type.
+        if files.get(self.target.file).is_some_and(|document| document.pawn().is_some()) {
+            users.extend(files.index().all(Namespace::Monster).map(|(_, monster)| monster.file));
+        }
+        let mut users: Vec<_> = users.into_iter().filter_map(|file| Some((file, files.get(file)?))).collect();
         users.sort_by_key(|(_, document)| document.path());
-        let in_file = |(file, document): (FileId, &'a std::sync::Arc<Document>)| {
-            let is_use = move |reference: &&Reference| {
-                reference.name == self.name && resolve(files, file, document, reference) == Some(self.target)
-            };
-            document.references().iter().filter(is_use).map(move |reference| (file, reference))
-        };
-        users.into_iter().flat_map(in_file).collect()
+        users.dedup_by_key(|(file, _)| *file);
+
+        let mut uses = Vec::new();
+        for (file, document) in users {
+            for reference in document.references() {
+                let may_be_a_use = reference.name == self.name || reference.is_implicit;
+                if may_be_a_use && resolve(files, file, document, reference) == Some(self.target) {
+                    uses.push((file, reference));
+                }
+            }
+        }
+        uses
     }
 }
 
 fn resolve(files: &Files, file: FileId, document: &Document, reference: &Reference) -> Option<Target> {
-    match reference.kind {
-        NameKind::PathNode => (document.world()?.of_kind(Kind::PathNode))
-            .find(|entry| entry.item.text("name").is_some_and(|name| name == reference.name))
-            .map(|entry| Target::item(file, entry.id)),
-        kind => files.index().resolve(kind, &reference.name, Some(document)).map(Target::file),
+    let (index, name) = (files.index(), reference.name.as_str());
+    let defining_file = match reference.kind {
+        NameKind::PathNode => {
+            let mut nodes = document.world()?.of_kind(Kind::PathNode);
+            let node = nodes.find(|node| node.item.text("name").is_some_and(|own| own == name))?;
+            return Some(Target::item(file, node.id));
+        }
+        NameKind::Npc if let Some(monster) = document.monster() => {
+            export::pawn_of(files, monster.monster()?)?.1
+        }
+        // The game sends a zone's events to whatever def has its name.
+        NameKind::Def(DefType::SkyZone) => {
+            index.resolve(reference.kind, name, Some(document)).or(index.any_def(name, document))?
+        }
+        kind => index
+            .resolve(kind, name, Some(document))
+            .or_else(|| only_local_def(files, document, reference))?,
+    };
+    Some(Target::file(defining_file))
+}
+
+/// A global def runs inside worlds, and can name a def that exists only in one of them.
+fn only_local_def(files: &Files, from: &Document, reference: &Reference) -> Option<FileId> {
+    let [only] = files.index().definitions(Namespace::Def, &reference.name) else { return None };
+    if from.path().world_folder().is_some() {
+        return None;
     }
+    files.index().resolve(reference.kind, &reference.name, Some(files.get(only.file)?))
 }

@@ -221,6 +221,14 @@ impl Mesh {
     }
 }
 
+/// A node's name without the ` #2` that tells it from an earlier one of that name.
+fn unnumbered(name: &str) -> &str {
+    match name.rsplit_once(" #") {
+        Some((base, number)) if number.parse::<u32>().is_ok() => base,
+        _ => name,
+    }
+}
+
 /// Refuses a path that is not beside the model or below its folder.
 fn read_beside(beside: Beside<'_>, path: &str) -> Result<Arc<[u8]>, Refusal> {
     let names: Vec<&str> = path.split(['/', '\\']).filter(|&name| name != ".").collect();
@@ -253,6 +261,32 @@ impl Model {
 
     pub fn node(&self, name: &str) -> Option<usize> {
         self.nodes.iter().position(|node| node.name == name)
+    }
+
+    /// The node that `name` means as a bone. Nodes that share a name are numbered in file order, which
+    /// a new export may change; so of those, a skin's joint goes first, and then a node with no mesh.
+    pub(crate) fn bone_node(&self, name: &str) -> Option<usize> {
+        self.best_namesake(name, |node| (self.nodes[node].is_joint, !self.has_mesh(node)))
+    }
+
+    /// The node that `name` means as a mesh; see [`Self::bone_node`].
+    pub(crate) fn mesh_node(&self, name: &str) -> Option<usize> {
+        self.best_namesake(name, |node| self.has_mesh(node))
+    }
+
+    fn has_mesh(&self, node: usize) -> bool {
+        self.meshes.iter().any(|mesh| mesh.node == node)
+    }
+
+    /// Of the nodes that the file calls as it does `name`, the one that ranks highest, else the very one.
+    fn best_namesake<R: Ord>(&self, name: &str, rank: impl Fn(usize) -> R) -> Option<usize> {
+        let namesakes =
+            (0..self.nodes.len()).filter(|&node| unnumbered(&self.nodes[node].name) == unnumbered(name));
+        let namesakes: Vec<usize> = namesakes.collect();
+        if let [only] = namesakes[..] {
+            return Some(only).filter(|&node| self.nodes[node].name == name);
+        }
+        namesakes.into_iter().rev().max_by_key(|&node| (rank(node), self.nodes[node].name == name))
     }
 
     /// The nodes that have meshes, each once.

@@ -62,7 +62,10 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
             ..Mesh::default()
         };
         mesh.complete(0)?;
-        model.meshes.push(mesh);
+        // An object may be only a few points, or nothing but a name.
+        if !mesh.triangles.is_empty() {
+            model.meshes.push(mesh);
+        }
     }
     Ok(model)
 }

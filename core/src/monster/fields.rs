@@ -65,6 +65,7 @@ pub(super) const MONSTER: Table = Table {
         Field::number("locomotion.height", "Height", "2").unit("m").group("Locomotion"),
         Field::number("locomotion.stepHeight", "Step height", "0.3").unit("m").group("Locomotion"),
         choice("rig.anatomy", "Anatomy", Anatomy::NAMES).or("biped").group("Rig"),
+        Field::reference("rig.npc", "NPC type", NameKind::Npc).group("Rig").help("The NPC type that Export to the game writes. With none, it is the one that is named like the monster."),
         Field::number("rig.crossfade", "Crossfade", "0.15").unit("s").group("Rig").help("How long one state's pose takes to give way to the next."),
         Field::new("rig.fixtures", "Fixtures", ValueKind::List(&ValueKind::Reference(NameKind::Attack))).group("Rig").help("Attacks that stand alone, outside any moveset."),
         Field::number("rig.lod.mid", "Mid from", "15").unit("m").group("Level of detail"),

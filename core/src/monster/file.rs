@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::paths::address_of;
-use super::{Element, Failure, Monster, VERSION, conformance, validate};
+use super::{Element, Failure, Monster, VERSION, conformance, export, validate};
 use crate::field::Property;
+use crate::index::{NameKind, Reference};
 use crate::ron_text::{self, Node, Reading};
 use crate::text::Span;
 use crate::{Edit, FileId, ItemId, Problem, Refusal, Target, refuse, rules};
@@ -118,6 +119,28 @@ impl MonsterFile {
 
     pub(crate) fn span_of(&self, item: ItemId) -> Option<Span> {
         self.span_in(Some(self.element(item)?), "")
+    }
+
+    /// The model and the NPC type that the monster names.
+    pub(crate) fn references(&self) -> Vec<Reference> {
+        let Ok(monster) = self.current() else { return Vec::new() };
+        let reference = |kind, key, name: String| Reference {
+            kind,
+            name,
+            span: self.span_in(None, key).unwrap_or_default(),
+            item: None,
+            key,
+            is_implicit: false,
+        };
+
+        let mut npc = reference(NameKind::Npc, "rig.npc", export::pawn_name(monster));
+        if monster.rig.npc.is_none() {
+            let id_start = self.span_in(None, "id").unwrap_or_default().start;
+            npc = Reference { span: id_start..id_start, is_implicit: true, ..npc };
+        }
+        let source = &monster.definition.asset.source;
+        let model = (!source.is_empty()).then(|| reference(NameKind::Asset, "asset.source", source.clone()));
+        model.into_iter().chain([npc]).collect()
     }
 
     /// The innermost element whose text holds `offset`.

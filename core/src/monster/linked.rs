@@ -1,16 +1,21 @@
 //! The model that a monster's `asset.source` names, and what goes wrong when the two drift apart.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::conformance::Failure;
 use super::{AssetKind, Element, MOST_BONES, Monster, import};
 use crate::model::Model;
 use crate::problem::closest;
-use crate::{Document, FileId, Files, Refusal, refuse, rules};
+use crate::{Document, FileId, Files, Refusal, disk, refuse, rules};
 
 /// No part of the text, so it makes no two monsters differ.
 #[derive(Clone, Debug, Default)]
-pub struct Linked(Option<Result<Arc<Model>, Refusal>>);
+pub struct Linked {
+    model: Option<Result<Arc<Model>, Refusal>>,
+    /// Where the disk has the model's file.
+    location: Option<PathBuf>,
+}
 
 impl PartialEq for Linked {
     fn eq(&self, _: &Self) -> bool {
@@ -20,19 +25,23 @@ impl PartialEq for Linked {
 
 impl Linked {
     pub fn to(model: Arc<Model>) -> Self {
-        Self(Some(Ok(model)))
+        Self { model: Some(Ok(model)), location: None }
     }
 }
 
 impl Monster {
     /// `None` until [`Self::linked`] has loaded it.
     pub fn model(&self) -> Option<&Arc<Model>> {
-        self.model.0.as_ref()?.as_ref().ok()
+        self.model.model.as_ref()?.as_ref().ok()
     }
 
     /// Why the model is not there, if it should be.
     pub fn model_failure(&self) -> Option<&Refusal> {
-        self.model.0.as_ref()?.as_ref().err()
+        self.model.model.as_ref()?.as_ref().err()
+    }
+
+    pub(super) fn model_location(&self) -> Option<&Path> {
+        self.model.location.as_deref()
     }
 
     fn has_model(&self) -> bool {
@@ -46,15 +55,20 @@ impl Monster {
 
     /// The monster with its model loaded. `from` is its own file.
     pub fn linked(self: &Arc<Self>, files: &Files, from: &Document) -> Arc<Self> {
+        if !self.has_model() {
+            return self.clone();
+        }
+        let file = self.model_file(files, from);
         let load = || {
-            let Some(file) = self.model_file(files, from) else { refuse!("there is no such file") };
+            let Some(file) = file else { refuse!("there is no such file") };
             files.load(file)?.model().map_or_else(|| refuse!("it is not a model"), fit_for_a_monster)
         };
         let named = |cause| Refusal(format!("`{}` will not load: {cause}", self.definition.asset.source));
-        match self.has_model() {
-            true => Arc::new(Self { model: Linked(Some(load().map_err(named))), ..Self::clone(self) }),
-            false => self.clone(),
-        }
+        let model = Linked {
+            model: Some(load().map_err(named)),
+            location: file.map(|it| disk::source_of(files, it)),
+        };
+        Arc::new(Self { model, ..Self::clone(self) })
     }
 
     /// The names that the model no longer has. Nothing is rebound without being asked.
@@ -66,7 +80,9 @@ impl Monster {
             return Vec::from_iter(failure);
         };
         for (index, joint) in self.rig.joints.iter().enumerate() {
-            let Some(bone) = joint.bone.as_ref().filter(|bone| model.node(bone).is_none()) else { continue };
+            let Some(bone) = joint.bone.as_ref().filter(|bone| model.bone_node(bone).is_none()) else {
+                continue;
+            };
             let message = format!("the model has no bone `{bone}` for the joint `{}`", joint.id);
             let failure = Failure::new(&rules::MISSING_BONE, Some(Element::Joint(index)), "bone", message);
             let free = model.nodes.iter().map(|node| node.name.as_str());
@@ -101,7 +117,7 @@ impl Monster {
         }
         let fit = &self.rig.model;
         for name in
-            fit.hidden.iter().chain(&fit.mid).chain(&fit.far).filter(|name| model.node(name).is_none())
+            fit.hidden.iter().chain(&fit.mid).chain(&fit.far).filter(|name| model.mesh_node(name).is_none())
         {
             let failure = Failure::new(
                 &rules::MISSING_MESH,

@@ -42,6 +42,7 @@ mod placement;
 mod pose;
 mod reach;
 mod reel;
+mod reparenting;
 mod rig;
 mod runtime;
 mod sampler;

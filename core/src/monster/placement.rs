@@ -1,13 +1,10 @@
 //! Where joints, sockets, shapes and parts sit on their joints, and moving them.
 
-use std::sync::Arc;
-
 use glam::{EulerRot, Mat4, Quat, Vec3, vec3};
 
 use super::volumes::frame;
 use super::{Element, Monster, MonsterRig, PrimitiveShape, rotation_of};
 use crate::number::snap;
-use crate::{Refusal, refuse};
 
 /// Something with a frame of its own: an element, and for a collider which of its shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +47,8 @@ impl Nudge {
     }
 }
 
-fn changed(old: Vec3, new: Vec3, step: f32) -> Vec3 {
+/// `new`, snapped; but what would hardly change keeps its old value exactly.
+pub(super) fn changed(old: Vec3, new: Vec3, step: f32) -> Vec3 {
     Vec3::select((new - old).abs().cmplt(Vec3::splat(step / 2.0)), old, new.map(|value| snap(value, step)))
 }
 
@@ -128,45 +126,5 @@ impl Monster {
             }
             _ => {}
         }
-    }
-
-    /// Hangs an element on another joint. At rest it stays where it was.
-    pub fn reparent(&mut self, element: Element, parent: usize) -> Result<(), Refusal> {
-        let id = self.rig.joints[parent].id.clone();
-        if matches!(element, Element::Joint(joint) if self.subtree(joint).contains(&id)) {
-            refuse!("a joint cannot hang below itself");
-        }
-        let rest = MonsterRig::new(Arc::new(self.clone()));
-        let old_parent =
-            rest.frames(Placed { element, shape: 0 }).map_or(Mat4::IDENTITY, |(parent, _)| parent);
-        let across = rest.joint_matrices()[parent].inverse() * old_parent;
-        let carry = |position: &mut Vec3, degrees: &mut Vec3| {
-            let shift = across.transform_point3(*position) - *position;
-            Nudge { shift, turn: across.to_scale_rotation_translation().1, stretch: Vec3::ONE }
-                .apply(position, degrees);
-        };
-        let rig = &mut self.rig;
-        match element {
-            Element::Joint(index) if let Some(joint) = rig.joints.get_mut(index) => {
-                if joint.bone.is_none() {
-                    carry(&mut joint.position, &mut joint.rotation);
-                }
-                joint.parent = Some(id);
-            }
-            Element::Socket(index) if let Some(socket) = rig.sockets.get_mut(index) => {
-                carry(&mut socket.position, &mut socket.rotation);
-                socket.joint = id;
-            }
-            Element::Part(index) if let Some(part) = rig.parts.get_mut(index) => {
-                carry(&mut part.position, &mut part.rotation);
-                part.joint = id;
-            }
-            Element::Collider(index) if let Some(collider) = rig.colliders.get_mut(index) => {
-                collider.shapes.iter_mut().for_each(|shape| carry(&mut shape.position, &mut shape.rotation));
-                collider.joint = id;
-            }
-            _ => refuse!("a {} does not hang on a joint", element.kind_label().to_lowercase()),
-        }
-        Ok(())
     }
 }

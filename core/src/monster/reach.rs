@@ -6,6 +6,7 @@ use parry3d::query::{self, ShapeCastOptions};
 use parry3d::shape::{Cuboid, SharedShape};
 
 use super::sampler::micros;
+use super::validate::MAX_MAGNITUDE;
 use super::{
     Attack, ContactShape, MonsterRig, PoseContext, State, VolumeShape, frames_before, frames_to_micros,
 };
@@ -47,6 +48,21 @@ pub struct Touch {
 }
 
 impl Touch {
+    /// Scales multiply down a chain of joints, so numbers that are each within the limit may add up to
+    /// a shape that no geometry can be done with. That touches nothing.
+    fn is_within_limits(&self) -> bool {
+        let (scale, rotation, position) = self.placement.to_scale_rotation_translation();
+        let size = match self.shape {
+            VolumeShape::Sphere { radius } => Vec3::splat(radius),
+            VolumeShape::Capsule { radius, length: height } | VolumeShape::Cylinder { radius, height } => {
+                vec3(radius, height, radius)
+            }
+            VolumeShape::Box { size } => size,
+        };
+        let is_small = |metres: Vec3| metres.abs().cmple(Vec3::splat(MAX_MAGNITUDE as f32)).all();
+        rotation.is_normalized() && is_small(position) && is_small(size * scale.abs().max_element())
+    }
+
     fn solid(&self) -> (Pose, SharedShape) {
         let (scale, rotation, position) = self.placement.to_scale_rotation_translation();
         let girth = scale.x.max(scale.z);
@@ -106,7 +122,7 @@ impl Swing {
             rig.set_state(State::Attack, (at - start) as f64 / 1e6, &context);
             let (placement, shape) =
                 rig.placed(rig.attack_volumes().find(|volume| volume.id == attack.id)?).next()?;
-            placement.is_finite().then_some(Touch { frame, placement, shape })
+            Some(Touch { frame, placement, shape }).filter(Touch::is_within_limits)
         };
         let before = frames_before(start, frames_per_second);
         let mut samples: Vec<(u64, u64)> = (before..before + MOST_FRAMES)

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{State, is_default};
+use crate::model::Model;
 
 named_enum!(#[derive(Default)] Anatomy {
     #[default] Biped "biped", Quadruped "quadruped", Winged "winged", Tentacled "tentacled", Other "other",
@@ -55,6 +56,9 @@ fn is_all_tiers(tiers: &[Tier]) -> bool {
 #[serde(default)]
 pub struct Rig {
     pub anatomy: Anatomy,
+    /// The game's NPC type that an export writes, where that is not the one named like the monster.
+    #[serde(skip_serializing_if = "is_default")]
+    pub npc: Option<String>,
     /// Seconds over which one state's pose gives way to the next.
     #[serde(skip_serializing_if = "is_crossfade")]
     pub crossfade: f32,
@@ -79,6 +83,7 @@ impl Default for Rig {
     fn default() -> Self {
         Self {
             anatomy: Anatomy::Biped,
+            npc: None,
             crossfade: crossfade(),
             lod: Lod::default(),
             model: ModelFit::default(),
@@ -297,6 +302,17 @@ pub struct ModelFit {
 }
 
 impl ModelFit {
+    /// The same, with each mesh under the name that it has in `model` now.
+    pub fn for_model(&self, model: &Model) -> Self {
+        let mut fit = self.clone();
+        for name in fit.hidden.iter_mut().chain(&mut fit.mid).chain(&mut fit.far) {
+            if let Some(node) = model.mesh_node(name) {
+                name.clone_from(&model.nodes[node].name);
+            }
+        }
+        fit
+    }
+
     pub fn role_of(&self, mesh: &str) -> MeshRole {
         let lists =
             [(&self.hidden, MeshRole::Hidden), (&self.mid, MeshRole::Mid), (&self.far, MeshRole::Far)];

@@ -41,6 +41,22 @@ impl Rig {
         senses.flat_map(|it| &it.shapes).map(reach).reduce(f32::max).map(f64::from)
     }
 
+    /// Makes its trigger colliders reach this far ahead, by scaling each about its joint.
+    pub(super) fn set_sight(&mut self, metres: f32) {
+        let Some(old) = self.sight().filter(|&old| old > 0.0) else { return };
+        let scaled = |length: f32| crate::number::snap(length * metres / old as f32, 0.0001);
+        let senses = self.colliders.iter_mut().filter(|it| it.layer == super::ColliderLayer::Trigger);
+        for shape in senses.flat_map(|sense| &mut sense.shapes) {
+            shape.position.z = scaled(shape.position.z);
+            if shape.shape == super::PrimitiveShape::Box {
+                shape.size.x = scaled(shape.size.x);
+                shape.size.z = scaled(shape.size.z);
+            } else {
+                shape.radius = scaled(shape.radius);
+            }
+        }
+    }
+
     /// Where an id is used twice, the first counts.
     pub(super) fn joint_indexes(&self) -> HashMap<&str, usize> {
         self.joints.iter().enumerate().rev().map(|(index, joint)| (joint.id.as_str(), index)).collect()

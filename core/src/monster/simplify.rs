@@ -37,7 +37,7 @@ impl ModelTiers {
         budgets: [usize; 2],
         old: Option<&Arc<Self>>,
     ) -> Arc<Self> {
-        let fit = ModelFit { yaw: 0.0, offset: Vec3::ZERO, ..fit.clone() };
+        let fit = ModelFit { yaw: 0.0, offset: Vec3::ZERO, ..fit.for_model(model) };
         let kept =
             old.filter(|old| Arc::ptr_eq(&old.model, model) && old.fit == fit && old.budgets == budgets);
         kept.cloned().unwrap_or_else(|| {

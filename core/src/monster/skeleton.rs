@@ -33,7 +33,7 @@ impl Monster {
 
     /// The model's node that a joint follows.
     pub fn bone_of(&self, joint: usize) -> Option<usize> {
-        self.model()?.node(self.rig.joints[joint].bone.as_deref()?)
+        self.model()?.bone_node(self.rig.joints[joint].bone.as_deref()?)
     }
 }
 

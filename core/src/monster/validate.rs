@@ -11,6 +11,9 @@ use super::{Animation, Attack, ContactShape, Definition, Element, Monster, MoveS
 use crate::problem::excerpt;
 use crate::{Rule, rules};
 
+/// No length may be more metres than this, no scale a larger factor, and no angle more degrees.
+pub(super) const MAX_MAGNITUDE: f64 = 10_000.0;
+
 pub(super) struct Flaw {
     pub rule: &'static Rule,
     pub element: Option<Element>,
@@ -71,6 +74,17 @@ impl Checker {
 
     fn extents(&mut self, key: &str, size: Vec3) {
         self.positive(key, size.min_element());
+        self.bounded(key, size.max_element().max(0.0));
+    }
+
+    /// Far larger numbers overflow when they are multiplied, or swamp the small ones beside them.
+    fn bounded(&mut self, key: &str, value: impl Into<f64>) {
+        self.up_to(key, value.into().abs(), MAX_MAGNITUDE);
+    }
+
+    fn frame(&mut self, prefix: &str, position: Vec3, degrees: Vec3) {
+        self.bounded(&format!("{prefix}position"), position.abs().max_element());
+        self.bounded(&format!("{prefix}rotation"), degrees.abs().max_element());
     }
 
     fn range(&mut self, [near, far]: [f64; 2]) {
@@ -133,6 +147,15 @@ impl Checker {
         self.positive("locomotion.radius", locomotion.radius);
         self.positive("locomotion.height", locomotion.height);
         self.not_negative("locomotion.stepHeight", locomotion.step_height);
+        for (key, value) in [
+            ("asset.metersPerUnit", asset.meters_per_unit),
+            ("stats.moveSpeed", stats.move_speed),
+            ("locomotion.radius", locomotion.radius),
+            ("locomotion.height", locomotion.height),
+            ("locomotion.stepHeight", locomotion.step_height),
+        ] {
+            self.bounded(key, value);
+        }
         let attacks = self.ids(&definition.attacks, Element::Attack, |attack| &attack.id);
         self.ids(&definition.movesets, Element::MoveSet, |moveset| &moveset.id);
         self.each(&definition.attacks, Element::Attack, |checker, _, attack| checker.attack(attack));
@@ -154,6 +177,7 @@ impl Checker {
         self.up_to("arcDegrees", attack.arc_degrees, 360.0);
         self.not_negative("damage", attack.damage);
         self.not_negative("postureDamage", attack.posture_damage);
+        self.bounded("contact.size", attack.contact.size.into_iter().fold(0.0, f64::max));
         // Only the numbers that the shape reads are judged.
         match (attack.contact.shape, attack.contact.size) {
             (ContactShape::Box, [x, y, z]) => self.not_negative("contact.size", x.min(y).min(z)),
@@ -199,7 +223,9 @@ impl Checker {
                 checker.flag(&rules::JOINT_CYCLE, "parent", message);
             }
             checker.extents("scale", joint.scale);
-            checker.not_negative("sway.hertz", joint.sway.hertz);
+            checker.frame("", joint.position, joint.rotation);
+            checker.up_to("sway.hertz", joint.sway.hertz, MAX_MAGNITUDE);
+            checker.bounded("sway.degrees", joint.sway.degrees.abs().max_element());
         });
         joints
     }
@@ -212,7 +238,10 @@ impl Checker {
             for (index, shape) in collider.shapes.iter().enumerate() {
                 checker.positive(&format!("shapes.{index}.radius"), shape.radius);
                 checker.not_negative(&format!("shapes.{index}.length"), shape.length);
+                checker.bounded(&format!("shapes.{index}.radius"), shape.radius);
+                checker.bounded(&format!("shapes.{index}.length"), shape.length);
                 checker.extents(&format!("shapes.{index}.size"), shape.size);
+                checker.frame(&format!("shapes.{index}."), shape.position, shape.rotation);
             }
         });
     }
@@ -230,7 +259,8 @@ impl Checker {
                 .iter()
                 .for_each(|material| checker.refers("material", material, &materials, "material"));
             checker.extents("size", part.size);
-            checker.not_negative("taper", part.taper);
+            checker.up_to("taper", part.taper, MAX_MAGNITUDE);
+            checker.frame("", part.position, part.rotation);
         });
     }
 
@@ -247,6 +277,7 @@ impl Checker {
                 checker.require(is_phase, "attack", "belongs only with windup, attack and recover");
             }
             checker.positive("length", animation.length);
+            checker.up_to("length", animation.length.max(0.0), MOST_SECS);
             let is_forward = animation.range.is_none_or(|[from, to]| (0.0..=to).contains(&from));
             checker.require(is_forward, "range", "must run forward, from 0 or later");
             checker.each(
@@ -256,6 +287,7 @@ impl Checker {
                     checker.refers("joint", &key.joint, joints, "joint");
                     checker.up_to("time", key.time, 1.0);
                     checker.extents("scale", key.scale);
+                    checker.frame("", key.position, key.rotation);
                 },
             );
         });
@@ -277,6 +309,7 @@ pub(super) fn monster(monster: &Monster) -> Vec<Flaw> {
     let sockets = checker.ids(&rig.sockets, Element::Socket, |socket| &socket.id);
     checker.each(&rig.sockets, Element::Socket, |checker, _, socket| {
         checker.refers("joint", &socket.joint, &joints, "joint");
+        checker.frame("", socket.position, socket.rotation);
     });
     checker.each(&definition.attacks, Element::Attack, |checker, _, attack| {
         checker.refers("contact.socket", &attack.contact.socket, &sockets, "socket");
@@ -284,7 +317,8 @@ pub(super) fn monster(monster: &Monster) -> Vec<Flaw> {
     checker.colliders(rig, &joints);
     checker.body(rig, &joints);
     checker.animations(&rig.animations, &joints, &attacks);
-    checker.not_negative("rig.crossfade", rig.crossfade);
+    checker.up_to("rig.crossfade", rig.crossfade, MOST_SECS);
+    checker.bounded("rig.model.offset", rig.model.offset.abs().max_element());
     checker.positive("rig.lod.mid", rig.lod.mid);
     checker.require(rig.lod.far >= rig.lod.mid, "rig.lod.far", "cannot be nearer than `mid`");
     checker.not_negative("rig.lod.hysteresis", rig.lod.hysteresis);

@@ -8,6 +8,7 @@ mod item;
 mod kinds;
 pub mod lighting;
 pub mod ops;
+mod path_nodes;
 pub mod placing;
 mod problems;
 mod scan;
@@ -18,6 +19,7 @@ pub mod texturing;
 mod traps;
 mod world;
 mod write;
+mod zones;
 
 pub use item::Item;
 pub use kinds::{KINDS, Kind, LineKind};

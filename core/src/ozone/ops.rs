@@ -1,12 +1,12 @@
 //! Edits of whole items: replace, add, duplicate, paste and delete.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Entry, Item, Kind, World};
+use super::{Entry, Item, Kind, World, path_nodes, zones};
 use crate::field::ValueKind;
-use crate::index::{NameKind, unused_name};
 use crate::text::{self, Splice};
 use crate::{Document, Edit, FileId, ItemId, Refusal, Target, refuse};
 
@@ -30,7 +30,34 @@ pub fn replace(edit: &mut Edit<'_>, file: FileId, items: &[(ItemId, Arc<Item>)])
     let splice = |(id, item): &(ItemId, Arc<Item>)| {
         entry_of(&document, *id).map(|entry| Splice::between(entry.start, entry.item.line(), item.line()))
     };
-    edit.splice(file, items.iter().map(splice).collect::<Result<_, _>>()?)
+    edit.splice(file, items.iter().map(splice).collect::<Result<_, _>>()?)?;
+
+    let world = world_of(&document)?;
+    let is_zone = |item: &Item| item.kind() == Some(Kind::Zone);
+    if items.iter().any(|(id, new)| is_zone(new) || world.entry(*id).is_some_and(|old| is_zone(&old.item))) {
+        zones::keep_names(edit, file, world)?;
+    }
+    Ok(())
+}
+
+/// The lines that change when `key` is set on one: a path node's new name reaches the links to it.
+pub(crate) fn with_value(
+    document: &Document,
+    id: ItemId,
+    key: &str,
+    value: Option<&str>,
+) -> Result<Vec<(ItemId, Arc<Item>)>, Refusal> {
+    let entry = entry_of(document, id)?;
+    match value {
+        Some(name) if names_a_path_node(&entry.item, key) => {
+            path_nodes::renamed(world_of(document)?, entry, name)
+        }
+        _ => Ok(vec![(id, Arc::new(entry.item.with(key, value)?))]),
+    }
+}
+
+fn names_a_path_node(item: &Item, key: &str) -> bool {
+    key == "name" && item.kind() == Some(Kind::PathNode)
 }
 
 /// Makes on `others` the change that setting `key` would make on `leader`: of a vector, only the
@@ -54,7 +81,7 @@ pub fn set_alike(
     for &id in others {
         let item = &entry_of(&document, id)?.item;
         let alike = match (value.and(old.vector(key)), new.vector(key), item.vector(key)) {
-            _ if kind_on(item) != kind_on(old) => continue,
+            _ if kind_on(item) != kind_on(old) || names_a_path_node(item, key) => continue,
             (Some(old), Some(new), Some(own)) => {
                 item.with_vector(key, Vec3::select(old.cmpeq(new), own, new))
             }
@@ -77,7 +104,7 @@ pub fn add(edit: &mut Edit<'_>, file: FileId, items: &[Item]) -> Result<(), Refu
     let (world, bytes) = (world_of(&before)?, before.bytes());
     let family =
         |item: &Item| item.schema().map(|schema| if schema.is_brush() { "" } else { schema.keyword });
-    let mut last_of_family = std::collections::HashMap::new();
+    let mut last_of_family = HashMap::new();
     for entry in world.entries() {
         last_of_family.insert(family(&entry.item), entry.start);
     }
@@ -101,18 +128,23 @@ pub fn duplicate(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId], offset: Vec3
     let document = edit.require(file)?.clone();
     let mut entries = ids.iter().map(|&id| entry_of(&document, id)).collect::<Result<Vec<_>, _>>()?;
     entries.sort_by_key(|entry| entry.start);
-    let copies = entries.into_iter().map(|entry| entry.item.moved(offset)).collect::<Result<_, _>>()?;
+    let implicit_names: HashMap<ItemId, String> =
+        world_of(&document)?.unnamed_zones().into_iter().map(|(zone, name)| (zone.id, name)).collect();
+
+    let mut copies = Vec::new();
+    for entry in entries {
+        let copy = entry.item.moved(offset)?;
+        // An unnamed copy would get the next number, and so not the original's script.
+        copies.push(match implicit_names.get(&entry.id) {
+            Some(name) if zones::has_def(edit, &document, name) => copy.with("name", Some(name))?,
+            _ => copy,
+        });
+    }
     add_copies(edit, file, copies)
 }
 
-/// Adds the items, with new names for path nodes whose names are taken.
 fn add_copies(edit: &mut Edit<'_>, file: FileId, mut copies: Vec<Item>) -> Result<(), Refusal> {
-    let mut node_names = edit.index().names(NameKind::PathNode, Some(edit.require(file)?));
-    for node in copies.iter_mut().filter(|item| item.kind() == Some(Kind::PathNode)) {
-        let name = unused_name(&node.name().unwrap_or_default(), "_", |name| node_names.contains(name));
-        *node = node.with("name", Some(&name))?;
-        node_names.insert(name);
-    }
+    path_nodes::fit_copies(world_of(edit.require(file)?)?, &mut copies)?;
     add(edit, file, &copies)
 }
 
@@ -150,6 +182,7 @@ pub fn paste(edit: &mut Edit<'_>, file: FileId, text: &str) -> Result<(), Refusa
     add_copies(edit, file, items)
 }
 
+/// Deletes lines, and the links that lead to path nodes among them.
 pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
     let bytes = document.bytes();
@@ -163,5 +196,10 @@ pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), R
         }
         adjoins
     });
-    edit.splice(file, spans.into_iter().map(|span| text::remove_lines(bytes, span)).collect())
+    edit.splice(file, spans.into_iter().map(|span| text::remove_lines(bytes, span)).collect())?;
+
+    let before = world_of(&document)?;
+    let unlinked = path_nodes::without_links_to_deleted(before, world_of(edit.require(file)?)?)?;
+    replace(edit, file, &unlinked)?;
+    zones::keep_names(edit, file, before)
 }

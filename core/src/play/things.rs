@@ -32,8 +32,9 @@ pub(super) struct Things {
 
 impl Things {
     pub fn of(world: &World, spawned: &[(ItemId, Arc<Item>)]) -> Self {
-        let (mut all, mut boxes, mut nodes, mut unnamed) =
-            (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
+        let (mut all, mut boxes, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut implicit_names: HashMap<_, _> =
+            world.unnamed_zones().into_iter().map(|(zone, name)| (zone.id, name)).collect();
         for (id, item) in world
             .entries()
             .iter()
@@ -47,10 +48,8 @@ impl Things {
                 Some(Kind::Pickup) => {
                     (item.location().map(|at| Bounds::centred(at, PICKUP_SIZE)), text("type"))
                 }
-                Some(Kind::Zone) if item.is_written("name") => (item.bounds(), text("name")),
                 Some(Kind::Zone) => {
-                    let count = unnamed.entry(text("type")).and_modify(|count| *count += 1).or_insert(0);
-                    (item.bounds(), format!("zone_{}_{count}", text("type")))
+                    (item.bounds(), implicit_names.remove(&id).unwrap_or_else(|| text("name")))
                 }
                 kind => {
                     nodes.extend((kind == Some(Kind::PathNode)).then(|| item.clone()));

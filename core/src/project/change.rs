@@ -6,6 +6,7 @@ use super::Files;
 use crate::text::Splice;
 use crate::{FileId, FilePath, ItemId};
 
+#[derive(Clone)]
 pub(super) enum Change {
     Splice {
         file: FileId,
@@ -16,13 +17,20 @@ pub(super) enum Change {
         file: FileId,
         path: FilePath,
     },
-    /// Creates the file if it is absent and deletes it if it is there.
-    Toggle {
+    /// Creates the file, or deletes it.
+    Existence {
         file: FileId,
+        exists: bool,
     },
 }
 
 impl Change {
+    pub(super) fn file(&self) -> FileId {
+        match *self {
+            Self::Splice { file, .. } | Self::Move { file, .. } | Self::Existence { file, .. } => file,
+        }
+    }
+
     /// Applies the change and becomes its inverse.
     pub(super) fn flip(&mut self, files: &mut Files) {
         match self {
@@ -35,7 +43,16 @@ impl Change {
                 let target = std::mem::replace(path, slot.document.path().clone());
                 slot.document = Arc::new(slot.document.moved(target));
             }),
-            Self::Toggle { file } => files.update(*file, |slot| slot.exists = !slot.exists),
+            Self::Existence { file, exists } => {
+                files.update(*file, |slot| std::mem::swap(&mut slot.exists, exists));
+            }
         }
+    }
+}
+
+/// Takes back changes that have been applied in this order.
+pub(super) fn roll_back(applied: Vec<Change>, files: &mut Files) {
+    for mut change in applied.into_iter().rev() {
+        change.flip(files);
     }
 }

@@ -1,11 +1,14 @@
 //! The only way to change a project's files.
 
+use std::collections::HashMap;
 use std::ops::Deref;
+use std::sync::Arc;
 
-use super::change::Change;
-use super::{Files, Step};
+use super::Files;
+use super::change::{self, Change};
+use super::history::Step;
 use crate::text::{self, Splice};
-use crate::{Document, FileId, FilePath, Format, Refusal, Target, refuse};
+use crate::{Document, FileId, FilePath, Format, Refusal, Target, changes, job, refuse, why_not_text};
 
 /// One undo step in the making. Reading through it shows the changes made so far.
 pub struct Edit<'a> {
@@ -24,7 +27,7 @@ impl Deref for Edit<'_> {
 }
 
 impl Edit<'_> {
-    /// Returns `build` as a step that has been made; rolls back if it refuses.
+    /// Returns `build` as a step that has been made; rolls back if it refuses or panics.
     pub(super) fn run(
         files: &mut Files,
         label: String,
@@ -32,15 +35,22 @@ impl Edit<'_> {
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
     ) -> Result<Step, Refusal> {
         let mut edit = Edit { files, applied: Vec::new(), selection: selection_before.to_vec(), run: None };
-        let outcome = build(&mut edit);
-        let Edit { files, applied: changes, selection: mut selection_after, run } = edit;
-        selection_after.retain(|&target| files.holds(target));
-        let mut step =
-            Step { label, changes, selection_before: selection_before.to_vec(), selection_after, run };
-        if outcome.is_err() {
-            step.flip(files);
+        let outcome = job::contain(|| build(&mut edit)).flatten();
+        let Edit { files, applied, selection: mut selection_after, run } = edit;
+        if let Err(refusal) = outcome {
+            change::roll_back(applied, files);
+            return Err(refusal);
         }
-        outcome.map(|()| step)
+
+        selection_after.retain(|&target| files.holds(target));
+        Ok(Step {
+            label,
+            changes: applied,
+            selection_before: selection_before.to_vec(),
+            selection_after,
+            run,
+            expected: HashMap::new(),
+        })
     }
 
     /// Joins this edit to the one before it, if that named the same `run`: how typing is undone by
@@ -83,27 +93,38 @@ impl Edit<'_> {
             refuse!("{} has changed since this edit was prepared", document.path());
         }
         splices.retain(|splice| bytes[splice.span.clone()] != splice.bytes);
-        let size =
-            splices.iter().fold(bytes.len(), |size, splice| size + splice.bytes.len() - splice.span.len());
-        let most = document.format().most_bytes();
-        if size > most {
-            refuse!("{} would grow past the limit of {} MiB", document.path(), most >> 20);
+        if splices.is_empty() {
+            return Ok(());
         }
-        if !splices.is_empty() {
-            self.apply(Change::Splice { file, splices, ids: None });
+        let added: usize = splices.iter().map(|splice| splice.bytes.len()).sum();
+        let removed: usize = splices.iter().map(|splice| splice.span.len()).sum();
+        check_size(document.path(), bytes.len() + added - removed)?;
+        if let Some((_, reason)) = why_not_text(&text::apply(bytes, &splices).0) {
+            refuse!("{} would not open again: {reason}", document.path());
         }
+
+        self.apply(Change::Splice { file, splices, ids: None });
         Ok(())
     }
 
-    pub fn create(&mut self, path: FilePath, bytes: &[u8]) -> Result<FileId, Refusal> {
-        self.add(Document::read(path, bytes.into()))
+    /// Gives a text file these bytes, touching only the lines that differ.
+    pub(super) fn set_text(&mut self, file: FileId, bytes: &[u8]) -> Result<(), Refusal> {
+        let splices = changes::splices_between(self.require(file)?.bytes(), bytes);
+        self.splice(file, splices)
     }
 
-    pub(super) fn add(&mut self, document: Document) -> Result<FileId, Refusal> {
-        self.check_free(document.path(), None)?;
-        let file = self.files.add_absent(document);
-        self.apply(Change::Toggle { file });
+    pub fn create(&mut self, path: FilePath, bytes: &[u8]) -> Result<FileId, Refusal> {
+        check_size(&path, bytes.len())?;
+        self.check_free(&path, None)?;
+        let file = self.files.add_absent(Arc::new(Document::read(path, bytes.into())));
+        self.apply(Change::Existence { file, exists: true });
         Ok(file)
+    }
+
+    /// Says that the edits of a file were made to `base` and not to what the disk holds now, so
+    /// that the next reload merges the two.
+    pub(super) fn set_base(&mut self, file: FileId, base: Option<Arc<Document>>) {
+        self.files.update(file, |slot| slot.saved = base);
     }
 
     /// Creates an asset, in place of any other that has its path.
@@ -132,7 +153,7 @@ impl Edit<'_> {
 
     pub fn delete(&mut self, file: FileId) -> Result<(), Refusal> {
         self.require(file)?;
-        self.apply(Change::Toggle { file });
+        self.apply(Change::Existence { file, exists: false });
         Ok(())
     }
 
@@ -140,7 +161,7 @@ impl Edit<'_> {
     pub(crate) fn restore(&mut self, file: FileId) -> Result<(), Refusal> {
         if self.get(file).is_none() {
             self.check_free(&self.files.slot(file).document.path().clone(), None)?;
-            self.apply(Change::Toggle { file });
+            self.apply(Change::Existence { file, exists: true });
         }
         Ok(())
     }
@@ -155,9 +176,20 @@ impl Edit<'_> {
 
     /// Names that differ only in case are one file on Windows.
     fn check_free(&self, path: &FilePath, except: Option<FileId>) -> Result<(), Refusal> {
+        if self.find_file_or_link(path.as_str()).is_some_and(|other| Some(other) != except) {
+            refuse!("{path} already exists");
+        }
         match self.find_in_any_case(path.as_str()).filter(|other| self.find(other.as_str()) != except) {
             Some(other) => refuse!("{other} already exists"),
             None => Ok(()),
         }
     }
+}
+
+fn check_size(path: &FilePath, size: usize) -> Result<(), Refusal> {
+    let limit = Format::of(path).most_bytes();
+    if size > limit {
+        refuse!("{path} would grow past the limit of {} MiB", limit >> 20);
+    }
+    Ok(())
 }

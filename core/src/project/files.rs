@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Edit;
+use super::disk::{DiskEntry, Found};
 use crate::identity::unique;
 use crate::index::Index;
 use crate::{Document, FileId, FilePath, Refusal, Target, refuse};
@@ -19,15 +20,35 @@ pub(super) struct Slot {
     pub exists: bool,
     /// What the disk held when we last read or wrote the file.
     pub saved: Option<Arc<Document>>,
+    /// What `saved` was when the file left the disk without being deleted there by us: another
+    /// program removed it, or it lay behind a link that we removed. If it returns, it is this file again.
+    pub vanished: Option<Arc<Document>>,
+    /// Its mode and its link, as last seen. They outlast a deletion, so that undo restores them.
+    pub entry: Arc<DiskEntry>,
 }
 
 impl Slot {
+    /// The last version that the disk held.
+    pub fn base(&self) -> Option<&Arc<Document>> {
+        self.saved.as_ref().or(self.vanished.as_ref())
+    }
+
+    /// Whether it has vanished from the disk, and has no edits.
+    pub fn is_as_it_vanished(&self) -> bool {
+        self.vanished.as_ref().is_some_and(|old| self.document.is_same_as(old))
+    }
+
+    /// Notes that the disk holds this for the file.
+    pub fn note_on_disk(&mut self, found: Found) {
+        self.saved = Some(found.document);
+        self.entry = found.entry;
+        self.vanished = None;
+    }
+
     fn is_unsaved(&self) -> bool {
         match &self.saved {
             None => self.exists,
-            Some(saved) => {
-                !self.exists || saved.path() != self.document.path() || saved.bytes() != self.document.bytes()
-            }
+            Some(saved) => !self.exists || !self.document.is_same_as(saved),
         }
     }
 }
@@ -35,9 +56,13 @@ impl Slot {
 /// A snapshot of every file. Cloning it copies no text.
 #[derive(Clone)]
 pub struct Files {
-    root: PathBuf,
+    pub(super) root: PathBuf,
+    /// Whether they were read from a `GameData` folder, and not from a loose file or from memory.
+    pub(super) has_game_data: bool,
     slots: Vec<Slot>,
     by_path: BTreeMap<FilePath, FileId>,
+    /// Links to folders. They are moved and deleted as files are, but are not listed among them.
+    links: BTreeMap<FilePath, FileId>,
     by_folded_path: BTreeMap<String, BTreeSet<FilePath>>,
     unsaved: BTreeSet<FileId>,
     index: Index,
@@ -47,31 +72,48 @@ pub struct Files {
 }
 
 impl Files {
-    pub(super) fn new(root: PathBuf, documents: Vec<Document>) -> Self {
-        documents.par_iter().for_each(|document| _ = document.references());
+    pub(super) fn new(root: PathBuf, found: Vec<Found>) -> Self {
+        found.par_iter().for_each(|found| _ = found.document.references());
         let mut files = Self {
             root,
-            slots: Vec::with_capacity(documents.len()),
+            has_game_data: false,
+            slots: Vec::with_capacity(found.len()),
             by_path: BTreeMap::new(),
+            links: BTreeMap::new(),
             by_folded_path: BTreeMap::new(),
             unsaved: BTreeSet::new(),
             index: Index::default(),
             revision: unique(),
             loads: Arc::default(),
         };
-        for document in documents {
-            let file = files.add_absent(document);
-            files.update(file, |slot| {
-                slot.exists = true;
-                slot.saved = Some(slot.document.clone());
-            });
+        for found in found {
+            files.add_found(found);
         }
         files
     }
 
-    pub(super) fn add_absent(&mut self, document: Document) -> FileId {
-        self.slots.push(Slot { document: Arc::new(document), exists: false, saved: None });
+    pub(super) fn add_found(&mut self, found: Found) -> FileId {
+        let file = self.add_absent(found.document.clone());
+        self.update(file, |slot| {
+            slot.exists = true;
+            slot.note_on_disk(found);
+        });
+        file
+    }
+
+    pub(super) fn add_absent(&mut self, document: Arc<Document>) -> FileId {
+        self.slots.push(Slot { document, exists: false, saved: None, vanished: None, entry: Arc::default() });
         FileId(self.slots.len() - 1)
+    }
+
+    /// Every file that the project has or has had.
+    pub(super) fn slots(&self) -> impl Iterator<Item = (FileId, &Slot)> {
+        self.slots.iter().enumerate().map(|(index, slot)| (FileId(index), slot))
+    }
+
+    /// Unlike [`Self::update`], leaves the revision alone: no view shows a file's mode.
+    pub(super) fn set_entry(&mut self, file: FileId, entry: Arc<DiskEntry>) {
+        self.slots[file.0].entry = entry;
     }
 
     pub(super) fn slot(&self, file: FileId) -> &Slot {
@@ -81,14 +123,18 @@ impl Files {
     /// Changes a slot and keeps everything derived from it in step.
     pub(super) fn update(&mut self, file: FileId, change: impl FnOnce(&mut Slot)) {
         let slot = &mut self.slots[file.0];
-        if slot.exists {
+        if slot.exists && slot.document.is_folder_link() {
+            self.links.remove(slot.document.path());
+        } else if slot.exists {
             self.by_path.remove(slot.document.path());
             let path = slot.document.path();
             self.by_folded_path.entry(path.as_str().to_lowercase()).or_default().remove(path);
             self.index.remove(file, &slot.document);
         }
         change(slot);
-        if slot.exists {
+        if slot.exists && slot.document.is_folder_link() {
+            self.links.insert(slot.document.path().clone(), file);
+        } else if slot.exists {
             self.by_path.insert(slot.document.path().clone(), file);
             let path = slot.document.path();
             self.by_folded_path.entry(path.as_str().to_lowercase()).or_default().insert(path.clone());
@@ -100,11 +146,6 @@ impl Files {
             self.unsaved.remove(&file);
         }
         self.revision = unique();
-    }
-
-    /// Notes what the disk now holds for a file.
-    pub(super) fn mark_saved_as(&mut self, file: FileId, saved: Option<Arc<Document>>) {
-        self.update(file, |slot| slot.saved = saved);
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -134,6 +175,23 @@ impl Files {
 
     pub fn find(&self, path: &str) -> Option<FileId> {
         self.by_path.get(path).copied()
+    }
+
+    pub(super) fn find_file_or_link(&self, path: &str) -> Option<FileId> {
+        self.find(path).or_else(|| self.links.get(path).copied())
+    }
+
+    /// The innermost link to a folder that `path` leads through.
+    pub(super) fn link_above(&self, path: &FilePath) -> Option<FileId> {
+        path.folders().find_map(|folder| self.links.get(folder).copied())
+    }
+
+    /// The files and the links in a folder and below it. `folder` has no final slash, and may be a link.
+    pub(crate) fn contents_of(&self, folder: &str) -> Vec<FileId> {
+        let prefix = format!("{folder}/");
+        let is_inside = |path: &FilePath| path.as_str() == folder || path.as_str().starts_with(&prefix);
+        let links = self.links.iter().filter(|(path, _)| is_inside(path)).map(|(_, &link)| link);
+        self.under(&prefix).map(|(file, _)| file).chain(links).collect()
     }
 
     /// The path that differs from `path` only in case, as Windows would find it.

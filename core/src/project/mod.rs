@@ -4,74 +4,29 @@ mod change;
 pub mod disk;
 mod edit;
 mod files;
+mod history;
 pub mod outside;
 pub mod recovery;
+mod replay;
 
 use std::path::{Path, PathBuf};
 
 pub use edit::Edit;
 pub use files::Files;
+pub use history::{Clash, Direction};
 
+use crate::merge::Side;
 use crate::{Document, FilePath, Refusal, Target};
-use change::Change;
-
-/// How many steps can be undone.
-const HISTORY_LIMIT: usize = 20_000;
+use disk::Found;
+use history::History;
 
 pub struct Project {
     files: Files,
-    history: undo::Record<Step>,
-}
-
-/// One entry of the history. Applying a change turns it into its own inverse.
-struct Step {
-    label: String,
-    changes: Vec<Change>,
-    selection_before: Vec<Target>,
-    selection_after: Vec<Target>,
-    run: Option<u64>,
-}
-
-impl Step {
-    fn flip(&mut self, files: &mut Files) {
-        self.changes.reverse();
-        self.changes.iter_mut().for_each(|change| change.flip(files));
-    }
-}
-
-impl undo::Edit for Step {
-    type Target = Files;
-    type Output = Vec<Target>;
-
-    // An `Edit` applies its changes as it is built, so that each can see the one before.
-    fn edit(&mut self, _: &mut Files) -> Vec<Target> {
-        self.selection_after.clone()
-    }
-
-    fn undo(&mut self, files: &mut Files) -> Vec<Target> {
-        self.flip(files);
-        self.selection_before.clone()
-    }
-
-    fn merge(&mut self, mut later: Self) -> undo::Merged<Self> {
-        if self.run.is_none() || self.run != later.run {
-            return undo::Merged::No(later);
-        }
-        self.changes.append(&mut later.changes);
-        self.selection_after = later.selection_after;
-        undo::Merged::Yes
-    }
-
-    fn redo(&mut self, files: &mut Files) -> Vec<Target> {
-        self.flip(files);
-        self.selection_after.clone()
-    }
-}
-
-impl std::fmt::Display for Step {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.label)
-    }
+    history: History,
+    /// What the latest reload did, so that it can be taken back.
+    replaced: Vec<outside::Replaced>,
+    /// Temporary files that a killed save left. The next save removes them.
+    leftovers: Vec<PathBuf>,
 }
 
 impl Default for Project {
@@ -81,10 +36,12 @@ impl Default for Project {
 }
 
 impl Project {
-    fn new(root: PathBuf, documents: Vec<Document>) -> Self {
+    fn new(root: PathBuf, found: Vec<Found>) -> Self {
         Self {
-            files: Files::new(root, documents),
-            history: undo::Record::builder().limit(HISTORY_LIMIT).build(),
+            files: Files::new(root, found),
+            history: History::default(),
+            replaced: Vec::new(),
+            leftovers: Vec::new(),
         }
     }
 
@@ -92,9 +49,12 @@ impl Project {
     pub fn in_memory<P: AsRef<str>, B: AsRef<[u8]>>(
         files: impl IntoIterator<Item = (P, B)>,
     ) -> Result<Self, Refusal> {
-        let read =
-            |(path, bytes): (P, B)| Ok(Document::read(FilePath::new(path.as_ref())?, bytes.as_ref().into()));
-        Ok(Self::new(PathBuf::new(), files.into_iter().map(read).collect::<Result<_, _>>()?))
+        let mut found = Vec::new();
+        for (path, bytes) in files {
+            let document = Document::read(FilePath::new(path.as_ref())?, bytes.as_ref().into());
+            found.push(Found { document: document.into(), entry: Default::default() });
+        }
+        Ok(Self::new(PathBuf::new(), found))
     }
 
     /// The folder above `GameData`, or the one that holds a loose file.
@@ -116,26 +76,40 @@ impl Project {
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
     ) -> Result<Vec<Target>, Refusal> {
         let step = Edit::run(&mut self.files, label.into(), selection, build)?;
-        if step.changes.is_empty() {
-            return Ok(step.selection_after);
+        let selection_after = step.selection_after.clone();
+        if !step.changes.is_empty() {
+            self.history.push(step);
         }
-        Ok(self.history.edit(&mut self.files, step))
+        Ok(selection_after)
     }
 
-    /// Returns the selection to restore, or `None` if there was nothing to undo.
+    /// Takes one step, and returns the selection to restore, or `None` if there was no step to take.
+    ///
+    /// Where the step would revert another program's work, `winner` has its way. With no winner,
+    /// nothing changes and the clash is returned, so that someone can be asked.
+    pub fn undo_or_redo(
+        &mut self,
+        direction: Direction,
+        winner: Option<Side>,
+    ) -> Result<Option<Vec<Target>>, Clash> {
+        self.history.take_step(&mut self.files, direction, winner)
+    }
+
+    /// Undoes a step as far as that reverts no other program's work. Returns the selection to
+    /// restore, or `None` if there was nothing to undo.
     pub fn undo(&mut self) -> Option<Vec<Target>> {
-        self.history.undo(&mut self.files)
+        self.undo_or_redo(Direction::Undo, Some(Side::Theirs)).unwrap_or_default()
     }
 
     pub fn redo(&mut self) -> Option<Vec<Target>> {
-        self.history.redo(&mut self.files)
+        self.undo_or_redo(Direction::Redo, Some(Side::Theirs)).unwrap_or_default()
     }
 
     pub fn undo_label(&self) -> Option<String> {
-        self.history.undo_string()
+        self.history.next_label(Direction::Undo).map(str::to_owned)
     }
 
     pub fn redo_label(&self) -> Option<String> {
-        self.history.redo_string()
+        self.history.next_label(Direction::Redo).map(str::to_owned)
     }
 }

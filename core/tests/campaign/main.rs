@@ -1,6 +1,8 @@
 //! A small, sound game: how it is checked, restructured and renamed.
 #![allow(clippy::unwrap_used)]
 
+#[path = "../common/panics.rs"]
+mod panics;
 mod physics;
 mod playing;
 mod renaming;
@@ -75,6 +77,7 @@ impl Game {
     fn with(changes: &[&str]) -> Self {
         let mut texts = sound_game();
         changes.iter().for_each(|change| tamper(&mut texts, change));
+        panics::forbid_product_panics();
         Self(Project::in_memory(texts.iter().map(|(path, text)| (format!("GameData/{path}"), text))).unwrap())
     }
 

@@ -28,7 +28,7 @@ const TRAPS: &[(&str, &str, &str)] = &[
     ("box 9 9 1 2 2 2 0 surfAlpha=0.5", "newer-key-name", "box 9 9 1 2 2 2 0 alpha=0.5"),
     ("box 9 9 1 2 2 2 0 uvScaleU=10", "texture-repeats", ""),
     ("box 9 9 1 2 2 2 0 flags=8", "backdrop-without-sky", ""),
-    ("zone sky 0 0 0 9 9 9", "zone-without-name", "zone sky 0 0 0 9 9 9 name=zone0"),
+    ("zone sky 0 0 0 9 9 9", "zone-without-name", "zone sky 0 0 0 9 9 9 name=zone_sky_0"),
     ("zone lava 0 0 0 9 9 9 name=a", "unknown-zone-type", ""),
     ("zone sky 0 0 0 9 9 9 1 90 90 90 name=a", "zone-environment-short", ""),
     (

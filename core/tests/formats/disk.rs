@@ -194,8 +194,12 @@ fn a_save_keeps_links_and_modes_and_respects_read_only() {
     game.speed_up(IMP);
     game.speed_up(ORC);
     assert!(game.save().unwrap_err().to_string().contains("read-only"));
+    assert_eq!(fs::read(game.at("real.cfg")).unwrap(), b"name=Imp\nspeed=1\n");
+    assert_eq!(fs::read(game.at(ORC)).unwrap(), b"name=Orc\n");
+    assert_eq!(game.project.files().unsaved().len(), 2);
+
+    game.project.undo().unwrap();
+    game.save().unwrap();
     assert_eq!(fs::read(game.at("real.cfg")).unwrap(), b"name=Imp\nspeed=2\n");
     assert_eq!(fs::metadata(game.at(IMP)).unwrap().permissions().mode() & 0o777, 0o640);
-    assert_eq!(fs::read(game.at(ORC)).unwrap(), b"name=Orc\n");
-    assert_eq!(game.project.files().unsaved().map(|(_, path)| path.as_str()).collect::<Vec<_>>(), [ORC]);
 }

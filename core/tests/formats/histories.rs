@@ -1,5 +1,7 @@
 //! What holds for any text and any sequence of edits.
 
+use std::cell::Cell;
+
 use ozforge_core::ozone::{Item, ops};
 use ozforge_core::text::Splice;
 use ozforge_core::{Refusal, Target, inspect, properties, refuse};
@@ -190,11 +192,11 @@ fn follows(key: &str, other: &str) -> bool {
         || (is_environment && other.starts_with("apply"))
 }
 
-proptest! {
-    #![proptest_config(config())]
-
-    #[test]
-    fn undo_and_redo_pass_through_the_same_bytes_and_ids((name, text) in file(), steps in steps()) {
+#[test]
+fn undo_and_redo_pass_through_the_same_bytes_and_ids() {
+    let tried = Cell::new(0);
+    let accepted = Cell::new(0);
+    proptest!(config(), |((name, text) in file(), steps in steps())| {
         let mut sample = Sample::new(name, &text);
         let state = |sample: &Sample| (sample.text(), sample.targets());
         let mut states = vec![state(&sample)];
@@ -206,6 +208,9 @@ proptest! {
                 states.push(state(&sample));
             }
         }
+        tried.set(tried.get() + steps.len());
+        accepted.set(accepted.get() + states.len() - 1);
+
         for expected in states.iter().rev().skip(1) {
             sample.project.undo().unwrap();
             prop_assert_eq!(&state(&sample), expected);
@@ -216,7 +221,17 @@ proptest! {
             sample.project.redo().unwrap();
             prop_assert_eq!(&state(&sample), expected);
         }
-    }
+    });
+    assert!(
+        accepted.get() * 2 > tried.get(),
+        "only {} of {} edits were accepted",
+        accepted.get(),
+        tried.get()
+    );
+}
+
+proptest! {
+    #![proptest_config(config())]
 
     #[test]
     fn a_world_read_again_in_part_equals_one_read_afresh(

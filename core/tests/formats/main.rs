@@ -4,11 +4,14 @@
 mod cfg;
 mod disk;
 mod histories;
+mod interleavings;
 mod ozls_edits;
 mod ozls_reading;
 mod ozone_edits;
 mod ozone_reading;
 mod ozone_shaping;
+#[path = "../common/panics.rs"]
+mod panics;
 mod scripts;
 
 use bstr::BString;
@@ -27,6 +30,7 @@ struct Sample {
 
 impl Sample {
     fn new(name: &str, text: impl AsRef<[u8]>) -> Self {
+        panics::forbid_product_panics();
         let project = Project::in_memory([(name, text)]).unwrap();
         Self { file: project.files().find(name).unwrap(), project }
     }

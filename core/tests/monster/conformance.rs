@@ -103,8 +103,13 @@ fn each_broken_rule_is_caught_and_each_fix_mends_it() {
         ("over-budget", false, |monster| monster.definition.budgets.max_draw_calls = 2),
         ("budget-needs-tag", true, |monster| monster.definition.budgets.near_triangles = 50_001),
         ("unsound-pose", false, |monster| {
-            let chain = ["neck", "head"].map(|id| monster.joint_index(id).unwrap());
-            chain.into_iter().for_each(|joint| monster.rig.joints[joint].scale = Vec3::splat(1e30));
+            // Each scale is within the limit, but their product is not finite.
+            let mut tip = Element::Joint(monster.joint_index("head").unwrap());
+            for _ in 0..12 {
+                tip = monster.add(&ozforge_core::monster::Addition::Joint, Some(tip)).unwrap();
+                let Element::Joint(joint) = tip else { unreachable!() };
+                monster.rig.joints[joint].scale = Vec3::splat(1e4);
+            }
         }),
         ("dangling-id", false, |monster| monster.rig.parts[0].material = Some("none".into())),
     ];

@@ -4,6 +4,8 @@
 mod arena;
 mod conformance;
 mod edits;
+#[path = "../common/panics.rs"]
+mod panics;
 mod reading;
 mod rig;
 mod sampler;
@@ -59,6 +61,7 @@ struct Open {
 
 impl Open {
     fn new(text: impl AsRef<[u8]>) -> Self {
+        panics::forbid_product_panics();
         let project = Project::in_memory([("GameData/Monsters/m.monster.ron", text)]).unwrap();
         let file = project.files().iter().next().unwrap().0;
         Self { project, file }

@@ -28,6 +28,16 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Opens the file again with the project that it is in, for an edit that depends on other files.
+    pub fn bring_in_project(&mut self) -> Result<()> {
+        if let (project, Some(file)) = disk::open(self.path)? {
+            self.document = project.files().require(file)?.clone();
+            self.project = project;
+            self.file = file;
+        }
+        Ok(())
+    }
+
     /// `file:line`, with the file as the user named it.
     pub fn place(&self, line: Option<usize>) -> String {
         format!("{}{}", self.path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
-use ozforge_core::{disk, inspect, starter};
+use ozforge_core::{disk, inspect, job, starter};
 
 use crate::window;
 use input::Input;
@@ -136,7 +136,9 @@ fn tell(message: std::fmt::Arguments<'_>) {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let exit_code = execute(Arguments::parse()).and_then(Output::print).unwrap_or_else(|error| {
+    let arguments = Arguments::parse();
+    let output = job::contain(|| execute(arguments)).unwrap_or_else(|fault| Err(fault.into()));
+    let exit_code = output.and_then(Output::print).unwrap_or_else(|error| {
         tell(format_args!("error: {error:#}"));
         COULD_NOT_RUN
     });

@@ -77,14 +77,21 @@ fn find(files: &Files, Arguments { old, kind, .. }: &Arguments, opened: Option<F
 pub(super) fn run(arguments: &Arguments) -> Result<Output> {
     let (mut project, opened) = disk::open(&arguments.path)?;
     let symbol = find(project.files(), arguments, opened)?;
+    let before = project.files().clone();
     project.edit("Rename", &[], |edit| refactor::rename(edit, &symbol, &arguments.new))?;
-    let lines = changes::unsaved(project.files()).into_iter().filter_map(|change| {
-        match (change.old_path?, change.new_path?) {
-            (old, new) if old == new => Some(format!("changed {new}\n")),
-            (old, new) => Some(format!("moved {old} to {new}\n")),
+    let side_effects = refactor::side_effects_of_rename(&before, project.files(), &symbol);
+
+    let mut text = String::new();
+    for change in changes::unsaved(project.files()) {
+        match (change.old_path, change.new_path) {
+            (Some(old), Some(new)) if old != new => text += &format!("moved {old} to {new}\n"),
+            (_, Some(new)) => text += &format!("changed {new}\n"),
+            (_, None) => {}
         }
-    });
-    let text = lines.collect();
+    }
     disk::save(&mut project)?;
+    for effect in side_effects {
+        super::tell(format_args!("warning: {effect}"));
+    }
     Ok(Output { text, ..Output::default() })
 }

@@ -48,6 +48,10 @@ fn target(input: &Input<'_>, line: Option<usize>) -> Result<Target> {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Output> {
     let mut input = Input::open(&arguments.file)?;
+    // Changing a zone may renumber the unnamed ones, which matters if the project has defs for them.
+    if input.document.references().iter().any(|reference| reference.is_implicit && reference.item.is_some()) {
+        input.bring_in_project()?;
+    }
     let target = target(&input, arguments.line)?;
     let changes: Vec<(&str, Option<&str>, String)> = (arguments.unset.iter().map(|key| (key, None)))
         .chain(arguments.values.iter().map(|(key, value)| (key, Some(value.as_str()))))

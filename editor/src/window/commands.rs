@@ -1,7 +1,7 @@
 //! Turns shortcuts into commands, and carries out those that are not a panel's.
 
 use egui::{Event, Theme};
-use ozforge_core::Project;
+use ozforge_core::{Direction, outside};
 use ozforge_panels::{Command, Palette, Tab, Workspace};
 
 use super::Editor;
@@ -15,6 +15,7 @@ impl Editor {
         match command {
             Command::Undo => self.session.project.undo_label().is_some(),
             Command::Redo => self.session.project.redo_label().is_some(),
+            Command::TakeBack => outside::can_take_back(&self.session.project),
             _ => command.applies(&self.session.state),
         }
     }
@@ -60,15 +61,26 @@ impl Editor {
                 command.is_none()
             });
         });
-        if !pressed.is_empty() && !in_source {
+        pressed
+    }
+
+    /// A shortcut takes the focus from a box, but one goes on writing a script or the source after a save.
+    pub(super) fn leave_box_for(&self, ctx: &egui::Context, pressed: &[Command]) {
+        let stays = ozforge_panels::source_has_focus(ctx)
+            || pressed.iter().all(|&command| command == Command::Save)
+                && ozforge_panels::script_has_focus(ctx);
+        if !pressed.is_empty() && !stays {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
-        pressed
     }
 
     pub(super) fn run(&mut self, ctx: &egui::Context, command: Command) {
         if !self.is_enabled(command) {
             return;
+        }
+        // Saving and quitting ask about a draft that is refused, instead of dropping it.
+        if !matches!(command, Command::Save | Command::Quit) {
+            self.finish_typing();
         }
         match command {
             Command::NewProject => {
@@ -85,13 +97,14 @@ impl Editor {
             }
             Command::Save => self.save(ctx, None),
             Command::Quit => self.depart(ctx, Departure::Quit),
-            Command::Undo => {
-                self.say(format!("Undid: {}", self.session.project.undo_label().unwrap_or_default()));
-                self.session.travel(Project::undo);
-            }
-            Command::Redo => {
-                self.say(format!("Redid: {}", self.session.project.redo_label().unwrap_or_default()));
-                self.session.travel(Project::redo);
+            Command::SaveAs => self.ask_for_a_new_home(None),
+            Command::Undo => self.undo_or_redo(Direction::Undo, None),
+            Command::Redo => self.undo_or_redo(Direction::Redo, None),
+            Command::TakeBack => {
+                match outside::take_back(&mut self.session.project, &self.session.state.selection) {
+                    Ok(_) => self.say("Took back the outside change".to_owned()),
+                    Err(refusal) => self.complain(ozforge_panels::widgets::sentence(&refusal.0)),
+                }
             }
             Command::Palette => self.palette = Some(Palette::default()),
             Command::MonsterWorkspace => {

@@ -9,8 +9,11 @@ use ozforge_panels::theme::tokens;
 use ozforge_panels::{Command, GESTURES, Menu, widgets};
 
 use super::Editor;
+use super::conflicts::{ClashingStep, Conflicts};
+use super::drafts::{Interrupted, RefusedDraft};
 use super::folder_dialog::FolderDialog;
-use super::safekeeping::{self, Conflicts, Recover};
+use super::recovering::{self, Recover};
+use super::saving::{FailedSave, Move, NewHome, Remedy};
 use super::session::Session;
 
 /// A way of leaving the open project.
@@ -23,7 +26,11 @@ pub(super) enum Departure {
 
 pub(super) enum Dialog {
     Unsaved(Departure),
+    RefusedDraft(RefusedDraft),
+    FailedSave(FailedSave),
+    NewHome(NewHome),
     Conflicts(Conflicts),
+    ClashingStep(ClashingStep),
     Recovery(ozforge_core::recovery::Abandoned),
     Folder(FolderDialog),
     Failure { title: &'static str, cause: String },
@@ -39,11 +46,17 @@ enum Answer {
     Save(Departure),
     Resolve(ozforge_core::merge::Side),
     Recover(Recover),
+    AboutDraft { discards: bool },
+    Remedy(Remedy),
+    Move(Move),
 }
 
 impl Editor {
     /// Leaves the project, asking first if anything is unsaved.
     pub(super) fn depart(&mut self, ctx: &egui::Context, departure: Departure) {
+        if !self.take_in_drafts(Interrupted::Depart(departure.clone())) {
+            return;
+        }
         if self.session.unsaved_count() > 0 {
             self.dialog = Some(Dialog::Unsaved(departure));
         } else {
@@ -76,24 +89,31 @@ impl Editor {
             });
         let is_dismissed = modal.should_close();
         match modal.inner {
-            None if !is_dismissed => return self.dialog = Some(dialog),
-            None | Some(Answer::Dismiss) => {}
-            Some(Answer::Transferred(result)) => self.finish_transfer(result),
-            Some(Answer::Depart(departure)) => self.depart(ctx, departure),
-            Some(Answer::Discard(departure)) => self.leave(ctx, departure),
-            Some(Answer::Save(then)) => self.save(ctx, Some(then)),
-            Some(Answer::Resolve(side)) => {
-                if let Dialog::Conflicts(conflicts) = dialog {
-                    self.resolve(ctx, conflicts, side)
-                }
-            }
-            Some(Answer::Recover(choice)) => {
-                if let Dialog::Recovery(abandoned) = dialog {
-                    self.recover(ctx, abandoned, choice)
-                }
-            }
+            Some(answer) => self.carry_out(ctx, dialog, answer),
+            None if is_dismissed => {}
+            None => return self.dialog = Some(dialog),
         }
         ctx.request_repaint();
+    }
+
+    fn carry_out(&mut self, ctx: &egui::Context, dialog: Dialog, answer: Answer) {
+        match (dialog, answer) {
+            (_, Answer::Transferred(result)) => self.finish_transfer(result),
+            (_, Answer::Depart(departure)) => self.depart(ctx, departure),
+            (_, Answer::Discard(departure)) => self.leave(ctx, departure),
+            (_, Answer::Save(then)) => self.save(ctx, Some(then)),
+            (Dialog::Conflicts(conflicts), Answer::Resolve(side)) => self.resolve(ctx, conflicts, side),
+            (Dialog::ClashingStep(step), Answer::Resolve(side)) => {
+                self.undo_or_redo(step.direction, Some(side))
+            }
+            (Dialog::Recovery(abandoned), Answer::Recover(choice)) => self.recover(ctx, abandoned, choice),
+            (Dialog::RefusedDraft(refused), Answer::AboutDraft { discards }) => {
+                self.answer_about_draft(ctx, refused, discards);
+            }
+            (Dialog::FailedSave(failed), Answer::Remedy(remedy)) => self.remedy(ctx, failed, remedy),
+            (Dialog::NewHome(home), Answer::Move(choice)) => self.move_home(ctx, home, choice),
+            _ => {}
+        }
     }
 
     fn ask(&self, ui: &mut Ui, dialog: &mut Dialog) -> Option<Answer> {
@@ -113,8 +133,14 @@ impl Editor {
                 )
             }
             Dialog::Conflicts(conflicts) => Some(conflicts.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve)),
+            Dialog::ClashingStep(step) => Some(step.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve)),
+            Dialog::RefusedDraft(refused) => Some(Answer::AboutDraft { discards: refused.ui(ui)? }),
+            Dialog::FailedSave(failed) => Some(failed.ui(ui)?.map_or(Answer::Dismiss, Answer::Remedy)),
+            Dialog::NewHome(home) => {
+                Some(home.ui(ui, &self.session.project)?.map_or(Answer::Dismiss, Answer::Move))
+            }
             Dialog::Recovery(abandoned) => {
-                Some(safekeeping::offer(ui, abandoned)?.map_or(Answer::Dismiss, Answer::Recover))
+                Some(recovering::offer(ui, abandoned)?.map_or(Answer::Dismiss, Answer::Recover))
             }
             Dialog::Folder(dialog) => {
                 Some(dialog.ui(ui, &self.settings)?.map_or(Answer::Dismiss, Answer::Depart))
@@ -134,7 +160,7 @@ impl Editor {
 }
 
 pub(super) fn list_unsaved(ui: &mut Ui, session: &Session) {
-    list_paths(ui, session.project.files().unsaved().map(|(_, path)| path.as_str()));
+    list_paths(ui, session.unsaved_paths().into_iter());
 }
 
 pub(super) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item = &'a str>) {

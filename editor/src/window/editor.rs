@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use egui::{CentralPanel, Frame, Theme, Ui, ViewportCommand};
 use ozforge_core::disk::{self, DiskError};
-use ozforge_core::{Project, starter};
+use ozforge_core::{Project, job, starter};
 use ozforge_panels::{Action, Command, Palette, View, theme, widgets};
 
 use super::dialogs::{Departure, Dialog};
 use super::dock::Docks;
+use super::pacer::Pacer;
 use super::session::Session;
 use super::settings::{Folders, Settings};
 
@@ -26,6 +27,10 @@ pub struct Editor {
     pub(super) may_close: bool,
     /// `None` while no project is open.
     pub(super) safekeeping: Option<super::safekeeping::Safekeeping>,
+    /// The box that the draft which is being typed is in.
+    pub(super) typing_in: Option<egui::Id>,
+    /// The close button was pressed, while input from before that was still waiting.
+    is_close_due: bool,
     title: String,
 }
 
@@ -48,6 +53,7 @@ impl Editor {
         opened: Option<Result<Session, DiskError>>,
     ) -> Self {
         theme::install(ctx);
+        ctx.add_plugin(Pacer::default());
         ctx.set_theme(if settings.light_theme { Theme::Light } else { Theme::Dark });
         let opened = opened.unwrap_or_else(|| last_or_starter(&settings));
         let mut editor = Self {
@@ -60,6 +66,8 @@ impl Editor {
             for_panels: Vec::new(),
             may_close: false,
             safekeeping: None,
+            typing_in: None,
+            is_close_due: false,
             title: String::new(),
         };
         editor.adopt(ctx, opened);
@@ -76,6 +84,7 @@ impl Editor {
                 self.say(format!("Opened {}", self.session.path.display()));
                 self.store_settings();
                 self.start_safekeeping(ctx);
+                self.offer_recovery();
             }
             Err(error) => {
                 self.dialog =
@@ -106,17 +115,46 @@ impl Editor {
 
     pub fn ui(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        if ctx.input(|input| input.viewport().close_requested())
-            && !self.may_close
-            && self.session.unsaved_count() > 0
-        {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialog = Some(Dialog::Unsaved(Departure::Quit));
-        }
-        self.take_dropped_file(&ctx);
         let pressed = self.pressed_shortcuts(&ctx);
-        let mut actions = self.menu_bar(ui);
-        actions.extend(self.status_bar(ui));
+        let mut actions = Vec::new();
+        self.contain(|editor| actions = editor.draw(ui));
+        self.contain(|editor| editor.dialog_ui(&ctx));
+
+        // Panels go first, so that a save or an undo finds what was typed in this very frame.
+        actions.extend(pressed.iter().copied().map(Action::Run));
+        if !actions.is_empty() {
+            ctx.request_repaint();
+        }
+        for action in actions {
+            self.contain(|editor| editor.apply(&ctx, action));
+        }
+        self.leave_box_for(&ctx, &pressed);
+        self.finish_typing_if_left(&ctx);
+        self.answer_close_button(&ctx);
+
+        self.contain(|editor| editor.follow_the_disk(&ctx));
+        self.contain(|editor| editor.keep_edits_when_due(&ctx));
+        self.contain(|editor| editor.session.state.settle(editor.session.project.files()));
+        self.contain(|editor| editor.session.report.update(editor.session.project.files()));
+        if let Some(fault) = ozforge_panels::take_job_fault(&ctx) {
+            self.apply(&ctx, Action::Refuse(fault));
+        }
+        self.update_title(&ctx);
+    }
+
+    /// Runs one part of a frame. If it panics, the status bar says so and the other parts go on.
+    fn contain(&mut self, part: impl FnOnce(&mut Self)) {
+        if let Err(fault) = job::contain(|| part(self)) {
+            self.complain(fault.0);
+        }
+    }
+
+    /// Draws the bars and the panels, and returns what they ask for.
+    fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let ctx = ui.ctx().clone();
+        self.take_dropped_file(&ctx);
+        let mut of_bars = self.menu_bar(ui);
+        of_bars.extend(self.status_bar(ui));
 
         let commands = std::mem::take(&mut self.for_panels);
         let Session { project, report, state, panels, .. } = &mut self.session;
@@ -125,18 +163,24 @@ impl Editor {
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.docks.show(ui, panels, &mut view));
         panels.show_tabless(&ctx, &mut view);
         self.palette.take_if(|palette| !palette.show(&ctx, &mut view));
+        view.actions.extend(of_bars);
+        view.actions
+    }
 
-        // Panels go first: a value that was being typed is committed before a save or an undo.
-        let all: Vec<Action> =
-            view.actions.into_iter().chain(actions).chain(pressed.into_iter().map(Action::Run)).collect();
-        self.dialog_ui(&ctx);
-        if !all.is_empty() {
+    /// The window stays open until all that was typed before has arrived, and any question is answered.
+    fn answer_close_button(&mut self, ctx: &egui::Context) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            let has_work = self.session.unsaved_count() > 0 || Pacer::has_backlog(ctx);
+            if has_work {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+                self.is_close_due = true;
+            }
+        }
+        if self.is_close_due && !Pacer::has_backlog(ctx) {
+            self.is_close_due = false;
+            self.depart(ctx, Departure::Quit);
             ctx.request_repaint();
         }
-        all.into_iter().for_each(|action| self.apply(&ctx, action));
-        self.keep_safe(&ctx);
-        self.session.settle();
-        self.update_title(&ctx);
     }
 
     fn apply(&mut self, ctx: &egui::Context, action: Action) {
@@ -146,6 +190,7 @@ impl Editor {
                 Err(refusal) => self.apply(ctx, Action::Refuse(refusal)),
             },
             Action::Update(change) => change(&mut self.session.state, self.session.project.files()),
+            Action::Type(draft) => self.note_typing(ctx, draft),
             Action::Run(command) => self.run(ctx, command),
             Action::Refuse(refusal) => self.complain(widgets::sentence(&refusal.0)),
         }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use ozforge_core::index::unused_name;
 use ozforge_panels::theme::tokens;
 use ozforge_panels::widgets::{self, Row};
 
@@ -25,9 +24,8 @@ impl FolderDialog {
     }
 
     pub fn new_project(settings: &Settings) -> Self {
-        let projects = &settings.folders.projects;
-        let name = unused_name("My game", " ", |name| projects.join(name).exists());
-        Self { creates: true, field: PathField::holding(projects.join(name)), ..Self::default() }
+        let field = PathField::holding(settings.unused_project_folder("My game"));
+        Self { creates: true, field, ..Self::default() }
     }
 
     /// `Some(None)` when it is cancelled.

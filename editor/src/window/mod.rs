@@ -2,13 +2,18 @@
 
 mod bars;
 mod commands;
+mod conflicts;
 mod dialogs;
 mod dock;
+mod drafts;
 mod editor;
 mod folder_dialog;
+mod pacer;
 mod path_field;
 mod probe;
+mod recovering;
 mod safekeeping;
+mod saving;
 mod screenshot;
 mod session;
 mod settings;
@@ -51,7 +56,7 @@ impl eframe::App for App<'_> {
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if self.screenshot.is_none() {
             self.editor.store_settings();
-            self.editor.keep_edits(false, true);
+            self.editor.keep_edits_now(false);
         }
     }
 

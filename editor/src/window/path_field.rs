@@ -28,7 +28,7 @@ impl PathField {
 
     /// Returns whether a path has just been picked.
     pub fn ui(&mut self, ui: &mut Ui, label: &str, pick: fn() -> Option<PathBuf>) -> bool {
-        let picked = Job::finish(&mut self.browsing)
+        let picked = ozforge_panels::finish_job(ui, &mut self.browsing)
             .inspect(|picked| self.browse_gave_nothing = picked.is_none())
             .flatten();
         picked.iter().for_each(|path| self.text = path.display().to_string());

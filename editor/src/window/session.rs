@@ -1,10 +1,12 @@
 //! One open project, and everything that lasts as long as it does.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ozforge_core::check::Report;
 use ozforge_core::disk::{self, DiskError};
-use ozforge_core::{Edit, FileId, Project, Refusal, Target};
+use ozforge_core::merge::Side;
+use ozforge_core::{Clash, Direction, Edit, FileId, Project, Refusal, Target, job};
 use ozforge_panels::{Panels, State};
 
 pub struct Session {
@@ -32,15 +34,16 @@ impl Session {
         };
         let files = project.files().clone();
         let checking = std::thread::spawn(move || Report::quick(&files));
-        let report = || checking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        // After a panic the first frame checks again, and can show what went wrong.
+        let report = || checking.join().unwrap_or_default();
         Ok(move || Self::new(path, project, file, report()))
     }
 
     pub fn new(path: PathBuf, project: Project, file: Option<FileId>, report: Report) -> Self {
-        let mut state = State::new(project.files());
+        let mut state = job::contain(|| State::new(project.files())).unwrap_or_default();
         if let Some(file) = file {
             state.open(project.files(), Target::file(file));
-            state.settle(project.files());
+            _ = job::contain(|| state.settle(project.files()));
         }
         Self { path, report, project, state, panels: Panels::default() }
     }
@@ -49,8 +52,30 @@ impl Session {
         self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
     }
 
+    /// The paths of the files that differ from the disk's, or have typing that is not in them yet.
+    pub fn unsaved_paths(&self) -> Vec<&str> {
+        let files = self.project.files();
+        let mut paths: Vec<&str> = files.unsaved().map(|(_, path)| path.as_str()).collect();
+        for file in self.files_with_only_drafts() {
+            paths.push(files.get(file).map_or("a deleted file", |document| document.path().as_str()));
+        }
+        paths
+    }
+
     pub fn unsaved_count(&self) -> usize {
-        self.project.files().unsaved().len()
+        self.project.files().unsaved().len() + self.files_with_only_drafts().len()
+    }
+
+    fn files_with_only_drafts(&self) -> BTreeSet<FileId> {
+        let drafted = self.state.drafts.all().iter().map(|draft| draft.target.file);
+        drafted.filter(|&file| !self.project.files().is_unsaved(file)).collect()
+    }
+
+    /// Brings `path` along, after the project's root has moved from `old_root`.
+    pub fn follow_root(&mut self, old_root: &Path) {
+        let loose_file = self.path.file_name().filter(|_| self.path != old_root);
+        let root = self.project.root();
+        self.path = loose_file.map_or(root.to_owned(), |name| root.join(name));
     }
 
     pub fn edit(
@@ -63,19 +88,14 @@ impl Session {
     }
 
     /// Undoes or redoes a step, and goes to where it was made so that the change can be seen.
-    pub fn travel(&mut self, step: impl FnOnce(&mut Project) -> Option<Vec<Target>>) {
+    pub fn undo_or_redo(&mut self, direction: Direction, winner: Option<Side>) -> Result<(), Clash> {
         self.state.preview = None;
-        if let Some(selection) = step(&mut self.project) {
+        if let Some(selection) = self.project.undo_or_redo(direction, winner)? {
             if let Some(&target) = selection.last() {
                 self.state.show(self.project.files(), target.file);
             }
             self.state.selection = selection;
         }
-    }
-
-    /// Brings everything derived from the files up to date.
-    pub fn settle(&mut self) {
-        self.state.settle(self.project.files());
-        self.report.update(self.project.files());
+        Ok(())
     }
 }

@@ -60,6 +60,12 @@ impl Settings {
         Ok(disk::write(&file_in(&self.folders), text.as_bytes())?)
     }
 
+    /// A place for a new project, named as nearly like `wanted` as is free.
+    pub fn unused_project_folder(&self, wanted: &str) -> PathBuf {
+        let projects = &self.folders.projects;
+        projects.join(ozforge_core::index::unused_name(wanted, " ", |name| projects.join(name).exists()))
+    }
+
     pub fn remember(&mut self, project: &Path) {
         self.recent.retain(|other| other != project);
         self.recent.insert(0, project.to_owned());

@@ -81,7 +81,10 @@ impl Transfer {
                 ui.heading(what.as_str());
                 ui.add(egui::ProgressBar::new(job.as_ref().map_or(1.0, Job::share_done)).show_percentage());
                 ui.request_repaint_after_secs(0.1);
-                return Job::finish(job).map(Some).or(ui.button("Cancel").clicked().then_some(None));
+                return Job::outcome(job)
+                    .map(Result::flatten)
+                    .map(Some)
+                    .or(ui.button("Cancel").clicked().then_some(None));
             }
         };
         None

@@ -207,7 +207,7 @@ impl Canvas<'_> {
                 rect.right() - at.x - 19.0,
             );
         }
-        if view.files.is_unsaved(file) {
+        if view.state.is_unsaved(view.files, file) {
             self.ui.painter().circle_filled(self.to_screen * (rect.max - vec2(9.0, 9.0)), 3.0, tokens.accent);
         }
     }

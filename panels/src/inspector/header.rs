@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
             ui.set_width(ui.available_width() - if is_named { 58.0 } else { 0.0 });
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.add(Label::new(RichText::new(title).font(theme::strong(14.5))).truncate());
-            let unsaved = if view.files.is_unsaved(target.file) { " · unsaved" } else { "" };
+            let unsaved = if view.state.is_unsaved(view.files, target.file) { " · unsaved" } else { "" };
             let subtitle = RichText::new(subtitle + unsaved).font(theme::small()).color(tokens.faint);
             ui.add(Label::new(subtitle).truncate()).on_hover_text(document.path().as_str());
         });

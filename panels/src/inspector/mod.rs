@@ -10,9 +10,12 @@ mod objectives;
 
 use egui::{Align, Align2, Id, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
+use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::field::{Property, ValueKind};
 use ozforge_core::ozone::ops;
 use ozforge_core::{Document, ItemId, Target, properties};
+
+pub use actions::has_focus as script_has_focus;
 
 use crate::View;
 use crate::theme::{self, ROW_HEIGHT, tokens};
@@ -125,32 +128,40 @@ fn carry_out(
     request: Request,
 ) -> Option<(String, String)> {
     let key = property.key.clone();
+    let peers: Vec<ItemId> = peers(view, target).collect();
+    let slot =
+        DraftSlot::Value { key: key.clone(), label: property.label().to_owned(), peers: peers.clone() };
+    let draft_of = |text| Draft { target, slot, text };
     let value = match &request {
         Request::Set(Input::Cancel) => {
+            view.take_input(Input::Cancel, draft_of);
             view.preview(None);
             return None;
         }
         Request::Set(Input::Typing(value) | Input::Dragging(value) | Input::Commit(value)) => {
-            Some(value.clone())
+            Some(value.as_str())
         }
         Request::Remove => None,
     };
-    let outcome = properties::preview(view.files, target, &key, value.as_deref());
+
+    let outcome = properties::preview(view.files, target, &key, value);
     let reason = outcome.as_ref().err().map(|refusal| (key.clone(), refusal.to_string()));
     match (request, outcome) {
-        (Request::Set(Input::Typing(_)), _) | (Request::Set(Input::Dragging(_)), Err(_)) => {}
+        (Request::Set(Input::Typing(text)), _) => view.type_draft(draft_of(text)),
         (Request::Set(Input::Dragging(_)), Ok(preview)) => view.preview(Some(preview)),
-        (_, Err(_)) => view.preview(None),
-        (_, Ok(_)) => {
-            let label = format!(
-                "{} {}",
-                if value.is_some() { "Set" } else { "Reset" },
-                property.label().to_lowercase()
-            );
-            let others: Vec<_> = peers(view, target).collect();
-            view.edit(label, move |edit| {
-                ops::set_alike(edit, target, &others, &key, value.as_deref())?;
-                properties::set(edit, target, &key, value.as_deref())
+        (Request::Set(Input::Dragging(_)), Err(_)) => {}
+        (_, Err(_)) => {
+            view.take_input(Input::Cancel, draft_of);
+            view.preview(None);
+        }
+        (Request::Set(input), Ok(_)) => {
+            view.take_input(input, draft_of);
+            view.preview(None);
+        }
+        (Request::Remove, Ok(_)) => {
+            view.edit(format!("Reset {}", property.label().to_lowercase()), move |edit| {
+                ops::set_alike(edit, target, &peers, &key, None)?;
+                properties::set(edit, target, &key, None)
             });
             view.preview(None);
         }

@@ -3,12 +3,13 @@
 use egui::{RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::Target;
+use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::monster::{Exception, Failure, Verdict};
 
 use crate::View;
 use crate::stage::Stage;
 use crate::theme::{self, tokens};
-use crate::widgets::{self, Input, ValueBox};
+use crate::widgets::{self, ValueBox};
 
 /// More failures of one line than this are left to Problems.
 const MOST_LISTED: usize = 12;
@@ -70,11 +71,9 @@ fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failur
         ui.weak("If it has none by design, give the reason:");
         let reason =
             ValueBox { label: &format!("Reason for no {id}"), is_default: true, ..ValueBox::default() };
-        if let Some(Input::Commit(reason)) = reason.show(ui, ui.id().with(id), ui.available_width()) {
-            view.change_monster("Record an exception", move |monster| {
-                monster.rig.exceptions.push(Exception { id: id.to_owned(), reason });
-                Ok(None)
-            });
+        if let Some(input) = reason.show(ui, ui.id().with(id), ui.available_width()) {
+            let slot = DraftSlot::Exception { id: id.to_owned() };
+            view.take_input(input, |text| Draft { target: Target::file(stage.file), slot, text });
         }
     }
 }

@@ -80,7 +80,7 @@ impl Form {
     }
 
     fn preview(&mut self, ui: &mut Ui) {
-        if let Some(pixels) = Job::finish(&mut self.drawing) {
+        if let Some(pixels) = loader::finish_job(ui, &mut self.drawing) {
             let image = ColorImage::from_rgba_unmultiplied([2 * PREVIEW; 2], pixels.as_flattened());
             self.preview = Some(ui.load_texture("import preview", image, Default::default()));
         }

@@ -28,9 +28,11 @@ impl Meshes {
                     ));
                 }
                 ui.add_space(6.0);
-                if let Some((mesh, role)) = mesh_roles(ui, model, &stage.monster().rig.model) {
+                let mut fit = stage.monster().rig.model.for_model(model);
+                if let Some((mesh, role)) = mesh_roles(ui, model, &fit) {
+                    fit.set_role(&mesh, role);
                     view.change_monster("Change a mesh's role", move |monster| {
-                        monster.rig.model.set_role(&mesh, role);
+                        monster.rig.model = fit;
                         Ok(None)
                     });
                 }

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
+use ozforge_core::Target;
+use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::monster::{Addition, ColliderLayer, Element, Monster, PartShape, PrimitiveShape};
-use ozforge_core::{Target, properties};
 
 use crate::stage::Stage;
 use crate::theme::tokens;
-use crate::widgets::{self, Input, Row, ValueBox};
+use crate::widgets::{self, Row, ValueBox};
 use crate::{Command, View, kind_icons};
 
 /// Deep chains stop indenting here, so that their names stay readable.
@@ -172,9 +173,10 @@ impl RigTree {
             ..ValueBox::default()
         }
         .show(ui, id, ui.available_width());
-        if let Some(Input::Commit(new)) = input {
+        if let Some(input) = input {
             let key = format!("{}.id", monster.path_of(element));
-            view.edit("Rename", move |edit| properties::set(edit, target, &key, Some(&new)));
+            let slot = DraftSlot::Value { key, label: "Id".to_owned(), peers: Vec::new() };
+            view.take_input(input, |text| Draft { target, slot, text });
         }
         if !ui.memory(|memory| memory.has_focus(id)) {
             self.renaming = None;

@@ -131,7 +131,7 @@ impl Commands {
             }));
         }
         self.proving.take_if(|_| view.fired(Command::CancelProof));
-        match Job::finish(&mut self.proving) {
+        match loader::finish_job(ctx, &mut self.proving) {
             Some((revision, Ok(proofs))) => {
                 view.update(move |state| state.proofs = (revision, Arc::from(proofs)))
             }

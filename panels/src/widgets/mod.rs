@@ -13,7 +13,7 @@ pub use buttons::{
     toggle_button,
 };
 pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
-pub use diff::Diff;
+pub use diff::{Diff, edit_preview, preview_width};
 pub use meter::meter;
 pub use picker::{menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};

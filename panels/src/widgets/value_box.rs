@@ -48,20 +48,32 @@ pub struct ValueBox<'a> {
 
 #[derive(Clone)]
 enum Gesture {
-    Typing(String),
+    Typing(Typing),
     Dragging { start: f32 },
+}
+
+#[derive(Clone)]
+struct Typing {
+    text: String,
+    /// The value that the text was typed over.
+    over: String,
+    /// The last pass that the box was drawn in.
+    pass: u64,
 }
 
 impl ValueBox<'_> {
     pub fn show(&self, ui: &mut Ui, id: Id, width: f32) -> Option<Input> {
         let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
         let mut gesture = ui.data_mut(|data| data.remove_temp::<Option<Gesture>>(id)).flatten();
+        // What was typed in a box that then left the screen has been taken in as a draft.
+        gesture
+            .take_if(|it| matches!(it, Gesture::Typing(typing) if typing.pass + 1 < ui.cumulative_pass_nr()));
         ui.memory_mut(|memory| memory.interested_in_focus(id, ui.layer_id()));
         if gesture.is_none() && ui.memory(|memory| memory.has_focus(id)) {
             gesture = Some(self.begin_typing(ui, id));
         }
         let input = match &mut gesture {
-            Some(Gesture::Typing(text)) => self.typing(ui, id, rect, text),
+            Some(Gesture::Typing(typing)) => self.typing(ui, id, rect, typing),
             _ => self.resting(ui, id, rect, &mut gesture),
         };
         if gesture.is_some() && !matches!(input, Some(Input::Commit(_) | Input::Cancel)) {
@@ -78,10 +90,22 @@ impl ValueBox<'_> {
         )));
         state.store(ui.ctx(), id);
         ui.memory_mut(|memory| memory.request_focus(id));
-        Gesture::Typing(self.value.to_owned())
+        Gesture::Typing(Typing {
+            text: self.value.to_owned(),
+            over: self.value.to_owned(),
+            pass: ui.cumulative_pass_nr(),
+        })
     }
 
-    fn typing(&self, ui: &mut Ui, id: Id, rect: Rect, text: &mut String) -> Option<Input> {
+    fn typing(&self, ui: &mut Ui, id: Id, rect: Rect, typing: &mut Typing) -> Option<Input> {
+        typing.pass = ui.cumulative_pass_nr();
+        // The file has changed under the box, and leaving it must not change the file back.
+        if typing.over != self.value {
+            self.value.clone_into(&mut typing.over);
+            self.value.clone_into(&mut typing.text);
+        }
+
+        let text = &mut typing.text;
         let field =
             TextEdit::singleline(text).id(id).margin(Margin::symmetric(6, 3)).desired_width(rect.width());
         let response = ui.place(rect, field);

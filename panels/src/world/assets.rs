@@ -107,8 +107,10 @@ impl Assets {
         );
         if self.loading.is_none() && !wanted.is_empty() {
             let files = view.files.clone();
-            let make =
-                move |(file, revision)| (revision, files.load(file).map(thumbnail).map_err(|cause| cause.0));
+            let make = move |(file, revision)| {
+                let pixels = ozforge_core::job::contain(|| files.load(file).map(thumbnail)).flatten();
+                (revision, pixels.map_err(|cause| cause.0))
+            };
             self.loading = Some(loader::job(ui, move |_| wanted.into_iter().take(8).map(make).collect()));
         }
     }

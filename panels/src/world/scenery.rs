@@ -20,9 +20,13 @@ pub(super) struct LoadedScenery {
 impl LoadedScenery {
     pub fn update(&mut self, ctx: &egui::Context, files: &Files, document: &Document, world: &World) {
         let now = (files.revision(), document.revision());
-        if (std::mem::replace(&mut self.built, now) == now) & Job::finish(&mut self.loading).is_none() {
+        let is_current = self.built == now;
+        let has_new_assets = loader::finish_job(ctx, &mut self.loading).is_some();
+        self.built = now;
+        if is_current && !has_new_assets {
             return;
         }
+
         let scenery = Scenery::of(files, document, world);
         self.loading = (!scenery.waiting.is_empty()).then(|| {
             let (files, waiting) = (files.clone(), scenery.waiting.clone());

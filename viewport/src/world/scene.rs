@@ -207,8 +207,14 @@ impl Scene {
             Some(Aabb::new(bounds.min - 0.01, bounds.max + 0.01))
         };
         if touched.len() > self.slots.len() / 4 {
-            let leaves = (0..self.slots.len()).filter_map(|slot| Some((slot, aabb(slot)?)));
-            self.index = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            let leaves: Vec<_> = (0..self.slots.len()).filter_map(|slot| Some((slot, aabb(slot)?))).collect();
+            // `from_iter` takes one or two leaves to be numbered from 0, and panics if they are not.
+            if leaves.len() > 2 {
+                self.index = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            } else {
+                self.index = Bvh::new();
+                leaves.into_iter().for_each(|(slot, aabb)| self.index.insert(aabb, slot as u32));
+            }
             return;
         }
         for &slot in touched {

@@ -4,11 +4,12 @@ use glam::Mat4;
 use serde_json::{Value, json};
 
 use super::glb::{Track, Writer, used_bones};
-use crate::index::Namespace;
+use super::provenance;
+use crate::index::{Definition, Namespace, unused_name};
 use crate::model::{Mesh, Transform};
 use crate::monster::{Monster, MonsterRig, PoseContext, State, Tier, import};
-use crate::number::{shortest, snap};
-use crate::{Edit, FileId, FilePath, Files, Refusal, Target, properties, refuse};
+use crate::number::{shortest, snap, whole_float};
+use crate::{Edit, FileId, FilePath, Files, Refusal, Target, disk, properties, refuse};
 
 /// Each `.cfg` key, the clip that it names, and the state that the clip shows.
 pub(in crate::monster) const PAWN_CLIPS: [(&str, &str, State); 5] = [
@@ -21,19 +22,45 @@ pub(in crate::monster) const PAWN_CLIPS: [(&str, &str, State); 5] = [
 const KEYS_A_SECOND: f32 = 30.0;
 const MOST_KEYS: f32 = 3600.0;
 
-fn pawn_name(monster: &Monster) -> String {
+/// The name that an export gives the monster's NPC type, if there is none yet.
+pub(in crate::monster) fn pawn_name(monster: &Monster) -> String {
+    monster.rig.npc.clone().unwrap_or_else(|| name_from_id(monster))
+}
+
+fn name_from_id(monster: &Monster) -> String {
     let capitalised = |word: &String| {
         word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
     };
     import::words(&monster.definition.id).iter().map(capitalised).collect()
 }
 
-/// The NPC type whose name is the monster's id, apart from case and punctuation.
+/// The NPC type that the monster names, else the one whose name is its id, apart from case and punctuation.
 pub fn pawn_of<'a>(files: &'a Files, monster: &Monster) -> Option<(&'a str, FileId)> {
-    let wanted = pawn_name(monster).to_lowercase();
+    let plain_id = name_from_id(monster).to_lowercase();
+    let is_meant = |name: &str| match &monster.rig.npc {
+        Some(npc) => name == npc,
+        None => import::words(name).concat() == plain_id,
+    };
     let mut all = files.index().all(Namespace::Npc);
-    all.find(|(name, _)| import::words(name).concat() == wanted)
-        .map(|(name, definition)| (name, definition.file))
+    all.find(|(name, _)| is_meant(name)).map(|(name, definition)| (name, definition.file))
+}
+
+/// Where the GLB goes: over an earlier export, but never over an artist's model or one that a monster is made of.
+fn model_path(files: &Files, monster: &Monster) -> Result<FilePath, Refusal> {
+    const FOLDER: &str = "GameData/Pawn/Pawns";
+    let source_of = |(_, definition): (&str, &Definition)| {
+        let document = files.get(definition.file)?;
+        document.monster()?.monster()?.model_file(files, document)
+    };
+    let sources: Vec<FileId> = files.index().all(Namespace::Monster).filter_map(source_of).collect();
+    let is_taken = |stem: &str| {
+        files.find(&format!("{FOLDER}/{stem}.glb")).is_some_and(|file| {
+            sources.contains(&file)
+                || !disk::read_asset(files, file).is_ok_and(|bytes| provenance::is_our_glb(&bytes))
+        })
+    };
+    let stem = unused_name(&format!("{}_monster", name_from_id(monster)), "_", is_taken);
+    FilePath::named(FOLDER, &format!("{stem}.glb"))
 }
 
 /// Writes the GLB, and writes or patches the `.cfg`. Returns what the game has no place for.
@@ -44,24 +71,33 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
     let (monster, per_metre) = (rig.monster(), edit.settings().units_per_metre);
     monster.model_failure().cloned().map_or(Ok(()), Err)?;
     let name = pawn_name(monster);
-    // Named apart from the artist's own model of the type, which is never written over.
-    let model = FilePath::named("GameData/Pawn/Pawns", &format!("{name}_monster.glb"))?;
+    let model = model_path(edit, monster)?;
     edit.put(model.clone(), &glb(&rig)?)?;
     let pawn = match pawn_of(edit, monster) {
         Some((_, pawn)) => pawn,
-        None => edit.create(
-            FilePath::named("GameData/Pawn/PawnDefs", &format!("{name}.cfg"))?,
-            format!("name={name}\n").as_bytes(),
-        )?,
+        None => {
+            crate::ozls::check_name(&name)?;
+            let path = FilePath::named("GameData/Pawn/PawnDefs", &format!("{name}.cfg"))?;
+            edit.create(path, format!("name={name}\n").as_bytes())?
+        }
     };
-    let (definition, units) =
-        (&monster.definition, |metres: f64| shortest(snap(metres as f32 * per_metre, 0.01)));
+    let definition = &monster.definition;
+    let filed = edit.require(pawn)?.clone();
+    // A length that the monster took from the `.cfg`, to the millimetre, goes back as it was written.
+    let units = |key: &str, metres: f64| {
+        let written = filed.pawn().and_then(|pawn| pawn.entry(key)).map(|entry| entry.value.clone());
+        let is_same = |text: &String| {
+            whole_float(text.as_bytes())
+                .is_some_and(|units| (units / per_metre - metres as f32).abs() < 0.0006)
+        };
+        written.filter(is_same).unwrap_or_else(|| shortest(snap(metres as f32 * per_metre, 0.01)))
+    };
     let main = definition.attacks.first();
     let numbers = [
         ("maxHealth", Some(definition.stats.max_health.to_string())),
-        ("speed", Some(units(definition.stats.move_speed))),
-        ("aggroRange", monster.rig.sight().map(units)),
-        ("attackRange", main.map(|attack| units(attack.range[1]))),
+        ("speed", Some(units("speed", definition.stats.move_speed))),
+        ("aggroRange", monster.rig.sight().map(|metres| units("aggroRange", metres))),
+        ("attackRange", main.map(|attack| units("attackRange", attack.range[1]))),
         ("damage", main.map(|attack| attack.damage.to_string())),
         ("model_scale", Some(shortest(per_metre))),
     ];

@@ -239,7 +239,7 @@ impl Writer {
 
     pub fn finish(self, tops: &[usize], copyright: &str) -> Result<Vec<u8>, Refusal> {
         let mut document = json!({
-            "asset": { "version": "2.0", "generator": "Ozforge", "copyright": copyright },
+            "asset": { "version": "2.0", "generator": super::provenance::GENERATOR, "copyright": copyright },
             "scene": 0,
             "scenes": [{ "nodes": tops }],
             "buffers": [{ "byteLength": self.blob.len() }],

@@ -2,46 +2,37 @@
 
 use std::collections::HashSet;
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 use serde_json::{Map, Value, json};
 
+use super::baking::bake;
 use super::glb::{Track, Writer, used_bones};
 use crate::job::Progress;
 use crate::model::{ModelPose, Transform};
 use crate::monster::volumes::frame;
-use crate::monster::{Moment, MonsterRig, Sampler, State, Tier, VolumeShape};
+use crate::monster::{MonsterRig, Sampler, State, Tier, VolumeShape};
 use crate::{Refusal, refuse};
 
-const MODULE: &str = include_str!("../../../../web/ozforge-monster.js");
-/// How far, in metres, a point a metre from any joint may stray between two keys.
-const TOLERANCE: f32 = 2e-4;
-const SHORTEST_STEP_SECS: f32 = 2e-5;
-const MOST_KEYS: usize = 20_000;
+pub(super) const MODULE: &str = include_str!("../../../../web/ozforge-monster.js");
 
-/// Writes nothing unless all of it can be made. Returns the files' names.
-pub fn to_web_folder(
-    rig: &MonsterRig,
-    folder: &std::path::Path,
-    progress: &Progress,
-) -> Result<Vec<String>, Refusal> {
-    let write = |(name, bytes): (String, Vec<u8>)| match crate::disk::write(&folder.join(&name), &bytes) {
-        Ok(()) => Ok(name),
-        Err(cause) => refuse!("{}: {cause}", folder.join(name).display()),
-    };
-    files(rig, progress)?.into_iter().map(write).collect()
+/// The files that are particular to one monster.
+pub(super) struct WebExport {
+    pub glb: Vec<u8>,
+    pub definition: Vec<u8>,
+    pub fixtures: Vec<u8>,
 }
 
-fn files(rig: &MonsterRig, progress: &Progress) -> Result<Vec<(String, Vec<u8>)>, Refusal> {
+pub(super) fn export(rig: &MonsterRig, progress: &Progress) -> Result<WebExport, Refusal> {
     let monster = rig.monster();
-    let (id, text) = (&monster.definition.id, |value: Value| format!("{value:#}\n").into_bytes());
-    crate::path::check_file_name(id)?;
+    crate::path::check_file_name(&monster.definition.id)?;
     monster.model_failure().cloned().map_or(Ok(()), Err)?;
-    Ok(vec![
-        (format!("{id}.glb"), glb(&rig.at_rest(), progress)?),
-        (format!("{id}.json"), text(monster.definition.to_contract_json())),
-        (format!("{id}.fixtures.json"), text(fixtures(rig))),
-        ("ozforge-monster.js".to_owned(), MODULE.into()),
-    ])
+
+    let text = |value: Value| format!("{value:#}\n").into_bytes();
+    Ok(WebExport {
+        glb: glb(&rig.at_rest(), progress)?,
+        definition: text(monster.definition.to_contract_json()),
+        fixtures: text(fixtures(rig)),
+    })
 }
 
 /// For each moveset that compiles: samples of every phase, with where the sockets are.
@@ -212,7 +203,8 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
         State::ALL.into_iter().map(of_state).chain(of_attacks).enumerate()
     {
         progress.reach(done, State::ALL.len() + monster.definition.attacks.len())?;
-        let (times, poses): (Vec<f32>, Vec<ModelPose>) = bake(rig, attack, &phases).into_iter().unzip();
+        let (times, poses): (Vec<f32>, Vec<ModelPose>) =
+            bake(rig, attack, &phases, progress)?.into_iter().map(|key| (key.secs, key.pose)).unzip();
         let of_frame = |index: usize| {
             Track::of_transforms(
                 nodes[index],
@@ -233,68 +225,4 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
         );
     }
     writer.finish(&tops, &monster.definition.asset.license)
-}
-
-/// Poses through some phases, each with its length, dense enough to interpolate between.
-fn bake(rig: &MonsterRig, attack: Option<&str>, phases: &[(State, f32)]) -> Vec<(f32, ModelPose)> {
-    let (mut keys, mut start) = (Vec::<(f32, ModelPose)>::new(), 0.0);
-    for &(state, length) in phases {
-        let pose_at = |secs: f32| {
-            // The end of a loop is its last instant, not its next beginning.
-            let share = f64::from((secs - start) / length).clamp(0.0, 1.0 - 1e-7);
-            rig.pose_in(&Moment {
-                state,
-                elapsed_secs: share * f64::from(length),
-                attack,
-                normalized: Some(share),
-            })
-        };
-        let knots = rig.animation_hook(state, attack).map(|hook| hook.knots(state)).unwrap_or_default();
-        let mut waiting: Vec<f32> =
-            knots.into_iter().chain([1.0]).map(|share| start + share * length).collect();
-        waiting.sort_by(|a, b| b.total_cmp(a));
-        // A phase may begin with a jump, so the one before ends just short of it.
-        keys.last_mut().into_iter().for_each(|(secs, _)| *secs -= SHORTEST_STEP_SECS / 4.0);
-        keys.push((start, pose_at(start)));
-        while let (Some(to), Some((from, before))) = (waiting.pop(), keys.last()) {
-            let (span, after) = (to - from, pose_at(to));
-            let strays = |share: f32| {
-                let mut between = before.clone();
-                between.fade_to(&after, share);
-                distance(rig, &between, &pose_at(from + span * share)) > TOLERANCE
-            };
-            if span > SHORTEST_STEP_SECS && keys.len() < MOST_KEYS && [0.3, 0.75].into_iter().any(strays) {
-                waiting.extend([to, from + span / 2.0]);
-            } else if span > SHORTEST_STEP_SECS / 3.0 {
-                keys.push((to, after));
-            }
-        }
-        start += length;
-    }
-    if let [(_, only)] = &keys[..] {
-        keys.push((SHORTEST_STEP_SECS, only.clone()));
-    }
-    keys
-}
-
-fn distance(rig: &MonsterRig, a: &ModelPose, b: &ModelPose) -> f32 {
-    let apart = |(a, b): (Mat4, Mat4)| {
-        let turned = (0..3)
-            .map(|axis| a.col(axis).distance(b.col(axis)) / a.col(axis).length().max(1e-9))
-            .fold(0.0, f32::max);
-        a.w_axis.distance(b.w_axis) + turned
-    };
-    let morphs = a
-        .morph_weights
-        .iter()
-        .flatten()
-        .zip(b.morph_weights.iter().flatten())
-        .map(|(a, b)| (a - b).abs() / 100.0);
-    rig.skeleton()
-        .matrices(a)
-        .into_iter()
-        .zip(rig.skeleton().matrices(b))
-        .map(apart)
-        .chain(morphs)
-        .fold(0.0, f32::max)
 }

@@ -31,7 +31,7 @@ impl Source {
     /// Refuses by name what cannot be imported.
     pub fn read(path: &Path, progress: &Progress) -> Result<Self, Refusal> {
         let read = |path: &Path| {
-            disk::read_at_most(path, disk::MOST_ASSET_BYTES)
+            disk::read_at_most(path, crate::Format::Asset.most_bytes())
                 .map(Arc::<[u8]>::from)
                 .map_err(|it| Refusal(it.to_string()))
         };

@@ -1,8 +1,8 @@
 //! Makes a monster of one of the game's NPC types.
 
 use super::Plan;
-use crate::monster::export::PAWN_CLIPS;
-use crate::monster::{Anatomy, ColliderLayer, Monster, linked, templates};
+use crate::monster::export::{PAWN_CLIPS, pawn_of};
+use crate::monster::{Anatomy, Monster, linked, templates};
 use crate::number::{snap, whole_float, widen};
 use crate::pawn::{field_of, is_on};
 use crate::{Edit, FileId, Refusal, refuse, ron_text};
@@ -48,15 +48,12 @@ pub fn from_pawn(edit: &mut Edit<'_>, file: FileId, id: &str) -> Result<FileId, 
         let far = widen(metres("attackRange")?);
         (attack.damage, attack.range) = (widen(number("damage")?), [attack.range[0].min(far), far]);
     }
-    for sight in monster
-        .rig
-        .colliders
-        .iter_mut()
-        .filter(|it| it.layer == ColliderLayer::Trigger)
-        .flat_map(|it| &mut it.shapes)
-    {
-        sight.radius = metres("aggroRange")?.max(0.01);
+    monster.rig.set_sight(metres("aggroRange")?.max(0.01));
+    id.clone_into(&mut monster.definition.id);
+    if pawn_of(edit, &monster).is_none_or(|(_, npc)| npc != file) {
+        monster.rig.npc = Some(name.to_owned());
     }
+
     let name = name.to_owned();
     templates::create_changed(edit, id, ron_text::write(&monster)?.as_bytes(), |monster| {
         monster.definition.display_name = name

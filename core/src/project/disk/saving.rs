@@ -5,22 +5,46 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::{DiskError, GAME_DATA, at, write};
-use crate::{Document, FileId, FilePath, Files, Project};
+use super::plan::Plan;
+use super::{DiskEntry, DiskError, Found, GAME_DATA, at, is_missing};
+use crate::{FileId, Files, Project};
 
 /// Every place that a save would write to or remove.
 pub fn unsaved_paths(project: &Project) -> Vec<PathBuf> {
     let files = project.files();
-    let paths = files
-        .unsaved()
-        .flat_map(|(file, path)| files.saved(file).map(|saved| saved.path()).into_iter().chain([path]));
-    paths.map(|path| path.on_disk(files.root())).collect()
+    let mut paths = Vec::new();
+    for (file, path) in files.unsaved() {
+        paths.extend(files.slot(file).base().map(|base| base.path().on_disk(files.root())));
+        paths.push(path.on_disk(files.root()));
+    }
+    paths
 }
 
-/// Reads the assets that a save would move or delete.
+/// Reads the assets that a save would delete, so that undo can bring them back.
 pub fn hold_unsaved(project: &mut Project) -> Result<(), DiskError> {
-    let unsaved: Vec<FileId> = project.files.unsaved().map(|(file, _)| file).collect();
-    unsaved.into_iter().try_for_each(|file| take_in_unread(&mut project.files, file))
+    let files = &project.files;
+    let plan = Plan::new(files);
+    let mut held: Vec<(FileId, Arc<[u8]>)> = Vec::new();
+    for (file, _) in files.unsaved() {
+        let slot = files.slot(file);
+        let Some(saved) = slot.saved.as_ref().filter(|saved| saved.held_bytes().is_none()) else { continue };
+        if slot.exists || slot.entry.is_link() || plan.stays_behind_its_link(file) {
+            continue;
+        }
+        // One that has changed stays unread, so that the save finds out.
+        let path = saved.path().on_disk(files.root());
+        if path.is_file() && DiskEntry::read(files.root(), saved.path()).looks_like(&slot.entry) {
+            held.push((file, fs::read(&path).map_err(at(&path))?.into()));
+        }
+    }
+
+    for (file, bytes) in held {
+        project.files.update(file, |slot| {
+            slot.saved = slot.saved.as_ref().map(|saved| Arc::new(saved.holding(bytes.clone())));
+            slot.document = Arc::new(slot.document.holding(bytes));
+        });
+    }
+    Ok(())
 }
 
 /// Keeps two editors from comparing and writing at once. Without a temporary folder they take their chance.
@@ -34,97 +58,53 @@ fn wait_for_turn(root: &Path) -> io::Result<fs::File> {
     turn.lock().map(|()| turn)
 }
 
-/// Writes the files that differ from the disk's, each atomically, and returns how many.
-///
-/// A file that fails stays unsaved, and its original stays whole.
+/// Writes all the files that differ from the disk's, and returns how many. If any cannot be
+/// written, none is.
 pub fn save(project: &mut Project) -> Result<usize, DiskError> {
+    if is_missing(project) {
+        return Err(DiskError::Missing(project.root().to_owned()));
+    }
     hold_unsaved(project)?;
-    let (_turn, files) = (wait_for_turn(project.root()), &mut project.files);
+    let _turn = wait_for_turn(project.root());
+    for leftover in project.leftovers.drain(..) {
+        _ = fs::remove_file(leftover);
+    }
+
+    let files = &mut project.files;
     let unsaved: Vec<FileId> = files.unsaved().map(|(file, _)| file).collect();
+    let mut plan = Plan::new(files);
     for &file in &unsaved {
-        check_unchanged(files, file)?;
+        plan.add(file)?;
     }
-    // New text reaches the disk before old paths are given up, so that a failure loses nothing.
-    let mut vacated = Vec::new();
-    for &file in &unsaved {
-        let slot = files.slot(file).clone();
-        if slot.exists {
-            let path = slot.document.path().on_disk(files.root());
-            let bytes = slot
-                .document
-                .held_bytes()
-                .ok_or_else(|| io::Error::other("its contents are gone from the disk"));
-            bytes.and_then(|bytes| write(&path, bytes)).map_err(at(&path))?;
-        }
-        match slot.saved.filter(|saved| !slot.exists || saved.path() != slot.document.path()) {
-            Some(saved) => vacated.push((file, saved.path().clone())),
-            None => mark_saved(files, file),
-        }
+    let stays: Vec<bool> = unsaved.iter().map(|&file| plan.stays_behind_its_link(file)).collect();
+    let Plan { transaction, emptied, .. } = plan;
+    transaction.commit()?;
+
+    if files.has_game_data {
+        emptied.iter().for_each(|folder| remove_empty_folders(folder));
     }
-    for (file, path) in vacated {
-        remove_unless_reused(files, &path)?;
-        mark_saved(files, file);
+    for (&file, stays_behind_its_link) in unsaved.iter().zip(stays) {
+        if files.slot(file).exists {
+            mark_written(files, file);
+        } else {
+            files.update(file, |slot| slot.vanished = slot.saved.take().filter(|_| stays_behind_its_link));
+        }
     }
     Ok(unsaved.len())
 }
 
-fn mark_saved(files: &mut Files, file: FileId) {
-    files.update(file, |slot| slot.saved = slot.exists.then(|| slot.document.clone()));
+pub(super) fn mark_written(files: &mut Files, file: FileId) {
+    let document = files.slot(file).document.clone();
+    let entry = Arc::new(DiskEntry::read(files.root(), document.path()));
+    files.update(file, |slot| slot.note_on_disk(Found { document, entry }));
 }
 
-/// A moved or deleted asset needs its bytes in memory, both to be written and to be undone.
-fn take_in_unread(files: &mut Files, file: FileId) -> Result<(), DiskError> {
-    let slot = files.slot(file);
-    if let (None, Some(saved)) = (slot.document.held_bytes(), &slot.saved) {
-        let path = saved.path().on_disk(files.root());
-        let bytes: Arc<[u8]> = fs::read(&path).map_err(at(&path))?.into();
-        let saved = Arc::new(saved.holding(bytes.clone()));
-        files.update(file, |slot| {
-            slot.document = Arc::new(slot.document.holding(bytes));
-            slot.saved = Some(saved);
-        });
-    }
-    Ok(())
-}
-
-fn check_unchanged(files: &Files, file: FileId) -> Result<(), DiskError> {
-    let slot = files.slot(file);
-    let paths = slot.saved.iter().map(|saved| saved.path()).chain(slot.exists.then(|| slot.document.path()));
-    for path in paths {
-        let Ok(found) = fs::read(path.on_disk(files.root())) else { continue };
-        let owners = std::iter::once(file).chain(files.unsaved().map(|(other, _)| other));
-        let is_ours = found == slot.document.bytes()
-            || owners.filter_map(|owner| files.saved(owner)).any(|saved| {
-                saved.path() == path && saved.held_bytes().is_none_or(|bytes| **bytes == *found)
-            });
-        if is_ours {
-            continue;
+/// From `innermost` outwards, up to the first that still holds something or is a link.
+fn remove_empty_folders(innermost: &Path) {
+    let is_in_game_data = |folder: &Path| folder.ancestors().skip(1).any(|above| above.ends_with(GAME_DATA));
+    for folder in innermost.ancestors().take_while(|folder| is_in_game_data(folder)) {
+        if folder.is_symlink() || fs::remove_dir(folder).is_err() {
+            return;
         }
-        if let Some(reason) = Document::read(path.clone(), found.into()).why_locked() {
-            return Err(DiskError::NoLongerText(path.clone(), reason.to_owned()));
-        }
-        return Err(DiskError::ChangedOutside(path.clone()));
     }
-    Ok(())
-}
-
-fn remove_unless_reused(files: &Files, path: &FilePath) -> Result<(), DiskError> {
-    let old = path.on_disk(files.root());
-    // On a disk that ignores case, a path may be reused under another spelling.
-    let heir = (files.iter())
-        .filter(|(_, document)| document.path().as_str().eq_ignore_ascii_case(path.as_str()))
-        .map(|(_, document)| document.path().on_disk(files.root()))
-        .find(|new| same_file::is_same_file(&old, new).unwrap_or(false));
-    if let Some(new) = heir {
-        return fs::rename(&old, &new).map_err(at(&old));
-    }
-    match fs::remove_file(&old) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(at(&old)(cause)),
-        _ => {}
-    }
-    // Fails, as it should, at the first folder that still holds something.
-    let mut folders =
-        old.ancestors().skip(1).take_while(|folder| *folder != files.root() && !folder.ends_with(GAME_DATA));
-    let _ = folders.try_for_each(fs::remove_dir);
-    Ok(())
 }

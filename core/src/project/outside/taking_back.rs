@@ -1,0 +1,53 @@
+//! Reverts the latest reload, on request and as an edit of our own.
+
+use std::sync::Arc;
+
+use crate::merge::{self, Side};
+use crate::{Document, Edit, FileId, FilePath, Project, Refusal, Target};
+
+/// What a reload did to one text file.
+pub(in crate::project) struct Replaced {
+    pub file: FileId,
+    /// `None` if the reload brought the file.
+    pub before: Option<Arc<Document>>,
+    pub after: Arc<Document>,
+}
+
+pub fn can_take_back(project: &Project) -> bool {
+    !project.replaced.is_empty()
+}
+
+/// Gives the texts that were last reloaded what they held before. Edits made since are kept.
+pub fn take_back(project: &mut Project, selection: &[Target]) -> Result<Vec<Target>, Refusal> {
+    let replaced = std::mem::take(&mut project.replaced);
+    let outcome = project.edit("Take back the outside change", selection, |edit| {
+        for Replaced { file, before, after } in replaced.iter().rev() {
+            match before {
+                Some(before) => {
+                    reinstate(edit, *file, before.path())?;
+                    let now = edit.require(*file)?.clone();
+                    edit.set_text(
+                        *file,
+                        &merge::favouring(Side::Mine, after.bytes(), before.bytes(), now.bytes()),
+                    )?;
+                }
+                None if edit.get(*file).is_some() => edit.delete(*file)?,
+                None => {}
+            }
+        }
+        Ok(())
+    });
+    if outcome.is_err() {
+        project.replaced = replaced;
+    }
+    outcome
+}
+
+/// Puts a file at `path`, bringing it back if it is deleted, in place of any other that is there.
+pub(super) fn reinstate(edit: &mut Edit<'_>, file: FileId, path: &FilePath) -> Result<(), Refusal> {
+    if let Some(other) = edit.find_file_or_link(path.as_str()).filter(|&other| other != file) {
+        edit.delete(other)?;
+    }
+    edit.restore(file)?;
+    edit.move_file(file, path.clone())
+}

@@ -1,0 +1,188 @@
+//! Keeps unsaved edits in a file outside the project, and brings them back after a crash.
+//!
+//! The same file is written before a save, with both versions of everything, so a save that was cut
+//! short can be completed or rolled back.
+
+mod record;
+mod restoring;
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use super::{Edit, Files, disk};
+use crate::draft::{Draft, DraftSlot};
+use crate::{Document, Refusal, Target};
+use record::{Record, UnfinishedScript, VERSION, Version};
+use restoring::Transition;
+
+/// One editor's recovery file for one project.
+pub struct Recovery {
+    project: PathBuf,
+    file: PathBuf,
+    /// Held for as long as the editor lives, which is how others tell that the file is not abandoned.
+    lock: Option<File>,
+    writing: Option<JoinHandle<io::Result<()>>>,
+}
+
+fn lock_beside(file: &Path) -> io::Result<File> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let lock = File::create(file.with_extension("lock"))?;
+    lock.try_lock()?;
+    Ok(lock)
+}
+
+fn remove_with_lock(file: &Path) {
+    _ = (fs::remove_file(file), fs::remove_file(file.with_extension("lock")));
+}
+
+fn unfinished_script(files: &Files, draft: &Draft) -> Option<UnfinishedScript> {
+    let DraftSlot::Script { action, began_as } = draft.slot.clone() else { return None };
+    let path = files.get(draft.target.file)?.path().to_string();
+    Some(UnfinishedScript { path, action, began_as, text: draft.text.clone() })
+}
+
+impl Recovery {
+    pub fn new(folder: &Path, project: &Path) -> Self {
+        let started = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let file = folder.join(format!("{started}-{}.json", std::process::id()));
+        Self {
+            project: fs::canonicalize(project).unwrap_or(project.to_owned()),
+            file,
+            lock: None,
+            writing: None,
+        }
+    }
+
+    /// Starts writing what is unsaved, in the background. Fails if the write before did.
+    pub fn keep(&mut self, files: &Files, is_saving: bool) -> io::Result<()> {
+        self.keep_with_drafts(files, &[], is_saving)
+    }
+
+    /// Like [`Self::keep`], with what is being typed as well.
+    pub fn keep_with_drafts(&mut self, files: &Files, drafts: &[Draft], is_saving: bool) -> io::Result<()> {
+        let earlier = self.flush();
+        let mut files = Cow::Borrowed(files);
+        let mut scripts = Vec::new();
+        for draft in drafts {
+            match files.after(|edit| draft.apply(edit)) {
+                Ok(with_draft) => files = Cow::Owned(with_draft),
+                Err(_) => scripts.extend(unfinished_script(&files, draft)),
+            }
+        }
+
+        let versions = |file| [files.saved(file).cloned(), files.get(file).cloned()];
+        let unsaved: Vec<[Option<Arc<Document>>; 2]> =
+            files.unsaved().map(|(file, _)| versions(file)).collect();
+        if unsaved.is_empty() && scripts.is_empty() {
+            self.discard();
+            return Ok(());
+        }
+
+        if self.lock.is_none() {
+            self.lock = Some(lock_beside(&self.file)?);
+        }
+        let (file, project) = (self.file.clone(), self.project.clone());
+        self.writing = Some(std::thread::spawn(move || {
+            let files =
+                unsaved.into_iter().map(|both| both.map(|it| it.as_deref().map(Version::of))).collect();
+            disk::write(
+                &file,
+                &serde_json::to_vec(&Record {
+                    version: VERSION,
+                    project,
+                    was_saving: is_saving,
+                    files,
+                    scripts,
+                })?,
+            )
+        }));
+        earlier
+    }
+
+    /// Waits until what has been kept is on the disk.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.writing.take().map_or(Ok(()), |writing| {
+            writing.join().unwrap_or_else(|_| Err(io::Error::other("the writer failed")))
+        })
+    }
+
+    pub fn discard(&mut self) {
+        _ = self.flush();
+        if let Some(_held) = self.lock.take() {
+            remove_with_lock(&self.file);
+        }
+    }
+
+    /// The oldest file that an editor which is no longer running left for this project.
+    pub fn abandoned(&self) -> Option<Abandoned> {
+        let mut paths: Vec<_> =
+            fs::read_dir(self.file.parent()?).ok()?.flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        paths.into_iter().filter(|path| path.extension().is_some_and(|it| it == "json")).find_map(|file| {
+            let lock = lock_beside(&file).ok()?;
+            let record: Record = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
+            (record.project == self.project && record.version <= VERSION).then_some(Abandoned {
+                record,
+                file,
+                _lock: lock,
+            })
+        })
+    }
+}
+
+/// Dropping it leaves it to be offered again.
+pub struct Abandoned {
+    record: Record,
+    file: PathBuf,
+    _lock: File,
+}
+
+impl Abandoned {
+    pub fn was_saving(&self) -> bool {
+        self.record.was_saving
+    }
+
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
+        let versions =
+            self.record.files.iter().filter_map(|[before, after]| after.as_ref().or(before.as_ref()));
+        let mut paths: Vec<&str> = versions.map(|version| version.path.as_str()).collect();
+        for script in &self.record.scripts {
+            if !paths.contains(&script.path.as_str()) {
+                paths.push(&script.path);
+            }
+        }
+        paths.into_iter()
+    }
+
+    /// The scripts that were being typed and did not fit their defs yet. Ask after [`Self::restore`].
+    pub fn drafts(&self, files: &Files) -> Vec<Draft> {
+        let draft_of = |script: &UnfinishedScript| {
+            Some(Draft {
+                target: Target::file(files.find(&script.path)?),
+                slot: DraftSlot::Script { action: script.action.clone(), began_as: script.began_as.clone() },
+                text: script.text.clone(),
+            })
+        };
+        self.record.scripts.iter().filter_map(draft_of).collect()
+    }
+
+    pub fn discard(self) {
+        remove_with_lock(&self.file);
+    }
+
+    /// Brings each file to how the editor had it, or back to how the disk had it, and merges in what
+    /// has been changed since. Where that clashes, the file is left in conflict with the disk: a
+    /// [reload](crate::outside::reload) reports it, and a save refuses until it is resolved.
+    pub fn restore(&self, edit: &mut Edit<'_>, rolls_back: bool) -> Result<(), Refusal> {
+        let mut transitions = Vec::new();
+        for [on_disk, in_editor] in &self.record.files {
+            let (from, to) = if rolls_back { (in_editor, on_disk) } else { (on_disk, in_editor) };
+            transitions.push(Transition { from: from.as_ref(), to: to.as_ref() });
+        }
+        restoring::restore(edit, transitions)
+    }
+}

@@ -1,0 +1,114 @@
+//! Takes what has been typed in a box into its file, when the box is left or the project is saved.
+
+use egui::{Id, RichText, ScrollArea, Ui};
+use ozforge_core::Refusal;
+use ozforge_core::draft::{Draft, DraftSlot};
+use ozforge_panels::theme::tokens;
+use ozforge_panels::widgets;
+
+use super::Editor;
+use super::dialogs::{Departure, Dialog};
+
+/// What was being done when a draft stood in the way.
+pub(super) enum Interrupted {
+    Save(Option<Departure>),
+    Depart(Departure),
+}
+
+/// A draft that its file cannot hold.
+pub(super) struct RefusedDraft {
+    draft: Draft,
+    refusal: Refusal,
+    interrupted: Interrupted,
+}
+
+impl Editor {
+    /// Notes what the box that has the focus holds now.
+    pub(super) fn note_typing(&mut self, ctx: &egui::Context, draft: Draft) {
+        if self.session.state.drafts.typing().is_some_and(|other| !other.is_for_same_box(&draft)) {
+            self.finish_typing();
+        }
+        self.session.state.drafts.type_in(draft);
+        self.typing_in = focused(ctx);
+    }
+
+    /// A box may lose the focus without being drawn again, as when a click selects something else.
+    pub(super) fn finish_typing_if_left(&mut self, ctx: &egui::Context) {
+        if self.session.state.drafts.typing().is_some() && focused(ctx) != self.typing_in {
+            self.finish_typing();
+            ctx.request_repaint();
+        }
+    }
+
+    pub(super) fn finish_typing(&mut self) {
+        let Some(draft) = self.session.state.drafts.typing().cloned() else { return };
+        if let Err(refusal) = self.take_in(&draft) {
+            self.complain(widgets::sentence(&refusal.0));
+            // A script is too much to type again, so it waits in its box. A value goes back to what it was.
+            if matches!(draft.slot, DraftSlot::Script { .. }) {
+                self.session.state.drafts.set_aside(draft);
+            } else {
+                self.session.state.drafts.forget(&draft);
+            }
+        }
+    }
+
+    fn take_in(&mut self, draft: &Draft) -> Result<(), Refusal> {
+        self.session.edit(draft.label(), |edit| draft.apply(edit))?;
+        self.session.state.drafts.forget(draft);
+        self.say(draft.label());
+        Ok(())
+    }
+
+    /// Takes in every draft. If one is refused it asks what to do, and returns false.
+    pub(super) fn take_in_drafts(&mut self, interrupted: Interrupted) -> bool {
+        for draft in self.session.state.drafts.all().to_vec() {
+            if let Err(refusal) = self.take_in(&draft) {
+                self.dialog = Some(Dialog::RefusedDraft(RefusedDraft { draft, refusal, interrupted }));
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(super) fn answer_about_draft(&mut self, ctx: &egui::Context, refused: RefusedDraft, discards: bool) {
+        let RefusedDraft { draft, interrupted, .. } = refused;
+        if !discards {
+            if self.session.project.files().holds(draft.target) {
+                self.session.state.open(self.session.project.files(), draft.target);
+            }
+            return;
+        }
+
+        self.session.state.drafts.forget(&draft);
+        match interrupted {
+            Interrupted::Save(then) => self.save(ctx, then),
+            Interrupted::Depart(departure) => self.depart(ctx, departure),
+        }
+    }
+}
+
+fn focused(ctx: &egui::Context) -> Option<Id> {
+    ctx.memory(egui::Memory::focused)
+}
+
+impl RefusedDraft {
+    /// Returns whether to discard it, once that is answered.
+    pub fn ui(&self, ui: &mut Ui) -> Option<bool> {
+        let place = match &self.draft.slot {
+            DraftSlot::Script { action, .. } => format!(" in {action}"),
+            DraftSlot::Value { label, .. } => format!(" in {label}"),
+            _ => String::new(),
+        };
+        ui.heading(format!("What you typed{place} cannot be saved"));
+        widgets::refusal(ui, &self.refusal.0);
+        egui::Frame::new().fill(tokens(ui).sunken).corner_radius(4).inner_margin(6).show(ui, |ui| {
+            ScrollArea::vertical().max_height(200.0).auto_shrink([false, true]).show(ui, |ui| {
+                ui.add(egui::Label::new(RichText::new(&self.draft.text).monospace()).selectable(true));
+            });
+        });
+
+        let pressed = widgets::dialog_buttons(ui, &["Go back to it", "Discard it and go on"], true)?;
+        Some(pressed == 1)
+    }
+}
