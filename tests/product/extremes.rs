@@ -1,9 +1,11 @@
 //! Extreme numbers, anywhere in a file, through the checks, the exports, the proofs and the window.
 
+use std::time::Duration;
+
 use egui::Key;
 use ozforge_core::check::Report;
-use ozforge_core::disk;
-use ozforge_core::job::Progress;
+use ozforge_core::job::{Job, Progress};
+use ozforge_core::{Files, disk};
 use ozforge_core::monster::{MonsterRig, export};
 use ozforge_core::play::proof;
 use ozforge_tests::{Driver, Scratch, Windowless, rounds};
@@ -76,14 +78,24 @@ fn no_number_in_a_monster_panics_or_hangs() {
     assert!(exported > 5, "hardly any variant was a usable monster");
 }
 
+/// A sea of water has millions of places to try. Such a search is cancelled, and must then end.
+fn completes(files: Files) -> bool {
+    let (sender, result) = std::sync::mpsc::channel();
+    let job = Job::start(move |progress| sender.send(proof::campaign(&files, None, progress)), || {});
+    let proofs = result.recv_timeout(Duration::from_secs(3)).unwrap_or_else(|_| {
+        drop(job);
+        result.recv().unwrap()
+    });
+    proofs.is_ok_and(|proofs| proofs[0].failure.is_none())
+}
+
 #[test]
 fn no_number_in_a_world_panics_or_hangs() {
     let mut completed = 0;
     for_each_variant(WORLD, WORLD_TEXT, |scratch| {
         let project = disk::open(&scratch.root()).unwrap().0;
         assert!(!Report::of(project.files()).all().is_empty());
-        let proofs = proof::campaign(project.files(), None, &Progress::default()).unwrap();
-        completed += usize::from(proofs[0].failure.is_none());
+        completed += usize::from(completes(project.files().clone()));
 
         let mut editor = Windowless::open(scratch, Some(scratch.path(WORLD)));
         editor.hover("World viewport");
