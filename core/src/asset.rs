@@ -3,45 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::field::{IMAGE, MODEL, SOUND, ValueKind};
+pub use crate::decoded::Asset;
+use crate::folders;
 use crate::job::{self, Progress};
 use crate::model::Model;
-use crate::picture::{self, Pixels};
+use crate::picture::{self};
 use crate::{Document, FileId, FilePath, Files, Refusal, disk, refuse};
-
-#[derive(Clone, Debug)]
-pub enum Asset {
-    Picture(Pixels),
-    Model(Arc<Model>),
-}
-
-impl Asset {
-    pub fn picture(&self) -> Option<&Pixels> {
-        if let Self::Picture(pixels) = self { Some(pixels) } else { None }
-    }
-
-    pub fn model(&self) -> Option<&Arc<Model>> {
-        if let Self::Model(model) = self { Some(model) } else { None }
-    }
-}
-
-impl FilePath {
-    fn is_of(&self, kind: ValueKind) -> bool {
-        matches!(kind, ValueKind::Asset(extensions) if extensions.iter().any(|it| self.has_extension(it)))
-    }
-
-    pub fn is_picture(&self) -> bool {
-        self.is_of(IMAGE)
-    }
-
-    pub fn is_model(&self) -> bool {
-        self.is_of(MODEL)
-    }
-
-    pub(crate) fn is_sound(&self) -> bool {
-        self.is_of(SOUND)
-    }
-}
 
 /// The places that the game tries for a path: from its root, from `GameData`, and from the file's own folder.
 pub(crate) fn places(from: &Document, path: &str) -> [String; 3] {
@@ -51,7 +18,7 @@ pub(crate) fn places(from: &Document, path: &str) -> [String; 3] {
 /// [`places`] for a file in `own_folder`.
 pub(crate) fn places_from(own_folder: &str, path: &str) -> [String; 3] {
     let path = path.replace('\\', "/");
-    ["", "GameData", own_folder].map(|base| {
+    ["", folders::GAME_DATA, own_folder].map(|base| {
         let mut names: Vec<&str> = Vec::new();
         for name in base.split('/').chain(path.split('/')).filter(|name| !matches!(*name, "" | ".")) {
             if name == ".." { _ = names.pop() } else { names.push(name) }

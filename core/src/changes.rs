@@ -1,15 +1,13 @@
 //! How files differ between two states of a project, line by line.
 
-use std::time::Duration;
-
 use similar::{ChangeTag, TextDiff};
 
+use crate::merge::PATIENCE;
+pub(crate) use crate::merge::splices_between;
 use crate::text::Splice;
 use crate::{Document, Edit, FileId, FilePath, Files, Refusal};
 
 const CONTEXT_LINES: usize = 1;
-/// Past this, the rest of a huge change is shown more coarsely.
-const PATIENCE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -95,19 +93,4 @@ pub fn revert(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
     } else {
         Ok(())
     }
-}
-
-/// Whole lines, so that the items on all other lines keep their ids.
-pub(crate) fn splices_between(old: &[u8], new: &[u8]) -> Vec<Splice> {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
-    let (mut splices, mut at) = (Vec::<Splice>::new(), 0);
-    for (tag, removed, added) in diff.ops().iter().map(similar::DiffOp::as_tag_tuple) {
-        let span = at..at + diff.old_slices()[removed].iter().map(|line| line.len()).sum::<usize>();
-        at = span.end;
-        splices.extend(
-            (tag != similar::DiffTag::Equal)
-                .then(|| Splice::replace(span, diff.new_slices()[added].concat())),
-        );
-    }
-    splices
 }

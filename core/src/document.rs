@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::folders;
 use crate::identity::unique;
 use crate::index::{self, Reference};
 use crate::monster::MonsterFile;
@@ -256,7 +257,7 @@ impl Document {
             Content::Def(def) => Some(def.name()),
             Content::Pawn(pawn) => pawn.name(),
             Content::Monster(file) => file.monster().map(|monster| monster.definition.display_name.as_str()),
-            _ if self.path.file_name() == "World.ozone" => self.path.world_folder(),
+            _ if self.path.file_name() == folders::WORLD_FILE => self.path.world_folder(),
             _ => None,
         };
         name.filter(|name| !name.is_empty()).unwrap_or(self.path.file_name())

@@ -1,7 +1,11 @@
 //! Text that has been typed into a box, and is not in its file yet.
 
+use std::borrow::Cow;
+use std::io;
+
 use crate::monster::{self, Exception};
 use crate::ozone::ops;
+use crate::recovery::{Abandoned, Recovery, UnfinishedScript};
 use crate::{Edit, Files, ItemId, Refusal, Target, merge, ozls, properties, refactor, refuse};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +90,16 @@ impl Draft {
         Some(action.script(document.bytes()))
     }
 
+    /// For a script whose action has been changed since the typing began: the same text, as if it had
+    /// been typed over what the file has now. Applying that drops the other change.
+    pub fn overriding(&self, files: &Files) -> Option<Self> {
+        let DraftSlot::Script { action, began_as } = &self.slot else { return None };
+        let filed = self.filed_script(files).filter(|filed| filed != began_as)?;
+        let overriding =
+            Self { slot: DraftSlot::Script { action: action.clone(), began_as: filed }, ..self.clone() };
+        overriding.script_obstacle(files).is_none().then_some(overriding)
+    }
+
     /// Why a script cannot be written as it stands. Unlike trying an edit, it is cheap enough for every frame.
     pub fn script_obstacle(&self, files: &Files) -> Option<Refusal> {
         let DraftSlot::Script { action, began_as } = &self.slot else { return None };
@@ -102,10 +116,45 @@ impl Draft {
             return Ok(self.text.clone());
         };
         match merge::three_ways(began_as.as_bytes(), self.text.as_bytes(), filed.as_bytes()) {
-            Ok(merged) => Ok(String::from_utf8_lossy(&merged).into_owned()),
-            Err(_) => {
+            Some(merged) => Ok(String::from_utf8_lossy(&merged).into_owned()),
+            None => {
                 refuse!("the same lines of `{action}` have been changed in the file since you began typing")
             }
         }
+    }
+}
+
+impl Recovery {
+    /// Like [`Self::keep`], with what is being typed as well.
+    pub fn keep_with_drafts(&mut self, files: &Files, drafts: &[Draft], is_saving: bool) -> io::Result<()> {
+        let mut files = Cow::Borrowed(files);
+        let mut scripts = Vec::new();
+        for draft in drafts {
+            match files.after(|edit| draft.apply(edit)) {
+                Ok(with_draft) => files = Cow::Owned(with_draft),
+                Err(_) => scripts.extend(unfinished_script(&files, draft)),
+            }
+        }
+        self.keep_with_scripts(&files, scripts, is_saving)
+    }
+}
+
+fn unfinished_script(files: &Files, draft: &Draft) -> Option<UnfinishedScript> {
+    let DraftSlot::Script { action, began_as } = draft.slot.clone() else { return None };
+    let path = files.get(draft.target.file)?.path().to_string();
+    Some(UnfinishedScript { path, action, began_as, text: draft.text.clone() })
+}
+
+impl Abandoned {
+    /// The scripts that were being typed and did not fit their defs yet. Ask after [`Self::restore`].
+    pub fn drafts(&self, files: &Files) -> Vec<Draft> {
+        let draft_of = |script: &UnfinishedScript| {
+            Some(Draft {
+                target: Target::file(files.find(&script.path)?),
+                slot: DraftSlot::Script { action: script.action.clone(), began_as: script.began_as.clone() },
+                text: script.text.clone(),
+            })
+        };
+        self.scripts().iter().filter_map(draft_of).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Documents, formats, checks and monsters. The text is the document: everything here is either a
 //! view read from bytes or an [`Edit`] of them.
 
+mod actions;
 pub mod asset;
 mod boxes;
 pub mod budget;
@@ -8,17 +9,22 @@ pub mod campaign;
 pub mod changes;
 pub mod check;
 pub mod complete;
+mod decoded;
 mod document;
 pub mod draft;
 pub mod field;
+pub mod folders;
 pub mod highlight;
 mod identity;
 pub mod index;
 pub mod inspect;
 pub mod job;
+mod lookup;
 pub mod merge;
 pub mod model;
 pub mod monster;
+mod names;
+mod naming;
 pub mod number;
 pub mod ozls;
 pub mod ozone;
@@ -29,6 +35,7 @@ pub mod play;
 pub mod preview;
 mod problem;
 mod project;
+mod project_settings;
 pub mod properties;
 pub mod refactor;
 mod refusal;

@@ -64,11 +64,6 @@ impl FilePath {
         self.0.rmatch_indices('/').map(|(slash, _)| &self.0[..slash])
     }
 
-    /// `W` for any file under `GameData/Worlds/W/`.
-    pub fn world_folder(&self) -> Option<&str> {
-        Some(self.0.strip_prefix("GameData/Worlds/")?.split_once('/')?.0)
-    }
-
     pub(crate) fn has_extension(&self, extension: &str) -> bool {
         let path = self.0.as_bytes();
         path.len()

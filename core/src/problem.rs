@@ -1,10 +1,11 @@
 //! What is wrong in a file, where, and how to mend it.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::ItemId;
 use crate::text::{Span, Splice};
-use crate::{Edit, FileId, ItemId, Refusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -34,20 +35,21 @@ pub struct Rule {
     pub effect: &'static str,
 }
 
-type Mend = dyn Fn(&mut Edit<'_>, FileId) -> Result<(), Refusal> + Send + Sync;
-
 /// A quick fix. It holds for the revision of the file that its problem was found in.
 #[derive(Clone)]
 pub struct Fix {
     pub label: String,
-    mend: Arc<Mend>,
+    pub(crate) remedy: Remedy,
 }
 
-impl Fix {
-    /// Mends the problem that was found in `file`.
-    pub fn apply(&self, edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
-        (self.mend)(edit, file)
-    }
+/// What a fix does. `check/fixes.rs` carries it out.
+#[derive(Clone)]
+pub(crate) enum Remedy {
+    Splices(Vec<Splice>),
+    /// Splices that are worked out from the file's bytes only when they are wanted.
+    Rewrite(fn(&[u8]) -> Vec<Splice>),
+    /// Any edit of the project. Its type is hidden, since this layer knows nothing of projects.
+    Edit(Arc<dyn Any + Send + Sync>),
 }
 
 impl fmt::Debug for Fix {
@@ -71,17 +73,12 @@ impl Problem {
         Self { rule, span, message: message.into(), item: None, fix: None }
     }
 
-    pub(crate) fn fixed_by(
-        mut self,
-        label: impl Into<String>,
-        mend: impl Fn(&mut Edit<'_>, FileId) -> Result<(), Refusal> + Send + Sync + 'static,
-    ) -> Self {
-        self.fix = Some(Fix { label: label.into(), mend: Arc::new(mend) });
-        self
+    pub(crate) fn fixed_by_splices(self, label: impl Into<String>, splices: Vec<Splice>) -> Self {
+        self.with_remedy(label, Remedy::Splices(splices))
     }
 
-    pub(crate) fn fixed_by_splices(self, label: impl Into<String>, splices: Vec<Splice>) -> Self {
-        self.fixed_by(label, move |edit, file| edit.splice(file, splices.clone()))
+    pub(crate) fn with_remedy(self, label: impl Into<String>, remedy: Remedy) -> Self {
+        Self { fix: Some(Fix { label: label.into(), remedy }), ..self }
     }
 
     pub(crate) fn byte_order_mark(message: &str) -> Self {
@@ -103,17 +100,4 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
     shown
 }
 
-/// The one name that `typed` is most likely a slip for, if any is that close.
-pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (typed, mut best, mut is_tied) = (typed.to_lowercase(), None, false);
-    let most = typed.len().div_ceil(5).min(2);
-    for name in names.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= most) {
-        let distance = strsim::osa_distance(&typed, &name.to_lowercase());
-        match best {
-            Some((least, _)) if distance > least => {}
-            Some((least, other)) if distance == least => is_tied |= other != name,
-            _ => (best, is_tied) = (Some((distance, name)), false),
-        }
-    }
-    best.filter(|&(distance, _)| distance <= most && !is_tied).map(|(_, name)| name)
-}
+pub(crate) use crate::naming::closest;

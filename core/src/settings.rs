@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::field::{Field, Property};
-use crate::{Edit, FilePath, Files, Problem, Refusal, number, refuse, ron_text, rules};
+use crate::{Problem, Refusal, number, refuse, ron_text, rules};
 
 pub const PATH: &str = "GameData/Ozforge.editor.ron";
 const VERSION: u32 = 1;
@@ -82,7 +82,7 @@ impl Default for Player {
     }
 }
 
-static DEFAULT: Settings = Settings {
+pub(crate) static DEFAULT: Settings = Settings {
     version: VERSION,
     units_per_metre: 1.55,
     silenced: Vec::new(),
@@ -211,29 +211,4 @@ impl Settings {
     }
 }
 
-impl Files {
-    pub fn settings(&self) -> &Settings {
-        self.find(PATH).and_then(|file| self.get(file)?.settings()).unwrap_or(&DEFAULT)
-    }
-}
-
-/// Changes the settings, creating their file if the project has none. Returns that file.
-pub fn change(edit: &mut Edit<'_>, change: impl FnOnce(&mut Settings)) -> Result<crate::FileId, Refusal> {
-    let file = match edit.find(PATH) {
-        Some(file) => file,
-        None => {
-            let text = format!(
-                "// Settings of the Ozforge editor. The game ignores this file.\n{}",
-                ron_text::write(&DEFAULT)?
-            );
-            edit.create(FilePath::new(PATH)?, text.as_bytes())?
-        }
-    };
-    let document = edit.require(file)?;
-    let Some(mut settings) = document.settings().cloned() else {
-        refuse!("{PATH} has problems; mend them first")
-    };
-    change(&mut settings);
-    let splices = ron_text::rewrite(document.bytes(), &settings)?;
-    edit.splice(file, splices).map(|()| file)
-}
+pub use crate::project_settings::change;

@@ -5,11 +5,12 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 
 use crate::FilePath;
+use crate::folders;
 
 static GAME_DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../GameData");
 
 fn file(path: &Path, bytes: &[u8]) -> Option<(FilePath, Vec<u8>)> {
-    Some((FilePath::found(&Path::new("GameData").join(path))?, bytes.to_owned()))
+    Some((FilePath::found(&Path::new(folders::GAME_DATA).join(path))?, bytes.to_owned()))
 }
 
 /// The starter game, in path order.

@@ -3,6 +3,7 @@
 use egui::{Align2, Id, Key, Modal, Modifiers, vec2};
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
+use ozforge_core::folders;
 use ozforge_core::{FileId, Target};
 
 use crate::theme::{ROW_HEIGHT, tokens};
@@ -78,7 +79,7 @@ impl Palette {
                         }
                         Found::File(file) => {
                             let Some(document) = view.files.get(file) else { return };
-                            let trailing = document.path().as_str().trim_start_matches("GameData/");
+                            let trailing = folders::shortened(document.path().as_str());
                             Row {
                                 text: document.title(),
                                 trailing,

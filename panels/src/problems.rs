@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::{Popup, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::check::Finding;
+use ozforge_core::folders;
 use ozforge_core::{Files, Rule, Severity, settings};
 
 use crate::theme::tokens;
@@ -111,7 +112,7 @@ impl Problems {
         let path = |files: &Files, finding: &Finding| {
             files
                 .get(finding.file)
-                .map(|document| document.path().as_str().trim_start_matches("GameData/").to_owned())
+                .map(|document| folders::shortened(document.path().as_str()).to_owned())
                 .unwrap_or_default()
         };
         let is_shown = |finding: &&Arc<Finding>| {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
+use ozforge_core::folders;
 use ozforge_core::{FileId, Files, Target};
 
 use crate::theme::tokens;
@@ -107,7 +108,8 @@ impl ProjectTree {
         self.lines.clear();
         let words: Vec<String> = self.query.split_whitespace().map(str::to_lowercase).collect();
         if self.query.is_empty() {
-            let root = if files.under("GameData/").next().is_some() { "GameData/" } else { "" };
+            let root = format!("{}/", folders::GAME_DATA);
+            let root = if files.under(&root).next().is_some() { root.as_str() } else { "" };
             return self.add_folder(files, root, 0);
         }
         for (file, document) in files.iter() {
@@ -150,7 +152,7 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
     let worst = view.report.in_file(file).iter().map(|finding| finding.problem.rule.severity).min();
     let path = document.path();
     let row = Row {
-        detail: if row.depth.is_none() { path.folder().trim_start_matches("GameData/") } else { "" },
+        detail: if row.depth.is_none() { folders::shortened(path.folder()) } else { "" },
         icon: Some(kind_icons::of_file(document)),
         badge: worst.map(|severity| (kind_icons::of_severity(severity), tokens(ui).severity(severity))),
         unsaved: view.state.is_unsaved(view.files, file),

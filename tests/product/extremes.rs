@@ -5,9 +5,9 @@ use std::time::Duration;
 use egui::Key;
 use ozforge_core::check::Report;
 use ozforge_core::job::{Job, Progress};
-use ozforge_core::{Files, disk};
 use ozforge_core::monster::{MonsterRig, export};
 use ozforge_core::play::proof;
+use ozforge_core::{Files, disk};
 use ozforge_tests::{Driver, Scratch, Windowless, rounds};
 
 const EXTREMES: [&str; 9] = ["1e20", "-1e20", "3e38", "-3e38", "1e-30", "0", "9999", "900000", "-900000"];

@@ -74,6 +74,7 @@ fn an_edited_file_outlives_its_deletion() {
     fs::remove_file(scratch.path(IMP)).unwrap();
     editor.find("Reloaded 1 file");
     editor.save();
+    editor.find_containing("Another program had deleted or renamed Imp.cfg");
     assert_eq!(scratch.read(IMP), TEXT.replace("speed=1", "speed=3"));
 }
 

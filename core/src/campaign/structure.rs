@@ -1,7 +1,9 @@
 //! Creating defs and worlds in their conventional folders, and arranging missions.
 
 use super::{def_of, game_folder, portals, start_eye};
+use crate::folders;
 use crate::index::{NameKind, Namespace};
+use crate::names::MOST_OBJECTIVE_BYTES;
 use crate::ozls::{DefType, check_name};
 use crate::ozone::{Item, ops};
 use crate::path::check_file_name;
@@ -34,10 +36,10 @@ pub(crate) fn check_new_name(
     if name.contains(['(', ')', '=', '#', ';']) {
         refuse!("a name cannot hold any of ( ) = # ;");
     }
-    if def_type == Some(DefType::Objective) && name.len() > crate::check::MOST_OBJECTIVE_BYTES {
+    if def_type == Some(DefType::Objective) && name.len() > MOST_OBJECTIVE_BYTES {
         refuse!(
             "an objective's name has at most {} bytes, and this has {}",
-            crate::check::MOST_OBJECTIVE_BYTES,
+            MOST_OBJECTIVE_BYTES,
             name.len()
         );
     }
@@ -89,17 +91,17 @@ pub(crate) fn add_lines(edit: &mut Edit<'_>, world: FileId, lines: &[&str]) -> R
 fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
     let game = game_folder(files);
     match def_type {
-        DefType::Game => format!("GameData/Game/{name}"),
+        DefType::Game => format!("{}/{name}", folders::GAMES),
         DefType::Campaign => game,
         _ if def_type.is_hierarchy() => format!("{game}/{}s", def_type.schema().label),
-        DefType::Pawn => "GameData/Pawn/Pawns".to_owned(),
+        DefType::Pawn => folders::NPC_ASSETS.to_owned(),
         // Beside others of its type, unless those belong to one world.
         _ => (files
             .index()
             .defs_of(def_type)
             .filter_map(|(_, file)| Some(files.get(file)?.path()))
             .find(|path| path.world_folder().is_none()))
-        .map_or(if def_type.is_item() { "GameData/Items" } else { "GameData/Defs" }, FilePath::folder)
+        .map_or(if def_type.is_item() { folders::ITEMS } else { folders::OTHER_DEFS }, FilePath::folder)
         .to_owned(),
     }
 }
@@ -147,8 +149,10 @@ pub fn create_def(edit: &mut Edit<'_>, def_type: DefType, name: &str) -> Result<
 /// Creates a walled floor with a sun and a player start, and selects it.
 pub fn create_world(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::World, None, None, name)?;
-    let file =
-        edit.create(FilePath::new(&format!("GameData/Worlds/{name}/World.ozone"))?, NEW_WORLD.as_bytes())?;
+    let file = edit.create(
+        FilePath::new(&format!("{}/{}", folders::world(name), folders::WORLD_FILE))?,
+        NEW_WORLD.as_bytes(),
+    )?;
     edit.select([Target::file(file)]);
     Ok(file)
 }
@@ -156,7 +160,7 @@ pub fn create_world(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> 
 pub fn create_npc(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::Npc, None, None, name)?;
     let file = edit.create(
-        FilePath::new(&format!("GameData/Pawn/PawnDefs/{name}.cfg"))?,
+        FilePath::new(&format!("{}/{name}.cfg", folders::NPC_TYPES))?,
         format!("name={name}\n").as_bytes(),
     )?;
     edit.select([Target::file(file)]);

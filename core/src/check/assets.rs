@@ -4,15 +4,13 @@ use std::collections::HashSet;
 
 use super::Context;
 use crate::asset::{Asset, places};
+use crate::folders;
 use crate::index::{NameKind, Reference};
 use crate::model::Model;
 use crate::ozone::{Entry, Kind, texturing};
 use crate::problem::{closest, excerpt};
 use crate::text::{Span, Splice};
 use crate::{FileId, ItemId, Problem, Rule, rules};
-
-/// The game's list of files that may be missing, one to a line.
-pub(crate) const ALLOWED_MISSING: &str = "tools/assetrefs-allow.txt";
 
 pub(super) fn check(context: &mut Context<'_>) {
     // A monster's own checks see to its model.
@@ -68,8 +66,11 @@ fn decoded<'a>(context: &Context<'a>, file: FileId) -> Option<&'a Result<Asset, 
 }
 
 fn allow_list(context: &Context<'_>) -> HashSet<String> {
-    let bytes =
-        context.catalogue().find(ALLOWED_MISSING).and_then(|file| context.read(file)).unwrap_or_default();
+    let bytes = context
+        .catalogue()
+        .find(folders::ALLOWED_MISSING)
+        .and_then(|file| context.read(file))
+        .unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes[crate::text::body_start(&bytes)..]);
     text.lines().filter_map(|line| Some(line.split('#').next()?.trim().replace('\\', "/"))).collect()
 }

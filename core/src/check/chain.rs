@@ -16,8 +16,7 @@ pub(super) struct Links {
 
 impl Links {
     pub fn of(context: &Context<'_>) -> Option<Self> {
-        let def =
-            context.document.def().filter(|_| context.document.path().as_str().starts_with("GameData/"))?;
+        let def = context.document.def().filter(|_| context.document.path().is_in_game())?;
         let (key, kind) = match def.def_type()? {
             DefType::Game => ("start_sector", DefType::Sector),
             DefType::Campaign => ("sectors", DefType::Sector),

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use crate::index::{self, Definition, NameKind, Namespace, Reference};
 use crate::ozls::{Def, DefType};
 use crate::text::Span;
-use crate::{Document, FileId, Files, Problem, Rule, Target, properties};
+use crate::{Document, FileId, Files, Problem, Rule};
 
 /// A hash of something that was looked at. A collision only costs a needless check.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +98,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_in_project(&self) -> bool {
-        self.document.path().as_str().starts_with("GameData/")
+        self.document.path().is_in_game()
     }
 
     pub fn settings(&self) -> &'a crate::settings::Settings {
@@ -206,20 +206,5 @@ impl Def {
 impl Reference {
     pub(super) fn problem(&self, rule: &'static Rule, message: String) -> Problem {
         Problem { item: self.item, ..Problem::new(rule, self.span.clone(), message) }
-    }
-}
-
-impl Problem {
-    /// Mended by setting a key of the problem's own file or item, or removing it for `None`.
-    pub(crate) fn fixed_by_setting(
-        self,
-        label: impl Into<String>,
-        key: &'static str,
-        value: Option<String>,
-    ) -> Self {
-        let item = self.item;
-        self.fixed_by(label, move |edit, file| {
-            properties::set(edit, Target { file, item }, key, value.as_deref())
-        })
     }
 }

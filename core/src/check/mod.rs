@@ -4,6 +4,7 @@
 mod assets;
 mod chain;
 mod context;
+mod fixes;
 mod hierarchy;
 pub mod live;
 mod missions;
@@ -24,9 +25,7 @@ use rayon::prelude::*;
 use crate::ozls::DefType;
 use crate::settings::Settings;
 use crate::{Document, Edit, FileId, FilePath, Files, Problem, Refusal, Rule, Severity, Target, job, rules};
-pub(crate) use assets::ALLOWED_MISSING;
 use context::{Context, Dependency};
-pub(crate) use names::MOST_OBJECTIVE_BYTES;
 
 /// A problem, and where in the project it is.
 #[derive(Clone, Debug)]

@@ -1,12 +1,13 @@
 //! Names of defs, files and folders.
 
 use super::Context;
+use crate::folders;
 use crate::index::{self, Namespace};
+use crate::names::MOST_OBJECTIVE_BYTES;
 use crate::ozls::{DefType, check_name};
 use crate::{FilePath, Format, Problem, rules};
 
-/// The game's network fields hold this many bytes of a name.
-pub(crate) const MOST_OBJECTIVE_BYTES: usize = 31;
+/// The game's network field holds this many bytes of a mission's name.
 const MOST_MISSION_BYTES: usize = 39;
 
 pub(super) fn check(context: &mut Context<'_>) {
@@ -89,7 +90,7 @@ fn paths(context: &mut Context<'_>) {
             format!("{} has the same file name", other.path()),
         ));
     }
-    if path.folder() == "GameData/Game" {
+    if path.folder() == folders::GAMES {
         let problem = Problem::new(
             &rules::DEF_DIRECTLY_IN_GAME,
             0..0,

@@ -9,64 +9,13 @@ pub use references::Reference;
 pub(crate) use references::collect as collect_references;
 pub use symbols::Symbol;
 
+use crate::folders;
+pub(crate) use crate::names::SERVER_ITEMS;
+pub use crate::names::{NameKind, Namespace};
+pub use crate::naming::unused_name;
 use crate::ozls::DefType;
 use crate::ozone::Kind;
 use crate::{Document, FileId, FilePath};
-
-/// What a reference can point at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum NameKind {
-    Def(DefType),
-    World,
-    Npc,
-    Pickup,
-    /// An NPC type or a pickup.
-    ObjectiveTarget,
-    /// Within one world.
-    PathNode,
-    Monster,
-    /// The path of a texture, model or sound.
-    Asset,
-    /// Within one monster.
-    Joint,
-    Socket,
-    Material,
-    Attack,
-}
-
-impl NameKind {
-    pub fn label(self) -> String {
-        match self {
-            Self::Def(def_type) => return def_type.schema().label.to_lowercase(),
-            Self::World => "world",
-            Self::Npc => "NPC type",
-            Self::Pickup => "pickup",
-            Self::ObjectiveTarget => "NPC type or pickup",
-            Self::PathNode => "path node",
-            Self::Monster => "monster",
-            Self::Asset => "file",
-            Self::Joint => "joint",
-            Self::Socket => "socket",
-            Self::Material => "material",
-            Self::Attack => "attack",
-        }
-        .to_owned()
-    }
-}
-
-/// A set of names in which each should be unique.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Namespace {
-    /// Defs of all types.
-    Def,
-    World,
-    Npc,
-    Monster,
-}
-
-/// The pickups that the game's server knows without any def.
-pub(crate) const SERVER_ITEMS: [&str; 9] =
-    ["HealthVial", "Medkit", "ManaVial", "ManaTonic", "EnergyCrystal", "Key", "Coin", "Powerup", "Ammo"];
 
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -104,7 +53,7 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
     } else {
         let world = path
             .world_folder()
-            .filter(|world| path.folder().ends_with(world) && path.file_name() == "World.ozone");
+            .filter(|world| path.folder().ends_with(world) && path.file_name() == folders::WORLD_FILE);
         Some((Namespace::World, world?))
     }
 }
@@ -256,14 +205,4 @@ fn fileless_names(kind: NameKind, from: Option<&Document>) -> Vec<String> {
             .and_then(|file| file.monster())
             .map_or_else(Vec::new, |monster| monster.names(kind)),
     }
-}
-
-/// `wanted` if it is free, else the first free name with a number after `separator`.
-pub fn unused_name(wanted: &str, separator: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = wanted
-        .rsplit_once(separator)
-        .filter(|(_, number)| number.parse::<u32>().is_ok())
-        .map_or(wanted, |(stem, _)| stem);
-    let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }

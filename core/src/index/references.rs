@@ -36,7 +36,7 @@ const NAMING_STATS: [(DefType, &str, NameKind); 4] = [
 fn is_asset_path(value: &[u8]) -> bool {
     let path = FilePath::moved(&value.to_str_lossy());
     let is_media = path.is_picture() || path.is_model() || path.is_sound();
-    value.starts_with(b"GameData/") || is_media && value.find_byteset(b"/\\").is_some()
+    path.is_in_game() || is_media && value.find_byteset(b"/\\").is_some()
 }
 
 struct Collector<'a> {

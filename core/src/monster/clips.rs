@@ -150,7 +150,7 @@ impl Monster {
 
 /// `1H_Melee_Attack_Chop` gives `chop`.
 fn id_from(clip: &str) -> String {
-    let words = super::import::words(clip);
+    let words = crate::naming::words(clip);
     let after_attack = words.rsplit(|word| word == "attack").next().filter(|rest| !rest.is_empty());
     let id = after_attack.unwrap_or(&words).join("-");
     if id.starts_with(char::is_alphabetic) { id } else { format!("attack-{id}") }

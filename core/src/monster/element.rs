@@ -197,3 +197,11 @@ impl Monster {
         children.chain(parents.iter().copied()).collect()
     }
 }
+
+/// A path as the file nests it: the contract's paths start inside `definition`.
+pub(super) fn address_of(path: &str) -> String {
+    match path.split('.').next() {
+        Some("rig" | "version" | "definition") => path.to_owned(),
+        _ => format!("definition.{path}"),
+    }
+}

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::paths::address_of;
-use super::{Element, Failure, Monster, VERSION, conformance, export, validate};
+use super::{Element, Monster, VERSION, validate};
 use crate::field::Property;
 use crate::index::{NameKind, Reference};
 use crate::ron_text::{self, Node, Reading};
 use crate::text::Span;
-use crate::{Edit, FileId, ItemId, Problem, Refusal, Target, refuse, rules};
+use crate::{ItemId, Problem, Refusal, refuse, rules};
 
 #[derive(Debug, Default)]
 pub struct MonsterFile {
@@ -111,7 +111,7 @@ impl MonsterFile {
         &self.problems
     }
 
-    fn span_in(&self, element: Option<Element>, key: &str) -> Option<Span> {
+    pub(crate) fn span_in(&self, element: Option<Element>, key: &str) -> Option<Span> {
         let path =
             element.map(Element::indexed_path).into_iter().chain((!key.is_empty()).then(|| key.to_owned()));
         Some(self.tree.as_ref()?.span_of(&address_of(&path.collect::<Vec<_>>().join("."))))
@@ -133,7 +133,7 @@ impl MonsterFile {
             is_implicit: false,
         };
 
-        let mut npc = reference(NameKind::Npc, "rig.npc", export::pawn_name(monster));
+        let mut npc = reference(NameKind::Npc, "rig.npc", monster.npc_name());
         if monster.rig.npc.is_none() {
             let id_start = self.span_in(None, "id").unwrap_or_default().start;
             npc = Reference { span: id_start..id_start, is_implicit: true, ..npc };
@@ -155,25 +155,6 @@ impl MonsterFile {
             .map(|(_, &item)| item)
     }
 
-    /// Where the monster falls short of the contract, or of what it declares.
-    pub(crate) fn shortcomings(&self, files: &crate::Files, own: &crate::Document) -> Vec<Problem> {
-        let Ok(monster) = self.current() else { return Vec::new() };
-        let problem = |Failure { rule, message, element, key, fix, .. }| {
-            let problem = Problem::new(rule, self.span_in(element, key).unwrap_or_default(), message);
-            let problem = Problem { item: element.and_then(|element| self.item(element)), ..problem };
-            match fix {
-                Some((label, mend)) => problem.fixed_by(label, move |edit, file| {
-                    change(edit, file, |monster| mend(monster).map(|()| None))
-                }),
-                None => problem,
-            }
-        };
-        conformance::failures(&monster.linked(files, own), files.settings())
-            .into_iter()
-            .map(problem)
-            .collect()
-    }
-
     /// `monster` is this file's, or a preview of it.
     pub(crate) fn properties(&self, monster: &Monster, item: Option<ItemId>) -> Vec<Property> {
         match item.map(|item| self.element(item)) {
@@ -181,39 +162,4 @@ impl MonsterFile {
             element => monster.properties(element.flatten()),
         }
     }
-}
-
-/// Makes `file` read as `new`, changing as little of its text as it can.
-pub fn replace(edit: &mut Edit<'_>, file: FileId, new: &Monster) -> Result<(), Refusal> {
-    let document = edit.require(file)?;
-    let Some(old) = document.monster() else { refuse!("{} is not a monster", document.path()) };
-    if **old.current()? == *new {
-        return Ok(());
-    }
-    if let Some(flaw) = validate::limits(new).into_iter().next() {
-        return Err(Refusal(flaw.message));
-    }
-    let mut new = new.clone();
-    new.settle_kind();
-    let splices = ron_text::rewrite(document.bytes(), &new)?;
-    edit.splice(file, splices)
-}
-
-/// Runs an operation on the monster in `file`, and selects the element that it returns.
-/// Refuses one that would add an error.
-pub fn change(
-    edit: &mut Edit<'_>,
-    file: FileId,
-    operation: impl FnOnce(&mut Monster) -> Result<Option<Element>, Refusal>,
-) -> Result<(), Refusal> {
-    let document = edit.require(file)?.clone();
-    let Some(old) = document.monster() else { refuse!("{} is not a monster", document.path()) };
-    let mut new = Arc::unwrap_or_clone(old.current()?.linked(edit, &document));
-    let made = operation(&mut new)?;
-    old.current()?.admits(&new)?;
-    replace(edit, file, &new)?;
-    if let Some(item) = made.and_then(|element| edit.get(file)?.monster()?.item(element)) {
-        edit.select([Target::item(file, item)]);
-    }
-    Ok(())
 }

@@ -24,6 +24,7 @@ macro_rules! named_enum {
 
 pub mod arena;
 mod body;
+mod change;
 mod clips;
 mod conformance;
 mod contract;
@@ -32,9 +33,11 @@ mod element;
 pub mod export;
 mod fields;
 mod file;
+mod hierarchy;
 pub mod import;
 mod keying;
 mod linked;
+mod linking;
 mod mirror;
 mod ops;
 mod paths;
@@ -50,12 +53,14 @@ mod shapes;
 mod simplify;
 mod skeleton;
 pub mod templates;
+mod time;
 mod validate;
 mod volumes;
 
 use serde::{Deserialize, Serialize};
 
 pub use body::{Body, BodyMesh, Lods};
+pub use change::{change, replace};
 pub use clips::{Marks, propose_marks};
 pub use conformance::{Conformance, Failure, Verdict};
 pub use contract::ContractError;
@@ -64,7 +69,7 @@ pub use definition::{
     Locomotion, MoveSet, State, Stats, Step,
 };
 pub use element::Element;
-pub use file::{MonsterFile, change, replace};
+pub use file::MonsterFile;
 pub use keying::{KeySpot, Pose};
 pub use linked::Linked;
 pub use ops::Addition;
@@ -81,6 +86,7 @@ pub use sampler::{ActionId, Phase, Sample, SampleError, Sampler};
 pub use volumes::{Layer, Volume, VolumeShape};
 
 use crate::index::NameKind;
+use crate::naming::words;
 
 /// A rig's joints and its model's bones together; the renderer has room for no more.
 pub const MOST_BONES: usize = 1024;
@@ -101,6 +107,22 @@ pub struct Monster {
 }
 
 impl Monster {
+    /// The name that an export gives the monster's NPC type, if there is none yet.
+    pub(crate) fn npc_name(&self) -> String {
+        self.rig.npc.clone().unwrap_or_else(|| self.name_from_id())
+    }
+
+    /// The id in the game's style: `cave-troll` gives `CaveTroll`.
+    pub(crate) fn name_from_id(&self) -> String {
+        let mut name = String::new();
+        for word in words(&self.definition.id) {
+            let mut letters = word.chars();
+            name.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+            name.extend(letters);
+        }
+        name
+    }
+
     /// The ids of one kind that this monster declares.
     pub(crate) fn names(&self, kind: NameKind) -> Vec<String> {
         (self.elements().into_iter().filter(|element| element.name_kind() == Some(kind)))

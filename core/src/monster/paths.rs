@@ -3,19 +3,12 @@
 use serde_json::Value as Json;
 
 use super::contract::shorten_numbers;
+pub(super) use super::element::address_of;
 use super::fields::{ATTACK_STEP, MONSTER, Table};
 use super::{Element, Monster, State, Step, validate};
 use crate::field::{Field, Property, Value, ValueKind};
 use crate::index::NameKind;
 use crate::{Refusal, number, refuse};
-
-/// A path as the file nests it: the contract's paths start inside `definition`.
-pub(super) fn address_of(path: &str) -> String {
-    match path.split('.').next() {
-        Some("rig" | "version" | "definition") => path.to_owned(),
-        _ => format!("definition.{path}"),
-    }
-}
 
 /// The monster, or one entry of a list.
 struct Owner<'a> {

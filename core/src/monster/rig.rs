@@ -22,6 +22,14 @@ named_enum!(
     Easing { #[default] Smooth "smooth", Linear "linear", In "in", Out "out", Step "step" }
 );
 
+/// The sockets that the contract requires, each with the joints that suit it, best first.
+pub(crate) const REQUIRED_SOCKETS: [(&str, &[&str]); 4] = [
+    ("ground", &["root"]),
+    ("target", &["spine", "body"]),
+    ("vfx-hit", &["spine", "body"]),
+    ("vfx-death", &["pelvis", "body"]),
+];
+
 /// A default that is not the type's own, and the test that leaves it out of the file.
 macro_rules! defaults {
     ($($default:ident $is_default:ident: $type:ty = $value:expr;)*) => {$(

@@ -1,13 +1,12 @@
 //! The contract's rig API: a monster standing in a pose.
 
-use std::collections::HashMap;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
 use super::pose::Hooks;
-use super::skeleton::{Skeleton, depth_first};
+use super::skeleton::Skeleton;
 use super::volumes::{self, frame};
 use super::{
     AnimationHook, Body, Easing, Joint, Layer, Lods, Moment, Monster, PoseContext, Rig, State, Tier, Volume,
@@ -55,22 +54,6 @@ impl Rig {
                 shape.radius = scaled(shape.radius);
             }
         }
-    }
-
-    /// Where an id is used twice, the first counts.
-    pub(super) fn joint_indexes(&self) -> HashMap<&str, usize> {
-        self.joints.iter().enumerate().rev().map(|(index, joint)| (joint.id.as_str(), index)).collect()
-    }
-
-    /// Each joint's parent, if it has one that exists.
-    pub fn parents(&self) -> Vec<Option<usize>> {
-        let indexes = self.joint_indexes();
-        self.joints.iter().map(|joint| indexes.get(joint.parent.as_deref()?).copied()).collect()
-    }
-
-    /// Joints with their depths, each followed by its descendants. Those on or below a cycle are left out.
-    pub fn hierarchy(&self) -> Vec<(usize, usize)> {
-        depth_first(&self.parents())
     }
 }
 

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+pub(super) use super::time::{MOST_SECS, micros};
 use super::{Attack, Definition, Moment, MoveSet, PoseContext, State, Step};
 
-/// The longest that one phase may last.
-pub(super) const MOST_SECS: f64 = 1e6;
 /// Below this, a time's microseconds fit 64 bits.
 const LATEST_SECS: f64 = 1e13;
 
@@ -29,10 +28,6 @@ pub enum SampleError {
     NoLength(String),
     #[error("the time must be a finite number of seconds, below {LATEST_SECS:e}")]
     BadTime,
-}
-
-pub(super) fn micros(secs: f64) -> u64 {
-    (secs * 1e6).round() as u64
 }
 
 fn secs(micros: u64) -> f64 {

@@ -5,6 +5,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 
+pub(super) use super::hierarchy::depth_first;
 use super::{Monster, rotation_of};
 use crate::model::{ModelPose, Transform};
 
@@ -102,21 +103,4 @@ impl Skeleton {
         }
         matrices
     }
-}
-
-/// Each node with its depth, followed by its descendants. Those on or below a cycle are left out.
-pub(super) fn depth_first(parents: &[Option<usize>]) -> Vec<(usize, usize)> {
-    let mut children = vec![Vec::new(); parents.len()];
-    let (mut waiting, mut order) = (Vec::new(), Vec::new());
-    for (node, parent) in parents.iter().enumerate().rev() {
-        match *parent {
-            Some(parent) => children[parent].push(node),
-            None => waiting.push((node, 0)),
-        }
-    }
-    while let Some((node, depth)) = waiting.pop() {
-        order.push((node, depth));
-        waiting.extend(children[node].iter().map(|&child| (child, depth + 1)));
-    }
-    order
 }

@@ -6,7 +6,7 @@ use super::def::{Action, Def};
 use super::script::TOPICS;
 use super::write::add_to_block;
 use crate::text::{self, Splice};
-use crate::{Edit, FileId, Refusal, refuse};
+use crate::{Refusal, refuse};
 
 impl Action {
     /// The body's lines without the blank ends, and the indentation that they all have.
@@ -122,16 +122,4 @@ impl Def {
             (None, None) => refuse!("the def is broken; mend its problems first"),
         }])
     }
-}
-
-/// See [`Def::set_action`].
-pub fn set_action(
-    edit: &mut Edit<'_>,
-    file: FileId,
-    name: &str,
-    script: Option<&str>,
-) -> Result<(), Refusal> {
-    let document = edit.require(file)?;
-    let Some(def) = document.def() else { refuse!("{} is not a def", document.path()) };
-    edit.splice(file, def.set_action(document.bytes(), name, script)?)
 }

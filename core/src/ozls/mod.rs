@@ -9,7 +9,7 @@ mod script;
 mod script_problems;
 mod write;
 
-pub use actions::set_action;
+pub use crate::actions::set_action;
 pub(crate) use def::Block;
 pub use def::{Action, Def};
 pub(crate) use def::{Entry, Reading};

@@ -6,6 +6,7 @@ use super::cursor::{Cursor, Token};
 use super::def::{Action, Block, Def, Entry, Reading};
 use super::schema::{BODY, DefType};
 use crate::field::ValueKind;
+use crate::problem::Remedy;
 use crate::problem::excerpt;
 use crate::text::{self, Span, Splice};
 use crate::{Problem, Rule, number, rules};
@@ -367,15 +368,11 @@ impl Parser<'_> {
             let message =
                 "lines end in CRLF, and the game takes the carriage return as part of each stat's value";
             let problem = Problem::new(&rules::CRLF_STATS, entry.value_span.clone(), message);
-            self.def.problems.push(problem.fixed_by("Change the line endings to LF", |edit, file| {
-                let returns = edit
-                    .require(file)?
-                    .bytes()
-                    .find_iter("\r\n")
-                    .map(|at| Splice::remove(at..at + 1))
-                    .collect();
-                edit.splice(file, returns)
-            }));
+            let without_returns =
+                |bytes: &[u8]| bytes.find_iter("\r\n").map(|at| Splice::remove(at..at + 1)).collect();
+            self.def
+                .problems
+                .push(problem.with_remedy("Change the line endings to LF", Remedy::Rewrite(without_returns)));
         }
     }
 }

@@ -2,34 +2,7 @@
 
 use crate::field::{Field, IMAGE, MODEL, SOUND, ValueKind};
 use crate::index::NameKind;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum DefType {
-    Game,
-    Campaign,
-    Sector,
-    Mission,
-    Objective,
-    Trigger,
-    Event,
-    Weapon,
-    Armor,
-    Consumable,
-    Upgrade,
-    Pickup,
-    Spell,
-    Skill,
-    Pawn,
-    SkyZone,
-    Light,
-    StaticMesh,
-    SkeletalMesh,
-    ParticleEmitter,
-    WindZone,
-    GameUi,
-    GameType,
-    Projectile,
-}
+pub use crate::names::DefType;
 
 #[derive(Debug)]
 pub struct DefSchema {
@@ -196,3 +169,23 @@ static SCHEMAS: [DefSchema; 24] = [
     other(DefType::GameType, "gametype", "Game type", &[], &[]),
     other(DefType::Projectile, "projectile", "Projectile", LOOKS, &[]),
 ];
+
+impl NameKind {
+    pub fn label(self) -> String {
+        match self {
+            Self::Def(def_type) => return def_type.schema().label.to_lowercase(),
+            Self::World => "world",
+            Self::Npc => "NPC type",
+            Self::Pickup => "pickup",
+            Self::ObjectiveTarget => "NPC type or pickup",
+            Self::PathNode => "path node",
+            Self::Monster => "monster",
+            Self::Asset => "file",
+            Self::Joint => "joint",
+            Self::Socket => "socket",
+            Self::Material => "material",
+            Self::Attack => "attack",
+        }
+        .to_owned()
+    }
+}

@@ -2,7 +2,6 @@
 
 use super::collision::{self, MOST_PIECES};
 use super::flags::COLLISION_ONLY;
-use super::traps::SERVER_REACH;
 use super::{Item, Kind, World};
 use crate::ItemId;
 use crate::budget::Meter;
@@ -15,6 +14,9 @@ enum Measure {
     Carving,
 }
 use Measure::{Carving, Most, Sum};
+
+/// The server's grid ends this far from the origin, on X and Y.
+pub(super) const SERVER_REACH: f32 = 2000.0;
 
 fn is(item: &Item, kinds: &[Kind]) -> f32 {
     f32::from(item.kind().is_some_and(|kind| kinds.contains(&kind)))

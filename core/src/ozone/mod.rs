@@ -19,6 +19,7 @@ pub mod texturing;
 mod traps;
 mod world;
 mod write;
+mod zone_names;
 mod zones;
 
 pub use item::Item;

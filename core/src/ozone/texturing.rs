@@ -7,6 +7,7 @@ use super::geometry::Solid;
 use super::item::{Numbers, Slot};
 use super::scan::FACES;
 use super::{Item, ops};
+use crate::folders;
 use crate::{Document, Edit, FileId, Files, Refusal, Target, refuse};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -106,7 +107,7 @@ impl Item {
 
 /// The world's tileset, in slot order.
 pub fn tileset(files: &Files, world: &Document) -> Vec<FileId> {
-    let folder = format!("{}/oztex/tileset/", world.path().folder());
+    let folder = format!("{}/{}/", world.path().folder(), folders::TILESET);
     let is_tile =
         |tile: &Document| tile.path().has_extension(".png") && tile.path().folder().len() + 1 == folder.len();
     files.under(&folder).filter(|(_, tile)| is_tile(tile)).map(|(file, _)| file).collect()

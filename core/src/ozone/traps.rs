@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::costs::SERVER_REACH;
 use super::flags::{GLOW, MASKED, NO_COLLISION, PAN_U, PAN_V};
 use super::kinds::ENVIRONMENT;
 use super::{Entry, Item, Kind};
@@ -10,8 +11,6 @@ use crate::problem::excerpt;
 use crate::text::{self, Splice};
 use crate::{Problem, Rule, rules};
 
-/// The server's grid ends this far from the origin, on X and Y.
-pub(super) const SERVER_REACH: f32 = 2000.0;
 /// Each surface value that needs a flag, with the flag's bit and name.
 const GATED: [(&str, i32, &str); 4] = [
     ("panU", PAN_U, "Pan U"),

@@ -125,7 +125,7 @@ impl Replay {
     fn merge_text(&mut self, files: &mut Files, file: FileId, before: &[u8]) {
         let Some(Expected::Text(after)) = self.expected_next.get(&file).cloned() else { return };
         let document = files.slot(file).document.clone();
-        let merged = merge::line_by_line(before, &after, document.bytes()).unwrap_or_else(|| {
+        let merged = merge::three_ways(before, &after, document.bytes()).unwrap_or_else(|| {
             if files.slot(file).exists {
                 self.clashes.insert(document.path().clone());
             }

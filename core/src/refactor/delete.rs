@@ -2,6 +2,7 @@
 
 use super::SymbolKind;
 use crate::campaign::structure::change_list;
+use crate::folders;
 use crate::index::{Reference, Symbol};
 use crate::ozone::ops;
 use crate::{Edit, FileId, Refusal, Target, properties};
@@ -25,7 +26,7 @@ pub fn delete(edit: &mut Edit<'_>, symbol: &Symbol, unlinks: bool) -> Result<(),
     }
 
     let doomed = match SymbolKind::of(edit, symbol)? {
-        SymbolKind::World => edit.contents_of(&format!("GameData/Worlds/{}", symbol.name)),
+        SymbolKind::World => edit.contents_of(&folders::world(&symbol.name)),
         SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => vec![file],
     };
     doomed.into_iter().try_for_each(|file| edit.delete(file))

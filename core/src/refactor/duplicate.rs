@@ -3,6 +3,7 @@
 use super::moving::Moves;
 use super::{Rewrites, SymbolKind, change_monster, check_free, files_named_after_npc};
 use crate::campaign::structure::{self, change_list, check_new_name};
+use crate::folders;
 use crate::index::{NameKind, Namespace, Symbol};
 use crate::ozls::DefType;
 use crate::text::Splice;
@@ -104,8 +105,8 @@ fn duplicate_mission(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<
 
 fn duplicate_world(edit: &mut Edit<'_>, old: &str, new: &str) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::World, None, None, new)?;
-    let old_folder = format!("GameData/Worlds/{old}");
-    let mut moves = Moves::of_folder(old_folder.clone(), format!("GameData/Worlds/{new}"));
+    let old_folder = folders::world(old);
+    let mut moves = Moves::of_folder(old_folder.clone(), folders::world(new));
     let originals: Vec<_> = edit
         .under(&format!("{old_folder}/"))
         // Defs of the hierarchy are global wherever they lie, so a copy would be a twin.

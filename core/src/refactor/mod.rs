@@ -12,12 +12,14 @@ use bstr::ByteSlice;
 
 pub use delete::delete;
 pub use duplicate::duplicate;
+pub use moving::finish_world_renames;
 pub(crate) use moving::move_file;
 pub use rename::rename;
 pub(crate) use rename::set_or_rename;
 pub use side_effects::side_effects_of_rename;
 
 use crate::campaign::structure::check_new_name;
+use crate::folders;
 use crate::index::{self, NameKind, Namespace, Reference, Symbol};
 use crate::monster::{self, Monster};
 use crate::ozls::DefType;
@@ -135,7 +137,7 @@ fn change_monster(
 /// The sprite and the scream that the game finds by an NPC type's name, each with the key that overrides it.
 fn files_named_after_npc(files: &Files, name: &str) -> Vec<(&'static str, FileId)> {
     let find =
-        |(key, extension)| Some((key, files.find(&format!("GameData/Pawn/Pawns/{name}.{extension}"))?));
+        |(key, extension)| Some((key, files.find(&format!("{}/{name}.{extension}", folders::NPC_ASSETS))?));
     [("sprite_path", "png"), ("scream_path", "wav"), ("scream_path", "mp3")]
         .into_iter()
         .filter_map(find)

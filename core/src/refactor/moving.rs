@@ -6,8 +6,9 @@ use bstr::ByteSlice;
 
 use super::Rewrites;
 use crate::asset::{places, places_from};
+use crate::folders;
 use crate::index::NameKind;
-use crate::{Document, Edit, FileId, FilePath, Files, Refusal, check, disk, refuse};
+use crate::{Document, Edit, FileId, FilePath, Files, Refusal, disk, refuse};
 
 /// Moves one file. The paths that it writes from its own folder go on leading where they did.
 pub(crate) fn move_file(edit: &mut Edit<'_>, file: FileId, path: FilePath) -> Result<(), Refusal> {
@@ -121,7 +122,7 @@ impl Moves {
     /// Materials, and the list of files that may be missing, are not read as text, but name files from the root.
     fn mend_path_lists(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
         let names_files =
-            |path: &FilePath| path.has_extension(".ozmat") || path.as_str() == check::ALLOWED_MISSING;
+            |path: &FilePath| path.has_extension(".ozmat") || path.as_str() == folders::ALLOWED_MISSING;
         let lists: Vec<(FileId, FilePath)> = edit
             .iter()
             .filter(|(_, document)| names_files(document.path()))
@@ -143,7 +144,7 @@ impl Moves {
 /// Parts `D:\game\GameData\a.png` into what belongs to one machine, and the path from the game's root.
 fn split_absolute(written: &str) -> (&str, &str) {
     let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
-    match written.replace('\\', "/").rfind("/GameData/") {
+    match written.replace('\\', "/").rfind(&format!("/{}/", folders::GAME_DATA)) {
         Some(slash) if is_absolute => written.split_at(slash + 1),
         _ => ("", written),
     }
@@ -160,4 +161,24 @@ fn with_one_name_replaced(path: &str, old: &str, new: &str) -> Vec<String> {
         start += name.len() + 1;
     }
     spellings
+}
+
+/// Moves into a world's new folder what has appeared in its old one since the world was renamed,
+/// and the rename is not yet saved.
+pub fn finish_world_renames(edit: &mut Edit<'_>) -> Result<(), Refusal> {
+    let mut renamed = Vec::new();
+    for (file, path) in edit.unsaved().filter(|(_, path)| path.file_name() == folders::WORLD_FILE) {
+        let old_path = edit.saved(file).map(|saved| saved.path());
+        if let Some(old_path) = old_path.filter(|old_path| edit.find(old_path.as_str()).is_none())
+            && edit.get(file).is_some()
+        {
+            renamed.push((old_path.folder().to_owned(), path.folder().to_owned()));
+        }
+    }
+    for (old, new) in renamed {
+        if !edit.contents_of(&old).is_empty() {
+            Moves::of_folder(old, new).apply(edit)?;
+        }
+    }
+    Ok(())
 }

@@ -3,6 +3,7 @@
 use super::moving::Moves;
 use super::{Rewrites, SymbolKind, change_monster, check_free, files_named_after_npc};
 use crate::campaign::structure::check_new_name;
+use crate::folders;
 use crate::index::{NameKind, Namespace, Symbol};
 use crate::monster::export;
 use crate::ozls::DefType;
@@ -128,8 +129,8 @@ impl<'a> Rename<'a> {
     fn moves(&self, files: &Files, named_files: &[FileId]) -> Result<Moves, Refusal> {
         let (old, new) = (&self.symbol.name, self.new);
         let above = match self.kind {
-            SymbolKind::World => Some("GameData/Worlds".to_owned()),
-            SymbolKind::Def(DefType::Game) => Some("GameData/Game".to_owned()),
+            SymbolKind::World => Some(folders::WORLDS.to_owned()),
+            SymbolKind::Def(DefType::Game) => Some(folders::GAMES.to_owned()),
             SymbolKind::Def(DefType::Sector) => Some(format!("{}/Missions", campaign::game_folder(files))),
             SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => None,
         };

@@ -14,6 +14,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
+use ozforge_core::folders;
 use ozforge_core::{disk, inspect, job, starter};
 
 use crate::window;
@@ -172,7 +173,11 @@ fn execute(arguments: Arguments) -> Result<Output> {
 fn new(folder: &Path, empty: bool) -> Result<Output> {
     let files = if empty { starter::empty() } else { starter::game() };
     disk::create(folder, &files)?;
-    Ok(Output::line(format_args!("Wrote {} files to {}", files.len(), folder.join("GameData").display())))
+    Ok(Output::line(format_args!(
+        "Wrote {} files to {}",
+        files.len(),
+        folder.join(folders::GAME_DATA).display()
+    )))
 }
 
 fn inspect(path: &Path) -> Result<Output> {

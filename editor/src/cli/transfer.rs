@@ -76,7 +76,7 @@ pub(super) fn export(ExportArguments { monster: path, to, out }: ExportArguments
             Output::line(format_args!("Wrote {} to {}", written.join(", "), folder.display()))
         }
         (_, Some(_)) => bail!("--out is for --to web; the game's files go into the monster's project"),
-        _ if !project.files().require(file)?.path().as_str().starts_with("GameData/") => {
+        _ if !project.files().require(file)?.path().is_in_game() => {
             bail!("{}: it is in no GameData folder to export into", path.display())
         }
         _ => {

@@ -23,7 +23,7 @@ pub(super) struct Conflicts {
     waiting: Vec<Conflict>,
     /// Mine and theirs, for the last.
     diffs: Option<[Diff; 2]>,
-    afterwards: Afterwards,
+    pub afterwards: Afterwards,
 }
 
 impl Conflicts {

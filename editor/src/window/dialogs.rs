@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use egui::{Grid, Id, Modal, RichText, ScrollArea, Ui, ViewportCommand};
 use ozforge_core::disk;
+use ozforge_core::folders;
 use ozforge_core::starter;
 use ozforge_panels::theme::tokens;
 use ozforge_panels::{Command, GESTURES, Menu, widgets};
 
 use super::Editor;
 use super::conflicts::{ClashingStep, Conflicts};
-use super::drafts::{Interrupted, RefusedDraft};
+use super::drafts::{DraftChoice, Interrupted, RefusedDraft};
 use super::folder_dialog::FolderDialog;
 use super::recovering::{self, Recover};
 use super::saving::{FailedSave, Move, NewHome, Remedy};
@@ -46,7 +47,7 @@ enum Answer {
     Save(Departure),
     Resolve(ozforge_core::merge::Side),
     Recover(Recover),
-    AboutDraft { discards: bool },
+    AboutDraft(DraftChoice),
     Remedy(Remedy),
     Move(Move),
 }
@@ -107,8 +108,8 @@ impl Editor {
                 self.undo_or_redo(step.direction, Some(side))
             }
             (Dialog::Recovery(abandoned), Answer::Recover(choice)) => self.recover(ctx, abandoned, choice),
-            (Dialog::RefusedDraft(refused), Answer::AboutDraft { discards }) => {
-                self.answer_about_draft(ctx, refused, discards);
+            (Dialog::RefusedDraft(refused), Answer::AboutDraft(choice)) => {
+                self.answer_about_draft(ctx, refused, choice);
             }
             (Dialog::FailedSave(failed), Answer::Remedy(remedy)) => self.remedy(ctx, failed, remedy),
             (Dialog::NewHome(home), Answer::Move(choice)) => self.move_home(ctx, home, choice),
@@ -134,7 +135,7 @@ impl Editor {
             }
             Dialog::Conflicts(conflicts) => Some(conflicts.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve)),
             Dialog::ClashingStep(step) => Some(step.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve)),
-            Dialog::RefusedDraft(refused) => Some(Answer::AboutDraft { discards: refused.ui(ui)? }),
+            Dialog::RefusedDraft(refused) => Some(Answer::AboutDraft(refused.ui(ui)?)),
             Dialog::FailedSave(failed) => Some(failed.ui(ui)?.map_or(Answer::Dismiss, Answer::Remedy)),
             Dialog::NewHome(home) => {
                 Some(home.ui(ui, &self.session.project)?.map_or(Answer::Dismiss, Answer::Move))
@@ -166,10 +167,7 @@ pub(super) fn list_unsaved(ui: &mut Ui, session: &Session) {
 pub(super) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item = &'a str>) {
     const MOST_LISTED: usize = 10;
     for path in paths.by_ref().take(MOST_LISTED) {
-        ui.add(
-            egui::Label::new(RichText::new(path.trim_start_matches("GameData/")).color(tokens(ui).muted))
-                .truncate(),
-        );
+        ui.add(egui::Label::new(RichText::new(folders::shortened(path)).color(tokens(ui).muted)).truncate());
     }
     if paths.len() > 0 {
         ui.weak(format!("and {} more", paths.len()));

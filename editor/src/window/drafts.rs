@@ -8,6 +8,7 @@ use ozforge_panels::widgets;
 
 use super::Editor;
 use super::dialogs::{Departure, Dialog};
+use super::session::Session;
 
 /// What was being done when a draft stood in the way.
 pub(super) enum Interrupted {
@@ -19,7 +20,16 @@ pub(super) enum Interrupted {
 pub(super) struct RefusedDraft {
     draft: Draft,
     refusal: Refusal,
+    /// If the file's own script has changed under it: that script, and the draft that would replace it.
+    clash: Option<(String, Draft)>,
     interrupted: Interrupted,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum DraftChoice {
+    GoBack,
+    Discard,
+    KeepMine,
 }
 
 impl Editor {
@@ -64,23 +74,29 @@ impl Editor {
     pub(super) fn take_in_drafts(&mut self, interrupted: Interrupted) -> bool {
         for draft in self.session.state.drafts.all().to_vec() {
             if let Err(refusal) = self.take_in(&draft) {
-                self.dialog = Some(Dialog::RefusedDraft(RefusedDraft { draft, refusal, interrupted }));
+                let files = self.session.project.files();
+                let clash = draft.filed_script(files).zip(draft.overriding(files));
+                self.dialog = Some(Dialog::RefusedDraft(RefusedDraft { draft, refusal, clash, interrupted }));
                 return false;
             }
         }
         true
     }
 
-    pub(super) fn answer_about_draft(&mut self, ctx: &egui::Context, refused: RefusedDraft, discards: bool) {
-        let RefusedDraft { draft, interrupted, .. } = refused;
-        if !discards {
-            if self.session.project.files().holds(draft.target) {
-                self.session.state.open(self.session.project.files(), draft.target);
-            }
-            return;
+    pub(super) fn answer_about_draft(
+        &mut self,
+        ctx: &egui::Context,
+        refused: RefusedDraft,
+        choice: DraftChoice,
+    ) {
+        let RefusedDraft { draft, clash, interrupted, .. } = refused;
+        let Session { project, state, .. } = &mut self.session;
+        match (choice, clash) {
+            (DraftChoice::Discard, _) => state.drafts.forget(&draft),
+            (DraftChoice::KeepMine, Some((_, overriding))) => state.drafts.set_aside(overriding),
+            _ if project.files().holds(draft.target) => return state.open(project.files(), draft.target),
+            _ => return,
         }
-
-        self.session.state.drafts.forget(&draft);
         match interrupted {
             Interrupted::Save(then) => self.save(ctx, then),
             Interrupted::Depart(departure) => self.depart(ctx, departure),
@@ -93,8 +109,7 @@ fn focused(ctx: &egui::Context) -> Option<Id> {
 }
 
 impl RefusedDraft {
-    /// Returns whether to discard it, once that is answered.
-    pub fn ui(&self, ui: &mut Ui) -> Option<bool> {
+    pub fn ui(&self, ui: &mut Ui) -> Option<DraftChoice> {
         let place = match &self.draft.slot {
             DraftSlot::Script { action, .. } => format!(" in {action}"),
             DraftSlot::Value { label, .. } => format!(" in {label}"),
@@ -102,13 +117,25 @@ impl RefusedDraft {
         };
         ui.heading(format!("What you typed{place} cannot be saved"));
         widgets::refusal(ui, &self.refusal.0);
-        egui::Frame::new().fill(tokens(ui).sunken).corner_radius(4).inner_margin(6).show(ui, |ui| {
-            ScrollArea::vertical().max_height(200.0).auto_shrink([false, true]).show(ui, |ui| {
-                ui.add(egui::Label::new(RichText::new(&self.draft.text).monospace()).selectable(true));
-            });
-        });
+        show_text(ui, "Mine", &self.draft.text);
 
-        let pressed = widgets::dialog_buttons(ui, &["Go back to it", "Discard it and go on"], true)?;
-        Some(pressed == 1)
+        let labels: &[&str] = match &self.clash {
+            Some((theirs, _)) => {
+                show_text(ui, "Theirs, in the file", theirs);
+                &["Go back to it", "Take theirs", "Keep mine"]
+            }
+            None => &["Go back to it", "Discard it and go on"],
+        };
+        let pressed = widgets::dialog_buttons(ui, labels, true)?;
+        Some([DraftChoice::GoBack, DraftChoice::Discard, DraftChoice::KeepMine][pressed])
     }
+}
+
+fn show_text(ui: &mut Ui, title: &str, text: &str) {
+    ui.colored_label(tokens(ui).muted, title);
+    egui::Frame::new().fill(tokens(ui).sunken).corner_radius(4).inner_margin(6).show(ui, |ui| {
+        ScrollArea::vertical().id_salt(title).max_height(160.0).auto_shrink([false, true]).show(ui, |ui| {
+            ui.add(egui::Label::new(RichText::new(text).monospace()).selectable(true));
+        });
+    });
 }

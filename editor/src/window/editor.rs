@@ -55,6 +55,7 @@ impl Editor {
         theme::install(ctx);
         ctx.add_plugin(Pacer::default());
         ctx.set_theme(if settings.light_theme { Theme::Light } else { Theme::Dark });
+        let lost_project = settings.recent.first().filter(|path| opened.is_none() && !path.exists()).cloned();
         let opened = opened.unwrap_or_else(|| last_or_starter(&settings));
         let mut editor = Self {
             session: Session::new(PathBuf::new(), Project::default(), None, Default::default()),
@@ -71,6 +72,10 @@ impl Editor {
             title: String::new(),
         };
         editor.adopt(ctx, opened);
+        if let Some(path) = lost_project {
+            let advice = "Open it in its new place to get back any unsaved edits.";
+            editor.complain(format!("The last project is no longer at {}. {advice}", path.display()));
+        }
         editor
     }
 

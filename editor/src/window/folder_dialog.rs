@@ -10,6 +10,7 @@ use ozforge_panels::widgets::{self, Row};
 use super::dialogs::Departure;
 use super::path_field::{PathField, pick_folder};
 use super::settings::Settings;
+use ozforge_core::folders;
 
 #[derive(Default)]
 pub(super) struct FolderDialog {
@@ -67,7 +68,7 @@ impl FolderDialog {
     fn obstacle(&self, folder: &Path) -> Option<&'static str> {
         match self.creates {
             _ if folder.as_os_str().is_empty() => Some("type a folder"),
-            true if folder.join("GameData").exists() => {
+            true if folder.join(folders::GAME_DATA).exists() => {
                 Some("this folder already has a GameData, which is never overwritten")
             }
             false if !folder.exists() => Some("there is no such folder"),

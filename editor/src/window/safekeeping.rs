@@ -15,6 +15,7 @@ use super::watcher::Watcher;
 
 /// How long an edit may wait to be kept.
 const KEEP_WITHIN: Duration = Duration::from_millis(700);
+const TYPING_PAUSE: Duration = Duration::from_secs(2);
 
 pub(super) struct Safekeeping {
     pub watcher: Option<Watcher>,
@@ -24,6 +25,8 @@ pub(super) struct Safekeeping {
     /// When they first differed from those.
     changed_at: Option<Instant>,
     was_missing: bool,
+    /// When a key was last typed in the Source tab.
+    typed_at: Option<Instant>,
 }
 
 fn revisions(session: &Session) -> [u64; 2] {
@@ -42,25 +45,33 @@ impl Editor {
             kept: revisions(&self.session),
             changed_at: None,
             was_missing: false,
+            typed_at: None,
         });
     }
 
     pub(super) fn follow_the_disk(&mut self, ctx: &egui::Context) {
-        // A dialog or a drag holds on to the files as they were when it began.
+        // A dialog or a drag holds on to the files as they were when it began. A conflict, though, is
+        // about the disk as it is now.
+        let is_asking = matches!(self.dialog, Some(Dialog::Conflicts(_)));
         let has_modal = self.dialog.is_some() || ctx.memory(|memory| memory.top_modal_layer().is_some());
-        if has_modal || ctx.input(|input| input.pointer.any_down()) {
+        if has_modal && !is_asking || ctx.input(|input| input.pointer.any_down()) {
             return;
         }
+        let is_typing = self.is_typing(ctx);
         let Some(Safekeeping { watcher: Some(watcher), was_missing, .. }) = &mut self.safekeeping else {
             return;
         };
 
-        // A file that is being typed into waits until the typing is in it, and then the two are merged.
+        // Unsaved files wait until the typing is over: a question about one would take the keyboard away.
         let Session { project, state, .. } = &self.session;
-        let typed_into = state.drafts.typing().and_then(|draft| project.files().saved(draft.target.file));
-        let typed_into = typed_into.map(|document| project.root().join(document.path().as_str()));
-        let paths =
-            watcher.take(|path: &Path| typed_into.as_ref().is_some_and(|file| file.starts_with(path)));
+        let must_wait = |touched: &Path| {
+            let files = project.files();
+            let drafted = state.drafts.typing().map(|draft| draft.target.file);
+            let mut unsaved =
+                files.unsaved().map(|(file, _)| file).chain(drafted).filter_map(|file| files.saved(file));
+            is_typing && unsaved.any(|saved| project.root().join(saved.path().as_str()).starts_with(touched))
+        };
+        let mut paths = watcher.take(must_wait);
         if paths.is_empty() {
             return;
         }
@@ -76,8 +87,33 @@ impl Editor {
         } else if has_returned {
             self.say("The project's folder is back".to_owned());
         }
-        self.reload(ctx, &paths, Afterwards::Nothing);
+
+        let mut afterwards = Afterwards::Nothing;
+        if let Some(Dialog::Conflicts(conflicts)) = self.dialog.take() {
+            afterwards = conflicts.afterwards;
+            paths.extend(disk::unsaved_paths(&self.session.project));
+        }
+        if self.reload(ctx, &paths, afterwards.clone())
+            && let Afterwards::Save(then) = afterwards
+        {
+            self.save(ctx, then);
+        }
         ctx.request_repaint();
+    }
+
+    /// In a box, that is until it is left. The Source tab is never left, so there a pause ends it.
+    fn is_typing(&mut self, ctx: &egui::Context) -> bool {
+        let Some(safekeeping) = &mut self.safekeeping else { return false };
+        let has_text =
+            ctx.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))));
+        if has_text && ozforge_panels::source_has_focus(ctx) {
+            safekeeping.typed_at = Some(Instant::now());
+        }
+        let pause_left = safekeeping.typed_at.and_then(|at| TYPING_PAUSE.checked_sub(at.elapsed()));
+        if let Some(left) = pause_left {
+            ctx.request_repaint_after(left);
+        }
+        pause_left.is_some() || self.session.state.drafts.typing().is_some()
     }
 
     /// Returns whether all could be taken in. If not, it asks, and then goes on with `afterwards`.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use ozforge_core::Project;
 use ozforge_core::disk::{self, DiskError};
+use ozforge_core::{FilePath, Project, outside, refactor};
 use ozforge_panels::theme::tokens;
 use ozforge_panels::widgets;
 
@@ -81,8 +81,9 @@ impl NewHome {
         let found = if is_chosen { self.count_found(project, &folder) } else { 0 };
         let follows = found > 0 && self.missing_from.is_some();
         if follows {
-            let all = project.files().iter().count();
-            let note = format!("It has {found} of the project's {}.", widgets::counted(all, "file"));
+            let files = project.files();
+            let all = files.iter().filter(|&(file, _)| files.saved(file).is_some()).count().max(found);
+            let note = format!("It has {found} of the project's {}.", widgets::counted(all, "saved file"));
             widgets::notice(ui, icon::CHECK_CIRCLE, tokens(ui).good, &note);
         } else if found > 0 {
             widgets::refusal(ui, "this folder already has a project, which is never overwritten");
@@ -119,6 +120,14 @@ impl Editor {
             return;
         }
 
+        // If a name is taken in the new folder, the newcomers stay where they are, which loses nothing.
+        _ = self
+            .session
+            .edit("Move new files into the renamed world".to_owned(), refactor::finish_world_renames);
+        let revived: Vec<&str> =
+            outside::deleted_outside(self.session.project.files()).map(FilePath::file_name).collect();
+        let revived = revived.join(", ");
+
         let saved = disk::hold_unsaved(&mut self.session.project).and_then(|()| {
             self.keep_edits_now(true);
             disk::save(&mut self.session.project)
@@ -126,6 +135,9 @@ impl Editor {
         self.keep_edits_now(false);
         match saved {
             Ok(0) => self.say("Nothing to save".to_owned()),
+            Ok(_) if !revived.is_empty() => self.complain(format!(
+                "Saved. Another program had deleted or renamed {revived}, which now exists again with your edits."
+            )),
             Ok(count) => self.say(format!("Saved {}", widgets::counted(count, "file"))),
             Err(error) => return self.report_failed_save(&error, then),
         }

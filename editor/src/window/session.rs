@@ -26,7 +26,8 @@ impl Session {
     /// Reads the project, and checks it on other threads until the result is called.
     pub fn begin_opening(path: &Path) -> Result<impl FnOnce() -> Self + use<>, DiskError> {
         let (project, file) = disk::open(path)?;
-        let is_loose = project.files().under("GameData/").next().is_none() && file.is_some();
+        let is_loose =
+            file.and_then(|file| project.files().get(file)).is_some_and(|it| !it.path().is_in_game());
         let path = if is_loose {
             project.root().join(path.file_name().unwrap_or_default())
         } else {

@@ -1,5 +1,6 @@
 //! Notes which of a project's files other programs touch.
 
+use ozforge_core::folders;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -47,7 +48,7 @@ impl Watcher {
         let loose_file = path.is_file().then(|| path.to_owned());
         let folder = match path.parent() {
             Some(folder) if loose_file.is_some() => folder.to_owned(),
-            _ => path.join("GameData"),
+            _ => path.join(folders::GAME_DATA),
         };
         let subject = Subject { folder, loose_file, notes: Arc::default(), ctx: ctx.clone() };
 
@@ -75,7 +76,7 @@ impl Watcher {
         let notes = self.subject.notes();
         let siblings = std::fs::read_dir(root.parent()?).ok()?.flatten().map(|entry| entry.path());
         siblings.filter(|sibling| sibling.is_dir()).find(|sibling| {
-            let folder = if is_loose { sibling.clone() } else { sibling.join("GameData") };
+            let folder = if is_loose { sibling.clone() } else { sibling.join(folders::GAME_DATA) };
             folder.is_dir() && notes.watched.is_some() && Handle::from_path(folder).ok() == notes.watched
         })
     }

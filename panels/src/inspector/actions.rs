@@ -128,11 +128,16 @@ impl Script<'_> {
     fn show_obstacle(&self, ui: &mut Ui, view: &mut View<'_>, draft: Draft) {
         let Some(obstacle) = draft.script_obstacle(view.files) else { return };
         widgets::refusal(ui, &obstacle.0);
+        let overriding = draft.overriding(view.files);
+        if overriding.is_some() {
+            ui.weak("The file now has:");
+            ui.monospace(&self.filed);
+        }
         ui.horizontal_wrapped(|ui| {
-            let replacement = self.draft(draft.text.clone());
-            let is_outdated = replacement != draft && replacement.script_obstacle(view.files).is_none();
-            if is_outdated && widgets::text_button(ui, icon::CHECK, "Keep mine").clicked() {
-                view.commit_draft(replacement);
+            if let Some(overriding) = overriding
+                && widgets::text_button(ui, icon::CHECK, "Keep mine").clicked()
+            {
+                view.commit_draft(overriding);
             }
             if widgets::text_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Discard what I typed").clicked() {
                 view.forget_draft(draft);

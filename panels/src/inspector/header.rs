@@ -25,8 +25,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
             ui.set_width(ui.available_width() - if is_named { 58.0 } else { 0.0 });
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.add(Label::new(RichText::new(title).font(theme::strong(14.5))).truncate());
-            let unsaved = if view.state.is_unsaved(view.files, target.file) { " · unsaved" } else { "" };
-            let subtitle = RichText::new(subtitle + unsaved).font(theme::small()).color(tokens.faint);
+            let unsaved = if view.state.is_unsaved(view.files, target.file) { "Unsaved · " } else { "" };
+            let subtitle =
+                RichText::new(format!("{unsaved}{subtitle}")).font(theme::small()).color(tokens.faint);
             ui.add(Label::new(subtitle).truncate()).on_hover_text(document.path().as_str());
         });
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -56,6 +57,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
     let findings = view.report.in_file(target.file).iter();
     let mut findings: Vec<_> = findings.filter(|finding| finding.problem.item == target.item).collect();
     findings.sort_by_key(|finding| finding.problem.rule.severity);
+    let left_out = findings.len().saturating_sub(MOST_PROBLEMS);
     for finding in findings.into_iter().take(MOST_PROBLEMS) {
         let severity = finding.problem.rule.severity;
         let text = format!("Line {}: {}", finding.line, finding.problem.message);
@@ -68,6 +70,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
                 view.fix(finding);
             }
         }
+    }
+    if left_out > 0 {
+        ui.weak(format!("And {left_out} more, in Problems."));
     }
     match document.format() {
         Format::World if target.item.is_none() && document.is_text() => {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use egui::{ColorImage, Grid, Id, Modal, ScrollArea, TextureHandle, Ui};
+use ozforge_core::folders;
 use ozforge_core::index::unused_name;
 use ozforge_core::job::Job;
 use ozforge_core::monster::import::{Plan, Source, joints_of};
@@ -32,7 +33,7 @@ impl ImportForm {
         if let Some(source) = view.state.importing.clone() {
             let mut plan = Plan::propose(&source.model, source.file_name()).choose_meshes(&source.model);
             plan.id = unused_name(&plan.id, "-", |id| {
-                view.files.under(&format!("GameData/Monsters/{id}.")).next().is_some()
+                view.files.under(&format!("{}/{id}.", folders::MONSTERS)).next().is_some()
             });
             self.0 = Some(Form { source, plan, preview: None, previewed: None, drawing: None });
             view.update(|state| state.importing = None);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::{Id, Modal, Ui};
 use egui_phosphor::regular as icon;
+use ozforge_core::folders;
 use ozforge_core::index::unused_name;
 use ozforge_core::monster::templates;
 use ozforge_core::{Files, Refusal};
@@ -67,9 +68,7 @@ impl Form {
                 (chosen, stem) = (sources.len() - 1, document.path().stem());
             }
         }
-        let id = unused_name(stem, "-", |id| {
-            view.files.find(&format!("GameData/Monsters/{id}.monster.ron")).is_some()
-        });
+        let id = unused_name(stem, "-", |id| view.files.find(&folders::monster_file(id)).is_some());
         Self { id, sources, chosen, outcome: None }
     }
 

@@ -6,7 +6,8 @@ use ozforge_core::monster::{export, import};
 use ozforge_core::{FileId, Refusal, changes};
 
 use crate::theme::tokens;
-use crate::{Command, View, widgets};
+use crate::widgets::{self, Diff};
+use crate::{Command, View};
 
 #[derive(Default)]
 pub struct Pawns(Option<Export>);
@@ -14,7 +15,7 @@ pub struct Pawns(Option<Export>);
 /// What an export to the game would do.
 struct Export {
     file: FileId,
-    written: Vec<String>,
+    diff: Result<Diff, Refusal>,
     left_behind: Vec<String>,
 }
 
@@ -22,11 +23,10 @@ impl Export {
     fn of(view: &View<'_>, file: FileId) -> Result<Self, Refusal> {
         let mut left_behind = Vec::new();
         let after = view.files.after(|edit| export::to_engine(edit, file).map(|left| left_behind = left))?;
-        let written = changes::between(view.files, &after)
-            .into_iter()
-            .filter_map(|it| Some(it.new_path?.to_string()))
-            .collect();
-        Ok(Self { file, written, left_behind })
+        // A model that is made anew shows once, and not also as the deletion of the old one.
+        let mut changes = changes::between(view.files, &after);
+        changes.retain(|change| change.new_path.is_some());
+        Ok(Self { file, diff: Ok(Diff::new(changes)), left_behind })
     }
 }
 
@@ -57,20 +57,15 @@ impl Pawns {
             Some(Err(refusal)) => view.refuse(refusal),
             None => {}
         }
-        let Some(Export { file, written, left_behind }) = &self.0 else { return };
+        let Some(Export { file, diff, left_behind }) = &self.0 else { return };
         let modal =
             Modal::new(Id::new("export to the game")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| {
-                ui.set_width(520.0);
+                ui.set_width(widgets::preview_width(ui));
                 ui.heading("Export to the game");
-                ui.label(if written.is_empty() {
-                    "The game's files are up to date."
-                } else {
-                    "These are written when you next save:"
-                });
-                written.iter().for_each(|path| _ = ui.monospace(path));
+                widgets::edit_preview(ui, diff, "The game's files are up to date.");
                 ui.add_space(6.0);
                 ui.label("The game has no place for:");
-                ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
+                ScrollArea::vertical().max_height(ui.content_rect().height() * 0.2).show(ui, |ui| {
                     left_behind
                         .iter()
                         .for_each(|loss| _ = ui.colored_label(tokens(ui).muted, format!("•  {loss}")));

@@ -16,6 +16,7 @@ use egui::{
     WidgetType, vec2,
 };
 use egui_phosphor::regular as icon;
+use ozforge_core::folders;
 use ozforge_core::text::{self, Span, Splice};
 use ozforge_core::{Document, FileId, Target};
 
@@ -152,7 +153,7 @@ impl Source {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let (glyph, color) = kind_icons::of_file(document);
                     ui.label(crate::theme::icon(glyph).color(color));
-                    let name = egui::RichText::new(document.path().as_str().trim_start_matches("GameData/"))
+                    let name = egui::RichText::new(folders::shortened(document.path().as_str()))
                         .color(tokens(ui).muted);
                     ui.add(egui::Label::new(name).truncate());
                 });

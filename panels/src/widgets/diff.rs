@@ -4,6 +4,7 @@ use egui::{Align2, Sense, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::Refusal;
 use ozforge_core::changes::{FileChange, Mark};
+use ozforge_core::folders;
 
 use super::{Row, paint_text, rows};
 use crate::theme::{self, ROW_HEIGHT, tokens};
@@ -39,8 +40,7 @@ impl Diff {
         rows(ui, "diff", self.rows.len(), None, |ui, index| {
             let (change, tokens) = (&self.changes[self.rows[index].0], tokens(ui));
             let Some(line) = self.rows[index].1.map(|line| &change.lines[line]) else {
-                let short =
-                    |path: &ozforge_core::FilePath| path.as_str().trim_start_matches("GameData/").to_owned();
+                let short = |path: &ozforge_core::FilePath| folders::shortened(path.as_str()).to_owned();
                 let (text, detail, glyph) = match (&change.old_path, &change.new_path) {
                     (Some(old), Some(new)) if old != new => {
                         (short(new), format!("moved from {}", short(old)), icon::ARROW_RIGHT)

@@ -209,3 +209,80 @@ fn undo_asks_before_it_reverts_a_line_that_another_program_has_changed() {
         assert_eq!(scratch.read(IMP), imp(speed, 1));
     }
 }
+
+#[test]
+fn changes_to_neighbouring_keys_merge_without_a_question() {
+    let scratch = Scratch::with_files(&[(IMP, imp(1, 1))]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(IMP)));
+    editor.fill("Speed", "2");
+    scratch.write(IMP, imp(1, 9));
+    editor.save();
+    assert_eq!(scratch.read(IMP), imp(2, 9));
+}
+
+#[test]
+fn a_question_about_a_conflict_follows_the_disk() {
+    let scratch = Scratch::with_files(&[(IMP, imp(1, 1))]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(IMP)));
+    editor.fill("Speed", "2");
+    scratch.write(IMP, imp(3, 1));
+    editor.find("+ speed=3");
+    scratch.write(IMP, imp(4, 1));
+    editor.find("+ speed=4");
+
+    scratch.write(IMP, imp(1, 1));
+    editor.wait_until("the question to go", |editor| !editor.shows("Take theirs"));
+    editor.save();
+    assert_eq!(scratch.read(IMP), imp(2, 1));
+}
+
+#[test]
+fn a_conflict_waits_until_the_typing_is_over() {
+    let scratch = Scratch::with_files(&[(IMP, imp(1, 1)), (ORC, "name=Orc\n".to_owned())]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(IMP)));
+    editor.fill("Speed", "2");
+    editor.find_file("Orc.cfg");
+    editor.click("Damage");
+    editor.type_text("4");
+    scratch.write(IMP, imp(3, 1));
+    // The watcher reports in order, so by this reload it has seen the change.
+    scratch.write(TILE, "tile");
+    editor.find("Reloaded 1 file");
+
+    editor.type_text("5");
+    editor.press(Key::Enter);
+    editor.click("Take theirs");
+    editor.save();
+    assert_eq!([scratch.read(IMP), scratch.read(ORC)], [imp(3, 1), "name=Orc\ndamage=45\n".to_owned()]);
+}
+
+#[test]
+fn work_is_recovered_after_its_project_has_moved() {
+    let scratch = Scratch::with_files(&[(IMP, imp(1, 1))]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(IMP)));
+    editor.fill("Speed", "2");
+    editor.wait_until("the recovery file", |_| has_recovery_file(&scratch));
+    drop(editor);
+    let moved = scratch.root().with_file_name("moved");
+    fs::rename(scratch.root(), &moved).unwrap();
+
+    let mut editor = Windowless::open(&scratch, None);
+    editor.find_containing("The last project is no longer at");
+    assert!(!editor.shows("Restore them"));
+    let mut editor = Windowless::open(&scratch, Some(moved.clone()));
+    editor.click("Restore them");
+    editor.save();
+    assert_eq!(fs::read_to_string(moved.join(IMP)).unwrap(), imp(2, 1));
+}
+
+#[test]
+fn a_file_that_appears_in_a_renamed_worlds_old_folder_goes_along() {
+    let (scratch, mut editor) = pit();
+    editor.press(Key::F2);
+    editor.fill("New name", "Well");
+    scratch.write("GameData/Worlds/Pit/oztex/new.png", "new");
+    editor.find("Reloaded 1 file");
+    editor.save();
+    assert_eq!(scratch.read("GameData/Worlds/Well/oztex/new.png"), "new");
+    assert!(!scratch.path("GameData/Worlds/Pit").exists());
+}

@@ -223,3 +223,26 @@ fn a_value_that_cannot_be_saved_is_discarded_only_on_request() {
     editor.find("All saved");
     assert_eq!(scratch.read(IMP), "name=Imp\nspeed=1\ndamage=3\n");
 }
+
+#[test]
+fn a_waiting_script_that_clashes_with_an_outside_change_shows_both() {
+    for (answer, script) in [("Keep mine", "heal 1 {}"), ("Take theirs", "heal 2")] {
+        let scratch = Scratch::with_files(&[(GATE, gate("heal 1"))]);
+        let mut editor = Windowless::open(&scratch, Some(scratch.path(GATE)));
+        enter_script(&mut editor);
+        editor.type_text(" {");
+        editor.press(Key::Escape);
+        scratch.write(GATE, gate("heal 2"));
+        editor.find("Reloaded 1 file");
+        enter_script(&mut editor);
+        editor.type_text("}");
+
+        editor.shortcut(Modifiers::COMMAND, Key::S);
+        editor.find("Theirs, in the file");
+        let beside = editor.find("Go back to it").centre().y;
+        let button = editor.find_where(answer, |it| it.label == answer && it.centre().y == beside);
+        editor.click_at(button.centre());
+        editor.find("All saved");
+        assert_eq!(scratch.read(GATE), gate(script));
+    }
+}

@@ -1,11 +1,11 @@
 //! The contract's checklist, run on a monster by sampling and posing it.
 
 mod behaviour;
+mod links;
+mod problems;
 mod structure;
 
 use std::sync::Arc;
-
-pub(super) use structure::SOCKETS;
 
 use super::{Dummy, Element, Monster, MonsterRig, Swing, validate};
 use crate::settings::Settings;

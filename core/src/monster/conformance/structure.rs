@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::Failure;
 use super::behaviour::each_pose;
+use crate::monster::rig::REQUIRED_SOCKETS;
 use crate::monster::{
     Addition, Anatomy, Budgets, ColliderLayer, Element, Joint, Monster, MonsterRig, Primitive,
     PrimitiveShape, Socket, Step,
@@ -17,13 +18,6 @@ const BIPED: [&[&str]; 5] = [
     &["spine", "shoulder-r", "elbow-r", "wrist-r", "hand-r"],
     &["pelvis", "hip-l", "knee-l", "ankle-l", "foot-l"],
     &["pelvis", "hip-r", "knee-r", "ankle-r", "foot-r"],
-];
-/// Each with the joints that suit it, best first.
-pub(in crate::monster) const SOCKETS: [(&str, &[&str]); 4] = [
-    ("ground", &["root"]),
-    ("target", &["spine", "body"]),
-    ("vfx-hit", &["spine", "body"]),
-    ("vfx-death", &["pelvis", "body"]),
 ];
 /// How far, in metres, the `ground` socket may leave the ground in any pose.
 const GROUND_TOLERANCE: f32 = 0.05;
@@ -99,7 +93,7 @@ pub(super) fn sockets(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
     let index_of = |id: &str| monster.rig.sockets.iter().position(|socket| socket.id == id);
     let mut failures = Vec::new();
-    for (id, joints) in SOCKETS.into_iter().filter(|(id, _)| index_of(id).is_none()) {
+    for (id, joints) in REQUIRED_SOCKETS.into_iter().filter(|(id, _)| index_of(id).is_none()) {
         let failure = Failure::new(
             &rules::MISSING_SOCKET,
             None,

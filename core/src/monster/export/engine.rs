@@ -5,9 +5,11 @@ use serde_json::{Value, json};
 
 use super::glb::{Track, Writer, used_bones};
 use super::provenance;
+use crate::folders;
 use crate::index::{Definition, Namespace, unused_name};
+use crate::lookup::pawn_of;
 use crate::model::{Mesh, Transform};
-use crate::monster::{Monster, MonsterRig, PoseContext, State, Tier, import};
+use crate::monster::{Monster, MonsterRig, PoseContext, State, Tier};
 use crate::number::{shortest, snap, whole_float};
 use crate::{Edit, FileId, FilePath, Files, Refusal, Target, disk, properties, refuse};
 
@@ -22,45 +24,21 @@ pub(in crate::monster) const PAWN_CLIPS: [(&str, &str, State); 5] = [
 const KEYS_A_SECOND: f32 = 30.0;
 const MOST_KEYS: f32 = 3600.0;
 
-/// The name that an export gives the monster's NPC type, if there is none yet.
-pub(in crate::monster) fn pawn_name(monster: &Monster) -> String {
-    monster.rig.npc.clone().unwrap_or_else(|| name_from_id(monster))
-}
-
-fn name_from_id(monster: &Monster) -> String {
-    let capitalised = |word: &String| {
-        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
-    };
-    import::words(&monster.definition.id).iter().map(capitalised).collect()
-}
-
-/// The NPC type that the monster names, else the one whose name is its id, apart from case and punctuation.
-pub fn pawn_of<'a>(files: &'a Files, monster: &Monster) -> Option<(&'a str, FileId)> {
-    let plain_id = name_from_id(monster).to_lowercase();
-    let is_meant = |name: &str| match &monster.rig.npc {
-        Some(npc) => name == npc,
-        None => import::words(name).concat() == plain_id,
-    };
-    let mut all = files.index().all(Namespace::Npc);
-    all.find(|(name, _)| is_meant(name)).map(|(name, definition)| (name, definition.file))
-}
-
 /// Where the GLB goes: over an earlier export, but never over an artist's model or one that a monster is made of.
 fn model_path(files: &Files, monster: &Monster) -> Result<FilePath, Refusal> {
-    const FOLDER: &str = "GameData/Pawn/Pawns";
     let source_of = |(_, definition): (&str, &Definition)| {
         let document = files.get(definition.file)?;
         document.monster()?.monster()?.model_file(files, document)
     };
     let sources: Vec<FileId> = files.index().all(Namespace::Monster).filter_map(source_of).collect();
     let is_taken = |stem: &str| {
-        files.find(&format!("{FOLDER}/{stem}.glb")).is_some_and(|file| {
+        files.find(&format!("{}/{stem}.glb", folders::NPC_ASSETS)).is_some_and(|file| {
             sources.contains(&file)
                 || !disk::read_asset(files, file).is_ok_and(|bytes| provenance::is_our_glb(&bytes))
         })
     };
-    let stem = unused_name(&format!("{}_monster", name_from_id(monster)), "_", is_taken);
-    FilePath::named(FOLDER, &format!("{stem}.glb"))
+    let stem = unused_name(&format!("{}_monster", monster.name_from_id()), "_", is_taken);
+    FilePath::named(folders::NPC_ASSETS, &format!("{stem}.glb"))
 }
 
 /// Writes the GLB, and writes or patches the `.cfg`. Returns what the game has no place for.
@@ -70,14 +48,14 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
     let rig = MonsterRig::new(monster.current()?.linked(edit, &document));
     let (monster, per_metre) = (rig.monster(), edit.settings().units_per_metre);
     monster.model_failure().cloned().map_or(Ok(()), Err)?;
-    let name = pawn_name(monster);
+    let name = monster.npc_name();
     let model = model_path(edit, monster)?;
     edit.put(model.clone(), &glb(&rig)?)?;
     let pawn = match pawn_of(edit, monster) {
         Some((_, pawn)) => pawn,
         None => {
             crate::ozls::check_name(&name)?;
-            let path = FilePath::named("GameData/Pawn/PawnDefs", &format!("{name}.cfg"))?;
+            let path = FilePath::named(folders::NPC_TYPES, &format!("{name}.cfg"))?;
             edit.create(path, format!("name={name}\n").as_bytes())?
         }
     };

@@ -7,6 +7,7 @@ mod provenance;
 mod web;
 mod web_folder;
 
-pub(super) use engine::{PAWN_CLIPS, pawn_name};
-pub use engine::{pawn_of, to_engine};
+pub use crate::lookup::pawn_of;
+pub(super) use engine::PAWN_CLIPS;
+pub use engine::to_engine;
 pub use web_folder::to_web_folder;

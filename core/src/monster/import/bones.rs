@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::model::Model;
 use crate::monster::Anatomy;
+use crate::naming::words;
 
 const TRUNK: [&str; 4] = ["pelvis", "spine", "neck", "head"];
 const ARMS: [[&str; 4]; 2] =
@@ -22,23 +23,6 @@ pub fn joints_of(anatomy: Anatomy) -> (Vec<&'static str>, usize) {
     let all = [TRUNK, ARMS[0], ARMS[1], LEGS[0], LEGS[1], EXTRAS].concat();
     let owed = if anatomy == Anatomy::Biped { all.len() - EXTRAS.len() } else { 0 };
     (all, owed)
-}
-
-/// In lower case, split at punctuation, at capitals and around numbers.
-pub(in crate::monster) fn words(name: &str) -> Vec<String> {
-    let (mut words, mut before) = (Vec::<String>::new(), ' ');
-    for letter in name.chars() {
-        let is_break = !before.is_alphanumeric()
-            || before.is_lowercase() && letter.is_uppercase()
-            || before.is_numeric() != letter.is_numeric();
-        match words.last_mut() {
-            _ if !letter.is_alphanumeric() => {}
-            Some(word) if !is_break => word.extend(letter.to_lowercase()),
-            _ => words.push(letter.to_lowercase().collect()),
-        }
-        before = letter;
-    }
-    words
 }
 
 pub(super) struct Proposal {
@@ -81,7 +65,7 @@ pub(super) fn propose(model: &Model) -> Proposal {
     Proposal { bones: mapper.bones, anatomy, yaw }
 }
 
-pub(in crate::monster) fn likely_bone(model: &Model, joint: &str) -> Option<String> {
+pub(crate) fn likely_bone(model: &Model, joint: &str) -> Option<String> {
     propose(model).bones.get(joint).map(|&node| model.nodes[node].name.clone())
 }
 

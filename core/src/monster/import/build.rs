@@ -8,6 +8,7 @@ use glam::{Vec3, Vec3Swizzles, vec3};
 use super::fitting::{Skin, capsule, degrees_turning, quantile, rounded};
 use super::{Plan, joints_of};
 use crate::model::Model;
+use crate::monster::rig::REQUIRED_SOCKETS;
 use crate::monster::{
     Addition, Animation, Asset, AssetKind, Collider, ColliderLayer, Contact, ContactShape, Definition, Dummy,
     Easing, Exception, Joint, Key, Linked, Locomotion, Monster, MonsterRig, Primitive, PrimitiveShape, Rig,
@@ -164,7 +165,7 @@ fn add_volumes(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, height: f3
         (snap(quantile(trunk.map(|at| at.xz().length()), 0.85), 0.01).max(0.05), snap(height, 0.01).max(0.1));
     let step_height = widen(snap(height * 0.2, 0.01));
     monster.definition.locomotion = Locomotion { radius: widen(radius), height: widen(height), step_height };
-    for (id, joints) in crate::monster::conformance::SOCKETS {
+    for (id, joints) in REQUIRED_SOCKETS {
         let joint = joints.iter().find(|joint| monster.joint_index(joint).is_some()).unwrap_or(&"root");
         let position = if *joint == "body" { rounded(Vec3::Y * height * 0.6) } else { Vec3::ZERO };
         monster.rig.sockets.push(Socket { position, ..Socket::new(id.to_owned(), (*joint).to_owned()) });

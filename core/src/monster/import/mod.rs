@@ -10,13 +10,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use bones::joints_of;
-pub(super) use bones::{likely_bone, words};
+pub(crate) use bones::likely_bone;
 pub use pawn::from_pawn;
 
-use super::{Anatomy, MeshRole, ModelFit, State, linked, templates};
+use super::{Anatomy, MeshRole, ModelFit, State, linking, templates};
 use crate::asset::Asset;
+use crate::folders;
 use crate::job::Progress;
 use crate::model::Model;
+use crate::naming::words;
 use crate::number::snap;
 use crate::{Edit, FileId, FilePath, Refusal, disk, ron_text};
 
@@ -47,7 +49,7 @@ impl Source {
                 Ok(bytes)
             };
             let model =
-                linked::fit_for_a_monster(&Arc::new(Model::read(&name, &bytes, &mut beside, progress)?))?;
+                linking::fit_for_a_monster(&Arc::new(Model::read(&name, &bytes, &mut beside, progress)?))?;
             Ok(Self { model, files })
         };
         attempt().map_err(|cause: Refusal| Refusal(format!("{}: {cause}", path.display())))
@@ -60,7 +62,7 @@ impl Source {
     /// Copies the files into the project as they are, and creates the monster.
     pub fn import(&self, edit: &mut Edit<'_>, plan: &Plan) -> Result<FileId, Refusal> {
         templates::check_free(edit, &plan.id)?;
-        let path_of = |name: &str| format!("GameData/Monsters/{}/{name}", plan.id);
+        let path_of = |name: &str| format!("{}/{}/{name}", folders::MONSTERS, plan.id);
         for (index, (name, bytes)) in self.files.iter().enumerate() {
             let file = edit.create(FilePath::new(&path_of(name))?, bytes)?;
             if index == 0 {

@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::monster::export::{PAWN_CLIPS, pawn_of};
-use crate::monster::{Anatomy, Monster, linked, templates};
+use crate::monster::{Anatomy, Monster, linking, templates};
 use crate::number::{snap, whole_float, widen};
 use crate::pawn::{field_of, is_on};
 use crate::{Edit, FileId, Refusal, refuse, ron_text};
@@ -23,7 +23,7 @@ pub fn from_pawn(edit: &mut Edit<'_>, file: FileId, id: &str) -> Result<FileId, 
     let metres = |key| number(key).map(|units| snap(units / per_metre, 0.001));
     let model = edit.find_asset(&document, text("model_path")).and_then(|file| {
         Some((
-            linked::fit_for_a_monster(edit.load(file).ok()?.model()?).ok()?,
+            linking::fit_for_a_monster(edit.load(file).ok()?.model()?).ok()?,
             edit.get(file)?.path().clone(),
         ))
     });

@@ -2,6 +2,7 @@
 
 use super::paths::check_id;
 use super::{Anatomy, Definition, Monster, Socket, State, replace};
+use crate::folders;
 use crate::index::Namespace;
 use crate::{Edit, FileId, FilePath, Refusal, Target, refuse, ron_text};
 
@@ -40,7 +41,7 @@ pub(super) fn create_changed(
     change: impl FnOnce(&mut Monster),
 ) -> Result<FileId, Refusal> {
     check_free(edit, id)?;
-    let file = edit.create(FilePath::new(&format!("GameData/Monsters/{id}.monster.ron"))?, source)?;
+    let file = edit.create(FilePath::new(&folders::monster_file(id))?, source)?;
     let Some(read) = edit.require(file)?.monster() else { refuse!("the source is not a monster") };
     let mut monster = Monster::clone(read.current()?);
     change(&mut monster);

@@ -23,8 +23,7 @@ pub use saving::{hold_unsaved, save, unsaved_paths};
 pub(crate) use transaction::Transaction;
 
 use crate::FilePath;
-
-const GAME_DATA: &str = "GameData";
+use crate::folders::GAME_DATA;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

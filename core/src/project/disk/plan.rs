@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use super::transaction::{self, Content, Transaction};
 use super::{DiskEntry, DiskError, at, reading};
+use crate::folders;
 use crate::project::files::Slot;
 use crate::{Document, FileId, FilePath, Files, why_not_text};
 
@@ -82,8 +83,9 @@ impl<'a> Plan<'a> {
         let is_world_gone = saved
             .path()
             .world_folder()
-            .is_some_and(|world| self.files.under(&format!("GameData/Worlds/{world}/")).next().is_none());
-        let is_in_a_world = |link: &Slot| link.document.path().as_str().starts_with("GameData/Worlds/");
+            .is_some_and(|world| self.files.under(&format!("{}/", folders::world(world))).next().is_none());
+        let is_in_a_world =
+            |link: &Slot| folders::below(folders::WORLDS, link.document.path().as_str()).is_some();
         self.saved_links_above(saved.path()).any(|link| !link.exists || is_world_gone && is_in_a_world(link))
     }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::{DiskEntry, DiskError, GAME_DATA, at, transaction};
+use crate::folders;
 use crate::{Document, FileId, FilePath, Files, Format, Project, Refusal, refuse};
 
 /// A file, or a link to a folder, as the disk has it.
@@ -34,7 +35,7 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
     };
 
     let Listing { mut found, leftovers } = read_folder(root, &root.join(GAME_DATA));
-    let allow_list = FilePath::moved(crate::check::ALLOWED_MISSING);
+    let allow_list = FilePath::moved(folders::ALLOWED_MISSING);
     if allow_list.on_disk(root).is_file() {
         found.push(Found::new(root, Document::asset(allow_list)));
     }

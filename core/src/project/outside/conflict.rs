@@ -69,7 +69,7 @@ impl Conflict {
         }
         if mine.is_text() {
             let base = slot.base().map_or(&[][..], |base| base.bytes());
-            let merges = merge::three_ways(base, mine.bytes(), theirs.bytes()).is_ok();
+            let merges = merge::three_ways(base, mine.bytes(), theirs.bytes()).is_some();
             return if merges { None } else { conflict(ConflictKind::SameLines, file) };
         }
 

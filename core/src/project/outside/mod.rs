@@ -53,6 +53,12 @@ pub fn reload(project: &mut Project, paths: &[PathBuf], _selection: &[Target]) -
     reloaded
 }
 
+/// The files that another program has deleted, which are kept because they have unsaved edits.
+pub fn deleted_outside(files: &Files) -> impl Iterator<Item = &FilePath> {
+    let is_kept = |file| files.slot(file).vanished.is_some() && files.slot(file).document.is_text();
+    files.unsaved().filter(move |&(file, _)| is_kept(file)).map(|(_, path)| path)
+}
+
 /// The files that a reload has touched, as they were before it.
 #[derive(Default)]
 struct Before(HashMap<FileId, Version>);

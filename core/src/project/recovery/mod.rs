@@ -6,7 +6,6 @@
 mod record;
 mod restoring;
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,9 +13,9 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use super::{Edit, Files, disk};
-use crate::draft::{Draft, DraftSlot};
-use crate::{Document, Refusal, Target};
-use record::{Record, UnfinishedScript, VERSION, Version};
+use crate::{Document, Refusal};
+pub(crate) use record::UnfinishedScript;
+use record::{Record, VERSION, Version};
 use restoring::Transition;
 
 /// One editor's recovery file for one project.
@@ -39,12 +38,6 @@ fn remove_with_lock(file: &Path) {
     _ = (fs::remove_file(file), fs::remove_file(file.with_extension("lock")));
 }
 
-fn unfinished_script(files: &Files, draft: &Draft) -> Option<UnfinishedScript> {
-    let DraftSlot::Script { action, began_as } = draft.slot.clone() else { return None };
-    let path = files.get(draft.target.file)?.path().to_string();
-    Some(UnfinishedScript { path, action, began_as, text: draft.text.clone() })
-}
-
 impl Recovery {
     pub fn new(folder: &Path, project: &Path) -> Self {
         let started = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
@@ -59,21 +52,17 @@ impl Recovery {
 
     /// Starts writing what is unsaved, in the background. Fails if the write before did.
     pub fn keep(&mut self, files: &Files, is_saving: bool) -> io::Result<()> {
-        self.keep_with_drafts(files, &[], is_saving)
+        self.keep_with_scripts(files, Vec::new(), is_saving)
     }
 
-    /// Like [`Self::keep`], with what is being typed as well.
-    pub fn keep_with_drafts(&mut self, files: &Files, drafts: &[Draft], is_saving: bool) -> io::Result<()> {
+    /// Like [`Self::keep`], with scripts that their defs cannot hold yet.
+    pub(crate) fn keep_with_scripts(
+        &mut self,
+        files: &Files,
+        scripts: Vec<UnfinishedScript>,
+        is_saving: bool,
+    ) -> io::Result<()> {
         let earlier = self.flush();
-        let mut files = Cow::Borrowed(files);
-        let mut scripts = Vec::new();
-        for draft in drafts {
-            match files.after(|edit| draft.apply(edit)) {
-                Ok(with_draft) => files = Cow::Owned(with_draft),
-                Err(_) => scripts.extend(unfinished_script(&files, draft)),
-            }
-        }
-
         let versions = |file| [files.saved(file).cloned(), files.get(file).cloned()];
         let unsaved: Vec<[Option<Arc<Document>>; 2]> =
             files.unsaved().map(|(file, _)| versions(file)).collect();
@@ -117,6 +106,19 @@ impl Recovery {
         }
     }
 
+    /// Whether the record's project is gone from its place, and ours has its files.
+    fn is_new_home_of(&self, record: &Record) -> bool {
+        let root = self.project.parent().filter(|_| self.project.is_file()).unwrap_or(&self.project);
+        let mut saved = record.files.iter().filter_map(|[on_disk, _]| on_disk.as_ref());
+        let is_same_here = |version: &Version| {
+            version.bytes().ok().flatten().is_some_and(|bytes| disk::holds(&root.join(&version.path), &bytes))
+        };
+        let has_script = record.scripts.iter().any(|script| root.join(&script.path).is_file());
+        !record.project.exists()
+            && saved.clone().all(|version| root.join(&version.path).exists())
+            && (has_script || saved.any(is_same_here))
+    }
+
     /// The oldest file that an editor which is no longer running left for this project.
     pub fn abandoned(&self) -> Option<Abandoned> {
         let mut paths: Vec<_> =
@@ -125,11 +127,8 @@ impl Recovery {
         paths.into_iter().filter(|path| path.extension().is_some_and(|it| it == "json")).find_map(|file| {
             let lock = lock_beside(&file).ok()?;
             let record: Record = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
-            (record.project == self.project && record.version <= VERSION).then_some(Abandoned {
-                record,
-                file,
-                _lock: lock,
-            })
+            (record.version <= VERSION && (record.project == self.project || self.is_new_home_of(&record)))
+                .then_some(Abandoned { record, file, _lock: lock })
         })
     }
 }
@@ -158,16 +157,8 @@ impl Abandoned {
         paths.into_iter()
     }
 
-    /// The scripts that were being typed and did not fit their defs yet. Ask after [`Self::restore`].
-    pub fn drafts(&self, files: &Files) -> Vec<Draft> {
-        let draft_of = |script: &UnfinishedScript| {
-            Some(Draft {
-                target: Target::file(files.find(&script.path)?),
-                slot: DraftSlot::Script { action: script.action.clone(), began_as: script.began_as.clone() },
-                text: script.text.clone(),
-            })
-        };
-        self.record.scripts.iter().filter_map(draft_of).collect()
+    pub(crate) fn scripts(&self) -> &[UnfinishedScript] {
+        &self.record.scripts
     }
 
     pub fn discard(self) {

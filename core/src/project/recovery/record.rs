@@ -31,7 +31,7 @@ pub(super) struct Version {
 
 /// What was typed for an action, and could not be written into its def as it stood.
 #[derive(Serialize, Deserialize)]
-pub(super) struct UnfinishedScript {
+pub(crate) struct UnfinishedScript {
     pub path: String,
     pub action: String,
     pub began_as: String,

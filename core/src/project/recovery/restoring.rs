@@ -94,8 +94,8 @@ impl Restoring<'_> {
         }
         let base_bytes = self.base.as_ref().map_or(&[][..], |base| base.bytes());
         match merge::three_ways(base_bytes, &wanted, now.bytes()) {
-            Ok(merged) => edit.set_text(file, &merged).map(|()| None),
-            Err(_) => edit.set_text(file, &wanted).map(|()| Some(Contested { file, base })),
+            Some(merged) => edit.set_text(file, &merged).map(|()| None),
+            None => edit.set_text(file, &wanted).map(|()| Some(Contested { file, base })),
         }
     }
 

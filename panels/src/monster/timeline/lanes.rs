@@ -321,7 +321,8 @@ impl Lanes<'_> {
         }
         if phase.state == State::Recover {
             bar(
-                self.scale.span(phase.end_micros, phase.end_micros.saturating_add((attack.cooldown * 1e6) as u64)),
+                self.scale
+                    .span(phase.end_micros, phase.end_micros.saturating_add((attack.cooldown * 1e6) as u64)),
                 cooldown,
                 hue::GREY.gamma_multiply(0.7),
             );
@@ -333,7 +334,11 @@ impl Lanes<'_> {
         let (tokens, monster) = (tokens(self.ui), self.stage.monster());
         let Some(animation) = monster.animation_for(phase.state, phase.attack_id.as_deref()) else { return };
         let period_micros = monster.period_in(phase).0 * 1e6;
-        let time_of = |time: f32| phase.start_micros.saturating_add((f64::from(time.clamp(0.0, 1.0)) * period_micros).round() as u64);
+        let time_of = |time: f32| {
+            phase
+                .start_micros
+                .saturating_add((f64::from(time.clamp(0.0, 1.0)) * period_micros).round() as u64)
+        };
         let selected = self.stage.elements(&view.state.selection);
         // Grouped as they are filed, so that a dragged diamond does not swallow those that it passes.
         let filed = self

@@ -1,0 +1,43 @@
+//! Making and comparing names.
+
+/// `wanted` if it is free, else the first free name with a number after `separator`.
+pub fn unused_name(wanted: &str, separator: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = wanted
+        .rsplit_once(separator)
+        .filter(|(_, number)| number.parse::<u32>().is_ok())
+        .map_or(wanted, |(stem, _)| stem);
+    let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// In lower case, split at punctuation, at capitals and around numbers.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let (mut words, mut before) = (Vec::<String>::new(), ' ');
+    for letter in name.chars() {
+        let is_break = !before.is_alphanumeric()
+            || before.is_lowercase() && letter.is_uppercase()
+            || before.is_numeric() != letter.is_numeric();
+        match words.last_mut() {
+            _ if !letter.is_alphanumeric() => {}
+            Some(word) if !is_break => word.extend(letter.to_lowercase()),
+            _ => words.push(letter.to_lowercase().collect()),
+        }
+        before = letter;
+    }
+    words
+}
+
+/// The one name that `typed` is most likely a slip for, if any is that close.
+pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (typed, mut best, mut is_tied) = (typed.to_lowercase(), None, false);
+    let most = typed.len().div_ceil(5).min(2);
+    for name in names.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= most) {
+        let distance = strsim::osa_distance(&typed, &name.to_lowercase());
+        match best {
+            Some((least, _)) if distance > least => {}
+            Some((least, other)) if distance == least => is_tied |= other != name,
+            _ => (best, is_tied) = (Some((distance, name)), false),
+        }
+    }
+    best.filter(|&(distance, _)| distance <= most && !is_tied).map(|(_, name)| name)
+}
