@@ -1,55 +1,31 @@
 //! Documents, formats, checks and monsters. The text is the document: everything here is either a
 //! view read from bytes or an [`Edit`] of them.
 
-mod actions;
-pub mod asset;
-mod boxes;
-pub mod budget;
-pub mod campaign;
-pub mod changes;
-pub mod check;
-pub mod complete;
-mod decoded;
-mod document;
-pub mod draft;
-pub mod field;
-pub mod folders;
-pub mod highlight;
-mod identity;
-pub mod index;
-pub mod inspect;
-pub mod job;
-mod lookup;
-pub mod merge;
-pub mod model;
-pub mod monster;
-mod names;
-mod naming;
-pub mod number;
-pub mod ozls;
-pub mod ozone;
-mod path;
-pub mod pawn;
-pub mod picture;
-pub mod play;
-pub mod preview;
-mod problem;
-mod project;
-mod project_settings;
-pub mod properties;
-pub mod refactor;
-mod refusal;
-pub mod ron_text;
-pub mod rules;
-pub mod settings;
-pub mod space;
-pub mod starter;
-pub mod text;
-pub mod walk;
+// The layers, from the lowest up. Each imports only from those before it; `tests/layers.rs` sees to that.
+mod base;
 
-pub use document::{Document, Format, why_not_text};
-pub use identity::{FileId, ItemId, Target, unique};
-pub use path::FilePath;
-pub use problem::{Fix, Problem, Rule, Severity};
-pub use project::{Clash, Direction, Edit, Files, Project, disk, outside, recovery};
-pub use refusal::Refusal;
+mod schema;
+
+mod media;
+
+mod format;
+
+mod project;
+
+mod world;
+
+pub mod monster;
+
+mod values;
+
+pub mod campaign;
+
+mod transfer;
+
+pub mod play;
+
+pub mod check;
+
+mod public;
+
+pub use public::*;

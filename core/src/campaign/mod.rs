@@ -1,17 +1,20 @@
 //! The campaign as a whole: its sectors in order, and the missions in each.
 
-mod goal;
+pub(crate) mod draft;
+pub(crate) mod placing;
 pub(crate) mod portals;
+pub(crate) mod refactor;
 pub mod structure;
 
 use std::collections::{HashMap, HashSet};
 
-pub use goal::{Goal, census};
+pub use crate::format::ozls::Goal;
+pub use crate::format::ozls::goal::census;
 
-use crate::index::NameKind;
-pub(crate) use crate::lookup::{def_named, def_of, game_folder, mission_in, next_world, start_eye};
-use crate::ozls::DefType;
-use crate::{FileId, Files};
+use crate::base::FileId;
+use crate::project::Files;
+use crate::project::lookup::{def_named, def_of};
+use crate::schema::{DefType, NameKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct Campaign {

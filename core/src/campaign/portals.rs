@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 
-use super::start_eye;
-use crate::ozone::{Item, Kind, ops};
-use crate::space::Bounds;
-use crate::{Edit, FileId, Refusal, number};
+use super::placing::new_item;
+use crate::base::space::Bounds;
+use crate::base::{FileId, ItemId, Refusal, number};
+use crate::format::ozone::{Item, Kind};
+use crate::project::Edit;
+use crate::project::lookup::start_eye;
+use crate::world::ops;
 
 /// How far in front of the player start a new portal stands.
 const DISTANCE: f32 = 10.0;
 
 /// The world's portals to `target`.
-pub(super) fn to(edit: &Edit<'_>, world: FileId, target: &str) -> Vec<(crate::ItemId, Arc<Item>)> {
+pub(super) fn to(edit: &Edit<'_>, world: FileId, target: &str) -> Vec<(ItemId, Arc<Item>)> {
     let portals = edit
         .get(world)
         .and_then(|document| document.world())
@@ -55,7 +58,7 @@ pub(super) fn add(edit: &mut Edit<'_>, world: FileId, target: &str, arrival: Vec
     let foot = feet + (vec3(yaw.sin(), -yaw.cos(), 0.0) * DISTANCE).round();
     let bounds = Bounds::between(foot - vec3(2.0, 2.0, 0.0), foot + vec3(2.0, 2.0, 6.0))
         .map(|corner| corner.map(number::tidy));
-    let portal = crate::ozone::placing::new_item(edit, world, Kind::Portal, None, bounds)?
+    let portal = new_item(edit, world, Kind::Portal, None, bounds)?
         .with("world", Some(target))?
         .with_vector("spawn", arrival)?;
     edit.keeping_selection(|edit| ops::add(edit, world, &[portal.with("bidir", Some("false"))?]))

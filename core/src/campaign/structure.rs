@@ -1,13 +1,17 @@
 //! Creating defs and worlds in their conventional folders, and arranging missions.
 
-use super::{def_of, game_folder, portals, start_eye};
-use crate::folders;
-use crate::index::{NameKind, Namespace};
-use crate::names::MOST_OBJECTIVE_BYTES;
-use crate::ozls::{DefType, check_name};
-use crate::ozone::{Item, ops};
-use crate::path::check_file_name;
-use crate::{Edit, FileId, FilePath, Files, Refusal, Target, properties, refuse};
+use super::{Campaign, portals};
+use crate::base::path::check_file_name;
+use crate::base::{FileId, FilePath, Refusal, Target};
+use crate::format::ozls::check_name;
+use crate::format::ozone::Item;
+use crate::project::lookup::{def_named, def_of, game_folder, start_eye};
+use crate::project::{Edit, Files};
+use crate::refuse;
+use crate::schema::names::MOST_OBJECTIVE_BYTES;
+use crate::schema::{DefType, NameKind, Namespace, folders};
+use crate::values::properties;
+use crate::world::ops;
 
 const NEW_WORLD: &str = "levelinfo 9 8 5 0 10 50 0
 playerstart 0 8 0 0
@@ -124,7 +128,7 @@ fn create_in(
 pub fn create_def(edit: &mut Edit<'_>, def_type: DefType, name: &str) -> Result<FileId, Refusal> {
     let body = match def_type {
         DefType::Mission => {
-            let campaign = super::Campaign::of(edit);
+            let campaign = Campaign::of(edit);
             let last = campaign.sectors.iter().rfind(|sector| sector.in_campaign && sector.file.is_some());
             let after = campaign.missions[..last.map_or(0, |sector| sector.missions.end)]
                 .iter()
@@ -225,9 +229,7 @@ pub fn insert_mission(
     set(edit, after, "next", Some(name))?;
     let (from, onward) = (
         world_of(edit, after),
-        next.and_then(|next| {
-            super::def_named(edit, DefType::Mission, &next)?.text("world").map(str::to_owned)
-        }),
+        next.and_then(|next| def_named(edit, DefType::Mission, &next)?.text("world").map(str::to_owned)),
     );
     if let Some(onward) = &onward {
         // Players arrive in the onward world just where they did before.

@@ -2,17 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::Context;
-use crate::asset::{Asset, places};
-use crate::folders;
-use crate::index::{NameKind, Reference};
-use crate::model::Model;
-use crate::ozone::{Entry, Kind, texturing};
-use crate::problem::{closest, excerpt};
-use crate::text::{Span, Splice};
-use crate::{FileId, ItemId, Problem, Rule, rules};
+use super::context::Context;
+use crate::base::naming::closest;
+use crate::base::text::{Span, Splice, body_start};
+use crate::base::{FileId, ItemId, Refusal};
+use crate::format::Reference;
+use crate::format::ozone::{Entry, Kind};
+use crate::media::asset::Asset;
+use crate::media::model::Model;
+use crate::project::assets::places;
+use crate::schema::problem::excerpt;
+use crate::schema::{NameKind, Problem, Rule, folders, rules};
+use crate::world::texturing;
 
-pub(super) fn check(context: &mut Context<'_>) {
+pub(crate) fn check(context: &mut Context<'_>) {
     // A monster's own checks see to its model.
     if context.document.monster().is_some() {
         return;
@@ -56,7 +59,7 @@ pub(super) fn check(context: &mut Context<'_>) {
     }
 }
 
-fn decoded<'a>(context: &Context<'a>, file: FileId) -> Option<&'a Result<Asset, crate::Refusal>> {
+fn decoded<'a>(context: &Context<'a>, file: FileId) -> Option<&'a Result<Asset, Refusal>> {
     let path = context.catalogue().get(file)?.path();
     // No view shows a def's model, so nothing else would decode it.
     if path.is_model() && !wanted_clips(context, None).is_empty() {
@@ -71,7 +74,7 @@ fn allow_list(context: &Context<'_>) -> HashSet<String> {
         .find(folders::ALLOWED_MISSING)
         .and_then(|file| context.read(file))
         .unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes[crate::text::body_start(&bytes)..]);
+    let text = String::from_utf8_lossy(&bytes[body_start(&bytes)..]);
     text.lines().filter_map(|line| Some(line.split('#').next()?.trim().replace('\\', "/"))).collect()
 }
 

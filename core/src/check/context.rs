@@ -4,14 +4,20 @@
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 
-use crate::index::{self, Definition, NameKind, Namespace, Reference};
-use crate::ozls::{Def, DefType};
-use crate::text::Span;
-use crate::{Document, FileId, Files, Problem, Rule};
+use crate::base::text::Span;
+use crate::base::{FileId, FilePath, Refusal};
+use crate::format::ozls::Def;
+use crate::format::settings::Settings;
+use crate::format::{Document, Reference};
+use crate::media::asset::Asset;
+use crate::project::Files;
+use crate::project::disk::read_asset;
+use crate::project::index::{self, Definition};
+use crate::schema::{DefType, NameKind, Namespace, Problem, Rule};
 
 /// A hash of something that was looked at. A collision only costs a needless check.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Dependency(u64);
+pub(crate) struct Dependency(u64);
 
 #[derive(Hash)]
 enum Look<'a> {
@@ -27,7 +33,7 @@ enum Look<'a> {
     /// An asset that had not been decoded yet.
     Undecoded,
     /// What an asset holds.
-    Asset(&'a crate::FilePath),
+    Asset(&'a FilePath),
 }
 
 impl Look<'_> {
@@ -67,7 +73,7 @@ impl Dependency {
     }
 }
 
-pub(super) struct Context<'a> {
+pub(crate) struct Context<'a> {
     files: &'a Files,
     pub file: FileId,
     pub document: &'a Document,
@@ -101,7 +107,7 @@ impl<'a> Context<'a> {
         self.document.path().is_in_game()
     }
 
-    pub fn settings(&self) -> &'a crate::settings::Settings {
+    pub fn settings(&self) -> &'a Settings {
         self.files.settings()
     }
 
@@ -165,7 +171,7 @@ impl<'a> Context<'a> {
     }
 
     /// A picture or a model; `None` while it waits to be decoded.
-    pub fn asset(&self, file: FileId) -> Option<&'a Result<crate::asset::Asset, crate::Refusal>> {
+    pub fn asset(&self, file: FileId) -> Option<&'a Result<Asset, Refusal>> {
         self.note(Look::Asset(self.files.get(file)?.path()));
         if self.waits {
             _ = self.files.load(file);
@@ -179,7 +185,7 @@ impl<'a> Context<'a> {
     /// An asset's bytes.
     pub fn read(&self, file: FileId) -> Option<std::sync::Arc<[u8]>> {
         self.note(Look::Asset(self.files.get(file)?.path()));
-        crate::disk::read_asset(self.files, file).ok()
+        read_asset(self.files, file).ok()
     }
 
     /// For looking through names and paths, but not at what any file holds.
@@ -191,20 +197,20 @@ impl<'a> Context<'a> {
 
 impl Def {
     /// Where a stat's value is written, or else the def's name.
-    pub(super) fn span_of(&self, key: &str) -> Span {
+    pub(crate) fn span_of(&self, key: &str) -> Span {
         self.entries
             .iter()
             .rfind(|entry| entry.key == key)
             .map_or(self.name_span.clone(), |entry| entry.value_span.clone())
     }
 
-    pub(super) fn problem(&self, rule: &'static Rule, key: &str, message: String) -> Problem {
+    pub(crate) fn problem(&self, rule: &'static Rule, key: &str, message: String) -> Problem {
         Problem::new(rule, self.span_of(key), message)
     }
 }
 
 impl Reference {
-    pub(super) fn problem(&self, rule: &'static Rule, message: String) -> Problem {
+    pub(crate) fn problem(&self, rule: &'static Rule, message: String) -> Problem {
         Problem { item: self.item, ..Problem::new(rule, self.span.clone(), message) }
     }
 }

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::problem::Remedy;
-use crate::{Edit, FileId, Fix, Problem, Refusal, Target, properties, refuse};
+use crate::base::{FileId, Refusal, Target};
+use crate::project::Edit;
+use crate::refuse;
+use crate::schema::problem::Remedy;
+use crate::schema::{Fix, Problem};
+use crate::values::properties;
 
 type Mend = Box<dyn Fn(&mut Edit<'_>, FileId) -> Result<(), Refusal> + Send + Sync>;
 

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Context, world_space, worlds};
-use crate::ozone::{Entry, Item, World};
-use crate::{FileId, Files, ItemId, Problem, rules};
+use super::context::Context;
+use super::world::{space, spawns};
+use crate::base::{FileId, ItemId};
+use crate::format::ozone::{Entry, Item, World};
+use crate::project::Files;
+use crate::schema::{Problem, rules};
 
 /// The problems that these lines of `file` have among themselves. Their spans and fixes mean nothing.
 pub fn among(files: &Files, file: FileId, items: impl Iterator<Item = (ItemId, Arc<Item>)>) -> Vec<Problem> {
@@ -15,8 +18,8 @@ pub fn among(files: &Files, file: FileId, items: impl Iterator<Item = (ItemId, A
     let mut entries: Vec<_> = items.map(|(id, item)| Entry { id, start: start_of(id), item }).collect();
     entries.sort_by_key(|entry| entry.start);
     let (world, mut context) = (World::of(entries), Context::new(files, file, document, false));
-    worlds::check_among(&mut context, &world);
-    world_space::check(&mut context, &world);
+    spawns::check_among(&mut context, &world);
+    space::check(&mut context, &world);
     let mut found = context.finish().0;
     world.entries().iter().for_each(|entry| entry.traps(b"", &mut found));
     // That rule needs all the zones.

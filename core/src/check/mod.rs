@@ -2,19 +2,14 @@
 //! checked again.
 
 mod assets;
-mod chain;
+mod campaign;
 mod context;
 mod fixes;
-mod hierarchy;
 pub mod live;
-mod missions;
+pub(crate) mod monster;
 mod names;
-mod objectives;
 mod references;
-mod world_contents;
-mod world_passage;
-mod world_space;
-mod worlds;
+mod world;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,10 +17,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::ozls::DefType;
-use crate::settings::Settings;
-use crate::{Document, Edit, FileId, FilePath, Files, Problem, Refusal, Rule, Severity, Target, job, rules};
+use crate::base::{FileId, FilePath, Refusal, Target, job};
+use crate::format::Document;
+use crate::format::settings::Settings;
+use crate::project::{Edit, Files};
+use crate::schema::{DefType, Problem, Rule, Severity, rules};
+use campaign::{chain, hierarchy, missions, objectives};
 use context::{Context, Dependency};
+use world::{contents, space, spawns};
 
 /// A problem, and where in the project it is.
 #[derive(Clone, Debug)]
@@ -53,7 +52,7 @@ const PROJECT_RULES: [fn(&mut Context<'_>); 7] = [
     hierarchy::check,
     missions::check,
     objectives::check,
-    worlds::check,
+    spawns::check,
     assets::check,
 ];
 
@@ -66,13 +65,13 @@ struct Checked {
 
 fn check_world_contents(context: &mut Context<'_>) {
     if let Some(world) = context.document.world() {
-        world_contents::check(context, world);
+        contents::check(context, world);
     }
 }
 
 fn check_world_space(context: &mut Context<'_>) {
     if let Some(world) = context.document.world() {
-        world_space::check(context, world);
+        space::check(context, world);
     }
 }
 

@@ -1,16 +1,19 @@
 //! Names of defs, files and folders.
 
-use super::Context;
-use crate::folders;
-use crate::index::{self, Namespace};
-use crate::names::MOST_OBJECTIVE_BYTES;
-use crate::ozls::{DefType, check_name};
-use crate::{FilePath, Format, Problem, rules};
+use super::context::Context;
+use crate::base::FilePath;
+use crate::campaign::refactor::move_file;
+use crate::format::ozls::check_name;
+use crate::format::{Document, Format};
+use crate::project::index;
+use crate::project::lookup::game_folder;
+use crate::schema::names::MOST_OBJECTIVE_BYTES;
+use crate::schema::{DefType, Namespace, Problem, folders, rules};
 
 /// The game's network field holds this many bytes of a mission's name.
 const MOST_MISSION_BYTES: usize = 39;
 
-pub(super) fn check(context: &mut Context<'_>) {
+pub(crate) fn check(context: &mut Context<'_>) {
     duplicates(context);
     def_name(context);
     paths(context);
@@ -78,7 +81,7 @@ fn paths(context: &mut Context<'_>) {
     if context.document.format() != Format::Def {
         return;
     }
-    let is_twin = |&(file, other): &(_, &crate::Document)| {
+    let is_twin = |&(file, other): &(_, &Document)| {
         file != context.file && other.path().file_name() == path.file_name()
     };
     if let Some((_, other)) =
@@ -97,9 +100,8 @@ fn paths(context: &mut Context<'_>) {
             "the file lies directly in `Game/`, outside any game's folder",
         );
         context.report(problem.fixed_by("Move it into the game's folder", |edit, file| {
-            let path =
-                format!("{}/{}", crate::campaign::game_folder(edit), edit.require(file)?.path().file_name());
-            crate::refactor::move_file(edit, file, FilePath::new(&path)?)
+            let path = format!("{}/{}", game_folder(edit), edit.require(file)?.path().file_name());
+            move_file(edit, file, FilePath::new(&path)?)
         }));
     }
 }

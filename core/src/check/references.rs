@@ -1,17 +1,18 @@
 //! References that lead nowhere.
 
-use super::Context;
+use super::context::Context;
+use crate::base::naming::closest;
+use crate::base::number;
+use crate::base::text::Splice;
 use crate::campaign::structure;
-use crate::index::{NameKind, Namespace, Reference};
-use crate::ozls::DefType;
-use crate::problem::{closest, excerpt};
-use crate::text::Splice;
-use crate::{Problem, number, rules};
+use crate::format::Reference;
+use crate::schema::problem::excerpt;
+use crate::schema::{DefType, NameKind, Namespace, Problem, rules};
 
 /// Past this many in a file, a dangling reference is not compared with every name for a likely slip.
 const MOST_GUESSES: usize = 20;
 
-pub(super) fn check(context: &mut Context<'_>) {
+pub(crate) fn check(context: &mut Context<'_>) {
     let mut guesses = 0;
     for reference in context.document.references() {
         let rule = match (reference.kind, reference.key) {

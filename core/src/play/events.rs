@@ -6,14 +6,15 @@ use glam::Vec3;
 
 use super::Play;
 use super::script::{self, Interpreter};
-use crate::campaign::{Goal, def_named};
-use crate::index::Namespace;
-use crate::ozls::DefType;
-use crate::ozone::{Item, Kind};
-use crate::space::to_file;
-use crate::text::Span;
-use crate::walk::Body;
-use crate::{FileId, Files, ItemId, Target};
+use super::walk::Body;
+use crate::base::space::to_file;
+use crate::base::text::Span;
+use crate::base::{FileId, ItemId, Target};
+use crate::format::ozls::Goal;
+use crate::format::ozone::{Item, Kind};
+use crate::project::Files;
+use crate::project::lookup::def_named;
+use crate::schema::{DefType, Namespace};
 
 const EVENT_STEPS: usize = 50;
 const HOOK_STEPS: usize = 30;

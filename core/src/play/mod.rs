@@ -7,6 +7,7 @@ mod portals;
 pub mod proof;
 mod script;
 mod things;
+pub(crate) mod walk;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -16,13 +17,16 @@ use glam::{Vec2, Vec3};
 pub use events::{Line, Logged, Objective};
 pub use npcs::{Mood, Npc};
 
-use crate::campaign::{self, def_of};
-use crate::ozls::DefType;
-use crate::ozone::{Item, Kind};
-use crate::walk::{Body, Controls, Level};
-use crate::{FileId, Files, ItemId, Refusal, Target, refuse};
+use crate::base::number::{shortest, snap};
+use crate::base::{FileId, ItemId, Refusal, Target};
+use crate::format::ozone::{Item, Kind};
+use crate::project::Files;
+use crate::project::lookup::{def_named, def_of, mission_in};
+use crate::refuse;
+use crate::schema::DefType;
 use events::Event;
 use things::Things;
+use walk::{Body, Controls, Level};
 
 /// How long a message stays on screen.
 const MESSAGE_SECS: f32 = 5.0;
@@ -115,7 +119,7 @@ impl Visit {
 
 /// Rounded for a message.
 fn spelled(point: Vec3) -> String {
-    point.to_array().map(|it| crate::number::shortest(crate::number::snap(it, 0.1))).join(" ")
+    point.to_array().map(|it| shortest(snap(it, 0.1))).join(" ")
 }
 
 impl Play {
@@ -148,7 +152,7 @@ impl Play {
     fn enter(&mut self, files: &Files) {
         let name = self.world_name(files).to_owned();
         self.emit("world.load", &name, Some(Target::file(self.visit.file)));
-        let mission = campaign::mission_in(files, &name);
+        let mission = mission_in(files, &name);
         if std::mem::replace(&mut self.mission, mission) != mission {
             self.memory.world_flags.clear();
             let def = mission.and_then(|mission| def_of(files, mission));
@@ -244,6 +248,6 @@ impl Play {
     /// The mission that follows the one being played, if it is in the world called `world`.
     fn leads_on_to(&self, files: &Files, world: &str) -> bool {
         let next = self.mission.and_then(|mission| def_of(files, mission)?.text("next"));
-        next.and_then(|next| campaign::def_named(files, DefType::Mission, next)?.text("world")) == Some(world)
+        next.and_then(|next| def_named(files, DefType::Mission, next)?.text("world")) == Some(world)
     }
 }

@@ -7,13 +7,14 @@ use glam::{Vec2, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::{Ray, RayCast};
 
+use super::walk::{Body, Controls};
 use super::{Play, Visit};
-use crate::index::NameKind;
-use crate::number::whole_float;
-use crate::ozone::{Item, Kind, World};
-use crate::pawn::{field_of, is_on};
-use crate::walk::{Body, Controls};
-use crate::{Files, ItemId, Target};
+use crate::base::number::whole_float;
+use crate::base::{ItemId, Target};
+use crate::format::ozone::{Item, Kind, World};
+use crate::format::pawn::{field_of, is_on};
+use crate::project::Files;
+use crate::schema::NameKind;
 
 /// A chase is given up at this many times the aggro range.
 const LEASH: f32 = 1.5;

@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 
+use super::walk::WayBack;
 use super::{Play, Visit};
-use crate::campaign::def_of;
-use crate::index::NameKind;
-use crate::ozone::Kind;
-use crate::space::Bounds;
-use crate::walk::WayBack;
-use crate::{FileId, Files, Target};
+use crate::base::space::Bounds;
+use crate::base::{FileId, Target};
+use crate::format::ozone::Kind;
+use crate::project::Files;
+use crate::project::lookup::def_of;
+use crate::schema::NameKind;
 
 pub(super) const COOLDOWN_SECS: f32 = 3.0;
 /// After so many trips with no step clear of a portal between them, the player is being bounced.

@@ -7,14 +7,18 @@ use rayon::prelude::*;
 
 use super::portals::COOLDOWN_SECS;
 use super::things::PICKUP_SIZE;
+use super::walk::{Goal, Reach, Search, WayBack};
 use super::{Input, Play, spelled};
-use crate::campaign::{Campaign, def_named, def_of, structure};
-use crate::job::Progress;
-use crate::ozls::DefType;
-use crate::ozone::{Entry, Kind};
-use crate::space::Bounds;
-use crate::walk::{Goal, Reach, Search, WayBack};
-use crate::{Document, FileId, Files, ItemId, Refusal, Target, refuse};
+use crate::base::job::Progress;
+use crate::base::space::Bounds;
+use crate::base::{FileId, ItemId, Refusal, Target};
+use crate::campaign::{Campaign, structure};
+use crate::format::Document;
+use crate::format::ozone::{Entry, Kind};
+use crate::project::Files;
+use crate::project::lookup::{def_named, def_of};
+use crate::refuse;
+use crate::schema::DefType;
 
 /// A square mile or so of floor.
 const MOST_PLACES: usize = 4_000_000;

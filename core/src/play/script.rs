@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use bstr::ByteSlice;
 
 use super::condition;
-use crate::FileId;
-use crate::number::{float_prefix, whole_float};
-use crate::ozls::{Action, Def, OPCODES};
-use crate::text::Span;
+use crate::base::FileId;
+use crate::base::number::{float_prefix, whole_float};
+use crate::base::text::Span;
+use crate::format::ozls::{Action, Def, OPCODES};
 
 /// Of these, only the last line of a run takes effect.
 const LAST_ONLY: [&str; 7] =

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Play;
-use crate::boxes::Boxes;
-use crate::index::NameKind;
-use crate::ozone::{Item, Kind, World};
-use crate::space::Bounds;
-use crate::{Files, ItemId, Target};
+use crate::base::boxes::Boxes;
+use crate::base::space::Bounds;
+use crate::base::{ItemId, Target};
+use crate::format::ozone::{Item, Kind, World};
+use crate::project::Files;
+use crate::project::lookup::def_of;
+use crate::schema::NameKind;
 
 /// How near a body must come to a pickup. The engine's own figure is not known.
 pub(super) const PICKUP_SIZE: Vec3 = Vec3::splat(1.5);
@@ -112,10 +114,8 @@ impl Play {
 
 /// 0 for never.
 fn respawn_secs(files: &Files, pickup: &Thing) -> f32 {
-    let def = files
-        .index()
-        .resolve(NameKind::Pickup, &pickup.name, None)
-        .and_then(|file| crate::campaign::def_of(files, file));
+    let def =
+        files.index().resolve(NameKind::Pickup, &pickup.name, None).and_then(|file| def_of(files, file));
     let is_unique = matches!(pickup.name.as_str(), "Key" | "Coin") && !pickup.item.is_written("respawn");
     def.and_then(|def| def.number("respawn_time")).unwrap_or(if is_unique {
         0.0

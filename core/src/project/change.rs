@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Files;
-use crate::text::Splice;
-use crate::{FileId, FilePath, ItemId};
+use crate::base::text::Splice;
+use crate::base::{FileId, FilePath, ItemId};
 
 #[derive(Clone)]
 pub(super) enum Change {

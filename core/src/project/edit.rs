@@ -6,9 +6,14 @@ use std::sync::Arc;
 
 use super::Files;
 use super::change::{self, Change};
+use super::disk::read_asset;
 use super::history::Step;
-use crate::text::{self, Splice};
-use crate::{Document, FileId, FilePath, Format, Refusal, Target, changes, job, refuse, why_not_text};
+use crate::base::merge::splices_between;
+use crate::base::text::{self, Splice};
+use crate::base::{FileId, FilePath, Refusal, Target, job};
+use crate::format::document::why_not_text;
+use crate::format::{Document, Format};
+use crate::refuse;
 
 /// One undo step in the making. Reading through it shows the changes made so far.
 pub struct Edit<'a> {
@@ -109,7 +114,7 @@ impl Edit<'_> {
 
     /// Gives a text file these bytes, touching only the lines that differ.
     pub(super) fn set_text(&mut self, file: FileId, bytes: &[u8]) -> Result<(), Refusal> {
-        let splices = changes::splices_between(self.require(file)?.bytes(), bytes);
+        let splices = splices_between(self.require(file)?.bytes(), bytes);
         self.splice(file, splices)
     }
 
@@ -130,7 +135,7 @@ impl Edit<'_> {
     /// Creates an asset, in place of any other that has its path.
     pub(crate) fn put(&mut self, path: FilePath, bytes: &[u8]) -> Result<(), Refusal> {
         match self.find(path.as_str()) {
-            Some(old) if super::disk::read_asset(self, old).is_ok_and(|held| *held == *bytes) => {
+            Some(old) if read_asset(self, old).is_ok_and(|held| *held == *bytes) => {
                 return Ok(());
             }
             Some(old) => self.delete(old)?,

@@ -9,9 +9,11 @@ use rayon::prelude::*;
 
 use super::Edit;
 use super::disk::{DiskEntry, Found};
-use crate::identity::unique;
-use crate::index::Index;
-use crate::{Document, FileId, FilePath, Refusal, Target, refuse};
+use super::index::Index;
+use crate::base::identity::unique;
+use crate::base::{FileId, FilePath, Refusal, Target};
+use crate::format::Document;
+use crate::refuse;
 
 #[derive(Clone)]
 pub(super) struct Slot {

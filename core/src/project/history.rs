@@ -6,10 +6,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::Files;
-use super::change::Change;
+use super::change::{Change, roll_back};
 use super::replay::{Expected, Replay};
-use crate::merge::Side;
-use crate::{FileId, FilePath, Target};
+use crate::base::merge::Side;
+use crate::base::{FileId, FilePath, Target};
 
 /// How many steps can be undone.
 const MAX_STEPS: usize = 20_000;
@@ -92,7 +92,7 @@ impl History {
 
         let replay = Replay::of(&step, files, direction, winner.unwrap_or(Side::Theirs));
         if winner.is_none() && !replay.clashes.is_empty() {
-            super::change::roll_back(replay.applied, files);
+            roll_back(replay.applied, files);
             from.push_back(step);
             return Err(Clash { paths: replay.clashes.into_iter().collect() });
         }

@@ -1,13 +1,20 @@
 //! An open project: its files, and the one history through which they change.
 
+pub(crate) mod assets;
 mod change;
-pub mod disk;
+pub(crate) mod changes;
+pub(crate) mod complete;
+pub(crate) mod disk;
 mod edit;
 mod files;
 mod history;
-pub mod outside;
-pub mod recovery;
+pub(crate) mod index;
+pub(crate) mod lookup;
+pub(crate) mod outside;
+pub(crate) mod recovery;
 mod replay;
+pub(crate) mod settings;
+pub(crate) mod starter;
 
 use std::path::{Path, PathBuf};
 
@@ -15,8 +22,9 @@ pub use edit::Edit;
 pub use files::Files;
 pub use history::{Clash, Direction};
 
-use crate::merge::Side;
-use crate::{Document, FilePath, Refusal, Target};
+use crate::base::merge::Side;
+use crate::base::{FilePath, Refusal, Target};
+use crate::format::Document;
 use disk::Found;
 use history::History;
 

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::Files;
 use super::change::Change;
-use super::history::{Direction, Step};
-use crate::merge::{self, Side};
-use crate::{Document, FileId, FilePath, changes, text};
+use super::history::Step;
+use super::{Direction, Files};
+use crate::base::merge::{self, Side, splices_between};
+use crate::base::{FileId, FilePath, text};
+use crate::format::Document;
 
 /// What a step expects to find in a file.
 #[derive(Clone)]
@@ -132,7 +133,7 @@ impl Replay {
             merge::favouring(self.winner, before, &after, document.bytes())
         });
 
-        let splices = changes::splices_between(document.bytes(), &merged);
+        let splices = splices_between(document.bytes(), &merged);
         if !splices.is_empty() {
             self.apply(files, Change::Splice { file, splices, ids: None });
         }

@@ -12,6 +12,7 @@ mod ozone_reading;
 mod ozone_shaping;
 #[path = "../common/panics.rs"]
 mod panics;
+mod released_paths;
 mod scripts;
 
 use bstr::BString;

@@ -3,7 +3,8 @@
 use std::fs::{self, Metadata};
 use std::path::{Component, Path, PathBuf};
 
-use crate::{FilePath, Files};
+use crate::base::FilePath;
+use crate::project::Files;
 
 #[derive(Debug, Default)]
 pub(in crate::project) struct DiskEntry {

@@ -22,8 +22,8 @@ pub use relocating::{count_found_in, is_missing, relocate, save_as};
 pub use saving::{hold_unsaved, save, unsaved_paths};
 pub(crate) use transaction::Transaction;
 
-use crate::FilePath;
-use crate::folders::GAME_DATA;
+use crate::base::FilePath;
+use crate::schema::folders::GAME_DATA;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::transaction::{self, Content, Transaction};
-use super::{DiskEntry, DiskError, at, reading};
-use crate::folders;
+use super::transaction::{self, Content};
+use super::{DiskEntry, DiskError, Transaction, at, reading};
+use crate::base::{FileId, FilePath};
+use crate::format::document::why_not_text;
+use crate::format::{Document, Format};
+use crate::project::Files;
 use crate::project::files::Slot;
-use crate::{Document, FileId, FilePath, Files, why_not_text};
+use crate::schema::folders;
 
 /// Where a path of the editor's is on the disk now, before the links that it leads through are saved.
 pub(super) fn location_of(files: &Files, root: &Path, path: &FilePath) -> PathBuf {
@@ -241,7 +244,7 @@ fn check_opens_again(document: &Document) -> Result<(), DiskError> {
 }
 
 fn changed_outside(path: &FilePath, location: &Path) -> DiskError {
-    let bytes = match reading::read_at_most(location, crate::Format::of(path).most_bytes()) {
+    let bytes = match reading::read_at_most(location, Format::of(path).most_bytes()) {
         Ok(bytes) => bytes,
         Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => return at(location)(cause),
         Err(_) => Vec::new(),

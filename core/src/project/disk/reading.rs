@@ -8,9 +8,13 @@ use std::{fs, io};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::{DiskEntry, DiskError, GAME_DATA, at, transaction};
-use crate::folders;
-use crate::{Document, FileId, FilePath, Files, Format, Project, Refusal, refuse};
+use super::plan::location_of;
+use super::{DiskEntry, DiskError, at, transaction};
+use crate::base::{FileId, FilePath, Refusal};
+use crate::format::{Document, Format};
+use crate::project::{Files, Project};
+use crate::refuse;
+use crate::schema::folders::{self, GAME_DATA};
 
 /// A file, or a link to a folder, as the disk has it.
 #[derive(Clone)]
@@ -232,7 +236,7 @@ pub(crate) fn source_of(files: &Files, file: FileId) -> PathBuf {
     let slot = files.slot(file);
     match &slot.saved {
         Some(saved) => saved.path().on_disk(files.root()),
-        None => super::plan::location_of(files, files.root(), slot.document.path()),
+        None => location_of(files, files.root(), slot.document.path()),
     }
 }
 

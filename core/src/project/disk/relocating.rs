@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reading::{root_of, source_of, without_detours};
-use super::transaction::{Content, Transaction};
-use super::{DiskError, GAME_DATA, saving};
-use crate::{FileId, Project};
+use super::reading::{root_of, without_detours};
+use super::transaction::Content;
+use super::{DiskError, Transaction, saving, source_of};
+use crate::base::FileId;
+use crate::project::Project;
+use crate::schema::folders::GAME_DATA;
 
 /// The folder that a save must find: `GameData`, or the one that holds a loose file.
 fn home_in(project: &Project, root: &Path) -> PathBuf {

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::plan::Plan;
-use super::{DiskEntry, DiskError, Found, GAME_DATA, at, is_missing};
-use crate::{FileId, Files, Project};
+use super::{DiskEntry, DiskError, Found, at, is_missing};
+use crate::base::FileId;
+use crate::project::{Files, Project};
+use crate::schema::folders::GAME_DATA;
 
 /// Every place that a save would write to or remove.
 pub fn unsaved_paths(project: &Project) -> Vec<PathBuf> {

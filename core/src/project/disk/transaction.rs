@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use tempfile::TempPath;
 
-use super::{DiskError, at};
+use super::{DiskError, at, is_taken_by_a_file};
 
 const TEMPORARY_PREFIX: &str = ".ozforge-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -249,7 +249,7 @@ fn put_in_place(path: &Path, staged: TempPath, done: &mut Vec<Done>) -> io::Resu
 
 fn set_aside(path: &Path, done: &mut Vec<Done>) -> io::Result<()> {
     // A folder that has taken the file's name is not ours to remove.
-    if super::is_taken_by_a_file(path) {
+    if is_taken_by_a_file(path) {
         let folder = path.parent().unwrap_or(Path::new(""));
         let ((), kept) = temporary(folder, |aside| fs::rename(path, aside))?;
         done.push(Done::Displaced { path: path.to_owned(), kept });

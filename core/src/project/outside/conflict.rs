@@ -6,10 +6,12 @@ use std::sync::Arc;
 use super::Before;
 use super::difference::Difference;
 use super::taking_back::reinstate;
-use crate::changes::FileChange;
-use crate::merge::{self, Side};
-use crate::project::disk;
-use crate::{Document, FileId, FilePath, Files, Project, Refusal, Target, refuse};
+use crate::base::merge::{self, Side};
+use crate::base::{FileId, FilePath, Refusal, Target};
+use crate::format::Document;
+use crate::project::changes::FileChange;
+use crate::project::{Files, Project, disk};
+use crate::refuse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

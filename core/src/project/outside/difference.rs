@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Before;
-use crate::merge::{self, Side};
+use crate::base::merge::{self, Side, splices_between};
+use crate::base::{FileId, FilePath};
+use crate::format::Document;
+use crate::project::Files;
 use crate::project::disk::{self, Found};
 use crate::project::files::Slot;
-use crate::{Document, FileId, FilePath, Files, changes};
 
 #[derive(Clone)]
 pub(super) struct Difference {
@@ -188,5 +190,5 @@ fn with_text(document: &Arc<Document>, bytes: &[u8]) -> Arc<Document> {
     if document.bytes() == bytes {
         return document.clone();
     }
-    Arc::new(document.spliced(&changes::splices_between(document.bytes(), bytes), &mut None).0)
+    Arc::new(document.spliced(&splices_between(document.bytes(), bytes), &mut None).0)
 }

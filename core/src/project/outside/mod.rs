@@ -16,7 +16,8 @@ pub use taking_back::{can_take_back, take_back};
 
 use super::replay::Expected;
 use super::{Files, Project, disk};
-use crate::{Document, FileId, FilePath, Target};
+use crate::base::{FileId, FilePath, Target};
+use crate::format::Document;
 
 #[derive(Default)]
 pub struct Reloaded {

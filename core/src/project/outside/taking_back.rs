@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::merge::{self, Side};
-use crate::{Document, Edit, FileId, FilePath, Project, Refusal, Target};
+use crate::base::merge::{self, Side};
+use crate::base::{FileId, FilePath, Refusal, Target};
+use crate::format::Document;
+use crate::project::{Edit, Project};
 
 /// What a reload did to one text file.
 pub(in crate::project) struct Replaced {

@@ -12,9 +12,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use super::{Edit, Files, disk};
-use crate::{Document, Refusal};
 pub(crate) use record::UnfinishedScript;
+
+use super::{Edit, Files, disk};
+use crate::base::Refusal;
+use crate::format::Document;
 use record::{Record, VERSION, Version};
 use restoring::Transition;
 

@@ -6,7 +6,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
-use crate::{Document, Refusal};
+use crate::base::Refusal;
+use crate::format::Document;
 
 /// Version 2 adds `scripts`, and lists links to folders among the files.
 pub(super) const VERSION: u32 = 2;

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::record::Version;
-use crate::project::disk;
-use crate::{Document, Edit, FileId, FilePath, Refusal, merge};
+use crate::base::{FileId, FilePath, Refusal, merge};
+use crate::format::Document;
+use crate::project::{Edit, disk};
 
 /// One file's change. `None` where there is no file.
 pub(super) struct Transition<'a> {

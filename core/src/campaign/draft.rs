@@ -1,0 +1,164 @@
+//! Text that has been typed into a box, and is not in its file yet.
+
+use std::borrow::Cow;
+use std::io;
+
+use super::refactor;
+use crate::base::{ItemId, Refusal, Target, merge};
+use crate::format::monster::Exception;
+use crate::project::recovery::{Abandoned, Recovery, UnfinishedScript};
+use crate::project::{Edit, Files};
+use crate::values::{actions, properties};
+use crate::world::ops;
+use crate::{monster, refuse};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub target: Target,
+    pub slot: DraftSlot,
+    pub text: String,
+}
+
+/// What the text is for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum DraftSlot {
+    /// The value of a key, which also goes to the other selected lines of a world.
+    Value { key: String, label: String, peers: Vec<ItemId> },
+    /// The value of a key that a def or an NPC type does not have yet.
+    NewKey { key: String },
+    /// The script of a def's action, which read `began_as` when the typing began.
+    Script { action: String, began_as: String },
+    /// Why a monster does without this joint or socket.
+    Exception { id: String },
+}
+
+impl Draft {
+    /// Completes "Undo ...".
+    pub fn label(&self) -> String {
+        match &self.slot {
+            DraftSlot::Value { label, .. } => format!("Set {}", label.to_lowercase()),
+            DraftSlot::NewKey { key } => format!("Add {key}"),
+            DraftSlot::Script { action, .. } => format!("Edit {action}"),
+            DraftSlot::Exception { .. } => "Record an exception".to_owned(),
+        }
+    }
+
+    /// Whether both come from the same box.
+    pub fn is_for_same_box(&self, other: &Self) -> bool {
+        use DraftSlot::{Exception, NewKey, Script, Value};
+        self.target == other.target
+            && match (&self.slot, &other.slot) {
+                (Value { key: own, .. }, Value { key: other, .. })
+                | (Script { action: own, .. }, Script { action: other, .. })
+                | (Exception { id: own }, Exception { id: other }) => own == other,
+                (NewKey { .. }, NewKey { .. }) => true,
+                _ => false,
+            }
+    }
+
+    /// Writes the text into its file, or says why the file cannot hold it.
+    pub fn apply(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
+        let Self { target, slot, text } = self;
+        match slot {
+            DraftSlot::Value { key, peers, .. } => {
+                ops::set_alike(edit, *target, peers, key, Some(text))?;
+                refactor::set_or_rename(edit, *target, key, text)
+            }
+            DraftSlot::NewKey { key } => {
+                let properties = properties::of(edit, *target, None);
+                if properties.iter().any(|property| property.key == *key && property.value.is_some()) {
+                    refuse!("`{key}` is already set above");
+                }
+                properties::set(edit, *target, key, Some(text))
+            }
+            DraftSlot::Script { action, began_as } => {
+                let script = self.merged_script(edit, action, began_as)?;
+                if self.filed_script(edit).is_none() {
+                    actions::set_action(edit, target.file, action, Some(""))?;
+                }
+                actions::set_action(edit, target.file, action, Some(&script))
+            }
+            DraftSlot::Exception { id } => monster::change(edit, target.file, |monster| {
+                monster.rig.exceptions.push(Exception { id: id.clone(), reason: text.clone() });
+                Ok(None)
+            }),
+        }
+    }
+
+    /// What the file now has for the action that a script is for.
+    pub fn filed_script(&self, files: &Files) -> Option<String> {
+        let DraftSlot::Script { action, .. } = &self.slot else { return None };
+        let document = files.get(self.target.file)?;
+        let action = document.def()?.actions().iter().find(|other| other.name == *action)?;
+        Some(action.script(document.bytes()))
+    }
+
+    /// For a script whose action has been changed since the typing began: the same text, as if it had
+    /// been typed over what the file has now. Applying that drops the other change.
+    pub fn overriding(&self, files: &Files) -> Option<Self> {
+        let DraftSlot::Script { action, began_as } = &self.slot else { return None };
+        let filed = self.filed_script(files).filter(|filed| filed != began_as)?;
+        let overriding =
+            Self { slot: DraftSlot::Script { action: action.clone(), began_as: filed }, ..self.clone() };
+        overriding.script_obstacle(files).is_none().then_some(overriding)
+    }
+
+    /// Why a script cannot be written as it stands. Unlike trying an edit, it is cheap enough for every frame.
+    pub fn script_obstacle(&self, files: &Files) -> Option<Refusal> {
+        let DraftSlot::Script { action, began_as } = &self.slot else { return None };
+        let document = files.get(self.target.file)?;
+        let def = document.def()?;
+        self.filed_script(files)?;
+        let script = self.merged_script(files, action, began_as);
+        script.and_then(|script| def.set_action(document.bytes(), action, Some(&script))).err()
+    }
+
+    /// The typed script, with whatever else has been done to the action since the typing began.
+    fn merged_script(&self, files: &Files, action: &str, began_as: &str) -> Result<String, Refusal> {
+        let Some(filed) = self.filed_script(files).filter(|filed| filed != began_as) else {
+            return Ok(self.text.clone());
+        };
+        match merge::three_ways(began_as.as_bytes(), self.text.as_bytes(), filed.as_bytes()) {
+            Some(merged) => Ok(String::from_utf8_lossy(&merged).into_owned()),
+            None => {
+                refuse!("the same lines of `{action}` have been changed in the file since you began typing")
+            }
+        }
+    }
+}
+
+impl Recovery {
+    /// Like [`Self::keep`], with what is being typed as well.
+    pub fn keep_with_drafts(&mut self, files: &Files, drafts: &[Draft], is_saving: bool) -> io::Result<()> {
+        let mut files = Cow::Borrowed(files);
+        let mut scripts = Vec::new();
+        for draft in drafts {
+            match files.after(|edit| draft.apply(edit)) {
+                Ok(with_draft) => files = Cow::Owned(with_draft),
+                Err(_) => scripts.extend(unfinished_script(&files, draft)),
+            }
+        }
+        self.keep_with_scripts(&files, scripts, is_saving)
+    }
+}
+
+fn unfinished_script(files: &Files, draft: &Draft) -> Option<UnfinishedScript> {
+    let DraftSlot::Script { action, began_as } = draft.slot.clone() else { return None };
+    let path = files.get(draft.target.file)?.path().to_string();
+    Some(UnfinishedScript { path, action, began_as, text: draft.text.clone() })
+}
+
+impl Abandoned {
+    /// The scripts that were being typed and did not fit their defs yet. Ask after [`Self::restore`].
+    pub fn drafts(&self, files: &Files) -> Vec<Draft> {
+        let draft_of = |script: &UnfinishedScript| {
+            Some(Draft {
+                target: Target::file(files.find(&script.path)?),
+                slot: DraftSlot::Script { action: script.action.clone(), began_as: script.began_as.clone() },
+                text: script.text.clone(),
+            })
+        };
+        self.scripts().iter().filter_map(draft_of).collect()
+    }
+}

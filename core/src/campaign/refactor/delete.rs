@@ -1,0 +1,55 @@
+//! Deletes whatever has a name, and takes it out of the places that name it.
+
+use super::SymbolKind;
+use crate::base::{FileId, Refusal, Target};
+use crate::campaign::structure::change_list;
+use crate::format::Reference;
+use crate::project::Edit;
+use crate::project::index::Symbol;
+use crate::schema::folders;
+use crate::values::properties;
+use crate::world::ops;
+
+/// Deletes a symbol's file, or a world's folder. With `unlinks`, also takes it out of the lists,
+/// keys and world lines that name it; a `next` skips on to the mission after. Scripts are left.
+pub fn delete(edit: &mut Edit<'_>, symbol: &Symbol, unlinks: bool) -> Result<(), Refusal> {
+    let file = symbol.target.file;
+    if let Some(path_node) = symbol.target.item {
+        return ops::delete(edit, file, &[path_node]);
+    }
+
+    if unlinks {
+        let uses =
+            symbol.uses(edit).into_iter().filter(|(user, reference)| *user != file && !reference.is_implicit);
+        let uses: Vec<(FileId, Reference)> =
+            uses.map(|(user, reference)| (user, reference.clone())).collect();
+        for (user, reference) in uses {
+            unlink(edit, symbol, user, &reference)?;
+        }
+    }
+
+    let doomed = match SymbolKind::of(edit, symbol)? {
+        SymbolKind::World => edit.contents_of(&folders::world(&symbol.name)),
+        SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => vec![file],
+    };
+    doomed.into_iter().try_for_each(|file| edit.delete(file))
+}
+
+fn unlink(edit: &mut Edit<'_>, symbol: &Symbol, user: FileId, reference: &Reference) -> Result<(), Refusal> {
+    let key = reference.key;
+    let is_known_stat = edit.require(user)?.def().is_some_and(|def| !def.field(key).0.key.is_empty());
+    match reference.item {
+        Some(item) if key == "name" => properties::set(edit, Target::item(user, item), key, None),
+        Some(item) => ops::delete(edit, user, &[item]),
+        None if key == "next" => {
+            let deleted = edit.require(symbol.target.file)?.clone();
+            let onward = deleted.def().and_then(|def| def.text("next")).filter(|next| *next != symbol.name);
+            properties::set(edit, Target::file(user), key, onward)
+        }
+        // Without its target, an objective would count anything.
+        None if is_known_stat && key != "target" => {
+            change_list(edit, user, key, |list| list.retain(|name| *name != symbol.name))
+        }
+        None => Ok(()),
+    }
+}

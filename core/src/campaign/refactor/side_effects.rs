@@ -1,0 +1,99 @@
+//! What a rename changes in the game although every reference follows it.
+
+use super::SymbolKind;
+use super::rename::{has_twin, npc_of_script};
+use crate::format::ozls::MODES;
+use crate::format::{Document, Format};
+use crate::project::Files;
+use crate::project::index::Symbol;
+use crate::schema::names::SERVER_ITEMS;
+use crate::schema::{DefType, Namespace};
+
+/// Sentences for whoever is about to rename `symbol`. `after` is the project with the rename made.
+pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) -> Vec<String> {
+    let old = npc_of_script(before, symbol).unwrap_or(symbol.clone());
+    let Some(new) = Symbol::defined_at(after, old.target).filter(|new| new.name != old.name) else {
+        return Vec::new();
+    };
+    let Ok(kind) = SymbolKind::of(before, &old) else { return Vec::new() };
+
+    let mut effects = Vec::new();
+    let mut followed = old.uses(before).len();
+    if has_twin(before, &old) {
+        followed = 0;
+        effects.push(format!(
+            "Another file also defines `{}`, and every reference stays with that one.",
+            old.name
+        ));
+    }
+    let captured = new.uses(after).len().saturating_sub(followed);
+    if captured > 0 {
+        effects.push(format!(
+            "`{}` is already named in {captured} other place(s), which will now lead here.",
+            new.name
+        ));
+    }
+
+    if let SymbolKind::Def(def_type) = kind {
+        effects.extend(
+            known_to_the_game(def_type, &old.name).map(|role| format!("It will no longer be {role}.")),
+        );
+        effects.extend(known_to_the_game(def_type, &new.name).map(|role| format!("It will become {role}.")));
+    }
+    if kind == SymbolKind::Def(DefType::Mission) {
+        effects.push(
+            "Players' saves hold their mission's name, so a save at this one will not find it.".to_owned(),
+        );
+    }
+    if matches!(kind, SymbolKind::World | SymbolKind::Def(_)) {
+        if runs_on_world_load(before, &old.name) && !runs_on_world_load(after, &new.name) {
+            effects.push(format!(
+                "The `on_world_load` of `{}` will stop running: the game runs it only in a def that is named like the world.",
+                old.name
+            ));
+        } else if runs_on_world_load(after, &new.name) && !runs_on_world_load(before, &old.name) {
+            effects.push(format!(
+                "The `on_world_load` of `{0}` will start running when the world `{0}` loads.",
+                new.name
+            ));
+        }
+    }
+
+    if kind != SymbolKind::PathNode {
+        let unread = before.iter().filter(|(_, document)| hides_its_references(document));
+        effects.extend(
+            unread.map(|(_, it)| format!("{} cannot be read, so no reference in it follows.", it.path())),
+        );
+    }
+    effects
+}
+
+/// What a def is to the game by its name alone.
+fn known_to_the_game(def_type: DefType, name: &str) -> Option<String> {
+    match (def_type, name) {
+        (DefType::Upgrade, "Player") => Some("the def that sets the player's speed and stats".to_owned()),
+        (DefType::GameUi, "GameUI") => Some("the def that lays out the hotbar".to_owned()),
+        (DefType::GameType, _) if MODES.contains(&name) => Some(format!("the rules of the mode `{name}`")),
+        _ if def_type.is_item() && SERVER_ITEMS.contains(&name) => {
+            Some(format!("the server's own item `{name}`"))
+        }
+        _ => None,
+    }
+}
+
+fn runs_on_world_load(files: &Files, name: &str) -> bool {
+    let has_action = |document: &Document| {
+        let mut actions = document.def().into_iter().flat_map(|def| def.actions());
+        actions.any(|action| matches!(action.name.as_str(), "on_world_load" | "on_load"))
+    };
+    let mut defs =
+        files.index().definitions(Namespace::Def, name).iter().filter_map(|def| files.get(def.file));
+    !files.index().definitions(Namespace::World, name).is_empty() && defs.any(|def| has_action(def))
+}
+
+fn hides_its_references(document: &Document) -> bool {
+    match document.monster() {
+        Some(monster) => monster.current().is_err(),
+        None => document.format() != Format::Asset && !document.is_text(),
+    }
+}

@@ -1,0 +1,313 @@
+//! One file: its bytes, and what they mean.
+
+use std::sync::{Arc, OnceLock};
+
+use super::monster::MonsterFile;
+use super::ozls::Def;
+use super::ozone::World;
+use super::pawn::Pawn;
+use super::settings::{Settings, SettingsFile};
+use super::{Reference, references};
+use crate::base::identity::unique;
+use crate::base::text::{self, LineIndex, Span, Splice};
+use crate::base::{FilePath, ItemId, Refusal, job, merge};
+use crate::media::asset::Asset;
+use crate::schema::{Problem, Rule, folders, rules};
+
+const MOST_LINES: usize = 250_000;
+const MOST_LINE_BYTES: usize = 1 << 20;
+
+/// What a file holds, going by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    World,
+    Def,
+    Pawn,
+    Monster,
+    /// The editor's own settings for the project.
+    Settings,
+    /// Anything else: textures, models, sounds.
+    Asset,
+}
+
+impl Format {
+    pub fn of(path: &FilePath) -> Self {
+        [
+            (".ozone", Self::World),
+            (".ozls", Self::Def),
+            (".cfg", Self::Pawn),
+            (".monster.ron", Self::Monster),
+            (".editor.ron", Self::Settings),
+        ]
+        .into_iter()
+        .find(|(extension, _)| path.has_extension(extension))
+        .map_or(Self::Asset, |(_, format)| format)
+    }
+
+    /// The largest file that is read.
+    pub(crate) fn most_bytes(self) -> usize {
+        match self {
+            Self::Asset => 512 << 20,
+            Self::World => 64 << 20,
+            Self::Def | Self::Pawn | Self::Monster | Self::Settings => 4 << 20,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Content {
+    World(World),
+    Def(Def),
+    Pawn(Pawn),
+    Monster(MonsterFile),
+    Settings(SettingsFile),
+    Asset,
+    /// Named like a text file but not one. It is never edited.
+    Foreign(Problem),
+    /// A symbolic link to a folder.
+    FolderLink,
+}
+
+/// An immutable revision of one file.
+#[derive(Debug)]
+pub struct Document {
+    path: FilePath,
+    /// `None` for a file that was left on disk unread.
+    bytes: Option<Arc<[u8]>>,
+    content: Content,
+    revision: u64,
+    lines: OnceLock<LineIndex>,
+    references: OnceLock<Vec<Reference>>,
+    pub(crate) asset: OnceLock<Result<Asset, Refusal>>,
+}
+
+impl Document {
+    /// Never fails: what cannot be understood becomes a problem, and its bytes stay.
+    pub fn read(path: FilePath, bytes: Arc<[u8]>) -> Self {
+        let format = Format::of(&path);
+        let parse = || match format {
+            Format::Asset => Content::Asset,
+            _ if let Some((rule, reason)) = why_not_text(&bytes) => {
+                Content::Foreign(Problem::new(rule, 0..0, reason))
+            }
+            Format::World => Content::World(World::read(&bytes)),
+            Format::Def => Content::Def(Def::read(&bytes)),
+            Format::Pawn => Content::Pawn(Pawn::read(&bytes)),
+            Format::Settings => Content::Settings(SettingsFile::read(&bytes)),
+            Format::Monster => Content::Monster(MonsterFile::read(&bytes)),
+        };
+        let content = job::contain(parse)
+            .unwrap_or_else(|fault| Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, fault.0)));
+        Self::new(path, Some(bytes), content)
+    }
+
+    pub(crate) fn folder_link(path: FilePath) -> Self {
+        Self::new(path, None, Content::FolderLink)
+    }
+
+    pub(crate) fn asset(path: FilePath) -> Self {
+        Self::new(path, None, Content::Asset)
+    }
+
+    pub(crate) fn unreadable(path: FilePath, reason: String) -> Self {
+        Self::new(path, None, Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, reason)))
+    }
+
+    fn new(path: FilePath, bytes: Option<Arc<[u8]>>, content: Content) -> Self {
+        let (lines, references, asset) = Default::default();
+        Self { path, bytes, content, revision: unique(), lines, references, asset }
+    }
+
+    /// The same file under another name of the same format.
+    pub(crate) fn moved(&self, path: FilePath) -> Self {
+        match (&self.bytes, &self.content) {
+            (Some(_), content) if self.is_text() => {
+                let content = self.reread(content, self.bytes(), &[], &mut None);
+                Self::new(path, self.bytes.clone(), content)
+            }
+            (_, Content::Foreign(problem)) => {
+                Self::new(path, self.bytes.clone(), Content::Foreign(problem.clone()))
+            }
+            (_, Content::FolderLink) => Self::folder_link(path),
+            _ => Self::new(path, self.bytes.clone(), Content::Asset),
+        }
+    }
+
+    /// An unread file with its bytes taken in, because the disk is about to lose them.
+    pub(crate) fn holding(&self, bytes: Arc<[u8]>) -> Self {
+        Self { bytes: Some(bytes), ..self.moved(self.path.clone()) }
+    }
+
+    /// The next revision, and the splices that lead back.
+    ///
+    /// `ids` comes in as the ids to restore, if this undoes an earlier call, and goes out as the
+    /// ids that undoing this call must restore.
+    pub(crate) fn spliced(&self, splices: &[Splice], ids: &mut Option<Vec<ItemId>>) -> (Self, Vec<Splice>) {
+        let (bytes, inverse) = text::apply(self.bytes(), splices);
+        let content = self.reread(&self.content, &bytes, splices, ids);
+        (Self::new(self.path.clone(), Some(bytes.into()), content), inverse)
+    }
+
+    fn reread(
+        &self,
+        content: &Content,
+        bytes: &[u8],
+        splices: &[Splice],
+        ids: &mut Option<Vec<ItemId>>,
+    ) -> Content {
+        match content {
+            Content::World(world) => Content::World(world.reread(self.bytes(), bytes, splices, ids)),
+            Content::Monster(monster) => Content::Monster(monster.reread(bytes, ids)),
+            Content::Settings(_) => Content::Settings(SettingsFile::read(bytes)),
+            Content::Def(_) => Content::Def(Def::read(bytes)),
+            Content::Pawn(_) => Content::Pawn(Pawn::read(bytes)),
+            Content::Asset => Content::Asset,
+            Content::FolderLink => Content::FolderLink,
+            Content::Foreign(problem) => Content::Foreign(problem.clone()),
+        }
+    }
+
+    pub fn path(&self) -> &FilePath {
+        &self.path
+    }
+
+    pub fn format(&self) -> Format {
+        Format::of(&self.path)
+    }
+
+    /// Empty for an asset that is still only on disk.
+    pub fn bytes(&self) -> &[u8] {
+        self.bytes.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn held_bytes(&self) -> Option<&Arc<[u8]>> {
+        self.bytes.as_ref()
+    }
+
+    /// Differs between any two revisions of any files, so it can key a cache.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(self.bytes()))
+    }
+
+    /// The names and asset paths that the file refers to, in file order.
+    pub fn references(&self) -> &[Reference] {
+        self.references.get_or_init(|| job::contain(|| references::collect(self)).unwrap_or_default())
+    }
+
+    pub(crate) fn content(&self) -> &Content {
+        &self.content
+    }
+
+    pub fn is_text(&self) -> bool {
+        !matches!(self.content, Content::Asset | Content::Foreign(_) | Content::FolderLink)
+    }
+
+    pub(crate) fn is_folder_link(&self) -> bool {
+        matches!(self.content, Content::FolderLink)
+    }
+
+    /// Whether both have the same path and bytes.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.path == other.path && self.bytes() == other.bytes()
+    }
+
+    /// Why a file that is named like a text file cannot be edited.
+    pub fn why_locked(&self) -> Option<&str> {
+        if let Content::Foreign(problem) = &self.content { Some(&problem.message) } else { None }
+    }
+
+    pub fn world(&self) -> Option<&World> {
+        if let Content::World(world) = &self.content { Some(world) } else { None }
+    }
+
+    pub fn def(&self) -> Option<&Def> {
+        if let Content::Def(def) = &self.content { Some(def) } else { None }
+    }
+
+    pub fn pawn(&self) -> Option<&Pawn> {
+        if let Content::Pawn(pawn) = &self.content { Some(pawn) } else { None }
+    }
+
+    pub fn monster(&self) -> Option<&MonsterFile> {
+        if let Content::Monster(monster) = &self.content { Some(monster) } else { None }
+    }
+
+    pub(crate) fn settings(&self) -> Option<&Settings> {
+        if let Content::Settings(file) = &self.content { file.settings.as_ref() } else { None }
+    }
+
+    /// Where an item stands in the text.
+    pub fn span_of(&self, item: ItemId) -> Option<Span> {
+        self.monster()
+            .map_or_else(|| Some(self.world()?.entry(item)?.span()), |monster| monster.span_of(item))
+    }
+
+    /// The innermost item whose text holds `offset`.
+    pub fn item_at(&self, offset: usize) -> Option<ItemId> {
+        self.monster()
+            .map_or_else(|| Some(self.world()?.entry_at(offset)?.id), |monster| monster.item_at(offset))
+    }
+
+    /// What people call the file: its def, world, NPC type or monster, else its file name.
+    pub fn title(&self) -> &str {
+        let name = match &self.content {
+            Content::Def(def) => Some(def.name()),
+            Content::Pawn(pawn) => pawn.name(),
+            Content::Monster(file) => file.monster().map(|monster| monster.definition.display_name.as_str()),
+            _ if self.path.file_name() == folders::WORLD_FILE => self.path.world_folder(),
+            _ => None,
+        };
+        name.filter(|name| !name.is_empty()).unwrap_or(self.path.file_name())
+    }
+
+    /// The problems that can be told from this file alone.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut problems = match &self.content {
+            Content::World(world) => world.problems(self.bytes()),
+            Content::Def(def) => def.problems.clone(),
+            Content::Pawn(pawn) => pawn.problems.clone(),
+            Content::Settings(file) => file.problems.clone(),
+            Content::Monster(monster) => monster.problems().to_vec(),
+            Content::Foreign(problem) => return vec![problem.clone()],
+            Content::Asset | Content::FolderLink => return Vec::new(),
+        };
+        let markers = merge::conflict_markers(self.bytes()).map(|span| {
+            Problem::new(
+                &rules::CONFLICT_MARKERS,
+                span,
+                "a merge left this marker; keep one version of the lines",
+            )
+        });
+        problems.splice(0..0, markers);
+        problems
+    }
+}
+
+/// Why these bytes are not opened as text, if they are not.
+pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
+    let unreadable = |reason| Some((&rules::UNREADABLE_FILE, reason));
+    match bytes {
+        [b'O', b'Z', b'W', b'N', ..] | [b'O', b'Z', b'P', b'K', ..] => {
+            Some((&rules::PACKAGED_WORLD, "this is a packaged binary archive, not world text"))
+        }
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+            unreadable("the file is UTF-16, which the game cannot read; save it as UTF-8")
+        }
+        _ if bytes.contains(&b'\r') && !bytes.contains(&b'\n') => unreadable(
+            "lines end in a lone carriage return, so the game sees one line; save it with LF line endings",
+        ),
+        _ if memchr::memchr_iter(b'\n', bytes).count() > MOST_LINES => {
+            unreadable("the file is longer than the limit of 250,000 lines")
+        }
+        _ if bytes.chunks_exact(MOST_LINE_BYTES / 2).any(|chunk| !chunk.contains(&b'\n'))
+            && text::lines_in(bytes, 0..bytes.len()).any(|line| line.len() > MOST_LINE_BYTES) =>
+        {
+            unreadable("a line is longer than the limit of 1 MiB")
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,161 @@
+//! Contract JSON: the definition with every field written out, and no rig.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Attack, Definition, MoveSet, State, Step, validate};
+use crate::base::text::{self, LineIndex};
+use crate::format::ron_text::{self, Node};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct ContractError {
+    /// Counted from 1.
+    pub line: usize,
+    pub message: String,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum TaggedStep {
+    Intent { label: Option<String>, state: State, duration: f64 },
+    Attack { label: Option<String>, attack_id: String, recovery_extra: Option<f64> },
+}
+
+impl From<TaggedStep> for Step {
+    fn from(step: TaggedStep) -> Self {
+        match step {
+            TaggedStep::Intent { label, state, duration } => {
+                Self::Intent { label: label.unwrap_or_default(), state, duration }
+            }
+            TaggedStep::Attack { label, attack_id, recovery_extra } => Self::Attack {
+                label: label.unwrap_or_default(),
+                attack_id,
+                recovery_extra: recovery_extra.unwrap_or_default(),
+            },
+        }
+    }
+}
+
+impl From<MoveSet<TaggedStep>> for MoveSet {
+    fn from(moveset: MoveSet<TaggedStep>) -> Self {
+        let MoveSet { id, display_name, description, range, looping, loop_delay, tags, steps } = moveset;
+        let steps = steps.into_iter().map(Step::from).collect();
+        Self { id, display_name, description, range, looping, loop_delay, tags, steps }
+    }
+}
+
+impl Definition {
+    /// Refuses a definition that is malformed or that holds any error.
+    pub fn from_contract_json(bytes: &[u8]) -> Result<Self, ContractError> {
+        let read: Definition<TaggedStep> = serde_json::from_slice(&bytes[text::body_start(bytes)..])
+            .map_err(|error| {
+                let message = error.to_string();
+                let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+                ContractError { line: error.line().max(1), message: cause.to_owned() }
+            })?;
+        let Definition {
+            id,
+            display_name,
+            archetype,
+            tags,
+            asset,
+            stats,
+            locomotion,
+            attacks,
+            movesets,
+            budgets,
+        } = read;
+        let movesets = movesets.into_iter().map(MoveSet::from).collect();
+        let definition =
+            Self { id, display_name, archetype, tags, asset, stats, locomotion, attacks, movesets, budgets };
+        match validate::definition(&definition).into_iter().next() {
+            Some(flaw) => Err(ContractError { line: line_of(bytes, &flaw.address()), message: flaw.message }),
+            None => Ok(definition),
+        }
+    }
+
+    pub fn to_contract_json(&self) -> Value {
+        let asset = &self.asset;
+        let mut contract = json!({
+            "id": self.id,
+            "displayName": self.display_name,
+            "archetype": self.archetype,
+            "tags": self.tags,
+            "asset": {
+                "kind": asset.kind,
+                "source": asset.source,
+                "license": asset.license,
+                "metersPerUnit": asset.meters_per_unit,
+                "forwardAxis": asset.forward_axis,
+                "provenance": asset.provenance,
+            },
+            "stats": self.stats,
+            "locomotion": self.locomotion,
+            "attacks": self.attacks.iter().map(attack_json).collect::<Value>(),
+            "movesets": self.movesets.iter().map(moveset_json).collect::<Value>(),
+            "budgets": self.budgets,
+        });
+        shorten_numbers(&mut contract);
+        contract
+    }
+}
+
+/// Apart from the escapes in its strings, JSON is RON, whose parser keeps spans.
+fn line_of(json: &[u8], address: &str) -> usize {
+    let source = ron_text::masked(json).0.replace(r"\\", "__").replace("\\\"", "__").replace('\\', "_");
+    let address = address.strip_prefix("definition.").unwrap_or(address);
+    Node::parse(&source).map_or(1, |tree| LineIndex::new(json).line_of(tree.span_of(address).start))
+}
+
+fn attack_json(attack: &Attack) -> Value {
+    json!({
+        "id": attack.id,
+        "startup": attack.startup,
+        "active": attack.active,
+        "recovery": attack.recovery,
+        "cooldown": attack.cooldown,
+        "range": attack.range,
+        "arcDegrees": attack.arc_degrees,
+        "contact": attack.contact,
+        "damage": attack.damage,
+        "postureDamage": attack.posture_damage,
+        "facingLock": attack.facing_lock,
+        "interruptible": attack.interruptible,
+    })
+}
+
+fn moveset_json(moveset: &MoveSet) -> Value {
+    let steps = moveset.steps.iter().map(|step| match step {
+        Step::Intent { label, state, duration } => {
+            json!({ "type": "intent", "label": label, "state": state, "duration": duration })
+        }
+        Step::Attack { label, attack_id, recovery_extra } => {
+            json!({ "type": "attack", "label": label, "attackId": attack_id, "recoveryExtra": recovery_extra })
+        }
+    });
+    json!({
+        "id": moveset.id,
+        "displayName": moveset.display_name,
+        "description": moveset.description,
+        "range": moveset.range,
+        "loop": moveset.looping,
+        "loopDelay": moveset.loop_delay,
+        "tags": moveset.tags,
+        "steps": steps.collect::<Value>(),
+    })
+}
+
+/// Turns `2.0` into `2`.
+pub(crate) fn shorten_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(shorten_numbers),
+        Value::Object(fields) => fields.values_mut().for_each(shorten_numbers),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+            {
+                *value = (whole as i64).into();
+            }
+        }
+    }
+}

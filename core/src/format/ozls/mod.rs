@@ -1,0 +1,19 @@
+//! `.ozls`, the game's entity definitions: one def to a file.
+
+mod actions;
+mod cursor;
+mod def;
+pub(crate) mod goal;
+mod parse;
+mod schema;
+mod script;
+mod script_problems;
+mod write;
+
+pub use def::{Action, Def};
+pub(crate) use def::{Block, Entry, Reading};
+pub use goal::Goal;
+pub(crate) use schema::BODY;
+pub use schema::{DefSchema, MODES};
+pub(crate) use script::{OPCODES, Statement, TOPICS};
+pub(crate) use write::check_name;

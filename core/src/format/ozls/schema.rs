@@ -1,0 +1,190 @@
+//! The schema of every type of def. It drives the inspector, references and checks.
+
+use crate::schema::field::{Field, IMAGE, MODEL, SOUND, ValueKind};
+use crate::schema::{DefType, NameKind};
+
+#[derive(Debug)]
+pub struct DefSchema {
+    pub def_type: DefType,
+    /// The word after the colon.
+    pub keyword: &'static str,
+    pub label: &'static str,
+    pub(crate) stats: &'static [Field],
+    /// The body keys worth offering; any type may have any of them.
+    pub(crate) body_keys: &'static [&'static str],
+    /// The actions that the game runs on this type.
+    pub actions: &'static [&'static str],
+}
+
+impl DefType {
+    pub fn all() -> impl Iterator<Item = Self> {
+        SCHEMAS.iter().map(|schema| schema.def_type)
+    }
+
+    pub fn schema(self) -> &'static DefSchema {
+        &SCHEMAS[self as usize]
+    }
+
+    pub fn named(keyword: &str) -> Option<Self> {
+        Self::all().find(|def_type| def_type.schema().keyword == keyword)
+    }
+
+    /// The seven types that make up the campaign; they are global wherever their files lie.
+    pub fn is_hierarchy(self) -> bool {
+        self <= Self::Event
+    }
+
+    /// Whether a `pickup` line can place it.
+    pub fn is_item(self) -> bool {
+        (Self::Weapon..=Self::Spell).contains(&self)
+    }
+}
+
+/// Game modes, in the order of their ids.
+pub const MODES: &[&str] = &[
+    "singleplayer",
+    "coop",
+    "etheral_match",
+    "angel_team_game",
+    "angel_run",
+    "capture_the_orb",
+    "time_shift",
+    "deathmatch",
+    "ctf",
+    "campaign",
+    "cooperative",
+];
+
+const MODE: ValueKind = ValueKind::Choice(MODES);
+
+const fn def(def_type: DefType) -> ValueKind {
+    ValueKind::Reference(NameKind::Def(def_type))
+}
+
+/// The keys that stand directly in an entity's body.
+pub(crate) const BODY: &[Field] = &[
+    Field::new("mesh", "Model", MODEL),
+    Field::new("mesh_type", "Model type", ValueKind::Choice(&["static", "skeletal"])).or("static"),
+    Field::new("texture", "Texture", IMAGE),
+    Field::new("icon", "Icon", IMAGE),
+    Field::new("skybox", "Skybox", IMAGE),
+    Field::new("music", "Music", SOUND),
+    Field::text("anim_idle", "Idle clip"),
+    Field::text("anim_patrol", "Patrol clip"),
+    Field::text("anim_chase", "Chase clip"),
+    Field::text("anim_return", "Return clip"),
+    Field::text("anim_death", "Death clip"),
+    Field::number("anim_speed", "Clip speed", "1"),
+    Field::number("movement_speed", "Movement speed", "1"),
+    Field::new("fog_color", "Fog colour", ValueKind::Color(1.0)),
+    Field::number("fog_density", "Fog density", ""),
+    Field::new("ambient_light", "Ambient light", ValueKind::Color(1.0)),
+];
+
+/// Body keys that the engine keeps among the stats, where a later `stats` block erases them.
+pub(crate) const KEPT_AS_STATS: [&str; 3] = ["fog_color", "fog_density", "ambient_light"];
+
+const LOOKS: &[&str] = &["mesh", "mesh_type", "texture", "icon"];
+const ITEM_ACTIONS: &[&str] = &["on_use", "on_equip", "on_unequip", "on_collect", "on_tick"];
+
+const fn hierarchy(
+    def_type: DefType,
+    keyword: &'static str,
+    label: &'static str,
+    actions: &'static [&'static str],
+    stats: &'static [Field],
+) -> DefSchema {
+    DefSchema { def_type, keyword, label, stats, body_keys: &[], actions }
+}
+
+const fn other(
+    def_type: DefType,
+    keyword: &'static str,
+    label: &'static str,
+    body_keys: &'static [&'static str],
+    actions: &'static [&'static str],
+) -> DefSchema {
+    DefSchema { def_type, keyword, label, stats: &[], body_keys, actions }
+}
+
+#[rustfmt::skip]
+static SCHEMAS: [DefSchema; 24] = [
+    hierarchy(DefType::Game, "game", "Game", &[], &[
+        Field::new("start_sector", "Start sector", def(DefType::Sector)).help("Play begins with this sector's first mission."),
+        Field::new("modes", "Modes", ValueKind::List(&MODE)),
+        Field::toggle("save_enabled", "Saving", true),
+        Field::integer("coop_max_players", "Co-op players", "").ignored(),
+        Field::text("checkpoint_policy", "Checkpoints").ignored(),
+    ]),
+    hierarchy(DefType::Campaign, "campaign", "Campaign", &[], &[
+        Field::new("sectors", "Sectors", ValueKind::List(&def(DefType::Sector))),
+        Field::new("game", "Game", def(DefType::Game)).ignored(),
+    ]),
+    hierarchy(DefType::Sector, "sector", "Sector", &[], &[
+        Field::new("missions", "Missions", ValueKind::List(&def(DefType::Mission))).help("The first is the way into the sector."),
+        Field::integer("numerology", "Numerology", "0"),
+        Field::text("theme", "Theme"),
+        Field::text("role", "Role"),
+        Field::new("skybox", "Skybox", IMAGE).ignored(),
+    ]),
+    hierarchy(DefType::Mission, "mission", "Mission", &["on_start", "on_complete", "on_world_load"], &[
+        Field::reference("world", "World", NameKind::World),
+        Field::new("next", "Next", def(DefType::Mission))
+            .help("The mission completes when a player takes a portal to this one's world. The last mission has none."),
+        Field::new("sector", "Sector", def(DefType::Sector)).help("A label only; the sector's own list decides."),
+        Field::new("mode", "Mode", MODE).help("Filters the level picker; match rules come from the world's level info."),
+        Field::new("objectives", "Objectives", ValueKind::List(&def(DefType::Objective)))
+            .help("A read-out for the player; they block nothing."),
+    ]),
+    hierarchy(DefType::Objective, "objective", "Objective", &["on_progress", "on_complete", "on_fail"], &[
+        Field::new("type", "Type", ValueKind::Choice(&["kill", "collect"]))
+            .help("Unless written, the server counts kills and the client counts nothing."),
+        Field::reference("target", "Target", NameKind::ObjectiveTarget).or("*").help("An NPC type or a pickup; * is any."),
+        Field::integer("count", "Count", "1"),
+    ]),
+    hierarchy(DefType::Trigger, "trigger", "Trigger", &["on_enter", "on_exit"], &[
+        Field::text("topic", "Topic").ignored(),
+        Field::toggle("once", "Once", false).ignored().help("Only `once` on the world's trigger line works."),
+        Field::integer("team", "Team", "0").ignored(),
+    ]),
+    hierarchy(DefType::Event, "event", "Event", &["on_emit"], &[]),
+    other(DefType::Weapon, "weapon", "Weapon", LOOKS,
+        &["on_fire", "on_swing", "on_hit", "on_reload", "on_equip", "on_unequip", "on_collect", "on_tick"]),
+    other(DefType::Armor, "armor", "Armour", LOOKS, ITEM_ACTIONS),
+    other(DefType::Consumable, "consumable", "Consumable", LOOKS, ITEM_ACTIONS),
+    other(DefType::Upgrade, "upgrade", "Upgrade", LOOKS, ITEM_ACTIONS),
+    other(DefType::Pickup, "pickup", "Pickup", LOOKS, ITEM_ACTIONS),
+    other(DefType::Spell, "spell", "Spell", &["icon"], &["on_cast", "on_tick"]),
+    other(DefType::Skill, "skill", "Skill", &["icon"], &["on_tick"]),
+    other(DefType::Pawn, "pawn", "Pawn script", &[], &["on_patrol", "on_chase", "on_return", "on_death", "on_tick"]),
+    other(DefType::SkyZone, "skyzone", "Zone", &["skybox", "music", "fog_color", "fog_density", "ambient_light"],
+        &["on_enter", "on_exit"]),
+    other(DefType::Light, "light", "Light", &[], &["on_tick"]),
+    other(DefType::StaticMesh, "Mesh.Static", "Static mesh", LOOKS, &["on_tick"]),
+    other(DefType::SkeletalMesh, "Mesh.Skeletal", "Skeletal mesh", &["mesh", "texture", "anim_idle", "anim_speed"], &["on_tick"]),
+    other(DefType::ParticleEmitter, "ParticleEmitter", "Particle emitter", &["texture"], &["on_tick"]),
+    other(DefType::WindZone, "WindZone", "Wind zone", &[], &["on_tick"]),
+    other(DefType::GameUi, "GameUI", "Game UI", &[], &[]),
+    other(DefType::GameType, "gametype", "Game type", &[], &[]),
+    other(DefType::Projectile, "projectile", "Projectile", LOOKS, &[]),
+];
+
+impl NameKind {
+    pub fn label(self) -> String {
+        match self {
+            Self::Def(def_type) => return def_type.schema().label.to_lowercase(),
+            Self::World => "world",
+            Self::Npc => "NPC type",
+            Self::Pickup => "pickup",
+            Self::ObjectiveTarget => "NPC type or pickup",
+            Self::PathNode => "path node",
+            Self::Monster => "monster",
+            Self::Asset => "file",
+            Self::Joint => "joint",
+            Self::Socket => "socket",
+            Self::Material => "material",
+            Self::Attack => "attack",
+        }
+        .to_owned()
+    }
+}

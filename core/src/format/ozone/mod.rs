@@ -1,0 +1,14 @@
+//! OZONE, the game's world text: one item to a line.
+
+pub(crate) mod flags;
+pub(crate) mod item;
+pub(crate) mod kinds;
+mod problems;
+pub(crate) mod scan;
+mod world;
+mod write;
+pub(crate) mod zone_names;
+
+pub use item::Item;
+pub use kinds::{KINDS, Kind, LineKind};
+pub use world::{Entry, World};

@@ -1,0 +1,216 @@
+//! A project's editor settings: one file, which the game ignores, edited like any other.
+
+use serde::{Deserialize, Serialize};
+
+use super::ron_text;
+use crate::base::space::Bounds;
+use crate::base::{Refusal, number};
+use crate::refuse;
+use crate::schema::field::{Field, Property};
+use crate::schema::{Problem, Rule, rules};
+
+pub const PATH: &str = "GameData/Ozforge.editor.ron";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    version: u32,
+    /// World units to a monster's metre.
+    pub units_per_metre: f32,
+    pub player: Player,
+    pub dummy: Sparring,
+    /// The names of rules that are not reported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub silenced: Vec<String>,
+    /// The missions and sectors that have been moved in the graph.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub graph: Vec<Moved>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moved {
+    pub id: String,
+    /// From where the automatic layout puts it.
+    pub by: [f32; 2],
+}
+
+/// The dummy in the arena.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Sparring {
+    pub health: f32,
+    pub damage: f32,
+    pub posture_damage: f32,
+}
+
+impl Default for Sparring {
+    fn default() -> Self {
+        DEFAULT.dummy
+    }
+}
+
+/// In world units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Player {
+    pub width: f32,
+    pub height: f32,
+    pub eye: f32,
+    pub steps_per_second: f32,
+    pub walk: f32,
+    pub sprint: f32,
+    pub crouch: f32,
+    pub crouched_eye: f32,
+    pub step: f32,
+    pub jump: f32,
+    pub gravity: f32,
+    pub terminal: f32,
+    pub water_gravity: f32,
+    pub water_drag: f32,
+    pub swim_up: f32,
+    pub ladder_speed: f32,
+}
+
+impl Player {
+    /// The box of a player whose eye is at `eye`.
+    pub fn body_at(self, eye: glam::Vec3) -> Bounds {
+        let size = glam::vec3(self.width, self.width, self.height);
+        Bounds::centred(eye + glam::Vec3::Z * (self.height / 2.0 - self.eye), size)
+    }
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        DEFAULT.player
+    }
+}
+
+pub(crate) static DEFAULT: Settings = Settings {
+    version: VERSION,
+    units_per_metre: 1.55,
+    silenced: Vec::new(),
+    dummy: Sparring { health: 100.0, damage: 20.0, posture_damage: 15.0 },
+    graph: Vec::new(),
+    player: Player {
+        width: 1.5,
+        height: 2.8,
+        eye: 2.0,
+        steps_per_second: 20.0,
+        walk: 5.4,
+        sprint: 1.6,
+        crouch: 0.5,
+        crouched_eye: 1.2,
+        step: 1.0,
+        jump: 9.0,
+        gravity: 18.0,
+        terminal: 60.0,
+        water_gravity: 8.0,
+        water_drag: 0.95,
+        swim_up: 5.0,
+        ladder_speed: 6.0,
+    },
+};
+
+impl Default for Settings {
+    fn default() -> Self {
+        DEFAULT.clone()
+    }
+}
+
+type Place = fn(&mut Settings) -> &mut f32;
+
+const fn player(key: &'static str, label: &'static str, default: &'static str, unit: &'static str) -> Field {
+    Field::number(key, label, default).unit(unit).group("Player")
+}
+
+#[rustfmt::skip]
+const NUMBERS: [(Field, Place); 20] = [
+    (Field::number("unitsPerMetre", "Units a metre", "1.55").help("Worlds are in units, monsters in metres."),
+        |all| &mut all.units_per_metre),
+    (player("player.width", "Width", "1.5", ""), |all| &mut all.player.width),
+    (player("player.height", "Height", "2.8", ""), |all| &mut all.player.height),
+    (player("player.eye", "Eye", "2", ""), |all| &mut all.player.eye),
+    (player("player.stepsPerSecond", "Simulation", "20", "Hz"), |all| &mut all.player.steps_per_second),
+    (player("player.walk", "Walk", "5.4", "/s"), |all| &mut all.player.walk),
+    (player("player.sprint", "Sprint factor", "1.6", ""), |all| &mut all.player.sprint),
+    (player("player.crouch", "Crouch factor", "0.5", ""), |all| &mut all.player.crouch),
+    (player("player.crouchedEye", "Crouched eye", "1.2", ""), |all| &mut all.player.crouched_eye),
+    (player("player.step", "Step", "1", ""), |all| &mut all.player.step),
+    (player("player.jump", "Jump", "9", "/s"), |all| &mut all.player.jump),
+    (player("player.gravity", "Gravity", "18", ""), |all| &mut all.player.gravity),
+    (player("player.terminal", "Fall limit", "60", "/s"), |all| &mut all.player.terminal),
+    (player("player.waterGravity", "Water gravity", "8", ""), |all| &mut all.player.water_gravity),
+    (player("player.waterDrag", "Water drag", "0.95", ""), |all| &mut all.player.water_drag),
+    (player("player.swimUp", "Swim up", "5", "/s"), |all| &mut all.player.swim_up),
+    (player("player.ladderSpeed", "Ladder speed", "6", "/s"), |all| &mut all.player.ladder_speed),
+    (Field::number("dummy.health", "Health", "100").group("Dummy"), |all| &mut all.dummy.health),
+    (Field::number("dummy.damage", "Damage", "20").group("Dummy"), |all| &mut all.dummy.damage),
+    (Field::number("dummy.postureDamage", "Posture damage", "15").group("Dummy"), |all| &mut all.dummy.posture_damage),
+];
+
+#[derive(Debug)]
+pub(crate) struct SettingsFile {
+    /// `None` if the file cannot be used, so that the defaults apply.
+    pub settings: Option<Settings>,
+    pub problems: Vec<Problem>,
+}
+
+impl SettingsFile {
+    pub fn read(bytes: &[u8]) -> Self {
+        let ron_text::Reading { value, mut problems, tree } = ron_text::read::<Settings>(bytes);
+        let known = problems.len();
+        if let (Some(mut settings), Some(tree)) = (value.clone(), tree) {
+            if settings.version > VERSION {
+                problems.push(Problem::new(
+                    &rules::NEWER_VERSION,
+                    tree.span_of("version"),
+                    format!("this editor reads up to version {VERSION}"),
+                ));
+            }
+            for (field, _) in NUMBERS.iter().filter(|(_, place)| !is_usable(*place(&mut settings))) {
+                problems.push(Problem::new(
+                    &rules::BAD_VALUE,
+                    tree.span_of(field.key),
+                    format!("`{}` {USABLE}", field.key),
+                ));
+            }
+        }
+        Self { settings: value.filter(|_| problems.len() == known), problems }
+    }
+}
+
+const USABLE: &str = "must be from 0.01 to 1000";
+
+fn is_usable(number: f32) -> bool {
+    (0.01..=1000.0).contains(&number)
+}
+
+impl Settings {
+    pub(crate) fn silences(&self, rule: &Rule) -> bool {
+        self.silenced.iter().any(|name| name == rule.name)
+    }
+
+    pub(crate) fn properties(&self) -> Vec<Property> {
+        let mut copy = self.clone();
+        let property = |(field, place): (Field, Place)| {
+            Property::new(
+                field,
+                Some(number::shortest(*place(&mut copy))).filter(|value| value != field.default),
+            )
+        };
+        NUMBERS.map(property).to_vec()
+    }
+
+    pub(crate) fn with(&self, key: &str, value: Option<&str>) -> Result<Self, Refusal> {
+        let Some((field, place)) = NUMBERS.iter().find(|(field, _)| field.key == key) else {
+            refuse!("there is no setting `{key}`")
+        };
+        let (mut new, number) = (self.clone(), number::typed(value.unwrap_or(field.default))? as f32);
+        if !is_usable(number) {
+            refuse!("`{key}` {USABLE}");
+        }
+        *place(&mut new) = number;
+        Ok(new)
+    }
+}

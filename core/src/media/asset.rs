@@ -1,0 +1,42 @@
+//! A decoded picture or model, and which files are such.
+
+use std::sync::Arc;
+
+use super::model::Model;
+use super::picture::Pixels;
+use crate::base::FilePath;
+use crate::schema::field::{IMAGE, MODEL, SOUND, ValueKind};
+
+#[derive(Clone, Debug)]
+pub enum Asset {
+    Picture(Pixels),
+    Model(Arc<Model>),
+}
+
+impl Asset {
+    pub fn picture(&self) -> Option<&Pixels> {
+        if let Self::Picture(pixels) = self { Some(pixels) } else { None }
+    }
+
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        if let Self::Model(model) = self { Some(model) } else { None }
+    }
+}
+
+impl FilePath {
+    fn is_of(&self, kind: ValueKind) -> bool {
+        matches!(kind, ValueKind::Asset(extensions) if extensions.iter().any(|it| self.has_extension(it)))
+    }
+
+    pub fn is_picture(&self) -> bool {
+        self.is_of(IMAGE)
+    }
+
+    pub fn is_model(&self) -> bool {
+        self.is_of(MODEL)
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.is_of(SOUND)
+    }
+}

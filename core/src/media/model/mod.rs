@@ -1,0 +1,343 @@
+//! A glTF or OBJ model, decoded. Every vertex hangs on bones; a rigid mesh has one of its own.
+
+mod accessors;
+mod clip;
+mod gltf;
+mod obj;
+mod thumbnail;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Mat4, Quat, Vec2, Vec3};
+
+pub use clip::{Channel, ModelClip, ModelPose};
+
+use super::picture::{self, Pixels};
+use crate::base::Refusal;
+use crate::base::job::Progress;
+use crate::base::space::Bounds;
+use crate::refuse;
+
+const MOST_TRIANGLES: usize = 5_000_000;
+const IMAGE_SIDE: u32 = 512;
+
+/// Reads a file that lies beside the model, or below its folder.
+pub type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Arc<[u8]>, Refusal>;
+
+#[derive(Debug, Default)]
+pub struct Model {
+    /// Parents come before their children.
+    pub nodes: Vec<Node>,
+    pub bones: Vec<Bone>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<ModelMaterial>,
+    pub images: Vec<Image>,
+    pub clips: Vec<ModelClip>,
+    pub copyright: String,
+    pub generator: String,
+    bounds: OnceLock<Option<Bounds>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    pub fn of(matrix: Mat4) -> Self {
+        let (scale, rotation, position) = matrix.to_scale_rotation_translation();
+        Self {
+            position,
+            scale,
+            rotation: if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY },
+        }
+    }
+
+    pub fn matrix(self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// No two are the same.
+    pub name: String,
+    pub parent: Option<usize>,
+    pub rest: Transform,
+    /// Of its meshes' morph targets, at rest.
+    pub morph_weights: Vec<f32>,
+    /// Whether a skin lists it.
+    pub is_joint: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bone {
+    pub node: usize,
+    pub inverse_bind: Mat4,
+}
+
+/// One primitive of one node. Each list but `triangles` and `morphs` has an entry for every vertex.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub node: usize,
+    pub material: usize,
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    /// sRGB; multiplies the material's.
+    pub colors: Vec<[u8; 3]>,
+    pub bones: Vec<[u16; 4]>,
+    /// Each sums to one.
+    pub weights: Vec<[f32; 4]>,
+    pub triangles: Vec<[u32; 3]>,
+    /// For each morph target, how far it moves each vertex.
+    pub morphs: Vec<Vec<Vec3>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ModelMaterial {
+    pub name: String,
+    /// sRGB.
+    pub color: [u8; 3],
+    pub image: Option<usize>,
+    /// Pixels with less alpha are not drawn.
+    pub cutoff: f32,
+    pub metal: f32,
+    pub glow: f32,
+}
+
+impl Default for ModelMaterial {
+    fn default() -> Self {
+        Self { name: String::new(), color: [200; 3], image: None, cutoff: 0.0, metal: 0.0, glow: 0.0 }
+    }
+}
+
+#[derive(Debug)]
+pub struct Image {
+    /// A PNG or JPEG file.
+    pub bytes: Arc<[u8]>,
+    pixels: OnceLock<Result<Pixels, Refusal>>,
+}
+
+impl Image {
+    fn new(bytes: Arc<[u8]>) -> Self {
+        Self { bytes, pixels: OnceLock::new() }
+    }
+
+    pub fn pixels(&self) -> &Result<Pixels, Refusal> {
+        self.pixels.get_or_init(|| picture::decode(&self.bytes, IMAGE_SIDE))
+    }
+}
+
+impl Mesh {
+    /// Where the bones' matrices take a vertex.
+    pub fn skinning(&self, vertex: usize, bones: &[Mat4]) -> Mat4 {
+        let pulls =
+            self.bones[vertex].into_iter().zip(self.weights[vertex]).filter(|&(_, weight)| weight > 0.0);
+        pulls.map(|(bone, weight)| bones[usize::from(bone)] * weight).sum()
+    }
+
+    pub fn skinned(&self, bones: &[Mat4]) -> impl Iterator<Item = Vec3> {
+        (self.positions.iter().enumerate())
+            .map(|(vertex, &at)| self.skinning(vertex, bones).transform_point3(at))
+    }
+
+    /// The bone that pulls a vertex most.
+    pub fn main_bone(&self, vertex: usize) -> usize {
+        self.bones[vertex][glam::Vec4::from(self.weights[vertex]).max_position()].into()
+    }
+
+    /// The mesh of these triangles alone, with normals worked out afresh if `is_smoothed`.
+    pub(crate) fn keeping(&self, indices: &[u32], is_smoothed: bool) -> Self {
+        let mut used = indices.to_vec();
+        used.sort_unstable();
+        used.dedup();
+        fn picked<T: Copy>(all: &[T], used: &[u32]) -> Vec<T> {
+            used.iter().map(|&at| all[at as usize]).collect()
+        }
+        let mut mesh = Self {
+            positions: picked(&self.positions, &used),
+            normals: picked(&self.normals, &used),
+            uvs: picked(&self.uvs, &used),
+            colors: picked(&self.colors, &used),
+            bones: picked(&self.bones, &used),
+            weights: picked(&self.weights, &used),
+            morphs: self.morphs.iter().map(|morph| picked(morph, &used)).collect(),
+            triangles: indices
+                .as_chunks()
+                .0
+                .iter()
+                .map(|it| it.map(|at| used.partition_point(|&it| it < at) as u32))
+                .collect(),
+            ..*self
+        };
+        if is_smoothed {
+            mesh.compute_normals();
+        }
+        mesh
+    }
+
+    fn compute_normals(&mut self) {
+        self.normals = vec![Vec3::ZERO; self.positions.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
+            triangle.iter().for_each(|&index| self.normals[index as usize] += (b - a).cross(c - a));
+        }
+        self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+    }
+
+    /// The positions with morph targets applied.
+    pub fn morphed(&self, weights: &[f32]) -> Vec<Vec3> {
+        let mut positions = self.positions.clone();
+        for (morph, &weight) in self.morphs.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
+            positions.iter_mut().zip(morph).for_each(|(position, offset)| *position += offset * weight);
+        }
+        positions
+    }
+
+    /// Fills in what the file left out, and refuses what cannot be drawn.
+    fn complete(&mut self, own_bone: u16) -> Result<(), Refusal> {
+        let count = self.positions.len();
+        if let Some(index) = self.triangles.iter().flatten().find(|&&index| index as usize >= count) {
+            refuse!("the index {index} is out of range: the mesh has {count} vertices");
+        }
+        if self.normals.len() != count {
+            self.compute_normals();
+        }
+        self.uvs.resize(count, Vec2::ZERO);
+        self.colors.resize(count, [255; 3]);
+        self.bones.resize(count, [own_bone; 4]);
+        self.weights.resize(count, [0.0; 4]);
+        self.morphs.iter_mut().for_each(|morph| morph.resize(count, Vec3::ZERO));
+        for weights in &mut self.weights {
+            let sum: f32 = weights.iter().map(|weight| weight.max(0.0)).sum();
+            *weights =
+                if sum > 1e-8 { weights.map(|weight| weight.max(0.0) / sum) } else { [1.0, 0.0, 0.0, 0.0] };
+        }
+        Ok(())
+    }
+}
+
+/// A node's name without the ` #2` that tells it from an earlier one of that name.
+fn unnumbered(name: &str) -> &str {
+    match name.rsplit_once(" #") {
+        Some((base, number)) if number.parse::<u32>().is_ok() => base,
+        _ => name,
+    }
+}
+
+/// Refuses a path that is not beside the model or below its folder.
+fn read_beside(beside: Beside<'_>, path: &str) -> Result<Arc<[u8]>, Refusal> {
+    let names: Vec<&str> = path.split(['/', '\\']).filter(|&name| name != ".").collect();
+    if names.iter().any(|name| matches!(*name, "" | "..") || name.contains(':')) {
+        refuse!("the path `{path}` leaves the model's folder");
+    }
+    beside(&names.join("/")).map_err(|cause| Refusal(format!("`{path}` cannot be read: {cause}")))
+}
+
+impl Model {
+    /// `file_name` tells the format.
+    pub fn read(
+        file_name: &str,
+        bytes: &[u8],
+        beside: Beside<'_>,
+        progress: &Progress,
+    ) -> Result<Self, Refusal> {
+        let is_obj = file_name.to_ascii_lowercase().ends_with(".obj");
+        let model = if is_obj { obj::read(bytes, beside)? } else { gltf::read(bytes, beside, progress)? };
+        match model.triangle_count() {
+            0 => refuse!("it has no triangles"),
+            1..=MOST_TRIANGLES => Ok(model),
+            _ => refuse!("it is over the limit of {MOST_TRIANGLES} triangles"),
+        }
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
+    }
+
+    pub fn node(&self, name: &str) -> Option<usize> {
+        self.nodes.iter().position(|node| node.name == name)
+    }
+
+    /// The node that `name` means as a bone. Nodes that share a name are numbered in file order, which
+    /// a new export may change; so of those, a skin's joint goes first, and then a node with no mesh.
+    pub(crate) fn bone_node(&self, name: &str) -> Option<usize> {
+        self.best_namesake(name, |node| (self.nodes[node].is_joint, !self.has_mesh(node)))
+    }
+
+    /// The node that `name` means as a mesh; see [`Self::bone_node`].
+    pub(crate) fn mesh_node(&self, name: &str) -> Option<usize> {
+        self.best_namesake(name, |node| self.has_mesh(node))
+    }
+
+    fn has_mesh(&self, node: usize) -> bool {
+        self.meshes.iter().any(|mesh| mesh.node == node)
+    }
+
+    /// Of the nodes that the file calls as it does `name`, the one that ranks highest, else the very one.
+    fn best_namesake<R: Ord>(&self, name: &str, rank: impl Fn(usize) -> R) -> Option<usize> {
+        let namesakes =
+            (0..self.nodes.len()).filter(|&node| unnumbered(&self.nodes[node].name) == unnumbered(name));
+        let namesakes: Vec<usize> = namesakes.collect();
+        if let [only] = namesakes[..] {
+            return Some(only).filter(|&node| self.nodes[node].name == name);
+        }
+        namesakes.into_iter().rev().max_by_key(|&node| (rank(node), self.nodes[node].name == name))
+    }
+
+    /// The nodes that have meshes, each once.
+    pub fn mesh_nodes(&self) -> Vec<usize> {
+        self.meshes.chunk_by(|a, b| a.node == b.node).map(|run| run[0].node).collect()
+    }
+
+    pub fn is_below(&self, node: usize, ancestor: usize) -> bool {
+        std::iter::successors(self.nodes[node].parent, |&it| self.nodes[it].parent).any(|it| it == ancestor)
+    }
+
+    pub fn clip(&self, name: &str) -> Option<&ModelClip> {
+        self.clips.iter().find(|clip| clip.name == name)
+    }
+
+    pub fn rest_pose(&self) -> ModelPose {
+        let (nodes, morph_weights) =
+            self.nodes.iter().map(|node| (node.rest, node.morph_weights.clone())).unzip();
+        ModelPose { nodes, morph_weights }
+    }
+
+    /// Each node's frame in the model's.
+    pub fn node_matrices(&self, pose: &ModelPose) -> Vec<Mat4> {
+        let mut matrices: Vec<Mat4> = Vec::with_capacity(self.nodes.len());
+        for (node, local) in self.nodes.iter().zip(&pose.nodes) {
+            matrices.push(node.parent.map_or(Mat4::IDENTITY, |parent| matrices[parent]) * local.matrix());
+        }
+        matrices
+    }
+
+    pub fn bone_matrices(&self, nodes: &[Mat4]) -> Vec<Mat4> {
+        self.bones.iter().map(|bone| nodes[bone.node] * bone.inverse_bind).collect()
+    }
+
+    pub fn rest_bones(&self) -> Vec<Mat4> {
+        self.bone_matrices(&self.node_matrices(&self.rest_pose()))
+    }
+
+    /// At rest.
+    pub fn bounds(&self) -> Option<Bounds> {
+        *self.bounds.get_or_init(|| {
+            let bones = self.rest_bones();
+            Bounds::around(
+                self.meshes.iter().flat_map(|mesh| mesh.skinned(&bones)).filter(|at| at.is_finite()),
+            )
+        })
+    }
+
+    /// The picture that a material shows, if it has one that decodes.
+    pub fn picture_of(&self, material: usize) -> Option<&Pixels> {
+        self.images[self.materials[material].image?].pixels().as_ref().ok()
+    }
+}

@@ -1,0 +1,14 @@
+//! Poses a monster at a time: the sampler, the skeleton, and the volumes that they carry.
+
+pub(crate) mod pose;
+pub(crate) mod reel;
+mod runtime;
+mod sampler;
+mod skeleton;
+pub(crate) mod volumes;
+
+pub use pose::{AnimationHook, Moment, PoseContext};
+pub use reel::{Clip, KeySpot, Reel};
+pub use runtime::MonsterRig;
+pub use sampler::{ActionId, Phase, Sample, SampleError, Sampler};
+pub use volumes::{Layer, Volume, VolumeShape};

@@ -1,0 +1,225 @@
+//! Animations compiled to a track for each joint, and the offsets from rest that they give.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::format::monster::{Animation, Easing, Key, Rig, State};
+use crate::media::model::{Model, ModelPose, Transform};
+use crate::monster::frames::rotation_of;
+
+/// A state, and how far into it a monster is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment<'a> {
+    pub state: State,
+    pub elapsed_secs: f64,
+    pub attack: Option<&'a str>,
+    pub normalized: Option<f64>,
+}
+
+/// All that a pose depends on besides its state and the time in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PoseContext<'a> {
+    pub attack: Option<&'a str>,
+    /// Progress through an attack's phase. Without it, the attack's own timing decides.
+    pub normalized: Option<f64>,
+    /// Where the state before ended; its pose fades out.
+    pub previous: Option<Moment<'a>>,
+    /// Drives secondary motion, which carries on through changes of state.
+    pub clock_secs: f64,
+}
+
+/// A joint's offset from rest. It is interpolated in degrees, so that a key can spin a full turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Offset {
+    pub position: Vec3,
+    pub degrees: Vec3,
+    pub scale: Vec3,
+}
+
+impl Offset {
+    pub const REST: Self = Self { position: Vec3::ZERO, degrees: Vec3::ZERO, scale: Vec3::ONE };
+
+    fn lerp(self, to: Self, share: f32) -> Self {
+        Self {
+            position: self.position.lerp(to.position, share),
+            degrees: self.degrees.lerp(to.degrees, share),
+            scale: self.scale.lerp(to.scale, share),
+        }
+    }
+
+    /// The same pose, with whole turns added to bring it nearest to `other`.
+    fn turned_towards(self, other: Self) -> Self {
+        Self { degrees: self.degrees + ((other.degrees - self.degrees) / 360.0).round() * 360.0, ..self }
+    }
+}
+
+impl Easing {
+    pub(crate) fn apply(self, share: f32) -> f32 {
+        match self {
+            Self::Smooth => share * share * (3.0 - 2.0 * share),
+            Self::Linear => share,
+            Self::In => share * share,
+            Self::Out => share * (2.0 - share),
+            Self::Step => share.floor(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Point {
+    time: f32,
+    offset: Offset,
+    easing: Easing,
+}
+
+impl Point {
+    fn of(key: &Key, start: f32) -> Self {
+        let offset = Offset { position: key.position, degrees: key.rotation, scale: key.scale };
+        Self { time: start + key.time.clamp(0.0, 1.0), offset, easing: key.easing }
+    }
+
+    fn rest(time: f32) -> Self {
+        Self { time, offset: Offset::REST, easing: Easing::Smooth }
+    }
+}
+
+/// What poses the rig in one state, or through the three phases of one attack.
+#[derive(Clone, Debug)]
+pub struct AnimationHook {
+    pub length_secs: f32,
+    pub looping: bool,
+    /// By joint index. A state's run from 0 to 1, an attack's from 0 to 3.
+    tracks: HashMap<usize, Vec<Point>>,
+    /// For each phase, or for the state, the clip under the keys and its range.
+    clips: [Option<(usize, [f32; 2])>; 3],
+    model: Option<Arc<Model>>,
+}
+
+impl AnimationHook {
+    fn new(animations: &[&Animation], joints: &HashMap<&str, usize>, model: Option<&Arc<Model>>) -> Self {
+        let mut clips = [None; 3];
+        let mut tracks: HashMap<usize, Vec<Point>> = HashMap::new();
+        for animation in animations {
+            let start = animation.state.attack_phase().unwrap_or(0) as f32;
+            clips[start as usize] = model.and_then(|model| {
+                let clip = model.clips.iter().position(|clip| Some(&clip.name) == animation.clip.as_ref())?;
+                Some((clip, animation.range.unwrap_or([0.0, model.clips[clip].length_secs])))
+            });
+            for key in &animation.keys {
+                if let Some(&joint) = joints.get(key.joint.as_str()) {
+                    tracks.entry(joint).or_default().push(Point::of(key, start));
+                }
+            }
+        }
+        let Animation { state, length, looping, .. } = *animations[0];
+        let is_attack = state.attack_phase().is_some();
+        let looping = looping && !is_attack && state != State::Defeated;
+        for track in tracks.values_mut() {
+            track.sort_by(|a, b| a.time.total_cmp(&b.time));
+            let (first, last) = (track[0], track[track.len() - 1]);
+            if looping {
+                let offset = last.offset.turned_towards(first.offset);
+                track.insert(0, Point { time: last.time - 1.0, offset, ..last });
+                track.push(Point {
+                    time: first.time + 1.0,
+                    offset: first.offset.turned_towards(last.offset),
+                    ..first
+                });
+            } else {
+                track.insert(0, Point::rest(0.0));
+            }
+            if is_attack && last.time < 3.0 {
+                track.push(Point { offset: Offset::REST.turned_towards(last.offset), ..Point::rest(3.0) });
+            }
+        }
+        Self { length_secs: length, looping, tracks, clips, model: model.cloned() }
+    }
+
+    /// Poses a skeleton that is at rest, `share` of the way through a phase, or through a state for phase 0.
+    pub(crate) fn apply(&self, phase: usize, share: f32, first_joint: usize, pose: &mut ModelPose) {
+        if let Some(((clip, [from, to]), model)) = self.clips[phase].zip(self.model.as_ref()) {
+            model.clips[clip].apply(from + (to - from) * share, pose);
+        }
+        for &joint in self.tracks.keys() {
+            let (offset, rest) = (self.offset(joint, phase as f32 + share), pose.nodes[first_joint + joint]);
+            pose.nodes[first_joint + joint] = Transform {
+                position: rest.position + offset.position,
+                rotation: rest.rotation * rotation_of(offset.degrees),
+                scale: rest.scale * offset.scale,
+            };
+        }
+    }
+
+    /// The shares of a state or a phase at which something has a key.
+    pub(crate) fn knots(&self, state: State) -> Vec<f32> {
+        let phase = state.attack_phase().unwrap_or(0);
+        let mut knots: Vec<f32> =
+            self.tracks.values().flatten().map(|point| point.time - phase as f32).collect();
+        if let Some(((clip, [from, to]), model)) = self.clips[phase].zip(self.model.as_ref()) {
+            knots.extend(model.clips[clip].key_times().map(|secs| (secs - from) / (to - from)));
+        }
+        knots.retain(|share| (1e-4..0.9999).contains(share));
+        knots.sort_by(f32::total_cmp);
+        knots.dedup();
+        knots
+    }
+
+    /// The track time of a state's animation after this long.
+    pub(crate) fn time_after(&self, elapsed_secs: f64) -> f32 {
+        let lengths = elapsed_secs.max(0.0) / f64::from(self.length_secs).max(1e-6);
+        (if self.looping { lengths.fract() } else { lengths.min(1.0) }) as f32
+    }
+
+    pub(crate) fn moves(&self, joint: usize) -> bool {
+        self.tracks.contains_key(&joint)
+    }
+
+    pub(crate) fn offset(&self, joint: usize, time: f32) -> Offset {
+        let Some(track) = self.tracks.get(&joint) else { return Offset::REST };
+        let next = track.partition_point(|point| point.time <= time).max(1);
+        let from = &track[next - 1];
+        track.get(next).filter(|to| to.time > from.time).map_or(from.offset, |to| {
+            from.offset.lerp(to.offset, to.easing.apply((time - from.time) / (to.time - from.time)))
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hooks {
+    /// Under `Windup` are the three phases of any attack that has no animation of its own.
+    by_state: HashMap<State, AnimationHook>,
+    by_attack: HashMap<String, AnimationHook>,
+}
+
+impl Hooks {
+    pub fn new(rig: &Rig, joints: &HashMap<&str, usize>, model: Option<&Arc<Model>>) -> Self {
+        let mut groups: HashMap<(State, Option<&String>), Vec<&Animation>> = HashMap::new();
+        for animation in &rig.animations {
+            let group = match animation.state.attack_phase() {
+                Some(_) => (State::Windup, animation.attack.as_ref()),
+                None => (animation.state, None),
+            };
+            groups.entry(group).or_default().push(animation);
+        }
+        let mut hooks = Self::default();
+        for ((state, attack), animations) in groups {
+            let hook = AnimationHook::new(&animations, joints, model);
+            match attack {
+                Some(attack) => hooks.by_attack.insert(attack.clone(), hook),
+                None => hooks.by_state.insert(state, hook),
+            };
+        }
+        hooks
+    }
+
+    pub fn get(&self, state: State, attack: Option<&str>) -> Option<&AnimationHook> {
+        match state.attack_phase() {
+            Some(_) => {
+                attack.and_then(|attack| self.by_attack.get(attack)).or(self.by_state.get(&State::Windup))
+            }
+            None => self.by_state.get(&state),
+        }
+    }
+}

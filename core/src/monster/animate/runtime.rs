@@ -1,0 +1,299 @@
+//! The contract's rig API: a monster standing in a pose.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+
+use super::pose::Hooks;
+use super::skeleton::Skeleton;
+use super::volumes::{self};
+use super::{AnimationHook, Layer, Moment, PoseContext, Volume, VolumeShape};
+use crate::base::number::snap;
+use crate::format::monster::{
+    ColliderLayer, Easing, Joint, Monster, Primitive, PrimitiveShape, Rig, State, Tier,
+};
+use crate::media::model::{Mesh, ModelPose};
+use crate::monster::body::{Body, Lods};
+use crate::monster::frames::{frame, rotation_of};
+
+/// Joints and sockets are numbered as in the monster's [`Rig`]. Dropping it disposes of it.
+#[derive(Clone, Debug)]
+pub struct MonsterRig {
+    monster: Arc<Monster>,
+    parents: Vec<Option<usize>>,
+    skeleton: Arc<Skeleton>,
+    socket_joints: Vec<Option<usize>>,
+    hooks: Hooks,
+    volumes: Vec<Volume>,
+    lods: Arc<Lods>,
+    tier: Tier,
+    /// Of the skeleton's frames, in the monster's space.
+    matrices: Vec<Mat4>,
+    morph_weights: Vec<Vec<f32>>,
+}
+
+impl Rig {
+    /// How far ahead its trigger colliders reach, in metres.
+    pub(crate) fn sight(&self) -> Option<f64> {
+        let senses = self.colliders.iter().filter(|it| it.layer == ColliderLayer::Trigger);
+        let reach = |it: &Primitive| {
+            it.position.z + if it.shape == PrimitiveShape::Box { it.size.z / 2.0 } else { it.radius }
+        };
+        senses.flat_map(|it| &it.shapes).map(reach).reduce(f32::max).map(f64::from)
+    }
+
+    /// Makes its trigger colliders reach this far ahead, by scaling each about its joint.
+    pub(crate) fn set_sight(&mut self, metres: f32) {
+        let Some(old) = self.sight().filter(|&old| old > 0.0) else { return };
+        let scaled = |length: f32| snap(length * metres / old as f32, 0.0001);
+        let senses = self.colliders.iter_mut().filter(|it| it.layer == ColliderLayer::Trigger);
+        for shape in senses.flat_map(|sense| &mut sense.shapes) {
+            shape.position.z = scaled(shape.position.z);
+            if shape.shape == PrimitiveShape::Box {
+                shape.size.x = scaled(shape.size.x);
+                shape.size.z = scaled(shape.size.z);
+            } else {
+                shape.radius = scaled(shape.radius);
+            }
+        }
+    }
+}
+
+impl MonsterRig {
+    /// At rest, at the near tier.
+    pub fn new(monster: Arc<Monster>) -> Self {
+        let lods = Lods::new(&monster, None);
+        Self::with_lods(monster, lods, Tier::Near)
+    }
+
+    /// Takes on a new revision of the monster, at rest. Its meshes stay unless the body changed.
+    pub fn update(&mut self, monster: &Arc<Monster>) {
+        if !Arc::ptr_eq(&self.monster, monster) {
+            let lods = Lods::new(monster, Some(&self.lods));
+            *self = Self::with_lods(monster.clone(), lods, self.tier);
+        }
+    }
+
+    fn with_lods(monster: Arc<Monster>, lods: Arc<Lods>, tier: Tier) -> Self {
+        let (rig, joints) = (&monster.rig, monster.rig.joint_indexes());
+        let mut built = Self {
+            parents: rig.parents(),
+            skeleton: Arc::new(Skeleton::of(&monster)),
+            socket_joints: rig
+                .sockets
+                .iter()
+                .map(|socket| joints.get(socket.joint.as_str()).copied())
+                .collect(),
+            hooks: Hooks::new(rig, &joints, monster.model()),
+            volumes: volumes::of(&monster, &joints),
+            matrices: Vec::new(),
+            morph_weights: Vec::new(),
+            monster: monster.clone(),
+            lods,
+            tier,
+        };
+        built.reset_pose();
+        built
+    }
+
+    pub fn at_rest(&self) -> Self {
+        let mut copy = self.clone();
+        copy.reset_pose();
+        copy
+    }
+
+    pub fn monster(&self) -> &Arc<Monster> {
+        &self.monster
+    }
+
+    /// Each joint's frame in the monster's space.
+    pub fn joint_matrices(&self) -> &[Mat4] {
+        &self.matrices[self.skeleton.first_joint..][..self.parents.len()]
+    }
+
+    /// The frame that a joint's own position is in: its parent's, or its bone's.
+    pub(crate) fn frame_above(&self, joint: usize) -> Option<Mat4> {
+        Some(
+            self.skeleton
+                .parents
+                .get(self.skeleton.first_joint + joint)?
+                .map_or(Mat4::IDENTITY, |it| self.matrices[it]),
+        )
+    }
+
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// The skeleton's frame that a bone of the body follows, and its inverse bind matrix.
+    pub(crate) fn bone(&self, bone: usize) -> (usize, Mat4) {
+        let of_model = self.monster.model().map_or(&[][..], |model| &model.bones);
+        match of_model.get(bone) {
+            Some(bone) => (self.skeleton.carriers[bone.node], bone.inverse_bind),
+            None => (self.skeleton.first_joint + bone - of_model.len(), Mat4::IDENTITY),
+        }
+    }
+
+    /// What moves the body's vertices: the model's bones, then the joints.
+    pub fn bone_matrices(&self) -> Vec<Mat4> {
+        let count = self.monster.model().map_or(0, |model| model.bones.len()) + self.parents.len();
+        (0..count).map(|bone| self.bone(bone)).map(|(frame, bind)| self.matrices[frame] * bind).collect()
+    }
+
+    /// The nearest joint at or above a bone of the body.
+    pub fn joint_moving(&self, bone: usize) -> Option<usize> {
+        let upward = std::iter::successors(Some(self.bone(bone).0), |&frame| self.skeleton.parents[frame]);
+        let mut frames = upward.take(self.matrices.len());
+        frames.find_map(|frame| {
+            frame.checked_sub(self.skeleton.first_joint).filter(|&joint| joint < self.parents.len())
+        })
+    }
+
+    /// One for each of the mesh's morph targets.
+    pub fn morph_weights(&self, mesh: &Mesh) -> &[f32] {
+        let all = self.morph_weights.get(mesh.node).filter(|all| all.len() == mesh.morphs.len());
+        all.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn parent_of(&self, joint: usize) -> Option<usize> {
+        *self.parents.get(joint)?
+    }
+
+    pub fn joint(&self, id: &str) -> Option<Mat4> {
+        Some(self.joint_matrices()[self.monster.rig.joints.iter().position(|joint| joint.id == id)?])
+    }
+
+    pub fn socket_matrix(&self, index: usize) -> Option<Mat4> {
+        let socket = self.monster.rig.sockets.get(index)?;
+        Some(self.joint_matrices()[self.socket_joints[index]?] * frame(socket.position, socket.rotation))
+    }
+
+    pub fn socket(&self, id: &str) -> Option<Mat4> {
+        self.socket_matrix(self.monster.rig.sockets.iter().position(|socket| socket.id == id)?)
+    }
+
+    /// The volumes of all five layers, enabled or not.
+    pub fn colliders(&self) -> &[Volume] {
+        &self.volumes
+    }
+
+    pub fn hurt_volumes(&self) -> impl Iterator<Item = &Volume> {
+        self.volumes.iter().filter(|volume| volume.layer == Layer::Hurt)
+    }
+
+    pub fn attack_volumes(&self) -> impl Iterator<Item = &Volume> {
+        self.volumes.iter().filter(|volume| volume.layer == Layer::Attack)
+    }
+
+    /// The shapes of one of this rig's volumes, with their frames in the monster's space.
+    pub fn placed<'a>(&self, volume: &'a Volume) -> impl Iterator<Item = (Mat4, VolumeShape)> + use<'a> {
+        let joint =
+            volume.joint.and_then(|joint| self.joint_matrices().get(joint)).copied().unwrap_or_default();
+        volume.shapes.iter().map(move |&(local, shape)| (joint * local, shape))
+    }
+
+    pub fn animation_hook(&self, state: State, attack: Option<&str>) -> Option<&AnimationHook> {
+        self.hooks.get(state, attack)
+    }
+
+    pub fn lods(&self) -> &Arc<Lods> {
+        &self.lods
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    /// What is drawn at the current tier.
+    pub fn body(&self) -> &Body {
+        self.lods.body(self.tier)
+    }
+
+    /// Changes what is drawn, and nothing else.
+    pub fn set_lod(&mut self, tier: Tier) {
+        self.tier = tier;
+    }
+
+    pub fn reset_pose(&mut self) {
+        self.stand_in(self.skeleton.rest.clone(), None);
+    }
+
+    /// Shows one of the model's clips as it is, outside any state.
+    pub fn play_clip(&mut self, clip: usize, secs: f32) {
+        let mut pose = self.skeleton.rest.clone();
+        self.monster
+            .model()
+            .and_then(|model| model.clips.get(clip))
+            .inspect(|clip| clip.apply(secs, &mut pose));
+        self.stand_in(pose, None);
+    }
+
+    /// Poses the rig from rest: the same arguments always give the same pose.
+    pub fn set_state(&mut self, state: State, elapsed_secs: f64, context: &PoseContext) {
+        let PoseContext { attack, normalized, previous, clock_secs } = *context;
+        let now = Moment { state, elapsed_secs, attack, normalized };
+        let (share, progress) = (self.fade_share(&now), self.progress(&now));
+        let mut pose = self.pose_in(&now);
+        if let Some(then) = previous.filter(|_| share < 1.0) {
+            pose.fade_to(&self.pose_in(&then), 1.0 - share);
+        }
+        let joints = pose.nodes[self.skeleton.first_joint..].iter_mut().zip(&self.monster.rig.joints);
+        for (local, joint) in
+            joints.filter(|(_, joint)| joint.sway.degrees != Vec3::ZERO && state != State::Defeated)
+        {
+            local.rotation *= rotation_of(sway_degrees(joint, clock_secs));
+        }
+        self.stand_in(pose, attack.filter(|_| state == State::Attack && (0.0..1.0).contains(&progress)));
+    }
+
+    fn phase_secs(&self, moment: &Moment) -> Option<f64> {
+        let attack = self.monster.definition.attack(moment.attack?)?;
+        Some([attack.startup, attack.active, attack.recovery][moment.state.attack_phase()?])
+    }
+
+    /// How far through its attack's phase the moment is.
+    fn progress(&self, moment: &Moment) -> f64 {
+        moment
+            .normalized
+            .unwrap_or_else(|| moment.elapsed_secs / self.phase_secs(moment).unwrap_or(1.0).max(1e-6))
+    }
+
+    /// A fade ends within the wind-up, so that what came before never moves an attack's volume.
+    fn fade_share(&self, moment: &Moment) -> f32 {
+        let crossfade_secs = f64::from(self.monster.rig.crossfade);
+        let fade_secs = match moment.state {
+            State::Attack | State::Recover => 0.0,
+            _ => self.phase_secs(moment).map_or(crossfade_secs, |startup| startup.min(crossfade_secs)),
+        };
+        if fade_secs <= 0.0 {
+            return 1.0;
+        }
+        Easing::Smooth.apply((moment.elapsed_secs / fade_secs).clamp(0.0, 1.0) as f32)
+    }
+
+    /// Without crossfade or sway.
+    pub(crate) fn pose_in(&self, moment: &Moment) -> ModelPose {
+        let mut pose = self.skeleton.rest.clone();
+        if let Some(hook) = self.hooks.get(moment.state, moment.attack) {
+            let (phase, share) = match moment.state.attack_phase() {
+                Some(phase) => (phase, self.progress(moment).clamp(0.0, 1.0) as f32),
+                None => (0, hook.time_after(moment.elapsed_secs)),
+            };
+            hook.apply(phase, share, self.skeleton.first_joint, &mut pose);
+        }
+        pose
+    }
+
+    fn stand_in(&mut self, pose: ModelPose, attack: Option<&str>) {
+        (self.matrices, self.morph_weights) = (self.skeleton.matrices(&pose), pose.morph_weights);
+        for volume in self.volumes.iter_mut().filter(|volume| volume.layer == Layer::Attack) {
+            volume.enabled = attack == Some(&volume.id);
+        }
+    }
+}
+
+fn sway_degrees(joint: &Joint, clock_secs: f64) -> Vec3 {
+    let swings = clock_secs * f64::from(joint.sway.hertz) - f64::from(joint.sway.lag);
+    joint.sway.degrees * (swings * TAU).sin() as f32
+}

@@ -1,0 +1,227 @@
+//! Whether an attack hits: its contact shape, frame by frame, against a dummy of the player's size.
+
+use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+use parry3d::math::Pose;
+use parry3d::query::{self, ShapeCastOptions};
+use parry3d::shape::{Cuboid, SharedShape};
+
+use crate::base::number::{snap, widen};
+use crate::format::monster::time::micros;
+use crate::format::monster::validate::MAX_MAGNITUDE;
+use crate::format::monster::{Attack, ContactShape, Monster, State};
+use crate::format::settings::Settings;
+use crate::monster::animate::reel::{frames_before, frames_to_micros};
+use crate::monster::animate::{MonsterRig, PoseContext, VolumeShape};
+
+/// A longer active window is followed this far.
+const MOST_FRAMES: u64 = 600;
+const MOST_STEPS_A_FRAME: u64 = 24;
+/// The most poses that are tried when measuring reach.
+const MOST_MEASURED: usize = 96;
+const FAR_AWAY: f32 = 200.0;
+
+/// A box on the ground that faces the monster's root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dummy {
+    /// In metres.
+    pub size: Vec3,
+}
+
+impl Dummy {
+    pub fn of(settings: &Settings) -> Self {
+        let player = settings.player;
+        Self { size: vec3(player.width, player.height, player.width) / settings.units_per_metre }
+    }
+
+    /// The frame of its centre when it stands at `ground`, which is X and Z.
+    pub fn frame_at(&self, ground: Vec2) -> (Vec3, Quat) {
+        (vec3(ground.x, self.size.y / 2.0, ground.y), Quat::from_rotation_y(ground.x.atan2(ground.y)))
+    }
+}
+
+/// The contact shape at one instant of the active window.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    /// Counted from 1 at the start of the wind-up.
+    pub frame: u64,
+    pub placement: Mat4,
+    pub shape: VolumeShape,
+}
+
+impl Touch {
+    /// Scales multiply down a chain of joints, so numbers that are each within the limit may add up to
+    /// a shape that no geometry can be done with. That touches nothing.
+    fn is_within_limits(&self) -> bool {
+        let (scale, rotation, position) = self.placement.to_scale_rotation_translation();
+        let size = match self.shape {
+            VolumeShape::Sphere { radius } => Vec3::splat(radius),
+            VolumeShape::Capsule { radius, length: height } | VolumeShape::Cylinder { radius, height } => {
+                vec3(radius, height, radius)
+            }
+            VolumeShape::Box { size } => size,
+        };
+        let is_small = |metres: Vec3| metres.abs().cmple(Vec3::splat(MAX_MAGNITUDE as f32)).all();
+        rotation.is_normalized() && is_small(position) && is_small(size * scale.abs().max_element())
+    }
+
+    fn solid(&self) -> (Pose, SharedShape) {
+        let (scale, rotation, position) = self.placement.to_scale_rotation_translation();
+        let girth = scale.x.max(scale.z);
+        let shape = match self.shape {
+            VolumeShape::Sphere { radius } => SharedShape::ball(radius * scale.max_element()),
+            VolumeShape::Capsule { radius, length } => {
+                SharedShape::capsule_y(length * scale.y / 2.0, radius * girth)
+            }
+            VolumeShape::Cylinder { radius, height } => {
+                SharedShape::cylinder(height * scale.y / 2.0, radius * girth)
+            }
+            VolumeShape::Box { size } => SharedShape::new(Cuboid::new(size * scale / 2.0)),
+        };
+        (Pose::from_parts(position, rotation), shape)
+    }
+
+    pub(crate) fn hits(&self, dummy: Dummy, ground: Vec2) -> bool {
+        let ((centre, facing), (pose, shape)) = (dummy.frame_at(ground), self.solid());
+        query::intersection_test(
+            &pose,
+            &*shape,
+            &Pose::from_parts(centre, facing),
+            &Cuboid::new(dummy.size / 2.0),
+        )
+        .is_ok_and(|found| found.intersecting)
+    }
+
+    /// Its centre and the ends of its axis.
+    fn landmarks(&self) -> [Vec3; 3] {
+        let half = match self.shape {
+            VolumeShape::Capsule { length, .. } => Vec3::Y * length / 2.0,
+            VolumeShape::Box { size } => Vec3::AXES[size.max_position()] * size / 2.0,
+            _ => Vec3::ZERO,
+        };
+        [Vec3::ZERO, half, -half].map(|point| self.placement.transform_point3(point))
+    }
+}
+
+/// All the space that an attack's contact is tested in.
+#[derive(Clone, Debug, Default)]
+pub struct Swing {
+    pub touches: Vec<Touch>,
+}
+
+impl Swing {
+    /// One touch for each frame that starts in the active window; a sweep also fills the gaps.
+    pub fn of(rig: &MonsterRig, attack: &Attack, frames_per_second: u32) -> Self {
+        let mut rig = rig.clone();
+        let start = micros(attack.startup.clamp(0.0, 1e6));
+        let end = start + micros(attack.active.clamp(0.0, 1e6));
+        let mut touch = |frame: u64, at: u64| {
+            let context = PoseContext {
+                attack: Some(&attack.id),
+                clock_secs: at as f64 / 1e6,
+                ..PoseContext::default()
+            };
+            rig.set_state(State::Attack, (at - start) as f64 / 1e6, &context);
+            let (placement, shape) =
+                rig.placed(rig.attack_volumes().find(|volume| volume.id == attack.id)?).next()?;
+            Some(Touch { frame, placement, shape }).filter(Touch::is_within_limits)
+        };
+        let before = frames_before(start, frames_per_second);
+        let mut samples: Vec<(u64, u64)> = (before..before + MOST_FRAMES)
+            .map(|passed| (passed + 1, frames_to_micros(passed, frames_per_second)))
+            .filter(|(_, at)| (start..end).contains(at))
+            .collect();
+        if attack.contact.shape != ContactShape::Sweep || start == end {
+            return Self {
+                touches: samples.into_iter().filter_map(|(frame, at)| touch(frame, at)).collect(),
+            };
+        }
+        // What is crossed after the last frame starts still counts, in that frame.
+        samples.push((samples.last().map_or(before + 2, |&(frame, _)| frame), end - 1));
+        let (mut touches, mut from) = (Vec::from_iter(touch(samples[0].0, start)), start);
+        for (frame, to) in samples {
+            let (Some(last), Some(next)) = (touches.last(), touch(frame, to)) else { break };
+            let travel = (last.landmarks().iter().zip(next.landmarks()))
+                .map(|(a, b)| a.distance(b))
+                .fold(0.0, f32::max);
+            let steps = ((travel / (attack.contact.size[0] as f32).max(0.02)).ceil() as u64)
+                .clamp(1, MOST_STEPS_A_FRAME);
+            touches.extend((1..=steps).filter_map(|step| touch(frame, from + (to - from) * step / steps)));
+            from = to;
+        }
+        Self { touches }
+    }
+
+    /// The first frame in which a dummy standing at `ground` is touched.
+    pub fn first_contact(&self, dummy: Dummy, ground: Vec2) -> Option<u64> {
+        self.touches.iter().find(|touch| touch.hits(dummy, ground)).map(|touch| touch.frame)
+    }
+
+    /// The nearest and farthest ground distance from the root at which the dummy is touched.
+    pub fn reach(&self, dummy: Dummy) -> Option<[f32; 2]> {
+        let body = Cuboid::new(dummy.size / 2.0);
+        let stride = self.touches.len().div_ceil(MOST_MEASURED).max(1);
+        let along_bearings = |touch: &Touch| {
+            let (pose, shape) = touch.solid();
+            touch.landmarks().map(|landmark| {
+                let bearing = landmark.xz().normalize_or(Vec2::Y);
+                let ((_, facing), outward) = (dummy.frame_at(bearing), vec3(bearing.x, 0.0, bearing.y));
+                // How far the dummy slides along the bearing before it is touched.
+                let slide = |from: f32, direction: Vec3| {
+                    let start = Pose::from_parts(outward * from + Vec3::Y * dummy.size.y / 2.0, facing);
+                    let options = ShapeCastOptions::with_max_time_of_impact(from.max(FAR_AWAY));
+                    Some(
+                        query::cast_shapes(&start, direction, &body, &pose, Vec3::ZERO, &*shape, options)
+                            .ok()??
+                            .time_of_impact,
+                    )
+                };
+                let outside = touch.placement.w_axis.truncate().length()
+                    + shape.compute_local_bounding_sphere().radius
+                    + dummy.size.x * 2.0;
+                Some([slide(0.0, outward)?, outside - slide(outside, -outward)?])
+            })
+        };
+        let spans =
+            self.touches.iter().step_by(stride).chain(self.touches.last()).flat_map(along_bearings).flatten();
+        spans.reduce(|[near, far], [other_near, other_far]| [near.min(other_near), far.max(other_far)])
+    }
+}
+
+impl Monster {
+    /// Gives an attack the range in which it hits a dummy that stands straight ahead, if there is any.
+    pub fn declare_reach(&mut self, attack: usize, dummy: Dummy) {
+        let swing = Swing::of(&MonsterRig::new(self.clone().into()), &self.definition.attacks[attack], 60);
+        let Some([near, far]) = swing.reach(dummy) else { return };
+        let hits = |metres: &f32| swing.first_contact(dummy, Vec2::Y * *metres).is_some();
+        let mut ahead = (0..=24_u8).map(|step| near + (far - near) * f32::from(step) / 24.0).filter(hits);
+        let range = [ahead.next().unwrap_or(near), ahead.next_back().unwrap_or(far)];
+        self.definition.attacks[attack].range = range.map(|metres| widen(snap(metres, 0.01)));
+    }
+}
+
+impl Attack {
+    /// Over one whole use, cooldown included.
+    pub fn damage_per_second(&self) -> f64 {
+        self.damage / (self.startup + self.active + self.recovery + self.cooldown)
+    }
+
+    /// Why a measured reach does not cover the declared range, if it does not.
+    pub fn shortfall(&self, reach: Option<[f32; 2]>) -> Option<String> {
+        const TOLERANCE: f64 = 0.05;
+        let [least, most] = self.range;
+        match reach.map(|reach| reach.map(f64::from)) {
+            None => Some("never touches a standing player".to_owned()),
+            Some([_, far]) if far + TOLERANCE < most => {
+                Some(format!("reaches {far:.2} m but declares {most} m"))
+            }
+            Some([near, _]) if near - TOLERANCE > least => {
+                Some(format!("misses nearer than {near:.2} m but declares {least} m"))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_under_one_step(&self, settings: &Settings) -> bool {
+        micros(self.active) < micros(1.0 / f64::from(settings.player.steps_per_second))
+    }
+}

@@ -1,0 +1,161 @@
+//! Making states and attacks out of a model's clips.
+
+use glam::Vec3;
+
+use super::Addition;
+use crate::base::number::{snap, widen};
+use crate::base::{Refusal, naming};
+use crate::format::monster::{Animation, AssetKind, ContactShape, Element, Monster, State};
+use crate::monster::animate::MonsterRig;
+use crate::refuse;
+use crate::schema::NameKind;
+
+const SAMPLES: usize = 120;
+/// A swing lasts while its socket has this share of its top speed.
+const SWING_SHARE: f32 = 0.4;
+const SHORTEST_WINDOW_SECS: f32 = 0.1;
+
+/// In a clip's seconds: where the attack starts, where its active window starts and ends, and where it ends.
+pub type Marks = [f32; 4];
+
+impl MonsterRig {
+    /// How fast a socket moves, in metres a second, at even steps through a range of a clip.
+    pub fn socket_speeds(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<f32> {
+        let contacts = self.monster().definition.attacks.iter().map(|attack| &attack.contact);
+        let mut blades = contacts.filter(|it| {
+            it.socket == socket && matches!(it.shape, ContactShape::Capsule | ContactShape::Sweep)
+        });
+        // A blade's tip moves even when its grip only turns.
+        let tip = Vec3::Z * blades.next().map_or(0.0, |contact| contact.size[1] as f32);
+        let (mut rig, step) = (self.clone(), (to - from) / SAMPLES as f32);
+        let mut place = |index: usize| {
+            rig.play_clip(clip, from + step * index as f32);
+            rig.socket(socket).unwrap_or_default().transform_point3(tip)
+        };
+        let places: Vec<Vec3> = (0..=SAMPLES).map(&mut place).collect();
+        places.windows(2).map(|pair| pair[0].distance(pair[1]) / step.max(1e-6)).collect()
+    }
+}
+
+/// The active window is the stretch around the top speed.
+pub fn propose_marks(speeds: &[f32], [from, to]: [f32; 2]) -> Marks {
+    let peak = (0..speeds.len()).max_by(|&a, &b| speeds[a].total_cmp(&speeds[b])).unwrap_or(0);
+    let is_slow = |speed: &f32| *speed < speeds[peak] * SWING_SHARE;
+    let first = speeds[..peak].iter().rposition(is_slow).map_or(0, |slow| slow + 1);
+    let end = speeds[peak..].iter().position(is_slow).map_or(speeds.len(), |slow| peak + slow);
+    // A socket that never slows down gives no hint, so the middle third is taken.
+    let shares = if end - first == speeds.len() {
+        [1.0 / 3.0, 2.0 / 3.0]
+    } else {
+        [first, end].map(|at| at as f32 / speeds.len() as f32)
+    };
+    let [start, end] = shares.map(|share| from + (to - from) * share);
+    let growth = (SHORTEST_WINDOW_SECS - (end - start)).max(0.0) / 2.0;
+    [from, snap(start - growth, 0.001).max(from), snap(end + growth, 0.001).min(to), to]
+}
+
+impl Animation {
+    pub(crate) fn new(state: State, attack: Option<String>) -> Self {
+        Self {
+            state,
+            attack,
+            length: 1.0,
+            looping: state.is_intent(),
+            clip: None,
+            range: None,
+            keys: Vec::new(),
+        }
+    }
+}
+
+impl Monster {
+    /// The animation of exactly this state and attack; made if there is none.
+    fn own_animation(&mut self, state: State, attack: Option<&str>) -> (usize, &mut Animation) {
+        let animations = &mut self.rig.animations;
+        let index = animations
+            .iter()
+            .position(|it| it.state == state && it.attack.as_deref() == attack)
+            .unwrap_or_else(|| {
+                animations.push(Animation::new(state, attack.map(str::to_owned)));
+                animations.len() - 1
+            });
+        (index, &mut animations[index])
+    }
+
+    fn clip_length(&self, clip: &str) -> Result<f32, Refusal> {
+        match self.model().and_then(|model| model.clip(clip)) {
+            Some(clip) => Ok(snap(clip.length_secs, 0.001)),
+            None => refuse!("the model has no clip `{clip}`"),
+        }
+    }
+
+    /// Plays a clip, or a range of it, in a state that is no phase of an attack.
+    pub fn use_clip(
+        &mut self,
+        state: State,
+        clip: &str,
+        range: Option<[f32; 2]>,
+    ) -> Result<Element, Refusal> {
+        let whole = [0.0, self.clip_length(clip)?];
+        let ([from, to], (index, animation)) = (range.unwrap_or(whole), self.own_animation(state, None));
+        (animation.clip, animation.range) = (Some(clip.to_owned()), range.filter(|&range| range != whole));
+        animation.length = snap(to - from, 0.001).max(0.05);
+        Ok(Element::Animation(index))
+    }
+
+    /// Stretches the clip's three ranges over the attack's phases, whose timing stays as it is.
+    pub fn use_clip_for_attack(
+        &mut self,
+        attack: usize,
+        clip: &str,
+        socket: &str,
+        marks: Marks,
+    ) -> Result<Element, Refusal> {
+        if !(marks.is_sorted() && marks[1] < marks[2] && marks[3] <= self.clip_length(clip)?) {
+            refuse!("the active window must have a length, and lie within the range");
+        }
+        socket.clone_into(&mut self.definition.attacks[attack].contact.socket);
+        let id = self.definition.attacks[attack].id.clone();
+        for (phase, state) in State::ATTACK_PHASES.into_iter().enumerate() {
+            let (_, animation) = self.own_animation(state, Some(&id));
+            (animation.clip, animation.range) =
+                (Some(clip.to_owned()), Some([marks[phase], marks[phase + 1]]));
+        }
+        Ok(Element::Attack(attack))
+    }
+
+    /// A new attack that plays the clip at its own pace.
+    pub fn attack_from_clip(&mut self, clip: &str, socket: &str, marks: Marks) -> Result<Element, Refusal> {
+        let id = self.free_id(&id_from(clip), Element::Attack);
+        let Element::Attack(index) = self.add(&Addition::Attack, None)? else {
+            refuse!("no attack was added")
+        };
+        let added = self.definition.attacks[index].id.clone();
+        self.rig.animations.retain(|animation| animation.attack.as_ref() != Some(&added));
+        self.references_mut(NameKind::Attack)
+            .into_iter()
+            .filter(|it| **it == added)
+            .for_each(|it| it.clone_from(&id));
+        let attack = &mut self.definition.attacks[index];
+        [attack.startup, attack.active, attack.recovery] =
+            [0, 1, 2].map(|it| widen(snap(marks[it + 1] - marks[it], 0.001)));
+        attack.id = id;
+        self.use_clip_for_attack(index, clip, socket, marks)
+    }
+
+    /// A model with parts or keyed poses on top is a hybrid.
+    pub(crate) fn settle_kind(&mut self) {
+        let has_own = !self.rig.parts.is_empty() || self.rig.animations.iter().any(|it| !it.keys.is_empty());
+        if self.definition.asset.kind == AssetKind::Glb && has_own {
+            self.definition.asset.kind = AssetKind::Hybrid;
+        }
+    }
+}
+
+/// `1H_Melee_Attack_Chop` gives `chop`.
+fn id_from(clip: &str) -> String {
+    let words = naming::words(clip);
+    let after_attack = words.rsplit(|word| word == "attack").next().filter(|rest| !rest.is_empty());
+    let id = after_attack.unwrap_or(&words).join("-");
+    if id.starts_with(char::is_alphabetic) { id } else { format!("attack-{id}") }
+}

@@ -1,8 +1,0 @@
-//! Durations, which are rounded once to whole microseconds so that sums are exact.
-
-/// The longest that one phase may last.
-pub(super) const MOST_SECS: f64 = 1e6;
-
-pub(super) fn micros(secs: f64) -> u64 {
-    (secs * 1e6).round() as u64
-}

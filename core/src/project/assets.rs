@@ -1,0 +1,77 @@
+//! Pictures and models: finding the file that a path means, and decoding it once.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Files, disk};
+use crate::base::job::{self, Progress};
+use crate::base::{FileId, FilePath, Refusal};
+use crate::format::Document;
+use crate::media::asset::Asset;
+use crate::media::model::Model;
+use crate::media::picture;
+use crate::refuse;
+use crate::schema::folders;
+
+/// The places that the game tries for a path: from its root, from `GameData`, and from the file's own folder.
+pub(crate) fn places(from: &Document, path: &str) -> [String; 3] {
+    places_from(from.path().folder(), path)
+}
+
+/// [`places`] for a file in `own_folder`.
+pub(crate) fn places_from(own_folder: &str, path: &str) -> [String; 3] {
+    let path = path.replace('\\', "/");
+    ["", folders::GAME_DATA, own_folder].map(|base| {
+        let mut names: Vec<&str> = Vec::new();
+        for name in base.split('/').chain(path.split('/')).filter(|name| !matches!(*name, "" | ".")) {
+            if name == ".." { _ = names.pop() } else { names.push(name) }
+        }
+        names.join("/")
+    })
+}
+
+impl Files {
+    /// The file that `path` means where it is written in `from`.
+    pub fn find_asset(&self, from: &Document, path: &str) -> Option<FileId> {
+        let mut found = places(from, path).into_iter().filter_map(|place| self.find(&place));
+        let is_mesh = from.world().is_some() && FilePath::moved(path).is_model();
+        if is_mesh { found.next_back() } else { found.next() }
+    }
+
+    /// Decodes the file, unless that has been done. This can take long.
+    pub fn load(&self, file: FileId) -> Result<&Asset, Refusal> {
+        let document = self.require(file)?;
+        let is_new = document.asset.get().is_none();
+        let asset =
+            document.asset.get_or_init(|| job::contain(|| self.decode(file, document.path())).flatten());
+        self.loads.fetch_add(u64::from(is_new), Relaxed);
+        asset.as_ref().map_err(Refusal::clone)
+    }
+
+    /// `None` until some thread has called [`Self::load`].
+    pub fn loaded(&self, file: FileId) -> Option<&Result<Asset, Refusal>> {
+        self.get(file)?.asset.get()
+    }
+
+    /// Goes up whenever an asset has been decoded.
+    pub fn load_count(&self) -> u64 {
+        self.loads.load(Relaxed)
+    }
+
+    fn decode(&self, file: FileId, path: &FilePath) -> Result<Asset, Refusal> {
+        let read = |file| disk::read_asset(self, file).map_err(|error| Refusal(error.to_string()));
+        let mut beside =
+            |name: &str| match self.find(format!("{}/{name}", path.folder()).trim_start_matches('/')) {
+                Some(file) => read(file),
+                None => refuse!("there is no such file"),
+            };
+        if path.is_picture() {
+            picture::decode(&read(file)?, picture::SIDE).map(Asset::Picture)
+        } else if path.is_model() {
+            let model = Model::read(path.file_name(), &read(file)?, &mut beside, &Progress::default())?;
+            Ok(Asset::Model(Arc::new(model)))
+        } else {
+            refuse!("it is neither a picture nor a model")
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! How files differ between two states of a project, line by line.
+
+use similar::{ChangeTag, TextDiff};
+
+use super::{Edit, Files};
+use crate::base::merge::PATIENCE;
+use crate::base::text::Splice;
+use crate::base::{FileId, FilePath, Refusal};
+use crate::format::Document;
+
+const CONTEXT_LINES: usize = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Same,
+    Removed,
+    Added,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub mark: Mark,
+    /// Counted from 1: in the old text for a removed line, else in the new.
+    pub number: usize,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub file: FileId,
+    /// `None` if the file is new.
+    pub old_path: Option<FilePath>,
+    /// `None` if it is deleted.
+    pub new_path: Option<FilePath>,
+    pub lines: Vec<Line>,
+}
+
+impl FileChange {
+    pub(crate) fn new(file: FileId, old: Option<&Document>, new: Option<&Document>) -> Self {
+        let [old_text, new_text] = [old, new]
+            .map(|document| document.filter(|document| document.is_text()).map_or(&[][..], Document::bytes));
+        let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old_text, new_text);
+        let line = |change: similar::Change<&[u8]>| Line {
+            mark: match change.tag() {
+                ChangeTag::Equal => Mark::Same,
+                ChangeTag::Delete => Mark::Removed,
+                ChangeTag::Insert => Mark::Added,
+            },
+            number: change.new_index().or(change.old_index()).unwrap_or(0) + 1,
+            text: change.to_string_lossy().trim_end_matches(['\r', '\n']).to_owned(),
+        };
+        let lines = diff
+            .grouped_ops(CONTEXT_LINES)
+            .iter()
+            .flatten()
+            .flat_map(|op| diff.iter_changes(op))
+            .map(line)
+            .collect();
+        let [old_path, new_path] =
+            [old, new].map(|document| document.map(|document| document.path().clone()));
+        Self { file, old_path, new_path, lines }
+    }
+}
+
+fn in_path_order(changes: impl Iterator<Item = FileChange>) -> Vec<FileChange> {
+    let mut changes: Vec<_> = changes.collect();
+    changes.sort_by_key(|change| change.new_path.clone().or(change.old_path.clone()));
+    changes
+}
+
+/// What a save would write.
+pub fn unsaved(files: &Files) -> Vec<FileChange> {
+    in_path_order(files.unsaved().map(|(file, _)| {
+        FileChange::new(file, files.saved(file).map(AsRef::as_ref), files.get(file).map(AsRef::as_ref))
+    }))
+}
+
+/// What an edit did: `after` is from [`Files::after`].
+pub fn between(before: &Files, after: &Files) -> Vec<FileChange> {
+    in_path_order((0..after.id_count()).map(FileId).filter_map(|file| {
+        let [old, new] = [before, after].map(|files| files.get(file).map(AsRef::as_ref));
+        (old.map(Document::revision) != new.map(Document::revision)).then(|| FileChange::new(file, old, new))
+    }))
+}
+
+/// Makes one file what the disk holds again, as an edit that can itself be undone.
+pub fn revert(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
+    let Some(saved) = edit.saved(file).cloned() else { return edit.delete(file) };
+    edit.restore(file)?;
+    edit.move_file(file, saved.path().clone())?;
+    let document = edit.require(file)?;
+    if document.is_text() && saved.is_text() {
+        edit.splice(file, vec![Splice::between(0, document.bytes(), saved.bytes())])
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Going from a reference to what it names, and back.
+
+use super::defined_by;
+use crate::base::text::Span;
+use crate::base::{FileId, Target};
+use crate::format::ozone::Kind;
+use crate::format::{Document, Reference};
+use crate::project::Files;
+use crate::project::lookup::pawn_of;
+use crate::schema::{DefType, NameKind, Namespace};
+
+/// Something that has a name: a def, a world, an NPC type, a monster or a path node.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbol {
+    pub name: String,
+    /// What it is, in words.
+    pub label: String,
+    pub target: Target,
+    /// Where the name is written. A world's name is its folder's, so it is written nowhere.
+    pub span: Option<Span>,
+}
+
+impl Symbol {
+    /// What the target itself defines.
+    pub fn defined_at(files: &Files, target: Target) -> Option<Self> {
+        let document = files.get(target.file)?;
+        if let Some(id) = target.item {
+            let entry =
+                document.world()?.entry(id).filter(|entry| entry.item.kind() == Some(Kind::PathNode))?;
+            let span =
+                entry.item.span_of("name").map(|span| entry.start + span.start..entry.start + span.end);
+            return Some(Self {
+                name: entry.item.text("name")?.into(),
+                label: NameKind::PathNode.label(),
+                target,
+                span,
+            });
+        }
+        let (namespace, name) = defined_by(document)?;
+        let (kind, span) = match namespace {
+            Namespace::Def => {
+                (NameKind::Def(document.def()?.def_type()?), Some(document.def()?.name_span.clone()))
+            }
+            Namespace::Npc => (NameKind::Npc, Some(document.pawn()?.entry("name")?.value_span.clone())),
+            Namespace::World => (NameKind::World, None),
+            Namespace::Monster => (NameKind::Monster, None),
+        };
+        Some(Self { name: name.to_owned(), label: kind.label(), target, span })
+    }
+
+    /// What a reference in `file` leads to.
+    pub fn named_by(files: &Files, file: FileId, reference: &Reference) -> Option<Self> {
+        Self::defined_at(files, resolve(files, file, files.get(file)?, reference)?)
+    }
+
+    /// Every reference to it, in order of path and place.
+    pub fn uses<'a>(&self, files: &'a Files) -> Vec<(FileId, &'a Reference)> {
+        let mut users: Vec<FileId> = files.index().mentioning(&self.name).collect();
+        // A monster's id need not be spelled like the name of its NPC type.
+        if files.get(self.target.file).is_some_and(|document| document.pawn().is_some()) {
+            users.extend(files.index().all(Namespace::Monster).map(|(_, monster)| monster.file));
+        }
+        let mut users: Vec<_> = users.into_iter().filter_map(|file| Some((file, files.get(file)?))).collect();
+        users.sort_by_key(|(_, document)| document.path());
+        users.dedup_by_key(|(file, _)| *file);
+
+        let mut uses = Vec::new();
+        for (file, document) in users {
+            for reference in document.references() {
+                let may_be_a_use = reference.name == self.name || reference.is_implicit;
+                if may_be_a_use && resolve(files, file, document, reference) == Some(self.target) {
+                    uses.push((file, reference));
+                }
+            }
+        }
+        uses
+    }
+}
+
+fn resolve(files: &Files, file: FileId, document: &Document, reference: &Reference) -> Option<Target> {
+    let (index, name) = (files.index(), reference.name.as_str());
+    let defining_file = match reference.kind {
+        NameKind::PathNode => {
+            let mut nodes = document.world()?.of_kind(Kind::PathNode);
+            let node = nodes.find(|node| node.item.text("name").is_some_and(|own| own == name))?;
+            return Some(Target::item(file, node.id));
+        }
+        NameKind::Npc if let Some(monster) = document.monster() => pawn_of(files, monster.monster()?)?.1,
+        // The game sends a zone's events to whatever def has its name.
+        NameKind::Def(DefType::SkyZone) => {
+            index.resolve(reference.kind, name, Some(document)).or(index.any_def(name, document))?
+        }
+        kind => index
+            .resolve(kind, name, Some(document))
+            .or_else(|| only_local_def(files, document, reference))?,
+    };
+    Some(Target::file(defining_file))
+}
+
+/// A global def runs inside worlds, and can name a def that exists only in one of them.
+fn only_local_def(files: &Files, from: &Document, reference: &Reference) -> Option<FileId> {
+    let [only] = files.index().definitions(Namespace::Def, &reference.name) else { return None };
+    if from.path().world_folder().is_some() {
+        return None;
+    }
+    files.index().resolve(reference.kind, &reference.name, Some(files.get(only.file)?))
+}

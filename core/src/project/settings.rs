@@ -1,0 +1,34 @@
+//! Reads and changes a project's editor settings.
+
+use super::{Edit, Files};
+use crate::base::{FileId, FilePath, Refusal};
+use crate::format::ron_text;
+use crate::format::settings::{DEFAULT, PATH, Settings};
+use crate::refuse;
+
+impl Files {
+    pub fn settings(&self) -> &Settings {
+        self.find(PATH).and_then(|file| self.get(file)?.settings()).unwrap_or(&DEFAULT)
+    }
+}
+
+/// Changes the settings, creating their file if the project has none. Returns that file.
+pub fn change(edit: &mut Edit<'_>, change: impl FnOnce(&mut Settings)) -> Result<FileId, Refusal> {
+    let file = match edit.find(PATH) {
+        Some(file) => file,
+        None => {
+            let text = format!(
+                "// Settings of the Ozforge editor. The game ignores this file.\n{}",
+                ron_text::write(&DEFAULT)?
+            );
+            edit.create(FilePath::new(PATH)?, text.as_bytes())?
+        }
+    };
+    let document = edit.require(file)?;
+    let Some(mut settings) = document.settings().cloned() else {
+        refuse!("{PATH} has problems; mend them first")
+    };
+    change(&mut settings);
+    let splices = ron_text::rewrite(document.bytes(), &settings)?;
+    edit.splice(file, splices).map(|()| file)
+}

@@ -1,0 +1,232 @@
+//! The public face of the crate. Programs outside rely on these paths, so they stay as they are
+//! wherever the code behind them moves.
+
+pub use crate::base::identity::unique;
+pub use crate::base::{FileId, FilePath, ItemId, Refusal, Target};
+pub use crate::format::document::why_not_text;
+pub use crate::format::{Document, Format};
+pub use crate::project::{Clash, Direction, Edit, Files, Project};
+pub use crate::schema::{Fix, Problem, Rule, Severity};
+
+pub mod asset {
+    pub use crate::media::asset::Asset;
+}
+
+pub mod budget {
+    pub use crate::base::budget::Meter;
+}
+
+pub mod changes {
+    pub use crate::project::changes::{FileChange, Line, Mark, between, revert, unsaved};
+}
+
+pub mod complete {
+    pub use crate::project::complete::{Completions, at, values};
+}
+
+pub mod disk {
+    pub use crate::project::disk::{
+        DiskError, count_found_in, create, hold_unsaved, is_missing, locate, open, open_alone, read_at_most,
+        relocate, save, save_as, unsaved_paths, write,
+    };
+}
+
+pub mod draft {
+    pub use crate::campaign::draft::{Draft, DraftSlot};
+}
+
+pub mod field {
+    pub use crate::schema::field::{Field, Property, ValueKind, list_items};
+}
+
+pub mod folders {
+    pub use crate::schema::folders::{GAME_DATA, MONSTERS, monster_file, shortened};
+}
+
+pub mod highlight {
+    pub use crate::format::highlight::{Role, line};
+}
+
+pub mod index {
+    pub use crate::base::naming::unused_name;
+    pub use crate::format::Reference;
+    pub use crate::project::index::{Definition, Index, Symbol};
+    pub use crate::schema::{NameKind, Namespace};
+}
+
+pub mod inspect {
+    pub use crate::values::inspect::{blocker, losses, meaning};
+}
+
+pub mod job {
+    pub use crate::base::job::{Job, Progress, contain};
+}
+
+pub mod merge {
+    pub use crate::base::merge::Side;
+}
+
+pub mod model {
+    pub use crate::media::model::{
+        Beside, Bone, Channel, Image, Mesh, Model, ModelClip, ModelMaterial, ModelPose, Node, Transform,
+    };
+}
+
+pub mod number {
+    pub use crate::base::number::{joined, shortest, snap, tidy, typed, typed_list, widen};
+}
+
+pub mod outside {
+    pub use crate::project::outside::{
+        Conflict, ConflictKind, Reloaded, can_take_back, deleted_outside, reload, take_back,
+    };
+}
+
+pub mod ozls {
+    pub use crate::format::ozls::{Action, Def, DefSchema, MODES};
+    pub use crate::schema::DefType;
+    pub use crate::values::actions::set_action;
+}
+
+pub mod ozone {
+    pub use crate::format::ozone::{Entry, Item, KINDS, Kind, LineKind, World};
+
+    pub mod collision {
+        pub use crate::world::collision::{overlap, solids};
+    }
+
+    pub mod flags {
+        pub use crate::format::ozone::flags::{
+            AMBIENT_ONLY, BACKDROP, COLLISION_ONLY, FOGLESS, GLOW, MASKED, MULTIPLY, NO_COLLISION, PAN_U,
+            PAN_V, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT,
+        };
+    }
+
+    pub mod geometry {
+        pub use crate::world::geometry::{Brush, Corner, Polygon, Solid};
+    }
+
+    pub mod lighting {
+        pub use crate::world::lighting::{Light, Lighting, MOST_LIGHTS};
+    }
+
+    pub mod ops {
+        pub use crate::world::ops::{
+            add, as_text, delete, duplicate, paste, replace, set_alike, toggle_link,
+        };
+    }
+
+    pub mod placing {
+        pub use crate::campaign::placing::{is_drawn, likely_name, name_key, new_item, place};
+    }
+
+    pub mod scenery {
+        pub use crate::campaign::placing::fit_collision;
+        pub use crate::world::scenery::{NpcLook, Scenery};
+    }
+
+    pub mod terrain {
+        pub use crate::world::terrain::{Terrain, brightness};
+    }
+
+    pub mod texturing {
+        pub use crate::world::texturing::{Finish, Picture, Skin, paint, tileset};
+    }
+}
+
+pub mod pawn {
+    pub use crate::format::pawn::Pawn;
+}
+
+pub mod picture {
+    pub use crate::media::picture::{Pixels, SIDE, multiply, pixel_at};
+}
+
+pub mod preview {
+    pub use crate::values::preview::{Pending, Preview};
+}
+
+pub mod properties {
+    pub use crate::values::properties::{line_of, of, preview, set};
+}
+
+pub mod recovery {
+    pub use crate::project::recovery::{Abandoned, Recovery};
+}
+
+pub mod refactor {
+    pub use crate::campaign::refactor::{
+        delete, duplicate, finish_world_renames, rename, side_effects_of_rename,
+    };
+}
+
+pub mod ron_text {
+    pub use crate::format::ron_text::{Reading, read, rewrite, write};
+}
+
+pub mod rules {
+    pub use crate::schema::rules::ALL;
+}
+
+pub mod settings {
+    pub use crate::format::settings::{Moved, PATH, Player, Settings, Sparring};
+    pub use crate::project::settings::change;
+}
+
+pub mod space {
+    pub use crate::base::space::{Bounds, to_file, to_view};
+}
+
+pub mod starter {
+    pub use crate::project::starter::{empty, game};
+}
+
+pub mod text {
+    pub use crate::base::text::{
+        LineIndex, Span, Splice, body_start, indent_unit, indentation, line_end, line_ending, line_start,
+        lines, next_line_start,
+    };
+}
+
+pub mod walk {
+    pub use crate::play::walk::{Body, Controls, Exploration, Goal, Level, Move, Reach, Search, WayBack};
+}
+
+/// What `ozforge_core::monster` holds besides its own. That name is also a layer's, which takes these in.
+pub(crate) mod of_monster {
+    pub use crate::check::monster::{Conformance, Failure, Verdict};
+    pub use crate::format::monster::{
+        Anatomy, Animation, Asset, AssetKind, Attack, Budgets, Collider, ColliderLayer, Contact,
+        ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock, Interruptible,
+        Joint, Key, Linked, Locomotion, Lod, MOST_BONES, Material, MeshRole, ModelFit, Monster, MonsterFile,
+        MoveSet, Part, PartShape, Primitive, PrimitiveShape, Rig, Socket, State, Stats, Step, Sway, Tier,
+        VERSION,
+    };
+    pub use crate::monster::animate::reel::{frames_before, frames_to_micros};
+    pub use crate::monster::animate::{
+        ActionId, AnimationHook, Clip, KeySpot, Layer, Moment, MonsterRig, Phase, PoseContext, Reel, Sample,
+        SampleError, Sampler, Volume, VolumeShape,
+    };
+    pub use crate::monster::body::{Body, BodyMesh, Lods};
+    pub use crate::monster::combat::{Dummy, Swing, Touch};
+    pub use crate::monster::edit::clips::propose_marks;
+    pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose};
+    pub use crate::monster::frames::rotation_of;
+
+    pub mod arena {
+        pub use crate::monster::combat::arena::{Arena, Blow, Steering};
+    }
+
+    pub mod export {
+        pub use crate::project::lookup::pawn_of;
+        pub use crate::transfer::export::{to_engine, to_web_folder};
+    }
+
+    pub mod import {
+        pub use crate::transfer::import::{Plan, Source, from_pawn, joints_of};
+    }
+
+    pub mod templates {
+        pub use crate::monster::edit::templates::{ANATOMIES, check_free, create, import, text};
+    }
+}

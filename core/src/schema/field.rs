@@ -1,0 +1,193 @@
+//! The vocabulary of schemas: what one key holds, in any format.
+
+use std::borrow::Cow;
+
+use super::NameKind;
+use crate::base::{Refusal, number};
+use crate::refuse;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueKind {
+    Number,
+    Integer,
+    Toggle,
+    /// Numbers, one for each of these labels.
+    Vector(&'static [&'static str]),
+    /// Red, green and blue, from 0 to this value.
+    Color(f32),
+    Text,
+    /// The path of an asset with one of these extensions.
+    Asset(&'static [&'static str]),
+    Choice(&'static [&'static str]),
+    /// A choice that is stored as its place in the list.
+    Numbered(&'static [&'static str]),
+    /// An integer made of these named bits.
+    Bits(&'static [(i32, &'static str)]),
+    Reference(NameKind),
+    /// Values of one kind, separated by commas.
+    List(&'static ValueKind),
+}
+
+pub(crate) const XYZ: ValueKind = ValueKind::Vector(&["X", "Y", "Z"]);
+pub(crate) const IMAGE: ValueKind = ValueKind::Asset(&[".png", ".jpg", ".jpeg"]);
+pub(crate) const MODEL: ValueKind = ValueKind::Asset(&[".glb", ".gltf", ".obj"]);
+pub(crate) const SOUND: ValueKind = ValueKind::Asset(&[".wav", ".mp3", ".ogg"]);
+
+/// One key of a schema.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Field {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub kind: ValueKind,
+    /// What applies when the key is not written.
+    pub default: &'static str,
+    pub unit: &'static str,
+    pub help: &'static str,
+    /// The heading that the inspector shows it under.
+    pub group: &'static str,
+    /// The engine reads nothing from it.
+    pub ignored: bool,
+    /// It cannot be left out.
+    pub required: bool,
+}
+
+impl Field {
+    /// A key that no schema knows.
+    pub(crate) const PLAIN: Self = Self::new("", "", ValueKind::Text).group("Other keys");
+
+    pub(crate) const fn new(key: &'static str, label: &'static str, kind: ValueKind) -> Self {
+        Self { key, label, kind, default: "", unit: "", help: "", group: "", ignored: false, required: false }
+    }
+
+    pub(crate) const fn number(key: &'static str, label: &'static str, default: &'static str) -> Self {
+        Self::new(key, label, ValueKind::Number).or(default)
+    }
+
+    pub(crate) const fn integer(key: &'static str, label: &'static str, default: &'static str) -> Self {
+        Self::new(key, label, ValueKind::Integer).or(default)
+    }
+
+    pub(crate) const fn toggle(key: &'static str, label: &'static str, default: bool) -> Self {
+        Self::new(key, label, ValueKind::Toggle).or(if default { "true" } else { "false" })
+    }
+
+    pub(crate) const fn text(key: &'static str, label: &'static str) -> Self {
+        Self::new(key, label, ValueKind::Text)
+    }
+
+    pub(crate) const fn reference(key: &'static str, label: &'static str, kind: NameKind) -> Self {
+        Self::new(key, label, ValueKind::Reference(kind))
+    }
+
+    pub(crate) const fn or(self, default: &'static str) -> Self {
+        Self { default, ..self }
+    }
+
+    pub(crate) const fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    pub(crate) const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub(crate) const fn group(self, group: &'static str) -> Self {
+        Self { group, ..self }
+    }
+
+    pub(crate) const fn ignored(self) -> Self {
+        Self { ignored: true, ..self }
+    }
+
+    pub(crate) const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+}
+
+/// A value of some [`ValueKind`], apart from how any format spells it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Numbers(Vec<f64>),
+    Toggle(bool),
+    Text(String),
+    List(Vec<String>),
+}
+
+impl ValueKind {
+    /// How many numbers a value holds; 0 if it is not made of numbers.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Number | Self::Integer | Self::Numbered(_) | Self::Bits(_) => 1,
+            Self::Vector(labels) => labels.len(),
+            Self::Color(_) => 3,
+            _ => 0,
+        }
+    }
+
+    /// Reads what a person typed, in the inspector or on the command line.
+    pub(crate) fn parse(self, text: &str) -> Result<Value, Refusal> {
+        if text.contains(char::is_control) {
+            refuse!("a value cannot hold a line break, tab or other control character");
+        }
+        Ok(match self {
+            Self::Number => Value::Numbers(vec![number::typed(text)?]),
+            Self::Numbered(names) if let Some(index) = names.iter().position(|name| *name == text) => {
+                Value::Numbers(vec![index as f64])
+            }
+            Self::Integer | Self::Numbered(_) | Self::Bits(_) => match text.trim().parse::<i32>() {
+                Ok(value) => Value::Numbers(vec![value.into()]),
+                Err(_) => refuse!("`{text}` is not a whole number in range"),
+            },
+            Self::Vector(_) | Self::Color(_) => Value::Numbers(number::typed_list(text, self.width())?),
+            Self::Toggle => match text.trim().to_ascii_lowercase().as_str() {
+                "true" | "1" | "yes" | "on" => Value::Toggle(true),
+                "false" | "0" | "no" | "off" => Value::Toggle(false),
+                _ => refuse!("`{text}` should be true or false"),
+            },
+            Self::List(_) => Value::List(list_items(text).map(str::to_owned).collect()),
+            Self::Text | Self::Asset(_) | Self::Choice(_) | Self::Reference(_) => {
+                Value::Text(text.to_owned())
+            }
+        })
+    }
+
+    /// Spells numbers of this kind, separated by `separator`.
+    pub(crate) fn spell(self, numbers: &[f64], separator: &str) -> String {
+        let spell = |&value: &f64| match self {
+            Self::Integer | Self::Numbered(_) | Self::Bits(_) => value.to_string(),
+            _ => number::shortest(value as f32),
+        };
+        numbers.iter().map(spell).collect::<Vec<_>>().join(separator)
+    }
+}
+
+/// The items of a comma-separated list; empty ones are dropped, as the engine drops them.
+pub fn list_items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').filter(|item| !item.is_empty())
+}
+
+/// A key of one target, with its value as the inspector shows it and `set` takes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Property {
+    pub key: String,
+    pub field: Field,
+    /// `None` when the key is not written, so that the field's default applies.
+    pub value: Option<String>,
+    /// The field's default, unless other values of the target decide it.
+    pub default: Cow<'static, str>,
+}
+
+impl Property {
+    pub(crate) fn new(field: Field, value: Option<String>) -> Self {
+        Self { key: field.key.to_owned(), field, value, default: field.default.into() }
+    }
+
+    pub fn label(&self) -> &str {
+        if self.field.label.is_empty() { &self.key } else { self.field.label }
+    }
+
+    /// The value that applies, written or not.
+    pub fn effective(&self) -> &str {
+        self.value.as_deref().unwrap_or(&self.default)
+    }
+}

@@ -1,0 +1,11 @@
+//! The vocabulary in which formats and checks are described: fields, names, folders, rules and problems.
+
+pub(crate) mod field;
+pub(crate) mod folders;
+pub(crate) mod names;
+pub(crate) mod problem;
+pub(crate) mod rules;
+
+pub use names::{DefType, NameKind, Namespace};
+pub use problem::{Fix, Problem};
+pub use rules::{Rule, Severity};

@@ -1,0 +1,210 @@
+//! Every rule that a problem can name.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+impl Severity {
+    pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Info];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Info => "info",
+        }
+    }
+}
+
+/// One kind of problem. Its name never changes.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    pub name: &'static str,
+    pub severity: Severity,
+    /// What happens in the game if the problem stays.
+    pub effect: &'static str,
+}
+
+macro_rules! rules {
+    ($($constant:ident $name:literal $severity:ident $effect:literal)*) => {
+        $(pub(crate) static $constant: Rule =
+            Rule { name: $name, severity: Severity::$severity, effect: $effect };)*
+        /// All rules, in the order that the manual lists them.
+        pub static ALL: &[&Rule] = &[$(&$constant),*];
+    };
+}
+
+rules! {
+    UNREADABLE_FILE "unreadable-file" Error "The editor cannot read the file as text, and never overwrites it."
+    CONFLICT_MARKERS "conflict-markers" Error "The game reads both versions of the lines, or stumbles on the markers."
+    CHECK_FAILED "check-failed" Error "A fault in Ozforge stopped some checks of the file, so it may have problems that are not listed."
+    PACKAGED_WORLD "packaged-world" Info "The game loads the archive; edit the text that it was packed from."
+    BYTE_ORDER_MARK "byte-order-mark" Warning "The game misreads the first word: it drops a def whole, and any other file's first line."
+
+    DUPLICATE_NAME "duplicate-name" Error "The game silently uses whichever of the two it reads last."
+    UNUSABLE_NAME "unusable-name" Error "References to the name match nothing."
+    GAME_COUNT "game-count" Error "The game needs exactly one `game` and one `campaign`; of several it uses the last read."
+    MISSING_DEF "missing-def" Error "The campaign stops or skips here, and an unknown objective can never be met."
+    MISSING_WORLD "missing-world" Error "The mission starts in an empty world."
+    SHARED_WORLD "shared-world" Error "The world belongs to the first mission that names it, so the other is never played."
+    NEXT_CYCLE "next-cycle" Error "Players go round the same missions, and never reach the end."
+    NEXT_WITHOUT_PORTAL "next-without-portal" Error "The mission can never be completed."
+    MISSING_TARGET_WORLD "missing-target-world" Error "The player lands in an empty world."
+    OBJECTIVE_NAME_TOO_LONG "objective-name-too-long" Error "Co-op clients get the name cut short, and show no progress."
+    BAD_COUNT "bad-count" Error "The objective does not complete when it should, or ever."
+    MISSING_TRIGGER_DEF "missing-trigger-def" Error "Nothing runs when the player enters."
+    UNKNOWN_NPC "unknown-npc" Error "The client spawns nothing, or the server gives the NPC another's stats."
+    UNREACHABLE_MISSION "unreachable-mission" Warning "No player gets there by playing the campaign."
+    EXTRA_ENDING "extra-ending" Warning "The campaign stops at this mission, which never completes."
+    NEXT_OUT_OF_ORDER "next-out-of-order" Warning "Missions are played in another order than the menu lists them."
+    SECTOR_MISMATCH "sector-mismatch" Warning "The menu shows the mission in the wrong sector, twice, or not at all."
+    EMPTY_SECTOR "empty-sector" Warning "The sector has no way in."
+    SECTOR_NOT_IN_CAMPAIGN "sector-not-in-campaign" Warning "The campaign menu leaves the sector out."
+    WRONG_GAME "wrong-game" Warning "Nothing in play; the key names a game that is not this one."
+    NO_OBJECTIVES "no-objectives" Warning "Co-op joiners pass over the mission."
+    REPEATED_OBJECTIVE "repeated-objective" Warning "The objective is set up twice."
+    NO_PLAYERSTART "no-playerstart" Warning "A player who starts this mission appears at the origin."
+    OBJECTIVE_TYPE "objective-type" Warning "The objective never advances, or only on the server."
+    OBJECTIVE_SHORT_OF_TARGETS "objective-short-of-targets" Warning "The objective cannot be completed, respawns aside."
+    UNKNOWN_MODE "unknown-mode" Warning "The game takes it as `singleplayer`."
+    MODE_NOT_IN_GAME "mode-not-in-game" Warning "The level picker files the mission under a mode that the game does not offer."
+    ONCE_TRIGGER_HOLDS_SPAWN "once-trigger-holds-spawn" Warning "The trigger fires as the world loads, and never when the player walks in."
+    PORTAL_HOLDS_SPAWN "portal-holds-spawn" Warning "The player is sent on before taking a step."
+    ONCE_NOT_ON_LINE "once-not-on-line" Warning "The trigger fires every time the player enters."
+    UNKNOWN_OBJECTIVE "unknown-objective" Warning "The game silently makes a new objective of that name."
+    MISSION_NAME_TOO_LONG "mission-name-too-long" Warning "Co-op clients may get the name cut short."
+    DUPLICATE_FILE_NAME "duplicate-file-name" Warning "In a packaged game only the first file of that name is read."
+    DEF_DIRECTLY_IN_GAME "def-directly-in-game" Warning "The file is left out of every game's package."
+    MISSING_ASSET "missing-asset" Warning "The game shows a stand-in, or nothing."
+    UNLOADABLE_ASSET "unloadable-asset" Error "The picture or model is not shown."
+    MISSING_CLIP "missing-clip" Warning "The model does not play the animation."
+    FOLDER_NAME "folder-name" Warning "Paths through the folder cannot be written in stats or on world lines."
+    UNUSED_DEF "unused-def" Info "The def has no effect."
+    EVENT_NEVER_RUNS "event-never-runs" Info "The def's actions have no effect."
+    PAWN_DEF_WITHOUT_CFG "pawn-def-without-cfg" Info "No NPC runs the def's actions."
+    PAWN_DEF_STATS "pawn-def-stats" Info "The stats have no effect."
+
+    UNKNOWN_KEYWORD "unknown-keyword" Warning "The game skips the line."
+    TOO_FEW_NUMBERS "too-few-numbers" Error "The game drops the line."
+    BOUNDS_MISSING "bounds-missing" Error "The game drops a trigger or portal that has under six bounds."
+    LINE_CUT_SHORT "line-cut-short" Warning "The game ignores the line from that word on."
+    IGNORED_WORD "ignored-word" Warning "The game passes over the word."
+    PARTIAL_NUMBER "partial-number" Warning "The game reads only the start of the word as the number."
+    NOT_FINITE "not-finite" Error "The item has no usable place or size."
+    INDENTED_COMMENT "indented-comment" Info "The game skips the line but prints a warning."
+
+    WORLD_WITHOUT_START "world-without-start" Error "The player appears at the origin."
+    START_IN_SOLID "start-in-solid" Error "The player starts stuck."
+    ZONE_WITHOUT_NAME "zone-without-name" Error "The zone's made-up name, and so its def, changes when zones are reordered."
+    MESH_SCALE "mesh-scale" Error "The mesh is invisible or inside out."
+    MISSING_WORLD_ASSET "missing-world-asset" Error "The brush, mesh or emitter gets a stand-in, or is not drawn."
+    MESH_TINY "mesh-tiny" Error "The mesh is too small to be seen; its units are likely not the world's."
+    MESH_SMALL "mesh-small" Warning "The mesh is smaller than the player, which may not be meant."
+    EXTRA_START "extra-start" Warning "The game uses only the first."
+    EXTRA_LEVELINFO "extra-levelinfo" Warning "The client uses the last and the server the first."
+    NOTHING_PLACED "nothing-placed" Warning "The server makes up 10 NPCs and 40 pickups."
+    WORLD_OVER_BUDGET "world-over-budget" Warning "The world runs slowly, or the game drops what is over."
+    BEYOND_SERVER_GRID "beyond-server-grid" Warning "The server keeps no track of what is out there."
+    COMMENT_IS_READ "comment-is-read" Warning "Words in the comment become the line's values."
+    CARVES_COLLISION_ONLY "carves-collision-only" Warning "Players walk through what looks solid, and only where the solid comes earlier in the file."
+    INTERSECT_ERASES "intersect-erases" Warning "All earlier collision outside the brush is gone."
+    TURNED_COLLISION "turned-collision" Warning "Players bump into thin air beside the brush."
+    SOLID_PLANE "solid-plane" Warning "The plane collides as a block."
+    ZERO_SIZE "zero-size" Warning "The brush is flat but still solid."
+    FLICKERING_TOPS "flickering-tops" Warning "The two surfaces flicker."
+    LOW_HEADROOM "low-headroom" Warning "A player who jumps there jams."
+    SLOT_BEYOND_TILESET "slot-beyond-tileset" Warning "The brush gets the default look."
+    INERT_SURFACE_VALUE "inert-surface-value" Warning "The value or the flag has no effect."
+    BRUSH_KEY_AFTER_FACE "brush-key-after-face" Warning "Faces that were named earlier do not get the value."
+    NEWER_KEY_NAME "newer-key-name" Warning "Older builds of the game ignore the value."
+    BACKDROP_WITHOUT_SKY "backdrop-without-sky" Warning "The brush is never drawn."
+    UNKNOWN_ZONE_TYPE "unknown-zone-type" Warning "The zone is water."
+    ZONE_ENVIRONMENT_SHORT "zone-environment-short" Warning "The game ignores the fog and ambient numbers."
+    OPAQUE_FOG "opaque-fog" Warning "The player sees nothing but fog."
+    ZONE_NAME_REPEATED "zone-name-repeated" Warning "The zones cannot have a script each."
+    ZONE_WITHOUT_DEF "zone-without-def" Warning "The zone runs no script."
+    TRIGGER_HOLDS_START "trigger-holds-start" Warning "The trigger fires as the world loads."
+    TRIGGER_TOO_LOW "trigger-too-low" Warning "A standing player never enters the trigger."
+    TEAM_IGNORED "team-ignored" Warning "The trigger fires for every team."
+    PORTAL_WITHOUT_ARRIVAL "portal-without-arrival" Warning "The player arrives at the portal's own coordinates, in the other world."
+    PORTAL_TWO_WAY_UNSAID "portal-two-way-unsaid" Warning "The portal is two-way."
+    ARRIVAL_IN_SOLID "arrival-in-solid" Warning "The player arrives stuck."
+    ARRIVAL_CUT_OFF "arrival-cut-off" Warning "The player cannot go on from there."
+    SOUND_ZONE_SCRIPT "sound-zone-script" Warning "A sound zone runs no script."
+    TRIGGER_CORNER_IN_WALKWAY "trigger-corner-in-walkway" Info "The game may leave a solid cube there."
+    NEITHER_STEP_NOR_COVER "neither-step-nor-cover" Info "Players must jump onto it, and cannot hide behind it."
+    LOW_DOORWAY "low-doorway" Info "A player who jumps through it jams."
+    ENTITY_IN_SOLID "entity-in-solid" Warning "Nothing can reach it."
+    LIGHT_IN_SOLID "light-in-solid" Warning "The light is buried."
+    SUN_PLACE "sun-place" Warning "The ground stays dark."
+    LIGHT_WITHOUT_RADIUS "light-without-radius" Warning "The light lights nothing."
+    LIGHT_VALUE_RANGE "light-value-range" Warning "The beam is wrong, or the colour wraps round."
+    MESH_WITHOUT_YAW "mesh-without-yaw" Warning "The scale is read as the yaw."
+    MESH_OUTSIDE_ZONES "mesh-outside-zones" Warning "The mesh has likely strayed out of the level."
+    WIND_ALWAYS_ON "wind-always-on" Warning "The mesh sways."
+    STRONG_WIND "strong-wind" Warning "Foliage lies flat."
+    EMITTER_WITHOUT_DIRECTION "emitter-without-direction" Warning "The particles blow sideways, along +Y."
+    MISSING_PATH_NODE "missing-path-node" Warning "The patrol stops there, or takes the next link."
+    PATH_NODE_REPEATED "path-node-repeated" Warning "Links lead to the first node of that name."
+    PATROL_AT_START "patrol-at-start" Warning "The player is attacked on arrival."
+    HANGS_UNDERGROUND "hangs-underground" Info "The brush is likely out of sight."
+    SLOT_KEY_ON_PLAIN_BRUSH "slot-key-on-plain-brush" Info "The game seems not to apply it; the slot number after the size always works."
+    TEXTURE_REPEATS "texture-repeats" Info "The texture repeats too finely to be seen."
+
+    BAD_HEADER "bad-header" Error "The game does not register the def."
+    UNEXPECTED_TOKEN "unexpected-token" Error "The game eats the token and misreads what follows."
+    STAT_WITHOUT_VALUE "stat-without-value" Error "The game takes the next word as the value, and loses the stats after it."
+    STAT_WITHOUT_EQUALS "stat-without-equals" Error "The game ends the stats there, and usually loses the actions after them."
+    BAD_VECTOR "bad-vector" Warning "The game drops the key, or keeps only its first three numbers."
+    BAD_NUMBER "bad-number" Warning "The game does not read the number as written."
+    UNKNOWN_KEY "unknown-key" Warning "The value has no effect."
+    STATS_ERASED "stats-erased" Warning "The game forgets the values written before the block."
+    ENDS_EARLY "ends-early" Warning "The game keeps only what it had read by the end of the file."
+    TEXT_AFTER_ENTITY "text-after-entity" Warning "The game ignores all text after the entity's closing brace."
+    SECOND_ENTITY "second-entity" Error "The game reads one entity from a file, so this one does not exist."
+    CRLF_STATS "crlf-stats" Warning "The carriage return joins each value: numbers become text and names stop matching."
+    QUOTED_STAT "quoted-stat" Warning "The game keeps the quotes as part of the value, so it matches nothing."
+    BAD_ACTION_NAME "bad-action-name" Warning "The game never runs the action."
+    UNKNOWN_OPCODE "unknown-opcode" Warning "The game skips the line."
+    MISREAD_STATEMENT "misread-statement" Warning "The statement does not do what it seems to say."
+    BRACE_STYLE_IF "brace-style-if" Warning "A false condition skips the rest of the action, and a true one also runs the `else`."
+    EMPTY_ELSE "empty-else" Warning "A false condition ends the whole action."
+    UNBALANCED_IF "unbalanced-if" Warning "The wrong lines are skipped, up to the end of the action."
+    LABEL_ENDS_ACTION "label-ends-action" Warning "Nothing after the label runs."
+    STRAY_BRACE "stray-brace" Warning "The action ends too early, or swallows what follows it."
+    TOO_MANY_STEPS "too-many-steps" Warning "The end of the action never runs."
+
+    PAWN_WITHOUT_NAME "pawn-without-name" Error "No `npc` line can use the file."
+    CFG_MISREAD_VALUE "cfg-misread-value" Warning "The game takes the whole value exactly as it is written."
+    CFG_NOT_A_NUMBER "cfg-not-a-number" Error "The game's client throws while reading the file."
+
+    RON_SYNTAX "ron-syntax" Error "The file cannot be used until it parses."
+    NEWER_VERSION "newer-version" Error "A newer Ozforge wrote the file; this one leaves it alone."
+    NOT_UTF8 "not-utf8" Warning "Each such byte reads as a question mark."
+    DUPLICATE_ID "duplicate-id" Error "Only the first of the two can be referred to."
+    DANGLING_ID "dangling-id" Error "Whatever depends on the reference is left out."
+    JOINT_CYCLE "joint-cycle" Error "The joints have no place in the rig."
+    BAD_VALUE "bad-value" Error "A runtime cannot use the value."
+
+    MISSING_JOINT "missing-joint" Error "A runtime that looks the joint up finds nothing."
+    BROKEN_CHAIN "broken-chain" Error "The joint does not follow the one that should carry it."
+    MISSING_SOCKET "missing-socket" Error "Lock-on or effects have no place on the monster."
+    UNSTABLE_SOCKET "unstable-socket" Error "Shadows and ground effects float or sink."
+    ATTACK_SOCKET_NAME "attack-socket-name" Warning "A runtime does not find the contact's origin among the attack sockets."
+    MISSING_BONE "missing-bone" Error "The joint, and all that hangs on it, no longer follows the model."
+    MISSING_MESH "missing-mesh" Warning "The mesh is not hidden or used for its tier; under a new name it shows."
+    MISSING_LAYER "missing-layer" Error "The monster cannot block, be hurt, strike or notice, whichever the layer is for."
+    MISSING_STATE "missing-state" Error "The monster stands at rest in that state."
+    MISSING_MOVESET "missing-moveset" Warning "The monster never does anything."
+    UNREACHABLE_ATTACK "unreachable-attack" Warning "The attack is never used."
+    EMPTY_CONTACT "empty-contact" Error "The attack cannot be relied on to hit."
+    EMPTY_TIER "empty-tier" Error "The monster vanishes at that distance."
+    UNSOUND_POSE "unsound-pose" Error "Sockets and volumes end up in unpredictable places."
+    OVER_BUDGET "over-budget" Error "An encounter costs more to draw than was planned."
+    BUDGET_NEEDS_TAG "budget-needs-tag" Error "The contract allows a larger budget only for a boss or a hero."
+    ATTACK_SHORT_OF_RANGE "attack-short-of-range" Warning "The monster attacks from distances at which it cannot hit."
+    ACTIVE_UNDER_ONE_STEP "active-under-one-step" Warning "The game can step over the whole active window."
+}

@@ -1,0 +1,4 @@
+//! Makes monsters of models and NPC types, and writes them out again.
+
+pub(crate) mod export;
+pub(crate) mod import;

@@ -1,0 +1,155 @@
+//! What a file means, as JSON that is the same however the file is spaced.
+
+use bstr::ByteSlice;
+use serde_json::{Map, Value, json};
+
+use crate::base::number;
+use crate::format::Document;
+use crate::format::document::Content;
+use crate::format::ozls::{Def, Entry, Reading};
+use crate::format::ozone::Item;
+use crate::format::pawn::{self, Pawn};
+use crate::schema::field::{ValueKind, list_items};
+use crate::schema::{Problem, Severity, rules};
+
+/// The problem that leaves nothing of the file to read, if there is one.
+pub fn blocker(document: &Document) -> Option<Problem> {
+    let is_blocked = match document.content() {
+        Content::World(world) => {
+            let is_comment = |item: &Item| item.line().trim_ascii_start().starts_with(b"#");
+            world.entries().iter().all(|entry| entry.item.schema().is_none())
+                && world.entries().iter().any(|entry| !is_comment(&entry.item))
+        }
+        Content::Def(def) => def.type_word.is_empty(),
+        Content::Pawn(pawn) => pawn.entries.is_empty(),
+        Content::Monster(file) => file.current().is_err(),
+        Content::Settings(file) => file.settings.is_none(),
+        Content::Foreign(_) | Content::Asset | Content::FolderLink => true,
+    };
+    let rank = |problem: &Problem| (problem.rule.severity, problem.rule == &rules::BYTE_ORDER_MARK);
+    is_blocked.then(|| document.problems().into_iter().min_by_key(rank))?
+}
+
+/// The problems that make [`meaning`] differ from what the file's author meant.
+pub fn losses(document: &Document) -> impl Iterator<Item = Problem> {
+    let read_as_meant = [&rules::BYTE_ORDER_MARK, &rules::CRLF_STATS];
+    (document.problems().into_iter()).filter(move |problem| {
+        problem.rule.severity != Severity::Info && !read_as_meant.contains(&problem.rule)
+    })
+}
+
+/// What the game reads from the file; `None` for one that is not text or does not parse.
+pub fn meaning(document: &Document) -> Option<Value> {
+    match document.content() {
+        Content::World(world) => {
+            let items = (world.entries().iter())
+                .filter_map(|entry| world_item(&entry.item, document.lines().line_of(entry.start)));
+            Some(Value::from_iter([("items", Value::from_iter(items))]))
+        }
+        Content::Def(def) => Some(of_def(def, document.bytes())),
+        Content::Pawn(pawn) => Some(of_pawn(pawn)),
+        Content::Monster(file) => Some(file.current().ok()?.definition.to_contract_json()),
+        Content::Settings(file) => {
+            serde_json::from_str(&serde_json::to_string(file.settings.as_ref()?).ok()?).ok()
+        }
+        Content::Foreign(_) | Content::Asset | Content::FolderLink => None,
+    }
+}
+
+/// JSON has no infinity or NaN, so those stay words.
+fn of_number(value: f32) -> Value {
+    match number::widen(value) {
+        wide if !wide.is_finite() => value.to_string().into(),
+        wide if f64::from(wide as i32) == wide => (wide as i32).into(),
+        wide => wide.into(),
+    }
+}
+
+/// A property's text as the JSON type that its kind calls for.
+fn typed(kind: ValueKind, text: &str) -> Value {
+    let number = |text: &str| match text.parse::<i32>() {
+        Ok(whole) => whole.into(),
+        Err(_) => text.parse().map_or(text.into(), of_number),
+    };
+    match (kind, kind.width()) {
+        (ValueKind::Toggle, _) => (text == "true").into(),
+        (ValueKind::List(_), _) => list_items(text).collect(),
+        (_, 0) => text.into(),
+        (_, 1) => number(text),
+        _ => text.split(',').map(number).collect(),
+    }
+}
+
+/// A kind's main fields appear with their defaults; those under a heading only when written.
+fn world_item(item: &Item, line: usize) -> Option<Value> {
+    let schema = item.kind()?.schema();
+    let mut fields = Map::new();
+    if !schema.variant.is_empty() {
+        fields.insert("type".to_owned(), schema.variant.into());
+    }
+    for property in item.properties() {
+        if property.value.is_some() || (property.field.group.is_empty() && !property.default.is_empty()) {
+            fields.insert(property.key.clone(), typed(property.field.kind, property.effective()));
+        }
+    }
+    // A brush's bounds are computed, so they carry rounding noise; a volume's are as written.
+    let coordinate = |value| of_number(if schema.is_brush() { number::tidy(value) } else { value });
+    let bounds = item.bounds().map(|bounds| [bounds.min, bounds.max].map(|at| at.to_array().map(coordinate)));
+    Some(json!({ "line": line, "kind": schema.keyword, "bounds": bounds, "fields": fields }))
+}
+
+fn of_entries<'a>(entries: impl Iterator<Item = &'a Entry>) -> Value {
+    let pair = |entry: &Entry| {
+        let value = match &entry.reading {
+            Reading::Number(value) => of_number(*value),
+            Reading::Text(text) => text.as_str().into(),
+            Reading::Vector(values) => values.iter().copied().map(of_number).collect(),
+            Reading::Dropped => return None,
+        };
+        Some((entry.key.clone(), value))
+    };
+    entries.filter_map(pair).collect()
+}
+
+/// A statement with one space between its words. Text in quotes keeps its own spacing.
+fn respaced(statement: &[u8]) -> String {
+    let mut result = String::new();
+    let mut in_quotes = false;
+    for character in statement.chars() {
+        in_quotes ^= character == '"';
+        if in_quotes || !character.is_ascii_whitespace() {
+            result.push(character);
+        } else if !result.ends_with(' ') {
+            result.push(' ');
+        }
+    }
+    result
+}
+
+fn of_def(def: &Def, text: &[u8]) -> Value {
+    let body = def.entries.iter().filter(|entry| entry.counts_as_body_key());
+    let actions = def.actions.iter().map(|action| {
+        (action.name.as_str(), Value::from_iter(action.statements(text).map(|span| respaced(&text[span]))))
+    });
+    let variants = def.variants.iter().map(|(name, entries)| (name.as_str(), of_entries(entries.iter())));
+    json!({
+        "name": def.name,
+        "type": def.type_word,
+        "stats": of_entries(def.entries.iter().filter(|entry| entry.counts_as_stat())),
+        "body": of_entries(body),
+        "actions": Value::from_iter(actions),
+        "variants": Value::from_iter(variants),
+    })
+}
+
+fn of_pawn(pawn: &Pawn) -> Value {
+    let pair = |entry: &pawn::Entry| {
+        let value = match (pawn::field_of(&entry.key).kind, number::float_prefix(entry.value.as_bytes())) {
+            (ValueKind::Number, Some((value, _))) => of_number(value),
+            (ValueKind::Toggle, _) => pawn::is_on(&entry.value).into(),
+            _ => entry.value.as_str().into(),
+        };
+        (entry.key.clone(), value)
+    };
+    pawn.entries.iter().map(pair).collect()
+}

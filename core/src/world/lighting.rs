@@ -1,0 +1,78 @@
+//! A world's own lights, ambient light and fog.
+
+use glam::{Vec3, Vec4};
+
+use crate::format::ozone::{Item, Kind};
+use crate::project::Files;
+use crate::project::lookup::def_named;
+use crate::schema::DefType;
+
+/// The engine's slots.
+pub const MOST_LIGHTS: usize = 32;
+const USUAL_AMBIENT: Vec3 = Vec3::splat(0.35);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    pub position: Vec3,
+    /// Where it shines; of length 1.
+    pub direction: Vec3,
+    /// Times the intensity.
+    pub color: Vec3,
+    /// `None` for a sun.
+    pub radius: Option<f32>,
+    /// The cosines of the half-angles at which it starts to fade and is gone.
+    pub cones: [f32; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lighting {
+    pub lights: Vec<Light>,
+    pub ambient: Vec3,
+    /// Its colour and density.
+    pub fog: Vec4,
+}
+
+fn light(item: &Item) -> Option<Light> {
+    let kind = item.kind().filter(|kind| kind.schema().keyword == "light")?;
+    let position = item.location()?;
+    Some(Light {
+        position,
+        direction: (item.vector("target").unwrap_or_default() - position).normalize_or(-Vec3::Z),
+        color: item.vector("color")?.map(|channel| channel.rem_euclid(256.0)) / 255.0
+            * item.number("intensity"),
+        radius: (kind != Kind::Sun).then(|| item.number("radius")),
+        cones: if kind == Kind::SpotLight {
+            ["inner", "outer"].map(|key| item.number(key))
+        } else {
+            [-2.0, -3.0]
+        },
+    })
+}
+
+impl Lighting {
+    /// The air is that of the smallest zone around `eye` that sets any, or else of the largest zone.
+    pub fn of<'a>(files: &Files, items: impl Iterator<Item = &'a Item> + Clone, eye: Vec3) -> Self {
+        let lights =
+            items.clone().filter_map(light).filter(|it| it.color.is_finite()).take(MOST_LIGHTS).collect();
+        let mut zones: Vec<_> = items
+            .filter(|it| it.kind() == Some(Kind::Zone))
+            .filter_map(|it| Some((it.bounds()?, it)))
+            .collect();
+        zones.sort_by(|a, b| b.0.size().element_product().total_cmp(&a.0.size().element_product()));
+        let mut lighting = Self { lights, ambient: USUAL_AMBIENT, fog: Vec4::ZERO };
+        for (_, (_, zone)) in
+            zones.iter().enumerate().filter(|(rank, (bounds, _))| *rank == 0 || bounds.contains(eye))
+        {
+            let def = zone.text("name").and_then(|name| def_named(files, DefType::SkyZone, &name));
+            let written =
+                |switch, key| zone.vector(key).filter(|_| zone.is_on(switch)).map(|color| color / 255.0);
+            let ambient =
+                written("applyAmbient", "ambientColor").map(|it| it * zone.number("ambientIntensity"));
+            lighting.ambient = ambient.or_else(|| def?.vector("ambient_light")).unwrap_or(lighting.ambient);
+            let fog = written("applyFog", "fogColor").map(|color| color.extend(zone.number("fogDensity")));
+            let of_def = || Some(def?.vector("fog_color")?.extend(def?.number("fog_density")?));
+            lighting.fog = fog.or_else(of_def).unwrap_or(lighting.fog);
+        }
+        lighting
+    }
+}
