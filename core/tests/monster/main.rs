@@ -4,6 +4,7 @@
 mod arena;
 mod conformance;
 mod edits;
+mod obj;
 #[path = "../common/panics.rs"]
 mod panics;
 mod reading;

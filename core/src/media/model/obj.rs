@@ -15,11 +15,12 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
     let as_text = |bytes: &[u8]| String::from_utf8_lossy(&bytes[text::body_start(bytes)..]).into_owned();
     let library = |path: &std::path::Path| {
         let bytes = fetch(&path.to_string_lossy()).ok_or(tobj::LoadError::OpenFileFailed)?;
-        tobj::load_mtl_buf(&mut as_text(&bytes).as_bytes())
+        tobj::load_mtl_buf(&mut lines_we_draw(&as_text(&bytes)).as_bytes())
     };
-    let (objects, materials) =
-        tobj::load_obj_buf(&mut as_text(bytes).as_bytes(), &tobj::GPU_LOAD_OPTIONS, library)
-            .map_err(|error| Refusal(format!("the OBJ is damaged: {error}")))?;
+    let text = as_text(bytes);
+    check_indices(&text)?;
+    let (objects, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, library)
+        .map_err(|error| Refusal(format!("the OBJ is damaged: {error}")))?;
     let name = "model".to_owned();
     let mut model = Model {
         nodes: vec![Node {
@@ -69,4 +70,46 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
         }
     }
     Ok(model)
+}
+
+/// The names, colours and pictures of a material library. `tobj` panics on a colour of fewer than
+/// three numbers, although the format lets one number stand for a grey.
+fn lines_we_draw(library: &str) -> String {
+    let mut kept = Vec::new();
+    for line in library.lines() {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        match words[..] {
+            ["Kd", grey] => kept.push(format!("Kd {grey} {grey} {grey}")),
+            ["Kd", _, _, _, ..] | ["newmtl" | "map_Kd", ..] => kept.push(line.to_owned()),
+            _ => {}
+        }
+    }
+    kept.join("\n")
+}
+
+/// Refuses a corner that points before the first vertex, or further than the file is long.
+/// `tobj` overflows on those, and names no line.
+fn check_indices(text: &str) -> Result<(), Refusal> {
+    // Positions, texture coordinates and normals so far, in the order that a corner gives them.
+    let mut counts = [0_i64; 3];
+    for (line_number, line) in (1..).zip(text.lines()) {
+        let mut words = line.split_whitespace();
+        match words.next() {
+            Some("v") => counts[0] += 1,
+            Some("vt") => counts[1] += 1,
+            Some("vn") => counts[2] += 1,
+            Some("f" | "l" | "p") => {
+                let is_outside = |corner: &&str| {
+                    corner.split('/').zip(counts).any(|(index, count)| {
+                        index.parse().is_ok_and(|index: i64| index < -count || index > text.len() as i64)
+                    })
+                };
+                if let Some(corner) = words.find(is_outside) {
+                    refuse!("line {line_number}: the corner `{corner}` names a vertex that is not there");
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
