@@ -161,16 +161,19 @@ pub fn install(ctx: &egui::Context) {
     egui_extras::install_image_loaders(ctx);
 }
 
+/// Inter 4.1, from its makers' release. Its licence lies beside it.
+const INTER: &[u8] = include_bytes!("../fonts/InterVariable.ttf");
+
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
-    let mut semibold = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE);
+    let mut semibold = FontData::from_static(INTER);
     semibold.tweak.coords = VariationCoords::new([(b"wght", 600.0)]);
     let mut icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
     // Hinting is for letters, and is slow to start.
     icons.tweak.hinting = Some(false);
     for (name, family, data) in [
-        ("inter", FontFamily::Proportional, FontData::from_static(damascene_fonts_inter::INTER_VARIABLE)),
+        ("inter", FontFamily::Proportional, FontData::from_static(INTER)),
         ("inter-semibold", strong(1.0).family, semibold),
         ("phosphor", icon_font(1.0).family, icons),
     ] {
