@@ -7,7 +7,7 @@ use ozforge_panels::theme::{self, tokens};
 use ozforge_panels::{Action, Command, Menu, View, Workspace, widgets};
 
 use super::Editor;
-use super::dialogs::Departure;
+use super::dialogs::{Departure, list_paths};
 
 const SWITCHER_WIDTH: f32 = 270.0;
 
@@ -170,7 +170,7 @@ impl Editor {
                             0 => ui.weak("All saved"),
                             count => (ui
                                 .colored_label(tokens.accent, widgets::counted(count, "unsaved file")))
-                            .on_hover_ui(|ui| super::dialogs::list_unsaved(ui, &self.session)),
+                            .on_hover_ui(|ui| list_paths(ui, self.session.unsaved_paths().into_iter())),
                         };
                         widgets::divider(ui);
                         for severity in [Severity::Warning, Severity::Error] {

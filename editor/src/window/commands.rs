@@ -5,10 +5,7 @@ use ozforge_core::{Direction, outside};
 use ozforge_panels::{Command, Palette, Tab, Workspace};
 
 use super::Editor;
-use super::dialogs::{Departure, Dialog};
-use super::folder_dialog::FolderDialog;
-use super::path_field::PathField;
-use super::transfer::Transfer;
+use super::dialogs::{Departure, Dialog, FolderDialog, PathField, Transfer};
 
 impl Editor {
     pub(super) fn is_enabled(&self, command: Command) -> bool {

@@ -1,5 +1,6 @@
 //! The editor's window.
 
+mod asking;
 mod bars;
 mod commands;
 mod conflicts;
@@ -7,9 +8,7 @@ mod dialogs;
 mod dock;
 mod drafts;
 mod editor;
-mod folder_dialog;
 mod pacer;
-mod path_field;
 mod probe;
 mod recovering;
 mod safekeeping;

@@ -1,33 +1,11 @@
 //! Offers back the edits of an editor that crashed.
 
-use egui::Ui;
 use ozforge_core::disk;
 use ozforge_core::recovery::Abandoned;
 use ozforge_panels::widgets;
 
 use super::Editor;
-use super::conflicts::Afterwards;
-use super::dialogs::{Dialog, list_paths};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Recover {
-    Restore,
-    RollBack,
-    Discard,
-}
-
-/// `Some(None)` leaves the edits to be offered at the next start.
-pub(super) fn offer(ui: &mut Ui, abandoned: &Abandoned) -> Option<Option<Recover>> {
-    let (title, labels, second_choice) = if abandoned.was_saving() {
-        ("A save was cut short", ["Complete the save", "Roll it back", "Not now"], Recover::RollBack)
-    } else {
-        ("Ozforge closed with unsaved edits", ["Restore them", "Discard them", "Not now"], Recover::Discard)
-    };
-    ui.heading(title);
-    list_paths(ui, abandoned.paths());
-    let pressed = widgets::dialog_buttons(ui, &labels, true)?;
-    Some([Some(Recover::Restore), Some(second_choice), None][pressed])
-}
+use super::dialogs::{Afterwards, Dialog, Recover};
 
 impl Editor {
     pub(super) fn offer_recovery(&mut self) {

@@ -8,8 +8,7 @@ use ozforge_core::{disk, outside};
 use ozforge_panels::widgets;
 
 use super::Editor;
-use super::conflicts::{Afterwards, Conflicts};
-use super::dialogs::Dialog;
+use super::dialogs::{Afterwards, Conflicts, Dialog};
 use super::session::Session;
 use super::watcher::Watcher;
 

@@ -1,110 +1,11 @@
 //! Saves the project, and finds a way to when it cannot be saved where it is.
 
-use std::path::{Path, PathBuf};
-
-use egui::Ui;
-use egui_phosphor::regular as icon;
 use ozforge_core::disk::{self, DiskError};
-use ozforge_core::{FilePath, Project, outside, refactor};
-use ozforge_panels::theme::tokens;
+use ozforge_core::{FilePath, outside, refactor};
 use ozforge_panels::widgets;
 
 use super::Editor;
-use super::conflicts::Afterwards;
-use super::dialogs::{Departure, Dialog};
-use super::drafts::Interrupted;
-use super::path_field::{PathField, pick_folder};
-
-/// A save that wrote nothing.
-pub(super) struct FailedSave {
-    cause: String,
-    then: Option<Departure>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Remedy {
-    TryAgain,
-    SaveAs,
-}
-
-impl FailedSave {
-    /// `Some(None)` when it is closed.
-    pub fn ui(&self, ui: &mut Ui) -> Option<Option<Remedy>> {
-        ui.heading("Nothing was saved");
-        ui.label(&self.cause);
-        ui.colored_label(
-            tokens(ui).muted,
-            "The files on disk are as they were, and your edits are still here.",
-        );
-        let pressed = widgets::dialog_buttons(ui, &["Try again", "Save as…", "Close"], true)?;
-        Some([Some(Remedy::TryAgain), Some(Remedy::SaveAs), None][pressed])
-    }
-}
-
-/// Asks for the folder that the project has been moved to, or for a new one to write it into.
-pub(super) struct NewHome {
-    /// Where the project was, if it is there no longer.
-    missing_from: Option<PathBuf>,
-    field: PathField,
-    /// The folder that was last looked at, and how many of the project's files it has.
-    looked_at: Option<(PathBuf, usize)>,
-    then: Option<Departure>,
-}
-
-pub(super) enum Move {
-    Follow(PathBuf),
-    WriteInto(PathBuf),
-}
-
-impl NewHome {
-    /// `Some(None)` when it is cancelled.
-    pub fn ui(&mut self, ui: &mut Ui, project: &Project) -> Option<Option<Move>> {
-        let (title, advice) = match &self.missing_from {
-            Some(old) => (
-                "Where is the project?",
-                format!(
-                    "It is no longer at {}. Choose the folder that it was moved to, or one to write it into.",
-                    old.display()
-                ),
-            ),
-            None => (
-                "Save as",
-                "The whole project is written into this folder, and you go on working there.".to_owned(),
-            ),
-        };
-        ui.heading(title);
-        ui.colored_label(tokens(ui).muted, advice);
-        self.field.ui(ui, "Folder", pick_folder);
-
-        let folder = self.field.path();
-        let is_chosen = !folder.as_os_str().is_empty();
-        let found = if is_chosen { self.count_found(project, &folder) } else { 0 };
-        let follows = found > 0 && self.missing_from.is_some();
-        if follows {
-            let files = project.files();
-            let all = files.iter().filter(|&(file, _)| files.saved(file).is_some()).count().max(found);
-            let note = format!("It has {found} of the project's {}.", widgets::counted(all, "saved file"));
-            widgets::notice(ui, icon::CHECK_CIRCLE, tokens(ui).good, &note);
-        } else if found > 0 {
-            widgets::refusal(ui, "this folder already has a project, which is never overwritten");
-        } else if is_chosen && self.missing_from.is_some() {
-            let note = "The project is not there. It can be written anew, without the pictures, models and sounds that went with its folder.";
-            widgets::notice(ui, icon::WARNING, tokens(ui).warning, note);
-        }
-
-        let verb = if follows { "Save there" } else { "Write it there" };
-        match widgets::dialog_buttons(ui, &[verb, "Cancel"], follows || is_chosen && found == 0)? {
-            0 if follows => Some(Some(Move::Follow(folder))),
-            0 => Some(Some(Move::WriteInto(folder))),
-            _ => Some(None),
-        }
-    }
-
-    fn count_found(&mut self, project: &Project, folder: &Path) -> usize {
-        self.looked_at.take_if(|(old, _)| old != folder);
-        self.looked_at.get_or_insert_with(|| (folder.to_owned(), disk::count_found_in(project, folder))).1
-    }
-}
+use super::dialogs::{Afterwards, Departure, Dialog, FailedSave, Interrupted, Move, NewHome, Remedy};
 
 impl Editor {
     /// Saves, and goes on with `then` only if every file was written.
@@ -171,8 +72,7 @@ impl Editor {
             }
             None => self.settings.unused_project_folder(&format!("{} copy", self.session.name())),
         };
-        let field = PathField::holding(proposal);
-        self.dialog = Some(Dialog::NewHome(NewHome { missing_from, field, looked_at: None, then }));
+        self.dialog = Some(Dialog::NewHome(NewHome::new(missing_from, proposal, then)));
     }
 
     pub(super) fn move_home(&mut self, ctx: &egui::Context, home: NewHome, choice: Move) {

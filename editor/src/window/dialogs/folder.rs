@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
+use ozforge_core::folders;
 use ozforge_panels::theme::tokens;
 use ozforge_panels::widgets::{self, Row};
 
-use super::dialogs::Departure;
+use super::next_steps::Departure;
 use super::path_field::{PathField, pick_folder};
-use super::settings::Settings;
-use ozforge_core::folders;
+use crate::window::settings::Settings;
 
 #[derive(Default)]
-pub(super) struct FolderDialog {
+pub(crate) struct FolderDialog {
     creates: bool,
     is_empty: bool,
     field: PathField,

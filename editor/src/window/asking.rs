@@ -1,51 +1,24 @@
-//! The questions and messages that take over the window.
+//! Shows the open dialog, and acts on its answer.
 
-use std::path::PathBuf;
-
-use egui::{Grid, Id, Modal, RichText, ScrollArea, Ui, ViewportCommand};
-use ozforge_core::disk;
-use ozforge_core::folders;
-use ozforge_core::starter;
-use ozforge_panels::theme::tokens;
-use ozforge_panels::{Command, GESTURES, Menu, widgets};
+use egui::{Id, Modal, Ui, ViewportCommand};
+use ozforge_core::merge::Side;
+use ozforge_core::{Refusal, disk, starter};
+use ozforge_panels::widgets;
 
 use super::Editor;
-use super::conflicts::{ClashingStep, Conflicts};
-use super::drafts::{DraftChoice, Interrupted, RefusedDraft};
-use super::folder_dialog::FolderDialog;
-use super::recovering::{self, Recover};
-use super::saving::{FailedSave, Move, NewHome, Remedy};
+use super::dialogs::{
+    Departure, Dialog, DraftChoice, Interrupted, Move, Outcome, Recover, Remedy, list_paths, list_shortcuts,
+    offer_recovery,
+};
 use super::session::Session;
-
-/// A way of leaving the open project.
-#[derive(Clone)]
-pub(super) enum Departure {
-    Quit,
-    Open(PathBuf),
-    Create { folder: PathBuf, is_empty: bool },
-}
-
-pub(super) enum Dialog {
-    Unsaved(Departure),
-    RefusedDraft(RefusedDraft),
-    FailedSave(FailedSave),
-    NewHome(NewHome),
-    Conflicts(Conflicts),
-    ClashingStep(ClashingStep),
-    Recovery(ozforge_core::recovery::Abandoned),
-    Folder(FolderDialog),
-    Failure { title: &'static str, cause: String },
-    Transfer(super::transfer::Transfer),
-    Shortcuts,
-}
 
 enum Answer {
     Dismiss,
-    Transferred(Result<super::transfer::Outcome, ozforge_core::Refusal>),
+    Transferred(Result<Outcome, Refusal>),
     Depart(Departure),
     Discard(Departure),
     Save(Departure),
-    Resolve(ozforge_core::merge::Side),
+    Resolve(Side),
     Recover(Recover),
     AboutDraft(DraftChoice),
     Remedy(Remedy),
@@ -124,7 +97,7 @@ impl Editor {
                     "Save {} first?",
                     widgets::counted(self.session.unsaved_count(), "changed file")
                 ));
-                list_unsaved(ui, &self.session);
+                list_paths(ui, self.session.unsaved_paths().into_iter());
                 Some(
                     match widgets::dialog_buttons(ui, &["Save changes", "Discard changes", "Cancel"], true)? {
                         0 => Answer::Save(departure.clone()),
@@ -141,7 +114,7 @@ impl Editor {
                 Some(home.ui(ui, &self.session.project)?.map_or(Answer::Dismiss, Answer::Move))
             }
             Dialog::Recovery(abandoned) => {
-                Some(recovering::offer(ui, abandoned)?.map_or(Answer::Dismiss, Answer::Recover))
+                Some(offer_recovery(ui, abandoned)?.map_or(Answer::Dismiss, Answer::Recover))
             }
             Dialog::Folder(dialog) => {
                 Some(dialog.ui(ui, &self.settings)?.map_or(Answer::Dismiss, Answer::Depart))
@@ -158,53 +131,4 @@ impl Editor {
             }
         }
     }
-}
-
-pub(super) fn list_unsaved(ui: &mut Ui, session: &Session) {
-    list_paths(ui, session.unsaved_paths().into_iter());
-}
-
-pub(super) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item = &'a str>) {
-    const MOST_LISTED: usize = 10;
-    for path in paths.by_ref().take(MOST_LISTED) {
-        ui.add(egui::Label::new(RichText::new(folders::shortened(path)).color(tokens(ui).muted)).truncate());
-    }
-    if paths.len() > 0 {
-        ui.weak(format!("and {} more", paths.len()));
-    }
-}
-
-fn list_shortcuts(ui: &mut Ui) {
-    ui.heading("Shortcuts");
-    ScrollArea::vertical().max_height(ui.content_rect().height() * 0.65).auto_shrink([false, true]).show(
-        ui,
-        |ui| {
-            Grid::new("shortcuts").min_col_width(220.0).min_row_height(18.0).show(ui, |ui| {
-                let section = |ui: &mut Ui, title: &str, rows: Vec<(&str, String)>| {
-                    if !rows.is_empty() {
-                        ui.label(
-                            RichText::new(title)
-                                .font(ozforge_panels::theme::strong(12.0))
-                                .color(tokens(ui).accent),
-                        );
-                        ui.end_row();
-                    }
-                    for (what, how) in rows {
-                        ui.label(what.trim_end_matches('…'));
-                        ui.colored_label(tokens(ui).muted, how);
-                        ui.end_row();
-                    }
-                };
-                for menu in Menu::ALL {
-                    let commands = Command::ALL
-                        .iter()
-                        .filter(|command| command.place().0 == menu && !command.shortcuts().is_empty());
-                    let rows =
-                        commands.map(|command| (command.label(), command.shortcut_text(ui.ctx()))).collect();
-                    section(ui, &format!("{menu:?}"), rows);
-                }
-                section(ui, "Mouse", GESTURES.iter().map(|&(what, how)| (what, how.to_owned())).collect());
-            });
-        },
-    );
 }

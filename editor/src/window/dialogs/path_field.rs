@@ -9,7 +9,7 @@ use ozforge_panels::theme::{ROW_HEIGHT, tokens};
 use ozforge_panels::widgets;
 
 #[derive(Default)]
-pub(super) struct PathField {
+pub(crate) struct PathField {
     text: String,
     /// The system's picker runs on a thread of its own, so that the window keeps painting.
     browsing: Option<Job<Option<PathBuf>>>,
@@ -57,6 +57,6 @@ impl PathField {
     }
 }
 
-pub(super) fn pick_folder() -> Option<PathBuf> {
+pub(crate) fn pick_folder() -> Option<PathBuf> {
     rfd::FileDialog::new().pick_folder()
 }

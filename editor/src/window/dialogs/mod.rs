@@ -1,0 +1,38 @@
+//! The questions and messages that take over the window. A dialog draws itself and returns the
+//! answer; it knows nothing of the editor, which acts on the answer in `asking.rs`.
+
+mod conflicts;
+mod folder;
+mod lists;
+mod next_steps;
+mod path_field;
+mod recovery;
+mod refused_draft;
+mod saving;
+mod transfer;
+
+use ozforge_core::recovery::Abandoned;
+
+pub(crate) use conflicts::{ClashingStep, Conflicts};
+pub(crate) use folder::FolderDialog;
+pub(crate) use lists::{list_paths, list_shortcuts};
+pub(crate) use next_steps::{Afterwards, Departure, Interrupted};
+pub(crate) use path_field::PathField;
+pub(crate) use recovery::{Recover, offer_recovery};
+pub(crate) use refused_draft::{DraftChoice, RefusedDraft};
+pub(crate) use saving::{FailedSave, Move, NewHome, Remedy};
+pub(crate) use transfer::{Outcome, Transfer};
+
+pub(crate) enum Dialog {
+    Unsaved(Departure),
+    RefusedDraft(RefusedDraft),
+    FailedSave(FailedSave),
+    NewHome(NewHome),
+    Conflicts(Conflicts),
+    ClashingStep(ClashingStep),
+    Recovery(Abandoned),
+    Folder(FolderDialog),
+    Failure { title: &'static str, cause: String },
+    Transfer(Transfer),
+    Shortcuts,
+}
