@@ -26,8 +26,8 @@ pub mod complete {
 
 pub mod disk {
     pub use crate::project::disk::{
-        DiskError, count_found_in, create, hold_unsaved, is_missing, locate, open, open_alone, read_at_most,
-        relocate, save, save_as, unsaved_paths, write,
+        DiskError, count_found_in, create, hold_unsaved, is_missing, locate, open, open_alone,
+        read_at_most, relocate, save, save_as, unsaved_paths, write,
     };
 }
 
@@ -68,7 +68,8 @@ pub mod merge {
 
 pub mod model {
     pub use crate::media::model::{
-        Beside, Bone, Channel, Image, Mesh, Model, ModelClip, ModelMaterial, ModelPose, Node, Transform,
+        Beside, Bone, Channel, Image, Mesh, Model, ModelClip, ModelMaterial, ModelPose, Node,
+        Transform,
     };
 }
 
@@ -97,8 +98,8 @@ pub mod ozone {
 
     pub mod flags {
         pub use crate::format::ozone::flags::{
-            AMBIENT_ONLY, BACKDROP, COLLISION_ONLY, FOGLESS, GLOW, MASKED, MULTIPLY, NO_COLLISION, PAN_U,
-            PAN_V, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT,
+            AMBIENT_ONLY, BACKDROP, COLLISION_ONLY, FOGLESS, GLOW, MASKED, MULTIPLY, NO_COLLISION,
+            PAN_U, PAN_V, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT,
         };
     }
 
@@ -183,13 +184,15 @@ pub mod starter {
 
 pub mod text {
     pub use crate::base::text::{
-        LineIndex, Span, Splice, body_start, indent_unit, indentation, line_end, line_ending, line_start,
-        lines, next_line_start,
+        LineIndex, Span, Splice, body_start, indent_unit, indentation, line_end, line_ending,
+        line_start, lines, next_line_start,
     };
 }
 
 pub mod walk {
-    pub use crate::play::walk::{Body, Controls, Exploration, Goal, Level, Move, Reach, Search, WayBack};
+    pub use crate::play::walk::{
+        Body, Controls, Exploration, Goal, Level, Move, Reach, Search, WayBack,
+    };
 }
 
 /// What `ozforge_core::monster` holds besides its own. That name is also a layer's, which takes these in.
@@ -197,15 +200,15 @@ pub(crate) mod of_monster {
     pub use crate::check::monster::{Conformance, Failure, Verdict};
     pub use crate::format::monster::{
         Anatomy, Animation, Asset, AssetKind, Attack, Budgets, Collider, ColliderLayer, Contact,
-        ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock, Interruptible,
-        Joint, Key, Linked, Locomotion, Lod, MOST_BONES, Material, MeshRole, ModelFit, Monster, MonsterFile,
-        MoveSet, Part, PartShape, Primitive, PrimitiveShape, Rig, Socket, State, Stats, Step, Sway, Tier,
-        VERSION,
+        ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock,
+        Interruptible, Joint, Key, Linked, Locomotion, Lod, MOST_BONES, Material, MeshRole,
+        ModelFit, Monster, MonsterFile, MoveSet, Part, PartShape, Primitive, PrimitiveShape, Rig,
+        Socket, State, Stats, Step, Sway, Tier, VERSION,
     };
     pub use crate::monster::animate::reel::{frames_before, frames_to_micros};
     pub use crate::monster::animate::{
-        ActionId, AnimationHook, Clip, KeySpot, Layer, Moment, MonsterRig, Phase, PoseContext, Reel, Sample,
-        SampleError, Sampler, Volume, VolumeShape,
+        ActionId, AnimationHook, Clip, KeySpot, Layer, Moment, MonsterRig, Phase, PoseContext,
+        Reel, Sample, SampleError, Sampler, Volume, VolumeShape,
     };
     pub use crate::monster::body::{Body, BodyMesh, Lods};
     pub use crate::monster::combat::{Dummy, Swing, Touch};

@@ -7,8 +7,8 @@ use walkdir::WalkDir;
 
 /// From the lowest up, as ARCHITECTURE.md lists them.
 const LAYERS: [&str; 12] = [
-    "base", "schema", "media", "format", "project", "world", "monster", "values", "campaign", "transfer",
-    "play", "check",
+    "base", "schema", "media", "format", "project", "world", "monster", "values", "campaign",
+    "transfer", "play", "check",
 ];
 
 /// `ozforge_core::monster` is both a layer and a public path, so it takes in the names that it is known by.
@@ -59,7 +59,10 @@ fn no_layer_imports_from_one_above_it() {
 fn all_code_is_in_a_layer() {
     for entry in fs::read_dir(source()).expect("the source folder is there") {
         let name = entry.expect("the source folder can be listed").file_name();
-        let is_known = LAYERS.iter().chain(&["lib.rs", "public.rs"]).any(|known| name == *known);
+        let is_known = LAYERS
+            .iter()
+            .chain(&["lib.rs", "public.rs"])
+            .any(|known| name == *known);
         assert!(is_known, "{name:?} is in no layer");
     }
 }
@@ -70,5 +73,8 @@ fn an_import_from_above_is_noticed_however_it_is_spelled() {
     assert!(!breaks_the_order("use crate::base::text::Span;", &allowed));
     assert!(breaks_the_order("use crate::check::Report;", &allowed));
     assert!(breaks_the_order("use crate::{base, check};", &allowed));
-    assert!(breaks_the_order("let files = crate::Files::default();", &allowed));
+    assert!(breaks_the_order(
+        "let files = crate::Files::default();",
+        &allowed
+    ));
 }

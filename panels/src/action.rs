@@ -54,7 +54,10 @@ impl View<'_> {
         label: impl Into<String>,
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal> + 'static,
     ) {
-        self.actions.push(Action::Edit { label: label.into(), build: Box::new(build) });
+        self.actions.push(Action::Edit {
+            label: label.into(),
+            build: Box::new(build),
+        });
     }
 
     /// Says what has been typed so far. It becomes an edit when its box is left, or on a save.
@@ -90,7 +93,12 @@ impl View<'_> {
     ) {
         self.edit(label, build);
         self.actions.push(Action::Update(Box::new(|state, files| {
-            state.selection.last().copied().into_iter().for_each(|target| state.open(files, target))
+            state
+                .selection
+                .last()
+                .copied()
+                .into_iter()
+                .for_each(|target| state.open(files, target))
         })));
     }
 
@@ -100,38 +108,50 @@ impl View<'_> {
         label: impl Into<String>,
         operation: impl FnOnce(&mut Monster) -> Result<Option<Element>, Refusal> + 'static,
     ) {
-        let Some((file, document)) = self.state.monster_document(self.files) else { return };
+        let Some((file, document)) = self.state.monster_document(self.files) else {
+            return;
+        };
         let revision = document.revision();
         // Elements are places in one revision.
         self.edit(label, move |edit| {
-            edit.require_revision(file, revision).and_then(|()| monster::change(edit, file, operation))
+            edit.require_revision(file, revision)
+                .and_then(|()| monster::change(edit, file, operation))
         });
     }
 
     /// Applies a problem's quick fix, if it has one.
     pub fn fix(&mut self, finding: &Finding) {
-        let (file, Some(fix), Some(document)) =
-            (finding.file, finding.problem.fix.clone(), self.files.get(finding.file))
-        else {
+        let (file, Some(fix), Some(document)) = (
+            finding.file,
+            finding.problem.fix.clone(),
+            self.files.get(finding.file),
+        ) else {
             return;
         };
         let revision = document.revision();
         self.edit(fix.label.clone(), move |edit| {
-            edit.require_revision(file, revision).and_then(|()| fix.apply(edit, file))
+            edit.require_revision(file, revision)
+                .and_then(|()| fix.apply(edit, file))
         });
     }
 
     /// Stops playback at this time.
     pub fn seek(&mut self, micros: u64) {
-        self.update(move |state| (state.playhead.micros, state.playhead.is_playing) = (micros, false));
+        self.update(move |state| {
+            (state.playhead.micros, state.playhead.is_playing) = (micros, false)
+        });
     }
 
     pub fn update(&mut self, change: impl FnOnce(&mut State) + 'static) {
-        self.actions.push(Action::Update(Box::new(|state, _| change(state))));
+        self.actions
+            .push(Action::Update(Box::new(|state, _| change(state))));
     }
 
     /// Changes the play, if there is one, and keeps its world on show.
-    pub fn update_play(&mut self, change: impl FnOnce(&mut crate::playtest::Playing, &Files) + 'static) {
+    pub fn update_play(
+        &mut self,
+        change: impl FnOnce(&mut crate::playtest::Playing, &Files) + 'static,
+    ) {
         self.actions.push(Action::Update(Box::new(|state, files| {
             if let Some(playing) = &mut state.playing {
                 change(playing, files);
@@ -155,9 +175,9 @@ impl View<'_> {
         self.update(move |state| {
             state.caret = None;
             let was_selected = state.selection.contains(&target);
-            state
-                .selection
-                .retain(|other| extends && *other != target && other.item.is_some() == target.item.is_some());
+            state.selection.retain(|other| {
+                extends && *other != target && other.item.is_some() == target.item.is_some()
+            });
             if !(extends && was_selected) {
                 state.selection.push(target);
             }
@@ -166,7 +186,10 @@ impl View<'_> {
 
     /// Selects the target and switches to its workspace.
     pub fn open(&mut self, target: Target) {
-        self.actions.push(Action::Update(Box::new(move |state, files| state.open(files, target))));
+        self.actions
+            .push(Action::Update(Box::new(move |state, files| {
+                state.open(files, target)
+            })));
     }
 
     /// Opens the target with the source's caret on `span`. Only an item can be seen without it.

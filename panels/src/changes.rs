@@ -32,18 +32,34 @@ impl Changes {
                 .on_hover_text("Make the file what the disk holds; this can be undone");
             let (file, name) = (
                 change.file,
-                change.new_path.as_ref().or(change.old_path.as_ref()).map_or("", |path| path.file_name()),
+                change
+                    .new_path
+                    .as_ref()
+                    .or(change.old_path.as_ref())
+                    .map_or("", |path| path.file_name()),
             );
             widgets::name(&button, format!("Revert {name}"));
             if button.clicked() {
-                view.edit(format!("Revert {name}"), move |edit| changes::revert(edit, file));
+                view.edit(format!("Revert {name}"), move |edit| {
+                    changes::revert(edit, file)
+                });
             }
         });
         if let Some((change, line)) = clicked
             && let Some(document) = view.files.get(change.file)
         {
-            let start = document.lines().span(document.bytes(), line).unwrap_or_default().start;
-            view.open_at(Target { file: change.file, item: document.item_at(start) }, start..start);
+            let start = document
+                .lines()
+                .span(document.bytes(), line)
+                .unwrap_or_default()
+                .start;
+            view.open_at(
+                Target {
+                    file: change.file,
+                    item: document.item_at(start),
+                },
+                start..start,
+            );
         }
     }
 }

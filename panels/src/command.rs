@@ -209,7 +209,8 @@ impl Command {
         match self {
             // The player has the letters.
             _ if state.is_first_person()
-                && (self.place().0 == Menu::World && self != Self::WorldLights || self == Self::Frame) =>
+                && (self.place().0 == Menu::World && self != Self::WorldLights
+                    || self == Self::Frame) =>
             {
                 false
             }
@@ -251,6 +252,9 @@ impl Command {
     }
 
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
-        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+        self.shortcuts()
+            .first()
+            .map(|shortcut| ctx.format_shortcut(shortcut))
+            .unwrap_or_default()
     }
 }

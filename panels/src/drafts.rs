@@ -39,7 +39,10 @@ impl Drafts {
 
     /// Drops whatever was typed in the box that `draft` is from.
     pub fn forget(&mut self, draft: &Draft) {
-        if self.typing().is_some_and(|typing| typing.is_for_same_box(draft)) {
+        if self
+            .typing()
+            .is_some_and(|typing| typing.is_for_same_box(draft))
+        {
             self.is_typing = false;
         }
         self.all.retain(|other| !other.is_for_same_box(draft));

@@ -19,20 +19,24 @@ fn fix(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
 
 impl FixAll {
     pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        let Some(rule) = view.state.fixing else { return };
+        let Some(rule) = view.state.fixing else {
+            return;
+        };
         let outcome = self.outcome.get_or_insert_with(|| {
             let after = view.files.after(|edit| fix(edit, rule))?;
             Ok(Diff::new(changes::between(view.files, &after)))
         });
 
         let title = format!("Fix all {}", rule.name);
-        let modal = Modal::new(Id::new("fix all")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| {
-            ui.set_width(widgets::preview_width(ui));
-            ui.heading(&title);
-            ui.colored_label(tokens(ui).muted, rule.effect);
-            let is_ready = widgets::edit_preview(ui, outcome, "The fixes change nothing.");
-            widgets::dialog_buttons(ui, &["Apply the fixes", "Cancel"], is_ready)
-        });
+        let modal = Modal::new(Id::new("fix all"))
+            .frame(widgets::dialog_frame(ctx))
+            .show(ctx, |ui| {
+                ui.set_width(widgets::preview_width(ui));
+                ui.heading(&title);
+                ui.colored_label(tokens(ui).muted, rule.effect);
+                let is_ready = widgets::edit_preview(ui, outcome, "The fixes change nothing.");
+                widgets::dialog_buttons(ui, &["Apply the fixes", "Cancel"], is_ready)
+            });
         if modal.inner == Some(0) {
             view.edit(title, move |edit| fix(edit, rule));
         }

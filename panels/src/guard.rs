@@ -18,7 +18,10 @@ impl<P: Default> Guarded<P> {
     pub fn show(&mut self, ui: &mut Ui, draw: impl FnOnce(&mut P, &mut Ui)) {
         let Some(fault) = &self.fault else {
             if let Err(fault) = job::contain(|| draw(&mut self.panel, ui)) {
-                *self = Self { panel: P::default(), fault: Some(fault) };
+                *self = Self {
+                    panel: P::default(),
+                    fault: Some(fault),
+                };
                 ui.request_repaint();
             }
             return;
@@ -26,7 +29,11 @@ impl<P: Default> Guarded<P> {
 
         let advice = format!("{fault}\nYour work is safe, and the other panels go on.");
         widgets::empty_state(ui, icon::BUG, "This panel has stopped", &advice);
-        if ui.vertical_centered(|ui| ui.button("Try again")).inner.clicked() {
+        if ui
+            .vertical_centered(|ui| ui.button("Try again"))
+            .inner
+            .clicked()
+        {
             self.fault = None;
         }
     }

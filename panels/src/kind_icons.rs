@@ -32,9 +32,10 @@ pub fn of_file(document: &Document) -> (&'static str, Color32) {
         Format::Monster => (icon::SKULL, hue::PURPLE),
         Format::Settings => (icon::GEAR, hue::GREY),
         Format::Pawn => (icon::PERSON_SIMPLE_WALK, hue::VERMILION),
-        Format::Def => {
-            document.def().and_then(|def| def.def_type()).map_or((icon::SCROLL, hue::GREY), of_def)
-        }
+        Format::Def => document
+            .def()
+            .and_then(|def| def.def_type())
+            .map_or((icon::SCROLL, hue::GREY), of_def),
         _ => (icon::FILE, hue::GREY),
     }
 }
@@ -80,9 +81,13 @@ pub fn of_element(monster: &Monster, element: Element) -> (&'static str, Color32
             of_layer(collider.layer.into())
         }
         Element::Material(index)
-            if let Some([red, green, blue]) = rig.materials.get(index).map(|material| material.color) =>
+            if let Some([red, green, blue]) =
+                rig.materials.get(index).map(|material| material.color) =>
         {
-            (icon::PALETTE, Color32::from_rgb(red, green, blue).lerp_to_gamma(hue::GREY, 0.25))
+            (
+                icon::PALETTE,
+                Color32::from_rgb(red, green, blue).lerp_to_gamma(hue::GREY, 0.25),
+            )
         }
         Element::Animation(index) if let Some(animation) = rig.animations.get(index) => {
             (icon::FILM_STRIP, of_state(animation.state))

@@ -24,7 +24,8 @@ pub fn finish_job<T: Send + 'static>(ctx: &egui::Context, job: &mut Option<Job<T
 }
 
 pub fn take_job_fault(ctx: &egui::Context) -> Option<Refusal> {
-    ctx.data_mut(|data| data.remove_temp::<Option<Refusal>>(fault_key())).flatten()
+    ctx.data_mut(|data| data.remove_temp::<Option<Refusal>>(fault_key()))
+        .flatten()
 }
 
 fn fault_key() -> egui::Id {
@@ -34,5 +35,8 @@ fn fault_key() -> egui::Id {
 /// Decodes a file, with the pictures in it if it is a model.
 pub(crate) fn decode(files: &Files, file: FileId) {
     let model = files.load(file).ok().and_then(|asset| asset.model());
-    model.iter().flat_map(|model| &model.images).for_each(|image| _ = image.pixels());
+    model
+        .iter()
+        .flat_map(|model| &model.images)
+        .for_each(|image| _ = image.pixels());
 }

@@ -23,16 +23,24 @@ enum Creation {
 #[derive(Clone)]
 enum Task {
     Create(Creation),
-    Insert { after: Option<FileId>, sector: Option<FileId> },
+    Insert {
+        after: Option<FileId>,
+        sector: Option<FileId>,
+    },
     Rename(Symbol),
     Duplicate(Symbol),
-    Delete { symbols: Vec<Symbol>, unlinks: bool },
+    Delete {
+        symbols: Vec<Symbol>,
+        unlinks: bool,
+    },
 }
 
 impl Task {
     fn run(&self, edit: &mut Edit<'_>, name: &str) -> Result<(), Refusal> {
         match self {
-            Self::Create(Creation::Def(def_type)) => structure::create_def(edit, *def_type, name).map(drop),
+            Self::Create(Creation::Def(def_type)) => {
+                structure::create_def(edit, *def_type, name).map(drop)
+            }
             Self::Create(Creation::World) => structure::create_world(edit, name).map(drop),
             Self::Create(Creation::Npc) => structure::create_npc(edit, name).map(drop),
             Self::Insert { after, sector } => {
@@ -40,9 +48,9 @@ impl Task {
             }
             Self::Rename(symbol) => refactor::rename(edit, symbol, name),
             Self::Duplicate(symbol) => refactor::duplicate(edit, symbol, name),
-            Self::Delete { symbols, unlinks } => {
-                symbols.iter().try_for_each(|symbol| refactor::delete(edit, symbol, *unlinks))
-            }
+            Self::Delete { symbols, unlinks } => symbols
+                .iter()
+                .try_for_each(|symbol| refactor::delete(edit, symbol, *unlinks)),
         }
     }
 
@@ -78,8 +86,9 @@ impl Naming {
             self.begin(command, view);
         }
         let Some(form) = &mut self.0 else { return };
-        let modal =
-            Modal::new(Id::new("naming")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| form.ui(ui, view));
+        let modal = Modal::new(Id::new("naming"))
+            .frame(widgets::dialog_frame(ctx))
+            .show(ctx, |ui| form.ui(ui, view));
         if let Some(Form { task, name, .. }) = self
             .0
             .take_if(|_| modal.inner.is_some() || modal.should_close())
@@ -87,7 +96,9 @@ impl Naming {
         {
             let label = format!("{} {name}", task.verb());
             match task {
-                Task::Rename(_) | Task::Delete { .. } => view.edit(label, move |edit| task.run(edit, &name)),
+                Task::Rename(_) | Task::Delete { .. } => {
+                    view.edit(label, move |edit| task.run(edit, &name))
+                }
                 _ => view.edit_and_open(label, move |edit| task.run(edit, &name)),
             }
         }
@@ -97,18 +108,25 @@ impl Naming {
         let (files, state) = (view.files, view.state);
         let is_on_files = state.selection.iter().all(|target| target.item.is_none());
         let (task, title, name) = match (command, state.named(files)) {
-            (Command::NewDef, _) => {
-                (Task::Create(Creation::Def(DefType::Mission)), "New".to_owned(), "Untitled".to_owned())
-            }
+            (Command::NewDef, _) => (
+                Task::Create(Creation::Def(DefType::Mission)),
+                "New".to_owned(),
+                "Untitled".to_owned(),
+            ),
             (Command::InsertMission, _) => {
                 let Some((task, title)) = insertion(view) else {
-                    return view
-                        .refuse(Refusal("select the mission or the sector to insert after".to_owned()));
+                    return view.refuse(Refusal(
+                        "select the mission or the sector to insert after".to_owned(),
+                    ));
                 };
                 (task, title, "NewMission".to_owned())
             }
             // A monster's own elements are renamed in the rig tree.
-            (Command::Rename, _) if !is_on_files && state.workspace == crate::Workspace::Monster => return,
+            (Command::Rename, _)
+                if !is_on_files && state.workspace == crate::Workspace::Monster =>
+            {
+                return;
+            }
             (Command::Duplicate | Command::Delete, _) if !is_on_files => return,
             (Command::GoToDefinition, Some(symbol)) => return view.open(symbol.target),
             (Command::FindUses, Some(symbol)) => {
@@ -121,9 +139,14 @@ impl Naming {
             ),
             (Command::Duplicate, Some(symbol)) => {
                 let name = unused_name(&symbol.name, "_", |name| {
-                    [Namespace::Def, Namespace::World, Namespace::Npc, Namespace::Monster]
-                        .into_iter()
-                        .any(|namespace| !files.index().definitions(namespace, name).is_empty())
+                    [
+                        Namespace::Def,
+                        Namespace::World,
+                        Namespace::Npc,
+                        Namespace::Monster,
+                    ]
+                    .into_iter()
+                    .any(|namespace| !files.index().definitions(namespace, name).is_empty())
                 });
                 (
                     Task::Duplicate(symbol.clone()),
@@ -132,10 +155,24 @@ impl Naming {
                 )
             }
             (Command::Delete, Some(_)) => {
-                let symbols: Vec<_> =
-                    state.selection.iter().filter_map(|&target| Symbol::defined_at(files, target)).collect();
-                let name = symbols.iter().map(|symbol| symbol.name.as_str()).collect::<Vec<_>>().join(", ");
-                (Task::Delete { symbols, unlinks: true }, format!("Delete {name}?"), name)
+                let symbols: Vec<_> = state
+                    .selection
+                    .iter()
+                    .filter_map(|&target| Symbol::defined_at(files, target))
+                    .collect();
+                let name = symbols
+                    .iter()
+                    .map(|symbol| symbol.name.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ");
+                (
+                    Task::Delete {
+                        symbols,
+                        unlinks: true,
+                    },
+                    format!("Delete {name}?"),
+                    name,
+                )
             }
             (
                 Command::GoToDefinition
@@ -146,18 +183,30 @@ impl Naming {
                 None,
             ) => {
                 return view.refuse(Refusal(
-                    "nothing here names a def, a world, an NPC type, a path node or a monster".to_owned(),
+                    "nothing here names a def, a world, an NPC type, a path node or a monster"
+                        .to_owned(),
                 ));
             }
             _ => return,
         };
-        let doomed = if let Task::Delete { symbols, .. } = &task { &symbols[..] } else { &[] };
+        let doomed = if let Task::Delete { symbols, .. } = &task {
+            &symbols[..]
+        } else {
+            &[]
+        };
         let uses = doomed
             .iter()
             .flat_map(|symbol| symbol.uses(files))
             .map(|(file, reference)| (file, reference.clone()))
             .collect();
-        self.0 = Some(Form { task, title, name, uses, outcome: None, side_effects: Vec::new() });
+        self.0 = Some(Form {
+            task,
+            title,
+            name,
+            uses,
+            outcome: None,
+            side_effects: Vec::new(),
+        });
     }
 }
 
@@ -167,14 +216,31 @@ fn insertion(view: &View<'_>) -> Option<(Task, String)> {
     let def = view.files.get(file)?.def()?;
     match def.def_type()? {
         DefType::Mission => Some((
-            Task::Insert { after: Some(file), sector: None },
+            Task::Insert {
+                after: Some(file),
+                sector: None,
+            },
             format!("Insert a mission after {}", def.name()),
         )),
         DefType::Sector => {
             let campaign = ozforge_core::campaign::Campaign::of(view.files);
-            let end = campaign.sectors.iter().find(|sector| sector.file == Some(file))?.missions.end;
-            let after = campaign.missions[..end].iter().rev().find_map(|mission| mission.file);
-            Some((Task::Insert { after, sector: Some(file) }, format!("Add a mission to {}", def.name())))
+            let end = campaign
+                .sectors
+                .iter()
+                .find(|sector| sector.file == Some(file))?
+                .missions
+                .end;
+            let after = campaign.missions[..end]
+                .iter()
+                .rev()
+                .find_map(|mission| mission.file);
+            Some((
+                Task::Insert {
+                    after,
+                    sector: Some(file),
+                },
+                format!("Add a mission to {}", def.name()),
+            ))
         }
         _ => None,
     }
@@ -187,11 +253,20 @@ impl Form {
         if self.inputs(ui, view) {
             self.outcome = None;
         }
-        let outcome = self.outcome.take().unwrap_or_else(|| self.attempt(view.files));
-        let is_ready = widgets::edit_preview(ui, &outcome, "Type the new name to see what changes.");
+        let outcome = self
+            .outcome
+            .take()
+            .unwrap_or_else(|| self.attempt(view.files));
+        let is_ready =
+            widgets::edit_preview(ui, &outcome, "Type the new name to see what changes.");
         self.outcome = Some(outcome);
         for effect in self.side_effects.iter().take(MAX_SIDE_EFFECTS) {
-            widgets::notice(ui, egui_phosphor::regular::WARNING, tokens(ui).warning, effect);
+            widgets::notice(
+                ui,
+                egui_phosphor::regular::WARNING,
+                tokens(ui).warning,
+                effect,
+            );
         }
         widgets::dialog_buttons(ui, &[self.task.verb(), "Cancel"], is_ready)
     }
@@ -217,10 +292,13 @@ impl Form {
                     tokens(ui).warning,
                     format!("{} to it:", widgets::counted(self.uses.len(), "reference")),
                 );
-                let size =
-                    vec2(ui.available_width(), self.uses.len().min(6) as f32 * crate::theme::ROW_HEIGHT);
+                let size = vec2(
+                    ui.available_width(),
+                    self.uses.len().min(6) as f32 * crate::theme::ROW_HEIGHT,
+                );
                 ui.allocate_ui(size, |ui| crate::uses::list(ui, view, &self.uses));
-                ui.checkbox(unlinks, "Also take it out of lists, keys and world lines").changed()
+                ui.checkbox(unlinks, "Also take it out of lists, keys and world lines")
+                    .changed()
             }
             Task::Create(creation) => {
                 pick_creation(ui, creation)
@@ -232,7 +310,11 @@ impl Form {
 }
 
 fn pick_creation(ui: &mut Ui, creation: &mut Creation) -> bool {
-    let all = || [Creation::World, Creation::Npc].into_iter().chain(DefType::all().map(Creation::Def));
+    let all = || {
+        [Creation::World, Creation::Npc]
+            .into_iter()
+            .chain(DefType::all().map(Creation::Def))
+    };
     let label = |creation: Creation| match creation {
         Creation::Def(def_type) => def_type.schema().label,
         Creation::World => "World",
@@ -240,7 +322,9 @@ fn pick_creation(ui: &mut Ui, creation: &mut Creation) -> bool {
     };
     let button = widgets::picker_button(ui, "Kind", label(*creation), tokens(ui).text, 220.0);
     let picked = widgets::pick_from(&button, label(*creation), false, || {
-        all().map(|creation| (label(creation).to_owned(), String::new())).collect()
+        all()
+            .map(|creation| (label(creation).to_owned(), String::new()))
+            .collect()
     });
     picked
         .and_then(|picked| all().find(|&creation| label(creation) == picked))

@@ -70,15 +70,28 @@ impl Palette {
                 matches.len(),
                 (up || down || field.changed()).then_some(self.highlighted),
                 |ui, index| {
-                    let row = Row { selected: index == self.highlighted, ..Row::default() };
+                    let row = Row {
+                        selected: index == self.highlighted,
+                        ..Row::default()
+                    };
                     let response = match matches[index] {
                         Found::Command(command) => {
-                            let (trailing, icon) =
-                                (&command.shortcut_text(ui.ctx()), Some((command.icon(), tokens(ui).muted)));
-                            Row { text: command.label(), trailing, icon, ..row }.show(ui)
+                            let (trailing, icon) = (
+                                &command.shortcut_text(ui.ctx()),
+                                Some((command.icon(), tokens(ui).muted)),
+                            );
+                            Row {
+                                text: command.label(),
+                                trailing,
+                                icon,
+                                ..row
+                            }
+                            .show(ui)
                         }
                         Found::File(file) => {
-                            let Some(document) = view.files.get(file) else { return };
+                            let Some(document) = view.files.get(file) else {
+                                return;
+                            };
                             let trailing = folders::shortened(document.path().as_str());
                             Row {
                                 text: document.title(),
@@ -106,15 +119,22 @@ fn find(query: &str, view: &View<'_>) -> Vec<Found> {
     let mut score = |name: &str, path: &str| {
         let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher);
         let best = score(name).map(|score| score * 2).or_else(|| score(path))?;
-        Some((std::cmp::Reverse(best), if query.is_empty() { 0 } else { name.len() }))
+        Some((
+            std::cmp::Reverse(best),
+            if query.is_empty() { 0 } else { name.len() },
+        ))
     };
-    let commands =
-        Command::ALL.iter().filter(|&&command| command != Command::Palette && command.applies(view.state));
+    let commands = Command::ALL
+        .iter()
+        .filter(|&&command| command != Command::Palette && command.applies(view.state));
     let mut scored: Vec<_> = commands
         .filter_map(|&command| Some((score(command.label(), "")?, Found::Command(command))))
         .collect();
     scored.extend(view.files.iter().filter_map(|(file, document)| {
-        Some((score(document.title(), document.path().as_str())?, Found::File(file)))
+        Some((
+            score(document.title(), document.path().as_str())?,
+            Found::File(file),
+        ))
     }));
     scored.sort_by_key(|&(rank, _)| rank);
     scored.into_iter().map(|(_, found)| found).collect()

@@ -25,7 +25,13 @@ enum Grouping {
 }
 
 enum Line {
-    Group { title: String, first: Arc<Finding>, count: usize, fixable: usize, is_open: bool },
+    Group {
+        title: String,
+        first: Arc<Finding>,
+        count: usize,
+        fixable: usize,
+        is_open: bool,
+    },
     Problem(Arc<Finding>),
 }
 
@@ -56,27 +62,47 @@ impl Problems {
             return widgets::empty_state(ui, icon::CHECK_CIRCLE, title, advice);
         }
         let mut flipped = None;
-        widgets::rows(ui, "problems", self.lines.len(), None, |ui, index| match &self.lines[index] {
-            Line::Problem(finding) => problem_row(ui, view, finding, self.grouping),
-            Line::Group { title, first, count, fixable, is_open } => {
-                let (rule, by_rule) = (first.problem.rule, self.grouping == Grouping::Rule);
-                let row = Row {
-                    text: &format!("{title} ({count})"),
-                    detail: if by_rule { rule.effect } else { "" },
-                    icon: Some(severity_icon(ui, rule.severity)),
-                    depth: Some(0),
-                    open: Some(*is_open),
-                    room: if by_rule { if *fixable > 0 { 96.0 } else { 24.0 } } else { 0.0 },
-                    ..Row::default()
-                };
-                let response = row.show(ui);
-                if by_rule {
-                    Row::controls(ui, &response, |ui| rule_buttons(ui, view, rule, *fixable > 0));
+        widgets::rows(
+            ui,
+            "problems",
+            self.lines.len(),
+            None,
+            |ui, index| match &self.lines[index] {
+                Line::Problem(finding) => problem_row(ui, view, finding, self.grouping),
+                Line::Group {
+                    title,
+                    first,
+                    count,
+                    fixable,
+                    is_open,
+                } => {
+                    let (rule, by_rule) = (first.problem.rule, self.grouping == Grouping::Rule);
+                    let row = Row {
+                        text: &format!("{title} ({count})"),
+                        detail: if by_rule { rule.effect } else { "" },
+                        icon: Some(severity_icon(ui, rule.severity)),
+                        depth: Some(0),
+                        open: Some(*is_open),
+                        room: if by_rule {
+                            if *fixable > 0 { 96.0 } else { 24.0 }
+                        } else {
+                            0.0
+                        },
+                        ..Row::default()
+                    };
+                    let response = row.show(ui);
+                    if by_rule {
+                        Row::controls(ui, &response, |ui| {
+                            rule_buttons(ui, view, rule, *fixable > 0)
+                        });
+                    }
+                    flipped = flipped.take().or(response
+                        .on_hover_text(rule.effect)
+                        .clicked()
+                        .then(|| title.clone()));
                 }
-                flipped =
-                    flipped.take().or(response.on_hover_text(rule.effect).clicked().then(|| title.clone()));
-            }
-        });
+            },
+        );
         if let Some(title) = flipped {
             if !self.flipped.remove(&title) {
                 self.flipped.insert(title);
@@ -91,13 +117,17 @@ impl Problems {
             for severity in Severity::ALL {
                 let hidden = &mut self.hidden[severity as usize];
                 *hidden ^=
-                    widgets::severity_button(ui, severity, view.report.count(severity), !*hidden).clicked();
+                    widgets::severity_button(ui, severity, view.report.count(severity), !*hidden)
+                        .clicked();
             }
-            let groupings =
-                [(Grouping::Rule, "By rule"), (Grouping::File, "By file"), (Grouping::None, "Flat")]
-                    .map(|(grouping, text)| (grouping, text.to_owned()));
-            self.grouping =
-                widgets::menu_choice(ui, "Grouping", self.grouping, groupings, 80.0).unwrap_or(self.grouping);
+            let groupings = [
+                (Grouping::Rule, "By rule"),
+                (Grouping::File, "By file"),
+                (Grouping::None, "Flat"),
+            ]
+            .map(|(grouping, text)| (grouping, text.to_owned()));
+            self.grouping = widgets::menu_choice(ui, "Grouping", self.grouping, groupings, 80.0)
+                .unwrap_or(self.grouping);
             let search = widgets::search_box(ui, &mut self.query, "Filter problems", 150.0);
             silenced_menu(ui, view);
             search
@@ -119,9 +149,14 @@ impl Problems {
             let problem = &finding.problem;
             !self.hidden[problem.rule.severity as usize]
                 && (needle.is_empty()
-                    || format!("{} {} {}", problem.rule.name, problem.message, path(view.files, finding))
-                        .to_lowercase()
-                        .contains(&needle))
+                    || format!(
+                        "{} {} {}",
+                        problem.rule.name,
+                        problem.message,
+                        path(view.files, finding)
+                    )
+                    .to_lowercase()
+                    .contains(&needle))
         };
         let mut groups: BTreeMap<String, Vec<Arc<Finding>>> = BTreeMap::new();
         for finding in view.report.all().iter().filter(is_shown) {
@@ -133,15 +168,21 @@ impl Problems {
             groups.entry(title).or_default().push(finding.clone());
         }
         let mut groups: Vec<_> = groups.into_iter().collect();
-        groups
-            .iter_mut()
-            .for_each(|(_, findings)| findings.sort_by_key(|finding| finding.problem.rule.severity));
+        groups.iter_mut().for_each(|(_, findings)| {
+            findings.sort_by_key(|finding| finding.problem.rule.severity)
+        });
         groups.sort_by_key(|(_, findings)| findings[0].problem.rule.severity);
         self.lines.clear();
         for (title, findings) in groups {
-            let (count, fixable) =
-                (findings.len(), findings.iter().filter(|finding| finding.problem.fix.is_some()).count());
-            let is_open = title.is_empty() || (count <= LARGEST_OPEN_GROUP) != self.flipped.contains(&title);
+            let (count, fixable) = (
+                findings.len(),
+                findings
+                    .iter()
+                    .filter(|finding| finding.problem.fix.is_some())
+                    .count(),
+            );
+            let is_open =
+                title.is_empty() || (count <= LARGEST_OPEN_GROUP) != self.flipped.contains(&title);
             self.lines.extend((!title.is_empty()).then(|| Line::Group {
                 title,
                 first: findings[0].clone(),
@@ -149,29 +190,43 @@ impl Problems {
                 fixable,
                 is_open,
             }));
-            self.lines.extend(findings.into_iter().filter(|_| is_open).map(Line::Problem));
+            self.lines
+                .extend(findings.into_iter().filter(|_| is_open).map(Line::Problem));
         }
     }
 }
 
 fn severity_icon(ui: &Ui, severity: Severity) -> (&'static str, egui::Color32) {
-    (kind_icons::of_severity(severity), tokens(ui).severity(severity))
+    (
+        kind_icons::of_severity(severity),
+        tokens(ui).severity(severity),
+    )
 }
 
 fn problem_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding, grouping: Grouping) {
-    let Some(document) = view.files.get(finding.file) else { return };
+    let Some(document) = view.files.get(finding.file) else {
+        return;
+    };
     let (problem, rule) = (&finding.problem, finding.problem.rule);
     let row = Row {
         text: &widgets::sentence(&problem.message),
-        detail: if grouping == Grouping::Rule { "" } else { rule.name },
+        detail: if grouping == Grouping::Rule {
+            ""
+        } else {
+            rule.name
+        },
         trailing: &format!("{}:{}", document.title(), finding.line),
         icon: (grouping != Grouping::Rule).then(|| severity_icon(ui, rule.severity)),
         depth: (grouping != Grouping::None).then_some(1),
         room: if problem.fix.is_some() { 24.0 } else { 0.0 },
         ..Row::default()
     };
-    let response =
-        row.show(ui).on_hover_text(format!("{}:{}\n{}", document.path(), finding.line, rule.effect));
+    let response = row.show(ui).on_hover_text(format!(
+        "{}:{}\n{}",
+        document.path(),
+        finding.line,
+        rule.effect
+    ));
     if let Some(fix) = &problem.fix {
         Row::controls(ui, &response, |ui| {
             if widgets::icon_button(ui, icon::WRENCH, &fix.label, false).clicked() {
@@ -196,12 +251,17 @@ fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixabl
     .clicked()
     {
         view.edit(label, move |edit| {
-            settings::change(edit, |settings| settings.silenced.push(rule.name.to_owned())).map(drop)
+            settings::change(edit, |settings| {
+                settings.silenced.push(rule.name.to_owned())
+            })
+            .map(drop)
         });
     }
     if is_fixable {
-        let (button, label) =
-            (widgets::toggle_button(ui, icon::WRENCH, "Fix all", false), format!("Fix all {}", rule.name));
+        let (button, label) = (
+            widgets::toggle_button(ui, icon::WRENCH, "Fix all", false),
+            format!("Fix all {}", rule.name),
+        );
         widgets::name(&button, &label);
         if button.clicked() {
             view.update(move |state| state.fixing = Some(rule));
@@ -214,7 +274,12 @@ fn silenced_menu(ui: &mut Ui, view: &mut View<'_>) {
     if silenced.is_empty() {
         return;
     }
-    let button = widgets::toggle_button(ui, icon::BELL_SLASH, &format!("{} silenced", silenced.len()), false);
+    let button = widgets::toggle_button(
+        ui,
+        icon::BELL_SLASH,
+        &format!("{} silenced", silenced.len()),
+        false,
+    );
     Popup::menu(&button).show(|ui| {
         for rule in silenced
             .iter()
@@ -223,7 +288,10 @@ fn silenced_menu(ui: &mut Ui, view: &mut View<'_>) {
             .collect::<Vec<_>>()
         {
             view.edit(format!("Report {rule}"), move |edit| {
-                settings::change(edit, |settings| settings.silenced.retain(|other| *other != rule)).map(drop)
+                settings::change(edit, |settings| {
+                    settings.silenced.retain(|other| *other != rule)
+                })
+                .map(drop)
             });
         }
     });

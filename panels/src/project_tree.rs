@@ -44,16 +44,24 @@ impl ProjectTree {
         });
         let current = view.state.inspected().map(|target| target.file);
         let is_new = std::mem::replace(&mut self.revealed, current) != current;
-        if let Some(document) = current.and_then(|file| view.files.get(file)).filter(|_| is_new) {
-            self.open.extend(folders_of(document.path().as_str()).map(str::to_owned));
+        if let Some(document) = current
+            .and_then(|file| view.files.get(file))
+            .filter(|_| is_new)
+        {
+            self.open
+                .extend(folders_of(document.path().as_str()).map(str::to_owned));
         }
         if search.changed() || is_new || self.built != Some(view.files.revision()) {
             self.build(view.files);
         }
         let first_file = || {
-            self.lines
-                .iter()
-                .find_map(|line| if let Node::File(file) = line.node { Some(file) } else { None })
+            self.lines.iter().find_map(|line| {
+                if let Node::File(file) = line.node {
+                    Some(file)
+                } else {
+                    None
+                }
+            })
         };
         if search.lost_focus()
             && ui.input(|input| input.key_pressed(egui::Key::Enter))
@@ -70,31 +78,65 @@ impl ProjectTree {
             );
         }
         let reveal = is_new.then(|| {
-            self.lines.iter().position(|line| matches!(line.node, Node::File(file) if Some(file) == current))
+            self.lines
+                .iter()
+                .position(|line| matches!(line.node, Node::File(file) if Some(file) == current))
         });
         let mut toggled = None;
         ui.add_space(2.0);
-        widgets::rows(ui, "files", self.lines.len(), reveal.flatten(), |ui, index| {
-            let line = &self.lines[index];
-            let row = Row {
-                text: &line.name,
-                depth: self.query.is_empty().then_some(line.depth),
-                ..Row::default()
-            };
-            match &line.node {
-                Node::Folder(path) => {
-                    let open = self.open.contains(path);
-                    let unsaved =
-                        !open && view.files.unsaved().any(|(_, file)| file.as_str().starts_with(path));
-                    let icon = Some((if open { icon::FOLDER_OPEN } else { icon::FOLDER }, tokens(ui).muted));
-                    if (Row { icon, open: Some(open), unsaved, label: Some(path), ..row }).show(ui).clicked()
-                    {
-                        toggled = Some(path.clone());
+        widgets::rows(
+            ui,
+            "files",
+            self.lines.len(),
+            reveal.flatten(),
+            |ui, index| {
+                let line = &self.lines[index];
+                let row = Row {
+                    text: &line.name,
+                    depth: self.query.is_empty().then_some(line.depth),
+                    ..Row::default()
+                };
+                match &line.node {
+                    Node::Folder(path) => {
+                        let open = self.open.contains(path);
+                        let unsaved = !open
+                            && view
+                                .files
+                                .unsaved()
+                                .any(|(_, file)| file.as_str().starts_with(path));
+                        let icon = Some((
+                            if open {
+                                icon::FOLDER_OPEN
+                            } else {
+                                icon::FOLDER
+                            },
+                            tokens(ui).muted,
+                        ));
+                        if (Row {
+                            icon,
+                            open: Some(open),
+                            unsaved,
+                            label: Some(path),
+                            ..row
+                        })
+                        .show(ui)
+                        .clicked()
+                        {
+                            toggled = Some(path.clone());
+                        }
                     }
+                    &Node::File(file) => file_row(
+                        ui,
+                        view,
+                        file,
+                        Row {
+                            selected: Some(file) == current,
+                            ..row
+                        },
+                    ),
                 }
-                &Node::File(file) => file_row(ui, view, file, Row { selected: Some(file) == current, ..row }),
-            }
-        });
+            },
+        );
         if let Some(path) = toggled {
             if !self.open.remove(&path) {
                 self.open.insert(path);
@@ -106,16 +148,28 @@ impl ProjectTree {
     fn build(&mut self, files: &Files) {
         self.built = Some(files.revision());
         self.lines.clear();
-        let words: Vec<String> = self.query.split_whitespace().map(str::to_lowercase).collect();
+        let words: Vec<String> = self
+            .query
+            .split_whitespace()
+            .map(str::to_lowercase)
+            .collect();
         if self.query.is_empty() {
             let root = format!("{}/", folders::GAME_DATA);
-            let root = if files.under(&root).next().is_some() { root.as_str() } else { "" };
+            let root = if files.under(&root).next().is_some() {
+                root.as_str()
+            } else {
+                ""
+            };
             return self.add_folder(files, root, 0);
         }
         for (file, document) in files.iter() {
             let haystack = format!("{} {}", document.path(), document.title()).to_lowercase();
             if words.iter().all(|word| haystack.contains(word)) {
-                self.lines.push(Line { name: document.title().to_owned(), depth: 0, node: Node::File(file) });
+                self.lines.push(Line {
+                    name: document.title().to_owned(),
+                    depth: 0,
+                    node: Node::File(file),
+                });
             }
         }
     }
@@ -138,7 +192,11 @@ impl ProjectTree {
         }
         for subfolder in subfolders {
             let name = subfolder[folder.len()..].trim_end_matches('/').to_owned();
-            self.lines.push(Line { name, depth, node: Node::Folder(subfolder.to_owned()) });
+            self.lines.push(Line {
+                name,
+                depth,
+                node: Node::Folder(subfolder.to_owned()),
+            });
             if self.open.contains(subfolder) {
                 self.add_folder(files, subfolder, depth + 1);
             }
@@ -148,13 +206,29 @@ impl ProjectTree {
 }
 
 fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
-    let Some(document) = view.files.get(file) else { return };
-    let worst = view.report.in_file(file).iter().map(|finding| finding.problem.rule.severity).min();
+    let Some(document) = view.files.get(file) else {
+        return;
+    };
+    let worst = view
+        .report
+        .in_file(file)
+        .iter()
+        .map(|finding| finding.problem.rule.severity)
+        .min();
     let path = document.path();
     let row = Row {
-        detail: if row.depth.is_none() { folders::shortened(path.folder()) } else { "" },
+        detail: if row.depth.is_none() {
+            folders::shortened(path.folder())
+        } else {
+            ""
+        },
         icon: Some(kind_icons::of_file(document)),
-        badge: worst.map(|severity| (kind_icons::of_severity(severity), tokens(ui).severity(severity))),
+        badge: worst.map(|severity| {
+            (
+                kind_icons::of_severity(severity),
+                tokens(ui).severity(severity),
+            )
+        }),
         unsaved: view.state.is_unsaved(view.files, file),
         label: Some(path.as_str()),
         ..row
@@ -164,6 +238,10 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
         view.open(Target::file(file));
     }
     response.context_menu(|ui| {
-        widgets::command_items(ui, view, &[&Command::ON_NAMES[..], &[Command::NewDef]].concat())
+        widgets::command_items(
+            ui,
+            view,
+            &[&Command::ON_NAMES[..], &[Command::NewDef]].concat(),
+        )
     });
 }

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use ozforge_core::monster::{
-    Clip, Conformance, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState, Swing,
+    Clip, Conformance, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState,
+    Swing,
 };
 use ozforge_core::preview::{Pending, Preview};
 use ozforge_core::{Document, FileId, Files, ItemId, Target};
@@ -78,21 +79,30 @@ impl Stage {
         playhead: &mut Playhead,
     ) -> Option<Self> {
         let (document, dummy) = (files.get(file)?.clone(), Dummy::of(files.settings()));
-        let read = preview.and_then(|preview| preview.monster(file)).or(document.monster()?.monster())?;
+        let read = preview
+            .and_then(|preview| preview.monster(file))
+            .or(document.monster()?.monster())?;
         let source = (
             read.clone(),
-            read.model_file(files, &document).and_then(|it| files.get(it)).map(|it| it.revision()),
+            read.model_file(files, &document)
+                .and_then(|it| files.get(it))
+                .map(|it| it.revision()),
         );
         let old = old.filter(|stage| stage.file == file);
-        let kept =
-            old.as_ref().filter(|stage| Arc::ptr_eq(&stage.source.0, read) && stage.source.1 == source.1);
-        let monster = kept.map_or_else(|| read.linked(files, &document), |stage| stage.monster().clone());
+        let kept = old
+            .as_ref()
+            .filter(|stage| Arc::ptr_eq(&stage.source.0, read) && stage.source.1 == source.1);
+        let monster = kept.map_or_else(
+            || read.linked(files, &document),
+            |stage| stage.monster().clone(),
+        );
         let is_new = old.is_none();
         if is_new {
             (playhead.showing, playhead.micros, playhead.is_playing) = (Showing::Default, 0, false);
         }
         let mut stage = old.unwrap_or_else(|| {
-            let (rig, (measured, conformance)) = (MonsterRig::new(monster.clone()), Default::default());
+            let (rig, (measured, conformance)) =
+                (MonsterRig::new(monster.clone()), Default::default());
             Self {
                 file,
                 rig,
@@ -155,25 +165,39 @@ impl Stage {
                 _ => first,
             }),
         };
-        self.reel =
-            clip.map(|clip| Reel::new(self.monster(), clip)).transpose().map_err(|error| error.to_string());
+        self.reel = clip
+            .map(|clip| Reel::new(self.monster(), clip))
+            .transpose()
+            .map_err(|error| error.to_string());
     }
 
     /// Shows what has just been selected, unless the timeline already does.
     fn follow(&mut self, element: Element, playhead: &mut Playhead) {
         let monster = self.monster().clone();
         let attack_named = |id: &str| {
-            monster.definition.attacks.iter().position(|attack| attack.id == id).map(Element::Attack)
+            monster
+                .definition
+                .attacks
+                .iter()
+                .position(|attack| attack.id == id)
+                .map(Element::Attack)
         };
         let plays = |wanted: &dyn Fn(&ozforge_core::monster::Phase) -> bool| {
-            self.reel().is_some_and(|reel| reel.phases().iter().any(wanted))
+            self.reel()
+                .is_some_and(|reel| reel.phases().iter().any(wanted))
         };
         let of_item = |element: Option<Element>| self.target(element?)?.item.map(Showing::Item);
         let showing = match element.parent().unwrap_or(element) {
-            Element::MoveSet(index) if self.reel().is_none_or(|reel| reel.clip != Clip::MoveSet(index)) => {
+            Element::MoveSet(index)
+                if self
+                    .reel()
+                    .is_none_or(|reel| reel.clip != Clip::MoveSet(index)) =>
+            {
                 of_item(Some(Element::MoveSet(index)))
             }
-            Element::Attack(_) if !plays(&|phase| phase.attack_id.as_deref() == monster.id_of(element)) => {
+            Element::Attack(_)
+                if !plays(&|phase| phase.attack_id.as_deref() == monster.id_of(element)) =>
+            {
                 of_item(Some(element))
             }
             Element::Animation(index)
@@ -185,7 +209,9 @@ impl Stage {
                 animation
                     .attack
                     .as_deref()
-                    .map_or(Some(Showing::State(animation.state)), |attack| of_item(attack_named(attack)))
+                    .map_or(Some(Showing::State(animation.state)), |attack| {
+                        of_item(attack_named(attack))
+                    })
             }
             _ => None,
         };
@@ -219,22 +245,33 @@ impl Stage {
     }
 
     pub fn element(&self, target: Target) -> Option<Element> {
-        self.document.monster()?.element(target.item.filter(|_| target.file == self.file)?)
+        self.document
+            .monster()?
+            .element(target.item.filter(|_| target.file == self.file)?)
     }
 
     pub fn elements(&self, targets: &[Target]) -> Vec<Element> {
-        targets.iter().filter_map(|&target| self.element(target)).collect()
+        targets
+            .iter()
+            .filter_map(|&target| self.element(target))
+            .collect()
     }
 
     pub fn target(&self, element: Element) -> Option<Target> {
-        Some(Target::item(self.file, self.document.monster()?.item(element)?))
+        Some(Target::item(
+            self.file,
+            self.document.monster()?.item(element)?,
+        ))
     }
 
     /// A preview of the filed monster as `change` leaves it.
     pub fn preview(&self, change: impl FnOnce(&mut Monster)) -> Option<Preview> {
         let mut monster = Monster::clone(self.filed()?);
         change(&mut monster);
-        Some(Preview { file: self.file, change: Pending::Monster(Arc::new(monster)) })
+        Some(Preview {
+            file: self.file,
+            change: Pending::Monster(Arc::new(monster)),
+        })
     }
 
     /// One for each attack.
@@ -246,7 +283,12 @@ impl Stage {
                 .attacks
                 .iter()
                 .map(|attack| Swing::of(&self.rig, attack, self.playhead.frames_per_second));
-            swings.map(|swing| Measured { reach: swing.reach(self.dummy), swing }).collect()
+            swings
+                .map(|swing| Measured {
+                    reach: swing.reach(self.dummy),
+                    swing,
+                })
+                .collect()
         })
     }
 

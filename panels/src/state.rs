@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::stage::{Playhead, Stage};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub enum Workspace {
     Monster,
     #[default]
@@ -66,9 +68,13 @@ pub struct State {
 impl State {
     pub fn new(files: &Files) -> Self {
         let campaign = Campaign::of(files);
-        let world =
-            campaign.first.and_then(|first| structure::world_of(files, campaign.missions[first].file?));
-        let mut state = Self { world, ..Self::default() };
+        let world = campaign
+            .first
+            .and_then(|first| structure::world_of(files, campaign.missions[first].file?));
+        let mut state = Self {
+            world,
+            ..Self::default()
+        };
         state.settle(files);
         state
     }
@@ -77,8 +83,12 @@ impl State {
     pub fn show(&mut self, files: &Files, file: FileId) {
         match files.get(file).map(|document| document.format()) {
             Some(Format::World) => (self.workspace, self.world) = (Workspace::World, Some(file)),
-            Some(Format::Monster) => (self.workspace, self.monster) = (Workspace::Monster, Some(file)),
-            Some(Format::Def | Format::Pawn | Format::Settings) => self.workspace = Workspace::Campaign,
+            Some(Format::Monster) => {
+                (self.workspace, self.monster) = (Workspace::Monster, Some(file))
+            }
+            Some(Format::Def | Format::Pawn | Format::Settings) => {
+                self.workspace = Workspace::Campaign
+            }
             _ => {}
         }
     }
@@ -87,7 +97,9 @@ impl State {
     pub fn open(&mut self, files: &Files, target: Target) {
         self.show(files, target.file);
         self.selection = vec![target];
-        self.playing.iter_mut().for_each(|playing| playing.is_paused = true);
+        self.playing
+            .iter_mut()
+            .for_each(|playing| playing.is_paused = true);
         self.preview = None;
         self.openings += 1;
         (self.place, self.caret) = (None, None);
@@ -96,8 +108,11 @@ impl State {
     /// Switches workspace, dropping a selection that the new one cannot show. A mission brings its world along.
     pub fn switch_to(&mut self, files: &Files, workspace: Workspace) {
         if std::mem::replace(&mut self.workspace, workspace) != workspace {
-            self.world =
-                self.selection.last().and_then(|it| structure::world_of(files, it.file)).or(self.world);
+            self.world = self
+                .selection
+                .last()
+                .and_then(|it| structure::world_of(files, it.file))
+                .or(self.world);
             self.selection.clear();
             self.preview = None;
         }
@@ -106,15 +121,36 @@ impl State {
     /// Lets go of what no longer exists, and gives an empty workspace something to show.
     pub fn settle(&mut self, files: &Files) {
         self.selection.retain(|&target| files.holds(target));
-        self.playing.iter_mut().for_each(|playing| playing.play.follow(files));
-        let first = |namespace| files.index().all(namespace).next().map(|(_, definition)| definition.file);
+        self.playing
+            .iter_mut()
+            .for_each(|playing| playing.play.follow(files));
+        let first = |namespace| {
+            files
+                .index()
+                .all(namespace)
+                .next()
+                .map(|(_, definition)| definition.file)
+        };
         let exists = |file: &FileId| files.get(*file).is_some();
-        self.world = self.world.filter(exists).or_else(|| first(Namespace::World));
-        self.monster = self.monster.filter(exists).or_else(|| first(Namespace::Monster));
+        self.world = self
+            .world
+            .filter(exists)
+            .or_else(|| first(Namespace::World));
+        self.monster = self
+            .monster
+            .filter(exists)
+            .or_else(|| first(Namespace::Monster));
         if self.workspace == Workspace::Monster {
             let (old, selected) = (self.stage.take(), self.selection.last().copied());
             self.stage = self.monster.and_then(|file| {
-                Stage::settle(old, files, file, self.preview.as_ref(), selected, &mut self.playhead)
+                Stage::settle(
+                    old,
+                    files,
+                    file,
+                    self.preview.as_ref(),
+                    selected,
+                    &mut self.playhead,
+                )
             });
         }
     }
@@ -130,7 +166,10 @@ impl State {
 
     /// What the inspector shows: the latest selected target, else the workspace's file.
     pub fn inspected(&self) -> Option<Target> {
-        self.selection.last().copied().or(self.shown_file().map(Target::file))
+        self.selection
+            .last()
+            .copied()
+            .or(self.shown_file().map(Target::file))
     }
 
     /// What a command on names is about: the reference under the source's caret, else what the
@@ -138,9 +177,13 @@ impl State {
     pub fn named(&self, files: &Files) -> Option<Symbol> {
         let target = self.inspected()?;
         let references = files.get(target.file)?.references();
-        let offset = self.caret.filter(|&(at, _)| at == target).map(|(_, offset)| offset);
+        let offset = self
+            .caret
+            .filter(|&(at, _)| at == target)
+            .map(|(_, offset)| offset);
         let under_caret = references.iter().find(|reference| {
-            offset.is_some_and(|offset| (reference.span.start..=reference.span.end).contains(&offset))
+            offset
+                .is_some_and(|offset| (reference.span.start..=reference.span.end).contains(&offset))
         });
         let named_by = |reference| Symbol::named_by(files, target.file, reference);
         let on_line = || {
@@ -149,16 +192,27 @@ impl State {
                 .filter(|reference| reference.item.is_some() && reference.item == target.item)
                 .find_map(named_by)
         };
-        under_caret.map_or_else(|| Symbol::defined_at(files, target).or_else(on_line), named_by)
+        under_caret.map_or_else(
+            || Symbol::defined_at(files, target).or_else(on_line),
+            named_by,
+        )
     }
 
     /// Whether the file differs from the disk's, or has typing that is not in it yet.
     pub fn is_unsaved(&self, files: &Files, file: FileId) -> bool {
-        files.is_unsaved(file) || self.drafts.all().iter().any(|draft| draft.target.file == file)
+        files.is_unsaved(file)
+            || self
+                .drafts
+                .all()
+                .iter()
+                .any(|draft| draft.target.file == file)
     }
 
     pub fn selected_items(&self, file: FileId) -> impl Iterator<Item = ItemId> + '_ {
-        self.selection.iter().filter(move |target| target.file == file).filter_map(|target| target.item)
+        self.selection
+            .iter()
+            .filter(move |target| target.file == file)
+            .filter_map(|target| target.item)
     }
 
     pub fn world_document<'a>(&self, files: &'a Files) -> Option<(FileId, &'a Arc<Document>)> {

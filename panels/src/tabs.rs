@@ -117,8 +117,13 @@ pub struct Layout {
 
 impl Layout {
     pub fn tabs(&self) -> impl Iterator<Item = Tab> {
-        (self.left.iter().chain([&self.centre]).chain(self.right).chain(self.bottom))
-            .flat_map(|group| group.iter().copied())
+        (self
+            .left
+            .iter()
+            .chain([&self.centre])
+            .chain(self.right)
+            .chain(self.bottom))
+        .flat_map(|group| group.iter().copied())
     }
 }
 
@@ -128,7 +133,10 @@ impl Workspace {
             Self::Monster => Layout {
                 left: &[&[Tab::Project], &[Tab::Rig]],
                 centre: &[Tab::Monster, Tab::Arena],
-                right: &[&[Tab::Inspector, Tab::Meshes], &[Tab::MonsterBudgets, Tab::Conformance]],
+                right: &[
+                    &[Tab::Inspector, Tab::Meshes],
+                    &[Tab::MonsterBudgets, Tab::Conformance],
+                ],
                 bottom: &[&[
                     Tab::Timeline,
                     Tab::Clips,
@@ -144,7 +152,10 @@ impl Workspace {
                 left: &[&[Tab::Project]],
                 centre: &[Tab::Graph],
                 right: &[&[Tab::Inspector]],
-                bottom: &[&[Tab::Problems, Tab::Routes, Tab::Uses, Tab::Changes], &[Tab::Source]],
+                bottom: &[
+                    &[Tab::Problems, Tab::Routes, Tab::Uses, Tab::Changes],
+                    &[Tab::Source],
+                ],
                 bottom_share: 0.38,
             },
             Self::World => Layout {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use egui::epaint::text::VariationCoords;
 use egui::{
-    Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, RichText, Shadow, Stroke,
-    Style, TextStyle, Theme, vec2,
+    Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, RichText, Shadow,
+    Stroke, Style, TextStyle, Theme, vec2,
 };
 use ozforge_core::Severity;
 
@@ -105,7 +105,11 @@ pub const AXES: [Color32; 3] = [rgb(0xe8635a), rgb(0x62c26f), rgb(0x5a9cf0)];
 
 /// One of the [`hue`]s, dark enough to read on the light theme's panels.
 pub fn legible(ui: &egui::Ui, color: Color32) -> Color32 {
-    let excess = if ui.visuals().dark_mode { 0.0 } else { (color.intensity() - 0.5).max(0.0) };
+    let excess = if ui.visuals().dark_mode {
+        0.0
+    } else {
+        (color.intensity() - 0.5).max(0.0)
+    };
     color.lerp_to_gamma(Color32::BLACK, excess)
 }
 
@@ -166,19 +170,32 @@ const INTER: &[u8] = include_bytes!("../fonts/InterVariable.ttf");
 
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
-    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    let fallbacks = fonts
+        .families
+        .get(&FontFamily::Proportional)
+        .cloned()
+        .unwrap_or_default();
     let mut semibold = FontData::from_static(INTER);
     semibold.tweak.coords = VariationCoords::new([(b"wght", 600.0)]);
     let mut icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
     // Hinting is for letters, and is slow to start.
     icons.tweak.hinting = Some(false);
     for (name, family, data) in [
-        ("inter", FontFamily::Proportional, FontData::from_static(INTER)),
+        (
+            "inter",
+            FontFamily::Proportional,
+            FontData::from_static(INTER),
+        ),
         ("inter-semibold", strong(1.0).family, semibold),
         ("phosphor", icon_font(1.0).family, icons),
     ] {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
-        fonts.families.insert(family, std::iter::once(name.to_owned()).chain(fallbacks.clone()).collect());
+        fonts.families.insert(
+            family,
+            std::iter::once(name.to_owned())
+                .chain(fallbacks.clone())
+                .collect(),
+        );
     }
     fonts
 }
@@ -213,12 +230,21 @@ fn restyle(style: &mut Style, tokens: &Tokens) {
 
     let visuals = &mut style.visuals;
     visuals.panel_fill = tokens.panel;
-    visuals.window_fill = if visuals.dark_mode { tokens.panel } else { tokens.raised };
+    visuals.window_fill = if visuals.dark_mode {
+        tokens.panel
+    } else {
+        tokens.raised
+    };
     visuals.window_stroke = Stroke::new(1.0, tokens.line);
     visuals.window_corner_radius = CornerRadius::same(8);
     visuals.menu_corner_radius = CornerRadius::same(6);
     let shade = Color32::from_black_alpha(if visuals.dark_mode { 110 } else { 40 });
-    visuals.popup_shadow = Shadow { offset: [0, 4], blur: 14, spread: 0, color: shade };
+    visuals.popup_shadow = Shadow {
+        offset: [0, 4],
+        blur: 14,
+        spread: 0,
+        color: shade,
+    };
     visuals.window_shadow = visuals.popup_shadow;
     visuals.extreme_bg_color = tokens.sunken;
     visuals.code_bg_color = tokens.sunken;

@@ -18,7 +18,10 @@ pub struct Uses {
 
 impl Uses {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some(symbol) = view.state.uses_of.and_then(|target| Symbol::defined_at(view.files, target))
+        let Some(symbol) = view
+            .state
+            .uses_of
+            .and_then(|target| Symbol::defined_at(view.files, target))
         else {
             return widgets::empty_state(
                 ui,
@@ -47,7 +50,13 @@ impl Uses {
             );
         });
         if let Some((file, reference)) = list(ui, view, &self.found) {
-            view.open_at(Target { file: *file, item: reference.item }, reference.span.clone());
+            view.open_at(
+                Target {
+                    file: *file,
+                    item: reference.item,
+                },
+                reference.span.clone(),
+            );
         }
     }
 }
@@ -61,16 +70,26 @@ pub(crate) fn list<'a>(
     let mut clicked = None;
     widgets::rows(ui, "uses", uses.len(), None, |ui, index| {
         let (file, reference) = &uses[index];
-        let Some(document) = view.files.get(*file) else { return };
+        let Some(document) = view.files.get(*file) else {
+            return;
+        };
         let line = document.lines().line_of(reference.span.start);
-        let source = &document.bytes()[document.lines().span(document.bytes(), line).unwrap_or_default()];
+        let source = &document.bytes()[document
+            .lines()
+            .span(document.bytes(), line)
+            .unwrap_or_default()];
         let (text, detail) = (
             format!("{}:{line}", document.title()),
             source.trim_ascii().chars().take(200).collect::<String>(),
         );
-        if (Row { text: &text, detail: &detail, icon: Some(kind_icons::of_file(document)), ..Row::default() })
-            .show(ui)
-            .clicked()
+        if (Row {
+            text: &text,
+            detail: &detail,
+            icon: Some(kind_icons::of_file(document)),
+            ..Row::default()
+        })
+        .show(ui)
+        .clicked()
         {
             clicked = Some(&uses[index]);
         }

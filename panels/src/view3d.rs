@@ -5,7 +5,8 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use egui::{
-    Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, vec2,
+    Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke, Ui,
+    vec2,
 };
 use glam::{Vec2, Vec3};
 use ozforge_core::job;
@@ -43,7 +44,12 @@ pub struct View3d {
 impl View3d {
     /// Takes the rest of the panel and steers the camera. `surface` says where a ray meets the
     /// scene, for the wheel to zoom to.
-    pub fn new(ui: &mut Ui, label: &str, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) -> Self {
+    pub fn new(
+        ui: &mut Ui,
+        label: &str,
+        camera: &mut Camera,
+        surface: impl Fn(Ray) -> Option<Vec3>,
+    ) -> Self {
         let mut view = Self::fixed(ui, label, *camera);
         steer(ui, &view.response, camera, surface);
         view.lens = camera.lens(view.lens.size);
@@ -56,7 +62,14 @@ impl View3d {
         widgets::name(&response, label);
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         let (painter, lens) = (ui.painter().clone(), camera.lens(glam2(rect.size())));
-        Self { lens, scene: painter.add(Shape::Noop), painter, response, lighting: None, clock_secs: 0.0 }
+        Self {
+            lens,
+            scene: painter.add(Shape::Noop),
+            painter,
+            response,
+            lighting: None,
+            clock_secs: 0.0,
+        }
     }
 
     /// The size that [`Self::new`] will take, for framing a camera before it.
@@ -84,8 +97,12 @@ impl View3d {
 
     /// Where a drag with the left button began, in the frame that it does. Alt+drag is the camera's.
     pub fn drag_start(&self) -> Option<Pos2> {
-        let origin =
-            self.response.ctx.input(|input| input.pointer.press_origin().filter(|_| !input.modifiers.alt));
+        let origin = self.response.ctx.input(|input| {
+            input
+                .pointer
+                .press_origin()
+                .filter(|_| !input.modifiers.alt)
+        });
         origin.filter(|_| self.response.drag_started_by(PointerButton::Primary))
     }
 
@@ -104,7 +121,11 @@ impl View3d {
     /// Text on a plate, so that it reads against any scene.
     pub fn tag(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
         // The hues are chosen for a dark ground.
-        let color = if ui.visuals().dark_mode { color } else { color.lerp_to_gamma(Color32::BLACK, 0.35) };
+        let color = if ui.visuals().dark_mode {
+            color
+        } else {
+            color.lerp_to_gamma(Color32::BLACK, 0.35)
+        };
         let galley = self.painter.layout(
             text.to_owned(),
             theme::small(),
@@ -112,15 +133,24 @@ impl View3d {
             (self.response.rect.width() - 28.0).max(40.0),
         );
         let plate = align.anchor_size(at, galley.size() + vec2(10.0, 4.0));
-        self.painter.rect_filled(plate, theme::RADIUS, tokens(ui).chrome.gamma_multiply(0.85));
-        self.painter.galley(plate.min + vec2(5.0, 2.0), galley, color);
+        self.painter
+            .rect_filled(plate, theme::RADIUS, tokens(ui).chrome.gamma_multiply(0.85));
+        self.painter
+            .galley(plate.min + vec2(5.0, 2.0), galley, color);
         plate
     }
 
     /// A tag that a screen reader can find.
     pub fn caption(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
         let plate = self.tag(ui, at, align, text, color);
-        widgets::name(&ui.interact(plate, ui.id().with((at.x as i32, at.y as i32)), Sense::hover()), text);
+        widgets::name(
+            &ui.interact(
+                plate,
+                ui.id().with((at.x as i32, at.y as i32)),
+                Sense::hover(),
+            ),
+            text,
+        );
         plate
     }
 
@@ -149,12 +179,23 @@ impl View3d {
             let tip = centre + vec2(seen.x, -seen.y) * 24.0;
             self.painter.line_segment([centre, tip], (1.5, color));
             self.painter.circle_filled(tip, 7.0, color);
-            self.painter.text(tip, Align2::CENTER_CENTER, name, theme::strong(9.5), Color32::BLACK);
+            self.painter.text(
+                tip,
+                Align2::CENTER_CENTER,
+                name,
+                theme::strong(9.5),
+                Color32::BLACK,
+            );
         }
     }
 
     pub fn grid(&self, ui: &Ui, spacing: f32, reach: f32, axis_colors: [Color32; 3]) -> Grid {
-        Grid { spacing, reach, color: rgb(tokens(ui).faint).extend(0.3), axis_colors: axis_colors.map(rgb) }
+        Grid {
+            spacing,
+            reach,
+            color: rgb(tokens(ui).faint).extend(0.3),
+            axis_colors: axis_colors.map(rgb),
+        }
     }
 
     /// Draws the scene, under whatever has been painted over it.
@@ -170,22 +211,37 @@ impl View3d {
             is_timed,
         });
         let callback = egui_glow::CallbackFn::new(move |info, painter| {
-            let [area, clip] = [info.viewport_in_pixels(), info.clip_rect_in_pixels()]
-                .map(|pixels| [pixels.left_px, pixels.from_bottom_px, pixels.width_px, pixels.height_px]);
+            let [area, clip] =
+                [info.viewport_in_pixels(), info.clip_rect_in_pixels()].map(|pixels| {
+                    [
+                        pixels.left_px,
+                        pixels.from_bottom_px,
+                        pixels.width_px,
+                        pixels.height_px,
+                    ]
+                });
             RENDERER.with_borrow_mut(|renderer| {
-                let create = || Renderer::new(painter.gl().clone()).map_err(|error| error.to_string());
+                let create =
+                    || Renderer::new(painter.gl().clone()).map_err(|error| error.to_string());
                 let slot = renderer.get_or_insert_with(|| {
                     ManuallyDrop::new(job::contain(create).unwrap_or_else(|fault| Err(fault.0)))
                 });
                 if let Ok(renderer) = &mut **slot {
                     // A fault may lie in this scene alone, so the renderer stays for the next.
-                    let fault = job::contain(|| renderer.draw(&list, area, clip, info.screen_size_px)).err();
+                    let fault =
+                        job::contain(|| renderer.draw(&list, area, clip, info.screen_size_px))
+                            .err();
                     DRAW_FAULT.set(fault.map(|fault| fault.0));
                 }
             });
         });
-        self.painter
-            .set(self.scene, egui::PaintCallback { rect: self.response.rect, callback: Arc::new(callback) });
+        self.painter.set(
+            self.scene,
+            egui::PaintCallback {
+                rect: self.response.rect,
+                callback: Arc::new(callback),
+            },
+        );
         let failure = RENDERER.with_borrow(|renderer| renderer.as_ref()?.as_ref().err().cloned());
         if let Some(cause) = failure.or(DRAW_FAULT.take()) {
             self.tag(
@@ -201,29 +257,43 @@ impl View3d {
 
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) {
     let (rect, drag) = (response.rect, glam2(response.drag_delta()));
-    let (modifiers, is_flying) = ui.input(|input| (input.modifiers, input.pointer.secondary_down()));
-    let is_steered = response.dragged() && (modifiers.alt || !response.dragged_by(PointerButton::Primary));
+    let (modifiers, is_flying) =
+        ui.input(|input| (input.modifiers, input.pointer.secondary_down()));
+    let is_steered =
+        response.dragged() && (modifiers.alt || !response.dragged_by(PointerButton::Primary));
     if camera.is_flat && is_steered {
         camera.pan(drag, rect.height());
     } else if response.dragged_by(PointerButton::Middle)
         || modifiers.alt && response.dragged_by(PointerButton::Primary)
     {
-        if modifiers.shift { camera.pan(drag, rect.height()) } else { camera.orbit(drag) }
+        if modifiers.shift {
+            camera.pan(drag, rect.height())
+        } else {
+            camera.orbit(drag)
+        }
     } else if is_flying && response.is_pointer_button_down_on() {
         camera.look(drag);
         let held = |key| f32::from(ui.input(|input| input.key_down(key)));
-        let direction =
-            Vec3::new(held(Key::D) - held(Key::A), held(Key::E) - held(Key::Q), held(Key::W) - held(Key::S));
+        let direction = Vec3::new(
+            held(Key::D) - held(Key::A),
+            held(Key::E) - held(Key::Q),
+            held(Key::W) - held(Key::S),
+        );
         if direction != Vec3::ZERO {
             let speed = camera.distance.clamp(3.0, 60.0) * if modifiers.shift { 3.0 } else { 1.0 };
             camera.fly(direction.normalize() * speed * ui.input(|input| input.stable_dt).min(0.1));
             ui.request_repaint();
         }
     }
-    let factor = ui.input(|input| (-input.smooth_scroll_delta.y * 0.004).exp() / input.zoom_delta());
-    if let Some(pointer) = ui.pointer_latest_pos().filter(|_| factor != 1.0 && ui.rect_contains_pointer(rect))
+    let factor =
+        ui.input(|input| (-input.smooth_scroll_delta.y * 0.004).exp() / input.zoom_delta());
+    if let Some(pointer) = ui
+        .pointer_latest_pos()
+        .filter(|_| factor != 1.0 && ui.rect_contains_pointer(rect))
     {
-        let ray = camera.lens(glam2(rect.size())).ray(glam2(pointer - rect.min));
+        let ray = camera
+            .lens(glam2(rect.size()))
+            .ray(glam2(pointer - rect.min));
         camera.zoom(surface(ray).unwrap_or(ray.at(camera.distance)), factor);
     }
 }

@@ -18,7 +18,13 @@ fn node(mission: &str) -> String {
 /// Where the file of this name is now.
 fn path_of(scratch: &Scratch, name: &str) -> String {
     let ending = format!("/{name}.ozls");
-    scratch.snapshot().files().find(|(path, _)| path.ends_with(&ending)).expect(name).0.to_owned()
+    scratch
+        .snapshot()
+        .files()
+        .find(|(path, _)| path.ends_with(&ending))
+        .expect(name)
+        .0
+        .to_owned()
 }
 
 fn def(scratch: &Scratch, name: &str) -> String {
@@ -32,7 +38,10 @@ fn graph_of(scratch: &Scratch) -> Windowless {
 }
 
 fn wire(editor: &mut impl Driver, from: &str, to: &str) {
-    let (port, target) = (editor.find(&format!("Next of {from}")), editor.find(&node(to)));
+    let (port, target) = (
+        editor.find(&format!("Next of {from}")),
+        editor.find(&node(to)),
+    );
     editor.drag(port.centre(), target.centre());
 }
 
@@ -56,10 +65,17 @@ fn restructure_and_undo(scratch: &Scratch) {
     assert!(def(scratch, PINES).contains("next = Sewers"));
     assert!(def(scratch, "Sewers").contains(&format!("next = {AEGIS}")));
     assert!(def(scratch, TERRAN).contains(&format!("{PINES},Sewers,{GRID}")));
-    assert!(scratch.read("GameData/Worlds/Sewers/World.ozone").contains(&format!("portal {AEGIS} ")));
+    assert!(
+        scratch
+            .read("GameData/Worlds/Sewers/World.ozone")
+            .contains(&format!("portal {AEGIS} "))
+    );
     assert!(path_of(scratch, "KryoArchipel_Severny").contains("/Missions/Glacier/"));
     assert!(def(scratch, "Campaign").contains(&format!("{TERRAN},Glacier,")));
-    assert_eq!(crate::command::errors_besides_missing_assets(scratch), [""; 0]);
+    assert_eq!(
+        crate::command::errors_besides_missing_assets(scratch),
+        [""; 0]
+    );
 
     (0..4).for_each(|_| editor.undo());
     editor.wait_until("the mission to go", |editor| !editor.shows(&node("Sewers")));
@@ -81,7 +97,9 @@ fn restructuring_the_real_game_undoes_to_the_same_files() {
 
 #[test]
 fn the_starter_game_has_no_problems() {
-    let report = ozforge(&Scratch::starter(), &["check", ".", "--json"]).exits(0).json();
+    let report = ozforge(&Scratch::starter(), &["check", ".", "--json"])
+        .exits(0)
+        .json();
     assert_eq!(report["problems"], serde_json::json!([]));
 }
 
@@ -90,14 +108,30 @@ fn cycles_twins_and_dangling_names_are_drawn_and_can_be_mended() {
     let scratch = Scratch::starter();
     let grid = path_of(&scratch, GRID);
     let sound = scratch.read(&grid);
-    scratch.write(&grid, sound.replace(&format!("next = {AEGIS}"), "next = Nowhere"));
+    scratch.write(
+        &grid,
+        sound.replace(&format!("next = {AEGIS}"), "next = Nowhere"),
+    );
     scratch.write("GameData/Game/Twin.ozls", def(&scratch, "Phantom_Hubs"));
     let mut editor = graph_of(&scratch);
-    assert!(editor.find(&node("Nowhere")).value.contains("no such mission"));
-    assert!(editor.find(&node("Phantom_Hubs")).value.contains("duplicate name"));
+    assert!(
+        editor
+            .find(&node("Nowhere"))
+            .value
+            .contains("no such mission")
+    );
+    assert!(
+        editor
+            .find(&node("Phantom_Hubs"))
+            .value
+            .contains("duplicate name")
+    );
     wire(&mut editor, GRID, PINES);
     let shown = editor.find(&node(GRID)).value;
-    assert!(shown.contains("in a cycle") && shown.contains(&format!("portal to {AEGIS}")), "{shown}");
+    assert!(
+        shown.contains("in a cycle") && shown.contains(&format!("portal to {AEGIS}")),
+        "{shown}"
+    );
     wire(&mut editor, GRID, AEGIS);
     editor.save();
     assert_eq!(scratch.read(&grid), sound);
@@ -112,12 +146,22 @@ fn dragging_keeps_a_position_changes_sector_or_reorders_sectors() {
     editor.drag(from, from + vec2(0.0, 40.0));
     editor.save();
     assert!(editor.find(&node(AEGIS)).centre().y > from.y + 20.0);
-    let changed: Vec<_> = before.diff(&scratch.snapshot()).into_iter().map(|diff| diff.path).collect();
+    let changed: Vec<_> = before
+        .diff(&scratch.snapshot())
+        .into_iter()
+        .map(|diff| diff.path)
+        .collect();
     assert_eq!(changed, ["GameData/Ozforge.editor.ron"]);
 
-    let (from, to) = (editor.find(&node(AEGIS)), editor.find(&node("KryoArchipel_Severny")));
+    let (from, to) = (
+        editor.find(&node(AEGIS)),
+        editor.find(&node("KryoArchipel_Severny")),
+    );
     editor.drag(from.centre(), to.at(0.5, 0.1));
-    let (from, to) = (editor.find(&format!("Sector {HYDROSIS}")), editor.find(&format!("Sector {TERRAN}")));
+    let (from, to) = (
+        editor.find(&format!("Sector {HYDROSIS}")),
+        editor.find(&format!("Sector {TERRAN}")),
+    );
     editor.drag(from.centre(), to.at(0.1, 0.5));
     editor.save();
     assert!(def(&scratch, HYDROSIS).contains(&format!("missions = {AEGIS},Kryo")));
@@ -128,7 +172,10 @@ fn dragging_keeps_a_position_changes_sector_or_reorders_sectors() {
 fn deleting_a_marquee_of_missions_lists_their_uses_first() {
     let scratch = Scratch::starter();
     let mut editor = graph_of(&scratch);
-    let (from, to) = (editor.find(&node(AEGIS)).at(0.0, 1.0) + vec2(-4.0, 24.0), editor.find(&node(GRID)));
+    let (from, to) = (
+        editor.find(&node(AEGIS)).at(0.0, 1.0) + vec2(-4.0, 24.0),
+        editor.find(&node(GRID)),
+    );
     editor.drag_with(PointerButton::Primary, Modifiers::SHIFT, from, to.centre());
     editor.press(Key::Delete);
     editor.find("4 references to it:");
@@ -169,7 +216,12 @@ fn uses_and_definitions_are_found_from_the_caret() {
 fn an_action_is_edited_in_the_inspector_and_a_file_reverted_in_changes() {
     let scratch = Scratch::starter();
     let (before, path) = (scratch.snapshot(), path_of(&scratch, PINES));
-    let old = scratch.read(&path).lines().find(|line| line.contains("msg ")).unwrap().to_owned();
+    let old = scratch
+        .read(&path)
+        .lines()
+        .find(|line| line.contains("msg "))
+        .unwrap()
+        .to_owned();
     let mut editor = graph_of(&scratch);
     wire(&mut editor, GRID, PINES);
     editor.click(&node(PINES));
@@ -190,7 +242,10 @@ fn an_action_is_edited_in_the_inspector_and_a_file_reverted_in_changes() {
 fn an_objective_is_made_from_what_the_world_holds_and_a_rule_silenced() {
     let scratch = Scratch::starter();
     let world = format!("GameData/Worlds/{PINES}/World.ozone");
-    scratch.write(&world, scratch.read(&world) + "npc Yeti 1 1 0\nnpc Yeti 2 1 0\n");
+    scratch.write(
+        &world,
+        scratch.read(&world) + "npc Yeti 1 1 0\nnpc Yeti 2 1 0\n",
+    );
     ozforge(&scratch, &["check", "."]).exits(1);
     let mut editor = graph_of(&scratch);
     editor.click(&node(PINES));

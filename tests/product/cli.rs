@@ -11,7 +11,10 @@ const PAWN: &str = "GameData/Pawn/Imp.cfg";
 
 fn game() -> Scratch {
     Scratch::with_files(&[
-        (WORLD, "# quay\r\nadd box 10 20 3 8 6 2 0\r\ntrigger Gate 0 0 0 1.0 1 1\r\nnpc Imp 1 2 0.1\r\n"),
+        (
+            WORLD,
+            "# quay\r\nadd box 10 20 3 8 6 2 0\r\ntrigger Gate 0 0 0 1.0 1 1\r\nnpc Imp 1 2 0.1\r\n",
+        ),
         (
             MISSION,
             "entity \"Quay\" : mission {\n\tstats {\n\t\tworld = Quay\n\t\tnext = Pier // for now\n\t}\n}",
@@ -28,7 +31,12 @@ fn new_writes_the_starter_game_and_never_overwrites() {
     let mut differences = source.diff(&Snapshot::of(&scratch.path("my game/GameData")));
     differences.retain(|difference| !difference.path.starts_with('.'));
     assert_eq!(differences, []);
-    assert_eq!(ozforge(&scratch, &["check", "my game", "--json"]).exits(0).json(), json!({ "problems": [] }));
+    assert_eq!(
+        ozforge(&scratch, &["check", "my game", "--json"])
+            .exits(0)
+            .json(),
+        json!({ "problems": [] })
+    );
     let before = scratch.snapshot();
     ozforge(&scratch, &["new", "my game", "--empty"]).refuses(&["GameData", "already exists"]);
     assert_eq!(before.diff(&scratch.snapshot()), []);
@@ -39,9 +47,14 @@ fn an_empty_game_has_one_mission_and_no_problem() {
     let scratch = Scratch::blank();
     ozforge(&scratch, &["new", ".", "--empty"]).exits(0);
     let snapshot = scratch.snapshot();
-    let missions = snapshot.files().filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains(": mission"));
+    let missions = snapshot
+        .files()
+        .filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains(": mission"));
     assert_eq!(missions.count(), 1);
-    assert_eq!(ozforge(&scratch, &["check", ".", "--json"]).exits(0).json(), json!({ "problems": [] }));
+    assert_eq!(
+        ozforge(&scratch, &["check", ".", "--json"]).exits(0).json(),
+        json!({ "problems": [] })
+    );
 }
 
 #[test]
@@ -80,11 +93,31 @@ fn set_changes_one_line_in_each_format() {
     let before = scratch.snapshot();
     ozforge(&scratch, &["set", MISSION, "next=Docks"]).exits(0);
     ozforge(&scratch, &["set", PAWN, "--unset", "speed"]).exits(0);
-    ozforge(&scratch, &["set", WORLD, "--line", "3", "min=-1,2,0", "max=1,5,6", "once=true"]).exits(0);
+    ozforge(
+        &scratch,
+        &[
+            "set",
+            WORLD,
+            "--line",
+            "3",
+            "min=-1,2,0",
+            "max=1,5,6",
+            "once=true",
+        ],
+    )
+    .exits(0);
     let expected = [
-        FileDiff::new(MISSION, &["\t\tnext = Pier // for now"], &["\t\tnext = Docks // for now"]),
+        FileDiff::new(
+            MISSION,
+            &["\t\tnext = Pier // for now"],
+            &["\t\tnext = Docks // for now"],
+        ),
         FileDiff::new(PAWN, &["speed = 1.50"], &[]),
-        FileDiff::new(WORLD, &["trigger Gate 0 0 0 1.0 1 1\r"], &["trigger Gate -1 2 0 1.0 5 6 once\r"]),
+        FileDiff::new(
+            WORLD,
+            &["trigger Gate 0 0 0 1.0 1 1\r"],
+            &["trigger Gate -1 2 0 1.0 5 6 once\r"],
+        ),
     ];
     assert_eq!(before.diff(&scratch.snapshot()), expected);
 }
@@ -108,7 +141,8 @@ fn a_refused_set_names_file_line_and_cause_and_writes_nothing() {
     set(&[WORLD, "--line", "1", "once=true"]).refuses(&["World.ozone:1", "comment"]);
     set(&[WORLD, "--line", "99", "once=true"]).refuses(&["World.ozone:99", "no such line"]);
     set(&[WORLD, "--line", "2", "once=true"]).refuses(&["World.ozone:2", "no key `once`"]);
-    set(&[WORLD, "--line", "3", "min=5,5,5", "max=2,2,2"]).refuses(&["World.ozone:3", "past `max`"]);
+    set(&[WORLD, "--line", "3", "min=5,5,5", "max=2,2,2"])
+        .refuses(&["World.ozone:3", "past `max`"]);
     assert_eq!(before.diff(&scratch.snapshot()), []);
 }
 
@@ -118,8 +152,16 @@ fn files_that_cannot_be_read_are_refused_by_name_and_left_alone() {
         ("packed.ozone", b"OZPK\x02\0\0\0box 0 0 0\n", "packaged"),
         ("prose.ozone", b"\nDear diary\n", "prose.ozone:2"),
         ("wide.cfg", b"\xFF\xFEn\0a\0m\0e\0=\0", "UTF-16"),
-        ("broken.ozls", b"\nentity Quay : mission {}", "broken.ozls:2: expected a name in quotes"),
-        ("broken.monster.ron", b"(\n  version: ]", "broken.monster.ron:2"),
+        (
+            "broken.ozls",
+            b"\nentity Quay : mission {}",
+            "broken.ozls:2: expected a name in quotes",
+        ),
+        (
+            "broken.monster.ron",
+            b"(\n  version: ]",
+            "broken.monster.ron:2",
+        ),
         ("notes.txt", b"a=1", "not a .ozone"),
     ];
     let scratch = Scratch::with_files(&files.map(|(name, bytes, _)| (name, bytes)));
@@ -138,22 +180,39 @@ fn check_exits_1_for_errors_only_and_shows_where_they_are() {
     let scratch = game();
     scratch.write(PAWN, "name=Imp\nspeed=1,5\n");
     assert_eq!(
-        ozforge(&scratch, &["check", PAWN, "--json"]).exits(0).json()["problems"][0]["severity"],
+        ozforge(&scratch, &["check", PAWN, "--json"])
+            .exits(0)
+            .json()["problems"][0]["severity"],
         "warning"
     );
     scratch.write(WORLD, b"box 0 0 0\r\n\ttrigger Caf\xE9 0 0 0 1 1\r\n");
-    let problems = ozforge(&scratch, &["check", "GameData", "--json"]).exits(1).json()["problems"].take();
-    let problem =
-        problems.as_array().unwrap().iter().find(|problem| problem["rule"] == "bounds-missing").unwrap();
+    let problems = ozforge(&scratch, &["check", "GameData", "--json"])
+        .exits(1)
+        .json()["problems"]
+        .take();
+    let problem = problems
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|problem| problem["rule"] == "bounds-missing")
+        .unwrap();
     assert_eq!(
         [&problem["severity"], &problem["file"], &problem["line"]],
         [&json!("error"), &json!(WORLD), &json!(2)]
     );
     let shown = ozforge(&scratch, &["check", WORLD]).exits(1).stdout;
-    for part in ["error[bounds-missing]", "World.ozone:2:", "trigger Caf\u{FFFD} 0 0 0 1 1", "^^^"] {
+    for part in [
+        "error[bounds-missing]",
+        "World.ozone:2:",
+        "trigger Caf\u{FFFD} 0 0 0 1 1",
+        "^^^",
+    ] {
         assert!(shown.contains(part), "no {part:?} in {shown}");
     }
-    assert!(!shown.contains("Imp.cfg") && !shown.contains('\x1b'), "{shown}");
+    assert!(
+        !shown.contains("Imp.cfg") && !shown.contains('\x1b'),
+        "{shown}"
+    );
 }
 
 #[test]
@@ -161,8 +220,14 @@ fn a_closed_pipe_changes_neither_the_exit_code_nor_stderr() {
     let scratch = Scratch::with_files(&[("a.ozone", "npc Imp\n")]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = command(&scratch, &["check", "a.ozone"]).stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b""[..]));
+    let output = command(&scratch, &["check", "a.ozone"])
+        .stdout(writer)
+        .output()
+        .unwrap();
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(1), &b""[..])
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -183,13 +248,22 @@ fn rename_keeps_a_world_and_its_mission_apart_and_refuses_a_bad_name() {
     ozforge(&scratch, &["rename", ".", "--kind=world", "Quay", "Dock"]).exits(0);
     assert_eq!(scratch.read("GameData/Worlds/Dock/World.ozone"), world);
     assert!(!scratch.path("GameData/Worlds/Quay").exists());
-    assert!(scratch.read(MISSION).starts_with("entity \"Quay\" : mission {\n\tstats {\n\t\tworld = Dock\n"));
+    assert!(
+        scratch
+            .read(MISSION)
+            .starts_with("entity \"Quay\" : mission {\n\tstats {\n\t\tworld = Dock\n")
+    );
 }
 
 #[test]
 fn completions_name_the_commands_for_each_shell() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        let script = ozforge(&Scratch::blank(), &["completions", shell]).exits(0).stdout;
-        assert!(script.contains("playtest") && script.contains("rename"), "{shell}");
+        let script = ozforge(&Scratch::blank(), &["completions", shell])
+            .exits(0)
+            .stdout;
+        assert!(
+            script.contains("playtest") && script.contains("rename"),
+            "{shell}"
+        );
     }
 }

@@ -15,12 +15,21 @@ const CONTRACT: &str = r#"{
 }"#;
 
 fn samples(run: Run) -> Vec<Value> {
-    run.exits(0).stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    run.exits(0)
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn starter_monster(scratch: &Scratch) -> String {
     let snapshot = scratch.snapshot();
-    snapshot.files().map(|(path, _)| path).find(|path| path.ends_with(".monster.ron")).unwrap().to_owned()
+    snapshot
+        .files()
+        .map(|(path, _)| path)
+        .find(|path| path.ends_with(".monster.ron"))
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -28,7 +37,9 @@ fn sample_prints_a_line_for_each_time() {
     let scratch = Scratch::with_files(&[("imp.json", CONTRACT)]);
     let found = samples(ozforge(
         &scratch,
-        &["sample", "imp.json", "m", "--at", "-1", "0.299999", "--at", "0.9", "1.35"],
+        &[
+            "sample", "imp.json", "m", "--at", "-1", "0.299999", "--at", "0.9", "1.35",
+        ],
     ));
     let states: Vec<&Value> = found.iter().map(|sample| &sample["state"]).collect();
     assert_eq!(states, ["pursue", "windup", "idle", "attack"]);
@@ -42,10 +53,16 @@ fn sample_prints_a_line_for_each_time() {
 #[test]
 fn fixtures_cover_both_sides_of_every_boundary() {
     let scratch = Scratch::with_files(&[("imp.json", CONTRACT)]);
-    let found = samples(ozforge(&scratch, &["sample", "imp.json", "m", "--fixtures"]));
+    let found = samples(ozforge(
+        &scratch,
+        &["sample", "imp.json", "m", "--fixtures"],
+    ));
     let phases: Vec<&Value> = found.iter().map(|sample| &sample["phaseIndex"]).collect();
     assert_eq!(phases, [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 0]);
-    let times: Vec<&Value> = found[5..10].iter().map(|sample| &sample["elapsed"]).collect();
+    let times: Vec<&Value> = found[5..10]
+        .iter()
+        .map(|sample| &sample["elapsed"])
+        .collect();
     assert_eq!(times, [0.299999, 0.3, 0.35, 0.399999, 0.4]);
 }
 
@@ -68,8 +85,13 @@ fn sample_and_budget_refuse_what_they_cannot_use() {
     sample("cut.monster.ron", "m", "0").refuses(&["cut.monster.ron:2"]);
     ozforge(&scratch, &["budget", "cut.monster.ron"]).refuses(&["cut.monster.ron:2"]);
     ozforge(&scratch, &["budget", "bad.json"]).refuses(&["bad.json"]);
-    let of_world = ozforge(&scratch, &["budget", "World.ozone", "--json"]).exits(0).json();
-    assert_eq!(of_world["meters"][0], serde_json::json!({"name": "drawCalls", "value": 1, "limit": 500}));
+    let of_world = ozforge(&scratch, &["budget", "World.ozone", "--json"])
+        .exits(0)
+        .json();
+    assert_eq!(
+        of_world["meters"][0],
+        serde_json::json!({"name": "drawCalls", "value": 1, "limit": 500})
+    );
 }
 
 #[test]
@@ -78,9 +100,17 @@ fn an_inspected_monster_samples_like_its_file() {
     let file = starter_monster(&scratch);
     let contract = ozforge(&scratch, &["inspect", &file]).exits(0);
     scratch.write("contract.json", &contract.stdout);
-    let moveset = contract.json()["movesets"][0]["id"].as_str().unwrap().to_owned();
-    let fixtures = |file: &str| samples(ozforge(&scratch, &["sample", file, &moveset, "--fixtures"]));
-    assert!(fixtures(&file).iter().any(|sample| sample["active"] == true));
+    let moveset = contract.json()["movesets"][0]["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    let fixtures =
+        |file: &str| samples(ozforge(&scratch, &["sample", file, &moveset, "--fixtures"]));
+    assert!(
+        fixtures(&file)
+            .iter()
+            .any(|sample| sample["active"] == true)
+    );
     assert_eq!(fixtures("contract.json"), fixtures(&file));
 }
 
@@ -90,18 +120,41 @@ fn set_changes_one_line_of_a_monster_and_budget_follows() {
     let (file, before) = (starter_monster(&scratch), scratch.snapshot());
     let attack = || ozforge(&scratch, &["inspect", &file]).json()["attacks"][0].take();
     let key = format!("attacks.{}.startup", attack()["id"].as_str().unwrap());
-    let line = scratch.read(&file).lines().position(|line| line.contains("startup:")).unwrap() + 1;
+    let line = scratch
+        .read(&file)
+        .lines()
+        .position(|line| line.contains("startup:"))
+        .unwrap()
+        + 1;
     ozforge(&scratch, &["set", &file, &format!("{key}=-1")])
         .refuses(&[&format!("{file}:{line}:"), "startup"]);
     ozforge(&scratch, &["set", &file, &format!("{key}=0.437")]).exits(0);
     assert_eq!(attack()["startup"], 0.437);
     let diff = before.diff(&scratch.snapshot());
-    assert!(matches!(&diff[..], [FileDiff { removed, added, .. }] if removed.len() == 1 && added.len() == 1));
+    assert!(
+        matches!(&diff[..], [FileDiff { removed, added, .. }] if removed.len() == 1 && added.len() == 1)
+    );
 
     ozforge(&scratch, &["set", &file, "budgets.nearTriangles=10"]).exits(0);
-    let meters = ozforge(&scratch, &["budget", &file, "--json"]).exits(0).json()["meters"].take();
-    let names: Vec<&Value> = meters.as_array().unwrap().iter().map(|meter| &meter["name"]).collect();
-    assert_eq!(names, ["nearTriangles", "farTriangles", "drawCalls", "textures"]);
+    let meters = ozforge(&scratch, &["budget", &file, "--json"])
+        .exits(0)
+        .json()["meters"]
+        .take();
+    let names: Vec<&Value> = meters
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|meter| &meter["name"])
+        .collect();
+    assert_eq!(
+        names,
+        ["nearTriangles", "farTriangles", "drawCalls", "textures"]
+    );
     assert_eq!(meters[0]["limit"], 10);
-    assert!(ozforge(&scratch, &["budget", &file]).exits(0).stdout.contains("of 10  over budget"));
+    assert!(
+        ozforge(&scratch, &["budget", &file])
+            .exits(0)
+            .stdout
+            .contains("of 10  over budget")
+    );
 }

@@ -10,20 +10,37 @@ use crate::command::ozforge;
 fn every_file_reads_whole_and_the_same_when_saved_on_windows() {
     let scratch = Scratch::angels95();
     let snapshot = scratch.snapshot();
-    let files: Vec<_> = snapshot.files().filter(|(path, _)| path.starts_with("GameData/")).collect();
+    let files: Vec<_> = snapshot
+        .files()
+        .filter(|(path, _)| path.starts_with("GameData/"))
+        .collect();
     assert_eq!(files.len(), 81);
     for (path, bytes) in files {
         let text = String::from_utf8_lossy(bytes);
         let clean = ozforge(&scratch, &["inspect", path]).exits(0);
 
         if let Some(items) = clean.json()["items"].as_array() {
-            let is_item =
-                |line: &&str| !(line.is_empty() || line.starts_with('#') || line.starts_with("OZONE"));
-            assert_eq!(items.len(), text.lines().map(str::trim).filter(is_item).count(), "{path}");
+            let is_item = |line: &&str| {
+                !(line.is_empty() || line.starts_with('#') || line.starts_with("OZONE"))
+            };
+            assert_eq!(
+                items.len(),
+                text.lines().map(str::trim).filter(is_item).count(),
+                "{path}"
+            );
         }
-        scratch
-            .write(path, format!("\u{FEFF}{}", text.trim_end().replace("    ", "\t").replace('\n', "\r\n")));
-        assert_eq!(ozforge(&scratch, &["inspect", path]).exits(0).stdout, clean.stdout, "{path}");
+        scratch.write(
+            path,
+            format!(
+                "\u{FEFF}{}",
+                text.trim_end().replace("    ", "\t").replace('\n', "\r\n")
+            ),
+        );
+        assert_eq!(
+            ozforge(&scratch, &["inspect", path]).exits(0).stdout,
+            clean.stdout,
+            "{path}"
+        );
     }
 }
 
@@ -31,11 +48,20 @@ fn every_file_reads_whole_and_the_same_when_saved_on_windows() {
 #[ignore = "needs OZFORGE_CORPUS"]
 fn check_finds_the_games_known_mistakes_and_the_assets_that_it_lacks() {
     let scratch = Scratch::angels95();
-    assert_eq!(crate::command::errors_besides_missing_assets(&scratch), [""; 0]);
+    assert_eq!(
+        crate::command::errors_besides_missing_assets(&scratch),
+        [""; 0]
+    );
     let report = ozforge(&scratch, &["check", ".", "--json"]).exits(1).json();
     let of_rule = |rule: &str, key: &str| -> Vec<&str> {
-        let found = report["problems"].as_array().unwrap().iter().filter(|problem| problem["rule"] == rule);
-        found.map(|problem| problem[key].as_str().unwrap()).collect()
+        let found = report["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|problem| problem["rule"] == rule);
+        found
+            .map(|problem| problem[key].as_str().unwrap())
+            .collect()
     };
     assert_eq!(
         of_rule("once-trigger-holds-spawn", "file"),
@@ -55,22 +81,38 @@ fn setting_every_value_to_itself_changes_no_byte() {
     let (mut project, _) = disk::open(&Scratch::angels95().root()).unwrap();
     let files = project.files().clone();
     let mut accepted = 0;
-    for (file, document) in files.iter().filter(|(_, document)| document.format() != Format::Asset) {
+    for (file, document) in files
+        .iter()
+        .filter(|(_, document)| document.format() != Format::Asset)
+    {
         let targets = document.world().map_or(vec![Target::file(file)], |world| {
-            world.entries().iter().map(|entry| Target::item(file, entry.id)).collect()
+            world
+                .entries()
+                .iter()
+                .map(|entry| Target::item(file, entry.id))
+                .collect()
         });
         for target in targets {
             for property in properties::of(&files, target, None) {
-                let Some(value) = property.value.as_deref() else { continue };
-                let set = project
-                    .edit("Set", &[], |edit| properties::set(edit, target, &property.key, Some(value)));
+                let Some(value) = property.value.as_deref() else {
+                    continue;
+                };
+                let set = project.edit("Set", &[], |edit| {
+                    properties::set(edit, target, &property.key, Some(value))
+                });
                 assert!(
                     set.is_ok() || value.starts_with('"'),
                     "{}: {}: {set:?}",
                     document.path(),
                     property.key
                 );
-                assert_eq!(project.undo_label(), None, "{}: {}={value}", document.path(), property.key);
+                assert_eq!(
+                    project.undo_label(),
+                    None,
+                    "{}: {}={value}",
+                    document.path(),
+                    property.key
+                );
                 accepted += 1;
             }
         }

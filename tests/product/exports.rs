@@ -20,8 +20,14 @@ pub fn observe(folder: &Path, id: &str, times: Option<Value>) -> Value {
         .arg(folder)
         .arg(id)
         .args(times.map(|it| it.to_string()));
-    let output = node.output().expect("Node.js should be installed; tests/run installs it");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = node
+        .output()
+        .expect("Node.js should be installed; tests/run installs it");
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
@@ -35,15 +41,28 @@ fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
         .map(|it| Sampler::new(&monster.definition, &it.id).unwrap())
         .collect();
     let times = |it: &Sampler| {
-        [it.fixture_times_secs(), (0..400).map(|step| f64::from(step) * it.length_secs() / 181.3).collect()]
-            .concat()
+        [
+            it.fixture_times_secs(),
+            (0..400)
+                .map(|step| f64::from(step) * it.length_secs() / 181.3)
+                .collect(),
+        ]
+        .concat()
     };
     let seen = observe(
         folder,
         &monster.definition.id,
-        Some(samplers.iter().map(|it| (it.id().to_owned(), json!(times(it)))).collect()),
+        Some(
+            samplers
+                .iter()
+                .map(|it| (it.id().to_owned(), json!(times(it))))
+                .collect(),
+        ),
     );
-    assert_eq!((&seen["invalid"], &seen["errors"]), (&json!([]), &json!([])));
+    assert_eq!(
+        (&seen["invalid"], &seen["errors"]),
+        (&json!([]), &json!([]))
+    );
     let assert_sockets = |seen: &Value, rig: &MonsterRig, when: &str| {
         for id in monster.rig.sockets.iter().map(|socket| &socket.id) {
             let apart = serde_json::from_value::<Vec3>(seen[id].clone())
@@ -55,7 +74,14 @@ fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
     assert_sockets(&seen["rest"], &rig, "at rest");
     assert_sockets(&seen["reset"], &rig, "after a reset");
     // The camera stands at 5, 15.5, 20, 14.5, 60 and 5 m; mid starts at 15, give or take 1.
-    let tiers = [Tier::Near, Tier::Near, Tier::Mid, Tier::Mid, Tier::Far, Tier::Near];
+    let tiers = [
+        Tier::Near,
+        Tier::Near,
+        Tier::Mid,
+        Tier::Mid,
+        Tier::Far,
+        Tier::Near,
+    ];
     for (drawn, tier) in seen["tiers"].as_array().unwrap().iter().zip(tiers) {
         let body = rig.lods().body(tier);
         assert_eq!(
@@ -64,36 +90,73 @@ fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
         );
         assert_sockets(&drawn["sockets"], &rig, tier.name());
     }
-    let shapes: usize =
-        rig.colliders().iter().filter(|volume| volume.enabled).map(|volume| volume.shapes.len()).sum();
-    assert_eq!(seen["debugCalls"], json!([0, 1].map(|attack| rig.body().meshes.len() + shapes + attack)));
+    let shapes: usize = rig
+        .colliders()
+        .iter()
+        .filter(|volume| volume.enabled)
+        .map(|volume| volume.shapes.len())
+        .sum();
+    assert_eq!(
+        seen["debugCalls"],
+        json!([0, 1].map(|attack| rig.body().meshes.len() + shapes + attack))
+    );
     assert!(seen["pictures"].as_u64().unwrap() > 3 && seen["geometriesLeft"] == 0);
-    monster.rig.joints.iter().for_each(|joint| assert_eq!(seen["parents"][&joint.id], json!(joint.parent)));
+    monster
+        .rig
+        .joints
+        .iter()
+        .for_each(|joint| assert_eq!(seen["parents"][&joint.id], json!(joint.parent)));
 
     let mut samples = seen["samples"].as_array().unwrap().iter();
-    for (sampler, secs) in samplers.iter().flat_map(|it| times(it).into_iter().map(move |secs| (it, secs))) {
-        let (theirs, ours, (state, elapsed, context)) =
-            (samples.next().unwrap(), sampler.sample(secs).unwrap(), sampler.pose_at(secs).unwrap());
+    for (sampler, secs) in samplers
+        .iter()
+        .flat_map(|it| times(it).into_iter().map(move |secs| (it, secs)))
+    {
+        let (theirs, ours, (state, elapsed, context)) = (
+            samples.next().unwrap(),
+            sampler.sample(secs).unwrap(),
+            sampler.pose_at(secs).unwrap(),
+        );
         assert!((theirs["sample"]["normalized"].as_f64().unwrap() - ours.normalized).abs() < 1e-12);
         let mut expected = json!(ours);
         expected["normalized"] = theirs["sample"]["normalized"].clone();
         assert_eq!(
             (&theirs["sample"], &theirs["live"]),
-            (&expected, &json!(Vec::from_iter(ours.attack_id.filter(|_| ours.active))))
+            (
+                &expected,
+                &json!(Vec::from_iter(ours.attack_id.filter(|_| ours.active)))
+            )
         );
         rig.set_state(state, elapsed, &context);
-        assert_sockets(&theirs["sockets"], &rig, &format!("at {secs} s of {}", sampler.id()));
+        assert_sockets(
+            &theirs["sockets"],
+            &rig,
+            &format!("at {secs} s of {}", sampler.id()),
+        );
     }
 }
 
 #[test]
 fn a_procedural_and_a_hybrid_monster_run_in_the_browser() {
-    for (scratch, id) in [(Scratch::starter(), "warden"), (imported(&Column::new(20)), "post")] {
+    for (scratch, id) in [
+        (Scratch::starter(), "warden"),
+        (imported(&Column::new(20)), "post"),
+    ] {
         let path = format!("GameData/Monsters/{id}.monster.ron");
-        assert_eq!(ozforge(&scratch, &["export", &path, "--to", "web", "--out", "web"]).exits(0).stderr, "");
-        let exported: Value = serde_json::from_str(&scratch.read(&format!("web/{id}.json"))).unwrap();
+        assert_eq!(
+            ozforge(&scratch, &["export", &path, "--to", "web", "--out", "web"])
+                .exits(0)
+                .stderr,
+            ""
+        );
+        let exported: Value =
+            serde_json::from_str(&scratch.read(&format!("web/{id}.json"))).unwrap();
         assert_eq!(exported, ozforge(&scratch, &["inspect", &path]).json());
-        assert!(scratch.read(&format!("web/{id}.fixtures.json")).contains("\"active\": true"));
+        assert!(
+            scratch
+                .read(&format!("web/{id}.fixtures.json"))
+                .contains("\"active\": true")
+        );
         assert_runs_in_the_browser(&scratch.path("web"), rig_of(&scratch, &path));
     }
 }
@@ -122,19 +185,27 @@ fn the_knight_goes_from_a_dropped_file_to_the_browser_in_the_real_window() {
 #[test]
 fn an_export_to_the_game_patches_the_npc_type_and_counts_in_a_world() {
     let (scratch, cfg) = (imported(&Column::new(8)), "GameData/Pawn/PawnDefs/Old.cfg");
-    scratch.write(cfg, "; tuned by ear\r\nname=Post\r\nspeed = 1\r\nscream_path=\r\n");
+    scratch.write(
+        cfg,
+        "; tuned by ear\r\nname=Post\r\nspeed = 1\r\nscream_path=\r\n",
+    );
     scratch.write(
         "GameData/Worlds/Pit/World.ozone",
         "box 0 0 -1 20 2 20\nnpc Post 0 0 0\nnpc Post 3 0 0\nnpc Post 900 900 0\n",
     );
-    let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/Monsters/post.monster.ron")));
+    let mut editor = Windowless::open(
+        &scratch,
+        Some(scratch.path("GameData/Monsters/post.monster.ron")),
+    );
     editor.find_file("Export to the game");
     editor.find_containing("The moveset `hunt`");
     editor.press(Key::Enter);
     editor.save();
     // 3 m/s at 1.55 units a metre.
     assert!(
-        scratch.read(cfg).starts_with("; tuned by ear\r\nname=Post\r\nspeed = 4.65\r\n"),
+        scratch
+            .read(cfg)
+            .starts_with("; tuned by ear\r\nname=Post\r\nspeed = 4.65\r\n"),
         "{}",
         scratch.read(cfg)
     );
@@ -144,11 +215,14 @@ fn an_export_to_the_game_patches_the_npc_type_and_counts_in_a_world() {
         json!([1.55, "skeletal", 100])
     );
     let path = scratch.path(keys["model_path"].as_str().unwrap());
-    assert_eq!(observe(path.parent().unwrap(), "Post_monster", None)["invalid"], json!([]));
+    assert_eq!(
+        observe(path.parent().unwrap(), "Post_monster", None)["invalid"],
+        json!([])
+    );
     let glb = gltf::Gltf::open(path).unwrap();
     assert_eq!(glb.skins().count(), 1);
-    let clips =
-        ["idle", "patrol", "chase", "return", "death"].map(|state| keys[format!("anim_{state}")].as_str());
+    let clips = ["idle", "patrol", "chase", "return", "death"]
+        .map(|state| keys[format!("anim_{state}")].as_str());
     assert!(glb.animations().map(|clip| clip.name()).eq(clips));
 
     editor.find_file("Pit");
@@ -162,8 +236,16 @@ fn the_starter_games_npcs_are_its_monsters() {
     let scratch = Scratch::starter();
     let before = scratch.snapshot();
     for id in ["warden", "prowler", "gloomwing"] {
-        ozforge(&scratch, &["export", &format!("GameData/Monsters/{id}.monster.ron"), "--to", "engine"])
-            .exits(0);
+        ozforge(
+            &scratch,
+            &[
+                "export",
+                &format!("GameData/Monsters/{id}.monster.ron"),
+                "--to",
+                "engine",
+            ],
+        )
+        .exits(0);
     }
     // The last bits of a sine differ between machines, and so may those of the models.
     assert_eq!(
@@ -186,7 +268,9 @@ fn an_npc_type_becomes_a_monster() {
     editor.find_file("Make a monster of this");
     editor.find("Near triangles: 400 of 50000");
     editor.save();
-    let monster = rig_of(&scratch, "GameData/Monsters/imp.monster.ron").monster().clone();
+    let monster = rig_of(&scratch, "GameData/Monsters/imp.monster.ron")
+        .monster()
+        .clone();
     let definition = &monster.definition;
     assert_eq!(
         [

@@ -47,7 +47,12 @@ fn gestures_reach_the_widgets() {
     driver.double_click("Pad");
     assert!(driver.shows("double true"));
     let from = driver.find("Pad").centre();
-    driver.drag_with(PointerButton::Primary, Modifiers::SHIFT, from, from + vec2(80.0, 0.0));
+    driver.drag_with(
+        PointerButton::Primary,
+        Modifiers::SHIFT,
+        from,
+        from + vec2(80.0, 0.0),
+    );
     assert!(driver.shows("dragged, shift true"));
     driver.shortcut(Modifiers::CTRL, Key::S);
     assert!(driver.shows("saved"));
@@ -61,8 +66,14 @@ fn the_real_window_takes_the_same_gestures() {
     editor.fill("Speed", "-3.5");
     editor.fill("Name", "Big_Imp");
     editor.shortcut(Modifiers::COMMAND, Key::S);
-    editor.wait_until("the save", |_| scratch.read(pawn) == "name=Big_Imp\nspeed=-3.5\n");
+    editor.wait_until("the save", |_| {
+        scratch.read(pawn) == "name=Big_Imp\nspeed=-3.5\n"
+    });
     let (field, picture) = (editor.find("Name").rect, editor.picture());
-    let row = (field.left() as u32..field.right() as u32).map(|x| picture[(x, field.center().y as u32)]);
-    assert!(row.collect::<HashSet<_>>().len() > 3, "the picture shows no text in the field");
+    let row =
+        (field.left() as u32..field.right() as u32).map(|x| picture[(x, field.center().y as u32)]);
+    assert!(
+        row.collect::<HashSet<_>>().len() > 3,
+        "the picture shows no text in the field"
+    );
 }

@@ -24,43 +24,96 @@ pub fn studio(column: &Column) -> Scratch {
 
 pub fn imported(column: &Column) -> Scratch {
     let scratch = studio(column);
-    ozforge(&scratch, &["import", "art/column.gltf", "--into", ".", "--id", "post"]).exits(0);
+    ozforge(
+        &scratch,
+        &["import", "art/column.gltf", "--into", ".", "--id", "post"],
+    )
+    .exits(0);
     scratch
 }
 
 pub fn rig_of(scratch: &Scratch, path: &str) -> MonsterRig {
     let (project, file) = disk::open(&scratch.path(path)).unwrap();
     let document = project.files().get(file.unwrap()).unwrap();
-    MonsterRig::new(document.monster().unwrap().current().unwrap().linked(project.files(), document))
+    MonsterRig::new(
+        document
+            .monster()
+            .unwrap()
+            .current()
+            .unwrap()
+            .linked(project.files(), document),
+    )
 }
 
 /// Where the skin's last vertex is. At rest that is on the top rim.
 fn top(rig: &MonsterRig) -> Vec3 {
-    rig.body().meshes[0].mesh.skinned(&rig.bone_matrices()).last().unwrap()
+    rig.body().meshes[0]
+        .mesh
+        .skinned(&rig.bone_matrices())
+        .last()
+        .unwrap()
 }
 
 #[test]
 fn a_model_is_copied_whole_and_becomes_a_monster_that_conforms() {
     let column = Column::new(8);
     let scratch = imported(&column);
-    assert_eq!(std::fs::read(scratch.path("GameData/Monsters/post/column data.bin")).unwrap(), column.buffer);
-    assert_eq!(scratch.read("GameData/Monsters/post/column.gltf"), column.json.to_string());
-    assert_eq!(ozforge(&scratch, &["check", POST, "--json"]).exits(0).json()["problems"], json!([]));
+    assert_eq!(
+        std::fs::read(scratch.path("GameData/Monsters/post/column data.bin")).unwrap(),
+        column.buffer
+    );
+    assert_eq!(
+        scratch.read("GameData/Monsters/post/column.gltf"),
+        column.json.to_string()
+    );
+    assert_eq!(
+        ozforge(&scratch, &["check", POST, "--json"])
+            .exits(0)
+            .json()["problems"],
+        json!([])
+    );
     let definition = ozforge(&scratch, &["inspect", POST]).json();
     assert_eq!(
-        (&definition["asset"]["metersPerUnit"], &definition["asset"]["license"]),
+        (
+            &definition["asset"]["metersPerUnit"],
+            &definition["asset"]["license"]
+        ),
         (&json!(0.01), &json!("CC0"))
     );
     assert_eq!(definition["locomotion"]["height"], 2);
     let attack = &definition["attacks"][0];
-    assert_eq!([&attack["startup"], &attack["active"], &attack["recovery"]], [0.4, 0.2, 0.4]);
+    assert_eq!(
+        [&attack["startup"], &attack["active"], &attack["recovery"]],
+        [0.4, 0.2, 0.4]
+    );
 
     let mut rig = rig_of(&scratch, POST);
     let (model, rest) = (rig.monster().model().unwrap().clone(), top(&rig));
-    assert_eq!(model.nodes.iter().map(|node| &node.name).collect::<Vec<_>>(), ["Hips", "Spine", "Spine #2"]);
-    assert!((rest.y - 2.0).abs() < 1e-4 && model.meshes[0].normals[60].with_y(0.0).length() > 0.5, "{rest}");
-    rig.set_state(State::Recover, 0.1, &PoseContext { attack: Some("attack"), ..PoseContext::default() });
-    assert!(top(&rig).abs_diff_eq(vec3(rest.x, 1.0 - rest.z, 1.0), 1e-4), "{}", top(&rig));
+    assert_eq!(
+        model
+            .nodes
+            .iter()
+            .map(|node| &node.name)
+            .collect::<Vec<_>>(),
+        ["Hips", "Spine", "Spine #2"]
+    );
+    assert!(
+        (rest.y - 2.0).abs() < 1e-4 && model.meshes[0].normals[60].with_y(0.0).length() > 0.5,
+        "{rest}"
+    );
+    rig.set_state(
+        State::Recover,
+        0.1,
+        &PoseContext {
+            attack: Some("attack"),
+            ..PoseContext::default()
+        },
+    );
+    assert!(
+        top(&rig).abs_diff_eq(vec3(rest.x, 1.0 - rest.z, 1.0), 1e-4),
+        "{}",
+        top(&rig)
+    );
     rig.set_state(State::Idle, 0.25, &PoseContext::default());
     assert_eq!(rig.morph_weights(&model.meshes[0]), [0.25]);
 }
@@ -71,7 +124,14 @@ fn clip_ranges_stretch_with_the_attack_and_keys_move_the_skin() {
     ozforge(&scratch, &["set", POST, "attacks.attack.active=2"]).exits(0);
     let mut rig = rig_of(&scratch, POST);
     let rest = top(&rig);
-    rig.set_state(State::Attack, 1.0, &PoseContext { attack: Some("attack"), ..PoseContext::default() });
+    rig.set_state(
+        State::Attack,
+        1.0,
+        &PoseContext {
+            attack: Some("attack"),
+            ..PoseContext::default()
+        },
+    );
     assert!((top(&rig).y - (1.0 + (1.0 - rest.z) * 45_f32.to_radians().cos())).abs() < 1e-4);
 
     let mut monster = Monster::clone(rig.monster());
@@ -82,22 +142,41 @@ fn clip_ranges_stretch_with_the_attack_and_keys_move_the_skin() {
         ("spine".to_owned(), Vec3::X * 0.5, Vec3::Y * 180.0);
     rig.update(&Arc::new(monster));
     rig.set_state(State::Stagger, 9.0, &PoseContext::default());
-    assert!(top(&rig).abs_diff_eq(vec3(0.5 - rest.x, 2.0, -rest.z), 1e-4), "{}", top(&rig));
+    assert!(
+        top(&rig).abs_diff_eq(vec3(0.5 - rest.x, 2.0, -rest.z), 1e-4),
+        "{}",
+        top(&rig)
+    );
 }
 
 #[test]
 fn each_interpolation_gives_what_gltf_defines() {
     let (flat, cubic) = (
         [0.0, 0.0, 0.0, 8.0, 0.0, 0.0],
-        [[0.0; 3], [0.0; 3], [4.0, 0.0, 0.0], [0.0; 3], [8.0, 0.0, 0.0], [0.0; 3]].concat(),
+        [
+            [0.0; 3],
+            [0.0; 3],
+            [4.0, 0.0, 0.0],
+            [0.0; 3],
+            [8.0, 0.0, 0.0],
+            [0.0; 3],
+        ]
+        .concat(),
     );
     // A quarter of the way: 8 × (3t² - 2t³) + 4 × 2 s × t(1 - t)².
-    for (interpolation, values, expected) in
-        [("STEP", &flat[..], 0.0), ("LINEAR", &flat, 2.0), ("CUBICSPLINE", &cubic, 2.375)]
-    {
+    for (interpolation, values, expected) in [
+        ("STEP", &flat[..], 0.0),
+        ("LINEAR", &flat, 2.0),
+        ("CUBICSPLINE", &cubic, 2.375),
+    ] {
         let mut column = Column::new(2);
-        column.json["animations"] =
-            json!([column.clip("Slide", (0, "translation"), interpolation, &[1.0, 3.0], values)]);
+        column.json["animations"] = json!([column.clip(
+            "Slide",
+            (0, "translation"),
+            interpolation,
+            &[1.0, 3.0],
+            values
+        )]);
         let mut rig = rig_of(&imported(&column), POST);
         for (secs, expected) in [(0.0, 0.0), (1.5, expected), (9.0, 8.0)] {
             rig.play_clip(0, secs);
@@ -122,7 +201,11 @@ fn generated_tiers_meet_the_budget_and_keep_their_skinning() {
     );
     assert!(near.error.is_none() && mid.error < far.error);
     rig.play_clip(0, 1.0);
-    let reach = far.meshes[0].mesh.skinned(&rig.bone_matrices()).map(|at| at.z).fold(0.0, f32::max);
+    let reach = far.meshes[0]
+        .mesh
+        .skinned(&rig.bone_matrices())
+        .map(|at| at.z)
+        .fold(0.0, f32::max);
     assert!((reach - 1.0).abs() < 0.1, "{reach}");
 }
 
@@ -131,7 +214,11 @@ fn bones_are_mapped_by_the_names_of_each_tool_and_by_shape_without_any() {
     let mixamo = "Hips Spine Neck Head @Arm @ForeArm @Hand @UpLeg @Leg @Foot @ToeBase";
     for (pattern, names, sides) in [
         ("mixamorig:{}", mixamo, ["Left", "Right"]),
-        ("DEF-{}", "hips spine neck head upper_arm@ forearm@ hand@ thigh@ shin@ foot@ toe@", [".L", ".R"]),
+        (
+            "DEF-{}",
+            "hips spine neck head upper_arm@ forearm@ hand@ thigh@ shin@ foot@ toe@",
+            [".L", ".R"],
+        ),
         (
             "{}",
             "pelvis spine_01 neck_01 head upperarm@ lowerarm@ hand@ thigh@ calf@ foot@ ball@",
@@ -155,19 +242,42 @@ fn bones_are_mapped_by_the_names_of_each_tool_and_by_shape_without_any() {
             [0, -8, -15],
         ];
         let mut nodes: Vec<serde_json::Value> = Vec::new();
-        for (bone, side) in (0..11).map(|bone| (bone, 1)).chain((4..11).map(|bone| (bone, 0))) {
-            let name = pattern.replace("{}", &names.split(' ').nth(bone).unwrap().replace('@', sides[side]));
-            let ([x, y, z], parent) =
-                (steps[bone], parents[bone] + if side == 0 && parents[bone] >= 4 { 7 } else { 0 });
+        for (bone, side) in (0..11)
+            .map(|bone| (bone, 1))
+            .chain((4..11).map(|bone| (bone, 0)))
+        {
+            let name = pattern.replace(
+                "{}",
+                &names
+                    .split(' ')
+                    .nth(bone)
+                    .unwrap()
+                    .replace('@', sides[side]),
+            );
+            let ([x, y, z], parent) = (
+                steps[bone],
+                parents[bone]
+                    + if side == 0 && parents[bone] >= 4 {
+                        7
+                    } else {
+                        0
+                    },
+            );
             let index = nodes.len();
             nodes.push(json!({ "name": name, "translation": [if side == 0 { -x } else { x }, y, z], "children": [] }));
-            nodes[parent]["children"].as_array_mut().unwrap().extend((index > 0).then_some(json!(index)));
+            nodes[parent]["children"]
+                .as_array_mut()
+                .unwrap()
+                .extend((index > 0).then_some(json!(index)));
         }
         nodes.push(json!({ "mesh": 0, "skin": 0 }));
         let mut column = Column::new(2);
         column.json["skins"] = json!([{ "joints": (0..18).collect::<Vec<_>>() }]);
-        (column.json["nodes"], column.json["scenes"], column.json["animations"]) =
-            (json!(nodes), json!([{ "nodes": [0, 18] }]), json!([]));
+        (
+            column.json["nodes"],
+            column.json["scenes"],
+            column.json["animations"],
+        ) = (json!(nodes), json!([{ "nodes": [0, 18] }]), json!([]));
         let rig = rig_of(&imported(&column), POST);
         let place = |id: &str| {
             (rig.joint(id).unwrap().w_axis - rig.joint("pelvis").unwrap().w_axis).truncate() * 100.0
@@ -179,10 +289,19 @@ fn bones_are_mapped_by_the_names_of_each_tool_and_by_shape_without_any() {
             ("ankle-l", [10, -80, 0]),
             ("foot-r", [-10, -88, 15]),
         ] {
-            assert_eq!(place(id).round().as_ivec3().to_array(), expected, "{pattern} {id}");
+            assert_eq!(
+                place(id).round().as_ivec3().to_array(),
+                expected,
+                "{pattern} {id}"
+            );
         }
         assert_eq!(
-            rig.monster().rig.exceptions.iter().map(|it| &it.id).collect::<Vec<_>>(),
+            rig.monster()
+                .rig
+                .exceptions
+                .iter()
+                .map(|it| &it.id)
+                .collect::<Vec<_>>(),
             ["wrist-l", "wrist-r"]
         );
     }
@@ -192,18 +311,37 @@ fn bones_are_mapped_by_the_names_of_each_tool_and_by_shape_without_any() {
 fn a_bad_model_is_refused_by_name_with_nothing_written() {
     let breaks: [(&str, serde_json::Value, &str); 8] = [
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin"),
-        ("/buffers/0/uri", json!("../art/column%20data.bin"), "leaves the model's folder"),
+        (
+            "/buffers/0/uri",
+            json!("../art/column%20data.bin"),
+            "leaves the model's folder",
+        ),
         ("/buffers/0/byteLength", json!(99_999_999), "truncated"),
-        ("/accessors/0/count", json!(10), "out of range: the mesh has 10 vertices"),
+        (
+            "/accessors/0/count",
+            json!(10),
+            "out of range: the mesh has 10 vertices",
+        ),
         ("/accessors/0/count", json!(1_u64 << 40), "over the limit"),
-        ("/meshes/0/primitives/0/attributes/POSITION", json!(99), "out of range"),
+        (
+            "/meshes/0/primitives/0/attributes/POSITION",
+            json!(99),
+            "out of range",
+        ),
         ("/nodes/0/children", json!([0]), "its own ancestor"),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
+        (
+            "/extensionsRequired",
+            json!(["KHR_draco_mesh_compression"]),
+            "KHR_draco_mesh_compression",
+        ),
     ];
     let refused = |scratch: &Scratch, cause: &str| {
         let before = scratch.snapshot();
-        ozforge(scratch, &["import", "art/column.gltf", "--into", ".", "--id", "post"])
-            .refuses(&["column.gltf", cause]);
+        ozforge(
+            scratch,
+            &["import", "art/column.gltf", "--into", ".", "--id", "post"],
+        )
+        .refuses(&["column.gltf", cause]);
         assert_eq!(before.diff(&scratch.snapshot()), []);
     };
     for (pointer, value, cause) in breaks {
@@ -222,7 +360,10 @@ fn the_dialog_is_corrected_and_a_clip_becomes_an_attack() {
     let scratch = studio(&Column::new(8));
     let mut editor = Windowless::open(&scratch, Some(scratch.root()));
     editor.shortcut(Modifiers::COMMAND, Key::I);
-    editor.fill("Model file", &scratch.path("art/column.gltf").to_string_lossy());
+    editor.fill(
+        "Model file",
+        &scratch.path("art/column.gltf").to_string_lossy(),
+    );
     editor.click("Clip of idle");
     editor.click("Choose Attack");
     editor.click("Facing");
@@ -234,7 +375,11 @@ fn the_dialog_is_corrected_and_a_clip_becomes_an_attack() {
     editor.click("New attack");
     editor.save();
     let text = scratch.read("GameData/Monsters/column.monster.ron");
-    for part in ["yaw: 180", "(state: idle, loop: true, clip: \"Attack\")", "range: (0.1, 0.4"] {
+    for part in [
+        "yaw: 180",
+        "(state: idle, loop: true, clip: \"Attack\")",
+        "range: (0.1, 0.4",
+    ] {
         assert!(text.contains(part), "no {part} in {text}");
     }
 }
@@ -273,7 +418,18 @@ fn the_seven_real_models_import_with_their_triangle_counts() {
     .enumerate()
     {
         let (source, id) = (corpus().join("models").join(file), format!("m{index}"));
-        ozforge(&scratch, &["import", source.to_str().unwrap(), "--into", ".", "--id", &id]).exits(0);
+        ozforge(
+            &scratch,
+            &[
+                "import",
+                source.to_str().unwrap(),
+                "--into",
+                ".",
+                "--id",
+                &id,
+            ],
+        )
+        .exits(0);
         let path = format!("GameData/Monsters/{id}.monster.ron");
         assert_eq!(
             ozforge(&scratch, &["budget", &path, "--json"]).json()["meters"][0]["value"],
@@ -281,7 +437,11 @@ fn the_seven_real_models_import_with_their_triangle_counts() {
             "{file}"
         );
         ozforge(&scratch, &["export", &path, "--to", "web", "--out", "web"]).exits(0);
-        assert_eq!(crate::exports::observe(&scratch.path("web"), &id, None)["invalid"], json!([]), "{file}");
+        assert_eq!(
+            crate::exports::observe(&scratch.path("web"), &id, None)["invalid"],
+            json!([]),
+            "{file}"
+        );
     }
     ozforge(&scratch, &["check", "."]).exits(0);
 }

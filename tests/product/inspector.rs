@@ -17,11 +17,23 @@ fn small_game() -> Scratch {
     Scratch::with_files(&[
         (SECTOR, sector.to_owned()),
         (MISSION, mission("One", "\t\tnext = Two\n")),
-        ("GameData/Game/G/Missions/North/Two.ozls", mission("Two", "")),
-        ("GameData/Game/G/Missions/North/Three.ozls", mission("Three", "")),
-        ("GameData/Game/G/Objectives/Hunt.ozls", "entity \"Hunt\" : objective { }".to_owned()),
+        (
+            "GameData/Game/G/Missions/North/Two.ozls",
+            mission("Two", ""),
+        ),
+        (
+            "GameData/Game/G/Missions/North/Three.ozls",
+            mission("Three", ""),
+        ),
+        (
+            "GameData/Game/G/Objectives/Hunt.ozls",
+            "entity \"Hunt\" : objective { }".to_owned(),
+        ),
         (PAWN, "name=Imp\r\nspeed=2.0\r\nmood=sour\r\n".to_owned()),
-        (ODDITY, "entity \"Odd\" : vehicle {\n    stats {\n        wheels = 4\n    }\n}\n".to_owned()),
+        (
+            ODDITY,
+            "entity \"Odd\" : vehicle {\n    stats {\n        wheels = 4\n    }\n}\n".to_owned(),
+        ),
     ])
 }
 
@@ -48,18 +60,32 @@ fn a_node_fills_the_inspector_and_a_reference_offers_only_its_type() {
         assert_eq!(offered, ["One", "Three", "Two"]);
         editor.click("Choose Three");
     });
-    assert_eq!(diff, [FileDiff::new(MISSION, &["\t\tnext = Two"], &["\t\tnext = Three"])]);
+    assert_eq!(
+        diff,
+        [FileDiff::new(
+            MISSION,
+            &["\t\tnext = Two"],
+            &["\t\tnext = Three"]
+        )]
+    );
 }
 
 #[test]
 fn a_list_is_reordered_by_dragging() {
     let diff = saved_by(SECTOR, |editor| {
-        let (from, to) = (editor.find("Missions: Three").centre(), editor.find("Missions: One").at(0.5, 0.1));
+        let (from, to) = (
+            editor.find("Missions: Three").centre(),
+            editor.find("Missions: One").at(0.5, 0.1),
+        );
         editor.drag(from, to);
     });
     assert_eq!(
         diff,
-        [FileDiff::new(SECTOR, &["    missions = One,Two,Three"], &["    missions = Three,One,Two"])]
+        [FileDiff::new(
+            SECTOR,
+            &["    missions = One,Two,Three"],
+            &["    missions = Three,One,Two"]
+        )]
     );
 }
 
@@ -70,7 +96,14 @@ fn a_list_gains_its_key_with_its_first_item_and_a_removed_key_takes_its_line() {
         editor.click("Choose Hunt");
         editor.click("Remove Next");
     });
-    assert_eq!(diff, [FileDiff::new(MISSION, &["\t\tnext = Two"], &["\t\tobjectives = Hunt"])]);
+    assert_eq!(
+        diff,
+        [FileDiff::new(
+            MISSION,
+            &["\t\tnext = Two"],
+            &["\t\tobjectives = Hunt"]
+        )]
+    );
 }
 
 #[test]
@@ -98,7 +131,11 @@ fn saving_commits_the_value_that_is_being_typed() {
     });
     assert_eq!(
         diff,
-        [FileDiff::new(SECTOR, &["    theme = ice // for now"], &["    theme = névé // for now"])]
+        [FileDiff::new(
+            SECTOR,
+            &["    theme = ice // for now"],
+            &["    theme = névé // for now"]
+        )]
     );
 }
 
@@ -113,7 +150,11 @@ fn unknown_keys_and_types_stay_editable() {
         editor.fill("mood", "sweet");
     });
     let expected = [
-        FileDiff::new(ODDITY, &["        wheels = 4"], &["        wheels = 6", "        horn = loud"]),
+        FileDiff::new(
+            ODDITY,
+            &["        wheels = 4"],
+            &["        wheels = 6", "        horn = loud"],
+        ),
         FileDiff::new(PAWN, &["mood=sour\r"], &["mood=sweet\r"]),
     ];
     assert_eq!(diff, expected);
@@ -133,5 +174,8 @@ fn a_dragged_number_is_one_step_and_escape_drops_it() {
         assert_eq!(editor.find("Speed").value, "5");
         editor.undo();
     });
-    assert_eq!(diff, [FileDiff::new(PAWN, &["speed=2.0\r"], &["speed=4\r"])]);
+    assert_eq!(
+        diff,
+        [FileDiff::new(PAWN, &["speed=2.0\r"], &["speed=4\r"])]
+    );
 }

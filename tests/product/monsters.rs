@@ -39,8 +39,10 @@ fn scrubbing_into_the_active_window_and_editing_startup_changes_one_line() {
     let scratch = Scratch::starter();
     let before = scratch.snapshot();
     let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(WARDEN)));
-    let (ruler, window) =
-        (editor.find("Timeline").at(0.1, 0.04), editor.find("Active window of cleave").centre());
+    let (ruler, window) = (
+        editor.find("Timeline").at(0.1, 0.04),
+        editor.find("Active window of cleave").centre(),
+    );
     let still = editor.picture();
     assert!(!editor.shows("Attack volume of cleave"));
     editor.drag(ruler, egui::pos2(window.x, ruler.y));
@@ -58,7 +60,11 @@ fn scrubbing_into_the_active_window_and_editing_startup_changes_one_line() {
     editor.save();
     assert_eq!(
         before.diff(&scratch.snapshot()),
-        [FileDiff::new(WARDEN, &["                startup: 0.6,"], &["                startup: 0.9,"])]
+        [FileDiff::new(
+            WARDEN,
+            &["                startup: 0.6,"],
+            &["                startup: 0.9,"]
+        )]
     );
 }
 
@@ -95,7 +101,10 @@ fn a_monster_is_authored_from_a_template_and_reopened() {
     editor.find("Keys at 0.5 of attack windup");
 
     let window = editor.find("Active window of attack");
-    editor.drag(window.centre(), window.centre() + vec2(window.rect.width() + 1.0, 0.0));
+    editor.drag(
+        window.centre(),
+        window.centre() + vec2(window.rect.width() + 1.0, 0.0),
+    );
     // The window is 0.2 s wide, so startup has gone from 0.5 s to 0.7 s: 42 frames, and 12 more are active.
     let verdict = editor.find_containing("Dummy: attack hits on frame").label;
     let frame: u32 = verdict.split(' ').nth(5).unwrap().parse().unwrap();
@@ -166,15 +175,19 @@ fn an_edge_retimes_on_frames_and_the_inspector_takes_frames() {
 #[test]
 fn steps_are_reordered_added_and_deleted() {
     let [removed, added] = changed_by(|editor| {
-        let (from, onto) =
-            (editor.find("Step 3: Step aside").centre(), editor.find("Step 1: Close in").centre());
+        let (from, onto) = (
+            editor.find("Step 3: Step aside").centre(),
+            editor.find("Step 1: Close in").centre(),
+        );
         editor.drag(from, onto);
         editor.click("Step 2: Close in");
         editor.press(Key::Delete);
         editor.click("Add a step");
         editor.click("Attack with bash");
         assert!(
-            ["Step 1: Step aside", "Step 2: bash", "Step 3: Cleave"].iter().all(|step| editor.shows(step))
+            ["Step 1: Step aside", "Step 2: bash", "Step 3: Cleave"]
+                .iter()
+                .all(|step| editor.shows(step))
         );
     });
     assert!(
@@ -190,12 +203,17 @@ fn the_rig_tree_renames_everywhere_and_reparents_by_dragging() {
         editor.press(Key::F2);
         editor.type_text("lunge");
         editor.press(Key::Enter);
-        let (socket, joint) = (editor.find("Socket vfx-death").centre(), editor.find("Joint body").centre());
+        let (socket, joint) = (
+            editor.find("Socket vfx-death").centre(),
+            editor.find("Joint body").centre(),
+        );
         editor.drag(socket, joint);
     });
     let expected = |line: &String| {
-        line.replace("\"motion\"", "\"lunge\"")
-            .replace("joint: \"pelvis\")", "joint: \"body\", position: (0, 1.1, 0))")
+        line.replace("\"motion\"", "\"lunge\"").replace(
+            "joint: \"pelvis\")",
+            "joint: \"body\", position: (0, 1.1, 0))",
+        )
     };
     assert!(removed.len() > 5);
     assert_eq!(added, removed.iter().map(expected).collect::<Vec<_>>());
@@ -246,7 +264,9 @@ fn the_dummy_is_dragged_out_of_reach_and_a_pose_is_pasted_mirrored() {
     });
     assert_eq!(removed, [""; 0]);
     assert!(
-        added.iter().any(|line| line.starts_with("(joint: \"shoulder-l\", time: 0.6, rotation: (-15")),
+        added
+            .iter()
+            .any(|line| line.starts_with("(joint: \"shoulder-l\", time: 0.6, rotation: (-15")),
         "{added:#?}"
     );
 }
@@ -298,20 +318,29 @@ fn a_broken_file_keeps_its_last_preview_and_a_fix_restores_conformance() {
         editor.find("Socket target in the viewport");
         editor.press(Key::Backspace);
     });
-    assert_eq!((removed.len(), added), (1, vec!["(id: \"vfx-hit\", joint: \"spine\"),".to_owned()]));
+    assert_eq!(
+        (removed.len(), added),
+        (1, vec!["(id: \"vfx-hit\", joint: \"spine\"),".to_owned()])
+    );
 }
 
 #[test]
 fn import_gives_contract_json_its_archetypes_rig_and_its_attacks_sockets() {
     let scratch = Scratch::starter();
     let mut contract = ozforge(&scratch, &["inspect", WARDEN]).exits(0).json();
-    for (id, archetype, joint) in [("hound", "Quadruped", "tail-1"), ("blob", "ooze", "wrist-l")] {
+    for (id, archetype, joint) in [
+        ("hound", "Quadruped", "tail-1"),
+        ("blob", "ooze", "wrist-l"),
+    ] {
         contract["archetype"] = json!(archetype);
         scratch.write("in.json", contract.to_string());
         ozforge(&scratch, &["import", "in.json", "--into", ".", "--id", id]).exits(0);
         let path = format!("GameData/Monsters/{id}.monster.ron");
         contract["id"] = json!(id);
-        assert_eq!(ozforge(&scratch, &["inspect", &path]).exits(0).json(), contract);
+        assert_eq!(
+            ozforge(&scratch, &["inspect", &path]).exits(0).json(),
+            contract
+        );
         assert!(
             [joint, "attack-blade", "attack-shield"]
                 .iter()
@@ -320,7 +349,15 @@ fn import_gives_contract_json_its_archetypes_rig_and_its_attacks_sockets() {
     }
     ozforge(&scratch, &["check", "."]).exits(0);
     let before = scratch.snapshot();
-    ozforge(&scratch, &["import", "in.json", "--into", ".", "--id", "blob"]).refuses(&["already"]);
-    ozforge(&scratch, &["import", "in.json", "--into", ".", "--id", "../up"]).refuses(&["an id"]);
+    ozforge(
+        &scratch,
+        &["import", "in.json", "--into", ".", "--id", "blob"],
+    )
+    .refuses(&["already"]);
+    ozforge(
+        &scratch,
+        &["import", "in.json", "--into", ".", "--id", "../up"],
+    )
+    .refuses(&["an id"]);
     assert_eq!(before.diff(&scratch.snapshot()), []);
 }

@@ -31,8 +31,15 @@ fn a_save_by_rename_reloads_in_place_and_can_be_taken_back() {
     editor.scroll(3);
     (0..10).for_each(|_| editor.idle());
     let seen_at = editor.find("Pickup B icon").centre();
-    scratch.write("GameData/Worlds/Pit/new.tmp", format!("# moved\n{}", text.replace("A 1", "A 5")));
-    fs::rename(scratch.path("GameData/Worlds/Pit/new.tmp"), scratch.path(pit)).unwrap();
+    scratch.write(
+        "GameData/Worlds/Pit/new.tmp",
+        format!("# moved\n{}", text.replace("A 1", "A 5")),
+    );
+    fs::rename(
+        scratch.path("GameData/Worlds/Pit/new.tmp"),
+        scratch.path(pit),
+    )
+    .unwrap();
     assert!(editor.find("Pickup B, line 4").selected && editor.shows("All saved"));
     assert_eq!(editor.find("Pickup B icon").centre(), seen_at);
     take_back(&mut editor);
@@ -46,7 +53,11 @@ fn changes_to_different_lines_merge_even_if_the_watcher_has_not_seen_them() {
     editor.fill("Speed", "3");
     scratch.write(IMP, TEXT.replace("damage=2", "damage=9"));
     editor.save();
-    assert_eq!(scratch.read(IMP), TEXT.replace("damage=2", "damage=9").replace("speed=1", "speed=3"));
+    assert_eq!(
+        scratch.read(IMP),
+        TEXT.replace("damage=2", "damage=9")
+            .replace("speed=1", "speed=3")
+    );
 }
 
 #[test]
@@ -55,15 +66,24 @@ fn a_true_conflict_shows_both_sides_and_asks() {
         let (scratch, mut editor) = imp();
         editor.fill("Damage", "7");
         editor.fill("Speed", "3");
-        let theirs = TEXT.replace("damage=2", "damage=9").replace("maxHealth=5", "maxHealth=6");
+        let theirs = TEXT
+            .replace("damage=2", "damage=9")
+            .replace("maxHealth=5", "maxHealth=6");
         scratch.write(IMP, &theirs);
-        ["damage=7", "damage=9"].into_iter().for_each(|line| _ = editor.find_containing(line));
+        ["damage=7", "damage=9"]
+            .into_iter()
+            .for_each(|line| _ = editor.find_containing(line));
         editor.click("Decide later");
         editor.shortcut(Modifiers::COMMAND, Key::S);
         assert_eq!(scratch.read(IMP), theirs);
         editor.click(answer);
         editor.find("All saved");
-        assert_eq!(scratch.read(IMP), theirs.replace("damage=9", damage).replace("speed=1", "speed=3"));
+        assert_eq!(
+            scratch.read(IMP),
+            theirs
+                .replace("damage=9", damage)
+                .replace("speed=1", "speed=3")
+        );
     }
 }
 
@@ -89,7 +109,9 @@ fn a_change_of_branch_is_taken_in_whole_and_our_own_save_is_not() {
             )
         })
     };
-    ["GameData/old", "GameData/all", "new"].into_iter().for_each(|folder| write(folder, 1));
+    ["GameData/old", "GameData/all", "new"]
+        .into_iter()
+        .for_each(|folder| write(folder, 1));
     let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/all/N7.cfg")));
     let before = scratch.snapshot();
     fs::remove_dir_all(scratch.path("GameData/old")).unwrap();
@@ -100,7 +122,11 @@ fn a_change_of_branch_is_taken_in_whole_and_our_own_save_is_not() {
     take_back(&mut editor);
     editor.save();
     assert_eq!(
-        before.diff(&scratch.snapshot()).into_iter().filter(|it| it.path.starts_with("GameData")).count(),
+        before
+            .diff(&scratch.snapshot())
+            .into_iter()
+            .filter(|it| it.path.starts_with("GameData"))
+            .count(),
         0
     );
     // The watcher reports in order, so by this reload it has seen the save.
@@ -116,17 +142,35 @@ fn two_editors_that_save_at_once_both_keep_their_changes() {
         for value in 10..40 {
             project
                 .edit("Set", &[], |edit| {
-                    properties::set(edit, Target::file(file.unwrap()), key, Some(&value.to_string()))
+                    properties::set(
+                        edit,
+                        Target::file(file.unwrap()),
+                        key,
+                        Some(&value.to_string()),
+                    )
                 })
                 .unwrap();
             while disk::save(&mut project).is_err() {
-                assert!(outside::reload(&mut project, &[scratch.path(IMP)], &[]).conflicts.is_empty());
+                assert!(
+                    outside::reload(&mut project, &[scratch.path(IMP)], &[])
+                        .conflicts
+                        .is_empty()
+                );
             }
-            assert!(scratch.read(IMP).contains(&format!("{key}={value}")), "{key}={value} was written over");
+            assert!(
+                scratch.read(IMP).contains(&format!("{key}={value}")),
+                "{key}={value} was written over"
+            );
         }
     };
-    std::thread::scope(|scope| _ = ["speed", "damage"].map(|key| scope.spawn(move || count_up(key))));
-    assert_eq!(scratch.read(IMP), TEXT.replace("speed=1", "speed=39").replace("damage=2", "damage=39"));
+    std::thread::scope(|scope| {
+        _ = ["speed", "damage"].map(|key| scope.spawn(move || count_up(key)))
+    });
+    assert_eq!(
+        scratch.read(IMP),
+        TEXT.replace("speed=1", "speed=39")
+            .replace("damage=2", "damage=39")
+    );
 }
 
 #[test]
@@ -134,12 +178,20 @@ fn a_file_that_is_deleted_here_and_changed_outside_is_a_conflict() {
     for (side, survives) in [(Side::Mine, false), (Side::Theirs, true)] {
         let scratch = Scratch::with_files(&[(IMP, TEXT)]);
         let (mut project, file) = disk::open(&scratch.path(IMP)).unwrap();
-        project.edit("Delete", &[], |edit| edit.delete(file.unwrap())).unwrap();
+        project
+            .edit("Delete", &[], |edit| edit.delete(file.unwrap()))
+            .unwrap();
         scratch.write(IMP, "name=Elf\n");
         outside::reload(&mut project, &[scratch.path(IMP)], &[]).conflicts[0]
             .resolve(&mut project, side, &[])
             .unwrap();
         disk::save(&mut project).unwrap();
-        assert_eq!((scratch.path(IMP).exists(), project.files().find(IMP).is_some()), (survives, survives));
+        assert_eq!(
+            (
+                scratch.path(IMP).exists(),
+                project.files().find(IMP).is_some()
+            ),
+            (survives, survives)
+        );
     }
 }

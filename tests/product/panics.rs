@@ -16,18 +16,26 @@ fn an_edit_that_panics_is_refused_and_taken_back() {
         panic!("halfway");
     });
 
-    assert_eq!(refusal.unwrap_err().0, "Ozforge ran into a fault of its own: halfway");
+    assert_eq!(
+        refusal.unwrap_err().0,
+        "Ozforge ran into a fault of its own: halfway"
+    );
     assert_eq!(project.files().get(file).unwrap().bytes(), b"name=Imp\n");
 }
 
 #[test]
 fn a_job_that_panics_wakes_its_owner_with_the_fault() {
     let (wake, woken) = std::sync::mpsc::channel();
-    let mut job: Option<Job<()>> = Some(Job::start(|_| panic!("no luck"), move || wake.send(()).unwrap()));
+    let mut job: Option<Job<()>> = Some(Job::start(
+        |_| panic!("no luck"),
+        move || wake.send(()).unwrap(),
+    ));
     woken.recv().unwrap();
     assert_eq!(
         Job::outcome(&mut job),
-        Some(Err(Refusal("Ozforge ran into a fault of its own: no luck".to_owned())))
+        Some(Err(Refusal(
+            "Ozforge ran into a fault of its own: no luck".to_owned()
+        )))
     );
     assert!(job.is_none());
 }
@@ -39,7 +47,9 @@ fn a_panel_that_panics_says_so_and_starts_afresh_on_request() {
         let mut counter = Guarded::<u8>::default();
         move |ui: &mut egui::Ui| {
             counter.show(ui, |count, ui| {
-                ui.horizontal(|ui| *count += u8::from(ui.button(format!("Count {count}")).clicked()));
+                ui.horizontal(|ui| {
+                    *count += u8::from(ui.button(format!("Count {count}")).clicked())
+                });
                 ui.horizontal(|_| assert!(*count < 2, "too many"));
             });
             ui.label("Neighbour");

@@ -19,12 +19,27 @@ fn corridor(obstacle: &str) -> Scratch {
     };
     Scratch::with_files(&[
         (HALL, hall.as_str()),
-        ("GameData/Worlds/Yard/World.ozone", "add box 0 0 -0.5 400 1 8 0\nplayerstart 0 0 0 90\n"),
-        ("GameData/Game/Saga.ozls", "entity \"Saga\" : game { stats { start_sector = Keep } }\n"),
-        ("GameData/Game/Keep.ozls", "entity \"Keep\" : sector { stats { missions = Hall,Yard } }\n"),
+        (
+            "GameData/Worlds/Yard/World.ozone",
+            "add box 0 0 -0.5 400 1 8 0\nplayerstart 0 0 0 90\n",
+        ),
+        (
+            "GameData/Game/Saga.ozls",
+            "entity \"Saga\" : game { stats { start_sector = Keep } }\n",
+        ),
+        (
+            "GameData/Game/Keep.ozls",
+            "entity \"Keep\" : sector { stats { missions = Hall,Yard } }\n",
+        ),
         ("GameData/Game/Hall.ozls", &mission("Hall", "next = Yard")),
-        ("GameData/Game/Yard.ozls", &mission("Yard", "objectives = Look")),
-        ("GameData/Game/Look.ozls", "entity \"Look\" : objective { }\n"),
+        (
+            "GameData/Game/Yard.ozls",
+            &mission("Yard", "objectives = Look"),
+        ),
+        (
+            "GameData/Game/Look.ozls",
+            "entity \"Look\" : objective { }\n",
+        ),
         (
             "GameData/Game/Bell.ozls",
             "entity \"Bell\" : trigger {\nactions {\non_enter {\nmsg \"Ding\"\n}\n}\n}\n",
@@ -34,11 +49,15 @@ fn corridor(obstacle: &str) -> Scratch {
 
 #[test]
 fn the_starter_campaign_is_proved_from_first_mission_to_last() {
-    let report = ozforge(&Scratch::starter(), &["playtest", ".", "--json"]).exits(0).json();
+    let report = ozforge(&Scratch::starter(), &["playtest", ".", "--json"])
+        .exits(0)
+        .json();
     let missions = report["missions"].as_array().unwrap();
     assert_eq!(missions.len(), 14);
     assert!(
-        missions.iter().all(|it| it["completed"] == true && it["warnings"] == serde_json::json!([])),
+        missions
+            .iter()
+            .all(|it| it["completed"] == true && it["warnings"] == serde_json::json!([])),
         "{report}"
     );
 }
@@ -58,14 +77,22 @@ fn a_wall_or_a_ledge_beyond_a_jump_is_named_with_its_mission_and_place() {
         let scratch = corridor(&obstacle);
         let text = ozforge(&scratch, &["playtest", "."]).exits(1).stdout;
         assert!(
-            text.starts_with("Hall: BROKEN: no way leads from 0 0 0 to ") && text.contains("on line 4"),
+            text.starts_with("Hall: BROKEN: no way leads from 0 0 0 to ")
+                && text.contains("on line 4"),
             "{text}"
         );
         let report = ozforge(&scratch, &["playtest", ".", "--json"]).json();
         // Both begin at X 11, and the body is 1.5 wide.
-        assert!((9.5..=10.26).contains(&report["missions"][0]["place"][0].as_f64().unwrap()), "{report}");
+        assert!(
+            (9.5..=10.26).contains(&report["missions"][0]["place"][0].as_f64().unwrap()),
+            "{report}"
+        );
         assert_eq!(
-            ozforge(&scratch, &["playtest", ".", "--from", "Yard"]).exits(0).stdout.lines().count(),
+            ozforge(&scratch, &["playtest", ".", "--from", "Yard"])
+                .exits(0)
+                .stdout
+                .lines()
+                .count(),
             2
         );
     }
@@ -74,7 +101,9 @@ fn a_wall_or_a_ledge_beyond_a_jump_is_named_with_its_mission_and_place() {
 
 #[test]
 fn what_is_out_of_reach_beside_the_route_is_a_warning() {
-    let text = ozforge(&corridor("pickup Coin 8 0 12"), &["playtest", "."]).exits(0).stdout;
+    let text = ozforge(&corridor("pickup Coin 8 0 12"), &["playtest", "."])
+        .exits(0)
+        .stdout;
     assert!(text.contains("Coin on line 5 is out of reach"), "{text}");
 }
 
@@ -96,7 +125,9 @@ fn a_paused_play_steps_and_a_logged_line_leads_to_its_source() {
     editor.find("Ding");
     editor.press(Key::F6);
     let step = |editor: &mut Windowless| {
-        let counter = editor.find_where("the step", |it| it.role == "Label" && it.label.starts_with("Step "));
+        let counter = editor.find_where("the step", |it| {
+            it.role == "Label" && it.label.starts_with("Step ")
+        });
         counter.label[5..].parse::<u32>().unwrap()
     };
     let before = step(&mut editor);
@@ -110,7 +141,10 @@ fn a_paused_play_steps_and_a_logged_line_leads_to_its_source() {
 #[test]
 fn the_arena_shows_the_hits_and_the_time_to_kill() {
     let scratch = Scratch::starter();
-    let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/Monsters/warden.monster.ron")));
+    let mut editor = Windowless::open(
+        &scratch,
+        Some(scratch.path("GameData/Monsters/warden.monster.ron")),
+    );
     editor.click("Arena tab");
     editor.click("Fight");
     (0..160).for_each(|_| editor.step(0.25));
@@ -124,8 +158,9 @@ fn play_walks_through_a_trigger_and_takes_the_portal_in_the_real_window() {
     let before = scratch.snapshot();
     let mut window = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(HALL)));
     window.click("Events tab");
-    let play =
-        window.find_where("the Play button", |it| it.label.starts_with("Play") && it.rect.top() > 100.0);
+    let play = window.find_where("the Play button", |it| {
+        it.label.starts_with("Play") && it.rect.top() > 100.0
+    });
     window.click_at(play.centre());
     window.find("Play viewport");
     window.set_key(Key::W, true);

@@ -14,7 +14,10 @@ fn named_targets(files: &Files) -> Vec<Target> {
     let mut targets = Vec::new();
     for (file, document) in files.iter() {
         targets.push(Target::file(file));
-        let lines = document.world().into_iter().flat_map(|world| world.entries());
+        let lines = document
+            .world()
+            .into_iter()
+            .flat_map(|world| world.entries());
         targets.extend(lines.map(|entry| Target::item(file, entry.id)));
     }
     targets.retain(|&target| Symbol::defined_at(files, target).is_some());
@@ -25,7 +28,9 @@ fn named_targets(files: &Files) -> Vec<Target> {
 fn problems(report: &Report) -> BTreeMap<(FileId, &'static str), usize> {
     let mut counts = BTreeMap::new();
     for finding in report.all() {
-        *counts.entry((finding.file, finding.problem.rule.name)).or_default() += 1;
+        *counts
+            .entry((finding.file, finding.problem.rule.name))
+            .or_default() += 1;
     }
     counts
 }
@@ -33,7 +38,16 @@ fn problems(report: &Report) -> BTreeMap<(FileId, &'static str), usize> {
 /// For each mission in play order: whether it completes, where it breaks off, and how much is out of reach.
 fn verdicts(files: &Files) -> Vec<(bool, Option<glam::Vec3>, usize)> {
     let proofs = proof::campaign(files, None, &Progress::default()).unwrap();
-    proofs.iter().map(|proof| (proof.failure.is_none(), proof.breaks_off, proof.unreached.len())).collect()
+    proofs
+        .iter()
+        .map(|proof| {
+            (
+                proof.failure.is_none(),
+                proof.breaks_off,
+                proof.unreached.len(),
+            )
+        })
+        .collect()
 }
 
 /// Renames each name in a seeded order, keeping the renames before it. A proof of the whole campaign
@@ -49,7 +63,9 @@ fn rename_everything(mut project: Project) -> usize {
         let symbol = Symbol::defined_at(project.files(), target).unwrap();
         let uses = symbol.uses(project.files()).len();
         let new = format!("renamed{count}");
-        project.edit("Rename", &[], |edit| refactor::rename(edit, &symbol, &new)).expect(&symbol.name);
+        project
+            .edit("Rename", &[], |edit| refactor::rename(edit, &symbol, &new))
+            .expect(&symbol.name);
 
         let renamed = Symbol::defined_at(project.files(), target).unwrap();
         assert_eq!(
@@ -60,13 +76,20 @@ fn rename_everything(mut project: Project) -> usize {
         report.update(project.files());
         assert_eq!(problems(&report), expected_problems, "{symbol:?}");
         if count == targets.len() || count % rounds(usize::MAX, 10) == 0 {
-            assert_eq!(verdicts(project.files()), expected_verdicts, "by {symbol:?}");
+            assert_eq!(
+                verdicts(project.files()),
+                expected_verdicts,
+                "by {symbol:?}"
+            );
         }
     }
 
     disk::save(&mut project).unwrap();
     let reopened = Report::of(disk::open(project.root()).unwrap().0.files());
-    assert_eq!(reopened.all().len(), expected_problems.values().sum::<usize>());
+    assert_eq!(
+        reopened.all().len(),
+        expected_problems.values().sum::<usize>()
+    );
     targets.len()
 }
 

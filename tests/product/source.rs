@@ -22,11 +22,16 @@ fn typing_keeps_the_mark_the_endings_and_foreign_bytes_and_undoes_by_the_stretch
     editor.press(Key::Backspace);
     editor.press(Key::End);
     editor.press(Key::Enter);
-    "speed=35".chars().for_each(|letter| editor.type_text(&letter.to_string()));
+    "speed=35"
+        .chars()
+        .for_each(|letter| editor.type_text(&letter.to_string()));
     editor.press(Key::Backspace);
     assert_eq!(editor.find("Speed").value, "3");
     editor.save();
-    assert_eq!(std::fs::read(scratch.path(PAWN)).unwrap(), b"\xEF\xBB\xBF; caf\xE9\r\nspeed=3\r\nname=Imp");
+    assert_eq!(
+        std::fs::read(scratch.path(PAWN)).unwrap(),
+        b"\xEF\xBB\xBF; caf\xE9\r\nspeed=3\r\nname=Imp"
+    );
     editor.undo();
     editor.undo();
     editor.save();
@@ -62,7 +67,10 @@ fn find_steps_through_matches_in_any_case() {
 fn keys_names_and_opcodes_are_completed() {
     let def = "GameData/Game/Saga/Pit.ozls";
     let scratch = Scratch::with_files(&[
-        (def, "entity \"Pit\" : mission {\nstats {\n\n}\nactions {\non_start {\n\n}\n}\n}\n"),
+        (
+            def,
+            "entity \"Pit\" : mission {\nstats {\n\n}\nactions {\non_start {\n\n}\n}\n}\n",
+        ),
         (WORLD, "playerstart 0 0 0\n"),
         (PAWN, "name=Imp\n"),
     ]);
@@ -83,5 +91,8 @@ fn keys_names_and_opcodes_are_completed() {
     editor.type_text("Imp 0 0 0");
     editor.save();
     let text = scratch.read(def);
-    assert!(text.contains("{\nworld = Pit\n}") && text.contains("{\nspawn_pawn Imp 0 0 0\n}"), "{text}");
+    assert!(
+        text.contains("{\nworld = Pit\n}") && text.contains("{\nspawn_pawn Imp 0 0 0\n}"),
+        "{text}"
+    );
 }

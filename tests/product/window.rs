@@ -23,7 +23,11 @@ fn a_first_run_opens_a_writable_starter_game_and_the_next_run_the_last_project()
     with_unsaved_edit(&mut editor);
     editor.save();
     let first = scratch.config_folder().join("Projects/Starter game");
-    assert!(std::fs::read_to_string(first.join(WARDEN)).unwrap().contains("damage=77"));
+    assert!(
+        std::fs::read_to_string(first.join(WARDEN))
+            .unwrap()
+            .contains("damage=77")
+    );
 
     editor.shortcut(Modifiers::COMMAND, Key::O);
     editor.fill("Folder", scratch.root().to_str().unwrap());
@@ -48,7 +52,14 @@ fn a_new_project_never_overwrites_and_asks_about_unsaved_files() {
     editor.click("Save changes");
     assert!(scratch.read(WARDEN).contains("damage=77"));
     editor.find(&format!("Opened {}", scratch.path("Second").display()));
-    assert_eq!(editor.widgets().iter().filter(|widget| widget.label.starts_with("Mission ")).count(), 1);
+    assert_eq!(
+        editor
+            .widgets()
+            .iter()
+            .filter(|widget| widget.label.starts_with("Mission "))
+            .count(),
+        1
+    );
 }
 
 #[test]
@@ -59,7 +70,11 @@ fn undoing_back_to_the_saved_bytes_clears_the_mark() {
     editor.click("World workspace");
     editor.undo();
     editor.find("All saved");
-    assert_eq!(editor.find("Damage").value, "28", "undo goes back to what it changed");
+    assert_eq!(
+        editor.find("Damage").value,
+        "28",
+        "undo goes back to what it changed"
+    );
     editor.shortcut(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     assert_eq!(editor.find("Damage").value, "77");
 }
@@ -114,27 +129,53 @@ fn screenshot_pictures_the_workspace_of_its_file() {
     let (scratch, screen) = (Scratch::starter(), Screen::start());
     let [campaign, world] = [".", "GameData/Worlds/Phantom_Hubs/World.ozone"].map(|path| {
         let mut command = screen.command(crate::PROGRAM);
-        command.current_dir(scratch.root()).env("OZFORGE_CONFIG", scratch.config_folder());
-        assert!(command.args(["screenshot", path, "--out", "shot.png"]).status().unwrap().success());
+        command
+            .current_dir(scratch.root())
+            .env("OZFORGE_CONFIG", scratch.config_folder());
+        assert!(
+            command
+                .args(["screenshot", path, "--out", "shot.png"])
+                .status()
+                .unwrap()
+                .success()
+        );
         image::open(scratch.path("shot.png")).unwrap().into_rgb8()
     });
-    let differing = campaign.pixels().zip(world.pixels()).filter(|(a, b)| a != b).count();
-    assert!(differing > campaign.pixels().len() / 5, "only {differing} pixels differ");
+    let differing = campaign
+        .pixels()
+        .zip(world.pixels())
+        .filter(|(a, b)| a != b)
+        .count();
+    assert!(
+        differing > campaign.pixels().len() / 5,
+        "only {differing} pixels differ"
+    );
 }
 
 #[test]
 fn the_manual_lists_every_shortcut() {
     let page = include_str!("../../docs/shortcuts.md");
-    let keyed: Vec<_> = ozforge_panels::Command::ALL.iter().filter(|it| !it.shortcuts().is_empty()).collect();
+    let keyed: Vec<_> = ozforge_panels::Command::ALL
+        .iter()
+        .filter(|it| !it.shortcuts().is_empty())
+        .collect();
     assert_eq!(page.matches("` |\n").count(), keyed.len());
     for command in keyed {
         let (label, keys) = (format!("| {} |", command.label()), command.shortcuts()[0]);
         let spelled = |is_long: bool| {
-            keys.format(&egui::ModifierNames { is_short: !is_long, ..egui::ModifierNames::NAMES }, false)
+            keys.format(
+                &egui::ModifierNames {
+                    is_short: !is_long,
+                    ..egui::ModifierNames::NAMES
+                },
+                false,
+            )
         };
         let is_row = |row: &str| {
             row.starts_with(&label)
-                && [true, false].iter().any(|&it| row.contains(&format!("`{}`", spelled(it))))
+                && [true, false]
+                    .iter()
+                    .any(|&it| row.contains(&format!("`{}`", spelled(it))))
         };
         assert!(page.lines().any(is_row), "{label} {}", spelled(true));
     }

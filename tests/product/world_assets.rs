@@ -17,7 +17,10 @@ fn pit(lines: &str) -> Scratch {
         ("GameData/tent.obj", TENT),
         ("GameData/tent.mtl", "newmtl cloth\nKd 0 1 0\n"),
     ]);
-    for (path, color) in [("Worlds/Pit/oztex/tileset/b.png", [255, 0, 0]), ("blue.jpg", [0, 0, 255])] {
+    for (path, color) in [
+        ("Worlds/Pit/oztex/tileset/b.png", [255, 0, 0]),
+        ("blue.jpg", [0, 0, 255]),
+    ] {
         image::RgbImage::from_pixel(3, 5, image::Rgb(color))
             .save(scratch.path(format!("GameData/{path}")))
             .unwrap();
@@ -30,13 +33,15 @@ fn a_model_is_dragged_in_and_gets_a_collision_box() {
     let scratch = pit(&format!("{FLOOR}pickup A 5 -4 0\n"));
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
     editor.click("Assets tab");
-    let (from, to) = (editor.find("Asset tent.obj").centre(), editor.find("Pickup A icon").centre());
+    let (from, to) = (
+        editor.find("Asset tent.obj").centre(),
+        editor.find("Pickup A icon").centre(),
+    );
     editor.drag(from, to);
     editor.press(Key::R);
     editor.click("Fit a collision box to the mesh");
     editor.save();
-    let lines =
-        "add box 5 -4 1.5 6 3 4 0 flags=16\npickup A 5 -4 0\nMesh.Static GameData/tent.obj 5 -4 0 90\n";
+    let lines = "add box 5 -4 1.5 6 3 4 0 flags=16\npickup A 5 -4 0\nMesh.Static GameData/tent.obj 5 -4 0 90\n";
     assert_eq!(scratch.read(PIT), format!("{FLOOR}{lines}"));
 }
 
@@ -50,26 +55,36 @@ fn a_texture_is_clicked_onto_a_brush_and_onto_one_face() {
     editor.click("Asset blue.jpg");
     editor.holding(Modifiers::SHIFT, |editor| editor.click("World viewport"));
     editor.save();
-    assert_eq!(scratch.read(PIT), "add box 0 0 -1 40 2 40 0 2 facepy_tex=GameData/blue.jpg\n");
+    assert_eq!(
+        scratch.read(PIT),
+        "add box 0 0 -1 40 2 40 0 2 facepy_tex=GameData/blue.jpg\n"
+    );
 }
 
 #[test]
 fn tiles_models_sky_and_lights_are_drawn_though_one_picture_is_corrupt() {
-    let lines =
-        "Mesh.Static GameData/tent.obj 0 0 0 0 scale=2\nlevelinfo 0 8 5 0 10 50 0 GameData/blue.jpg\n";
+    let lines = "Mesh.Static GameData/tent.obj 0 0 0 0 scale=2\nlevelinfo 0 8 5 0 10 50 0 GameData/blue.jpg\n";
     let scratch = pit(&format!("{FLOOR}{lines}"));
     let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
     let viewport = editor.find("World viewport");
     let color = |editor: &mut RealWindow, x, y| {
-        editor.picture().get_pixel(viewport.at(x, y).x as u32, viewport.at(x, y).y as u32).0
+        editor
+            .picture()
+            .get_pixel(viewport.at(x, y).x as u32, viewport.at(x, y).y as u32)
+            .0
     };
-    for (what, x, y, channel) in
-        [("a red floor", 0.41, 0.62, 0), ("a green tent", 0.51, 0.45, 1), ("a blue sky", 0.02, 0.03, 2)]
-    {
-        editor.wait_until(what, |editor| (0..3).all(|it| (color(editor, x, y)[it] > 130) == (it == channel)));
+    for (what, x, y, channel) in [
+        ("a red floor", 0.41, 0.62, 0),
+        ("a green tent", 0.51, 0.45, 1),
+        ("a blue sky", 0.02, 0.03, 2),
+    ] {
+        editor.wait_until(what, |editor| {
+            (0..3).all(|it| (color(editor, x, y)[it] > 130) == (it == channel))
+        });
     }
     editor.find_containing("`a.png` of the tileset will not load");
     editor.press(Key::K);
-    editor
-        .wait_until("a floor with no lamp on it", |editor| (60..120).contains(&color(editor, 0.41, 0.62)[0]));
+    editor.wait_until("a floor with no lamp on it", |editor| {
+        (60..120).contains(&color(editor, 0.41, 0.62)[0])
+    });
 }

@@ -10,12 +10,18 @@ const PIT: &str = "GameData/Worlds/Pit/World.ozone";
 #[test]
 fn a_portal_gets_its_arrival_and_ten_brushes_move_in_the_real_window() {
     let crates = |z: &str| {
-        (0..10).map(|n| format!("add box {}.0 -9.50 {z} 1.0 2 1.00 0 # crate", n * 2 - 9)).collect::<Vec<_>>()
+        (0..10)
+            .map(|n| format!("add box {}.0 -9.50 {z} 1.0 2 1.00 0 # crate", n * 2 - 9))
+            .collect::<Vec<_>>()
     };
-    let floor = "add box 0 0 -0.5 40 1 40 0\nplayerstart -15 15 0\npickup A -10 2 0\npickup B -4 9 0\n";
+    let floor =
+        "add box 0 0 -0.5 40 1 40 0\nplayerstart -15 15 0\npickup A -10 2 0\npickup B -4 9 0\n";
     let scratch = Scratch::with_files(&[
         (PIT, format!("{floor}{}\n", crates("1").join("\n"))),
-        ("GameData/Worlds/Yard/World.ozone", "add box 0 0 0.5 40 1 40 0\npickup C 6 -7 1\n".to_owned()),
+        (
+            "GameData/Worlds/Yard/World.ozone",
+            "add box 0 0 0.5 40 1 40 0\npickup C 6 -7 1\n".to_owned(),
+        ),
     ]);
     let before = scratch.snapshot();
     let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
@@ -35,7 +41,10 @@ fn a_portal_gets_its_arrival_and_ten_brushes_move_in_the_real_window() {
     added.push("portal Yard -10 2 0 -4 9 4 6 -7 3 bidir".to_owned());
     let [removed, added] =
         [&removed, &added].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
-    assert_eq!(before.diff(&scratch.snapshot()), [FileDiff::new(PIT, &removed, &added)]);
+    assert_eq!(
+        before.diff(&scratch.snapshot()),
+        [FileDiff::new(PIT, &removed, &added)]
+    );
 }
 
 #[test]
@@ -57,7 +66,9 @@ fn what_is_raised_drops_back_and_opposite_nudges_cancel() {
             .for_each(|key| editor.press(key));
         let now = ["X", "Y", "Z"].map(|axis| editor.find(&format!("Position {axis}")).value);
         assert!(now[0] != "-10" && now[1] != "2" && now[2] == "2", "{now:?}");
-        [Key::End, Key::ArrowRight, Key::ArrowDown].into_iter().for_each(|key| editor.press(key));
+        [Key::End, Key::ArrowRight, Key::ArrowDown]
+            .into_iter()
+            .for_each(|key| editor.press(key));
     });
     assert_eq!(added, [""; 0]);
 }
@@ -86,7 +97,10 @@ fn a_light_is_placed_with_a_click_and_a_second_click_picks_what_is_behind() {
         editor.click("Pickup A icon");
         assert!(editor.find("Box, line 1").selected);
     });
-    assert!(added.contains(&"light point 12 10 3 255 230 200 1 12".to_owned()), "{added:?}");
+    assert!(
+        added.contains(&"light point 12 10 3 255 230 200 1 12".to_owned()),
+        "{added:?}"
+    );
 }
 
 #[test]
@@ -102,7 +116,12 @@ fn a_new_name_in_the_trigger_tool_makes_its_def_in_the_same_step() {
     editor.drag(middle, middle + vec2(90.0, 10.0));
     editor.save();
     assert!(scratch.read(PIT).contains("trigger Ambush "));
-    assert!(scratch.snapshot().files().any(|(path, _)| path.ends_with("/Triggers/Ambush.ozls")));
+    assert!(
+        scratch
+            .snapshot()
+            .files()
+            .any(|(path, _)| path.ends_with("/Triggers/Ambush.ozls"))
+    );
     editor.undo();
     editor.save();
     assert_eq!(before.diff(&scratch.snapshot()), []);
@@ -136,7 +155,10 @@ fn the_top_view_has_y_downward_and_the_front_view_moves_in_height() {
         editor.press(Key::Num2);
         let [a, b, c] = ["A", "B", "C"].map(|pickup| spot(editor, pickup));
         let per_unit = (b.x - a.x) / 6.0;
-        assert!(per_unit > 0.0 && (c - a - vec2(22.0, 8.0) * per_unit).length() < 1.0, "{a} {b} {c}");
+        assert!(
+            per_unit > 0.0 && (c - a - vec2(22.0, 8.0) * per_unit).length() < 1.0,
+            "{a} {b} {c}"
+        );
         editor.press(Key::Num3);
         let c = spot(editor, "C");
         editor.drag(c, c + vec2(-2.0, -3.0) * per_unit);
@@ -158,7 +180,10 @@ fn path_nodes_are_linked_and_unlinked_by_dragging() {
     editor.drag(a, b);
     editor.drag(b, a);
     editor.save();
-    assert_eq!(scratch.read(PIT), "PathNode a -9 0 0 next=b,c\nPathNode b 9 0 0\nPathNode c 0 9 0\n");
+    assert_eq!(
+        scratch.read(PIT),
+        "PathNode a -9 0 0 next=b,c\nPathNode b 9 0 0\nPathNode c 0 9 0\n"
+    );
 }
 
 #[test]
@@ -167,11 +192,20 @@ fn the_turn_handle_turns_by_steps_of_fifteen_degrees() {
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
     editor.click("Box, line 2");
     editor.press(Key::Num2);
-    let (handle, pivot) = (editor.find("Turn handle").centre(), editor.find("World viewport").centre());
+    let (handle, pivot) = (
+        editor.find("Turn handle").centre(),
+        editor.find("World viewport").centre(),
+    );
     // From above +Y is down, so +X turns toward -Y against the clock.
-    editor.drag(handle, pivot + egui::emath::Rot2::from_angle(-28_f32.to_radians()) * (handle - pivot));
+    editor.drag(
+        handle,
+        pivot + egui::emath::Rot2::from_angle(-28_f32.to_radians()) * (handle - pivot),
+    );
     editor.save();
-    assert_eq!(scratch.read(PIT), "box 0 0 -1 40 2 40\nbox 0 0 1 6.0 2 2 30\n");
+    assert_eq!(
+        scratch.read(PIT),
+        "box 0 0 -1 40 2 40\nbox 0 0 1 6.0 2 2 30\n"
+    );
 }
 
 #[test]
@@ -180,13 +214,28 @@ fn each_of_four_views_moves_things_in_its_own_plane() {
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
     editor.press(Key::Num5);
     for (pane, axis) in [("Top view", "Y"), ("Front view", "Z")] {
-        let area = editor.find_where(pane, |it| it.label == pane && it.rect.height() > 99.0).rect;
+        let area = editor
+            .find_where(pane, |it| it.label == pane && it.rect.height() > 99.0)
+            .rect;
         let icon = editor
-            .find_where("the icon", |it| it.label == "Pickup A icon" && area.contains(it.centre()))
+            .find_where("the icon", |it| {
+                it.label == "Pickup A icon" && area.contains(it.centre())
+            })
             .centre();
         editor.drag(icon, icon + vec2(0.0, 60.0));
-        let moved: f32 = editor.find(&format!("Position {axis}")).value.parse().unwrap();
-        assert!(if axis == "Y" { moved > 2.0 } else { moved < -2.0 }, "{axis} {moved}");
+        let moved: f32 = editor
+            .find(&format!("Position {axis}"))
+            .value
+            .parse()
+            .unwrap();
+        assert!(
+            if axis == "Y" {
+                moved > 2.0
+            } else {
+                moved < -2.0
+            },
+            "{axis} {moved}"
+        );
         assert_eq!(editor.find("Position X").value, "0");
     }
 }

@@ -30,7 +30,8 @@ pub fn changed_by(gestures: impl FnOnce(&mut Windowless)) -> (Vec<String>, Vec<S
     editor.save();
     let mut diff = before.diff(&scratch.snapshot());
     assert!(diff.len() <= 1);
-    diff.pop().map_or_else(Default::default, |diff| (diff.removed, diff.added))
+    diff.pop()
+        .map_or_else(Default::default, |diff| (diff.removed, diff.added))
 }
 
 pub fn spot(editor: &mut impl Driver, pickup: &str) -> Pos2 {
@@ -38,7 +39,9 @@ pub fn spot(editor: &mut impl Driver, pickup: &str) -> Pos2 {
 }
 
 fn numbers(line: &str) -> Vec<f32> {
-    line.split(' ').filter_map(|word| word.parse().ok()).collect()
+    line.split(' ')
+        .filter_map(|word| word.parse().ok())
+        .collect()
 }
 
 /// Pulls a face's handle away from the opposite one, by `share` of the way between them.
@@ -59,7 +62,14 @@ fn a_trigger_and_a_portal_are_drawn_on_the_grid() {
     });
     // The comment gains the line ending that the file lacked.
     assert_eq!(removed, ["# end"]);
-    assert_eq!(added, ["trigger Gate -10 2 0 -4 9 4", "# end", "portal Yard -4 9 0 12 10 4 1 2 5 bidir"]);
+    assert_eq!(
+        added,
+        [
+            "trigger Gate -10 2 0 -4 9 4",
+            "# end",
+            "portal Yard -4 9 0 12 10 4 1 2 5 bidir"
+        ]
+    );
 }
 
 #[test]
@@ -71,12 +81,18 @@ fn each_handle_moves_only_its_own_number() {
             editor.press(Key::F);
             pull(editor, handle, &handles[(index + 3) % 6], 0.4);
         });
-        let (old, new): (Vec<_>, Vec<_>) = (TRIGGER.split(' ').collect(), added[0].split(' ').collect());
-        let differing: Vec<usize> = (0..old.len()).filter(|&word| old[word] != new[word]).collect();
+        let (old, new): (Vec<_>, Vec<_>) =
+            (TRIGGER.split(' ').collect(), added[0].split(' ').collect());
+        let differing: Vec<usize> = (0..old.len())
+            .filter(|&word| old[word] != new[word])
+            .collect();
         assert_eq!(differing, [index + 2], "{handle}: {added:?}");
-        let growth =
-            (numbers(&added[0])[index] - numbers(TRIGGER)[index]) * if index < 3 { -1.0 } else { 1.0 };
-        assert!(growth >= 1.0 && growth.fract() == 0.0, "{handle}: {added:?}");
+        let growth = (numbers(&added[0])[index] - numbers(TRIGGER)[index])
+            * if index < 3 { -1.0 } else { 1.0 };
+        assert!(
+            growth >= 1.0 && growth.fract() == 0.0,
+            "{handle}: {added:?}"
+        );
     }
 }
 
@@ -102,11 +118,22 @@ fn a_move_snaps_unless_snapping_is_off() {
 fn shift_moves_straight_up_and_keeps_the_other_numbers_spelling() {
     let (_, added) = changed_by(|editor| {
         let from = editor.find("Trigger Gate icon").centre();
-        editor.drag_with(PointerButton::Primary, Modifiers::SHIFT, from, from - vec2(0.0, 40.0));
+        editor.drag_with(
+            PointerButton::Primary,
+            Modifiers::SHIFT,
+            from,
+            from - vec2(0.0, 40.0),
+        );
     });
     let rise = numbers(&added[0])[2];
     assert!(rise >= 1.0);
-    assert_eq!(added, [format!("trigger Gate 2.0 -12 {rise} 6.00 -8 {} once", rise + 4.0)]);
+    assert_eq!(
+        added,
+        [format!(
+            "trigger Gate 2.0 -12 {rise} 6.00 -8 {} once",
+            rise + 4.0
+        )]
+    );
 }
 
 #[test]
@@ -119,13 +146,21 @@ fn escape_drops_a_drag_and_the_camera_changes_nothing() {
         editor.set_button(PointerButton::Primary, false);
         assert_eq!(editor.find("Position X").value, "-10");
 
-        editor.drag_with(PointerButton::Primary, Modifiers::ALT, a, a + vec2(200.0, 0.0));
+        editor.drag_with(
+            PointerButton::Primary,
+            Modifiers::ALT,
+            a,
+            a + vec2(200.0, 0.0),
+        );
         let orbited = spot(editor, "A");
         assert!(orbited.distance(a) > 20.0);
         editor.set_button(PointerButton::Secondary, true);
         editor.press(Key::D);
         editor.set_button(PointerButton::Secondary, false);
-        assert!(spot(editor, "A").x < orbited.x - 5.0, "flying right moves the world left");
+        assert!(
+            spot(editor, "A").x < orbited.x - 5.0,
+            "flying right moves the world left"
+        );
     });
     assert_eq!((removed, added), Default::default());
 }
@@ -139,7 +174,9 @@ fn a_click_selects_a_brush_and_the_selection_is_duplicated_and_deleted() {
         editor.click("Pickup A icon");
         editor.shortcut(Modifiers::COMMAND, Key::D);
         editor.click("Pickup B icon");
-        editor.holding(Modifiers::COMMAND, |editor| editor.click("Trigger Gate icon"));
+        editor.holding(Modifiers::COMMAND, |editor| {
+            editor.click("Trigger Gate icon")
+        });
         editor.press(Key::Delete);
     });
     assert_eq!(removed, [TRIGGER, "pickup B -4 9 0"]);
@@ -150,13 +187,22 @@ fn a_click_selects_a_brush_and_the_selection_is_duplicated_and_deleted() {
 fn draw_calls_do_not_grow_with_brushes() {
     let [few, many] = [1, 3000].map(|count| {
         let text: String = (0..count)
-            .map(|at| format!("box {at} 0 0 tex=t{at}.png\ncyl {at} 9 0 1 1 2 {}\n", 3 + at % 9))
+            .map(|at| {
+                format!(
+                    "box {at} 0 0 tex=t{at}.png\ncyl {at} 9 0 1 1 2 {}\n",
+                    3 + at % 9
+                )
+            })
             .collect();
         let project = Project::in_memory([(WORLD, text)]).unwrap();
         let (_, document) = project.files().iter().next().unwrap();
         let mut scene = Scene::new(Default::default(), |_| [0; 3]);
         scene.update(document.world().unwrap(), document.revision(), None);
-        scene.batches(&[], Vec3::ONE, &ozforge_viewport::Camera::default().lens(glam::Vec2::ONE))
+        scene.batches(
+            &[],
+            Vec3::ONE,
+            &ozforge_viewport::Camera::default().lens(glam::Vec2::ONE),
+        )
     });
     assert_eq!(few.len(), many.len());
     assert!(many[0].geometry.vertices().count() > 3000 * 36);
@@ -173,8 +219,9 @@ fn draw_resize_rewire_save_and_undo(scratch: &Scratch) {
     editor.double_click(&row.label);
     let view = editor.find("World viewport").rect;
     let picture = editor.picture();
-    let shades: std::collections::HashSet<_> =
-        (view.left() as u32..view.right() as u32).map(|x| picture[(x, view.center().y as u32)].0).collect();
+    let shades: std::collections::HashSet<_> = (view.left() as u32..view.right() as u32)
+        .map(|x| picture[(x, view.center().y as u32)].0)
+        .collect();
     assert!(shades.len() > 20, "the scene is drawn");
 
     editor.click("Trigger tool");
@@ -191,15 +238,27 @@ fn draw_resize_rewire_save_and_undo(scratch: &Scratch) {
     editor.save();
 
     let diff = before.diff(&scratch.snapshot());
-    let [mission, world] = &diff[..] else { panic!("{diff:#?}") };
-    let next = ["Sektor_03_AegisBaseAlpha", "Phantom_Hubs"].map(|name| format!("        next = {name}"));
+    let [mission, world] = &diff[..] else {
+        panic!("{diff:#?}")
+    };
+    let next =
+        ["Sektor_03_AegisBaseAlpha", "Phantom_Hubs"].map(|name| format!("        next = {name}"));
     assert!(mission.path.ends_with("/Sektor_02_MegacityGrid.ozls"));
-    assert_eq!(*mission, FileDiff::new(&mission.path, &[&next[0]], &[&next[1]]));
-    assert_eq!(world.path, "GameData/Worlds/Sektor_02_MegacityGrid/World.ozone");
+    assert_eq!(
+        *mission,
+        FileDiff::new(&mission.path, &[&next[0]], &[&next[1]])
+    );
+    assert_eq!(
+        world.path,
+        "GameData/Worlds/Sektor_02_MegacityGrid/World.ozone"
+    );
     let ([old_portal], [trigger, new_portal]) = (&world.removed[..], &world.added[..]) else {
         panic!("{world:#?}")
     };
-    assert!(trigger.starts_with("trigger Trigger_") && numbers(trigger).len() == 6, "{trigger}");
+    assert!(
+        trigger.starts_with("trigger Trigger_") && numbers(trigger).len() == 6,
+        "{trigger}"
+    );
     let (old_top, new_top) = (numbers(old_portal)[5], numbers(new_portal)[5]);
     let mut expected: Vec<String> = old_portal.split(' ').map(str::to_owned).collect();
     expected[7] = new_top.to_string();

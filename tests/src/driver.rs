@@ -41,11 +41,22 @@ pub trait Driver: Sized {
             if Instant::now() > deadline {
                 let shown: Vec<String> = (self.widgets().into_iter())
                     .filter(|widget| !widget.label.is_empty() || !widget.value.is_empty())
-                    .map(|Widget { role, label, value, rect, .. }| {
-                        format!("{role} {label:?} {value:?} {rect}")
-                    })
+                    .map(
+                        |Widget {
+                             role,
+                             label,
+                             value,
+                             rect,
+                             ..
+                         }| {
+                            format!("{role} {label:?} {value:?} {rect}")
+                        },
+                    )
                     .collect();
-                panic!("gave up waiting for {what}; on screen:\n{}", shown.join("\n"));
+                panic!(
+                    "gave up waiting for {what}; on screen:\n{}",
+                    shown.join("\n")
+                );
             }
             self.idle();
         }
@@ -60,18 +71,26 @@ pub trait Driver: Sized {
     #[track_caller]
     fn find_where(&mut self, what: &str, fits: impl Fn(&Widget) -> bool) -> Widget {
         self.wait_for(what, |driver| {
-            driver.widgets().into_iter().filter(&fits).min_by_key(Widget::is_plain_text)
+            driver
+                .widgets()
+                .into_iter()
+                .filter(&fits)
+                .min_by_key(Widget::is_plain_text)
         })
     }
 
     #[track_caller]
     fn find(&mut self, label: &str) -> Widget {
-        self.find_where(&format!("a widget labelled {label:?}"), |widget| widget.label == label)
+        self.find_where(&format!("a widget labelled {label:?}"), |widget| {
+            widget.label == label
+        })
     }
 
     #[track_caller]
     fn find_containing(&mut self, text: &str) -> Widget {
-        self.find_where(&format!("a label that holds {text:?}"), |widget| widget.label.contains(text))
+        self.find_where(&format!("a label that holds {text:?}"), |widget| {
+            widget.label.contains(text)
+        })
     }
 
     /// Whether a widget has this label now; does not wait.

@@ -6,20 +6,44 @@ use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    ClientMessageEvent, ConnectionExt, EventMask, PropMode, SELECTION_NOTIFY_EVENT, SelectionNotifyEvent,
-    WindowClass,
+    ClientMessageEvent, ConnectionExt, EventMask, PropMode, SELECTION_NOTIFY_EVENT,
+    SelectionNotifyEvent, WindowClass,
 };
 use x11rb::wrapper::ConnectionExt as _;
 
 pub fn drop_on(display: &str, target: u32, path: &Path) {
     let (server, screen) = x11rb::connect(Some(display)).unwrap();
-    let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
-    let (source, root, uris) =
-        (server.generate_id().unwrap(), server.setup().roots[screen].root, atom("text/uri-list"));
+    let atom = |name: &str| {
+        server
+            .intern_atom(false, name.as_bytes())
+            .unwrap()
+            .reply()
+            .unwrap()
+            .atom
+    };
+    let (source, root, uris) = (
+        server.generate_id().unwrap(),
+        server.setup().roots[screen].root,
+        atom("text/uri-list"),
+    );
     server
-        .create_window(0, source, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &Default::default())
+        .create_window(
+            0,
+            source,
+            root,
+            0,
+            0,
+            1,
+            1,
+            0,
+            WindowClass::INPUT_ONLY,
+            0,
+            &Default::default(),
+        )
         .unwrap();
-    server.set_selection_owner(source, atom("XdndSelection"), CURRENT_TIME).unwrap();
+    server
+        .set_selection_owner(source, atom("XdndSelection"), CURRENT_TIME)
+        .unwrap();
     let send = |name: &str, data: [u32; 5]| {
         server
             .send_event(
@@ -32,7 +56,16 @@ pub fn drop_on(display: &str, target: u32, path: &Path) {
         server.flush().unwrap();
     };
     send("XdndEnter", [source, 5 << 24, uris, 0, 0]);
-    send("XdndPosition", [source, 0, 400 << 16 | 300, CURRENT_TIME, atom("XdndActionCopy")]);
+    send(
+        "XdndPosition",
+        [
+            source,
+            0,
+            400 << 16 | 300,
+            CURRENT_TIME,
+            atom("XdndActionCopy"),
+        ],
+    );
     loop {
         match server.wait_for_event().unwrap() {
             Event::SelectionRequest(asked) => {
@@ -55,7 +88,9 @@ pub fn drop_on(display: &str, target: u32, path: &Path) {
                     target: asked.target,
                     property: asked.property,
                 };
-                server.send_event(false, asked.requestor, EventMask::NO_EVENT, answer).unwrap();
+                server
+                    .send_event(false, asked.requestor, EventMask::NO_EVENT, answer)
+                    .unwrap();
                 send("XdndDrop", [source, 0, CURRENT_TIME, 0, 0]);
             }
             Event::ClientMessage(message) if message.type_ == atom("XdndFinished") => return,

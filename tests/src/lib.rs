@@ -24,5 +24,9 @@ pub use windowless::Windowless;
 
 /// How many rounds a long test runs: all of them with `OZFORGE_THOROUGH` set, else a few.
 pub fn rounds(quick: usize, thorough: usize) -> usize {
-    if std::env::var_os("OZFORGE_THOROUGH").is_some() { thorough } else { quick }
+    if std::env::var_os("OZFORGE_THOROUGH").is_some() {
+        thorough
+    } else {
+        quick
+    }
 }

@@ -16,7 +16,10 @@ pub struct Column {
 
 impl Column {
     pub fn new(rings: usize) -> Self {
-        let mut column = Self { json: json!({ "accessors": [], "bufferViews": [] }), buffer: Vec::new() };
+        let mut column = Self {
+            json: json!({ "accessors": [], "bufferViews": [] }),
+            buffer: Vec::new(),
+        };
         let vertices = || {
             (0..=rings).flat_map(|ring| {
                 (0..SIDES).map(move |side| (ring as f32 / rings as f32, side as f32 / SIDES as f32))
@@ -24,7 +27,11 @@ impl Column {
         };
         let place = |(up, round): (f32, f32)| {
             let radius = 30.0 + 2.0 * (up * 40.0).sin();
-            [radius * (round * TAU).cos(), up * 200.0, radius * (round * TAU).sin()]
+            [
+                radius * (round * TAU).cos(),
+                up * 200.0,
+                radius * (round * TAU).sin(),
+            ]
         };
         let quad = |at: usize| {
             let next = at - at % SIDES + (at + 1) % SIDES;
@@ -39,7 +46,10 @@ impl Column {
             "SCALAR",
             5125,
             4,
-            (0..rings * SIDES).flat_map(quad).flat_map(u32::to_le_bytes).collect(),
+            (0..rings * SIDES)
+                .flat_map(quad)
+                .flat_map(u32::to_le_bytes)
+                .collect(),
         );
         let morph = column.floats("VEC3", vertices().flat_map(|_| [10.0, 0.0, 0.0]));
         let binds = column.floats(
@@ -48,7 +58,10 @@ impl Column {
                 .into_iter()
                 .flat_map(|y| glam::Mat4::from_translation(glam::Vec3::Y * y).to_cols_array()),
         );
-        let (upright, bowed) = ([0.0, 0.0, 0.0, 1.0], [FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2]);
+        let (upright, bowed) = (
+            [0.0, 0.0, 0.0, 1.0],
+            [FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2],
+        );
         let animations = json!([
             column.clip(
                 "Attack",
@@ -87,8 +100,10 @@ impl Column {
             .into_iter()
             .find(|it| it.0 == path)
             .map_or("VEC3", |it| it.1);
-        let (input, output) =
-            (self.floats("SCALAR", times.iter().copied()), self.floats(kind, values.iter().copied()));
+        let (input, output) = (
+            self.floats("SCALAR", times.iter().copied()),
+            self.floats(kind, values.iter().copied()),
+        );
         json!({ "name": name, "samplers": [{ "input": input, "output": output, "interpolation": interpolation }],
             "channels": [{ "sampler": 0, "target": { "node": node, "path": path } }] })
     }
@@ -104,12 +119,18 @@ impl Column {
             .unwrap()
             .1;
         let views = self.json["bufferViews"].as_array_mut().unwrap();
-        views.push(json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() }));
+        views.push(
+            json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() }),
+        );
         let index = views.len() - 1;
         let accessor = json!({ "bufferView": index, "componentType": component, "type": kind, "count": bytes.len() / size / width });
-        self.json["accessors"].as_array_mut().unwrap().push(accessor);
+        self.json["accessors"]
+            .as_array_mut()
+            .unwrap()
+            .push(accessor);
         self.buffer.extend(bytes);
-        self.json["buffers"] = json!([{ "uri": "column%20data.bin", "byteLength": self.buffer.len() }]);
+        self.json["buffers"] =
+            json!([{ "uri": "column%20data.bin", "byteLength": self.buffer.len() }]);
         index
     }
 

@@ -40,30 +40,61 @@ impl Screen {
     pub fn start() -> Self {
         let folder = TempDir::new().unwrap();
         let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"]);
-        command.arg("-fbdir").arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut server = Process(command.spawn().expect("Xvfb should be installed; tests/run installs it"));
+        command.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1920x1200x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]);
+        command
+            .arg("-fbdir")
+            .arg(folder.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Process(
+            command
+                .spawn()
+                .expect("Xvfb should be installed; tests/run installs it"),
+        );
         let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        BufReader::new(server.0.stdout.as_mut().unwrap())
+            .read_line(&mut number)
+            .unwrap();
         assert!(!number.is_empty(), "Xvfb did not start");
-        Self { _server: server, display: format!(":{}", number.trim()), folder }
+        Self {
+            _server: server,
+            display: format!(":{}", number.trim()),
+            folder,
+        }
     }
 
     /// A command that runs on this screen, with software OpenGL and one pixel to a point.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-        command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("WAYLAND_SOCKET");
+        command
+            .env("LIBGL_ALWAYS_SOFTWARE", "1")
+            .env("WINIT_X11_SCALE_FACTOR", "1");
         command
     }
 
     /// The server's frame buffer, which is in XWD format, at its first pixel; its width, height and bytes to a row.
     fn frame_buffer(&self) -> (fs::File, [u32; 3]) {
-        let (mut file, mut header) =
-            (fs::File::open(self.folder.path().join("Xvfb_screen0")).unwrap(), [0; 80]);
+        let (mut file, mut header) = (
+            fs::File::open(self.folder.path().join("Xvfb_screen0")).unwrap(),
+            [0; 80],
+        );
         file.read_exact(&mut header).unwrap();
         let field = |index: usize| u32::from_be_bytes(header[index * 4..][..4].try_into().unwrap());
-        file.seek(SeekFrom::Start((field(0) + field(19) * 12).into())).unwrap();
+        file.seek(SeekFrom::Start((field(0) + field(19) * 12).into()))
+            .unwrap();
         (file, [4, 5, 12].map(field))
     }
 
@@ -78,7 +109,8 @@ impl Screen {
 
     /// What the screen shows now.
     pub fn picture(&self) -> image::RgbImage {
-        let ((mut file, [width, height, row_bytes]), mut pixels) = (self.frame_buffer(), Vec::new());
+        let ((mut file, [width, height, row_bytes]), mut pixels) =
+            (self.frame_buffer(), Vec::new());
         file.read_to_end(&mut pixels).unwrap();
         image::RgbImage::from_fn(width, height, |x, y| {
             let pixel = &pixels[(y * row_bytes + x * 4) as usize..];
@@ -103,11 +135,22 @@ impl RealWindow {
         let screen = Screen::start();
         let probe = screen.folder.path().join("probe.json");
         let mut command = screen.command(program);
-        command.args(path).env("OZFORGE_CONFIG", scratch.config_folder()).env("OZFORGE_PROBE", &probe);
+        command
+            .args(path)
+            .env("OZFORGE_CONFIG", scratch.config_folder())
+            .env("OZFORGE_PROBE", &probe);
         let editor = Process(command.spawn().unwrap());
         let process_id = editor.0.id().to_string();
         let (pointer, modifiers, window_id) = (None, Modifiers::NONE, String::new());
-        let mut window = Self { editor, screen, probe, window_id, pointer, modifiers, last_click: None };
+        let mut window = Self {
+            editor,
+            screen,
+            probe,
+            window_id,
+            pointer,
+            modifiers,
+            last_click: None,
+        };
         window.wait_until("the first frame", |window| window.frame() > 0);
         window.window_id = window.wait_for("the window", |window| {
             let found = window.xdotool(&["search", "--onlyvisible", "--pid", &process_id])?;
@@ -126,18 +169,35 @@ impl RealWindow {
     /// Asks the window to close, as its close button does.
     pub fn press_close_button(&mut self) {
         let (server, _) = x11rb::connect(Some(&self.screen.display)).unwrap();
-        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let atom = |name: &str| {
+            server
+                .intern_atom(false, name.as_bytes())
+                .unwrap()
+                .reply()
+                .unwrap()
+                .atom
+        };
         let window = self.window_id.parse().unwrap();
-        let request =
-            ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
-        server.send_event(false, window, EventMask::NO_EVENT, request).unwrap().check().unwrap();
+        let request = ClientMessageEvent::new(
+            32,
+            window,
+            atom("WM_PROTOCOLS"),
+            [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0],
+        );
+        server
+            .send_event(false, window, EventMask::NO_EVENT, request)
+            .unwrap()
+            .check()
+            .unwrap();
     }
 
     /// Stops the editor while `input` is given, as a very slow frame would.
     pub fn frozen(&mut self, input: impl FnOnce(&mut Self)) {
         let process_id = self.editor.0.id();
         let signal = |name: &str| {
-            let kill = Command::new("sh").args(["-c", &format!("kill -{name} {process_id}")]).status();
+            let kill = Command::new("sh")
+                .args(["-c", &format!("kill -{name} {process_id}")])
+                .status();
             assert!(kill.unwrap().success());
         };
         signal("STOP");
@@ -147,11 +207,18 @@ impl RealWindow {
 
     /// Runs xdotool with each of these argument lists, so that all the input arrives in one frame.
     pub fn in_one_frame(&mut self, commands: &[&[&str]]) {
-        self.frozen(|window| commands.iter().for_each(|arguments| window.send_without_waiting(arguments)));
+        self.frozen(|window| {
+            commands
+                .iter()
+                .for_each(|arguments| window.send_without_waiting(arguments))
+        });
     }
 
     pub fn send_without_waiting(&mut self, arguments: &[&str]) {
-        assert!(self.xdotool(arguments).is_some(), "xdotool {arguments:?} failed");
+        assert!(
+            self.xdotool(arguments).is_some(),
+            "xdotool {arguments:?} failed"
+        );
     }
 
     /// How many frames the editor has drawn.
@@ -175,7 +242,10 @@ impl RealWindow {
     fn xdotool(&self, arguments: &[&str]) -> Option<String> {
         let output = self.screen.command("xdotool").args(arguments).output();
         let output = output.expect("xdotool should be installed; tests/run installs it");
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        output
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     /// Sends input and waits until the editor is idle again, or for a few frames if it is animating.
@@ -184,7 +254,8 @@ impl RealWindow {
         let (before, deadline) = (self.frame(), Instant::now() + ANSWER_WAIT);
         self.send_without_waiting(arguments);
         let is_taken_in = |probe: Value| {
-            probe["frame"].as_u64().unwrap_or(0) >= before + if probe["idle"] == true { 2 } else { 6 }
+            probe["frame"].as_u64().unwrap_or(0)
+                >= before + if probe["idle"] == true { 2 } else { 6 }
         };
         while !is_taken_in(self.read_probe()) && Instant::now() < deadline && !self.has_exited() {
             std::thread::sleep(POLL);
@@ -235,44 +306,75 @@ impl Driver for RealWindow {
             };
             widget.tidied()
         };
-        self.read_probe()["widgets"].as_array().into_iter().flatten().filter_map(describe).collect()
+        self.read_probe()["widgets"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(describe)
+            .collect()
     }
 
     fn idle(&mut self) {
         let status = self.editor.0.try_wait().unwrap();
-        assert!(status.is_none_or(|status| status.success()), "the editor ended with {status:?}");
+        assert!(
+            status.is_none_or(|status| status.success()),
+            "the editor ended with {status:?}"
+        );
         std::thread::sleep(POLL * 3);
     }
 
     fn move_to(&mut self, at: Pos2) {
         if self.pointer.replace(at.round()) != Some(at.round()) {
-            let [id, x, y] = [self.window_id.clone(), at.x.round().to_string(), at.y.round().to_string()];
+            let [id, x, y] = [
+                self.window_id.clone(),
+                at.x.round().to_string(),
+                at.y.round().to_string(),
+            ];
             self.send(&["mousemove", "--window", &id, "--", &x, &y]);
         }
     }
 
     fn set_button(&mut self, button: PointerButton, is_down: bool) {
-        self.send(&[if is_down { "mousedown" } else { "mouseup" }, button_number(button)]);
+        self.send(&[
+            if is_down { "mousedown" } else { "mouseup" },
+            button_number(button),
+        ]);
     }
 
     fn clicks(&mut self, button: PointerButton, count: usize) {
         if let Some((_, when)) = self.last_click.filter(|(at, _)| *at == self.pointer) {
             std::thread::sleep(CLICK_GAP.saturating_sub(when.elapsed()));
         }
-        self.send(&["click", "--repeat", &count.to_string(), "--delay", "1", button_number(button)]);
+        self.send(&[
+            "click",
+            "--repeat",
+            &count.to_string(),
+            "--delay",
+            "1",
+            button_number(button),
+        ]);
         self.last_click = Some((self.pointer, Instant::now()));
     }
 
     fn scroll(&mut self, notches: i32) {
         let button = if notches > 0 { "4" } else { "5" };
-        self.send(&["click", "--repeat", &notches.abs().to_string(), "--delay", "1", button]);
+        self.send(&[
+            "click",
+            "--repeat",
+            &notches.abs().to_string(),
+            "--delay",
+            "1",
+            button,
+        ]);
     }
 
     fn hold(&mut self, modifiers: Modifiers) {
         let keys = |held: Modifiers| [held.ctrl || held.command, held.shift, held.alt];
         let before = keys(std::mem::replace(&mut self.modifiers, modifiers));
-        for ((name, was_down), is_down) in
-            ["ctrl", "shift", "alt"].into_iter().zip(before).zip(keys(modifiers))
+        for ((name, was_down), is_down) in ["ctrl", "shift", "alt"]
+            .into_iter()
+            .zip(before)
+            .zip(keys(modifiers))
         {
             if was_down != is_down {
                 self.send(&[if is_down { "keydown" } else { "keyup" }, name]);

@@ -10,7 +10,9 @@ use crate::Snapshot;
 
 /// The folder of real content. A test that uses it is marked `#[ignore = "needs OZFORGE_CORPUS"]`.
 pub fn corpus() -> PathBuf {
-    std::env::var_os("OZFORGE_CORPUS").expect("OZFORGE_CORPUS should name the corpus folder").into()
+    std::env::var_os("OZFORGE_CORPUS")
+        .expect("OZFORGE_CORPUS should name the corpus folder")
+        .into()
 }
 
 /// A project folder and a config folder, both removed on drop. Paths are from the project folder.
@@ -28,7 +30,9 @@ impl Scratch {
 
     pub fn with_files<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
         let scratch = Self::blank();
-        files.iter().for_each(|(path, bytes)| scratch.write(path, bytes));
+        files
+            .iter()
+            .for_each(|(path, bytes)| scratch.write(path, bytes));
         scratch
     }
 

@@ -19,23 +19,36 @@ pub struct FileDiff {
 impl FileDiff {
     pub fn new(path: &str, removed: &[&str], added: &[&str]) -> Self {
         let owned = |lines: &[&str]| lines.iter().map(|&line| line.to_owned()).collect();
-        Self { path: path.to_owned(), removed: owned(removed), added: owned(added) }
+        Self {
+            path: path.to_owned(),
+            removed: owned(removed),
+            added: owned(added),
+        }
     }
 }
 
 impl Snapshot {
     pub fn of(folder: &Path) -> Self {
-        let files =
-            WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|entry| entry.path().is_file());
+        let files = WalkDir::new(folder)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.path().is_file());
         let read = |entry: walkdir::DirEntry| {
-            let path = entry.path().strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
+            let path = entry
+                .path()
+                .strip_prefix(folder)
+                .unwrap()
+                .to_string_lossy()
+                .replace('\\', "/");
             (path, std::fs::read(entry.path()).unwrap())
         };
         Self(files.map(read).collect())
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
+        self.0
+            .iter()
+            .map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
     }
 
     /// The files that `later` changed, created or deleted. Empty only if all are byte-identical.
@@ -56,6 +69,10 @@ impl Snapshot {
                 added: lines(ChangeTag::Insert),
             }
         };
-        paths.into_iter().filter(|&path| self.0.get(path) != later.0.get(path)).map(compare).collect()
+        paths
+            .into_iter()
+            .filter(|&path| self.0.get(path) != later.0.get(path))
+            .map(compare)
+            .collect()
     }
 }

@@ -32,7 +32,11 @@ impl Widget {
     /// `None` for the pieces that AccessKit splits a text into.
     pub(crate) fn tidied(mut self) -> Option<Self> {
         let is_icon = |character: char| ('\u{E000}'..='\u{F8FF}').contains(&character);
-        let label = if self.is_plain_text() && self.label.is_empty() { &self.value } else { &self.label };
+        let label = if self.is_plain_text() && self.label.is_empty() {
+            &self.value
+        } else {
+            &self.label
+        };
         self.label = label.replace(is_icon, "").trim().to_owned();
         (self.role != "TextRun").then_some(self)
     }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use egui::accesskit::Toggled;
-use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2};
+use egui::{
+    Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2,
+};
 use egui_kittest::Harness;
 use egui_kittest::kittest::NodeT;
 
@@ -40,9 +42,17 @@ impl Windowless {
             Some(start) => draw = Some(start(ui.ctx())),
             None => draw.iter_mut().for_each(|draw| draw(ui)),
         };
-        let harness = Harness::builder().with_size(SIZE).with_step_dt(FRAME_SECS as f32).build_ui(frame);
+        let harness = Harness::builder()
+            .with_size(SIZE)
+            .with_step_dt(FRAME_SECS as f32)
+            .build_ui(frame);
         let clock_secs = harness.ctx.input(|input| input.time);
-        let mut driver = Self { harness, clock_secs, pointer: Pos2::ZERO, modifiers: Modifiers::NONE };
+        let mut driver = Self {
+            harness,
+            clock_secs,
+            pointer: Pos2::ZERO,
+            modifiers: Modifiers::NONE,
+        };
         driver.send([]);
         driver
     }
@@ -73,7 +83,12 @@ impl Windowless {
     }
 
     fn button_event(&self, button: PointerButton, pressed: bool) -> Event {
-        Event::PointerButton { pos: self.pointer, button, pressed, modifiers: self.modifiers }
+        Event::PointerButton {
+            pos: self.pointer,
+            button,
+            pressed,
+            modifiers: self.modifiers,
+        }
     }
 }
 
@@ -90,11 +105,16 @@ impl Driver for Windowless {
                 role: format!("{:?}", access.role()),
                 rect: access.bounding_box().map(|_| node.rect())?,
                 enabled: !access.is_disabled(),
-                selected: access.is_selected() == Some(true) || access.toggled() == Some(Toggled::True),
+                selected: access.is_selected() == Some(true)
+                    || access.toggled() == Some(Toggled::True),
             };
             widget.tidied()
         };
-        self.harness.root().children_recursive().filter_map(describe).collect()
+        self.harness
+            .root()
+            .children_recursive()
+            .filter_map(describe)
+            .collect()
     }
 
     fn idle(&mut self) {
@@ -133,13 +153,23 @@ impl Driver for Windowless {
     fn hold(&mut self, modifiers: Modifiers) {
         // Off a Mac, Ctrl is the command key.
         let ctrl = modifiers.ctrl || modifiers.command;
-        self.modifiers = Modifiers { ctrl, command: ctrl, ..modifiers };
+        self.modifiers = Modifiers {
+            ctrl,
+            command: ctrl,
+            ..modifiers
+        };
         self.send([Event::ModifiersChanged(self.modifiers)]);
     }
 
     fn set_key(&mut self, key: Key, is_down: bool) {
         let modifiers = self.modifiers;
-        self.send([Event::Key { key, physical_key: Some(key), pressed: is_down, repeat: false, modifiers }]);
+        self.send([Event::Key {
+            key,
+            physical_key: Some(key),
+            pressed: is_down,
+            repeat: false,
+            modifiers,
+        }]);
     }
 
     fn press(&mut self, key: Key) {

@@ -24,7 +24,10 @@ impl Ray {
 
     /// The same ray in a space that `convert` mirrors or turns.
     pub fn map(self, convert: impl Fn(Vec3) -> Vec3) -> Self {
-        Self { origin: convert(self.origin), direction: convert(self.direction) }
+        Self {
+            origin: convert(self.origin),
+            direction: convert(self.direction),
+        }
     }
 
     /// `None` if the plane is behind the ray, or so nearly along it that the point would be wild.
@@ -36,7 +39,10 @@ impl Ray {
 
     /// How far from `point` along the unit `axis` the ray passes closest.
     pub fn along_line(self, point: Vec3, axis: Vec3) -> Option<f32> {
-        let facing = self.direction.reject_from_normalized(axis).try_normalize()?;
+        let facing = self
+            .direction
+            .reject_from_normalized(axis)
+            .try_normalize()?;
         Some((self.meet_plane(point, facing)? - point).dot(axis))
     }
 }
@@ -56,7 +62,13 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { pivot: Vec3::ZERO, yaw_radians: 0.55, pitch_radians: 0.65, distance: 30.0, is_flat: false }
+        Self {
+            pivot: Vec3::ZERO,
+            yaw_radians: 0.55,
+            pitch_radians: 0.65,
+            distance: 30.0,
+            is_flat: false,
+        }
     }
 }
 
@@ -96,7 +108,11 @@ impl Camera {
     /// Moves toward `point`, which stays where it is on screen, until `factor` of the way is left.
     pub fn zoom(&mut self, point: Vec3, factor: f32) {
         let (eye, forward) = (self.eye(), self.rotation() * -Vec3::Z);
-        let point = if self.is_flat { self.pivot + (point - self.pivot).reject_from(forward) } else { point };
+        let point = if self.is_flat {
+            self.pivot + (point - self.pivot).reject_from(forward)
+        } else {
+            point
+        };
         let depth = (point - eye).dot(forward).max(*DISTANCES.start());
         self.distance = (depth * factor).clamp(*DISTANCES.start(), *DISTANCES.end());
         self.pivot = point + (eye - point) * (self.distance / depth) + forward * self.distance;
@@ -104,13 +120,18 @@ impl Camera {
 
     /// Keeps the direction, and comes as close as shows all of `bounds` in a view of `size`.
     pub fn frame(&mut self, bounds: Bounds, size: Vec2) {
-        let slopes =
-            vec2(size.x / size.y.max(1.0), 1.0).max(Vec2::splat(0.1)) * (FIELD_OF_VIEW / 2.0).tan() * 0.98;
+        let slopes = vec2(size.x / size.y.max(1.0), 1.0).max(Vec2::splat(0.1))
+            * (FIELD_OF_VIEW / 2.0).tan()
+            * 0.98;
         let needed = |corner: Vec3| {
             let seen = self.rotation().inverse() * (corner - bounds.centre());
             seen.z * f32::from(!self.is_flat) + (seen.truncate().abs() / slopes).max_element()
         };
-        let distance = bounds.corners().into_iter().map(needed).fold(*DISTANCES.start(), f32::max);
+        let distance = bounds
+            .corners()
+            .into_iter()
+            .map(needed)
+            .fold(*DISTANCES.start(), f32::max);
         (self.pivot, self.distance) = (bounds.centre(), distance.min(*DISTANCES.end()));
     }
 
@@ -119,13 +140,30 @@ impl Camera {
         let (size, near) = (size.max(Vec2::ONE), (self.distance * 0.01).clamp(0.02, 2.0));
         let (eye, projection) = if self.is_flat {
             let half = size / size.y * self.distance * (FIELD_OF_VIEW / 2.0).tan();
-            let eye = Self { distance: FLAT_DEPTH, ..*self }.eye();
-            (eye, orthographic(-half.x, half.x, -half.y, half.y, 0.0, 2.0 * FLAT_DEPTH))
+            let eye = Self {
+                distance: FLAT_DEPTH,
+                ..*self
+            }
+            .eye();
+            (
+                eye,
+                orthographic(-half.x, half.x, -half.y, half.y, 0.0, 2.0 * FLAT_DEPTH),
+            )
         } else {
-            (self.eye(), perspective(FIELD_OF_VIEW, size.x / size.y, near, near * 200_000.0))
+            (
+                self.eye(),
+                perspective(FIELD_OF_VIEW, size.x / size.y, near, near * 200_000.0),
+            )
         };
         let view = Mat4::from_rotation_translation(self.rotation(), eye).inverse();
-        Lens { eye, view, projection, size, near, camera: *self }
+        Lens {
+            eye,
+            view,
+            projection,
+            size,
+            near,
+            camera: *self,
+        }
     }
 }
 
@@ -149,14 +187,17 @@ impl Lens {
     /// `None` behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let clip = self.projection * (self.view * point.extend(1.0));
-        (clip.w >= self.near * 0.5).then(|| (clip.xy() / clip.w * vec2(0.5, -0.5) + 0.5) * self.size)
+        (clip.w >= self.near * 0.5)
+            .then(|| (clip.xy() / clip.w * vec2(0.5, -0.5) + 0.5) * self.size)
     }
 
     /// The part of a line that is in front of the camera.
     pub fn project_line(&self, a: Vec3, b: Vec3) -> Option<[Vec2; 2]> {
         let clipped = |end: Vec3, other: Vec3| match (self.depth(end), self.depth(other)) {
             (depth, _) if depth >= self.near => Some(end),
-            (depth, far) => (far > self.near).then(|| end.lerp(other, (self.near - depth) / (far - depth))),
+            (depth, far) => {
+                (far > self.near).then(|| end.lerp(other, (self.near - depth) / (far - depth)))
+            }
         };
         Some([self.project(clipped(a, b)?)?, self.project(clipped(b, a)?)?])
     }
@@ -166,15 +207,25 @@ impl Lens {
             / vec2(self.projection.x_axis.x, self.projection.y_axis.y);
         let turn = |seen: Vec3| self.view.transpose().transform_vector3(seen);
         if self.camera.is_flat {
-            Ray { origin: self.eye + turn(across.extend(0.0)), direction: turn(-Vec3::Z) }
+            Ray {
+                origin: self.eye + turn(across.extend(0.0)),
+                direction: turn(-Vec3::Z),
+            }
         } else {
-            Ray { origin: self.eye, direction: turn(across.extend(-1.0)).normalize() }
+            Ray {
+                origin: self.eye,
+                direction: turn(across.extend(-1.0)).normalize(),
+            }
         }
     }
 
     /// How long one screen point is at `point`.
     pub fn scale_at(&self, point: Vec3) -> f32 {
-        let depth = if self.camera.is_flat { 1.0 } else { self.depth(point).max(self.near) };
+        let depth = if self.camera.is_flat {
+            1.0
+        } else {
+            self.depth(point).max(self.near)
+        };
         2.0 * depth / (self.projection.y_axis.y * self.size.y)
     }
 }
@@ -190,9 +241,22 @@ mod tests {
 
     #[test]
     fn facing_a_worlds_plus_y_puts_plus_x_on_the_left() {
-        let camera = Camera { yaw_radians: std::f32::consts::PI, pitch_radians: 0.0, ..Camera::default() };
-        assert!(camera.lens(SIZE).ray(SIZE / 2.0).direction.abs_diff_eq(to_view(Vec3::Y), 1e-5));
-        let seen = camera.lens(SIZE).project(to_view(vec3(5.0, 0.0, 3.0))).unwrap();
+        let camera = Camera {
+            yaw_radians: std::f32::consts::PI,
+            pitch_radians: 0.0,
+            ..Camera::default()
+        };
+        assert!(
+            camera
+                .lens(SIZE)
+                .ray(SIZE / 2.0)
+                .direction
+                .abs_diff_eq(to_view(Vec3::Y), 1e-5)
+        );
+        let seen = camera
+            .lens(SIZE)
+            .project(to_view(vec3(5.0, 0.0, 3.0)))
+            .unwrap();
         assert!(seen.x < 400.0 && seen.y < 300.0, "{seen}");
     }
 
@@ -201,7 +265,13 @@ mod tests {
         let (mut camera, cursor) = (Camera::default(), vec2(620.0, 410.0));
         let point = camera.lens(SIZE).ray(cursor).at(20.0);
         camera.zoom(point, 0.5);
-        assert!(camera.lens(SIZE).project(point).unwrap().abs_diff_eq(cursor, 0.05));
+        assert!(
+            camera
+                .lens(SIZE)
+                .project(point)
+                .unwrap()
+                .abs_diff_eq(cursor, 0.05)
+        );
         assert!((camera.eye().distance(point) - 10.0).abs() < 1e-3);
         let eye = camera.eye();
         camera.look(vec2(90.0, -40.0));
@@ -210,11 +280,18 @@ mod tests {
 
     #[test]
     fn framing_shows_every_corner() {
-        let (mut camera, bounds) =
-            (Camera::default(), Bounds::between(vec3(-90.0, 0.0, 5.0), vec3(40.0, 12.0, 70.0)));
+        let (mut camera, bounds) = (
+            Camera::default(),
+            Bounds::between(vec3(-90.0, 0.0, 5.0), vec3(40.0, 12.0, 70.0)),
+        );
         camera.frame(bounds, SIZE);
-        let seen = bounds.corners().map(|corner| camera.lens(SIZE).project(corner).unwrap() / SIZE - 0.5);
-        let widest = seen.iter().map(|point| point.abs().max_element()).fold(0.0, f32::max);
+        let seen = bounds
+            .corners()
+            .map(|corner| camera.lens(SIZE).project(corner).unwrap() / SIZE - 0.5);
+        let widest = seen
+            .iter()
+            .map(|point| point.abs().max_element())
+            .fold(0.0, f32::max);
         assert!((0.4..0.5).contains(&widest), "{widest}");
     }
 }

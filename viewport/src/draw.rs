@@ -41,7 +41,14 @@ pub(crate) mod shading {
 
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3, color: [u8; 4]) -> Self {
-        Self { position, normal, color, edges: [255; 3], weights: [255, 0, 0, 0], ..Self::default() }
+        Self {
+            position,
+            normal,
+            color,
+            edges: [255; 3],
+            weights: [255, 0, 0, 0],
+            ..Self::default()
+        }
     }
 
     /// A triangle with a line along each side that is marked; side 0 runs from corner 0 to 1.
@@ -63,7 +70,10 @@ pub struct Geometry {
 
 impl Geometry {
     pub fn of(vertices: impl Into<Arc<[Vertex]>>) -> Self {
-        Self { pages: vec![vertices.into()], ..Self::default() }
+        Self {
+            pages: vec![vertices.into()],
+            ..Self::default()
+        }
     }
 
     pub(crate) fn id(&self) -> u64 {
@@ -77,14 +87,21 @@ impl Geometry {
 
 impl Default for Geometry {
     fn default() -> Self {
-        Self { id: ozforge_core::unique(), pages: Vec::new() }
+        Self {
+            id: ozforge_core::unique(),
+            pages: Vec::new(),
+        }
     }
 }
 
 impl PartialEq for Geometry {
     fn eq(&self, other: &Self) -> bool {
         self.pages.len() == other.pages.len()
-            && self.pages.iter().zip(&other.pages).all(|(a, b)| Arc::ptr_eq(a, b))
+            && self
+                .pages
+                .iter()
+                .zip(&other.pages)
+                .all(|(a, b)| Arc::ptr_eq(a, b))
     }
 }
 
@@ -114,7 +131,13 @@ pub struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { tint: Vec4::ONE, edge_brightness: 0.55, edge_alpha: 1.0, metal: 0.0, glow: 0.0 }
+        Self {
+            tint: Vec4::ONE,
+            edge_brightness: 0.55,
+            edge_alpha: 1.0,
+            metal: 0.0,
+            glow: 0.0,
+        }
     }
 }
 
@@ -142,14 +165,23 @@ impl Layers {
 
     /// A layer for each image. One that does not decode is never asked for, so another fills its place.
     pub(crate) fn of_model(model: &ozforge_core::model::Model) -> Self {
-        let decoded = || model.images.iter().take(256).map(|image| image.pixels().as_ref().ok());
+        let decoded = || {
+            model
+                .images
+                .iter()
+                .take(256)
+                .map(|image| image.pixels().as_ref().ok())
+        };
         Self::of(decoded().filter_map(|pixels| pixels.or_else(|| decoded().flatten().next())))
     }
 }
 
 impl PartialEq for Layers {
     fn eq(&self, other: &Self) -> bool {
-        self.0.iter().map(Arc::as_ptr).eq(other.0.iter().map(Arc::as_ptr))
+        self.0
+            .iter()
+            .map(Arc::as_ptr)
+            .eq(other.0.iter().map(Arc::as_ptr))
     }
 }
 

@@ -18,11 +18,23 @@ pub(crate) struct Boxes<T> {
 
 impl<T> Boxes<T> {
     pub fn new(boxes: impl Iterator<Item = (Bounds, T)>) -> Self {
-        let is_usable =
-            |bounds: &Bounds| bounds.min.abs().max(bounds.max.abs()).cmplt(Vec3::splat(LONGEST)).all();
+        let is_usable = |bounds: &Bounds| {
+            bounds
+                .min
+                .abs()
+                .max(bounds.max.abs())
+                .cmplt(Vec3::splat(LONGEST))
+                .all()
+        };
         let all: Vec<_> = boxes.filter(|(bounds, _)| is_usable(bounds)).collect();
-        let leaves = all.iter().map(|(bounds, _)| Aabb::new(bounds.min, bounds.max)).enumerate();
-        Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, leaves), all }
+        let leaves = all
+            .iter()
+            .map(|(bounds, _)| Aabb::new(bounds.min, bounds.max))
+            .enumerate();
+        Self {
+            tree: Bvh::from_iter(BvhBuildStrategy::Binned, leaves),
+            all,
+        }
     }
 
     pub fn touching(&self, area: Bounds) -> impl Iterator<Item = &(Bounds, T)> {

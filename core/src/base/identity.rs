@@ -37,7 +37,10 @@ impl Target {
     }
 
     pub fn item(file: FileId, item: ItemId) -> Self {
-        Self { file, item: Some(item) }
+        Self {
+            file,
+            item: Some(item),
+        }
     }
 }
 
@@ -47,7 +50,9 @@ impl Target {
 /// predecessor's, which is what an item edited in place looks like.
 pub(crate) fn pair_up<K: Eq + Hash>(old: &[K], new: &[K]) -> Vec<Option<usize>> {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = (old[head..].iter().rev().zip(new[head..].iter().rev())).take_while(|(a, b)| a == b).count();
+    let tail = (old[head..].iter().rev().zip(new[head..].iter().rev()))
+        .take_while(|(a, b)| a == b)
+        .count();
     let mut waiting: HashMap<&K, VecDeque<usize>> = HashMap::new();
     for (index, key) in old.iter().enumerate().take(old.len() - tail).skip(head) {
         waiting.entry(key).or_default().push_back(index);
@@ -60,7 +65,10 @@ pub(crate) fn pair_up<K: Eq + Hash>(old: &[K], new: &[K]) -> Vec<Option<usize>> 
         })
         .collect();
     let mut claimed = vec![false; old.len()];
-    pairs.iter().flatten().for_each(|&index| claimed[index] = true);
+    pairs
+        .iter()
+        .flatten()
+        .for_each(|&index| claimed[index] = true);
     let mut next = 0;
     for pair in &mut pairs {
         if pair.is_none() && claimed.get(next) == Some(&false) {

@@ -12,7 +12,9 @@ use crate::refuse;
 pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let formatted = payload.downcast_ref::<String>().map(String::as_str);
-        let cause = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given");
+        let cause = formatted
+            .or(payload.downcast_ref::<&str>().copied())
+            .unwrap_or("no cause was given");
         Refusal(format!("Ozforge ran into a fault of its own: {cause}"))
     })
 }
@@ -26,7 +28,8 @@ pub struct Progress {
 impl Progress {
     /// Notes that `done` of `all` parts are done. Refuses once the job is cancelled.
     pub fn reach(&self, done: usize, all: usize) -> Result<(), Refusal> {
-        self.share_bits.store((done as f32 / all.max(1) as f32).to_bits(), Relaxed);
+        self.share_bits
+            .store((done as f32 / all.max(1) as f32).to_bits(), Relaxed);
         self.go_on()
     }
 

@@ -37,26 +37,42 @@ struct Merged {
 
 fn merge(winner: Side, base: &[u8], mine: &[u8], theirs: &[u8]) -> Merged {
     if mine == base || mine == theirs {
-        return Merged { bytes: theirs.to_vec(), has_clash: false };
+        return Merged {
+            bytes: theirs.to_vec(),
+            has_clash: false,
+        };
     }
     if theirs == base {
-        return Merged { bytes: mine.to_vec(), has_clash: false };
+        return Merged {
+            bytes: mine.to_vec(),
+            has_clash: false,
+        };
     }
 
     // With a final newline on each, adding a line at the end is no change to the one before it.
     let ending = text::line_ending(mine).as_bytes();
     let is_ended = |text: &[u8]| text.ends_with(b"\n") || text.is_empty();
-    let stays_ended = if is_ended(mine) == is_ended(base) { is_ended(theirs) } else { is_ended(mine) };
+    let stays_ended = if is_ended(mine) == is_ended(base) {
+        is_ended(theirs)
+    } else {
+        is_ended(mine)
+    };
     let [base, mine, theirs] =
         [base, mine, theirs].map(|text| [text, if is_ended(text) { b"" } else { ending }].concat());
 
-    let (won, lost) = if winner == Side::Mine { (&mine, &theirs) } else { (&theirs, &mine) };
+    let (won, lost) = if winner == Side::Mine {
+        (&mine, &theirs)
+    } else {
+        (&theirs, &mine)
+    };
     let winning = hunks(&base, won);
     let mut splices = winning.clone();
     let mut has_clash = false;
     for hunk in hunks(&base, lost) {
         let first_near = winning.partition_point(|other| other.span.end < hunk.span.start);
-        let mut near = winning[first_near..].iter().take_while(|other| other.span.start <= hunk.span.end);
+        let mut near = winning[first_near..]
+            .iter()
+            .take_while(|other| other.span.start <= hunk.span.end);
         match near.find(|other| collide(&other.span, &hunk.span)) {
             Some(other) => has_clash |= *other != hunk,
             None => splices.push(hunk),
@@ -99,7 +115,11 @@ pub(crate) fn splices_between(old: &[u8], new: &[u8]) -> Vec<Splice> {
     let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
     let (mut splices, mut at) = (Vec::<Splice>::new(), 0);
     for (tag, removed, added) in diff.ops().iter().map(similar::DiffOp::as_tag_tuple) {
-        let span = at..at + diff.old_slices()[removed].iter().map(|line| line.len()).sum::<usize>();
+        let span = at..at
+            + diff.old_slices()[removed]
+                .iter()
+                .map(|line| line.len())
+                .sum::<usize>();
         at = span.end;
         splices.extend(
             (tag != similar::DiffTag::Equal)
@@ -112,8 +132,9 @@ pub(crate) fn splices_between(old: &[u8], new: &[u8]) -> Vec<Splice> {
 /// The lines with which a version control tool opens or closes a conflict, one for each conflict.
 pub(crate) fn conflict_markers(bytes: &[u8]) -> impl Iterator<Item = Span> {
     let lines_starting = |marker: &'static str| {
-        let starts =
-            bytes.find_iter(marker).filter(|&at| at == text::body_start(bytes) || bytes[at - 1] == b'\n');
+        let starts = bytes
+            .find_iter(marker)
+            .filter(|&at| at == text::body_start(bytes) || bytes[at - 1] == b'\n');
         starts.map(|start| start..text::line_end(bytes, start))
     };
     let opening_count = lines_starting("<<<<<<<").count();
@@ -126,8 +147,8 @@ mod tests {
 
     /// Each letter is a line.
     fn merged(base: &str, mine: &str, theirs: &str) -> [String; 3] {
-        let [base, mine, theirs] =
-            [base, mine, theirs].map(|text| Vec::from_iter(text.bytes().flat_map(|line| [line, b'\n'])));
+        let [base, mine, theirs] = [base, mine, theirs]
+            .map(|text| Vec::from_iter(text.bytes().flat_map(|line| [line, b'\n'])));
         let letters = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap().replace('\n', "");
         let clean = three_ways(&base, &mine, &theirs).map_or("clash".to_owned(), letters);
         let [if_mine, if_theirs] =
@@ -152,6 +173,9 @@ mod tests {
 
     #[test]
     fn a_line_added_after_a_last_line_with_no_newline_merges_with_a_change_to_that() {
-        assert_eq!(three_ways(b"a\r\nb", b"a\r\nX", b"a\r\nb\r\nY").unwrap(), b"a\r\nX\r\nY");
+        assert_eq!(
+            three_ways(b"a\r\nb", b"a\r\nX", b"a\r\nb\r\nY").unwrap(),
+            b"a\r\nX\r\nY"
+        );
     }
 }

@@ -7,7 +7,10 @@ pub fn unused_name(wanted: &str, separator: &str, is_taken: impl Fn(&str) -> boo
         .filter(|(_, number)| number.parse::<u32>().is_ok())
         .map_or(wanted, |(stem, _)| stem);
     let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+    std::iter::once(wanted.to_owned())
+        .chain(numbered)
+        .find(|name| !is_taken(name))
+        .unwrap_or_default()
 }
 
 /// In lower case, split at punctuation, at capitals and around numbers.
@@ -28,10 +31,16 @@ pub(crate) fn words(name: &str) -> Vec<String> {
 }
 
 /// The one name that `typed` is most likely a slip for, if any is that close.
-pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(
+    typed: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let (typed, mut best, mut is_tied) = (typed.to_lowercase(), None, false);
     let most = typed.len().div_ceil(5).min(2);
-    for name in names.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= most) {
+    for name in names
+        .into_iter()
+        .filter(|name| name.len().abs_diff(typed.len()) <= most)
+    {
         let distance = strsim::osa_distance(&typed, &name.to_lowercase());
         match best {
             Some((least, _)) if distance > least => {}
@@ -39,5 +48,6 @@ pub(crate) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>)
             _ => (best, is_tied) = (Some((distance, name)), false),
         }
     }
-    best.filter(|&(distance, _)| distance <= most && !is_tied).map(|(_, name)| name)
+    best.filter(|&(distance, _)| distance <= most && !is_tied)
+        .map(|(_, name)| name)
 }

@@ -10,9 +10,10 @@ pub(crate) fn float_prefix(token: &[u8]) -> Option<(f32, usize)> {
         _ => token,
     };
     let (value, len) = match unsigned {
-        [b'0', b'x' | b'X', digits @ ..] if let Some((value, len)) = hex_prefix(digits) => {
-            (if token[0] == b'-' { -value } else { value }, token.len() - digits.len() + len)
-        }
+        [b'0', b'x' | b'X', digits @ ..] if let Some((value, len)) = hex_prefix(digits) => (
+            if token[0] == b'-' { -value } else { value },
+            token.len() - digits.len() + len,
+        ),
         _ => fast_float2::parse_partial::<f32, _>(token).ok()?,
     };
     let in_range = value.is_normal()
@@ -56,23 +57,37 @@ fn hex_prefix(text: &[u8]) -> Option<(f32, usize)> {
 /// A decimal `i32` prefix, and its length.
 pub(crate) fn integer_prefix(token: &[u8]) -> Option<(i32, usize)> {
     let sign = usize::from(matches!(token.first()?, b'+' | b'-'));
-    let len = sign + token[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let len = sign
+        + token[sign..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
     Some((str::from_utf8(&token[..len]).ok()?.parse().ok()?, len))
 }
 
 /// The number, if `strtof` takes the whole token.
 pub(crate) fn whole_float(token: &[u8]) -> Option<f32> {
-    float_prefix(token).filter(|&(_, len)| len == token.len()).map(|(value, _)| value)
+    float_prefix(token)
+        .filter(|&(_, len)| len == token.len())
+        .map(|(value, _)| value)
 }
 
 /// The shortest decimal that reads back as `value`, with no exponent and no `-0`.
 pub fn shortest(value: f32) -> String {
-    if value.abs() < f32::MIN_POSITIVE { "0".to_owned() } else { value.to_string() }
+    if value.abs() < f32::MIN_POSITIVE {
+        "0".to_owned()
+    } else {
+        value.to_string()
+    }
 }
 
 /// Numbers joined by commas: the form in which properties take vectors.
 pub fn joined(values: &[f32]) -> String {
-    values.iter().map(|&value| shortest(value)).collect::<Vec<_>>().join(",")
+    values
+        .iter()
+        .map(|&value| shortest(value))
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// Rounds away the noise that arithmetic leaves in a dragged value.
@@ -82,7 +97,11 @@ pub fn tidy(value: f32) -> f32 {
 
 /// The multiple of `step` nearest to `value`; a step of 0 only tidies.
 pub fn snap(value: f32, step: f32) -> f32 {
-    tidy(if step > 0.0 { (value / step).round() * step } else { value })
+    tidy(if step > 0.0 {
+        (value / step).round() * step
+    } else {
+        value
+    })
 }
 
 /// The `f64` that is spelled like `value`, so that JSON shows 0.1 and not 0.10000000149.
@@ -95,14 +114,20 @@ pub fn typed(text: &str) -> Result<f64, Refusal> {
     match text.trim().parse::<f64>() {
         Ok(value) if (value as f32).is_finite() => Ok(value),
         Ok(_) => refuse!("`{text}` is not a finite number in range"),
-        Err(_) if text.contains(',') => refuse!("`{text}` is not one number; decimals take a point"),
+        Err(_) if text.contains(',') => {
+            refuse!("`{text}` is not one number; decimals take a point")
+        }
         Err(_) => refuse!("`{text}` is not a number"),
     }
 }
 
 /// `count` typed numbers, separated by commas and optionally in parentheses.
 pub fn typed_list(text: &str, count: usize) -> Result<Vec<f64>, Refusal> {
-    let parts: Vec<&str> = text.trim().trim_matches(['(', ')', '[', ']']).split(',').collect();
+    let parts: Vec<&str> = text
+        .trim()
+        .trim_matches(['(', ')', '[', ']'])
+        .split(',')
+        .collect();
     if parts.len() != count {
         refuse!("`{text}` should be {count} numbers separated by commas");
     }
@@ -116,10 +141,21 @@ mod tests {
     #[test]
     fn floats_read_as_the_engine_reads_them() {
         let read = |token: &str| float_prefix(token.as_bytes()).map(|(value, _)| value);
-        for (token, value) in [("3m", 3.0), ("1,5", 1.0), (".5", 0.5), ("+1", 1.0), ("1e2", 100.0)] {
+        for (token, value) in [
+            ("3m", 3.0),
+            ("1,5", 1.0),
+            (".5", 0.5),
+            ("+1", 1.0),
+            ("1e2", 100.0),
+        ] {
             assert_eq!(read(token), Some(value), "{token}");
         }
-        for (token, value) in [("0x10", 16.0), ("-0x1.8p1", -3.0), ("0xg", 0.0), ("0e5", 0.0)] {
+        for (token, value) in [
+            ("0x10", 16.0),
+            ("-0x1.8p1", -3.0),
+            ("0xg", 0.0),
+            ("0e5", 0.0),
+        ] {
             assert_eq!(read(token), Some(value), "{token}");
         }
         assert_eq!(read("Infill"), Some(f32::INFINITY));

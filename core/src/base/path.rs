@@ -62,7 +62,9 @@ impl FilePath {
 
     /// The paths of the folders above it, from the innermost out.
     pub(crate) fn folders(&self) -> impl Iterator<Item = &str> {
-        self.0.rmatch_indices('/').map(|(slash, _)| &self.0[..slash])
+        self.0
+            .rmatch_indices('/')
+            .map(|(slash, _)| &self.0[..slash])
     }
 
     pub(crate) fn has_extension(&self, extension: &str) -> bool {
@@ -73,7 +75,9 @@ impl FilePath {
     }
 
     pub(crate) fn on_disk(&self, root: &Path) -> PathBuf {
-        self.0.split('/').fold(root.to_owned(), |path, name| path.join(name))
+        self.0
+            .split('/')
+            .fold(root.to_owned(), |path, name| path.join(name))
     }
 }
 
@@ -94,15 +98,24 @@ pub(crate) fn check_file_name(name: &str) -> Result<(), Refusal> {
     if name.is_empty() || name.len() > 200 {
         refuse!("a file name needs 1 to 200 bytes");
     }
-    if let Some(bad) = name.chars().find(|c| c.is_control() || r#"/\:*?"<>|"#.contains(*c)) {
+    if let Some(bad) = name
+        .chars()
+        .find(|c| c.is_control() || r#"/\:*?"<>|"#.contains(*c))
+    {
         refuse!("a file name cannot hold {bad:?}");
     }
     if name.ends_with(['.', ' ']) || name.starts_with('.') {
         refuse!("a file name cannot start with a dot, or end in a dot or a space");
     }
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let is_port =
-        matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_uppercase();
+    let is_port = matches!(
+        stem.as_bytes(),
+        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    );
     if is_port || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) {
         refuse!("Windows reserves the name `{stem}`");
     }

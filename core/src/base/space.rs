@@ -22,7 +22,10 @@ pub struct Bounds {
 impl Bounds {
     /// The box between two opposite corners, in any order.
     pub fn between(a: Vec3, b: Vec3) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
     }
 
     pub fn centred(centre: Vec3, size: Vec3) -> Self {
@@ -30,11 +33,20 @@ impl Bounds {
     }
 
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points
+            .into_iter()
+            .map(|point| Self {
+                min: point,
+                max: point,
+            })
+            .reduce(Self::union)
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     pub fn centre(self) -> Vec3 {
@@ -57,7 +69,11 @@ impl Bounds {
     /// Bit 0, 1 and 2 of a corner's index say whether it has the larger X, Y and Z.
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|index| {
-            Vec3::select([index & 1 != 0, index & 2 != 0, index & 4 != 0].into(), self.max, self.min)
+            Vec3::select(
+                [index & 1 != 0, index & 2 != 0, index & 4 != 0].into(),
+                self.max,
+                self.min,
+            )
         })
     }
 

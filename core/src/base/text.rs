@@ -18,7 +18,10 @@ pub struct Splice {
 
 impl Splice {
     pub fn replace(span: Span, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { span, bytes: bytes.into() }
+        Self {
+            span,
+            bytes: bytes.into(),
+        }
     }
 
     pub fn insert(at: usize, bytes: impl Into<Vec<u8>>) -> Self {
@@ -33,8 +36,13 @@ impl Splice {
     pub fn between(offset: usize, old: &[u8], new: &[u8]) -> Self {
         let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let (old_rest, new_rest) = (&old[head..], &new[head..]);
-        let tail = (old_rest.iter().rev().zip(new_rest.iter().rev())).take_while(|(a, b)| a == b).count();
-        Self::replace(offset + head..offset + old.len() - tail, &new_rest[..new_rest.len() - tail])
+        let tail = (old_rest.iter().rev().zip(new_rest.iter().rev()))
+            .take_while(|(a, b)| a == b)
+            .count();
+        Self::replace(
+            offset + head..offset + old.len() - tail,
+            &new_rest[..new_rest.len() - tail],
+        )
     }
 }
 
@@ -45,8 +53,12 @@ pub(crate) fn sort(splices: &mut [Splice]) {
 
 /// Whether sorted splices lie inside a text of `len` bytes without overlapping.
 pub(crate) fn fit(splices: &[Splice], len: usize) -> bool {
-    splices.iter().all(|splice| splice.span.start <= splice.span.end && splice.span.end <= len)
-        && splices.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start)
+    splices
+        .iter()
+        .all(|splice| splice.span.start <= splice.span.end && splice.span.end <= len)
+        && splices
+            .windows(2)
+            .all(|pair| pair[0].span.end <= pair[1].span.start)
 }
 
 /// Applies sorted splices that [`fit`]; returns the new text and the splices that undo them.
@@ -59,7 +71,10 @@ pub(crate) fn apply(text: &[u8], splices: &[Splice]) -> (Vec<u8>, Vec<Splice>) {
         result.extend_from_slice(&text[copied..splice.span.start]);
         let start = result.len();
         result.extend_from_slice(&splice.bytes);
-        inverse.push(Splice::replace(start..result.len(), &text[splice.span.clone()]));
+        inverse.push(Splice::replace(
+            start..result.len(),
+            &text[splice.span.clone()],
+        ));
         copied = splice.span.end;
     }
     result.extend_from_slice(&text[copied..]);
@@ -86,7 +101,9 @@ pub fn line_ending(text: &[u8]) -> &'static str {
 }
 
 pub fn line_start(text: &[u8], at: usize) -> usize {
-    text[..at].rfind_byte(b'\n').map_or(body_start(text).min(at), |newline| newline + 1)
+    text[..at]
+        .rfind_byte(b'\n')
+        .map_or(body_start(text).min(at), |newline| newline + 1)
 }
 
 /// The end of the line that holds `at`, before its line ending.
@@ -99,13 +116,18 @@ pub fn line_end(text: &[u8], at: usize) -> usize {
 }
 
 pub fn next_line_start(text: &[u8], at: usize) -> usize {
-    text[at..].find_byte(b'\n').map_or(text.len(), |found| at + found + 1)
+    text[at..]
+        .find_byte(b'\n')
+        .map_or(text.len(), |found| at + found + 1)
 }
 
 /// The spaces and tabs that begin the line holding `at`.
 pub fn indentation(text: &[u8], at: usize) -> &[u8] {
     let line = &text[line_start(text, at)..];
-    &line[..line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()]
+    &line[..line
+        .iter()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count()]
 }
 
 /// One level of indentation, as the text's first indented line has it.
@@ -133,7 +155,9 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Span> + '_ {
 pub(crate) fn lines_in(text: &[u8], region: Span) -> impl Iterator<Item = Span> + '_ {
     let mut start = region.start;
     text[region].lines_with_terminator().map(move |line| {
-        let bare = line.strip_suffix(b"\n").map_or(line, |rest| rest.strip_suffix(b"\r").unwrap_or(rest));
+        let bare = line
+            .strip_suffix(b"\n")
+            .map_or(line, |rest| rest.strip_suffix(b"\r").unwrap_or(rest));
         let span = start..start + bare.len();
         start += line.len();
         span
@@ -142,7 +166,10 @@ pub(crate) fn lines_in(text: &[u8], region: Span) -> impl Iterator<Item = Span> 
 
 /// Adds `line` below the line that holds `at`. A missing final newline stays missing.
 pub(crate) fn insert_line_after(text: &[u8], at: usize, line: &[u8]) -> Splice {
-    Splice::insert(line_end(text, at), [line_ending(text).as_bytes(), line].concat())
+    Splice::insert(
+        line_end(text, at),
+        [line_ending(text).as_bytes(), line].concat(),
+    )
 }
 
 /// Adds `line` as the last line of the text.
@@ -156,12 +183,19 @@ pub(crate) fn append_line(text: &[u8], line: &[u8]) -> Splice {
 
 /// Removes the lines that `span` touches. A missing final newline stays missing.
 pub(crate) fn remove_lines(text: &[u8], span: Span) -> Splice {
-    let (start, end) = (line_start(text, span.start), next_line_start(text, span.end));
+    let (start, end) = (
+        line_start(text, span.start),
+        next_line_start(text, span.end),
+    );
     if text[..end].ends_with(b"\n") && end > span.end {
         return Splice::remove(start..end);
     }
     let before = &text[..start];
-    let ending = if before.ends_with(b"\r\n") { 2 } else { usize::from(before.ends_with(b"\n")) };
+    let ending = if before.ends_with(b"\r\n") {
+        2
+    } else {
+        usize::from(before.ends_with(b"\n"))
+    };
     Splice::remove(start - ending..end)
 }
 
@@ -170,7 +204,9 @@ pub(crate) fn remove_entry(text: &[u8], span: Span) -> Splice {
     let rest = &text[span.end..line_end(text, span.end)];
     match (starts_line(text, span.start), rest.trim_ascii().is_empty()) {
         (true, true) => remove_lines(text, span),
-        (true, false) => Splice::remove(span.start..span.end + rest.len() - rest.trim_ascii_start().len()),
+        (true, false) => {
+            Splice::remove(span.start..span.end + rest.len() - rest.trim_ascii_start().len())
+        }
         (false, _) => Splice::remove(text[..span.start].trim_ascii_end().len()..span.end),
     }
 }
@@ -184,7 +220,9 @@ pub(crate) fn remove_entries(text: &[u8], spans: impl Iterator<Item = Span>) -> 
         run.end = if adjoins { next.end } else { run.end };
         adjoins
     });
-    runs.into_iter().map(|run| remove_entry(text, run)).collect()
+    runs.into_iter()
+        .map(|run| remove_entry(text, run))
+        .collect()
 }
 
 /// Turns byte offsets into line numbers.
@@ -196,7 +234,9 @@ pub struct LineIndex {
 impl LineIndex {
     pub(crate) fn new(text: &[u8]) -> Self {
         let later = memchr::memchr_iter(b'\n', text).map(|newline| newline + 1);
-        Self { starts: std::iter::once(body_start(text)).chain(later).collect() }
+        Self {
+            starts: std::iter::once(body_start(text)).chain(later).collect(),
+        }
     }
 
     /// The line that holds `offset`, counted from 1.

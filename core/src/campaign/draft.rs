@@ -24,7 +24,11 @@ pub struct Draft {
 #[non_exhaustive]
 pub enum DraftSlot {
     /// The value of a key, which also goes to the other selected lines of a world.
-    Value { key: String, label: String, peers: Vec<ItemId> },
+    Value {
+        key: String,
+        label: String,
+        peers: Vec<ItemId>,
+    },
     /// The value of a key that a def or an NPC type does not have yet.
     NewKey { key: String },
     /// The script of a def's action, which read `began_as` when the typing began.
@@ -67,7 +71,10 @@ impl Draft {
             }
             DraftSlot::NewKey { key } => {
                 let properties = properties::of(edit, *target, None);
-                if properties.iter().any(|property| property.key == *key && property.value.is_some()) {
+                if properties
+                    .iter()
+                    .any(|property| property.key == *key && property.value.is_some())
+                {
                     refuse!("`{key}` is already set above");
                 }
                 properties::set(edit, *target, key, Some(text))
@@ -80,7 +87,10 @@ impl Draft {
                 actions::set_action(edit, target.file, action, Some(&script))
             }
             DraftSlot::Exception { id } => monster::change(edit, target.file, |monster| {
-                monster.rig.exceptions.push(Exception { id: id.clone(), reason: text.clone() });
+                monster.rig.exceptions.push(Exception {
+                    id: id.clone(),
+                    reason: text.clone(),
+                });
                 Ok(None)
             }),
         }
@@ -88,41 +98,68 @@ impl Draft {
 
     /// What the file now has for the action that a script is for.
     pub fn filed_script(&self, files: &Files) -> Option<String> {
-        let DraftSlot::Script { action, .. } = &self.slot else { return None };
+        let DraftSlot::Script { action, .. } = &self.slot else {
+            return None;
+        };
         let document = files.get(self.target.file)?;
-        let action = document.def()?.actions().iter().find(|other| other.name == *action)?;
+        let action = document
+            .def()?
+            .actions()
+            .iter()
+            .find(|other| other.name == *action)?;
         Some(action.script(document.bytes()))
     }
 
     /// For a script whose action has been changed since the typing began: the same text, as if it had
     /// been typed over what the file has now. Applying that drops the other change.
     pub fn overriding(&self, files: &Files) -> Option<Self> {
-        let DraftSlot::Script { action, began_as } = &self.slot else { return None };
+        let DraftSlot::Script { action, began_as } = &self.slot else {
+            return None;
+        };
         let filed = self.filed_script(files).filter(|filed| filed != began_as)?;
-        let overriding =
-            Self { slot: DraftSlot::Script { action: action.clone(), began_as: filed }, ..self.clone() };
-        overriding.script_obstacle(files).is_none().then_some(overriding)
+        let overriding = Self {
+            slot: DraftSlot::Script {
+                action: action.clone(),
+                began_as: filed,
+            },
+            ..self.clone()
+        };
+        overriding
+            .script_obstacle(files)
+            .is_none()
+            .then_some(overriding)
     }
 
     /// Why a script cannot be written as it stands. Unlike trying an edit, it is cheap enough for every frame.
     pub fn script_obstacle(&self, files: &Files) -> Option<Refusal> {
-        let DraftSlot::Script { action, began_as } = &self.slot else { return None };
+        let DraftSlot::Script { action, began_as } = &self.slot else {
+            return None;
+        };
         let document = files.get(self.target.file)?;
         let def = document.def()?;
         self.filed_script(files)?;
         let script = self.merged_script(files, action, began_as);
-        script.and_then(|script| def.set_action(document.bytes(), action, Some(&script))).err()
+        script
+            .and_then(|script| def.set_action(document.bytes(), action, Some(&script)))
+            .err()
     }
 
     /// The typed script, with whatever else has been done to the action since the typing began.
-    fn merged_script(&self, files: &Files, action: &str, began_as: &str) -> Result<String, Refusal> {
+    fn merged_script(
+        &self,
+        files: &Files,
+        action: &str,
+        began_as: &str,
+    ) -> Result<String, Refusal> {
         let Some(filed) = self.filed_script(files).filter(|filed| filed != began_as) else {
             return Ok(self.text.clone());
         };
         match merge::three_ways(began_as.as_bytes(), self.text.as_bytes(), filed.as_bytes()) {
             Some(merged) => Ok(String::from_utf8_lossy(&merged).into_owned()),
             None => {
-                refuse!("the same lines of `{action}` have been changed in the file since you began typing")
+                refuse!(
+                    "the same lines of `{action}` have been changed in the file since you began typing"
+                )
             }
         }
     }
@@ -130,7 +167,12 @@ impl Draft {
 
 impl Recovery {
     /// Like [`Self::keep`], with what is being typed as well.
-    pub fn keep_with_drafts(&mut self, files: &Files, drafts: &[Draft], is_saving: bool) -> io::Result<()> {
+    pub fn keep_with_drafts(
+        &mut self,
+        files: &Files,
+        drafts: &[Draft],
+        is_saving: bool,
+    ) -> io::Result<()> {
         let mut files = Cow::Borrowed(files);
         let mut scripts = Vec::new();
         for draft in drafts {
@@ -144,9 +186,16 @@ impl Recovery {
 }
 
 fn unfinished_script(files: &Files, draft: &Draft) -> Option<UnfinishedScript> {
-    let DraftSlot::Script { action, began_as } = draft.slot.clone() else { return None };
+    let DraftSlot::Script { action, began_as } = draft.slot.clone() else {
+        return None;
+    };
     let path = files.get(draft.target.file)?.path().to_string();
-    Some(UnfinishedScript { path, action, began_as, text: draft.text.clone() })
+    Some(UnfinishedScript {
+        path,
+        action,
+        began_as,
+        text: draft.text.clone(),
+    })
 }
 
 impl Abandoned {
@@ -155,7 +204,10 @@ impl Abandoned {
         let draft_of = |script: &UnfinishedScript| {
             Some(Draft {
                 target: Target::file(files.find(&script.path)?),
-                slot: DraftSlot::Script { action: script.action.clone(), began_as: script.began_as.clone() },
+                slot: DraftSlot::Script {
+                    action: script.action.clone(),
+                    began_as: script.began_as.clone(),
+                },
                 text: script.text.clone(),
             })
         };

@@ -53,16 +53,28 @@ impl Campaign {
         let last_of = |def_type| index.defs_of(def_type).last().map(|(_, file)| file);
         let def = |file: Option<FileId>| file.and_then(|file| def_of(files, file));
         let find = |def_type, name| (name, index.resolve(NameKind::Def(def_type), name, None));
-        let mut campaign =
-            Self { game: last_of(DefType::Game), campaign: last_of(DefType::Campaign), ..Self::default() };
+        let mut campaign = Self {
+            game: last_of(DefType::Game),
+            campaign: last_of(DefType::Campaign),
+            ..Self::default()
+        };
         let listed: Vec<_> = def(campaign.campaign)
             .into_iter()
             .flat_map(|def| def.list("sectors"))
             .map(|name| find(DefType::Sector, name))
             .collect();
-        let defined = |def_type| index.defs_of(def_type).map(|(name, file)| (name, Some(file)));
+        let defined = |def_type| {
+            index
+                .defs_of(def_type)
+                .map(|(name, file)| (name, Some(file)))
+        };
         let (mut seen_sectors, mut seen_missions) = (HashSet::new(), HashSet::new());
-        for (place, (name, file)) in listed.iter().copied().chain(defined(DefType::Sector)).enumerate() {
+        for (place, (name, file)) in listed
+            .iter()
+            .copied()
+            .chain(defined(DefType::Sector))
+            .enumerate()
+        {
             if seen_sectors.insert((name, file)) {
                 let missions = def(file)
                     .into_iter()
@@ -92,16 +104,26 @@ impl Campaign {
             .enumerate()
             .map(|(place, mission)| ((mission.name.clone(), mission.file), place))
             .collect();
-        let place_of = |name| places.get(&(str::to_owned(name), find(DefType::Mission, name).1)).copied();
+        let place_of = |name| {
+            places
+                .get(&(str::to_owned(name), find(DefType::Mission, name).1))
+                .copied()
+        };
         for mission in &mut campaign.missions {
-            mission.next = def(mission.file).and_then(|def| def.text("next")).and_then(place_of);
+            mission.next = def(mission.file)
+                .and_then(|def| def.text("next"))
+                .and_then(place_of);
         }
-        let start =
-            def(campaign.game).and_then(|game| def_named(files, DefType::Sector, game.text("start_sector")?));
+        let start = def(campaign.game)
+            .and_then(|game| def_named(files, DefType::Sector, game.text("start_sector")?));
         let sector = start.or_else(|| def(listed.first()?.1));
-        campaign.first = sector.and_then(|sector| sector.list("missions").next()).and_then(place_of);
-        campaign.first =
-            campaign.first.or(campaign.missions.iter().position(|mission| mission.file.is_some()));
+        campaign.first = sector
+            .and_then(|sector| sector.list("missions").next())
+            .and_then(place_of);
+        campaign.first = campaign.first.or(campaign
+            .missions
+            .iter()
+            .position(|mission| mission.file.is_some()));
         campaign
     }
 
@@ -116,10 +138,21 @@ impl Campaign {
     /// For a server that starts at a mission: those that it skips, and the one where a joiner lands,
     /// which is the first that is left with objectives.
     pub fn co_op_from(&self, files: &Files, start: usize) -> (Vec<usize>, Option<usize>) {
-        let mut chain = self.first.map(|first| self.chain_from(first)).unwrap_or_default();
-        let left = chain.split_off(chain.iter().position(|&mission| mission == start).unwrap_or(0));
+        let mut chain = self
+            .first
+            .map(|first| self.chain_from(first))
+            .unwrap_or_default();
+        let left = chain.split_off(
+            chain
+                .iter()
+                .position(|&mission| mission == start)
+                .unwrap_or(0),
+        );
         let has_objectives = |&it: &usize| {
-            self.missions[it].file.and_then(|file| def_of(files, file)?.list("objectives").next()).is_some()
+            self.missions[it]
+                .file
+                .and_then(|file| def_of(files, file)?.list("objectives").next())
+                .is_some()
         };
         (chain, left.into_iter().find(has_objectives))
     }

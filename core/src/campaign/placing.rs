@@ -68,10 +68,23 @@ pub fn likely_name(files: &Files, file: FileId, kind: Kind) -> Option<String> {
     let here = document.path().world_folder().unwrap_or_default();
     let usual = match kind {
         Kind::Portal => next_world(files, here),
-        _ => document.world()?.of_kind(kind).last().and_then(|entry| entry.item.text(key)).map(Into::into),
+        _ => document
+            .world()?
+            .of_kind(kind)
+            .last()
+            .and_then(|entry| entry.item.text(key))
+            .map(Into::into),
     };
-    let any = || files.index().names(name_kind, Some(document)).into_iter().find(|name| name != here);
-    usual.or_else(any).or_else(|| Some(format!("New{}", kind.schema().label)))
+    let any = || {
+        files
+            .index()
+            .names(name_kind, Some(document))
+            .into_iter()
+            .find(|name| name != here)
+    };
+    usual
+        .or_else(any)
+        .or_else(|| Some(format!("New{}", kind.schema().label)))
 }
 
 /// A new item for the world in `file`: filling `place` if it is drawn, else standing at its bottom.
@@ -83,14 +96,26 @@ pub fn new_item(
     place: Bounds,
 ) -> Result<Item, Refusal> {
     let document = files.require(file)?;
-    let Some(mut item) = Item::read(template(kind).as_bytes()) else { refuse!("the kind has no line") };
-    for property in item.properties().into_iter().filter(|property| property.value.as_deref() == Some("_")) {
+    let Some(mut item) = Item::read(template(kind).as_bytes()) else {
+        refuse!("the kind has no line")
+    };
+    for property in item
+        .properties()
+        .into_iter()
+        .filter(|property| property.value.as_deref() == Some("_"))
+    {
         let value = if kind == Kind::PathNode {
             let taken = files.index().names(NameKind::PathNode, Some(document));
             Some(unused_name("node", "_", |name| taken.contains(name)))
         } else {
-            let asset = || complete::values(files, document, property.field.kind).into_iter().next();
-            name.map(str::to_owned).or_else(|| likely_name(files, file, kind)).or_else(|| Some(asset()?.0))
+            let asset = || {
+                complete::values(files, document, property.field.kind)
+                    .into_iter()
+                    .next()
+            };
+            name.map(str::to_owned)
+                .or_else(|| likely_name(files, file, kind))
+                .or_else(|| Some(asset()?.0))
         };
         item = item.with(&property.key, Some(value.as_deref().unwrap_or("unchosen")))?;
     }
@@ -102,7 +127,10 @@ pub fn new_item(
     match kind {
         Kind::Cylinder => {
             let width = place.size().truncate().max_element();
-            item.resized(Bounds::centred(place.centre(), Vec3::new(width, width, place.size().z)))
+            item.resized(Bounds::centred(
+                place.centre(),
+                Vec3::new(width, width, place.size().z),
+            ))
         }
         _ if is_drawn(kind) => item.resized(place),
         _ => item.moved(foot),
@@ -119,14 +147,20 @@ pub fn place(
 ) -> Result<(), Refusal> {
     let item = new_item(edit, file, kind, name, place)?;
     let is_once = |def: &str| {
-        def_named(edit, DefType::Trigger, def).and_then(|it| it.number("once")).is_some_and(|it| it != 0.0)
+        def_named(edit, DefType::Trigger, def)
+            .and_then(|it| it.number("once"))
+            .is_some_and(|it| it != 0.0)
     };
     let item = if item.text("def").is_some_and(|def| is_once(&def)) {
         item.with("once", Some("true"))?
     } else {
         item
     };
-    let is_missing = |def: &str| edit.index().resolve(NameKind::Def(DefType::Trigger), def, None).is_none();
+    let is_missing = |def: &str| {
+        edit.index()
+            .resolve(NameKind::Def(DefType::Trigger), def, None)
+            .is_none()
+    };
     if let Some(def) = item.text("def").filter(|def| is_missing(def)) {
         structure::create_def(edit, DefType::Trigger, &def)?;
     }
@@ -138,15 +172,27 @@ pub fn fit_collision(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Resul
     let (document, mut boxes) = (edit.require(file)?.clone(), Vec::new());
     for &id in ids {
         let item = &entry_of(&document, id)?.item;
-        let Some(path) = item.model_key().and_then(|key| item.text(key)) else { continue };
+        let Some(path) = item.model_key().and_then(|key| item.text(key)) else {
+            continue;
+        };
         let Some(model) = edit.find_asset(&document, &path) else {
             refuse!("there is no file `{path}` to fit a box to")
         };
-        let Some(model) = edit.load(model)?.model() else { refuse!("`{path}` is not a model") };
+        let Some(model) = edit.load(model)?.model() else {
+            refuse!("`{path}` is not a model")
+        };
         let (bones, frame) = (model.rest_bones(), item.model_frame());
         let points = model.meshes.iter().flat_map(|mesh| mesh.skinned(&bones));
-        for bounds in Bounds::around(points.map(|at| to_file(frame.transform_point3(at)))).into_iter() {
-            let fitted = new_item(edit, file, Kind::Box, None, bounds.map(|at| at.map(|it| snap(it, 0.01))))?;
+        for bounds in
+            Bounds::around(points.map(|at| to_file(frame.transform_point3(at)))).into_iter()
+        {
+            let fitted = new_item(
+                edit,
+                file,
+                Kind::Box,
+                None,
+                bounds.map(|at| at.map(|it| snap(it, 0.01))),
+            )?;
             boxes.push(fitted.with("flags", Some(&COLLISION_ONLY.to_string()))?);
         }
     }

@@ -35,25 +35,50 @@ pub fn lead(
     instead_of: Option<&str>,
     target: &str,
 ) -> Result<(), Refusal> {
-    let (eye, existing) =
-        (start_eye(edit, target), instead_of.map(|old| to(edit, world, old)).unwrap_or_default());
+    let (eye, existing) = (
+        start_eye(edit, target),
+        instead_of
+            .map(|old| to(edit, world, old))
+            .unwrap_or_default(),
+    );
     if existing.is_empty() {
         return add(edit, world, target, eye);
     }
     let redirect = |(id, item): (_, Arc<Item>)| {
-        Ok((id, Arc::new(item.with("world", Some(target))?.with_vector("spawn", eye)?)))
+        Ok((
+            id,
+            Arc::new(
+                item.with("world", Some(target))?
+                    .with_vector("spawn", eye)?,
+            ),
+        ))
     };
-    ops::replace(edit, world, &existing.into_iter().map(redirect).collect::<Result<Vec<_>, Refusal>>()?)
+    ops::replace(
+        edit,
+        world,
+        &existing
+            .into_iter()
+            .map(redirect)
+            .collect::<Result<Vec<_>, Refusal>>()?,
+    )
 }
 
 /// A one-way portal, straight ahead of the player start.
-pub(super) fn add(edit: &mut Edit<'_>, world: FileId, target: &str, arrival: Vec3) -> Result<(), Refusal> {
+pub(super) fn add(
+    edit: &mut Edit<'_>,
+    world: FileId,
+    target: &str,
+    arrival: Vec3,
+) -> Result<(), Refusal> {
     let start = edit
         .require(world)?
         .world()
         .and_then(|world| Some(world.of_kind(Kind::PlayerStart).next()?.item.clone()));
     let (feet, yaw) = start.map_or((Vec3::ZERO, 0.0), |start| {
-        (start.location().unwrap_or_default(), start.number("yaw").to_radians())
+        (
+            start.location().unwrap_or_default(),
+            start.number("yaw").to_radians(),
+        )
     });
     let foot = feet + (vec3(yaw.sin(), -yaw.cos(), 0.0) * DISTANCE).round();
     let bounds = Bounds::between(foot - vec3(2.0, 2.0, 0.0), foot + vec3(2.0, 2.0, 6.0))

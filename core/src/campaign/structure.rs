@@ -34,7 +34,12 @@ pub(crate) fn check_new_name(
     name: &str,
 ) -> Result<(), Refusal> {
     check_name(name).map_err(|refusal| {
-        Refusal(refusal.0.replace("a stat", "a name").replace("; remove the key instead", ""))
+        Refusal(
+            refusal
+                .0
+                .replace("a stat", "a name")
+                .replace("; remove the key instead", ""),
+        )
     })?;
     check_file_name(name)?;
     if name.contains(['(', ')', '=', '#', ';']) {
@@ -77,19 +82,36 @@ pub fn change_list(
     key: &str,
     change: impl FnOnce(&mut Vec<String>),
 ) -> Result<(), Refusal> {
-    let before: Vec<String> =
-        def_of(edit, file).into_iter().flat_map(|def| def.list(key)).map(str::to_owned).collect();
+    let before: Vec<String> = def_of(edit, file)
+        .into_iter()
+        .flat_map(|def| def.list(key))
+        .map(str::to_owned)
+        .collect();
     let mut list = before.clone();
     change(&mut list);
     if list == before {
         Ok(())
     } else {
-        set(edit, file, key, Some(list.join(",")).filter(|list| !list.is_empty()).as_deref())
+        set(
+            edit,
+            file,
+            key,
+            Some(list.join(","))
+                .filter(|list| !list.is_empty())
+                .as_deref(),
+        )
     }
 }
 
 pub(crate) fn add_lines(edit: &mut Edit<'_>, world: FileId, lines: &[&str]) -> Result<(), Refusal> {
-    ops::add(edit, world, &lines.iter().filter_map(|line| Item::read(line.as_bytes())).collect::<Vec<_>>())
+    ops::add(
+        edit,
+        world,
+        &lines
+            .iter()
+            .filter_map(|line| Item::read(line.as_bytes()))
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
@@ -105,7 +127,14 @@ fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
             .defs_of(def_type)
             .filter_map(|(_, file)| Some(files.get(file)?.path()))
             .find(|path| path.world_folder().is_none()))
-        .map_or(if def_type.is_item() { folders::ITEMS } else { folders::OTHER_DEFS }, FilePath::folder)
+        .map_or(
+            if def_type.is_item() {
+                folders::ITEMS
+            } else {
+                folders::OTHER_DEFS
+            },
+            FilePath::folder,
+        )
         .to_owned(),
     }
 }
@@ -118,8 +147,14 @@ fn create_in(
     body: &str,
 ) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::Def, Some(def_type), None, name)?;
-    let text = format!("entity \"{name}\" : {} {{\n{body}}}\n", def_type.schema().keyword);
-    let file = edit.create(FilePath::new(&format!("{folder}/{name}.ozls"))?, text.as_bytes())?;
+    let text = format!(
+        "entity \"{name}\" : {} {{\n{body}}}\n",
+        def_type.schema().keyword
+    );
+    let file = edit.create(
+        FilePath::new(&format!("{folder}/{name}.ozls"))?,
+        text.as_bytes(),
+    )?;
     edit.select([Target::file(file)]);
     Ok(file)
 }
@@ -129,7 +164,10 @@ pub fn create_def(edit: &mut Edit<'_>, def_type: DefType, name: &str) -> Result<
     let body = match def_type {
         DefType::Mission => {
             let campaign = Campaign::of(edit);
-            let last = campaign.sectors.iter().rfind(|sector| sector.in_campaign && sector.file.is_some());
+            let last = campaign
+                .sectors
+                .iter()
+                .rfind(|sector| sector.in_campaign && sector.file.is_some());
             let after = campaign.missions[..last.map_or(0, |sector| sector.missions.end)]
                 .iter()
                 .rev()
@@ -143,7 +181,11 @@ pub fn create_def(edit: &mut Edit<'_>, def_type: DefType, name: &str) -> Result<
         _ => "",
     };
     let file = create_in(edit, &folder_of(edit, def_type, name), def_type, name, body)?;
-    let campaign = edit.index().defs_of(DefType::Campaign).last().map(|(_, file)| file);
+    let campaign = edit
+        .index()
+        .defs_of(DefType::Campaign)
+        .last()
+        .map(|(_, file)| file);
     if let Some(campaign) = campaign.filter(|_| def_type == DefType::Sector) {
         change_list(edit, campaign, "sectors", |list| list.push(name.to_owned()))?;
     }
@@ -181,14 +223,19 @@ pub(crate) fn give_world(edit: &mut Edit<'_>, mission: FileId, world: &str) -> R
 
 /// The file of a mission's world.
 pub fn world_of(files: &Files, mission: FileId) -> Option<FileId> {
-    files.index().resolve(NameKind::World, def_of(files, mission)?.text("world")?, None)
+    files.index().resolve(
+        NameKind::World,
+        def_of(files, mission)?.text("world")?,
+        None,
+    )
 }
 
 /// The sectors that list a mission.
 pub fn sectors_of(files: &Files, mission: &str) -> Vec<FileId> {
     let lists = |file: &FileId| {
         def_of(files, *file).is_some_and(|def| {
-            def.def_type() == Some(DefType::Sector) && def.list("missions").any(|name| name == mission)
+            def.def_type() == Some(DefType::Sector)
+                && def.list("missions").any(|name| name == mission)
         })
     };
     files.index().mentioning(mission).filter(lists).collect()
@@ -207,13 +254,18 @@ pub fn insert_mission(
     let sector_name = sector.map(|file| name_of(edit, file)).transpose()?;
     let folder = sector_name
         .iter()
-        .fold(folder_of(edit, DefType::Mission, name), |folder, sector| format!("{folder}/{sector}"));
+        .fold(folder_of(edit, DefType::Mission, name), |folder, sector| {
+            format!("{folder}/{sector}")
+        });
     let world = create_world(edit, name)?;
     let mission = create_in(edit, &folder, DefType::Mission, name, "")?;
     let [mode, next] = ["mode", "next"].map(|key| after.and_then(|after| stat(edit, after, key)));
-    for (key, value) in
-        [("sector", &sector_name), ("world", &Some(name.to_owned())), ("mode", &mode), ("next", &next)]
-    {
+    for (key, value) in [
+        ("sector", &sector_name),
+        ("world", &Some(name.to_owned())),
+        ("mode", &mode),
+        ("next", &next),
+    ] {
         set(edit, mission, key, value.as_deref())?;
     }
     if let Some(sector) = sector {
@@ -225,11 +277,17 @@ pub fn insert_mission(
             list.insert(place, name.to_owned());
         })?;
     }
-    let Some(after) = after else { return Ok(mission) };
+    let Some(after) = after else {
+        return Ok(mission);
+    };
     set(edit, after, "next", Some(name))?;
     let (from, onward) = (
         world_of(edit, after),
-        next.and_then(|next| def_named(edit, DefType::Mission, &next)?.text("world").map(str::to_owned)),
+        next.and_then(|next| {
+            def_named(edit, DefType::Mission, &next)?
+                .text("world")
+                .map(str::to_owned)
+        }),
     );
     if let Some(onward) = &onward {
         // Players arrive in the onward world just where they did before.
@@ -240,9 +298,17 @@ pub fn insert_mission(
                 .1
                 .vector("spawn")
         });
-        portals::add(edit, world, onward, kept.unwrap_or_else(|| start_eye(edit, onward)))?;
+        portals::add(
+            edit,
+            world,
+            onward,
+            kept.unwrap_or_else(|| start_eye(edit, onward)),
+        )?;
     }
-    from.map_or(Ok(()), |from| portals::lead(edit, from, onward.as_deref(), name)).map(|()| mission)
+    from.map_or(Ok(()), |from| {
+        portals::lead(edit, from, onward.as_deref(), name)
+    })
+    .map(|()| mission)
 }
 
 /// Lists a mission in `sector` alone, before the mission at `place`, and moves its file to match.
@@ -253,27 +319,50 @@ pub fn move_mission(
     place: usize,
 ) -> Result<(), Refusal> {
     let (name, sector_name) = (name_of(edit, mission)?, name_of(edit, sector)?);
-    for old in sectors_of(edit, &name).into_iter().filter(|&old| old != sector) {
-        change_list(edit, old, "missions", |list| list.retain(|other| *other != name))?;
+    for old in sectors_of(edit, &name)
+        .into_iter()
+        .filter(|&old| old != sector)
+    {
+        change_list(edit, old, "missions", |list| {
+            list.retain(|other| *other != name)
+        })?;
     }
-    change_list(edit, sector, "missions", |list| place_in(list, &name, place))?;
+    change_list(edit, sector, "missions", |list| {
+        place_in(list, &name, place)
+    })?;
     set(edit, mission, "sector", Some(&sector_name))?;
     let path = edit.require(mission)?.path().clone();
-    match path.folder().rsplit_once('/').filter(|(above, _)| above.ends_with("/Missions")) {
-        Some((missions, _)) => {
-            edit.move_file(mission, FilePath::new(&format!("{missions}/{sector_name}/{}", path.file_name()))?)
-        }
+    match path
+        .folder()
+        .rsplit_once('/')
+        .filter(|(above, _)| above.ends_with("/Missions"))
+    {
+        Some((missions, _)) => edit.move_file(
+            mission,
+            FilePath::new(&format!("{missions}/{sector_name}/{}", path.file_name()))?,
+        ),
         None => Ok(()),
     }
 }
 
 /// Lists a sector in the campaign, before the sector at `place`.
-pub fn move_sector(edit: &mut Edit<'_>, campaign: FileId, sector: &str, place: usize) -> Result<(), Refusal> {
-    change_list(edit, campaign, "sectors", |list| place_in(list, sector, place))
+pub fn move_sector(
+    edit: &mut Edit<'_>,
+    campaign: FileId,
+    sector: &str,
+    place: usize,
+) -> Result<(), Refusal> {
+    change_list(edit, campaign, "sectors", |list| {
+        place_in(list, sector, place)
+    })
 }
 
 fn place_in(list: &mut Vec<String>, name: &str, place: usize) {
-    let earlier = list.iter().take(place).filter(|other| *other == name).count();
+    let earlier = list
+        .iter()
+        .take(place)
+        .filter(|other| *other == name)
+        .count();
     list.retain(|other| other != name);
     list.insert((place - earlier).min(list.len()), name.to_owned());
 }

@@ -21,7 +21,11 @@ pub(crate) fn check(context: &mut Context<'_>) {
         return;
     }
     let (document, mut reported, mut allowed) = (context.document, HashSet::new(), None);
-    for reference in document.references().iter().filter(|reference| reference.kind == NameKind::Asset) {
+    for reference in document
+        .references()
+        .iter()
+        .filter(|reference| reference.kind == NameKind::Asset)
+    {
         let (name, is_first) = (&reference.name, reported.insert(&reference.name));
         match context.catalogue().find_asset(document, name) {
             Some(file) => match decoded(context, file) {
@@ -30,18 +34,22 @@ pub(crate) fn check(context: &mut Context<'_>) {
                     size(context, reference, model);
                 }
                 Some(Err(cause)) if is_first => {
-                    context.report(
-                        reference
-                            .problem(&rules::UNLOADABLE_ASSET, format!("`{name}` will not load: {cause}")),
-                    );
+                    context.report(reference.problem(
+                        &rules::UNLOADABLE_ASSET,
+                        format!("`{name}` will not load: {cause}"),
+                    ));
                 }
                 _ => {}
             },
             None if is_first => {
-                let (problem, allowed) =
-                    (missing(context, reference), allowed.get_or_insert_with(|| allow_list(context)));
+                let (problem, allowed) = (
+                    missing(context, reference),
+                    allowed.get_or_insert_with(|| allow_list(context)),
+                );
                 if problem.fix.is_some()
-                    || !places(document, name).iter().any(|place| allowed.contains(place))
+                    || !places(document, name)
+                        .iter()
+                        .any(|place| allowed.contains(place))
                 {
                     context.report(problem);
                 }
@@ -49,11 +57,16 @@ pub(crate) fn check(context: &mut Context<'_>) {
             None => {}
         }
     }
-    for tile in
-        document.world().map(|_| texturing::tileset(context.catalogue(), document)).unwrap_or_default()
+    for tile in document
+        .world()
+        .map(|_| texturing::tileset(context.catalogue(), document))
+        .unwrap_or_default()
     {
         if let Some((Err(cause), tile)) = context.asset(tile).zip(context.catalogue().get(tile)) {
-            let message = format!("`{}` of the tileset will not load: {cause}", tile.path().file_name());
+            let message = format!(
+                "`{}` of the tileset will not load: {cause}",
+                tile.path().file_name()
+            );
             context.report(Problem::new(&rules::UNLOADABLE_ASSET, 0..0, message));
         }
     }
@@ -65,7 +78,9 @@ fn decoded<'a>(context: &Context<'a>, file: FileId) -> Option<&'a Result<Asset, 
     if path.is_model() && !wanted_clips(context, None).is_empty() {
         _ = context.catalogue().load(file);
     }
-    (path.is_picture() || path.is_model()).then(|| context.asset(file)).flatten()
+    (path.is_picture() || path.is_model())
+        .then(|| context.asset(file))
+        .flatten()
 }
 
 fn allow_list(context: &Context<'_>) -> HashSet<String> {
@@ -75,7 +90,9 @@ fn allow_list(context: &Context<'_>) -> HashSet<String> {
         .and_then(|file| context.read(file))
         .unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes[body_start(&bytes)..]);
-    text.lines().filter_map(|line| Some(line.split('#').next()?.trim().replace('\\', "/"))).collect()
+    text.lines()
+        .filter_map(|line| Some(line.split('#').next()?.trim().replace('\\', "/")))
+        .collect()
 }
 
 fn line_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a Entry> {
@@ -83,16 +100,24 @@ fn line_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a Entry
 }
 
 fn size(context: &mut Context<'_>, reference: &Reference, model: &Model) {
-    let Some((entry, bounds)) =
-        line_of(context, reference).filter(|_| reference.key == "path").zip(model.bounds())
+    let Some((entry, bounds)) = line_of(context, reference)
+        .filter(|_| reference.key == "path")
+        .zip(model.bounds())
     else {
         return;
     };
     let side = bounds.size().max_element() * entry.item.number("scale");
     if side > 0.0 && side < 3.0 {
-        let rule = if side < 1.0 { &rules::MESH_TINY } else { &rules::MESH_SMALL };
+        let rule = if side < 1.0 {
+            &rules::MESH_TINY
+        } else {
+            &rules::MESH_SMALL
+        };
         let scale = (30.0 / bounds.size().max_element()).ceil() / 10.0;
-        let problem = entry.problem(rule, format!("the longest side of `{}` is {side:.2}", reference.name));
+        let problem = entry.problem(
+            rule,
+            format!("the longest side of `{}` is {side:.2}", reference.name),
+        );
         context.report(problem.fixed_by_setting(
             format!("Scale it by {scale}"),
             "scale",
@@ -106,32 +131,49 @@ fn rule_for(context: &Context<'_>, reference: &Reference) -> &'static Rule {
     let is_vital = line_of(context, reference).is_some_and(|Entry { item, .. }| {
         matches!(reference.key, "tex" | "path")
             && !matches!(item.kind(), Some(Kind::Skybox | Kind::Heightmap))
-            && item.text(reference.key).is_some_and(|path| path == reference.name)
+            && item
+                .text(reference.key)
+                .is_some_and(|path| path == reference.name)
     });
-    if is_vital { &rules::MISSING_WORLD_ASSET } else { &rules::MISSING_ASSET }
+    if is_vital {
+        &rules::MISSING_WORLD_ASSET
+    } else {
+        &rules::MISSING_ASSET
+    }
 }
 
 fn missing(context: &Context<'_>, reference: &Reference) -> Problem {
     let (name, rule) = (&reference.name, rule_for(context, reference));
-    let in_other_case = places(context.document, name).into_iter().find_map(|place| {
-        let actual = context.catalogue().find_in_any_case(&place)?.as_str();
-        actual.get(actual.len().checked_sub(name.len())?..).filter(|tail| tail.eq_ignore_ascii_case(name))
-    });
+    let in_other_case = places(context.document, name)
+        .into_iter()
+        .find_map(|place| {
+            let actual = context.catalogue().find_in_any_case(&place)?.as_str();
+            actual
+                .get(actual.len().checked_sub(name.len())?..)
+                .filter(|tail| tail.eq_ignore_ascii_case(name))
+        });
     match in_other_case {
-        Some(actual) => (reference
-            .problem(rule, format!("`{name}` differs in case from the file `{actual}`")))
-        .fixed_by_splices("Match the file's case", vec![Splice::replace(reference.span.clone(), actual)]),
+        Some(actual) => (reference.problem(
+            rule,
+            format!("`{name}` differs in case from the file `{actual}`"),
+        ))
+        .fixed_by_splices(
+            "Match the file's case",
+            vec![Splice::replace(reference.span.clone(), actual)],
+        ),
         None => reference.problem(rule, format!("there is no file `{name}`")),
     }
 }
 
 /// The clips that the file asks of a skeletal model, with where each is written.
 fn wanted_clips(context: &Context<'_>, item: Option<ItemId>) -> Vec<(String, Span)> {
-    let is_clip = |key: &str| key.starts_with("anim_") && !matches!(key, "anim_speed" | "anim_file");
+    let is_clip =
+        |key: &str| key.starts_with("anim_") && !matches!(key, "anim_speed" | "anim_file");
     let document = context.document;
-    if let Some(pawn) =
-        document.pawn().filter(|pawn| pawn.entry("mesh_type").is_some_and(|entry| entry.value == "skeletal"))
-    {
+    if let Some(pawn) = document.pawn().filter(|pawn| {
+        pawn.entry("mesh_type")
+            .is_some_and(|entry| entry.value == "skeletal")
+    }) {
         return pawn
             .entries
             .iter()
@@ -146,24 +188,37 @@ fn wanted_clips(context: &Context<'_>, item: Option<ItemId>) -> Vec<(String, Spa
         .filter(|entry| !entry.in_stats && is_clip(&entry.key));
     let of_def = of_def.map(|entry| {
         (
-            String::from_utf8_lossy(&document.bytes()[entry.value_span.clone()]).trim_matches('"').to_owned(),
+            String::from_utf8_lossy(&document.bytes()[entry.value_span.clone()])
+                .trim_matches('"')
+                .to_owned(),
             entry.value_span.clone(),
         )
     });
-    let line =
-        item.and_then(|id| document.world()?.entry(id)).filter(|entry| !entry.item.is_written("animfile"));
-    of_def.chain(line.and_then(|entry| Some((entry.item.text("anim")?.into(), entry.span())))).collect()
+    let line = item
+        .and_then(|id| document.world()?.entry(id))
+        .filter(|entry| !entry.item.is_written("animfile"));
+    of_def
+        .chain(line.and_then(|entry| Some((entry.item.text("anim")?.into(), entry.span()))))
+        .collect()
 }
 
 fn clips(context: &mut Context<'_>, reference: &Reference, model: &Model) {
     let wanted = wanted_clips(context, reference.item);
     let names: Vec<&str> = model.clips.iter().map(|clip| clip.name.as_str()).collect();
-    for (clip, span) in
-        wanted.into_iter().filter(|(clip, _)| !clip.is_empty() && !names.contains(&clip.as_str()))
+    for (clip, span) in wanted
+        .into_iter()
+        .filter(|(clip, _)| !clip.is_empty() && !names.contains(&clip.as_str()))
     {
         let hint = closest(&clip, names.iter().copied())
             .map_or(String::new(), |meant| format!("; it has `{meant}`"));
-        let message = format!("`{}` has no clip `{}`{hint}", reference.name, excerpt(clip.as_bytes()));
-        context.report(Problem { item: reference.item, ..Problem::new(&rules::MISSING_CLIP, span, message) });
+        let message = format!(
+            "`{}` has no clip `{}`{hint}",
+            reference.name,
+            excerpt(clip.as_bytes())
+        );
+        context.report(Problem {
+            item: reference.item,
+            ..Problem::new(&rules::MISSING_CLIP, span, message)
+        });
     }
 }

@@ -57,8 +57,13 @@ impl Dependency {
             looks.push(Look::Asset(document.path()));
             looks.extend(index::mentioned_by(document).map(Look::Users));
         }
-        let [before, after] = [old, new].map(|document| document.map(index::placed_by).unwrap_or_default());
-        looks.extend(before.symmetric_difference(&after).map(|&(_, name)| Look::Placement(name)));
+        let [before, after] =
+            [old, new].map(|document| document.map(index::placed_by).unwrap_or_default());
+        looks.extend(
+            before
+                .symmetric_difference(&after)
+                .map(|&(_, name)| Look::Placement(name)),
+        );
         let listing = |document: Option<&Document>| {
             document.map(|document| {
                 (
@@ -85,7 +90,14 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(files: &'a Files, file: FileId, document: &'a Document, waits: bool) -> Self {
-        Self { files, file, document, waits, problems: Vec::new(), dependencies: RefCell::default() }
+        Self {
+            files,
+            file,
+            document,
+            waits,
+            problems: Vec::new(),
+            dependencies: RefCell::default(),
+        }
     }
 
     pub fn finish(self) -> (Vec<Problem>, Vec<Dependency>) {
@@ -113,7 +125,9 @@ impl<'a> Context<'a> {
 
     /// The file's def, if it is of this type.
     pub fn def(&self, def_type: DefType) -> Option<&'a Def> {
-        self.document.def().filter(|def| def.def_type() == Some(def_type))
+        self.document
+            .def()
+            .filter(|def| def.def_type() == Some(def_type))
     }
 
     pub fn definitions(&self, namespace: Namespace, name: &str) -> &'a [Definition] {
@@ -123,7 +137,10 @@ impl<'a> Context<'a> {
 
     pub fn resolve(&self, kind: NameKind, name: &str) -> Option<(FileId, &'a Document)> {
         self.note(Look::Definers(name));
-        let file = self.files.index().resolve(kind, name, Some(self.document))?;
+        let file = self
+            .files
+            .index()
+            .resolve(kind, name, Some(self.document))?;
         Some((file, self.files.get(file)?))
     }
 
@@ -135,7 +152,10 @@ impl<'a> Context<'a> {
     pub fn mentioning(&self, name: &str) -> impl Iterator<Item = (FileId, &'a Document)> + use<'a> {
         self.note(Look::Users(name));
         let files = self.files;
-        files.index().mentioning(name).filter_map(move |file| Some((file, &**files.get(file)?)))
+        files
+            .index()
+            .mentioning(name)
+            .filter_map(move |file| Some((file, &**files.get(file)?)))
     }
 
     /// The references of one kind to `name`.
@@ -211,6 +231,9 @@ impl Def {
 
 impl Reference {
     pub(crate) fn problem(&self, rule: &'static Rule, message: String) -> Problem {
-        Problem { item: self.item, ..Problem::new(rule, self.span.clone(), message) }
+        Problem {
+            item: self.item,
+            ..Problem::new(rule, self.span.clone(), message)
+        }
     }
 }

@@ -16,7 +16,9 @@ impl Fix {
     pub fn apply(&self, edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
         match &self.remedy {
             Remedy::Splices(splices) => edit.splice(file, splices.clone()),
-            Remedy::Rewrite(splices_for) => edit.splice(file, splices_for(edit.require(file)?.bytes())),
+            Remedy::Rewrite(splices_for) => {
+                edit.splice(file, splices_for(edit.require(file)?.bytes()))
+            }
             Remedy::Edit(mend) => match mend.downcast_ref::<Mend>() {
                 Some(mend) => mend(edit, file),
                 None => refuse!("the fix `{}` was not made by `fixed_by`", self.label),

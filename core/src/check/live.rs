@@ -10,18 +10,38 @@ use crate::project::Files;
 use crate::schema::{Problem, rules};
 
 /// The problems that these lines of `file` have among themselves. Their spans and fixes mean nothing.
-pub fn among(files: &Files, file: FileId, items: impl Iterator<Item = (ItemId, Arc<Item>)>) -> Vec<Problem> {
+pub fn among(
+    files: &Files,
+    file: FileId,
+    items: impl Iterator<Item = (ItemId, Arc<Item>)>,
+) -> Vec<Problem> {
     let Some((document, filed)) = files.get(file).and_then(|it| Some((it, it.world()?))) else {
         return Vec::new();
     };
-    let start_of = |id| filed.entry(id).map_or(document.bytes().len(), |entry| entry.start);
-    let mut entries: Vec<_> = items.map(|(id, item)| Entry { id, start: start_of(id), item }).collect();
+    let start_of = |id| {
+        filed
+            .entry(id)
+            .map_or(document.bytes().len(), |entry| entry.start)
+    };
+    let mut entries: Vec<_> = items
+        .map(|(id, item)| Entry {
+            id,
+            start: start_of(id),
+            item,
+        })
+        .collect();
     entries.sort_by_key(|entry| entry.start);
-    let (world, mut context) = (World::of(entries), Context::new(files, file, document, false));
+    let (world, mut context) = (
+        World::of(entries),
+        Context::new(files, file, document, false),
+    );
     spawns::check_among(&mut context, &world);
     space::check(&mut context, &world);
     let mut found = context.finish().0;
-    world.entries().iter().for_each(|entry| entry.traps(b"", &mut found));
+    world
+        .entries()
+        .iter()
+        .for_each(|entry| entry.traps(b"", &mut found));
     // That rule needs all the zones.
     found.retain(|it| it.rule != &rules::MESH_OUTSIDE_ZONES && !files.settings().silences(it.rule));
     found

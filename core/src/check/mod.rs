@@ -37,11 +37,18 @@ pub struct Finding {
 
 impl Finding {
     fn new(file: FileId, document: &Document, problem: Problem) -> Arc<Self> {
-        Arc::new(Self { file, line: document.lines().line_of(problem.span.start), problem })
+        Arc::new(Self {
+            file,
+            line: document.lines().line_of(problem.span.start),
+            problem,
+        })
     }
 
     pub fn target(&self) -> Target {
-        Target { file: self.file, item: self.problem.item }
+        Target {
+            file: self.file,
+            item: self.problem.item,
+        }
     }
 }
 
@@ -76,18 +83,28 @@ fn check_world_space(context: &mut Context<'_>) {
 }
 
 fn check_text(context: &mut Context<'_>) {
-    context.document.problems().into_iter().for_each(|problem| context.report(problem));
+    context
+        .document
+        .problems()
+        .into_iter()
+        .for_each(|problem| context.report(problem));
 }
 
 fn check_monster(context: &mut Context<'_>) {
     let document = context.document;
-    let Some(file) = document.monster() else { return };
+    let Some(file) = document.monster() else {
+        return;
+    };
     // Asking for the model notes that the monster depends on it.
-    if let Some(model) = file.monster().and_then(|monster| monster.model_file(context.catalogue(), document))
+    if let Some(model) = file
+        .monster()
+        .and_then(|monster| monster.model_file(context.catalogue(), document))
     {
         context.asset(model);
     }
-    file.shortcomings(context.catalogue(), document).into_iter().for_each(|problem| context.report(problem));
+    file.shortcomings(context.catalogue(), document)
+        .into_iter()
+        .for_each(|problem| context.report(problem));
 }
 
 /// A rule that panics costs its own findings and no others.
@@ -103,15 +120,25 @@ fn check_file(files: &Files, file: FileId, document: &Arc<Document>, waits: bool
     run_rule(&mut context, check_monster);
     // A loose file has no project to be held against.
     if context.is_in_project() && document.is_text() {
-        PROJECT_RULES.into_iter().for_each(|rule| run_rule(&mut context, rule));
+        PROJECT_RULES
+            .into_iter()
+            .for_each(|rule| run_rule(&mut context, rule));
     }
     run_rule(&mut context, check_world_contents);
     run_rule(&mut context, check_world_space);
 
     let links = job::contain(|| chain::Links::of(&context)).unwrap_or_default();
     let (problems, dependencies) = context.finish();
-    let findings = problems.into_iter().map(|problem| Finding::new(file, document, problem)).collect();
-    Checked { document: document.clone(), findings, dependencies, links }
+    let findings = problems
+        .into_iter()
+        .map(|problem| Finding::new(file, document, problem))
+        .collect();
+    Checked {
+        document: document.clone(),
+        findings,
+        dependencies,
+        links,
+    }
 }
 
 #[derive(Default)]
@@ -137,7 +164,10 @@ impl Report {
 
     /// One that decodes no picture or model of a world, but takes in those that others have decoded.
     pub fn quick(files: &Files) -> Self {
-        let mut report = Self { leaves_assets: true, ..Self::default() };
+        let mut report = Self {
+            leaves_assets: true,
+            ..Self::default()
+        };
         report.update(files);
         report
     }
@@ -148,7 +178,14 @@ impl Report {
     }
 
     pub fn update(&mut self, files: &Files) {
-        let now = (files.revision(), if self.leaves_assets { files.load_count() } else { 0 });
+        let now = (
+            files.revision(),
+            if self.leaves_assets {
+                files.load_count()
+            } else {
+                0
+            },
+        );
         let before = std::mem::replace(&mut self.revision, now);
         if before == now {
             return;
@@ -160,12 +197,26 @@ impl Report {
             (self.checked, self.settings) = (Vec::new(), settings.clone());
         }
         let stale = self.take_stale(files, before.1 != now.1);
-        let check =
-            |&file: &FileId| Some((file, check_file(files, file, files.get(file)?, !self.leaves_assets)));
+        let check = |&file: &FileId| {
+            Some((
+                file,
+                check_file(files, file, files.get(file)?, !self.leaves_assets),
+            ))
+        };
         // Handing a few files to other threads costs more than checking them.
-        let least = if stale.len() < 32 { stale.len().max(1) } else { 1 };
-        let fresh: Vec<_> = stale.par_iter().with_min_len(least).filter_map(check).collect();
-        fresh.into_iter().for_each(|(file, checked)| self.checked[file.0] = Some(checked));
+        let least = if stale.len() < 32 {
+            stale.len().max(1)
+        } else {
+            1
+        };
+        let fresh: Vec<_> = stale
+            .par_iter()
+            .with_min_len(least)
+            .filter_map(check)
+            .collect();
+        fresh
+            .into_iter()
+            .for_each(|(file, checked)| self.checked[file.0] = Some(checked));
         self.gather(files);
     }
 
@@ -174,16 +225,25 @@ impl Report {
         let (mut changed, is_first) = (Vec::new(), self.checked.is_empty());
         self.checked.resize_with(files.id_count(), || None);
         for (index, checked) in self.checked.iter_mut().enumerate().filter(|_| !is_first) {
-            let (old, new) = (checked.as_ref().map(|checked| &checked.document), files.get(FileId(index)));
+            let (old, new) = (
+                checked.as_ref().map(|checked| &checked.document),
+                files.get(FileId(index)),
+            );
             if old.map(Arc::as_ptr) != new.map(Arc::as_ptr) {
-                changed.extend(Dependency::touched_by(old.map(AsRef::as_ref), new.map(AsRef::as_ref)));
+                changed.extend(Dependency::touched_by(
+                    old.map(AsRef::as_ref),
+                    new.map(AsRef::as_ref),
+                ));
                 *checked = None;
             }
         }
         changed.extend(has_decoded.then(Dependency::on_decoding));
         changed.sort_unstable();
         let is_touched = |checked: &mut Checked| {
-            checked.dependencies.iter().any(|dependency| changed.binary_search(dependency).is_ok())
+            checked
+                .dependencies
+                .iter()
+                .any(|dependency| changed.binary_search(dependency).is_ok())
         };
         (self.checked.iter_mut().enumerate())
             .filter_map(|(index, checked)| {
@@ -198,26 +258,41 @@ impl Report {
         let of_chain = job::contain(|| chain::check(files, links)).unwrap_or_else(|fault| {
             let first_mission = files.index().defs_of(DefType::Mission).next();
             Vec::from_iter(
-                first_mission.map(|(_, file)| (file, Problem::new(&rules::CHECK_FAILED, 0..0, fault.0))),
+                first_mission
+                    .map(|(_, file)| (file, Problem::new(&rules::CHECK_FAILED, 0..0, fault.0))),
             )
         });
         let of_chain = of_chain
             .into_iter()
             .filter_map(|(file, problem)| Some(Finding::new(file, files.get(file)?, problem)));
         let settings = files.settings();
-        let own = self.checked.iter().flatten().flat_map(|checked| checked.findings.iter().cloned());
+        let own = self
+            .checked
+            .iter()
+            .flatten()
+            .flat_map(|checked| checked.findings.iter().cloned());
         let mut by_path: BTreeMap<&FilePath, Vec<Arc<Finding>>> = BTreeMap::new();
-        for finding in own.chain(of_chain).filter(|finding| !settings.silences(finding.problem.rule)) {
-            files
-                .get(finding.file)
-                .into_iter()
-                .for_each(|document| by_path.entry(document.path()).or_default().push(finding.clone()));
+        for finding in own
+            .chain(of_chain)
+            .filter(|finding| !settings.silences(finding.problem.rule))
+        {
+            files.get(finding.file).into_iter().for_each(|document| {
+                by_path
+                    .entry(document.path())
+                    .or_default()
+                    .push(finding.clone())
+            });
         }
         (self.all, self.ranges, self.counts) = Default::default();
         for mut findings in by_path.into_values() {
             findings.sort_by_key(|finding| finding.problem.span.start);
-            findings.iter().for_each(|finding| self.counts[finding.problem.rule.severity as usize] += 1);
-            self.ranges.insert(findings[0].file, self.all.len()..self.all.len() + findings.len());
+            findings
+                .iter()
+                .for_each(|finding| self.counts[finding.problem.rule.severity as usize] += 1);
+            self.ranges.insert(
+                findings[0].file,
+                self.all.len()..self.all.len() + findings.len(),
+            );
             self.all.append(&mut findings);
         }
     }
@@ -228,7 +303,9 @@ impl Report {
     }
 
     pub fn in_file(&self, file: FileId) -> &[Arc<Finding>] {
-        self.ranges.get(&file).map_or(&[], |range| &self.all[range.clone()])
+        self.ranges
+            .get(&file)
+            .map_or(&[], |range| &self.all[range.clone()])
     }
 
     pub fn count(&self, severity: Severity) -> usize {
@@ -255,11 +332,18 @@ pub fn fix_all(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
             return Ok(());
         }
         fixable.sort_by_key(|finding| Reverse(finding.problem.span.start));
-        let revision_of = |edit: &Edit<'_>, file| edit.get(file).map(|document| document.revision());
-        let found_in: BTreeSet<_> = fixable.iter().map(|finding| revision_of(edit, finding.file)).collect();
+        let revision_of =
+            |edit: &Edit<'_>, file| edit.get(file).map(|document| document.revision());
+        let found_in: BTreeSet<_> = fixable
+            .iter()
+            .map(|finding| revision_of(edit, finding.file))
+            .collect();
         for finding in fixable {
-            if let Some(fix) =
-                finding.problem.fix.as_ref().filter(|_| found_in.contains(&revision_of(edit, finding.file)))
+            if let Some(fix) = finding
+                .problem
+                .fix
+                .as_ref()
+                .filter(|_| found_in.contains(&revision_of(edit, finding.file)))
             {
                 fix.apply(edit, finding.file)?;
             }

@@ -21,17 +21,26 @@ pub(crate) fn check(context: &mut Context<'_>) {
 
 fn duplicates(context: &mut Context<'_>) {
     let document = context.document;
-    let Some((namespace, name)) = index::defined_by(document) else { return };
-    let definitions = context.definitions(namespace, name);
-    let scope =
-        definitions.iter().find(|definition| definition.file == context.file).and_then(|own| own.scope());
-    let clashes = |other: &&index::Definition| {
-        other.file != context.file && (scope.is_none() || other.scope().is_none() || other.scope() == scope)
+    let Some((namespace, name)) = index::defined_by(document) else {
+        return;
     };
-    let Some(other) = definitions.iter().find(clashes) else { return };
+    let definitions = context.definitions(namespace, name);
+    let scope = definitions
+        .iter()
+        .find(|definition| definition.file == context.file)
+        .and_then(|own| own.scope());
+    let clashes = |other: &&index::Definition| {
+        other.file != context.file
+            && (scope.is_none() || other.scope().is_none() || other.scope() == scope)
+    };
+    let Some(other) = definitions.iter().find(clashes) else {
+        return;
+    };
     let span = match namespace {
         Namespace::Def => document.def().map(|def| def.name_span.clone()),
-        _ => document.pawn().and_then(|pawn| Some(pawn.entry("name")?.value_span.clone())),
+        _ => document
+            .pawn()
+            .and_then(|pawn| Some(pawn.entry("name")?.value_span.clone())),
     };
     context.report(Problem::new(
         &rules::DUPLICATE_NAME,
@@ -41,12 +50,17 @@ fn duplicates(context: &mut Context<'_>) {
 }
 
 fn def_name(context: &mut Context<'_>) {
-    let Some((def, def_type)) = context.document.def().and_then(|def| Some((def, def.def_type()?))) else {
+    let Some((def, def_type)) = context
+        .document
+        .def()
+        .and_then(|def| Some((def, def.def_type()?)))
+    else {
         return;
     };
     let (name, span) = (def.name(), def.name_span.clone());
     if let Err(refusal) = check_name(name)
-        && (def_type.is_hierarchy() || def_type.is_item() && context.mentioning(name).next().is_some())
+        && (def_type.is_hierarchy()
+            || def_type.is_item() && context.mentioning(name).next().is_some())
     {
         let reason = refusal.0.replace("a stat", "a name that is referred to");
         context.report(Problem::new(
@@ -64,14 +78,21 @@ fn def_name(context: &mut Context<'_>) {
         context.report(Problem::new(
             rule,
             span.clone(),
-            format!("the name has {} bytes, and the game sends {most}", span.len()),
+            format!(
+                "the name has {} bytes, and the game sends {most}",
+                span.len()
+            ),
         ));
     }
 }
 
 fn paths(context: &mut Context<'_>) {
     let path = context.document.path();
-    if let Some(folder) = path.folder().split('/').find(|name| name.contains([' ', '(', ')'])) {
+    if let Some(folder) = path
+        .folder()
+        .split('/')
+        .find(|name| name.contains([' ', '(', ')']))
+    {
         context.report(Problem::new(
             &rules::FOLDER_NAME,
             0..0,
@@ -84,8 +105,10 @@ fn paths(context: &mut Context<'_>) {
     let is_twin = |&(file, other): &(_, &Document)| {
         file != context.file && other.path().file_name() == path.file_name()
     };
-    if let Some((_, other)) =
-        context.mentioning(path.file_name()).filter(is_twin).min_by_key(|(_, other)| other.path())
+    if let Some((_, other)) = context
+        .mentioning(path.file_name())
+        .filter(is_twin)
+        .min_by_key(|(_, other)| other.path())
     {
         context.report(Problem::new(
             &rules::DUPLICATE_FILE_NAME,
@@ -99,9 +122,15 @@ fn paths(context: &mut Context<'_>) {
             0..0,
             "the file lies directly in `Game/`, outside any game's folder",
         );
-        context.report(problem.fixed_by("Move it into the game's folder", |edit, file| {
-            let path = format!("{}/{}", game_folder(edit), edit.require(file)?.path().file_name());
-            move_file(edit, file, FilePath::new(&path)?)
-        }));
+        context.report(
+            problem.fixed_by("Move it into the game's folder", |edit, file| {
+                let path = format!(
+                    "{}/{}",
+                    game_folder(edit),
+                    edit.require(file)?.path().file_name()
+                );
+                move_file(edit, file, FilePath::new(&path)?)
+            }),
+        );
     }
 }

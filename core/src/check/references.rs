@@ -62,7 +62,9 @@ pub(crate) fn check(context: &mut Context<'_>) {
 fn is_numeric_stat(context: &Context<'_>, reference: &Reference) -> bool {
     number::whole_float(reference.name.as_bytes()).is_some()
         && context.document.def().is_some_and(|def| {
-            def.entries.iter().any(|entry| entry.in_stats && entry.value_span == reference.span)
+            def.entries
+                .iter()
+                .any(|entry| entry.in_stats && entry.value_span == reference.span)
         })
 }
 
@@ -74,24 +76,32 @@ fn with_fix(
     is_free: bool,
 ) -> Problem {
     let names = if guesses {
-        context.catalogue().index().names(reference.kind, Some(context.document))
+        context
+            .catalogue()
+            .index()
+            .names(reference.kind, Some(context.document))
     } else {
         Default::default()
     };
     let name = reference.name.clone();
-    match (closest(&name, names.iter().map(String::as_str)), reference.kind) {
+    match (
+        closest(&name, names.iter().map(String::as_str)),
+        reference.kind,
+    ) {
         _ if reference.key == "entity" => problem,
         (Some(meant), _) => problem.fixed_by_splices(
             format!("Write `{meant}`"),
             vec![Splice::replace(reference.span.clone(), meant)],
         ),
-        (None, NameKind::World) => problem.fixed_by(format!("Create the world `{name}`"), move |edit, _| {
-            structure::create_world(edit, &name).map(drop)
-        }),
-        (None, NameKind::Def(def_type @ (DefType::Trigger | DefType::Objective))) if is_free => problem
-            .fixed_by(format!("Create `{name}`"), move |edit, _| {
-                structure::create_def(edit, def_type, &name).map(drop)
+        (None, NameKind::World) => problem
+            .fixed_by(format!("Create the world `{name}`"), move |edit, _| {
+                structure::create_world(edit, &name).map(drop)
             }),
+        (None, NameKind::Def(def_type @ (DefType::Trigger | DefType::Objective))) if is_free => {
+            problem.fixed_by(format!("Create `{name}`"), move |edit, _| {
+                structure::create_def(edit, def_type, &name).map(drop)
+            })
+        }
         _ => problem,
     }
 }

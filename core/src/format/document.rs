@@ -96,8 +96,9 @@ impl Document {
             Format::Settings => Content::Settings(SettingsFile::read(&bytes)),
             Format::Monster => Content::Monster(MonsterFile::read(&bytes)),
         };
-        let content = job::contain(parse)
-            .unwrap_or_else(|fault| Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, fault.0)));
+        let content = job::contain(parse).unwrap_or_else(|fault| {
+            Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, fault.0))
+        });
         Self::new(path, Some(bytes), content)
     }
 
@@ -110,12 +111,24 @@ impl Document {
     }
 
     pub(crate) fn unreadable(path: FilePath, reason: String) -> Self {
-        Self::new(path, None, Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, reason)))
+        Self::new(
+            path,
+            None,
+            Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, reason)),
+        )
     }
 
     fn new(path: FilePath, bytes: Option<Arc<[u8]>>, content: Content) -> Self {
         let (lines, references, asset) = Default::default();
-        Self { path, bytes, content, revision: unique(), lines, references, asset }
+        Self {
+            path,
+            bytes,
+            content,
+            revision: unique(),
+            lines,
+            references,
+            asset,
+        }
     }
 
     /// The same file under another name of the same format.
@@ -135,17 +148,27 @@ impl Document {
 
     /// An unread file with its bytes taken in, because the disk is about to lose them.
     pub(crate) fn holding(&self, bytes: Arc<[u8]>) -> Self {
-        Self { bytes: Some(bytes), ..self.moved(self.path.clone()) }
+        Self {
+            bytes: Some(bytes),
+            ..self.moved(self.path.clone())
+        }
     }
 
     /// The next revision, and the splices that lead back.
     ///
     /// `ids` comes in as the ids to restore, if this undoes an earlier call, and goes out as the
     /// ids that undoing this call must restore.
-    pub(crate) fn spliced(&self, splices: &[Splice], ids: &mut Option<Vec<ItemId>>) -> (Self, Vec<Splice>) {
+    pub(crate) fn spliced(
+        &self,
+        splices: &[Splice],
+        ids: &mut Option<Vec<ItemId>>,
+    ) -> (Self, Vec<Splice>) {
         let (bytes, inverse) = text::apply(self.bytes(), splices);
         let content = self.reread(&self.content, &bytes, splices, ids);
-        (Self::new(self.path.clone(), Some(bytes.into()), content), inverse)
+        (
+            Self::new(self.path.clone(), Some(bytes.into()), content),
+            inverse,
+        )
     }
 
     fn reread(
@@ -156,7 +179,9 @@ impl Document {
         ids: &mut Option<Vec<ItemId>>,
     ) -> Content {
         match content {
-            Content::World(world) => Content::World(world.reread(self.bytes(), bytes, splices, ids)),
+            Content::World(world) => {
+                Content::World(world.reread(self.bytes(), bytes, splices, ids))
+            }
             Content::Monster(monster) => Content::Monster(monster.reread(bytes, ids)),
             Content::Settings(_) => Content::Settings(SettingsFile::read(bytes)),
             Content::Def(_) => Content::Def(Def::read(bytes)),
@@ -195,7 +220,8 @@ impl Document {
 
     /// The names and asset paths that the file refers to, in file order.
     pub fn references(&self) -> &[Reference] {
-        self.references.get_or_init(|| job::contain(|| references::collect(self)).unwrap_or_default())
+        self.references
+            .get_or_init(|| job::contain(|| references::collect(self)).unwrap_or_default())
     }
 
     pub(crate) fn content(&self) -> &Content {
@@ -203,7 +229,10 @@ impl Document {
     }
 
     pub fn is_text(&self) -> bool {
-        !matches!(self.content, Content::Asset | Content::Foreign(_) | Content::FolderLink)
+        !matches!(
+            self.content,
+            Content::Asset | Content::Foreign(_) | Content::FolderLink
+        )
     }
 
     pub(crate) fn is_folder_link(&self) -> bool {
@@ -217,39 +246,67 @@ impl Document {
 
     /// Why a file that is named like a text file cannot be edited.
     pub fn why_locked(&self) -> Option<&str> {
-        if let Content::Foreign(problem) = &self.content { Some(&problem.message) } else { None }
+        if let Content::Foreign(problem) = &self.content {
+            Some(&problem.message)
+        } else {
+            None
+        }
     }
 
     pub fn world(&self) -> Option<&World> {
-        if let Content::World(world) = &self.content { Some(world) } else { None }
+        if let Content::World(world) = &self.content {
+            Some(world)
+        } else {
+            None
+        }
     }
 
     pub fn def(&self) -> Option<&Def> {
-        if let Content::Def(def) = &self.content { Some(def) } else { None }
+        if let Content::Def(def) = &self.content {
+            Some(def)
+        } else {
+            None
+        }
     }
 
     pub fn pawn(&self) -> Option<&Pawn> {
-        if let Content::Pawn(pawn) = &self.content { Some(pawn) } else { None }
+        if let Content::Pawn(pawn) = &self.content {
+            Some(pawn)
+        } else {
+            None
+        }
     }
 
     pub fn monster(&self) -> Option<&MonsterFile> {
-        if let Content::Monster(monster) = &self.content { Some(monster) } else { None }
+        if let Content::Monster(monster) = &self.content {
+            Some(monster)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn settings(&self) -> Option<&Settings> {
-        if let Content::Settings(file) = &self.content { file.settings.as_ref() } else { None }
+        if let Content::Settings(file) = &self.content {
+            file.settings.as_ref()
+        } else {
+            None
+        }
     }
 
     /// Where an item stands in the text.
     pub fn span_of(&self, item: ItemId) -> Option<Span> {
-        self.monster()
-            .map_or_else(|| Some(self.world()?.entry(item)?.span()), |monster| monster.span_of(item))
+        self.monster().map_or_else(
+            || Some(self.world()?.entry(item)?.span()),
+            |monster| monster.span_of(item),
+        )
     }
 
     /// The innermost item whose text holds `offset`.
     pub fn item_at(&self, offset: usize) -> Option<ItemId> {
-        self.monster()
-            .map_or_else(|| Some(self.world()?.entry_at(offset)?.id), |monster| monster.item_at(offset))
+        self.monster().map_or_else(
+            || Some(self.world()?.entry_at(offset)?.id),
+            |monster| monster.item_at(offset),
+        )
     }
 
     /// What people call the file: its def, world, NPC type or monster, else its file name.
@@ -257,11 +314,14 @@ impl Document {
         let name = match &self.content {
             Content::Def(def) => Some(def.name()),
             Content::Pawn(pawn) => pawn.name(),
-            Content::Monster(file) => file.monster().map(|monster| monster.definition.display_name.as_str()),
+            Content::Monster(file) => file
+                .monster()
+                .map(|monster| monster.definition.display_name.as_str()),
             _ if self.path.file_name() == folders::WORLD_FILE => self.path.world_folder(),
             _ => None,
         };
-        name.filter(|name| !name.is_empty()).unwrap_or(self.path.file_name())
+        name.filter(|name| !name.is_empty())
+            .unwrap_or(self.path.file_name())
     }
 
     /// The problems that can be told from this file alone.
@@ -291,10 +351,14 @@ impl Document {
 pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
     let unreadable = |reason| Some((&rules::UNREADABLE_FILE, reason));
     match bytes {
-        [b'O', b'Z', b'W', b'N', ..] | [b'O', b'Z', b'P', b'K', ..] => {
-            Some((&rules::PACKAGED_WORLD, "this is a packaged binary archive, not world text"))
-        }
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+        [b'O', b'Z', b'W', b'N', ..] | [b'O', b'Z', b'P', b'K', ..] => Some((
+            &rules::PACKAGED_WORLD,
+            "this is a packaged binary archive, not world text",
+        )),
+        [0xFF, 0xFE, ..]
+        | [0xFE, 0xFF, ..]
+        | [1..=255, 0, 1..=255, 0, ..]
+        | [0, 1..=255, 0, 1..=255, ..] => {
             unreadable("the file is UTF-16, which the game cannot read; save it as UTF-8")
         }
         _ if bytes.contains(&b'\r') && !bytes.contains(&b'\n') => unreadable(
@@ -303,7 +367,9 @@ pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
         _ if memchr::memchr_iter(b'\n', bytes).count() > MOST_LINES => {
             unreadable("the file is longer than the limit of 250,000 lines")
         }
-        _ if bytes.chunks_exact(MOST_LINE_BYTES / 2).any(|chunk| !chunk.contains(&b'\n'))
+        _ if bytes
+            .chunks_exact(MOST_LINE_BYTES / 2)
+            .any(|chunk| !chunk.contains(&b'\n'))
             && text::lines_in(bytes, 0..bytes.len()).any(|line| line.len() > MOST_LINE_BYTES) =>
         {
             unreadable("a line is longer than the limit of 1 MiB")

@@ -24,14 +24,18 @@ pub fn line(format: Format, line: &[u8]) -> Vec<(Span, Role)> {
     };
     let mut parts: Vec<(Span, Role)> = Vec::new();
     let (mut at, mut words) = (0, 0);
-    while let Some(skipped) = line[at..].iter().position(|byte| !byte.is_ascii_whitespace()) {
+    while let Some(skipped) = line[at..]
+        .iter()
+        .position(|byte| !byte.is_ascii_whitespace())
+    {
         let start = at + skipped;
         let rest = &line[start..];
         let (len, role) = match rest {
             _ if starts_comment(format, rest, at == 0) => (rest.len(), Some(Role::Comment)),
-            [b'"', quoted @ ..] => {
-                (quoted.find_byte(b'"').map_or(rest.len(), |end| end + 2), Some(Role::Quoted))
-            }
+            [b'"', quoted @ ..] => (
+                quoted.find_byte(b'"').map_or(rest.len(), |end| end + 2),
+                Some(Role::Quoted),
+            ),
             [mark, ..] if marks.contains(mark) => (1, Some(Role::Punctuation)),
             _ => {
                 let len = rest
@@ -68,8 +72,9 @@ fn starts_comment(format: Format, rest: &[u8], is_first: bool) -> bool {
 
 /// `place` counts the line's words from 1.
 fn word_role(format: Format, word: &[u8], after: &[u8], place: usize, line: &[u8]) -> Option<Role> {
-    let has_two_keywords =
-        ["add", "sub", "intersect", "deresc", "light"].iter().any(|first| line.starts_with(first.as_bytes()));
+    let has_two_keywords = ["add", "sub", "intersect", "deresc", "light"]
+        .iter()
+        .any(|first| line.starts_with(first.as_bytes()));
     match (format, after.first()) {
         _ if number::whole_float(word).is_some() => Some(Role::Number),
         (_, Some(b'=')) | (Format::Monster | Format::Settings, Some(b':')) => Some(Role::Key),
@@ -104,8 +109,14 @@ mod tests {
             ("# é", Comment),
         ];
         assert_eq!(roles(Format::World, "add box -1.5 tex=\"a b\" # é"), brush);
-        assert_eq!(roles(Format::Def, "\tnext = a#b // c"), [("next", Key), ("// c", Comment)]);
+        assert_eq!(
+            roles(Format::Def, "\tnext = a#b // c"),
+            [("next", Key), ("// c", Comment)]
+        );
         assert_eq!(roles(Format::Pawn, "name=a ;b"), [("name", Key)]);
-        assert_eq!(roles(Format::Monster, "(state: idle)"), [("state", Key), ("idle", Keyword)]);
+        assert_eq!(
+            roles(Format::Monster, "(state: idle)"),
+            [("state", Key), ("idle", Keyword)]
+        );
     }
 }

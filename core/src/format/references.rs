@@ -27,8 +27,16 @@ pub struct Reference {
 /// Stats that name something, in the types of def whose other stats have no schema.
 const NAMING_STATS: [(DefType, &str, NameKind); 4] = [
     (DefType::Skill, "requires", NameKind::Def(DefType::Skill)),
-    (DefType::Upgrade, "starting_weapon", NameKind::Def(DefType::Weapon)),
-    (DefType::GameType, "allowed_weapons", NameKind::Def(DefType::Weapon)),
+    (
+        DefType::Upgrade,
+        "starting_weapon",
+        NameKind::Def(DefType::Weapon),
+    ),
+    (
+        DefType::GameType,
+        "allowed_weapons",
+        NameKind::Def(DefType::Weapon),
+    ),
     (DefType::GameType, "allowed_spawn_pawns", NameKind::Npc),
 ];
 
@@ -48,7 +56,14 @@ impl Collector<'_> {
     fn add(&mut self, kind: NameKind, key: &'static str, span: Span, item: Option<ItemId>) {
         let name = self.text[span.clone()].to_str_lossy().into_owned();
         if !(name.is_empty() || kind == NameKind::ObjectiveTarget && name == "*") {
-            self.found.push(Reference { kind, name, span, item, key, is_implicit: false });
+            self.found.push(Reference {
+                kind,
+                name,
+                span,
+                item,
+                key,
+                is_implicit: false,
+            });
         }
     }
 
@@ -108,11 +123,21 @@ impl Collector<'_> {
             }
         }
         for entry in def.variants.iter().flat_map(|(_, overrides)| overrides) {
-            self.add(NameKind::Asset, "variants", self.unquoted(&entry.value_span), None);
+            self.add(
+                NameKind::Asset,
+                "variants",
+                self.unquoted(&entry.value_span),
+                None,
+            );
         }
-        for span in def.actions().iter().flat_map(|action| action.statements(self.text)) {
+        for span in def
+            .actions()
+            .iter()
+            .flat_map(|action| action.statements(self.text))
+        {
             let statement = Statement::read(self.text, span);
-            let (Some(opcode), Some(first)) = (statement.opcode, statement.arguments.first()) else {
+            let (Some(opcode), Some(first)) = (statement.opcode, statement.arguments.first())
+            else {
                 continue;
             };
             match opcode.refers_to {
@@ -136,7 +161,10 @@ impl Collector<'_> {
 
 /// In file order.
 pub(crate) fn collect(document: &Document) -> Vec<Reference> {
-    let mut collector = Collector { text: document.bytes(), found: Vec::new() };
+    let mut collector = Collector {
+        text: document.bytes(),
+        found: Vec::new(),
+    };
     match document.content() {
         Content::Def(def) => collector.def(def),
         Content::Pawn(pawn) => {
@@ -152,21 +180,34 @@ pub(crate) fn collect(document: &Document) -> Vec<Reference> {
         Content::World(world) => {
             for entry in world.entries() {
                 for (field, span) in entry.item.words() {
-                    collector.field(field, entry.start + span.start..entry.start + span.end, Some(entry.id));
+                    collector.field(
+                        field,
+                        entry.start + span.start..entry.start + span.end,
+                        Some(entry.id),
+                    );
                 }
             }
-            collector.found.extend(world.unnamed_zones().into_iter().map(|(zone, name)| Reference {
-                kind: NameKind::Def(DefType::SkyZone),
-                name,
-                span: zone.start..zone.start,
-                item: Some(zone.id),
-                key: "name",
-                is_implicit: true,
-            }));
+            collector
+                .found
+                .extend(
+                    world
+                        .unnamed_zones()
+                        .into_iter()
+                        .map(|(zone, name)| Reference {
+                            kind: NameKind::Def(DefType::SkyZone),
+                            name,
+                            span: zone.start..zone.start,
+                            item: Some(zone.id),
+                            key: "name",
+                            is_implicit: true,
+                        }),
+                );
         }
         Content::Monster(file) => collector.found = file.references(),
         Content::Settings(_) | Content::Asset | Content::Foreign(_) | Content::FolderLink => {}
     }
-    collector.found.sort_by_key(|reference| reference.span.start);
+    collector
+        .found
+        .sort_by_key(|reference| reference.span.start);
     collector.found
 }

@@ -90,7 +90,11 @@ pub(crate) static DEFAULT: Settings = Settings {
     version: VERSION,
     units_per_metre: 1.55,
     silenced: Vec::new(),
-    dummy: Sparring { health: 100.0, damage: 20.0, posture_damage: 15.0 },
+    dummy: Sparring {
+        health: 100.0,
+        damage: 20.0,
+        posture_damage: 15.0,
+    },
     graph: Vec::new(),
     player: Player {
         width: 1.5,
@@ -120,8 +124,15 @@ impl Default for Settings {
 
 type Place = fn(&mut Settings) -> &mut f32;
 
-const fn player(key: &'static str, label: &'static str, default: &'static str, unit: &'static str) -> Field {
-    Field::number(key, label, default).unit(unit).group("Player")
+const fn player(
+    key: &'static str,
+    label: &'static str,
+    default: &'static str,
+    unit: &'static str,
+) -> Field {
+    Field::number(key, label, default)
+        .unit(unit)
+        .group("Player")
 }
 
 #[rustfmt::skip]
@@ -158,7 +169,11 @@ pub(crate) struct SettingsFile {
 
 impl SettingsFile {
     pub fn read(bytes: &[u8]) -> Self {
-        let ron_text::Reading { value, mut problems, tree } = ron_text::read::<Settings>(bytes);
+        let ron_text::Reading {
+            value,
+            mut problems,
+            tree,
+        } = ron_text::read::<Settings>(bytes);
         let known = problems.len();
         if let (Some(mut settings), Some(tree)) = (value.clone(), tree) {
             if settings.version > VERSION {
@@ -168,7 +183,10 @@ impl SettingsFile {
                     format!("this editor reads up to version {VERSION}"),
                 ));
             }
-            for (field, _) in NUMBERS.iter().filter(|(_, place)| !is_usable(*place(&mut settings))) {
+            for (field, _) in NUMBERS
+                .iter()
+                .filter(|(_, place)| !is_usable(*place(&mut settings)))
+            {
                 problems.push(Problem::new(
                     &rules::BAD_VALUE,
                     tree.span_of(field.key),
@@ -176,7 +194,10 @@ impl SettingsFile {
                 ));
             }
         }
-        Self { settings: value.filter(|_| problems.len() == known), problems }
+        Self {
+            settings: value.filter(|_| problems.len() == known),
+            problems,
+        }
     }
 }
 
@@ -206,7 +227,10 @@ impl Settings {
         let Some((field, place)) = NUMBERS.iter().find(|(field, _)| field.key == key) else {
             refuse!("there is no setting `{key}`")
         };
-        let (mut new, number) = (self.clone(), number::typed(value.unwrap_or(field.default))? as f32);
+        let (mut new, number) = (
+            self.clone(),
+            number::typed(value.unwrap_or(field.default))? as f32,
+        );
         if !is_usable(number) {
             refuse!("`{key}` {USABLE}");
         }

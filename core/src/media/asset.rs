@@ -15,11 +15,19 @@ pub enum Asset {
 
 impl Asset {
     pub fn picture(&self) -> Option<&Pixels> {
-        if let Self::Picture(pixels) = self { Some(pixels) } else { None }
+        if let Self::Picture(pixels) = self {
+            Some(pixels)
+        } else {
+            None
+        }
     }
 
     pub fn model(&self) -> Option<&Arc<Model>> {
-        if let Self::Model(model) = self { Some(model) } else { None }
+        if let Self::Model(model) = self {
+            Some(model)
+        } else {
+            None
+        }
     }
 }
 

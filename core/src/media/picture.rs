@@ -19,14 +19,15 @@ pub(crate) fn decode(bytes: &[u8], side: u32) -> Result<Pixels, Refusal> {
     let read = || {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
+        (limits.max_image_width, limits.max_image_height) =
+            (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
         reader.limits(limits);
         reader.decode()
     };
     let picture = read().map_err(|error| match error {
-        image::ImageError::Limits(_) => {
-            Refusal(format!("it is over the limit of {LARGEST_SIDE} pixels a side"))
-        }
+        image::ImageError::Limits(_) => Refusal(format!(
+            "it is over the limit of {LARGEST_SIDE} pixels a side"
+        )),
         error => Refusal(error.to_string()),
     })?;
     Ok(picture
@@ -40,7 +41,9 @@ pub(crate) fn decode(bytes: &[u8], side: u32) -> Result<Pixels, Refusal> {
 /// The pixel nearest to `uv`; the picture repeats.
 pub fn pixel_at(pixels: &[[u8; 4]], uv: glam::Vec2) -> [u8; 4] {
     let side = pixels.len().isqrt();
-    let [x, y] = uv.to_array().map(|share| ((share.rem_euclid(1.0) * side as f32) as usize).min(side - 1));
+    let [x, y] = uv
+        .to_array()
+        .map(|share| ((share.rem_euclid(1.0) * side as f32) as usize).min(side - 1));
     pixels[y * side + x]
 }
 

@@ -83,11 +83,19 @@ impl Visit {
         let Some(world) = document.world() else {
             refuse!("{} is not a world that can be read", document.path())
         };
-        let (level, start) = (Level::of(files, document, world), world.of_kind(Kind::PlayerStart).next());
-        let at_start =
-            start.and_then(|start| start.item.location()).unwrap_or_default() + Vec3::Z * level.player.eye;
+        let (level, start) = (
+            Level::of(files, document, world),
+            world.of_kind(Kind::PlayerStart).next(),
+        );
+        let at_start = start
+            .and_then(|start| start.item.location())
+            .unwrap_or_default()
+            + Vec3::Z * level.player.eye;
         let (npcs, taken, spawned, inside, spent) = Default::default();
-        let (entered_as, things) = (level.arrive(eye.unwrap_or(at_start)), Arc::new(Things::of(world, &[])));
+        let (entered_as, things) = (
+            level.arrive(eye.unwrap_or(at_start)),
+            Arc::new(Things::of(world, &[])),
+        );
         let mut visit = Self {
             file,
             npcs,
@@ -161,7 +169,8 @@ impl Play {
                 .flat_map(|def| def.list("objectives"))
                 .map(|id| Objective::named(files, id))
                 .collect();
-            def.into_iter().for_each(|def| self.emit("mission.start", def.name(), None));
+            def.into_iter()
+                .for_each(|def| self.emit("mission.start", def.name(), None));
         }
         if self.visit.level.holds(&self.body) {
             self.end(format!(
@@ -172,7 +181,9 @@ impl Play {
     }
 
     fn world_name<'a>(&self, files: &'a Files) -> &'a str {
-        files.get(self.visit.file).map_or("", |document| document.title())
+        files
+            .get(self.visit.file)
+            .map_or("", |document| document.title())
     }
 
     fn end(&mut self, reason: String) {
@@ -186,7 +197,13 @@ impl Play {
 
     pub fn eye(&self) -> Vec3 {
         let player = self.level().player;
-        self.body.feet + Vec3::Z * if self.is_crouched { player.crouched_eye } else { player.eye }
+        self.body.feet
+            + Vec3::Z
+                * if self.is_crouched {
+                    player.crouched_eye
+                } else {
+                    player.eye
+                }
     }
 
     /// On the level.
@@ -247,7 +264,9 @@ impl Play {
 
     /// The mission that follows the one being played, if it is in the world called `world`.
     fn leads_on_to(&self, files: &Files, world: &str) -> bool {
-        let next = self.mission.and_then(|mission| def_of(files, mission)?.text("next"));
+        let next = self
+            .mission
+            .and_then(|mission| def_of(files, mission)?.text("next"));
         next.and_then(|next| def_named(files, DefType::Mission, next)?.text("world")) == Some(world)
     }
 }

@@ -50,7 +50,9 @@ impl Visit {
     /// One whose line has been moved starts again from there.
     pub(super) fn gather_npcs(&mut self, files: &Files, world: &World) {
         let old: HashMap<ItemId, Npc> = self.npcs.drain(..).map(|npc| (npc.id, npc)).collect();
-        let placed = world.of_kind(Kind::Npc).map(|entry| (entry.id, &entry.item));
+        let placed = world
+            .of_kind(Kind::Npc)
+            .map(|entry| (entry.id, &entry.item));
         let spawned = self
             .spawned
             .iter()
@@ -58,17 +60,24 @@ impl Visit {
             .filter(|(_, item)| item.kind() == Some(Kind::Npc));
         let npc = |(id, item): (ItemId, &Arc<Item>)| {
             let (name, home) = (item.text("type")?.into_owned(), item.location()?);
-            let pawn =
-                files.index().resolve(NameKind::Npc, &name, None).and_then(|file| files.get(file)?.pawn());
+            let pawn = files
+                .index()
+                .resolve(NameKind::Npc, &name, None)
+                .and_then(|file| files.get(file)?.pawn());
             let text = |key| {
                 pawn.and_then(|pawn| pawn.entry(key))
                     .map_or(field_of(key).default, |entry| entry.value.as_str())
             };
             let number = |key| {
-                whole_float(text(key).as_bytes()).filter(|it| it.is_finite()).unwrap_or(0.0).clamp(0.0, 1e4)
+                whole_float(text(key).as_bytes())
+                    .filter(|it| it.is_finite())
+                    .unwrap_or(0.0)
+                    .clamp(0.0, 1e4)
             };
-            let (stats, hovers) =
-                (["speed", "aggroRange", "attackRange", "damage"].map(number), is_on(text("hover")));
+            let (stats, hovers) = (
+                ["speed", "aggroRange", "attackRange", "damage"].map(number),
+                is_on(text("hover")),
+            );
             let fresh = Npc {
                 id,
                 name: name.clone(),
@@ -82,13 +91,17 @@ impl Visit {
                 node: None,
                 strikes_at: 0,
             };
-            Some(old.get(&id).filter(|old| old.home == home).map_or(fresh, |old| Npc {
-                name,
-                stats,
-                hovers,
-                node: None,
-                ..old.clone()
-            }))
+            Some(
+                old.get(&id)
+                    .filter(|old| old.home == home)
+                    .map_or(fresh, |old| Npc {
+                        name,
+                        stats,
+                        hovers,
+                        node: None,
+                        ..old.clone()
+                    }),
+            )
         };
         self.npcs = placed.chain(spawned).filter_map(npc).collect();
     }
@@ -97,16 +110,26 @@ impl Visit {
 impl Npc {
     /// The nearest node at first; then, once within its radius, the first `next` that exists.
     fn patrol_goal(&mut self, nodes: &[Arc<Item>]) -> Option<Vec2> {
-        let (here, place) =
-            (self.body.feet.truncate(), |node: usize| nodes[node].location().unwrap_or_default().truncate());
-        let nearest =
-            || (0..nodes.len()).min_by(|&a, &b| place(a).distance(here).total_cmp(&place(b).distance(here)));
+        let (here, place) = (self.body.feet.truncate(), |node: usize| {
+            nodes[node].location().unwrap_or_default().truncate()
+        });
+        let nearest = || {
+            (0..nodes.len())
+                .min_by(|&a, &b| place(a).distance(here).total_cmp(&place(b).distance(here)))
+        };
         let mut node = self.node.or_else(nearest)?;
         if place(node).distance(here) <= nodes[node].number("radius") {
-            let named =
-                |name: &str| nodes.iter().position(|other| other.text("name").as_deref() == Some(name));
-            let next = nodes[node].text("next").and_then(|next| next.split(',').find_map(named));
-            node = next.or(nodes[node].is_on("loop").then_some(0)).unwrap_or(node);
+            let named = |name: &str| {
+                nodes
+                    .iter()
+                    .position(|other| other.text("name").as_deref() == Some(name))
+            };
+            let next = nodes[node]
+                .text("next")
+                .and_then(|next| next.split(',').find_map(named));
+            node = next
+                .or(nodes[node].is_on("loop").then_some(0))
+                .unwrap_or(node);
         }
         Some(place(*self.node.insert(node)))
     }
@@ -114,8 +137,15 @@ impl Npc {
 
 impl Play {
     pub(super) fn move_npcs(&mut self) {
-        let (level, things, player) = (self.visit.level.clone(), self.visit.things.clone(), self.body.feet);
-        let (rate, pause) = (level.player.steps_per_second, self.steps_in(STRIKE_EVERY_SECS));
+        let (level, things, player) = (
+            self.visit.level.clone(),
+            self.visit.things.clone(),
+            self.body.feet,
+        );
+        let (rate, pause) = (
+            level.player.steps_per_second,
+            self.steps_in(STRIKE_EVERY_SECS),
+        );
         for index in 0..self.visit.npcs.len() {
             let npc = &mut self.visit.npcs[index];
             let ([speed, aggro, reach, damage], here, before) =
@@ -129,20 +159,35 @@ impl Play {
                 mood => mood,
             };
             let goal = match npc.mood {
-                Mood::Chase => Some(player.truncate()).filter(|goal| goal.distance(here) > reach * 0.8),
+                Mood::Chase => {
+                    Some(player.truncate()).filter(|goal| goal.distance(here) > reach * 0.8)
+                }
                 Mood::Return => Some(npc.home.truncate()),
                 _ => npc.patrol_goal(&things.nodes),
             };
-            let velocity = goal.map_or(Vec2::ZERO, |goal| ((goal - here) * rate).clamp_length_max(speed));
+            let velocity = goal.map_or(Vec2::ZERO, |goal| {
+                ((goal - here) * rate).clamp_length_max(speed)
+            });
             npc.facing = velocity.normalize_or(npc.facing);
-            npc.body.step(&level, Controls { velocity, ..Controls::default() });
+            npc.body.step(
+                &level,
+                Controls {
+                    velocity,
+                    ..Controls::default()
+                },
+            );
             if npc.hovers {
                 (npc.body.feet.z, npc.body.rise) = (npc.home.z, 0.0);
             } else if level.has_lost(&npc.body) {
                 npc.body = Body::at(npc.home);
             }
-            let strikes = npc.mood == Mood::Chase && distance <= reach && self.steps >= npc.strikes_at;
-            npc.strikes_at = if strikes { self.steps + pause } else { npc.strikes_at };
+            let strikes =
+                npc.mood == Mood::Chase && distance <= reach && self.steps >= npc.strikes_at;
+            npc.strikes_at = if strikes {
+                self.steps + pause
+            } else {
+                npc.strikes_at
+            };
             if npc.mood != before {
                 self.announce(index);
             }
@@ -154,7 +199,12 @@ impl Play {
 
     fn announce(&mut self, index: usize) {
         let Npc { id, name, mood, .. } = self.visit.npcs[index].clone();
-        let topic = ["entity.patrol", "entity.chase", "entity.return", "entity.death"][mood as usize];
+        let topic = [
+            "entity.patrol",
+            "entity.chase",
+            "entity.return",
+            "entity.death",
+        ][mood as usize];
         self.emit(topic, &name, Some(Target::item(self.visit.file, id)));
     }
 
@@ -176,7 +226,14 @@ impl Play {
             .filter(|(_, npc)| npc.mood != Mood::Defeated)
             .filter_map(|(index, npc)| {
                 let body = npc.body.bounds(level.player);
-                Some((Aabb::new(body.min - 0.3, body.max + 0.3).cast_local_ray(&ray, f32::MAX, true)?, index))
+                Some((
+                    Aabb::new(body.min - 0.3, body.max + 0.3).cast_local_ray(
+                        &ray,
+                        f32::MAX,
+                        true,
+                    )?,
+                    index,
+                ))
             });
         let nearest = hits.min_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, index)) =

@@ -35,7 +35,9 @@ impl Play {
             .travel
             .back
             .as_mut()
-            .and_then(|(way, world, eye_there)| way.is_taken(eye, body).then_some((*world, *eye_there)));
+            .and_then(|(way, world, eye_there)| {
+                way.is_taken(eye, body).then_some((*world, *eye_there))
+            });
         if portal.is_none() && back.is_none() {
             self.travel.bounces = 0;
         }
@@ -52,8 +54,9 @@ impl Play {
                     self.dispatch(files);
                 }
                 self.change_world(files, &portal.name, arrival);
-                self.travel.back =
-                    arrival.filter(|_| portal.item.is_on("bidir")).map(|at| (WayBack::at(at), here, eye));
+                self.travel.back = arrival
+                    .filter(|_| portal.item.is_on("bidir"))
+                    .map(|at| (WayBack::at(at), here, eye));
             }
             (_, Some((world, eye))) => {
                 self.travel.last.0 = None;
@@ -73,7 +76,9 @@ impl Play {
     fn go_to(&mut self, files: &Files, world: FileId, eye: Option<Vec3>) {
         let from = self.world_name(files);
         match Visit::begin(files, world, eye) {
-            Ok((visit, yaw)) => (self.body, self.yaw_degrees, self.visit) = (visit.entered_as, yaw, visit),
+            Ok((visit, yaw)) => {
+                (self.body, self.yaw_degrees, self.visit) = (visit.entered_as, yaw, visit)
+            }
             Err(refusal) => return self.end(refusal.0),
         }
         self.wait_for_portals();

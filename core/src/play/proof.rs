@@ -48,16 +48,24 @@ pub struct Proof {
 }
 
 /// The missions in play order, from the first or from the one that is named.
-pub fn campaign(files: &Files, from: Option<&str>, progress: &Progress) -> Result<Vec<Proof>, Refusal> {
+pub fn campaign(
+    files: &Files,
+    from: Option<&str>,
+    progress: &Progress,
+) -> Result<Vec<Proof>, Refusal> {
     let campaign = Campaign::of(files);
     let first = match from {
-        Some(name) => {
-            campaign.missions.iter().position(|mission| mission.name == name && mission.file.is_some())
-        }
+        Some(name) => campaign
+            .missions
+            .iter()
+            .position(|mission| mission.name == name && mission.file.is_some()),
         None => campaign.first,
     };
     let Some(first) = first else {
-        refuse!("there is no mission {}", from.map_or("to play".to_owned(), |name| format!("`{name}`")))
+        refuse!(
+            "there is no mission {}",
+            from.map_or("to play".to_owned(), |name| format!("`{name}`"))
+        )
     };
     let (order, played, done) = (
         campaign.chain_from(first),
@@ -66,16 +74,28 @@ pub fn campaign(files: &Files, from: Option<&str>, progress: &Progress) -> Resul
     );
     let prove = |(place, &index): (usize, &usize)| {
         let mission = &campaign.missions[index];
-        let before = place
-            .checked_sub(1)
-            .map(|it| order[it])
-            .or_else(|| played.windows(2).find(|pair| pair[1] == index).map(|pair| pair[0]));
-        let mut proof = Proof { name: mission.name.clone(), mission: mission.file, ..Proof::default() };
+        let before = place.checked_sub(1).map(|it| order[it]).or_else(|| {
+            played
+                .windows(2)
+                .find(|pair| pair[1] == index)
+                .map(|pair| pair[0])
+        });
+        let mut proof = Proof {
+            name: mission.name.clone(),
+            mission: mission.file,
+            ..Proof::default()
+        };
         proof.failure = proof
-            .search(files, before.and_then(|before| campaign.missions[before].file), progress)
+            .search(
+                files,
+                before.and_then(|before| campaign.missions[before].file),
+                progress,
+            )
             .err()
             .map(|it| it.0);
-        progress.reach(done.fetch_add(1, Ordering::Relaxed) + 1, order.len()).map(|()| proof)
+        progress
+            .reach(done.fetch_add(1, Ordering::Relaxed) + 1, order.len())
+            .map(|()| proof)
     };
     order.par_iter().enumerate().map(prove).collect()
 }
@@ -88,15 +108,21 @@ fn arrive(files: &Files, world: FileId, before: Option<FileId>) -> Result<Play, 
         .and_then(|from| files.get(from)?.world())
         .into_iter()
         .flat_map(|from| from.of_kind(Kind::Portal));
-    let portal =
-        portals.map(|entry| &entry.item).find(|portal| portal.text("world").as_deref() == Some(name));
+    let portal = portals
+        .map(|entry| &entry.item)
+        .find(|portal| portal.text("world").as_deref() == Some(name));
     let eye = portal.and_then(|portal| portal.vector("spawn"));
     let mut play = Play::start(files, world, eye)?;
     play.is_peaceful = true;
     if let (Some(portal), Some(from), Some(eye)) = (portal, from, eye) {
         play.wait_for_portals();
-        play.travel.back =
-            portal.is_on("bidir").then(|| (WayBack::at(eye), from, portal.location().unwrap_or_default()));
+        play.travel.back = portal.is_on("bidir").then(|| {
+            (
+                WayBack::at(eye),
+                from,
+                portal.location().unwrap_or_default(),
+            )
+        });
     }
     // It stands still until it has landed and portals work again.
     let is_settled = |play: &Play| {
@@ -116,8 +142,16 @@ fn arrive(files: &Files, world: FileId, before: Option<FileId>) -> Result<Play, 
 fn replay(files: &Files, mut play: Play, reach: &Reach, is_done: impl Fn(&Play) -> bool) -> Play {
     for step in &reach.moves {
         for steps in 0.. {
-            let Some(controls) = step.controls(&play.body, play.level().player, steps) else { break };
-            play.step(files, Input { controls, crouches: false });
+            let Some(controls) = step.controls(&play.body, play.level().player, steps) else {
+                break;
+            };
+            play.step(
+                files,
+                Input {
+                    controls,
+                    crouches: false,
+                },
+            );
             if play.ending.is_some() || play.travel.last.1 > 0 || is_done(&play) {
                 return play;
             }
@@ -129,54 +163,88 @@ fn replay(files: &Files, mut play: Play, reach: &Reach, is_done: impl Fn(&Play) 
 fn goal_of(play: &Play, entry: &Entry) -> Option<Goal> {
     let (item, player) = (&entry.item, play.level().player);
     let is_wanted = || {
-        play.objectives.iter().any(|it| it.is_advanced_by(Kind::Npc, &item.text("type").unwrap_or_default()))
+        play.objectives
+            .iter()
+            .any(|it| it.is_advanced_by(Kind::Npc, &item.text("type").unwrap_or_default()))
     };
     match item.kind()? {
         Kind::Portal => Some(Goal::touching(item.bounds()?, player, true)),
-        Kind::Trigger => Some(Goal { eye_in: item.bounds()?, is_exit: false }),
-        Kind::Pickup => Some(Goal::touching(Bounds::centred(item.location()?, PICKUP_SIZE), player, false)),
-        Kind::Npc if is_wanted() => {
-            Some(Goal { eye_in: Bounds::centred(item.location()?, NPC_REACH), is_exit: false })
-        }
+        Kind::Trigger => Some(Goal {
+            eye_in: item.bounds()?,
+            is_exit: false,
+        }),
+        Kind::Pickup => Some(Goal::touching(
+            Bounds::centred(item.location()?, PICKUP_SIZE),
+            player,
+            false,
+        )),
+        Kind::Npc if is_wanted() => Some(Goal {
+            eye_in: Bounds::centred(item.location()?, NPC_REACH),
+            is_exit: false,
+        }),
         _ => None,
     }
 }
 
 fn described(document: &Document, entry: &Entry) -> String {
-    format!("{} on line {}", entry.item.title(), document.lines().line_of(entry.start))
+    format!(
+        "{} on line {}",
+        entry.item.title(),
+        document.lines().line_of(entry.start)
+    )
 }
 
 impl Proof {
-    fn search(&mut self, files: &Files, before: Option<FileId>, progress: &Progress) -> Result<(), Refusal> {
-        let Some((file, mission)) = self.mission.and_then(|file| Some((file, def_of(files, file)?))) else {
+    fn search(
+        &mut self,
+        files: &Files,
+        before: Option<FileId>,
+        progress: &Progress,
+    ) -> Result<(), Refusal> {
+        let Some((file, mission)) = self
+            .mission
+            .and_then(|file| Some((file, def_of(files, file)?)))
+        else {
             refuse!("no file defines this mission")
         };
-        let Some(world) = structure::world_of(files, file) else { refuse!("its world does not exist") };
+        let Some(world) = structure::world_of(files, file) else {
+            refuse!("its world does not exist")
+        };
         let (document, play) = (files.require(world)?, arrive(files, world, before)?);
         self.world = Some((world, document.revision()));
-        let onward = mission
-            .text("next")
-            .map(|next| def_named(files, DefType::Mission, next).and_then(|it| it.text("world")).ok_or(next));
+        let onward = mission.text("next").map(|next| {
+            def_named(files, DefType::Mission, next)
+                .and_then(|it| it.text("world"))
+                .ok_or(next)
+        });
         let leads_on = |entry: &Entry| {
-            entry.item.kind() == Some(Kind::Portal) && entry.item.text("world").as_deref().map(Ok) == onward
+            entry.item.kind() == Some(Kind::Portal)
+                && entry.item.text("world").as_deref().map(Ok) == onward
         };
         let entries = document.world().map_or(&[][..], |world| world.entries());
         let has_finished = |play: &Play| {
-            entries.iter().any(|it| play.travel.last.0 == Some(Target::item(world, it.id)) && leads_on(it))
+            entries
+                .iter()
+                .any(|it| play.travel.last.0 == Some(Target::item(world, it.id)) && leads_on(it))
         };
         if play.travel.last.1 > 0 {
             return if has_finished(&play) {
                 Ok(())
             } else {
-                refuse!("the player is sent on to `{}` on arriving", play.world_name(files))
+                refuse!(
+                    "the player is sent on to `{}` on arriving",
+                    play.world_name(files)
+                )
             };
         } else if let Some(ending) = play.ending {
             self.breaks_off = Some(play.visit.entered_as.feet);
             refuse!("{ending}");
         }
 
-        let (targets, goals): (Vec<&Entry>, Vec<Goal>) =
-            entries.iter().filter_map(|entry| Some((entry, goal_of(&play, entry)?))).unzip();
+        let (targets, goals): (Vec<&Entry>, Vec<Goal>) = entries
+            .iter()
+            .filter_map(|entry| Some((entry, goal_of(&play, entry)?)))
+            .unzip();
         let way_back = play.travel.back.map(|(way, ..)| way);
         let search = Search {
             level: play.level(),
@@ -199,9 +267,10 @@ impl Proof {
             let is_there = |play: &Play| goal.eye_in.contains(play.eye());
             match reach.filter(|reach| is_there(&replay(files, play.clone(), reach, is_there))) {
                 Some(reach) => self.side_routes.push(reach.path.clone()),
-                None => {
-                    self.unreached.push((entry.id, format!("{} is out of reach", described(document, entry))))
-                }
+                None => self.unreached.push((
+                    entry.id,
+                    format!("{} is out of reach", described(document, entry)),
+                )),
             }
         }
         (self.places, self.cell) = (found.places.clone(), found.cell);
@@ -218,11 +287,17 @@ impl Proof {
             refuse!("its world has no portal to `{onward}`")
         };
         let Some(reach) = reach else {
-            let gap = |feet: Vec3| (feet + Vec3::Z * play.level().player.eye).distance(goal.eye_in.centre());
+            let gap = |feet: Vec3| {
+                (feet + Vec3::Z * play.level().player.eye).distance(goal.eye_in.centre())
+            };
             self.route = found.path_to_best(gap);
             let (end, limit) = (
                 self.route.last().copied().unwrap_or(play.body.feet),
-                if found.is_exhaustive { "" } else { ", in as much as was searched" },
+                if found.is_exhaustive {
+                    ""
+                } else {
+                    ", in as much as was searched"
+                },
             );
             self.breaks_off = Some(end);
             refuse!(
@@ -239,7 +314,11 @@ impl Proof {
         }
         self.breaks_off = Some(played.body.feet).filter(|_| played.visit.file == world);
         let elsewhere = || {
-            format!("the player ends up at {} in `{}`", spelled(played.body.feet), played.world_name(files))
+            format!(
+                "the player ends up at {} in `{}`",
+                spelled(played.body.feet),
+                played.world_name(files)
+            )
         };
         refuse!(
             "when the route to {} is played, {}",

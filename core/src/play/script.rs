@@ -11,8 +11,15 @@ use crate::base::text::Span;
 use crate::format::ozls::{Action, Def, OPCODES};
 
 /// Of these, only the last line of a run takes effect.
-const LAST_ONLY: [&str; 7] =
-    ["msg", "play_sound", "set_fog", "set_ambient", "set_skybox", "spawn_pawn", "spawn_pickup"];
+const LAST_ONLY: [&str; 7] = [
+    "msg",
+    "play_sound",
+    "set_fog",
+    "set_ambient",
+    "set_skybox",
+    "spawn_pawn",
+    "spawn_pickup",
+];
 const STATS: [(&str, f32); 9] = [
     ("health", 100.0),
     ("max_health", 100.0),
@@ -36,7 +43,11 @@ pub(super) struct Memory {
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { world_flags: HashMap::new(), stats: STATS.into(), live: BTreeMap::new() }
+        Self {
+            world_flags: HashMap::new(),
+            stats: STATS.into(),
+            live: BTreeMap::new(),
+        }
     }
 }
 
@@ -63,7 +74,10 @@ pub(super) struct Run {
 }
 
 pub(super) fn number(word: &str) -> f32 {
-    float_prefix(word.as_bytes()).map(|(number, _)| number).filter(|number| number.is_finite()).unwrap_or(0.0)
+    float_prefix(word.as_bytes())
+        .map(|(number, _)| number)
+        .filter(|number| number.is_finite())
+        .unwrap_or(0.0)
 }
 
 /// `sign` is that of an assignment or of arithmetic. Dividing by 0 changes nothing.
@@ -87,8 +101,15 @@ pub(super) struct Interpreter<'a> {
 
 impl Interpreter<'_> {
     fn value_of(&self, word: &str) -> f32 {
-        let Some(name) = word.strip_prefix('$') else { return whole_float(word.as_bytes()).unwrap_or(0.0) };
-        let flag = || self.instance.flags.get(&name.strip_prefix("flag")?.parse().ok()?).copied();
+        let Some(name) = word.strip_prefix('$') else {
+            return whole_float(word.as_bytes()).unwrap_or(0.0);
+        };
+        let flag = || {
+            self.instance
+                .flags
+                .get(&name.strip_prefix("flag")?.parse().ok()?)
+                .copied()
+        };
         self.instance
             .variables
             .get(name)
@@ -110,20 +131,27 @@ impl Interpreter<'_> {
             depth += i32::from(head == b"if") - i32::from(head == b"endif");
             closes
         };
-        lines[from..].iter().position(closes).map_or(lines.len(), |at| from + at)
+        lines[from..]
+            .iter()
+            .position(closes)
+            .map_or(lines.len(), |at| from + at)
     }
 
     pub fn run(&mut self, action: &Action, most_steps: usize) -> Run {
-        let (mut run, mut lines, mut next) =
-            (Run::default(), action.statements(self.text).collect::<Vec<_>>(), 0);
+        let (mut run, mut lines, mut next) = (
+            Run::default(),
+            action.statements(self.text).collect::<Vec<_>>(),
+            0,
+        );
         while let Some(span) = lines.get(next).cloned() {
             if run.lines.len() == most_steps {
                 run.was_cut_off = true;
                 break;
             }
             let line = self.text[span.clone()].to_str_lossy();
-            let (head, rest) =
-                line.split_once(char::is_whitespace).map_or((&*line, ""), |(head, rest)| (head, rest.trim()));
+            let (head, rest) = line
+                .split_once(char::is_whitespace)
+                .map_or((&*line, ""), |(head, rest)| (head, rest.trim()));
             next += 1;
             let mut remark = "";
             match head {
@@ -133,21 +161,22 @@ impl Interpreter<'_> {
                 }
                 "if" if !condition::holds(rest, &|word| self.value_of(word)) => {
                     let end = self.branch_end(&lines, next, true);
-                    let is_empty_else = lines
-                        .get(end..end + 2)
-                        .is_some_and(|two| self.head(&two[0]) == b"else" && self.head(&two[1]) == b"endif");
+                    let is_empty_else = lines.get(end..end + 2).is_some_and(|two| {
+                        self.head(&two[0]) == b"else" && self.head(&two[1]) == b"endif"
+                    });
                     (next, remark) = (if is_empty_else { lines.len() } else { end + 1 }, "false");
                 }
                 "else" => next = self.branch_end(&lines, next, false) + 1,
                 "if" | "endif" => {}
                 _ if head.starts_with("//") => {}
                 // To the engine an action's name is a label too.
-                "goto" | "jump" => match lines
-                    .iter()
-                    .position(|it| self.text[it.clone()].strip_suffix(b":") == Some(rest.as_bytes()))
-                {
+                "goto" | "jump" => match lines.iter().position(|it| {
+                    self.text[it.clone()].strip_suffix(b":") == Some(rest.as_bytes())
+                }) {
                     Some(label) => next = label + 1,
-                    None if let Some(other) = self.def.actions().iter().find(|other| other.name == rest) => {
+                    None if let Some(other) =
+                        self.def.actions().iter().find(|other| other.name == rest) =>
+                    {
                         (lines, next) = (other.statements(self.text).collect(), 0);
                     }
                     None => remark = "there is no such label",
@@ -155,7 +184,8 @@ impl Interpreter<'_> {
                 _ if self.compute(head, rest) => {}
                 _ => match OPCODES.iter().find(|opcode| opcode.name == head) {
                     Some(opcode) => {
-                        run.effects.retain(|&(other, _)| other != head || !LAST_ONLY.contains(&head));
+                        run.effects
+                            .retain(|&(other, _)| other != head || !LAST_ONLY.contains(&head));
                         run.effects.push((opcode.name, rest.to_owned()));
                     }
                     None => remark = "unknown, and skipped",
@@ -171,13 +201,16 @@ impl Interpreter<'_> {
         let words: Vec<&str> = rest.split_whitespace().collect();
         let word = |at: usize| words.get(at).copied().unwrap_or_default();
         let (flag, mut result) = (word(0).parse::<u8>().ok().filter(|&index| index < 64), None);
-        let flag_value = flag.and_then(|flag| self.instance.flags.get(&flag)).copied().unwrap_or(0.0);
+        let flag_value = flag
+            .and_then(|flag| self.instance.flags.get(&flag))
+            .copied()
+            .unwrap_or(0.0);
         match head {
             "var" => {
-                _ = self
-                    .instance
-                    .variables
-                    .insert(word(0).to_owned(), (number(word(2)), !word(2).contains('.')))
+                _ = self.instance.variables.insert(
+                    word(0).to_owned(),
+                    (number(word(2)), !word(2).contains('.')),
+                )
             }
             _ if let Some(name) = head.strip_prefix('$') => {
                 let value = if words.len() > 3 {
@@ -185,21 +218,36 @@ impl Interpreter<'_> {
                 } else {
                     self.value_of(word(1))
                 };
-                let (old, is_integer) = self.instance.variables.get(name).copied().unwrap_or((0.0, false));
-                let new = apply(word(0), old, value);
-                self.instance
+                let (old, is_integer) = self
+                    .instance
                     .variables
-                    .insert(name.to_owned(), (if is_integer { new.trunc() } else { new }, is_integer));
+                    .get(name)
+                    .copied()
+                    .unwrap_or((0.0, false));
+                let new = apply(word(0), old, value);
+                self.instance.variables.insert(
+                    name.to_owned(),
+                    (if is_integer { new.trunc() } else { new }, is_integer),
+                );
             }
-            "wtflag" => self.instance.flags.extend(flag.map(|flag| (flag, number(word(1)).trunc()))),
-            "toggle_flag" => {
-                self.instance.flags.extend(flag.map(|flag| (flag, f32::from(flag_value == 0.0))))
-            }
+            "wtflag" => self
+                .instance
+                .flags
+                .extend(flag.map(|flag| (flag, number(word(1)).trunc()))),
+            "toggle_flag" => self
+                .instance
+                .flags
+                .extend(flag.map(|flag| (flag, f32::from(flag_value == 0.0)))),
             "rtflag" => result = Some(flag_value),
             "set_worldflag" => {
-                _ = self.memory.world_flags.insert(word(0).to_owned(), number(word(1)).trunc())
+                _ = self
+                    .memory
+                    .world_flags
+                    .insert(word(0).to_owned(), number(word(1)).trunc())
             }
-            "get_worldflag" => result = Some(self.memory.world_flags.get(word(0)).copied().unwrap_or(0.0)),
+            "get_worldflag" => {
+                result = Some(self.memory.world_flags.get(word(0)).copied().unwrap_or(0.0))
+            }
             "playerstat" => {
                 let value = self.value_of(word(2));
                 self.memory
@@ -210,7 +258,9 @@ impl Interpreter<'_> {
             }
             _ => return false,
         }
-        self.instance.variables.extend(result.map(|value| ("result".to_owned(), (value, true))));
+        self.instance
+            .variables
+            .extend(result.map(|value| ("result".to_owned(), (value, true))));
         true
     }
 }

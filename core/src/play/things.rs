@@ -35,8 +35,11 @@ pub(super) struct Things {
 impl Things {
     pub fn of(world: &World, spawned: &[(ItemId, Arc<Item>)]) -> Self {
         let (mut all, mut boxes, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
-        let mut implicit_names: HashMap<_, _> =
-            world.unnamed_zones().into_iter().map(|(zone, name)| (zone.id, name)).collect();
+        let mut implicit_names: HashMap<_, _> = world
+            .unnamed_zones()
+            .into_iter()
+            .map(|(zone, name)| (zone.id, name))
+            .collect();
         for (id, item) in world
             .entries()
             .iter()
@@ -47,53 +50,83 @@ impl Things {
             let (bounds, name) = match item.kind() {
                 Some(Kind::Trigger) => (item.bounds(), text("def")),
                 Some(Kind::Portal) => (item.bounds(), text("world")),
-                Some(Kind::Pickup) => {
-                    (item.location().map(|at| Bounds::centred(at, PICKUP_SIZE)), text("type"))
-                }
-                Some(Kind::Zone) => {
-                    (item.bounds(), implicit_names.remove(&id).unwrap_or_else(|| text("name")))
-                }
+                Some(Kind::Pickup) => (
+                    item.location().map(|at| Bounds::centred(at, PICKUP_SIZE)),
+                    text("type"),
+                ),
+                Some(Kind::Zone) => (
+                    item.bounds(),
+                    implicit_names.remove(&id).unwrap_or_else(|| text("name")),
+                ),
                 kind => {
                     nodes.extend((kind == Some(Kind::PathNode)).then(|| item.clone()));
                     continue;
                 }
             };
             boxes.extend(bounds.map(|bounds| (bounds, all.len())));
-            all.push(Thing { id, item: item.clone(), name });
+            all.push(Thing {
+                id,
+                item: item.clone(),
+                name,
+            });
         }
-        let places = all.iter().enumerate().map(|(place, thing)| (thing.id, place)).collect();
-        Self { all, places, index: Boxes::new(boxes.into_iter()), nodes }
+        let places = all
+            .iter()
+            .enumerate()
+            .map(|(place, thing)| (thing.id, place))
+            .collect();
+        Self {
+            all,
+            places,
+            index: Boxes::new(boxes.into_iter()),
+            nodes,
+        }
     }
 
     /// In file order.
     pub fn touching(&self, area: Bounds, kind: Kind) -> impl Iterator<Item = &Thing> {
         let mut places: Vec<usize> = self.index.touching(area).map(|&(_, place)| place).collect();
         places.sort_unstable();
-        places.into_iter().map(|place| &self.all[place]).filter(move |thing| thing.item.kind() == Some(kind))
+        places
+            .into_iter()
+            .map(|place| &self.all[place])
+            .filter(move |thing| thing.item.kind() == Some(kind))
     }
 }
 
 impl Play {
     pub(super) fn touch_things(&mut self, files: &Files) {
-        let (things, body, file) =
-            (self.visit.things.clone(), self.body.bounds(self.level().player), self.visit.file);
+        let (things, body, file) = (
+            self.visit.things.clone(),
+            self.body.bounds(self.level().player),
+            self.visit.file,
+        );
         // A trigger tests the eye, and a zone the whole body.
         let now: Vec<&Thing> = things
             .touching(Bounds::between(self.eye(), self.eye()), Kind::Trigger)
             .chain(things.touching(body, Kind::Zone))
             .collect();
-        let before = std::mem::replace(&mut self.visit.inside, now.iter().map(|thing| thing.id).collect());
+        let before = std::mem::replace(
+            &mut self.visit.inside,
+            now.iter().map(|thing| thing.id).collect(),
+        );
         let left = before
             .iter()
             .filter(|&&id| now.iter().all(|thing| thing.id != id))
             .filter_map(|id| Some(&things.all[*things.places.get(id)?]));
-        let entered = now.iter().copied().filter(|thing| !before.contains(&thing.id));
+        let entered = now
+            .iter()
+            .copied()
+            .filter(|thing| !before.contains(&thing.id));
         for (thing, topics) in left
             .map(|it| (it, ["trigger.exit", "zone.exit"]))
             .chain(entered.map(|it| (it, ["trigger.enter", "zone.enter"])))
         {
             let topic = topics[usize::from(thing.item.kind() == Some(Kind::Zone))];
-            if topic != "trigger.enter" || !thing.item.is_on("once") || self.visit.spent.insert(thing.id) {
+            if topic != "trigger.enter"
+                || !thing.item.is_on("once")
+                || self.visit.spent.insert(thing.id)
+            {
                 self.emit(topic, &thing.name, Some(Target::item(file, thing.id)));
             }
         }
@@ -103,9 +136,17 @@ impl Play {
                 let secs = respawn_secs(files, pickup);
                 self.visit.taken.insert(
                     pickup.id,
-                    if secs > 0.0 { self.steps.saturating_add(self.steps_in(secs).max(1)) } else { u64::MAX },
+                    if secs > 0.0 {
+                        self.steps.saturating_add(self.steps_in(secs).max(1))
+                    } else {
+                        u64::MAX
+                    },
                 );
-                self.emit("pickup.collect", &pickup.name, Some(Target::item(file, pickup.id)));
+                self.emit(
+                    "pickup.collect",
+                    &pickup.name,
+                    Some(Target::item(file, pickup.id)),
+                );
                 self.count(Kind::Pickup, &pickup.name);
             }
         }
@@ -114,12 +155,16 @@ impl Play {
 
 /// 0 for never.
 fn respawn_secs(files: &Files, pickup: &Thing) -> f32 {
-    let def =
-        files.index().resolve(NameKind::Pickup, &pickup.name, None).and_then(|file| def_of(files, file));
-    let is_unique = matches!(pickup.name.as_str(), "Key" | "Coin") && !pickup.item.is_written("respawn");
-    def.and_then(|def| def.number("respawn_time")).unwrap_or(if is_unique {
-        0.0
-    } else {
-        pickup.item.number("respawn")
-    })
+    let def = files
+        .index()
+        .resolve(NameKind::Pickup, &pickup.name, None)
+        .and_then(|file| def_of(files, file));
+    let is_unique =
+        matches!(pickup.name.as_str(), "Key" | "Coin") && !pickup.item.is_written("respawn");
+    def.and_then(|def| def.number("respawn_time"))
+        .unwrap_or(if is_unique {
+            0.0
+        } else {
+            pickup.item.number("respawn")
+        })
 }

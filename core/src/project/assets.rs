@@ -23,8 +23,16 @@ pub(crate) fn places_from(own_folder: &str, path: &str) -> [String; 3] {
     let path = path.replace('\\', "/");
     ["", folders::GAME_DATA, own_folder].map(|base| {
         let mut names: Vec<&str> = Vec::new();
-        for name in base.split('/').chain(path.split('/')).filter(|name| !matches!(*name, "" | ".")) {
-            if name == ".." { _ = names.pop() } else { names.push(name) }
+        for name in base
+            .split('/')
+            .chain(path.split('/'))
+            .filter(|name| !matches!(*name, "" | "."))
+        {
+            if name == ".." {
+                _ = names.pop()
+            } else {
+                names.push(name)
+            }
         }
         names.join("/")
     })
@@ -33,17 +41,24 @@ pub(crate) fn places_from(own_folder: &str, path: &str) -> [String; 3] {
 impl Files {
     /// The file that `path` means where it is written in `from`.
     pub fn find_asset(&self, from: &Document, path: &str) -> Option<FileId> {
-        let mut found = places(from, path).into_iter().filter_map(|place| self.find(&place));
+        let mut found = places(from, path)
+            .into_iter()
+            .filter_map(|place| self.find(&place));
         let is_mesh = from.world().is_some() && FilePath::moved(path).is_model();
-        if is_mesh { found.next_back() } else { found.next() }
+        if is_mesh {
+            found.next_back()
+        } else {
+            found.next()
+        }
     }
 
     /// Decodes the file, unless that has been done. This can take long.
     pub fn load(&self, file: FileId) -> Result<&Asset, Refusal> {
         let document = self.require(file)?;
         let is_new = document.asset.get().is_none();
-        let asset =
-            document.asset.get_or_init(|| job::contain(|| self.decode(file, document.path())).flatten());
+        let asset = document
+            .asset
+            .get_or_init(|| job::contain(|| self.decode(file, document.path())).flatten());
         self.loads.fetch_add(u64::from(is_new), Relaxed);
         asset.as_ref().map_err(Refusal::clone)
     }
@@ -60,15 +75,21 @@ impl Files {
 
     fn decode(&self, file: FileId, path: &FilePath) -> Result<Asset, Refusal> {
         let read = |file| disk::read_asset(self, file).map_err(|error| Refusal(error.to_string()));
-        let mut beside =
-            |name: &str| match self.find(format!("{}/{name}", path.folder()).trim_start_matches('/')) {
-                Some(file) => read(file),
-                None => refuse!("there is no such file"),
-            };
+        let mut beside = |name: &str| match self
+            .find(format!("{}/{name}", path.folder()).trim_start_matches('/'))
+        {
+            Some(file) => read(file),
+            None => refuse!("there is no such file"),
+        };
         if path.is_picture() {
             picture::decode(&read(file)?, picture::SIDE).map(Asset::Picture)
         } else if path.is_model() {
-            let model = Model::read(path.file_name(), &read(file)?, &mut beside, &Progress::default())?;
+            let model = Model::read(
+                path.file_name(),
+                &read(file)?,
+                &mut beside,
+                &Progress::default(),
+            )?;
             Ok(Asset::Model(Arc::new(model)))
         } else {
             refuse!("it is neither a picture nor a model")

@@ -27,7 +27,9 @@ pub(super) enum Change {
 impl Change {
     pub(super) fn file(&self) -> FileId {
         match *self {
-            Self::Splice { file, .. } | Self::Move { file, .. } | Self::Existence { file, .. } => file,
+            Self::Splice { file, .. } | Self::Move { file, .. } | Self::Existence { file, .. } => {
+                file
+            }
         }
     }
 

@@ -37,9 +37,14 @@ pub struct FileChange {
 
 impl FileChange {
     pub(crate) fn new(file: FileId, old: Option<&Document>, new: Option<&Document>) -> Self {
-        let [old_text, new_text] = [old, new]
-            .map(|document| document.filter(|document| document.is_text()).map_or(&[][..], Document::bytes));
-        let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old_text, new_text);
+        let [old_text, new_text] = [old, new].map(|document| {
+            document
+                .filter(|document| document.is_text())
+                .map_or(&[][..], Document::bytes)
+        });
+        let diff = TextDiff::configure()
+            .timeout(PATIENCE)
+            .diff_lines(old_text, new_text);
         let line = |change: similar::Change<&[u8]>| Line {
             mark: match change.tag() {
                 ChangeTag::Equal => Mark::Same,
@@ -47,7 +52,10 @@ impl FileChange {
                 ChangeTag::Insert => Mark::Added,
             },
             number: change.new_index().or(change.old_index()).unwrap_or(0) + 1,
-            text: change.to_string_lossy().trim_end_matches(['\r', '\n']).to_owned(),
+            text: change
+                .to_string_lossy()
+                .trim_end_matches(['\r', '\n'])
+                .to_owned(),
         };
         let lines = diff
             .grouped_ops(CONTEXT_LINES)
@@ -58,7 +66,12 @@ impl FileChange {
             .collect();
         let [old_path, new_path] =
             [old, new].map(|document| document.map(|document| document.path().clone()));
-        Self { file, old_path, new_path, lines }
+        Self {
+            file,
+            old_path,
+            new_path,
+            lines,
+        }
     }
 }
 
@@ -71,7 +84,11 @@ fn in_path_order(changes: impl Iterator<Item = FileChange>) -> Vec<FileChange> {
 /// What a save would write.
 pub fn unsaved(files: &Files) -> Vec<FileChange> {
     in_path_order(files.unsaved().map(|(file, _)| {
-        FileChange::new(file, files.saved(file).map(AsRef::as_ref), files.get(file).map(AsRef::as_ref))
+        FileChange::new(
+            file,
+            files.saved(file).map(AsRef::as_ref),
+            files.get(file).map(AsRef::as_ref),
+        )
     }))
 }
 
@@ -79,18 +96,24 @@ pub fn unsaved(files: &Files) -> Vec<FileChange> {
 pub fn between(before: &Files, after: &Files) -> Vec<FileChange> {
     in_path_order((0..after.id_count()).map(FileId).filter_map(|file| {
         let [old, new] = [before, after].map(|files| files.get(file).map(AsRef::as_ref));
-        (old.map(Document::revision) != new.map(Document::revision)).then(|| FileChange::new(file, old, new))
+        (old.map(Document::revision) != new.map(Document::revision))
+            .then(|| FileChange::new(file, old, new))
     }))
 }
 
 /// Makes one file what the disk holds again, as an edit that can itself be undone.
 pub fn revert(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
-    let Some(saved) = edit.saved(file).cloned() else { return edit.delete(file) };
+    let Some(saved) = edit.saved(file).cloned() else {
+        return edit.delete(file);
+    };
     edit.restore(file)?;
     edit.move_file(file, saved.path().clone())?;
     let document = edit.require(file)?;
     if document.is_text() && saved.is_text() {
-        edit.splice(file, vec![Splice::between(0, document.bytes(), saved.bytes())])
+        edit.splice(
+            file,
+            vec![Splice::between(0, document.bytes(), saved.bytes())],
+        )
     } else {
         Ok(())
     }

@@ -23,11 +23,17 @@ pub struct Completions {
 type Offers = Vec<(String, String)>;
 
 fn noted<S: Into<String>>(words: impl IntoIterator<Item = S>, note: &str) -> Offers {
-    words.into_iter().map(|word| (word.into(), note.to_owned())).collect()
+    words
+        .into_iter()
+        .map(|word| (word.into(), note.to_owned()))
+        .collect()
 }
 
 fn keys<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Offers {
-    fields.into_iter().map(|field| (field.key.to_owned(), field.label.to_owned())).collect()
+    fields
+        .into_iter()
+        .map(|field| (field.key.to_owned(), field.label.to_owned()))
+        .collect()
 }
 
 /// The names that a value of `kind` in `document` can take.
@@ -40,7 +46,11 @@ pub fn values(files: &Files, document: &Document, kind: ValueKind) -> Offers {
             let paths = files.iter().map(|(_, document)| document.path());
             noted(
                 paths
-                    .filter(|path| extensions.iter().any(|extension| path.has_extension(extension)))
+                    .filter(|path| {
+                        extensions
+                            .iter()
+                            .any(|extension| path.has_extension(extension))
+                    })
                     .map(ToString::to_string),
                 "",
             )
@@ -53,9 +63,16 @@ pub fn at(files: &Files, document: &Document, offset: usize) -> Completions {
     let bytes = document.bytes();
     let is_word = |byte: &&u8| !byte.is_ascii_whitespace() && !b"={}:,()[]\"".contains(byte);
     let line_start = text::line_start(bytes, offset);
-    let start = offset - bytes[line_start..offset].iter().rev().take_while(is_word).count();
-    let (typed, before) =
-        (bytes[start..offset].to_str_lossy().to_lowercase(), bytes[line_start..start].to_str_lossy());
+    let start = offset
+        - bytes[line_start..offset]
+            .iter()
+            .rev()
+            .take_while(is_word)
+            .count();
+    let (typed, before) = (
+        bytes[start..offset].to_str_lossy().to_lowercase(),
+        bytes[line_start..start].to_str_lossy(),
+    );
     let roles = line(document.format(), &bytes[line_start..offset]);
     if roles.last().is_some_and(|(_, role)| *role == Role::Comment) {
         return Completions::default();
@@ -76,7 +93,10 @@ pub fn at(files: &Files, document: &Document, offset: usize) -> Completions {
     let span = start..offset + bytes[offset..].iter().take_while(is_word).count();
     offers.retain(|(word, _)| word.to_lowercase().contains(&typed));
     offers.sort_by_key(|(word, _)| {
-        (*word.as_bytes() != bytes[span.clone()], !word.to_lowercase().starts_with(&typed))
+        (
+            *word.as_bytes() != bytes[span.clone()],
+            !word.to_lowercase().starts_with(&typed),
+        )
     });
     offers.truncate(MOST_OFFERS);
     Completions { span, offers }
@@ -91,21 +111,39 @@ fn in_def(
     key: Option<&str>,
 ) -> Offers {
     let is_in = |block: Option<Block>| {
-        block.is_some_and(|block| block.open < offset && block.close.is_none_or(|close| offset <= close))
+        block.is_some_and(|block| {
+            block.open < offset && block.close.is_none_or(|close| offset <= close)
+        })
     };
     let schema = def.def_type().map(DefType::schema);
-    if def.actions().iter().any(|action| (action.body.start..=action.body.end).contains(&offset)) {
-        let words: Vec<&str> =
-            before.rsplit('{').next().unwrap_or_default().trim_end_matches('"').split_whitespace().collect();
+    if def
+        .actions()
+        .iter()
+        .any(|action| (action.body.start..=action.body.end).contains(&offset))
+    {
+        let words: Vec<&str> = before
+            .rsplit('{')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('"')
+            .split_whitespace()
+            .collect();
         return match words[..] {
-            [] => OPCODES.iter().map(|opcode| (opcode.name.to_owned(), opcode.usage.to_owned())).collect(),
+            [] => OPCODES
+                .iter()
+                .map(|opcode| (opcode.name.to_owned(), opcode.usage.to_owned()))
+                .collect(),
             ["emit_event"] => noted(TOPICS.iter().copied(), "topic"),
             [head] => {
-                match OPCODES.iter().find(|opcode| opcode.name == head).and_then(|opcode| opcode.refers_to) {
+                match OPCODES
+                    .iter()
+                    .find(|opcode| opcode.name == head)
+                    .and_then(|opcode| opcode.refers_to)
+                {
                     Some(NameKind::Asset) => values(files, document, SOUND),
-                    kind => {
-                        kind.map_or_else(Vec::new, |kind| values(files, document, ValueKind::Reference(kind)))
-                    }
+                    kind => kind.map_or_else(Vec::new, |kind| {
+                        values(files, document, ValueKind::Reference(kind))
+                    }),
                 }
             }
             _ => Vec::new(),
@@ -114,11 +152,14 @@ fn in_def(
     match key {
         Some("topic") => noted(TOPICS.iter().copied(), "topic"),
         Some(key) => values(files, document, def.field(key).0.kind),
-        None if before.trim_end().ends_with(':') => {
-            noted(DefType::all().map(|def_type| def_type.schema().keyword), "type")
-        }
+        None if before.trim_end().ends_with(':') => noted(
+            DefType::all().map(|def_type| def_type.schema().keyword),
+            "type",
+        ),
         None if is_in(def.stats_block) => keys(schema.map_or(&[][..], |schema| schema.stats)),
-        None if is_in(def.actions_block) || before.trim().starts_with("on_") => def.possible_actions(),
+        None if is_in(def.actions_block) || before.trim().starts_with("on_") => {
+            def.possible_actions()
+        }
         None if is_in(def.body_block) && !before.contains('"') => {
             [noted(["stats", "actions", "variants"], "block"), keys(BODY)].concat()
         }
@@ -129,32 +170,54 @@ fn in_def(
 fn in_world(files: &Files, document: &Document, before: &str) -> Offers {
     let words: Vec<&str> = before.split_whitespace().collect();
     let keywords = |brushes_only: bool| {
-        KINDS.iter().filter(move |kind| kind.is_brush() || !brushes_only).map(|kind| {
-            (format!("{} {}", kind.keyword, kind.variant).trim_end().to_owned(), kind.label.to_owned())
-        })
+        KINDS
+            .iter()
+            .filter(move |kind| kind.is_brush() || !brushes_only)
+            .map(|kind| {
+                (
+                    format!("{} {}", kind.keyword, kind.variant)
+                        .trim_end()
+                        .to_owned(),
+                    kind.label.to_owned(),
+                )
+            })
     };
     match words[..] {
-        [] => return noted(["add"], "brush").into_iter().chain(keywords(false)).collect(),
+        [] => {
+            return noted(["add"], "brush")
+                .into_iter()
+                .chain(keywords(false))
+                .collect();
+        }
         ["add" | "sub" | "intersect" | "deresc"] => return keywords(true).collect(),
         ["light"] => return noted(["point", "spot", "directional"], ""),
         _ => {}
     }
     // A stand-in for the word being typed shows which field it would belong to.
-    let Some(item) = Item::read(format!("{before}_").as_bytes()) else { return Vec::new() };
-    let field = item.words().find(|(_, span)| span.end == before.len() + 1).map(|(field, _)| field.kind);
+    let Some(item) = Item::read(format!("{before}_").as_bytes()) else {
+        return Vec::new();
+    };
+    let field = item
+        .words()
+        .find(|(_, span)| span.end == before.len() + 1)
+        .map(|(field, _)| field.kind);
     match (field, item.schema()) {
         (Some(kind), _) => values(files, document, kind),
-        (None, Some(schema)) if item.kind().is_some() => {
-            schema.named_words().map(|(word, label)| (word, label.to_owned())).collect()
-        }
+        (None, Some(schema)) if item.kind().is_some() => schema
+            .named_words()
+            .map(|(word, label)| (word, label.to_owned()))
+            .collect(),
         _ => Vec::new(),
     }
 }
 
 fn in_monster(files: &Files, document: &Document, before: &str) -> Offers {
-    let key = before
-        .strip_suffix('"')
-        .and_then(|rest| rest.trim_end().strip_suffix(':')?.rsplit([' ', '(', ',', '\t']).next());
+    let key = before.strip_suffix('"').and_then(|rest| {
+        rest.trim_end()
+            .strip_suffix(':')?
+            .rsplit([' ', '(', ',', '\t'])
+            .next()
+    });
     let kind = match key {
         Some("joint" | "parent") => NameKind::Joint,
         Some("socket") => NameKind::Socket,

@@ -39,9 +39,19 @@ impl Edit<'_> {
         selection_before: &[Target],
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
     ) -> Result<Step, Refusal> {
-        let mut edit = Edit { files, applied: Vec::new(), selection: selection_before.to_vec(), run: None };
+        let mut edit = Edit {
+            files,
+            applied: Vec::new(),
+            selection: selection_before.to_vec(),
+            run: None,
+        };
         let outcome = job::contain(|| build(&mut edit)).flatten();
-        let Edit { files, applied, selection: mut selection_after, run } = edit;
+        let Edit {
+            files,
+            applied,
+            selection: mut selection_after,
+            run,
+        } = edit;
         if let Err(refusal) = outcome {
             change::roll_back(applied, files);
             return Err(refusal);
@@ -68,7 +78,10 @@ impl Edit<'_> {
     pub fn require_revision(&self, file: FileId, revision: u64) -> Result<(), Refusal> {
         match self.require(file)? {
             document if document.revision() == revision => Ok(()),
-            document => refuse!("{} has changed since this edit was prepared", document.path()),
+            document => refuse!(
+                "{} has changed since this edit was prepared",
+                document.path()
+            ),
         }
     }
 
@@ -89,13 +102,18 @@ impl Edit<'_> {
             refuse!(
                 "{}: {}",
                 document.path(),
-                document.why_locked().unwrap_or("an asset is not edited as text")
+                document
+                    .why_locked()
+                    .unwrap_or("an asset is not edited as text")
             );
         }
         let bytes = document.bytes();
         text::sort(&mut splices);
         if !text::fit(&splices, bytes.len()) {
-            refuse!("{} has changed since this edit was prepared", document.path());
+            refuse!(
+                "{} has changed since this edit was prepared",
+                document.path()
+            );
         }
         splices.retain(|splice| bytes[splice.span.clone()] != splice.bytes);
         if splices.is_empty() {
@@ -108,7 +126,11 @@ impl Edit<'_> {
             refuse!("{} would not open again: {reason}", document.path());
         }
 
-        self.apply(Change::Splice { file, splices, ids: None });
+        self.apply(Change::Splice {
+            file,
+            splices,
+            ids: None,
+        });
         Ok(())
     }
 
@@ -121,7 +143,9 @@ impl Edit<'_> {
     pub fn create(&mut self, path: FilePath, bytes: &[u8]) -> Result<FileId, Refusal> {
         check_size(&path, bytes.len())?;
         self.check_free(&path, None)?;
-        let file = self.files.add_absent(Arc::new(Document::read(path, bytes.into())));
+        let file = self
+            .files
+            .add_absent(Arc::new(Document::read(path, bytes.into())));
         self.apply(Change::Existence { file, exists: true });
         Ok(file)
     }
@@ -147,7 +171,10 @@ impl Edit<'_> {
     pub fn move_file(&mut self, file: FileId, path: FilePath) -> Result<(), Refusal> {
         let document = self.require(file)?;
         if document.format() != Format::of(&path) {
-            refuse!("moving {} to {path} would change its format", document.path());
+            refuse!(
+                "moving {} to {path} would change its format",
+                document.path()
+            );
         }
         if *document.path() != path {
             self.check_free(&path, Some(file))?;
@@ -158,7 +185,10 @@ impl Edit<'_> {
 
     pub fn delete(&mut self, file: FileId) -> Result<(), Refusal> {
         self.require(file)?;
-        self.apply(Change::Existence { file, exists: false });
+        self.apply(Change::Existence {
+            file,
+            exists: false,
+        });
         Ok(())
     }
 
@@ -181,10 +211,16 @@ impl Edit<'_> {
 
     /// Names that differ only in case are one file on Windows.
     fn check_free(&self, path: &FilePath, except: Option<FileId>) -> Result<(), Refusal> {
-        if self.find_file_or_link(path.as_str()).is_some_and(|other| Some(other) != except) {
+        if self
+            .find_file_or_link(path.as_str())
+            .is_some_and(|other| Some(other) != except)
+        {
             refuse!("{path} already exists");
         }
-        match self.find_in_any_case(path.as_str()).filter(|other| self.find(other.as_str()) != except) {
+        match self
+            .find_in_any_case(path.as_str())
+            .filter(|other| self.find(other.as_str()) != except)
+        {
             Some(other) => refuse!("{other} already exists"),
             None => Ok(()),
         }

@@ -37,7 +37,9 @@ impl Slot {
 
     /// Whether it has vanished from the disk, and has no edits.
     pub fn is_as_it_vanished(&self) -> bool {
-        self.vanished.as_ref().is_some_and(|old| self.document.is_same_as(old))
+        self.vanished
+            .as_ref()
+            .is_some_and(|old| self.document.is_same_as(old))
     }
 
     /// Notes that the disk holds this for the file.
@@ -75,7 +77,9 @@ pub struct Files {
 
 impl Files {
     pub(super) fn new(root: PathBuf, found: Vec<Found>) -> Self {
-        found.par_iter().for_each(|found| _ = found.document.references());
+        found
+            .par_iter()
+            .for_each(|found| _ = found.document.references());
         let mut files = Self {
             root,
             has_game_data: false,
@@ -104,13 +108,22 @@ impl Files {
     }
 
     pub(super) fn add_absent(&mut self, document: Arc<Document>) -> FileId {
-        self.slots.push(Slot { document, exists: false, saved: None, vanished: None, entry: Arc::default() });
+        self.slots.push(Slot {
+            document,
+            exists: false,
+            saved: None,
+            vanished: None,
+            entry: Arc::default(),
+        });
         FileId(self.slots.len() - 1)
     }
 
     /// Every file that the project has or has had.
     pub(super) fn slots(&self) -> impl Iterator<Item = (FileId, &Slot)> {
-        self.slots.iter().enumerate().map(|(index, slot)| (FileId(index), slot))
+        self.slots
+            .iter()
+            .enumerate()
+            .map(|(index, slot)| (FileId(index), slot))
     }
 
     /// Unlike [`Self::update`], leaves the revision alone: no view shows a file's mode.
@@ -130,7 +143,10 @@ impl Files {
         } else if slot.exists {
             self.by_path.remove(slot.document.path());
             let path = slot.document.path();
-            self.by_folded_path.entry(path.as_str().to_lowercase()).or_default().remove(path);
+            self.by_folded_path
+                .entry(path.as_str().to_lowercase())
+                .or_default()
+                .remove(path);
             self.index.remove(file, &slot.document);
         }
         change(slot);
@@ -139,7 +155,10 @@ impl Files {
         } else if slot.exists {
             self.by_path.insert(slot.document.path().clone(), file);
             let path = slot.document.path();
-            self.by_folded_path.entry(path.as_str().to_lowercase()).or_default().insert(path.clone());
+            self.by_folded_path
+                .entry(path.as_str().to_lowercase())
+                .or_default()
+                .insert(path.clone());
             self.index.add(file, &slot.document);
         }
         if slot.is_unsaved() {
@@ -164,7 +183,10 @@ impl Files {
     }
 
     pub fn get(&self, file: FileId) -> Option<&Arc<Document>> {
-        self.slots.get(file.0).filter(|slot| slot.exists).map(|slot| &slot.document)
+        self.slots
+            .get(file.0)
+            .filter(|slot| slot.exists)
+            .map(|slot| &slot.document)
     }
 
     /// Like [`Self::get`], for code that is building an edit.
@@ -185,15 +207,24 @@ impl Files {
 
     /// The innermost link to a folder that `path` leads through.
     pub(super) fn link_above(&self, path: &FilePath) -> Option<FileId> {
-        path.folders().find_map(|folder| self.links.get(folder).copied())
+        path.folders()
+            .find_map(|folder| self.links.get(folder).copied())
     }
 
     /// The files and the links in a folder and below it. `folder` has no final slash, and may be a link.
     pub(crate) fn contents_of(&self, folder: &str) -> Vec<FileId> {
         let prefix = format!("{folder}/");
-        let is_inside = |path: &FilePath| path.as_str() == folder || path.as_str().starts_with(&prefix);
-        let links = self.links.iter().filter(|(path, _)| is_inside(path)).map(|(_, &link)| link);
-        self.under(&prefix).map(|(file, _)| file).chain(links).collect()
+        let is_inside =
+            |path: &FilePath| path.as_str() == folder || path.as_str().starts_with(&prefix);
+        let links = self
+            .links
+            .iter()
+            .filter(|(path, _)| is_inside(path))
+            .map(|(_, &link)| link);
+        self.under(&prefix)
+            .map(|(file, _)| file)
+            .chain(links)
+            .collect()
     }
 
     /// The path that differs from `path` only in case, as Windows would find it.
@@ -208,21 +239,32 @@ impl Files {
 
     /// Every file, in path order.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<Document>)> {
-        self.by_path.values().map(|&file| (file, &self.slot(file).document))
+        self.by_path
+            .values()
+            .map(|&file| (file, &self.slot(file).document))
     }
 
     /// Every file whose path starts with `prefix`, in path order.
-    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (FileId, &'a Arc<Document>)> {
-        (self.by_path.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)))
-            .take_while(move |(path, _)| path.as_str().starts_with(prefix))
-            .map(|(_, &file)| (file, &self.slot(file).document))
+    pub fn under<'a>(
+        &'a self,
+        prefix: &'a str,
+    ) -> impl Iterator<Item = (FileId, &'a Arc<Document>)> {
+        (self
+            .by_path
+            .range::<str, _>((Bound::Included(prefix), Bound::Unbounded)))
+        .take_while(move |(path, _)| path.as_str().starts_with(prefix))
+        .map(|(_, &file)| (file, &self.slot(file).document))
     }
 
     pub fn holds(&self, target: Target) -> bool {
         self.get(target.file).is_some_and(|document| {
             target.item.is_none_or(|item| {
-                document.world().is_some_and(|world| world.entry(item).is_some())
-                    || document.monster().is_some_and(|monster| monster.element(item).is_some())
+                document
+                    .world()
+                    .is_some_and(|world| world.entry(item).is_some())
+                    || document
+                        .monster()
+                        .is_some_and(|monster| monster.element(item).is_some())
             })
         })
     }
@@ -233,7 +275,9 @@ impl Files {
 
     /// The files that differ from the disk's, deleted ones included, with their latest paths.
     pub fn unsaved(&self) -> impl ExactSizeIterator<Item = (FileId, &FilePath)> {
-        self.unsaved.iter().map(|&file| (file, self.slot(file).document.path()))
+        self.unsaved
+            .iter()
+            .map(|&file| (file, self.slot(file).document.path()))
     }
 
     /// The file as the disk holds it.
@@ -242,7 +286,10 @@ impl Files {
     }
 
     /// What the files would be after an edit, without making it.
-    pub fn after(&self, build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>) -> Result<Self, Refusal> {
+    pub fn after(
+        &self,
+        build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
+    ) -> Result<Self, Refusal> {
         let mut copy = self.clone();
         Edit::run(&mut copy, String::new(), &[], build)?;
         Ok(copy)

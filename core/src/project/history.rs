@@ -88,13 +88,17 @@ impl History {
             Direction::Undo => (&mut self.undo, &mut self.redo),
             Direction::Redo => (&mut self.redo, &mut self.undo),
         };
-        let Some(mut step) = from.pop_back() else { return Ok(None) };
+        let Some(mut step) = from.pop_back() else {
+            return Ok(None);
+        };
 
         let replay = Replay::of(&step, files, direction, winner.unwrap_or(Side::Theirs));
         if winner.is_none() && !replay.clashes.is_empty() {
             roll_back(replay.applied, files);
             from.push_back(step);
-            return Err(Clash { paths: replay.clashes.into_iter().collect() });
+            return Err(Clash {
+                paths: replay.clashes.into_iter().collect(),
+            });
         }
 
         hand_to_next_users(from, replay.expected_next);

@@ -16,38 +16,57 @@ pub(crate) fn def_of(files: &Files, file: FileId) -> Option<&Def> {
 }
 
 pub(crate) fn def_named<'a>(files: &'a Files, def_type: DefType, name: &str) -> Option<&'a Def> {
-    def_of(files, files.index().resolve(NameKind::Def(def_type), name, None)?)
+    def_of(
+        files,
+        files.index().resolve(NameKind::Def(def_type), name, None)?,
+    )
 }
 
 pub(crate) fn world_named<'a>(files: &'a Files, name: &str) -> Option<&'a World> {
-    files.get(files.index().resolve(NameKind::World, name, None)?)?.world()
+    files
+        .get(files.index().resolve(NameKind::World, name, None)?)?
+        .world()
 }
 
 /// The folder under which the game's defs lie by convention.
 pub(crate) fn game_folder(files: &Files) -> String {
     let game = files.index().defs_of(DefType::Game).last();
     let placed = game.and_then(|(_, file)| {
-        folders::below(folders::GAMES, files.get(file)?.path().folder())?.split('/').next()
+        folders::below(folders::GAMES, files.get(file)?.path().folder())?
+            .split('/')
+            .next()
     });
-    format!("{}/{}", folders::GAMES, placed.or(game.map(|(name, _)| name)).unwrap_or("Game"))
+    format!(
+        "{}/{}",
+        folders::GAMES,
+        placed.or(game.map(|(name, _)| name)).unwrap_or("Game")
+    )
 }
 
 /// The first mission that is played in `world`.
 pub(crate) fn mission_in(files: &Files, world: &str) -> Option<FileId> {
-    let is_there = |def: &Def| def.def_type() == Some(DefType::Mission) && def.text("world") == Some(world);
-    files.index().mentioning(world).find(|&file| def_of(files, file).is_some_and(is_there))
+    let is_there =
+        |def: &Def| def.def_type() == Some(DefType::Mission) && def.text("world") == Some(world);
+    files
+        .index()
+        .mentioning(world)
+        .find(|&file| def_of(files, file).is_some_and(is_there))
 }
 
 /// The world that the mission played in `world` leads on to.
 pub(crate) fn next_world(files: &Files, world: &str) -> Option<String> {
     let next = def_of(files, mission_in(files, world)?)?.text("next")?;
-    Some(def_named(files, DefType::Mission, next)?.text("world")?.to_owned())
+    Some(
+        def_named(files, DefType::Mission, next)?
+            .text("world")?
+            .to_owned(),
+    )
 }
 
 /// Where the eye of a player at the world's start is.
 pub(crate) fn start_eye(files: &Files, world: &str) -> Vec3 {
-    let start =
-        world_named(files, world).and_then(|world| world.of_kind(Kind::PlayerStart).next()?.item.location());
+    let start = world_named(files, world)
+        .and_then(|world| world.of_kind(Kind::PlayerStart).next()?.item.location());
     (start.unwrap_or_default() + Vec3::Z * files.settings().player.eye).map(tidy)
 }
 
@@ -59,5 +78,6 @@ pub fn pawn_of<'a>(files: &'a Files, monster: &Monster) -> Option<(&'a str, File
         None => words(name).concat() == plain_id,
     };
     let mut all = files.index().all(Namespace::Npc);
-    all.find(|(name, _)| is_meant(name)).map(|(name, definition)| (name, definition.file))
+    all.find(|(name, _)| is_meant(name))
+        .map(|(name, definition)| (name, definition.file))
 }

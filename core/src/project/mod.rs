@@ -60,7 +60,10 @@ impl Project {
         let mut found = Vec::new();
         for (path, bytes) in files {
             let document = Document::read(FilePath::new(path.as_ref())?, bytes.as_ref().into());
-            found.push(Found { document: document.into(), entry: Default::default() });
+            found.push(Found {
+                document: document.into(),
+                entry: Default::default(),
+            });
         }
         Ok(Self::new(PathBuf::new(), found))
     }
@@ -106,11 +109,13 @@ impl Project {
     /// Undoes a step as far as that reverts no other program's work. Returns the selection to
     /// restore, or `None` if there was nothing to undo.
     pub fn undo(&mut self) -> Option<Vec<Target>> {
-        self.undo_or_redo(Direction::Undo, Some(Side::Theirs)).unwrap_or_default()
+        self.undo_or_redo(Direction::Undo, Some(Side::Theirs))
+            .unwrap_or_default()
     }
 
     pub fn redo(&mut self) -> Option<Vec<Target>> {
-        self.undo_or_redo(Direction::Redo, Some(Side::Theirs)).unwrap_or_default()
+        self.undo_or_redo(Direction::Redo, Some(Side::Theirs))
+            .unwrap_or_default()
     }
 
     pub fn undo_label(&self) -> Option<String> {

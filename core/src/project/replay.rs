@@ -58,13 +58,18 @@ impl Replay {
 
         for change in step.changes.iter().rev() {
             match *change {
-                Change::Splice { file, ref splices, .. } => match replay.expected_next.get_mut(&file) {
+                Change::Splice {
+                    file, ref splices, ..
+                } => match replay.expected_next.get_mut(&file) {
                     Some(Expected::Text(bytes)) => *bytes = text::apply(bytes, splices).0.into(),
                     _ => replay.apply(files, change.clone()),
                 },
                 Change::Move { file, ref path } => replay.move_file(files, file, path),
                 Change::Existence { file, exists: true } => replay.create(files, file),
-                Change::Existence { file, exists: false } => replay.delete(files, file),
+                Change::Existence {
+                    file,
+                    exists: false,
+                } => replay.delete(files, file),
             }
         }
         for (file, expected) in changed_outside {
@@ -91,19 +96,34 @@ impl Replay {
 
     /// Returns whether `file` may have the path.
     fn make_room(&mut self, files: &mut Files, file: FileId, path: &FilePath) -> bool {
-        let Some(occupant) = files.find_file_or_link(path.as_str()).filter(|&other| other != file) else {
+        let Some(occupant) = files
+            .find_file_or_link(path.as_str())
+            .filter(|&other| other != file)
+        else {
             return true;
         };
         if !self.wins_clash(path) {
             return false;
         }
-        self.apply(files, Change::Existence { file: occupant, exists: false });
+        self.apply(
+            files,
+            Change::Existence {
+                file: occupant,
+                exists: false,
+            },
+        );
         true
     }
 
     fn move_file(&mut self, files: &mut Files, file: FileId, path: &FilePath) {
         if !files.slot(file).exists || self.make_room(files, file, path) {
-            self.apply(files, Change::Move { file, path: path.clone() });
+            self.apply(
+                files,
+                Change::Move {
+                    file,
+                    path: path.clone(),
+                },
+            );
         }
     }
 
@@ -115,16 +135,26 @@ impl Replay {
     }
 
     fn delete(&mut self, files: &mut Files, file: FileId) {
-        let Some(path) = files.get(file).map(|document| document.path().clone()) else { return };
+        let Some(path) = files.get(file).map(|document| document.path().clone()) else {
+            return;
+        };
         let holds_their_work = self.expected_next.contains_key(&file);
         if !holds_their_work || self.wins_clash(&path) {
-            self.apply(files, Change::Existence { file, exists: false });
+            self.apply(
+                files,
+                Change::Existence {
+                    file,
+                    exists: false,
+                },
+            );
         }
     }
 
     /// Makes in the file's present text the change that the step would have made in `before`.
     fn merge_text(&mut self, files: &mut Files, file: FileId, before: &[u8]) {
-        let Some(Expected::Text(after)) = self.expected_next.get(&file).cloned() else { return };
+        let Some(Expected::Text(after)) = self.expected_next.get(&file).cloned() else {
+            return;
+        };
         let document = files.slot(file).document.clone();
         let merged = merge::three_ways(before, &after, document.bytes()).unwrap_or_else(|| {
             if files.slot(file).exists {
@@ -135,18 +165,37 @@ impl Replay {
 
         let splices = splices_between(document.bytes(), &merged);
         if !splices.is_empty() {
-            self.apply(files, Change::Splice { file, splices, ids: None });
+            self.apply(
+                files,
+                Change::Splice {
+                    file,
+                    splices,
+                    ids: None,
+                },
+            );
         }
     }
 
     /// A file that another program deleted is kept only for the sake of its unsaved edits.
     fn drop_unedited_survivors(&mut self, files: &mut Files) {
-        let edits = self.applied.iter().filter(|change| !matches!(change, Change::Existence { .. }));
+        let edits = self
+            .applied
+            .iter()
+            .filter(|change| !matches!(change, Change::Existence { .. }));
         let edited: BTreeSet<FileId> = edits.map(Change::file).collect();
         for file in edited {
             let slot = files.slot(file);
-            if slot.exists && slot.is_as_it_vanished() && files.link_above(slot.document.path()).is_none() {
-                self.apply(files, Change::Existence { file, exists: false });
+            if slot.exists
+                && slot.is_as_it_vanished()
+                && files.link_above(slot.document.path()).is_none()
+            {
+                self.apply(
+                    files,
+                    Change::Existence {
+                        file,
+                        exists: false,
+                    },
+                );
             }
         }
     }

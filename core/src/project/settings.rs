@@ -8,7 +8,9 @@ use crate::refuse;
 
 impl Files {
     pub fn settings(&self) -> &Settings {
-        self.find(PATH).and_then(|file| self.get(file)?.settings()).unwrap_or(&DEFAULT)
+        self.find(PATH)
+            .and_then(|file| self.get(file)?.settings())
+            .unwrap_or(&DEFAULT)
     }
 }
 

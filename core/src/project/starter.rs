@@ -10,7 +10,10 @@ use crate::schema::folders;
 static GAME_DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../GameData");
 
 fn file(path: &Path, bytes: &[u8]) -> Option<(FilePath, Vec<u8>)> {
-    Some((FilePath::found(&Path::new(folders::GAME_DATA).join(path))?, bytes.to_owned()))
+    Some((
+        FilePath::found(&Path::new(folders::GAME_DATA).join(path))?,
+        bytes.to_owned(),
+    ))
 }
 
 /// The starter game, in path order.
@@ -18,7 +21,11 @@ pub fn game() -> Vec<(FilePath, Vec<u8>)> {
     let (mut files, mut folders) = (Vec::new(), vec![&GAME_DATA]);
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        files.extend(folder.files().filter_map(|found| file(found.path(), found.contents())));
+        files.extend(
+            folder
+                .files()
+                .filter_map(|found| file(found.path(), found.contents())),
+        );
     }
     files.retain(|(path, _)| !path.file_name().starts_with('.'));
     files.sort();
@@ -28,11 +35,18 @@ pub fn game() -> Vec<(FilePath, Vec<u8>)> {
 /// The least that the game can play: one mission, with one coin to collect.
 pub fn empty() -> Vec<(FilePath, Vec<u8>)> {
     let def = |name: &str, def_type: &str, stats: &[&str]| {
-        let stats: String = stats.iter().map(|stat| format!("        {stat}\n")).collect();
+        let stats: String = stats
+            .iter()
+            .map(|stat| format!("        {stat}\n"))
+            .collect();
         format!("entity \"{name}\" : {def_type} {{\n    stats {{\n{stats}    }}\n}}\n")
     };
-    let mission =
-        ["world = Mission_01", "sector = Sector_01", "mode = campaign", "objectives = Objective_FindCoin"];
+    let mission = [
+        "world = Mission_01",
+        "sector = Sector_01",
+        "mode = campaign",
+        "objectives = Objective_FindCoin",
+    ];
     let world = "add box 0 0 -0.5 32 1 32 0\n\
                  light directional 20 -30 40 255 244 224 1\n\
                  playerstart 0 8 0 0\n\
@@ -40,17 +54,35 @@ pub fn empty() -> Vec<(FilePath, Vec<u8>)> {
     [
         (
             "Game/NewGame/NewGame.ozls",
-            def("NewGame", "game", &["start_sector = Sector_01", "modes = campaign"]),
+            def(
+                "NewGame",
+                "game",
+                &["start_sector = Sector_01", "modes = campaign"],
+            ),
         ),
         (
             "Game/NewGame/Campaign.ozls",
-            def("NewGameCampaign", "campaign", &["game = NewGame", "sectors = Sector_01"]),
+            def(
+                "NewGameCampaign",
+                "campaign",
+                &["game = NewGame", "sectors = Sector_01"],
+            ),
         ),
-        ("Game/NewGame/Sectors/Sector_01.ozls", def("Sector_01", "sector", &["missions = Mission_01"])),
-        ("Game/NewGame/Missions/Sector_01/Mission_01.ozls", def("Mission_01", "mission", &mission)),
+        (
+            "Game/NewGame/Sectors/Sector_01.ozls",
+            def("Sector_01", "sector", &["missions = Mission_01"]),
+        ),
+        (
+            "Game/NewGame/Missions/Sector_01/Mission_01.ozls",
+            def("Mission_01", "mission", &mission),
+        ),
         (
             "Game/NewGame/Objectives/Objective_FindCoin.ozls",
-            def("Objective_FindCoin", "objective", &["type = collect", "target = Coin", "count = 1"]),
+            def(
+                "Objective_FindCoin",
+                "objective",
+                &["type = collect", "target = Coin", "count = 1"],
+            ),
         ),
         ("Worlds/Mission_01/World.ozone", world.to_owned()),
     ]

@@ -56,14 +56,32 @@ impl Field {
     pub(crate) const PLAIN: Self = Self::new("", "", ValueKind::Text).group("Other keys");
 
     pub(crate) const fn new(key: &'static str, label: &'static str, kind: ValueKind) -> Self {
-        Self { key, label, kind, default: "", unit: "", help: "", group: "", ignored: false, required: false }
+        Self {
+            key,
+            label,
+            kind,
+            default: "",
+            unit: "",
+            help: "",
+            group: "",
+            ignored: false,
+            required: false,
+        }
     }
 
-    pub(crate) const fn number(key: &'static str, label: &'static str, default: &'static str) -> Self {
+    pub(crate) const fn number(
+        key: &'static str,
+        label: &'static str,
+        default: &'static str,
+    ) -> Self {
         Self::new(key, label, ValueKind::Number).or(default)
     }
 
-    pub(crate) const fn integer(key: &'static str, label: &'static str, default: &'static str) -> Self {
+    pub(crate) const fn integer(
+        key: &'static str,
+        label: &'static str,
+        default: &'static str,
+    ) -> Self {
         Self::new(key, label, ValueKind::Integer).or(default)
     }
 
@@ -96,11 +114,17 @@ impl Field {
     }
 
     pub(crate) const fn ignored(self) -> Self {
-        Self { ignored: true, ..self }
+        Self {
+            ignored: true,
+            ..self
+        }
     }
 
     pub(crate) const fn required(self) -> Self {
-        Self { required: true, ..self }
+        Self {
+            required: true,
+            ..self
+        }
     }
 }
 
@@ -131,14 +155,18 @@ impl ValueKind {
         }
         Ok(match self {
             Self::Number => Value::Numbers(vec![number::typed(text)?]),
-            Self::Numbered(names) if let Some(index) = names.iter().position(|name| *name == text) => {
+            Self::Numbered(names)
+                if let Some(index) = names.iter().position(|name| *name == text) =>
+            {
                 Value::Numbers(vec![index as f64])
             }
             Self::Integer | Self::Numbered(_) | Self::Bits(_) => match text.trim().parse::<i32>() {
                 Ok(value) => Value::Numbers(vec![value.into()]),
                 Err(_) => refuse!("`{text}` is not a whole number in range"),
             },
-            Self::Vector(_) | Self::Color(_) => Value::Numbers(number::typed_list(text, self.width())?),
+            Self::Vector(_) | Self::Color(_) => {
+                Value::Numbers(number::typed_list(text, self.width())?)
+            }
             Self::Toggle => match text.trim().to_ascii_lowercase().as_str() {
                 "true" | "1" | "yes" | "on" => Value::Toggle(true),
                 "false" | "0" | "no" | "off" => Value::Toggle(false),
@@ -157,7 +185,11 @@ impl ValueKind {
             Self::Integer | Self::Numbered(_) | Self::Bits(_) => value.to_string(),
             _ => number::shortest(value as f32),
         };
-        numbers.iter().map(spell).collect::<Vec<_>>().join(separator)
+        numbers
+            .iter()
+            .map(spell)
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 }
 
@@ -179,11 +211,20 @@ pub struct Property {
 
 impl Property {
     pub(crate) fn new(field: Field, value: Option<String>) -> Self {
-        Self { key: field.key.to_owned(), field, value, default: field.default.into() }
+        Self {
+            key: field.key.to_owned(),
+            field,
+            value,
+            default: field.default.into(),
+        }
     }
 
     pub fn label(&self) -> &str {
-        if self.field.label.is_empty() { &self.key } else { self.field.label }
+        if self.field.label.is_empty() {
+            &self.key
+        } else {
+            self.field.label
+        }
     }
 
     /// The value that applies, written or not.

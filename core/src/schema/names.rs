@@ -60,8 +60,17 @@ pub enum Namespace {
 }
 
 /// The pickups that the game's server knows without any def.
-pub(crate) const SERVER_ITEMS: [&str; 9] =
-    ["HealthVial", "Medkit", "ManaVial", "ManaTonic", "EnergyCrystal", "Key", "Coin", "Powerup", "Ammo"];
+pub(crate) const SERVER_ITEMS: [&str; 9] = [
+    "HealthVial",
+    "Medkit",
+    "ManaVial",
+    "ManaTonic",
+    "EnergyCrystal",
+    "Key",
+    "Coin",
+    "Powerup",
+    "Ammo",
+];
 
 /// The game's network field holds this many bytes of an objective's name.
 pub(crate) const MOST_OBJECTIVE_BYTES: usize = 31;

@@ -43,7 +43,13 @@ pub struct Problem {
 
 impl Problem {
     pub(crate) fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
-        Self { rule, span, message: message.into(), item: None, fix: None }
+        Self {
+            rule,
+            span,
+            message: message.into(),
+            item: None,
+            fix: None,
+        }
     }
 
     pub(crate) fn fixed_by_splices(self, label: impl Into<String>, splices: Vec<Splice>) -> Self {
@@ -51,7 +57,13 @@ impl Problem {
     }
 
     pub(crate) fn with_remedy(self, label: impl Into<String>, remedy: Remedy) -> Self {
-        Self { fix: Some(Fix { label: label.into(), remedy }), ..self }
+        Self {
+            fix: Some(Fix {
+                label: label.into(),
+                remedy,
+            }),
+            ..self
+        }
     }
 
     pub(crate) fn byte_order_mark(message: &str) -> Self {
@@ -65,8 +77,11 @@ impl Problem {
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const MOST_CHARS: usize = 48;
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_CHARS * 4 + 4)]);
-    let mut shown: String =
-        text.chars().take(MOST_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let mut shown: String = text
+        .chars()
+        .take(MOST_CHARS)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect();
     if text.chars().count() > MOST_CHARS {
         shown.push('…');
     }

@@ -12,6 +12,8 @@ pub fn set_action(
     script: Option<&str>,
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?;
-    let Some(def) = document.def() else { refuse!("{} is not a def", document.path()) };
+    let Some(def) = document.def() else {
+        refuse!("{} is not a def", document.path())
+    };
     edit.splice(file, def.set_action(document.bytes(), name, script)?)
 }

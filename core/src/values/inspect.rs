@@ -17,7 +17,10 @@ pub fn blocker(document: &Document) -> Option<Problem> {
     let is_blocked = match document.content() {
         Content::World(world) => {
             let is_comment = |item: &Item| item.line().trim_ascii_start().starts_with(b"#");
-            world.entries().iter().all(|entry| entry.item.schema().is_none())
+            world
+                .entries()
+                .iter()
+                .all(|entry| entry.item.schema().is_none())
                 && world.entries().iter().any(|entry| !is_comment(&entry.item))
         }
         Content::Def(def) => def.type_word.is_empty(),
@@ -26,7 +29,12 @@ pub fn blocker(document: &Document) -> Option<Problem> {
         Content::Settings(file) => file.settings.is_none(),
         Content::Foreign(_) | Content::Asset | Content::FolderLink => true,
     };
-    let rank = |problem: &Problem| (problem.rule.severity, problem.rule == &rules::BYTE_ORDER_MARK);
+    let rank = |problem: &Problem| {
+        (
+            problem.rule.severity,
+            problem.rule == &rules::BYTE_ORDER_MARK,
+        )
+    };
     is_blocked.then(|| document.problems().into_iter().min_by_key(rank))?
 }
 
@@ -88,13 +96,26 @@ fn world_item(item: &Item, line: usize) -> Option<Value> {
         fields.insert("type".to_owned(), schema.variant.into());
     }
     for property in item.properties() {
-        if property.value.is_some() || (property.field.group.is_empty() && !property.default.is_empty()) {
-            fields.insert(property.key.clone(), typed(property.field.kind, property.effective()));
+        if property.value.is_some()
+            || (property.field.group.is_empty() && !property.default.is_empty())
+        {
+            fields.insert(
+                property.key.clone(),
+                typed(property.field.kind, property.effective()),
+            );
         }
     }
     // A brush's bounds are computed, so they carry rounding noise; a volume's are as written.
-    let coordinate = |value| of_number(if schema.is_brush() { number::tidy(value) } else { value });
-    let bounds = item.bounds().map(|bounds| [bounds.min, bounds.max].map(|at| at.to_array().map(coordinate)));
+    let coordinate = |value| {
+        of_number(if schema.is_brush() {
+            number::tidy(value)
+        } else {
+            value
+        })
+    };
+    let bounds = item
+        .bounds()
+        .map(|bounds| [bounds.min, bounds.max].map(|at| at.to_array().map(coordinate)));
     Some(json!({ "line": line, "kind": schema.keyword, "bounds": bounds, "fields": fields }))
 }
 
@@ -127,11 +148,20 @@ fn respaced(statement: &[u8]) -> String {
 }
 
 fn of_def(def: &Def, text: &[u8]) -> Value {
-    let body = def.entries.iter().filter(|entry| entry.counts_as_body_key());
+    let body = def
+        .entries
+        .iter()
+        .filter(|entry| entry.counts_as_body_key());
     let actions = def.actions.iter().map(|action| {
-        (action.name.as_str(), Value::from_iter(action.statements(text).map(|span| respaced(&text[span]))))
+        (
+            action.name.as_str(),
+            Value::from_iter(action.statements(text).map(|span| respaced(&text[span]))),
+        )
     });
-    let variants = def.variants.iter().map(|(name, entries)| (name.as_str(), of_entries(entries.iter())));
+    let variants = def
+        .variants
+        .iter()
+        .map(|(name, entries)| (name.as_str(), of_entries(entries.iter())));
     json!({
         "name": def.name,
         "type": def.type_word,
@@ -144,7 +174,10 @@ fn of_def(def: &Def, text: &[u8]) -> Value {
 
 fn of_pawn(pawn: &Pawn) -> Value {
     let pair = |entry: &pawn::Entry| {
-        let value = match (pawn::field_of(&entry.key).kind, number::float_prefix(entry.value.as_bytes())) {
+        let value = match (
+            pawn::field_of(&entry.key).kind,
+            number::float_prefix(entry.value.as_bytes()),
+        ) {
             (ValueKind::Number, Some((value, _))) => of_number(value),
             (ValueKind::Toggle, _) => pawn::is_on(&entry.value).into(),
             _ => entry.value.as_str().into(),

@@ -40,9 +40,10 @@ impl Preview {
     /// The line that stands in for item `id` of `file`.
     pub fn item(&self, file: FileId, id: ItemId) -> Option<&Arc<Item>> {
         match &self.change {
-            Pending::Items(items) if self.file == file => {
-                items.iter().find(|(other, _)| *other == id).map(|(_, item)| item)
-            }
+            Pending::Items(items) if self.file == file => items
+                .iter()
+                .find(|(other, _)| *other == id)
+                .map(|(_, item)| item),
             _ => None,
         }
     }

@@ -15,9 +15,19 @@ pub(crate) const MOST_PIECES: isize = 4096;
 impl Item {
     /// The brush's one box, a flat one thickened, if it collides or carves at all.
     pub fn collision_box(&self) -> Option<Bounds> {
-        let bounds = self.brush().filter(|_| self.integer("flags") & NO_COLLISION == 0)?.bounds();
-        let padding = Vec3::select(bounds.size().cmplt(Vec3::splat(0.02)), Vec3::splat(0.05), Vec3::ZERO);
-        Some(Bounds { min: bounds.min - padding, max: bounds.max + padding })
+        let bounds = self
+            .brush()
+            .filter(|_| self.integer("flags") & NO_COLLISION == 0)?
+            .bounds();
+        let padding = Vec3::select(
+            bounds.size().cmplt(Vec3::splat(0.02)),
+            Vec3::splat(0.05),
+            Vec3::ZERO,
+        );
+        Some(Bounds {
+            min: bounds.min - padding,
+            max: bounds.max + padding,
+        })
     }
 
     /// Whether it is a `sub`, `deresc` or `intersect` brush.
@@ -28,7 +38,10 @@ impl Item {
 
 /// What two boxes share, if it has any thickness.
 pub fn overlap(a: Bounds, b: Bounds) -> Option<Bounds> {
-    let shared = Bounds { min: a.min.max(b.min), max: a.max.min(b.max) };
+    let shared = Bounds {
+        min: a.min.max(b.min),
+        max: a.max.min(b.max),
+    };
     (shared.size().min_element() > 1e-3).then_some(shared)
 }
 
@@ -42,19 +55,30 @@ pub(crate) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
     let (mut added, mut cutters, mut kept_within) = (Vec::new(), Vec::new(), None::<Bounds>);
     // From the bottom up, so that each solid knows the `intersect` lines after it.
     for (place, entry) in world.entries().iter().enumerate().rev() {
-        let Some(brush) = entry.item.collision_box() else { continue };
-        let clipped = |all: Bounds| Bounds { min: all.min.max(brush.min), max: all.max.min(brush.max) };
+        let Some(brush) = entry.item.collision_box() else {
+            continue;
+        };
+        let clipped = |all: Bounds| Bounds {
+            min: all.min.max(brush.min),
+            max: all.max.min(brush.max),
+        };
         match entry.item.text("op").as_deref() {
             Some("sub" | "deresc") => cutters.push((brush, place)),
             Some("intersect") => kept_within = Some(kept_within.map_or(brush, clipped)),
             _ => added.extend(
-                kept_within.map_or(Some(brush), |within| overlap(within, brush)).map(|it| (it, place)),
+                kept_within
+                    .map_or(Some(brush), |within| overlap(within, brush))
+                    .map(|it| (it, place)),
             ),
         }
     }
-    let (cutters, mut solids, mut gains) = (Boxes::new(cutters.into_iter()), Vec::new(), HashMap::new());
+    let (cutters, mut solids, mut gains) =
+        (Boxes::new(cutters.into_iter()), Vec::new(), HashMap::new());
     for (solid, place) in added.into_iter().rev() {
-        let mut later: Vec<_> = cutters.touching(solid).filter(|(_, cutter)| *cutter > place).collect();
+        let mut later: Vec<_> = cutters
+            .touching(solid)
+            .filter(|(_, cutter)| *cutter > place)
+            .collect();
         later.sort_by_key(|(_, cutter)| *cutter);
         let first = solids.len();
         solids.push(solid);
@@ -79,6 +103,10 @@ fn carve(mut rest: Bounds, hole: Bounds, pieces: &mut Vec<Bounds>) {
         let (mut below, mut above) = (rest, rest);
         (below.max[axis], above.min[axis]) = (hole.min[axis], hole.max[axis]);
         (rest.min[axis], rest.max[axis]) = (hole.min[axis], hole.max[axis]);
-        pieces.extend([below, above].into_iter().filter(|piece| piece.size().min_element() > 1e-3));
+        pieces.extend(
+            [below, above]
+                .into_iter()
+                .filter(|piece| piece.size().min_element() > 1e-3),
+        );
     }
 }

@@ -42,15 +42,23 @@ pub(crate) const SERVER_GRID: &str = "serverGrid";
 
 /// One for each line that can run a def.
 fn scripts(item: &Item) -> f32 {
-    let named = is(item, &[Kind::Zone, Kind::PointLight, Kind::SpotLight, Kind::Sun]);
-    is(item, &[Kind::Trigger, Kind::Npc, Kind::Pickup]) + f32::from(named > 0.0 && item.is_written("name"))
+    let named = is(
+        item,
+        &[Kind::Zone, Kind::PointLight, Kind::SpotLight, Kind::Sun],
+    );
+    is(item, &[Kind::Trigger, Kind::Npc, Kind::Pickup])
+        + f32::from(named > 0.0 && item.is_written("name"))
 }
 
 /// How far from the origin the item goes, on X or Y. The sun's position is only a direction.
 pub(crate) fn reach(item: &Item) -> f32 {
-    let corner =
-        item.bounds().map(|bounds| bounds.min.abs().max(bounds.max.abs())).or_else(|| item.location());
-    corner.filter(|_| item.kind() != Some(Kind::Sun)).map_or(0.0, |it| it.truncate().abs().max_element())
+    let corner = item
+        .bounds()
+        .map(|bounds| bounds.min.abs().max(bounds.max.abs()))
+        .or_else(|| item.location());
+    corner
+        .filter(|_| item.kind() != Some(Kind::Sun))
+        .map_or(0.0, |it| it.truncate().abs().max_element())
 }
 
 pub(crate) fn draw_calls(item: &Item) -> f32 {
@@ -59,15 +67,23 @@ pub(crate) fn draw_calls(item: &Item) -> f32 {
     {
         return 0.0;
     }
-    let is_per_face = item.scan.kwargs.iter().any(|kwarg| match kwarg.field.field.key {
-        _ if kwarg.face.is_some() => true,
-        "material" => true,
-        "glow" => item.vector("glow").is_some_and(|glow| glow != glam::Vec3::ZERO),
-        "pan" => item.slot("pan").is_some_and(|slot| item.numbers_of(slot).iter().any(|&speed| speed != 0.0)),
-        key @ ("flags" | "panU" | "panV" | "cutoff") => item.is_on(key),
-        key @ ("alpha" | "glowScale") => item.number(key) != 1.0,
-        _ => false,
-    });
+    let is_per_face = item
+        .scan
+        .kwargs
+        .iter()
+        .any(|kwarg| match kwarg.field.field.key {
+            _ if kwarg.face.is_some() => true,
+            "material" => true,
+            "glow" => item
+                .vector("glow")
+                .is_some_and(|glow| glow != glam::Vec3::ZERO),
+            "pan" => item
+                .slot("pan")
+                .is_some_and(|slot| item.numbers_of(slot).iter().any(|&speed| speed != 0.0)),
+            key @ ("flags" | "panU" | "panV" | "cutoff") => item.is_on(key),
+            key @ ("alpha" | "glowScale") => item.number(key) != 1.0,
+            _ => false,
+        });
     if is_per_face { 6.0 } else { 1.0 }
 }
 
@@ -83,9 +99,11 @@ impl World {
     /// What the meter reads, and the items that make it so.
     fn measure(&self, measure: Measure) -> (f64, Vec<ItemId>) {
         let mut costs: Vec<(f64, ItemId)> = match measure {
-            Sum(cost) | Most(cost) => {
-                self.entries().iter().map(|it| (cost(&it.item).into(), it.id)).collect()
-            }
+            Sum(cost) | Most(cost) => self
+                .entries()
+                .iter()
+                .map(|it| (cost(&it.item).into(), it.id))
+                .collect(),
             Carving if !self.entries().iter().any(|entry| entry.item.carves()) => Vec::new(),
             Carving => collision::carved(self)
                 .1
@@ -93,9 +111,19 @@ impl World {
                 .map(|(&at, &gain)| (gain as f64, self.entries()[at].id))
                 .collect(),
         };
-        let (is_sum, most) = (matches!(measure, Sum(_)), costs.iter().map(|it| it.0).fold(0.0, f64::max));
+        let (is_sum, most) = (
+            matches!(measure, Sum(_)),
+            costs.iter().map(|it| it.0).fold(0.0, f64::max),
+        );
         costs.retain(|&(cost, _)| cost > 0.0 && (is_sum || cost == most));
-        (if is_sum { costs.iter().map(|it| it.0).sum() } else { most }, costs.iter().map(|it| it.1).collect())
+        (
+            if is_sum {
+                costs.iter().map(|it| it.0).sum()
+            } else {
+                most
+            },
+            costs.iter().map(|it| it.1).collect(),
+        )
     }
 
     pub fn meters(&self) -> &[Meter] {

@@ -67,34 +67,62 @@ pub struct Polygon<'a> {
 impl Item {
     pub fn brush(&self) -> Option<Brush> {
         let kind = self.kind().filter(|kind| kind.schema().is_brush())?;
-        let mut anchor = if self.positional(2).is_some() { self.vector("position")? } else { Vec3::ZERO };
-        let count =
-            |key| Some(self.integer(key)).filter(|&count| count >= 3).unwrap_or(16).min(MOST_SLICES) as usize;
+        let mut anchor = if self.positional(2).is_some() {
+            self.vector("position")?
+        } else {
+            Vec3::ZERO
+        };
+        let count = |key| {
+            Some(self.integer(key))
+                .filter(|&count| count >= 3)
+                .unwrap_or(16)
+                .min(MOST_SLICES) as usize
+        };
         let solid = match kind {
-            Kind::Box => Solid::Box { size: self.vector("size").map(|size| vec3(size.x, size.z, size.y))? },
+            Kind::Box => Solid::Box {
+                size: self
+                    .vector("size")
+                    .map(|size| vec3(size.x, size.z, size.y))?,
+            },
             Kind::Cylinder => Solid::Cylinder {
                 top_radius: self.number("rTop"),
                 bottom_radius: self.number("rBot"),
                 height: self.number("height"),
                 slices: count("slices"),
             },
-            Kind::Sphere => Solid::Sphere { radius: self.number("radius"), segments: count("segments") },
-            Kind::Pyramid => Solid::Pyramid { size: self.vector("size")? },
+            Kind::Sphere => Solid::Sphere {
+                radius: self.number("radius"),
+                segments: count("segments"),
+            },
+            Kind::Pyramid => Solid::Pyramid {
+                size: self.vector("size")?,
+            },
             _ => {
                 let normal = self.vector("normal")?.normalize_or(Vec3::Z);
                 anchor += normal * self.number("dist");
                 Solid::Plane { normal }
             }
         };
-        let is_finite =
-            self.scan.numbers.iter().take(kind_geometry_numbers(kind)).all(|number| number.value.is_finite());
-        is_finite.then(|| Brush { solid, anchor, turn_degrees: self.number("rot") })
+        let is_finite = self
+            .scan
+            .numbers
+            .iter()
+            .take(kind_geometry_numbers(kind))
+            .all(|number| number.value.is_finite());
+        is_finite.then(|| Brush {
+            solid,
+            anchor,
+            turn_degrees: self.number("rot"),
+        })
     }
 
     /// The box around a brush, or a volume's own box.
     pub fn bounds(&self) -> Option<Bounds> {
         self.kind()?;
-        let bounds = self.brush().map(|brush| brush.bounds()).or_else(|| self.corners());
+        let bounds = self
+            .brush()
+            .map(|brush| brush.bounds())
+            .or_else(|| self.corners());
         bounds.filter(|bounds| bounds.size().is_finite())
     }
 
@@ -120,7 +148,10 @@ fn kind_geometry_numbers(kind: Kind) -> usize {
 
 fn plane_axes(normal: Vec3) -> (Vec3, Vec3) {
     let level = normal.cross(Vec3::Z).normalize_or(Vec3::X);
-    (level * PLANE_HALF_SIZE, level.cross(normal) * PLANE_HALF_SIZE)
+    (
+        level * PLANE_HALF_SIZE,
+        level.cross(normal) * PLANE_HALF_SIZE,
+    )
 }
 
 impl Brush {
@@ -128,7 +159,11 @@ impl Brush {
     pub fn turn(&self, offset: Vec3) -> Vec3 {
         let (sin, cos) = f64::from(self.turn_degrees).to_radians().sin_cos();
         let (u, v) = (f64::from(offset.x), f64::from(offset.y));
-        vec3((u * cos + v * sin) as f32, (v * cos - u * sin) as f32, offset.z)
+        vec3(
+            (u * cos + v * sin) as f32,
+            (v * cos - u * sin) as f32,
+            offset.z,
+        )
     }
 
     /// The box around the solid, from the anchor and before turning.
@@ -136,7 +171,12 @@ impl Brush {
         let hanging = |size: Vec3| Bounds::centred(Vec3::Z * -size.z / 2.0, size);
         match self.solid {
             Solid::Box { size } => Bounds::centred(Vec3::ZERO, size),
-            Solid::Cylinder { top_radius, bottom_radius, height, .. } => {
+            Solid::Cylinder {
+                top_radius,
+                bottom_radius,
+                height,
+                ..
+            } => {
                 hanging(Vec2::splat(2.0 * top_radius.abs().max(bottom_radius.abs())).extend(height))
             }
             Solid::Sphere { radius, .. } => Bounds::centred(Vec3::ZERO, Vec3::splat(2.0 * radius)),
@@ -152,7 +192,10 @@ impl Brush {
     pub fn bounds(&self) -> Bounds {
         let local = self.local_bounds();
         let half = local.size() / 2.0;
-        let reach = self.turn(half).abs().max(self.turn(half.with_y(-half.y)).abs());
+        let reach = self
+            .turn(half)
+            .abs()
+            .max(self.turn(half.with_y(-half.y)).abs());
         Bounds::centred(self.anchor + local.centre(), 2.0 * reach)
     }
 
@@ -166,12 +209,24 @@ impl Brush {
             uv,
         };
         let quad = |centre: Vec3, across: Vec3, up: Vec3, normal: Vec3| {
-            [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
-                .map(|uv| corner(centre + across * (2.0 * uv.x - 1.0) - up * (2.0 * uv.y - 1.0), normal, uv))
+            [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|uv| {
+                corner(
+                    centre + across * (2.0 * uv.x - 1.0) - up * (2.0 * uv.y - 1.0),
+                    normal,
+                    uv,
+                )
+            })
         };
-        let mut emit = |corners: &[Corner], edges, face| visit(Polygon { corners, edges, face });
-        let around =
-            |step: usize, steps: usize| Vec2::from_angle(std::f32::consts::TAU * step as f32 / steps as f32);
+        let mut emit = |corners: &[Corner], edges, face| {
+            visit(Polygon {
+                corners,
+                edges,
+                face,
+            })
+        };
+        let around = |step: usize, steps: usize| {
+            Vec2::from_angle(std::f32::consts::TAU * step as f32 / steps as f32)
+        };
         match self.solid {
             Solid::Box { size } => {
                 let half = size.abs() / 2.0;
@@ -197,26 +252,41 @@ impl Brush {
             }
             Solid::Pyramid { size } => {
                 let (half, base) = (size / 2.0, Vec3::Z * -size.z);
-                emit(&quad(base, Vec3::X * half.x, Vec3::Y * half.y, -Vec3::Z), [true; 4], None);
+                emit(
+                    &quad(base, Vec3::X * half.x, Vec3::Y * half.y, -Vec3::Z),
+                    [true; 4],
+                    None,
+                );
                 for out in [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y] {
                     let (middle, across) = (base + out * half, out.cross(Vec3::Z) * half);
-                    let normal = (out * size.z + Vec3::Z * (out * half).length()).normalize_or(Vec3::Z);
+                    let normal =
+                        (out * size.z + Vec3::Z * (out * half).length()).normalize_or(Vec3::Z);
                     let points = [
                         (Vec3::ZERO, Vec2::new(0.5, 0.0)),
                         (middle + across, Vec2::ONE),
                         (middle - across, Vec2::Y),
                     ];
-                    emit(&points.map(|(point, uv)| corner(point, normal, uv)), [true; 4], None);
+                    emit(
+                        &points.map(|(point, uv)| corner(point, normal, uv)),
+                        [true; 4],
+                        None,
+                    );
                 }
             }
-            Solid::Cylinder { top_radius, bottom_radius, height, slices } => {
+            Solid::Cylinder {
+                top_radius,
+                bottom_radius,
+                height,
+                slices,
+            } => {
                 let rims = [(top_radius, 0.0), (bottom_radius, -height)];
                 for slice in 0..slices {
                     let side = [(slice, 0), (slice + 1, 0), (slice + 1, 1), (slice, 1)].map(
                         |(step, rim): (usize, usize)| {
                             let (out, (radius, z)) = (around(step, slices), rims[rim]);
-                            let normal =
-                                (out * height).extend(bottom_radius - top_radius).normalize_or(Vec3::Z);
+                            let normal = (out * height)
+                                .extend(bottom_radius - top_radius)
+                                .normalize_or(Vec3::Z);
                             corner(
                                 (out * radius).extend(z),
                                 normal,
@@ -229,7 +299,9 @@ impl Brush {
                     for ((radius, z), normal) in rims.into_iter().zip([Vec3::Z, -Vec3::Z]) {
                         let fan = [Vec2::ZERO, around(slice, slices), around(slice + 1, slices)];
                         emit(
-                            &fan.map(|out| corner((out * radius).extend(z), normal, out * 0.5 + 0.5)),
+                            &fan.map(|out| {
+                                corner((out * radius).extend(z), normal, out * 0.5 + 0.5)
+                            }),
                             [false, true, false, false],
                             None,
                         );
@@ -243,7 +315,8 @@ impl Brush {
                 {
                     let patch = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(east, south)| {
                         let latitude = around(ring + south, rings * 2);
-                        let normal = (around(segment + east, segments) * latitude.y).extend(latitude.x);
+                        let normal =
+                            (around(segment + east, segments) * latitude.y).extend(latitude.x);
                         corner(
                             normal * radius,
                             normal,

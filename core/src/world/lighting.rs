@@ -33,12 +33,17 @@ pub struct Lighting {
 }
 
 fn light(item: &Item) -> Option<Light> {
-    let kind = item.kind().filter(|kind| kind.schema().keyword == "light")?;
+    let kind = item
+        .kind()
+        .filter(|kind| kind.schema().keyword == "light")?;
     let position = item.location()?;
     Some(Light {
         position,
         direction: (item.vector("target").unwrap_or_default() - position).normalize_or(-Vec3::Z),
-        color: item.vector("color")?.map(|channel| channel.rem_euclid(256.0)) / 255.0
+        color: item
+            .vector("color")?
+            .map(|channel| channel.rem_euclid(256.0))
+            / 255.0
             * item.number("intensity"),
         radius: (kind != Kind::Sun).then(|| item.number("radius")),
         cones: if kind == Kind::SpotLight {
@@ -52,25 +57,52 @@ fn light(item: &Item) -> Option<Light> {
 impl Lighting {
     /// The air is that of the smallest zone around `eye` that sets any, or else of the largest zone.
     pub fn of<'a>(files: &Files, items: impl Iterator<Item = &'a Item> + Clone, eye: Vec3) -> Self {
-        let lights =
-            items.clone().filter_map(light).filter(|it| it.color.is_finite()).take(MOST_LIGHTS).collect();
+        let lights = items
+            .clone()
+            .filter_map(light)
+            .filter(|it| it.color.is_finite())
+            .take(MOST_LIGHTS)
+            .collect();
         let mut zones: Vec<_> = items
             .filter(|it| it.kind() == Some(Kind::Zone))
             .filter_map(|it| Some((it.bounds()?, it)))
             .collect();
-        zones.sort_by(|a, b| b.0.size().element_product().total_cmp(&a.0.size().element_product()));
-        let mut lighting = Self { lights, ambient: USUAL_AMBIENT, fog: Vec4::ZERO };
-        for (_, (_, zone)) in
-            zones.iter().enumerate().filter(|(rank, (bounds, _))| *rank == 0 || bounds.contains(eye))
+        zones.sort_by(|a, b| {
+            b.0.size()
+                .element_product()
+                .total_cmp(&a.0.size().element_product())
+        });
+        let mut lighting = Self {
+            lights,
+            ambient: USUAL_AMBIENT,
+            fog: Vec4::ZERO,
+        };
+        for (_, (_, zone)) in zones
+            .iter()
+            .enumerate()
+            .filter(|(rank, (bounds, _))| *rank == 0 || bounds.contains(eye))
         {
-            let def = zone.text("name").and_then(|name| def_named(files, DefType::SkyZone, &name));
-            let written =
-                |switch, key| zone.vector(key).filter(|_| zone.is_on(switch)).map(|color| color / 255.0);
-            let ambient =
-                written("applyAmbient", "ambientColor").map(|it| it * zone.number("ambientIntensity"));
-            lighting.ambient = ambient.or_else(|| def?.vector("ambient_light")).unwrap_or(lighting.ambient);
-            let fog = written("applyFog", "fogColor").map(|color| color.extend(zone.number("fogDensity")));
-            let of_def = || Some(def?.vector("fog_color")?.extend(def?.number("fog_density")?));
+            let def = zone
+                .text("name")
+                .and_then(|name| def_named(files, DefType::SkyZone, &name));
+            let written = |switch, key| {
+                zone.vector(key)
+                    .filter(|_| zone.is_on(switch))
+                    .map(|color| color / 255.0)
+            };
+            let ambient = written("applyAmbient", "ambientColor")
+                .map(|it| it * zone.number("ambientIntensity"));
+            lighting.ambient = ambient
+                .or_else(|| def?.vector("ambient_light"))
+                .unwrap_or(lighting.ambient);
+            let fog = written("applyFog", "fogColor")
+                .map(|color| color.extend(zone.number("fogDensity")));
+            let of_def = || {
+                Some(
+                    def?.vector("fog_color")?
+                        .extend(def?.number("fog_density")?),
+                )
+            };
             lighting.fog = fog.or_else(of_def).unwrap_or(lighting.fog);
         }
         lighting

@@ -17,7 +17,11 @@ use crate::schema::field::ValueKind;
 fn world_of(document: &Document) -> Result<&World, Refusal> {
     match document.world() {
         Some(world) => Ok(world),
-        None => refuse!("{}: {}", document.path(), document.why_locked().unwrap_or("not a world")),
+        None => refuse!(
+            "{}: {}",
+            document.path(),
+            document.why_locked().unwrap_or("not a world")
+        ),
     }
 }
 
@@ -29,16 +33,24 @@ pub(crate) fn entry_of(document: &Document, id: ItemId) -> Result<&Entry, Refusa
 }
 
 /// Gives items the lines that [`Item::with`] or a drag made for them.
-pub fn replace(edit: &mut Edit<'_>, file: FileId, items: &[(ItemId, Arc<Item>)]) -> Result<(), Refusal> {
+pub fn replace(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    items: &[(ItemId, Arc<Item>)],
+) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
     let splice = |(id, item): &(ItemId, Arc<Item>)| {
-        entry_of(&document, *id).map(|entry| Splice::between(entry.start, entry.item.line(), item.line()))
+        entry_of(&document, *id)
+            .map(|entry| Splice::between(entry.start, entry.item.line(), item.line()))
     };
     edit.splice(file, items.iter().map(splice).collect::<Result<_, _>>()?)?;
 
     let world = world_of(&document)?;
     let is_zone = |item: &Item| item.kind() == Some(Kind::Zone);
-    if items.iter().any(|(id, new)| is_zone(new) || world.entry(*id).is_some_and(|old| is_zone(&old.item))) {
+    if items
+        .iter()
+        .any(|(id, new)| is_zone(new) || world.entry(*id).is_some_and(|old| is_zone(&old.item)))
+    {
         zones::keep_names(edit, file, world)?;
     }
     Ok(())
@@ -73,25 +85,34 @@ pub fn set_alike(
     key: &str,
     value: Option<&str>,
 ) -> Result<(), Refusal> {
-    let (document, Some(id)) =
-        (edit.require(leader.file)?.clone(), leader.item.filter(|_| !others.is_empty()))
-    else {
+    let (document, Some(id)) = (
+        edit.require(leader.file)?.clone(),
+        leader.item.filter(|_| !others.is_empty()),
+    ) else {
         return Ok(());
     };
     let old = &entry_of(&document, id)?.item;
-    let (new, kind_on) =
-        (old.with(key, value)?, |item: &Item| item.slot(key).map(|slot| slot.field.field.kind));
+    let (new, kind_on) = (old.with(key, value)?, |item: &Item| {
+        item.slot(key).map(|slot| slot.field.field.kind)
+    });
     let mut changed = Vec::new();
     for &id in others {
         let item = &entry_of(&document, id)?.item;
-        let alike = match (value.and(old.vector(key)), new.vector(key), item.vector(key)) {
+        let alike = match (
+            value.and(old.vector(key)),
+            new.vector(key),
+            item.vector(key),
+        ) {
             _ if kind_on(item) != kind_on(old) || names_a_path_node(item, key) => continue,
             (Some(old), Some(new), Some(own)) => {
                 item.with_vector(key, Vec3::select(old.cmpeq(new), own, new))
             }
             _ if let Some(ValueKind::Bits(_)) = kind_on(old).filter(|_| value.is_some()) => {
                 let flipped = old.integer(key) ^ new.integer(key);
-                item.with(key, Some(&(item.integer(key) & !flipped | new.integer(key) & flipped).to_string()))
+                item.with(
+                    key,
+                    Some(&(item.integer(key) & !flipped | new.integer(key) & flipped).to_string()),
+                )
             }
             _ => item.with(key, value),
         };
@@ -106,8 +127,15 @@ pub fn set_alike(
 pub fn add(edit: &mut Edit<'_>, file: FileId, items: &[Item]) -> Result<(), Refusal> {
     let before = edit.require(file)?.clone();
     let (world, bytes) = (world_of(&before)?, before.bytes());
-    let family =
-        |item: &Item| item.schema().map(|schema| if schema.is_brush() { "" } else { schema.keyword });
+    let family = |item: &Item| {
+        item.schema().map(|schema| {
+            if schema.is_brush() {
+                ""
+            } else {
+                schema.keyword
+            }
+        })
+    };
     let mut last_of_family = HashMap::new();
     for entry in world.entries() {
         last_of_family.insert(family(&entry.item), entry.start);
@@ -116,24 +144,42 @@ pub fn add(edit: &mut Edit<'_>, file: FileId, items: &[Item]) -> Result<(), Refu
         Some(&start) => text::insert_line_after(
             bytes,
             start,
-            &[text::indentation(bytes, start), item.line().trim_ascii_start()].concat(),
+            &[
+                text::indentation(bytes, start),
+                item.line().trim_ascii_start(),
+            ]
+            .concat(),
         ),
         None => text::append_line(bytes, item.line().trim_ascii_start()),
     };
     edit.splice(file, items.iter().map(splice).collect())?;
     let after = edit.require(file)?.clone();
-    let added = world_of(&after)?.entries().iter().filter(|entry| world.entry(entry.id).is_none());
+    let added = world_of(&after)?
+        .entries()
+        .iter()
+        .filter(|entry| world.entry(entry.id).is_none());
     edit.select(added.map(|entry| Target::item(file, entry.id)));
     Ok(())
 }
 
 /// Adds copies moved by `offset`, and selects them.
-pub fn duplicate(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId], offset: Vec3) -> Result<(), Refusal> {
+pub fn duplicate(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    ids: &[ItemId],
+    offset: Vec3,
+) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
-    let mut entries = ids.iter().map(|&id| entry_of(&document, id)).collect::<Result<Vec<_>, _>>()?;
+    let mut entries = ids
+        .iter()
+        .map(|&id| entry_of(&document, id))
+        .collect::<Result<Vec<_>, _>>()?;
     entries.sort_by_key(|entry| entry.start);
-    let implicit_names: HashMap<ItemId, String> =
-        world_of(&document)?.unnamed_zones().into_iter().map(|(zone, name)| (zone.id, name)).collect();
+    let implicit_names: HashMap<ItemId, String> = world_of(&document)?
+        .unnamed_zones()
+        .into_iter()
+        .map(|(zone, name)| (zone.id, name))
+        .collect();
 
     let mut copies = Vec::new();
     for entry in entries {
@@ -153,23 +199,45 @@ fn add_copies(edit: &mut Edit<'_>, file: FileId, mut copies: Vec<Item>) -> Resul
 }
 
 /// Links one path node to another, as the first link since the server follows that; or unlinks them.
-pub fn toggle_link(edit: &mut Edit<'_>, file: FileId, from: ItemId, to: ItemId) -> Result<(), Refusal> {
+pub fn toggle_link(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    from: ItemId,
+    to: ItemId,
+) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
-    let (node, name) =
-        (&entry_of(&document, from)?.item, entry_of(&document, to)?.item.text("name").unwrap_or_default());
+    let (node, name) = (
+        &entry_of(&document, from)?.item,
+        entry_of(&document, to)?
+            .item
+            .text("name")
+            .unwrap_or_default(),
+    );
     let old = node.text("next").unwrap_or_default();
     let added = old.split(',').all(|link| link != name).then_some(&*name);
-    let links: Vec<&str> =
-        added.into_iter().chain(old.split(',').filter(|&link| !link.is_empty() && link != name)).collect();
+    let links: Vec<&str> = added
+        .into_iter()
+        .chain(
+            old.split(',')
+                .filter(|&link| !link.is_empty() && link != name),
+        )
+        .collect();
     let next = Some(links.join(",")).filter(|next| !next.is_empty());
-    replace(edit, file, &[(from, Arc::new(node.with("next", next.as_deref())?))])
+    replace(
+        edit,
+        file,
+        &[(from, Arc::new(node.with("next", next.as_deref())?))],
+    )
 }
 
 /// The items' lines, in file order.
 pub fn as_text(world: &World, ids: &[ItemId]) -> String {
     let mut entries: Vec<_> = ids.iter().filter_map(|&id| world.entry(id)).collect();
     entries.sort_by_key(|entry| entry.start);
-    entries.iter().map(|entry| String::from_utf8_lossy(entry.item.line().trim_ascii_start()) + "\n").collect()
+    entries
+        .iter()
+        .map(|entry| String::from_utf8_lossy(entry.item.line().trim_ascii_start()) + "\n")
+        .collect()
 }
 
 /// Adds the items of some OZONE text where it puts them, and selects them.
@@ -190,8 +258,10 @@ pub fn paste(edit: &mut Edit<'_>, file: FileId, text: &str) -> Result<(), Refusa
 pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
     let bytes = document.bytes();
-    let mut spans =
-        ids.iter().map(|&id| entry_of(&document, id).map(Entry::span)).collect::<Result<Vec<_>, _>>()?;
+    let mut spans = ids
+        .iter()
+        .map(|&id| entry_of(&document, id).map(Entry::span))
+        .collect::<Result<Vec<_>, _>>()?;
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|next, run| {
         let adjoins = next.start <= text::next_line_start(bytes, run.end);
@@ -200,7 +270,13 @@ pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), R
         }
         adjoins
     });
-    edit.splice(file, spans.into_iter().map(|span| text::remove_lines(bytes, span)).collect())?;
+    edit.splice(
+        file,
+        spans
+            .into_iter()
+            .map(|span| text::remove_lines(bytes, span))
+            .collect(),
+    )?;
 
     let before = world_of(&document)?;
     let unlinked = path_nodes::without_links_to_deleted(before, world_of(edit.require(file)?)?)?;

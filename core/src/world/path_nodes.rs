@@ -24,9 +24,17 @@ fn relinked(node: &Item, relink: impl Fn(&str) -> Option<String>) -> Result<Opti
 }
 
 /// The new lines of a node that gets another name, and of the nodes that link to it.
-pub(crate) fn renamed(world: &World, node: &Entry, new: &str) -> Result<Vec<(ItemId, Arc<Item>)>, Refusal> {
+pub(crate) fn renamed(
+    world: &World,
+    node: &Entry,
+    new: &str,
+) -> Result<Vec<(ItemId, Arc<Item>)>, Refusal> {
     let old = name_of(&node.item);
-    let others = || world.of_kind(Kind::PathNode).filter(|other| other.id != node.id);
+    let others = || {
+        world
+            .of_kind(Kind::PathNode)
+            .filter(|other| other.id != node.id)
+    };
     if new != old && others().any(|other| name_of(&other.item) == new) {
         refuse!("the world already has a path node `{new}`");
     }
@@ -36,7 +44,16 @@ pub(crate) fn renamed(world: &World, node: &Entry, new: &str) -> Result<Vec<(Ite
 
     // Links stay with a twin, since which of the two they meant cannot be told.
     let takes_links = others().all(|other| name_of(&other.item) != old);
-    let relink = |link: &str| Some(if takes_links && link == old { new } else { link }.to_owned());
+    let relink = |link: &str| {
+        Some(
+            if takes_links && link == old {
+                new
+            } else {
+                link
+            }
+            .to_owned(),
+        )
+    };
     let own = node.item.with("name", Some(new))?;
     let mut lines = vec![(node.id, Arc::new(relinked(&own, relink)?.unwrap_or(own)))];
     for other in others() {
@@ -49,7 +66,10 @@ pub(crate) fn renamed(world: &World, node: &Entry, new: &str) -> Result<Vec<(Ite
 /// links that would lead nowhere are dropped.
 pub(crate) fn fit_copies(world: &World, copies: &mut [Item]) -> Result<(), Refusal> {
     let is_node = |item: &Item| item.kind() == Some(Kind::PathNode);
-    let existing: HashSet<String> = world.of_kind(Kind::PathNode).map(|node| name_of(&node.item)).collect();
+    let existing: HashSet<String> = world
+        .of_kind(Kind::PathNode)
+        .map(|node| name_of(&node.item))
+        .collect();
     let mut taken = existing.clone();
     let mut new_names: HashMap<String, String> = HashMap::new();
     for node in copies.iter_mut().filter(|item| is_node(item)) {
@@ -74,15 +94,19 @@ pub(crate) fn without_links_to_deleted(
     before: &World,
     after: &World,
 ) -> Result<Vec<(ItemId, Arc<Item>)>, Refusal> {
-    let mut deleted: HashSet<String> =
-        before.of_kind(Kind::PathNode).map(|node| name_of(&node.item)).collect();
+    let mut deleted: HashSet<String> = before
+        .of_kind(Kind::PathNode)
+        .map(|node| name_of(&node.item))
+        .collect();
     for node in after.of_kind(Kind::PathNode) {
         deleted.remove(&name_of(&node.item));
     }
 
     let mut lines = Vec::new();
     for node in after.of_kind(Kind::PathNode) {
-        let item = relinked(&node.item, |link| (!deleted.contains(link)).then(|| link.to_owned()))?;
+        let item = relinked(&node.item, |link| {
+            (!deleted.contains(link)).then(|| link.to_owned())
+        })?;
         lines.extend(item.map(|item| (node.id, Arc::new(item))));
     }
     Ok(lines)

@@ -59,10 +59,14 @@ impl Scenery {
             scenery.add_layer(Picture::Slot(slot), tile);
         }
         for reference in document.references() {
-            let item = reference.item.and_then(|id| world.entry(id)).and_then(|entry| entry.item.schema());
+            let item = reference
+                .item
+                .and_then(|id| world.entry(id))
+                .and_then(|entry| entry.item.schema());
             match reference.kind {
                 NameKind::Asset => {
-                    *paths.entry(&reference.name).or_default() |= item.is_some_and(|it| it.is_brush())
+                    *paths.entry(&reference.name).or_default() |=
+                        item.is_some_and(|it| it.is_brush())
                 }
                 NameKind::Npc if !scenery.npcs.contains_key(&reference.name) => {
                     scenery.add_npc(files, &reference.name)
@@ -72,19 +76,29 @@ impl Scenery {
         }
         for (path, is_on_brush) in paths {
             let asset = scenery.take(files, path, files.find_asset(document, path));
-            scenery.add_layer(Picture::Path(path.clone()), asset.clone().filter(|_| is_on_brush));
-            scenery.assets.extend(asset.map(|asset| (path.clone(), asset)));
+            scenery.add_layer(
+                Picture::Path(path.clone()),
+                asset.clone().filter(|_| is_on_brush),
+            );
+            scenery
+                .assets
+                .extend(asset.map(|asset| (path.clone(), asset)));
         }
         let written = |key| world.of_kind(Kind::LevelInfo).last()?.item.text(key);
         let cap = written("capSky").unwrap_or("Models/Skybox.png".into());
-        scenery.sky = [&cap, written("sideSky").as_ref().unwrap_or(&cap)]
-            .map(|path| scenery.take(files, path, files.find_asset(document, path))?.picture().cloned());
+        scenery.sky = [&cap, written("sideSky").as_ref().unwrap_or(&cap)].map(|path| {
+            scenery
+                .take(files, path, files.find_asset(document, path))?
+                .picture()
+                .cloned()
+        });
         scenery
     }
 
     fn take(&mut self, files: &Files, name: &str, file: Option<FileId>) -> Option<Asset> {
         let (file, document) = file.zip(files.get(file?))?;
-        self.waiting.extend(files.loaded(file).is_none().then_some(file));
+        self.waiting
+            .extend(files.loaded(file).is_none().then_some(file));
         let asset = files.loaded(file)?.as_ref().ok()?;
         self.sources.push((name.to_owned(), document.revision()));
         Some(asset.clone())
@@ -98,7 +112,10 @@ impl Scenery {
     }
 
     fn add_npc(&mut self, files: &Files, name: &str) {
-        let Some(document) = files.index().resolve(NameKind::Npc, name, None).and_then(|it| files.get(it))
+        let Some(document) = files
+            .index()
+            .resolve(NameKind::Npc, name, None)
+            .and_then(|it| files.get(it))
         else {
             return;
         };
@@ -106,9 +123,12 @@ impl Scenery {
         let value = |key| Some(document.pawn()?.entry(key)?.value.as_str());
         let number = |key| whole_float(value(key)?.as_bytes()).filter(|number| number.is_finite());
         let usual_sprite = format!("Pawn/Pawns/{name}.png");
-        let [model, texture, sprite] =
-            [value("model_path"), value("model_texture"), value("sprite_path").or(Some(&usual_sprite))]
-                .map(|path| self.take(files, name, files.find_asset(document, path?)));
+        let [model, texture, sprite] = [
+            value("model_path"),
+            value("model_texture"),
+            value("sprite_path").or(Some(&usual_sprite)),
+        ]
+        .map(|path| self.take(files, name, files.find_asset(document, path?)));
         let look = NpcLook {
             model: model.and_then(|it| it.model().cloned()),
             texture: texture.and_then(|it| it.picture().cloned()),
@@ -137,8 +157,19 @@ impl Item {
 
     /// From a model's own space to the space that is drawn.
     pub fn model_frame(&self) -> Mat4 {
-        let scale = if self.kind() == Some(Kind::Door) { 1.0 } else { self.number("scale") };
-        let (turn, at) = (Quat::from_rotation_y(self.number("yaw").to_radians()), self.vector("position"));
-        Mat4::from_scale_rotation_translation(Vec3::splat(scale), turn, to_view(at.unwrap_or_default()))
+        let scale = if self.kind() == Some(Kind::Door) {
+            1.0
+        } else {
+            self.number("scale")
+        };
+        let (turn, at) = (
+            Quat::from_rotation_y(self.number("yaw").to_radians()),
+            self.vector("position"),
+        );
+        Mat4::from_scale_rotation_translation(
+            Vec3::splat(scale),
+            turn,
+            to_view(at.unwrap_or_default()),
+        )
     }
 }

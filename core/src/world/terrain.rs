@@ -16,9 +16,14 @@ pub struct Terrain {
 impl Item {
     /// The box that a heightmap can fill.
     pub fn terrain_box(&self) -> Option<Bounds> {
-        let centre = self.vector("position").filter(|_| self.kind() == Some(Kind::Heightmap))?;
-        let size =
-            vec3(self.number("sizeX"), self.number("sizeY"), self.number("height")) * self.number("scale");
+        let centre = self
+            .vector("position")
+            .filter(|_| self.kind() == Some(Kind::Heightmap))?;
+        let size = vec3(
+            self.number("sizeX"),
+            self.number("sizeY"),
+            self.number("height"),
+        ) * self.number("scale");
         Some(Bounds::centred(centre + Vec3::Z * size.z / 2.0, size))
             .filter(|bounds| bounds.size().is_finite())
     }
@@ -29,7 +34,9 @@ pub fn brightness(heights: &[[u8; 4]], at: Vec2) -> f32 {
     let side = heights.len().isqrt();
     let at = at * (side - 1) as f32;
     let (cell, share) = (at.as_usizevec2(), at.fract());
-    let of = |x: usize, y: usize| f32::from(heights[y.min(side - 1) * side + x.min(side - 1)][0]) / 255.0;
+    let of = |x: usize, y: usize| {
+        f32::from(heights[y.min(side - 1) * side + x.min(side - 1)][0]) / 255.0
+    };
     let row = |y| of(cell.x, y) + (of(cell.x + 1, y) - of(cell.x, y)) * share.x;
     row(cell.y) + (row(cell.y + 1) - row(cell.y)) * share.y
 }

@@ -44,23 +44,46 @@ pub struct Finish {
 impl Item {
     /// Whether the face has values of its own.
     pub fn singles_out(&self, face: usize) -> bool {
-        self.scan.kwargs.iter().any(|kwarg| kwarg.face == Some(face as u8))
+        self.scan
+            .kwargs
+            .iter()
+            .any(|kwarg| kwarg.face == Some(face as u8))
     }
 
     /// A face copies the brush's values where it is first named, so it misses those after that.
     fn surface_numbers(&self, face: Option<usize>, key: &str) -> Numbers {
-        let Some(whole) = self.slot(key) else { return Numbers::from_elem(0.0, 3) };
-        let own = Slot { face: face.map(|face| face as u8), ..whole };
-        let named_at = self.scan.kwargs.iter().find(|kwarg| face.is_some() && kwarg.face == own.face);
+        let Some(whole) = self.slot(key) else {
+            return Numbers::from_elem(0.0, 3);
+        };
+        let own = Slot {
+            face: face.map(|face| face as u8),
+            ..whole
+        };
+        let named_at = self
+            .scan
+            .kwargs
+            .iter()
+            .find(|kwarg| face.is_some() && kwarg.face == own.face);
         let is_copied = named_at.is_none_or(|first| {
-            self.kwargs_of(whole).any(|it| it.token.span().start < first.token.span().start)
+            self.kwargs_of(whole)
+                .any(|it| it.token.span().start < first.token.span().start)
         });
-        self.numbers_of(if self.winner(own, 0).is_none() && is_copied { whole } else { own })
+        self.numbers_of(if self.winner(own, 0).is_none() && is_copied {
+            whole
+        } else {
+            own
+        })
     }
 
     pub fn finish(&self, face: Option<usize>) -> Finish {
         if self.scan.kwargs.is_empty() {
-            return Finish { flags: 0, alpha: 1.0, cutoff: 0.0, glow: Vec3::ZERO, pan: Vec2::ZERO };
+            return Finish {
+                flags: 0,
+                alpha: 1.0,
+                cutoff: 0.0,
+                glow: Vec3::ZERO,
+                pan: Vec2::ZERO,
+            };
         }
         let numbers = |key| self.surface_numbers(face, key);
         let own_flags = face.map(|face| format!("face{}_flags", FACES[face]));
@@ -85,11 +108,16 @@ impl Item {
     pub fn skin(&self, solid: Solid, face: Option<usize>) -> Option<Skin> {
         let face = face.filter(|&face| self.singles_out(face));
         let of_face = |key: &str| {
-            face.map(|face| format!("face{}_{key}", FACES[face])).filter(|key| self.is_written(key))
+            face.map(|face| format!("face{}_{key}", FACES[face]))
+                .filter(|key| self.is_written(key))
         };
         let path = |key: &str| self.text(key).map(|path| Picture::Path(path.into_owned()));
-        let slot =
-            |key: &str| usize::try_from(self.integer(key)).ok().filter(|&slot| slot > 0).map(Picture::Slot);
+        let slot = |key: &str| {
+            usize::try_from(self.integer(key))
+                .ok()
+                .filter(|&slot| slot > 0)
+                .map(Picture::Slot)
+        };
         let (automatic, repeats) = match solid {
             Solid::Box { size } if size.z < 1.0 => (Some(1), 8.0),
             Solid::Box { .. } => (Some(2), 16.0),
@@ -97,9 +125,15 @@ impl Item {
             Solid::Plane { .. } => (Some(1), 1.0),
             Solid::Sphere { .. } | Solid::Pyramid { .. } => (None, 1.0),
         };
-        let picture = (of_face("tex").and_then(|key| path(&key)).or_else(|| slot(&of_face("texSlot")?)))
-            .or_else(|| path("tex").or_else(|| slot("texSlot")).or_else(|| slot("slot")))
-            .or(automatic.map(Picture::Slot))?;
+        let picture = (of_face("tex")
+            .and_then(|key| path(&key))
+            .or_else(|| slot(&of_face("texSlot")?)))
+        .or_else(|| {
+            path("tex")
+                .or_else(|| slot("texSlot"))
+                .or_else(|| slot("slot"))
+        })
+        .or(automatic.map(Picture::Slot))?;
         let pair = |keys: [&str; 2]| Vec2::from(keys.map(|key| self.surface_numbers(face, key)[0]));
         Some(Skin {
             picture,
@@ -112,9 +146,14 @@ impl Item {
 /// The world's tileset, in slot order.
 pub fn tileset(files: &Files, world: &Document) -> Vec<FileId> {
     let folder = format!("{}/{}/", world.path().folder(), folders::TILESET);
-    let is_tile =
-        |tile: &Document| tile.path().has_extension(".png") && tile.path().folder().len() + 1 == folder.len();
-    files.under(&folder).filter(|(_, tile)| is_tile(tile)).map(|(file, _)| file).collect()
+    let is_tile = |tile: &Document| {
+        tile.path().has_extension(".png") && tile.path().folder().len() + 1 == folder.len()
+    };
+    files
+        .under(&folder)
+        .filter(|(_, tile)| is_tile(tile))
+        .map(|(file, _)| file)
+        .collect()
 }
 
 /// Puts a picture on a brush, on one face of a box, or on anything else that has a texture.
@@ -124,20 +163,30 @@ pub fn paint(
     face: Option<usize>,
     picture: FileId,
 ) -> Result<(), Refusal> {
-    let (document, path) = (edit.require(target.file)?, edit.require(picture)?.path().as_str());
-    let Some(id) = target.item else { refuse!("point at a brush") };
+    let (document, path) = (
+        edit.require(target.file)?,
+        edit.require(picture)?.path().as_str(),
+    );
+    let Some(id) = target.item else {
+        refuse!("point at a brush")
+    };
     let item = &ops::entry_of(document, id)?.item;
     let prefix = face.map_or(String::new(), |face| format!("face{}_", FACES[face]));
     let [path_key, slot_key] = ["tex", "texSlot"].map(|key| format!("{prefix}{key}"));
     if item.slot(&path_key).is_none() {
         refuse!("{} has no texture", item.title());
     }
-    let slot =
-        tileset(edit, document).iter().position(|&tile| tile == picture).map(|at| (at + 1).to_string());
+    let slot = tileset(edit, document)
+        .iter()
+        .position(|&tile| tile == picture)
+        .map(|at| (at + 1).to_string());
     // The game may not apply `texSlot=` to a whole brush, so that gets the positional slot.
     let painted = match slot.filter(|_| item.slot("slot").is_some()) {
         Some(slot) if face.is_some() => item.with(&path_key, None)?.with(&slot_key, Some(&slot))?,
-        Some(slot) => item.with(&path_key, None)?.with(&slot_key, None)?.with("slot", Some(&slot))?,
+        Some(slot) => item
+            .with(&path_key, None)?
+            .with(&slot_key, None)?
+            .with("slot", Some(&slot))?,
         None => item.with(&path_key, Some(path))?,
     };
     ops::replace(edit, target.file, &[(id, painted.into())])

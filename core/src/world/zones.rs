@@ -18,10 +18,15 @@ pub(crate) fn has_def(files: &Files, from: &Document, name: &str) -> bool {
 /// After an edit of the world `before`, writes out the old name of each unnamed zone that would
 /// otherwise lose its def or gain another.
 pub(crate) fn keep_names(edit: &mut Edit<'_>, file: FileId, before: &World) -> Result<(), Refusal> {
-    let old_names: HashMap<ItemId, String> =
-        before.unnamed_zones().into_iter().map(|(zone, name)| (zone.id, name)).collect();
+    let old_names: HashMap<ItemId, String> = before
+        .unnamed_zones()
+        .into_iter()
+        .map(|(zone, name)| (zone.id, name))
+        .collect();
     let document = edit.require(file)?.clone();
-    let Some(world) = document.world().filter(|_| !old_names.is_empty()) else { return Ok(()) };
+    let Some(world) = document.world().filter(|_| !old_names.is_empty()) else {
+        return Ok(());
+    };
 
     let mut counts: HashMap<String, usize> = HashMap::new();
     let mut splices = Vec::new();
@@ -32,7 +37,8 @@ pub(crate) fn keep_names(edit: &mut Edit<'_>, file: FileId, before: &World) -> R
         match old_names.get(&zone.id) {
             Some(old_name)
                 if *old_name != new_name
-                    && (has_def(edit, &document, old_name) || has_def(edit, &document, &new_name)) =>
+                    && (has_def(edit, &document, old_name)
+                        || has_def(edit, &document, &new_name)) =>
             {
                 let named = zone.item.with("name", Some(old_name))?;
                 splices.push(Splice::between(zone.start, zone.item.line(), named.line()));

@@ -19,7 +19,10 @@ use ozforge_core::{Edit, FileId, Project, Refusal, Target};
 type Texts = BTreeMap<String, String>;
 
 fn def(name: &str, def_type: &str, stats: &str, script: &str) -> String {
-    let stats: String = stats.split_whitespace().map(|stat| stat.replace('=', " = ") + "\n").collect();
+    let stats: String = stats
+        .split_whitespace()
+        .map(|stat| stat.replace('=', " = ") + "\n")
+        .collect();
     format!("entity \"{name}\" : {def_type} {{\nstats {{\n{stats}}}\n{script}}}\n")
 }
 
@@ -27,11 +30,17 @@ fn def(name: &str, def_type: &str, stats: &str, script: &str) -> String {
 fn sound_game() -> Texts {
     let mission = |name: &str, sector: &str, next: &str| {
         let stats = format!("sector={sector} world={name} mode=campaign objectives=Cull {next}");
-        (format!("Game/Saga/Missions/{sector}/{name}.ozls"), def(name, "mission", &stats, ""))
+        (
+            format!("Game/Saga/Missions/{sector}/{name}.ozls"),
+            def(name, "mission", &stats, ""),
+        )
     };
     let other = |path: &str, def_type: &str, stats: &str, script: &str| {
         let name = path.rsplit('/').next().unwrap();
-        (format!("Game/Saga/{path}.ozls"), def(name, def_type, stats, script))
+        (
+            format!("Game/Saga/{path}.ozls"),
+            def(name, def_type, stats, script),
+        )
     };
     let world = |name: &str, lines: &str| {
         (
@@ -42,19 +51,35 @@ fn sound_game() -> Texts {
     let script = "actions {\non_enter {\n// Yard and Imp\nmsg \"Imp in the Yard\"\nspawn_pawn Imp 1 2 3\n\
                   objective Cull += 1\nchange_world Yard\n}\n}\n";
     Texts::from([
-        other("Saga", "game", "start_sector=Keep modes=campaign,cooperative", ""),
+        other(
+            "Saga",
+            "game",
+            "start_sector=Keep modes=campaign,cooperative",
+            "",
+        ),
         other("Story", "campaign", "game=Saga sectors=Keep,Depths", ""),
         other("Sectors/Keep", "sector", "missions=Gate,Yard", ""),
         other("Sectors/Depths", "sector", "missions=Crypt", ""),
-        other("Objectives/Cull", "objective", "type=kill target=Imp count=2", ""),
+        other(
+            "Objectives/Cull",
+            "objective",
+            "type=kill target=Imp count=2",
+            "",
+        ),
         other("Triggers/Alarm", "trigger", "once=1", script),
         mission("Gate", "Keep", "next=Yard"),
         mission("Yard", "Keep", "next=Crypt"),
         mission("Crypt", "Depths", ""),
-        world("Gate", "trigger Alarm 10 -3 0 14 3 6 once\nportal Yard 20 -2 0 22 2 6 1 1 2 0\n"),
+        world(
+            "Gate",
+            "trigger Alarm 10 -3 0 14 3 6 once\nportal Yard 20 -2 0 22 2 6 1 1 2 0\n",
+        ),
         world("Yard", "portal Crypt 20 -2 0 22 2 6 1 1 2 0\n"),
         world("Crypt", ""),
-        ("Pawn/PawnDefs/Imp.cfg".to_owned(), "name=Imp\nspeed=2\n".to_owned()),
+        (
+            "Pawn/PawnDefs/Imp.cfg".to_owned(),
+            "name=Imp\nspeed=2\n".to_owned(),
+        ),
     ])
 }
 
@@ -66,7 +91,11 @@ fn tamper(texts: &mut Texts, change: &str) {
         return;
     }
     let (old, new) = change.split_once(" -> ").unwrap();
-    let text = texts.iter_mut().find(|(path, _)| path.contains(file)).unwrap().1;
+    let text = texts
+        .iter_mut()
+        .find(|(path, _)| path.contains(file))
+        .unwrap()
+        .1;
     assert!(text.contains(old), "{file} lacks {old:?}");
     *text = text.replacen(old, new, 1);
 }
@@ -78,34 +107,66 @@ impl Game {
         let mut texts = sound_game();
         changes.iter().for_each(|change| tamper(&mut texts, change));
         panics::forbid_product_panics();
-        Self(Project::in_memory(texts.iter().map(|(path, text)| (format!("GameData/{path}"), text))).unwrap())
+        Self(
+            Project::in_memory(
+                texts
+                    .iter()
+                    .map(|(path, text)| (format!("GameData/{path}"), text)),
+            )
+            .unwrap(),
+        )
     }
 
     fn texts(&self) -> Texts {
         let entry = |(_, document): (_, &std::sync::Arc<ozforge_core::Document>)| {
             let path = document.path().as_str().trim_start_matches("GameData/");
-            (path.to_owned(), String::from_utf8(document.bytes().to_vec()).unwrap())
+            (
+                path.to_owned(),
+                String::from_utf8(document.bytes().to_vec()).unwrap(),
+            )
         };
         self.0.files().iter().map(entry).collect()
     }
 
     fn file(&self, part: &str) -> FileId {
-        self.0.files().iter().find(|(_, document)| document.path().as_str().contains(part)).expect(part).0
+        self.0
+            .files()
+            .iter()
+            .find(|(_, document)| document.path().as_str().contains(part))
+            .expect(part)
+            .0
     }
 
     fn text(&self, part: &str) -> String {
-        String::from_utf8(self.0.files().get(self.file(part)).unwrap().bytes().to_vec()).unwrap()
+        String::from_utf8(
+            self.0
+                .files()
+                .get(self.file(part))
+                .unwrap()
+                .bytes()
+                .to_vec(),
+        )
+        .unwrap()
     }
 
     fn symbol(&self, part: &str) -> Symbol {
         Symbol::defined_at(self.0.files(), Target::file(self.file(part))).unwrap()
     }
 
-    fn edit<T>(&mut self, build: impl FnOnce(&mut Edit<'_>) -> Result<T, Refusal>) -> Result<(), Refusal> {
-        self.0.edit("Edit", &[], |edit| build(edit).map(drop)).map(drop)
+    fn edit<T>(
+        &mut self,
+        build: impl FnOnce(&mut Edit<'_>) -> Result<T, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.0
+            .edit("Edit", &[], |edit| build(edit).map(drop))
+            .map(drop)
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        Report::of(self.0.files()).all().iter().map(|finding| finding.problem.rule.name).collect()
+        Report::of(self.0.files())
+            .all()
+            .iter()
+            .map(|finding| finding.problem.rule.name)
+            .collect()
     }
 }

@@ -6,8 +6,15 @@ use crate::{Game, Texts, sound_game};
 
 /// The sound game with these replacements in every path and text.
 fn with_replaced(replacements: &[(&str, &str)]) -> Texts {
-    let replace = |text: String| replacements.iter().fold(text, |text, (old, new)| text.replace(old, new));
-    sound_game().into_iter().map(|(path, text)| (replace(path), replace(text))).collect()
+    let replace = |text: String| {
+        replacements
+            .iter()
+            .fold(text, |text, (old, new)| text.replace(old, new))
+    };
+    sound_game()
+        .into_iter()
+        .map(|(path, text)| (replace(path), replace(text)))
+        .collect()
 }
 
 #[track_caller]
@@ -62,9 +69,22 @@ fn script_arguments_follow_but_comments_and_messages_do_not() {
 fn a_clash_or_a_name_that_the_format_cannot_hold_is_refused() {
     let mut game = Game::with(&[]);
     let too_long = "O".repeat(32);
-    for new in ["Alarm", "", "Two words", "A,B", "A\"B", "12", "../Up", "A\nB", &too_long] {
+    for new in [
+        "Alarm",
+        "",
+        "Two words",
+        "A,B",
+        "A\"B",
+        "12",
+        "../Up",
+        "A\nB",
+        &too_long,
+    ] {
         let symbol = game.symbol("Cull.ozls");
-        assert!(game.edit(|edit| rename(edit, &symbol, new)).is_err(), "{new:?}");
+        assert!(
+            game.edit(|edit| rename(edit, &symbol, new)).is_err(),
+            "{new:?}"
+        );
     }
     let world = game.symbol("Yard/World");
     assert!(game.edit(|edit| rename(edit, &world, "Gate")).is_err());

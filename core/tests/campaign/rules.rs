@@ -12,36 +12,84 @@ const LONG_40: &str = "Crypt.ozls: \"Crypt\" -> \"Crypt6789012345678901234567890
 
 /// The rule's number on the format page, a change that breaks it, and the name it is reported under.
 const BREAKS: &[(u8, &str, &str)] = &[
-    (1, "+Game/Saga/Twin.ozls: entity \"Cull\" : trigger {\n}\n", "duplicate-name"),
+    (
+        1,
+        "+Game/Saga/Twin.ozls: entity \"Cull\" : trigger {\n}\n",
+        "duplicate-name",
+    ),
     (2, "Cull.ozls: \"Cull\" -> \"Cull all\"", "unusable-name"),
     (2, "Cull.ozls: \"Cull\" -> \"12\"", "unusable-name"),
-    (3, "+Game/Saga/Other.ozls: entity \"Other\" : game {\n}\n", "game-count"),
+    (
+        3,
+        "+Game/Saga/Other.ozls: entity \"Other\" : game {\n}\n",
+        "game-count",
+    ),
     (3, "Story.ozls: : campaign -> : event", "game-count"),
     (4, "Saga.ozls: = Keep -> = keep", "missing-def"),
     (4, "Story.ozls: Depths -> Depths,Sky", "missing-def"),
     (4, "Keep.ozls: Yard -> Yard,Cull", "missing-def"),
     (4, "Gate.ozls: next = Yard -> next = Yrad", "missing-def"),
     (4, "Gate.ozls: = Cull -> = Alarm", "missing-def"),
-    (5, "Crypt.ozls: world = Crypt -> world = crypt", "missing-world"),
+    (
+        5,
+        "Crypt.ozls: world = Crypt -> world = crypt",
+        "missing-world",
+    ),
     (5, "Crypt.ozls: world = Crypt\n -> ", "missing-world"),
-    (6, "Crypt.ozls: world = Crypt -> world = Gate", "shared-world"),
+    (
+        6,
+        "Crypt.ozls: world = Crypt -> world = Gate",
+        "shared-world",
+    ),
     (7, "Crypt.ozls: mode -> next = Yard\nmode", "next-cycle"),
-    (8, "Yard/World: portal Crypt -> portal Gate", "next-without-portal"),
-    (9, "Crypt/World: npc -> portal Sky 30 0 0 32 2 6\nnpc", "missing-target-world"),
-    (9, "Alarm.ozls: change_world Yard -> change_world Sky", "missing-target-world"),
+    (
+        8,
+        "Yard/World: portal Crypt -> portal Gate",
+        "next-without-portal",
+    ),
+    (
+        9,
+        "Crypt/World: npc -> portal Sky 30 0 0 32 2 6\nnpc",
+        "missing-target-world",
+    ),
+    (
+        9,
+        "Alarm.ozls: change_world Yard -> change_world Sky",
+        "missing-target-world",
+    ),
     (10, LONG_32, "objective-name-too-long"),
     (11, "Cull.ozls: count = 2 -> count = 0", "bad-count"),
     (11, "Cull.ozls: count = 2 -> count = 1.5", "bad-count"),
     (12, "Gate/World: 14 3 6 once -> 14 3", "bounds-missing"),
     (12, "Yard/World: 22 2 6 1 1 2 0 -> 22 2", "bounds-missing"),
-    (13, "Gate/World: trigger Alarm -> trigger Cull", "missing-trigger-def"),
+    (
+        13,
+        "Gate/World: trigger Alarm -> trigger Cull",
+        "missing-trigger-def",
+    ),
     (14, "Gate/World: npc -> npc imp 9 9 0\nnpc", "unknown-npc"),
-    (14, "Alarm.ozls: spawn_pawn Imp -> spawn_pawn Ogre", "unknown-npc"),
+    (
+        14,
+        "Alarm.ozls: spawn_pawn Imp -> spawn_pawn Ogre",
+        "unknown-npc",
+    ),
     (15, "Imp.cfg: speed=2 -> speed=fast", "cfg-not-a-number"),
-    (16, "Gate.ozls: next = Yard -> next = Crypt", "unreachable-mission"),
+    (
+        16,
+        "Gate.ozls: next = Yard -> next = Crypt",
+        "unreachable-mission",
+    ),
     (16, "Yard.ozls: next = Crypt\n -> ", "extra-ending"),
-    (17, "Story.ozls: Keep,Depths -> Depths,Keep", "next-out-of-order"),
-    (18, "Yard.ozls: sector = Keep -> sector = Depths", "sector-mismatch"),
+    (
+        17,
+        "Story.ozls: Keep,Depths -> Depths,Keep",
+        "next-out-of-order",
+    ),
+    (
+        18,
+        "Yard.ozls: sector = Keep -> sector = Depths",
+        "sector-mismatch",
+    ),
     (18, "Depths.ozls: Crypt -> Crypt,Yard", "sector-mismatch"),
     (18, "Depths.ozls: missions = Crypt\n -> ", "empty-sector"),
     (18, "Story.ozls: ,Depths -> ", "sector-not-in-campaign"),
@@ -50,24 +98,68 @@ const BREAKS: &[(u8, &str, &str)] = &[
     (19, "Yard.ozls: = Cull -> = Cull,Cull", "repeated-objective"),
     (19, "Crypt/World: playerstart 0 0 0\n -> ", "no-playerstart"),
     (20, "Cull.ozls: type = kill\n -> ", "objective-type"),
-    (20, "Cull.ozls: type = kill -> type = escort", "objective-type"),
-    (21, "Cull.ozls: count = 2 -> count = 3", "objective-short-of-targets"),
+    (
+        20,
+        "Cull.ozls: type = kill -> type = escort",
+        "objective-type",
+    ),
+    (
+        21,
+        "Cull.ozls: count = 2 -> count = 3",
+        "objective-short-of-targets",
+    ),
     (22, "Yard.ozls: = campaign -> = campain", "unknown-mode"),
     (22, "Saga.ozls: ,cooperative -> ,cooperativ", "unknown-mode"),
     (22, "Yard.ozls: = campaign -> = ctf", "mode-not-in-game"),
-    (23, "Gate/World: Alarm 10 -> Alarm -1", "once-trigger-holds-spawn"),
+    (
+        23,
+        "Gate/World: Alarm 10 -> Alarm -1",
+        "once-trigger-holds-spawn",
+    ),
     (23, "Gate/World: 6 1 1 2 -> 6 21 0 2", "portal-holds-spawn"),
     (24, "Gate/World: 6 once -> 6", "once-not-on-line"),
-    (25, "Alarm.ozls: objective Cull -> objective Kull", "unknown-objective"),
+    (
+        25,
+        "Alarm.ozls: objective Cull -> objective Kull",
+        "unknown-objective",
+    ),
     (26, LONG_40, "mission-name-too-long"),
-    (27, "+Game/Saga/Events/Cull.ozls: entity \"Other\" : event {\n}\n", "duplicate-file-name"),
-    (27, "+Game/Loose.ozls: entity \"Loose\" : event {\n}\n", "def-directly-in-game"),
-    (28, "Imp.cfg: speed=2 -> model_path=GameData/Pawn/Pawns/Imp.glb", "missing-asset"),
-    (28, "+Worlds/Old (copy)/World.ozone: playerstart 0 0 0\n", "folder-name"),
+    (
+        27,
+        "+Game/Saga/Events/Cull.ozls: entity \"Other\" : event {\n}\n",
+        "duplicate-file-name",
+    ),
+    (
+        27,
+        "+Game/Loose.ozls: entity \"Loose\" : event {\n}\n",
+        "def-directly-in-game",
+    ),
+    (
+        28,
+        "Imp.cfg: speed=2 -> model_path=GameData/Pawn/Pawns/Imp.glb",
+        "missing-asset",
+    ),
+    (
+        28,
+        "+Worlds/Old (copy)/World.ozone: playerstart 0 0 0\n",
+        "folder-name",
+    ),
     (29, "Gate/World: trigger -> # trigger", "unused-def"),
-    (29, "+Game/Saga/Dawn.ozls: entity \"Dawn\" : event {\n}\n", "event-never-runs"),
-    (29, "+Pawn/Pawns/Ogre.ozls: entity \"Ogre\" : pawn {\n}\n", "pawn-def-without-cfg"),
-    (29, "+Pawn/Pawns/Imp.ozls: entity \"Imp\" : pawn {\nstats {\nspeed = 2\n}\n}\n", "pawn-def-stats"),
+    (
+        29,
+        "+Game/Saga/Dawn.ozls: entity \"Dawn\" : event {\n}\n",
+        "event-never-runs",
+    ),
+    (
+        29,
+        "+Pawn/Pawns/Ogre.ozls: entity \"Ogre\" : pawn {\n}\n",
+        "pawn-def-without-cfg",
+    ),
+    (
+        29,
+        "+Pawn/Pawns/Imp.ozls: entity \"Imp\" : pawn {\nstats {\nspeed = 2\n}\n}\n",
+        "pawn-def-stats",
+    ),
 ];
 
 pub fn rule(name: &str) -> &'static ozforge_core::Rule {
@@ -98,9 +190,18 @@ fn what_is_just_inside_a_rule_passes() {
     for (change, name) in [
         (LONG_32.replace("12\"", "1\""), "objective-name-too-long"),
         (LONG_40.replace("90\"", "9\""), "mission-name-too-long"),
-        ("Gate/World: 10 -3 0 14 3 6 -> 14 3 6 10 -3 0".to_owned(), "bounds-missing"),
-        ("Yard.ozls: = campaign -> = CAMPAIGN".to_owned(), "unknown-mode"),
-        ("Cull.ozls: = Imp -> = *".to_owned(), "objective-short-of-targets"),
+        (
+            "Gate/World: 10 -3 0 14 3 6 -> 14 3 6 10 -3 0".to_owned(),
+            "bounds-missing",
+        ),
+        (
+            "Yard.ozls: = campaign -> = CAMPAIGN".to_owned(),
+            "unknown-mode",
+        ),
+        (
+            "Cull.ozls: = Imp -> = *".to_owned(),
+            "objective-short-of-targets",
+        ),
     ] {
         assert!(!Game::with(&[&change]).rules().contains(&name), "{change}");
     }
@@ -112,7 +213,10 @@ fn every_quick_fix_mends_its_problem_in_one_undo_step() {
     for &(_, change, name) in BREAKS {
         let mut game = Game::with(&[change]);
         let report = Report::of(game.0.files());
-        let mut found = report.all().iter().filter(|finding| finding.problem.rule.name == name);
+        let mut found = report
+            .all()
+            .iter()
+            .filter(|finding| finding.problem.rule.name == name);
         if found.all(|finding| finding.problem.fix.is_some()) {
             let before = game.texts();
             game.edit(|edit| fix_all(edit, rule(name))).expect(change);
@@ -129,9 +233,15 @@ fn every_quick_fix_mends_its_problem_in_one_undo_step() {
 fn the_fix_for_a_slip_gives_back_what_was_meant() {
     for (change, name) in [
         ("Gate.ozls: next = Yard -> next = yard", "missing-def"),
-        ("Crypt.ozls: world = Crypt -> world = Cript", "missing-world"),
+        (
+            "Crypt.ozls: world = Crypt -> world = Cript",
+            "missing-world",
+        ),
         ("Gate/World: 6 once -> 6", "once-not-on-line"),
-        ("Yard.ozls: sector = Keep -> sector = Depths", "sector-mismatch"),
+        (
+            "Yard.ozls: sector = Keep -> sector = Depths",
+            "sector-mismatch",
+        ),
         ("Yard.ozls: = Cull -> = Cull,Cull", "repeated-objective"),
     ] {
         let mut game = Game::with(&[change]);
@@ -142,9 +252,13 @@ fn the_fix_for_a_slip_gives_back_what_was_meant() {
 
 #[test]
 fn a_silenced_rule_is_left_out() {
-    let mut game = Game::with(&["Gate/World: 6 once -> 6", "Yard.ozls: = Cull -> = Cull,Cull"]);
-    let silence =
-        |settings: &mut settings::Settings| settings.silenced.extend(["once-not-on-line".to_owned()]);
+    let mut game = Game::with(&[
+        "Gate/World: 6 once -> 6",
+        "Yard.ozls: = Cull -> = Cull,Cull",
+    ]);
+    let silence = |settings: &mut settings::Settings| {
+        settings.silenced.extend(["once-not-on-line".to_owned()])
+    };
     game.edit(|edit| settings::change(edit, silence)).unwrap();
     assert_eq!(game.rules(), ["repeated-objective"]);
 }
@@ -153,7 +267,12 @@ fn a_silenced_rule_is_left_out() {
 fn the_manual_lists_every_rule() {
     let manual = include_str!("../../../docs/checks.md");
     for rule in rules::ALL {
-        let row = format!("| `{}` | {} | {} |", rule.name, rule.severity.name(), rule.effect);
+        let row = format!(
+            "| `{}` | {} | {} |",
+            rule.name,
+            rule.severity.name(),
+            rule.effect
+        );
         assert!(manual.contains(&row), "{row}");
     }
 }

@@ -10,7 +10,8 @@ use crate::{Game, sound_game};
 fn an_inserted_mission_is_listed_linked_and_reached_by_portal() {
     let mut game = Game::with(&[]);
     let gate = game.file("Gate.ozls");
-    game.edit(|edit| structure::insert_mission(edit, "Moat", Some(gate), None)).unwrap();
+    game.edit(|edit| structure::insert_mission(edit, "Moat", Some(gate), None))
+        .unwrap();
     for (file, holds) in [
         ("Keep.ozls", "missions = Gate,Moat,Yard\n"),
         ("Gate.ozls", "next = Moat\n"),
@@ -18,7 +19,11 @@ fn an_inserted_mission_is_listed_linked_and_reached_by_portal() {
         ("Gate/World", "portal Moat 20 -2 0 22 2 6 "),
         ("Worlds/Moat/World.ozone", "portal Yard "),
     ] {
-        assert!(game.text(file).contains(holds), "{file}: {}", game.text(file));
+        assert!(
+            game.text(file).contains(holds),
+            "{file}: {}",
+            game.text(file)
+        );
     }
     assert_eq!(game.rules(), ["no-objectives", "nothing-placed"]);
     game.0.undo();
@@ -29,10 +34,14 @@ fn an_inserted_mission_is_listed_linked_and_reached_by_portal() {
 fn a_moved_mission_changes_both_lists_its_key_and_its_folder() {
     let mut game = Game::with(&[]);
     let (yard, depths) = (game.file("Yard.ozls"), game.file("Depths.ozls"));
-    game.edit(|edit| structure::move_mission(edit, yard, depths, 0)).unwrap();
+    game.edit(|edit| structure::move_mission(edit, yard, depths, 0))
+        .unwrap();
     assert!(game.text("Keep.ozls").contains("missions = Gate\n"));
     assert!(game.text("Depths.ozls").contains("missions = Yard,Crypt\n"));
-    assert!(game.text("Missions/Depths/Yard.ozls").contains("sector = Depths\n"));
+    assert!(
+        game.text("Missions/Depths/Yard.ozls")
+            .contains("sector = Depths\n")
+    );
     assert_eq!(game.rules(), [""; 0]);
 }
 
@@ -40,15 +49,18 @@ fn a_moved_mission_changes_both_lists_its_key_and_its_folder() {
 fn every_def_type_can_be_created_duplicated_and_deleted() {
     for def_type in DefType::all() {
         let mut game = Game::with(&[]);
-        game.edit(|edit| structure::create_def(edit, def_type, "Fresh")).unwrap();
+        game.edit(|edit| structure::create_def(edit, def_type, "Fresh"))
+            .unwrap();
         let fresh = game.symbol("Fresh.ozls");
-        game.edit(|edit| refactor::duplicate(edit, &fresh, "Again")).unwrap();
+        game.edit(|edit| refactor::duplicate(edit, &fresh, "Again"))
+            .unwrap();
         for file in ["Again.ozls", "Fresh.ozls"] {
             let document = game.0.files().get(game.file(file)).unwrap();
             assert_eq!(document.def().unwrap().def_type(), Some(def_type));
             assert!(document.problems().is_empty(), "{}", game.text(file));
             let symbol = game.symbol(file);
-            game.edit(|edit| refactor::delete(edit, &symbol, true)).unwrap();
+            game.edit(|edit| refactor::delete(edit, &symbol, true))
+                .unwrap();
         }
         // A mission comes with a world and a portal to it, and those outlive it.
         let [left, sound] = [game.texts(), sound_game()].map(|mut texts| {
@@ -64,7 +76,8 @@ fn a_deleted_mission_is_skipped_and_reverting_brings_each_file_back() {
     let mut game = Game::with(&[]);
     let yard = game.symbol("Yard.ozls");
     assert_eq!(yard.uses(game.0.files()).len(), 2);
-    game.edit(|edit| refactor::delete(edit, &yard, true)).unwrap();
+    game.edit(|edit| refactor::delete(edit, &yard, true))
+        .unwrap();
     assert!(game.text("Gate.ozls").contains("next = Crypt\n"));
     assert!(game.text("Keep.ozls").contains("missions = Gate\n"));
     let unsaved: Vec<_> = game.0.files().unsaved().map(|(file, _)| file).collect();

@@ -9,7 +9,9 @@ pub fn forbid_product_panics() {
     INSTALLED.call_once(|| {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            let file = panic.location().map_or(String::new(), |place| place.file().replace('\\', "/"));
+            let file = panic
+                .location()
+                .map_or(String::new(), |place| place.file().replace('\\', "/"));
             if file.contains("tests/") || file.contains("/proptest-") {
                 return report(panic);
             }

@@ -24,9 +24,16 @@ fn defaults_apply_to_keys_that_are_not_written() {
     let properties = properties::of(sample.project.files(), sample.targets()[0], None);
     let expected = "speed=1.5 aggroRange=6 attackRange=1.5 damage=10 maxHealth=100 model_scale=1 model_y_offset=0 \
                     mesh_type=static anim_speed=1 hover=false hover_amplitude=0.35 hover_speed=1.6 animfile=a.ozanim";
-    for (key, value) in expected.split(' ').map(|pair| pair.split_once('=').unwrap()) {
+    for (key, value) in expected
+        .split(' ')
+        .map(|pair| pair.split_once('=').unwrap())
+    {
         assert_eq!(
-            properties.iter().find(|property| property.key == key).unwrap().effective(),
+            properties
+                .iter()
+                .find(|property| property.key == key)
+                .unwrap()
+                .effective(),
             value,
             "{key}"
         );
@@ -37,7 +44,11 @@ fn defaults_apply_to_keys_that_are_not_written() {
 fn only_four_words_turn_hovering_on() {
     for word in ["1", "true", "True", "yes", "TRUE", "Yes", "on", "2", ""] {
         let is_on = ["1", "true", "True", "yes"].contains(&word);
-        assert_eq!(Sample::new(PAWN, format!("hover={word}")).meaning()["hover"], is_on, "{word}");
+        assert_eq!(
+            Sample::new(PAWN, format!("hover={word}")).meaning()["hover"],
+            is_on,
+            "{word}"
+        );
     }
 }
 
@@ -55,9 +66,16 @@ fn faults_are_named() {
         ("hover=TRUE", "cfg-misread-value"),
         ("name=", "pawn-without-name"),
     ] {
-        assert_eq!(Sample::new(PAWN, format!("name=Imp\n{text}")).rules(), [rule], "{text}");
+        assert_eq!(
+            Sample::new(PAWN, format!("name=Imp\n{text}")).rules(),
+            [rule],
+            "{text}"
+        );
     }
-    assert_eq!(Sample::new(PAWN, "\u{FEFF}name=Imp").rules(), ["byte-order-mark"]);
+    assert_eq!(
+        Sample::new(PAWN, "\u{FEFF}name=Imp").rules(),
+        ["byte-order-mark"]
+    );
     assert_eq!(Sample::new(PAWN, "fullscreen=1").rules(), [""; 0]);
 }
 
@@ -66,13 +84,21 @@ fn edits_keep_the_files_style() {
     assert_edits(
         PAWN,
         &[
-            ("\u{FEFF}name=Imp\r\n\tspeed =  1.0 \r\n", "speed=2", "\u{FEFF}name=Imp\r\n\tspeed =  2 \r\n"),
+            (
+                "\u{FEFF}name=Imp\r\n\tspeed =  1.0 \r\n",
+                "speed=2",
+                "\u{FEFF}name=Imp\r\n\tspeed =  2 \r\n",
+            ),
             ("speed=1.50", "speed=1.5", "speed=1.50"),
             ("speed=1\nspeed=2", "speed=3", "speed=1\nspeed=3"),
             ("hover=yes", "hover=true", "hover=yes"),
             ("hover=yes", "hover=false", "hover=0"),
             ("anim_file=a", "animfile=b c", "anim_file=b c"),
-            ("name = Imp\r\nmodel_scale = 2", "damage=5", "name = Imp\r\ndamage = 5\r\nmodel_scale = 2"),
+            (
+                "name = Imp\r\nmodel_scale = 2",
+                "damage=5",
+                "name = Imp\r\ndamage = 5\r\nmodel_scale = 2",
+            ),
             ("name=Imp", "mood=sly", "name=Imp\nmood=sly"),
             ("; empty\n", "name=Imp", "; empty\nname=Imp\n"),
             ("speed=1\nname=Imp\nspeed=2\nspeed=3", "speed", "name=Imp"),

@@ -33,7 +33,8 @@ const DEF_TEXTS: [&str; 3] = [
     "entity \"W\":weapon{stats{damage=1 damage=2 label=x}fog_color=(1,1,1)}\n",
 ];
 
-const PAWN_TEXT: &str = "; café\nname = Imp\n\nspeed=1.50\nspeed=2\n\thover=yes\nanim_file=a\nmood=\n";
+const PAWN_TEXT: &str =
+    "; café\nname = Imp\n\nspeed=1.50\nspeed=2\n\thover=yes\nanim_file=a\nmood=\n";
 
 const VALUES: &[&str] = &[
     "0",
@@ -93,7 +94,11 @@ const FRAGMENTS: &[&[u8]] = &[
 ];
 
 fn config() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(95), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(95),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// A well-formed file of any format, in any of the ways that editors save it.
@@ -106,7 +111,13 @@ fn file() -> impl Strategy<Value = (&'static str, String)> {
     (text, any::<[bool; 3]>()).prop_map(|((name, text), [has_mark, is_crlf, is_cut])| {
         let text = if is_cut { text.trim_end() } else { text };
         let mark = if has_mark { "\u{FEFF}" } else { "" };
-        (name, format!("{mark}{}", text.replace('\n', if is_crlf { "\r\n" } else { "\n" })))
+        (
+            name,
+            format!(
+                "{mark}{}",
+                text.replace('\n', if is_crlf { "\r\n" } else { "\n" })
+            ),
+        )
     })
 }
 
@@ -132,20 +143,37 @@ impl Setting {
     fn place(&self, sample: &Sample) -> Option<(Target, String)> {
         let targets = sample.targets();
         let target = *targets.get(self.target.index(targets.len().max(1)))?;
-        let mut keys: Vec<String> = values(sample, target).into_iter().map(|(key, _)| key).collect();
-        keys.push(if target.item.is_some() { "facenx_tex" } else { "extra" }.to_owned());
+        let mut keys: Vec<String> = values(sample, target)
+            .into_iter()
+            .map(|(key, _)| key)
+            .collect();
+        keys.push(
+            if target.item.is_some() {
+                "facenx_tex"
+            } else {
+                "extra"
+            }
+            .to_owned(),
+        );
         Some((target, self.key.get(&keys).clone()))
     }
 }
 
 fn setting() -> impl Strategy<Value = Setting> {
-    (any::<[Index; 2]>(), prop::option::weighted(0.85, select(VALUES)))
+    (
+        any::<[Index; 2]>(),
+        prop::option::weighted(0.85, select(VALUES)),
+    )
         .prop_map(|([target, key], value)| Setting { target, key, value })
 }
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let splices = prop::collection::vec(
-        (any::<Index>(), prop_oneof![0..3_usize, 0..40_usize], select(FRAGMENTS)),
+        (
+            any::<Index>(),
+            prop_oneof![0..3_usize, 0..40_usize],
+            select(FRAGMENTS),
+        ),
         1..4,
     );
     let step = prop_oneof![
@@ -160,34 +188,53 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 
 fn take(sample: &mut Sample, step: &Step) -> Result<(), Refusal> {
     let (file, len) = (sample.file, sample.text().len());
-    let ids: Vec<_> = sample.targets().iter().filter_map(|target| target.item).collect();
-    let place = if let Step::Set(setting) = step { setting.place(sample) } else { None };
+    let ids: Vec<_> = sample
+        .targets()
+        .iter()
+        .filter_map(|target| target.item)
+        .collect();
+    let place = if let Step::Set(setting) = step {
+        setting.place(sample)
+    } else {
+        None
+    };
     let splice = |&(at, removed, bytes): &(Index, usize, &[u8])| {
         let start = at.index(len + 1);
         Splice::replace(start..len.min(start + removed), bytes)
     };
-    let edited = sample.project.edit("Step", &[], |edit| match (step, place) {
-        (Step::Set(setting), Some((target, key))) => properties::set(edit, target, &key, setting.value),
-        (Step::Type(splices), _) => edit.splice(file, splices.iter().map(splice).collect()),
-        (Step::Add, _) => ops::add(edit, file, &[Item::read(b"npc Imp 1 2 3").unwrap()]),
-        _ if ids.is_empty() => refuse!("there is no item to work on"),
-        (Step::Duplicate(which), _) => {
-            ops::duplicate(edit, file, &[*which.get(&ids)], [1.0, 0.0, 0.0].into())
-        }
-        (Step::Delete(first, second), _) => ops::delete(edit, file, &[*first.get(&ids), *second.get(&ids)]),
-        (Step::Set(_), None) => Ok(()),
-    });
+    let edited = sample
+        .project
+        .edit("Step", &[], |edit| match (step, place) {
+            (Step::Set(setting), Some((target, key))) => {
+                properties::set(edit, target, &key, setting.value)
+            }
+            (Step::Type(splices), _) => edit.splice(file, splices.iter().map(splice).collect()),
+            (Step::Add, _) => ops::add(edit, file, &[Item::read(b"npc Imp 1 2 3").unwrap()]),
+            _ if ids.is_empty() => refuse!("there is no item to work on"),
+            (Step::Duplicate(which), _) => {
+                ops::duplicate(edit, file, &[*which.get(&ids)], [1.0, 0.0, 0.0].into())
+            }
+            (Step::Delete(first, second), _) => {
+                ops::delete(edit, file, &[*first.get(&ids), *second.get(&ids)])
+            }
+            (Step::Set(_), None) => Ok(()),
+        });
     edited.map(drop)
 }
 
 fn values(sample: &Sample, target: Target) -> Vec<(String, String)> {
     let properties = properties::of(sample.project.files(), target, None);
-    properties.iter().map(|property| (property.key.clone(), property.effective().to_owned())).collect()
+    properties
+        .iter()
+        .map(|property| (property.key.clone(), property.effective().to_owned()))
+        .collect()
 }
 
 /// Pairs of keys where the format makes the second follow the first.
 fn follows(key: &str, other: &str) -> bool {
-    let is_environment = ["fog", "ambient", "reverb"].iter().any(|prefix| key.starts_with(prefix));
+    let is_environment = ["fog", "ambient", "reverb"]
+        .iter()
+        .any(|prefix| key.starts_with(prefix));
     (matches!(key, "min" | "max") && matches!(other, "min" | "max" | "spawn"))
         || (is_environment && other.starts_with("apply"))
 }

@@ -111,22 +111,39 @@ fn pick<T: Clone>(index: Index, all: &[T]) -> Option<T> {
 }
 
 fn with_line(bytes: &[u8], line: Index, mark: &str) -> Splice {
-    let starts: Vec<usize> = std::iter::once(0).chain(bytes.find_iter("\n").map(|end| end + 1)).collect();
+    let starts: Vec<usize> = std::iter::once(0)
+        .chain(bytes.find_iter("\n").map(|end| end + 1))
+        .collect();
     Splice::insert(*line.get(&starts), mark)
 }
 
 /// The marks that start with `author` among these bytes.
 fn marks_in<'a>(texts: impl Iterator<Item = &'a [u8]>, author: &str) -> BTreeSet<String> {
-    let lines = texts.flat_map(|text| text.lines()).map(|line| line.to_str_lossy().into_owned());
-    lines.filter(|line| line.starts_with(&format!("# {author}"))).collect()
+    let lines = texts
+        .flat_map(|text| text.lines())
+        .map(|line| line.to_str_lossy().into_owned());
+    lines
+        .filter(|line| line.starts_with(&format!("# {author}")))
+        .collect()
 }
 
 /// Every file under a folder, through links, by its path from there.
 fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let entries = WalkDir::new(folder).follow_links(true).into_iter().map(Result::unwrap);
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
-    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_str().unwrap().to_owned();
-    files.map(|file| (name(file.path()), fs::read(file.path()).unwrap())).collect()
+    let name = |path: &Path| {
+        path.strip_prefix(folder)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_owned()
+    };
+    files
+        .map(|file| (name(file.path()), fs::read(file.path()).unwrap()))
+        .collect()
 }
 
 fn write(path: &Path, bytes: impl AsRef<[u8]>) {
@@ -138,7 +155,11 @@ impl<'a> Run<'a> {
     fn new(tally: &'a mut Tally) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path();
-        for path in [TEXTS[0], "GameData/Worlds/Pit/World.ozone", "GameData/Worlds/Cave/World.ozone"] {
+        for path in [
+            TEXTS[0],
+            "GameData/Worlds/Pit/World.ozone",
+            "GameData/Worlds/Cave/World.ozone",
+        ] {
             write(&root.join(path), "# one\n# two\n# three\n# four\n");
         }
         write(&root.join("GameData/Worlds/Pit/own.png"), "own");
@@ -164,11 +185,22 @@ impl<'a> Run<'a> {
     }
 
     fn marks_here(&self, author: &str) -> BTreeSet<String> {
-        marks_in(self.project.files().iter().map(|(_, document)| document.bytes()), author)
+        marks_in(
+            self.project
+                .files()
+                .iter()
+                .map(|(_, document)| document.bytes()),
+            author,
+        )
     }
 
     fn their_marks_on_disk(&self) -> BTreeSet<String> {
-        marks_in(contents(&self.on_disk("GameData")).values().map(Vec::as_slice), "theirs")
+        marks_in(
+            contents(&self.on_disk("GameData"))
+                .values()
+                .map(Vec::as_slice),
+            "theirs",
+        )
     }
 
     fn take(&mut self, step: &Step) {
@@ -188,18 +220,27 @@ impl<'a> Run<'a> {
     fn edit(&mut self, step: &Step) {
         let mark = self.mark("mine");
         let files = self.project.files();
-        let texts: Vec<FileId> = files.iter().filter(|(_, it)| it.is_text()).map(|(file, _)| file).collect();
-        let pawns: Vec<FileId> =
-            files.iter().filter(|(_, it)| it.pawn().is_some()).map(|(file, _)| file).collect();
+        let texts: Vec<FileId> = files
+            .iter()
+            .filter(|(_, it)| it.is_text())
+            .map(|(file, _)| file)
+            .collect();
+        let pawns: Vec<FileId> = files
+            .iter()
+            .filter(|(_, it)| it.pawn().is_some())
+            .map(|(file, _)| file)
+            .collect();
         let worlds = files.index().all(Namespace::World);
-        let worlds: Vec<Symbol> =
-            worlds.filter_map(|(_, it)| Symbol::defined_at(files, Target::file(it.file))).collect();
+        let worlds: Vec<Symbol> = worlds
+            .filter_map(|(_, it)| Symbol::defined_at(files, Target::file(it.file)))
+            .collect();
 
         let revision = files.revision();
         let outcome = self.project.edit("Edit", &[], |edit| match *step {
-            Step::AddLine { file, line } if let Some(file) = pick(file, &texts) => {
-                edit.splice(file, vec![with_line(edit.require(file)?.bytes(), line, &mark)])
-            }
+            Step::AddLine { file, line } if let Some(file) = pick(file, &texts) => edit.splice(
+                file,
+                vec![with_line(edit.require(file)?.bytes(), line, &mark)],
+            ),
             Step::Create(path) => edit.create(FilePath::new(path)?, mark.as_bytes()).map(drop),
             Step::Move(file, path) if let Some(file) = pick(file, &pawns) => {
                 edit.move_file(file, FilePath::new(path)?)
@@ -213,12 +254,17 @@ impl<'a> Run<'a> {
             }
             _ => Ok(()),
         });
-        self.tally.edits += usize::from(outcome.is_ok() && self.project.files().revision() != revision);
+        self.tally.edits +=
+            usize::from(outcome.is_ok() && self.project.files().revision() != revision);
     }
 
     fn undo_or_redo(&mut self, direction: Direction, side: Side) {
         let state = |run: &Self| -> Vec<(FilePath, Vec<u8>)> {
-            run.project.files().iter().map(|(_, it)| (it.path().clone(), it.bytes().to_vec())).collect()
+            run.project
+                .files()
+                .iter()
+                .map(|(_, it)| (it.path().clone(), it.bytes().to_vec()))
+                .collect()
         };
         let before = state(self);
         let theirs = self.marks_here("theirs");
@@ -229,7 +275,10 @@ impl<'a> Run<'a> {
                 assert!(!clash.paths.is_empty());
                 assert_eq!(state(self), before, "a step that asks must change nothing");
                 self.tally.clashes += 1;
-                self.project.undo_or_redo(direction, Some(side)).unwrap().unwrap();
+                self.project
+                    .undo_or_redo(direction, Some(side))
+                    .unwrap()
+                    .unwrap();
                 if side == Side::Mine {
                     return;
                 }
@@ -251,14 +300,20 @@ impl<'a> Run<'a> {
             for conflict in conflicts {
                 self.tally.conflicts += 1;
                 if side == Side::Mine {
-                    let theirs = fs::read(self.on_disk(conflict.path().as_str())).unwrap_or_default();
-                    self.given_up.extend(marks_in([&theirs[..]].into_iter(), "theirs"));
+                    let theirs =
+                        fs::read(self.on_disk(conflict.path().as_str())).unwrap_or_default();
+                    self.given_up
+                        .extend(marks_in([&theirs[..]].into_iter(), "theirs"));
                 }
                 _ = conflict.resolve(&mut self.project, side, &[]);
             }
             conflicts = outside::reload(&mut self.project, &everything, &[]).conflicts;
         }
-        assert!(conflicts.is_empty(), "{} is asked about for ever", conflicts[0].path());
+        assert!(
+            conflicts.is_empty(),
+            "{} is asked about for ever",
+            conflicts[0].path()
+        );
     }
 
     fn save(&mut self, side: Side) {
@@ -279,7 +334,11 @@ impl<'a> Run<'a> {
         self.tally.files_saved += disk::save(&mut self.project).unwrap();
 
         assert_eq!(self.project.files().unsaved().len(), 0);
-        assert_eq!(contents(&self.on_disk("art")), shared, "the shared folder was touched");
+        assert_eq!(
+            contents(&self.on_disk("art")),
+            shared,
+            "the shared folder was touched"
+        );
         let on_disk = contents(&self.on_disk("GameData"));
         // A link brings whatever its folder holds by now, so what lies behind one is left to the next reload.
         let is_own = |path: &&String| !path.contains("/oztex/");
@@ -288,7 +347,10 @@ impl<'a> Run<'a> {
             Vec::from_iter(expected.keys().filter(is_own))
         );
         for (path, bytes) in &expected {
-            assert!(bytes.as_ref().is_none_or(|bytes| *bytes == on_disk[path]), "{path} differs on the disk");
+            assert!(
+                bytes.as_ref().is_none_or(|bytes| *bytes == on_disk[path]),
+                "{path} differs on the disk"
+            );
         }
         self.ever_saved.extend(self.marks_here("mine"));
     }
@@ -297,10 +359,18 @@ impl<'a> Run<'a> {
         let mark = self.mark("theirs");
         let game_data = self.on_disk("GameData");
         let world = |name: &str| game_data.join("Worlds").join(name);
-        let entries = WalkDir::new(&game_data).sort_by_file_name().into_iter().map(Result::unwrap);
-        let paths: Vec<PathBuf> =
-            entries.filter(|it| !it.file_type().is_dir()).map(|it| it.into_path()).collect();
-        let is_text = |path: &&PathBuf| path.extension().is_some_and(|it| it == "cfg" || it == "ozone");
+        let entries = WalkDir::new(&game_data)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
+        let paths: Vec<PathBuf> = entries
+            .filter(|it| !it.file_type().is_dir())
+            .map(|it| it.into_path())
+            .collect();
+        let is_text = |path: &&PathBuf| {
+            path.extension()
+                .is_some_and(|it| it == "cfg" || it == "ozone")
+        };
         let texts: Vec<&PathBuf> = paths.iter().filter(is_text).collect();
 
         match *change {
@@ -312,8 +382,12 @@ impl<'a> Run<'a> {
             }
             Outside::CreateText(path) => write(&self.on_disk(path), mark),
             // Of a length of its own, since two writes may fall within one tick of the disk's clock.
-            Outside::WriteAsset(name) => write(&world(name).join("own.png"), "x".repeat(10 + self.marks)),
-            Outside::Remove(file) if let Some(path) = pick(file, &paths) => fs::remove_file(path).unwrap(),
+            Outside::WriteAsset(name) => {
+                write(&world(name).join("own.png"), "x".repeat(10 + self.marks))
+            }
+            Outside::Remove(file) if let Some(path) = pick(file, &paths) => {
+                fs::remove_file(path).unwrap()
+            }
             Outside::Link(name) => _ = symlink("../../../art", world(name).join("oztex")),
             Outside::RemoveWorld(name) => _ = fs::remove_dir_all(world(name)),
             Outside::MoveWorld(from, to) => _ = fs::rename(world(from), world(to)),
@@ -337,7 +411,11 @@ impl<'a> Run<'a> {
 #[test]
 fn no_order_of_edits_saves_and_outside_changes_loses_work_or_blocks_a_save() {
     crate::panics::forbid_product_panics();
-    let cases = if std::env::var_os("OZFORGE_THOROUGH").is_some() { 10_000 } else { 300 };
+    let cases = if std::env::var_os("OZFORGE_THOROUGH").is_some() {
+        10_000
+    } else {
+        300
+    };
     let config = ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(12),
@@ -357,14 +435,28 @@ fn no_order_of_edits_saves_and_outside_changes_loses_work_or_blocks_a_save() {
         }
 
         run.reload(Side::Mine);
-        let paths =
-            |project: &Project| project.files().iter().map(|(_, it)| it.path().clone()).collect::<Vec<_>>();
-        assert_eq!(paths(&run.project), paths(&disk::open(run.folder.path()).unwrap().0));
+        let paths = |project: &Project| {
+            project
+                .files()
+                .iter()
+                .map(|(_, it)| it.path().clone())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            paths(&run.project),
+            paths(&disk::open(run.folder.path()).unwrap().0)
+        );
         Ok(())
     });
 
     outcome.unwrap();
-    let Tally { edits, steps_taken, clashes, conflicts, files_saved } = tally.into_inner();
+    let Tally {
+        edits,
+        steps_taken,
+        clashes,
+        conflicts,
+        files_saved,
+    } = tally.into_inner();
     println!(
         "{edits} edits, {steps_taken} steps, {clashes} clashes, {conflicts} conflicts, {files_saved} files saved"
     );

@@ -33,7 +33,10 @@ impl Sample {
     fn new(name: &str, text: impl AsRef<[u8]>) -> Self {
         panics::forbid_product_panics();
         let project = Project::in_memory([(name, text)]).unwrap();
-        Self { file: project.files().find(name).unwrap(), project }
+        Self {
+            file: project.files().find(name).unwrap(),
+            project,
+        }
     }
 
     fn document(&self) -> &Document {
@@ -49,24 +52,36 @@ impl Sample {
     }
 
     fn rules(&self) -> Vec<&'static str> {
-        self.document().problems().iter().map(|problem| problem.rule.name).collect()
+        self.document()
+            .problems()
+            .iter()
+            .map(|problem| problem.rule.name)
+            .collect()
     }
 
     /// Each item of a world; the file itself in any other format.
     fn targets(&self) -> Vec<Target> {
         match self.document().world() {
-            Some(world) => world.entries().iter().map(|entry| Target::item(self.file, entry.id)).collect(),
+            Some(world) => world
+                .entries()
+                .iter()
+                .map(|entry| Target::item(self.file, entry.id))
+                .collect(),
             None => vec![Target::file(self.file)],
         }
     }
 
     fn set(&mut self, target: Target, key: &str, value: Option<&str>) -> Result<(), Refusal> {
-        self.project.edit("Set", &[], |edit| properties::set(edit, target, key, value)).map(drop)
+        self.project
+            .edit("Set", &[], |edit| properties::set(edit, target, key, value))
+            .map(drop)
     }
 
     /// Makes the change `key=value` on the first target; a bare `key` removes it.
     fn change(&mut self, change: &str) -> Result<(), Refusal> {
-        let (key, value) = change.split_once('=').map_or((change, None), |(key, value)| (key, Some(value)));
+        let (key, value) = change
+            .split_once('=')
+            .map_or((change, None), |(key, value)| (key, Some(value)));
         self.set(self.targets()[0], key, value)
     }
 }
@@ -78,7 +93,8 @@ fn assert_edits<B: AsRef<[u8]>>(name: &str, rows: &[(B, &str, B)]) {
         .filter_map(|(before, change, after)| {
             let (mut sample, after) = (Sample::new(name, before), BString::from(after.as_ref()));
             let found = sample.change(change).map(|()| sample.text());
-            (found.as_ref() != Ok(&after)).then(|| format!("{change}: expected {after:?}, found {found:?}"))
+            (found.as_ref() != Ok(&after))
+                .then(|| format!("{change}: expected {after:?}, found {found:?}"))
         })
         .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -98,7 +114,17 @@ fn assert_refusals(name: &str, rows: &[(&str, &str, &str)]) {
 /// Applies the first quick fix on offer.
 fn fixed(name: &str, text: &str) -> BString {
     let mut sample = Sample::new(name, text);
-    let (file, fix) = (sample.file, sample.document().problems().into_iter().find_map(|problem| problem.fix));
-    sample.project.edit("Fix", &[], |edit| fix.unwrap().apply(edit, file)).unwrap();
+    let (file, fix) = (
+        sample.file,
+        sample
+            .document()
+            .problems()
+            .into_iter()
+            .find_map(|problem| problem.fix),
+    );
+    sample
+        .project
+        .edit("Fix", &[], |edit| fix.unwrap().apply(edit, file))
+        .unwrap();
     sample.text()
 }

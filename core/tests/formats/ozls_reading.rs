@@ -34,19 +34,51 @@ fn stats() {
     for (written, expected, first_rule) in [
         ("k = a,b", json!({ "k": "a,b" }), None),
         ("k = a\nk = b", json!({ "k": "b" }), None),
-        ("a = 007 b = 1e3 c = 0x1F", json!({ "a": 7, "b": 1000, "c": 31 }), None),
-        ("a = true b = 3m c = x:y=z", json!({ "a": "true", "b": "3m", "c": "x:y=z" }), None),
-        ("k = (1, 2.5, -3) j = (1;2;3)", json!({ "k": [1, 2.5, -3], "j": [1, 2, 3] }), None),
+        (
+            "a = 007 b = 1e3 c = 0x1F",
+            json!({ "a": 7, "b": 1000, "c": 31 }),
+            None,
+        ),
+        (
+            "a = true b = 3m c = x:y=z",
+            json!({ "a": "true", "b": "3m", "c": "x:y=z" }),
+            None,
+        ),
+        (
+            "k = (1, 2.5, -3) j = (1;2;3)",
+            json!({ "k": [1, 2.5, -3], "j": [1, 2, 3] }),
+            None,
+        ),
         ("k = \"a\"", json!({ "k": "\"a\"" }), Some("quoted-stat")),
         ("k = \"\"", json!({ "k": "\"\"" }), Some("quoted-stat")),
-        ("k = a, b", json!({ "k": "a," }), Some("stat-without-equals")),
-        ("k = \"a b\"\nj = 1", json!({ "k": "\"a" }), Some("stat-without-equals")),
-        ("k =\nj = 1", json!({ "k": "j" }), Some("stat-without-value")),
-        ("k = #f00\nj = 1", json!({ "k": "j" }), Some("stat-without-value")),
+        (
+            "k = a, b",
+            json!({ "k": "a," }),
+            Some("stat-without-equals"),
+        ),
+        (
+            "k = \"a b\"\nj = 1",
+            json!({ "k": "\"a" }),
+            Some("stat-without-equals"),
+        ),
+        (
+            "k =\nj = 1",
+            json!({ "k": "j" }),
+            Some("stat-without-value"),
+        ),
+        (
+            "k = #f00\nj = 1",
+            json!({ "k": "j" }),
+            Some("stat-without-value"),
+        ),
         ("k =", json!({ "k": 0 }), Some("stat-without-value")),
         ("k = (1, 2)\nj = 1", json!({ "j": 1 }), Some("bad-vector")),
         ("k = (1 2 3)", json!({}), Some("bad-vector")),
-        ("k = (1, 2, 3, 4)\nj = 1", json!({ "k": [1, 2, 3] }), Some("bad-vector")),
+        (
+            "k = (1, 2, 3, 4)\nj = 1",
+            json!({ "k": [1, 2, 3] }),
+            Some("bad-vector"),
+        ),
         ("vec3 k = (1, 2, 3)", json!({}), Some("stat-without-equals")),
     ] {
         let sample = with_body(&format!("stats {{\n{written}\n}}"));
@@ -84,7 +116,17 @@ fn every_type_is_registered() {
                  trigger event";
     for keyword in types.split(' ') {
         let sample = Sample::new(DEF, format!("entity \"E\":{keyword}{{}}"));
-        assert_eq!(sample.document().def().unwrap().def_type().unwrap().schema().keyword, keyword);
+        assert_eq!(
+            sample
+                .document()
+                .def()
+                .unwrap()
+                .def_type()
+                .unwrap()
+                .schema()
+                .keyword,
+            keyword
+        );
     }
 }
 
@@ -101,9 +143,15 @@ fn faults_are_named() {
         ("entity \"E\" : event { anim_speed = 1e2 }", "bad-number"),
         ("entity \"E\" : event { anim_speed = +1 }", "bad-number"),
         ("entity \"E\" : event { stats { k = 1", "ends-early"),
-        ("entity \"E\" : event { actions { on_emit { heal 1", "ends-early"),
+        (
+            "entity \"E\" : event { actions { on_emit { heal 1",
+            "ends-early",
+        ),
         ("entity \"E\" : event {} more", "text-after-entity"),
-        ("entity \"E\" : event {}\nentity \"F\" : event {}", "second-entity"),
+        (
+            "entity \"E\" : event {}\nentity \"F\" : event {}",
+            "second-entity",
+        ),
     ] {
         assert_eq!(Sample::new(DEF, text).rules(), [rule], "{text}");
     }
@@ -112,11 +160,15 @@ fn faults_are_named() {
 #[test]
 fn a_byte_order_mark_and_crlf_read_as_meant_and_have_fixes() {
     let clean = "entity \"E\" : mission {\n stats {\n  next = Docks\n  count = 4\n }\n}\n";
-    for (text, rule) in
-        [(format!("\u{FEFF}{clean}"), "byte-order-mark"), (clean.replace('\n', "\r\n"), "crlf-stats")]
-    {
+    for (text, rule) in [
+        (format!("\u{FEFF}{clean}"), "byte-order-mark"),
+        (clean.replace('\n', "\r\n"), "crlf-stats"),
+    ] {
         let sample = Sample::new(DEF, &text);
-        assert_eq!(sample.meaning()["stats"], json!({ "next": "Docks", "count": 4 }));
+        assert_eq!(
+            sample.meaning()["stats"],
+            json!({ "next": "Docks", "count": 4 })
+        );
         assert_eq!(sample.rules(), [rule]);
         assert_eq!(fixed(DEF, &text), clean);
     }

@@ -4,11 +4,11 @@
 
 mod root {
     use ozforge_core::{
-        Document, Edit, FileId, FilePath, Files, Fix, Format, ItemId, Problem, Project, Refusal, Rule,
-        Severity, Target, asset, budget, campaign, changes, check, complete, disk, field, highlight, index,
-        inspect, job, merge, model, monster, number, outside, ozls, ozone, pawn, picture, play, preview,
-        properties, recovery, refactor, refuse, ron_text, rules, settings, space, starter, text, unique,
-        walk, why_not_text,
+        Document, Edit, FileId, FilePath, Files, Fix, Format, ItemId, Problem, Project, Refusal,
+        Rule, Severity, Target, asset, budget, campaign, changes, check, complete, disk, field,
+        highlight, index, inspect, job, merge, model, monster, number, outside, ozls, ozone, pawn,
+        picture, play, preview, properties, recovery, refactor, refuse, ron_text, rules, settings,
+        space, starter, text, unique, walk, why_not_text,
     };
 }
 
@@ -26,8 +26,8 @@ mod campaign {
 
 mod campaign_structure {
     use ozforge_core::campaign::structure::{
-        change_list, create_def, create_npc, create_world, insert_mission, move_mission, move_sector,
-        sectors_of, world_of,
+        change_list, create_def, create_npc, create_world, insert_mission, move_mission,
+        move_sector, sectors_of, world_of,
     };
 }
 
@@ -49,7 +49,8 @@ mod complete {
 
 mod disk {
     use ozforge_core::disk::{
-        DiskError, create, hold_unsaved, locate, open, open_alone, read_at_most, save, unsaved_paths, write,
+        DiskError, create, hold_unsaved, locate, open, open_alone, read_at_most, save,
+        unsaved_paths, write,
     };
 }
 
@@ -62,7 +63,9 @@ mod highlight {
 }
 
 mod index {
-    use ozforge_core::index::{Definition, Index, NameKind, Namespace, Reference, Symbol, unused_name};
+    use ozforge_core::index::{
+        Definition, Index, NameKind, Namespace, Reference, Symbol, unused_name,
+    };
 }
 
 mod inspect {
@@ -79,20 +82,22 @@ mod merge {
 
 mod model {
     use ozforge_core::model::{
-        Beside, Bone, Channel, Image, Mesh, Model, ModelClip, ModelMaterial, ModelPose, Node, Transform,
+        Beside, Bone, Channel, Image, Mesh, Model, ModelClip, ModelMaterial, ModelPose, Node,
+        Transform,
     };
 }
 
 mod monster {
     use ozforge_core::monster::{
-        ActionId, Addition, Anatomy, Animation, AnimationHook, Asset, AssetKind, Attack, Body, BodyMesh,
-        Budgets, Clip, Collider, ColliderLayer, Conformance, Contact, ContactShape, ContractError,
-        Definition, Dummy, Easing, Element, Exception, FacingLock, Failure, Interruptible, Joint, Key,
-        KeySpot, Layer, Linked, Locomotion, Lod, Lods, MOST_BONES, Marks, Material, MeshRole, ModelFit,
-        Moment, Monster, MonsterFile, MonsterRig, MoveSet, Nudge, Part, PartShape, Phase, Placed, Pose,
-        PoseContext, Primitive, PrimitiveShape, Reel, Rig, Sample, SampleError, Sampler, Socket, State,
-        Stats, Step, Sway, Swing, Tier, Touch, VERSION, Verdict, Volume, VolumeShape, arena, change, export,
-        frames_before, frames_to_micros, import, propose_marks, replace, rotation_of, templates,
+        ActionId, Addition, Anatomy, Animation, AnimationHook, Asset, AssetKind, Attack, Body,
+        BodyMesh, Budgets, Clip, Collider, ColliderLayer, Conformance, Contact, ContactShape,
+        ContractError, Definition, Dummy, Easing, Element, Exception, FacingLock, Failure,
+        Interruptible, Joint, Key, KeySpot, Layer, Linked, Locomotion, Lod, Lods, MOST_BONES,
+        Marks, Material, MeshRole, ModelFit, Moment, Monster, MonsterFile, MonsterRig, MoveSet,
+        Nudge, Part, PartShape, Phase, Placed, Pose, PoseContext, Primitive, PrimitiveShape, Reel,
+        Rig, Sample, SampleError, Sampler, Socket, State, Stats, Step, Sway, Swing, Tier, Touch,
+        VERSION, Verdict, Volume, VolumeShape, arena, change, export, frames_before,
+        frames_to_micros, import, propose_marks, replace, rotation_of, templates,
     };
 }
 
@@ -126,8 +131,8 @@ mod ozls {
 
 mod ozone {
     use ozforge_core::ozone::{
-        Entry, Item, KINDS, Kind, LineKind, World, collision, flags, geometry, lighting, ops, placing,
-        scenery, terrain, texturing,
+        Entry, Item, KINDS, Kind, LineKind, World, collision, flags, geometry, lighting, ops,
+        placing, scenery, terrain, texturing,
     };
 }
 
@@ -137,8 +142,8 @@ mod ozone_collision {
 
 mod ozone_flags {
     use ozforge_core::ozone::flags::{
-        AMBIENT_ONLY, BACKDROP, COLLISION_ONLY, FOGLESS, GLOW, MASKED, MULTIPLY, NO_COLLISION, PAN_U, PAN_V,
-        SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT,
+        AMBIENT_ONLY, BACKDROP, COLLISION_ONLY, FOGLESS, GLOW, MASKED, MULTIPLY, NO_COLLISION,
+        PAN_U, PAN_V, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT,
     };
 }
 
@@ -151,7 +156,9 @@ mod ozone_lighting {
 }
 
 mod ozone_ops {
-    use ozforge_core::ozone::ops::{add, as_text, delete, duplicate, paste, replace, set_alike, toggle_link};
+    use ozforge_core::ozone::ops::{
+        add, as_text, delete, duplicate, paste, replace, set_alike, toggle_link,
+    };
 }
 
 mod ozone_placing {
@@ -224,11 +231,13 @@ mod starter {
 
 mod text {
     use ozforge_core::text::{
-        LineIndex, Span, Splice, body_start, indent_unit, indentation, line_end, line_ending, line_start,
-        lines, next_line_start,
+        LineIndex, Span, Splice, body_start, indent_unit, indentation, line_end, line_ending,
+        line_start, lines, next_line_start,
     };
 }
 
 mod walk {
-    use ozforge_core::walk::{Body, Controls, Exploration, Goal, Level, Move, Reach, Search, WayBack};
+    use ozforge_core::walk::{
+        Body, Controls, Exploration, Goal, Level, Move, Reach, Search, WayBack,
+    };
 }

@@ -32,7 +32,10 @@ fn each_misreading_is_named() {
         ("if ($a)\nendif", "misread-statement"),
         ("if (!$a == 1)\nendif", "misread-statement"),
         ("if ($a = 1)\nendif", "misread-statement"),
-        ("if ($a > 1)\nheal 1\nelse if ($a > 0)\nheal 2\nendif", "misread-statement"),
+        (
+            "if ($a > 1)\nheal 1\nelse if ($a > 0)\nheal 2\nendif",
+            "misread-statement",
+        ),
         ("msg \"hi\" // greet", "misread-statement"),
         ("objective \"Hunt\" += 1", "misread-statement"),
         ("if ($a > 1) { heal 1 }", "brace-style-if"),
@@ -53,7 +56,10 @@ fn fixes_give_what_was_meant() {
     for (before, after) in [
         ("  Heal 5", "  heal 5"),
         ("if($a > 1)\nendif", "if ($a > 1)\nendif"),
-        ("if ($a > 1)\n  heal 1\nelse\n  # none\nendif", "if ($a > 1)\n  heal 1\n  # none\nendif"),
+        (
+            "if ($a > 1)\n  heal 1\nelse\n  # none\nendif",
+            "if ($a > 1)\n  heal 1\n  # none\nendif",
+        ),
         (
             "  if ($a > 1) {\n    heal 1\n  } else {\n    heal 2\n  }",
             "  if ($a > 1)\n    heal 1\n  else\n    heal 2\n  endif",
@@ -61,8 +67,20 @@ fn fixes_give_what_was_meant() {
     ] {
         let mut project = Project::in_memory([(PATH, file(before))]).unwrap();
         let id = project.files().find(PATH).unwrap();
-        let fix = project.files().get(id).unwrap().problems().remove(0).fix.unwrap();
-        project.edit("Fix", &[], |edit| fix.apply(edit, id)).unwrap();
-        assert_eq!(str::from_utf8(project.files().get(id).unwrap().bytes()).unwrap(), file(after));
+        let fix = project
+            .files()
+            .get(id)
+            .unwrap()
+            .problems()
+            .remove(0)
+            .fix
+            .unwrap();
+        project
+            .edit("Fix", &[], |edit| fix.apply(edit, id))
+            .unwrap();
+        assert_eq!(
+            str::from_utf8(project.files().get(id).unwrap().bytes()).unwrap(),
+            file(after)
+        );
     }
 }

@@ -22,16 +22,29 @@ impl Bout {
     fn new(change: (&str, &str), dummy_at: Vec2) -> Self {
         assert!(BOXER.contains(change.0));
         let mut settings = Settings::default();
-        (settings.dummy.health, settings.dummy.damage, settings.dummy.posture_damage) = (1000.0, 10.0, 20.0);
-        let mut arena =
-            Arena::new(&MonsterRig::new(Open::new(BOXER.replace(change.0, change.1)).monster()), &settings);
+        (
+            settings.dummy.health,
+            settings.dummy.damage,
+            settings.dummy.posture_damage,
+        ) = (1000.0, 10.0, 20.0);
+        let mut arena = Arena::new(
+            &MonsterRig::new(Open::new(BOXER.replace(change.0, change.1)).monster()),
+            &settings,
+        );
         arena.dummy_at = dummy_at;
         Self(arena, settings)
     }
 
     fn run(&mut self, secs: f32, strikes: bool) -> &Arena {
-        (0..(secs * 20.0).round() as usize)
-            .for_each(|_| self.0.step(&self.1, Steering { strikes, ..Steering::default() }));
+        (0..(secs * 20.0).round() as usize).for_each(|_| {
+            self.0.step(
+                &self.1,
+                Steering {
+                    strikes,
+                    ..Steering::default()
+                },
+            )
+        });
         &self.0
     }
 }
@@ -43,25 +56,51 @@ const AS_IS: (&str, &str) = ("jab", "jab");
 fn it_closes_in_and_attacks_once_in_range() {
     let mut bout = Bout::new(AS_IS, Vec2::new(0.0, 7.0));
     assert_eq!(bout.run(1.9, false).state(), State::Pursue);
-    let states: Vec<_> = bout.run(2.0, false).history.iter().map(|&(_, state)| state).collect();
-    assert_eq!(states, [State::Idle, State::Pursue, State::Windup, State::Attack, State::Recover]);
+    let states: Vec<_> = bout
+        .run(2.0, false)
+        .history
+        .iter()
+        .map(|&(_, state)| state)
+        .collect();
+    assert_eq!(
+        states,
+        [
+            State::Idle,
+            State::Pursue,
+            State::Windup,
+            State::Attack,
+            State::Recover
+        ]
+    );
 }
 
 #[test]
 fn a_contact_lands_once_an_action_and_waits_for_its_cooldown() {
     let mut bout = Bout::new(AS_IS, NEAR);
     let arena = bout.run(6.0, false);
-    let blows: Vec<_> =
-        arena.blows.iter().map(|it| (it.micros / 1000, it.action.clone().unwrap().1)).collect();
-    assert_eq!(blows, [(1050, "near:0:0".to_owned()), (5050, "near:1:0".to_owned())]);
+    let blows: Vec<_> = arena
+        .blows
+        .iter()
+        .map(|it| (it.micros / 1000, it.action.clone().unwrap().1))
+        .collect();
+    assert_eq!(
+        blows,
+        [(1050, "near:0:0".to_owned()), (5050, "near:1:0".to_owned())]
+    );
     assert_eq!(arena.dummy_health, 986.0);
 }
 
 #[test]
 fn it_turns_at_its_rate_unless_its_facing_is_locked() {
     for (lock, degrees) in [("none", 135.0), ("active", 90.0), ("startup", 0.0)] {
-        let mut bout = Bout::new(("Lock: none", &format!("Lock: {lock}")), Vec2::new(0.1, -2.0));
-        assert!((bout.run(1.5, false).yaw_radians.to_degrees() - degrees).abs() < 0.1, "{lock}");
+        let mut bout = Bout::new(
+            ("Lock: none", &format!("Lock: {lock}")),
+            Vec2::new(0.1, -2.0),
+        );
+        assert!(
+            (bout.run(1.5, false).yaw_radians.to_degrees() - degrees).abs() < 0.1,
+            "{lock}"
+        );
     }
 }
 
@@ -69,7 +108,11 @@ fn it_turns_at_its_rate_unless_its_facing_is_locked() {
 fn broken_posture_staggers_only_where_the_phase_can_be_interrupted() {
     for (startup, staggers_at) in [("false", 1550), ("true", 50)] {
         let mut bout = Bout::new(("startup: false", &format!("startup: {startup}")), NEAR);
-        let stagger = bout.run(1.7, true).history.iter().find(|(_, state)| *state == State::Stagger);
+        let stagger = bout
+            .run(1.7, true)
+            .history
+            .iter()
+            .find(|(_, state)| *state == State::Stagger);
         assert_eq!(stagger.map(|(micros, _)| micros / 1000), Some(staggers_at));
     }
 }
@@ -77,9 +120,17 @@ fn broken_posture_staggers_only_where_the_phase_can_be_interrupted() {
 #[test]
 fn death_in_the_active_window_disables_the_attack_volumes() {
     let mut bout = Bout::new(("maxHealth: 100", "maxHealth: 10"), NEAR);
-    assert!(bout.run(1.2, false).rig.attack_volumes().any(|volume| volume.enabled));
+    assert!(
+        bout.run(1.2, false)
+            .rig
+            .attack_volumes()
+            .any(|volume| volume.enabled)
+    );
     let arena = bout.run(0.05, true);
-    assert_eq!((arena.state(), arena.kills), (State::Defeated, [Some(1_250_000), None]));
+    assert_eq!(
+        (arena.state(), arena.kills),
+        (State::Defeated, [Some(1_250_000), None])
+    );
     assert!(arena.rig.attack_volumes().all(|volume| !volume.enabled));
     assert_eq!(bout.run(9.0, true).blows.len(), 2);
 }

@@ -3,16 +3,19 @@
 use glam::Vec3;
 use ozforge_core::check::Report;
 use ozforge_core::monster::{
-    Anatomy, ColliderLayer, Conformance, Element, Exception, Monster, MonsterRig, State, Tier, Verdict,
-    templates,
+    Anatomy, ColliderLayer, Conformance, Element, Exception, Monster, MonsterRig, State, Tier,
+    Verdict, templates,
 };
 use ozforge_core::{Project, starter};
 
 use super::Open;
 
 fn rules(open: &Open) -> Vec<&'static str> {
-    let mut rules: Vec<_> =
-        Report::of(open.project.files()).all().iter().map(|finding| finding.problem.rule.name).collect();
+    let mut rules: Vec<_> = Report::of(open.project.files())
+        .all()
+        .iter()
+        .map(|finding| finding.problem.rule.name)
+        .collect();
     rules.dedup();
     rules
 }
@@ -27,8 +30,17 @@ fn biped() -> Open {
 
 /// Takes a joint out, and hangs what it carried on its parent.
 fn dissolve(monster: &mut Monster, id: &str) {
-    let parent = monster.rig.joints.remove(monster.joint_index(id).unwrap()).parent.unwrap();
-    monster.rig.animations.iter_mut().for_each(|animation| animation.keys.retain(|key| key.joint != id));
+    let parent = monster
+        .rig
+        .joints
+        .remove(monster.joint_index(id).unwrap())
+        .parent
+        .unwrap();
+    monster
+        .rig
+        .animations
+        .iter_mut()
+        .for_each(|animation| animation.keys.retain(|key| key.joint != id));
     monster
         .references_mut(ozforge_core::index::NameKind::Joint)
         .into_iter()
@@ -55,9 +67,15 @@ fn every_template_and_starter_monster_conforms() {
     assert_eq!(game.files().iter().count(), 3);
     for (_, document) in game.files().iter() {
         let open = Open::new(document.bytes());
-        assert_eq!((rules(&open), verdict(&open)), (vec![], Verdict::Conforms), "{}", document.path());
+        assert_eq!(
+            (rules(&open), verdict(&open)),
+            (vec![], Verdict::Conforms),
+            "{}",
+            document.path()
+        );
         assert!(
-            open.monster().definition.attacks.len() >= 3 && open.monster().definition.movesets.len() >= 2
+            open.monster().definition.attacks.len() >= 3
+                && open.monster().definition.movesets.len() >= 2
         );
     }
 }
@@ -69,58 +87,107 @@ fn each_broken_rule_is_caught_and_each_fix_mends_it() {
         ("missing-joint", true, |monster| dissolve(monster, "body")),
         ("missing-joint", false, |monster| dissolve(monster, "neck")),
         ("broken-chain", true, |monster| {
-            monster.reparent(Element::Joint(monster.joint_index("head").unwrap()), 3).unwrap()
+            monster
+                .reparent(Element::Joint(monster.joint_index("head").unwrap()), 3)
+                .unwrap()
         }),
-        ("missing-socket", true, |monster| monster.rig.sockets.retain(|socket| socket.id != "vfx-hit")),
-        ("unstable-socket", true, |monster| monster.rig.sockets[0].joint = "foot-l".into()),
+        ("missing-socket", true, |monster| {
+            monster.rig.sockets.retain(|socket| socket.id != "vfx-hit")
+        }),
+        ("unstable-socket", true, |monster| {
+            monster.rig.sockets[0].joint = "foot-l".into()
+        }),
         ("attack-socket-name", true, |monster| {
-            *monster = monster.with("rig.sockets.attack-weapon.id", Some("tip")).unwrap()
+            *monster = monster
+                .with("rig.sockets.attack-weapon.id", Some("tip"))
+                .unwrap()
         }),
         ("missing-layer", true, |monster| {
-            monster.rig.colliders.retain(|collider| collider.layer != ColliderLayer::Solid)
+            monster
+                .rig
+                .colliders
+                .retain(|collider| collider.layer != ColliderLayer::Solid)
         }),
         ("missing-layer", true, |monster| {
-            monster.rig.colliders.retain(|collider| collider.layer != ColliderLayer::Hurt)
+            monster
+                .rig
+                .colliders
+                .retain(|collider| collider.layer != ColliderLayer::Hurt)
         }),
         ("missing-layer", true, |monster| {
-            monster.rig.colliders.retain(|collider| collider.layer != ColliderLayer::Trigger)
+            monster
+                .rig
+                .colliders
+                .retain(|collider| collider.layer != ColliderLayer::Trigger)
         }),
         ("missing-state", true, |monster| {
-            monster.rig.animations.retain(|animation| animation.state != State::Stagger)
+            monster
+                .rig
+                .animations
+                .retain(|animation| animation.state != State::Stagger)
         }),
-        ("unreachable-attack", true, |monster| _ = monster.definition.movesets[0].steps.pop()),
+        ("unreachable-attack", true, |monster| {
+            _ = monster.definition.movesets[0].steps.pop()
+        }),
         ("missing-moveset", true, |monster| {
             monster.definition.movesets.clear();
             monster.rig.fixtures.push("strike".into());
         }),
         ("empty-contact", false, |monster| {
-            (monster.definition.attacks[0].contact.size[0], monster.definition.attacks[0].range) =
-                (0.0, [1.5, 2.0])
+            (
+                monster.definition.attacks[0].contact.size[0],
+                monster.definition.attacks[0].range,
+            ) = (0.0, [1.5, 2.0])
         }),
         ("empty-tier", false, |monster| {
-            monster.rig.parts.iter_mut().for_each(|part| part.tiers = vec![Tier::Near, Tier::Mid])
+            monster
+                .rig
+                .parts
+                .iter_mut()
+                .for_each(|part| part.tiers = vec![Tier::Near, Tier::Mid])
         }),
-        ("over-budget", false, |monster| monster.definition.budgets.max_draw_calls = 2),
-        ("budget-needs-tag", true, |monster| monster.definition.budgets.near_triangles = 50_001),
+        ("over-budget", false, |monster| {
+            monster.definition.budgets.max_draw_calls = 2
+        }),
+        ("budget-needs-tag", true, |monster| {
+            monster.definition.budgets.near_triangles = 50_001
+        }),
         ("unsound-pose", false, |monster| {
             // Each scale is within the limit, but their product is not finite.
             let mut tip = Element::Joint(monster.joint_index("head").unwrap());
             for _ in 0..12 {
-                tip = monster.add(&ozforge_core::monster::Addition::Joint, Some(tip)).unwrap();
-                let Element::Joint(joint) = tip else { unreachable!() };
+                tip = monster
+                    .add(&ozforge_core::monster::Addition::Joint, Some(tip))
+                    .unwrap();
+                let Element::Joint(joint) = tip else {
+                    unreachable!()
+                };
                 monster.rig.joints[joint].scale = Vec3::splat(1e4);
             }
         }),
-        ("dangling-id", false, |monster| monster.rig.parts[0].material = Some("none".into())),
+        ("dangling-id", false, |monster| {
+            monster.rig.parts[0].material = Some("none".into())
+        }),
     ];
     for (rule, has_fix, damage) in cases {
         let mut open = biped();
         open.change(damage);
-        assert_eq!((rules(&open), verdict(&open)), (vec![rule], Verdict::DoesNotConform));
-        let (fix, file) = (Report::of(open.project.files()).all()[0].problem.fix.clone(), open.file);
+        assert_eq!(
+            (rules(&open), verdict(&open)),
+            (vec![rule], Verdict::DoesNotConform)
+        );
+        let (fix, file) = (
+            Report::of(open.project.files()).all()[0]
+                .problem
+                .fix
+                .clone(),
+            open.file,
+        );
         assert_eq!(fix.is_some(), has_fix, "{rule}");
         if let Some(fix) = fix {
-            open.project.edit("Fix", &[], |edit| fix.apply(edit, file)).unwrap();
+            open.project
+                .edit("Fix", &[], |edit| fix.apply(edit, file))
+                .unwrap();
             assert_eq!(rules(&open), [""; 0], "after mending {rule}");
         }
     }
@@ -131,13 +198,18 @@ fn an_exception_excuses_a_missing_joint_and_only_bipeds_owe_the_chains() {
     let mut open = biped();
     open.change(|monster| {
         dissolve(monster, "neck");
-        monster
-            .rig
-            .exceptions
-            .push(Exception { id: "neck".into(), reason: "Its head sits in its chest.".into() });
+        monster.rig.exceptions.push(Exception {
+            id: "neck".into(),
+            reason: "Its head sits in its chest.".into(),
+        });
     });
-    assert_eq!((rules(&open), verdict(&open)), (vec![], Verdict::ConformsWithExceptions));
-    open.change(|monster| (monster.rig.anatomy, monster.rig.exceptions) = (Anatomy::Other, Vec::new()));
+    assert_eq!(
+        (rules(&open), verdict(&open)),
+        (vec![], Verdict::ConformsWithExceptions)
+    );
+    open.change(|monster| {
+        (monster.rig.anatomy, monster.rig.exceptions) = (Anatomy::Other, Vec::new())
+    });
     assert_eq!(verdict(&open), Verdict::Conforms);
 }
 
@@ -149,7 +221,11 @@ fn attacks_that_will_not_land_warn_without_changing_the_verdict() {
         ("active", "0.05", &[]),
     ] {
         let mut open = biped();
-        open.set(&format!("attacks.strike.{key}"), Some(value)).unwrap();
-        assert_eq!((&rules(&open)[..], verdict(&open)), (expected, Verdict::Conforms));
+        open.set(&format!("attacks.strike.{key}"), Some(value))
+            .unwrap();
+        assert_eq!(
+            (&rules(&open)[..], verdict(&open)),
+            (expected, Verdict::Conforms)
+        );
     }
 }

@@ -5,7 +5,10 @@ use proptest::test_runner::RngSeed;
 use super::{Open, SMALL, WARDEN};
 
 fn joint(id: &str) -> Joint {
-    Joint { id: id.into(), ..Open::new(SMALL).monster().rig.joints[0].clone() }
+    Joint {
+        id: id.into(),
+        ..Open::new(SMALL).monster().rig.joints[0].clone()
+    }
 }
 
 #[test]
@@ -15,16 +18,36 @@ fn setting_a_field_changes_only_its_token() {
         ("attacks.jab.startup", Some("0.2"), "0.20", "0.20"),
         ("stats.posture", Some("7"), "50.0", "7"),
         ("stats.turnRate", Some("90"), "50.0", "50.0, turnRate: 90"),
-        ("rig.joints.arm.position", Some("0.1,1,0"), "(0, 1.0, 0)", "(0.1, 1.0, 0)"),
-        ("rig.joints.arm.position", None, ", position: (0, 1.0, 0)", ""),
+        (
+            "rig.joints.arm.position",
+            Some("0.1,1,0"),
+            "(0, 1.0, 0)",
+            "(0.1, 1.0, 0)",
+        ),
+        (
+            "rig.joints.arm.position",
+            None,
+            ", position: (0, 1.0, 0)",
+            "",
+        ),
         (
             "rig.joints.root.sway.hertz",
             Some("2"),
             "\"root\"),",
             "\"root\", sway: (degrees: (0, 0, 0), hertz: 2)),",
         ),
-        ("attacks.jab.cooldown", Some("3"), "0.4,\n", "0.4,\n                cooldown: 3,\n"),
-        ("movesets.m.steps.1.label", Some("a \"b\" \\"), "attack(", r#"attack(label: "a \"b\" \\", "#),
+        (
+            "attacks.jab.cooldown",
+            Some("3"),
+            "0.4,\n",
+            "0.4,\n                cooldown: 3,\n",
+        ),
+        (
+            "movesets.m.steps.1.label",
+            Some("a \"b\" \\"),
+            "attack(",
+            r#"attack(label: "a \"b\" \\", "#,
+        ),
         ("movesets.m.loop", Some("false"), " loop: true,", ""),
         ("rig.joints.arm.id", Some("limb"), "\"arm\"", "\"limb\""),
         ("attacks.jab.id", Some("poke"), "\"jab\"", "\"poke\""),
@@ -58,13 +81,20 @@ fn a_value_that_would_add_an_error_is_refused_with_the_reason() {
 fn every_property_takes_its_own_value_and_its_default_is_the_real_one() {
     let monster = Open::new(WARDEN).monster();
     let mut kinds = std::collections::HashSet::new();
-    let samples = monster.elements().into_iter().filter(|element| kinds.insert(element.kind_label()));
+    let samples = monster
+        .elements()
+        .into_iter()
+        .filter(|element| kinds.insert(element.kind_label()));
     for element in samples.map(Some).chain([None, Some(Element::Step(0, 1))]) {
         let properties = monster.properties(element);
         assert!(!properties.is_empty(), "{element:?}");
         for property in properties {
             let with = |value| monster.with(&property.key, value);
-            assert!(with(Some(property.effective())).unwrap() == *monster, "{}", property.key);
+            assert!(
+                with(Some(property.effective())).unwrap() == *monster,
+                "{}",
+                property.key
+            );
             assert!(
                 property.field.required || with(None) == with(Some(&property.default)),
                 "{}",
@@ -108,9 +138,15 @@ fn new_elements_take_the_files_line_ending_and_indentation() {
     let mut open = Open::new(styled(SMALL));
     open.change(|monster| {
         monster.rig.joints.push(joint("tail"));
-        monster.rig.parts.push(Open::new(WARDEN).monster().rig.parts[0].clone());
+        monster
+            .rig
+            .parts
+            .push(Open::new(WARDEN).monster().rig.parts[0].clone());
     });
-    let part = WARDEN.lines().find(|line| line.contains("\"hips\"")).unwrap();
+    let part = WARDEN
+        .lines()
+        .find(|line| line.contains("\"hips\""))
+        .unwrap();
     let expected = (SMALL.replace("// upper\n", "// upper\n            (id: \"tail\"),\n"))
         .replace("parts: []", &format!("parts: [\n{part}\n        ]"));
     assert_eq!(open.text(), styled(&expected));
@@ -121,8 +157,12 @@ fn unknown_keys_and_foreign_bytes_survive_an_edit() {
     let text = SMALL.replace("(startup: true)", "(startup: true, parry: Yes(1))");
     let latin = |text: &str| [b"// caf\xE9\n", text.as_bytes()].concat();
     let mut open = Open::new(latin(&text));
-    open.set("attacks.jab.interruptible.startup", Some("false")).unwrap();
-    assert_eq!(open.document().bytes(), latin(&text.replace("startup: true, ", "")));
+    open.set("attacks.jab.interruptible.startup", Some("false"))
+        .unwrap();
+    assert_eq!(
+        open.document().bytes(),
+        latin(&text.replace("startup: true, ", ""))
+    );
 }
 
 fn rearrange<T>(list: &mut Vec<T>, how: u8, at: usize, new: T) {
@@ -135,15 +175,31 @@ fn rearrange<T>(list: &mut Vec<T>, how: u8, at: usize, new: T) {
 }
 
 fn mutate(monster: &mut Monster, stock: &Monster, (what, how, at): (u8, u8, usize)) {
-    let Monster { definition, rig, .. } = monster;
+    let Monster {
+        definition, rig, ..
+    } = monster;
     match what {
         0 => rearrange(&mut rig.joints, how, at, joint(&format!("j{at}"))),
         1 => rearrange(&mut rig.sockets, how, at, stock.rig.sockets[at % 4].clone()),
-        2 => rearrange(&mut rig.animations, how, at, stock.rig.animations[at % 2].clone()),
-        3 => rearrange(&mut definition.attacks, how, at, stock.definition.attacks[0].clone()),
+        2 => rearrange(
+            &mut rig.animations,
+            how,
+            at,
+            stock.rig.animations[at % 2].clone(),
+        ),
+        3 => rearrange(
+            &mut definition.attacks,
+            how,
+            at,
+            stock.definition.attacks[0].clone(),
+        ),
         4 => rearrange(&mut definition.tags, how, at, format!("// \"{at}")),
         5 => {
-            let step = Step::Intent { label: String::new(), state: State::Idle, duration: at as f64 / 7.0 };
+            let step = Step::Intent {
+                label: String::new(),
+                state: State::Idle,
+                duration: at as f64 / 7.0,
+            };
             rearrange(&mut definition.movesets[0].steps, how, at, step);
         }
         _ => {
@@ -151,8 +207,12 @@ fn mutate(monster: &mut Monster, stock: &Monster, (what, how, at): (u8, u8, usiz
             let properties = monster.properties(elements.get(at % (elements.len() + 1)).copied());
             let key = &properties[usize::from(how) % properties.len()].key;
             let values = [Some("0.125"), Some("1,2,3"), Some("true"), Some("é"), None];
-            let mut accepted =
-                values.iter().cycle().skip(at).take(5).flat_map(|value| monster.with(key, *value));
+            let mut accepted = values
+                .iter()
+                .cycle()
+                .skip(at)
+                .take(5)
+                .flat_map(|value| monster.with(key, *value));
             if let Some(changed) = accepted.next() {
                 *monster = changed;
             }

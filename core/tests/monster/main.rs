@@ -86,20 +86,29 @@ impl Open {
 
     fn set(&mut self, path: &str, value: Option<&str>) -> Result<(), Refusal> {
         let target = Target::file(self.file);
-        self.project.edit("Set", &[], |edit| properties::set(edit, target, path, value)).map(drop)
+        self.project
+            .edit("Set", &[], |edit| {
+                properties::set(edit, target, path, value)
+            })
+            .map(drop)
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Monster)) {
         let (mut new, file) = (Monster::clone(&self.monster()), self.file);
         change(&mut new);
-        self.project.edit("Change", &[], |edit| monster::replace(edit, file, &new)).unwrap();
+        self.project
+            .edit("Change", &[], |edit| monster::replace(edit, file, &new))
+            .unwrap();
     }
 
     /// Each problem's rule and line.
     fn problems(&self) -> Vec<(&'static str, usize)> {
         let document = self.document();
         let located = |problem: ozforge_core::Problem| {
-            (problem.rule.name, document.lines().line_of(problem.span.start))
+            (
+                problem.rule.name,
+                document.lines().line_of(problem.span.start),
+            )
         };
         document.problems().into_iter().map(located).collect()
     }

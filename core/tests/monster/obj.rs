@@ -35,6 +35,9 @@ fn a_corner_may_count_back_as_far_as_the_first_vertex() {
 fn a_corner_that_is_not_there_is_refused_with_its_line() {
     for corner in ["-4", "1/-3", "1/1/-3", "1/1/6148914691236517206"] {
         let Refusal(cause) = read(&format!("f {corner} 2 3"), "").unwrap_err();
-        assert!(cause.starts_with("line 8: ") && cause.contains(corner), "{cause}");
+        assert!(
+            cause.starts_with("line 8: ") && cause.contains(corner),
+            "{cause}"
+        );
     }
 }

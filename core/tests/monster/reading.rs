@@ -29,11 +29,21 @@ fn each_mistake_is_reported_on_its_line() {
         ("0.20", "-0.2", "bad-value", 10),
         ("0.20", "NaN", "bad-value", 10),
         ("(0, 1.0, 0)", "(0, 1e99, 0)", "bad-value", 28),
-        ("duration: 0.1", "duration: 0.1, mood: angry", "unknown-key", 20),
+        (
+            "duration: 0.1",
+            "duration: 0.1, mood: angry",
+            "unknown-key",
+            20,
+        ),
         ("state: pursue", "state: stagger", "bad-value", 20),
         ("attackId: \"jab\"", "attackId: \"job\"", "dangling-id", 21),
         ("parent: \"root\"", "parent: \"arm\"", "joint-cycle", 28),
-        ("(id: \"root\"),", "(id: \"root\"),\n(id: \"root\"),", "duplicate-id", 28),
+        (
+            "(id: \"root\"),",
+            "(id: \"root\"),\n(id: \"root\"),",
+            "duplicate-id",
+            28,
+        ),
     ] {
         let text = SMALL.replace(good, bad);
         for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
@@ -44,7 +54,9 @@ fn each_mistake_is_reported_on_its_line() {
 
 #[test]
 fn too_many_joints_are_refused() {
-    let joints: String = (0..255).map(|index| format!("(id: \"j{index}\"),")).collect();
+    let joints: String = (0..255)
+        .map(|index| format!("(id: \"j{index}\"),"))
+        .collect();
     let open = Open::new(SMALL.replace("joints: [", &format!("joints: [{joints}")));
     assert_eq!(open.problems(), [("bad-value", 26)]);
     assert!(open.read().monster().is_none());
@@ -54,9 +66,18 @@ fn too_many_joints_are_refused() {
 fn the_last_good_monster_outlasts_a_syntax_error_but_cannot_be_edited() {
     let mut open = Open::new(SMALL);
     let (good, file) = (open.monster(), open.file);
-    open.project.edit("Type", &[], |edit| edit.splice(file, vec![Splice::insert(0, "[")])).unwrap();
+    open.project
+        .edit("Type", &[], |edit| {
+            edit.splice(file, vec![Splice::insert(0, "[")])
+        })
+        .unwrap();
     assert_eq!(open.monster(), good);
-    assert!(open.set("stats.posture", Some("1")).unwrap_err().0.contains("mend its problems"));
+    assert!(
+        open.set("stats.posture", Some("1"))
+            .unwrap_err()
+            .0
+            .contains("mend its problems")
+    );
 }
 
 #[test]
@@ -72,7 +93,10 @@ fn contract_json_spells_out_defaults_and_reads_back() {
     assert_eq!(contract["asset"]["forwardAxis"], "+Z");
     for definition in [definition, Open::new(WARDEN).monster().definition.clone()] {
         let text = format!("\u{feff}{:#}", definition.to_contract_json());
-        assert_eq!(Definition::from_contract_json(text.as_bytes()), Ok(definition));
+        assert_eq!(
+            Definition::from_contract_json(text.as_bytes()),
+            Ok(definition)
+        );
     }
 }
 
@@ -81,10 +105,14 @@ fn contract_json_errors_name_their_line() {
     let mut contract = Open::new(SMALL).monster().definition.to_contract_json();
     contract["displayName"] = "a \"quoted\" \u{1} name\\".into();
     let text = format!("{contract:#}");
-    let line = 1 + text.lines().position(|line| line.contains("\"startup\": 0.2")).unwrap();
+    let line = 1 + text
+        .lines()
+        .position(|line| line.contains("\"startup\": 0.2"))
+        .unwrap();
     for bad in ["\"startup\": -1", "\"startup\": \"soon\"", "\"startup\": ?"] {
         let error =
-            Definition::from_contract_json(text.replace("\"startup\": 0.2", bad).as_bytes()).unwrap_err();
+            Definition::from_contract_json(text.replace("\"startup\": 0.2", bad).as_bytes())
+                .unwrap_err();
         assert_eq!(error.line, line, "{error}");
     }
 }

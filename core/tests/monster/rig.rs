@@ -32,11 +32,24 @@ fn an_attack_is_one_track_that_can_spin_and_does_not_unwind() {
             (state: attack, attack: "jab", keys: [(joint: "arm", time: 1, rotation: (0, 360, 0), easing: linear)]),
         ],"#,
     );
-    for (time, fist) in [(0.3, Vec3::Z), (0.325, Vec3::X), (0.35, -Vec3::Z), (0.4, Vec3::Z), (0.6, Vec3::Z)] {
+    for (time, fist) in [
+        (0.3, Vec3::Z),
+        (0.325, Vec3::X),
+        (0.35, -Vec3::Z),
+        (0.4, Vec3::Z),
+        (0.6, Vec3::Z),
+    ] {
         show(&mut rig, time);
         assert_fist(&rig, Vec3::Y + fist);
     }
-    rig.set_state(State::Attack, 0.075, &PoseContext { attack: Some("jab"), ..PoseContext::default() });
+    rig.set_state(
+        State::Attack,
+        0.075,
+        &PoseContext {
+            attack: Some("jab"),
+            ..PoseContext::default()
+        },
+    );
     assert_fist(&rig, vec3(-1.0, 1.0, 0.0));
 }
 
@@ -62,13 +75,37 @@ fn states_crossfade_loop_and_hold() {
 #[test]
 fn the_attack_volume_is_enabled_only_in_the_active_window() {
     let mut rig = small_with("");
-    for (time, enabled) in [(0.299_999, false), (0.3, true), (0.399_999, true), (0.4, false), (1.3, true)] {
+    for (time, enabled) in [
+        (0.299_999, false),
+        (0.3, true),
+        (0.399_999, true),
+        (0.4, false),
+        (1.3, true),
+    ] {
         show(&mut rig, time);
-        assert_eq!(rig.attack_volumes().next().unwrap().enabled, enabled, "{time}");
+        assert_eq!(
+            rig.attack_volumes().next().unwrap().enabled,
+            enabled,
+            "{time}"
+        );
     }
-    let (frame, _) = rig.placed(rig.attack_volumes().next().unwrap()).next().unwrap();
-    assert!(frame.transform_point3(Vec3::Y / 2.0).abs_diff_eq(vec3(0.0, 1.0, 2.0), 1e-5));
-    rig.set_state(State::Defeated, 0.0, &PoseContext { attack: Some("jab"), ..PoseContext::default() });
+    let (frame, _) = rig
+        .placed(rig.attack_volumes().next().unwrap())
+        .next()
+        .unwrap();
+    assert!(
+        frame
+            .transform_point3(Vec3::Y / 2.0)
+            .abs_diff_eq(vec3(0.0, 1.0, 2.0), 1e-5)
+    );
+    rig.set_state(
+        State::Defeated,
+        0.0,
+        &PoseContext {
+            attack: Some("jab"),
+            ..PoseContext::default()
+        },
+    );
     assert!(!rig.attack_volumes().any(|volume| volume.enabled));
 }
 
@@ -113,10 +150,16 @@ fn every_shape_is_closed_faces_outward_and_has_its_size() {
             r#"parts: [(id: "p", joint: "arm", shape: {shape}, size: (2, 4, 2), position: (3, 1, 2))],"#
         ));
         let mesh = &rig.body().meshes[0];
-        let corners =
-            mesh.mesh.triangles.iter().map(|triangle| triangle.map(|at| mesh.mesh.positions[at as usize]));
+        let corners = mesh
+            .mesh
+            .triangles
+            .iter()
+            .map(|triangle| triangle.map(|at| mesh.mesh.positions[at as usize]));
         let enclosed: f32 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
-        assert!((0.94..=1.0).contains(&(enclosed / volume)), "{shape}: {enclosed}");
+        assert!(
+            (0.94..=1.0).contains(&(enclosed / volume)),
+            "{shape}: {enclosed}"
+        );
     }
 }
 
@@ -129,8 +172,12 @@ fn meters_count_what_each_tier_draws() {
             (id: "r", joint: "arm", shape: box, size: (1, 1, 1), tiers: [near]),
         ],"#,
     );
-    let meters: Vec<_> =
-        rig.monster().meters().iter().map(|meter| (meter.name, meter.value, meter.limit)).collect();
+    let meters: Vec<_> = rig
+        .monster()
+        .meters()
+        .iter()
+        .map(|meter| (meter.name, meter.value, meter.limit))
+        .collect();
     // A bevelled box has 6 faces, 12 edges and 8 corners: 44 triangles.
     assert_eq!(
         meters,

@@ -29,14 +29,23 @@ fn every_boundary_belongs_to_the_phase_that_starts_there() {
             for into in [0.0, 1e-6, length - 1e-6] {
                 let sample = sampler.sample(cycle as f64 + start + into).unwrap();
                 let in_attack = (1..=3).contains(&index);
-                assert_eq!((sample.state, sample.phase_index, sample.cycle), (state, index, cycle));
-                assert_eq!((sample.active, sample.interruptible), (index == 2, interruptible));
+                assert_eq!(
+                    (sample.state, sample.phase_index, sample.cycle),
+                    (state, index, cycle)
+                );
+                assert_eq!(
+                    (sample.active, sample.interruptible),
+                    (index == 2, interruptible)
+                );
                 assert_eq!(sample.attack_id, in_attack.then_some("jab"));
                 assert_eq!(
                     sample.action_id.map(|id| id.to_string()),
                     in_attack.then(|| format!("m:{cycle}:1"))
                 );
-                assert!((sample.normalized - into / length).abs() < 1e-12, "{sample:?}");
+                assert!(
+                    (sample.normalized - into / length).abs() < 1e-12,
+                    "{sample:?}"
+                );
             }
         }
     }
@@ -68,8 +77,14 @@ fn a_moveset_that_does_not_loop_ends_idle_without_its_delay() {
     assert_eq!(sampler.sample(0.799_999).unwrap().state, State::Recover);
     for time in [0.8, 0.800_001, 99.0] {
         let end = sampler.sample(time).unwrap();
-        assert_eq!((end.state, end.normalized, end.phase_index, end.cycle), (State::Idle, 1.0, 4, 0));
-        assert_eq!((end.interruptible, end.attack_id, end.action_id), (true, None, None));
+        assert_eq!(
+            (end.state, end.normalized, end.phase_index, end.cycle),
+            (State::Idle, 1.0, 4, 0)
+        );
+        assert_eq!(
+            (end.interruptible, end.attack_id, end.action_id),
+            (true, None, None)
+        );
     }
 }
 
@@ -77,8 +92,11 @@ fn a_moveset_that_does_not_loop_ends_idle_without_its_delay() {
 fn an_empty_phase_keeps_its_index_and_extra_recovery_lengthens_recover() {
     let sampler = sampler(|definition| {
         definition.attacks[0].startup = 0.0;
-        definition.movesets[0].steps[1] =
-            Step::Attack { label: String::new(), attack_id: "jab".into(), recovery_extra: 0.6 };
+        definition.movesets[0].steps[1] = Step::Attack {
+            label: String::new(),
+            attack_id: "jab".into(),
+            recovery_extra: 0.6,
+        };
     });
     assert_eq!(
         [0.099_999, 0.1, 1.199_999, 1.2].map(|at| sampler.sample(at).unwrap().phase_index),
@@ -89,10 +107,22 @@ fn an_empty_phase_keeps_its_index_and_extra_recovery_lengthens_recover() {
 #[test]
 fn what_cannot_be_sampled_is_an_error() {
     let error = |change: fn(&mut Definition)| Sampler::new(&definition(change), "m").unwrap_err();
-    assert_eq!(error(|it| it.movesets.clear()), SampleError::UnknownMoveSet("m".into()));
-    assert_eq!(error(|it| it.attacks.clear()), SampleError::UnknownAttack("jab".into()));
-    assert_eq!(error(|it| it.attacks[0].active = 0.0), SampleError::NeverActive("jab".into()));
-    assert!(matches!(error(|it| it.attacks[0].recovery = -0.1), SampleError::BadDuration { .. }));
+    assert_eq!(
+        error(|it| it.movesets.clear()),
+        SampleError::UnknownMoveSet("m".into())
+    );
+    assert_eq!(
+        error(|it| it.attacks.clear()),
+        SampleError::UnknownAttack("jab".into())
+    );
+    assert_eq!(
+        error(|it| it.attacks[0].active = 0.0),
+        SampleError::NeverActive("jab".into())
+    );
+    assert!(matches!(
+        error(|it| it.attacks[0].recovery = -0.1),
+        SampleError::BadDuration { .. }
+    ));
     let empty = error(|it| (it.movesets[0].steps, it.movesets[0].loop_delay) = (Vec::new(), 0.0));
     assert_eq!(empty, SampleError::NoLength("m".into()));
 }

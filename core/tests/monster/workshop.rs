@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec3};
 use ozforge_core::monster::{
-    self, Addition, Anatomy, Clip, ColliderLayer, ContactShape, Dummy, Element, KeySpot, Monster, MonsterRig,
-    Nudge, PartShape, PoseContext, PrimitiveShape, Reel, State, Step, Swing, templates,
+    self, Addition, Anatomy, Clip, ColliderLayer, ContactShape, Dummy, Element, KeySpot, Monster,
+    MonsterRig, Nudge, PartShape, PoseContext, PrimitiveShape, Reel, State, Step, Swing, templates,
 };
 use ozforge_core::settings::Settings;
 use proptest::prelude::*;
@@ -16,14 +16,21 @@ use super::{Open, SMALL, WARDEN};
 const HALF_DUMMY: f32 = 1.5 / 1.55 / 2.0;
 
 fn swing(monster: &Monster, frames_per_second: u32) -> Swing {
-    Swing::of(&MonsterRig::new(Arc::new(monster.clone())), &monster.definition.attacks[0], frames_per_second)
+    Swing::of(
+        &MonsterRig::new(Arc::new(monster.clone())),
+        &monster.definition.attacks[0],
+        frames_per_second,
+    )
 }
 
 /// `SMALL`, whose capsule of radius 0.1 runs from 1 m to 2 m in front, turning as these keys say.
 fn turning(keys: &str) -> Monster {
     Monster::clone(
-        &Open::new(SMALL.replace("parts: [],", &format!("animations: [(state: attack, keys: [{keys}])],")))
-            .monster(),
+        &Open::new(SMALL.replace(
+            "parts: [],",
+            &format!("animations: [(state: attack, keys: [{keys}])],"),
+        ))
+        .monster(),
     )
 }
 
@@ -47,11 +54,19 @@ fn only_a_sweep_hits_between_frames() {
     let mut monster = turning(
         "(joint: \"arm\", time: 0), (joint: \"arm\", time: 1, rotation: (0, 360, 0), easing: linear)",
     );
-    let (dummy, at_60_degrees) =
-        (Dummy::of(&Settings::default()), Vec2::new(60_f32.to_radians().sin(), 0.5) * 2.0);
-    assert_eq!(swing(&monster, 30).first_contact(dummy, at_60_degrees), None);
+    let (dummy, at_60_degrees) = (
+        Dummy::of(&Settings::default()),
+        Vec2::new(60_f32.to_radians().sin(), 0.5) * 2.0,
+    );
+    assert_eq!(
+        swing(&monster, 30).first_contact(dummy, at_60_degrees),
+        None
+    );
     monster.definition.attacks[0].contact.shape = ContactShape::Sweep;
-    assert_eq!(swing(&monster, 30).first_contact(dummy, at_60_degrees), Some(8));
+    assert_eq!(
+        swing(&monster, 30).first_contact(dummy, at_60_degrees),
+        Some(8)
+    );
 }
 
 #[test]
@@ -59,9 +74,14 @@ fn retiming_a_second_use_puts_its_edge_where_it_was_dragged() {
     let mut monster = turning("");
     monster.add_step(0, 2, Step::of_attack("jab"));
     // 0.1 + (0.2 + 0.1 + 0.4) + 0.2: the second wind-up ends at 1 s.
-    Reel::new(&monster, Clip::MoveSet(0)).unwrap().retime(&mut monster, 4, 1_300_000);
+    Reel::new(&monster, Clip::MoveSet(0))
+        .unwrap()
+        .retime(&mut monster, 4, 1_300_000);
     assert_eq!(monster.definition.attacks[0].startup, 0.35);
-    assert_eq!(Reel::new(&monster, Clip::MoveSet(0)).unwrap().phases()[4].end_micros, 1_300_000);
+    assert_eq!(
+        Reel::new(&monster, Clip::MoveSet(0)).unwrap().phases()[4].end_micros,
+        1_300_000
+    );
 }
 
 fn hand(monster: &Monster, id: &str, spot: &KeySpot) -> Vec3 {
@@ -81,16 +101,44 @@ fn hand(monster: &Monster, id: &str, spot: &KeySpot) -> Vec3 {
 #[test]
 fn a_key_turns_the_joint_as_nudged_and_a_mirrored_pose_swaps_sides() {
     let mut monster = turning("");
-    let spot = KeySpot { state: State::Windup, attack: Some("jab".into()), time: 0.5 };
+    let spot = KeySpot {
+        state: State::Windup,
+        attack: Some("jab".into()),
+        time: 0.5,
+    };
     monster.rig.joints[1].rotation = vec3(0.0, 0.0, 90.0);
     let turn = glam::Quat::from_rotation_y(90_f32.to_radians());
-    monster.key_joint(&spot, 1, Some(&Nudge { shift: Vec3::ZERO, turn, stretch: Vec3::ONE }));
+    monster.key_joint(
+        &spot,
+        1,
+        Some(&Nudge {
+            shift: Vec3::ZERO,
+            turn,
+            stretch: Vec3::ONE,
+        }),
+    );
     let mut rig = MonsterRig::new(Arc::new(monster));
-    rig.set_state(State::Windup, 0.1, &PoseContext { attack: Some("jab"), ..PoseContext::default() });
-    assert!(rig.socket("fist").unwrap().w_axis.truncate().abs_diff_eq(vec3(1.0, 1.0, 0.0), 1e-3));
+    rig.set_state(
+        State::Windup,
+        0.1,
+        &PoseContext {
+            attack: Some("jab"),
+            ..PoseContext::default()
+        },
+    );
+    assert!(
+        rig.socket("fist")
+            .unwrap()
+            .w_axis
+            .truncate()
+            .abs_diff_eq(vec3(1.0, 1.0, 0.0), 1e-3)
+    );
 
     let mut biped = Monster::clone(&Open::new(templates::text(Anatomy::Biped)).monster());
-    let spot = KeySpot { attack: Some("strike".into()), ..spot };
+    let spot = KeySpot {
+        attack: Some("strike".into()),
+        ..spot
+    };
     let right = hand(&biped, "hand-r", &spot);
     biped.key_pose(&spot, &biped.pose_at(&spot).mirrored());
     assert!(hand(&biped, "hand-l", &spot).abs_diff_eq(right * vec3(-1.0, 1.0, 1.0), 0.01));
@@ -99,19 +147,37 @@ fn a_key_turns_the_joint_as_nudged_and_a_mirrored_pose_swaps_sides() {
 #[test]
 fn mirroring_rebuilds_a_deleted_arm_and_reparenting_moves_nothing() {
     let original = Open::new(templates::text(Anatomy::Biped)).monster();
-    let (mut monster, joint) =
-        (Monster::clone(&original), |monster: &Monster, id| Element::Joint(monster.joint_index(id).unwrap()));
+    let (mut monster, joint) = (Monster::clone(&original), |monster: &Monster, id| {
+        Element::Joint(monster.joint_index(id).unwrap())
+    });
     assert!(
-        monster.clone().delete(&[joint(&monster, "shoulder-r")]).unwrap_err().0.contains("attack-weapon")
+        monster
+            .clone()
+            .delete(&[joint(&monster, "shoulder-r")])
+            .unwrap_err()
+            .0
+            .contains("attack-weapon")
     );
     monster.delete(&[joint(&monster, "shoulder-l")]).unwrap();
     assert!(monster.rig.parts.iter().all(|part| part.id != "forearm-l"));
     monster.mirror(joint(&monster, "shoulder-r")).unwrap();
-    let forearm = |monster: &Monster| monster.rig.parts.iter().find(|part| part.id == "forearm-l").cloned();
+    let forearm = |monster: &Monster| {
+        monster
+            .rig
+            .parts
+            .iter()
+            .find(|part| part.id == "forearm-l")
+            .cloned()
+    };
     assert_eq!(forearm(&monster), forearm(&original));
-    monster.reparent(joint(&monster, "wrist-l"), monster.joint_index("knee-r").unwrap()).unwrap();
-    let [before, after] =
-        [original, Arc::new(monster)].map(|monster| MonsterRig::new(monster).joint("hand-l").unwrap());
+    monster
+        .reparent(
+            joint(&monster, "wrist-l"),
+            monster.joint_index("knee-r").unwrap(),
+        )
+        .unwrap();
+    let [before, after] = [original, Arc::new(monster)]
+        .map(|monster| MonsterRig::new(monster).joint("hand-l").unwrap());
     assert!(before.abs_diff_eq(after, 0.003), "{before} {after}");
 }
 
@@ -121,9 +187,16 @@ fn the_far_tier_is_one_draw_call_and_mid_drops_what_is_tiny() {
     monster.rig.parts[0].size = Vec3::splat(0.02);
     let rig = MonsterRig::new(Arc::new(monster));
     let [near, mid, far] = monster::Tier::ALL.map(|tier| &rig.lods().body(tier).meshes);
-    let has_first =
-        |meshes: &[monster::BodyMesh]| meshes.iter().flat_map(|mesh| &mesh.parts).any(|(part, _)| *part == 0);
-    assert_eq!((has_first(near), has_first(mid), near.len(), far.len()), (true, false, 5, 1));
+    let has_first = |meshes: &[monster::BodyMesh]| {
+        meshes
+            .iter()
+            .flat_map(|mesh| &mesh.parts)
+            .any(|(part, _)| *part == 0)
+    };
+    assert_eq!(
+        (has_first(near), has_first(mid), near.len(), far.len()),
+        (true, false, 5, 1)
+    );
 }
 
 proptest! {

@@ -17,25 +17,48 @@ const EXCERPT_REACH_BYTES: usize = 400;
 pub(super) fn run(path: &Path, as_json: bool) -> Result<Output> {
     let (project, only) = disk::open(path)?;
     let files = project.files();
-    if only.and_then(|file| files.get(file)).is_some_and(|document| document.format() == Format::Asset) {
+    if only
+        .and_then(|file| files.get(file))
+        .is_some_and(|document| document.format() == Format::Asset)
+    {
         return Err(DiskError::UnknownFormat(path.to_owned()).into());
     }
     let report = Report::of(files);
-    let findings: Vec<(&Finding, &Document)> =
-        (only.map_or(report.all(), |file| report.in_file(file)).iter())
-            .filter_map(|finding| Some((&**finding, &**files.get(finding.file)?)))
-            .collect();
+    let findings: Vec<(&Finding, &Document)> = (only
+        .map_or(report.all(), |file| report.in_file(file))
+        .iter())
+    .filter_map(|finding| Some((&**finding, &**files.get(finding.file)?)))
+    .collect();
     let counts = Severity::ALL.map(|severity| {
-        findings.iter().filter(|(finding, _)| finding.problem.rule.severity == severity).count()
+        findings
+            .iter()
+            .filter(|(finding, _)| finding.problem.rule.severity == severity)
+            .count()
     });
     let output = if as_json {
-        Output::json(&Value::from_iter([("problems", Value::from_iter(findings.iter().map(to_json)))]))
+        Output::json(&Value::from_iter([(
+            "problems",
+            Value::from_iter(findings.iter().map(to_json)),
+        )]))
     } else {
-        let checked = files.iter().filter(|(_, document)| document.format() != Format::Asset).count();
-        let excerpts: String = findings.iter().map(|(finding, document)| render(finding, document)).collect();
+        let checked = files
+            .iter()
+            .filter(|(_, document)| document.format() != Format::Asset)
+            .count();
+        let excerpts: String = findings
+            .iter()
+            .map(|(finding, document)| render(finding, document))
+            .collect();
         Output::line(excerpts + &summary(only.map_or(checked, |_| 1), counts))
     };
-    Ok(Output { exit_code: if counts[Severity::Error as usize] > 0 { FOUND_ERRORS } else { 0 }, ..output })
+    Ok(Output {
+        exit_code: if counts[Severity::Error as usize] > 0 {
+            FOUND_ERRORS
+        } else {
+            0
+        },
+        ..output
+    })
 }
 
 fn to_json((finding, document): &(&Finding, &Document)) -> Value {
@@ -49,10 +72,16 @@ fn to_json((finding, document): &(&Finding, &Document)) -> Value {
 }
 
 fn summary(files: usize, [errors, warnings, notes]: [usize; 3]) -> String {
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let counted =
+        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let found = match errors + warnings + notes {
         0 => "no problems".to_owned(),
-        _ => [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")].join(", "),
+        _ => [
+            counted(errors, "error"),
+            counted(warnings, "warning"),
+            counted(notes, "note"),
+        ]
+        .join(", "),
     };
     format!("Checked {}: {found}", counted(files, "file"))
 }
@@ -65,15 +94,19 @@ fn render(finding: &Finding, document: &Document) -> String {
         Severity::Info => Level::INFO,
     };
     let group = Group::with_title(level.primary_title(&problem.message).id(problem.rule.name));
-    let group = match document.lines().span(bytes, finding.line).filter(|_| document.is_text()) {
+    let group = match document
+        .lines()
+        .span(bytes, finding.line)
+        .filter(|_| document.is_text())
+    {
         Some(line) => {
             let start = problem.span.start.clamp(line.start, line.end);
             let from = line.start.max(start.saturating_sub(EXCERPT_REACH_BYTES));
             let to = line.end.min(start + EXCERPT_REACH_BYTES);
             let end = problem.span.end.clamp(start, to);
             // Decoded piece by piece, since a replaced byte changes the offsets after it.
-            let [before, marked, after] =
-                [from..start, start..end, end..to].map(|span| String::from_utf8_lossy(&bytes[span]));
+            let [before, marked, after] = [from..start, start..end, end..to]
+                .map(|span| String::from_utf8_lossy(&bytes[span]));
             let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
             let source = Snippet::source([before, marked, after].concat());
             group.element(source.path(path).line_start(finding.line).annotation(mark))

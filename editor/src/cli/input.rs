@@ -21,7 +21,12 @@ impl<'a> Input<'a> {
     pub fn open(path: &'a Path) -> Result<Self> {
         let (project, file) = disk::open_alone(path)?;
         let document = project.files().require(file)?.clone();
-        let input = Self { path, project, file, document };
+        let input = Self {
+            path,
+            project,
+            file,
+            document,
+        };
         match inspect::blocker(&input.document) {
             Some(problem) => bail!("{}", input.describe(&problem)),
             None => Ok(input),
@@ -40,11 +45,18 @@ impl<'a> Input<'a> {
 
     /// `file:line`, with the file as the user named it.
     pub fn place(&self, line: Option<usize>) -> String {
-        format!("{}{}", self.path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())
+        format!(
+            "{}{}",
+            self.path.display(),
+            line.map(|line| format!(":{line}")).unwrap_or_default()
+        )
     }
 
     fn describe(&self, problem: &Problem) -> String {
-        let line = self.document.is_text().then(|| self.document.lines().line_of(problem.span.start));
+        let line = self
+            .document
+            .is_text()
+            .then(|| self.document.lines().line_of(problem.span.start));
         format!("{}: {}", self.place(line), problem.message)
     }
 
@@ -55,7 +67,9 @@ impl<'a> Input<'a> {
             super::tell(format_args!("warning: {}", self.describe(&problem)));
         }
         if let more @ 1.. = losses.count() {
-            super::tell(format_args!("warning: and {more} more; `ozforge check` lists them all"));
+            super::tell(format_args!(
+                "warning: and {more} more; `ozforge check` lists them all"
+            ));
         }
     }
 }

@@ -114,7 +114,10 @@ struct Output {
 
 impl Output {
     fn line(text: impl std::fmt::Display) -> Self {
-        Self { text: format!("{text}\n"), exit_code: 0 }
+        Self {
+            text: format!("{text}\n"),
+            exit_code: 0,
+        }
     }
 
     fn json(value: &serde_json::Value) -> Self {
@@ -123,10 +126,15 @@ impl Output {
 
     fn print(self) -> Result<u8> {
         let mut stdout = anstream::stdout().lock();
-        match stdout.write_all(self.text.as_bytes()).and_then(|()| stdout.flush()) {
+        match stdout
+            .write_all(self.text.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
             // A reader such as `head` has all that it wants.
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(self.exit_code),
-            written => written.map(|()| self.exit_code).context("cannot write the result"),
+            written => written
+                .map(|()| self.exit_code)
+                .context("cannot write the result"),
         }
     }
 }
@@ -147,9 +155,12 @@ pub(crate) fn run() -> ExitCode {
 }
 
 fn execute(arguments: Arguments) -> Result<Output> {
-    let open_window =
-        |path, screenshot| window::run(window::Options { path, screenshot }).map(|()| Output::default());
-    let Some(command) = arguments.command else { return open_window(arguments.path, None) };
+    let open_window = |path, screenshot| {
+        window::run(window::Options { path, screenshot }).map(|()| Output::default())
+    };
+    let Some(command) = arguments.command else {
+        return open_window(arguments.path, None);
+    };
     match command {
         Command::Screenshot { path, out } => open_window(Some(path), Some(out)),
         Command::New { dir, empty } => new(&dir, empty),
@@ -164,14 +175,21 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ozforge", &mut script);
-            Ok(Output { text: String::from_utf8(script)?, exit_code: 0 })
+            Ok(Output {
+                text: String::from_utf8(script)?,
+                exit_code: 0,
+            })
         }
         Command::Budget { file, json } => monster::budget(&file, json),
     }
 }
 
 fn new(folder: &Path, empty: bool) -> Result<Output> {
-    let files = if empty { starter::empty() } else { starter::game() };
+    let files = if empty {
+        starter::empty()
+    } else {
+        starter::game()
+    };
     disk::create(folder, &files)?;
     Ok(Output::line(format_args!(
         "Wrote {} files to {}",
@@ -184,5 +202,7 @@ fn inspect(path: &Path) -> Result<Output> {
     let input = Input::open(path)?;
     let meaning = inspect::meaning(&input.document);
     input.warn_of_losses();
-    Ok(Output::json(&meaning.with_context(|| format!("{}: nothing in it can be read", path.display()))?))
+    Ok(Output::json(&meaning.with_context(|| {
+        format!("{}: nothing in it can be read", path.display())
+    })?))
 }

@@ -28,8 +28,10 @@ pub(super) struct SampleArguments {
 
 fn open_monster(path: &Path) -> Result<Arc<Monster>> {
     let input = Input::open(path)?;
-    let file =
-        input.document.monster().with_context(|| format!("{}: not a .monster.ron file", path.display()))?;
+    let file = input
+        .document
+        .monster()
+        .with_context(|| format!("{}: not a .monster.ron file", path.display()))?;
     input.warn_of_losses();
     Ok(file.current()?.clone())
 }
@@ -47,14 +49,16 @@ pub(super) fn open_linked(path: &Path) -> Result<(Project, FileId, Arc<Monster>)
 }
 
 fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 pub(super) fn open_definition(path: &Path) -> Result<Definition> {
     if !is_json(path) {
         return Ok(open_monster(path)?.definition.clone());
     }
-    let bytes = disk::read_at_most(path, MOST_CONTRACT_BYTES).with_context(|| path.display().to_string())?;
+    let bytes = disk::read_at_most(path, MOST_CONTRACT_BYTES)
+        .with_context(|| path.display().to_string())?;
     if let Some((_, reason)) = ozforge_core::why_not_text(&bytes) {
         bail!("{}: {reason}", path.display());
     }
@@ -63,10 +67,19 @@ pub(super) fn open_definition(path: &Path) -> Result<Definition> {
 }
 
 pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
-    let SampleArguments { monster: path, moveset, at, fixtures } = arguments;
+    let SampleArguments {
+        monster: path,
+        moveset,
+        at,
+        fixtures,
+    } = arguments;
     let definition = open_definition(&path)?;
     let sampler = Sampler::new(&definition, &moveset).map_err(|error| {
-        let ids: Vec<&str> = definition.movesets.iter().map(|moveset| moveset.id.as_str()).collect();
+        let ids: Vec<&str> = definition
+            .movesets
+            .iter()
+            .map(|moveset| moveset.id.as_str())
+            .collect();
         match error {
             SampleError::UnknownMoveSet(_) if !ids.is_empty() => {
                 anyhow!("{}: {error}; it has {}", path.display(), ids.join(", "))
@@ -75,8 +88,14 @@ pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
         }
     })?;
     let mut output = Output::default();
-    for secs in if fixtures { sampler.fixture_times_secs() } else { at } {
-        let sample = sampler.sample(secs).with_context(|| format!("{}: --at {secs}", path.display()))?;
+    for secs in if fixtures {
+        sampler.fixture_times_secs()
+    } else {
+        at
+    } {
+        let sample = sampler
+            .sample(secs)
+            .with_context(|| format!("{}: --at {secs}", path.display()))?;
         let mut sample = serde_json::to_value(sample)?;
         if fixtures {
             sample["elapsed"] = secs.into();
@@ -96,7 +115,13 @@ pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
     }
     let rows = meters.iter().map(|meter| {
         let verdict = if meter.is_over() { "  over budget" } else { "" };
-        format!("{:<22}{:>8} of {}{verdict}\n", meter.label, meter.value, meter.limit)
+        format!(
+            "{:<22}{:>8} of {}{verdict}\n",
+            meter.label, meter.value, meter.limit
+        )
     });
-    Ok(Output { text: rows.collect(), ..Output::default() })
+    Ok(Output {
+        text: rows.collect(),
+        ..Output::default()
+    })
 }

@@ -12,7 +12,10 @@ use super::{FOUND_ERRORS, Output};
 
 pub(super) fn run(path: &Path, from: Option<&str>, as_json: bool) -> Result<Output> {
     let proofs = proof::campaign(disk::open(path)?.0.files(), from, &Progress::default())?;
-    let completed = proofs.iter().filter(|proof| proof.failure.is_none()).count();
+    let completed = proofs
+        .iter()
+        .filter(|proof| proof.failure.is_none())
+        .count();
     let output = if as_json {
         Output::json(&json!({ "missions": proofs.iter().map(to_json).collect::<Value>() }))
     } else {
@@ -22,7 +25,14 @@ pub(super) fn run(path: &Path, from: Option<&str>, as_json: bool) -> Result<Outp
             proofs.len()
         ))
     };
-    Ok(Output { exit_code: if completed < proofs.len() { FOUND_ERRORS } else { 0 }, ..output })
+    Ok(Output {
+        exit_code: if completed < proofs.len() {
+            FOUND_ERRORS
+        } else {
+            0
+        },
+        ..output
+    })
 }
 
 fn to_json(proof: &Proof) -> Value {
@@ -31,9 +41,16 @@ fn to_json(proof: &Proof) -> Value {
 }
 
 fn to_text(proof: &Proof) -> String {
-    let verdict =
-        proof.failure.as_ref().map_or("completes".to_owned(), |failure| format!("BROKEN: {failure}"));
-    let warnings: String =
-        proof.unreached.iter().map(|(_, warning)| format!("    warning: {warning}\n")).collect();
+    let verdict = proof
+        .failure
+        .as_ref()
+        .map_or("completes".to_owned(), |failure| {
+            format!("BROKEN: {failure}")
+        });
+    let warnings: String = proof
+        .unreached
+        .iter()
+        .map(|(_, warning)| format!("    warning: {warning}\n"))
+        .collect();
     format!("{}: {verdict}\n{warnings}", proof.name)
 }

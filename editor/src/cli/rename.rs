@@ -31,17 +31,24 @@ fn candidates(files: &Files, kind: &str, name: &str) -> Result<Vec<Target>> {
         ("monster", _) => (Namespace::Monster, None),
         (_, Some(def_type)) => (Namespace::Def, Some(def_type)),
         ("path-node", _) => {
-            let worlds = files.iter().filter_map(|(file, document)| Some((file, document.world()?)));
+            let worlds = files
+                .iter()
+                .filter_map(|(file, document)| Some((file, document.world()?)));
             let is_named = |entry: &&ozforge_core::ozone::Entry| {
                 entry.item.text("name").is_some_and(|other| other == name)
             };
             return Ok(worlds
                 .filter_map(|(file, world)| {
-                    Some(Target::item(file, world.of_kind(Kind::PathNode).find(is_named)?.id))
+                    Some(Target::item(
+                        file,
+                        world.of_kind(Kind::PathNode).find(is_named)?.id,
+                    ))
                 })
                 .collect());
         }
-        _ => bail!("`{kind}` is not a kind; use def, a def's type, world, npc, monster or path-node"),
+        _ => {
+            bail!("`{kind}` is not a kind; use def, a def's type, world, npc, monster or path-node")
+        }
     };
     let definitions = files.index().definitions(namespace, name).iter();
     Ok(definitions
@@ -50,7 +57,11 @@ fn candidates(files: &Files, kind: &str, name: &str) -> Result<Vec<Target>> {
         .collect())
 }
 
-fn find(files: &Files, Arguments { old, kind, .. }: &Arguments, opened: Option<FileId>) -> Result<Symbol> {
+fn find(
+    files: &Files,
+    Arguments { old, kind, .. }: &Arguments,
+    opened: Option<FileId>,
+) -> Result<Symbol> {
     let mut targets = candidates(files, kind, old)?;
     if targets.iter().any(|target| Some(target.file) == opened) {
         targets.retain(|target| Some(target.file) == opened);
@@ -58,9 +69,14 @@ fn find(files: &Files, Arguments { old, kind, .. }: &Arguments, opened: Option<F
     match targets[..] {
         [target] if let Some(symbol) = Symbol::defined_at(files, target) => Ok(symbol),
         [_, _, ..] => {
-            let paths: Vec<&str> =
-                targets.iter().filter_map(|target| Some(files.get(target.file)?.path().as_str())).collect();
-            bail!("`{old}` is defined in {}; give the one to rename as PATH", paths.join(" and "))
+            let paths: Vec<&str> = targets
+                .iter()
+                .filter_map(|target| Some(files.get(target.file)?.path().as_str()))
+                .collect();
+            bail!(
+                "`{old}` is defined in {}; give the one to rename as PATH",
+                paths.join(" and ")
+            )
         }
         _ => {
             let other = ["def", "world", "npc", "monster"]
@@ -78,7 +94,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
     let (mut project, opened) = disk::open(&arguments.path)?;
     let symbol = find(project.files(), arguments, opened)?;
     let before = project.files().clone();
-    project.edit("Rename", &[], |edit| refactor::rename(edit, &symbol, &arguments.new))?;
+    project.edit("Rename", &[], |edit| {
+        refactor::rename(edit, &symbol, &arguments.new)
+    })?;
     let side_effects = refactor::side_effects_of_rename(&before, project.files(), &symbol);
 
     let mut text = String::new();
@@ -93,5 +111,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
     for effect in side_effects {
         super::tell(format_args!("warning: {effect}"));
     }
-    Ok(Output { text, ..Output::default() })
+    Ok(Output {
+        text,
+        ..Output::default()
+    })
 }

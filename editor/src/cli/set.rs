@@ -49,21 +49,41 @@ fn target(input: &Input<'_>, line: Option<usize>) -> Result<Target> {
 pub(super) fn run(arguments: &Arguments) -> Result<Output> {
     let mut input = Input::open(&arguments.file)?;
     // Changing a zone may renumber the unnamed ones, which matters if the project has defs for them.
-    if input.document.references().iter().any(|reference| reference.is_implicit && reference.item.is_some()) {
+    if input
+        .document
+        .references()
+        .iter()
+        .any(|reference| reference.is_implicit && reference.item.is_some())
+    {
         input.bring_in_project()?;
     }
     let target = target(&input, arguments.line)?;
-    let changes: Vec<(&str, Option<&str>, String)> = (arguments.unset.iter().map(|key| (key, None)))
-        .chain(arguments.values.iter().map(|(key, value)| (key, Some(value.as_str()))))
-        .map(|(key, value)| {
-            let place = input.place(arguments.line.or_else(|| properties::line_of(&input.document, key)));
-            let verb = if value.is_some() { "set" } else { "remove" };
-            (key.as_str(), value, format!("{place}: cannot {verb} `{key}`"))
-        })
-        .collect();
+    let changes: Vec<(&str, Option<&str>, String)> =
+        (arguments.unset.iter().map(|key| (key, None)))
+            .chain(
+                arguments
+                    .values
+                    .iter()
+                    .map(|(key, value)| (key, Some(value.as_str()))),
+            )
+            .map(|(key, value)| {
+                let place = input.place(
+                    arguments
+                        .line
+                        .or_else(|| properties::line_of(&input.document, key)),
+                );
+                let verb = if value.is_some() { "set" } else { "remove" };
+                (
+                    key.as_str(),
+                    value,
+                    format!("{place}: cannot {verb} `{key}`"),
+                )
+            })
+            .collect();
     input.project.edit("Set", &[], |edit| {
         for (key, value, context) in &changes {
-            properties::set(edit, target, key, *value).map_err(|why| Refusal(format!("{context}: {why}")))?;
+            properties::set(edit, target, key, *value)
+                .map_err(|why| Refusal(format!("{context}: {why}")))?;
         }
         check_corners_hold(edit, target, &changes)
     })?;
@@ -91,10 +111,15 @@ fn check_corners_hold(
     changes: &[(&str, Option<&str>, String)],
 ) -> Result<(), Refusal> {
     let revision = edit.revision();
-    for (key, value, context) in changes.iter().filter(|(key, ..)| ["min", "max"].contains(key)) {
+    for (key, value, context) in changes
+        .iter()
+        .filter(|(key, ..)| ["min", "max"].contains(key))
+    {
         properties::set(edit, target, key, *value)?;
         if target.item.is_some() && edit.revision() != revision {
-            return Err(Refusal(format!("{context}: `min` must not lie past `max` on any axis")));
+            return Err(Refusal(format!(
+                "{context}: `min` must not lie past `max` on any axis"
+            )));
         }
     }
     Ok(())

@@ -7,8 +7,8 @@ use ozforge_panels::widgets;
 
 use super::Editor;
 use super::dialogs::{
-    Departure, Dialog, DraftChoice, Interrupted, Move, Outcome, Recover, Remedy, list_paths, list_shortcuts,
-    offer_recovery,
+    Departure, Dialog, DraftChoice, Interrupted, Move, Outcome, Recover, Remedy, list_paths,
+    list_shortcuts, offer_recovery,
 };
 use super::session::Session;
 
@@ -47,14 +47,23 @@ impl Editor {
             }
             Departure::Open(path) => self.adopt(ctx, Session::open(&path)),
             Departure::Create { folder, is_empty } => {
-                let files = if is_empty { starter::empty() } else { starter::game() };
-                self.adopt(ctx, disk::create(&folder, &files).and_then(|()| Session::open(&folder)));
+                let files = if is_empty {
+                    starter::empty()
+                } else {
+                    starter::game()
+                };
+                self.adopt(
+                    ctx,
+                    disk::create(&folder, &files).and_then(|()| Session::open(&folder)),
+                );
             }
         }
     }
 
     pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
-        let Some(mut dialog) = self.dialog.take() else { return };
+        let Some(mut dialog) = self.dialog.take() else {
+            return;
+        };
         let modal = Modal::new(Id::new(std::mem::discriminant(&dialog)))
             .frame(widgets::dialog_frame(ctx))
             .show(ctx, |ui| {
@@ -76,15 +85,21 @@ impl Editor {
             (_, Answer::Depart(departure)) => self.depart(ctx, departure),
             (_, Answer::Discard(departure)) => self.leave(ctx, departure),
             (_, Answer::Save(then)) => self.save(ctx, Some(then)),
-            (Dialog::Conflicts(conflicts), Answer::Resolve(side)) => self.resolve(ctx, conflicts, side),
+            (Dialog::Conflicts(conflicts), Answer::Resolve(side)) => {
+                self.resolve(ctx, conflicts, side)
+            }
             (Dialog::ClashingStep(step), Answer::Resolve(side)) => {
                 self.undo_or_redo(step.direction, Some(side))
             }
-            (Dialog::Recovery(abandoned), Answer::Recover(choice)) => self.recover(ctx, abandoned, choice),
+            (Dialog::Recovery(abandoned), Answer::Recover(choice)) => {
+                self.recover(ctx, abandoned, choice)
+            }
             (Dialog::RefusedDraft(refused), Answer::AboutDraft(choice)) => {
                 self.answer_about_draft(ctx, refused, choice);
             }
-            (Dialog::FailedSave(failed), Answer::Remedy(remedy)) => self.remedy(ctx, failed, remedy),
+            (Dialog::FailedSave(failed), Answer::Remedy(remedy)) => {
+                self.remedy(ctx, failed, remedy)
+            }
             (Dialog::NewHome(home), Answer::Move(choice)) => self.move_home(ctx, home, choice),
             _ => {}
         }
@@ -99,27 +114,44 @@ impl Editor {
                 ));
                 list_paths(ui, self.session.unsaved_paths().into_iter());
                 Some(
-                    match widgets::dialog_buttons(ui, &["Save changes", "Discard changes", "Cancel"], true)? {
+                    match widgets::dialog_buttons(
+                        ui,
+                        &["Save changes", "Discard changes", "Cancel"],
+                        true,
+                    )? {
                         0 => Answer::Save(departure.clone()),
                         1 => Answer::Discard(departure.clone()),
                         _ => Answer::Dismiss,
                     },
                 )
             }
-            Dialog::Conflicts(conflicts) => Some(conflicts.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve)),
-            Dialog::ClashingStep(step) => Some(step.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve)),
-            Dialog::RefusedDraft(refused) => Some(Answer::AboutDraft(refused.ui(ui)?)),
-            Dialog::FailedSave(failed) => Some(failed.ui(ui)?.map_or(Answer::Dismiss, Answer::Remedy)),
-            Dialog::NewHome(home) => {
-                Some(home.ui(ui, &self.session.project)?.map_or(Answer::Dismiss, Answer::Move))
+            Dialog::Conflicts(conflicts) => {
+                Some(conflicts.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve))
             }
+            Dialog::ClashingStep(step) => {
+                Some(step.ui(ui)?.map_or(Answer::Dismiss, Answer::Resolve))
+            }
+            Dialog::RefusedDraft(refused) => Some(Answer::AboutDraft(refused.ui(ui)?)),
+            Dialog::FailedSave(failed) => {
+                Some(failed.ui(ui)?.map_or(Answer::Dismiss, Answer::Remedy))
+            }
+            Dialog::NewHome(home) => Some(
+                home.ui(ui, &self.session.project)?
+                    .map_or(Answer::Dismiss, Answer::Move),
+            ),
             Dialog::Recovery(abandoned) => {
                 Some(offer_recovery(ui, abandoned)?.map_or(Answer::Dismiss, Answer::Recover))
             }
-            Dialog::Folder(dialog) => {
-                Some(dialog.ui(ui, &self.settings)?.map_or(Answer::Dismiss, Answer::Depart))
-            }
-            Dialog::Transfer(transfer) => Some(transfer.ui(ui)?.map_or(Answer::Dismiss, Answer::Transferred)),
+            Dialog::Folder(dialog) => Some(
+                dialog
+                    .ui(ui, &self.settings)?
+                    .map_or(Answer::Dismiss, Answer::Depart),
+            ),
+            Dialog::Transfer(transfer) => Some(
+                transfer
+                    .ui(ui)?
+                    .map_or(Answer::Dismiss, Answer::Transferred),
+            ),
             Dialog::Failure { title, cause } => {
                 ui.heading(*title);
                 ui.label(cause.as_str());

@@ -12,48 +12,69 @@ use super::dialogs::{Departure, list_paths};
 const SWITCHER_WIDTH: f32 = 270.0;
 
 fn bar(ui: &Ui) -> Frame {
-    Frame::new().fill(tokens(ui).chrome).inner_margin(Margin::symmetric(8, 4))
+    Frame::new()
+        .fill(tokens(ui).chrome)
+        .inner_margin(Margin::symmetric(8, 4))
 }
 
-fn menu_item(ui: &mut Ui, glyph: &str, text: &str, shortcut: String, enabled: bool) -> egui::Response {
-    let button =
-        Button::new((theme::icon(glyph).color(tokens(ui).muted), text)).shortcut_text(shortcut).gap(8.0);
+fn menu_item(
+    ui: &mut Ui,
+    glyph: &str,
+    text: &str,
+    shortcut: String,
+    enabled: bool,
+) -> egui::Response {
+    let button = Button::new((theme::icon(glyph).color(tokens(ui).muted), text))
+        .shortcut_text(shortcut)
+        .gap(8.0);
     ui.add_enabled(enabled, button)
 }
 
 impl Editor {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui) -> Vec<Action> {
         let mut actions = Vec::new();
-        Panel::top("menu bar").frame(bar(ui)).show_separator_line(false).show(ui, |ui| {
-            egui::MenuBar::new().ui(ui, |ui| {
-                let whole = ui.max_rect();
-                ui.spacing_mut().button_padding.x = 7.0;
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.add(
-                    egui::Image::new(egui::include_image!("../../../icons/app.svg"))
-                        .fit_to_exact_size(egui::Vec2::splat(20.0)),
-                );
-                ui.add_space(4.0);
-                for menu in Menu::ALL {
-                    if menu.shows_in(self.session.state.workspace)
-                        && Command::ALL.iter().any(|command| command.place().0 == menu)
-                    {
-                        let button = ui.menu_button(format!("{menu:?}"), |ui| {
-                            actions.extend(self.menu(ui, menu).map(Action::Run))
-                        });
-                        widgets::name(&button.response, format!("{menu:?} menu"));
+        Panel::top("menu bar")
+            .frame(bar(ui))
+            .show_separator_line(false)
+            .show(ui, |ui| {
+                egui::MenuBar::new().ui(ui, |ui| {
+                    let whole = ui.max_rect();
+                    ui.spacing_mut().button_padding.x = 7.0;
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    ui.add(
+                        egui::Image::new(egui::include_image!("../../../icons/app.svg"))
+                            .fit_to_exact_size(egui::Vec2::splat(20.0)),
+                    );
+                    ui.add_space(4.0);
+                    for menu in Menu::ALL {
+                        if menu.shows_in(self.session.state.workspace)
+                            && Command::ALL.iter().any(|command| command.place().0 == menu)
+                        {
+                            let button = ui.menu_button(format!("{menu:?}"), |ui| {
+                                actions.extend(self.menu(ui, menu).map(Action::Run))
+                            });
+                            widgets::name(&button.response, format!("{menu:?} menu"));
+                        }
                     }
-                }
-                actions.extend(self.bar_buttons(ui, whole));
+                    actions.extend(self.bar_buttons(ui, whole));
+                });
             });
-        });
         actions
     }
 
     fn bar_buttons(&self, ui: &mut Ui, whole: egui::Rect) -> Vec<Action> {
-        let (files, report, state) =
-            (self.session.project.files(), &self.session.report, &self.session.state);
-        let mut view = View { files, report, state, commands: &[], actions: Vec::new() };
+        let (files, report, state) = (
+            self.session.project.files(),
+            &self.session.report,
+            &self.session.state,
+        );
+        let mut view = View {
+            files,
+            report,
+            state,
+            commands: &[],
+            actions: Vec::new(),
+        };
         let left = (whole.center().x - SWITCHER_WIDTH / 2.0).max(ui.cursor().left() + 16.0);
         ui.scope_builder(UiBuilder::new().max_rect(whole.with_min_x(left)), |ui| {
             for workspace in Workspace::ALL {
@@ -67,7 +88,12 @@ impl Editor {
                 );
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                for command in [Command::Save, Command::Redo, Command::Undo, Command::Palette] {
+                for command in [
+                    Command::Save,
+                    Command::Redo,
+                    Command::Undo,
+                    Command::Palette,
+                ] {
                     let is_due = command == Command::Save && self.session.unsaved_count() > 0;
                     ui.add_enabled_ui(self.is_enabled(command), |ui| {
                         widgets::command_button(ui, &mut view, command, "", is_due)
@@ -82,8 +108,14 @@ impl Editor {
         ui.set_min_width(230.0);
         ui.spacing_mut().item_spacing.y = 2.0;
         let (mut chosen, mut last_group) = (None, None);
-        for &command in Command::ALL.iter().filter(|command| command.place().0 == menu) {
-            if last_group.replace(command.place().1).is_some_and(|last| last != command.place().1) {
+        for &command in Command::ALL
+            .iter()
+            .filter(|command| command.place().0 == menu)
+        {
+            if last_group
+                .replace(command.place().1)
+                .is_some_and(|last| last != command.place().1)
+            {
                 ui.separator();
             }
             let step = match command {
@@ -91,7 +123,9 @@ impl Editor {
                 Command::Redo => self.session.project.redo_label(),
                 _ => None,
             };
-            let text = step.map_or(command.label().to_owned(), |step| format!("{}: {step}", command.label()));
+            let text = step.map_or(command.label().to_owned(), |step| {
+                format!("{}: {step}", command.label())
+            });
             let item = menu_item(
                 ui,
                 command.icon(),
@@ -114,7 +148,10 @@ impl Editor {
 
     fn recent_menu(&mut self, ui: &mut Ui) {
         let submenu = ui.menu_button(
-            (theme::icon(icon::CLOCK_COUNTER_CLOCKWISE).color(tokens(ui).muted), " Open recent"),
+            (
+                theme::icon(icon::CLOCK_COUNTER_CLOCKWISE).color(tokens(ui).muted),
+                " Open recent",
+            ),
             |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 let clicked = self
@@ -133,8 +170,12 @@ impl Editor {
 
     fn panels_menu(&mut self, ui: &mut Ui) {
         let workspace = self.session.state.workspace;
-        let submenu =
-            ui.menu_button((theme::icon(icon::SIDEBAR).color(tokens(ui).muted), " Show panel"), |ui| {
+        let submenu = ui.menu_button(
+            (
+                theme::icon(icon::SIDEBAR).color(tokens(ui).muted),
+                " Show panel",
+            ),
+            |ui| {
                 for tab in workspace.layout().tabs() {
                     let item = menu_item(ui, tab.icon(), tab.title(), String::new(), true);
                     widgets::name(&item, format!("Show {}", tab.title()));
@@ -142,7 +183,8 @@ impl Editor {
                         self.docks.reveal(workspace, tab);
                     }
                 }
-            });
+            },
+        );
         widgets::name(&submenu.response, "Show panel");
     }
 
@@ -159,18 +201,24 @@ impl Editor {
                         if self.status.is_refusal {
                             ui.label(theme::icon(icon::X_CIRCLE).color(tokens.error));
                         }
-                        ui.label(RichText::new(&self.status.text).color(if self.status.is_refusal {
-                            tokens.error
-                        } else {
-                            tokens.muted
-                        }));
+                        ui.label(RichText::new(&self.status.text).color(
+                            if self.status.is_refusal {
+                                tokens.error
+                            } else {
+                                tokens.muted
+                            },
+                        ));
                     },
                     |ui| {
                         match self.session.unsaved_count() {
                             0 => ui.weak("All saved"),
-                            count => (ui
-                                .colored_label(tokens.accent, widgets::counted(count, "unsaved file")))
-                            .on_hover_ui(|ui| list_paths(ui, self.session.unsaved_paths().into_iter())),
+                            count => (ui.colored_label(
+                                tokens.accent,
+                                widgets::counted(count, "unsaved file"),
+                            ))
+                            .on_hover_ui(|ui| {
+                                list_paths(ui, self.session.unsaved_paths().into_iter())
+                            }),
                         };
                         widgets::divider(ui);
                         for severity in [Severity::Warning, Severity::Error] {

@@ -47,13 +47,25 @@ impl Editor {
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let &Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+                let &Event::Key {
+                    key,
+                    modifiers,
+                    pressed: true,
+                    ..
+                } = event
+                else {
+                    return true;
+                };
                 let is_match = |command: &Command| {
                     command.shortcuts().iter().any(|shortcut| {
                         shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
                     })
                 };
-                let command = Command::ALL.iter().copied().filter(is_offered).find(is_match);
+                let command = Command::ALL
+                    .iter()
+                    .copied()
+                    .filter(is_offered)
+                    .find(is_match);
                 pressed.extend(command);
                 command.is_none()
             });
@@ -83,13 +95,22 @@ impl Editor {
             Command::NewProject => {
                 self.dialog = Some(Dialog::Folder(FolderDialog::new_project(&self.settings)))
             }
-            Command::OpenProject => self.dialog = Some(Dialog::Folder(FolderDialog::open_project())),
+            Command::OpenProject => {
+                self.dialog = Some(Dialog::Folder(FolderDialog::open_project()))
+            }
             Command::Import => {
-                self.dialog = Some(Dialog::Transfer(Transfer::ChooseModel(PathField::default())))
+                self.dialog = Some(Dialog::Transfer(
+                    Transfer::ChooseModel(PathField::default()),
+                ))
             }
             Command::ExportToWeb => {
                 let folder = PathField::holding(self.session.project.root().join("web"));
-                let rig = self.session.state.stage.as_ref().map(|stage| Box::new(stage.rig.clone()));
+                let rig = self
+                    .session
+                    .state
+                    .stage
+                    .as_ref()
+                    .map(|stage| Box::new(stage.rig.clone()));
                 self.dialog = rig.map(|rig| Dialog::Transfer(Transfer::ChooseFolder(folder, rig)));
             }
             Command::Save => self.save(ctx, None),
@@ -104,22 +125,31 @@ impl Editor {
                 }
             }
             Command::Palette => self.palette = Some(Palette::default()),
-            Command::MonsterWorkspace => {
-                self.session.state.switch_to(self.session.project.files(), Workspace::Monster)
-            }
-            Command::CampaignWorkspace => {
-                self.session.state.switch_to(self.session.project.files(), Workspace::Campaign)
-            }
-            Command::WorldWorkspace => {
-                self.session.state.switch_to(self.session.project.files(), Workspace::World)
-            }
+            Command::MonsterWorkspace => self
+                .session
+                .state
+                .switch_to(self.session.project.files(), Workspace::Monster),
+            Command::CampaignWorkspace => self
+                .session
+                .state
+                .switch_to(self.session.project.files(), Workspace::Campaign),
+            Command::WorldWorkspace => self
+                .session
+                .state
+                .switch_to(self.session.project.files(), Workspace::World),
             Command::SwitchTheme => {
                 self.settings.light_theme ^= true;
-                ctx.set_theme(if self.settings.light_theme { Theme::Light } else { Theme::Dark });
+                ctx.set_theme(if self.settings.light_theme {
+                    Theme::Light
+                } else {
+                    Theme::Dark
+                });
                 self.store_settings();
             }
             Command::ResetLayout => self.docks.reset(self.session.state.workspace),
-            Command::ShowProblems => self.docks.reveal(self.session.state.workspace, Tab::Problems),
+            Command::ShowProblems => self
+                .docks
+                .reveal(self.session.state.workspace, Tab::Problems),
             Command::ShowSource => self.docks.reveal(self.session.state.workspace, Tab::Source),
             Command::FindUses => {
                 self.docks.reveal(self.session.state.workspace, Tab::Uses);

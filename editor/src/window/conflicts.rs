@@ -10,9 +10,11 @@ use super::dialogs::{Afterwards, ClashingStep, Conflicts, Dialog};
 impl Editor {
     pub(super) fn resolve(&mut self, ctx: &egui::Context, mut conflicts: Conflicts, side: Side) {
         for conflict in conflicts.take_asked() {
-            if let Err(refusal) =
-                conflict.resolve(&mut self.session.project, side, &self.session.state.selection)
-            {
+            if let Err(refusal) = conflict.resolve(
+                &mut self.session.project,
+                side,
+                &self.session.state.selection,
+            ) {
                 return self.complain(widgets::sentence(&refusal.0));
             }
         }
@@ -33,7 +35,13 @@ impl Editor {
         };
         match self.session.undo_or_redo(direction, winner) {
             Ok(()) => self.say(format!("{verb}: {label}")),
-            Err(clash) => self.dialog = Some(Dialog::ClashingStep(ClashingStep { direction, label, clash })),
+            Err(clash) => {
+                self.dialog = Some(Dialog::ClashingStep(ClashingStep {
+                    direction,
+                    label,
+                    clash,
+                }))
+            }
         }
     }
 }

@@ -17,31 +17,50 @@ fn fresh(workspace: Workspace) -> DockState<Tab> {
     // Groups side by side need the width under the left panels too.
     let is_wide = layout.bottom.len() > 1;
     let split_bottom = |tree: &mut egui_dock::Tree<Tab>, above| {
-        let [top, bottom] = tree.split_below(above, 1.0 - layout.bottom_share, layout.bottom[0].to_vec());
-        layout.bottom[1..]
-            .iter()
-            .fold(bottom, |before, group| tree.split_right(before, 0.55, group.to_vec())[1]);
+        let [top, bottom] =
+            tree.split_below(above, 1.0 - layout.bottom_share, layout.bottom[0].to_vec());
+        layout.bottom[1..].iter().fold(bottom, |before, group| {
+            tree.split_right(before, 0.55, group.to_vec())[1]
+        });
         top
     };
-    let top = if is_wide { split_bottom(tree, rest) } else { rest };
+    let top = if is_wide {
+        split_bottom(tree, rest)
+    } else {
+        rest
+    };
     let [centre, left] = tree.split_left(top, 0.215, layout.left[0].to_vec());
     if !is_wide {
         split_bottom(tree, centre);
     }
     for (side, groups, share) in [(left, layout.left, 0.3), (right, layout.right, 0.76)] {
-        groups[1..].iter().fold(side, |above, group| tree.split_below(above, share, group.to_vec())[1]);
+        groups[1..].iter().fold(side, |above, group| {
+            tree.split_below(above, share, group.to_vec())[1]
+        });
     }
     dock
 }
 
 impl Docks {
     pub fn restore(stored: &BTreeMap<Workspace, String>) -> Self {
-        let read = |workspace| stored.get(&workspace).and_then(|text| ron::from_str(text).ok());
-        Self(Workspace::ALL.into_iter().filter_map(|workspace| Some((workspace, read(workspace)?))).collect())
+        let read = |workspace| {
+            stored
+                .get(&workspace)
+                .and_then(|text| ron::from_str(text).ok())
+        };
+        Self(
+            Workspace::ALL
+                .into_iter()
+                .filter_map(|workspace| Some((workspace, read(workspace)?)))
+                .collect(),
+        )
     }
 
     pub fn stored(&self) -> BTreeMap<Workspace, String> {
-        self.0.iter().filter_map(|(&workspace, dock)| Some((workspace, ron::to_string(dock).ok()?))).collect()
+        self.0
+            .iter()
+            .filter_map(|(&workspace, dock)| Some((workspace, ron::to_string(dock).ok()?)))
+            .collect()
     }
 
     pub fn reset(&mut self, workspace: Workspace) {
@@ -65,7 +84,11 @@ impl Docks {
             .into_iter()
             .map(<[_]>::concat)
             .find(|side| side.contains(&tab));
-        if let Some(neighbour) = side.into_iter().flatten().find_map(|other| dock.find_tab(&other)) {
+        if let Some(neighbour) = side
+            .into_iter()
+            .flatten()
+            .find_map(|other| dock.find_tab(&other))
+        {
             dock.set_focused_node_and_surface(neighbour.node_path());
         }
         dock.push_to_focused_leaf(tab);
@@ -131,8 +154,11 @@ fn style(ui: &Ui) -> egui_dock::Style {
     (style.tab_bar.bg_fill, style.tab_bar.hline_color) = (tokens.chrome, tokens.panel);
     let tab = &mut style.tab;
     tab.minimum_width = Some(72.0);
-    (tab.tab_body.inner_margin, tab.tab_body.stroke, tab.tab_body.bg_fill) =
-        (Margin::ZERO, Stroke::NONE, tokens.panel);
+    (
+        tab.tab_body.inner_margin,
+        tab.tab_body.stroke,
+        tab.tab_body.bg_fill,
+    ) = (Margin::ZERO, Stroke::NONE, tokens.panel);
     for (look, fill, text) in [
         (&mut tab.active, tokens.panel, tokens.text),
         (&mut tab.focused, tokens.panel, tokens.text),
@@ -140,10 +166,19 @@ fn style(ui: &Ui) -> egui_dock::Style {
         (&mut tab.focused_with_kb_focus, tokens.panel, tokens.accent),
         (&mut tab.hovered, tokens.panel, tokens.text),
         (&mut tab.inactive, tokens.chrome, tokens.faint),
-        (&mut tab.inactive_with_kb_focus, tokens.chrome, tokens.accent),
+        (
+            &mut tab.inactive_with_kb_focus,
+            tokens.chrome,
+            tokens.accent,
+        ),
     ] {
         (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);
-        look.corner_radius = CornerRadius { nw: 5, ne: 5, sw: 0, se: 0 };
+        look.corner_radius = CornerRadius {
+            nw: 5,
+            ne: 5,
+            sw: 0,
+            se: 0,
+        };
     }
     style
 }

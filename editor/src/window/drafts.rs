@@ -12,7 +12,13 @@ use super::session::Session;
 impl Editor {
     /// Notes what the box that has the focus holds now.
     pub(super) fn note_typing(&mut self, ctx: &egui::Context, draft: Draft) {
-        if self.session.state.drafts.typing().is_some_and(|other| !other.is_for_same_box(&draft)) {
+        if self
+            .session
+            .state
+            .drafts
+            .typing()
+            .is_some_and(|other| !other.is_for_same_box(&draft))
+        {
             self.finish_typing();
         }
         self.session.state.drafts.type_in(draft);
@@ -28,7 +34,9 @@ impl Editor {
     }
 
     pub(super) fn finish_typing(&mut self) {
-        let Some(draft) = self.session.state.drafts.typing().cloned() else { return };
+        let Some(draft) = self.session.state.drafts.typing().cloned() else {
+            return;
+        };
         if let Err(refusal) = self.take_in(&draft) {
             self.complain(widgets::sentence(&refusal.0));
             // A script is too much to type again, so it waits in its box. A value goes back to what it was.
@@ -53,7 +61,12 @@ impl Editor {
             if let Err(refusal) = self.take_in(&draft) {
                 let files = self.session.project.files();
                 let clash = draft.filed_script(files).zip(draft.overriding(files));
-                self.dialog = Some(Dialog::RefusedDraft(RefusedDraft { draft, refusal, clash, interrupted }));
+                self.dialog = Some(Dialog::RefusedDraft(RefusedDraft {
+                    draft,
+                    refusal,
+                    clash,
+                    interrupted,
+                }));
                 return false;
             }
         }
@@ -66,12 +79,19 @@ impl Editor {
         refused: RefusedDraft,
         choice: DraftChoice,
     ) {
-        let RefusedDraft { draft, clash, interrupted, .. } = refused;
+        let RefusedDraft {
+            draft,
+            clash,
+            interrupted,
+            ..
+        } = refused;
         let Session { project, state, .. } = &mut self.session;
         match (choice, clash) {
             (DraftChoice::Discard, _) => state.drafts.forget(&draft),
             (DraftChoice::KeepMine, Some((_, overriding))) => state.drafts.set_aside(overriding),
-            _ if project.files().holds(draft.target) => return state.open(project.files(), draft.target),
+            _ if project.files().holds(draft.target) => {
+                return state.open(project.files(), draft.target);
+            }
             _ => return,
         }
         match interrupted {

@@ -44,7 +44,11 @@ pub(super) struct Status {
 impl Editor {
     /// Opens `path`; with none, the last project or else the starter game.
     pub fn new(ctx: &egui::Context, config_folder: PathBuf, path: Option<PathBuf>) -> Self {
-        Self::start(ctx, Settings::load(Folders::within(config_folder)), path.as_deref().map(Session::open))
+        Self::start(
+            ctx,
+            Settings::load(Folders::within(config_folder)),
+            path.as_deref().map(Session::open),
+        )
     }
 
     pub(super) fn start(
@@ -54,8 +58,16 @@ impl Editor {
     ) -> Self {
         theme::install(ctx);
         ctx.add_plugin(Pacer::default());
-        ctx.set_theme(if settings.light_theme { Theme::Light } else { Theme::Dark });
-        let lost_project = settings.recent.first().filter(|path| opened.is_none() && !path.exists()).cloned();
+        ctx.set_theme(if settings.light_theme {
+            Theme::Light
+        } else {
+            Theme::Dark
+        });
+        let lost_project = settings
+            .recent
+            .first()
+            .filter(|path| opened.is_none() && !path.exists())
+            .cloned();
         let opened = opened.unwrap_or_else(|| last_or_starter(&settings));
         let mut editor = Self {
             session: Session::new(PathBuf::new(), Project::default(), None, Default::default()),
@@ -74,7 +86,10 @@ impl Editor {
         editor.adopt(ctx, opened);
         if let Some(path) = lost_project {
             let advice = "Open it in its new place to get back any unsaved edits.";
-            editor.complain(format!("The last project is no longer at {}. {advice}", path.display()));
+            editor.complain(format!(
+                "The last project is no longer at {}. {advice}",
+                path.display()
+            ));
         }
         editor
     }
@@ -92,23 +107,34 @@ impl Editor {
                 self.offer_recovery();
             }
             Err(error) => {
-                self.dialog =
-                    Some(Dialog::Failure { title: "The project did not open", cause: error.to_string() })
+                self.dialog = Some(Dialog::Failure {
+                    title: "The project did not open",
+                    cause: error.to_string(),
+                })
             }
         }
     }
 
     pub(super) fn say(&mut self, text: String) {
-        self.status = Status { text, is_refusal: false };
+        self.status = Status {
+            text,
+            is_refusal: false,
+        };
     }
 
     pub(super) fn complain(&mut self, text: String) {
-        self.status = Status { text, is_refusal: true };
+        self.status = Status {
+            text,
+            is_refusal: true,
+        };
     }
 
     /// For when the project is left on purpose.
     pub(super) fn forget_edits(&mut self) {
-        self.safekeeping.take().iter_mut().for_each(|it| it.recovery.discard());
+        self.safekeeping
+            .take()
+            .iter_mut()
+            .for_each(|it| it.recovery.discard());
     }
 
     pub(super) fn store_settings(&mut self) {
@@ -162,12 +188,26 @@ impl Editor {
         of_bars.extend(self.status_bar(ui));
 
         let commands = std::mem::take(&mut self.for_panels);
-        let Session { project, report, state, panels, .. } = &mut self.session;
-        let mut view =
-            View { files: project.files(), report, state, commands: &commands, actions: Vec::new() };
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.docks.show(ui, panels, &mut view));
+        let Session {
+            project,
+            report,
+            state,
+            panels,
+            ..
+        } = &mut self.session;
+        let mut view = View {
+            files: project.files(),
+            report,
+            state,
+            commands: &commands,
+            actions: Vec::new(),
+        };
+        CentralPanel::default()
+            .frame(Frame::NONE)
+            .show(ui, |ui| self.docks.show(ui, panels, &mut view));
         panels.show_tabless(&ctx, &mut view);
-        self.palette.take_if(|palette| !palette.show(&ctx, &mut view));
+        self.palette
+            .take_if(|palette| !palette.show(&ctx, &mut view));
         view.actions.extend(of_bars);
         view.actions
     }
@@ -202,7 +242,11 @@ impl Editor {
     }
 
     fn update_title(&mut self, ctx: &egui::Context) {
-        let mark = if self.session.unsaved_count() > 0 { "*" } else { "" };
+        let mark = if self.session.unsaved_count() > 0 {
+            "*"
+        } else {
+            ""
+        };
         let title = format!("{mark}{} - Ozforge", self.session.name());
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -212,7 +256,11 @@ impl Editor {
 }
 
 fn last_or_starter(settings: &Settings) -> Result<Session, DiskError> {
-    if let Some(session) = settings.recent.iter().find_map(|path| Session::open(path).ok()) {
+    if let Some(session) = settings
+        .recent
+        .iter()
+        .find_map(|path| Session::open(path).ok())
+    {
         return Ok(session);
     }
     let folder = settings.folders.projects.join("Starter game");

@@ -49,7 +49,9 @@ impl eframe::App for App<'_> {
 
     /// What shows between the panels. Clearing costs less than painting a whole window under them.
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
-        ozforge_panels::theme::tokens_of(visuals).chrome.to_normalized_gamma_f32()
+        ozforge_panels::theme::tokens_of(visuals)
+            .chrome
+            .to_normalized_gamma_f32()
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
@@ -68,7 +70,11 @@ impl eframe::App for App<'_> {
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let folders = Folders::of_user()
         .context("there is no home folder to keep settings in; set OZFORGE_CONFIG to a folder")?;
-    let session = options.path.as_deref().map(Session::begin_opening).transpose()?;
+    let session = options
+        .path
+        .as_deref()
+        .map(Session::begin_opening)
+        .transpose()?;
     let mut screenshot = options.screenshot.map(Screenshot::new);
     let viewport = egui::ViewportBuilder::default()
         .with_title("Ozforge")
@@ -90,14 +96,24 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
         if let Some(version) = context.gl.as_deref().map(eframe::glow::HasContext::version)
             && (version.major, version.minor) < if version.is_embedded { (3, 0) } else { (3, 3) }
         {
-            return Err(format!("the driver offers only OpenGL {}.{}", version.major, version.minor).into());
+            return Err(format!(
+                "the driver offers only OpenGL {}.{}",
+                version.major, version.minor
+            )
+            .into());
         }
         if let Some(file) = std::env::var_os("OZFORGE_PROBE") {
             context.egui_ctx.add_plugin(probe::Probe::new(file.into()));
         }
-        let editor =
-            Editor::start(&context.egui_ctx, Settings::load(folders), session.map(|finish| Ok(finish())));
-        Ok(Box::new(App { editor, screenshot: screenshot.as_mut() }) as Box<dyn eframe::App>)
+        let editor = Editor::start(
+            &context.egui_ctx,
+            Settings::load(folders),
+            session.map(|finish| Ok(finish())),
+        );
+        Ok(Box::new(App {
+            editor,
+            screenshot: screenshot.as_mut(),
+        }) as Box<dyn eframe::App>)
     };
     eframe::run_native("Ozforge", native, Box::new(create)).map_err(explain)?;
     screenshot.map_or(Ok(()), Screenshot::save)
@@ -108,7 +124,11 @@ fn explain(error: eframe::Error) -> anyhow::Error {
         eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
             // winit prefixes its cause with a place in its own source.
             let text = error.to_string();
-            let cause = text.rsplit(": ").next().unwrap_or_default().trim_end_matches('.');
+            let cause = text
+                .rsplit(": ")
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('.');
             anyhow!(
                 "no display to open a window on ({cause}). The editor needs a desktop (X11 or Wayland on Linux); \
                  the commands in `ozforge --help` work without one"
@@ -122,12 +142,18 @@ fn explain(error: eframe::Error) -> anyhow::Error {
 }
 
 fn app_icon() -> egui::IconData {
-    let image =
-        egui_extras::image::load_svg_bytes(include_bytes!("../../../icons/app.svg"), &Default::default());
+    let image = egui_extras::image::load_svg_bytes(
+        include_bytes!("../../../icons/app.svg"),
+        &Default::default(),
+    );
     image.map_or_else(
         |_| egui::IconData::default(),
         |image| egui::IconData {
-            rgba: image.pixels.iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect(),
+            rgba: image
+                .pixels
+                .iter()
+                .flat_map(|pixel| pixel.to_srgba_unmultiplied())
+                .collect(),
             width: image.width() as u32,
             height: image.height() as u32,
         },

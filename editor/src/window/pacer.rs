@@ -29,10 +29,19 @@ impl Kind {
     /// `None` for an event that can go with any.
     fn of(event: &Event) -> Option<Self> {
         match *event {
-            Event::Key { key, modifiers, pressed: true, .. } => {
-                let is_command =
-                    modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F2);
-                Some(if is_command { Self::Command(key) } else { Self::Typing })
+            Event::Key {
+                key,
+                modifiers,
+                pressed: true,
+                ..
+            } => {
+                let is_command = modifiers.command
+                    || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F2);
+                Some(if is_command {
+                    Self::Command(key)
+                } else {
+                    Self::Typing
+                })
             }
             Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Ime(_) => Some(Self::Typing),
             Event::PointerButton { .. } => Some(Self::Click),
@@ -49,7 +58,8 @@ impl Kind {
 impl Pacer {
     /// Whether there is input that no frame has seen yet.
     pub fn has_backlog(ctx: &Context) -> bool {
-        ctx.with_plugin(|pacer: &mut Self| !pacer.waiting.is_empty()).unwrap_or(false)
+        ctx.with_plugin(|pacer: &mut Self| !pacer.waiting.is_empty())
+            .unwrap_or(false)
     }
 
     fn next_batch(&mut self) -> Vec<Event> {

@@ -41,17 +41,24 @@ impl egui::Plugin for Probe {
     }
 
     fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
-        let Some(update) = &output.platform_output.accesskit_update else { return };
+        let Some(update) = &output.platform_output.accesskit_update else {
+            return;
+        };
         self.frame += 1;
         let widgets: Vec<Value> = update
             .nodes
             .iter()
             .filter_map(|(_, node)| widget(node, output.pixels_per_point.into()))
             .collect();
-        let is_idle = output.viewport_output.values().all(|viewport| !viewport.repaint_delay.is_zero());
+        let is_idle = output
+            .viewport_output
+            .values()
+            .all(|viewport| !viewport.repaint_delay.is_zero());
         let aside = self.file.with_extension("next");
         let text = json!({ "frame": self.frame, "idle": is_idle, "widgets": widgets }).to_string();
-        if let Err(error) = std::fs::write(&aside, text).and_then(|()| std::fs::rename(&aside, &self.file)) {
+        if let Err(error) =
+            std::fs::write(&aside, text).and_then(|()| std::fs::rename(&aside, &self.file))
+        {
             eprintln!("{}: {error}", self.file.display());
         }
     }

@@ -29,18 +29,26 @@ pub(super) struct Safekeeping {
 }
 
 fn revisions(session: &Session) -> [u64; 2] {
-    [session.project.files().revision(), session.state.drafts.revision()]
+    [
+        session.project.files().revision(),
+        session.state.drafts.revision(),
+    ]
 }
 
 impl Editor {
     pub(super) fn start_safekeeping(&mut self, ctx: &egui::Context) {
         let watcher = Watcher::start(ctx, &self.session.path);
         if let Err(error) = &watcher {
-            self.complain(format!("Outside changes will be noticed only on saving: {error}"));
+            self.complain(format!(
+                "Outside changes will be noticed only on saving: {error}"
+            ));
         }
         self.safekeeping = Some(Safekeeping {
             watcher: watcher.ok(),
-            recovery: Recovery::new(&self.settings.folders.config.join("recovery"), &self.session.path),
+            recovery: Recovery::new(
+                &self.settings.folders.config.join("recovery"),
+                &self.session.path,
+            ),
             kept: revisions(&self.session),
             changed_at: None,
             was_missing: false,
@@ -52,12 +60,18 @@ impl Editor {
         // A dialog or a drag holds on to the files as they were when it began. A conflict, though, is
         // about the disk as it is now.
         let is_asking = matches!(self.dialog, Some(Dialog::Conflicts(_)));
-        let has_modal = self.dialog.is_some() || ctx.memory(|memory| memory.top_modal_layer().is_some());
+        let has_modal =
+            self.dialog.is_some() || ctx.memory(|memory| memory.top_modal_layer().is_some());
         if has_modal && !is_asking || ctx.input(|input| input.pointer.any_down()) {
             return;
         }
         let is_typing = self.is_typing(ctx);
-        let Some(Safekeeping { watcher: Some(watcher), was_missing, .. }) = &mut self.safekeeping else {
+        let Some(Safekeeping {
+            watcher: Some(watcher),
+            was_missing,
+            ..
+        }) = &mut self.safekeeping
+        else {
             return;
         };
 
@@ -66,9 +80,18 @@ impl Editor {
         let must_wait = |touched: &Path| {
             let files = project.files();
             let drafted = state.drafts.typing().map(|draft| draft.target.file);
-            let mut unsaved =
-                files.unsaved().map(|(file, _)| file).chain(drafted).filter_map(|file| files.saved(file));
-            is_typing && unsaved.any(|saved| project.root().join(saved.path().as_str()).starts_with(touched))
+            let mut unsaved = files
+                .unsaved()
+                .map(|(file, _)| file)
+                .chain(drafted)
+                .filter_map(|file| files.saved(file));
+            is_typing
+                && unsaved.any(|saved| {
+                    project
+                        .root()
+                        .join(saved.path().as_str())
+                        .starts_with(touched)
+                })
         };
         let mut paths = watcher.take(must_wait);
         if paths.is_empty() {
@@ -102,13 +125,21 @@ impl Editor {
 
     /// In a box, that is until it is left. The Source tab is never left, so there a pause ends it.
     fn is_typing(&mut self, ctx: &egui::Context) -> bool {
-        let Some(safekeeping) = &mut self.safekeeping else { return false };
-        let has_text =
-            ctx.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))));
+        let Some(safekeeping) = &mut self.safekeeping else {
+            return false;
+        };
+        let has_text = ctx.input(|input| {
+            input
+                .events
+                .iter()
+                .any(|event| matches!(event, egui::Event::Text(_)))
+        });
         if has_text && ozforge_panels::source_has_focus(ctx) {
             safekeeping.typed_at = Some(Instant::now());
         }
-        let pause_left = safekeeping.typed_at.and_then(|at| TYPING_PAUSE.checked_sub(at.elapsed()));
+        let pause_left = safekeeping
+            .typed_at
+            .and_then(|at| TYPING_PAUSE.checked_sub(at.elapsed()));
         if let Some(left) = pause_left {
             ctx.request_repaint_after(left);
         }
@@ -116,23 +147,43 @@ impl Editor {
     }
 
     /// Returns whether all could be taken in. If not, it asks, and then goes on with `afterwards`.
-    pub(super) fn reload(&mut self, ctx: &egui::Context, paths: &[PathBuf], afterwards: Afterwards) -> bool {
-        let reloaded = outside::reload(&mut self.session.project, paths, &self.session.state.selection);
+    pub(super) fn reload(
+        &mut self,
+        ctx: &egui::Context,
+        paths: &[PathBuf],
+        afterwards: Afterwards,
+    ) -> bool {
+        let reloaded = outside::reload(
+            &mut self.session.project,
+            paths,
+            &self.session.state.selection,
+        );
         if reloaded.count > 0 {
-            self.say(format!("Reloaded {}", widgets::counted(reloaded.count, "file")));
+            self.say(format!(
+                "Reloaded {}",
+                widgets::counted(reloaded.count, "file")
+            ));
         }
         if reloaded.conflicts.is_empty() {
             return true;
         }
-        self.dialog = Some(Dialog::Conflicts(Conflicts::new(reloaded.conflicts, afterwards)));
+        self.dialog = Some(Dialog::Conflicts(Conflicts::new(
+            reloaded.conflicts,
+            afterwards,
+        )));
         ctx.request_repaint();
         false
     }
 
     pub(super) fn keep_edits_when_due(&mut self, ctx: &egui::Context) {
         let now = revisions(&self.session);
-        let Some(safekeeping) = self.safekeeping.as_mut().filter(|it| it.kept != now) else { return };
-        let waited = safekeeping.changed_at.get_or_insert_with(Instant::now).elapsed();
+        let Some(safekeeping) = self.safekeeping.as_mut().filter(|it| it.kept != now) else {
+            return;
+        };
+        let waited = safekeeping
+            .changed_at
+            .get_or_insert_with(Instant::now)
+            .elapsed();
         match KEEP_WITHIN.checked_sub(waited) {
             Some(left) => ctx.request_repaint_after(left),
             None => self.keep_edits(false, |_| Ok(())),
@@ -145,7 +196,9 @@ impl Editor {
     }
 
     fn keep_edits(&mut self, is_saving: bool, then: fn(&mut Recovery) -> std::io::Result<()>) {
-        let Some(safekeeping) = &mut self.safekeeping else { return };
+        let Some(safekeeping) = &mut self.safekeeping else {
+            return;
+        };
         safekeeping.kept = revisions(&self.session);
         safekeeping.changed_at = None;
 
@@ -156,7 +209,9 @@ impl Editor {
             is_saving,
         );
         if let Err(error) = started.and_then(|()| then(recovery)) {
-            self.complain(format!("Unsaved edits cannot be kept for recovery: {error}"));
+            self.complain(format!(
+                "Unsaved edits cannot be kept for recovery: {error}"
+            ));
         }
     }
 }

@@ -5,7 +5,9 @@ use ozforge_core::{FilePath, outside, refactor};
 use ozforge_panels::widgets;
 
 use super::Editor;
-use super::dialogs::{Afterwards, Departure, Dialog, FailedSave, Interrupted, Move, NewHome, Remedy};
+use super::dialogs::{
+    Afterwards, Departure, Dialog, FailedSave, Interrupted, Move, NewHome, Remedy,
+};
 
 impl Editor {
     /// Saves, and goes on with `then` only if every file was written.
@@ -17,16 +19,22 @@ impl Editor {
             return self.ask_for_a_new_home(then);
         }
         // Watchers miss things.
-        if !self.reload(ctx, &disk::unsaved_paths(&self.session.project), Afterwards::Save(then.clone())) {
+        if !self.reload(
+            ctx,
+            &disk::unsaved_paths(&self.session.project),
+            Afterwards::Save(then.clone()),
+        ) {
             return;
         }
 
         // If a name is taken in the new folder, the newcomers stay where they are, which loses nothing.
-        _ = self
-            .session
-            .edit("Move new files into the renamed world".to_owned(), refactor::finish_world_renames);
-        let revived: Vec<&str> =
-            outside::deleted_outside(self.session.project.files()).map(FilePath::file_name).collect();
+        _ = self.session.edit(
+            "Move new files into the renamed world".to_owned(),
+            refactor::finish_world_renames,
+        );
+        let revived: Vec<&str> = outside::deleted_outside(self.session.project.files())
+            .map(FilePath::file_name)
+            .collect();
         let revived = revived.join(", ");
 
         let saved = disk::hold_unsaved(&mut self.session.project).and_then(|()| {
@@ -48,7 +56,11 @@ impl Editor {
     }
 
     fn report_failed_save(&mut self, error: &DiskError, then: Option<Departure>) {
-        let root = format!("{}{}", self.session.project.root().display(), std::path::MAIN_SEPARATOR);
+        let root = format!(
+            "{}{}",
+            self.session.project.root().display(),
+            std::path::MAIN_SEPARATOR
+        );
         let cause = error.to_string();
         let cause = cause.strip_prefix(&root).unwrap_or(&cause).to_owned();
         self.complain("Nothing was saved".to_owned());
@@ -68,9 +80,13 @@ impl Editor {
         let proposal = match &missing_from {
             Some(old) => {
                 let watcher = self.safekeeping.as_ref().and_then(|it| it.watcher.as_ref());
-                watcher.and_then(|watcher| watcher.renamed_to()).unwrap_or(old.clone())
+                watcher
+                    .and_then(|watcher| watcher.renamed_to())
+                    .unwrap_or(old.clone())
             }
-            None => self.settings.unused_project_folder(&format!("{} copy", self.session.name())),
+            None => self
+                .settings
+                .unused_project_folder(&format!("{} copy", self.session.name())),
         };
         self.dialog = Some(Dialog::NewHome(NewHome::new(missing_from, proposal, then)));
     }
@@ -104,7 +120,11 @@ impl Editor {
                 "Wrote the project to {}, without {missing} that went with its folder",
                 root.display()
             ));
-        } else if self.reload(ctx, std::slice::from_ref(&root), Afterwards::Save(home.then.clone())) {
+        } else if self.reload(
+            ctx,
+            std::slice::from_ref(&root),
+            Afterwards::Save(home.then.clone()),
+        ) {
             self.save(ctx, home.then);
             if self.dialog.is_none() {
                 self.say(format!("Saved in {}", root.display()));

@@ -26,7 +26,11 @@ impl Screenshot {
             ctx.send_viewport_cmd(ViewportCommand::Screenshot(UserData::default()));
         }
         let image_of = |event: &Event| {
-            if let Event::Screenshot { image, .. } = event { Some(image.clone()) } else { None }
+            if let Event::Screenshot { image, .. } = event {
+                Some(image.clone())
+            } else {
+                None
+            }
         };
         if let Some(image) = ctx.input(|input| input.events.iter().find_map(image_of)) {
             self.image = Some(image);
@@ -35,9 +39,14 @@ impl Screenshot {
     }
 
     pub fn save(self) -> anyhow::Result<()> {
-        let picture = self.image.context("the window closed before its picture was taken")?;
-        let rgb: Vec<u8> =
-            picture.pixels.iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
+        let picture = self
+            .image
+            .context("the window closed before its picture was taken")?;
+        let rgb: Vec<u8> = picture
+            .pixels
+            .iter()
+            .flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()])
+            .collect();
         let (width, height) = (picture.width() as u32, picture.height() as u32);
         let mut png = Cursor::new(Vec::new());
         image::write_buffer_with_format(
@@ -48,6 +57,7 @@ impl Screenshot {
             image::ColorType::Rgb8,
             image::ImageFormat::Png,
         )?;
-        ozforge_core::disk::write(&self.file, png.get_ref()).with_context(|| self.file.display().to_string())
+        ozforge_core::disk::write(&self.file, png.get_ref())
+            .with_context(|| self.file.display().to_string())
     }
 }

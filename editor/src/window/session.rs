@@ -26,8 +26,9 @@ impl Session {
     /// Reads the project, and checks it on other threads until the result is called.
     pub fn begin_opening(path: &Path) -> Result<impl FnOnce() -> Self + use<>, DiskError> {
         let (project, file) = disk::open(path)?;
-        let is_loose =
-            file.and_then(|file| project.files().get(file)).is_some_and(|it| !it.path().is_in_game());
+        let is_loose = file
+            .and_then(|file| project.files().get(file))
+            .is_some_and(|it| !it.path().is_in_game());
         let path = if is_loose {
             project.root().join(path.file_name().unwrap_or_default())
         } else {
@@ -46,11 +47,21 @@ impl Session {
             state.open(project.files(), Target::file(file));
             _ = job::contain(|| state.settle(project.files()));
         }
-        Self { path, report, project, state, panels: Panels::default() }
+        Self {
+            path,
+            report,
+            project,
+            state,
+            panels: Panels::default(),
+        }
     }
 
     pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
+        self.path
+            .file_name()
+            .unwrap_or(self.path.as_os_str())
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// The paths of the files that differ from the disk's, or have typing that is not in them yet.
@@ -58,7 +69,11 @@ impl Session {
         let files = self.project.files();
         let mut paths: Vec<&str> = files.unsaved().map(|(_, path)| path.as_str()).collect();
         for file in self.files_with_only_drafts() {
-            paths.push(files.get(file).map_or("a deleted file", |document| document.path().as_str()));
+            paths.push(
+                files
+                    .get(file)
+                    .map_or("a deleted file", |document| document.path().as_str()),
+            );
         }
         paths
     }
@@ -68,8 +83,15 @@ impl Session {
     }
 
     fn files_with_only_drafts(&self) -> BTreeSet<FileId> {
-        let drafted = self.state.drafts.all().iter().map(|draft| draft.target.file);
-        drafted.filter(|&file| !self.project.files().is_unsaved(file)).collect()
+        let drafted = self
+            .state
+            .drafts
+            .all()
+            .iter()
+            .map(|draft| draft.target.file);
+        drafted
+            .filter(|&file| !self.project.files().is_unsaved(file))
+            .collect()
     }
 
     /// Brings `path` along, after the project's root has moved from `old_root`.
@@ -89,7 +111,11 @@ impl Session {
     }
 
     /// Undoes or redoes a step, and goes to where it was made so that the change can be seen.
-    pub fn undo_or_redo(&mut self, direction: Direction, winner: Option<Side>) -> Result<(), Clash> {
+    pub fn undo_or_redo(
+        &mut self,
+        direction: Direction,
+        winner: Option<Side>,
+    ) -> Result<(), Clash> {
         self.state.preview = None;
         if let Some(selection) = self.project.undo_or_redo(direction, winner)? {
             if let Some(&target) = selection.last() {

@@ -18,7 +18,10 @@ pub struct Folders {
 
 impl Folders {
     pub fn within(config: PathBuf) -> Self {
-        Self { projects: config.join("Projects"), config }
+        Self {
+            projects: config.join("Projects"),
+            config,
+        }
     }
 
     pub fn of_user() -> Option<Self> {
@@ -27,8 +30,13 @@ impl Folders {
         }
         let user = directories::UserDirs::new()?;
         Some(Self {
-            config: directories::ProjectDirs::from("", "", "Ozforge")?.config_dir().to_owned(),
-            projects: user.document_dir().unwrap_or(user.home_dir()).join("Ozforge"),
+            config: directories::ProjectDirs::from("", "", "Ozforge")?
+                .config_dir()
+                .to_owned(),
+            projects: user
+                .document_dir()
+                .unwrap_or(user.home_dir())
+                .join("Ozforge"),
         })
     }
 }
@@ -51,8 +59,13 @@ fn file_in(folders: &Folders) -> PathBuf {
 
 impl Settings {
     pub fn load(folders: Folders) -> Self {
-        let stored = std::fs::read(file_in(&folders)).ok().and_then(|bytes| ron::de::from_bytes(&bytes).ok());
-        Self { folders, ..stored.unwrap_or_default() }
+        let stored = std::fs::read(file_in(&folders))
+            .ok()
+            .and_then(|bytes| ron::de::from_bytes(&bytes).ok());
+        Self {
+            folders,
+            ..stored.unwrap_or_default()
+        }
     }
 
     pub fn store(&self) -> anyhow::Result<()> {
@@ -63,7 +76,9 @@ impl Settings {
     /// A place for a new project, named as nearly like `wanted` as is free.
     pub fn unused_project_folder(&self, wanted: &str) -> PathBuf {
         let projects = &self.folders.projects;
-        projects.join(ozforge_core::index::unused_name(wanted, " ", |name| projects.join(name).exists()))
+        projects.join(ozforge_core::index::unused_name(wanted, " ", |name| {
+            projects.join(name).exists()
+        }))
     }
 
     pub fn remember(&mut self, project: &Path) {

@@ -9,7 +9,13 @@ use super::dialogs::{Dialog, Outcome, Transfer};
 
 impl Editor {
     pub(super) fn take_dropped_file(&mut self, ctx: &egui::Context) {
-        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let dropped = ctx.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .first()
+                .map(|file| file.path().to_owned())
+        });
         if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
             self.dialog = Some(Dialog::Transfer(Transfer::read(ctx, path)));
         }
@@ -19,7 +25,12 @@ impl Editor {
         match result {
             Ok(Outcome::Read(source)) => self.session.state.importing = Some(Arc::new(source)),
             Ok(Outcome::Written(message)) => self.say(message),
-            Err(Refusal(cause)) => self.dialog = Some(Dialog::Failure { title: "That did not work", cause }),
+            Err(Refusal(cause)) => {
+                self.dialog = Some(Dialog::Failure {
+                    title: "That did not work",
+                    cause,
+                })
+            }
         }
     }
 }

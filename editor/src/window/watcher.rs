@@ -50,34 +50,61 @@ impl Watcher {
             Some(folder) if loose_file.is_some() => folder.to_owned(),
             _ => path.join(folders::GAME_DATA),
         };
-        let subject = Subject { folder, loose_file, notes: Arc::default(), ctx: ctx.clone() };
+        let subject = Subject {
+            folder,
+            loose_file,
+            notes: Arc::default(),
+            ctx: ctx.clone(),
+        };
 
         let watch = subject.watch()?;
         let (stop, stopped) = mpsc::channel();
         let shared = subject.clone();
         std::thread::spawn(move || shared.keep_watching(watch, &stopped));
-        Ok(Self { subject, _stop: stop })
+        Ok(Self {
+            subject,
+            _stop: stop,
+        })
     }
 
     /// The touched paths, but for those that `must_wait`. Empty until the disk is still.
     pub fn take(&self, must_wait: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let mut notes = self.subject.notes();
-        if let Some(left) = notes.latest.and_then(|latest| QUIET.checked_sub(latest.elapsed())) {
+        if let Some(left) = notes
+            .latest
+            .and_then(|latest| QUIET.checked_sub(latest.elapsed()))
+        {
             self.subject.ctx.request_repaint_after(left);
             return Vec::new();
         }
-        notes.touched.extract_if(.., |path| !must_wait(path)).collect()
+        notes
+            .touched
+            .extract_if(.., |path| !must_wait(path))
+            .collect()
     }
 
     /// Where a project's folder is now, if it has only been renamed.
     pub fn renamed_to(&self) -> Option<PathBuf> {
         let is_loose = self.subject.loose_file.is_some();
-        let root = if is_loose { &self.subject.folder } else { self.subject.folder.parent()? };
+        let root = if is_loose {
+            &self.subject.folder
+        } else {
+            self.subject.folder.parent()?
+        };
         let notes = self.subject.notes();
-        let siblings = std::fs::read_dir(root.parent()?).ok()?.flatten().map(|entry| entry.path());
+        let siblings = std::fs::read_dir(root.parent()?)
+            .ok()?
+            .flatten()
+            .map(|entry| entry.path());
         siblings.filter(|sibling| sibling.is_dir()).find(|sibling| {
-            let folder = if is_loose { sibling.clone() } else { sibling.join(folders::GAME_DATA) };
-            folder.is_dir() && notes.watched.is_some() && Handle::from_path(folder).ok() == notes.watched
+            let folder = if is_loose {
+                sibling.clone()
+            } else {
+                sibling.join(folders::GAME_DATA)
+            };
+            folder.is_dir()
+                && notes.watched.is_some()
+                && Handle::from_path(folder).ok() == notes.watched
         })
     }
 }
@@ -88,7 +115,9 @@ impl Subject {
     }
 
     fn note(&self, paths: Vec<PathBuf>) {
-        let has_link = paths.iter().any(|path| *path != self.folder && path.is_symlink() && path.is_dir());
+        let has_link = paths
+            .iter()
+            .any(|path| *path != self.folder && path.is_symlink() && path.is_dir());
         let mut notes = self.notes();
         notes.has_new_link |= has_link && self.loose_file.is_none();
         notes.touched.extend(paths);
@@ -105,13 +134,17 @@ impl Subject {
         self.notes().watched = Some(watched);
 
         let subject = self.clone();
-        let mut watch = notify::recommended_watcher(move |event: notify::Result<Event>| match event {
-            Ok(event) if event.kind.is_access() => {}
-            Ok(event) if !event.need_rescan() => subject.note(event.paths),
-            _ => subject.note_everything(),
-        })?;
-        let mode =
-            if self.loose_file.is_some() { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
+        let mut watch =
+            notify::recommended_watcher(move |event: notify::Result<Event>| match event {
+                Ok(event) if event.kind.is_access() => {}
+                Ok(event) if !event.need_rescan() => subject.note(event.paths),
+                _ => subject.note_everything(),
+            })?;
+        let mode = if self.loose_file.is_some() {
+            RecursiveMode::NonRecursive
+        } else {
+            RecursiveMode::Recursive
+        };
         watch.watch(&self.folder, mode)?;
         Ok(watch)
     }

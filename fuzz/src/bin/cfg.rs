@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| ozforge_fuzz::read_edit_and_undo("GameData/Pawn/PawnDefs/Pawn.cfg", input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| ozforge_fuzz::read_edit_and_undo(
+    "GameData/Pawn/PawnDefs/Pawn.cfg",
+    input
+));

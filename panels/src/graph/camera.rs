@@ -13,8 +13,9 @@ const MARGIN: f32 = 16.0;
 pub(super) struct Camera(Option<TSTransform>);
 
 fn fitting(content: Rect, size: Vec2) -> TSTransform {
-    let scaling =
-        ((size - Vec2::splat(2.0 * MARGIN)) / content.size()).min_elem().clamp(*ZOOM_RANGE.start(), 1.0);
+    let scaling = ((size - Vec2::splat(2.0 * MARGIN)) / content.size())
+        .min_elem()
+        .clamp(*ZOOM_RANGE.start(), 1.0);
     TSTransform::new(size / 2.0 - content.center().to_vec2() * scaling, scaling)
 }
 
@@ -31,8 +32,12 @@ impl Camera {
             .or(Some(fitting(whole, rect.size())).filter(|fit| fit.scaling >= LEGIBLE_ZOOM))
             .unwrap_or(from_start);
         let mut camera = TSTransform::from_translation(pan) * before;
-        if let Some(pointer) = ui.pointer_latest_pos().filter(|_| ui.rect_contains_pointer(rect)) {
-            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp());
+        if let Some(pointer) = ui
+            .pointer_latest_pos()
+            .filter(|_| ui.rect_contains_pointer(rect))
+        {
+            let factor =
+                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp());
             let scaling = (camera.scaling * factor).clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end());
             if scaling != camera.scaling {
                 let anchor = pointer - rect.min;

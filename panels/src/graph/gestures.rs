@@ -21,15 +21,21 @@ pub(super) enum Drag {
 
 impl Model {
     pub fn node_at(&self, point: Pos2) -> Option<usize> {
-        self.layout.nodes.iter().rposition(|node| node.contains(point))
+        self.layout
+            .nodes
+            .iter()
+            .rposition(|node| node.contains(point))
     }
 
     /// The sector whose frame holds `point`, unless it is the one that lists `mission`.
     pub fn other_sector_at(&self, mission: usize, point: Pos2) -> Option<usize> {
         let sectors = self.campaign.sectors.iter().zip(&self.layout.frames);
-        let mut holders =
-            sectors.enumerate().filter(|(_, (sector, frame))| sector.file.is_some() && frame.contains(point));
-        holders.find(|(_, (sector, _))| !sector.missions.contains(&mission)).map(|(index, _)| index)
+        let mut holders = sectors
+            .enumerate()
+            .filter(|(_, (sector, frame))| sector.file.is_some() && frame.contains(point));
+        holders
+            .find(|(_, (sector, _))| !sector.missions.contains(&mission))
+            .map(|(index, _)| index)
     }
 
     /// How many of the campaign's sectors stand to the left of `x`.
@@ -52,15 +58,16 @@ impl Model {
         let missions = &self.campaign.missions;
         match drag {
             Drag::Wire(source) => {
-                if let Some((file, onto)) =
-                    missions[source].file.zip(self.node_at(to).filter(|&onto| onto != source))
+                if let Some((file, onto)) = missions[source]
+                    .file
+                    .zip(self.node_at(to).filter(|&onto| onto != source))
                 {
                     set_next(view, file, Some(missions[onto].name.clone()));
                 }
             }
             Drag::Node(dragged) => {
-                let moved =
-                    (0..missions.len()).filter(|&index| index == dragged || self.is_selected(view, index));
+                let moved = (0..missions.len())
+                    .filter(|&index| index == dragged || self.is_selected(view, index));
                 match self.other_sector_at(dragged, to) {
                     Some(sector) => {
                         let above = self.campaign.sectors[sector]
@@ -77,7 +84,10 @@ impl Model {
                 }
             }
             Drag::Sector(index) => {
-                let (name, place) = (self.campaign.sectors[index].name.clone(), self.sector_place(to.x));
+                let (name, place) = (
+                    self.campaign.sectors[index].name.clone(),
+                    self.sector_place(to.x),
+                );
                 if let Some(campaign) = self.campaign.campaign {
                     view.edit("Reorder sectors", move |edit| {
                         structure::move_sector(edit, campaign, &name, place)
@@ -94,18 +104,31 @@ impl Model {
         }
     }
 
-    fn move_to_sector(&self, view: &mut View<'_>, missions: Vec<usize>, sector: usize, place: usize) {
-        let Some(sector) = self.campaign.sectors[sector].file else { return };
-        let moved: Vec<_> = missions.into_iter().map(|index| self.campaign.missions[index].clone()).collect();
+    fn move_to_sector(
+        &self,
+        view: &mut View<'_>,
+        missions: Vec<usize>,
+        sector: usize,
+        place: usize,
+    ) {
+        let Some(sector) = self.campaign.sectors[sector].file else {
+            return;
+        };
+        let moved: Vec<_> = missions
+            .into_iter()
+            .map(|index| self.campaign.missions[index].clone())
+            .collect();
         view.edit("Move to another sector", move |edit| {
             for (offset, mission) in moved.iter().enumerate() {
-                mission
-                    .file
-                    .map_or(Ok(()), |file| structure::move_mission(edit, file, sector, place + offset))?;
+                mission.file.map_or(Ok(()), |file| {
+                    structure::move_mission(edit, file, sector, place + offset)
+                })?;
             }
             let is_moved = |node: &Moved| moved.iter().any(|mission| mission.name == node.id);
             if edit.settings().graph.iter().any(is_moved) {
-                settings::change(edit, |settings| settings.graph.retain(|node| !is_moved(node)))?;
+                settings::change(edit, |settings| {
+                    settings.graph.retain(|node| !is_moved(node))
+                })?;
             }
             Ok(())
         });
@@ -119,26 +142,46 @@ impl Model {
             view.open(Target::file(world));
         }
         widgets::command_items(ui, view, &[Command::InsertMission]);
-        ui.menu_button((crate::theme::icon(icon::MAP_TRIFOLD), "Move to sector"), |ui| {
-            egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-                for (place, sector) in self
-                    .campaign
-                    .sectors
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, sector)| sector.file.is_some() && !sector.missions.contains(&index))
-                {
-                    if ui.button(&sector.name).clicked() {
-                        self.move_to_sector(view, vec![index], place, sector.missions.len());
-                    }
-                }
-            });
-        });
-        if mission.next.is_some() && widgets::text_button(ui, icon::LINK_BREAK, "Remove its next").clicked() {
+        ui.menu_button(
+            (crate::theme::icon(icon::MAP_TRIFOLD), "Move to sector"),
+            |ui| {
+                egui::ScrollArea::vertical()
+                    .max_height(400.0)
+                    .show(ui, |ui| {
+                        for (place, sector) in
+                            self.campaign
+                                .sectors
+                                .iter()
+                                .enumerate()
+                                .filter(|(_, sector)| {
+                                    sector.file.is_some() && !sector.missions.contains(&index)
+                                })
+                        {
+                            if ui.button(&sector.name).clicked() {
+                                self.move_to_sector(
+                                    view,
+                                    vec![index],
+                                    place,
+                                    sector.missions.len(),
+                                );
+                            }
+                        }
+                    });
+            },
+        );
+        if mission.next.is_some()
+            && widgets::text_button(ui, icon::LINK_BREAK, "Remove its next").clicked()
+        {
             set_next(view, file, None);
         }
-        if view.files.settings().graph.iter().any(|node| node.id == mission.name)
-            && widgets::text_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Put it back in line").clicked()
+        if view
+            .files
+            .settings()
+            .graph
+            .iter()
+            .any(|node| node.id == mission.name)
+            && widgets::text_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Put it back in line")
+                .clicked()
         {
             shift(view, vec![mission.name.clone()], None);
         }
@@ -149,7 +192,9 @@ impl Model {
 
 fn set_next(view: &mut View<'_>, file: FileId, next: Option<String>) {
     view.select([Target::file(file)]);
-    view.edit("Set next", move |edit| properties::set(edit, Target::file(file), "next", next.as_deref()));
+    view.edit("Set next", move |edit| {
+        properties::set(edit, Target::file(file), "next", next.as_deref())
+    });
 }
 
 /// Moves nodes from where they are, or back into the automatic layout for `None`.
@@ -159,7 +204,8 @@ fn shift(view: &mut View<'_>, names: Vec<String>, by: Option<Vec2>) {
             for id in names {
                 match (settings.graph.iter().position(|node| node.id == id), by) {
                     (Some(index), Some(by)) => {
-                        settings.graph[index].by = (Vec2::from(settings.graph[index].by) + by).into()
+                        settings.graph[index].by =
+                            (Vec2::from(settings.graph[index].by) + by).into()
                     }
                     (None, Some(by)) => settings.graph.push(Moved { id, by: by.into() }),
                     (_, None) => settings.graph.retain(|node| node.id != id),

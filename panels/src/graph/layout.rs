@@ -24,20 +24,33 @@ pub(super) struct Layout {
 impl Layout {
     pub fn of(campaign: &Campaign, moved: &[Moved]) -> Self {
         let is_sane = |moved: &&Moved| Vec2::from(moved.by).length() < 1e6;
-        let moved: HashMap<&str, Vec2> =
-            moved.iter().filter(is_sane).map(|moved| (moved.id.as_str(), moved.by.into())).collect();
+        let moved: HashMap<&str, Vec2> = moved
+            .iter()
+            .filter(is_sane)
+            .map(|moved| (moved.id.as_str(), moved.by.into()))
+            .collect();
         let mut layout = Self::default();
         for (column, sector) in campaign.sectors.iter().enumerate() {
             let left = column as f32 * (NODE_SIZE.x + 2.0 * FRAME_PADDING + FRAME_GAP);
             let slot = |row: usize| {
                 Rect::from_min_size(pos2(left, row as f32 * (NODE_SIZE.y + NODE_GAP)), NODE_SIZE)
             };
-            let missions = campaign.missions[sector.missions.clone()].iter().enumerate();
+            let missions = campaign.missions[sector.missions.clone()]
+                .iter()
+                .enumerate();
             layout.nodes.extend(missions.map(|(row, mission)| {
-                slot(row).translate(moved.get(mission.name.as_str()).copied().unwrap_or_default())
+                slot(row).translate(
+                    moved
+                        .get(mission.name.as_str())
+                        .copied()
+                        .unwrap_or_default(),
+                )
             }));
-            let nodes =
-                layout.nodes[sector.missions.clone()].iter().copied().reduce(Rect::union).unwrap_or(slot(0));
+            let nodes = layout.nodes[sector.missions.clone()]
+                .iter()
+                .copied()
+                .reduce(Rect::union)
+                .unwrap_or(slot(0));
             layout.frames.push(
                 nodes
                     .expand(FRAME_PADDING)
@@ -67,7 +80,10 @@ pub(super) fn wire(from: Rect, to: Rect, lane: f32) -> [Pos2; 4] {
             to.left_center(),
         ]
     } else {
-        let (end, reach) = (to.right_center() - vec2(0.0, NODE_SIZE.y / 3.0), reach * (1.0 + 0.4 * lane));
+        let (end, reach) = (
+            to.right_center() - vec2(0.0, NODE_SIZE.y / 3.0),
+            reach * (1.0 + 0.4 * lane),
+        );
         [start, start + reach, end + reach, end]
     };
     points.map(|point| point + vec2(0.0, 20.0 * lane))

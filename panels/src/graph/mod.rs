@@ -47,28 +47,40 @@ impl Graph {
                 "New adds a game, a campaign, sectors and missions.",
             );
         };
-        let (rect, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        let (rect, background) =
+            ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         widgets::name(&background, "Campaign graph");
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         ui.painter().rect_filled(rect, 0, tokens(ui).sunken);
-        let is_marquee =
-            ui.input(|input| input.modifiers.shift) && background.drag_started_by(PointerButton::Primary);
-        let pan = if is_marquee || self.drag.is_some() { Vec2::ZERO } else { background.drag_delta() };
-        let canvas = Canvas { ui, to_screen: self.camera.steer(ui, rect, whole, pan) };
+        let is_marquee = ui.input(|input| input.modifiers.shift)
+            && background.drag_started_by(PointerButton::Primary);
+        let pan = if is_marquee || self.drag.is_some() {
+            Vec2::ZERO
+        } else {
+            background.drag_delta()
+        };
+        let canvas = Canvas {
+            ui,
+            to_screen: self.camera.steer(ui, rect, whole, pan),
+        };
         self.aim(&canvas, view, rect, goes_to_matches);
         if is_marquee {
             self.begin(&canvas, &background, Drag::Marquee);
         } else if background.clicked() {
             view.select([]);
         }
-        self.drag.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
+        self.drag
+            .take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         let pointer = canvas.to_screen.inverse() * ui.pointer_latest_pos().unwrap_or(rect.center());
         self.sectors(&canvas, view, pointer);
         self.wires(&canvas, view, pointer);
         self.missions(&canvas, view, pointer);
         self.drag_feedback(&canvas, pointer);
         legend(ui, rect);
-        if let Some((drag, from)) = self.drag.take_if(|_| !ui.input(|input| input.pointer.primary_down())) {
+        if let Some((drag, from)) = self
+            .drag
+            .take_if(|_| !ui.input(|input| input.pointer.primary_down()))
+        {
             self.model.finish(view, drag, from, pointer);
         }
     }
@@ -79,11 +91,21 @@ impl Graph {
             widgets::command_button(ui, view, Command::NewDef, "New", false);
             widgets::command_button(ui, view, Command::InsertMission, "Insert mission", false);
             widgets::divider(ui);
-            for file in [self.model.campaign.game, self.model.campaign.campaign].into_iter().flatten() {
-                let Some(document) = view.files.get(file) else { continue };
+            for file in [self.model.campaign.game, self.model.campaign.campaign]
+                .into_iter()
+                .flatten()
+            {
+                let Some(document) = view.files.get(file) else {
+                    continue;
+                };
                 let is_selected = view.state.selection.contains(&Target::file(file));
-                if widgets::toggle_button(ui, kind_icons::of_file(document).0, document.title(), is_selected)
-                    .clicked()
+                if widgets::toggle_button(
+                    ui,
+                    kind_icons::of_file(document).0,
+                    document.title(),
+                    is_selected,
+                )
+                .clicked()
                 {
                     view.select([Target::file(file)]);
                 }
@@ -98,22 +120,40 @@ impl Graph {
 
     fn matches(&self, mission: usize) -> bool {
         self.query.is_empty()
-            || self.model.campaign.missions[mission].name.to_ascii_lowercase().contains(&self.query)
+            || self.model.campaign.missions[mission]
+                .name
+                .to_ascii_lowercase()
+                .contains(&self.query)
     }
 
     /// Frames the search's matches, the selection when asked, or what was opened out of view.
     fn aim(&mut self, canvas: &Canvas<'_>, view: &mut View<'_>, rect: Rect, goes_to_matches: bool) {
-        let is_opened = std::mem::replace(&mut self.openings, view.state.openings) != view.state.openings;
+        let is_opened =
+            std::mem::replace(&mut self.openings, view.state.openings) != view.state.openings;
         if !(goes_to_matches || is_opened || view.fired(Command::Frame)) {
             return;
         }
         let is_wanted = |&index: &usize| {
-            if goes_to_matches { self.matches(index) } else { self.model.is_selected(view, index) }
+            if goes_to_matches {
+                self.matches(index)
+            } else {
+                self.model.is_selected(view, index)
+            }
         };
         let wanted: Vec<usize> = (0..self.model.nodes.len()).filter(is_wanted).collect();
-        let nodes = wanted.iter().map(|&index| self.model.layout.nodes[index]).reduce(Rect::union);
-        let whole = self.model.layout.bounds.filter(|_| view.fired(Command::Frame));
-        if let Some(content) = nodes.filter(|&nodes| !is_opened || !canvas.shows(nodes)).or(whole) {
+        let nodes = wanted
+            .iter()
+            .map(|&index| self.model.layout.nodes[index])
+            .reduce(Rect::union);
+        let whole = self
+            .model
+            .layout
+            .bounds
+            .filter(|_| view.fired(Command::Frame));
+        if let Some(content) = nodes
+            .filter(|&nodes| !is_opened || !canvas.shows(nodes))
+            .or(whole)
+        {
             self.camera.frame(content, rect.size());
             canvas.ui.request_repaint();
         }
@@ -139,7 +179,9 @@ impl Graph {
     /// Where a node is drawn: with the pointer, if it is being dragged.
     fn node_rect(&self, view: &View<'_>, index: usize, pointer: Pos2) -> Rect {
         match self.drag {
-            Some((Drag::Node(dragged), from)) if dragged == index || self.model.is_selected(view, index) => {
+            Some((Drag::Node(dragged), from))
+                if dragged == index || self.model.is_selected(view, index) =>
+            {
                 self.model.layout.nodes[index].translate(pointer - from)
             }
             _ => self.model.layout.nodes[index],
@@ -148,18 +190,33 @@ impl Graph {
 
     fn sectors(&mut self, canvas: &Canvas<'_>, view: &mut View<'_>, pointer: Pos2) {
         let receiver = self.drag.and_then(|(drag, _)| {
-            if let Drag::Node(mission) = drag { self.model.other_sector_at(mission, pointer) } else { None }
+            if let Drag::Node(mission) = drag {
+                self.model.other_sector_at(mission, pointer)
+            } else {
+                None
+            }
         });
         for index in 0..self.model.layout.frames.len() {
-            let (sector, frame) = (&self.model.campaign.sectors[index], self.model.layout.frames[index]);
+            let (sector, frame) = (
+                &self.model.campaign.sectors[index],
+                self.model.layout.frames[index],
+            );
             if !canvas.shows(frame) {
                 continue;
             }
             let header = canvas.to_screen * frame.with_max_y(frame.top() + HEADER_HEIGHT);
-            let response =
-                canvas.ui.interact(header, canvas.ui.id().with(("sector", index)), Sense::click_and_drag());
+            let response = canvas.ui.interact(
+                header,
+                canvas.ui.id().with(("sector", index)),
+                Sense::click_and_drag(),
+            );
             widgets::name(&response, format!("Sector {}", sector.name));
-            canvas.sector(view, sector, frame, response.hovered() || receiver == Some(index));
+            canvas.sector(
+                view,
+                sector,
+                frame,
+                response.hovered() || receiver == Some(index),
+            );
             let Some(file) = sector.file else { continue };
             if response.clicked() || response.secondary_clicked() {
                 view.click_select(canvas.ui, Target::file(file));
@@ -176,14 +233,26 @@ impl Graph {
     }
 
     fn wires(&self, canvas: &Canvas<'_>, view: &View<'_>, pointer: Pos2) {
-        let (tokens, rect_of) = (tokens(canvas.ui), |index| self.node_rect(view, index, pointer));
-        for (index, (mission, node)) in self.model.campaign.missions.iter().zip(&self.model.nodes).enumerate()
+        let (tokens, rect_of) = (tokens(canvas.ui), |index| {
+            self.node_rect(view, index, pointer)
+        });
+        for (index, (mission, node)) in self
+            .model
+            .campaign
+            .missions
+            .iter()
+            .zip(&self.model.nodes)
+            .enumerate()
         {
             if let Some(next) = mission.next {
                 let is_broken = node.is_in_cycle || !node.portals.contains(&next);
                 canvas.wire(
                     layout::wire(rect_of(index), rect_of(next), 0.0),
-                    if is_broken { tokens.error } else { tokens.muted },
+                    if is_broken {
+                        tokens.error
+                    } else {
+                        tokens.muted
+                    },
                     false,
                 );
             }
@@ -193,7 +262,11 @@ impl Graph {
                 } else {
                     tokens.warning
                 };
-                canvas.wire(layout::wire(rect_of(index), rect_of(target), 1.0), color, true);
+                canvas.wire(
+                    layout::wire(rect_of(index), rect_of(target), 1.0),
+                    color,
+                    true,
+                );
             }
         }
     }
@@ -208,7 +281,10 @@ impl Graph {
             if !canvas.shows(rect.expand(16.0)) {
                 continue;
             }
-            let (mission, node) = (&self.model.campaign.missions[index], &self.model.nodes[index]);
+            let (mission, node) = (
+                &self.model.campaign.missions[index],
+                &self.model.nodes[index],
+            );
             let response = canvas.ui.interact(
                 canvas.to_screen * rect,
                 canvas.ui.id().with(("mission", index)),
@@ -242,7 +318,8 @@ impl Graph {
                 );
             }
             let Some(file) = mission.file else { continue };
-            let is_grabbed = response.secondary_clicked() || response.drag_started_by(PointerButton::Primary);
+            let is_grabbed =
+                response.secondary_clicked() || response.drag_started_by(PointerButton::Primary);
             match node.world.filter(|_| response.double_clicked()) {
                 Some(world) => view.open(Target::file(world)),
                 None if response.clicked() => view.click_select(canvas.ui, Target::file(file)),
@@ -266,11 +343,18 @@ impl Graph {
             canvas.ui.id().with(("port", index)),
             Sense::drag(),
         );
-        widgets::name(&response, format!("Next of {}", self.model.campaign.missions[index].name));
+        widgets::name(
+            &response,
+            format!("Next of {}", self.model.campaign.missions[index].name),
+        );
         canvas.ui.painter().circle(
             centre,
             radius,
-            if response.hovered() { tokens.accent } else { tokens.raised },
+            if response.hovered() {
+                tokens.accent
+            } else {
+                tokens.raised
+            },
             (1.5, tokens.muted),
         );
         self.begin(canvas, &response, Drag::Wire(index));
@@ -285,7 +369,12 @@ impl Graph {
             Some((Drag::Wire(index), _)) => {
                 let start = self.model.layout.nodes[index].center_bottom();
                 canvas.wire(
-                    [start, start + vec2(0.0, 40.0), pointer.lerp(start, 0.3), pointer],
+                    [
+                        start,
+                        start + vec2(0.0, 40.0),
+                        pointer.lerp(start, 0.3),
+                        pointer,
+                    ],
                     accent,
                     false,
                 );
@@ -294,7 +383,9 @@ impl Graph {
                 let place = self.model.sector_place(pointer.x);
                 let x = place
                     .checked_sub(1)
-                    .map_or(frames[0].left() - 14.0, |before| frames[before].right() + 14.0);
+                    .map_or(frames[0].left() - 14.0, |before| {
+                        frames[before].right() + 14.0
+                    });
                 canvas.ui.painter().vline(
                     (canvas.to_screen * egui::pos2(x, 0.0)).x,
                     canvas.ui.clip_rect().y_range(),
@@ -317,38 +408,62 @@ impl Graph {
 
 /// What a node's wires and badge show, in words.
 fn describe(view: &View<'_>, model: &Model, index: usize) -> String {
-    let (mission, node, name) = (&model.campaign.missions[index], &model.nodes[index], |other: usize| {
-        model.campaign.missions[other].name.as_str()
-    });
+    let (mission, node, name) = (
+        &model.campaign.missions[index],
+        &model.nodes[index],
+        |other: usize| model.campaign.missions[other].name.as_str(),
+    );
     let flags = [
         (mission.file.is_none(), "no such mission"),
         (node.is_in_cycle, "in a cycle"),
         (node.is_duplicate, "duplicate name"),
     ];
-    (flags.into_iter().filter(|(is_so, _)| *is_so).map(|(_, flag)| flag.to_owned()))
-        .chain(mission.next.map(|next| format!("next {}", name(next))))
-        .chain(node.portals.iter().map(|&target| format!("portal to {}", name(target))))
-        .chain(
-            paint::problem_count(view, &[mission.file, node.world])
-                .map(|(count, _)| widgets::counted(count, "problem")),
-        )
-        .collect::<Vec<_>>()
-        .join("; ")
+    (flags
+        .into_iter()
+        .filter(|(is_so, _)| *is_so)
+        .map(|(_, flag)| flag.to_owned()))
+    .chain(mission.next.map(|next| format!("next {}", name(next))))
+    .chain(
+        node.portals
+            .iter()
+            .map(|&target| format!("portal to {}", name(target))),
+    )
+    .chain(
+        paint::problem_count(view, &[mission.file, node.world])
+            .map(|(count, _)| widgets::counted(count, "problem")),
+    )
+    .collect::<Vec<_>>()
+    .join("; ")
 }
 
 fn legend(ui: &Ui, rect: Rect) {
     let (tokens, mut at) = (tokens(ui), rect.left_bottom() + vec2(10.0, -12.0));
-    ui.painter().rect_filled(rect.with_min_y(rect.bottom() - 24.0), 0, tokens.sunken.gamma_multiply(0.9));
+    ui.painter().rect_filled(
+        rect.with_min_y(rect.bottom() - 24.0),
+        0,
+        tokens.sunken.gamma_multiply(0.9),
+    );
     for (text, color, dash) in [
         ("next", tokens.muted, 18.0),
         ("no portal, or a cycle", tokens.error, 18.0),
         ("portal", hue::PURPLE, 4.0),
         ("portal elsewhere", tokens.warning, 4.0),
     ] {
-        ui.painter().extend(egui::Shape::dashed_line(&[at, at + vec2(18.0, 0.0)], (2.0, color), dash, 3.0));
+        ui.painter().extend(egui::Shape::dashed_line(
+            &[at, at + vec2(18.0, 0.0)],
+            (2.0, color),
+            dash,
+            3.0,
+        ));
         at.x = ui
             .painter()
-            .text(at + vec2(23.0, 0.0), Align2::LEFT_CENTER, text, theme::small(), tokens.faint)
+            .text(
+                at + vec2(23.0, 0.0),
+                Align2::LEFT_CENTER,
+                text,
+                theme::small(),
+                tokens.faint,
+            )
             .right()
             + 14.0;
     }

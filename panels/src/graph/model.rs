@@ -30,14 +30,25 @@ pub(super) struct Node {
 impl Model {
     pub fn of(files: &Files) -> Self {
         let campaign = Campaign::of(files);
-        let worlds: Vec<Option<FileId>> =
-            campaign.missions.iter().map(|mission| structure::world_of(files, mission.file?)).collect();
-        let played_in: HashMap<FileId, usize> =
-            worlds.iter().enumerate().rev().filter_map(|(index, world)| Some(((*world)?, index))).collect();
+        let worlds: Vec<Option<FileId>> = campaign
+            .missions
+            .iter()
+            .map(|mission| structure::world_of(files, mission.file?))
+            .collect();
+        let played_in: HashMap<FileId, usize> = worlds
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(index, world)| Some(((*world)?, index)))
+            .collect();
         let node = |(mission, &world): (&ozforge_core::campaign::Mission, &Option<FileId>)| {
             let mut node = Node {
                 world,
-                is_duplicate: files.index().definitions(Namespace::Def, &mission.name).len() > 1,
+                is_duplicate: files
+                    .index()
+                    .definitions(Namespace::Def, &mission.name)
+                    .len()
+                    > 1,
                 ..Node::default()
             };
             let references = world
@@ -49,27 +60,42 @@ impl Model {
                 match target.and_then(|target| played_in.get(&target)) {
                     Some(mission) if node.portals.contains(mission) => {}
                     Some(&mission) => node.portals.push(mission),
-                    None => node.other_portals.push((portal.name.clone(), target.is_some())),
+                    None => node
+                        .other_portals
+                        .push((portal.name.clone(), target.is_some())),
                 }
             }
             node
         };
         let mut nodes: Vec<Node> = campaign.missions.iter().zip(&worlds).map(node).collect();
         mark_cycles(&campaign, &mut nodes);
-        Self { layout: Layout::of(&campaign, &files.settings().graph), campaign, nodes }
+        Self {
+            layout: Layout::of(&campaign, &files.settings().graph),
+            campaign,
+            nodes,
+        }
     }
 }
 
 /// Peels off every mission that nothing leads to; what is left goes round.
 fn mark_cycles(campaign: &Campaign, nodes: &mut [Node]) {
     let mut ways_in = vec![0_usize; nodes.len()];
-    campaign.missions.iter().filter_map(|mission| mission.next).for_each(|next| ways_in[next] += 1);
-    let mut loose: Vec<usize> = (0..nodes.len()).filter(|&index| ways_in[index] == 0).collect();
+    campaign
+        .missions
+        .iter()
+        .filter_map(|mission| mission.next)
+        .for_each(|next| ways_in[next] += 1);
+    let mut loose: Vec<usize> = (0..nodes.len())
+        .filter(|&index| ways_in[index] == 0)
+        .collect();
     while let Some(index) = loose.pop() {
         if let Some(next) = campaign.missions[index].next {
             ways_in[next] -= 1;
             loose.extend((ways_in[next] == 0).then_some(next));
         }
     }
-    nodes.iter_mut().zip(ways_in).for_each(|(node, ways_in)| node.is_in_cycle = ways_in > 0);
+    nodes
+        .iter_mut()
+        .zip(ways_in)
+        .for_each(|(node, ways_in)| node.is_in_cycle = ways_in > 0);
 }

@@ -24,10 +24,17 @@ pub(super) struct Canvas<'a> {
 }
 
 /// How many errors and warnings the files have, and the worst of them.
-pub(super) fn problem_count(view: &View<'_>, files: &[Option<FileId>]) -> Option<(usize, Severity)> {
-    let findings = files.iter().flatten().flat_map(|&file| view.report.in_file(file));
-    let severities =
-        findings.map(|finding| finding.problem.rule.severity).filter(|&severity| severity != Severity::Info);
+pub(super) fn problem_count(
+    view: &View<'_>,
+    files: &[Option<FileId>],
+) -> Option<(usize, Severity)> {
+    let findings = files
+        .iter()
+        .flatten()
+        .flat_map(|&file| view.report.in_file(file));
+    let severities = findings
+        .map(|finding| finding.problem.rule.severity)
+        .filter(|&severity| severity != Severity::Info);
     Some((severities.clone().count(), severities.min()?))
 }
 
@@ -63,7 +70,13 @@ impl Canvas<'_> {
         );
     }
 
-    fn outline(&self, view: &View<'_>, file: Option<FileId>, is_lit: bool, is_wrong: bool) -> Stroke {
+    fn outline(
+        &self,
+        view: &View<'_>,
+        file: Option<FileId>,
+        is_lit: bool,
+        is_wrong: bool,
+    ) -> Stroke {
         let tokens = tokens(self.ui);
         match file {
             Some(file) if view.state.selection.contains(&Target::file(file)) => {
@@ -76,7 +89,9 @@ impl Canvas<'_> {
 
     /// A pill that sits on the top right corner of `rect`.
     fn badge(&self, rect: Rect, count: Option<(usize, Severity)>) {
-        let Some((count, severity)) = count else { return };
+        let Some((count, severity)) = count else {
+            return;
+        };
         let (color, text) = (tokens(self.ui).severity(severity), count.to_string());
         let pill = Rect::from_center_size(
             rect.right_top() + vec2(-22.0, -2.0),
@@ -90,7 +105,13 @@ impl Canvas<'_> {
             color,
             20.0,
         );
-        self.text(pill.left_center() + vec2(24.0, 0.0), &text, theme::strong(13.0), color, 60.0);
+        self.text(
+            pill.left_center() + vec2(24.0, 0.0),
+            &text,
+            theme::strong(13.0),
+            color,
+            60.0,
+        );
     }
 
     pub fn sector(&self, view: &View<'_>, sector: &Sector, frame: Rect, is_lit: bool) {
@@ -99,18 +120,34 @@ impl Canvas<'_> {
         self.card(
             frame,
             tokens.panel,
-            self.outline(view, sector.file, is_lit, def.is_none() && !sector.name.is_empty()),
+            self.outline(
+                view,
+                sector.file,
+                is_lit,
+                def.is_none() && !sector.name.is_empty(),
+            ),
         );
         let (title, note, color) = match def {
-            None if sector.name.is_empty() => {
-                ("In no sector", "No sector lists these".to_owned(), tokens.warning)
-            }
-            None => (sector.name.as_str(), "No such sector".to_owned(), tokens.error),
-            Some(_) if !sector.in_campaign => {
-                (sector.name.as_str(), "Not in the campaign".to_owned(), tokens.warning)
-            }
+            None if sector.name.is_empty() => (
+                "In no sector",
+                "No sector lists these".to_owned(),
+                tokens.warning,
+            ),
+            None => (
+                sector.name.as_str(),
+                "No such sector".to_owned(),
+                tokens.error,
+            ),
+            Some(_) if !sector.in_campaign => (
+                sector.name.as_str(),
+                "Not in the campaign".to_owned(),
+                tokens.warning,
+            ),
             Some(def) => {
-                let words: Vec<&str> = ["theme", "role"].iter().filter_map(|key| def.text(key)).collect();
+                let words: Vec<&str> = ["theme", "role"]
+                    .iter()
+                    .filter_map(|key| def.text(key))
+                    .collect();
                 (sector.name.as_str(), words.join(" · "), tokens.faint)
             }
         };
@@ -141,10 +178,18 @@ impl Canvas<'_> {
         thumbnails: &mut Thumbnails,
     ) {
         let (tokens, width) = (tokens(self.ui), rect.width() - 14.0);
-        let Some((file, def)) = mission.file.and_then(|file| Some((file, view.files.get(file)?.def()?)))
+        let Some((file, def)) = mission
+            .file
+            .and_then(|file| Some((file, view.files.get(file)?.def()?)))
         else {
             self.card(rect, tokens.sunken, Stroke::new(1.0, tokens.error));
-            self.text(rect.min + vec2(9.0, 18.0), &mission.name, theme::strong(14.5), tokens.error, width);
+            self.text(
+                rect.min + vec2(9.0, 18.0),
+                &mission.name,
+                theme::strong(14.5),
+                tokens.error,
+                width,
+            );
             return self.text(
                 rect.min + vec2(9.0, 42.0),
                 "No such mission",
@@ -156,37 +201,75 @@ impl Canvas<'_> {
         self.card(
             rect,
             tokens.raised,
-            self.outline(view, mission.file, is_lit, node.is_duplicate || node.is_in_cycle),
+            self.outline(
+                view,
+                mission.file,
+                is_lit,
+                node.is_duplicate || node.is_in_cycle,
+            ),
         );
         self.text(
             rect.min + vec2(9.0, 18.0),
             &mission.name,
             theme::strong(14.5),
-            if node.is_duplicate { tokens.error } else { tokens.text },
+            if node.is_duplicate {
+                tokens.error
+            } else {
+                tokens.text
+            },
             width,
         );
         self.badge(rect, problem_count(view, &[mission.file, node.world]));
-        if let Some(proof) = view.state.proofs.1.iter().find(|proof| proof.mission == mission.file) {
-            let ((glyph, color), is_stale) =
-                (crate::playtest::glyph(self.ui, proof), view.state.proofs.0 != view.files.revision());
+        if let Some(proof) = view
+            .state
+            .proofs
+            .1
+            .iter()
+            .find(|proof| proof.mission == mission.file)
+        {
+            let ((glyph, color), is_stale) = (
+                crate::playtest::glyph(self.ui, proof),
+                view.state.proofs.0 != view.files.revision(),
+            );
             let (pill, color) = (
                 Rect::from_min_size(rect.left_bottom() + vec2(10.0, -9.0), vec2(80.0, 20.0)),
-                if is_stale { color.gamma_multiply(0.55) } else { color },
+                if is_stale {
+                    color.gamma_multiply(0.55)
+                } else {
+                    color
+                },
             );
             self.card(pill, tokens.sunken, Stroke::new(1.0, color));
-            self.text(pill.left_center() + vec2(6.0, 0.0), glyph, theme::icon_font(15.0), color, 20.0);
-            let verdict = if proof.failure.is_some() { "Broken" } else { "Proved" };
-            self.text(pill.left_center() + vec2(24.0, 0.0), verdict, theme::strong(13.0), color, 54.0);
+            self.text(
+                pill.left_center() + vec2(6.0, 0.0),
+                glyph,
+                theme::icon_font(15.0),
+                color,
+                20.0,
+            );
+            let verdict = if proof.failure.is_some() {
+                "Broken"
+            } else {
+                "Proved"
+            };
+            self.text(
+                pill.left_center() + vec2(24.0, 0.0),
+                verdict,
+                theme::strong(13.0),
+                color,
+                54.0,
+            );
         }
         if self.to_screen.scaling < 0.25 {
             return;
         }
         let square = Rect::from_min_size(rect.min + vec2(8.0, 32.0), Vec2::splat(THUMBNAIL_SIDE));
-        self.ui.painter().rect_filled(self.to_screen * square, 3, tokens.sunken);
-        match node
-            .world
-            .and_then(|world| thumbnails.in_square(world, view.files.get(world)?, self.to_screen * square))
-        {
+        self.ui
+            .painter()
+            .rect_filled(self.to_screen * square, 3, tokens.sunken);
+        match node.world.and_then(|world| {
+            thumbnails.in_square(world, view.files.get(world)?, self.to_screen * square)
+        }) {
             Some(mesh) => _ = self.ui.painter().add(mesh),
             None => self.text(
                 square.left_center() + vec2(7.0, 0.0),
@@ -196,7 +279,11 @@ impl Canvas<'_> {
                 THUMBNAIL_SIDE,
             ),
         }
-        for (row, (glyph, text, color)) in facts(self.ui, view, def, node).into_iter().take(4).enumerate() {
+        for (row, (glyph, text, color)) in facts(self.ui, view, def, node)
+            .into_iter()
+            .take(4)
+            .enumerate()
+        {
             let at = square.right_top() + vec2(7.0, 9.0 + 18.0 * row as f32);
             self.text(at, glyph, theme::icon_font(14.0), color, 20.0);
             self.text(
@@ -208,16 +295,26 @@ impl Canvas<'_> {
             );
         }
         if view.state.is_unsaved(view.files, file) {
-            self.ui.painter().circle_filled(self.to_screen * (rect.max - vec2(9.0, 9.0)), 3.0, tokens.accent);
+            self.ui.painter().circle_filled(
+                self.to_screen * (rect.max - vec2(9.0, 9.0)),
+                3.0,
+                tokens.accent,
+            );
         }
     }
 
     /// Marks where play begins.
     pub fn start(&self, rect: Rect) {
-        let (tip, size) =
-            (self.to_screen * (rect.left_top() + vec2(2.0, 18.0)), 8.0 * self.to_screen.scaling);
+        let (tip, size) = (
+            self.to_screen * (rect.left_top() + vec2(2.0, 18.0)),
+            8.0 * self.to_screen.scaling,
+        );
         self.ui.painter().add(Shape::convex_polygon(
-            vec![tip, tip + vec2(-1.5, 1.0) * size, tip + vec2(-1.5, -1.0) * size],
+            vec![
+                tip,
+                tip + vec2(-1.5, 1.0) * size,
+                tip + vec2(-1.5, -1.0) * size,
+            ],
             tokens(self.ui).good,
             Stroke::NONE,
         ));
@@ -229,7 +326,10 @@ impl Canvas<'_> {
         }
         let scale = self.to_screen.scaling.max(0.4);
         let [start, out, back, tip] = points.map(|point| self.to_screen * point);
-        let (along, stroke) = ((tip - back).normalized() * 10.0 * scale, Stroke::new(2.0 * scale, color));
+        let (along, stroke) = (
+            (tip - back).normalized() * 10.0 * scale,
+            Stroke::new(2.0 * scale, color),
+        );
         let curve = CubicBezierShape::from_points_stroke(
             [start, out, back, tip - along],
             false,
@@ -248,7 +348,11 @@ impl Canvas<'_> {
             self.ui.painter().add(curve);
         }
         self.ui.painter().add(Shape::convex_polygon(
-            vec![tip, tip - along + along.rot90() * 0.55, tip - along - along.rot90() * 0.55],
+            vec![
+                tip,
+                tip - along + along.rot90() * 0.55,
+                tip - along - along.rot90() * 0.55,
+            ],
             color,
             Stroke::NONE,
         ));
@@ -257,14 +361,34 @@ impl Canvas<'_> {
 
 /// The lines beside a node's thumbnail, what is wrong first.
 fn facts(ui: &Ui, view: &View<'_>, def: &Def, node: &Node) -> Vec<(&'static str, String, Color32)> {
-    let (tokens, world) = (tokens(ui), node.world.and_then(|world| view.files.get(world)?.world()));
+    let (tokens, world) = (
+        tokens(ui),
+        node.world.and_then(|world| view.files.get(world)?.world()),
+    );
     let mut facts = Vec::new();
-    facts.extend(node.is_duplicate.then(|| (icon::COPY, "Duplicate name".to_owned(), tokens.error)));
-    facts.extend(node.is_in_cycle.then(|| (icon::ARROWS_CLOCKWISE, "In a cycle".to_owned(), tokens.error)));
-    facts.extend(node.other_portals.iter().map(|(world, exists)| {
-        (icon::SIGN_IN, world.clone(), if *exists { hue::PURPLE } else { tokens.error })
+    facts.extend(
+        node.is_duplicate
+            .then(|| (icon::COPY, "Duplicate name".to_owned(), tokens.error)),
+    );
+    facts.extend(node.is_in_cycle.then(|| {
+        (
+            icon::ARROWS_CLOCKWISE,
+            "In a cycle".to_owned(),
+            tokens.error,
+        )
     }));
-    facts.push((icon::USERS, def.text("mode").unwrap_or("no mode").to_owned(), tokens.faint));
+    facts.extend(node.other_portals.iter().map(|(world, exists)| {
+        (
+            icon::SIGN_IN,
+            world.clone(),
+            if *exists { hue::PURPLE } else { tokens.error },
+        )
+    }));
+    facts.push((
+        icon::USERS,
+        def.text("mode").unwrap_or("no mode").to_owned(),
+        tokens.faint,
+    ));
     facts.extend(def.list("objectives").take(4).map(|name| {
         let objective = view
             .files
@@ -275,11 +399,21 @@ fn facts(ui: &Ui, view: &View<'_>, def: &Def, node: &Node) -> Vec<(&'static str,
             Some((goal, world)) => (
                 icon::TARGET,
                 goal.against(world),
-                if goal.placed_in(world) < goal.count { tokens.warning } else { tokens.muted },
+                if goal.placed_in(world) < goal.count {
+                    tokens.warning
+                } else {
+                    tokens.muted
+                },
             ),
-            None => {
-                (icon::TARGET, name.to_owned(), if objective.is_some() { tokens.muted } else { tokens.error })
-            }
+            None => (
+                icon::TARGET,
+                name.to_owned(),
+                if objective.is_some() {
+                    tokens.muted
+                } else {
+                    tokens.error
+                },
+            ),
         }
     }));
     let hidden = facts.len().saturating_sub(3) + def.list("objectives").count().saturating_sub(4);

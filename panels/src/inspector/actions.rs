@@ -22,23 +22,43 @@ fn last_focused_key() -> Id {
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document, def: &Def) {
     // An action that is gone from the file keeps its box for as long as it has a draft.
-    let mut names: Vec<&str> = def.actions().iter().map(|action| action.name.as_str()).collect();
-    for draft in view.state.drafts.all().iter().filter(|draft| draft.target.file == file) {
+    let mut names: Vec<&str> = def
+        .actions()
+        .iter()
+        .map(|action| action.name.as_str())
+        .collect();
+    for draft in view
+        .state
+        .drafts
+        .all()
+        .iter()
+        .filter(|draft| draft.target.file == file)
+    {
         if let DraftSlot::Script { action, .. } = &draft.slot
             && !names.contains(&action.as_str())
         {
             names.push(action);
         }
     }
-    let has_usual = def.def_type().is_some_and(|def_type| !def_type.schema().actions.is_empty());
+    let has_usual = def
+        .def_type()
+        .is_some_and(|def_type| !def_type.schema().actions.is_empty());
     if names.is_empty() && !has_usual || !super::heading(ui, Id::new("actions"), "Actions", true) {
         return;
     }
 
     for (index, &name) in names.iter().enumerate() {
-        let filed =
-            def.actions().get(index).map(|action| action.script(document.bytes())).unwrap_or_default();
-        let script = Script { file, name, filed, id: Id::new((file, index, name)) };
+        let filed = def
+            .actions()
+            .get(index)
+            .map(|action| action.script(document.bytes()))
+            .unwrap_or_default();
+        let script = Script {
+            file,
+            name,
+            filed,
+            id: Id::new((file, index, name)),
+        };
         if names[..index].contains(&name) {
             script.show_repeat(ui);
         } else {
@@ -49,7 +69,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Do
     let add = widgets::toggle_button(ui, icon::PLUS, "Add an action", false);
     let added = widgets::pick_from(&add, "", true, || def.possible_actions());
     if let Some(name) = added.filter(|name| !names.contains(&name.as_str())) {
-        view.edit(format!("Edit {name}"), move |edit| ozls::set_action(edit, file, &name, Some("")));
+        view.edit(format!("Edit {name}"), move |edit| {
+            ozls::set_action(edit, file, &name, Some(""))
+        });
     }
 }
 
@@ -74,25 +96,48 @@ impl Script<'_> {
 
     /// A draft of `text`, typed over what the file has now.
     fn draft(&self, text: String) -> Draft {
-        let slot = DraftSlot::Script { action: self.name.to_owned(), began_as: self.filed.clone() };
-        Draft { target: Target::file(self.file), slot, text }
+        let slot = DraftSlot::Script {
+            action: self.name.to_owned(),
+            began_as: self.filed.clone(),
+        };
+        Draft {
+            target: Target::file(self.file),
+            slot,
+            text,
+        }
     }
 
     fn show(&self, ui: &mut Ui, view: &mut View<'_>) {
         let untouched = self.draft(self.filed.clone());
-        let remove = |ui: &mut Ui| widgets::icon_button(ui, icon::X, &format!("Remove {}", self.name), false);
-        if egui::Sides::new().show(ui, |ui| self.title(ui), remove).1.clicked() {
+        let remove = |ui: &mut Ui| {
+            widgets::icon_button(ui, icon::X, &format!("Remove {}", self.name), false)
+        };
+        if egui::Sides::new()
+            .show(ui, |ui| self.title(ui), remove)
+            .1
+            .clicked()
+        {
             let (file, name) = (self.file, self.name.to_owned());
             view.forget_draft(untouched.clone());
-            view.edit(format!("Remove {name}"), move |edit| ozls::set_action(edit, file, &name, None));
+            view.edit(format!("Remove {name}"), move |edit| {
+                ozls::set_action(edit, file, &name, None)
+            });
         }
 
-        let kept = view.state.drafts.all().iter().find(|draft| draft.is_for_same_box(&untouched));
+        let kept = view
+            .state
+            .drafts
+            .all()
+            .iter()
+            .find(|draft| draft.is_for_same_box(&untouched));
         let mut draft = kept.unwrap_or(&untouched).clone();
         self.keep_caret_in_place(ui, &draft.text);
-        let text_box = TextEdit::multiline(&mut draft.text).id(self.id).code_editor();
+        let text_box = TextEdit::multiline(&mut draft.text)
+            .id(self.id)
+            .code_editor();
         let response = ui.add(text_box.desired_rows(2).desired_width(f32::INFINITY));
-        ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.name));
+        ui.ctx()
+            .accesskit_node_builder(self.id, |node| node.set_label(self.name));
         ui.data_mut(|data| data.insert_temp(self.id.with("shown"), draft.text.clone()));
         if ui.memory(|memory| memory.has_focus(self.id)) {
             ui.data_mut(|data| data.insert_temp(last_focused_key(), self.id));
@@ -110,13 +155,25 @@ impl Script<'_> {
     /// When a merge changes the text before the caret, the caret stays with the text after it.
     fn keep_caret_in_place(&self, ui: &Ui, text: &str) {
         let shown: Option<String> = ui.data(|data| data.get_temp(self.id.with("shown")));
-        let Some(shown) = shown.filter(|shown| shown != text) else { return };
-        let Some(mut state) = TextEdit::load_state(ui, self.id) else { return };
-        let Some(caret) = state.cursor.char_range().map(|range| usize::from(range.primary.index)) else {
+        let Some(shown) = shown.filter(|shown| shown != text) else {
+            return;
+        };
+        let Some(mut state) = TextEdit::load_state(ui, self.id) else {
+            return;
+        };
+        let Some(caret) = state
+            .cursor
+            .char_range()
+            .map(|range| usize::from(range.primary.index))
+        else {
             return;
         };
 
-        let unchanged = shown.chars().zip(text.chars()).take_while(|(old, new)| old == new).count();
+        let unchanged = shown
+            .chars()
+            .zip(text.chars())
+            .take_while(|(old, new)| old == new)
+            .count();
         if caret > unchanged {
             let from_end = shown.chars().count().saturating_sub(caret);
             let moved = CCursor::new(text.chars().count().saturating_sub(from_end));
@@ -126,7 +183,9 @@ impl Script<'_> {
     }
 
     fn show_obstacle(&self, ui: &mut Ui, view: &mut View<'_>, draft: Draft) {
-        let Some(obstacle) = draft.script_obstacle(view.files) else { return };
+        let Some(obstacle) = draft.script_obstacle(view.files) else {
+            return;
+        };
         widgets::refusal(ui, &obstacle.0);
         let overriding = draft.overriding(view.files);
         if overriding.is_some() {
@@ -139,7 +198,9 @@ impl Script<'_> {
             {
                 view.commit_draft(overriding);
             }
-            if widgets::text_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Discard what I typed").clicked() {
+            if widgets::text_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Discard what I typed")
+                .clicked()
+            {
                 view.forget_draft(draft);
             }
         });

@@ -27,34 +27,49 @@ impl Editor<'_> {
     pub fn show(&self, ui: &mut Ui, view: &mut View<'_>) -> Option<Input> {
         let (property, value) = (self.property, self.property.effective());
         let row = ui.horizontal(|ui| match property.field.kind {
-            ValueKind::Number if property.field.unit == "s" && self.document.monster().is_some() => {
+            ValueKind::Number
+                if property.field.unit == "s" && self.document.monster().is_some() =>
+            {
                 self.duration(ui, view.state.playhead.frames_per_second)
             }
-            ValueKind::Number => {
-                ValueBox { step: self.step(), ..self.value_box() }.show(ui, self.id, self.width)
+            ValueKind::Number => ValueBox {
+                step: self.step(),
+                ..self.value_box()
             }
-            ValueKind::Integer => ValueBox { step: 1.0, ..self.value_box() }.show(ui, self.id, self.width),
+            .show(ui, self.id, self.width),
+            ValueKind::Integer => ValueBox {
+                step: 1.0,
+                ..self.value_box()
+            }
+            .show(ui, self.id, self.width),
             ValueKind::Vector(labels) => self.vector(ui, labels, self.step(), self.width),
             ValueKind::Color(most) => self.color(ui, most),
             ValueKind::Toggle => self.toggle(ui),
             ValueKind::Bits(bits) => self.bits(ui, bits),
             ValueKind::Numbered(names) => {
-                let shown = value.parse::<usize>().ok().and_then(|index| names.get(index)).unwrap_or(&value);
+                let shown = value
+                    .parse::<usize>()
+                    .ok()
+                    .and_then(|index| names.get(index))
+                    .unwrap_or(&value);
                 self.picker(ui, view, ValueKind::Choice(names), shown, self.width)
             }
             ValueKind::Choice(_) => self.picker(ui, view, property.field.kind, value, self.width),
             ValueKind::Reference(kind) => self.reference(ui, view, kind),
             ValueKind::Asset(_) => {
-                let typed = self.value_box().show(ui, self.id, self.width - BUTTON_WIDTH);
+                let typed = self
+                    .value_box()
+                    .show(ui, self.id, self.width - BUTTON_WIDTH);
                 let browse = widgets::icon_button(
                     ui,
                     icon::FOLDER_OPEN,
                     &format!("Choose {}", property.label()),
                     false,
                 );
-                typed
-                    .or(widgets::pick_from(&browse, value, false, || self.options(view, property.field.kind))
-                        .map(Input::Commit))
+                typed.or(widgets::pick_from(&browse, value, false, || {
+                    self.options(view, property.field.kind)
+                })
+                .map(Input::Commit))
             }
             _ => self.value_box().show(ui, self.id, self.width),
         });
@@ -77,7 +92,10 @@ impl Editor<'_> {
     fn duration(&self, ui: &mut Ui, frames_per_second: u32) -> Option<Input> {
         let unit = format!(
             "s · {}",
-            widgets::frames(self.property.effective().parse().unwrap_or(0.0), frames_per_second)
+            widgets::frames(
+                self.property.effective().parse().unwrap_or(0.0),
+                frames_per_second
+            )
         );
         let in_secs = |text: String| match text
             .trim()
@@ -88,9 +106,13 @@ impl Editor<'_> {
             None => text.trim_end_matches([' ', 's']).to_owned(),
         };
         Some(
-            ValueBox { step: 0.01, unit: &unit, ..self.value_box() }
-                .show(ui, self.id, self.width)?
-                .map(in_secs),
+            ValueBox {
+                step: 0.01,
+                unit: &unit,
+                ..self.value_box()
+            }
+            .show(ui, self.id, self.width)?
+            .map(in_secs),
         )
     }
 
@@ -112,7 +134,10 @@ impl Editor<'_> {
             .split(',')
             .map(str::trim)
             .filter(|part| !part.is_empty());
-        written.chain(std::iter::repeat("0")).take(self.property.field.kind.width()).collect()
+        written
+            .chain(std::iter::repeat("0"))
+            .take(self.property.field.kind.width())
+            .collect()
     }
 
     fn vector(&self, ui: &mut Ui, labels: &[&str], step: f32, width: f32) -> Option<Input> {
@@ -120,7 +145,9 @@ impl Editor<'_> {
         let width = ((width + GAP) / labels.len() as f32 - GAP).floor();
         let mut input = None;
         for (index, &tag) in labels.iter().enumerate() {
-            let axis = ["XR", "YG", "ZB"].iter().position(|letters| letters.contains(tag));
+            let axis = ["XR", "YG", "ZB"]
+                .iter()
+                .position(|letters| letters.contains(tag));
             let color = axis.map_or(tokens(ui).faint, |axis| AXES[axis]);
             let label = format!("{} {tag}", self.property.label());
             let part = ValueBox {
@@ -136,7 +163,9 @@ impl Editor<'_> {
                 parts[index] = &text;
                 parts.join(",")
             };
-            input = input.or(part.show(ui, self.id.with(index), width).map(|input| input.map(whole)));
+            input = input.or(part
+                .show(ui, self.id.with(index), width)
+                .map(|input| input.map(whole)));
         }
         input
     }
@@ -146,8 +175,8 @@ impl Editor<'_> {
         let pending_id = self.id.with("pending");
         let mut pending = ui.data(|data| data.get_temp::<[u8; 3]>(pending_id));
         let parts = self.components();
-        let written =
-            [0, 1, 2].map(|index| (parts[index].parse::<f32>().unwrap_or(0.0) / most * 255.0).round() as u8);
+        let written = [0, 1, 2]
+            .map(|index| (parts[index].parse::<f32>().unwrap_or(0.0) / most * 255.0).round() as u8);
         let spell = |rgb: [u8; 3]| {
             number::joined(&rgb.map(|part| number::snap(f32::from(part) / 255.0 * most, 0.001)))
         };
@@ -164,7 +193,12 @@ impl Editor<'_> {
             input = Some(Input::Commit(spell(rgb)));
         }
         let step = if most > 1.0 { 1.0 } else { 0.01 };
-        input.or(self.vector(ui, &["R", "G", "B"], step, self.width - swatch.rect.width() - GAP))
+        input.or(self.vector(
+            ui,
+            &["R", "G", "B"],
+            step,
+            self.width - swatch.rect.width() - GAP,
+        ))
     }
 
     fn toggle(&self, ui: &mut Ui) -> Option<Input> {
@@ -177,7 +211,11 @@ impl Editor<'_> {
         };
         let response = ui.checkbox(
             &mut on,
-            egui::RichText::new(text).color(if is_default { tokens(ui).faint } else { tokens(ui).text }),
+            egui::RichText::new(text).color(if is_default {
+                tokens(ui).faint
+            } else {
+                tokens(ui).text
+            }),
         );
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::WidgetType::Checkbox, true, on, self.property.label())
@@ -187,8 +225,11 @@ impl Editor<'_> {
 
     fn bits(&self, ui: &mut Ui, bits: &[(i32, &str)]) -> Option<Input> {
         let value: i32 = self.property.effective().parse().unwrap_or(0);
-        let mut names: Vec<String> =
-            bits.iter().filter(|(bit, _)| value & bit != 0).map(|(_, name)| (*name).to_owned()).collect();
+        let mut names: Vec<String> = bits
+            .iter()
+            .filter(|(bit, _)| value & bit != 0)
+            .map(|(_, name)| (*name).to_owned())
+            .collect();
         let unknown = bits.iter().fold(value, |rest, (bit, _)| rest & !bit);
         names.extend((unknown != 0).then(|| unknown.to_string()));
         let (text, color) = if names.is_empty() {
@@ -202,7 +243,11 @@ impl Editor<'_> {
         let flipped = popup.show(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             bits.iter().fold(0, |flipped, &(bit, name)| {
-                if ui.checkbox(&mut (value & bit != 0), name).changed() { bit } else { flipped }
+                if ui.checkbox(&mut (value & bit != 0), name).changed() {
+                    bit
+                } else {
+                    flipped
+                }
             })
         });
         flipped
@@ -222,7 +267,8 @@ impl Editor<'_> {
             self.width - file.map_or(0.0, |_| BUTTON_WIDTH),
         );
         if let Some(file) = file
-            && widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {name}"), false).clicked()
+            && widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {name}"), false)
+                .clicked()
         {
             view.open(Target::file(file));
         }
@@ -266,7 +312,12 @@ impl Editor<'_> {
             }
             (ValueKind::Reference(NameKind::Def(DefType::Objective)), Some(def)) => all()
                 .into_iter()
-                .map(|(name, _)| (name.clone(), objectives::note(view.files, def, &name).unwrap_or_default()))
+                .map(|(name, _)| {
+                    (
+                        name.clone(),
+                        objectives::note(view.files, def, &name).unwrap_or_default(),
+                    )
+                })
                 .collect(),
             _ => all(),
         }

@@ -39,8 +39,10 @@ enum Request {
 
 impl Inspector {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some((target, document)) =
-            view.state.inspected().and_then(|target| Some((target, view.files.get(target.file)?)))
+        let Some((target, document)) = view
+            .state
+            .inspected()
+            .and_then(|target| Some((target, view.files.get(target.file)?)))
         else {
             return widgets::empty_state(
                 ui,
@@ -50,27 +52,40 @@ impl Inspector {
             );
         };
         self.refresh(view, target, document);
-        ScrollArea::vertical().id_salt(target).auto_shrink(false).show(ui, |ui| {
-            widgets::padded(ui, |ui| {
-                header::show(ui, view, target, document);
-                self.groups(ui, view, target, document);
-                monster::extras(ui, view, target);
-                document.def().into_iter().for_each(|def| objectives::show(ui, view, target.file, def));
-                if document.def().is_some() || document.pawn().is_some() {
-                    self.new_key.ui(ui, view, target, &self.properties);
-                }
-                document
-                    .def()
-                    .into_iter()
-                    .for_each(|def| actions::show(ui, view, target.file, document, def));
+        ScrollArea::vertical()
+            .id_salt(target)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                widgets::padded(ui, |ui| {
+                    header::show(ui, view, target, document);
+                    self.groups(ui, view, target, document);
+                    monster::extras(ui, view, target);
+                    document
+                        .def()
+                        .into_iter()
+                        .for_each(|def| objectives::show(ui, view, target.file, def));
+                    if document.def().is_some() || document.pawn().is_some() {
+                        self.new_key.ui(ui, view, target, &self.properties);
+                    }
+                    document
+                        .def()
+                        .into_iter()
+                        .for_each(|def| actions::show(ui, view, target.file, document, def));
+                });
             });
-        });
     }
 
     fn refresh(&mut self, view: &View<'_>, target: Target, document: &Document) {
         let preview = view.state.preview.as_ref();
         // A preview has no revision, so what it shows is read again in every frame of the drag.
-        let shown = (target, if preview.is_some() { ozforge_core::unique() } else { document.revision() });
+        let shown = (
+            target,
+            if preview.is_some() {
+                ozforge_core::unique()
+            } else {
+                document.revision()
+            },
+        );
         if self.shown != Some(shown) {
             if self.shown.is_none_or(|(old, _)| old != target) {
                 self.new_key = new_key::NewKey::default();
@@ -88,9 +103,19 @@ impl Inspector {
             }
         }
         for group in groups {
-            let members = || self.properties.iter().filter(|property| property.field.group == group);
+            let members = || {
+                self.properties
+                    .iter()
+                    .filter(|property| property.field.group == group)
+            };
             let is_used = members().any(|property| property.value.is_some());
-            if !group.is_empty() && !heading(ui, Id::new((document.format(), group, is_used)), group, is_used)
+            if !group.is_empty()
+                && !heading(
+                    ui,
+                    Id::new((document.format(), group, is_used)),
+                    group,
+                    is_used,
+                )
             {
                 continue;
             }
@@ -106,7 +131,11 @@ impl Inspector {
                 if let Some(request) = row(ui, view, target, document, property) {
                     self.refused = carry_out(view, target, property, request);
                 }
-                if let Some((_, reason)) = self.refused.as_ref().filter(|(key, _)| *key == property.key) {
+                if let Some((_, reason)) = self
+                    .refused
+                    .as_ref()
+                    .filter(|(key, _)| *key == property.key)
+                {
                     widgets::refusal(ui, reason);
                 }
             }
@@ -116,8 +145,13 @@ impl Inspector {
 
 /// The other selected lines of the target's world.
 fn peers(view: &View<'_>, target: Target) -> impl Iterator<Item = ItemId> {
-    let is_world = view.files.get(target.file).is_some_and(|document| document.world().is_some());
-    view.state.selected_items(target.file).filter(move |&id| is_world && Some(id) != target.item)
+    let is_world = view
+        .files
+        .get(target.file)
+        .is_some_and(|document| document.world().is_some());
+    view.state
+        .selected_items(target.file)
+        .filter(move |&id| is_world && Some(id) != target.item)
 }
 
 /// Returns the key and the reason if the format cannot hold the value.
@@ -129,8 +163,11 @@ fn carry_out(
 ) -> Option<(String, String)> {
     let key = property.key.clone();
     let peers: Vec<ItemId> = peers(view, target).collect();
-    let slot =
-        DraftSlot::Value { key: key.clone(), label: property.label().to_owned(), peers: peers.clone() };
+    let slot = DraftSlot::Value {
+        key: key.clone(),
+        label: property.label().to_owned(),
+        peers: peers.clone(),
+    };
     let draft_of = |text| Draft { target, slot, text };
     let value = match &request {
         Request::Set(Input::Cancel) => {
@@ -145,7 +182,10 @@ fn carry_out(
     };
 
     let outcome = properties::preview(view.files, target, &key, value);
-    let reason = outcome.as_ref().err().map(|refusal| (key.clone(), refusal.to_string()));
+    let reason = outcome
+        .as_ref()
+        .err()
+        .map(|refusal| (key.clone(), refusal.to_string()));
     match (request, outcome) {
         (Request::Set(Input::Typing(text)), _) => view.type_draft(draft_of(text)),
         (Request::Set(Input::Dragging(_)), Ok(preview)) => view.preview(Some(preview)),
@@ -159,10 +199,13 @@ fn carry_out(
             view.preview(None);
         }
         (Request::Remove, Ok(_)) => {
-            view.edit(format!("Reset {}", property.label().to_lowercase()), move |edit| {
-                ops::set_alike(edit, target, &peers, &key, None)?;
-                properties::set(edit, target, &key, None)
-            });
+            view.edit(
+                format!("Reset {}", property.label().to_lowercase()),
+                move |edit| {
+                    ops::set_alike(edit, target, &peers, &key, None)?;
+                    properties::set(edit, target, &key, None)
+                },
+            );
             view.preview(None);
         }
     }
@@ -173,15 +216,27 @@ fn carry_out(
 fn heading(ui: &mut Ui, id: Id, title: &str, open_at_first: bool) -> bool {
     ui.add_space(4.0);
     let tokens = tokens(ui);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     widgets::name(&response, format!("{title} section"));
     let open = ui.data(|data| data.get_temp(id)).unwrap_or(open_at_first) ^ response.clicked();
     ui.data_mut(|data| data.insert_temp(id, open));
-    let (painter, color) = (ui.painter(), if response.hovered() { tokens.text } else { tokens.muted });
+    let (painter, color) = (
+        ui.painter(),
+        if response.hovered() {
+            tokens.text
+        } else {
+            tokens.muted
+        },
+    );
     widgets::paint_icon(
         painter,
         rect.left_center() + vec2(5.0, 0.0),
-        if open { icon::CARET_DOWN } else { icon::CARET_RIGHT },
+        if open {
+            icon::CARET_DOWN
+        } else {
+            icon::CARET_RIGHT
+        },
         11.0,
         color,
     );
@@ -192,7 +247,11 @@ fn heading(ui: &mut Ui, id: Id, title: &str, open_at_first: bool) -> bool {
         theme::strong(12.0),
         color,
     );
-    painter.hline(text.right() + 8.0..=rect.right(), rect.center().y.round() + 0.5, (1.0, tokens.line));
+    painter.hline(
+        text.right() + 8.0..=rect.right(),
+        rect.center().y.round() + 0.5,
+        (1.0, tokens.line),
+    );
     open
 }
 
@@ -212,7 +271,9 @@ fn row(
     let id = Id::new((target, &property.key));
     let mut request = None;
     // An id of its own keeps an open picker open when a message appears above the row.
-    let builder = UiBuilder::new().id(id.with("row")).layout(Layout::left_to_right(Align::Min));
+    let builder = UiBuilder::new()
+        .id(id.with("row"))
+        .layout(Layout::left_to_right(Align::Min));
     ui.scope_builder(builder, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let (rect, label) = ui.allocate_exact_size(vec2(label_width, ROW_HEIGHT), Sense::hover());
@@ -240,13 +301,22 @@ fn row(
         ui.vertical(|ui| {
             ui.set_width(width);
             ui.spacing_mut().item_spacing.y = 2.0;
-            let editor = editors::Editor { id, property, document, width };
+            let editor = editors::Editor {
+                id,
+                property,
+                document,
+                width,
+            };
             request = match field.kind {
                 ValueKind::List(&item_kind) => list::show(ui, view, &editor, item_kind),
                 _ => editor.show(ui, view).map(Request::Set),
             };
             if field.ignored {
-                ui.label(RichText::new("The game ignores this key").font(theme::small()).color(tokens.faint));
+                ui.label(
+                    RichText::new("The game ignores this key")
+                        .font(theme::small())
+                        .color(tokens.faint),
+                );
             }
         });
         if property.value.is_some() && !field.required {
@@ -256,12 +326,16 @@ fn row(
                 (icon::ARROW_COUNTER_CLOCKWISE, "Reset")
             };
             // Dimmed until the row is pointed at, so that a column of these does not shout.
-            ui.set_opacity(if ui.rect_contains_pointer(ui.max_rect().with_max_y(rect.bottom())) {
-                1.0
-            } else {
-                0.35
-            });
-            if widgets::icon_button(ui, glyph, &format!("{verb} {}", property.label()), false).clicked() {
+            ui.set_opacity(
+                if ui.rect_contains_pointer(ui.max_rect().with_max_y(rect.bottom())) {
+                    1.0
+                } else {
+                    0.35
+                },
+            );
+            if widgets::icon_button(ui, glyph, &format!("{verb} {}", property.label()), false)
+                .clicked()
+            {
                 request = Some(Request::Remove);
             }
         }
@@ -272,7 +346,11 @@ fn row(
 fn explain(ui: &mut Ui, property: &Property) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(property.label()).font(theme::strong(13.0)));
-        ui.label(RichText::new(&property.key).monospace().color(tokens(ui).faint));
+        ui.label(
+            RichText::new(&property.key)
+                .monospace()
+                .color(tokens(ui).faint),
+        );
     });
     if !property.field.help.is_empty() {
         ui.label(property.field.help);

@@ -9,8 +9,11 @@ use crate::monster::model_widgets::optional_name;
 use crate::{View, widgets};
 
 pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
-    let Some((stage, element)) =
-        view.state.stage.as_ref().and_then(|stage| Some((stage, stage.element(target)?)))
+    let Some((stage, element)) = view
+        .state
+        .stage
+        .as_ref()
+        .and_then(|stage| Some((stage, stage.element(target)?)))
     else {
         return;
     };
@@ -18,14 +21,23 @@ pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
     match element {
         Element::Collider(index) => {
             _ = ui.horizontal_wrapped(|ui| {
-                shapes(ui, view, index, stage.monster().rig.colliders[index].shapes.len())
+                shapes(
+                    ui,
+                    view,
+                    index,
+                    stage.monster().rig.colliders[index].shapes.len(),
+                )
             })
         }
         Element::Joint(index) if let Some(model) = stage.monster().model() => {
             let names = model.nodes.iter().map(|node| node.name.as_str());
-            if let Some(node) =
-                optional_name(ui, "Bind to", "Bind to a bone", stage.monster().bone_of(index), names)
-            {
+            if let Some(node) = optional_name(
+                ui,
+                "Bind to",
+                "Bind to a bone",
+                stage.monster().bone_of(index),
+                names,
+            ) {
                 let bone = node.map(|node| model.nodes[node].name.clone());
                 view.change_monster("Bind a joint", move |monster| {
                     monster.rig.joints[index].bone = bone;
@@ -59,7 +71,8 @@ fn shapes(ui: &mut Ui, view: &mut View<'_>, collider: usize, count: usize) {
     {
         view.change_monster("Add a shape", move |monster| {
             let shapes = &mut monster.rig.colliders[collider].shapes;
-            let above = shapes.last().map(|last| last.position).unwrap_or_default() + glam::Vec3::Y * 0.3;
+            let above =
+                shapes.last().map(|last| last.position).unwrap_or_default() + glam::Vec3::Y * 0.3;
             shapes.push(Primitive {
                 position: above.map(ozforge_core::number::tidy),
                 ..Primitive::new(PrimitiveShape::Sphere)

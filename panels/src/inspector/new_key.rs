@@ -25,8 +25,11 @@ impl NewKey {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, existing: &[Property]) {
         ui.add_space(6.0);
         let key_id = egui::Id::new("new key");
-        let is_set =
-            |key: &str| existing.iter().any(|property| property.key == key && property.value.is_some());
+        let is_set = |key: &str| {
+            existing
+                .iter()
+                .any(|property| property.key == key && property.value.is_some())
+        };
         if self.drafted.as_deref().is_some_and(is_set) {
             *self = Self::default();
         }
@@ -43,14 +46,24 @@ impl NewKey {
             let mut field = |text: &mut String, id, label: &str, hint: &'static str, width| {
                 let response = ui.add_sized(
                     [width, ROW_HEIGHT],
-                    TextEdit::singleline(text).id(id).hint_text(hint).margin(egui::Margin::symmetric(6, 3)),
+                    TextEdit::singleline(text)
+                        .id(id)
+                        .hint_text(hint)
+                        .margin(egui::Margin::symmetric(6, 3)),
                 );
-                ui.ctx().accesskit_node_builder(id, |node| node.set_label(label));
+                ui.ctx()
+                    .accesskit_node_builder(id, |node| node.set_label(label));
                 is_typed_in |= response.changed() || response.gained_focus();
                 response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
             };
             field(&mut self.key, key_id, "New key", "key", key_width)
-                | field(&mut self.value, key_id.with("value"), "New value", "value", value_width)
+                | field(
+                    &mut self.value,
+                    key_id.with("value"),
+                    "New value",
+                    "value",
+                    value_width,
+                )
                 | widgets::icon_button(ui, icon::CHECK, "Add the key", false).clicked()
         });
         if std::mem::take(&mut self.takes_focus) {
@@ -73,7 +86,13 @@ impl NewKey {
     }
 
     fn draft(&self, target: Target) -> Draft {
-        Draft { target, slot: DraftSlot::NewKey { key: self.key.clone() }, text: self.value.clone() }
+        Draft {
+            target,
+            slot: DraftSlot::NewKey {
+                key: self.key.clone(),
+            },
+            text: self.value.clone(),
+        }
     }
 
     fn submit(&mut self, view: &mut View<'_>, target: Target) {

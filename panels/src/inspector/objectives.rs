@@ -17,12 +17,24 @@ use crate::{View, widgets};
 const MOST_LISTED: usize = 16;
 
 fn world_of<'a>(files: &'a Files, mission: &Def) -> Option<&'a World> {
-    files.get(files.index().resolve(NameKind::World, mission.text("world")?, None)?)?.world()
+    files
+        .get(
+            files
+                .index()
+                .resolve(NameKind::World, mission.text("world")?, None)?,
+        )?
+        .world()
 }
 
 /// The missions that list the objective, with their worlds.
-fn missions_of<'a>(files: &'a Files, objective: &'a Def) -> impl Iterator<Item = (&'a Def, &'a World)> {
-    let defs = files.index().mentioning(objective.name()).filter_map(|file| files.get(file)?.def());
+fn missions_of<'a>(
+    files: &'a Files,
+    objective: &'a Def,
+) -> impl Iterator<Item = (&'a Def, &'a World)> {
+    let defs = files
+        .index()
+        .mentioning(objective.name())
+        .filter_map(|file| files.get(file)?.def());
     defs.filter(|def| def.list("objectives").any(|name| name == objective.name()))
         .filter_map(|def| Some((def, world_of(files, def)?)))
 }
@@ -35,8 +47,9 @@ pub(super) fn targets(files: &Files, objective: &Def) -> Option<Vec<(String, Str
         counts.insert("*".to_owned(), counts.values().sum());
         counts
     };
-    let fewest =
-        missions_of(files, objective).map(|(_, world)| with_any(census(world, goal.kind))).reduce(|a, b| {
+    let fewest = missions_of(files, objective)
+        .map(|(_, world)| with_any(census(world, goal.kind)))
+        .reduce(|a, b| {
             a.into_iter()
                 .filter_map(|(name, count)| b.get(&name).map(|&other| (name, count.min(other))))
                 .collect()
@@ -47,7 +60,11 @@ pub(super) fn targets(files: &Files, objective: &Def) -> Option<Vec<(String, Str
             .map(|(name, count)| {
                 (
                     name.clone(),
-                    format!("{} of {count} {}", goal.count, if name == "*" { "of any kind" } else { &name }),
+                    format!(
+                        "{} of {count} {}",
+                        goal.count,
+                        if name == "*" { "of any kind" } else { &name }
+                    ),
                 )
             })
             .collect(),
@@ -56,16 +73,30 @@ pub(super) fn targets(files: &Files, objective: &Def) -> Option<Vec<(String, Str
 
 /// "4 of 7 Walker", for an objective in a mission's world.
 pub(super) fn note(files: &Files, mission: &Def, objective: &str) -> Option<String> {
-    let objective =
-        files.get(files.index().resolve(NameKind::Def(DefType::Objective), objective, None)?)?.def()?;
+    let objective = files
+        .get(
+            files
+                .index()
+                .resolve(NameKind::Def(DefType::Objective), objective, None)?,
+        )?
+        .def()?;
     Some(Goal::of(objective)?.against(world_of(files, mission)?))
 }
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
     let files = view.files;
     let mut line = |goal: Goal<'_>, world: &World, place: &str| {
-        let color = if goal.placed_in(world) < goal.count { tokens(ui).warning } else { tokens(ui).muted };
-        widgets::notice(ui, icon::TARGET, color, &format!("{} · {place}", goal.against(world)));
+        let color = if goal.placed_in(world) < goal.count {
+            tokens(ui).warning
+        } else {
+            tokens(ui).muted
+        };
+        widgets::notice(
+            ui,
+            icon::TARGET,
+            color,
+            &format!("{} · {place}", goal.against(world)),
+        );
     };
     match (def.def_type(), world_of(files, def)) {
         (Some(DefType::Objective), _) if let Some(goal) = Goal::of(def) => {
@@ -79,7 +110,10 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
                     .index()
                     .resolve(NameKind::Def(DefType::Objective), name, None)
                     .and_then(|file| files.get(file)?.def());
-                objective.and_then(Goal::of).into_iter().for_each(|goal| line(goal, world, name));
+                objective
+                    .and_then(Goal::of)
+                    .into_iter()
+                    .for_each(|goal| line(goal, world, name));
             }
             new_objective(ui, view, file, world);
         }
@@ -90,15 +124,24 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
 /// Makes an objective of something that the world holds, and attaches it.
 fn new_objective(ui: &mut Ui, view: &mut View<'_>, mission: FileId, world: &World) {
     let choices = || {
-        [("kill", Kind::Npc), ("collect", Kind::Pickup)].into_iter().flat_map(|(verb, kind)| {
-            census(world, kind).into_iter().map(move |(target, count)| {
-                (format!("{} {target}", widgets::sentence(verb)), verb, target, count)
+        [("kill", Kind::Npc), ("collect", Kind::Pickup)]
+            .into_iter()
+            .flat_map(|(verb, kind)| {
+                census(world, kind).into_iter().map(move |(target, count)| {
+                    (
+                        format!("{} {target}", widgets::sentence(verb)),
+                        verb,
+                        target,
+                        count,
+                    )
+                })
             })
-        })
     };
     let button = widgets::toggle_button(ui, icon::PLUS, "New objective from this world", false);
     let picked = widgets::pick_from(&button, "", false, || {
-        choices().map(|(text, _, _, count)| (text, format!("{count} placed"))).collect()
+        choices()
+            .map(|(text, _, _, count)| (text, format!("{count} placed")))
+            .collect()
     });
     let Some((text, verb, target, count)) =
         picked.and_then(|picked| choices().find(|(text, ..)| *text == picked))
@@ -112,11 +155,18 @@ fn new_objective(ui: &mut Ui, view: &mut View<'_>, mission: FileId, world: &Worl
             .filter(|c| c.is_ascii_alphanumeric() || *c == '_')
             .take(26)
             .collect();
-        let name = unused_name(&stem, "_", |name| !edit.index().definitions(Namespace::Def, name).is_empty());
-        let objective = Target::file(
-            edit.keeping_selection(|edit| structure::create_def(edit, DefType::Objective, &name))?,
-        );
-        for (key, value) in [("type", verb), ("target", &target), ("count", &count.to_string())] {
+        let name = unused_name(&stem, "_", |name| {
+            !edit.index().definitions(Namespace::Def, name).is_empty()
+        });
+        let objective =
+            Target::file(edit.keeping_selection(|edit| {
+                structure::create_def(edit, DefType::Objective, &name)
+            })?);
+        for (key, value) in [
+            ("type", verb),
+            ("target", &target),
+            ("count", &count.to_string()),
+        ] {
             properties::set(edit, objective, key, Some(value))?;
         }
         structure::change_list(edit, mission, "objectives", |list| list.push(name))

@@ -32,27 +32,41 @@ fn secs(micros: u64) -> String {
 
 impl ArenaPanel {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some(stage) = super::stage_or_notice(ui, view) else { return };
+        let Some(stage) = super::stage_or_notice(ui, view) else {
+            return;
+        };
         let settings = view.files.settings();
-        let is_over = self
-            .arena
-            .as_ref()
-            .is_some_and(|arena| arena.kills.iter().flatten().any(|&at| arena.micros > at + 2_000_000));
+        let is_over = self.arena.as_ref().is_some_and(|arena| {
+            arena
+                .kills
+                .iter()
+                .flatten()
+                .any(|&at| arena.micros > at + 2_000_000)
+        });
         let (restarts, mut strikes) = widgets::toolbar(ui, |ui| {
-            let (glyph, text) = if self.is_running { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Fight") };
+            let (glyph, text) = if self.is_running {
+                (icon::PAUSE, "Pause")
+            } else {
+                (icon::PLAY, "Fight")
+            };
             let toggles = widgets::toggle_button(ui, glyph, text, self.is_running).clicked();
             self.is_running = (self.is_running && !is_over) != toggles;
             let restarts =
-                widgets::toggle_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Restart", false).clicked();
+                widgets::toggle_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Restart", false)
+                    .clicked();
             let strikes = widgets::toggle_button(ui, icon::SWORD, "Strike", false).clicked();
             widgets::command_button(ui, view, Command::ProjectSettings, "Dummy", false);
             (restarts || toggles && is_over, strikes)
         });
         // An edit to the monster starts a fresh bout.
-        self.arena.take_if(|arena| restarts || !Arc::ptr_eq(arena.rig.monster(), stage.monster()));
-        let arena = self.arena.get_or_insert_with(|| Arena::new(&stage.rig, settings));
+        self.arena
+            .take_if(|arena| restarts || !Arc::ptr_eq(arena.rig.monster(), stage.monster()));
+        let arena = self
+            .arena
+            .get_or_insert_with(|| Arena::new(&stage.rig, settings));
         let whole = ui.available_rect_before_wrap();
-        let (left, right) = whole.split_left_right_at_x(whole.right() - (whole.width() * 0.3).min(250.0));
+        let (left, right) =
+            whole.split_left_right_at_x(whole.right() - (whole.width() * 0.3).min(250.0));
         record(&mut ui.new_child(UiBuilder::new().max_rect(right)), arena);
 
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(left));
@@ -65,9 +79,12 @@ impl ArenaPanel {
         camera.pivot = arena.position.midpoint(arena.dummy_at).extend(1.0).xzy();
         let view3d = View3d::new(ui, "Arena viewport", camera, |_| None);
         let mut batches = self.bodies.batches(&arena.rig, Tier::Near, Vec3::ZERO);
-        batches.iter_mut().for_each(|batch| batch.place = arena.frame());
-        let (mut vertices, rgba) =
-            (Vec::new(), |color: egui::Color32, alpha| [color.r(), color.g(), color.b(), alpha]);
+        batches
+            .iter_mut()
+            .for_each(|batch| batch.place = arena.frame());
+        let (mut vertices, rgba) = (Vec::new(), |color: egui::Color32, alpha| {
+            [color.r(), color.g(), color.b(), alpha]
+        });
         for (frame, shape) in arena
             .rig
             .attack_volumes()
@@ -86,8 +103,12 @@ impl ArenaPanel {
             .iter()
             .rfind(|blow| blow.action.is_some())
             .is_some_and(|blow| arena.micros < blow.micros + 300_000);
-        let (size, (_, facing)) = (stage.dummy.size, stage.dummy.frame_at(arena.dummy_at - arena.position));
-        let dummy = Mat4::from_rotation_translation(facing, arena.dummy_at.extend(size.y / 2.0).xzy());
+        let (size, (_, facing)) = (
+            stage.dummy.size,
+            stage.dummy.frame_at(arena.dummy_at - arena.position),
+        );
+        let dummy =
+            Mat4::from_rotation_translation(facing, arena.dummy_at.extend(size.y / 2.0).xzy());
         fill(
             dummy,
             VolumeShape::Box { size },
@@ -95,19 +116,35 @@ impl ArenaPanel {
             &mut vertices,
         );
         self.volumes.pages = vec![vertices.into()];
-        batches.push(Batch::new(&self.volumes, Pass::Glass, Look { glow: 0.5, ..Look::default() }));
+        batches.push(Batch::new(
+            &self.volumes,
+            Pass::Glass,
+            Look {
+                glow: 0.5,
+                ..Look::default()
+            },
+        ));
         view3d.draw(ui, batches, Some(view3d.grid(ui, 1.0, 70.0, AXES)), false);
         paint_status(ui, &view3d, arena);
-        view3d
-            .hint(ui, "Hold the button on the ground, or use the arrows, to steer the dummy · Enter strikes");
+        view3d.hint(
+            ui,
+            "Hold the button on the ground, or use the arrows, to steer the dummy · Enter strikes",
+        );
 
         let has_keys = self.is_running && !ui.text_edit_focused() && !crate::source_has_focus(ui);
         let axis = |more, less| {
             ui.input(|input| {
-                f32::from(has_keys && input.key_down(more)) - f32::from(has_keys && input.key_down(less))
+                f32::from(has_keys && input.key_down(more))
+                    - f32::from(has_keys && input.key_down(less))
             })
         };
-        let right = view3d.lens.view.row(0).truncate().xz().normalize_or(Vec2::X);
+        let right = view3d
+            .lens
+            .view
+            .row(0)
+            .truncate()
+            .xz()
+            .normalize_or(Vec2::X);
         let is_led = view3d.response.is_pointer_button_down_on()
             && ui.input(|it| it.pointer.button_down(PointerButton::Primary) && !it.modifiers.alt);
         let goal = view3d
@@ -115,19 +152,31 @@ impl ArenaPanel {
             .interact_pointer_pos()
             .filter(|_| is_led)
             .and_then(|at| view3d.ray(at).meet_plane(Vec3::ZERO, Vec3::Y));
-        let keys =
-            right * axis(Key::ArrowRight, Key::ArrowLeft) - right.perp() * axis(Key::ArrowUp, Key::ArrowDown);
+        let keys = right * axis(Key::ArrowRight, Key::ArrowLeft)
+            - right.perp() * axis(Key::ArrowUp, Key::ArrowDown);
         strikes |= has_keys && ui.input(|input| input.key_pressed(Key::Enter));
         if self.is_running {
             ui.memory_mut(|memory| {
-                memory.focused().filter(|_| has_keys).into_iter().for_each(|id| memory.surrender_focus(id))
+                memory
+                    .focused()
+                    .filter(|_| has_keys)
+                    .into_iter()
+                    .for_each(|id| memory.surrender_focus(id))
             });
-            self.spare =
-                (self.spare.0 + ui.input(|input| input.unstable_dt).min(0.25), self.spare.1 || strikes);
+            self.spare = (
+                self.spare.0 + ui.input(|input| input.unstable_dt).min(0.25),
+                self.spare.1 || strikes,
+            );
             while self.spare.0 >= 1.0 / settings.player.steps_per_second {
                 self.spare.0 -= 1.0 / settings.player.steps_per_second;
                 let direction = goal.map_or(keys, |goal| (goal.xz() - arena.dummy_at) * 4.0);
-                arena.step(settings, Steering { direction, strikes: std::mem::take(&mut self.spare.1) });
+                arena.step(
+                    settings,
+                    Steering {
+                        direction,
+                        strikes: std::mem::take(&mut self.spare.1),
+                    },
+                );
             }
             ui.request_repaint();
         }
@@ -136,7 +185,10 @@ impl ArenaPanel {
 
 fn paint_status(ui: &Ui, view3d: &View3d, arena: &Arena) {
     let (definition, tokens) = (&arena.rig.monster().definition, tokens(ui));
-    let (stats, mut corner) = (definition.stats, view3d.response.rect.left_top() + vec2(8.0, 8.0));
+    let (stats, mut corner) = (
+        definition.stats,
+        view3d.response.rect.left_top() + vec2(8.0, 8.0),
+    );
     let own = format!(
         "{} · health {} · posture damage {} of {}",
         arena.state().name(),
@@ -144,15 +196,28 @@ fn paint_status(ui: &Ui, view3d: &View3d, arena: &Arena) {
         arena.strain,
         stats.posture
     );
-    let lines =
-        [(own, tokens.text), (format!("Dummy · health {}", arena.dummy_health.max(0.0)), tokens.text)];
+    let lines = [
+        (own, tokens.text),
+        (
+            format!("Dummy · health {}", arena.dummy_health.max(0.0)),
+            tokens.text,
+        ),
+    ];
     let kills = arena
         .kills
         .iter()
         .zip(["the monster", "the dummy"])
-        .filter_map(|(at, whom)| Some((format!("Time to kill {whom}: {}", secs((*at)?)), tokens.accent)));
+        .filter_map(|(at, whom)| {
+            Some((
+                format!("Time to kill {whom}: {}", secs((*at)?)),
+                tokens.accent,
+            ))
+        });
     for (text, color) in lines.into_iter().chain(kills) {
-        corner.y = view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color).bottom() + 3.0;
+        corner.y = view3d
+            .caption(ui, corner, Align2::LEFT_TOP, &text, color)
+            .bottom()
+            + 3.0;
     }
 }
 
@@ -166,7 +231,9 @@ fn record(ui: &mut Ui, arena: &Arena) {
         let (who, detail, color) = blow
             .action
             .as_ref()
-            .map_or(("Dummy", "", hue::SKY), |(attack, action)| (attack, action, hue::VERMILION));
+            .map_or(("Dummy", "", hue::SKY), |(attack, action)| {
+                (attack, action, hue::VERMILION)
+            });
         let text = &format!("{who} for {}", blow.damage);
         Row {
             text,

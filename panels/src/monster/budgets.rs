@@ -17,14 +17,32 @@ pub struct Budgets {
 
 /// What counts toward a meter, heaviest first, with its triangles.
 fn heaviest(stage: &Stage, meter: &str) -> Vec<(Element, usize)> {
-    let meshes = &stage.rig.lods().body(if meter == "farTriangles" { Tier::Far } else { Tier::Near }).meshes;
-    let material = |id: &str| stage.monster().rig.materials.iter().position(|material| material.id == id);
+    let meshes = &stage
+        .rig
+        .lods()
+        .body(if meter == "farTriangles" {
+            Tier::Far
+        } else {
+            Tier::Near
+        })
+        .meshes;
+    let material = |id: &str| {
+        stage
+            .monster()
+            .rig
+            .materials
+            .iter()
+            .position(|material| material.id == id)
+    };
     let mut costs: Vec<_> = match meter {
         "textures" => Vec::new(),
         "drawCalls" => meshes
             .iter()
             .filter_map(|mesh| {
-                Some((Element::Material(material(&mesh.material.name)?), mesh.mesh.triangles.len()))
+                Some((
+                    Element::Material(material(&mesh.material.name)?),
+                    mesh.mesh.triangles.len(),
+                ))
             })
             .collect(),
         _ => meshes
@@ -39,11 +57,16 @@ fn heaviest(stage: &Stage, meter: &str) -> Vec<(Element, usize)> {
 
 impl Budgets {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some(stage) = super::stage_or_notice(ui, view) else { return };
+        let Some(stage) = super::stage_or_notice(ui, view) else {
+            return;
+        };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| {
                 for meter in stage.rig.lods().meters(&stage.monster().definition.budgets) {
-                    if widgets::meter(ui, &meter).on_hover_text("Click to list what costs most").clicked() {
+                    if widgets::meter(ui, &meter)
+                        .on_hover_text("Click to list what costs most")
+                        .clicked()
+                    {
                         self.open = (self.open != Some(meter.name)).then_some(meter.name);
                     }
                     if self.open == Some(meter.name) {
@@ -70,8 +93,10 @@ fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[(Element, usiz
             &widgets::counted(triangles, "triangle"),
             stage.target(element),
         );
-        let (icon, selected) =
-            (Some(kind_icons::of_element(stage.monster(), element)), target == view.state.inspected());
+        let (icon, selected) = (
+            Some(kind_icons::of_element(stage.monster(), element)),
+            target == view.state.inspected(),
+        );
         if (Row {
             text,
             trailing,

@@ -26,13 +26,27 @@ pub struct Clips {
 
 impl Clips {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some((stage, model)) = super::model_or_notice(ui, view) else { return };
-        let chosen =
-            stage.reel().and_then(|reel| if let Clip::OfModel(clip) = reel.clip { Some(clip) } else { None });
+        let Some((stage, model)) = super::model_or_notice(ui, view) else {
+            return;
+        };
+        let chosen = stage.reel().and_then(|reel| {
+            if let Clip::OfModel(clip) = reel.clip {
+                Some(clip)
+            } else {
+                None
+            }
+        });
         let whole = ui.available_rect_before_wrap();
-        let (left, right) = whole.split_left_right_at_x(whole.left() + (whole.width() * 0.33).min(280.0));
-        ui.painter().vline(left.right(), whole.y_range(), (1.0, tokens(ui).line));
-        self.list(&mut ui.new_child(UiBuilder::new().max_rect(left)), view, model, chosen);
+        let (left, right) =
+            whole.split_left_right_at_x(whole.left() + (whole.width() * 0.33).min(280.0));
+        ui.painter()
+            .vline(left.right(), whole.y_range(), (1.0, tokens(ui).line));
+        self.list(
+            &mut ui.new_child(UiBuilder::new().max_rect(left)),
+            view,
+            model,
+            chosen,
+        );
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(right));
         match chosen.filter(|&clip| clip < model.clips.len()) {
             Some(clip) => self.workbench(ui, view, stage, clip, &model.clips[clip]),
@@ -47,7 +61,12 @@ impl Clips {
 
     fn list(&mut self, ui: &mut Ui, view: &mut View<'_>, model: &Model, chosen: Option<usize>) {
         widgets::toolbar(ui, |ui| {
-            widgets::search_box(ui, &mut self.query, "Search clips", ui.available_size_before_wrap().x)
+            widgets::search_box(
+                ui,
+                &mut self.query,
+                "Search clips",
+                ui.available_size_before_wrap().x,
+            )
         });
         let needle = self.query.to_lowercase();
         let listed: Vec<_> = model
@@ -59,24 +78,41 @@ impl Clips {
         widgets::rows(ui, "clips", listed.len(), None, |ui, row| {
             let (index, clip) = listed[row];
             let trailing = &format!("{:.2} s", clip.length_secs);
-            if (Row { text: &clip.name, trailing, selected: chosen == Some(index), ..Row::default() })
-                .show(ui)
-                .clicked()
+            if (Row {
+                text: &clip.name,
+                trailing,
+                selected: chosen == Some(index),
+                ..Row::default()
+            })
+            .show(ui)
+            .clicked()
             {
                 view.update(move |state| {
-                    (state.playhead.showing, state.playhead.micros, state.playhead.is_playing) =
-                        (Showing::OfModel(index), 0, true);
+                    (
+                        state.playhead.showing,
+                        state.playhead.micros,
+                        state.playhead.is_playing,
+                    ) = (Showing::OfModel(index), 0, true);
                 });
             }
         });
     }
 
-    fn workbench(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, index: usize, clip: &ModelClip) {
+    fn workbench(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        stage: &Stage,
+        index: usize,
+        clip: &ModelClip,
+    ) {
         let (monster, length) = (stage.monster(), snap(clip.length_secs, 0.001));
         let sockets = || monster.rig.sockets.iter().map(|socket| socket.id.as_str());
         if sockets().all(|id| id != self.socket) {
-            self.socket =
-                sockets().min_by_key(|id| !id.starts_with("attack-")).unwrap_or_default().to_owned();
+            self.socket = sockets()
+                .min_by_key(|id| !id.starts_with("attack-"))
+                .unwrap_or_default()
+                .to_owned();
         }
         let now = (stage.rig.lods().revision(), index, self.socket.clone());
         if self.measured.replace(now.clone()) != Some(now) {
@@ -85,10 +121,11 @@ impl Clips {
         }
         widgets::toolbar(ui, |ui| {
             widgets::command_button(ui, view, Command::Play, "", view.state.playhead.is_playing);
-            let button = widgets::picker_button(ui, "Striking socket", &self.socket, tokens(ui).text, 130.0);
+            let button =
+                widgets::picker_button(ui, "Striking socket", &self.socket, tokens(ui).text, 130.0);
             let options = || sockets().map(|id| (id.to_owned(), String::new())).collect();
-            self.socket =
-                widgets::pick_from(&button, &self.socket, false, options).unwrap_or(self.socket.clone());
+            self.socket = widgets::pick_from(&button, &self.socket, false, options)
+                .unwrap_or(self.socket.clone());
             self.uses(ui, view, stage, &clip.name);
         });
         let range = [self.marks[0], self.marks[3]];
@@ -113,23 +150,35 @@ impl Clips {
     }
 
     fn uses(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, clip: &str) {
-        let (clip, socket, marks) =
-            (clip.to_owned(), self.socket.clone(), self.marks.map(|secs| snap(secs, 0.001)));
+        let (clip, socket, marks) = (
+            clip.to_owned(),
+            self.socket.clone(),
+            self.marks.map(|secs| snap(secs, 0.001)),
+        );
         let dummy = stage.dummy;
         let is_new = widgets::toggle_button(ui, icon::SWORD, "New attack", false).clicked();
-        let menu = Popup::menu(&widgets::toggle_button(ui, icon::ARROW_BEND_DOWN_RIGHT, "Use for", false))
-            .show(|ui| {
-                let attacks = stage.monster().definition.attacks.iter().enumerate();
-                let attack = attacks
-                    .filter(|(_, attack)| ui.button(format!("Attack: {}", attack.id)).clicked())
-                    .last()
-                    .map(|it| it.0);
-                let states = State::ALL.into_iter().filter(|state| state.attack_phase().is_none());
-                (
-                    attack,
-                    states.filter(|state| ui.button(format!("State: {}", state.name())).clicked()).last(),
-                )
-            });
+        let menu = Popup::menu(&widgets::toggle_button(
+            ui,
+            icon::ARROW_BEND_DOWN_RIGHT,
+            "Use for",
+            false,
+        ))
+        .show(|ui| {
+            let attacks = stage.monster().definition.attacks.iter().enumerate();
+            let attack = attacks
+                .filter(|(_, attack)| ui.button(format!("Attack: {}", attack.id)).clicked())
+                .last()
+                .map(|it| it.0);
+            let states = State::ALL
+                .into_iter()
+                .filter(|state| state.attack_phase().is_none());
+            (
+                attack,
+                states
+                    .filter(|state| ui.button(format!("State: {}", state.name())).clicked())
+                    .last(),
+            )
+        });
         match menu.map_or((None, None), |menu| menu.inner) {
             _ if is_new => view.change_monster("New attack from a clip", move |monster| {
                 let attack = monster.attack_from_clip(&clip, &socket, marks)?;
@@ -137,10 +186,12 @@ impl Clips {
                 Ok(Some(attack))
             }),
             (Some(attack), _) => view.change_monster("Use a clip", move |it| {
-                it.use_clip_for_attack(attack, &clip, &socket, marks).map(Some)
+                it.use_clip_for_attack(attack, &clip, &socket, marks)
+                    .map(Some)
             }),
             (_, Some(state)) => view.change_monster("Use a clip", move |it| {
-                it.use_clip(state, &clip, Some([marks[0], marks[3]])).map(Some)
+                it.use_clip(state, &clip, Some([marks[0], marks[3]]))
+                    .map(Some)
             }),
             _ => {}
         }
@@ -150,12 +201,23 @@ impl Clips {
     fn curve(&self, ui: &mut Ui, view: &mut View<'_>, length: f32) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         widgets::name(&response, "Socket speed");
-        let (plot, painter, tokens) = (rect.shrink2(vec2(12.0, 8.0)), ui.painter_at(rect), tokens(ui));
+        let (plot, painter, tokens) = (
+            rect.shrink2(vec2(12.0, 8.0)),
+            ui.painter_at(rect),
+            tokens(ui),
+        );
         let x = |secs: f32| plot.left() + plot.width() * secs / length;
         painter.rect_filled(plot, 0, tokens.sunken);
         for (phase, state) in State::ATTACK_PHASES.into_iter().enumerate() {
-            let span = Rect::from_x_y_ranges(x(self.marks[phase])..=x(self.marks[phase + 1]), plot.y_range());
-            painter.rect_filled(span, 0, crate::kind_icons::of_state(state).gamma_multiply(0.3));
+            let span = Rect::from_x_y_ranges(
+                x(self.marks[phase])..=x(self.marks[phase + 1]),
+                plot.y_range(),
+            );
+            painter.rect_filled(
+                span,
+                0,
+                crate::kind_icons::of_state(state).gamma_multiply(0.3),
+            );
             widgets::paint_text(
                 &painter,
                 span.left_top() + vec2(5.0, 3.0),
@@ -173,7 +235,10 @@ impl Clips {
                 plot.bottom() - (plot.height() - 20.0) * speed / peak,
             )
         };
-        painter.add(Shape::line(self.speeds.iter().enumerate().map(point).collect(), (1.5, tokens.text)));
+        painter.add(Shape::line(
+            self.speeds.iter().enumerate().map(point).collect(),
+            (1.5, tokens.text),
+        ));
         let note = format!("Socket speed, up to {peak:.1} m/s");
         painter.text(
             plot.right_top() + vec2(-5.0, 3.0),
@@ -182,9 +247,15 @@ impl Clips {
             theme::small(),
             tokens.muted,
         );
-        painter.vline(x(view.state.playhead.micros as f32 / 1e6), plot.y_range(), (1.5, tokens.accent));
+        painter.vline(
+            x(view.state.playhead.micros as f32 / 1e6),
+            plot.y_range(),
+            (1.5, tokens.accent),
+        );
         if let Some(pointer) = response.interact_pointer_pos() {
-            view.seek((((pointer.x - plot.left()) / plot.width()).clamp(0.0, 1.0) * length * 1e6) as u64);
+            view.seek(
+                (((pointer.x - plot.left()) / plot.width()).clamp(0.0, 1.0) * length * 1e6) as u64,
+            );
         }
     }
 }

@@ -13,22 +13,36 @@ pub struct Commands {
 
 impl Commands {
     pub fn run(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        let Some(stage) = view.state.stage.as_ref().filter(|_| view.state.workspace == Workspace::Monster)
+        let Some(stage) = view
+            .state
+            .stage
+            .as_ref()
+            .filter(|_| view.state.workspace == Workspace::Monster)
         else {
             return;
         };
         if let Some(reel) = stage.reel() {
             let mut playhead = view.state.playhead;
-            view.commands.iter().for_each(|&command| transport(command, reel, &mut playhead));
+            view.commands
+                .iter()
+                .for_each(|&command| transport(command, reel, &mut playhead));
             if view.state.playhead.is_playing && playhead.is_playing {
-                advance(reel, &mut playhead, ctx.input(|input| input.stable_dt).min(0.25));
+                advance(
+                    reel,
+                    &mut playhead,
+                    ctx.input(|input| input.stable_dt).min(0.25),
+                );
                 ctx.request_repaint();
             }
             if playhead != view.state.playhead {
                 // A panel may have moved the playhead in this same frame, and then that counts.
                 let before = view.state.playhead;
                 view.update(move |state| {
-                    state.playhead = if state.playhead == before { playhead } else { state.playhead }
+                    state.playhead = if state.playhead == before {
+                        playhead
+                    } else {
+                        state.playhead
+                    }
                 });
             }
         }
@@ -41,24 +55,34 @@ impl Commands {
         let selected = stage.elements(&view.state.selection);
         let (label, last) = (command.label(), selected.last().copied());
         match (command, stage.key_spot()) {
-            (Command::Delete, _) if last.is_some() => {
-                view.change_monster(label, move |monster| monster.delete(&selected).map(|()| None))
-            }
+            (Command::Delete, _) if last.is_some() => view.change_monster(label, move |monster| {
+                monster.delete(&selected).map(|()| None)
+            }),
             (Command::Duplicate, _) if let Some(last) = last => {
                 view.change_monster(label, move |monster| monster.duplicate(last).map(Some))
             }
             (Command::Mirror, _) => view.change_monster(label, move |monster| {
-                let whole = monster.rig.hierarchy().first().map(|&(root, _)| Element::Joint(root));
-                last.or(whole).map_or(Ok(()), |element| monster.mirror(element)).map(|()| None)
+                let whole = monster
+                    .rig
+                    .hierarchy()
+                    .first()
+                    .map(|&(root, _)| Element::Joint(root));
+                last.or(whole)
+                    .map_or(Ok(()), |element| monster.mirror(element))
+                    .map(|()| None)
             }),
             (Command::CopyPose, Some(spot)) => self.copied = Some(stage.monster().pose_at(&spot)),
             (Command::SetKey | Command::PastePose | Command::MirrorPose, Some(spot)) => {
                 let here = stage.monster().pose_at(&spot);
                 let joints: Vec<usize> = selected
                     .iter()
-                    .filter_map(
-                        |&element| if let Element::Joint(joint) = element { Some(joint) } else { None },
-                    )
+                    .filter_map(|&element| {
+                        if let Element::Joint(joint) = element {
+                            Some(joint)
+                        } else {
+                            None
+                        }
+                    })
                     .collect();
                 let pose = match (command, &self.copied) {
                     (Command::PastePose, None) => {
@@ -70,16 +94,22 @@ impl Commands {
                 };
                 view.change_monster(label, move |monster| {
                     if command == Command::SetKey && !joints.is_empty() {
-                        joints.iter().for_each(|&joint| _ = monster.key_joint(&spot, joint, None));
+                        joints
+                            .iter()
+                            .for_each(|&joint| _ = monster.key_joint(&spot, joint, None));
                     } else {
                         monster.key_pose(&spot, &pose);
                     }
                     Ok(None)
                 });
             }
-            (Command::SetKey | Command::CopyPose | Command::PastePose | Command::MirrorPose, None) => {
+            (
+                Command::SetKey | Command::CopyPose | Command::PastePose | Command::MirrorPose,
+                None,
+            ) => {
                 view.refuse(Refusal(
-                    "the rest pose has no keys; choose a state or an attack in the timeline".to_owned(),
+                    "the rest pose has no keys; choose a state or an attack in the timeline"
+                        .to_owned(),
                 ));
             }
             _ => {}
@@ -99,9 +129,16 @@ fn advance(reel: &Reel, playhead: &mut Playhead, secs: f32) {
 }
 
 fn transport(command: Command, reel: &Reel, playhead: &mut Playhead) {
-    let (at, length, rate) = (reel.within(playhead.micros), reel.length_micros(), playhead.frames_per_second);
-    let boundaries = || std::iter::once(0).chain(reel.phases().iter().map(|phase| phase.end_micros));
-    let nearest = boundaries().min_by_key(|boundary| boundary.abs_diff(at)).unwrap_or(0);
+    let (at, length, rate) = (
+        reel.within(playhead.micros),
+        reel.length_micros(),
+        playhead.frames_per_second,
+    );
+    let boundaries =
+        || std::iter::once(0).chain(reel.phases().iter().map(|phase| phase.end_micros));
+    let nearest = boundaries()
+        .min_by_key(|boundary| boundary.abs_diff(at))
+        .unwrap_or(0);
     let to = match command {
         Command::Play => {
             playhead.is_playing ^= true;
@@ -113,8 +150,12 @@ fn transport(command: Command, reel: &Reel, playhead: &mut Playhead) {
         Command::PreviousFrame => frames_to_micros(frames_before(at.saturating_sub(1), rate), rate),
         Command::NextFrame => frames_to_micros(frames_before(at, rate) + 1, rate),
         // A microsecond either side of a boundary counts as being on it.
-        Command::PreviousBoundary => boundaries().rfind(|&boundary| boundary + 1 < at).unwrap_or(0),
-        Command::NextBoundary => boundaries().find(|&boundary| boundary > at + 1).unwrap_or(length),
+        Command::PreviousBoundary => boundaries()
+            .rfind(|&boundary| boundary + 1 < at)
+            .unwrap_or(0),
+        Command::NextBoundary => boundaries()
+            .find(|&boundary| boundary > at + 1)
+            .unwrap_or(length),
         Command::BeforeBoundary => nearest.saturating_sub(1),
         Command::AtBoundary => nearest,
         Command::AfterBoundary => nearest + 1,

@@ -19,23 +19,36 @@ pub struct ConformancePanel;
 
 impl ConformancePanel {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some(stage) = super::stage_or_notice(ui, view) else { return };
+        let Some(stage) = super::stage_or_notice(ui, view) else {
+            return;
+        };
         let (tokens, conformance) = (tokens(ui), stage.conformance());
         let (glyph, color, verdict) = match conformance.verdict {
-            _ if stage.filed().is_none() => (icon::X_CIRCLE, tokens.error, "The file does not parse"),
-            Verdict::Conforms => (icon::SEAL_CHECK, tokens.good, "Conforms"),
-            Verdict::ConformsWithExceptions => {
-                (icon::SEAL_WARNING, tokens.warning, "Conforms with exceptions")
+            _ if stage.filed().is_none() => {
+                (icon::X_CIRCLE, tokens.error, "The file does not parse")
             }
+            Verdict::Conforms => (icon::SEAL_CHECK, tokens.good, "Conforms"),
+            Verdict::ConformsWithExceptions => (
+                icon::SEAL_WARNING,
+                tokens.warning,
+                "Conforms with exceptions",
+            ),
             Verdict::DoesNotConform => (icon::X_CIRCLE, tokens.error, "Does not conform"),
         };
         widgets::toolbar(ui, |ui| {
             ui.label(theme::icon(glyph).color(color));
-            ui.label(RichText::new(verdict).font(theme::strong(13.5)).color(color));
+            ui.label(
+                RichText::new(verdict)
+                    .font(theme::strong(13.5))
+                    .color(color),
+            );
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| {
-                for (label, failures) in conformance.lines.iter().filter(|(_, failures)| !failures.is_empty())
+                for (label, failures) in conformance
+                    .lines
+                    .iter()
+                    .filter(|(_, failures)| !failures.is_empty())
                 {
                     widgets::notice(ui, icon::X_CIRCLE, tokens.error, label);
                     ui.indent(label, |ui| {
@@ -46,7 +59,11 @@ impl ConformancePanel {
                     });
                 }
                 exceptions(ui, view, stage);
-                for (label, _) in conformance.lines.iter().filter(|(_, failures)| failures.is_empty()) {
+                for (label, _) in conformance
+                    .lines
+                    .iter()
+                    .filter(|(_, failures)| failures.is_empty())
+                {
                     widgets::notice(ui, icon::CHECK, tokens.muted, label);
                 }
             });
@@ -55,7 +72,9 @@ impl ConformancePanel {
 }
 
 fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failure) {
-    let message = egui::Label::new(widgets::sentence(&failure.message)).wrap().sense(egui::Sense::click());
+    let message = egui::Label::new(widgets::sentence(&failure.message))
+        .wrap()
+        .sense(egui::Sense::click());
     if ui.add(message).on_hover_text(failure.rule.effect).clicked() {
         view.select([failure
             .element
@@ -69,11 +88,18 @@ fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failur
     }
     if let Some(id) = failure.excusable {
         ui.weak("If it has none by design, give the reason:");
-        let reason =
-            ValueBox { label: &format!("Reason for no {id}"), is_default: true, ..ValueBox::default() };
+        let reason = ValueBox {
+            label: &format!("Reason for no {id}"),
+            is_default: true,
+            ..ValueBox::default()
+        };
         if let Some(input) = reason.show(ui, ui.id().with(id), ui.available_width()) {
             let slot = DraftSlot::Exception { id: id.to_owned() };
-            view.take_input(input, |text| Draft { target: Target::file(stage.file), slot, text });
+            view.take_input(input, |text| Draft {
+                target: Target::file(stage.file),
+                slot,
+                text,
+            });
         }
     }
 }
@@ -81,7 +107,13 @@ fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failur
 fn exceptions(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
     for (index, Exception { id, reason }) in stage.monster().rig.exceptions.iter().enumerate() {
         ui.horizontal(|ui| {
-            if widgets::icon_button(ui, icon::X, &format!("Withdraw the exception for {id}"), false).clicked()
+            if widgets::icon_button(
+                ui,
+                icon::X,
+                &format!("Withdraw the exception for {id}"),
+                false,
+            )
+            .clicked()
             {
                 view.change_monster("Withdraw an exception", move |monster| {
                     monster.rig.exceptions.remove(index);

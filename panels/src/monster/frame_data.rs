@@ -13,10 +13,19 @@ const COLUMNS: [(&str, &str); 8] = [
     ("Startup", "Before the first active frame"),
     ("Active", "While the contact can hit"),
     ("Recovery", "After the active window"),
-    ("Reach", "The ground distances from the root at which a player-sized dummy is touched"),
+    (
+        "Reach",
+        "The ground distances from the root at which a player-sized dummy is touched",
+    ),
     ("Declared", "The attack's range"),
-    ("Damage a second", "Damage over startup, active, recovery and cooldown"),
-    ("Punish window", "Recovery, with the extra that its steps add"),
+    (
+        "Damage a second",
+        "Damage over startup, active, recovery and cooldown",
+    ),
+    (
+        "Punish window",
+        "Recovery, with the extra that its steps add",
+    ),
 ];
 
 #[derive(Default)]
@@ -24,11 +33,17 @@ pub struct FrameData;
 
 /// The least and most recovery that the attack has in any step.
 fn punish_secs(monster: &Monster, attack: &Attack) -> [f64; 2] {
-    let extras =
-        monster.definition.movesets.iter().flat_map(|moveset| &moveset.steps).filter_map(|step| match step {
-            Step::Attack { attack_id, recovery_extra, .. } if *attack_id == attack.id => {
-                Some([*recovery_extra; 2])
-            }
+    let extras = monster
+        .definition
+        .movesets
+        .iter()
+        .flat_map(|moveset| &moveset.steps)
+        .filter_map(|step| match step {
+            Step::Attack {
+                attack_id,
+                recovery_extra,
+                ..
+            } if *attack_id == attack.id => Some([*recovery_extra; 2]),
             _ => None,
         });
     extras
@@ -39,26 +54,41 @@ fn punish_secs(monster: &Monster, attack: &Attack) -> [f64; 2] {
 
 impl FrameData {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some(stage) = super::stage_or_notice(ui, view) else { return };
+        let Some(stage) = super::stage_or_notice(ui, view) else {
+            return;
+        };
         let monster = stage.monster();
         if monster.definition.attacks.is_empty() {
             return widgets::empty_state(ui, icon::SWORD, "No attacks", "Add one in the rig tree.");
         }
-        let table =
-            Grid::new("frame data").striped(true).spacing([20.0, 4.0]).min_row_height(theme::ROW_HEIGHT);
+        let table = Grid::new("frame data")
+            .striped(true)
+            .spacing([20.0, 4.0])
+            .min_row_height(theme::ROW_HEIGHT);
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| {
                 table.show(ui, |ui| {
                     for (title, about) in COLUMNS {
-                        ui.label(RichText::new(title).font(theme::strong(12.0)).color(tokens(ui).muted))
-                            .on_hover_text(about);
+                        ui.label(
+                            RichText::new(title)
+                                .font(theme::strong(12.0))
+                                .color(tokens(ui).muted),
+                        )
+                        .on_hover_text(about);
                     }
                     ui.end_row();
-                    for (index, (attack, measured)) in
-                        monster.definition.attacks.iter().zip(stage.measured()).enumerate()
+                    for (index, (attack, measured)) in monster
+                        .definition
+                        .attacks
+                        .iter()
+                        .zip(stage.measured())
+                        .enumerate()
                     {
                         let target = stage.target(Element::Attack(index));
-                        if ui.selectable_label(target == view.state.inspected(), &attack.id).clicked() {
+                        if ui
+                            .selectable_label(target == view.state.inspected(), &attack.id)
+                            .clicked()
+                        {
                             view.select(target);
                         }
                         cells(ui, view, monster, attack, measured);
@@ -78,8 +108,13 @@ fn cells(ui: &mut Ui, view: &View<'_>, monster: &Monster, attack: &Attack, measu
             widgets::frames(secs, view.state.playhead.frames_per_second)
         )
     };
-    let span =
-        |[near, far]: [f64; 2]| format!("{} to {} m", widgets::decimals(near, 2), widgets::decimals(far, 2));
+    let span = |[near, far]: [f64; 2]| {
+        format!(
+            "{} to {} m",
+            widgets::decimals(near, 2),
+            widgets::decimals(far, 2)
+        )
+    };
     let mut cell = |text: String, warning: Option<String>| match warning {
         Some(warning) => {
             let color = tokens(ui).warning;
@@ -94,12 +129,18 @@ fn cells(ui: &mut Ui, view: &View<'_>, monster: &Monster, attack: &Attack, measu
     cell(time(attack.startup), None);
     cell(
         time(attack.active),
-        attack.is_under_one_step(view.files.settings()).then(|| "Less than one simulation step".to_owned()),
+        attack
+            .is_under_one_step(view.files.settings())
+            .then(|| "Less than one simulation step".to_owned()),
     );
     cell(time(attack.recovery), None);
     cell(
-        measured.reach.map_or("none".to_owned(), |reach| span(reach.map(f64::from))),
-        attack.shortfall(measured.reach).map(|why| format!("It {why}")),
+        measured
+            .reach
+            .map_or("none".to_owned(), |reach| span(reach.map(f64::from))),
+        attack
+            .shortfall(measured.reach)
+            .map(|why| format!("It {why}")),
     );
     cell(span(attack.range), None);
     cell(widgets::decimals(attack.damage_per_second(), 1), None);

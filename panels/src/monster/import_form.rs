@@ -31,19 +31,32 @@ struct Form {
 impl ImportForm {
     pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         if let Some(source) = view.state.importing.clone() {
-            let mut plan = Plan::propose(&source.model, source.file_name()).choose_meshes(&source.model);
+            let mut plan =
+                Plan::propose(&source.model, source.file_name()).choose_meshes(&source.model);
             plan.id = unused_name(&plan.id, "-", |id| {
-                view.files.under(&format!("{}/{id}.", folders::MONSTERS)).next().is_some()
+                view.files
+                    .under(&format!("{}/{id}.", folders::MONSTERS))
+                    .next()
+                    .is_some()
             });
-            self.0 = Some(Form { source, plan, preview: None, previewed: None, drawing: None });
+            self.0 = Some(Form {
+                source,
+                plan,
+                preview: None,
+                previewed: None,
+                drawing: None,
+            });
             view.update(|state| state.importing = None);
         }
         let Some(form) = &mut self.0 else { return };
-        let modal =
-            Modal::new(Id::new("import")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| form.ui(ui, view));
+        let modal = Modal::new(Id::new("import"))
+            .frame(widgets::dialog_frame(ctx))
+            .show(ctx, |ui| form.ui(ui, view));
         if modal.inner == Some(0) {
             let (source, plan) = (form.source.clone(), form.plan.clone());
-            view.edit_and_open("Import a model", move |edit| source.import(edit, &plan).map(drop));
+            view.edit_and_open("Import a model", move |edit| {
+                source.import(edit, &plan).map(drop)
+            });
         }
         if modal.inner.is_some() || modal.should_close() {
             self.0 = None;
@@ -56,13 +69,17 @@ impl Form {
         ui.set_width(ui.content_rect().width().min(940.0) - 60.0);
         ui.heading(format!("Import {}", self.source.file_name()));
         let height = (ui.content_rect().height() - 170.0).min(560.0);
-        let parts: [fn(&mut Self, &mut Ui); 3] = [Self::basics, Self::bones, Self::clips_and_meshes];
+        let parts: [fn(&mut Self, &mut Ui); 3] =
+            [Self::basics, Self::bones, Self::clips_and_meshes];
         ui.columns(3, |columns| {
             for (index, (column, part)) in columns.iter_mut().zip(parts).enumerate() {
-                let area =
-                    ScrollArea::vertical().id_salt(index).max_height(height).min_scrolled_height(height);
-                area.auto_shrink(false)
-                    .show(column, |ui| ui.vertical(|ui| widgets::padded(ui, |ui| part(self, ui))));
+                let area = ScrollArea::vertical()
+                    .id_salt(index)
+                    .max_height(height)
+                    .min_scrolled_height(height);
+                area.auto_shrink(false).show(column, |ui| {
+                    ui.vertical(|ui| widgets::padded(ui, |ui| part(self, ui)))
+                });
             }
         });
         let model = &self.source.model;
@@ -70,9 +87,13 @@ impl Form {
             .mesh_nodes()
             .iter()
             .all(|&node| self.plan.fit.role_of(&model.nodes[node].name) != MeshRole::Shown);
-        let obstacle = templates::check_free(view.files, &self.plan.id).err().map(|refusal| refusal.0);
+        let obstacle = templates::check_free(view.files, &self.plan.id)
+            .err()
+            .map(|refusal| refusal.0);
         let obstacle = obstacle.or(is_bare.then(|| "no mesh is shown".to_owned()));
-        obstacle.iter().for_each(|obstacle| widgets::refusal(ui, obstacle));
+        obstacle
+            .iter()
+            .for_each(|obstacle| widgets::refusal(ui, obstacle));
         widgets::dialog_buttons(
             ui,
             &["Import", "Cancel"],
@@ -86,17 +107,22 @@ impl Form {
             self.preview = Some(ui.load_texture("import preview", image, Default::default()));
         }
         if self.previewed.as_ref() != Some(&self.plan.fit) {
-            let (model, fit) =
-                (self.source.model.clone(), self.previewed.insert(self.plan.fit.clone()).clone());
+            let (model, fit) = (
+                self.source.model.clone(),
+                self.previewed.insert(self.plan.fit.clone()).clone(),
+            );
             let is_shown = move |fit: &ModelFit, name: &str| fit.role_of(name) == MeshRole::Shown;
             self.drawing = Some(loader::job(ui, move |_| {
                 model.thumbnail(2 * PREVIEW, fit.yaw, |name| is_shown(&fit, name))
             }));
         }
         let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width() - 8.0, PREVIEW as f32));
-        ui.painter().rect_filled(rect, crate::theme::RADIUS, tokens(ui).sunken);
+        ui.painter()
+            .rect_filled(rect, crate::theme::RADIUS, tokens(ui).sunken);
         let square = egui::Rect::from_center_size(rect.center(), egui::Vec2::splat(PREVIEW as f32));
-        self.preview.iter().for_each(|texture| egui::Image::new(texture).paint_at(ui, square));
+        self.preview
+            .iter()
+            .for_each(|texture| egui::Image::new(texture).paint_at(ui, square));
     }
 
     fn basics(&mut self, ui: &mut Ui) {
@@ -114,7 +140,9 @@ impl Form {
                     .labelled_by(label.id);
                 ui.end_row();
             }
-            let tall = model.bounds().map_or(1.0, |bounds| bounds.size().y.max(1e-6));
+            let tall = model
+                .bounds()
+                .map_or(1.0, |bounds| bounds.size().y.max(1e-6));
             let mut metres = tall * plan.metres_per_unit;
             ui.colored_label(tokens(ui).muted, "Height");
             let height = ui.add(
@@ -127,8 +155,9 @@ impl Form {
             );
             widgets::name(&height, "Height");
             if height.changed() {
-                plan.metres_per_unit =
-                    format!("{:.3e}", metres / tall).parse().unwrap_or(plan.metres_per_unit);
+                plan.metres_per_unit = format!("{:.3e}", metres / tall)
+                    .parse()
+                    .unwrap_or(plan.metres_per_unit);
             }
             ui.end_row();
             ui.colored_label(tokens(ui).muted, "Scale");
@@ -137,22 +166,38 @@ impl Form {
             ui.colored_label(tokens(ui).muted, "File faces");
             let facings = [(0.0, "+Z"), (180.0, "-Z"), (270.0, "+X"), (90.0, "-X")]
                 .map(|(yaw, axis)| (yaw, axis.to_owned()));
-            plan.fit.yaw =
-                widgets::menu_choice(ui, "Facing", plan.fit.yaw, facings, 120.0).unwrap_or(plan.fit.yaw);
+            plan.fit.yaw = widgets::menu_choice(ui, "Facing", plan.fit.yaw, facings, 120.0)
+                .unwrap_or(plan.fit.yaw);
             ui.end_row();
             ui.colored_label(tokens(ui).muted, "Anatomy");
             let anatomies = Anatomy::ALL.map(|anatomy| (anatomy, anatomy.name().to_owned()));
-            plan.anatomy =
-                widgets::menu_choice(ui, "Anatomy", plan.anatomy, anatomies, 120.0).unwrap_or(plan.anatomy);
+            plan.anatomy = widgets::menu_choice(ui, "Anatomy", plan.anatomy, anatomies, 120.0)
+                .unwrap_or(plan.anatomy);
             ui.end_row();
         });
     }
 
     fn bones(&mut self, ui: &mut Ui) {
-        heading(ui, "Joints", "A joint that a biped lacks is recorded as an exception.");
-        let names = || self.source.model.nodes.iter().map(|node| node.name.as_str());
+        heading(
+            ui,
+            "Joints",
+            "A joint that a biped lacks is recorded as an exception.",
+        );
+        let names = || {
+            self.source
+                .model
+                .nodes
+                .iter()
+                .map(|node| node.name.as_str())
+        };
         for id in joints_of(self.plan.anatomy).0 {
-            match optional_name(ui, id, &format!("Bone of {id}"), self.plan.bones.get(id).copied(), names()) {
+            match optional_name(
+                ui,
+                id,
+                &format!("Bone of {id}"),
+                self.plan.bones.get(id).copied(),
+                names(),
+            ) {
                 Some(Some(node)) => _ = self.plan.bones.insert(id, node),
                 Some(None) => _ = self.plan.bones.remove(id),
                 None => {}
@@ -167,10 +212,21 @@ impl Form {
             "Clips",
             "The attack's clip also plays in windup and recover. A state with none gets a keyed pose.",
         );
-        for state in State::ALL.into_iter().filter(|state| !matches!(state, State::Windup | State::Recover)) {
-            let (label, names) =
-                (format!("Clip of {}", state.name()), model.clips.iter().map(|clip| clip.name.as_str()));
-            match optional_name(ui, state.name(), &label, self.plan.clips.get(&state).copied(), names) {
+        for state in State::ALL
+            .into_iter()
+            .filter(|state| !matches!(state, State::Windup | State::Recover))
+        {
+            let (label, names) = (
+                format!("Clip of {}", state.name()),
+                model.clips.iter().map(|clip| clip.name.as_str()),
+            );
+            match optional_name(
+                ui,
+                state.name(),
+                &label,
+                self.plan.clips.get(&state).copied(),
+                names,
+            ) {
                 Some(Some(clip)) => _ = self.plan.clips.insert(state, clip),
                 Some(None) => _ = self.plan.clips.remove(&state),
                 None => {}

@@ -11,15 +11,21 @@ pub struct Meshes {}
 
 impl Meshes {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some((stage, model)) = super::model_or_notice(ui, view) else { return };
+        let Some((stage, model)) = super::model_or_notice(ui, view) else {
+            return;
+        };
         let metres_per_unit = stage.monster().definition.asset.meters_per_unit as f32;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| {
-                heading(ui, "Tiers", "A tier with no mesh of its own is generated to meet the budget.");
+                heading(
+                    ui,
+                    "Tiers",
+                    "A tier with no mesh of its own is generated to meet the budget.",
+                );
                 for (tier, body) in Tier::ALL.map(|tier| (tier, stage.rig.lods().body(tier))) {
-                    let error = body
-                        .error
-                        .map(|error| format!(", off by up to {:.0} mm", error * metres_per_unit * 1e3));
+                    let error = body.error.map(|error| {
+                        format!(", off by up to {:.0} mm", error * metres_per_unit * 1e3)
+                    });
                     let triangles = widgets::counted(body.triangle_count(), "triangle");
                     ui.label(format!(
                         "{}: {triangles}{}",

@@ -56,7 +56,10 @@ fn stage_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Stage> {
 }
 
 /// The stage and its model; without those, fills the panel with the reason.
-fn model_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<(&'a Stage, &'a ozforge_core::model::Model)> {
+fn model_or_notice<'a>(
+    ui: &mut Ui,
+    view: &View<'a>,
+) -> Option<(&'a Stage, &'a ozforge_core::model::Model)> {
     let stage = stage_or_notice(ui, view)?;
     if stage.monster().model().is_none() {
         let advice = stage

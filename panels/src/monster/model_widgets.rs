@@ -11,7 +11,11 @@ const NONE: &str = "(none)";
 
 pub(crate) fn heading(ui: &mut Ui, title: &str, advice: &str) {
     ui.label(RichText::new(title).font(theme::strong(13.0)));
-    ui.label(RichText::new(advice).font(theme::small()).color(tokens(ui).faint));
+    ui.label(
+        RichText::new(advice)
+            .font(theme::small())
+            .color(tokens(ui).faint),
+    );
 }
 
 fn labelled<R>(ui: &mut Ui, text: &str, width: f32, control: impl FnOnce(&mut Ui) -> R) -> R {
@@ -41,7 +45,11 @@ pub(crate) fn optional_name<'a>(
 ) -> Option<Option<usize>> {
     let shown = current.and_then(|at| names.clone().nth(at));
     let picked = labelled(ui, text, 78.0, |ui| {
-        let color = if shown.is_some() { tokens(ui).text } else { tokens(ui).faint };
+        let color = if shown.is_some() {
+            tokens(ui).text
+        } else {
+            tokens(ui).faint
+        };
         let button = widgets::picker_button(
             ui,
             label,
@@ -49,8 +57,13 @@ pub(crate) fn optional_name<'a>(
             color,
             (ui.available_width() - 12.0).clamp(60.0, 260.0),
         );
-        let options =
-            || [NONE].into_iter().chain(names.clone()).map(|name| (name.to_owned(), String::new())).collect();
+        let options = || {
+            [NONE]
+                .into_iter()
+                .chain(names.clone())
+                .map(|name| (name.to_owned(), String::new()))
+                .collect()
+        };
         widgets::pick_from(&button, shown.unwrap_or(NONE), false, options)
     })?;
     Some(names.clone().position(|name| name == picked))
@@ -60,10 +73,18 @@ pub(crate) fn optional_name<'a>(
 pub(super) fn mesh_roles(ui: &mut Ui, model: &Model, fit: &ModelFit) -> Option<(String, MeshRole)> {
     let width = (ui.available_width() - 112.0).max(40.0);
     let mut row = |node: usize| {
-        let (name, roles) =
-            (&model.nodes[node].name, MeshRole::ALL.map(|role| (role, widgets::sentence(role.name()))));
+        let (name, roles) = (
+            &model.nodes[node].name,
+            MeshRole::ALL.map(|role| (role, widgets::sentence(role.name()))),
+        );
         let role = labelled(ui, name, width, |ui| {
-            widgets::menu_choice(ui, &format!("Role of {name}"), fit.role_of(name), roles, 92.0)
+            widgets::menu_choice(
+                ui,
+                &format!("Role of {name}"),
+                fit.role_of(name),
+                roles,
+                92.0,
+            )
         });
         role.map(|role| (name.clone(), role))
     };

@@ -13,10 +13,22 @@ use crate::widgets::{self, Row};
 use crate::{Command, View, theme};
 
 const TEMPLATES: [(&str, &str, &str); 4] = [
-    ("Biped", "Two arms, two legs, and the contract's full chains", icon::PERSON),
+    (
+        "Biped",
+        "Two arms, two legs, and the contract's full chains",
+        icon::PERSON,
+    ),
     ("Quadruped", "Four legs, a jaw and a tail", icon::DOG),
-    ("Winged", "Hovers on two wings, with talons and a tail", icon::BIRD),
-    ("Tentacled", "A floating mantle with six swaying arms", icon::ALIEN),
+    (
+        "Winged",
+        "Hovers on two wings, with talons and a tail",
+        icon::BIRD,
+    ),
+    (
+        "Tentacled",
+        "A floating mantle with six swaying arms",
+        icon::ALIEN,
+    ),
 ];
 
 #[derive(Default)]
@@ -42,7 +54,9 @@ impl NewMonster {
             .show(ctx, |ui| form.ui(ui, view.files));
         if modal.inner == Some(0) {
             let (id, source) = (form.id.clone(), form.sources[form.chosen].3.clone());
-            view.edit_and_open("New monster", move |edit| templates::create(edit, &id, &source).map(drop));
+            view.edit_and_open("New monster", move |edit| {
+                templates::create(edit, &id, &source).map(drop)
+            });
         }
         if modal.inner.is_some() || modal.should_close() {
             self.0 = None;
@@ -53,9 +67,18 @@ impl NewMonster {
 impl Form {
     fn new(view: &View<'_>) -> Self {
         let template = |(anatomy, (title, about, glyph)): (_, (&str, _, _))| {
-            (title.to_owned(), about, glyph, templates::text(anatomy).as_bytes().into())
+            (
+                title.to_owned(),
+                about,
+                glyph,
+                templates::text(anatomy).as_bytes().into(),
+            )
         };
-        let mut sources: Vec<_> = templates::ANATOMIES.into_iter().zip(TEMPLATES).map(template).collect();
+        let mut sources: Vec<_> = templates::ANATOMIES
+            .into_iter()
+            .zip(TEMPLATES)
+            .map(template)
+            .collect();
         let (mut chosen, mut stem) = (0, "new-monster");
         if let Some((_, document)) = view.state.monster_document(view.files) {
             sources.push((
@@ -68,8 +91,15 @@ impl Form {
                 (chosen, stem) = (sources.len() - 1, document.path().stem());
             }
         }
-        let id = unused_name(stem, "-", |id| view.files.find(&folders::monster_file(id)).is_some());
-        Self { id, sources, chosen, outcome: None }
+        let id = unused_name(stem, "-", |id| {
+            view.files.find(&folders::monster_file(id)).is_some()
+        });
+        Self {
+            id,
+            sources,
+            chosen,
+            outcome: None,
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, files: &Files) -> Option<usize> {
@@ -93,13 +123,19 @@ impl Form {
         }
         let attempt = || {
             files
-                .after(|edit| templates::create(edit, &self.id, &self.sources[self.chosen].3).map(drop))
+                .after(|edit| {
+                    templates::create(edit, &self.id, &self.sources[self.chosen].3).map(drop)
+                })
                 .map(drop)
         };
         let outcome = self.outcome.clone().unwrap_or_else(attempt);
         if let Err(refusal) = &outcome {
             widgets::refusal(ui, &refusal.0);
         }
-        widgets::dialog_buttons(ui, &["Create", "Cancel"], self.outcome.insert(outcome).is_ok())
+        widgets::dialog_buttons(
+            ui,
+            &["Create", "Cancel"],
+            self.outcome.insert(outcome).is_ok(),
+        )
     }
 }

@@ -22,18 +22,27 @@ struct Export {
 impl Export {
     fn of(view: &View<'_>, file: FileId) -> Result<Self, Refusal> {
         let mut left_behind = Vec::new();
-        let after = view.files.after(|edit| export::to_engine(edit, file).map(|left| left_behind = left))?;
+        let after = view
+            .files
+            .after(|edit| export::to_engine(edit, file).map(|left| left_behind = left))?;
         // A model that is made anew shows once, and not also as the deletion of the old one.
         let mut changes = changes::between(view.files, &after);
         changes.retain(|change| change.new_path.is_some());
-        Ok(Self { file, diff: Ok(Diff::new(changes)), left_behind })
+        Ok(Self {
+            file,
+            diff: Ok(Diff::new(changes)),
+            left_behind,
+        })
     }
 }
 
 impl Pawns {
     pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        if let Some(file) =
-            view.state.inspected().map(|it| it.file).filter(|_| view.fired(Command::MonsterFromPawn))
+        if let Some(file) = view
+            .state
+            .inspected()
+            .map(|it| it.file)
+            .filter(|_| view.fired(Command::MonsterFromPawn))
         {
             view.edit_and_open("Make a monster", move |edit| {
                 let name = edit
@@ -57,23 +66,35 @@ impl Pawns {
             Some(Err(refusal)) => view.refuse(refusal),
             None => {}
         }
-        let Some(Export { file, diff, left_behind }) = &self.0 else { return };
-        let modal =
-            Modal::new(Id::new("export to the game")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| {
+        let Some(Export {
+            file,
+            diff,
+            left_behind,
+        }) = &self.0
+        else {
+            return;
+        };
+        let modal = Modal::new(Id::new("export to the game"))
+            .frame(widgets::dialog_frame(ctx))
+            .show(ctx, |ui| {
                 ui.set_width(widgets::preview_width(ui));
                 ui.heading("Export to the game");
                 widgets::edit_preview(ui, diff, "The game's files are up to date.");
                 ui.add_space(6.0);
                 ui.label("The game has no place for:");
-                ScrollArea::vertical().max_height(ui.content_rect().height() * 0.2).show(ui, |ui| {
-                    left_behind
-                        .iter()
-                        .for_each(|loss| _ = ui.colored_label(tokens(ui).muted, format!("•  {loss}")));
-                });
+                ScrollArea::vertical()
+                    .max_height(ui.content_rect().height() * 0.2)
+                    .show(ui, |ui| {
+                        left_behind.iter().for_each(|loss| {
+                            _ = ui.colored_label(tokens(ui).muted, format!("•  {loss}"))
+                        });
+                    });
                 widgets::dialog_buttons(ui, &["Export", "Cancel"], true)
             });
         if let (Some(0), file) = (modal.inner, *file) {
-            view.edit("Export to the game", move |edit| export::to_engine(edit, file).map(drop));
+            view.edit("Export to the game", move |edit| {
+                export::to_engine(edit, file).map(drop)
+            });
         }
         if modal.inner.is_some() || modal.should_close() {
             self.0 = None;

@@ -41,13 +41,17 @@ pub struct RigTree {
 
 impl RigTree {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some(stage) = super::stage_or_notice(ui, view) else { return };
+        let Some(stage) = super::stage_or_notice(ui, view) else {
+            return;
+        };
         let current = view.state.selection.last().copied();
         self.toolbar(ui, view, current.and_then(|target| stage.element(target)));
         let is_renamed = view.fired(Command::Rename);
         if is_renamed {
             self.renaming = current.filter(|&target| {
-                stage.element(target).is_some_and(|element| stage.monster().id_of(element).is_some())
+                stage
+                    .element(target)
+                    .is_some_and(|element| stage.monster().id_of(element).is_some())
             });
         }
         let was = self.built.replace((view.files.revision(), current));
@@ -55,8 +59,13 @@ impl RigTree {
             self.build(stage, current.and_then(|target| stage.element(target)));
         }
         let is_new = is_renamed || was.is_some_and(|(_, old)| old != current);
-        let reveal = self.lines.iter().position(|line| is_new && Some(line.node) == current.map(Node::Item));
-        widgets::rows(ui, "rig", self.lines.len(), reveal, |ui, index| self.row(ui, view, stage, index));
+        let reveal = self
+            .lines
+            .iter()
+            .position(|line| is_new && Some(line.node) == current.map(Node::Item));
+        widgets::rows(ui, "rig", self.lines.len(), reveal, |ui, index| {
+            self.row(ui, view, stage, index)
+        });
     }
 
     fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>, near: Option<Element>) {
@@ -95,25 +104,37 @@ impl RigTree {
                 .collect()
         };
         let sections: [(_, Vec<(Element, usize)>); 5] = [
-            ("Attacks", flat(|element| matches!(element, Element::Attack(_)))),
-            ("Movesets", flat(|element| matches!(element, Element::MoveSet(_) | Element::Step(..)))),
-            ("Animations", flat(|element| matches!(element, Element::Animation(_)))),
-            ("Materials", flat(|element| matches!(element, Element::Material(_)))),
+            (
+                "Attacks",
+                flat(|element| matches!(element, Element::Attack(_))),
+            ),
+            (
+                "Movesets",
+                flat(|element| matches!(element, Element::MoveSet(_) | Element::Step(..))),
+            ),
+            (
+                "Animations",
+                flat(|element| matches!(element, Element::Animation(_))),
+            ),
+            (
+                "Materials",
+                flat(|element| matches!(element, Element::Material(_))),
+            ),
             (
                 "Skeleton",
                 skeleton(monster, &elements, |element| {
-                    self.shows_parts || !matches!(element, Element::Part(_)) || Some(element) == selected
+                    self.shows_parts
+                        || !matches!(element, Element::Part(_))
+                        || Some(element) == selected
                 }),
             ),
         ];
         let mut all = vec![(Node::Item(Target::file(stage.file)), 0)];
         for (title, members) in sections {
             all.push((Node::Section(title), 0));
-            all.extend(
-                members
-                    .into_iter()
-                    .filter_map(|(element, depth)| Some((Node::Item(stage.target(element)?), depth + 1))),
-            );
+            all.extend(members.into_iter().filter_map(|(element, depth)| {
+                Some((Node::Item(stage.target(element)?), depth + 1))
+            }));
         }
         self.lines.clear();
         let mut closed_at = None;
@@ -121,19 +142,34 @@ impl RigTree {
             if closed_at.is_none_or(|closed| depth <= closed) {
                 let is_branch = all.get(index + 1).is_some_and(|next| next.1 > depth);
                 closed_at = (is_branch && !self.is_open(node, stage)).then_some(depth);
-                self.lines.push(Line { node, depth: depth.min(DEEPEST), is_branch });
+                self.lines.push(Line {
+                    node,
+                    depth: depth.min(DEEPEST),
+                    is_branch,
+                });
             }
         }
     }
 
     fn row(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, index: usize) {
-        let Line { node, depth, is_branch } = self.lines[index];
-        let row =
-            Row { depth: Some(depth), open: is_branch.then(|| self.is_open(node, stage)), ..Row::default() };
+        let Line {
+            node,
+            depth,
+            is_branch,
+        } = self.lines[index];
+        let row = Row {
+            depth: Some(depth),
+            open: is_branch.then(|| self.is_open(node, stage)),
+            ..Row::default()
+        };
         let flips = match node {
-            Node::Section(title) => {
-                Row { text: title, label: Some(&format!("{title} branch")), ..row }.show(ui).clicked()
+            Node::Section(title) => Row {
+                text: title,
+                label: Some(&format!("{title} branch")),
+                ..row
             }
+            .show(ui)
+            .clicked(),
             Node::Item(target) => match stage.element(target) {
                 Some(element) if self.renaming == Some(target) => {
                     return self.rename(ui, view, stage, target, element);
@@ -141,11 +177,19 @@ impl RigTree {
                 Some(element) => element_row(ui, view, stage, target, element, row),
                 None => {
                     let icon = Some((icon::SKULL, crate::theme::hue::PURPLE));
-                    let (text, selected) =
-                        (&stage.monster().definition.id, view.state.inspected() == Some(target));
-                    if (Row { text, icon, selected, label: Some("The whole monster"), ..Row::default() })
-                        .show(ui)
-                        .clicked()
+                    let (text, selected) = (
+                        &stage.monster().definition.id,
+                        view.state.inspected() == Some(target),
+                    );
+                    if (Row {
+                        text,
+                        icon,
+                        selected,
+                        label: Some("The whole monster"),
+                        ..Row::default()
+                    })
+                    .show(ui)
+                    .clicked()
                     {
                         view.select([target]);
                     }
@@ -162,7 +206,14 @@ impl RigTree {
         }
     }
 
-    fn rename(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, target: Target, element: Element) {
+    fn rename(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        stage: &Stage,
+        target: Target,
+        element: Element,
+    ) {
         let (id, monster) = (Id::new(("rename", target)), stage.monster());
         if view.fired(Command::Rename) {
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -175,7 +226,11 @@ impl RigTree {
         .show(ui, id, ui.available_width());
         if let Some(input) = input {
             let key = format!("{}.id", monster.path_of(element));
-            let slot = DraftSlot::Value { key, label: "Id".to_owned(), peers: Vec::new() };
+            let slot = DraftSlot::Value {
+                key,
+                label: "Id".to_owned(),
+                peers: Vec::new(),
+            };
             view.take_input(input, |text| Draft { target, slot, text });
         }
         if !ui.memory(|memory| memory.has_focus(id)) {
@@ -190,22 +245,40 @@ fn skeleton(
     elements: &[Element],
     is_listed: impl Fn(Element) -> bool,
 ) -> Vec<(Element, usize)> {
-    let is_attached =
-        |element: &Element| matches!(element, Element::Socket(_) | Element::Collider(_) | Element::Part(_));
-    let mut loose: Vec<Element> =
-        elements.iter().copied().filter(is_attached).filter(|&element| is_listed(element)).collect();
+    let is_attached = |element: &Element| {
+        matches!(
+            element,
+            Element::Socket(_) | Element::Collider(_) | Element::Part(_)
+        )
+    };
+    let mut loose: Vec<Element> = elements
+        .iter()
+        .copied()
+        .filter(is_attached)
+        .filter(|&element| is_listed(element))
+        .collect();
     let mut lines = Vec::new();
     for (joint, depth) in monster.rig.hierarchy() {
         lines.push((Element::Joint(joint), depth));
-        let on_joint =
-            |element: &mut Element| monster.joint_of(*element) == Some(&monster.rig.joints[joint].id);
-        lines.extend(loose.extract_if(.., on_joint).map(|element| (element, depth + 1)));
+        let on_joint = |element: &mut Element| {
+            monster.joint_of(*element) == Some(&monster.rig.joints[joint].id)
+        };
+        lines.extend(
+            loose
+                .extract_if(.., on_joint)
+                .map(|element| (element, depth + 1)),
+        );
     }
     let in_cycles: Vec<_> = (0..monster.rig.joints.len())
         .map(Element::Joint)
         .filter(|joint| lines.iter().all(|line| line.0 != *joint))
         .collect();
-    lines.extend(in_cycles.into_iter().chain(loose).map(|element| (element, 0)));
+    lines.extend(
+        in_cycles
+            .into_iter()
+            .chain(loose)
+            .map(|element| (element, 0)),
+    );
     lines
 }
 
@@ -218,8 +291,11 @@ fn element_row(
     element: Element,
     row: Row<'_>,
 ) -> bool {
-    let (title, depth, is_branch) =
-        (stage.monster().title_of(element), row.depth.unwrap_or(0), row.open.is_some());
+    let (title, depth, is_branch) = (
+        stage.monster().title_of(element),
+        row.depth.unwrap_or(0),
+        row.open.is_some(),
+    );
     let worst = view
         .report
         .in_file(stage.file)
@@ -230,7 +306,12 @@ fn element_row(
     let row = Row {
         text: &title,
         icon: Some(kind_icons::of_element(stage.monster(), element)),
-        badge: worst.map(|severity| (kind_icons::of_severity(severity), tokens(ui).severity(severity))),
+        badge: worst.map(|severity| {
+            (
+                kind_icons::of_severity(severity),
+                tokens(ui).severity(severity),
+            )
+        }),
         selected: view.state.selection.contains(&target),
         draggable: true,
         label: Some(&format!("{} {title}", element.kind_label())),
@@ -238,7 +319,10 @@ fn element_row(
     };
     let response = row.show(ui);
     response.dnd_set_drag_payload(target);
-    if response.dnd_hover_payload::<Target>().is_some_and(|dragged| *dragged != target) {
+    if response
+        .dnd_hover_payload::<Target>()
+        .is_some_and(|dragged| *dragged != target)
+    {
         ui.painter().rect_stroke(
             response.rect.shrink2(egui::vec2(3.0, 0.0)),
             4,
@@ -246,14 +330,20 @@ fn element_row(
             egui::StrokeKind::Inside,
         );
     }
-    match (response.dnd_release_payload::<Target>().and_then(|dragged| stage.element(*dragged)), element) {
+    match (
+        response
+            .dnd_release_payload::<Target>()
+            .and_then(|dragged| stage.element(*dragged)),
+        element,
+    ) {
         (Some(dragged), _) if dragged == element => {}
-        (Some(dragged), Element::Joint(parent)) => view.change_monster("Reparent", move |monster| {
-            monster.reparent(dragged, parent).map(|()| Some(dragged))
+        (Some(dragged), Element::Joint(parent)) => view
+            .change_monster("Reparent", move |monster| {
+                monster.reparent(dragged, parent).map(|()| Some(dragged))
+            }),
+        (Some(dragged), _) => view.change_monster("Reorder", move |monster| {
+            monster.reorder(dragged, element).map(Some)
         }),
-        (Some(dragged), _) => {
-            view.change_monster("Reorder", move |monster| monster.reorder(dragged, element).map(Some))
-        }
         (None, _) => {}
     }
     let is_caret = is_branch && Row::caret_clicked(&response, depth);
@@ -265,7 +355,12 @@ fn element_row(
         widgets::command_items(
             ui,
             view,
-            &[Command::Rename, Command::Mirror, Command::Duplicate, Command::Delete],
+            &[
+                Command::Rename,
+                Command::Mirror,
+                Command::Duplicate,
+                Command::Delete,
+            ],
         );
     });
     is_caret
@@ -276,20 +371,32 @@ fn add_menu(ui: &mut Ui, view: &mut View<'_>, near: Option<Element>) {
         let button = ui.button(widgets::sentence(name));
         widgets::name(&button, format!("Add {name}"));
         if button.clicked() {
-            view.change_monster(format!("Add {name}"), move |monster| monster.add(&addition, near).map(Some));
+            view.change_monster(format!("Add {name}"), move |monster| {
+                monster.add(&addition, near).map(Some)
+            });
         }
     };
     item(ui, "joint", Addition::Joint);
     item(ui, "socket", Addition::Socket);
     ui.menu_button("Collider", |ui| {
-        for layer in [ColliderLayer::Hurt, ColliderLayer::Solid, ColliderLayer::Trigger] {
+        for layer in [
+            ColliderLayer::Hurt,
+            ColliderLayer::Solid,
+            ColliderLayer::Trigger,
+        ] {
             for shape in PrimitiveShape::ALL {
-                item(ui, &format!("{} {}", layer.name(), shape.name()), Addition::Collider(layer, shape));
+                item(
+                    ui,
+                    &format!("{} {}", layer.name(), shape.name()),
+                    Addition::Collider(layer, shape),
+                );
             }
         }
     });
     ui.menu_button("Part", |ui| {
-        PartShape::ALL.into_iter().for_each(|shape| item(ui, shape.name(), Addition::Part(shape)))
+        PartShape::ALL
+            .into_iter()
+            .for_each(|shape| item(ui, shape.name(), Addition::Part(shape)))
     });
     item(ui, "material", Addition::Material);
     ui.separator();

@@ -24,31 +24,53 @@ impl Events {
         let search = widgets::toolbar(ui, |ui| {
             widgets::command_button(ui, view, Command::Playtest, "Play", false);
             widgets::command_button(ui, view, Command::PlayFromCamera, "", false);
-            widgets::command_button(ui, view, Command::Pause, "", playing.is_some_and(|it| it.is_paused));
+            widgets::command_button(
+                ui,
+                view,
+                Command::Pause,
+                "",
+                playing.is_some_and(|it| it.is_paused),
+            );
             [Command::Step, Command::StopPlaying]
                 .into_iter()
                 .for_each(|it| _ = widgets::command_button(ui, view, it, "", false));
             let search = widgets::search_box(ui, &mut self.query, "Filter events", 150.0);
-            playing
-                .iter()
-                .for_each(|it| _ = ui.colored_label(tokens(ui).muted, format!("Step {}", it.play.steps)));
+            playing.iter().for_each(|it| {
+                _ = ui.colored_label(tokens(ui).muted, format!("Step {}", it.play.steps))
+            });
             search
         });
         let Some(play) = playing.map(|playing| &playing.play) else {
             self.built = Default::default();
-            return widgets::empty_state(ui, icon::PLAY, "Not playing", "Press F5 to walk this world.");
+            return widgets::empty_state(
+                ui,
+                icon::PLAY,
+                "Not playing",
+                "Press F5 to walk this world.",
+            );
         };
         let now = (play.log.len(), play.log.back().map(|last| last.step));
         let is_new = std::mem::replace(&mut self.built, now) != now || search.changed();
         if is_new {
             let needle = self.query.to_lowercase();
             let is_shown = |(_, it): &(usize, &Logged)| {
-                format!("{} {}", it.topic, it.subject).to_lowercase().contains(&needle)
+                format!("{} {}", it.topic, it.subject)
+                    .to_lowercase()
+                    .contains(&needle)
             };
             let rows = |(at, it): (usize, &Logged)| {
-                [None].into_iter().chain((0..it.lines.len()).map(Some)).map(move |line| (at, line))
+                [None]
+                    .into_iter()
+                    .chain((0..it.lines.len()).map(Some))
+                    .map(move |line| (at, line))
             };
-            self.rows = play.log.iter().enumerate().filter(is_shown).flat_map(rows).collect();
+            self.rows = play
+                .log
+                .iter()
+                .enumerate()
+                .filter(is_shown)
+                .flat_map(rows)
+                .collect();
         }
         widgets::rows(
             ui,
@@ -57,7 +79,9 @@ impl Events {
             self.rows.len().checked_sub(1).filter(|_| is_new),
             |ui, index| {
                 let (at, line) = self.rows[index];
-                let Some(event) = play.log.get(at) else { return };
+                let Some(event) = play.log.get(at) else {
+                    return;
+                };
                 if let Some(line) = line.and_then(|line| event.lines.get(line)) {
                     let trailing = &view
                         .files
@@ -83,7 +107,10 @@ impl Events {
                 } else {
                     (icon::LIGHTNING, hue::ORANGE)
                 };
-                let secs = format!("{:.2} s", event.step as f32 / play.level().player.steps_per_second);
+                let secs = format!(
+                    "{:.2} s",
+                    event.step as f32 / play.level().player.steps_per_second
+                );
                 let label = format!("{} {}", event.topic, event.subject);
                 let row = Row {
                     text: &event.topic,

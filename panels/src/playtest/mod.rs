@@ -36,10 +36,17 @@ pub struct Playing {
 impl Playing {
     /// Between two steps, so that the view glides.
     pub fn eye(&self) -> Vec3 {
-        let share =
-            if self.is_paused { 1.0 } else { self.spare_secs * self.play.level().player.steps_per_second };
+        let share = if self.is_paused {
+            1.0
+        } else {
+            self.spare_secs * self.play.level().player.steps_per_second
+        };
         let is_jump_cut = self.eye_before.distance(self.play.eye()) > 5.0;
-        if is_jump_cut { self.play.eye() } else { self.eye_before.lerp(self.play.eye(), share) }
+        if is_jump_cut {
+            self.play.eye()
+        } else {
+            self.eye_before.lerp(self.play.eye(), share)
+        }
     }
 
     /// Takes as many whole steps as `secs` makes up.
@@ -59,7 +66,10 @@ impl State {
     /// Whether the world viewport shows the player's view, and has the keys.
     pub fn is_first_person(&self) -> bool {
         self.workspace == Workspace::World
-            && self.playing.as_ref().is_some_and(|it| !it.is_paused && it.play.ending.is_none())
+            && self
+                .playing
+                .as_ref()
+                .is_some_and(|it| !it.is_paused && it.play.ending.is_none())
     }
 
     /// The proof of the mission in a world, unless that has been edited since.
@@ -102,8 +112,15 @@ type Proved = (u64, Result<Vec<Proof>, Refusal>);
 impl Commands {
     pub fn run(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         if view.fired(Command::Playtest) {
-            let mission = view.state.selection.last().filter(|_| view.state.workspace == Workspace::Campaign);
-            match mission.and_then(|it| structure::world_of(view.files, it.file)).or(view.state.world) {
+            let mission = view
+                .state
+                .selection
+                .last()
+                .filter(|_| view.state.workspace == Workspace::Campaign);
+            match mission
+                .and_then(|it| structure::world_of(view.files, it.file))
+                .or(view.state.world)
+            {
                 Some(world) => start(view, world, None),
                 None => view.refuse(Refusal("there is no world to play".to_owned())),
             }
@@ -138,8 +155,11 @@ impl Commands {
             Some((_, Err(refusal))) => view.refuse(refusal),
             None => {}
         }
-        let share =
-            self.proving.as_ref().map(Job::share_done).inspect(|_| ctx.request_repaint_after_secs(0.2));
+        let share = self
+            .proving
+            .as_ref()
+            .map(Job::share_done)
+            .inspect(|_| ctx.request_repaint_after_secs(0.2));
         if share != view.state.proving {
             view.update(move |state| state.proving = share);
         }
@@ -149,5 +169,9 @@ impl Commands {
 pub(crate) fn glyph(ui: &egui::Ui, proof: &Proof) -> (&'static str, egui::Color32) {
     use egui_phosphor::regular::{CHECK_CIRCLE, X_CIRCLE};
     let tokens = crate::theme::tokens(ui);
-    if proof.failure.is_some() { (X_CIRCLE, tokens.error) } else { (CHECK_CIRCLE, tokens.good) }
+    if proof.failure.is_some() {
+        (X_CIRCLE, tokens.error)
+    } else {
+        (CHECK_CIRCLE, tokens.good)
+    }
 }

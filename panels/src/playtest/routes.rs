@@ -18,18 +18,35 @@ pub struct Routes {
 
 fn co_op(view: &View<'_>, start: FileId) -> Option<String> {
     let campaign = Campaign::of(view.files);
-    let start = campaign.missions.iter().position(|mission| mission.file == Some(start))?;
-    let ((skipped, landing), name) =
-        (campaign.co_op_from(view.files, start), |at: usize| campaign.missions[at].name.as_str());
-    let lands = landing.map_or("no mission is left with objectives for a joiner".to_owned(), |it| {
-        format!("a joiner lands in {}", name(it))
+    let start = campaign
+        .missions
+        .iter()
+        .position(|mission| mission.file == Some(start))?;
+    let ((skipped, landing), name) = (campaign.co_op_from(view.files, start), |at: usize| {
+        campaign.missions[at].name.as_str()
     });
+    let lands = landing.map_or(
+        "no mission is left with objectives for a joiner".to_owned(),
+        |it| format!("a joiner lands in {}", name(it)),
+    );
     let skips = match skipped[..] {
         [] => "nothing".to_owned(),
-        [first, _, _, .., last] => format!("{} missions, {} to {}", skipped.len(), name(first), name(last)),
-        _ => skipped.iter().map(|&it| name(it)).collect::<Vec<_>>().join(", "),
+        [first, _, _, .., last] => format!(
+            "{} missions, {} to {}",
+            skipped.len(),
+            name(first),
+            name(last)
+        ),
+        _ => skipped
+            .iter()
+            .map(|&it| name(it))
+            .collect::<Vec<_>>()
+            .join(", "),
     };
-    Some(format!("Co-op from {} skips {skips}; {lands}.", name(start)))
+    Some(format!(
+        "Co-op from {} skips {skips}; {lands}.",
+        name(start)
+    ))
 }
 
 impl Routes {
@@ -39,14 +56,24 @@ impl Routes {
             Some(share) => {
                 widgets::command_button(ui, view, Command::CancelProof, "Cancel", false);
                 ui.add(
-                    egui::ProgressBar::new(share).desired_width(160.0).desired_height(14.0).show_percentage(),
+                    egui::ProgressBar::new(share)
+                        .desired_width(160.0)
+                        .desired_height(14.0)
+                        .show_percentage(),
                 );
             }
             None => {
                 widgets::command_button(ui, view, Command::Prove, "Prove", false);
                 widgets::command_button(ui, view, Command::Playtest, "Play", false);
-                let completed = proofs.iter().filter(|proof| proof.failure.is_none()).count();
-                let stale = if *revision == view.files.revision() { "" } else { ", before the latest edits" };
+                let completed = proofs
+                    .iter()
+                    .filter(|proof| proof.failure.is_none())
+                    .count();
+                let stale = if *revision == view.files.revision() {
+                    ""
+                } else {
+                    ", before the latest edits"
+                };
                 if !proofs.is_empty() {
                     ui.colored_label(
                         tokens(ui).muted,
@@ -61,11 +88,17 @@ impl Routes {
             .last()
             .map(|it| it.file)
             .filter(|&file| structure::world_of(view.files, file).is_some());
-        if self.built.replace((view.files.revision(), mission)) != Some((view.files.revision(), mission)) {
-            self.co_op = mission.and_then(|mission| co_op(view, mission)).unwrap_or_default();
+        if self.built.replace((view.files.revision(), mission))
+            != Some((view.files.revision(), mission))
+        {
+            self.co_op = mission
+                .and_then(|mission| co_op(view, mission))
+                .unwrap_or_default();
         }
         if !self.co_op.is_empty() {
-            widgets::padded(ui, |ui| widgets::notice(ui, icon::USERS, tokens(ui).muted, &self.co_op));
+            widgets::padded(ui, |ui| {
+                widgets::notice(ui, icon::USERS, tokens(ui).muted, &self.co_op)
+            });
         }
         if proofs.is_empty() {
             return widgets::empty_state(
@@ -78,13 +111,19 @@ impl Routes {
         let rows: Vec<_> = proofs
             .iter()
             .flat_map(|proof| {
-                [None].into_iter().chain(proof.unreached.iter().map(Some)).map(move |it| (proof, it))
+                [None]
+                    .into_iter()
+                    .chain(proof.unreached.iter().map(Some))
+                    .map(move |it| (proof, it))
             })
             .collect();
         widgets::rows(ui, "routes", rows.len(), None, |ui, index| {
             let ((proof, unreached), tokens) = (rows[index], tokens(ui));
             let verdict = proof.failure.as_deref().unwrap_or("completes");
-            let (label, glyph) = (format!("{}: {verdict}", proof.name), super::glyph(ui, proof));
+            let (label, glyph) = (
+                format!("{}: {verdict}", proof.name),
+                super::glyph(ui, proof),
+            );
             let row = match unreached {
                 Some((_, text)) => Row {
                     text,
@@ -101,8 +140,14 @@ impl Routes {
                 },
             };
             if row.show(ui).on_hover_text(&label).clicked() {
-                let world = proof.world.map(|(file, _)| Target { file, item: unreached.map(|(id, _)| *id) });
-                world.or(proof.mission.map(Target::file)).into_iter().for_each(|target| view.open(target));
+                let world = proof.world.map(|(file, _)| Target {
+                    file,
+                    item: unreached.map(|(id, _)| *id),
+                });
+                world
+                    .or(proof.mission.map(Target::file))
+                    .into_iter()
+                    .for_each(|target| view.open(target));
             }
         });
     }

@@ -19,24 +19,49 @@ fn is_word(byte: u8) -> bool {
 
 /// One character on; CRLF counts as one.
 fn after(text: &[u8], at: usize) -> usize {
-    at + text[at..].grapheme_indices().next().map_or(0, |(_, end, _)| end)
+    at + text[at..]
+        .grapheme_indices()
+        .next()
+        .map_or(0, |(_, end, _)| end)
 }
 
 fn before(text: &[u8], at: usize) -> usize {
     let first = text::body_start(text).min(at);
-    first + text[first..at].grapheme_indices().next_back().map_or(0, |(start, _, _)| start)
+    first
+        + text[first..at]
+            .grapheme_indices()
+            .next_back()
+            .map_or(0, |(start, _, _)| start)
 }
 
 fn word_after(text: &[u8], at: usize) -> usize {
-    let start = at + text[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    (start + text[start..].iter().take_while(|&&byte| is_word(byte)).count()).max(after(text, at))
+    let start = at
+        + text[at..]
+            .iter()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count();
+    (start
+        + text[start..]
+            .iter()
+            .take_while(|&&byte| is_word(byte))
+            .count())
+    .max(after(text, at))
 }
 
 fn word_before(text: &[u8], at: usize) -> usize {
-    let end = at - text[..at].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    (end - text[..end].iter().rev().take_while(|&&byte| is_word(byte)).count())
-        .min(before(text, at))
-        .max(text::body_start(text))
+    let end = at
+        - text[..at]
+            .iter()
+            .rev()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count();
+    (end - text[..end]
+        .iter()
+        .rev()
+        .take_while(|&&byte| is_word(byte))
+        .count())
+    .min(before(text, at))
+    .max(text::body_start(text))
 }
 
 impl Caret {
@@ -45,11 +70,20 @@ impl Caret {
     }
 
     pub fn over(span: Span) -> Self {
-        Self { anchor: span.start, head: span.end, goal: None }
+        Self {
+            anchor: span.start,
+            head: span.end,
+            goal: None,
+        }
     }
 
     pub fn word_at(text: &[u8], at: usize) -> Self {
-        let start = at - text[..at].iter().rev().take_while(|&&byte| is_word(byte)).count();
+        let start = at
+            - text[..at]
+                .iter()
+                .rev()
+                .take_while(|&&byte| is_word(byte))
+                .count();
         Self::over(
             start.max(text::body_start(text))
                 ..at + text[at..].iter().take_while(|&&byte| is_word(byte)).count(),
@@ -66,12 +100,24 @@ impl Caret {
         let line = text::line_start(text, head);
         let mut goal = None;
         let mut vertical = |lines: usize, is_up: bool| {
-            let column = *goal.insert(self.goal.unwrap_or_else(|| text[line..head].chars().count()));
-            let step =
-                |start: usize| if is_up { before(text, start) } else { text::next_line_start(text, start) };
+            let column = *goal.insert(
+                self.goal
+                    .unwrap_or_else(|| text[line..head].chars().count()),
+            );
+            let step = |start: usize| {
+                if is_up {
+                    before(text, start)
+                } else {
+                    text::next_line_start(text, start)
+                }
+            };
             let start = (0..lines).fold(line, |start, _| text::line_start(text, step(start)));
             let row = &text[start..text::line_end(text, start)];
-            start + row.char_indices().nth(column).map_or(row.len(), |(offset, _, _)| offset)
+            start
+                + row
+                    .char_indices()
+                    .nth(column)
+                    .map_or(row.len(), |(offset, _, _)| offset)
         };
         let collapses = !span.is_empty() && !modifiers.shift;
         let head = match key {
@@ -105,13 +151,22 @@ impl Caret {
             Key::End => text::line_end(text, head),
             _ => return false,
         };
-        *self = Self { anchor: if modifiers.shift { self.anchor } else { head }, head, goal };
+        *self = Self {
+            anchor: if modifiers.shift { self.anchor } else { head },
+            head,
+            goal,
+        };
         true
     }
 
     /// Replaces the selection with typed or pasted text, in the file's own line endings.
     pub fn typing(self, text: &[u8], typed: &str) -> Splice {
-        Splice::replace(self.span(), typed.replace("\r\n", "\n").replace('\n', text::line_ending(text)))
+        Splice::replace(
+            self.span(),
+            typed
+                .replace("\r\n", "\n")
+                .replace('\n', text::line_ending(text)),
+        )
     }
 
     /// What an editing key does, if `key` is one.
@@ -121,19 +176,34 @@ impl Caret {
         Some(match key {
             Key::Backspace | Key::Delete if !span.is_empty() => Splice::remove(span),
             Key::Backspace => Splice::remove(
-                if modifiers.command { word_before(text, head) } else { before(text, head) }..head,
+                if modifiers.command {
+                    word_before(text, head)
+                } else {
+                    before(text, head)
+                }..head,
             ),
             Key::Delete => Splice::remove(
-                head..if modifiers.command { word_after(text, head) } else { after(text, head) },
+                head..if modifiers.command {
+                    word_after(text, head)
+                } else {
+                    after(text, head)
+                },
             ),
             Key::Enter => {
                 let indent = text::indentation(text, span.start);
-                let opens =
-                    matches!(text[line..span.start].trim_ascii_end().last(), Some(b'{' | b'[' | b'('));
+                let opens = matches!(
+                    text[line..span.start].trim_ascii_end().last(),
+                    Some(b'{' | b'[' | b'(')
+                );
                 let kept = &indent[..indent.len().min(span.start - line)];
                 Splice::replace(
                     span,
-                    [text::line_ending(text).as_bytes(), kept, if opens { unit } else { b"" }].concat(),
+                    [
+                        text::line_ending(text).as_bytes(),
+                        kept,
+                        if opens { unit } else { b"" },
+                    ]
+                    .concat(),
                 )
             }
             Key::Tab if modifiers.shift || text[span.clone()].contains(&b'\n') => {
@@ -146,7 +216,10 @@ impl Caret {
                 };
                 Splice::replace(
                     line..span.end,
-                    text[line..span.end].lines_with_terminator().flat_map(shift).collect::<Vec<u8>>(),
+                    text[line..span.end]
+                        .lines_with_terminator()
+                        .flat_map(shift)
+                        .collect::<Vec<u8>>(),
                 )
             }
             Key::Tab => Splice::replace(span, unit),

@@ -20,8 +20,11 @@ pub(super) struct Find {
 impl Find {
     /// The matches that touch `line`.
     pub fn within(&self, line: &Span) -> &[Span] {
-        let first = self.matches.partition_point(|found| found.end <= line.start);
-        &self.matches[first..first + self.matches[first..].partition_point(|found| found.start < line.end)]
+        let first = self
+            .matches
+            .partition_point(|found| found.end <= line.start);
+        &self.matches
+            [first..first + self.matches[first..].partition_point(|found| found.start < line.end)]
     }
 
     /// Returns the match to go to. The controls are laid out from right to left.
@@ -32,29 +35,41 @@ impl Find {
         selection: &Span,
         takes_focus: bool,
     ) -> Option<Span> {
-        let [next, previous] =
-            [(icon::CARET_DOWN, "Next match"), (icon::CARET_UP, "Previous match")].map(|(glyph, label)| {
-                !self.query.is_empty() && widgets::icon_button(ui, glyph, label, false).clicked()
-            });
+        let [next, previous] = [
+            (icon::CARET_DOWN, "Next match"),
+            (icon::CARET_UP, "Previous match"),
+        ]
+        .map(|(glyph, label)| {
+            !self.query.is_empty() && widgets::icon_button(ui, glyph, label, false).clicked()
+        });
         let field = ui
-            .scope_builder(egui::UiBuilder::new().id(egui::Id::new("find in file")), |ui| {
-                widgets::search_box(ui, &mut self.query, "Find", 130.0)
-            })
+            .scope_builder(
+                egui::UiBuilder::new().id(egui::Id::new("find in file")),
+                |ui| widgets::search_box(ui, &mut self.query, "Find", 130.0),
+            )
             .inner;
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if takes_focus || is_entered {
             field.request_focus();
         }
-        if self.searched.replace(document.revision()) != Some(document.revision()) || field.changed() {
+        if self.searched.replace(document.revision()) != Some(document.revision())
+            || field.changed()
+        {
             self.search(document.bytes());
         }
         if self.query.is_empty() {
             return None;
         }
-        let here = self.matches.partition_point(|found| found.start < selection.start);
+        let here = self
+            .matches
+            .partition_point(|found| found.start < selection.start);
         let is_on_match = self.matches.get(here) == Some(selection);
         let count = self.matches.len();
-        ui.weak(if is_on_match { format!("{} of {count}", here + 1) } else { format!("{count} found") });
+        ui.weak(if is_on_match {
+            format!("{} of {count}", here + 1)
+        } else {
+            format!("{count} found")
+        });
         let index = if previous || is_entered && ui.input(|input| input.modifiers.shift) {
             here + count.checked_sub(1)?
         } else if next || is_entered {
@@ -69,7 +84,10 @@ impl Find {
         self.matches.clear();
         if !self.query.is_empty() {
             let (text, needle) = (text.to_ascii_lowercase(), self.query.to_ascii_lowercase());
-            self.matches.extend(text.find_iter(&needle).map(|start| start..start + needle.len()));
+            self.matches.extend(
+                text.find_iter(&needle)
+                    .map(|start| start..start + needle.len()),
+            );
         }
     }
 }

@@ -40,10 +40,19 @@ impl<'a> Line<'a> {
         let shown = &document.bytes()[span.start..span.end.min(span.start + MOST_BYTES_SHOWN)];
         let mut job = LayoutJob::default();
         let mut add = |part: Span, role| {
-            let visible =
-                |character: char| if character.is_control() && character != '\t' { '·' } else { character };
+            let visible = |character: char| {
+                if character.is_control() && character != '\t' {
+                    '·'
+                } else {
+                    character
+                }
+            };
             let text: String = shown[part].chars().map(visible).collect();
-            job.append(&text, 0.0, TextFormat::simple(theme::mono(), color(tokens(ui), role)));
+            job.append(
+                &text,
+                0.0,
+                TextFormat::simple(theme::mono(), color(tokens(ui), role)),
+            );
         };
         let mut done = 0;
         for (part, role) in highlight::line(document.format(), shown) {
@@ -52,18 +61,34 @@ impl<'a> Line<'a> {
             add(part, Some(role));
         }
         add(done..shown.len(), None);
-        Self { span, shown, galley: ui.painter().layout_job(job), origin }
+        Self {
+            span,
+            shown,
+            galley: ui.painter().layout_job(job),
+            origin,
+        }
     }
 
     pub fn x_of(&self, offset: usize) -> f32 {
         let before = &self.shown[..offset.saturating_sub(self.span.start).min(self.shown.len())];
-        self.origin.x + self.galley.pos_from_cursor(CCursor::new(before.chars().count())).left()
+        self.origin.x
+            + self
+                .galley
+                .pos_from_cursor(CCursor::new(before.chars().count()))
+                .left()
     }
 
     pub fn offset_at(&self, x: f32) -> usize {
-        let column = self.galley.cursor_from_pos(egui::vec2(x - self.origin.x, LINE_HEIGHT / 2.0)).index;
+        let column = self
+            .galley
+            .cursor_from_pos(egui::vec2(x - self.origin.x, LINE_HEIGHT / 2.0))
+            .index;
         self.span.start
-            + self.shown.char_indices().nth(column.into()).map_or(self.shown.len(), |(offset, _, _)| offset)
+            + self
+                .shown
+                .char_indices()
+                .nth(column.into())
+                .map_or(self.shown.len(), |(offset, _, _)| offset)
     }
 
     pub fn y_range(&self) -> Rangef {
@@ -72,11 +97,14 @@ impl<'a> Line<'a> {
 
     /// The part of `span` that lies on this line. A line ending inside it shows as a little more.
     pub fn rect_of(&self, span: &Span) -> Option<Rect> {
-        let touches =
-            span.start <= self.span.end && (span.end > self.span.start || span.start == self.span.start);
+        let touches = span.start <= self.span.end
+            && (span.end > self.span.start || span.start == self.span.start);
         let ending = if span.end > self.span.end { 6.0 } else { 0.0 };
         touches.then(|| {
-            Rect::from_x_y_ranges(self.x_of(span.start)..=self.x_of(span.end) + ending, self.y_range())
+            Rect::from_x_y_ranges(
+                self.x_of(span.start)..=self.x_of(span.end) + ending,
+                self.y_range(),
+            )
         })
     }
 }

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use egui::{
-    Align, CursorIcon, Event, EventFilter, Id, Key, Layout, Response, ScrollArea, Sense, Ui, WidgetInfo,
-    WidgetType, vec2,
+    Align, CursorIcon, Event, EventFilter, Id, Key, Layout, Response, ScrollArea, Sense, Ui,
+    WidgetInfo, WidgetType, vec2,
 };
 use egui_phosphor::regular as icon;
 use ozforge_core::folders;
@@ -58,8 +58,10 @@ pub struct Source {
 
 impl Source {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some((file, document)) =
-            view.state.inspected().and_then(|target| Some((target.file, view.files.get(target.file)?)))
+        let Some((file, document)) = view
+            .state
+            .inspected()
+            .and_then(|target| Some((target.file, view.files.get(target.file)?)))
         else {
             return widgets::empty_state(
                 ui,
@@ -69,7 +71,8 @@ impl Source {
             );
         };
         if !document.is_text() {
-            let reason = widgets::sentence(document.why_locked().unwrap_or("this file is an asset"));
+            let reason =
+                widgets::sentence(document.why_locked().unwrap_or("this file is an asset"));
             return widgets::empty_state(ui, icon::FILE_LOCK, "Not shown as text", &reason);
         }
         self.keep_up(view, file, document);
@@ -78,15 +81,24 @@ impl Source {
             self.completion = Completion::new(offered, document.bytes());
         }
         self.toolbar(ui, view, document);
-        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).sunken);
+        ui.painter()
+            .rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).sunken);
         let before = self.caret;
-        ScrollArea::both().id_salt(file).auto_shrink(false).animated(false).show_viewport(
-            ui,
-            |ui, viewport| {
+        ScrollArea::both()
+            .id_salt(file)
+            .auto_shrink(false)
+            .animated(false)
+            .show_viewport(ui, |ui, viewport| {
                 let origin = ui.max_rect().min;
-                let page = Page { document, origin, visible: viewport.translate(origin.to_vec2()) };
+                let page = Page {
+                    document,
+                    origin,
+                    visible: viewport.translate(origin.to_vec2()),
+                };
                 let response = self.page(ui, view, file, &page);
-                let chosen = self.completion.show(ui, page.caret_rect(ui, self.caret.head).left_bottom());
+                let chosen = self
+                    .completion
+                    .show(ui, page.caret_rect(ui, self.caret.head).left_bottom());
                 if chosen.is_some() {
                     response.request_focus();
                 }
@@ -95,8 +107,7 @@ impl Source {
                 } else if !ui.input(|input| input.pointer.any_down()) {
                     self.completion = Completion::default();
                 }
-            },
-        );
+            });
         if self.caret != before {
             (self.typing_run, self.completion) = (ozforge_core::unique(), Completion::default());
             self.select_at_caret(view, file, document);
@@ -107,7 +118,11 @@ impl Source {
     /// Moves the caret along with changes to the text and to the selection.
     fn keep_up(&mut self, view: &View<'_>, file: FileId, document: &Arc<Document>) {
         let typed_to = self.typed_to.take();
-        if self.shown.as_ref().is_some_and(|(_, old)| old.revision() != document.revision()) {
+        if self
+            .shown
+            .as_ref()
+            .is_some_and(|(_, old)| old.revision() != document.revision())
+        {
             self.completion = Completion::default();
         }
         match self.shown.replace((file, document.clone())) {
@@ -123,21 +138,33 @@ impl Source {
                     self.typing_run = ozforge_core::unique();
                 }
             }
-            _ => (self.caret, self.width, self.typing_run) = (Caret::default(), 0.0, ozforge_core::unique()),
+            _ => {
+                (self.caret, self.width, self.typing_run) =
+                    (Caret::default(), 0.0, ozforge_core::unique())
+            }
         }
         let now = (view.state.inspected(), view.state.openings);
         let (target, openings) = std::mem::replace(&mut self.followed, now);
         let place = view.state.place.clone().filter(|_| openings != now.1);
-        let item = || document.span_of(now.0?.item?).map(|span| span.start..span.start);
+        let item = || {
+            document
+                .span_of(now.0?.item?)
+                .map(|span| span.start..span.start)
+        };
         if let Some(span) = place.or_else(|| (target != now.0).then(item).flatten()) {
             (self.caret, self.reveal) = (Caret::over(span), Some(Some(Align::Center)));
         }
-        let within = |offset: usize| offset.clamp(text::body_start(document.bytes()), document.bytes().len());
+        let within = |offset: usize| {
+            offset.clamp(text::body_start(document.bytes()), document.bytes().len())
+        };
         (self.caret.anchor, self.caret.head) = (within(self.caret.anchor), within(self.caret.head));
     }
 
     fn select_at_caret(&mut self, view: &mut View<'_>, file: FileId, document: &Document) {
-        let target = Target { file, item: document.item_at(self.caret.head) };
+        let target = Target {
+            file,
+            item: document.item_at(self.caret.head),
+        };
         if Some(target) != view.state.inspected() {
             self.followed.0 = Some(target);
             view.select([target]);
@@ -149,7 +176,9 @@ impl Source {
     fn toolbar(&mut self, ui: &mut Ui, view: &View<'_>, document: &Document) {
         let found = widgets::toolbar(ui, |ui| {
             let bar = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let found = self.find.ui(ui, document, &self.caret.span(), view.fired(Command::Find));
+                let found =
+                    self.find
+                        .ui(ui, document, &self.caret.span(), view.fired(Command::Find));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let (glyph, color) = kind_icons::of_file(document);
                     ui.label(crate::theme::icon(glyph).color(color));
@@ -168,11 +197,17 @@ impl Source {
 
     fn page(&mut self, ui: &mut Ui, view: &View<'_>, file: FileId, page: &Page<'_>) -> Response {
         let bytes = page.document.bytes();
-        let mut response =
-            ui.interact(page.visible, text_id(), Sense::click_and_drag()).on_hover_cursor(CursorIcon::Text);
+        let mut response = ui
+            .interact(page.visible, text_id(), Sense::click_and_drag())
+            .on_hover_cursor(CursorIcon::Text);
         self.pointer(ui, &response, page);
-        let (width, pointed) =
-            page.paint(ui, self.caret, &self.find, view.report.in_file(file), response.hover_pos());
+        let (width, pointed) = page.paint(
+            ui,
+            self.caret,
+            &self.find,
+            view.report.in_file(file),
+            response.hover_pos(),
+        );
         self.width = self.width.max(width + 24.0);
         ui.set_min_size(vec2(self.width, page.height()));
 
@@ -181,7 +216,9 @@ impl Source {
             ui.painter().rect_filled(caret, 0, tokens(ui).accent);
         }
         if let Some(align) = self.reveal.take() {
-            let room = caret.with_min_x(caret.left() - page.gutter_width()).expand2(vec2(12.0, 4.0));
+            let room = caret
+                .with_min_x(caret.left() - page.gutter_width())
+                .expand2(vec2(12.0, 4.0));
             // Sideways, scrolling is never more than is needed.
             let is_far = !page.visible.y_range().contains(caret.center().y);
             let reach = if align.is_some() && is_far {
@@ -192,7 +229,11 @@ impl Source {
             ui.scroll_to_rect(room.expand2(vec2(0.0, reach)), None);
         }
         response.widget_info(|| WidgetInfo {
-            current_text_value: Some(bytes[line_of(bytes, self.caret.head)].to_str_lossy().into_owned()),
+            current_text_value: Some(
+                bytes[line_of(bytes, self.caret.head)]
+                    .to_str_lossy()
+                    .into_owned(),
+            ),
             ..WidgetInfo::labeled(WidgetType::TextEdit, true, "Source text")
         });
         if !pointed.is_empty() && !response.dragged() {
@@ -213,12 +254,16 @@ impl Source {
     }
 
     fn pointer(&mut self, ui: &Ui, response: &Response, page: &Page<'_>) {
-        let Some(point) = response.interact_pointer_pos() else { return };
+        let Some(point) = response.interact_pointer_pos() else {
+            return;
+        };
         let (bytes, offset) = (page.document.bytes(), page.offset_at(ui, point));
-        let (is_press, extends) = ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
+        let (is_press, extends) =
+            ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
         response.request_focus();
         if response.triple_clicked() {
-            self.caret = Caret::over(text::line_start(bytes, offset)..text::next_line_start(bytes, offset));
+            self.caret =
+                Caret::over(text::line_start(bytes, offset)..text::next_line_start(bytes, offset));
         } else if response.double_clicked() {
             self.caret = Caret::word_at(bytes, offset);
         } else if is_press && !extends {
@@ -229,9 +274,21 @@ impl Source {
     }
 
     /// Plays this frame's keys on a copy of the text, and asks for the difference as one edit.
-    fn keys(&mut self, ui: &Ui, view: &mut View<'_>, file: FileId, page: &Page<'_>, chosen: Option<Splice>) {
+    fn keys(
+        &mut self,
+        ui: &Ui,
+        view: &mut View<'_>,
+        file: FileId,
+        page: &Page<'_>,
+        chosen: Option<Splice>,
+    ) {
         let escape = self.completion.is_open();
-        let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape };
+        let filter = EventFilter {
+            tab: true,
+            horizontal_arrows: true,
+            vertical_arrows: true,
+            escape,
+        };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(text_id(), filter));
         let old = page.document.bytes();
         let (mut text, mut caret) = (Cow::Borrowed(old), self.caret);
@@ -242,15 +299,24 @@ impl Source {
             text.to_mut().splice(span, bytes);
         }
         for event in ui.input(|input| input.events.clone()) {
-            self.completes = self.completion.is_wanted_after(&event).unwrap_or(self.completes);
+            self.completes = self
+                .completion
+                .is_wanted_after(&event)
+                .unwrap_or(self.completes);
             let splice = match &event {
                 Event::Text(typed) | Event::Paste(typed) => Some(caret.typing(&text, typed)),
                 Event::Copy | Event::Cut if !caret.span().is_empty() => {
                     ui.copy_text(text[caret.span()].to_str_lossy().into_owned());
                     (event == Event::Cut).then(|| Splice::remove(caret.span()))
                 }
-                &Event::Key { key, modifiers, pressed: true, .. } => {
-                    ends_run |= caret.navigate(&text, key, modifiers, page_lines) || key == Key::Enter;
+                &Event::Key {
+                    key,
+                    modifiers,
+                    pressed: true,
+                    ..
+                } => {
+                    ends_run |=
+                        caret.navigate(&text, key, modifiers, page_lines) || key == Key::Enter;
                     caret.editing(&text, key, modifiers)
                 }
                 _ => None,
@@ -270,8 +336,11 @@ impl Source {
             }
             return;
         }
-        let (splice, run, revision) =
-            (Splice::between(0, old, &text), self.typing_run, page.document.revision());
+        let (splice, run, revision) = (
+            Splice::between(0, old, &text),
+            self.typing_run,
+            page.document.revision(),
+        );
         view.edit("Type", move |edit| {
             edit.require_revision(file, revision)?;
             edit.continue_run(run);

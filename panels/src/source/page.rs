@@ -31,12 +31,21 @@ impl Page<'_> {
 
     /// Counted from 1, and never past the last.
     fn number_at(&self, y: f32) -> usize {
-        (((y - self.origin.y - TOP_MARGIN) / LINE_HEIGHT) as usize + 1).min(self.document.lines().count())
+        (((y - self.origin.y - TOP_MARGIN) / LINE_HEIGHT) as usize + 1)
+            .min(self.document.lines().count())
     }
 
     fn line(&self, ui: &Ui, number: usize) -> Line<'_> {
-        let span = self.document.lines().span(self.document.bytes(), number).unwrap_or_default();
-        let origin = self.origin + vec2(self.gutter_width(), TOP_MARGIN + (number - 1) as f32 * LINE_HEIGHT);
+        let span = self
+            .document
+            .lines()
+            .span(self.document.bytes(), number)
+            .unwrap_or_default();
+        let origin = self.origin
+            + vec2(
+                self.gutter_width(),
+                TOP_MARGIN + (number - 1) as f32 * LINE_HEIGHT,
+            );
         Line::new(ui, self.document, span, origin)
     }
 
@@ -46,7 +55,10 @@ impl Page<'_> {
 
     pub fn caret_rect(&self, ui: &Ui, offset: usize) -> Rect {
         let line = self.line(ui, self.document.lines().line_of(offset));
-        Rect::from_min_size(pos2(line.x_of(offset), line.origin.y), vec2(1.5, LINE_HEIGHT))
+        Rect::from_min_size(
+            pos2(line.x_of(offset), line.origin.y),
+            vec2(1.5, LINE_HEIGHT),
+        )
     }
 
     /// Returns the width of the widest line in view, and the problems under `pointer`.
@@ -59,8 +71,12 @@ impl Page<'_> {
         pointer: Option<Pos2>,
     ) -> (f32, Vec<&'f Finding>) {
         let tokens = tokens(ui);
-        let gutter = self.visible.with_max_x(self.visible.left() + self.gutter_width() - 6.0);
-        let painter = ui.painter().with_clip_rect(self.visible.with_min_x(gutter.right()));
+        let gutter = self
+            .visible
+            .with_max_x(self.visible.left() + self.gutter_width() - 6.0);
+        let painter = ui
+            .painter()
+            .with_clip_rect(self.visible.with_min_x(gutter.right()));
         let (mut widest, mut pointed) = (0.0_f32, Vec::new());
         for number in self.number_at(self.visible.top())..=self.number_at(self.visible.bottom()) {
             let line = self.line(ui, number);
@@ -72,7 +88,11 @@ impl Page<'_> {
                     tokens.hover.gamma_multiply(0.45),
                 );
             }
-            for found in find.within(&line.span).iter().filter_map(|found| line.rect_of(found)) {
+            for found in find
+                .within(&line.span)
+                .iter()
+                .filter_map(|found| line.rect_of(found))
+            {
                 painter.rect_filled(found, 2, tokens.info.gamma_multiply(0.25));
             }
             if let Some(selected) = line.rect_of(&caret.span()) {
@@ -88,16 +108,26 @@ impl Page<'_> {
             let on_line = &findings[findings.partition_point(|finding| finding.line < number)
                 ..findings.partition_point(|finding| finding.line <= number)];
             for finding in on_line {
-                let Some(rect) = line.rect_of(&finding.problem.span) else { continue };
+                let Some(rect) = line.rect_of(&finding.problem.span) else {
+                    continue;
+                };
                 let rect = rect.with_max_x(rect.right().max(rect.left() + 8.0));
-                painter.add(squiggle(rect, Stroke::new(1.0, tokens.severity(finding.problem.rule.severity))));
+                painter.add(squiggle(
+                    rect,
+                    Stroke::new(1.0, tokens.severity(finding.problem.rule.severity)),
+                ));
                 if pointer.is_some_and(|pointer| {
-                    rect.contains(pointer) || gutter.contains(pointer) && line.y_range().contains(pointer.y)
+                    rect.contains(pointer)
+                        || gutter.contains(pointer) && line.y_range().contains(pointer.y)
                 }) {
                     pointed.push(&**finding);
                 }
             }
-            let color = match on_line.iter().map(|finding| finding.problem.rule.severity).min() {
+            let color = match on_line
+                .iter()
+                .map(|finding| finding.problem.rule.severity)
+                .min()
+            {
                 Some(severity) => tokens.severity(severity),
                 None if is_current => tokens.muted,
                 None => tokens.faint.gamma_multiply(0.8),
@@ -115,7 +145,14 @@ impl Page<'_> {
 }
 
 fn squiggle(under: Rect, stroke: Stroke) -> Shape {
-    let point =
-        |step: usize| pos2(under.left() + 2.0 * step as f32, under.bottom() - 0.5 - 2.0 * (step % 2) as f32);
-    Shape::line((0..=(under.width() / 2.0) as usize).map(point).collect(), stroke)
+    let point = |step: usize| {
+        pos2(
+            under.left() + 2.0 * step as f32,
+            under.bottom() - 0.5 - 2.0 * (step % 2) as f32,
+        )
+    };
+    Shape::line(
+        (0..=(under.width() / 2.0) as usize).map(point).collect(),
+        stroke,
+    )
 }

@@ -8,20 +8,52 @@ use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 use crate::{Command, View, kind_icons};
 
 /// A flat button with an icon, a text or both.
-fn flat(ui: &mut Ui, glyph: &str, tint: Option<Color32>, text: &str, label: &str, on: bool) -> Response {
+fn flat(
+    ui: &mut Ui,
+    glyph: &str,
+    tint: Option<Color32>,
+    text: &str,
+    label: &str,
+    on: bool,
+) -> Response {
     let tokens = tokens(ui);
-    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::body(), Color32::PLACEHOLDER);
-    let icon_width = if glyph.is_empty() { 8.0 } else { ROW_HEIGHT + 2.0 };
-    let width = icon_width + if text.is_empty() { 0.0 } else { galley.size().x + 8.0 };
+    let galley = ui
+        .painter()
+        .layout_no_wrap(text.to_owned(), theme::body(), Color32::PLACEHOLDER);
+    let icon_width = if glyph.is_empty() {
+        8.0
+    } else {
+        ROW_HEIGHT + 2.0
+    };
+    let width = icon_width
+        + if text.is_empty() {
+            0.0
+        } else {
+            galley.size().x + 8.0
+        };
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, label));
     let is_lit = response.hovered() || response.has_focus();
     if on || is_lit {
-        ui.painter().rect_filled(rect, RADIUS, if on { tokens.selected } else { tokens.hover });
+        ui.painter().rect_filled(
+            rect,
+            RADIUS,
+            if on { tokens.selected } else { tokens.hover },
+        );
     }
-    let color = if on || is_lit { tokens.text } else { tokens.muted };
+    let color = if on || is_lit {
+        tokens.text
+    } else {
+        tokens.muted
+    };
     let icon_color = tint.unwrap_or(if on { tokens.accent } else { color });
-    paint_icon(ui.painter(), rect.left_center() + vec2(icon_width / 2.0, 0.0), glyph, 16.0, icon_color);
+    paint_icon(
+        ui.painter(),
+        rect.left_center() + vec2(icon_width / 2.0, 0.0),
+        glyph,
+        16.0,
+        icon_color,
+    );
     let text_rect =
         Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(icon_width, 0.0), galley.size());
     ui.painter().galley(text_rect.min, galley, color);
@@ -30,7 +62,9 @@ fn flat(ui: &mut Ui, glyph: &str, tint: Option<Color32>, text: &str, label: &str
 
 /// An icon alone; `label` is its tooltip.
 pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
-    flat(ui, glyph, None, "", label, on).on_hover_text(label).on_disabled_hover_text(label)
+    flat(ui, glyph, None, "", label, on)
+        .on_hover_text(label)
+        .on_disabled_hover_text(label)
 }
 
 /// One of a set of modes, or a switch. `glyph` may be empty.
@@ -40,14 +74,38 @@ pub fn toggle_button(ui: &mut Ui, glyph: &str, text: &str, on: bool) -> Response
 
 /// How many problems there are of one severity.
 pub fn severity_button(ui: &mut Ui, severity: Severity, count: usize, on: bool) -> Response {
-    let tint = if count > 0 { tokens(ui).severity(severity) } else { tokens(ui).faint };
-    let label = super::counted(count, if severity == Severity::Info { "note" } else { severity.name() });
-    flat(ui, kind_icons::of_severity(severity), Some(tint), &count.to_string(), &label, on)
-        .on_hover_text(&label)
+    let tint = if count > 0 {
+        tokens(ui).severity(severity)
+    } else {
+        tokens(ui).faint
+    };
+    let label = super::counted(
+        count,
+        if severity == Severity::Info {
+            "note"
+        } else {
+            severity.name()
+        },
+    );
+    flat(
+        ui,
+        kind_icons::of_severity(severity),
+        Some(tint),
+        &count.to_string(),
+        &label,
+        on,
+    )
+    .on_hover_text(&label)
 }
 
 /// Runs a command. Its tooltip shows the shortcut; `text` may be empty.
-pub fn command_button(ui: &mut Ui, view: &mut View<'_>, command: Command, text: &str, on: bool) -> Response {
+pub fn command_button(
+    ui: &mut Ui,
+    view: &mut View<'_>,
+    command: Command,
+    text: &str,
+    on: bool,
+) -> Response {
     let tooltip = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.label(command.label());
@@ -75,8 +133,14 @@ pub fn text_button(ui: &mut Ui, glyph: &str, text: &str) -> Response {
 /// The button that a dialog expects to be pressed.
 pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     let tokens = tokens(ui);
-    let text = RichText::new(text).font(theme::strong(13.0)).color(tokens.on_accent);
-    ui.add(Button::new(text).fill(tokens.accent).stroke((1.0, tokens.accent)))
+    let text = RichText::new(text)
+        .font(theme::strong(13.0))
+        .color(tokens.on_accent);
+    ui.add(
+        Button::new(text)
+            .fill(tokens.accent)
+            .stroke((1.0, tokens.accent)),
+    )
 }
 
 /// A switch for something that has a colour of its own, which it shows while it is on.
@@ -88,8 +152,15 @@ pub fn tinted_button(
     label: &str,
     on: bool,
 ) -> Response {
-    flat(ui, glyph, Some(if on { color } else { color.gamma_multiply(0.6) }), text, label, on)
-        .on_hover_text(label)
+    flat(
+        ui,
+        glyph,
+        Some(if on { color } else { color.gamma_multiply(0.6) }),
+        text,
+        label,
+        on,
+    )
+    .on_hover_text(label)
 }
 
 /// Commands as the items of a context menu.

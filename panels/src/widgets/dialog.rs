@@ -39,7 +39,8 @@ pub fn labelled_text(ui: &mut Ui, label: &str, text: &mut String, leads: bool) -
             .desired_width(f32::INFINITY)
             .show(ui);
         let response = output.response.response;
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(label));
+        ui.ctx()
+            .accesskit_node_builder(response.id, |node| node.set_label(label));
         if leads
             && !ui.is_sizing_pass()
             && ui.memory(|memory| memory.focused().is_none())
@@ -47,7 +48,10 @@ pub fn labelled_text(ui: &mut Ui, label: &str, text: &mut String, leads: bool) -
             && !egui::Popup::is_any_open(ui)
         {
             response.request_focus();
-            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+            output
+                .state
+                .cursor
+                .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
             output.state.store(ui.ctx(), response.id);
         }
         response

@@ -19,9 +19,13 @@ pub struct Diff {
 impl Diff {
     pub fn new(changes: Vec<FileChange>) -> Self {
         let rows_of = |(file, change): (usize, &FileChange)| {
-            std::iter::once((file, None)).chain((0..change.lines.len()).map(move |line| (file, Some(line))))
+            std::iter::once((file, None))
+                .chain((0..change.lines.len()).map(move |line| (file, Some(line))))
         };
-        Self { rows: changes.iter().enumerate().flat_map(rows_of).collect(), changes }
+        Self {
+            rows: changes.iter().enumerate().flat_map(rows_of).collect(),
+            changes,
+        }
     }
 
     pub fn file_count(&self) -> usize {
@@ -40,11 +44,14 @@ impl Diff {
         rows(ui, "diff", self.rows.len(), None, |ui, index| {
             let (change, tokens) = (&self.changes[self.rows[index].0], tokens(ui));
             let Some(line) = self.rows[index].1.map(|line| &change.lines[line]) else {
-                let short = |path: &ozforge_core::FilePath| folders::shortened(path.as_str()).to_owned();
+                let short =
+                    |path: &ozforge_core::FilePath| folders::shortened(path.as_str()).to_owned();
                 let (text, detail, glyph) = match (&change.old_path, &change.new_path) {
-                    (Some(old), Some(new)) if old != new => {
-                        (short(new), format!("moved from {}", short(old)), icon::ARROW_RIGHT)
-                    }
+                    (Some(old), Some(new)) if old != new => (
+                        short(new),
+                        format!("moved from {}", short(old)),
+                        icon::ARROW_RIGHT,
+                    ),
                     (Some(old), None) => (short(old), "deleted".to_owned(), icon::FILE_MINUS),
                     (old, new) => (
                         new.iter().map(short).collect(),
@@ -105,7 +112,10 @@ pub fn preview_width(ui: &Ui) -> f32 {
 
 /// What an edit will change, or why it is refused. Returns whether there is an edit to make.
 pub fn edit_preview(ui: &mut Ui, outcome: &Result<Diff, Refusal>, if_empty: &str) -> bool {
-    let size = vec2(ui.available_width(), (ui.content_rect().height() * 0.4).min(340.0));
+    let size = vec2(
+        ui.available_width(),
+        (ui.content_rect().height() * 0.4).min(340.0),
+    );
     ui.allocate_ui(size, |ui| {
         ui.set_min_size(size);
         match outcome {
@@ -113,7 +123,8 @@ pub fn edit_preview(ui: &mut Ui, outcome: &Result<Diff, Refusal>, if_empty: &str
             Ok(diff) => {
                 let files = super::counted(diff.file_count(), "file");
                 ui.colored_label(tokens(ui).muted, format!("{files}, in one undo step:"));
-                ui.painter().rect_filled(ui.available_rect_before_wrap(), 4, tokens(ui).sunken);
+                ui.painter()
+                    .rect_filled(ui.available_rect_before_wrap(), 4, tokens(ui).sunken);
                 diff.show(ui, 0.0, |_, _| {});
             }
             Err(refusal) => super::refusal(ui, &refusal.0),

@@ -11,30 +11,48 @@ const NEARLY_FULL: f32 = 0.8;
 pub fn meter(ui: &mut Ui, meter: &Meter) -> Response {
     let tokens = tokens(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::click());
-    let (figures, share) =
-        (format!("{} of {}", meter.value, meter.limit), meter.value as f32 / meter.limit.max(1) as f32);
+    let (figures, share) = (
+        format!("{} of {}", meter.value, meter.limit),
+        meter.value as f32 / meter.limit.max(1) as f32,
+    );
     super::name(&response, format!("{}: {figures}", meter.label));
     let color = match share {
         _ if meter.is_over() => tokens.error,
         NEARLY_FULL.. => tokens.warning,
         _ => tokens.good,
     };
-    let (painter, bar) = (ui.painter(), rect.with_min_y(rect.bottom() - 9.0).with_max_y(rect.bottom() - 4.0));
+    let (painter, bar) = (
+        ui.painter(),
+        rect.with_min_y(rect.bottom() - 9.0)
+            .with_max_y(rect.bottom() - 4.0),
+    );
     painter.text(
         rect.left_top(),
         Align2::LEFT_TOP,
         meter.label,
         theme::body(),
-        if response.hovered() { tokens.text } else { tokens.muted },
+        if response.hovered() {
+            tokens.text
+        } else {
+            tokens.muted
+        },
     );
     painter.text(
         rect.right_top(),
         Align2::RIGHT_TOP,
         figures,
         theme::body(),
-        if meter.is_over() { tokens.error } else { tokens.text },
+        if meter.is_over() {
+            tokens.error
+        } else {
+            tokens.text
+        },
     );
     painter.rect_filled(bar, 3, tokens.sunken);
-    painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share.min(1.0)), 3, color);
+    painter.rect_filled(
+        bar.with_max_x(bar.left() + bar.width() * share.min(1.0)),
+        3,
+        color,
+    );
     response
 }

@@ -9,8 +9,8 @@ mod row;
 mod value_box;
 
 pub use buttons::{
-    command_button, command_items, icon_button, primary_button, severity_button, text_button, tinted_button,
-    toggle_button,
+    command_button, command_items, icon_button, primary_button, severity_button, text_button,
+    tinted_button, toggle_button,
 };
 pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
 pub use diff::{Diff, edit_preview, preview_width};
@@ -20,7 +20,8 @@ pub use row::{Row, rows};
 pub use value_box::{Input, ValueBox};
 
 use egui::{
-    Align2, Color32, FontId, Frame, Margin, Pos2, Rect, Response, RichText, Ui, WidgetInfo, WidgetType,
+    Align2, Color32, FontId, Frame, Margin, Pos2, Rect, Response, RichText, Ui, WidgetInfo,
+    WidgetType,
 };
 use egui_phosphor::regular as icon;
 
@@ -28,7 +29,9 @@ use crate::theme::{self, PADDING, tokens};
 
 /// Gives a widget the name that screen readers and tests know it by.
 pub fn name(response: &Response, label: impl ToString) {
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), label.to_string()));
+    response.widget_info(|| {
+        WidgetInfo::labeled(WidgetType::Button, response.enabled(), label.to_string())
+    });
 }
 
 /// Panels reach their tab's edges; this gives ordinary content its margin.
@@ -39,11 +42,13 @@ pub fn padded<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
 /// A strip of controls along the top of a panel. It wraps when the panel is narrow.
 pub fn toolbar<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
     let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
-    let strip = Frame::new().inner_margin(Margin::symmetric(6, 5)).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-        ui.horizontal_wrapped(content).inner
-    });
+    let strip = Frame::new()
+        .inner_margin(Margin::symmetric(6, 5))
+        .show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+            ui.horizontal_wrapped(content).inner
+        });
     ui.spacing_mut().item_spacing.y = spacing;
     ui.painter().hline(
         strip.response.rect.x_range(),
@@ -55,8 +60,13 @@ pub fn toolbar<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// A short upright line between groups in a toolbar.
 pub fn divider(ui: &mut Ui) {
-    let (rect, _) = ui.allocate_exact_size(egui::vec2(7.0, theme::ROW_HEIGHT), egui::Sense::hover());
-    ui.painter().vline(rect.center().x, rect.y_range().shrink(3.0), (1.0, tokens(ui).line));
+    let (rect, _) =
+        ui.allocate_exact_size(egui::vec2(7.0, theme::ROW_HEIGHT), egui::Sense::hover());
+    ui.painter().vline(
+        rect.center().x,
+        rect.y_range().shrink(3.0),
+        (1.0, tokens(ui).line),
+    );
 }
 
 pub fn search_box(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Response {
@@ -66,7 +76,8 @@ pub fn search_box(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Re
         .prefix(glass)
         .margin(Margin::symmetric(6, 3));
     let response = ui.add_sized([width, theme::ROW_HEIGHT], field);
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(hint));
+    ui.ctx()
+        .accesskit_node_builder(response.id, |node| node.set_label(hint));
     response
 }
 
@@ -74,13 +85,23 @@ pub fn search_box(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Re
 pub fn empty_state(ui: &mut Ui, glyph: &str, title: &str, advice: &str) {
     let tokens = tokens(ui);
     let is_roomy = ui.available_height() > 150.0;
-    ui.add_space(((ui.available_height() - if is_roomy { 130.0 } else { 60.0 }) / 2.0).clamp(0.0, 260.0));
+    ui.add_space(
+        ((ui.available_height() - if is_roomy { 130.0 } else { 60.0 }) / 2.0).clamp(0.0, 260.0),
+    );
     padded(ui, |ui| {
         ui.vertical_centered(|ui| {
             if is_roomy {
-                ui.label(RichText::new(glyph).font(theme::icon_font(34.0)).color(tokens.faint));
+                ui.label(
+                    RichText::new(glyph)
+                        .font(theme::icon_font(34.0))
+                        .color(tokens.faint),
+                );
             }
-            ui.label(RichText::new(title).font(theme::strong(13.5)).color(tokens.muted));
+            ui.label(
+                RichText::new(title)
+                    .font(theme::strong(13.5))
+                    .color(tokens.muted),
+            );
             ui.label(RichText::new(advice).color(tokens.faint));
         });
     });
@@ -89,7 +110,11 @@ pub fn empty_state(ui: &mut Ui, glyph: &str, title: &str, advice: &str) {
 /// A line of wrapped text with an icon, such as a refusal or a warning.
 pub fn notice(ui: &mut Ui, glyph: &str, color: Color32, text: &str) {
     ui.horizontal_top(|ui| {
-        ui.label(RichText::new(glyph).font(theme::icon_font(14.0)).color(color));
+        ui.label(
+            RichText::new(glyph)
+                .font(theme::icon_font(14.0))
+                .color(color),
+        );
         ui.add(egui::Label::new(RichText::new(text).font(theme::small()).color(color)).wrap());
     });
 }
@@ -101,7 +126,10 @@ pub fn refusal(ui: &mut Ui, reason: &str) {
 /// The text with a capital first letter.
 pub fn sentence(text: &str) -> String {
     let mut chars = text.chars();
-    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+    chars
+        .next()
+        .map(|first| first.to_uppercase().chain(chars).collect())
+        .unwrap_or_default()
 }
 
 /// "1 file", "2 files".
@@ -138,5 +166,11 @@ pub fn paint_text(
 }
 
 pub fn paint_icon(painter: &egui::Painter, centre: Pos2, glyph: &str, size: f32, color: Color32) {
-    painter.text(centre, Align2::CENTER_CENTER, glyph, theme::icon_font(size), color);
+    painter.text(
+        centre,
+        Align2::CENTER_CENTER,
+        glyph,
+        theme::icon_font(size),
+        color,
+    );
 }

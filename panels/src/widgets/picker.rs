@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use egui::{
-    Align2, Color32, Key, Modifiers, Popup, PopupCloseBehavior, Response, Sense, StrokeKind, Ui, WidgetInfo,
-    WidgetType, vec2,
+    Align2, Color32, Key, Modifiers, Popup, PopupCloseBehavior, Response, Sense, StrokeKind, Ui,
+    WidgetInfo, WidgetType, vec2,
 };
 use egui_phosphor::regular as icon;
 
@@ -12,19 +12,53 @@ use super::{Row, paint_icon, paint_text, rows, search_box};
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 
 /// The closed face of a picker, showing `value`.
-pub fn picker_button(ui: &mut Ui, label: &str, value: &str, color: Color32, width: f32) -> Response {
+pub fn picker_button(
+    ui: &mut Ui,
+    label: &str,
+    value: &str,
+    color: Color32,
+    width: f32,
+) -> Response {
     let tokens = tokens(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo {
         current_text_value: Some(value.to_owned()),
         ..WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label)
     });
-    let outline = if response.hovered() || response.has_focus() { tokens.faint } else { tokens.line };
-    ui.painter().rect(rect, RADIUS, tokens.raised, (1.0, outline), StrokeKind::Inside);
-    paint_icon(ui.painter(), rect.right_center() - vec2(11.0, 0.0), icon::CARET_DOWN, 11.0, tokens.muted);
+    let outline = if response.hovered() || response.has_focus() {
+        tokens.faint
+    } else {
+        tokens.line
+    };
+    ui.painter().rect(
+        rect,
+        RADIUS,
+        tokens.raised,
+        (1.0, outline),
+        StrokeKind::Inside,
+    );
+    paint_icon(
+        ui.painter(),
+        rect.right_center() - vec2(11.0, 0.0),
+        icon::CARET_DOWN,
+        11.0,
+        tokens.muted,
+    );
     let at = rect.left_center() + vec2(6.0, 0.0);
-    let text = paint_text(ui.painter(), at, Align2::LEFT_CENTER, value, theme::body(), color, width - 25.0);
-    if text.width() > width - 34.0 { response.on_hover_text(value) } else { response }
+    let text = paint_text(
+        ui.painter(),
+        at,
+        Align2::LEFT_CENTER,
+        value,
+        theme::body(),
+        color,
+        width - 25.0,
+    );
+    if text.width() > width - 34.0 {
+        response.on_hover_text(value)
+    } else {
+        response
+    }
 }
 
 #[derive(Clone, Default)]
@@ -47,8 +81,20 @@ pub fn pick_from(
     let (ctx, id) = (&button.ctx, button.id.with("search"));
     if button.clicked() {
         let options = Arc::new(options());
-        let highlighted = options.iter().position(|(name, _)| name == current).unwrap_or(0);
-        ctx.data_mut(|data| data.insert_temp(id, Search { query: String::new(), highlighted, options }));
+        let highlighted = options
+            .iter()
+            .position(|(name, _)| name == current)
+            .unwrap_or(0);
+        ctx.data_mut(|data| {
+            data.insert_temp(
+                id,
+                Search {
+                    query: String::new(),
+                    highlighted,
+                    options,
+                },
+            )
+        });
     }
     let width = button.rect.width().max(270.0);
     let popup = Popup::from_toggle_button_response(button)
@@ -82,7 +128,11 @@ impl Search {
         let field = search_box(
             ui,
             &mut self.query,
-            if takes_any { "Search, or type a name" } else { "Search" },
+            if takes_any {
+                "Search, or type a name"
+            } else {
+                "Search"
+            },
             width,
         );
         field.request_focus();
@@ -95,9 +145,14 @@ impl Search {
         if takes_any && exact.is_none() && !self.query.is_empty() {
             matches.push((&self.query, "as typed"));
         }
-        let from = if field.changed() { exact.unwrap_or(0) } else { self.highlighted };
-        self.highlighted =
-            (from + usize::from(down)).saturating_sub(usize::from(up)).min(matches.len().saturating_sub(1));
+        let from = if field.changed() {
+            exact.unwrap_or(0)
+        } else {
+            self.highlighted
+        };
+        self.highlighted = (from + usize::from(down))
+            .saturating_sub(usize::from(up))
+            .min(matches.len().saturating_sub(1));
         let mut chosen = enter.then_some(self.highlighted);
         let reveal = (up || down || just_opened || field.changed()).then_some(self.highlighted);
         if matches.is_empty() {
@@ -108,8 +163,10 @@ impl Search {
             ui.set_height(height);
             rows(ui, "options", matches.len(), reveal, |ui, index| {
                 let (text, trailing) = matches[index];
-                let (label, badge) =
-                    (format!("Choose {text}"), (text == current).then_some((icon::CHECK, tokens(ui).accent)));
+                let (label, badge) = (
+                    format!("Choose {text}"),
+                    (text == current).then_some((icon::CHECK, tokens(ui).accent)),
+                );
                 let row = Row {
                     text,
                     trailing,
@@ -136,7 +193,10 @@ pub fn menu_choice<T: PartialEq + Copy>(
     width: f32,
 ) -> Option<T> {
     let choices: Vec<_> = choices.into_iter().collect();
-    let text = choices.iter().find(|(choice, _)| *choice == current).map_or("", |(_, text)| text);
+    let text = choices
+        .iter()
+        .find(|(choice, _)| *choice == current)
+        .map_or("", |(_, text)| text);
     let button = picker_button(ui, label, text, tokens(ui).text, width).on_hover_text(label);
     let list = |ui: &mut Ui| {
         choices

@@ -34,8 +34,13 @@ pub struct Row<'a> {
 impl Row<'_> {
     pub fn show(&self, ui: &mut Ui) -> Response {
         let tokens = tokens(ui);
-        let sense = if self.draggable { Sense::click_and_drag() } else { Sense::click() };
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), sense);
+        let sense = if self.draggable {
+            Sense::click_and_drag()
+        } else {
+            Sense::click()
+        };
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), sense);
         response.widget_info(|| {
             WidgetInfo::selected(
                 WidgetType::SelectableLabel,
@@ -46,7 +51,11 @@ impl Row<'_> {
         });
         let painter = ui.painter();
         if self.selected || response.hovered() || response.has_focus() {
-            let fill = if self.selected { tokens.selected } else { tokens.hover.gamma_multiply(0.7) };
+            let fill = if self.selected {
+                tokens.selected
+            } else {
+                tokens.hover.gamma_multiply(0.7)
+            };
             painter.rect_filled(rect.shrink2(vec2(3.0, 0.5)), theme::RADIUS, fill);
         }
         let at = |x: f32| pos2(x, rect.center().y);
@@ -57,14 +66,24 @@ impl Row<'_> {
                 paint_icon(
                     painter,
                     at(left - 8.0),
-                    if open { icon::CARET_DOWN } else { icon::CARET_RIGHT },
+                    if open {
+                        icon::CARET_DOWN
+                    } else {
+                        icon::CARET_RIGHT
+                    },
                     11.0,
                     tokens.muted,
                 );
             }
         }
         if let Some((glyph, color)) = self.icon {
-            paint_icon(painter, at(left + 7.0), glyph, 15.0, theme::legible(ui, color));
+            paint_icon(
+                painter,
+                at(left + 7.0),
+                glyph,
+                15.0,
+                theme::legible(ui, color),
+            );
             left += 20.0;
         }
         if self.unsaved {
@@ -111,7 +130,11 @@ impl Row<'_> {
             );
         }
         let is_cut = room < 6.0;
-        if is_cut { response.on_hover_text(self.text) } else { response }
+        if is_cut {
+            response.on_hover_text(self.text)
+        } else {
+            response
+        }
     }
 
     /// Lays controls over the right end of the row that `response` is for, from right to left.
@@ -127,29 +150,41 @@ impl Row<'_> {
     /// Whether the click that `response` reports was on the caret of a row at `depth`.
     pub fn caret_clicked(response: &Response, depth: usize) -> bool {
         let caret_end = response.rect.left() + 21.0 + depth as f32 * INDENT;
-        response.clicked() && response.interact_pointer_pos().is_some_and(|pointer| pointer.x < caret_end)
+        response.clicked()
+            && response
+                .interact_pointer_pos()
+                .is_some_and(|pointer| pointer.x < caret_end)
     }
 }
 
 /// A scrolling list of `count` rows, each [`ROW_HEIGHT`] tall, scrolled to `reveal` if given.
-pub fn rows(ui: &mut Ui, id: &str, count: usize, reveal: Option<usize>, mut row: impl FnMut(&mut Ui, usize)) {
+pub fn rows(
+    ui: &mut Ui,
+    id: &str,
+    count: usize,
+    reveal: Option<usize>,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().id_salt(id).auto_shrink(false).animated(false).show_rows(
-            ui,
-            ROW_HEIGHT,
-            count,
-            |ui, shown| {
+        ScrollArea::vertical()
+            .id_salt(id)
+            .auto_shrink(false)
+            .animated(false)
+            .show_rows(ui, ROW_HEIGHT, count, |ui, shown| {
                 if let Some(index) = reveal {
                     let top = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
-                    let rect = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT);
+                    let rect = egui::Rect::from_x_y_ranges(
+                        ui.max_rect().x_range(),
+                        top..=top + ROW_HEIGHT,
+                    );
                     ui.scroll_to_rect(
                         rect,
-                        (!ui.clip_rect().y_range().contains(rect.center().y)).then_some(egui::Align::Center),
+                        (!ui.clip_rect().y_range().contains(rect.center().y))
+                            .then_some(egui::Align::Center),
                     );
                 }
                 shown.for_each(|index| row(ui, index));
-            },
-        );
+            });
     });
 }

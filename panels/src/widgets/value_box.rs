@@ -2,8 +2,8 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Color32, CursorIcon, Id, Key, Margin, Rect, Sense, StrokeKind, TextEdit, Ui, WidgetInfo,
-    WidgetType, vec2,
+    Align2, Color32, CursorIcon, Id, Key, Margin, Rect, Sense, StrokeKind, TextEdit, Ui,
+    WidgetInfo, WidgetType, vec2,
 };
 use ozforge_core::number;
 
@@ -64,10 +64,13 @@ struct Typing {
 impl ValueBox<'_> {
     pub fn show(&self, ui: &mut Ui, id: Id, width: f32) -> Option<Input> {
         let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
-        let mut gesture = ui.data_mut(|data| data.remove_temp::<Option<Gesture>>(id)).flatten();
+        let mut gesture = ui
+            .data_mut(|data| data.remove_temp::<Option<Gesture>>(id))
+            .flatten();
         // What was typed in a box that then left the screen has been taken in as a draft.
-        gesture
-            .take_if(|it| matches!(it, Gesture::Typing(typing) if typing.pass + 1 < ui.cumulative_pass_nr()));
+        gesture.take_if(
+            |it| matches!(it, Gesture::Typing(typing) if typing.pass + 1 < ui.cumulative_pass_nr()),
+        );
         ui.memory_mut(|memory| memory.interested_in_focus(id, ui.layer_id()));
         if gesture.is_none() && ui.memory(|memory| memory.has_focus(id)) {
             gesture = Some(self.begin_typing(ui, id));
@@ -106,10 +109,13 @@ impl ValueBox<'_> {
         }
 
         let text = &mut typing.text;
-        let field =
-            TextEdit::singleline(text).id(id).margin(Margin::symmetric(6, 3)).desired_width(rect.width());
+        let field = TextEdit::singleline(text)
+            .id(id)
+            .margin(Margin::symmetric(6, 3))
+            .desired_width(rect.width());
         let response = ui.place(rect, field);
-        ui.ctx().accesskit_node_builder(id, |node| node.set_label(self.label));
+        ui.ctx()
+            .accesskit_node_builder(id, |node| node.set_label(self.label));
         if ui.memory(|memory| memory.has_focus(id)) {
             response.changed().then(|| Input::Typing(text.clone()))
         } else if ui.input(|input| input.key_pressed(Key::Escape)) || text == self.value {
@@ -119,30 +125,51 @@ impl ValueBox<'_> {
         }
     }
 
-    fn resting(&self, ui: &mut Ui, id: Id, rect: Rect, gesture: &mut Option<Gesture>) -> Option<Input> {
+    fn resting(
+        &self,
+        ui: &mut Ui,
+        id: Id,
+        rect: Rect,
+        gesture: &mut Option<Gesture>,
+    ) -> Option<Input> {
         let is_number = self.step > 0.0;
-        let response =
-            ui.interact(rect, id, if is_number { Sense::click_and_drag() } else { Sense::click() });
+        let response = ui.interact(
+            rect,
+            id,
+            if is_number {
+                Sense::click_and_drag()
+            } else {
+                Sense::click()
+            },
+        );
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(self.value.to_owned()),
             ..WidgetInfo::labeled(WidgetType::TextEdit, ui.is_enabled(), self.label)
         });
         let is_cut = self.paint(ui, rect, response.hovered() || response.dragged());
-        let mut response =
-            response.on_hover_cursor(if is_number { CursorIcon::ResizeHorizontal } else { CursorIcon::Text });
+        let mut response = response.on_hover_cursor(if is_number {
+            CursorIcon::ResizeHorizontal
+        } else {
+            CursorIcon::Text
+        });
         if is_cut {
             response = response.on_hover_text(self.value);
         }
         if response.clicked() {
             *gesture = Some(self.begin_typing(ui, id));
         } else if response.drag_started() {
-            *gesture = Some(Gesture::Dragging { start: self.value.parse().unwrap_or(0.0) });
+            *gesture = Some(Gesture::Dragging {
+                start: self.value.parse().unwrap_or(0.0),
+            });
         }
-        let Some(Gesture::Dragging { start }) = *gesture else { return None };
+        let Some(Gesture::Dragging { start }) = *gesture else {
+            return None;
+        };
         match response.total_drag_delta() {
             _ if ui.input(|input| input.key_pressed(Key::Escape)) => Some(Input::Cancel),
             Some(delta) if response.dragged() => {
-                let value = number::shortest(number::tidy(start + (delta.x / 3.0).round() * self.step));
+                let value =
+                    number::shortest(number::tidy(start + (delta.x / 3.0).round() * self.step));
                 (value != self.value).then_some(Input::Dragging(value))
             }
             _ if self.value.parse() == Ok(start) => Some(Input::Cancel),
@@ -163,18 +190,38 @@ impl ValueBox<'_> {
         let mut inner = rect.shrink2(vec2(if self.tag.is_some() { 4.0 } else { 6.0 }, 0.0));
         if let Some((tag, color)) = self.tag {
             inner.min.x = painter
-                .text(inner.left_center(), Align2::LEFT_CENTER, tag, theme::strong(9.5), color)
+                .text(
+                    inner.left_center(),
+                    Align2::LEFT_CENTER,
+                    tag,
+                    theme::strong(9.5),
+                    color,
+                )
                 .right()
                 + 3.0;
         }
         if !self.unit.is_empty() {
             inner.max.x = painter
-                .text(inner.right_center(), Align2::RIGHT_CENTER, self.unit, theme::small(), tokens.faint)
+                .text(
+                    inner.right_center(),
+                    Align2::RIGHT_CENTER,
+                    self.unit,
+                    theme::small(),
+                    tokens.faint,
+                )
                 .left()
                 - 2.0;
         }
-        let color = if self.is_default { tokens.faint } else { tokens.text };
-        let shown = if self.value.is_empty() && self.is_default { "not set" } else { self.value };
+        let color = if self.is_default {
+            tokens.faint
+        } else {
+            tokens.text
+        };
+        let shown = if self.value.is_empty() && self.is_default {
+            "not set"
+        } else {
+            self.value
+        };
         paint_text(
             painter,
             inner.left_center(),

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use egui::{Color32, ColorImage, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, Ui, Vec2, pos2, vec2};
+use egui::{
+    Color32, ColorImage, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, Ui, Vec2, pos2, vec2,
+};
 use egui_phosphor::regular as icon;
 use ozforge_core::asset::Asset;
 use ozforge_core::job::Job;
@@ -42,13 +44,14 @@ pub struct Assets {
 
 fn thumbnail(asset: &Asset) -> Pixels {
     let at = |index: usize| {
-        (glam::vec2((index % THUMBNAIL) as f32, (index / THUMBNAIL) as f32) + 0.5) / THUMBNAIL as f32
+        (glam::vec2((index % THUMBNAIL) as f32, (index / THUMBNAIL) as f32) + 0.5)
+            / THUMBNAIL as f32
     };
     match asset {
         Asset::Model(model) => model.thumbnail(THUMBNAIL, 0.0, |_| true),
-        Asset::Picture(pixels) => {
-            (0..THUMBNAIL * THUMBNAIL).map(|index| pixel_at(pixels, at(index))).collect()
-        }
+        Asset::Picture(pixels) => (0..THUMBNAIL * THUMBNAIL)
+            .map(|index| pixel_at(pixels, at(index)))
+            .collect(),
     }
 }
 
@@ -62,11 +65,13 @@ impl Assets {
                 (Filter::Models, "Models"),
             ];
             let filters = filters.map(|(filter, text)| (filter, text.to_owned()));
-            self.filter =
-                widgets::menu_choice(ui, "Kind of asset", self.filter, filters, 90.0).unwrap_or(self.filter);
+            self.filter = widgets::menu_choice(ui, "Kind of asset", self.filter, filters, 90.0)
+                .unwrap_or(self.filter);
             let search = widgets::search_box(ui, &mut self.query, "Search assets", 170.0);
             let advice = "Drag a model into the world · click a texture, then a brush";
-            ui.add(egui::Label::new(egui::RichText::new(advice).color(tokens(ui).faint)).truncate());
+            ui.add(
+                egui::Label::new(egui::RichText::new(advice).color(tokens(ui).faint)).truncate(),
+            );
             search
         });
         let now = (view.files.revision(), view.state.world, self.filter);
@@ -78,22 +83,33 @@ impl Assets {
             return widgets::empty_state(ui, icon::IMAGES, "No assets", advice);
         }
         for (revision, pixels) in Job::finish(&mut self.loading).unwrap_or_default() {
-            let image =
-                pixels.map(|it| ColorImage::from_rgba_unmultiplied([THUMBNAIL; 2], it.as_flattened()));
-            self.thumbnails
-                .insert(revision, image.map(|it| ui.load_texture("thumbnail", it, Default::default())));
+            let image = pixels
+                .map(|it| ColorImage::from_rgba_unmultiplied([THUMBNAIL; 2], it.as_flattened()));
+            self.thumbnails.insert(
+                revision,
+                image.map(|it| ui.load_texture("thumbnail", it, Default::default())),
+            );
         }
-        let (columns, mut wanted) = (((ui.available_width() - 12.0) / TILE.x).max(1.0) as usize, Vec::new());
+        let (columns, mut wanted) = (
+            ((ui.available_width() - 12.0) / TILE.x).max(1.0) as usize,
+            Vec::new(),
+        );
         ui.spacing_mut().item_spacing = Vec2::ZERO;
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
             TILE.y,
             self.listed.len().div_ceil(columns),
             |ui, rows| {
-                for row in self.listed.chunks(columns).skip(rows.start).take(rows.len()) {
+                for row in self
+                    .listed
+                    .chunks(columns)
+                    .skip(rows.start)
+                    .take(rows.len())
+                {
                     ui.horizontal(|ui| {
-                        for (&(file, slot), document) in
-                            row.iter().filter_map(|it| Some((it, view.files.get(it.0)?)))
+                        for (&(file, slot), document) in row
+                            .iter()
+                            .filter_map(|it| Some((it, view.files.get(it.0)?)))
                         {
                             wanted.extend(
                                 (!self.thumbnails.contains_key(&document.revision()))
@@ -108,21 +124,31 @@ impl Assets {
         if self.loading.is_none() && !wanted.is_empty() {
             let files = view.files.clone();
             let make = move |(file, revision)| {
-                let pixels = ozforge_core::job::contain(|| files.load(file).map(thumbnail)).flatten();
+                let pixels =
+                    ozforge_core::job::contain(|| files.load(file).map(thumbnail)).flatten();
                 (revision, pixels.map_err(|cause| cause.0))
             };
-            self.loading = Some(loader::job(ui, move |_| wanted.into_iter().take(8).map(make).collect()));
+            self.loading = Some(loader::job(ui, move |_| {
+                wanted.into_iter().take(8).map(make).collect()
+            }));
         }
     }
 
     /// The world's tileset comes first.
     fn list(&mut self, view: &View<'_>) {
         let world = view.state.world_document(view.files);
-        let tileset = world.map(|(_, world)| texturing::tileset(view.files, world)).unwrap_or_default();
+        let tileset = world
+            .map(|(_, world)| texturing::tileset(view.files, world))
+            .unwrap_or_default();
         let needle = self.query.to_lowercase();
         let listed = view.files.iter().filter_map(|(file, document)| {
-            let (path, slot) =
-                (document.path(), tileset.iter().position(|&tile| tile == file).map(|at| at + 1));
+            let (path, slot) = (
+                document.path(),
+                tileset
+                    .iter()
+                    .position(|&tile| tile == file)
+                    .map(|at| at + 1),
+            );
             let is_wanted = match self.filter {
                 Filter::All => path.is_picture() || path.is_model(),
                 Filter::Tileset => slot.is_some(),
@@ -135,19 +161,40 @@ impl Assets {
         self.listed.sort_by_key(|(_, slot)| slot.is_none());
     }
 
-    fn tile(&self, ui: &mut Ui, view: &mut View<'_>, file: FileId, slot: Option<usize>, document: &Document) {
-        let ((rect, response), tokens) = (ui.allocate_exact_size(TILE, Sense::click_and_drag()), tokens(ui));
+    fn tile(
+        &self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        file: FileId,
+        slot: Option<usize>,
+        document: &Document,
+    ) {
+        let ((rect, response), tokens) = (
+            ui.allocate_exact_size(TILE, Sense::click_and_drag()),
+            tokens(ui),
+        );
         let (is_held, path) = (view.state.held_asset == Some(file), document.path());
         widgets::name(&response, format!("Asset {}", path.file_name()));
-        let picture = Rect::from_center_size(rect.center_top() + vec2(0.0, 37.0), Vec2::splat(62.0));
+        let picture =
+            Rect::from_center_size(rect.center_top() + vec2(0.0, 37.0), Vec2::splat(62.0));
         if is_held || response.hovered() {
             ui.painter().rect_filled(
                 rect.shrink(2.0),
                 theme::RADIUS,
-                if is_held { tokens.selected } else { tokens.hover },
+                if is_held {
+                    tokens.selected
+                } else {
+                    tokens.hover
+                },
             );
         }
-        ui.painter().rect(picture, 2, tokens.sunken, (1.0, tokens.line), StrokeKind::Outside);
+        ui.painter().rect(
+            picture,
+            2,
+            tokens.sunken,
+            (1.0, tokens.line),
+            StrokeKind::Outside,
+        );
         let thumbnail = self.thumbnails.get(&document.revision());
         match thumbnail {
             Some(Ok(texture)) => {
@@ -158,22 +205,44 @@ impl Assets {
                     Color32::WHITE,
                 );
             }
-            Some(Err(_)) => {
-                widgets::paint_icon(ui.painter(), picture.center(), icon::IMAGE_BROKEN, 24.0, tokens.error)
-            }
-            None => widgets::paint_icon(ui.painter(), picture.center(), icon::HOURGLASS, 18.0, tokens.faint),
+            Some(Err(_)) => widgets::paint_icon(
+                ui.painter(),
+                picture.center(),
+                icon::IMAGE_BROKEN,
+                24.0,
+                tokens.error,
+            ),
+            None => widgets::paint_icon(
+                ui.painter(),
+                picture.center(),
+                icon::HOURGLASS,
+                18.0,
+                tokens.faint,
+            ),
         }
         if let Some(slot) = slot {
             let badge = picture.left_top() + vec2(10.0, 10.0);
             ui.painter().circle_filled(badge, 8.0, tokens.chrome);
-            ui.painter().text(badge, egui::Align2::CENTER_CENTER, slot, theme::small(), tokens.text);
+            ui.painter().text(
+                badge,
+                egui::Align2::CENTER_CENTER,
+                slot,
+                theme::small(),
+                tokens.text,
+            );
         }
-        let mut job =
-            egui::text::LayoutJob::simple_singleline(path.stem().to_owned(), theme::small(), tokens.muted);
+        let mut job = egui::text::LayoutJob::simple_singleline(
+            path.stem().to_owned(),
+            theme::small(),
+            tokens.muted,
+        );
         job.wrap = egui::text::TextWrapping::truncate_at_width(TILE.x - 8.0);
         let name = ui.painter().layout_job(job);
         ui.painter().galley(
-            pos2(rect.center().x - name.size().x / 2.0, picture.bottom() + 3.0),
+            pos2(
+                rect.center().x - name.size().x / 2.0,
+                picture.bottom() + 3.0,
+            ),
             name,
             tokens.muted,
         );
@@ -181,8 +250,9 @@ impl Assets {
         if response.clicked() {
             view.update(move |state| state.held_asset = (!is_held).then_some(file));
         }
-        let failure =
-            thumbnail.and_then(|it| it.as_ref().err()).map(|cause| format!("\n{}", widgets::sentence(cause)));
+        let failure = thumbnail
+            .and_then(|it| it.as_ref().err())
+            .map(|cause| format!("\n{}", widgets::sentence(cause)));
         response.on_hover_text(format!("{path}{}", failure.unwrap_or_default()));
     }
 }

@@ -12,7 +12,8 @@ pub struct Budgets {}
 impl Budgets {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let shown = view.state.world_document(view.files);
-        let Some(((file, _), world)) = shown.zip(shown.and_then(|(_, document)| document.world())) else {
+        let Some(((file, _), world)) = shown.zip(shown.and_then(|(_, document)| document.world()))
+        else {
             return widgets::empty_state(ui, icon::GAUGE, "No world", "Open one from the project.");
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -23,7 +24,10 @@ impl Budgets {
                         .clicked()
                     {
                         view.select(
-                            world.counted_by(meter.name).into_iter().map(|id| Target::item(file, id)),
+                            world
+                                .counted_by(meter.name)
+                                .into_iter()
+                                .map(|id| Target::item(file, id)),
                         );
                     }
                 }

@@ -37,19 +37,35 @@ pub(super) struct Costs {
 impl Costs {
     fn update(&mut self, files: &Files) {
         let old = std::mem::take(&mut self.monsters);
-        for document in files.index().all(Namespace::Monster).filter_map(|(_, it)| files.get(it.file)) {
-            let Some(monster) = document.monster().and_then(|file| file.monster()) else { continue };
-            let Some((name, _)) = export::pawn_of(files, monster) else { continue };
-            let cost = old.get(name).filter(|(revision, _)| *revision == document.revision()).map_or_else(
-                || {
-                    let (rig, count) = (MonsterRig::new(monster.linked(files, document)), |body: &Body| {
-                        [body.triangle_count(), body.meshes.len()]
-                    });
-                    (monster.rig.lod, Tier::ALL.map(|tier| count(rig.lods().body(tier))))
-                },
-                |&(_, cost)| cost,
-            );
-            self.monsters.insert(name.to_owned(), (document.revision(), cost));
+        for document in files
+            .index()
+            .all(Namespace::Monster)
+            .filter_map(|(_, it)| files.get(it.file))
+        {
+            let Some(monster) = document.monster().and_then(|file| file.monster()) else {
+                continue;
+            };
+            let Some((name, _)) = export::pawn_of(files, monster) else {
+                continue;
+            };
+            let cost = old
+                .get(name)
+                .filter(|(revision, _)| *revision == document.revision())
+                .map_or_else(
+                    || {
+                        let (rig, count) = (
+                            MonsterRig::new(monster.linked(files, document)),
+                            |body: &Body| [body.triangle_count(), body.meshes.len()],
+                        );
+                        (
+                            monster.rig.lod,
+                            Tier::ALL.map(|tier| count(rig.lods().body(tier))),
+                        )
+                    },
+                    |&(_, cost)| cost,
+                );
+            self.monsters
+                .insert(name.to_owned(), (document.revision(), cost));
         }
     }
 
@@ -59,13 +75,23 @@ impl Costs {
             self.update(files);
         }
         let (mut npcs, mut total) = (Vec::new(), [0; 2]);
-        let is_in_view = |at| stage.project(at).is_some_and(|at| stage.view3d.response.rect.contains(at));
-        for npc in
-            stage.scene.markers().filter(|it| it.kind == Kind::Npc && is_in_view(it.position + glam::Vec3::Z))
+        let is_in_view = |at| {
+            stage
+                .project(at)
+                .is_some_and(|at| stage.view3d.response.rect.contains(at))
+        };
+        for npc in stage
+            .scene
+            .markers()
+            .filter(|it| it.kind == Kind::Npc && is_in_view(it.position + glam::Vec3::Z))
         {
-            let name = stage.scene.item(npc.id).and_then(|item| item.text("type")).unwrap_or_default();
-            let metres =
-                to_view(npc.position).distance(stage.view3d.lens.eye) / files.settings().units_per_metre;
+            let name = stage
+                .scene
+                .item(npc.id)
+                .and_then(|item| item.text("type"))
+                .unwrap_or_default();
+            let metres = to_view(npc.position).distance(stage.view3d.lens.eye)
+                / files.settings().units_per_metre;
             let of_monster = self
                 .monsters
                 .get(&*name)
@@ -90,8 +116,18 @@ impl Costs {
             limit: (each * CROWD).into(),
         };
         let meters = vec![
-            meter("encounterTriangles", "Encounter triangles", total[0], Budgets::default().near_triangles),
-            meter("encounterDrawCalls", "Encounter draw calls", total[1], Budgets::default().max_draw_calls),
+            meter(
+                "encounterTriangles",
+                "Encounter triangles",
+                total[0],
+                Budgets::default().near_triangles,
+            ),
+            meter(
+                "encounterDrawCalls",
+                "Encounter draw calls",
+                total[1],
+                Budgets::default().max_draw_calls,
+            ),
         ];
         Encounter { npcs, meters }
     }

@@ -31,12 +31,24 @@ pub(super) fn spawned(play: &Play) -> Pending {
 pub(super) fn npc_frames(play: &Play) -> HashMap<ItemId, Option<Mat4>> {
     let frame = |npc: &ozforge_core::play::Npc| {
         let turn = Mat4::from_rotation_y(npc.facing.x.atan2(npc.facing.y));
-        Mat4::from_translation(to_view(npc.body.feet)) * turn * Mat4::from_translation(-to_view(npc.home))
+        Mat4::from_translation(to_view(npc.body.feet))
+            * turn
+            * Mat4::from_translation(-to_view(npc.home))
     };
-    play.visit.npcs.iter().map(|npc| (npc.id, (npc.mood != Mood::Defeated).then(|| frame(npc)))).collect()
+    play.visit
+        .npcs
+        .iter()
+        .map(|npc| (npc.id, (npc.mood != Mood::Defeated).then(|| frame(npc))))
+        .collect()
 }
 
-pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, scene: &mut Scene, playing: &Playing, is_lit: bool) {
+pub(super) fn show(
+    ui: &mut Ui,
+    view: &mut View<'_>,
+    scene: &mut Scene,
+    playing: &Playing,
+    is_lit: bool,
+) {
     let (play, eye) = (&playing.play, playing.eye());
     let mut camera = Camera {
         yaw_radians: -play.yaw_degrees.to_radians(),
@@ -46,7 +58,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, scene: &mut Scene, playing:
     };
     camera.pivot += to_view(eye) - camera.eye();
     let mut view3d = View3d::fixed(ui, "Play viewport", camera);
-    let entities = scene.markers().filter_map(|marker| Some(&**scene.item(marker.id)?));
+    let entities = scene
+        .markers()
+        .filter_map(|marker| Some(&**scene.item(marker.id)?));
     view3d.lighting = is_lit.then(|| Lighting::of(view.files, entities, eye));
     view3d.clock_secs = play.steps as f32 / play.level().player.steps_per_second;
     let mut batches = scene.batches(&[], Vec3::ONE, &view3d.lens);
@@ -55,7 +69,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, scene: &mut Scene, playing:
 
     let mut icons = overlay::icons(&view3d, scene);
     icons.retain(|it| {
-        it.marker.kind == Kind::Pickup && !it.is_behind_wall && !play.visit.taken.contains_key(&it.marker.id)
+        it.marker.kind == Kind::Pickup
+            && !it.is_behind_wall
+            && !play.visit.taken.contains_key(&it.marker.id)
     });
     overlay::paint_icons(ui, &view3d, scene, &icons, &[]);
     paint_status(ui, &view3d, play);
@@ -70,21 +86,47 @@ pub(super) fn paint_status(ui: &Ui, view3d: &View3d, play: &Play) {
     let objectives = play.objectives.iter().map(|it| {
         (
             format!("{}: {} of {}", it.id, it.progress, it.count),
-            if it.is_complete() { tokens.good } else { tokens.text },
+            if it.is_complete() {
+                tokens.good
+            } else {
+                tokens.text
+            },
         )
     });
-    for (text, color) in [(format!("Health {:.0}", play.health()), tokens.text)].into_iter().chain(objectives)
+    for (text, color) in [(format!("Health {:.0}", play.health()), tokens.text)]
+        .into_iter()
+        .chain(objectives)
     {
-        corner.y = view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color).bottom() + 3.0;
+        corner.y = view3d
+            .caption(ui, corner, Align2::LEFT_TOP, &text, color)
+            .bottom()
+            + 3.0;
     }
     let mut at = rect.center() + vec2(0.0, rect.height() * 0.2);
-    let ending = play.ending.as_deref().map(|ending| (widgets::sentence(ending), tokens.error));
-    for (text, color) in play.messages().map(|it| (it.to_owned(), tokens.text)).chain(ending) {
-        let galley = view3d.painter.layout(text.clone(), theme::strong(15.0), color, rect.width() * 0.7);
+    let ending = play
+        .ending
+        .as_deref()
+        .map(|ending| (widgets::sentence(ending), tokens.error));
+    for (text, color) in play
+        .messages()
+        .map(|it| (it.to_owned(), tokens.text))
+        .chain(ending)
+    {
+        let galley =
+            view3d
+                .painter
+                .layout(text.clone(), theme::strong(15.0), color, rect.width() * 0.7);
         let plate = Align2::CENTER_TOP.anchor_size(at, galley.size() + vec2(20.0, 10.0));
-        view3d.painter.rect_filled(plate, theme::RADIUS, tokens.chrome.gamma_multiply(0.85));
-        view3d.painter.galley(plate.min + vec2(10.0, 5.0), galley, color);
-        widgets::name(&ui.interact(plate, ui.id().with(at.y as i32), egui::Sense::hover()), text);
+        view3d
+            .painter
+            .rect_filled(plate, theme::RADIUS, tokens.chrome.gamma_multiply(0.85));
+        view3d
+            .painter
+            .galley(plate.min + vec2(10.0, 5.0), galley, color);
+        widgets::name(
+            &ui.interact(plate, ui.id().with(at.y as i32), egui::Sense::hover()),
+            text,
+        );
         at.y = plate.bottom() + 4.0;
     }
 }
@@ -98,7 +140,12 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
     let axis = |more, less| f32::from(held(more)) - f32::from(held(less));
     if has_keys {
         // Or Space would press the button that started the play, and the arrows would move the focus.
-        ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+        ui.memory_mut(|memory| {
+            memory
+                .focused()
+                .into_iter()
+                .for_each(|id| memory.surrender_focus(id))
+        });
     }
     let (secs, sprints) = ui.input(|input| (input.unstable_dt, input.modifiers.shift));
     let speed = player.walk
@@ -109,23 +156,35 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
         } else {
             1.0
         };
-    let direction: Vec2 = play.facing() * axis(Key::W, Key::S) + play.facing().perp() * axis(Key::D, Key::A);
+    let direction: Vec2 =
+        play.facing() * axis(Key::W, Key::S) + play.facing().perp() * axis(Key::D, Key::A);
     let controls = Controls {
         velocity: direction.normalize_or_zero() * speed,
         up: held(Key::Space),
         down: held(Key::C),
     };
-    let keys = vec2(axis(Key::ArrowRight, Key::ArrowLeft), axis(Key::ArrowDown, Key::ArrowUp));
-    let look = response.drag_delta() * DEGREES_A_POINT + keys * TURN_DEGREES_A_SECOND * secs.min(0.1);
+    let keys = vec2(
+        axis(Key::ArrowRight, Key::ArrowLeft),
+        axis(Key::ArrowDown, Key::ArrowUp),
+    );
+    let look =
+        response.drag_delta() * DEGREES_A_POINT + keys * TURN_DEGREES_A_SECOND * secs.min(0.1);
     let shot = response
         .interact_pointer_pos()
         .filter(|_| response.clicked_by(PointerButton::Primary))
         .map(|at| to_file(view3d.ray(at).direction));
-    let (input, pauses) = (Input { controls, crouches: held(Key::C) }, held(Key::Escape));
+    let (input, pauses) = (
+        Input {
+            controls,
+            crouches: held(Key::C),
+        },
+        held(Key::Escape),
+    );
     view.update_play(move |playing, files| {
         playing.play.yaw_degrees += look.x;
         playing.pitch_radians = (playing.pitch_radians + look.y.to_radians()).clamp(-1.5, 1.5);
-        shot.into_iter().for_each(|direction| playing.play.shoot(files, direction));
+        shot.into_iter()
+            .for_each(|direction| playing.play.shoot(files, direction));
         playing.advance(files, input, secs);
         playing.is_paused |= pauses;
     });

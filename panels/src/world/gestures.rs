@@ -30,7 +30,9 @@ pub(super) struct Aim {
 }
 
 fn measured(what: &str, measure: Vec3) -> String {
-    let [x, y, z] = measure.to_array().map(|value| number::shortest(number::tidy(value)));
+    let [x, y, z] = measure
+        .to_array()
+        .map(|value| number::shortest(number::tidy(value)));
     format!("{what}  X {x}   Y {y}   Z {z}")
 }
 
@@ -70,7 +72,10 @@ impl Drag {
             }
             Self::Move(ids, drag) => {
                 let offset = drag.update(aim.ray, aim.is_vertical, aim.grid)?;
-                (changed(ids, &|item| item.moved(offset)), measured("Move", offset))
+                (
+                    changed(ids, &|item| item.moved(offset)),
+                    measured("Move", offset),
+                )
             }
             Self::Turn(ids, drag) => {
                 let degrees = drag.update(aim.ray, if aim.grid > 0.0 { 15.0 } else { 1.0 })?;
@@ -81,9 +86,15 @@ impl Drag {
             }
             Self::Resize(id, drag) => {
                 let bounds = drag.update(aim.ray, aim.grid)?;
-                (changed(&[*id], &|item| item.resized(bounds)), measured("Size", bounds.size()))
+                (
+                    changed(&[*id], &|item| item.resized(bounds)),
+                    measured("Size", bounds.size()),
+                )
             }
         };
-        Some(change.map(|change| Progress { preview: Preview { file, change }, measure }))
+        Some(change.map(|change| Progress {
+            preview: Preview { file, change },
+            measure,
+        }))
     }
 }

@@ -24,7 +24,9 @@ impl Stage<'_> {
     fn arrow(&self, from: Vec3, to: Vec3, color: Color32) {
         let back = (from - to).normalize_or_zero() * 0.7;
         self.line(from, to, color);
-        [0.5, -0.5].into_iter().for_each(|side| self.line(to, to + back + back.cross(Vec3::Z) * side, color));
+        [0.5, -0.5]
+            .into_iter()
+            .for_each(|side| self.line(to, to + back + back.cross(Vec3::Z) * side, color));
     }
 
     fn ring(&self, centre: Vec3, [across, up]: [Vec3; 2], color: Color32) {
@@ -37,17 +39,32 @@ impl Stage<'_> {
 
     fn level_outline(&self, bounds: Bounds, z: f32, color: Color32) {
         let Bounds { min, max } = bounds;
-        let corners = [(min.x, min.y), (max.x, min.y), (max.x, max.y), (min.x, max.y), (min.x, min.y)];
-        corners
-            .windows(2)
-            .for_each(|side| self.line(vec3(side[0].0, side[0].1, z), vec3(side[1].0, side[1].1, z), color));
+        let corners = [
+            (min.x, min.y),
+            (max.x, min.y),
+            (max.x, max.y),
+            (min.x, max.y),
+            (min.x, min.y),
+        ];
+        corners.windows(2).for_each(|side| {
+            self.line(
+                vec3(side[0].0, side[0].1, z),
+                vec3(side[1].0, side[1].1, z),
+                color,
+            )
+        });
     }
 
     /// The outline of a player whose eye is at `eye`.
     pub fn figure(&self, player: Player, eye: Vec3, color: Color32) {
         let body = player.body_at(eye);
-        [body.min.z, eye.z, body.max.z].into_iter().for_each(|z| self.level_outline(body, z, color));
-        let feet = body.corners().into_iter().filter(|corner| corner.z == body.min.z);
+        [body.min.z, eye.z, body.max.z]
+            .into_iter()
+            .for_each(|z| self.level_outline(body, z, color));
+        let feet = body
+            .corners()
+            .into_iter()
+            .filter(|corner| corner.z == body.min.z);
         feet.for_each(|foot| self.line(foot, foot.with_z(body.max.z), color));
     }
 
@@ -60,18 +77,30 @@ impl Stage<'_> {
     pub fn paint_guides(&self, ui: &Ui, view: &View<'_>) {
         let player = view.files.settings().player;
         let of_kind = |kind| {
-            let markers = self.scene.markers().filter(move |marker| marker.kind == kind);
+            let markers = self
+                .scene
+                .markers()
+                .filter(move |marker| marker.kind == kind);
             markers.filter_map(|marker| Some((self.scene.item(marker.id)?, marker.position)))
         };
         if let Some((start, feet)) = of_kind(Kind::PlayerStart).next() {
             let (sin, cos) = start.number("yaw").to_radians().sin_cos();
-            self.arrow(feet, feet + vec3(sin, -cos, 0.0) * 4.0, looks::of(Kind::PlayerStart).color);
+            self.arrow(
+                feet,
+                feet + vec3(sin, -cos, 0.0) * 4.0,
+                looks::of(Kind::PlayerStart).color,
+            );
         }
         let mut nodes = HashMap::new();
         of_kind(Kind::PathNode)
             .for_each(|(node, at)| _ = nodes.entry(node.name().unwrap_or_default()).or_insert(at));
         for (node, from) in of_kind(Kind::PathNode) {
-            for &to in node.text("next").unwrap_or_default().split(',').filter_map(|name| nodes.get(name)) {
+            for &to in node
+                .text("next")
+                .unwrap_or_default()
+                .split(',')
+                .filter_map(|name| nodes.get(name))
+            {
                 self.arrow(from, from.lerp(to, 0.9), looks::of(Kind::PathNode).color);
             }
         }
@@ -81,8 +110,13 @@ impl Stage<'_> {
     }
 
     fn paint_reach(&self, ui: &Ui, item: &Item, player: Player) {
-        let (Some(kind), Some(centre)) = (item.kind(), item.location()) else { return };
-        let (color, [x, y, z]) = (looks::of(kind).color, Vec3::AXES.map(|axis| axis * item.number("radius")));
+        let (Some(kind), Some(centre)) = (item.kind(), item.location()) else {
+            return;
+        };
+        let (color, [x, y, z]) = (
+            looks::of(kind).color,
+            Vec3::AXES.map(|axis| axis * item.number("radius")),
+        );
         match (kind, item.corners(), item.vector("target")) {
             (Kind::PointLight, ..) => {
                 [[x, y], [x, z], [y, z]]
@@ -94,14 +128,24 @@ impl Stage<'_> {
             (Kind::PathNode, ..) => self.ring(centre, [x, y], color),
             (Kind::PlayerStart, ..) => self.figure(player, centre + Vec3::Z * player.eye, color),
             (Kind::Trigger, Some(volume), _) => {
-                let Some(floor) = self.scene.floor_under(centre, &[]) else { return };
+                let Some(floor) = self.scene.floor_under(centre, &[]) else {
+                    return;
+                };
                 let eye = floor + player.eye;
                 let is_inside = (volume.min.z..=volume.max.z).contains(&eye);
-                let color =
-                    if is_inside { crate::theme::tokens(ui).good } else { crate::theme::tokens(ui).error };
+                let color = if is_inside {
+                    crate::theme::tokens(ui).good
+                } else {
+                    crate::theme::tokens(ui).error
+                };
                 self.level_outline(volume, eye, color);
                 if !is_inside {
-                    self.label(ui, volume.min.with_z(eye), "A standing player's eye misses it", color);
+                    self.label(
+                        ui,
+                        volume.min.with_z(eye),
+                        "A standing player's eye misses it",
+                        color,
+                    );
                 }
             }
             _ => {}
@@ -110,18 +154,39 @@ impl Stage<'_> {
 
     pub fn paint_arrivals(&self, ui: &Ui, view: &View<'_>) {
         let player = view.files.settings().player;
-        let Some(here) = view.files.get(self.file).and_then(|document| document.path().world_folder()) else {
+        let Some(here) = view
+            .files
+            .get(self.file)
+            .and_then(|document| document.path().world_folder())
+        else {
             return;
         };
-        for from in view.files.index().mentioning(here).filter_map(|file| view.files.get(file)) {
-            let leads_here =
-                from.references().iter().filter(|it| it.kind == NameKind::World && it.name == here);
-            for eye in leads_here.filter_map(|it| from.world()?.entry(it.item?)?.item.vector("spawn")) {
+        for from in view
+            .files
+            .index()
+            .mentioning(here)
+            .filter_map(|file| view.files.get(file))
+        {
+            let leads_here = from
+                .references()
+                .iter()
+                .filter(|it| it.kind == NameKind::World && it.name == here);
+            for eye in
+                leads_here.filter_map(|it| from.world()?.entry(it.item?)?.item.vector("spawn"))
+            {
                 let color = looks::of(Kind::Portal).color;
                 self.figure(player, eye, color);
                 let pointer = self.view3d.response.hover_pos();
-                if pointer.zip(self.project(eye)).is_some_and(|(pointer, at)| pointer.distance(at) < 40.0) {
-                    self.label(ui, eye + Vec3::Z * 1.5, &format!("Arrival from {}", from.title()), color);
+                if pointer
+                    .zip(self.project(eye))
+                    .is_some_and(|(pointer, at)| pointer.distance(at) < 40.0)
+                {
+                    self.label(
+                        ui,
+                        eye + Vec3::Z * 1.5,
+                        &format!("Arrival from {}", from.title()),
+                        color,
+                    );
                 }
             }
         }

@@ -23,13 +23,24 @@ fn handle_position(view: &View3d, bounds: Bounds, face: Face) -> Vec3 {
 
 /// Those that can be pulled: a flat view has no use for the two that point along it.
 fn faces(view: &View3d) -> impl Iterator<Item = Face> {
-    let is_end_on = |face: &Face| view.lens.view.transform_vector3(to_view(face.outward())).z.abs() > 0.99;
+    let is_end_on = |face: &Face| {
+        view.lens
+            .view
+            .transform_vector3(to_view(face.outward()))
+            .z
+            .abs()
+            > 0.99
+    };
     Face::all().filter(move |face| !(view.lens.camera.is_flat && is_end_on(face)))
 }
 
 pub(super) fn handle_at(view: &View3d, bounds: Bounds, pointer: Pos2) -> Option<Face> {
     let distances = faces(view).filter_map(|face| {
-        Some((view.project(handle_position(view, bounds, face))?.distance(pointer), face))
+        Some((
+            view.project(handle_position(view, bounds, face))?
+                .distance(pointer),
+            face,
+        ))
     });
     distances
         .filter(|&(distance, _)| distance <= HANDLE_RADIUS + 3.0)
@@ -38,13 +49,19 @@ pub(super) fn handle_at(view: &View3d, bounds: Bounds, pointer: Pos2) -> Option<
 }
 
 fn paint_face_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
-    let pointed = view.response.hover_pos().and_then(|pointer| handle_at(view, bounds, pointer));
+    let pointed = view
+        .response
+        .hover_pos()
+        .and_then(|pointer| handle_at(view, bounds, pointer));
     for face in faces(view) {
         let (tip, color) = (handle_position(view, bounds, face), AXES[face.axis]);
-        let Some(at) = view.project(tip) else { continue };
+        let Some(at) = view.project(tip) else {
+            continue;
+        };
         view.line(to_view(face.centre(bounds)), tip, (1.5, color));
         let growth = if pointed == Some(face) { 1.5 } else { 0.0 };
-        view.painter.circle(at, HANDLE_RADIUS + growth, color, (1.5, Color32::WHITE));
+        view.painter
+            .circle(at, HANDLE_RADIUS + growth, color, (1.5, Color32::WHITE));
         let spot = ui.interact(
             Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS)),
             ui.id().with(face),
@@ -52,7 +69,11 @@ fn paint_face_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
         );
         widgets::name(
             &spot,
-            format!("Handle {}{}", if face.is_max { '+' } else { '-' }, ['X', 'Y', 'Z'][face.axis]),
+            format!(
+                "Handle {}{}",
+                if face.is_max { '+' } else { '-' },
+                ['X', 'Y', 'Z'][face.axis]
+            ),
         );
     }
     if pointed.is_some() {
@@ -69,16 +90,25 @@ impl Stage<'_> {
         let has_facing = |item: &Item| {
             use Kind::{Door, PlayerStart, SkeletalMesh, SpotLight, StaticMesh};
             item.brush().is_some()
-                || matches!(item.kind(), Some(StaticMesh | SkeletalMesh | Door | PlayerStart | SpotLight))
+                || matches!(
+                    item.kind(),
+                    Some(StaticMesh | SkeletalMesh | Door | PlayerStart | SpotLight)
+                )
         };
         let is_from_above = self.view3d.lens.camera.pitch_radians.abs() > 0.05;
         let turns = (2..=MOST_TURNED).contains(&self.selected.len())
             || self.selected.len() == 1 && self.selected_items().all(has_facing);
         let pivot = Bounds::around(
-            self.selected_items().filter(|_| turns && is_from_above).filter_map(Item::location),
+            self.selected_items()
+                .filter(|_| turns && is_from_above)
+                .filter_map(Item::location),
         )?
         .centre();
-        let all = self.selected.iter().filter_map(|&id| self.scene.bounds_of(id)).reduce(Bounds::union)?;
+        let all = self
+            .selected
+            .iter()
+            .filter_map(|&id| self.scene.bounds_of(id))
+            .reduce(Bounds::union)?;
         let corner = all.max.with_z(pivot.z)
             + Vec3::ONE.with_z(0.0) * HANDLE_STALK * self.view3d.lens.scale_at(to_view(pivot));
         Some((pivot, self.project(corner)?))
@@ -88,12 +118,30 @@ impl Stage<'_> {
         if let Some((_, bounds)) = self.resizable() {
             paint_face_handles(ui, self.view3d, bounds);
         }
-        let Some((_, at)) = self.turning() else { return };
-        self.view3d.painter.circle(at, HANDLE_RADIUS + 3.0, hue::YELLOW, (1.0, Color32::BLACK));
-        widgets::paint_icon(&self.view3d.painter, at, icon::ARROWS_CLOCKWISE, 12.0, Color32::BLACK);
+        let Some((_, at)) = self.turning() else {
+            return;
+        };
+        self.view3d
+            .painter
+            .circle(at, HANDLE_RADIUS + 3.0, hue::YELLOW, (1.0, Color32::BLACK));
+        widgets::paint_icon(
+            &self.view3d.painter,
+            at,
+            icon::ARROWS_CLOCKWISE,
+            12.0,
+            Color32::BLACK,
+        );
         let area = Rect::from_center_size(at, Vec2::splat(3.0 * HANDLE_RADIUS));
-        widgets::name(&ui.interact(area, ui.id().with("turn"), Sense::hover()), "Turn handle");
-        if self.view3d.response.hover_pos().is_some_and(|pointer| area.contains(pointer)) {
+        widgets::name(
+            &ui.interact(area, ui.id().with("turn"), Sense::hover()),
+            "Turn handle",
+        );
+        if self
+            .view3d
+            .response
+            .hover_pos()
+            .is_some_and(|pointer| area.contains(pointer))
+        {
             ui.set_cursor_icon(CursorIcon::Grab);
         }
     }

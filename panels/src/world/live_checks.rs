@@ -19,19 +19,32 @@ impl Stage<'_> {
     /// The problems of what is dragged, and of the entities near it, the worst first.
     pub fn live_problems(&self, view: &View<'_>) -> Vec<Problem> {
         let dragged = self.scene.previewed();
-        let areas = dragged.iter().take(MOST_DRAGGED).filter_map(|&id| self.scene.bounds_of(id));
+        let areas = dragged
+            .iter()
+            .take(MOST_DRAGGED)
+            .filter_map(|&id| self.scene.bounds_of(id));
         let near: BTreeMap<_, _> = areas
-            .flat_map(|it| self.scene.touching(Bounds { min: it.min - REACH, max: it.max + REACH }))
+            .flat_map(|it| {
+                self.scene.touching(Bounds {
+                    min: it.min - REACH,
+                    max: it.max + REACH,
+                })
+            })
             .collect();
         if near.is_empty() || near.len() > MOST_NEIGHBOURS {
             return Vec::new();
         }
-        let mut problems =
-            live::among(view.files, self.file, near.iter().map(|(&id, item)| (id, item.clone())));
+        let mut problems = live::among(
+            view.files,
+            self.file,
+            near.iter().map(|(&id, item)| (id, item.clone())),
+        );
         let is_entity = |id| near.get(&id).is_some_and(|item| item.brush().is_none());
         problems.retain(|it| {
             it.rule.severity != Severity::Info
-                && it.item.is_some_and(|id| dragged.contains(&id) || is_entity(id))
+                && it
+                    .item
+                    .is_some_and(|id| dragged.contains(&id) || is_entity(id))
         });
         problems.sort_by_key(|problem| problem.rule.severity);
         problems

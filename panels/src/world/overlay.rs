@@ -27,18 +27,32 @@ pub(super) fn icons(view: &View3d, scene: &Scene) -> Vec<Icon> {
     let eye = to_file(view.lens.eye);
     let mut seen: Vec<(f32, Marker, Pos2)> = (scene.markers())
         .filter_map(|&marker| {
-            Some((marker.position.distance(eye), marker, view.project(to_view(marker.position))?))
+            Some((
+                marker.position.distance(eye),
+                marker,
+                view.project(to_view(marker.position))?,
+            ))
         })
         .filter(|&(_, _, at)| view.response.rect.contains(at))
         .collect();
     seen.sort_by(|a, b| a.0.total_cmp(&b.0));
     let icon = |&(distance, marker, at): &(f32, Marker, Pos2)| {
-        let ray = Ray { origin: eye, direction: (marker.position - eye).normalize_or(Vec3::Z) };
+        let ray = Ray {
+            origin: eye,
+            direction: (marker.position - eye).normalize_or(Vec3::Z),
+        };
         // Things stand on floors and hang on walls, so what is just in front does not hide them.
-        let is_behind_wall = scene.surface(ray).is_some_and(|hit| hit.distance < distance - 1.0);
+        let is_behind_wall = scene
+            .surface(ray)
+            .is_some_and(|hit| hit.distance < distance - 1.0);
         let radius = (1.1 / view.lens.scale_at(to_view(marker.position)))
             .clamp(6.0, if marker.has_figure { 6.0 } else { 13.0 });
-        Icon { marker, at, radius: if is_behind_wall { 5.5 } else { radius }, is_behind_wall }
+        Icon {
+            marker,
+            at,
+            radius: if is_behind_wall { 5.5 } else { radius },
+            is_behind_wall,
+        }
     };
     seen.iter().take(MOST_ICONS).rev().map(icon).collect()
 }
@@ -51,9 +65,18 @@ pub(super) fn icon_at(icons: &[Icon], pointer: Pos2) -> Option<&Icon> {
         .max_by_key(|icon| !icon.is_behind_wall)
 }
 
-pub(super) fn paint_icons(ui: &Ui, view: &View3d, scene: &Scene, icons: &[Icon], selected: &[ItemId]) {
-    let pointed =
-        view.response.hover_pos().and_then(|pointer| icon_at(icons, pointer)).map(|icon| icon.marker.id);
+pub(super) fn paint_icons(
+    ui: &Ui,
+    view: &View3d,
+    scene: &Scene,
+    icons: &[Icon],
+    selected: &[ItemId],
+) {
+    let pointed = view
+        .response
+        .hover_pos()
+        .and_then(|pointer| icon_at(icons, pointer))
+        .map(|icon| icon.marker.id);
     let mut captions = Vec::new();
     for icon in icons {
         let (id, looks) = (icon.marker.id, looks::of(icon.marker.kind));
@@ -64,9 +87,13 @@ pub(super) fn paint_icons(ui: &Ui, view: &View3d, scene: &Scene, icons: &[Icon],
             (if icon.is_behind_wall { 0.35 } else { 1.0 }, icon.radius)
         };
         let ink = Color32::from_gray(18).gamma_multiply(opacity);
-        let ring =
-            if selected.contains(&id) { Stroke::new(2.0, Color32::WHITE) } else { Stroke::new(1.0, ink) };
-        view.painter.circle(icon.at, radius, looks.color.gamma_multiply(opacity), ring);
+        let ring = if selected.contains(&id) {
+            Stroke::new(2.0, Color32::WHITE)
+        } else {
+            Stroke::new(1.0, ink)
+        };
+        view.painter
+            .circle(icon.at, radius, looks.color.gamma_multiply(opacity), ring);
         // Loaded at one size, so that zooming does not rasterise it again and again.
         if let Ok(egui::load::TexturePoll::Ready { texture }) =
             egui::Image::new(looks.image).load_for_size(ui, Vec2::splat(20.0))
@@ -111,11 +138,18 @@ pub(super) fn paint_problems<'a>(
     });
     let mut pointed = None;
     for (problem, at) in placed.take(MOST_ICONS) {
-        let (color, glyph) =
-            (tokens(ui).severity(problem.rule.severity), kind_icons::of_severity(problem.rule.severity));
-        view.painter.circle_filled(at, 7.0, tokens(ui).chrome.gamma_multiply(0.8));
+        let (color, glyph) = (
+            tokens(ui).severity(problem.rule.severity),
+            kind_icons::of_severity(problem.rule.severity),
+        );
+        view.painter
+            .circle_filled(at, 7.0, tokens(ui).chrome.gamma_multiply(0.8));
         widgets::paint_icon(&view.painter, at, glyph, 10.0, color);
-        if view.response.hover_pos().is_some_and(|pointer| pointer.distance(at) < 7.0) {
+        if view
+            .response
+            .hover_pos()
+            .is_some_and(|pointer| pointer.distance(at) < 7.0)
+        {
             pointed = Some((problem, at, color));
         }
     }
@@ -133,6 +167,12 @@ pub(super) fn paint_problems<'a>(
 /// What a drag has done so far, beside the pointer.
 pub(super) fn paint_measure(ui: &Ui, view: &View3d, measure: &str) {
     if let Some(pointer) = ui.pointer_latest_pos() {
-        view.tag(ui, pointer + vec2(16.0, 16.0), Align2::LEFT_TOP, measure, tokens(ui).text);
+        view.tag(
+            ui,
+            pointer + vec2(16.0, 16.0),
+            Align2::LEFT_TOP,
+            measure,
+            tokens(ui).text,
+        );
     }
 }

@@ -28,13 +28,19 @@ pub(super) struct Pointer {
 }
 
 fn target_world(view: &View<'_>, portal: &Item) -> Option<FileId> {
-    view.files.index().resolve(NameKind::World, &portal.text("world")?, None)
+    view.files
+        .index()
+        .resolve(NameKind::World, &portal.text("world")?, None)
 }
 
 /// On the grid along the surface, and at the surface's own height off it.
 pub(super) fn snapped((point, normal): (Vec3, Vec3), grid: f32) -> Vec3 {
     let on_grid = point.map(|value| snap(value, grid.max(0.01)));
-    Vec3::select(normal.abs().cmpgt(Vec3::splat(0.5)), point.map(|value| snap(value, 0.01)), on_grid)
+    Vec3::select(
+        normal.abs().cmpgt(Vec3::splat(0.5)),
+        point.map(|value| snap(value, 0.01)),
+        on_grid,
+    )
 }
 
 impl Pointer {
@@ -42,13 +48,20 @@ impl Pointer {
         match (&self.drag, tool) {
             (Some(Drag::Move(..)), _) => "Hold Shift to move up and down · Esc cancels",
             (Some(_), _) => "Esc cancels",
-            (None, Tool::Link) => "Drag from a path node to the next; again to unlink · Esc leaves the tool",
+            (None, Tool::Link) => {
+                "Drag from a path node to the next; again to unlink · Esc leaves the tool"
+            }
             (None, Tool::Arrival { .. }) => "Click where the player arrives · Esc goes back",
             (None, Tool::Place(kind)) if placing::is_drawn(kind) => {
                 "Drag on a floor or a wall to draw the box · Esc leaves the tool"
             }
-            (None, Tool::Place(_)) => "Click on a floor or a wall to place it · Esc leaves the tool",
-            _ if stage.selected_items().any(|item| item.kind() == Some(Kind::Portal)) => {
+            (None, Tool::Place(_)) => {
+                "Click on a floor or a wall to place it · Esc leaves the tool"
+            }
+            _ if stage
+                .selected_items()
+                .any(|item| item.kind() == Some(Kind::Portal)) =>
+            {
                 "A picks the arrival point · double-click goes through · drag a handle to resize"
             }
             _ if stage.resizable().is_some() => {
@@ -78,9 +91,21 @@ impl Pointer {
         }
         if view.fired(Command::PickArrival) {
             begin_arrival(view, stage, tools);
-        } else if let Tool::Arrival { file, portal, within } = tools.tool {
+        } else if let Tool::Arrival {
+            file,
+            portal,
+            within,
+        } = tools.tool
+        {
             if within != stage.file
-                || pick_arrival(ui, view, stage, Target::item(file, portal), tools.snap(), solids)
+                || pick_arrival(
+                    ui,
+                    view,
+                    stage,
+                    Target::item(file, portal),
+                    tools.snap(),
+                    solids,
+                )
             {
                 tools.choose(Tool::Select);
             }
@@ -93,7 +118,12 @@ impl Pointer {
                 None => tools.choose(Tool::Select),
             }
         }
-        match (response.interact_pointer_pos().filter(|_| response.clicked()), tools.tool) {
+        match (
+            response
+                .interact_pointer_pos()
+                .filter(|_| response.clicked()),
+            tools.tool,
+        ) {
             (Some(at), Tool::Place(kind)) if !placing::is_drawn(kind) => {
                 if let Some(point) = stage.surface(at).map(|hit| snapped(hit, tools.snap())) {
                     tools.place(view, stage.file, kind, Bounds::between(point, point));
@@ -107,7 +137,8 @@ impl Pointer {
         }
         if let Some(origin) = stage.view3d.drag_start() {
             self.drag = begin(view, stage, tools, origin);
-            self.marquee = Some(origin).filter(|_| self.drag.is_none() && tools.tool == Tool::Select);
+            self.marquee =
+                Some(origin).filter(|_| self.drag.is_none() && tools.tool == Tool::Select);
         }
         self.follow_marquee(ui, view, stage);
         self.follow(ui, view, stage, tools);
@@ -119,8 +150,10 @@ impl Pointer {
         let is_again = std::mem::replace(spot, at).distance(at) < 3.0
             && passed.last().is_some_and(|last| stage.selected == [*last])
             && ui.input(|input| input.modifiers.is_none());
-        let portal =
-            stage.selected_items().next().filter(|_| is_again && stage.view3d.response.double_clicked());
+        let portal = stage
+            .selected_items()
+            .next()
+            .filter(|_| is_again && stage.view3d.response.double_clicked());
         if let Some(world) = portal.and_then(|portal| target_world(view, portal)) {
             return view.open(Target::file(world));
         }
@@ -138,29 +171,51 @@ impl Pointer {
 
     fn follow_link(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>) {
         let node_at = |at| {
-            overlay::icon_at(stage.icons, at).map(|icon| icon.marker).filter(|it| it.kind == Kind::PathNode)
+            overlay::icon_at(stage.icons, at)
+                .map(|icon| icon.marker)
+                .filter(|it| it.kind == Kind::PathNode)
         };
         if let Some(origin) = stage.view3d.drag_start() {
             self.linking = node_at(origin).map(|node| node.id);
         }
-        let Some((from, pointer)) = self.linking.zip(ui.pointer_latest_pos()) else { return };
-        if let Some(start) = stage.scene.item(from).and_then(|node| stage.project(node.location()?)) {
-            stage.view3d.painter.line_segment([start, pointer], (2.0, tokens(ui).accent));
+        let Some((from, pointer)) = self.linking.zip(ui.pointer_latest_pos()) else {
+            return;
+        };
+        if let Some(start) = stage
+            .scene
+            .item(from)
+            .and_then(|node| stage.project(node.location()?))
+        {
+            stage
+                .view3d
+                .painter
+                .line_segment([start, pointer], (2.0, tokens(ui).accent));
         }
         if !stage.view3d.response.dragged() {
             self.linking = None;
-            if let Some((file, to)) =
-                node_at(pointer).filter(|to| to.id != from).map(|to| (stage.file, to.id))
+            if let Some((file, to)) = node_at(pointer)
+                .filter(|to| to.id != from)
+                .map(|to| (stage.file, to.id))
             {
-                view.edit("Link path nodes", move |edit| ops::toggle_link(edit, file, from, to));
+                view.edit("Link path nodes", move |edit| {
+                    ops::toggle_link(edit, file, from, to)
+                });
             }
         }
     }
 
     fn follow_marquee(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>) {
-        let Some((from, to)) = self.marquee.zip(ui.pointer_latest_pos()) else { return };
+        let Some((from, to)) = self.marquee.zip(ui.pointer_latest_pos()) else {
+            return;
+        };
         let (area, accent) = (Rect::from_two_pos(from, to), tokens(ui).accent);
-        stage.view3d.painter.rect(area, 0, accent.gamma_multiply(0.1), (1.0, accent), StrokeKind::Inside);
+        stage.view3d.painter.rect(
+            area,
+            0,
+            accent.gamma_multiply(0.1),
+            (1.0, accent),
+            StrokeKind::Inside,
+        );
         if !stage.view3d.response.dragged() {
             let adds = ui.input(|input| input.modifiers.command || input.modifiers.shift);
             let kept = stage.selected.iter().copied().filter(|_| adds);
@@ -177,25 +232,28 @@ impl Pointer {
             grid: tools.snap(),
             is_vertical: ui.input(|input| input.modifiers.shift),
         });
-        let latest = match aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim)) {
-            Some(Ok(progress)) => {
-                overlay::paint_measure(ui, stage.view3d, &progress.measure);
-                Some(progress.preview)
-            }
-            Some(Err(refusal)) => {
-                view.refuse(refusal);
-                None
-            }
-            None => view.state.preview.clone(),
-        };
+        let latest =
+            match aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim)) {
+                Some(Ok(progress)) => {
+                    overlay::paint_measure(ui, stage.view3d, &progress.measure);
+                    Some(progress.preview)
+                }
+                Some(Err(refusal)) => {
+                    view.refuse(refusal);
+                    None
+                }
+                None => view.state.preview.clone(),
+            };
         if stage.view3d.response.dragged() {
             return view.preview(latest);
         }
         match (&latest, drag) {
-            (Some(preview), &Drag::Draw(kind, _)) if let Pending::NewItem(item) = &preview.change => {
-                item.bounds()
-                    .into_iter()
-                    .for_each(|bounds| tools.place(view, stage.file, kind, item.corners().unwrap_or(bounds)));
+            (Some(preview), &Drag::Draw(kind, _))
+                if let Pending::NewItem(item) = &preview.change =>
+            {
+                item.bounds().into_iter().for_each(|bounds| {
+                    tools.place(view, stage.file, kind, item.corners().unwrap_or(bounds))
+                });
                 view.preview(None);
             }
             (Some(preview), _) => view.commit(drag.label(), preview.clone()),
@@ -213,10 +271,19 @@ fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) ->
     if let Some((id, bounds)) = stage.resizable()
         && let Some(face) = super::handles::handle_at(stage.view3d, bounds, origin)
     {
-        return Some(Drag::Resize(id, Resize::begin(bounds, face, stage.ray(origin))));
+        return Some(Drag::Resize(
+            id,
+            Resize::begin(bounds, face, stage.ray(origin)),
+        ));
     }
-    if let Some((pivot, _)) = stage.turning().filter(|(_, handle)| handle.distance(origin) < 10.0) {
-        return Some(Drag::Turn(stage.selected.to_vec(), Turn::begin(pivot, stage.ray(origin))?));
+    if let Some((pivot, _)) = stage
+        .turning()
+        .filter(|(_, handle)| handle.distance(origin) < 10.0)
+    {
+        return Some(Drag::Turn(
+            stage.selected.to_vec(),
+            Turn::begin(pivot, stage.ray(origin))?,
+        ));
     }
     let (id, point) = stage.pick(origin, &[])?;
     if stage.selected.contains(&id) {
@@ -231,12 +298,23 @@ fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) ->
 
 /// Goes to the selected portal's target world, to click there.
 fn begin_arrival(view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
-    match stage.selected.last().zip(stage.selected_items().last().and_then(|item| target_world(view, item))) {
+    match stage.selected.last().zip(
+        stage
+            .selected_items()
+            .last()
+            .and_then(|item| target_world(view, item)),
+    ) {
         Some((&portal, within)) => {
-            tools.choose(Tool::Arrival { file: stage.file, portal, within });
+            tools.choose(Tool::Arrival {
+                file: stage.file,
+                portal,
+                within,
+            });
             view.update(move |state| state.world = Some(within));
         }
-        None => view.refuse(Refusal("select a portal whose target world exists".to_owned())),
+        None => view.refuse(Refusal(
+            "select a portal whose target world exists".to_owned(),
+        )),
     }
 }
 
@@ -250,16 +328,28 @@ fn pick_arrival(
     solids: &[Bounds],
 ) -> bool {
     let (response, player) = (&stage.view3d.response, view.files.settings().player);
-    if let Some((at, hit)) = response.hover_pos().and_then(|at| Some((at, stage.surface(at)?))) {
+    if let Some((at, hit)) = response
+        .hover_pos()
+        .and_then(|at| Some((at, stage.surface(at)?)))
+    {
         let eye = snapped(hit, grid) + Vec3::Z * player.eye;
-        let fits = solids.iter().all(|&solid| collision::overlap(solid, player.body_at(eye)).is_none());
-        let (text, color) =
-            if fits { ("Fits", tokens(ui).good) } else { ("Inside a solid", tokens(ui).error) };
+        let fits = solids
+            .iter()
+            .all(|&solid| collision::overlap(solid, player.body_at(eye)).is_none());
+        let (text, color) = if fits {
+            ("Fits", tokens(ui).good)
+        } else {
+            ("Inside a solid", tokens(ui).error)
+        };
         stage.figure(player, eye, color);
-        stage.view3d.tag(ui, at + vec2(16.0, 16.0), Align2::LEFT_TOP, text, color);
+        stage
+            .view3d
+            .tag(ui, at + vec2(16.0, 16.0), Align2::LEFT_TOP, text, color);
         if response.clicked() {
             let spawn = joined(&eye.map(ozforge_core::number::tidy).to_array());
-            view.edit("Set the arrival", move |edit| properties::set(edit, portal, "spawn", Some(&spawn)));
+            view.edit("Set the arrival", move |edit| {
+                properties::set(edit, portal, "spawn", Some(&spawn))
+            });
         }
     }
     let is_over = response.clicked() || ui.input(|input| input.key_pressed(Key::Escape));

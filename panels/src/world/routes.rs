@@ -25,7 +25,8 @@ impl Shading {
         let now = proof.world.map(|(_, world)| (revision, world));
         if std::mem::replace(&mut self.built, now) != now {
             let cell_of = |place: &Vec3| (place.truncate() / proof.cell).round().as_ivec2();
-            let heights: HashMap<IVec2, f32> = proof.places.iter().map(|it| (cell_of(it), it.z)).collect();
+            let heights: HashMap<IVec2, f32> =
+                proof.places.iter().map(|it| (cell_of(it), it.z)).collect();
             let tile = |place: &Vec3| {
                 // A corner is as high as the places around it, so that tiles lie on a slope.
                 let corner = |toward: IVec2| {
@@ -44,33 +45,64 @@ impl Shading {
                         [0, 190, 140, 80],
                     )
                 };
-                let corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|toward| corner(toward.into()));
+                let corners =
+                    [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|toward| corner(toward.into()));
                 [0, 1, 2, 0, 2, 3].map(|index| corners[index])
             };
             self.geometry.pages = vec![proof.places.iter().flat_map(tile).collect()];
         }
-        Batch::new(&self.geometry, Pass::Glass, Look { glow: 1.0, ..Look::default() })
+        Batch::new(
+            &self.geometry,
+            Pass::Glass,
+            Look {
+                glow: 1.0,
+                ..Look::default()
+            },
+        )
     }
 }
 
 impl Stage<'_> {
     pub fn paint_routes(&self, ui: &Ui, proof: &Proof) {
-        let main = if proof.failure.is_some() { tokens(ui).error } else { hue::YELLOW };
-        let sides = proof.side_routes.iter().map(|route| (route, (1.0, egui::Color32::from_white_alpha(70))));
+        let main = if proof.failure.is_some() {
+            tokens(ui).error
+        } else {
+            hue::YELLOW
+        };
+        let sides = proof
+            .side_routes
+            .iter()
+            .map(|route| (route, (1.0, egui::Color32::from_white_alpha(70))));
         for (route, stroke) in sides.chain([(&proof.route, (2.5, main))]) {
-            route
-                .windows(2)
-                .for_each(|leg| _ = self.view3d.line(to_view(leg[0] + LIFT), to_view(leg[1] + LIFT), stroke));
+            route.windows(2).for_each(|leg| {
+                _ = self
+                    .view3d
+                    .line(to_view(leg[0] + LIFT), to_view(leg[1] + LIFT), stroke)
+            });
         }
         let unreached = proof.unreached.iter().filter_map(|(id, _)| {
-            Some((self.scene.item(*id)?.location()?, "Out of reach", tokens(ui).warning))
+            Some((
+                self.scene.item(*id)?.location()?,
+                "Out of reach",
+                tokens(ui).warning,
+            ))
         });
-        for (place, text, color) in
-            unreached.take(50).chain(proof.breaks_off.map(|place| (place, "It breaks off here", main)))
-        {
-            let Some(at) = self.project(place) else { continue };
+        for (place, text, color) in unreached.take(50).chain(
+            proof
+                .breaks_off
+                .map(|place| (place, "It breaks off here", main)),
+        ) {
+            let Some(at) = self.project(place) else {
+                continue;
+            };
             self.view3d.painter.circle_stroke(at, 11.0, (2.0, color));
-            self.view3d.caption(ui, at - egui::vec2(0.0, 14.0), Align2::CENTER_BOTTOM, text, color);
+            self.view3d.caption(
+                ui,
+                at - egui::vec2(0.0, 14.0),
+                Align2::CENTER_BOTTOM,
+                text,
+                color,
+            );
         }
     }
 }

@@ -18,7 +18,13 @@ pub(super) struct LoadedScenery {
 }
 
 impl LoadedScenery {
-    pub fn update(&mut self, ctx: &egui::Context, files: &Files, document: &Document, world: &World) {
+    pub fn update(
+        &mut self,
+        ctx: &egui::Context,
+        files: &Files,
+        document: &Document,
+        world: &World,
+    ) {
         let now = (files.revision(), document.revision());
         let is_current = self.built == now;
         let has_new_assets = loader::finish_job(ctx, &mut self.loading).is_some();

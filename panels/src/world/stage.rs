@@ -31,14 +31,22 @@ impl Stage<'_> {
 
     /// As they are shown, preview included.
     pub fn selected_items(&self) -> impl Iterator<Item = &Item> {
-        self.selected.iter().filter_map(|&id| Some(&**self.scene.item(id)?))
+        self.selected
+            .iter()
+            .filter_map(|&id| Some(&**self.scene.item(id)?))
     }
 
     /// The item under the pointer that is not among `passed`, and the point at which it would be held.
     pub fn pick(&self, pointer: Pos2, passed: &[ItemId]) -> Option<(ItemId, Vec3)> {
         let ray = self.ray(pointer);
-        let icon = (overlay::icon_at(self.icons, pointer).filter(|icon| !passed.contains(&icon.marker.id)))
-            .map(|icon| (icon.marker.id, ray.at(icon.marker.position.distance(ray.origin))));
+        let icon = (overlay::icon_at(self.icons, pointer)
+            .filter(|icon| !passed.contains(&icon.marker.id)))
+        .map(|icon| {
+            (
+                icon.marker.id,
+                ray.at(icon.marker.position.distance(ray.origin)),
+            )
+        });
         icon.or_else(|| self.scene.pick(ray, passed).map(|hit| (hit.id, hit.point)))
     }
 
@@ -46,7 +54,10 @@ impl Stage<'_> {
     pub fn surface(&self, pointer: Pos2) -> Option<(Vec3, Vec3)> {
         let ray = self.ray(pointer);
         let ground = || Some((ray.meet_plane(Vec3::ZERO, Vec3::Z)?, Vec3::Z));
-        self.scene.surface(ray).map(|hit| (hit.point, hit.normal)).or_else(ground)
+        self.scene
+            .surface(ray)
+            .map(|hit| (hit.point, hit.normal))
+            .or_else(ground)
     }
 
     /// The nearest brush, model or terrain under the pointer; volumes are passed through.
@@ -74,6 +85,9 @@ impl Stage<'_> {
             Some(brush) => brush.bounds().corners().into_iter().all(holds),
             None => item.location().is_some_and(holds),
         };
-        self.scene.items().filter(move |(_, item)| is_inside(item)).map(|(id, _)| id)
+        self.scene
+            .items()
+            .filter(move |(_, item)| is_inside(item))
+            .map(|(id, _)| id)
     }
 }

@@ -103,8 +103,12 @@ impl Tools {
             self.other_kinds(ui, view, file);
             widgets::divider(ui);
             widgets::command_button(ui, view, Command::Snap, "", self.snaps);
-            let sizes = GRID_SIZES.iter().enumerate().map(|(index, size)| (index, format!("Grid {size}")));
-            self.grid = widgets::menu_choice(ui, "Grid size", self.grid, sizes, 88.0).unwrap_or(self.grid);
+            let sizes = GRID_SIZES
+                .iter()
+                .enumerate()
+                .map(|(index, size)| (index, format!("Grid {size}")));
+            self.grid =
+                widgets::menu_choice(ui, "Grid size", self.grid, sizes, 88.0).unwrap_or(self.grid);
             let views = [
                 Command::PerspectiveView,
                 Command::TopView,
@@ -114,12 +118,21 @@ impl Tools {
                 Command::AnimateSurfaces,
                 Command::ShowRoutes,
             ];
-            egui::Popup::menu(&widgets::icon_button(ui, icon::VIDEO_CAMERA, "Choose a view", false))
-                .show(|ui| widgets::command_items(ui, view, &views));
+            egui::Popup::menu(&widgets::icon_button(
+                ui,
+                icon::VIDEO_CAMERA,
+                "Choose a view",
+                false,
+            ))
+            .show(|ui| widgets::command_items(ui, view, &views));
             widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
             widgets::command_button(ui, view, Command::WorldLights, "", self.is_lit);
             widgets::divider(ui);
-            let selected = view.state.selected_items(file).last().and_then(|id| document.world()?.entry(id));
+            let selected = view
+                .state
+                .selected_items(file)
+                .last()
+                .and_then(|id| document.world()?.entry(id));
             if !self.name_picker(ui, view, file, document) {
                 if selected.is_some_and(|entry| entry.item.kind() == Some(Kind::Portal)) {
                     widgets::command_button(ui, view, Command::PickArrival, "", false);
@@ -127,7 +140,12 @@ impl Tools {
                 if selected.is_some_and(|entry| entry.item.model_key().is_some()) {
                     widgets::command_button(ui, view, Command::FitCollision, "", false);
                 }
-                for command in [Command::Frame, Command::TurnQuarter, Command::Duplicate, Command::Delete] {
+                for command in [
+                    Command::Frame,
+                    Command::TurnQuarter,
+                    Command::Duplicate,
+                    Command::Delete,
+                ] {
                     widgets::command_button(ui, view, command, "", false);
                 }
             }
@@ -135,30 +153,60 @@ impl Tools {
     }
 
     fn other_kinds(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId) {
-        let is_other =
-            matches!(self.tool, Tool::Place(_)) && BUTTONS.iter().all(|&(.., tool)| tool != self.tool);
+        let is_other = matches!(self.tool, Tool::Place(_))
+            && BUTTONS.iter().all(|&(.., tool)| tool != self.tool);
         let button = widgets::toggle_button(ui, icon::PLUS, "Add", is_other);
-        let options = || KINDS.iter().map(|kind| (kind.label.to_owned(), kind.keyword.to_owned())).collect();
+        let options = || {
+            KINDS
+                .iter()
+                .map(|kind| (kind.label.to_owned(), kind.keyword.to_owned()))
+                .collect()
+        };
         let picked = widgets::pick_from(&button, "", false, options);
-        match KINDS.iter().find(|kind| Some(kind.label) == picked.as_deref()).map(|schema| schema.kind) {
+        match KINDS
+            .iter()
+            .find(|kind| Some(kind.label) == picked.as_deref())
+            .map(|schema| schema.kind)
+        {
             // These have no place to be put.
-            Some(kind @ (Kind::LevelInfo | Kind::Weather)) => {
-                self.place(view, file, kind, Bounds::between(glam::Vec3::ZERO, glam::Vec3::ZERO))
-            }
+            Some(kind @ (Kind::LevelInfo | Kind::Weather)) => self.place(
+                view,
+                file,
+                kind,
+                Bounds::between(glam::Vec3::ZERO, glam::Vec3::ZERO),
+            ),
             Some(kind) => self.choose(Tool::Place(kind)),
             None => {}
         }
     }
 
     /// Returns whether the tool has a name to choose.
-    fn name_picker(&mut self, ui: &mut Ui, view: &View<'_>, file: FileId, document: &Document) -> bool {
-        let Tool::Place(kind) = self.tool else { return false };
-        let Some((_, name_kind)) = placing::name_key(kind) else { return false };
-        let name =
-            self.name.clone().or_else(|| placing::likely_name(view.files, file, kind)).unwrap_or_default();
+    fn name_picker(
+        &mut self,
+        ui: &mut Ui,
+        view: &View<'_>,
+        file: FileId,
+        document: &Document,
+    ) -> bool {
+        let Tool::Place(kind) = self.tool else {
+            return false;
+        };
+        let Some((_, name_kind)) = placing::name_key(kind) else {
+            return false;
+        };
+        let name = self
+            .name
+            .clone()
+            .or_else(|| placing::likely_name(view.files, file, kind))
+            .unwrap_or_default();
         let width = ui.available_width().clamp(60.0, 200.0);
         let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, width);
-        let names = || view.files.index().names(name_kind, Some(document)).into_iter();
+        let names = || {
+            view.files
+                .index()
+                .names(name_kind, Some(document))
+                .into_iter()
+        };
         let options = || names().map(|name| (name, String::new())).collect();
         self.name = widgets::pick_from(&button, &name, true, options).or(self.name.take());
         true

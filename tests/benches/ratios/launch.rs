@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use ozforge_tests::{Scratch, Screen};
 use three_d::{
-    AmbientLight, Camera, CpuMaterial, CpuMesh, DirectionalLight, Gm, Mesh, Object, PhysicalMaterial, Srgba,
-    degrees, vec3,
+    AmbientLight, Camera, CpuMaterial, CpuMesh, DirectionalLight, Gm, Mesh, Object,
+    PhysicalMaterial, Srgba, degrees, vec3,
 };
 
 use crate::measure::Table;
@@ -19,7 +19,8 @@ const ROUNDS: usize = 7;
 pub fn show_cube() {
     let paint = |info: egui::PaintCallbackInfo, painter: &eframe::egui_glow::Painter| {
         let context = three_d::Context::from_gl_context(painter.gl().clone()).unwrap();
-        let viewport = three_d::Viewport::new_at_origo(info.screen_size_px[0], info.screen_size_px[1]);
+        let viewport =
+            three_d::Viewport::new_at_origo(info.screen_size_px[0], info.screen_size_px[1]);
         let camera = Camera::new_perspective(
             viewport,
             vec3(3.0, 2.0, 4.0),
@@ -34,13 +35,23 @@ pub fn show_cube() {
             PhysicalMaterial::new_opaque(&context, &CpuMaterial::default()),
         );
         let sun = DirectionalLight::new(&context, 2.0, Srgba::WHITE, vec3(-1.0, -2.0, -3.0));
-        cube.render(&camera, &[&sun, &AmbientLight::new(&context, 0.3, Srgba::WHITE)]);
+        cube.render(
+            &camera,
+            &[&sun, &AmbientLight::new(&context, 0.3, Srgba::WHITE)],
+        );
     };
     let callback = Arc::new(eframe::egui_glow::CallbackFn::new(paint));
     let viewport = egui::ViewportBuilder::default().with_inner_size([1600.0, 960.0]);
-    let options = eframe::NativeOptions { viewport, persist_window: false, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        persist_window: false,
+        ..Default::default()
+    };
     let frame = move |ui: &mut egui::Ui, _: &mut eframe::Frame| {
-        ui.painter().add(egui::PaintCallback { rect: ui.max_rect(), callback: callback.clone() });
+        ui.painter().add(egui::PaintCallback {
+            rect: ui.max_rect(),
+            callback: callback.clone(),
+        });
     };
     eframe::run_ui_native("Cube", options, frame).unwrap();
 }
@@ -57,15 +68,26 @@ fn launch(screen: &Screen, command: &mut Command, settle: Duration) -> [f64; 3] 
         pause();
     }
     let secs = started.elapsed().as_secs_f64();
-    let read = |name: &str| std::fs::read_to_string(format!("/proc/{}/{name}", child.id())).unwrap();
+    let read =
+        |name: &str| std::fs::read_to_string(format!("/proc/{}/{name}", child.id())).unwrap();
     let ticks = || {
         std::thread::sleep(settle);
-        read("stat").split(' ').skip(13).take(2).map(|it| it.parse::<f64>().unwrap()).sum::<f64>()
+        read("stat")
+            .split(' ')
+            .skip(13)
+            .take(2)
+            .map(|it| it.parse::<f64>().unwrap())
+            .sum::<f64>()
     };
     let (before, after) = (ticks(), ticks());
     let status = read("status");
-    let peak =
-        status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap().parse().unwrap();
+    let peak = status
+        .split_whitespace()
+        .skip_while(|&word| word != "VmHWM:")
+        .nth(1)
+        .unwrap()
+        .parse()
+        .unwrap();
     child.kill().and_then(|()| child.wait()).unwrap();
     [secs, peak, after - before]
 }
@@ -77,17 +99,27 @@ pub fn run(table: &mut Table) {
     let (scratch, screen) = (Scratch::angels95(), Screen::start());
     let mut cube = screen.command(std::env::current_exe().unwrap());
     cube.arg(CUBE);
-    for (what, path) in [("the corpus", ""), ("a corpus world", "Worlds/Sektor_01_SilentPines/World.ozone")] {
+    for (what, path) in [
+        ("the corpus", ""),
+        ("a corpus world", "Worlds/Sektor_01_SilentPines/World.ozone"),
+    ] {
         let mut editor = screen.command(env!("CARGO_BIN_EXE_ozforge-under-test"));
-        editor.arg(scratch.path("GameData").join(path)).env("OZFORGE_CONFIG", scratch.config_folder());
-        let rounds = [(); ROUNDS]
-            .map(|()| [&mut cube, &mut editor].map(|it| launch(&screen, it, Duration::from_millis(400))));
+        editor
+            .arg(scratch.path("GameData").join(path))
+            .env("OZFORGE_CONFIG", scratch.config_folder());
+        let rounds = [(); ROUNDS].map(|()| {
+            [&mut cube, &mut editor].map(|it| launch(&screen, it, Duration::from_millis(400)))
+        });
         let ratio = |measure: usize| {
             let mut ratios = rounds.map(|[cube, editor]| editor[measure] / cube[measure]);
             ratios.sort_by(f64::total_cmp);
             ratios[ROUNDS / 2]
         };
-        table.at_most(&format!("Launch to the first frame of {what}, over a lit cube"), ratio(0), 2.0);
+        table.at_most(
+            &format!("Launch to the first frame of {what}, over a lit cube"),
+            ratio(0),
+            2.0,
+        );
         table.at_most("Peak memory of that, over the cube's", ratio(1), 1.5);
         table.at_most(
             "Clock ticks used in 3 idle seconds",

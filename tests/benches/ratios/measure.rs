@@ -39,12 +39,17 @@ unsafe impl GlobalAlloc for Counting {
 fn note(growth: isize) {
     if IS_COUNTING.load(Ordering::Relaxed) {
         ALLOCATIONS.fetch_add(usize::from(growth > 0), Ordering::Relaxed);
-        PEAK_BYTES.fetch_max(BYTES.fetch_add(growth, Ordering::Relaxed) + growth, Ordering::Relaxed);
+        PEAK_BYTES.fetch_max(
+            BYTES.fetch_add(growth, Ordering::Relaxed) + growth,
+            Ordering::Relaxed,
+        );
     }
 }
 
 fn count(work: impl FnOnce()) {
-    [&BYTES, &PEAK_BYTES].into_iter().for_each(|counter| counter.store(0, Ordering::Relaxed));
+    [&BYTES, &PEAK_BYTES]
+        .into_iter()
+        .for_each(|counter| counter.store(0, Ordering::Relaxed));
     ALLOCATIONS.store(0, Ordering::Relaxed);
     IS_COUNTING.store(true, Ordering::Relaxed);
     work();
@@ -83,7 +88,10 @@ pub struct Table {
 impl Table {
     pub fn at_most(&mut self, what: &str, value: f64, limit: f64) {
         self.misses += usize::from(value > limit);
-        println!("{what:<72}{value:>9.3}  at most {limit:<5}{}", if value > limit { "MISSED" } else { "" });
+        println!(
+            "{what:<72}{value:>9.3}  at most {limit:<5}{}",
+            if value > limit { "MISSED" } else { "" }
+        );
     }
 
     /// Says so if `what` must be skipped.
@@ -94,6 +102,10 @@ impl Table {
     }
 
     pub fn exit_code(&self) -> ExitCode {
-        if self.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        if self.misses == 0 {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
     }
 }

@@ -9,7 +9,10 @@ const WORLD: &str = "GameData/Worlds/Field/World.ozone";
 
 pub fn run(table: &mut Table) {
     let [(few_drag, few_drop), (many_drag, many_drop)] = [500, 50_000].map(|count| {
-        let text = format!("playerstart -9 -9 0\npickup Coin 300 -6 9\n{}", crate::generated::brushes(count));
+        let text = format!(
+            "playerstart -9 -9 0\npickup Coin 300 -6 9\n{}",
+            crate::generated::brushes(count)
+        );
         let scratch = Scratch::with_files(&[(WORLD, text)]);
         let mut editor = Windowless::open(&scratch, Some(scratch.path(WORLD)));
         editor.click("Box, line 3");
@@ -17,11 +20,21 @@ pub fn run(table: &mut Table) {
         let from = editor.find("World viewport").centre() + vec2(12.0, 6.0);
         editor.begin_drag(PointerButton::Primary, from, from + vec2(80.0, 0.0));
         assert_ne!(editor.find("Position X").value, "0");
-        let mut places = [from + vec2(160.0, 0.0), from + vec2(80.0, 0.0)].into_iter().cycle();
+        let mut places = [from + vec2(160.0, 0.0), from + vec2(80.0, 0.0)]
+            .into_iter()
+            .cycle();
         let drag = secs(|| editor.frame_with(Event::PointerMoved(places.next().unwrap())));
         editor.set_button(PointerButton::Primary, false);
         (drag, secs(|| editor.press(egui::Key::PageUp)))
     });
-    table.at_most("A drag step with 50,000 brushes over 500", many_drag / few_drag, 5.0);
-    table.at_most("An edit and its checks with 50,000 brushes over 500", many_drop / few_drop, 150.0);
+    table.at_most(
+        "A drag step with 50,000 brushes over 500",
+        many_drag / few_drag,
+        5.0,
+    );
+    table.at_most(
+        "An edit and its checks with 50,000 brushes over 500",
+        many_drop / few_drop,
+        150.0,
+    );
 }

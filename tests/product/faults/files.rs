@@ -17,8 +17,11 @@ const OZTEX: &str = "GameData/Worlds/Pit/oztex";
 
 /// The world's `oztex` is a link to `art`, beside `GameData`.
 fn world_with_shared_textures() -> Scratch {
-    let scratch =
-        Scratch::with_files(&[(WORLD, "npc Imp 0 0 0\n"), ("art/a.png", "a"), ("art/tileset/b.png", "b")]);
+    let scratch = Scratch::with_files(&[
+        (WORLD, "npc Imp 0 0 0\n"),
+        ("art/a.png", "a"),
+        ("art/tileset/b.png", "b"),
+    ]);
     symlink("../../../art", scratch.path(OZTEX)).unwrap();
     scratch
 }
@@ -36,10 +39,15 @@ fn renaming_a_world_moves_its_link_and_leaves_the_shared_folder() {
     let scratch = world_with_shared_textures();
     ozforge(&scratch, &["rename", ".", "Pit", "Well", "--kind", "world"]).exits(0);
     assert_eq!(
-        fs::read_link(scratch.path("GameData/Worlds/Well/oztex")).unwrap().to_str(),
+        fs::read_link(scratch.path("GameData/Worlds/Well/oztex"))
+            .unwrap()
+            .to_str(),
         Some("../../../art")
     );
-    assert_eq!([scratch.read("art/a.png"), scratch.read("art/tileset/b.png")], ["a", "b"]);
+    assert_eq!(
+        [scratch.read("art/a.png"), scratch.read("art/tileset/b.png")],
+        ["a", "b"]
+    );
     assert!(!scratch.path("GameData/Worlds/Pit").exists());
 }
 
@@ -50,10 +58,16 @@ fn deleting_a_world_removes_its_link_and_undo_makes_it_again() {
     let mut project = open(&scratch);
     let world = symbol(&project, WORLD);
 
-    edit(&mut project, WORLD, |edit, _| refactor::delete(edit, &world, true)).unwrap();
+    edit(&mut project, WORLD, |edit, _| {
+        refactor::delete(edit, &world, true)
+    })
+    .unwrap();
     disk::save(&mut project).unwrap();
     assert!(!scratch.path("GameData/Worlds/Pit").exists());
-    assert_eq!([scratch.read("art/a.png"), scratch.read("art/tileset/b.png")], ["a", "b"]);
+    assert_eq!(
+        [scratch.read("art/a.png"), scratch.read("art/tileset/b.png")],
+        ["a", "b"]
+    );
 
     project.undo().unwrap();
     disk::save(&mut project).unwrap();
@@ -64,10 +78,21 @@ fn deleting_a_world_removes_its_link_and_undo_makes_it_again() {
 fn a_world_that_is_deleted_file_by_file_spares_the_shared_folder_too() {
     let scratch = world_with_shared_textures();
     let mut project = open(&scratch);
-    let files: Vec<_> = project.files().under("GameData/Worlds/Pit/").map(|(file, _)| file).collect();
-    project.edit("Delete", &[], |edit| files.iter().try_for_each(|&file| edit.delete(file))).unwrap();
+    let files: Vec<_> = project
+        .files()
+        .under("GameData/Worlds/Pit/")
+        .map(|(file, _)| file)
+        .collect();
+    project
+        .edit("Delete", &[], |edit| {
+            files.iter().try_for_each(|&file| edit.delete(file))
+        })
+        .unwrap();
     disk::save(&mut project).unwrap();
-    assert_eq!([scratch.read("art/a.png"), scratch.read("art/tileset/b.png")], ["a", "b"]);
+    assert_eq!(
+        [scratch.read("art/a.png"), scratch.read("art/tileset/b.png")],
+        ["a", "b"]
+    );
 }
 
 #[test]
@@ -97,20 +122,29 @@ fn a_rename_that_would_strand_another_worlds_link_is_refused() {
         ("GameData/Worlds/Cave/World.ozone", ""),
     ]);
     symlink("../Pit/oztex", scratch.path("GameData/Worlds/Cave/oztex")).unwrap();
-    ozforge(&scratch, &["rename", ".", "Pit", "Well", "--kind", "world"]).refuses(&["Cave/oztex is a link"]);
+    ozforge(&scratch, &["rename", ".", "Pit", "Well", "--kind", "world"])
+        .refuses(&["Cave/oztex is a link"]);
 }
 
 #[test]
 fn a_renamed_def_keeps_its_link_and_its_mode() {
     let def = |name: &str| format!("entity \"{name}\" : trigger {{\n}}\n");
-    let scratch = Scratch::with_files(&[("kit/gate.txt", def("Gate")), ("GameData/Trap.ozls", def("Trap"))]);
+    let scratch = Scratch::with_files(&[
+        ("kit/gate.txt", def("Gate")),
+        ("GameData/Trap.ozls", def("Trap")),
+    ]);
     symlink("../kit/gate.txt", scratch.path("GameData/Gate.ozls")).unwrap();
     set_mode(&scratch, "GameData/Trap.ozls", 0o660);
 
     ozforge(&scratch, &["rename", ".", "Gate", "Door"]).exits(0);
     ozforge(&scratch, &["rename", ".", "Trap", "Snare"]).exits(0);
 
-    assert_eq!(fs::read_link(scratch.path("GameData/Door.ozls")).unwrap().to_str(), Some("../kit/gate.txt"));
+    assert_eq!(
+        fs::read_link(scratch.path("GameData/Door.ozls"))
+            .unwrap()
+            .to_str(),
+        Some("../kit/gate.txt")
+    );
     assert_eq!(scratch.read("kit/gate.txt"), def("Door"));
     assert_eq!(mode_of(&scratch, "GameData/Snare.ozls"), 0o660);
     assert!(!scratch.path("GameData/Gate.ozls").is_symlink());
@@ -130,11 +164,19 @@ fn a_deleted_file_comes_back_with_its_mode() {
 
 #[test]
 fn an_export_replaces_only_what_an_export_made() {
-    let export =
-        |scratch: &Scratch, folder| ozforge(scratch, &["export", STUMP, "--to", "web", "--out", folder]);
-    for name in ["stump.glb", "stump.json", "stump.fixtures.json", "ozforge-monster.js"] {
-        let scratch =
-            Scratch::with_files(&[(STUMP, STUMP_TEXT), (&format!("art/{name}"), "{\"by\": \"an artist\"}")]);
+    let export = |scratch: &Scratch, folder| {
+        ozforge(scratch, &["export", STUMP, "--to", "web", "--out", folder])
+    };
+    for name in [
+        "stump.glb",
+        "stump.json",
+        "stump.fixtures.json",
+        "ozforge-monster.js",
+    ] {
+        let scratch = Scratch::with_files(&[
+            (STUMP, STUMP_TEXT),
+            (&format!("art/{name}"), "{\"by\": \"an artist\"}"),
+        ]);
         let before = listing(&scratch);
         export(&scratch, "art").refuses(&[name, "no export made"]);
         assert_eq!(listing(&scratch), before);
@@ -152,15 +194,39 @@ fn an_export_never_replaces_the_monsters_own_model() {
     let scratch = Scratch::with_files(&[(IMP, "name=Imp\n")]);
     Column::new(2).write(&scratch, "art");
     // So that the model is a GLB, and one that an export did make.
-    ozforge(&scratch, &["import", "art/column.gltf", "--into", ".", "--id", "draft"]).exits(0);
-    ozforge(&scratch, &["export", "GameData/Monsters/draft.monster.ron", "--to", "web", "--out", "art"])
-        .exits(0);
+    ozforge(
+        &scratch,
+        &["import", "art/column.gltf", "--into", ".", "--id", "draft"],
+    )
+    .exits(0);
+    ozforge(
+        &scratch,
+        &[
+            "export",
+            "GameData/Monsters/draft.monster.ron",
+            "--to",
+            "web",
+            "--out",
+            "art",
+        ],
+    )
+    .exits(0);
     fs::rename(scratch.path("art/draft.glb"), scratch.path("art/fox.glb")).unwrap();
-    ozforge(&scratch, &["import", "art/fox.glb", "--into", ".", "--id", "fox"]).exits(0);
+    ozforge(
+        &scratch,
+        &["import", "art/fox.glb", "--into", ".", "--id", "fox"],
+    )
+    .exits(0);
 
     let before = listing(&scratch);
-    let arguments =
-        ["export", "GameData/Monsters/fox.monster.ron", "--to", "web", "--out", "GameData/Monsters/fox"];
+    let arguments = [
+        "export",
+        "GameData/Monsters/fox.monster.ron",
+        "--to",
+        "web",
+        "--out",
+        "GameData/Monsters/fox",
+    ];
     ozforge(&scratch, &arguments).refuses(&["fox.glb", "own model"]);
     assert_eq!(listing(&scratch), before);
 }
@@ -172,7 +238,11 @@ fn an_export_to_the_game_goes_beside_an_artists_model_of_the_same_name() {
     for _ in 0..2 {
         ozforge(&scratch, &["export", STUMP, "--to", "engine"]).exits(0);
         assert_eq!(scratch.read(theirs), "an artist's");
-        assert!(scratch.read("GameData/Pawn/PawnDefs/Stump.cfg").contains("Pawns/Stump_monster_2.glb\n"));
+        assert!(
+            scratch
+                .read("GameData/Pawn/PawnDefs/Stump.cfg")
+                .contains("Pawns/Stump_monster_2.glb\n")
+        );
     }
 }
 
@@ -198,7 +268,10 @@ fn a_rename_that_meets_a_read_only_file_writes_nothing_and_can_be_tried_again() 
 
     set_mode(&scratch, "GameData/Worlds/B/World.ozone", 0o644);
     rename().exits(0);
-    assert_eq!(scratch.read("GameData/Worlds/C/World.ozone"), "npc Elf 0 0 0\n");
+    assert_eq!(
+        scratch.read("GameData/Worlds/C/World.ozone"),
+        "npc Elf 0 0 0\n"
+    );
 }
 
 #[test]
@@ -224,7 +297,10 @@ fn a_command_that_runs_out_of_room_leaves_nothing_behind() {
             .unwrap();
 
         assert_eq!(run.status.code(), Some(2), "{command}: {run:?}");
-        assert!(String::from_utf8_lossy(&run.stderr).contains("File too large"), "{command}: {run:?}");
+        assert!(
+            String::from_utf8_lossy(&run.stderr).contains("File too large"),
+            "{command}: {run:?}"
+        );
         assert_eq!(listing(&scratch), before, "{command}");
     }
 }
@@ -233,7 +309,8 @@ fn a_command_that_runs_out_of_room_leaves_nothing_behind() {
 fn an_export_that_meets_a_folder_writes_nothing() {
     let scratch = Scratch::with_files(&[(STUMP, STUMP_TEXT), ("web/stump.json/notes.txt", "")]);
     let before = listing(&scratch);
-    ozforge(&scratch, &["export", STUMP, "--to", "web", "--out", "web"]).refuses(&["stump.json", "a folder"]);
+    ozforge(&scratch, &["export", STUMP, "--to", "web", "--out", "web"])
+        .refuses(&["stump.json", "a folder"]);
     assert_eq!(listing(&scratch), before);
 }
 
@@ -251,11 +328,17 @@ fn a_file_that_we_may_not_write_is_left_although_its_folder_is_ours() {
     }
     let before = listing(&scratch);
 
-    let run =
-        command.args([crate::PROGRAM, "set", IMP, "speed=2"]).current_dir(scratch.root()).output().unwrap();
+    let run = command
+        .args([crate::PROGRAM, "set", IMP, "speed=2"])
+        .current_dir(scratch.root())
+        .output()
+        .unwrap();
 
     assert_eq!(run.status.code(), Some(2), "{run:?}");
-    assert!(String::from_utf8_lossy(&run.stderr).contains("Imp.cfg: Permission denied"), "{run:?}");
+    assert!(
+        String::from_utf8_lossy(&run.stderr).contains("Imp.cfg: Permission denied"),
+        "{run:?}"
+    );
     assert_eq!(listing(&scratch), before);
 }
 
@@ -297,6 +380,11 @@ fn two_links_to_one_file_cannot_save_over_each_other() {
         })
         .unwrap();
     }
-    assert!(disk::save(&mut project).unwrap_err().to_string().contains("edited differently"));
+    assert!(
+        disk::save(&mut project)
+            .unwrap_err()
+            .to_string()
+            .contains("edited differently")
+    );
     assert_eq!(scratch.read(IMP), "name=Imp\nspeed=1\n");
 }

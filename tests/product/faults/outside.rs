@@ -21,7 +21,9 @@ fn real_window(scratch: &Scratch) -> RealWindow {
 
 #[track_caller]
 fn wait_for_value(editor: &mut impl Driver, label: &str, value: &str) {
-    editor.find_where(&format!("{label} = {value}"), |widget| widget.label == label && widget.value == value);
+    editor.find_where(&format!("{label} = {value}"), |widget| {
+        widget.label == label && widget.value == value
+    });
 }
 
 #[test]
@@ -47,7 +49,11 @@ fn a_save_asks_where_a_renamed_project_is() {
 
 #[test]
 fn a_deleted_project_can_be_written_anew() {
-    let scratch = Scratch::with_files(&[(IMP, imp(1, 1).as_str()), (ORC, "name=Orc\n"), (TILE, "tile")]);
+    let scratch = Scratch::with_files(&[
+        (IMP, imp(1, 1).as_str()),
+        (ORC, "name=Orc\n"),
+        (TILE, "tile"),
+    ]);
     let mut editor = Windowless::open(&scratch, Some(scratch.path(IMP)));
     editor.fill("Speed", "2");
     fs::remove_dir_all(scratch.root()).unwrap();
@@ -56,7 +62,10 @@ fn a_deleted_project_can_be_written_anew() {
     editor.shortcut(Modifiers::COMMAND, Key::S);
     editor.click("Write it there");
     editor.find_containing("without 1 file");
-    assert_eq!([scratch.read(IMP), scratch.read(ORC)], [imp(2, 1), "name=Orc\n".to_owned()]);
+    assert_eq!(
+        [scratch.read(IMP), scratch.read(ORC)],
+        [imp(2, 1), "name=Orc\n".to_owned()]
+    );
 }
 
 #[test]
@@ -108,7 +117,13 @@ fn textures_that_are_moved_here_and_deleted_outside_are_one_question() {
 
     let snapshot = scratch.snapshot();
     let paths: Vec<&str> = snapshot.files().map(|(path, _)| path).collect();
-    assert_eq!(paths, ["GameData/Worlds/Well/World.ozone", "GameData/Worlds/Well/oztex/wall.png"]);
+    assert_eq!(
+        paths,
+        [
+            "GameData/Worlds/Well/World.ozone",
+            "GameData/Worlds/Well/oztex/wall.png"
+        ]
+    );
 }
 
 #[test]
@@ -127,7 +142,10 @@ fn undoing_a_deletion_asks_once_about_an_asset_that_was_made_again() {
         editor.click(answer);
         editor.save();
 
-        assert_eq!([scratch.read(WORLD), scratch.read(TILE)], ["box 0 0 0 1 1 1\n", tile]);
+        assert_eq!(
+            [scratch.read(WORLD), scratch.read(TILE)],
+            ["box 0 0 0 1 1 1\n", tile]
+        );
         assert_eq!(scratch.read("GameData/Worlds/Pit/oztex/wall.png"), "wall");
     }
 }
@@ -162,10 +180,17 @@ fn conflict_markers_are_an_error_in_any_file() {
         ("GameData/Ozforge.editor.ron", "(version: 1)\n"),
     ] {
         let scratch = Scratch::with_files(&[(path, format!("{start}{marked}"))]);
-        let report = ozforge(&scratch, &["check", path, "--json"]).exits(1).json();
-        let markers =
-            report["problems"].as_array().unwrap().iter().filter(|it| it["rule"] == "conflict-markers");
-        let found: Vec<_> = markers.map(|it| (it["severity"].as_str(), it["line"].as_u64())).collect();
+        let report = ozforge(&scratch, &["check", path, "--json"])
+            .exits(1)
+            .json();
+        let markers = report["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["rule"] == "conflict-markers");
+        let found: Vec<_> = markers
+            .map(|it| (it["severity"].as_str(), it["line"].as_u64()))
+            .collect();
         assert_eq!(found, [(Some("error"), Some(2))], "{path}");
     }
 }
@@ -184,7 +209,10 @@ fn undo_after_a_change_of_branch_takes_back_only_our_own_edit_and_redo_survives(
 
     editor.undo();
     editor.save();
-    assert_eq!([scratch.read(IMP), scratch.read(ORC)], [imp(1, 9), "name=Orc\n".to_owned()]);
+    assert_eq!(
+        [scratch.read(IMP), scratch.read(ORC)],
+        [imp(1, 9), "name=Orc\n".to_owned()]
+    );
 
     editor.shortcut(Modifiers::COMMAND, Key::Y);
     editor.shortcut(Modifiers::COMMAND, Key::Y);
@@ -253,7 +281,10 @@ fn a_conflict_waits_until_the_typing_is_over() {
     editor.press(Key::Enter);
     editor.click("Take theirs");
     editor.save();
-    assert_eq!([scratch.read(IMP), scratch.read(ORC)], [imp(3, 1), "name=Orc\ndamage=45\n".to_owned()]);
+    assert_eq!(
+        [scratch.read(IMP), scratch.read(ORC)],
+        [imp(3, 1), "name=Orc\ndamage=45\n".to_owned()]
+    );
 }
 
 #[test]

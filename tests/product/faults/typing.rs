@@ -10,7 +10,10 @@ const GATE: &str = "GameData/Gate.ozls";
 const IMP_TEXT: &str = "name=Imp\nspeed=1\n";
 
 fn gate(script: &str) -> String {
-    let lines: String = script.lines().map(|line| format!("            {line}\n")).collect();
+    let lines: String = script
+        .lines()
+        .map(|line| format!("            {line}\n"))
+        .collect();
     format!(
         "entity \"Gate\" : trigger {{\n    actions {{\n        on_enter {{\n{lines}        }}\n    }}\n}}\n"
     )
@@ -32,7 +35,12 @@ fn a_save_takes_in_what_was_typed_in_the_same_slow_frame() {
     let mut editor = real_window(&scratch, GATE);
     enter_script(&mut editor);
 
-    editor.in_one_frame(&[&["type", "23"], &["key", "Return"], &["type", "stop"], &["key", "ctrl+s"]]);
+    editor.in_one_frame(&[
+        &["type", "23"],
+        &["key", "Return"],
+        &["type", "stop"],
+        &["key", "ctrl+s"],
+    ]);
 
     editor.find("Saved 1 file");
     assert_eq!(scratch.read(GATE), gate("heal 123\nstop"));
@@ -102,7 +110,10 @@ fn typing_is_merged_with_another_programs_change_to_the_same_action() {
     scratch.write(IMP, IMP_TEXT);
     editor.find_containing("Reloaded");
     editor.save();
-    assert_eq!(scratch.read(GATE), gate("msg Bye\nconsume\nconsume\nheal 15"));
+    assert_eq!(
+        scratch.read(GATE),
+        gate("msg Bye\nconsume\nconsume\nheal 15")
+    );
 
     editor.type_text("0");
     scratch.write(GATE, gate("msg Bye\nconsume\nconsume\nheal 2"));
@@ -110,7 +121,10 @@ fn typing_is_merged_with_another_programs_change_to_the_same_action() {
     editor.find("Another program changed the same lines");
     editor.click("Keep mine");
     editor.find("All saved");
-    assert_eq!(scratch.read(GATE), gate("msg Bye\nconsume\nconsume\nheal 150"));
+    assert_eq!(
+        scratch.read(GATE),
+        gate("msg Bye\nconsume\nconsume\nheal 150")
+    );
 }
 
 #[test]
@@ -164,7 +178,12 @@ fn every_kind_of_box_counts_as_unsaved_and_is_saved() {
         editor.type_text("4");
         editor.find("1 unsaved file");
         editor.save();
-        assert_eq!(scratch.read(path).matches(expected).count(), 1, "{}", scratch.read(path));
+        assert_eq!(
+            scratch.read(path).matches(expected).count(),
+            1,
+            "{}",
+            scratch.read(path)
+        );
         assert!(editor.shows("All saved"));
     }
 }
@@ -201,7 +220,10 @@ fn a_script_that_does_not_fit_its_def_yet_is_asked_about_and_recovered() {
     let mut editor = Windowless::open(&scratch, Some(scratch.root()));
     editor.click("Restore them");
     assert_eq!(
-        editor.find_where("the box", |it| it.label == "on_enter" && !it.is_plain_text()).value,
+        editor
+            .find_where("the box", |it| it.label == "on_enter"
+                && !it.is_plain_text())
+            .value,
         "heal 1\nmsg {"
     );
     enter_script(&mut editor);

@@ -2,7 +2,9 @@
 
 use glam::{DQuat, DVec3, Mat4, Vec2};
 use transform_gizmo::math::{Pos2, Transform};
-use transform_gizmo::{Color32, GizmoConfig, GizmoInteraction, GizmoOrientation, GizmoVisuals, Rect};
+use transform_gizmo::{
+    Color32, GizmoConfig, GizmoInteraction, GizmoOrientation, GizmoVisuals, Rect,
+};
 
 use crate::Lens;
 
@@ -51,7 +53,9 @@ impl Gizmo {
             modes: match setup.mode {
                 GizmoMode::Move => Handle::all_translate(),
                 GizmoMode::Rotate => Handle::all_rotate(),
-                GizmoMode::Scale => Handle::ScaleX | Handle::ScaleY | Handle::ScaleZ | Handle::ScaleUniform,
+                GizmoMode::Scale => {
+                    Handle::ScaleX | Handle::ScaleY | Handle::ScaleZ | Handle::ScaleUniform
+                }
             },
             // A frame can only be scaled along its own axes.
             orientation: if setup.is_local || setup.mode == GizmoMode::Scale {
@@ -83,8 +87,12 @@ impl Gizmo {
         drag_started: bool,
         dragging: bool,
     ) -> Option<Transform> {
-        let interaction =
-            GizmoInteraction { cursor_pos: cursor.into(), hovered: true, drag_started, dragging };
+        let interaction = GizmoInteraction {
+            cursor_pos: cursor.into(),
+            hovered: true,
+            drag_started,
+            dragging,
+        };
         self.inner.update(interaction, &[target])?.1.pop()
     }
 
@@ -99,18 +107,22 @@ impl Gizmo {
     /// Takes hold of the handle under `cursor`, if there is one.
     pub fn begin(&mut self, frame: Mat4, cursor: Vec2) -> bool {
         self.rest(frame, cursor) && {
-            self.dragged =
-                Some(self.interact(transform(frame), cursor, true, true).unwrap_or(transform(frame)));
+            self.dragged = Some(
+                self.interact(transform(frame), cursor, true, true)
+                    .unwrap_or(transform(frame)),
+            );
             true
         }
     }
 
     /// Where the frame is with the cursor here.
     pub fn drag(&mut self, cursor: Vec2) -> Option<Mat4> {
-        let moved = self.interact(self.dragged?, cursor, false, true).or(self.dragged)?;
+        let moved = self
+            .interact(self.dragged?, cursor, false, true)
+            .or(self.dragged)?;
         self.dragged = Some(moved);
-        let [scale, translation] =
-            [moved.scale, moved.translation].map(|vector| DVec3::from_array(vector.into()).as_vec3());
+        let [scale, translation] = [moved.scale, moved.translation]
+            .map(|vector| DVec3::from_array(vector.into()).as_vec3());
         Some(Mat4::from_scale_rotation_translation(
             scale,
             DQuat::from_array(moved.rotation.into()).as_quat(),

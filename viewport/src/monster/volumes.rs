@@ -40,17 +40,34 @@ pub fn outline(frame: Mat4, shape: VolumeShape) -> Vec<[Vec3; 2]> {
     if let VolumeShape::Box { size } = shape {
         let corners = Bounds::centred(Vec3::ZERO, size).corners();
         let pairs = (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, corner | bit)));
-        lines.extend(pairs.filter(|(a, b)| a != b).map(|(a, b)| [corners[a], corners[b]]));
+        lines.extend(
+            pairs
+                .filter(|(a, b)| a != b)
+                .map(|(a, b)| [corners[a], corners[b]]),
+        );
     }
     let profile = profile(shape);
     for segment in (0..SEGMENTS).step_by(SEGMENTS / 4) {
-        lines.extend(profile.windows(2).map(|pair| [turned(pair[0], segment), turned(pair[1], segment)]));
+        lines.extend(
+            profile
+                .windows(2)
+                .map(|pair| [turned(pair[0], segment), turned(pair[1], segment)]),
+        );
     }
     // The two widest points are in the middle of the profile.
-    for &widest in profile.iter().skip((profile.len() / 2).saturating_sub(1)).take(2) {
-        lines.extend((0..SEGMENTS).map(|segment| [turned(widest, segment), turned(widest, segment + 1)]));
+    for &widest in profile
+        .iter()
+        .skip((profile.len() / 2).saturating_sub(1))
+        .take(2)
+    {
+        lines.extend(
+            (0..SEGMENTS).map(|segment| [turned(widest, segment), turned(widest, segment + 1)]),
+        );
     }
-    lines.into_iter().map(|line| line.map(|point| frame.transform_point3(point))).collect()
+    lines
+        .into_iter()
+        .map(|line| line.map(|point| frame.transform_point3(point)))
+        .collect()
 }
 
 /// Adds a shape's surface to `vertices`.
@@ -62,7 +79,14 @@ pub fn fill(frame: Mat4, shape: VolumeShape, color: [u8; 4], vertices: &mut Vec<
     };
     if let VolumeShape::Box { size } = shape {
         let corners = Bounds::centred(Vec3::ZERO, size).corners();
-        for face in [[0, 2, 6, 4], [1, 3, 7, 5], [0, 1, 5, 4], [2, 3, 7, 6], [0, 1, 3, 2], [4, 5, 7, 6]] {
+        for face in [
+            [0, 2, 6, 4],
+            [1, 3, 7, 5],
+            [0, 1, 5, 4],
+            [2, 3, 7, 6],
+            [0, 1, 3, 2],
+            [4, 5, 7, 6],
+        ] {
             quad(face.map(|corner| corners[corner]));
         }
     }

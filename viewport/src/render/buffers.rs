@@ -65,7 +65,10 @@ impl Buffers {
     pub fn update(&mut self, geometry: &Geometry) {
         let pages = &geometry.pages;
         if pages.len() == self.places.len()
-            && pages.iter().zip(&self.places).all(|(page, place)| page.len() <= place.room)
+            && pages
+                .iter()
+                .zip(&self.places)
+                .all(|(page, place)| page.len() <= place.room)
         {
             for (index, page) in pages.iter().enumerate() {
                 if !Arc::ptr_eq(page, &self.places[index].page) {
@@ -78,9 +81,18 @@ impl Buffers {
         let mut end = 0;
         let place = |(index, page): (usize, &Arc<[Vertex]>)| {
             // The last page is where new things go, so it gets room to grow.
-            let room = page.len() * if index + 1 == pages.len() && index > 0 { 2 } else { 1 };
+            let room = page.len()
+                * if index + 1 == pages.len() && index > 0 {
+                    2
+                } else {
+                    1
+                };
             end += room;
-            Place { page: page.clone(), first: end - room, room }
+            Place {
+                page: page.clone(),
+                first: end - room,
+                room,
+            }
         };
         self.places = pages.iter().enumerate().map(place).collect();
         self.upload(0..pages.len(), true);
@@ -88,23 +100,45 @@ impl Buffers {
 
     fn upload(&mut self, range: std::ops::Range<usize>, all: bool) {
         let places = &self.places[range];
-        upload(&mut self.positions, places, all, |vertex| vertex.position.to_array());
-        upload(&mut self.normals, places, all, |vertex| vertex.normal.to_array());
-        upload(&mut self.texels, places, all, |vertex| vertex.texel.to_array());
+        upload(&mut self.positions, places, all, |vertex| {
+            vertex.position.to_array()
+        });
+        upload(&mut self.normals, places, all, |vertex| {
+            vertex.normal.to_array()
+        });
+        upload(&mut self.texels, places, all, |vertex| {
+            vertex.texel.to_array()
+        });
         upload(&mut self.colors, places, all, |vertex| vertex.color);
-        upload(&mut self.edges_and_cutoffs, places, all, |&Vertex { edges: [a, b, c], cutoff, .. }| {
-            [a, b, c, cutoff]
-        });
-        upload(&mut self.glows_and_shadings, places, all, |&Vertex { glow: [r, g, b], shading, .. }| {
-            [r, g, b, shading]
-        });
+        upload(
+            &mut self.edges_and_cutoffs,
+            places,
+            all,
+            |&Vertex {
+                 edges: [a, b, c],
+                 cutoff,
+                 ..
+             }| { [a, b, c, cutoff] },
+        );
+        upload(
+            &mut self.glows_and_shadings,
+            places,
+            all,
+            |&Vertex {
+                 glow: [r, g, b],
+                 shading,
+                 ..
+             }| { [r, g, b, shading] },
+        );
         upload(&mut self.pans, places, all, |vertex| vertex.pan);
         upload(&mut self.joints, places, all, |vertex| vertex.joints);
         upload(&mut self.weights, places, all, |vertex| vertex.weights);
     }
 
     pub fn vertex_count(&self) -> u32 {
-        self.places.last().map_or(0, |place| place.first + place.room) as u32
+        self.places
+            .last()
+            .map_or(0, |place| place.first + place.room) as u32
     }
 
     pub fn bind(&self, program: &Program) {

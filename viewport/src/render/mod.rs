@@ -11,9 +11,9 @@ use ozforge_core::monster::MOST_BONES;
 use ozforge_core::space::to_view;
 use three_d::context::HasContext;
 use three_d::{
-    Blend, BlendEquationType, BlendMultiplierType, ClearState, Context, CoreError, DepthTest, Interpolation,
-    Program, RenderStates, RenderTarget, RenderTargetMultisample, ScissorBox, Texture2D, Texture2DArray,
-    TextureDataType, Viewport, Wrapping, WriteMask,
+    Blend, BlendEquationType, BlendMultiplierType, ClearState, Context, CoreError, DepthTest,
+    Interpolation, Program, RenderStates, RenderTarget, RenderTargetMultisample, ScissorBox,
+    Texture2D, Texture2DArray, TextureDataType, Viewport, Wrapping, WriteMask,
 };
 
 use crate::{Batch, DrawList, Grid, Layers, Lens, Pass};
@@ -58,36 +58,65 @@ fn texture<T: TextureDataType>(context: &Context, width: u32, height: u32) -> Te
 }
 
 fn pictures(context: &Context, layers: &Layers) -> (Texture2DArray, Layers) {
-    let (smooth, repeat, depth) = (Interpolation::Linear, Wrapping::Repeat, layers.0.len().max(1) as u32);
-    let side = layers.0.first().map_or(1, |pixels| pixels.len().isqrt() as u32);
+    let (smooth, repeat, depth) = (
+        Interpolation::Linear,
+        Wrapping::Repeat,
+        layers.0.len().max(1) as u32,
+    );
+    let side = layers
+        .0
+        .first()
+        .map_or(1, |pixels| pixels.len().isqrt() as u32);
     let mipmap = Some(three_d::Mipmap::default());
     let array = Texture2DArray::new_empty::<[u8; 4]>(
         context, side, side, depth, smooth, smooth, mipmap, repeat, repeat,
     );
-    array.fill(&layers.0.iter().map(|pixels| &pixels[..]).collect::<Vec<_>>());
+    array.fill(
+        &layers
+            .0
+            .iter()
+            .map(|pixels| &pixels[..])
+            .collect::<Vec<_>>(),
+    );
     (array, layers.clone())
 }
 
 fn states(pass: Pass) -> RenderStates {
-    let depth_test = if pass == Pass::Hidden { DepthTest::Greater } else { DepthTest::LessOrEqual };
+    let depth_test = if pass == Pass::Hidden {
+        DepthTest::Greater
+    } else {
+        DepthTest::LessOrEqual
+    };
     match pass {
         Pass::Solid => RenderStates::default(),
-        _ => {
-            RenderStates { write_mask: WriteMask::COLOR, blend: OVER, depth_test, ..RenderStates::default() }
-        }
+        _ => RenderStates {
+            write_mask: WriteMask::COLOR,
+            blend: OVER,
+            depth_test,
+            ..RenderStates::default()
+        },
     }
 }
 
 fn use_lens(program: &Program, lens: &Lens) {
-    program
-        .use_uniform("viewProjection", three_d::Mat4::from((lens.projection * lens.view).to_cols_array_2d()));
+    program.use_uniform(
+        "viewProjection",
+        three_d::Mat4::from((lens.projection * lens.view).to_cols_array_2d()),
+    );
     program.use_uniform("eye", three_d::Vec3::from(lens.eye.to_array()));
 }
 
 fn use_lighting(program: &Program, list: &DrawList) {
     program.use_uniform("clock", list.clock_secs);
-    program.use_uniform("lightCount", list.lighting.as_ref().map_or(-1, |it| it.lights.len() as i32));
-    let Some(lighting) = &list.lighting else { return };
+    program.use_uniform(
+        "lightCount",
+        list.lighting
+            .as_ref()
+            .map_or(-1, |it| it.lights.len() as i32),
+    );
+    let Some(lighting) = &list.lighting else {
+        return;
+    };
     let rows = lighting.lights.iter().flat_map(|light| {
         let [inner, outer] = light.cones;
         [
@@ -96,8 +125,11 @@ fn use_lighting(program: &Program, list: &DrawList) {
             light.color.extend(outer),
         ]
     });
-    let rows: Vec<_> =
-        rows.chain([Vec4::ZERO]).take(96).map(|row| three_d::Vec4::from(row.to_array())).collect();
+    let rows: Vec<_> = rows
+        .chain([Vec4::ZERO])
+        .take(96)
+        .map(|row| three_d::Vec4::from(row.to_array()))
+        .collect();
     program.use_uniform_array("lights", &rows);
     program.use_uniform("ambient", three_d::Vec3::from(lighting.ambient.to_array()));
     program.use_uniform("fog", three_d::Vec4::from(lighting.fog.to_array()));
@@ -121,10 +153,19 @@ impl Renderer {
     }
 
     /// `area` and `clip` are left, bottom, width and height, in the window's pixels.
-    pub fn draw(&mut self, list: &Arc<DrawList>, area: [i32; 4], clip: [i32; 4], window_size: [u32; 2]) {
+    pub fn draw(
+        &mut self,
+        list: &Arc<DrawList>,
+        area: [i32; 4],
+        clip: [i32; 4],
+        window_size: [u32; 2],
+    ) {
         let [width, height] = [area[2], area[3]].map(|pixels| pixels.max(1) as u32);
-        let kept =
-            self.canvases.iter().position(|(place, _)| *place == area).map(|at| self.canvases.remove(at).1);
+        let kept = self
+            .canvases
+            .iter()
+            .position(|(place, _)| *place == area)
+            .map(|at| self.canvases.remove(at).1);
         let mut canvas = kept.unwrap_or_else(|| Canvas {
             samples: RenderTargetMultisample::new(&self.context, width, height, 4),
             picture: texture::<[u8; 4]>(&self.context, width, height),
@@ -133,8 +174,10 @@ impl Renderer {
         if canvas.list.replace(list.clone()).as_ref() != Some(list) {
             self.upload(list);
             let started = std::time::Instant::now();
-            let Ok(samples) =
-                canvas.samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 0.0, 1.0)).write(|| {
+            let Ok(samples) = canvas
+                .samples
+                .clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 0.0, 1.0))
+                .write(|| {
                     self.draw_scene(list, Viewport::new_at_origo(width, height));
                     Ok::<_, Infallible>(())
                 });
@@ -154,8 +197,10 @@ impl Renderer {
         let window = RenderTarget::screen(&self.context, window_size[0], window_size[1]);
         let Ok(_) = window.write_partially(scissor, || {
             self.composite.use_texture("picture", &canvas.picture);
-            self.composite.use_uniform("top", three_d::Vec3::from(list.background[0].to_array()));
-            self.composite.use_uniform("bottom", three_d::Vec3::from(list.background[1].to_array()));
+            self.composite
+                .use_uniform("top", three_d::Vec3::from(list.background[0].to_array()));
+            self.composite
+                .use_uniform("bottom", three_d::Vec3::from(list.background[1].to_array()));
             let states = RenderStates {
                 depth_test: DepthTest::Always,
                 write_mask: WriteMask::COLOR,
@@ -164,13 +209,19 @@ impl Renderer {
             self.draw_unbuffered(
                 &self.composite,
                 states,
-                Viewport { x: area[0], y: area[1], width, height },
+                Viewport {
+                    x: area[0],
+                    y: area[1],
+                    width,
+                    height,
+                },
                 3,
             );
             Ok::<_, Infallible>(())
         });
         self.canvases.push((area, canvas));
-        self.canvases.drain(..self.canvases.len().saturating_sub(MOST_CANVASES));
+        self.canvases
+            .drain(..self.canvases.len().saturating_sub(MOST_CANVASES));
     }
 
     /// How long the latest picture took, if its list was timed.
@@ -180,19 +231,29 @@ impl Renderer {
 
     /// Also frees the buffers of whatever is no longer drawn.
     fn upload(&mut self, list: &DrawList) {
-        let drawn: std::collections::HashSet<u64> =
-            list.batches.iter().map(|batch| batch.geometry.id()).collect();
+        let drawn: std::collections::HashSet<u64> = list
+            .batches
+            .iter()
+            .map(|batch| batch.geometry.id())
+            .collect();
         self.buffers.retain(|id, _| drawn.contains(id));
         self.pictures.retain(|(_, held)| {
             held.0.is_empty() || list.batches.iter().any(|batch| batch.pictures == *held)
         });
         for batch in &list.batches {
-            if self.pictures.iter().all(|(_, held)| *held != batch.pictures) {
+            if self
+                .pictures
+                .iter()
+                .all(|(_, held)| *held != batch.pictures)
+            {
                 self.pictures.push(pictures(&self.context, &batch.pictures));
             }
         }
         for Batch { geometry, .. } in &list.batches {
-            self.buffers.entry(geometry.id()).or_insert_with(|| Buffers::new(&self.context)).update(geometry);
+            self.buffers
+                .entry(geometry.id())
+                .or_insert_with(|| Buffers::new(&self.context))
+                .update(geometry);
         }
     }
 
@@ -212,21 +273,29 @@ impl Renderer {
     }
 
     fn draw_batch(&self, batch: &Batch, list: &DrawList, viewport: Viewport) {
-        let Some(buffers) =
-            self.buffers.get(&batch.geometry.id()).filter(|buffers| buffers.vertex_count() > 0)
+        let Some(buffers) = self
+            .buffers
+            .get(&batch.geometry.id())
+            .filter(|buffers| buffers.vertex_count() > 0)
         else {
             return;
         };
         let (program, look, lens) = (&self.surface, batch.look, &list.lens);
         if !batch.joints.is_empty() {
-            let mut columns: Vec<[f32; 4]> =
-                batch.joints.iter().flat_map(|joint| joint.to_cols_array_2d()).collect();
+            let mut columns: Vec<[f32; 4]> = batch
+                .joints
+                .iter()
+                .flat_map(|joint| joint.to_cols_array_2d())
+                .collect();
             columns.resize(4 * MOST_BONES, [0.0; 4]);
             self.joints.fill(&columns);
         }
         use_lens(program, lens);
-        let pictures =
-            self.pictures.iter().find(|(_, held)| *held == batch.pictures).unwrap_or(&self.pictures[0]);
+        let pictures = self
+            .pictures
+            .iter()
+            .find(|(_, held)| *held == batch.pictures)
+            .unwrap_or(&self.pictures[0]);
         program.use_texture_array("pictures", &pictures.0);
         program.use_texture("jointMatrices", &self.joints);
         program.use_uniform("place", three_d::Mat4::from(batch.place.to_cols_array_2d()));
@@ -235,7 +304,11 @@ impl Renderer {
         let is_solid = batch.pass <= Pass::Sky;
         program.use_uniform(
             "lift",
-            if is_solid { 0.0 } else { 0.002 * lens.camera.distance / lens.depth(lens.camera.pivot) },
+            if is_solid {
+                0.0
+            } else {
+                0.002 * lens.camera.distance / lens.depth(lens.camera.pivot)
+            },
         );
         program.use_uniform(
             "edgePixels",
@@ -253,9 +326,17 @@ impl Renderer {
     fn draw_grid(&self, grid: &Grid, lens: &Lens, viewport: Viewport) {
         let program = &self.grid;
         use_lens(program, lens);
-        let facing = if lens.camera.is_flat { lens.view.row(2).truncate().abs().max_position() } else { 1 };
+        let facing = if lens.camera.is_flat {
+            lens.view.row(2).truncate().abs().max_position()
+        } else {
+            1
+        };
         let axes = [[1, 0, 2], [0, 1, 2], [0, 2, 1]][facing];
-        let plane = Mat3::from_cols(Vec3::AXES[axes[0]], Vec3::AXES[axes[1]], Vec3::AXES[axes[2]]);
+        let plane = Mat3::from_cols(
+            Vec3::AXES[axes[0]],
+            Vec3::AXES[axes[1]],
+            Vec3::AXES[axes[2]],
+        );
         let mut eye = plane * lens.camera.eye();
         eye.y *= f32::from(!lens.camera.is_flat);
         program.use_uniform("plane", three_d::Mat3::from(plane.to_cols_array_2d()));
@@ -263,18 +344,44 @@ impl Renderer {
         program.use_uniform("reach", grid.reach);
         program.use_uniform("spacing", grid.spacing);
         program.use_uniform("color", three_d::Vec4::from(grid.color.to_array()));
-        program.use_uniform("xColor", three_d::Vec3::from(grid.axis_colors[axes[0]].to_array()));
-        program.use_uniform("zColor", three_d::Vec3::from(grid.axis_colors[axes[2]].to_array()));
-        let depth_test = if lens.camera.is_flat { DepthTest::Always } else { DepthTest::LessOrEqual };
-        self.draw_unbuffered(program, RenderStates { depth_test, ..states(Pass::Glass) }, viewport, 6);
+        program.use_uniform(
+            "xColor",
+            three_d::Vec3::from(grid.axis_colors[axes[0]].to_array()),
+        );
+        program.use_uniform(
+            "zColor",
+            three_d::Vec3::from(grid.axis_colors[axes[2]].to_array()),
+        );
+        let depth_test = if lens.camera.is_flat {
+            DepthTest::Always
+        } else {
+            DepthTest::LessOrEqual
+        };
+        self.draw_unbuffered(
+            program,
+            RenderStates {
+                depth_test,
+                ..states(Pass::Glass)
+            },
+            viewport,
+            6,
+        );
     }
 
     /// For shaders that make their own vertices.
-    fn draw_unbuffered(&self, program: &Program, states: RenderStates, viewport: Viewport, count: u32) {
+    fn draw_unbuffered(
+        &self,
+        program: &Program,
+        states: RenderStates,
+        viewport: Viewport,
+        count: u32,
+    ) {
         // OpenGL draws nothing without a vertex array, and three-d binds its own only for attributes.
         // SAFETY: the context is current in a paint callback, and the array is unbound before it is deleted.
         unsafe {
-            let Ok(array) = self.context.create_vertex_array() else { return };
+            let Ok(array) = self.context.create_vertex_array() else {
+                return;
+            };
             self.context.bind_vertex_array(Some(array));
             program.draw_arrays(states, viewport, count);
             self.context.delete_vertex_array(array);

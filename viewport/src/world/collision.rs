@@ -28,7 +28,10 @@ impl Collision {
                 |_, triangle| vertices.extend(triangle),
             );
         }
-        Self { solids: solids.into(), geometry: Geometry::of(vertices) }
+        Self {
+            solids: solids.into(),
+            geometry: Geometry::of(vertices),
+        }
     }
 
     pub fn batch(&self) -> Batch {

@@ -33,17 +33,31 @@ impl DrawBox {
         Self {
             start: point,
             axis,
-            thickness: if axis == 2 && normal.z > 0.0 { HEIGHT } else { DEPTH * normal[axis].signum() },
+            thickness: if axis == 2 && normal.z > 0.0 {
+                HEIGHT
+            } else {
+                DEPTH * normal[axis].signum()
+            },
         }
     }
 
     /// A grid of 0 does not snap.
     pub fn update(&self, ray: Ray, grid: f32) -> Option<Bounds> {
         let reached = ray.meet_plane(self.start, Vec3::AXES[self.axis])?;
-        let (mut from, mut to) =
-            (self.start.map(|value| snapped(value, grid)), reached.map(|value| snapped(value, grid)));
-        for axis in (0..3).filter(|&axis| to[axis] == from[axis]).collect::<Vec<_>>() {
-            to[axis] = tidy(from[axis] + grid.max(THINNEST).copysign(reached[axis] - self.start[axis]));
+        let (mut from, mut to) = (
+            self.start.map(|value| snapped(value, grid)),
+            reached.map(|value| snapped(value, grid)),
+        );
+        for axis in (0..3)
+            .filter(|&axis| to[axis] == from[axis])
+            .collect::<Vec<_>>()
+        {
+            to[axis] = tidy(
+                from[axis]
+                    + grid
+                        .max(THINNEST)
+                        .copysign(reached[axis] - self.start[axis]),
+            );
         }
         // The surface keeps its own height, on the grid or not.
         from[self.axis] = snapped(self.start[self.axis], 0.0);
@@ -85,14 +99,22 @@ pub struct Turn {
 
 impl Turn {
     pub fn begin(pivot: Vec3, ray: Ray) -> Option<Self> {
-        Some(Self { pivot, grabbed: ray.meet_plane(pivot, Vec3::Z)? })
+        Some(Self {
+            pivot,
+            grabbed: ray.meet_plane(pivot, Vec3::Z)?,
+        })
     }
 
     /// In degrees from +X toward -Y, as the game's angles go.
     pub fn update(&self, ray: Ray, step_degrees: f32) -> Option<f32> {
-        let [from, to] =
-            [self.grabbed, ray.meet_plane(self.pivot, Vec3::Z)?].map(|at| (at - self.pivot).truncate());
-        Some(snap(to.try_normalize()?.angle_to(from.try_normalize()?).to_degrees(), step_degrees))
+        let [from, to] = [self.grabbed, ray.meet_plane(self.pivot, Vec3::Z)?]
+            .map(|at| (at - self.pivot).truncate());
+        Some(snap(
+            to.try_normalize()?
+                .angle_to(from.try_normalize()?)
+                .to_degrees(),
+            step_degrees,
+        ))
     }
 }
 
@@ -128,13 +150,22 @@ pub struct Resize {
 
 impl Resize {
     pub fn begin(bounds: Bounds, face: Face, ray: Ray) -> Self {
-        Self { bounds, face, grip: ray.along_line(face.centre(bounds), Vec3::AXES[face.axis]).unwrap_or(0.0) }
+        Self {
+            bounds,
+            face,
+            grip: ray
+                .along_line(face.centre(bounds), Vec3::AXES[face.axis])
+                .unwrap_or(0.0),
+        }
     }
 
     pub fn update(&self, ray: Ray, grid: f32) -> Option<Bounds> {
         let (mut bounds, Face { axis, is_max }) = (self.bounds, self.face);
         let centre = self.face.centre(bounds);
-        let wanted = snapped(centre[axis] + ray.along_line(centre, Vec3::AXES[axis])? - self.grip, grid);
+        let wanted = snapped(
+            centre[axis] + ray.along_line(centre, Vec3::AXES[axis])? - self.grip,
+            grid,
+        );
         let least = grid.max(THINNEST).min(bounds.size()[axis].max(THINNEST));
         if is_max {
             bounds.max[axis] = wanted.max(tidy(bounds.min[axis] + least));
@@ -153,33 +184,63 @@ mod tests {
 
     fn toward(point: Vec3) -> Ray {
         let origin = vec3(31.0, -44.0, 27.0);
-        Ray { origin, direction: (point - origin).normalize() }
+        Ray {
+            origin,
+            direction: (point - origin).normalize(),
+        }
     }
 
     #[test]
     fn a_box_stands_on_its_floor_or_out_of_its_wall() {
-        let on_floor =
-            DrawBox::begin(vec3(1.2, 4.9, 0.45), Vec3::Z).update(toward(vec3(-2.8, 5.1, 0.45)), 1.0);
-        assert_eq!(on_floor, Some(Bounds { min: vec3(-3.0, 5.0, 0.45), max: vec3(1.0, 6.0, 4.45) }));
-        let on_wall = DrawBox::begin(vec3(0.1, 7.5, 0.2), -Vec3::Y).update(toward(vec3(3.9, 7.5, 3.1)), 1.0);
-        assert_eq!(on_wall, Some(Bounds { min: vec3(0.0, 5.5, 0.0), max: vec3(4.0, 7.5, 3.0) }));
+        let on_floor = DrawBox::begin(vec3(1.2, 4.9, 0.45), Vec3::Z)
+            .update(toward(vec3(-2.8, 5.1, 0.45)), 1.0);
+        assert_eq!(
+            on_floor,
+            Some(Bounds {
+                min: vec3(-3.0, 5.0, 0.45),
+                max: vec3(1.0, 6.0, 4.45)
+            })
+        );
+        let on_wall =
+            DrawBox::begin(vec3(0.1, 7.5, 0.2), -Vec3::Y).update(toward(vec3(3.9, 7.5, 3.1)), 1.0);
+        assert_eq!(
+            on_wall,
+            Some(Bounds {
+                min: vec3(0.0, 5.5, 0.0),
+                max: vec3(4.0, 7.5, 3.0)
+            })
+        );
     }
 
     #[test]
     fn a_move_goes_by_whole_steps() {
         let drag = Move::begin(vec3(0.3, 0.3, 2.0));
-        assert_eq!(drag.update(toward(vec3(2.4, -0.9, 2.0)), false, 0.5), Some(vec3(2.0, -1.0, 0.0)));
-        assert_eq!(drag.update(toward(vec3(0.3, 0.3, 5.2)), true, 1.0), Some(vec3(0.0, 0.0, 3.0)));
+        assert_eq!(
+            drag.update(toward(vec3(2.4, -0.9, 2.0)), false, 0.5),
+            Some(vec3(2.0, -1.0, 0.0))
+        );
+        assert_eq!(
+            drag.update(toward(vec3(0.3, 0.3, 5.2)), true, 1.0),
+            Some(vec3(0.0, 0.0, 3.0))
+        );
     }
 
     #[test]
     fn a_resize_moves_one_face_and_never_crosses_the_other() {
-        let bounds = Bounds { min: vec3(0.25, 1.0, 0.0), max: vec3(4.0, 3.0, 6.0) };
+        let bounds = Bounds {
+            min: vec3(0.25, 1.0, 0.0),
+            max: vec3(4.0, 3.0, 6.0),
+        };
         for face in Face::all() {
             let drag = Resize::begin(bounds, face, toward(face.centre(bounds)));
             for (pull, size) in [(2.1, bounds.size()[face.axis].round() + 2.0), (-9.0, 1.0)] {
-                let resized = drag.update(toward(face.centre(bounds) + face.outward() * pull), 1.0).unwrap();
-                let opposite = Face { is_max: !face.is_max, ..face };
+                let resized = drag
+                    .update(toward(face.centre(bounds) + face.outward() * pull), 1.0)
+                    .unwrap();
+                let opposite = Face {
+                    is_max: !face.is_max,
+                    ..face
+                };
                 assert_eq!(opposite.centre(resized), opposite.centre(bounds));
                 assert_eq!(resized.size()[face.axis].round(), size, "{face:?}");
             }

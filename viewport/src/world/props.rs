@@ -30,12 +30,21 @@ pub(super) struct Figure {
 impl Figure {
     fn new(vertices: Vec<Vertex>) -> Arc<Self> {
         let points: Vec<Vec3> = vertices.iter().map(|vertex| vertex.position).collect();
-        let triangles =
-            (0..points.len() as u32 / 3).map(|at| [0, 1, 2].map(|corner| 3 * at + corner)).collect();
-        let bounds =
-            Bounds::around(points.iter().copied()).unwrap_or(Bounds::between(Vec3::ZERO, Vec3::ZERO));
-        let collider = bounds.size().is_finite().then(|| TriMesh::new(points, triangles).ok()).flatten();
-        Arc::new(Self { geometry: Geometry::of(vertices), collider, bounds })
+        let triangles = (0..points.len() as u32 / 3)
+            .map(|at| [0, 1, 2].map(|corner| 3 * at + corner))
+            .collect();
+        let bounds = Bounds::around(points.iter().copied())
+            .unwrap_or(Bounds::between(Vec3::ZERO, Vec3::ZERO));
+        let collider = bounds
+            .size()
+            .is_finite()
+            .then(|| TriMesh::new(points, triangles).ok())
+            .flatten();
+        Arc::new(Self {
+            geometry: Geometry::of(vertices),
+            collider,
+            bounds,
+        })
     }
 }
 
@@ -60,10 +69,16 @@ enum Role {
 impl Prop {
     /// In the file's space.
     pub fn bounds(&self) -> Bounds {
-        let corners = self.figure.bounds.corners().map(|corner| to_file(self.place.transform_point3(corner)));
+        let corners = self
+            .figure
+            .bounds
+            .corners()
+            .map(|corner| to_file(self.place.transform_point3(corner)));
         corners
             .into_iter()
-            .fold(Bounds::between(corners[0], corners[0]), |all, at| all.union(Bounds::between(at, at)))
+            .fold(Bounds::between(corners[0], corners[0]), |all, at| {
+                all.union(Bounds::between(at, at))
+            })
     }
 
     pub fn is_ground(&self) -> bool {
@@ -73,8 +88,11 @@ impl Prop {
     /// How far along a ray of the file's space it is met, and its normal there.
     pub fn meet(&self, ray: Ray) -> Option<(f32, Vec3)> {
         let (ray, inverse) = (ray.map(to_view), self.place.inverse());
-        let collider =
-            self.figure.collider.as_ref().filter(|_| self.role != Role::Sky && inverse.is_finite())?;
+        let collider = self
+            .figure
+            .collider
+            .as_ref()
+            .filter(|_| self.role != Role::Sky && inverse.is_finite())?;
         let probe = parry3d::query::Ray::new(
             inverse.transform_point3(ray.origin),
             inverse.transform_vector3(ray.direction),
@@ -125,43 +143,88 @@ pub(super) struct Props {
 fn solids(color: [u8; 4], solids: &[(Solid, f32)]) -> Vec<Vertex> {
     let mut vertices = Vec::new();
     for &(solid, z) in solids {
-        let brush = Brush { solid, anchor: Vec3::Z * z, turn_degrees: 0.0 };
-        surfaces::add_triangles(&brush, |_| Coat::plain(color), |_, triangle| vertices.extend(triangle));
+        let brush = Brush {
+            solid,
+            anchor: Vec3::Z * z,
+            turn_degrees: 0.0,
+        };
+        surfaces::add_triangles(
+            &brush,
+            |_| Coat::plain(color),
+            |_, triangle| vertices.extend(triangle),
+        );
     }
     vertices
 }
 
 fn quad(corner: impl Fn(Vec2) -> Vertex) -> [Vertex; 6] {
-    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::Y].map(corner)
+    [
+        Vec2::ZERO,
+        Vec2::X,
+        Vec2::ONE,
+        Vec2::ZERO,
+        Vec2::ONE,
+        Vec2::Y,
+    ]
+    .map(corner)
 }
 
 /// From -0.5 to 0.5 across, and from 0 to 1 up.
 fn terrain_vertices(heights: Option<&Pixels>, has_picture: bool) -> Vec<Vertex> {
     let cells = if heights.is_some() { TERRAIN_CELLS } else { 1 };
-    let (step, color) = (1.0 / f32::from(cells), if has_picture { [255; 4] } else { [150, 168, 140, 255] });
-    let height =
-        |at: Vec2| heights.map_or(0.0, |it| terrain::brightness(it, at.clamp(Vec2::ZERO, Vec2::ONE)));
+    let (step, color) = (
+        1.0 / f32::from(cells),
+        if has_picture {
+            [255; 4]
+        } else {
+            [150, 168, 140, 255]
+        },
+    );
+    let height = |at: Vec2| {
+        heights.map_or(0.0, |it| {
+            terrain::brightness(it, at.clamp(Vec2::ZERO, Vec2::ONE))
+        })
+    };
     let vertex = |at: Vec2| {
-        let [east, south] = Vec2::AXES.map(|axis| height(at - axis * step) - height(at + axis * step));
-        let plain =
-            Vertex::new(vec3(at.x - 0.5, height(at), at.y - 0.5), vec3(east, 2.0 * step, south), color);
-        Vertex { texel: at.extend(has_picture.into()), ..plain }
+        let [east, south] =
+            Vec2::AXES.map(|axis| height(at - axis * step) - height(at + axis * step));
+        let plain = Vertex::new(
+            vec3(at.x - 0.5, height(at), at.y - 0.5),
+            vec3(east, 2.0 * step, south),
+            color,
+        );
+        Vertex {
+            texel: at.extend(has_picture.into()),
+            ..plain
+        }
     };
     let places = (0..cells).flat_map(|y| (0..cells).map(move |x| vec2(x.into(), y.into())));
-    places.flat_map(|cell| quad(|corner| vertex((cell + corner) * step))).collect()
+    places
+        .flat_map(|cell| quad(|corner| vertex((cell + corner) * step)))
+        .collect()
 }
 
 /// A cube of side 1 that is seen from inside. Its top and bottom show the first picture, its sides the second.
 fn sky_vertices() -> Vec<Vertex> {
-    let (cube, mut vertices) =
-        (Brush { solid: Solid::Box { size: Vec3::ONE }, anchor: Vec3::ZERO, turn_degrees: 0.0 }, Vec::new());
+    let (cube, mut vertices) = (
+        Brush {
+            solid: Solid::Box { size: Vec3::ONE },
+            anchor: Vec3::ZERO,
+            turn_degrees: 0.0,
+        },
+        Vec::new(),
+    );
     cube.polygons(|polygon| {
-        vertices.extend([0, 1, 2, 0, 2, 3].map(|index| polygon.corners[index]).map(|corner| Vertex {
-            // Kept off the picture's rim, where it would wrap round.
-            texel: (corner.uv * 0.994 + 0.003).extend(2.0 - corner.normal.z.abs()),
-            shading: shading::UNLIT | shading::FOGLESS | shading::ONE_SIDED,
-            ..Vertex::new(to_view(corner.position), -to_view(corner.normal), [255; 4])
-        }));
+        vertices.extend(
+            [0, 1, 2, 0, 2, 3]
+                .map(|index| polygon.corners[index])
+                .map(|corner| Vertex {
+                    // Kept off the picture's rim, where it would wrap round.
+                    texel: (corner.uv * 0.994 + 0.003).extend(2.0 - corner.normal.z.abs()),
+                    shading: shading::UNLIT | shading::FOGLESS | shading::ONE_SIDED,
+                    ..Vertex::new(to_view(corner.position), -to_view(corner.normal), [255; 4])
+                }),
+        );
     });
     vertices
 }
@@ -170,16 +233,24 @@ fn model_vertices(model: &Model, is_covered: bool) -> Vec<Vertex> {
     let bones = model.rest_bones();
     let of_mesh = |mesh: &ozforge_core::model::Mesh| {
         let mut material = model.materials[mesh.material].clone();
-        let own = material.image.filter(|_| model.picture_of(mesh.material).is_some());
+        let own = material
+            .image
+            .filter(|_| model.picture_of(mesh.material).is_some());
         if is_covered {
             (material.color, material.cutoff) = ([255; 3], 0.5);
         }
-        let mut vertices =
-            crate::model::vertices(mesh, &mesh.positions, &material, if is_covered { Some(0) } else { own });
+        let mut vertices = crate::model::vertices(
+            mesh,
+            &mesh.positions,
+            &material,
+            if is_covered { Some(0) } else { own },
+        );
         for (vertex, &index) in vertices.iter_mut().zip(mesh.triangles.iter().flatten()) {
             let frame = mesh.skinning(index as usize, &bones);
-            (vertex.position, vertex.normal) =
-                (frame.transform_point3(vertex.position), frame.transform_vector3(vertex.normal));
+            (vertex.position, vertex.normal) = (
+                frame.transform_point3(vertex.position),
+                frame.transform_vector3(vertex.normal),
+            );
         }
         vertices
     };
@@ -188,7 +259,10 @@ fn model_vertices(model: &Model, is_covered: bool) -> Vec<Vertex> {
 
 impl Props {
     pub fn new(scenery: Arc<Scenery>) -> Self {
-        Self { scenery, figures: HashMap::new() }
+        Self {
+            scenery,
+            figures: HashMap::new(),
+        }
     }
 
     fn prop(
@@ -200,7 +274,11 @@ impl Props {
         pictures: Layers,
     ) -> Prop {
         Prop {
-            figure: self.figures.entry(key).or_insert_with(|| Figure::new(make())).clone(),
+            figure: self
+                .figures
+                .entry(key)
+                .or_insert_with(|| Figure::new(make()))
+                .clone(),
             place,
             pictures,
             role,
@@ -210,28 +288,47 @@ impl Props {
     fn model(&mut self, model: &Arc<Model>, cover: Option<&Pixels>, place: Mat4) -> Prop {
         let key = Key::Model(Arc::as_ptr(model).addr(), cover.is_some());
         let pictures = cover.map_or_else(|| Layers::of_model(model), |cover| Layers::of([cover]));
-        self.prop(key, || model_vertices(model, cover.is_some()), Role::Thing, place, pictures)
+        self.prop(
+            key,
+            || model_vertices(model, cover.is_some()),
+            Role::Thing,
+            place,
+            pictures,
+        )
     }
 
     /// The world's own sky, around the eye.
     pub fn sky(&mut self, lens: &Lens) -> Option<Batch> {
         let [cap, side] = &self.scenery.sky;
-        let pictures = Layers::of([cap.as_ref().or(side.as_ref())?, side.as_ref().or(cap.as_ref())?]);
+        let pictures = Layers::of([
+            cap.as_ref().or(side.as_ref())?,
+            side.as_ref().or(cap.as_ref())?,
+        ]);
         let place = Mat4::from_translation(lens.eye) * Mat4::from_scale(Vec3::splat(100.0));
         Some(Batch {
             pass: Pass::Sky,
-            ..self.prop(Key::Sky, sky_vertices, Role::Sky, place, pictures).batch(lens, Mat4::IDENTITY)
+            ..self
+                .prop(Key::Sky, sky_vertices, Role::Sky, place, pictures)
+                .batch(lens, Mat4::IDENTITY)
         })
     }
 
     pub fn of(&mut self, item: &Item) -> Option<Prop> {
-        let (kind, scenery) = (item.kind().filter(|kind| !kind.schema().is_brush())?, self.scenery.clone());
-        let (at, picture) = (to_view(item.location()?), |key| scenery.asset(item, key)?.picture());
+        let (kind, scenery) = (
+            item.kind().filter(|kind| !kind.schema().is_brush())?,
+            self.scenery.clone(),
+        );
+        let (at, picture) = (to_view(item.location()?), |key| {
+            scenery.asset(item, key)?.picture()
+        });
         let standing = |at, scale| Mat4::from_scale_rotation_translation(scale, Quat::IDENTITY, at);
         let prop = match kind {
             Kind::Heightmap => {
-                let (size, heights, cover) =
-                    (to_view(item.terrain_box()?.size()), picture("image"), picture("tex"));
+                let (size, heights, cover) = (
+                    to_view(item.terrain_box()?.size()),
+                    picture("image"),
+                    picture("tex"),
+                );
                 let key = Key::Terrain(heights.map(|it| Arc::as_ptr(it).addr()), cover.is_some());
                 let place = standing(at, size.max(Vec3::splat(1e-3)));
                 self.prop(
@@ -244,7 +341,13 @@ impl Props {
             }
             Kind::Skybox => {
                 let place = standing(at, Vec3::splat(item.number("size") * item.number("scale")));
-                self.prop(Key::Sky, sky_vertices, Role::Sky, place, Layers::of([picture("tex")?; 2]))
+                self.prop(
+                    Key::Sky,
+                    sky_vertices,
+                    Role::Sky,
+                    place,
+                    Layers::of([picture("tex")?; 2]),
+                )
             }
             Kind::Npc => match scenery.npcs.get(&*item.text("type")?) {
                 Some(look) if let Some(model) = &look.model => self.model(
@@ -268,9 +371,22 @@ impl Props {
                     )
                 }
                 _ => {
-                    let body =
-                        Solid::Cylinder { top_radius: 0.35, bottom_radius: 0.65, height: 2.0, slices: 12 };
-                    let parts = [(body, 2.0), (Solid::Sphere { radius: 0.45, segments: 10 }, 2.35)];
+                    let body = Solid::Cylinder {
+                        top_radius: 0.35,
+                        bottom_radius: 0.65,
+                        height: 2.0,
+                        slices: 12,
+                    };
+                    let parts = [
+                        (body, 2.0),
+                        (
+                            Solid::Sphere {
+                                radius: 0.45,
+                                segments: 10,
+                            },
+                            2.35,
+                        ),
+                    ];
                     self.prop(
                         Key::Person,
                         || solids([206, 132, 96, 255], &parts),
@@ -280,7 +396,10 @@ impl Props {
                     )
                 }
             },
-            _ => match scenery.asset(item, item.model_key()?).and_then(|asset| asset.model()) {
+            _ => match scenery
+                .asset(item, item.model_key()?)
+                .and_then(|asset| asset.model())
+            {
                 Some(model) => self.model(model, picture("tex"), item.model_frame()),
                 None => {
                     let place = Mat4::from_rotation_translation(
@@ -288,8 +407,18 @@ impl Props {
                         at,
                     );
                     let parts = [
-                        (Solid::Box { size: vec3(1.4, 1.4, 0.7) }, 0.35),
-                        (Solid::Pyramid { size: vec3(1.4, 1.4, 1.5) }, 2.2),
+                        (
+                            Solid::Box {
+                                size: vec3(1.4, 1.4, 0.7),
+                            },
+                            0.35,
+                        ),
+                        (
+                            Solid::Pyramid {
+                                size: vec3(1.4, 1.4, 1.5),
+                            },
+                            2.2,
+                        ),
                     ];
                     self.prop(
                         Key::Crate,
@@ -302,6 +431,7 @@ impl Props {
             },
         };
         let Bounds { min, max } = prop.bounds();
-        (prop.place.is_finite() && min.abs().max(max.abs()).max_element() < FARTHEST).then_some(prop)
+        (prop.place.is_finite() && min.abs().max(max.abs()).max_element() < FARTHEST)
+            .then_some(prop)
     }
 }

@@ -55,7 +55,11 @@ struct Slot {
 
 impl Slot {
     fn bounds(&self) -> Option<Bounds> {
-        let point = || self.item.location().filter(|at| at.abs().max_element() < FARTHEST);
+        let point = || {
+            self.item
+                .location()
+                .filter(|at| at.abs().max_element() < FARTHEST)
+        };
         let shaped = self.shape.map(|(brush, _)| brush.bounds());
         shaped
             .or_else(|| self.prop.as_ref().map(Prop::bounds))
@@ -81,7 +85,9 @@ impl Hidden {
     fn covers(&self, item: &Item) -> bool {
         let bottom = || item.bounds().map(|bounds| bounds.min).or(item.location());
         item.kind().is_some_and(|kind| self.kinds.contains(&kind))
-            || self.above.is_some_and(|height| bottom().is_some_and(|bottom| bottom.z > height))
+            || self
+                .above
+                .is_some_and(|height| bottom().is_some_and(|bottom| bottom.z > height))
     }
 }
 
@@ -110,7 +116,8 @@ pub struct Scene {
 impl Scene {
     /// `color_of` gives each kind of volume its colour.
     pub fn new(hidden: Hidden, color_of: fn(Kind) -> [u8; 3]) -> Self {
-        let (slots, slot_of, free, markers, index, solid, glass, highlight, previewed) = Default::default();
+        let (slots, slot_of, free, markers, index, solid, glass, highlight, previewed) =
+            Default::default();
         let (highlighted, revision, draft) = (None, None, ItemId::fresh());
         Self {
             hidden,
@@ -138,11 +145,16 @@ impl Scene {
         let mut wanted: BTreeMap<ItemId, Option<Arc<Item>>> =
             self.previewed.drain(..).map(|id| (id, filed(id))).collect();
         if self.revision.replace(revision) != Some(revision) {
-            wanted.extend(self.slot_of.keys().filter(|&&id| world.entry(id).is_none()).map(|&id| (id, None)));
-            let changed = world
-                .entries()
-                .iter()
-                .filter(|entry| self.item(entry.id).is_none_or(|item| !Arc::ptr_eq(item, &entry.item)));
+            wanted.extend(
+                self.slot_of
+                    .keys()
+                    .filter(|&&id| world.entry(id).is_none())
+                    .map(|&id| (id, None)),
+            );
+            let changed = world.entries().iter().filter(|entry| {
+                self.item(entry.id)
+                    .is_none_or(|item| !Arc::ptr_eq(item, &entry.item))
+            });
             wanted.extend(changed.map(|entry| (entry.id, Some(entry.item.clone()))));
         }
         let overlay = match pending {
@@ -156,9 +168,16 @@ impl Scene {
             item.take_if(|item| self.hidden.covers(item));
         }
         wanted.retain(|&id, item| self.item(id).map(Arc::as_ptr) != item.as_ref().map(Arc::as_ptr));
-        let touched: Vec<usize> = wanted.into_iter().filter_map(|(id, item)| self.place(id, item)).collect();
+        let touched: Vec<usize> = wanted
+            .into_iter()
+            .filter_map(|(id, item)| self.place(id, item))
+            .collect();
         self.reindex(&touched);
-        for page in touched.iter().map(|slot| slot / PAGE_ITEMS).collect::<BTreeSet<_>>() {
+        for page in touched
+            .iter()
+            .map(|slot| slot / PAGE_ITEMS)
+            .collect::<BTreeSet<_>>()
+        {
             self.rebuild(page);
             self.highlighted = None;
         }
@@ -167,8 +186,10 @@ impl Scene {
     /// The next [`Self::update`] builds everything again if the scenery is a new one.
     pub fn use_scenery(&mut self, scenery: &Arc<Scenery>) {
         if !Arc::ptr_eq(&self.props.scenery, scenery) {
-            *self =
-                Self { props: Props::new(scenery.clone()), ..Self::new(self.hidden.clone(), self.color_of) };
+            *self = Self {
+                props: Props::new(scenery.clone()),
+                ..Self::new(self.hidden.clone(), self.color_of)
+            };
         }
     }
 
@@ -181,23 +202,42 @@ impl Scene {
             self.free.push(slot);
             return Some(slot);
         };
-        let slot = *self.slot_of.entry(id).or_insert_with(|| self.free.pop().unwrap_or(self.slots.len()));
-        self.slots.resize_with(self.slots.len().max(slot + 1), || None);
+        let slot = *self
+            .slot_of
+            .entry(id)
+            .or_insert_with(|| self.free.pop().unwrap_or(self.slots.len()));
+        self.slots
+            .resize_with(self.slots.len().max(slot + 1), || None);
         let prop = self.props.of(&item);
         let entity = item.kind().filter(|kind| !kind.schema().is_brush());
-        match entity.zip(item.location().filter(|point| point.abs().max_element() < FARTHEST)) {
-            Some((kind, position)) => {
-                self.markers.insert(slot, Marker { id, kind, position, has_figure: prop.is_some() })
-            }
+        match entity.zip(
+            item.location()
+                .filter(|point| point.abs().max_element() < FARTHEST),
+        ) {
+            Some((kind, position)) => self.markers.insert(
+                slot,
+                Marker {
+                    id,
+                    kind,
+                    position,
+                    has_figure: prop.is_some(),
+                },
+            ),
             None => self.markers.remove(&slot),
         };
-        let coat =
-            |brush: &Brush| match entity.map(|kind| ((self.color_of)(kind), surfaces::volume_alpha(kind))) {
-                Some(([red, green, blue], alpha)) => Coat::plain([red, green, blue, alpha]),
-                None => Coat::of_brush(&item, brush.solid, None, &self.props.scenery),
-            };
+        let coat = |brush: &Brush| match entity
+            .map(|kind| ((self.color_of)(kind), surfaces::volume_alpha(kind)))
+        {
+            Some(([red, green, blue], alpha)) => Coat::plain([red, green, blue, alpha]),
+            None => Coat::of_brush(&item, brush.solid, None, &self.props.scenery),
+        };
         let shape = surfaces::shape(&item).map(|brush| (brush, coat(&brush)));
-        self.slots[slot] = Some(Slot { id, shape, prop, item });
+        self.slots[slot] = Some(Slot {
+            id,
+            shape,
+            prop,
+            item,
+        });
         Some(slot)
     }
 
@@ -207,13 +247,17 @@ impl Scene {
             Some(Aabb::new(bounds.min - 0.01, bounds.max + 0.01))
         };
         if touched.len() > self.slots.len() / 4 {
-            let leaves: Vec<_> = (0..self.slots.len()).filter_map(|slot| Some((slot, aabb(slot)?))).collect();
+            let leaves: Vec<_> = (0..self.slots.len())
+                .filter_map(|slot| Some((slot, aabb(slot)?)))
+                .collect();
             // `from_iter` takes one or two leaves to be numbered from 0, and panics if they are not.
             if leaves.len() > 2 {
                 self.index = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
             } else {
                 self.index = Bvh::new();
-                leaves.into_iter().for_each(|(slot, aabb)| self.index.insert(aabb, slot as u32));
+                leaves
+                    .into_iter()
+                    .for_each(|(slot, aabb)| self.index.insert(aabb, slot as u32));
             }
             return;
         }
@@ -227,18 +271,27 @@ impl Scene {
 
     fn rebuild(&mut self, page: usize) {
         let (mut solid, mut glass) = (Vec::new(), Vec::new());
-        for slot in self.slots[page * PAGE_ITEMS..].iter().take(PAGE_ITEMS).flatten() {
-            let Some((brush, whole)) = slot.shape else { continue };
-            let coat_of = |face: Option<usize>| match face.filter(|&face| slot.item.singles_out(face)) {
-                None => whole,
-                face => Coat::of_brush(&slot.item, brush.solid, face, &self.props.scenery),
+        for slot in self.slots[page * PAGE_ITEMS..]
+            .iter()
+            .take(PAGE_ITEMS)
+            .flatten()
+        {
+            let Some((brush, whole)) = slot.shape else {
+                continue;
             };
+            let coat_of =
+                |face: Option<usize>| match face.filter(|&face| slot.item.singles_out(face)) {
+                    None => whole,
+                    face => Coat::of_brush(&slot.item, brush.solid, face, &self.props.scenery),
+                };
             surfaces::add_triangles(&brush, coat_of, |is_opaque, triangle| {
                 if is_opaque { &mut solid } else { &mut glass }.extend(triangle);
             });
         }
         for (geometry, vertices) in [(&mut self.solid, solid), (&mut self.glass, glass)] {
-            geometry.pages.resize(geometry.pages.len().max(page + 1), Arc::default());
+            geometry
+                .pages
+                .resize(geometry.pages.len().max(page + 1), Arc::default());
             geometry.pages[page] = vertices.into();
         }
     }
@@ -249,7 +302,10 @@ impl Scene {
     }
 
     pub fn items(&self) -> impl Iterator<Item = (ItemId, &Item)> {
-        self.slots.iter().flatten().map(|slot| (slot.id, &*slot.item))
+        self.slots
+            .iter()
+            .flatten()
+            .map(|slot| (slot.id, &*slot.item))
     }
 
     /// The box around what is drawn for the item.
@@ -263,7 +319,10 @@ impl Scene {
 
     pub fn touching(&self, area: Bounds) -> Vec<(ItemId, Arc<Item>)> {
         let area = Aabb::new(area.min, area.max);
-        let slots = self.index.intersect_aabb(&area).filter_map(|slot| self.slots[slot as usize].as_ref());
+        let slots = self
+            .index
+            .intersect_aabb(&area)
+            .filter_map(|slot| self.slots[slot as usize].as_ref());
         slots.map(|slot| (slot.id, slot.item.clone())).collect()
     }
 
@@ -273,8 +332,9 @@ impl Scene {
 
     /// The box around the level proper: its brushes without any backdrop, or else its terrain or entities.
     pub fn bounds(&self) -> Option<Bounds> {
-        let is_level =
-            |slot: &&Slot| slot.item.corners().is_none() && slot.item.integer("flags") & BACKDROP == 0;
+        let is_level = |slot: &&Slot| {
+            slot.item.corners().is_none() && slot.item.integer("flags") & BACKDROP == 0
+        };
         let all = |counts: fn(&Slot) -> bool| {
             self.slots
                 .iter()
@@ -285,7 +345,9 @@ impl Scene {
                 .reduce(Bounds::union)
         };
         let entities = || Bounds::around(self.markers().map(|marker| marker.position));
-        all(|slot| slot.shape.is_some()).or_else(|| all(Slot::is_surface)).or_else(entities)
+        all(|slot| slot.shape.is_some())
+            .or_else(|| all(Slot::is_surface))
+            .or_else(entities)
     }
 
     /// The nearest surface along the ray that is solid to the eye.
@@ -295,8 +357,12 @@ impl Scene {
 
     /// The height of the first solid surface under `point`, or just over it, that is not among `passed`.
     pub fn floor_under(&self, point: Vec3, passed: &[ItemId]) -> Option<f32> {
-        let ray = Ray { origin: point + Vec3::Z * 0.05, direction: -Vec3::Z };
-        self.cast(ray, |slot| slot.is_surface() && !passed.contains(&slot.id)).map(|hit| hit.point.z)
+        let ray = Ray {
+            origin: point + Vec3::Z * 0.05,
+            direction: -Vec3::Z,
+        };
+        self.cast(ray, |slot| slot.is_surface() && !passed.contains(&slot.id))
+            .map(|hit| hit.point.z)
     }
 
     /// What a click along the ray is aimed at, behind `passed`. A zone, or a volume that holds the eye, is not.
@@ -304,29 +370,44 @@ impl Scene {
         self.cast(ray, |slot| {
             slot.shape.is_none_or(|(_, coat)| coat.alpha() > 0)
                 && !passed.contains(&slot.id)
-                && !slot.item.corners().is_some_and(|volume| volume.contains(ray.origin))
+                && !slot
+                    .item
+                    .corners()
+                    .is_some_and(|volume| volume.contains(ray.origin))
         })
     }
 
     fn cast(&self, ray: Ray, counts: impl Fn(&Slot) -> bool) -> Option<Hit> {
         let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
         let meet = |slot: u32| {
-            let slot = self.slots[slot as usize].as_ref().filter(|slot| counts(slot))?;
+            let slot = self.slots[slot as usize]
+                .as_ref()
+                .filter(|slot| counts(slot))?;
             if let Some((distance, normal)) = slot.prop.as_ref().and_then(|prop| prop.meet(ray)) {
                 // What is put on terrain stands upright, however steep that is.
                 let normal = if slot.is_surface() { Vec3::Z } else { normal };
-                return Some(Hit { id: slot.id, distance, point: ray.at(distance), normal, face: None });
+                return Some(Hit {
+                    id: slot.id,
+                    distance,
+                    point: ray.at(distance),
+                    normal,
+                    face: None,
+                });
             }
             let (brush, _) = slot.shape?;
             let mut nearest: Option<Hit> = None;
             brush.polygons(|polygon| {
                 let corners = polygon.corners;
                 for pair in corners[1..].windows(2) {
-                    let triangle = Triangle::new(corners[0].position, pair[0].position, pair[1].position);
-                    if let Some(distance) =
-                        triangle.cast_local_ray(&probe, nearest.map_or(f32::MAX, |hit| hit.distance), true)
-                    {
-                        let normal = corners[0].normal * -corners[0].normal.dot(ray.direction).signum();
+                    let triangle =
+                        Triangle::new(corners[0].position, pair[0].position, pair[1].position);
+                    if let Some(distance) = triangle.cast_local_ray(
+                        &probe,
+                        nearest.map_or(f32::MAX, |hit| hit.distance),
+                        true,
+                    ) {
+                        let normal =
+                            corners[0].normal * -corners[0].normal.dot(ray.direction).signum();
                         nearest = Some(Hit {
                             id: slot.id,
                             distance,
@@ -339,16 +420,31 @@ impl Scene {
             });
             nearest
         };
-        meet(self.index.cast_ray(&probe, f32::MAX, |slot, _| meet(slot).map(|hit| hit.distance))?.0)
+        meet(
+            self.index
+                .cast_ray(&probe, f32::MAX, |slot, _| {
+                    meet(slot).map(|hit| hit.distance)
+                })?
+                .0,
+        )
     }
 
     /// Five for any number of brushes, of which the first is the solid ones; then one for each prop.
     pub fn batches(&mut self, selected: &[ItemId], accent: Vec3, lens: &Lens) -> Vec<Batch> {
         if self.highlighted.as_deref() != Some(selected) {
             let mut vertices = Vec::new();
-            for slot in selected.iter().filter_map(|id| self.slots[*self.slot_of.get(id)?].as_ref()) {
-                let around = slot.prop.as_ref().map(|prop| (surfaces::as_box(prop.bounds()), 0));
-                let Some((brush, alpha)) = slot.shape.map(|(brush, coat)| (brush, coat.alpha())).or(around)
+            for slot in selected
+                .iter()
+                .filter_map(|id| self.slots[*self.slot_of.get(id)?].as_ref())
+            {
+                let around = slot
+                    .prop
+                    .as_ref()
+                    .map(|prop| (surfaces::as_box(prop.bounds()), 0));
+                let Some((brush, alpha)) = slot
+                    .shape
+                    .map(|(brush, coat)| (brush, coat.alpha()))
+                    .or(around)
                 else {
                     continue;
                 };
@@ -365,16 +461,31 @@ impl Scene {
             glow: 1.0,
             ..Look::default()
         };
-        let pictured = |batch| Batch { pictures: Layers::of(&self.props.scenery.layers), ..batch };
+        let pictured = |batch| Batch {
+            pictures: Layers::of(&self.props.scenery.layers),
+            ..batch
+        };
         let mut batches = vec![
             pictured(Batch::new(&self.solid, Pass::Solid, Look::default())),
             pictured(Batch::new(&self.glass, Pass::Glass, glass(Vec4::ONE, 0.75))),
-            Batch::new(&self.glass, Pass::Hidden, glass(Vec4::ONE.with_w(0.15), 0.13)),
+            Batch::new(
+                &self.glass,
+                Pass::Hidden,
+                glass(Vec4::ONE.with_w(0.15), 0.13),
+            ),
             Batch::new(&self.highlight, Pass::Glass, glass(accent.extend(1.0), 1.0)),
-            Batch::new(&self.highlight, Pass::Hidden, glass(accent.extend(0.2), 0.45)),
+            Batch::new(
+                &self.highlight,
+                Pass::Hidden,
+                glass(accent.extend(0.2), 0.45),
+            ),
         ];
         batches.extend(self.markers.iter().filter_map(|(&slot, marker)| {
-            let moved = self.moved.get(&marker.id).copied().unwrap_or(Some(glam::Mat4::IDENTITY))?;
+            let moved = self
+                .moved
+                .get(&marker.id)
+                .copied()
+                .unwrap_or(Some(glam::Mat4::IDENTITY))?;
             Some(self.slots[slot].as_ref()?.prop.as_ref()?.batch(lens, moved))
         }));
         batches.extend(self.props.sky(lens).filter(|_| !lens.camera.is_flat));

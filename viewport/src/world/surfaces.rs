@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use glam::{Vec2, Vec3};
-use ozforge_core::ozone::flags::{AMBIENT_ONLY, FOGLESS, MULTIPLY, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT};
+use ozforge_core::ozone::flags::{
+    AMBIENT_ONLY, FOGLESS, MULTIPLY, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT,
+};
 use ozforge_core::ozone::geometry::{Brush, Solid};
 use ozforge_core::ozone::scenery::Scenery;
 use ozforge_core::ozone::texturing::Picture;
@@ -32,13 +34,20 @@ const TINTS: [[u8; 3]; 10] = [
 
 /// The item's brush, or its volume as a box.
 pub(super) fn shape(item: &Item) -> Option<Brush> {
-    let bounds =
-        item.bounds().filter(|bounds| bounds.min.abs().max(bounds.max.abs()).max_element() < FARTHEST)?;
+    let bounds = item
+        .bounds()
+        .filter(|bounds| bounds.min.abs().max(bounds.max.abs()).max_element() < FARTHEST)?;
     item.brush().or(Some(as_box(bounds)))
 }
 
 pub(super) fn as_box(bounds: ozforge_core::space::Bounds) -> Brush {
-    Brush { solid: Solid::Box { size: bounds.size() }, anchor: bounds.centre(), turn_degrees: 0.0 }
+    Brush {
+        solid: Solid::Box {
+            size: bounds.size(),
+        },
+        anchor: bounds.centre(),
+        turn_degrees: 0.0,
+    }
 }
 
 /// How one face looks.
@@ -51,7 +60,10 @@ pub(super) struct Coat {
 
 impl Coat {
     pub fn plain(color: [u8; 4]) -> Self {
-        Self { vertex: Vertex::new(Vec3::ZERO, Vec3::ZERO, color), repeats: Vec2::ZERO }
+        Self {
+            vertex: Vertex::new(Vec3::ZERO, Vec3::ZERO, color),
+            repeats: Vec2::ZERO,
+        }
     }
 
     /// Below 255 if one can see through it.
@@ -69,11 +81,20 @@ impl Coat {
             // The engine draws these whole; the colour warns that they also carve.
             return Self::plain([214, 110, 96, 255]);
         }
-        let layer = skin.as_ref().and_then(|skin| scenery.layer_of.get(&skin.picture));
-        let [red, green, blue] =
-            if layer.is_some() { [255; 3] } else { tint(skin.as_ref().map(|it| &it.picture), solid) };
+        let layer = skin
+            .as_ref()
+            .and_then(|skin| scenery.layer_of.get(&skin.picture));
+        let [red, green, blue] = if layer.is_some() {
+            [255; 3]
+        } else {
+            tint(skin.as_ref().map(|it| &it.picture), solid)
+        };
         let is_clear = finish.flags & SEE_THROUGH != 0 || finish.alpha < 1.0;
-        let alpha = if is_clear { (finish.alpha.clamp(0.12, 0.85) * 255.0) as u8 } else { 255 };
+        let alpha = if is_clear {
+            (finish.alpha.clamp(0.12, 0.85) * 255.0) as u8
+        } else {
+            255
+        };
         let shadings = [
             (UNLIT, shading::UNLIT),
             (AMBIENT_ONLY, shading::AMBIENT_ONLY),
@@ -86,12 +107,22 @@ impl Coat {
                 .map_or(Vec2::ZERO, |it| it.offset)
                 .extend(layer.map_or(0.0, |&it| it as f32 + 1.0)),
             cutoff: (finish.cutoff * 255.0) as u8,
-            glow: finish.glow.to_array().map(|channel| (channel * 255.0) as u8),
-            shading: shadings.iter().filter(|(flag, _)| finish.flags & flag != 0).map(|(_, bit)| bit).sum(),
+            glow: finish
+                .glow
+                .to_array()
+                .map(|channel| (channel * 255.0) as u8),
+            shading: shadings
+                .iter()
+                .filter(|(flag, _)| finish.flags & flag != 0)
+                .map(|(_, bit)| bit)
+                .sum(),
             pan: finish.pan.to_array().map(|speed| (speed * 1000.0) as i16),
             ..Vertex::new(Vec3::ZERO, Vec3::ZERO, [red, green, blue, alpha])
         };
-        Self { vertex, repeats: skin.map_or(Vec2::ZERO, |skin| skin.repeats) }
+        Self {
+            vertex,
+            repeats: skin.map_or(Vec2::ZERO, |skin| skin.repeats),
+        }
     }
 }
 
@@ -104,7 +135,10 @@ fn tint(picture: Option<&Picture>, solid: Solid) -> [u8; 3] {
         }
         (Some(&Picture::Slot(slot)), _) => {
             // Shifted so that slot 2, most walls, is the plain grey. Each further round is darker.
-            let (place, round) = ((slot + TINTS.len() - 2) % TINTS.len(), (slot - 1) / TINTS.len() % 6);
+            let (place, round) = (
+                (slot + TINTS.len() - 2) % TINTS.len(),
+                (slot - 1) / TINTS.len() % 6,
+            );
             TINTS[place].map(|channel| channel - 16 * round as u8)
         }
         (None, Solid::Sphere { .. }) => [160, 124, 200],
@@ -114,7 +148,11 @@ fn tint(picture: Option<&Picture>, solid: Solid) -> [u8; 3] {
 
 /// Zones can hold a whole level, so only their edges show.
 pub(super) fn volume_alpha(kind: Kind) -> u8 {
-    if matches!(kind, Kind::Trigger | Kind::Portal) { 44 } else { 0 }
+    if matches!(kind, Kind::Trigger | Kind::Portal) {
+        44
+    } else {
+        0
+    }
 }
 
 /// Calls `add` with each triangle, and whether it is opaque.
@@ -137,9 +175,15 @@ pub(super) fn add_triangles(
         };
         let [a, b, c, d] = polygon.edges;
         let is_quad = polygon.corners.len() == 4;
-        add(coat.alpha() == 255, Vertex::triangle([0, 1, 2].map(vertex), [a, b, c && !is_quad]));
+        add(
+            coat.alpha() == 255,
+            Vertex::triangle([0, 1, 2].map(vertex), [a, b, c && !is_quad]),
+        );
         if is_quad {
-            add(coat.alpha() == 255, Vertex::triangle([0, 2, 3].map(vertex), [false, c, d]));
+            add(
+                coat.alpha() == 255,
+                Vertex::triangle([0, 2, 3].map(vertex), [false, c, d]),
+            );
         }
     });
 }

@@ -19,10 +19,13 @@ pub fn delete(edit: &mut Edit<'_>, symbol: &Symbol, unlinks: bool) -> Result<(),
     }
 
     if unlinks {
-        let uses =
-            symbol.uses(edit).into_iter().filter(|(user, reference)| *user != file && !reference.is_implicit);
-        let uses: Vec<(FileId, Reference)> =
-            uses.map(|(user, reference)| (user, reference.clone())).collect();
+        let uses = symbol
+            .uses(edit)
+            .into_iter()
+            .filter(|(user, reference)| *user != file && !reference.is_implicit);
+        let uses: Vec<(FileId, Reference)> = uses
+            .map(|(user, reference)| (user, reference.clone()))
+            .collect();
         for (user, reference) in uses {
             unlink(edit, symbol, user, &reference)?;
         }
@@ -30,26 +33,39 @@ pub fn delete(edit: &mut Edit<'_>, symbol: &Symbol, unlinks: bool) -> Result<(),
 
     let doomed = match SymbolKind::of(edit, symbol)? {
         SymbolKind::World => edit.contents_of(&folders::world(&symbol.name)),
-        SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => vec![file],
+        SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => {
+            vec![file]
+        }
     };
     doomed.into_iter().try_for_each(|file| edit.delete(file))
 }
 
-fn unlink(edit: &mut Edit<'_>, symbol: &Symbol, user: FileId, reference: &Reference) -> Result<(), Refusal> {
+fn unlink(
+    edit: &mut Edit<'_>,
+    symbol: &Symbol,
+    user: FileId,
+    reference: &Reference,
+) -> Result<(), Refusal> {
     let key = reference.key;
-    let is_known_stat = edit.require(user)?.def().is_some_and(|def| !def.field(key).0.key.is_empty());
+    let is_known_stat = edit
+        .require(user)?
+        .def()
+        .is_some_and(|def| !def.field(key).0.key.is_empty());
     match reference.item {
         Some(item) if key == "name" => properties::set(edit, Target::item(user, item), key, None),
         Some(item) => ops::delete(edit, user, &[item]),
         None if key == "next" => {
             let deleted = edit.require(symbol.target.file)?.clone();
-            let onward = deleted.def().and_then(|def| def.text("next")).filter(|next| *next != symbol.name);
+            let onward = deleted
+                .def()
+                .and_then(|def| def.text("next"))
+                .filter(|next| *next != symbol.name);
             properties::set(edit, Target::file(user), key, onward)
         }
         // Without its target, an objective would count anything.
-        None if is_known_stat && key != "target" => {
-            change_list(edit, user, key, |list| list.retain(|name| *name != symbol.name))
-        }
+        None if is_known_stat && key != "target" => change_list(edit, user, key, |list| {
+            list.retain(|name| *name != symbol.name)
+        }),
         None => Ok(()),
     }
 }

@@ -38,7 +38,11 @@ pub fn duplicate(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<(), 
 fn duplicate_file(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<FileId, Refusal> {
     check_free(edit, symbol, new)?;
     let original = edit.require(symbol.target.file)?.clone();
-    let extension = if original.format() == Format::Pawn { "cfg" } else { "ozls" };
+    let extension = if original.format() == Format::Pawn {
+        "cfg"
+    } else {
+        "ozls"
+    };
     let path = FilePath::moved(&format!("{}/{new}.{extension}", original.path().folder()));
     let copy = edit.create(path, original.bytes())?;
 
@@ -66,7 +70,9 @@ fn duplicate_npc(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<File
         }
     }
 
-    let script = edit.index().resolve(NameKind::Def(DefType::Pawn), &symbol.name, None);
+    let script = edit
+        .index()
+        .resolve(NameKind::Def(DefType::Pawn), &symbol.name, None);
     if let Some(script) = script.and_then(|file| Symbol::defined_at(edit, Target::file(file))) {
         duplicate_file(edit, &script, new)?;
     }
@@ -77,8 +83,12 @@ fn duplicate_npc(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<File
 fn duplicate_monster(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<FileId, Refusal> {
     let original = edit.require(symbol.target.file)?.clone();
     let copy = templates::create(edit, new, original.bytes())?;
-    let model = original.monster().and_then(|file| file.monster()?.model_file(edit, &original));
-    let model_path = model.and_then(|file| edit.get(file)).map(|model| model.path().to_string());
+    let model = original
+        .monster()
+        .and_then(|file| file.monster()?.model_file(edit, &original));
+    let model_path = model
+        .and_then(|file| edit.get(file))
+        .map(|model| model.path().to_string());
     let changes_folder = edit.require(copy)?.path().folder() != original.path().folder();
     change_monster(edit, copy, |monster| {
         monster.rig.npc = None;
@@ -91,8 +101,8 @@ fn duplicate_monster(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<
 
 fn duplicate_mission(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<FileId, Refusal> {
     let copy = duplicate_file(edit, symbol, new)?;
-    let world =
-        structure::world_of(edit, copy).and_then(|world| Symbol::defined_at(edit, Target::file(world)));
+    let world = structure::world_of(edit, copy)
+        .and_then(|world| Symbol::defined_at(edit, Target::file(world)));
     if let Some(world) = world {
         duplicate_world(edit, &world.name, new)?;
         properties::set(edit, Target::file(copy), "world", Some(new))?;
@@ -100,7 +110,10 @@ fn duplicate_mission(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<
 
     if let Some(&sector) = structure::sectors_of(edit, &symbol.name).first() {
         change_list(edit, sector, "missions", |missions| {
-            let place = missions.iter().position(|name| *name == symbol.name).map_or(0, |place| place + 1);
+            let place = missions
+                .iter()
+                .position(|name| *name == symbol.name)
+                .map_or(0, |place| place + 1);
             missions.insert(place, new.to_owned());
         })?;
     }
@@ -115,7 +128,10 @@ fn duplicate_world(edit: &mut Edit<'_>, old: &str, new: &str) -> Result<FileId, 
         .under(&format!("{old_folder}/"))
         // Defs of the hierarchy are global wherever they lie, so a copy would be a twin.
         .filter(|(_, document)| {
-            !document.def().and_then(|def| def.def_type()).is_some_and(DefType::is_hierarchy)
+            !document
+                .def()
+                .and_then(|def| def.def_type())
+                .is_some_and(DefType::is_hierarchy)
         })
         .map(|(file, document)| (file, document.clone()))
         .collect();
@@ -127,9 +143,12 @@ fn duplicate_world(edit: &mut Edit<'_>, old: &str, new: &str) -> Result<FileId, 
             // The game skips a packaged def whose file name it has seen before.
             moves.rename_file(path, &format!("{new}_{}", path.file_name()));
         }
-        let bytes = disk::read_asset(edit, file).map_err(|error| Refusal(format!("{path}: {error}")))?;
-        let copy =
-            edit.create(FilePath::moved(&moves.new_path(path.as_str()).unwrap_or_default()), &bytes)?;
+        let bytes =
+            disk::read_asset(edit, file).map_err(|error| Refusal(format!("{path}: {error}")))?;
+        let copy = edit.create(
+            FilePath::moved(&moves.new_path(path.as_str()).unwrap_or_default()),
+            &bytes,
+        )?;
 
         moves.mend_paths(edit, &original, copy, &mut rewrites);
         for reference in original.references() {

@@ -76,7 +76,10 @@ fn check_free(files: &Files, symbol: &Symbol, new: &str) -> Result<(), Refusal> 
     let kind = SymbolKind::of(files, symbol)?;
     match (kind, kind.namespace()) {
         (SymbolKind::Def(def_type), _) => {
-            let scope = document.path().world_folder().filter(|_| !def_type.is_hierarchy());
+            let scope = document
+                .path()
+                .world_folder()
+                .filter(|_| !def_type.is_hierarchy());
             check_new_name(files, Namespace::Def, Some(def_type), scope, new)
         }
         (_, Some(namespace)) => check_new_name(files, namespace, None, None, new),
@@ -97,17 +100,30 @@ struct Rewrites {
 
 impl Rewrites {
     fn add(&mut self, files: &Files, file: FileId, reference: &Reference, new: &str) {
-        let is_in_monster = files.get(file).is_some_and(|document| document.monster().is_some());
+        let is_in_monster = files
+            .get(file)
+            .is_some_and(|document| document.monster().is_some());
         if reference.is_implicit || is_in_monster {
             self.by_key.push((file, reference.clone(), new.to_owned()));
             return;
         }
 
         // Where a path holds bytes that are not UTF-8, replacing only what differs keeps them.
-        let smallest = Splice::between(reference.span.start, reference.name.as_bytes(), new.as_bytes());
+        let smallest = Splice::between(
+            reference.span.start,
+            reference.name.as_bytes(),
+            new.as_bytes(),
+        );
         let compared = &reference.name.as_bytes()[..smallest.span.end - reference.span.start];
         let offsets_hold = !compared.contains_str("\u{FFFD}");
-        self.splice(file, if offsets_hold { smallest } else { Splice::replace(reference.span.clone(), new) });
+        self.splice(
+            file,
+            if offsets_hold {
+                smallest
+            } else {
+                Splice::replace(reference.span.clone(), new)
+            },
+        );
     }
 
     fn splice(&mut self, file: FileId, splice: Splice) {
@@ -119,7 +135,15 @@ impl Rewrites {
             edit.splice(file, splices)?;
         }
         for (file, reference, new) in self.by_key {
-            properties::set(edit, Target { file, item: reference.item }, reference.key, Some(&new))?;
+            properties::set(
+                edit,
+                Target {
+                    file,
+                    item: reference.item,
+                },
+                reference.key,
+                Some(&new),
+            )?;
         }
         Ok(())
     }
@@ -140,10 +164,18 @@ fn change_monster(
 
 /// The sprite and the scream that the game finds by an NPC type's name, each with the key that overrides it.
 fn files_named_after_npc(files: &Files, name: &str) -> Vec<(&'static str, FileId)> {
-    let find =
-        |(key, extension)| Some((key, files.find(&format!("{}/{name}.{extension}", folders::NPC_ASSETS))?));
-    [("sprite_path", "png"), ("scream_path", "wav"), ("scream_path", "mp3")]
-        .into_iter()
-        .filter_map(find)
-        .collect()
+    let find = |(key, extension)| {
+        Some((
+            key,
+            files.find(&format!("{}/{name}.{extension}", folders::NPC_ASSETS))?,
+        ))
+    };
+    [
+        ("sprite_path", "png"),
+        ("scream_path", "wav"),
+        ("scream_path", "mp3"),
+    ]
+    .into_iter()
+    .filter_map(find)
+    .collect()
 }

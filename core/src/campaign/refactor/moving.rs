@@ -15,7 +15,11 @@ use crate::schema::{NameKind, folders};
 /// Moves one file. The paths that it writes from its own folder go on leading where they did.
 pub(crate) fn move_file(edit: &mut Edit<'_>, file: FileId, path: FilePath) -> Result<(), Refusal> {
     let old = edit.require(file)?.path().to_string();
-    Moves { folder: None, files: BTreeMap::from([(old, path.to_string())]) }.apply(edit)
+    Moves {
+        folder: None,
+        files: BTreeMap::from([(old, path.to_string())]),
+    }
+    .apply(edit)
 }
 
 /// Old paths and new ones.
@@ -27,7 +31,10 @@ pub(super) struct Moves {
 
 impl Moves {
     pub fn of_folder(old: String, new: String) -> Self {
-        Self { folder: Some((old, new)), files: BTreeMap::new() }
+        Self {
+            folder: Some((old, new)),
+            files: BTreeMap::new(),
+        }
     }
 
     /// Gives a file a new name, in its folder's new place if that moves too.
@@ -48,8 +55,16 @@ impl Moves {
     }
 
     pub fn apply(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
-        let mut moving: Vec<FileId> = self.files.keys().filter_map(|path| edit.find(path)).collect();
-        moving.extend(self.folder.iter().flat_map(|(old, _)| edit.contents_of(old)));
+        let mut moving: Vec<FileId> = self
+            .files
+            .keys()
+            .filter_map(|path| edit.find(path))
+            .collect();
+        moving.extend(
+            self.folder
+                .iter()
+                .flat_map(|(old, _)| edit.contents_of(old)),
+        );
         moving.sort();
         moving.dedup();
         if moving.is_empty() && self.folder.is_none() {
@@ -74,8 +89,18 @@ impl Moves {
     }
 
     /// Adds what `document` must say once the moves are made. The rewrites go to `file`, which may be a copy.
-    pub fn mend_paths(&self, files: &Files, document: &Document, file: FileId, rewrites: &mut Rewrites) {
-        for reference in document.references().iter().filter(|reference| reference.kind == NameKind::Asset) {
+    pub fn mend_paths(
+        &self,
+        files: &Files,
+        document: &Document,
+        file: FileId,
+        rewrites: &mut Rewrites,
+    ) {
+        for reference in document
+            .references()
+            .iter()
+            .filter(|reference| reference.kind == NameKind::Asset)
+        {
             if let Some(new) = self.respelled(files, document, &reference.name) {
                 rewrites.add(files, file, reference, &new);
             }
@@ -87,19 +112,26 @@ impl Moves {
         let (machine_part, written) = split_absolute(written);
         let (base, old_place) = self.meaning_of(files, from, written)?;
         let new_place = self.new_path(&old_place).unwrap_or(old_place.clone());
-        let new_from =
-            self.new_path(from.path().as_str()).map_or(from.path().clone(), |it| FilePath::moved(&it));
-        let leads_there =
-            |path: &str| places_from(new_from.folder(), path)[base].eq_ignore_ascii_case(&new_place);
-        let only_case_changes = new_place != old_place && new_place.eq_ignore_ascii_case(&old_place);
+        let new_from = self
+            .new_path(from.path().as_str())
+            .map_or(from.path().clone(), |it| FilePath::moved(&it));
+        let leads_there = |path: &str| {
+            places_from(new_from.folder(), path)[base].eq_ignore_ascii_case(&new_place)
+        };
+        let only_case_changes =
+            new_place != old_place && new_place.eq_ignore_ascii_case(&old_place);
         if leads_there(written) && !only_case_changes {
             return None;
         }
 
         // Only the name that changes is replaced, so the path keeps its starting point and its slashes.
-        let changed_name = old_place.split('/').zip(new_place.split('/')).find(|(old, new)| old != new);
-        let mut spellings =
-            changed_name.into_iter().flat_map(|(old, new)| with_one_name_replaced(written, old, new));
+        let changed_name = old_place
+            .split('/')
+            .zip(new_place.split('/'))
+            .find(|(old, new)| old != new);
+        let mut spellings = changed_name
+            .into_iter()
+            .flat_map(|(old, new)| with_one_name_replaced(written, old, new));
         match spellings.find(|spelling| leads_there(spelling)) {
             Some(spelling) => Some(format!("{machine_part}{spelling}")),
             None if leads_there(written) => None,
@@ -110,32 +142,51 @@ impl Moves {
     /// Which of the game's [`places`] the path means, and that place.
     fn meaning_of(&self, files: &Files, from: &Document, written: &str) -> Option<(usize, String)> {
         let places = places(from, written);
-        if let Some(found) = files.find_asset(from, written).and_then(|file| files.get(file)) {
-            let base = places.iter().position(|place| place == found.path().as_str())?;
+        if let Some(found) = files
+            .find_asset(from, written)
+            .and_then(|file| files.get(file))
+        {
+            let base = places
+                .iter()
+                .position(|place| place == found.path().as_str())?;
             return Some((base, found.path().to_string()));
         }
         // Windows finds a file in any case. One that is not here may be in a package, or yet to come.
-        let in_any_case =
-            |(base, place): (usize, &String)| Some((base, files.find_in_any_case(place)?.to_string()));
+        let in_any_case = |(base, place): (usize, &String)| {
+            Some((base, files.find_in_any_case(place)?.to_string()))
+        };
         let found = places.iter().enumerate().find_map(in_any_case);
-        found.or_else(|| places.into_iter().enumerate().find(|(_, place)| self.new_path(place).is_some()))
+        found.or_else(|| {
+            places
+                .into_iter()
+                .enumerate()
+                .find(|(_, place)| self.new_path(place).is_some())
+        })
     }
 
     /// Materials, and the list of files that may be missing, are not read as text, but name files from the root.
     fn mend_path_lists(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
-        let names_files =
-            |path: &FilePath| path.has_extension(".ozmat") || path.as_str() == folders::ALLOWED_MISSING;
+        let names_files = |path: &FilePath| {
+            path.has_extension(".ozmat") || path.as_str() == folders::ALLOWED_MISSING
+        };
         let lists: Vec<(FileId, FilePath)> = edit
             .iter()
             .filter(|(_, document)| names_files(document.path()))
             .map(|(file, document)| (file, document.path().clone()))
             .collect();
         for (file, path) in lists {
-            let Ok(old_bytes) = disk::read_asset(edit, file) else { continue };
-            let folder = self.folder.iter().map(|(old, new)| (format!("{old}/"), format!("{new}/")));
+            let Ok(old_bytes) = disk::read_asset(edit, file) else {
+                continue;
+            };
+            let folder = self
+                .folder
+                .iter()
+                .map(|(old, new)| (format!("{old}/"), format!("{new}/")));
             let mut bytes = old_bytes.to_vec();
             for (old, new) in self.files.clone().into_iter().chain(folder) {
-                bytes = bytes.replace(&old, &new).replace(old.replace('/', "\\"), new.replace('/', "\\"));
+                bytes = bytes
+                    .replace(&old, &new)
+                    .replace(old.replace('/', "\\"), new.replace('/', "\\"));
             }
             edit.put(path, &bytes)?;
         }
@@ -146,7 +197,10 @@ impl Moves {
 /// Parts `D:\game\GameData\a.png` into what belongs to one machine, and the path from the game's root.
 fn split_absolute(written: &str) -> (&str, &str) {
     let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
-    match written.replace('\\', "/").rfind(&format!("/{}/", folders::GAME_DATA)) {
+    match written
+        .replace('\\', "/")
+        .rfind(&format!("/{}/", folders::GAME_DATA))
+    {
         Some(slash) if is_absolute => written.split_at(slash + 1),
         _ => ("", written),
     }
@@ -158,7 +212,11 @@ fn with_one_name_replaced(path: &str, old: &str, new: &str) -> Vec<String> {
     let mut start = 0;
     for name in path.split(['/', '\\']) {
         if name.eq_ignore_ascii_case(old) {
-            spellings.push(format!("{}{new}{}", &path[..start], &path[start + name.len()..]));
+            spellings.push(format!(
+                "{}{new}{}",
+                &path[..start],
+                &path[start + name.len()..]
+            ));
         }
         start += name.len() + 1;
     }
@@ -169,7 +227,10 @@ fn with_one_name_replaced(path: &str, old: &str, new: &str) -> Vec<String> {
 /// and the rename is not yet saved.
 pub fn finish_world_renames(edit: &mut Edit<'_>) -> Result<(), Refusal> {
     let mut renamed = Vec::new();
-    for (file, path) in edit.unsaved().filter(|(_, path)| path.file_name() == folders::WORLD_FILE) {
+    for (file, path) in edit
+        .unsaved()
+        .filter(|(_, path)| path.file_name() == folders::WORLD_FILE)
+    {
         let old_path = edit.saved(file).map(|saved| saved.path());
         if let Some(old_path) = old_path.filter(|old_path| edit.find(old_path.as_str()).is_none())
             && edit.get(file).is_some()

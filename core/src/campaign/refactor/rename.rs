@@ -31,7 +31,11 @@ pub(crate) fn set_or_rename(
         (Format::Pawn, "name") | (Format::Monster, "id")
     );
     match Symbol::defined_at(edit, target).filter(|_| holds_name) {
-        Some(symbol) => Rename { moves_own_file: false, ..Rename::new(edit, &symbol, value)? }.run(edit),
+        Some(symbol) => Rename {
+            moves_own_file: false,
+            ..Rename::new(edit, &symbol, value)?
+        }
+        .run(edit),
         None => properties::set(edit, target, key, Some(value)),
     }
 }
@@ -47,11 +51,16 @@ pub(super) fn npc_of_script(files: &Files, symbol: &Symbol) -> Option<Symbol> {
 
 /// Whether another file defines the name too, so that a reference may mean either.
 pub(super) fn has_twin(files: &Files, symbol: &Symbol) -> bool {
-    let Some(namespace) = SymbolKind::of(files, symbol).ok().and_then(SymbolKind::namespace) else {
+    let Some(namespace) = SymbolKind::of(files, symbol)
+        .ok()
+        .and_then(SymbolKind::namespace)
+    else {
         return false;
     };
     let definitions = files.index().definitions(namespace, &symbol.name);
-    definitions.iter().any(|other| other.file != symbol.target.file && other.scope().is_none())
+    definitions
+        .iter()
+        .any(|other| other.file != symbol.target.file && other.scope().is_none())
 }
 
 struct Rename<'a> {
@@ -63,7 +72,12 @@ struct Rename<'a> {
 
 impl<'a> Rename<'a> {
     fn new(files: &Files, symbol: &'a Symbol, new: &'a str) -> Result<Self, Refusal> {
-        Ok(Self { symbol, kind: SymbolKind::of(files, symbol)?, new, moves_own_file: true })
+        Ok(Self {
+            symbol,
+            kind: SymbolKind::of(files, symbol)?,
+            new,
+            moves_own_file: true,
+        })
     }
 
     fn run(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
@@ -85,8 +99,11 @@ impl<'a> Rename<'a> {
                 }
             }
             if self.kind == SymbolKind::Npc {
-                named_files
-                    .extend(files_named_after_npc(edit, &self.symbol.name).into_iter().map(|(_, file)| file));
+                named_files.extend(
+                    files_named_after_npc(edit, &self.symbol.name)
+                        .into_iter()
+                        .map(|(_, file)| file),
+                );
             }
         }
         if let Some(span) = self.symbol.span.clone() {
@@ -121,10 +138,18 @@ impl<'a> Rename<'a> {
     }
 
     fn rename_graph_node(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
-        let Some(index) = edit.settings().graph.iter().position(|node| node.id == self.symbol.name) else {
+        let Some(index) = edit
+            .settings()
+            .graph
+            .iter()
+            .position(|node| node.id == self.symbol.name)
+        else {
             return Ok(());
         };
-        settings::change(edit, |settings| settings.graph[index].id = self.new.to_owned()).map(drop)
+        settings::change(edit, |settings| {
+            settings.graph[index].id = self.new.to_owned()
+        })
+        .map(drop)
     }
 
     /// The folder that is named after the symbol, and those of `files` that are.
@@ -134,7 +159,9 @@ impl<'a> Rename<'a> {
             SymbolKind::World => Some(folders::WORLDS.to_owned()),
             SymbolKind::Def(DefType::Game) => Some(folders::GAMES.to_owned()),
             SymbolKind::Def(DefType::Sector) => Some(format!("{}/Missions", game_folder(files))),
-            SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => None,
+            SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => {
+                None
+            }
         };
         let mut moves = above.map_or_else(Moves::default, |above| {
             Moves::of_folder(format!("{above}/{old}"), format!("{above}/{new}"))
@@ -142,7 +169,11 @@ impl<'a> Rename<'a> {
 
         for &file in named_files {
             let path = files.require(file)?.path();
-            if let Some(extension) = path.file_name().strip_prefix(old).filter(|rest| rest.starts_with('.')) {
+            if let Some(extension) = path
+                .file_name()
+                .strip_prefix(old)
+                .filter(|rest| rest.starts_with('.'))
+            {
                 moves.rename_file(path, &format!("{new}{extension}"));
             }
         }

@@ -15,7 +15,9 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
     let Some(new) = Symbol::defined_at(after, old.target).filter(|new| new.name != old.name) else {
         return Vec::new();
     };
-    let Ok(kind) = SymbolKind::of(before, &old) else { return Vec::new() };
+    let Ok(kind) = SymbolKind::of(before, &old) else {
+        return Vec::new();
+    };
 
     let mut effects = Vec::new();
     let mut followed = old.uses(before).len();
@@ -36,13 +38,17 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
 
     if let SymbolKind::Def(def_type) = kind {
         effects.extend(
-            known_to_the_game(def_type, &old.name).map(|role| format!("It will no longer be {role}.")),
+            known_to_the_game(def_type, &old.name)
+                .map(|role| format!("It will no longer be {role}.")),
         );
-        effects.extend(known_to_the_game(def_type, &new.name).map(|role| format!("It will become {role}.")));
+        effects.extend(
+            known_to_the_game(def_type, &new.name).map(|role| format!("It will become {role}.")),
+        );
     }
     if kind == SymbolKind::Def(DefType::Mission) {
         effects.push(
-            "Players' saves hold their mission's name, so a save at this one will not find it.".to_owned(),
+            "Players' saves hold their mission's name, so a save at this one will not find it."
+                .to_owned(),
         );
     }
     if matches!(kind, SymbolKind::World | SymbolKind::Def(_)) {
@@ -60,10 +66,15 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
     }
 
     if kind != SymbolKind::PathNode {
-        let unread = before.iter().filter(|(_, document)| hides_its_references(document));
-        effects.extend(
-            unread.map(|(_, it)| format!("{} cannot be read, so no reference in it follows.", it.path())),
-        );
+        let unread = before
+            .iter()
+            .filter(|(_, document)| hides_its_references(document));
+        effects.extend(unread.map(|(_, it)| {
+            format!(
+                "{} cannot be read, so no reference in it follows.",
+                it.path()
+            )
+        }));
     }
     effects
 }
@@ -71,9 +82,13 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
 /// What a def is to the game by its name alone.
 fn known_to_the_game(def_type: DefType, name: &str) -> Option<String> {
     match (def_type, name) {
-        (DefType::Upgrade, "Player") => Some("the def that sets the player's speed and stats".to_owned()),
+        (DefType::Upgrade, "Player") => {
+            Some("the def that sets the player's speed and stats".to_owned())
+        }
         (DefType::GameUi, "GameUI") => Some("the def that lays out the hotbar".to_owned()),
-        (DefType::GameType, _) if MODES.contains(&name) => Some(format!("the rules of the mode `{name}`")),
+        (DefType::GameType, _) if MODES.contains(&name) => {
+            Some(format!("the rules of the mode `{name}`"))
+        }
         _ if def_type.is_item() && SERVER_ITEMS.contains(&name) => {
             Some(format!("the server's own item `{name}`"))
         }
@@ -86,8 +101,11 @@ fn runs_on_world_load(files: &Files, name: &str) -> bool {
         let mut actions = document.def().into_iter().flat_map(|def| def.actions());
         actions.any(|action| matches!(action.name.as_str(), "on_world_load" | "on_load"))
     };
-    let mut defs =
-        files.index().definitions(Namespace::Def, name).iter().filter_map(|def| files.get(def.file));
+    let mut defs = files
+        .index()
+        .definitions(Namespace::Def, name)
+        .iter()
+        .filter_map(|def| files.get(def.file));
     !files.index().definitions(Namespace::World, name).is_empty() && defs.any(|def| has_action(def))
 }
 

@@ -16,7 +16,10 @@ pub(crate) struct Links {
 
 impl Links {
     pub fn of(context: &Context<'_>) -> Option<Self> {
-        let def = context.document.def().filter(|_| context.document.path().is_in_game())?;
+        let def = context
+            .document
+            .def()
+            .filter(|_| context.document.path().is_in_game())?;
         let (key, kind) = match def.def_type()? {
             DefType::Game => ("start_sector", DefType::Sector),
             DefType::Campaign => ("sectors", DefType::Sector),
@@ -24,11 +27,19 @@ impl Links {
             DefType::Mission => ("next", DefType::Mission),
             _ => return None,
         };
-        let names: Vec<&str> =
-            if key == "next" { Vec::from_iter(def.text(key)) } else { def.list(key).collect() };
-        let targets =
-            names.iter().filter_map(|name| Some(context.resolve(NameKind::Def(kind), name)?.0)).collect();
-        Some(Self { is_written: !names.is_empty(), targets })
+        let names: Vec<&str> = if key == "next" {
+            Vec::from_iter(def.text(key))
+        } else {
+            def.list(key).collect()
+        };
+        let targets = names
+            .iter()
+            .filter_map(|name| Some(context.resolve(NameKind::Def(kind), name)?.0))
+            .collect();
+        Some(Self {
+            is_written: !names.is_empty(),
+            targets,
+        })
     }
 }
 
@@ -42,7 +53,11 @@ pub(crate) fn check<'a>(
     files: &'a Files,
     links: impl Fn(FileId) -> Option<&'a Links>,
 ) -> Vec<(FileId, Problem)> {
-    let mut walk = Walk { files, links, found: Vec::new() };
+    let mut walk = Walk {
+        files,
+        links,
+        found: Vec::new(),
+    };
     let all = |def_type| {
         files
             .index()
@@ -51,18 +66,34 @@ pub(crate) fn check<'a>(
             .filter(|&file| (walk.links)(file).is_some())
             .collect::<Vec<_>>()
     };
-    let [games, campaigns, missions] = [DefType::Game, DefType::Campaign, DefType::Mission].map(all);
+    let [games, campaigns, missions] =
+        [DefType::Game, DefType::Campaign, DefType::Mission].map(all);
     let anywhere = games.first().or(campaigns.first()).or(missions.first());
-    for (word, _) in
-        [("game", &games), ("campaign", &campaigns)].into_iter().filter(|(_, defs)| defs.is_empty())
+    for (word, _) in [("game", &games), ("campaign", &campaigns)]
+        .into_iter()
+        .filter(|(_, defs)| defs.is_empty())
     {
         anywhere.into_iter().for_each(|&file| {
-            walk.report(file, &rules::GAME_COUNT, "", format!("the project has no `{word}` def"))
+            walk.report(
+                file,
+                &rules::GAME_COUNT,
+                "",
+                format!("the project has no `{word}` def"),
+            )
         });
     }
-    let sectors = campaigns.last().map_or(&[][..], |&campaign| walk.targets(campaign));
-    let listed: Vec<FileId> = sectors.iter().flat_map(|&sector| walk.targets(sector)).copied().collect();
-    let start = games.last().and_then(|&game| walk.targets(game).first()).or(sectors.first());
+    let sectors = campaigns
+        .last()
+        .map_or(&[][..], |&campaign| walk.targets(campaign));
+    let listed: Vec<FileId> = sectors
+        .iter()
+        .flat_map(|&sector| walk.targets(sector))
+        .copied()
+        .collect();
+    let start = games
+        .last()
+        .and_then(|&game| walk.targets(game).first())
+        .or(sectors.first());
     let first = start.and_then(|&sector| walk.targets(sector).first().copied());
     walk.cycles_and_reach(first, &missions);
     walk.order(&listed, &missions);
@@ -83,7 +114,8 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
     }
 
     fn report(&mut self, file: FileId, rule: &'static Rule, key: &str, message: String) {
-        self.found.extend(def_of(self.files, file).map(|def| (file, def.problem(rule, key, message))));
+        self.found
+            .extend(def_of(self.files, file).map(|def| (file, def.problem(rule, key, message))));
     }
 
     /// Follows `next` from the first mission, then from each that was not reached.
@@ -96,26 +128,39 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
                 (before, here) = (mission, self.next(mission));
             }
             if let Some(again) = here.filter(|mission| walked_in[mission.0] == Some(walk)) {
-                let message =
-                    format!("`next` leads back to `{}`, so the campaign never ends", self.name(again));
+                let message = format!(
+                    "`next` leads back to `{}`, so the campaign never ends",
+                    self.name(again)
+                );
                 self.report(before, &rules::NEXT_CYCLE, "next", message);
             }
         }
         let Some(first) = first else { return };
         // Only where a cut-off stretch begins is it reported, or one break would flag all that follows.
         let mut is_led_to = vec![false; self.files.id_count()];
-        missions.iter().filter_map(|&mission| self.next(mission)).for_each(|next| is_led_to[next.0] = true);
-        for &mission in
-            missions.iter().filter(|mission| walked_in[mission.0] != Some(0) && !is_led_to[mission.0])
+        missions
+            .iter()
+            .filter_map(|&mission| self.next(mission))
+            .for_each(|next| is_led_to[next.0] = true);
+        for &mission in missions
+            .iter()
+            .filter(|mission| walked_in[mission.0] != Some(0) && !is_led_to[mission.0])
         {
             let following =
-                std::iter::successors(self.next(mission), |&mission| self.next(mission)).take(missions.len());
-            let after = match following.take_while(|later| walked_in[later.0] != Some(0)).count() {
+                std::iter::successors(self.next(mission), |&mission| self.next(mission))
+                    .take(missions.len());
+            let after = match following
+                .take_while(|later| walked_in[later.0] != Some(0))
+                .count()
+            {
                 0 => String::new(),
                 count => format!(", nor can the {count} after it"),
             };
-            let message =
-                format!("`{}` cannot be reached from `{}`{after}", self.name(mission), self.name(first));
+            let message = format!(
+                "`{}` cannot be reached from `{}`{after}",
+                self.name(mission),
+                self.name(first)
+            );
             self.report(mission, &rules::UNREACHABLE_MISSION, "", message);
         }
     }
@@ -126,28 +171,39 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
         for (place, mission) in listed.iter().enumerate() {
             listed_next[mission.0].get_or_insert(listed.get(place + 1).copied());
         }
-        let is_ending =
-            |walk: &Self, mission: FileId| (walk.links)(mission).is_some_and(|links| !links.is_written);
-        let endings = missions.iter().filter(|&&mission| is_ending(self, mission)).count();
+        let is_ending = |walk: &Self, mission: FileId| {
+            (walk.links)(mission).is_some_and(|links| !links.is_written)
+        };
+        let endings = missions
+            .iter()
+            .filter(|&&mission| is_ending(self, mission))
+            .count();
         for &mission in missions {
             let (rule, wanted) = match (listed_next[mission.0], self.next(mission)) {
                 (wanted, _) if is_ending(self, mission) && endings > 1 && wanted != Some(None) => {
                     (&rules::EXTRA_ENDING, wanted.flatten())
                 }
-                (Some(wanted), next) if next != wanted && (next.is_some() || is_ending(self, mission)) => {
+                (Some(wanted), next)
+                    if next != wanted && (next.is_some() || is_ending(self, mission)) =>
+                {
                     (&rules::NEXT_OUT_OF_ORDER, wanted)
                 }
                 _ => continue,
             };
-            let (Some(def), wanted) = (def_of(self.files, mission), wanted.map(|wanted| self.name(wanted)))
-            else {
+            let (Some(def), wanted) = (
+                def_of(self.files, mission),
+                wanted.map(|wanted| self.name(wanted)),
+            ) else {
                 continue;
             };
             let problem = def.problem(
                 rule,
                 "next",
                 match (def.text("next"), wanted) {
-                    (None, _) => format!("`{}` has no `next`, though it is not the last mission", def.name()),
+                    (None, _) => format!(
+                        "`{}` has no `next`, though it is not the last mission",
+                        def.name()
+                    ),
                     (Some(next), Some(wanted)) => {
                         format!("`next` is `{next}`, but the sectors list `{wanted}` next")
                     }

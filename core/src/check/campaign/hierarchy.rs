@@ -10,7 +10,11 @@ use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Problem, rules};
 
 pub(crate) fn check(context: &mut Context<'_>) {
-    let Some((def, def_type)) = context.document.def().and_then(|def| Some((def, def.def_type()?))) else {
+    let Some((def, def_type)) = context
+        .document
+        .def()
+        .and_then(|def| Some((def, def.def_type()?)))
+    else {
         return;
     };
     let name = def.name();
@@ -47,7 +51,11 @@ pub(crate) fn check(context: &mut Context<'_>) {
 
 /// Values that the engine files under the wrong kind, and so never finds.
 fn stats(context: &mut Context<'_>, def: &Def, def_type: DefType) {
-    for entry in def.entries.iter().filter(|entry| entry.in_stats && !entry.erased) {
+    for entry in def
+        .entries
+        .iter()
+        .filter(|entry| entry.in_stats && !entry.erased)
+    {
         let (field, span) = (def.field(&entry.key).0, entry.value_span.clone());
         if def_type.schema().actions.contains(&entry.key.as_str()) {
             context.report(Problem::new(
@@ -63,7 +71,11 @@ fn stats(context: &mut Context<'_>, def: &Def, def_type: DefType) {
             let problem = Problem::new(
                 &rules::BAD_NUMBER,
                 span.clone(),
-                format!("`{}` takes a number, so `{}` counts as absent", field.key, excerpt(word.as_bytes())),
+                format!(
+                    "`{}` takes a number, so `{}` counts as absent",
+                    field.key,
+                    excerpt(word.as_bytes())
+                ),
             );
             context.report(match field.kind.parse(word) {
                 Ok(Value::Toggle(on)) => problem.fixed_by_splices(
@@ -77,8 +89,14 @@ fn stats(context: &mut Context<'_>, def: &Def, def_type: DefType) {
 }
 
 fn top(context: &mut Context<'_>, def: &Def, def_type: DefType) {
-    if let Some((other, _)) = context.defs_of(def_type).find(|&(_, file)| file != context.file) {
-        let message = format!("`{other}` is a {} too, and the game uses only one", def_type.schema().keyword);
+    if let Some((other, _)) = context
+        .defs_of(def_type)
+        .find(|&(_, file)| file != context.file)
+    {
+        let message = format!(
+            "`{other}` is a {} too, and the game uses only one",
+            def_type.schema().keyword
+        );
         context.report(def.problem(&rules::GAME_COUNT, "", message));
     }
     for mode in def.list("modes").filter(|_| def_type == DefType::Game) {
@@ -96,7 +114,11 @@ fn top(context: &mut Context<'_>, def: &Def, def_type: DefType) {
     if let Some((_, game)) = context.only(DefType::Game).filter(|(_, game)| {
         def_type == DefType::Campaign && def.text("game").is_some_and(|named| named != game.name())
     }) {
-        let problem = def.problem(&rules::WRONG_GAME, "game", format!("the game is `{}`", game.name()));
+        let problem = def.problem(
+            &rules::WRONG_GAME,
+            "game",
+            format!("the game is `{}`", game.name()),
+        );
         context.report(problem.fixed_by_setting(
             format!("Write `{}`", game.name()),
             "game",
@@ -115,10 +137,15 @@ pub(crate) fn unknown_mode(
     mode: &str,
     mended: impl FnOnce(&str) -> String,
 ) -> Problem {
-    let problem =
-        def.problem(&rules::UNKNOWN_MODE, key, format!("`{}` is not a game mode", excerpt(mode.as_bytes())));
+    let problem = def.problem(
+        &rules::UNKNOWN_MODE,
+        key,
+        format!("`{}` is not a game mode", excerpt(mode.as_bytes())),
+    );
     match closest(mode, MODES.iter().copied()) {
-        Some(meant) => problem.fixed_by_setting(format!("Write `{meant}`"), key, Some(mended(meant))),
+        Some(meant) => {
+            problem.fixed_by_setting(format!("Write `{meant}`"), key, Some(mended(meant)))
+        }
         None => problem,
     }
 }
@@ -132,11 +159,16 @@ fn sector(context: &mut Context<'_>, def: &Def) {
             format!("the sector `{name}` has no missions"),
         ));
     }
-    if context.uses(NameKind::Def(DefType::Sector), &name).all(|(_, _, reference)| reference.key != "sectors")
+    if context
+        .uses(NameKind::Def(DefType::Sector), &name)
+        .all(|(_, _, reference)| reference.key != "sectors")
         && let Some((campaign, _)) = context.only(DefType::Campaign)
     {
-        let problem =
-            def.problem(&rules::SECTOR_NOT_IN_CAMPAIGN, "", format!("the campaign does not list `{name}`"));
+        let problem = def.problem(
+            &rules::SECTOR_NOT_IN_CAMPAIGN,
+            "",
+            format!("the campaign does not list `{name}`"),
+        );
         context.report(problem.fixed_by("Add it to the campaign", move |edit, _| {
             structure::change_list(edit, campaign, "sectors", |list| list.push(name.clone()))
         }));

@@ -21,12 +21,24 @@ pub(crate) fn check(context: &mut Context<'_>) {
 }
 
 fn objective(context: &mut Context<'_>, def: &Def) {
-    let is_written = def.entries.iter().any(|entry| entry.key == "count" && entry.counts_as_stat());
-    if is_written && def.number("count").is_none_or(|count| count < 1.0 || count.fract() != 0.0) {
-        let mended =
-            def.number("count").filter(|count| count.is_finite()).map_or(1.0, |count| count.ceil().max(1.0));
-        let problem =
-            def.problem(&rules::BAD_COUNT, "count", "`count` must be a whole number, 1 or more".to_owned());
+    let is_written = def
+        .entries
+        .iter()
+        .any(|entry| entry.key == "count" && entry.counts_as_stat());
+    if is_written
+        && def
+            .number("count")
+            .is_none_or(|count| count < 1.0 || count.fract() != 0.0)
+    {
+        let mended = def
+            .number("count")
+            .filter(|count| count.is_finite())
+            .map_or(1.0, |count| count.ceil().max(1.0));
+        let problem = def.problem(
+            &rules::BAD_COUNT,
+            "count",
+            "`count` must be a whole number, 1 or more".to_owned(),
+        );
         context.report(problem.fixed_by_setting(
             format!("Write {mended}"),
             "count",
@@ -35,7 +47,10 @@ fn objective(context: &mut Context<'_>, def: &Def) {
     }
     match (def.text("type"), Goal::of(def)) {
         (Some("kill" | "collect"), Some(goal)) => {
-            if let Some(target) = goal.target.filter(|target| !context.is_placed(goal.name_kind(), target)) {
+            if let Some(target) = goal
+                .target
+                .filter(|target| !context.is_placed(goal.name_kind(), target))
+            {
                 let message = format!(
                     "`{}` counts the {} `{}`, which no world places",
                     def.name(),
@@ -48,17 +63,25 @@ fn objective(context: &mut Context<'_>, def: &Def) {
         (Some(other), _) => context.report(def.problem(
             &rules::OBJECTIVE_TYPE,
             "type",
-            format!("the game advances only `kill` and `collect`, not `{}`", excerpt(other.as_bytes())),
+            format!(
+                "the game advances only `kill` and `collect`, not `{}`",
+                excerpt(other.as_bytes())
+            ),
         )),
         (None, _) => {
-            let meant =
-                if def.text("target").is_some_and(|target| context.is_placed(NameKind::Pickup, target)) {
-                    "collect"
-                } else {
-                    "kill"
-                };
-            let problem =
-                def.problem(&rules::OBJECTIVE_TYPE, "type", "the objective has no `type`".to_owned());
+            let meant = if def
+                .text("target")
+                .is_some_and(|target| context.is_placed(NameKind::Pickup, target))
+            {
+                "collect"
+            } else {
+                "kill"
+            };
+            let problem = def.problem(
+                &rules::OBJECTIVE_TYPE,
+                "type",
+                "the objective has no `type`".to_owned(),
+            );
             context.report(problem.fixed_by_setting(
                 format!("Write `{meant}`"),
                 "type",
@@ -76,13 +99,22 @@ fn mission(context: &mut Context<'_>, def: &Def) {
             format!("the mission `{}` has no objectives", def.name()),
         ));
     }
-    let world =
-        def.text("world").and_then(|name| Some((name, context.resolve(NameKind::World, name)?.1.world()?)));
+    let world = def
+        .text("world")
+        .and_then(|name| Some((name, context.resolve(NameKind::World, name)?.1.world()?)));
     let mut seen = HashSet::new();
-    for reference in context.document.references().iter().filter(|reference| reference.key == "objectives") {
+    for reference in context
+        .document
+        .references()
+        .iter()
+        .filter(|reference| reference.key == "objectives")
+    {
         let name = &reference.name;
         if !seen.insert(name) {
-            let problem = reference.problem(&rules::REPEATED_OBJECTIVE, format!("`{name}` is listed twice"));
+            let problem = reference.problem(
+                &rules::REPEATED_OBJECTIVE,
+                format!("`{name}` is listed twice"),
+            );
             context.report(problem.fixed_by("Remove the repeats", |edit, file| {
                 let mut seen = HashSet::new();
                 structure::change_list(edit, file, "objectives", |list| {
@@ -96,11 +128,16 @@ fn mission(context: &mut Context<'_>, def: &Def) {
         else {
             continue;
         };
-        let Some(goal) = objective.def().and_then(Goal::of) else { continue };
+        let Some(goal) = objective.def().and_then(Goal::of) else {
+            continue;
+        };
         let placed = goal.placed_in(world);
         if placed < goal.count {
-            let message =
-                format!("`{name}` needs {} {}, and `{world_name}` has {placed}", goal.count, goal.noun());
+            let message = format!(
+                "`{name}` needs {} {}, and `{world_name}` has {placed}",
+                goal.count,
+                goal.noun()
+            );
             let problem = reference.problem(&rules::OBJECTIVE_SHORT_OF_TARGETS, message);
             // Lowering a count that other missions share would change those too.
             let is_clear = placed > 0 && context.uses(reference.kind, name).count() == 1;

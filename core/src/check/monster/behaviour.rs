@@ -14,17 +14,33 @@ const MOST_ATTACKS: usize = 16;
 type Moment<'a> = (State, f64, PoseContext<'a>);
 
 /// Calls `visit` with one rig posed, in turn, at several moments of every state and attack.
-pub(super) fn each_pose<'a>(rig: &'a MonsterRig, mut visit: impl FnMut(&mut MonsterRig, Moment<'a>)) {
+pub(super) fn each_pose<'a>(
+    rig: &'a MonsterRig,
+    mut visit: impl FnMut(&mut MonsterRig, Moment<'a>),
+) {
     let mut posed = rig.clone();
-    let attacks =
-        rig.monster().definition.attacks.iter().take(MOST_ATTACKS).map(|attack| Some(attack.id.as_str()));
+    let attacks = rig
+        .monster()
+        .definition
+        .attacks
+        .iter()
+        .take(MOST_ATTACKS)
+        .map(|attack| Some(attack.id.as_str()));
     for attack in std::iter::once(None).chain(attacks) {
-        for state in State::ALL.into_iter().filter(|state| attack.is_none() || state.attack_phase().is_some())
+        for state in State::ALL
+            .into_iter()
+            .filter(|state| attack.is_none() || state.attack_phase().is_some())
         {
-            let length_secs = rig.animation_hook(state, attack).map_or(1.0, |hook| hook.length_secs.into());
+            let length_secs = rig
+                .animation_hook(state, attack)
+                .map_or(1.0, |hook| hook.length_secs.into());
             for share in [0.0, 0.3, 0.6, 0.99] {
-                let context =
-                    PoseContext { attack, normalized: Some(share), previous: None, clock_secs: share };
+                let context = PoseContext {
+                    attack,
+                    normalized: Some(share),
+                    previous: None,
+                    clock_secs: share,
+                };
                 posed.set_state(state, share * length_secs, &context);
                 visit(&mut posed, (state, share * length_secs, context));
             }
@@ -34,7 +50,9 @@ pub(super) fn each_pose<'a>(rig: &'a MonsterRig, mut visit: impl FnMut(&mut Mons
 
 /// What any monster that the rig can pose should pass; a failure means numbers so large that they overflow.
 fn unless_sound(is_sound: bool, what: &str) -> Vec<Failure> {
-    Vec::from_iter((!is_sound).then(|| Failure::new(&rules::UNSOUND_POSE, None, "rig", what.to_owned())))
+    Vec::from_iter(
+        (!is_sound).then(|| Failure::new(&rules::UNSOUND_POSE, None, "rig", what.to_owned())),
+    )
 }
 
 pub(super) fn states(rig: &MonsterRig) -> Vec<Failure> {
@@ -46,38 +64,53 @@ pub(super) fn states(rig: &MonsterRig) -> Vec<Failure> {
     };
     let mut failures = Vec::new();
     // An attack returns to rest by itself, so its recovery needs no key.
-    for state in State::ALL.into_iter().filter(|&state| state != State::Recover && !has_keys(state)) {
+    for state in State::ALL
+        .into_iter()
+        .filter(|&state| state != State::Recover && !has_keys(state))
+    {
         let failure = Failure::new(
             &rules::MISSING_STATE,
             None,
             "rig.animations",
             format!("`{}` has no pose", state.name()),
         );
-        failures.push(
-            failure.fixed_by("Take the template's", move |monster| templates::lend_animation(monster, state)),
-        );
+        failures.push(failure.fixed_by("Take the template's", move |monster| {
+            templates::lend_animation(monster, state)
+        }));
     }
     let mut is_repeatable = true;
     each_pose(rig, |posed, (state, elapsed_secs, context)| {
         let first = posed.joint_matrices().to_vec();
         posed.set_state(State::Stagger, 0.1, &PoseContext::default());
         posed.set_state(state, elapsed_secs, &context);
-        is_repeatable &= first == posed.joint_matrices() && first.iter().all(|frame| frame.is_finite());
+        is_repeatable &=
+            first == posed.joint_matrices() && first.iter().all(|frame| frame.is_finite());
     });
-    failures.extend(unless_sound(is_repeatable, "a pose is not finite, or differs when it is taken again"));
+    failures.extend(unless_sound(
+        is_repeatable,
+        "a pose is not finite, or differs when it is taken again",
+    ));
     failures
 }
 
 pub(super) fn movesets(rig: &MonsterRig) -> Vec<Failure> {
     let definition = &rig.monster().definition;
     if definition.movesets.is_empty() {
-        let failure =
-            Failure::new(&rules::MISSING_MOVESET, None, "movesets", "there is no moveset".to_owned());
-        return vec![failure.fixed_by("Add one", |monster| monster.add(&Addition::MoveSet, None).map(drop))];
+        let failure = Failure::new(
+            &rules::MISSING_MOVESET,
+            None,
+            "movesets",
+            "there is no moveset".to_owned(),
+        );
+        return vec![failure.fixed_by("Add one", |monster| {
+            monster.add(&Addition::MoveSet, None).map(drop)
+        })];
     }
     // A moveset that does not compile has an invalid value, which the first line reports.
-    let mut samplers =
-        definition.movesets.iter().filter_map(|moveset| Sampler::new(definition, &moveset.id).ok());
+    let mut samplers = definition
+        .movesets
+        .iter()
+        .filter_map(|moveset| Sampler::new(definition, &moveset.id).ok());
     unless_sound(
         samplers.all(|sampler| is_contiguous(&sampler)),
         "a moveset's samples do not follow its phases",
@@ -88,18 +121,26 @@ pub(super) fn movesets(rig: &MonsterRig) -> Vec<Failure> {
 fn is_contiguous(sampler: &Sampler) -> bool {
     let mut uses = HashSet::new();
     let mut actions = HashSet::new();
-    let phases =
-        || sampler.phases().iter().enumerate().filter(|(_, phase)| phase.start_micros < phase.end_micros);
+    let phases = || {
+        sampler
+            .phases()
+            .iter()
+            .enumerate()
+            .filter(|(_, phase)| phase.start_micros < phase.end_micros)
+    };
     let follows = (0..=u64::from(sampler.is_looping())).all(|cycle| {
         phases().all(|(index, phase)| {
             uses.extend(phase.attack_id.as_ref().map(|_| (cycle, phase.step)));
-            [phase.start_micros, phase.end_micros - 1].iter().all(|&at| {
-                let sample = sampler.sample(at as f64 / 1e6 + cycle as f64 * sampler.length_secs());
-                sample.is_ok_and(|sample| {
-                    actions.extend(sample.action_id);
-                    (sample.phase_index, sample.cycle) == (index, cycle)
+            [phase.start_micros, phase.end_micros - 1]
+                .iter()
+                .all(|&at| {
+                    let sample =
+                        sampler.sample(at as f64 / 1e6 + cycle as f64 * sampler.length_secs());
+                    sample.is_ok_and(|sample| {
+                        actions.extend(sample.action_id);
+                        (sample.phase_index, sample.cycle) == (index, cycle)
+                    })
                 })
-            })
         })
     });
     follows && uses.len() == actions.len()
@@ -108,7 +149,11 @@ fn is_contiguous(sampler: &Sampler) -> bool {
 pub(super) fn contacts(rig: &MonsterRig) -> Vec<Failure> {
     let mut failures = Vec::new();
     for (index, attack) in rig.monster().definition.attacks.iter().enumerate() {
-        let used = if attack.contact.shape == ContactShape::Box { 3 } else { 1 };
+        let used = if attack.contact.shape == ContactShape::Box {
+            3
+        } else {
+            1
+        };
         if attack.contact.size[..used].contains(&0.0) {
             let message = format!("the contact of `{}` has no volume", attack.id);
             failures.push(Failure::new(
@@ -122,9 +167,14 @@ pub(super) fn contacts(rig: &MonsterRig) -> Vec<Failure> {
     let mut is_gated = true;
     each_pose(rig, |posed, (state, _, context)| {
         let is_due = |id: &str| state == State::Attack && context.attack == Some(id);
-        is_gated &= posed.attack_volumes().all(|volume| volume.enabled == is_due(&volume.id));
+        is_gated &= posed
+            .attack_volumes()
+            .all(|volume| volume.enabled == is_due(&volume.id));
     });
-    failures.extend(unless_sound(is_gated, "an attack volume is live outside its active window"));
+    failures.extend(unless_sound(
+        is_gated,
+        "an attack volume is live outside its active window",
+    ));
     failures
 }
 
@@ -138,7 +188,9 @@ pub(super) fn death(rig: &MonsterRig) -> Vec<Failure> {
 }
 
 pub(super) fn tiers(rig: &MonsterRig) -> Vec<Failure> {
-    let empty = Tier::ALL.into_iter().filter(|&tier| rig.lods().body(tier).triangle_count() == 0);
+    let empty = Tier::ALL
+        .into_iter()
+        .filter(|&tier| rig.lods().body(tier).triangle_count() == 0);
     let mut failures: Vec<_> = empty
         .map(|tier| {
             Failure::new(
@@ -158,7 +210,10 @@ pub(super) fn tiers(rig: &MonsterRig) -> Vec<Failure> {
             is_steady &= first == posed.joint_matrices();
         }
     });
-    failures.extend(unless_sound(is_steady, "a joint moves when the tier changes"));
+    failures.extend(unless_sound(
+        is_steady,
+        "a joint moves when the tier changes",
+    ));
     failures
 }
 

@@ -8,7 +8,8 @@ use crate::base::Refusal;
 use crate::base::number::tidy;
 use crate::format::monster::rig::REQUIRED_SOCKETS;
 use crate::format::monster::{
-    Anatomy, Budgets, ColliderLayer, Element, Joint, Monster, Primitive, PrimitiveShape, Socket, Step,
+    Anatomy, Budgets, ColliderLayer, Element, Joint, Monster, Primitive, PrimitiveShape, Socket,
+    Step,
 };
 use crate::monster::animate::MonsterRig;
 use crate::monster::edit::Addition;
@@ -27,8 +28,11 @@ const GROUND_TOLERANCE: f32 = 0.05;
 
 pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
-    let owed =
-        std::iter::once(TRUNK).chain(BIPED.into_iter().filter(|_| monster.rig.anatomy == Anatomy::Biped));
+    let owed = std::iter::once(TRUNK).chain(
+        BIPED
+            .into_iter()
+            .filter(|_| monster.rig.anatomy == Anatomy::Biped),
+    );
     let descends = |joint: usize, ancestor: usize| {
         std::iter::successors(rig.parent_of(joint), |&above| rig.parent_of(above))
             .take(monster.rig.joints.len())
@@ -36,7 +40,10 @@ pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
     };
     let mut failures = Vec::new();
     let mut detached = |joint: usize, ancestor: usize| {
-        let (id, above) = (&monster.rig.joints[joint].id, &monster.rig.joints[ancestor].id);
+        let (id, above) = (
+            &monster.rig.joints[joint].id,
+            &monster.rig.joints[ancestor].id,
+        );
         let failure = Failure::new(
             &rules::BROKEN_CHAIN,
             Some(Element::Joint(joint)),
@@ -44,20 +51,32 @@ pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
             format!("joint `{id}` does not hang below `{above}`"),
         );
         if !descends(joint, ancestor)
-            && failures.iter().all(|known: &Failure| known.element != failure.element)
+            && failures
+                .iter()
+                .all(|known: &Failure| known.element != failure.element)
         {
-            failures.push(failure.fixed_by(format!("Hang it on `{above}`"), move |monster| {
-                monster.reparent(Element::Joint(joint), ancestor)
-            }));
+            failures.push(
+                failure.fixed_by(format!("Hang it on `{above}`"), move |monster| {
+                    monster.reparent(Element::Joint(joint), ancestor)
+                }),
+            );
         }
     };
     let mut missing = Vec::new();
     for chain in owed {
-        let present: Vec<usize> = chain.iter().filter_map(|id| monster.joint_index(id)).collect();
-        present.windows(2).for_each(|pair| detached(pair[1], pair[0]));
+        let present: Vec<usize> = chain
+            .iter()
+            .filter_map(|id| monster.joint_index(id))
+            .collect();
+        present
+            .windows(2)
+            .for_each(|pair| detached(pair[1], pair[0]));
         // A biped's chain starts at a joint that an earlier chain has answered for.
         missing.extend(
-            chain.iter().skip(usize::from(chain != TRUNK)).filter(|id| monster.joint_index(id).is_none()),
+            chain
+                .iter()
+                .skip(usize::from(chain != TRUNK))
+                .filter(|id| monster.joint_index(id).is_none()),
         );
     }
     if let Some(root) = monster.joint_index("root") {
@@ -66,13 +85,20 @@ pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
             .for_each(|joint| detached(joint, root));
     }
     failures.extend(missing.into_iter().map(|&id: &&'static str| {
-        let failure =
-            Failure::new(&rules::MISSING_JOINT, None, "rig.joints", format!("the rig has no joint `{id}`"));
+        let failure = Failure::new(
+            &rules::MISSING_JOINT,
+            None,
+            "rig.joints",
+            format!("the rig has no joint `{id}`"),
+        );
         match TRUNK.iter().position(|trunk| *trunk == id) {
-            Some(place) => {
-                failure.fixed_by(format!("Add `{id}`"), move |monster| add_trunk_joint(monster, place))
-            }
-            None => Failure { excusable: Some(id), ..failure },
+            Some(place) => failure.fixed_by(format!("Add `{id}`"), move |monster| {
+                add_trunk_joint(monster, place)
+            }),
+            None => Failure {
+                excusable: Some(id),
+                ..failure
+            },
         }
     }));
     failures
@@ -80,23 +106,40 @@ pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
 
 /// Slips the joint in below the trunk joint before it, above all that hung there.
 fn add_trunk_joint(monster: &mut Monster, place: usize) -> Result<(), Refusal> {
-    let above = TRUNK[..place].iter().rev().find_map(|id| monster.joint_index(id));
+    let above = TRUNK[..place]
+        .iter()
+        .rev()
+        .find_map(|id| monster.joint_index(id));
     let parent = above.map(|index| monster.rig.joints[index].id.clone());
-    for joint in monster.rig.joints.iter_mut().filter(|joint| joint.parent == parent) {
-        joint.parent = Some(TRUNK[place].to_owned());
-    }
-    monster
+    for joint in monster
         .rig
         .joints
-        .insert(above.map_or(0, |index| index + 1), Joint::new(TRUNK[place].to_owned(), parent, Vec3::ZERO));
+        .iter_mut()
+        .filter(|joint| joint.parent == parent)
+    {
+        joint.parent = Some(TRUNK[place].to_owned());
+    }
+    monster.rig.joints.insert(
+        above.map_or(0, |index| index + 1),
+        Joint::new(TRUNK[place].to_owned(), parent, Vec3::ZERO),
+    );
     Ok(())
 }
 
 pub(super) fn sockets(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
-    let index_of = |id: &str| monster.rig.sockets.iter().position(|socket| socket.id == id);
+    let index_of = |id: &str| {
+        monster
+            .rig
+            .sockets
+            .iter()
+            .position(|socket| socket.id == id)
+    };
     let mut failures = Vec::new();
-    for (id, joints) in REQUIRED_SOCKETS.into_iter().filter(|(id, _)| index_of(id).is_none()) {
+    for (id, joints) in REQUIRED_SOCKETS
+        .into_iter()
+        .filter(|(id, _)| index_of(id).is_none())
+    {
         let failure = Failure::new(
             &rules::MISSING_SOCKET,
             None,
@@ -104,38 +147,64 @@ pub(super) fn sockets(rig: &MonsterRig) -> Vec<Failure> {
             format!("the rig has no socket `{id}`"),
         );
         failures.push(failure.fixed_by(format!("Add `{id}`"), move |monster| {
-            monster.rig.sockets.push(Socket::new(id.to_owned(), monster.likeliest_joint(joints)?));
+            monster
+                .rig
+                .sockets
+                .push(Socket::new(id.to_owned(), monster.likeliest_joint(joints)?));
             Ok(())
         }));
     }
-    for (index, socket) in
-        monster.rig.sockets.iter().enumerate().filter(|(_, socket)| !socket.id.starts_with("attack-"))
+    for (index, socket) in monster
+        .rig
+        .sockets
+        .iter()
+        .enumerate()
+        .filter(|(_, socket)| !socket.id.starts_with("attack-"))
     {
-        if let Some(attack) =
-            monster.definition.attacks.iter().find(|attack| attack.contact.socket == socket.id)
+        if let Some(attack) = monster
+            .definition
+            .attacks
+            .iter()
+            .find(|attack| attack.contact.socket == socket.id)
         {
-            let message =
-                format!("`{}` strikes from `{}`, whose id should start with `attack-`", attack.id, socket.id);
+            let message = format!(
+                "`{}` strikes from `{}`, whose id should start with `attack-`",
+                attack.id, socket.id
+            );
             let id = socket.id.clone();
-            let failure =
-                Failure::new(&rules::ATTACK_SOCKET_NAME, Some(Element::Socket(index)), "id", message);
-            failures.push(failure.fixed_by(format!("Strike from a new `attack-{id}`"), move |monster| {
-                let new = Socket {
-                    id: monster.free_id(&format!("attack-{id}"), Element::Socket),
-                    ..monster.rig.sockets[index].clone()
-                };
-                let users =
-                    monster.definition.attacks.iter_mut().filter(|attack| attack.contact.socket == id);
-                users.for_each(|attack| attack.contact.socket.clone_from(&new.id));
-                monster.rig.sockets.push(new);
-                Ok(())
-            }));
+            let failure = Failure::new(
+                &rules::ATTACK_SOCKET_NAME,
+                Some(Element::Socket(index)),
+                "id",
+                message,
+            );
+            failures.push(failure.fixed_by(
+                format!("Strike from a new `attack-{id}`"),
+                move |monster| {
+                    let new = Socket {
+                        id: monster.free_id(&format!("attack-{id}"), Element::Socket),
+                        ..monster.rig.sockets[index].clone()
+                    };
+                    let users = monster
+                        .definition
+                        .attacks
+                        .iter_mut()
+                        .filter(|attack| attack.contact.socket == id);
+                    users.for_each(|attack| attack.contact.socket.clone_from(&new.id));
+                    monster.rig.sockets.push(new);
+                    Ok(())
+                },
+            ));
         }
     }
     if let Some(index) = index_of("ground") {
         let mut lift = 0.0_f32;
         each_pose(rig, |posed, _| {
-            lift = lift.max(posed.socket_matrix(index).map_or(0.0, |frame| frame.w_axis.y.abs()))
+            lift = lift.max(
+                posed
+                    .socket_matrix(index)
+                    .map_or(0.0, |frame| frame.w_axis.y.abs()),
+            )
         });
         if lift > GROUND_TOLERANCE {
             let failure = Failure::new(
@@ -156,8 +225,13 @@ pub(super) fn sockets(rig: &MonsterRig) -> Vec<Failure> {
 
 pub(super) fn layers(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
-    let is_missing =
-        |layer: &ColliderLayer| monster.rig.colliders.iter().all(|collider| collider.layer != *layer);
+    let is_missing = |layer: &ColliderLayer| {
+        monster
+            .rig
+            .colliders
+            .iter()
+            .all(|collider| collider.layer != *layer)
+    };
     let mut failures: Vec<_> = (ColliderLayer::ALL.into_iter().filter(is_missing))
         .map(|layer| {
             let failure = Failure::new(
@@ -178,9 +252,9 @@ pub(super) fn layers(rig: &MonsterRig) -> Vec<Failure> {
             "attacks",
             "there is no attack, so nothing is on the attack layer".to_owned(),
         );
-        failures.push(
-            failure.fixed_by("Add an attack", |monster| monster.add(&Addition::Attack, None).map(drop)),
-        );
+        failures.push(failure.fixed_by("Add an attack", |monster| {
+            monster.add(&Addition::Attack, None).map(drop)
+        }));
     }
     failures
 }
@@ -188,8 +262,10 @@ pub(super) fn layers(rig: &MonsterRig) -> Vec<Failure> {
 /// A capsule of the monster's locomotion size; a trigger's is much wider, for noticing the player.
 fn add_fitted(monster: &mut Monster, layer: ColliderLayer) -> Result<(), Refusal> {
     let root = monster.joint_index("root").map(Element::Joint);
-    let (radius, height) =
-        (monster.definition.locomotion.radius as f32, monster.definition.locomotion.height as f32);
+    let (radius, height) = (
+        monster.definition.locomotion.radius as f32,
+        monster.definition.locomotion.height as f32,
+    );
     if let Element::Collider(index) =
         monster.add(&Addition::Collider(layer, PrimitiveShape::Capsule), root)?
     {
@@ -211,27 +287,42 @@ fn add_fitted(monster: &mut Monster, layer: ColliderLayer) -> Result<(), Refusal
 }
 
 pub(super) fn reachable_attacks(rig: &MonsterRig) -> Vec<Failure> {
-    let Monster { definition, rig, .. } = &**rig.monster();
-    let steps = definition.movesets.iter().flat_map(|moveset| &moveset.steps);
+    let Monster {
+        definition, rig, ..
+    } = &**rig.monster();
+    let steps = definition
+        .movesets
+        .iter()
+        .flat_map(|moveset| &moveset.steps);
     let used: std::collections::HashSet<&String> = steps
-        .filter_map(|step| if let Step::Attack { attack_id, .. } = step { Some(attack_id) } else { None })
+        .filter_map(|step| {
+            if let Step::Attack { attack_id, .. } = step {
+                Some(attack_id)
+            } else {
+                None
+            }
+        })
         .chain(&rig.fixtures)
         .collect();
-    (definition.attacks.iter().enumerate().filter(|(_, attack)| !used.contains(&attack.id)))
-        .map(|(index, attack)| {
-            let id = attack.id.clone();
-            let failure = Failure::new(
-                &rules::UNREACHABLE_ATTACK,
-                Some(Element::Attack(index)),
-                "id",
-                format!("attack `{id}` is in no moveset"),
-            );
-            failure.fixed_by("Keep it as a fixture", move |monster| {
-                monster.rig.fixtures.push(id.clone());
-                Ok(())
-            })
+    (definition
+        .attacks
+        .iter()
+        .enumerate()
+        .filter(|(_, attack)| !used.contains(&attack.id)))
+    .map(|(index, attack)| {
+        let id = attack.id.clone();
+        let failure = Failure::new(
+            &rules::UNREACHABLE_ATTACK,
+            Some(Element::Attack(index)),
+            "id",
+            format!("attack `{id}` is in no moveset"),
+        );
+        failure.fixed_by("Keep it as a fixture", move |monster| {
+            monster.rig.fixtures.push(id.clone());
+            Ok(())
         })
-        .collect()
+    })
+    .collect()
 }
 
 pub(super) fn budgets(rig: &MonsterRig) -> Vec<Failure> {
@@ -244,20 +335,33 @@ pub(super) fn budgets(rig: &MonsterRig) -> Vec<Failure> {
                 &rules::OVER_BUDGET,
                 None,
                 "budgets",
-                format!("{}: {} of {} allowed", meter.label, meter.value, meter.limit),
+                format!(
+                    "{}: {} of {} allowed",
+                    meter.label, meter.value, meter.limit
+                ),
             )
         })
         .collect();
-    let is_raised = meters.iter().zip(standard).any(|(meter, standard)| meter.limit > standard.limit);
-    if is_raised && !definition.tags.iter().any(|tag| tag == "boss" || tag == "hero") {
+    let is_raised = meters
+        .iter()
+        .zip(standard)
+        .any(|(meter, standard)| meter.limit > standard.limit);
+    if is_raised
+        && !definition
+            .tags
+            .iter()
+            .any(|tag| tag == "boss" || tag == "hero")
+    {
         let message = "a budget above the standard one needs a `boss` or `hero` tag".to_owned();
-        failures.push(Failure::new(&rules::BUDGET_NEEDS_TAG, None, "budgets", message).fixed_by(
-            "Tag it `boss`",
-            |monster| {
-                monster.definition.tags.push("boss".to_owned());
-                Ok(())
-            },
-        ));
+        failures.push(
+            Failure::new(&rules::BUDGET_NEEDS_TAG, None, "budgets", message).fixed_by(
+                "Tag it `boss`",
+                |monster| {
+                    monster.definition.tags.push("boss".to_owned());
+                    Ok(())
+                },
+            ),
+        );
     }
     failures
 }

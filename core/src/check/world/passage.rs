@@ -28,8 +28,11 @@ fn floor_under(level: &Level, point: Vec3) -> Option<f32> {
 }
 
 pub(crate) fn check(level: &Level, world: &World, found: &mut Vec<Problem>) {
-    let too_low: Vec<_> =
-        found.iter().filter(|it| it.rule == &rules::LOW_HEADROOM).map(|it| it.item).collect();
+    let too_low: Vec<_> = found
+        .iter()
+        .filter(|it| it.rule == &rules::LOW_HEADROOM)
+        .map(|it| it.item)
+        .collect();
     for entry in world.entries() {
         found.extend(match entry.item.kind() {
             Some(Kind::Trigger) => stray_cube(level, entry),
@@ -48,12 +51,21 @@ fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
     let (corner, volume) = (entry.item.first_corner()?, entry.item.corners()?);
     let floor = floor_under(level, corner + Vec3::Z * 0.45)
         .filter(|floor| corner.z - 0.5 < floor + level.player.height)?;
-    let above_floor = Bounds { min: (corner - 0.5).with_z(floor.max(corner.z - 0.5)), max: corner + 0.5 };
-    if level.solids.near(above_floor).any(|(solid, ())| overlap(*solid, above_floor).is_some()) {
+    let above_floor = Bounds {
+        min: (corner - 0.5).with_z(floor.max(corner.z - 0.5)),
+        max: corner + 0.5,
+    };
+    if level
+        .solids
+        .near(above_floor)
+        .any(|(solid, ())| overlap(*solid, above_floor).is_some())
+    {
         return None;
     }
-    let problem =
-        entry.problem(&rules::TRIGGER_CORNER_IN_WALKWAY, "the trigger's first corner is where players walk");
+    let problem = entry.problem(
+        &rules::TRIGGER_CORNER_IN_WALKWAY,
+        "the trigger's first corner is where players walk",
+    );
     let sunk = joined(&volume.min.with_z(tidy(floor - 0.5)).to_array());
     Some(if corner.z == volume.min.z {
         problem.fixed_by_setting("Sink it into the floor", "min", Some(sunk))
@@ -68,9 +80,12 @@ fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
     if solid.size().z <= level.player.step || level.solids.holds(top + Vec3::Z * 0.2) {
         return None;
     }
-    let beside = [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].map(|side| top + side * half).into_iter();
-    let floor =
-        beside.filter(|&at| !level.solids.holds(at)).filter_map(|at| floor_under(level, at + Vec3::Z * 0.01));
+    let beside = [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y]
+        .map(|side| top + side * half)
+        .into_iter();
+    let floor = beside
+        .filter(|&at| !level.solids.holds(at))
+        .filter_map(|at| floor_under(level, at + Vec3::Z * 0.01));
     let rise = tidy(top.z - floor.reduce(f32::max)?);
     (rise > level.player.step + 1e-3 && rise < LOWEST_COVER).then(|| {
         let message = format!(
@@ -83,7 +98,10 @@ fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
 
 /// A thin box over a gap, with a solid under or beside each of its ends.
 fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> {
-    let (size, under) = (lintel.size().truncate(), lintel.centre().with_z(lintel.min.z - 1.0));
+    let (size, under) = (
+        lintel.size().truncate(),
+        lintel.centre().with_z(lintel.min.z - 1.0),
+    );
     if size.min_element() > THICKEST_LINTEL
         || size.max_element() <= level.player.width
         || level.solids.holds(under)
@@ -94,10 +112,18 @@ fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> 
         .map(|floor| tidy(lintel.min.z - floor))
         .filter(|it| DOORWAYS.contains(it))?;
     let end = Vec3::AXES[size.max_position()] * size.max_element() / 2.0;
-    let has_jamb =
-        |end| level.solids.near(Bounds::between(under + end * 0.5, under + end * 1.05)).next().is_some();
+    let has_jamb = |end| {
+        level
+            .solids
+            .near(Bounds::between(under + end * 0.5, under + end * 1.05))
+            .next()
+            .is_some()
+    };
     (has_jamb(end) && has_jamb(-end)).then(|| {
-        entry.problem(&rules::LOW_DOORWAY, format!("the doorway under it is {height} high, not 5.5"))
+        entry.problem(
+            &rules::LOW_DOORWAY,
+            format!("the doorway under it is {height} high, not 5.5"),
+        )
     })
 }
 
@@ -105,23 +131,36 @@ fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> 
 pub(crate) fn arrivals(context: &mut Context<'_>, world: &World) {
     let player = context.settings().player;
     for entry in world.of_kind(Kind::Portal) {
-        let (name, Some(eye)) = (entry.item.text("world").unwrap_or_default(), entry.item.vector("spawn"))
-        else {
+        let (name, Some(eye)) = (
+            entry.item.text("world").unwrap_or_default(),
+            entry.item.vector("spawn"),
+        ) else {
             continue;
         };
-        let target = context.resolve(NameKind::World, &name).and_then(|(_, it)| it.world());
-        let Some(target) = target.filter(|_| eye.is_finite()) else { continue };
+        let target = context
+            .resolve(NameKind::World, &name)
+            .and_then(|(_, it)| it.world());
+        let Some(target) = target.filter(|_| eye.is_finite()) else {
+            continue;
+        };
         let level = Level::new(target, player, None);
-        let (start, place) = (level.arrive(eye), format!("{} {} {} in `{name}`", eye.x, eye.y, eye.z));
+        let (start, place) = (
+            level.arrive(eye),
+            format!("{} {} {} in `{name}`", eye.x, eye.y, eye.z),
+        );
         if level.holds(&start) {
-            context.report(
-                entry
-                    .problem(&rules::ARRIVAL_IN_SOLID, format!("the arrival, at {place}, is inside a brush")),
-            );
+            context.report(entry.problem(
+                &rules::ARRIVAL_IN_SOLID,
+                format!("the arrival, at {place}, is inside a brush"),
+            ));
             continue;
         }
-        let exits = target.of_kind(Kind::Portal).filter_map(|portal| portal.item.bounds());
-        let goals: Vec<_> = exits.map(|volume| Goal::touching(volume, player, true)).collect();
+        let exits = target
+            .of_kind(Kind::Portal)
+            .filter_map(|portal| portal.item.bounds());
+        let goals: Vec<_> = exits
+            .map(|volume| Goal::touching(volume, player, true))
+            .collect();
         if goals.is_empty() || target.of_kind(Kind::Heightmap).next().is_some() {
             continue;
         }
@@ -134,12 +173,18 @@ pub(crate) fn arrivals(context: &mut Context<'_>, world: &World) {
             most_places: MOST_PLACES,
         };
         let is_open = |found: &Exploration| {
-            !found.is_exhaustive || found.places.is_empty() || found.reached.iter().any(Option::is_some)
+            !found.is_exhaustive
+                || found.places.is_empty()
+                || found.reached.iter().any(Option::is_some)
         };
-        if search.run(&Progress::default(), is_open).is_ok_and(|found| !is_open(&found)) {
-            context.report(
-                entry.problem(&rules::ARRIVAL_CUT_OFF, format!("no portal can be reached from {place}")),
-            );
+        if search
+            .run(&Progress::default(), is_open)
+            .is_ok_and(|found| !is_open(&found))
+        {
+            context.report(entry.problem(
+                &rules::ARRIVAL_CUT_OFF,
+                format!("no portal can be reached from {place}"),
+            ));
         }
     }
 }

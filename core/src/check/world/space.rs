@@ -20,38 +20,66 @@ const MOST_TIGHT_SPOTS: usize = 8;
 
 /// As `worldcheck` has it: an explicit `add` that is round or a box, and no slab.
 fn blocker(entry: &Entry) -> Option<Bounds> {
-    let is_added = entry.item.text("op").is_some_and(|operation| operation == "add");
-    let bounds = unturned(entry).filter(|_| is_added && entry.item.kind() != Some(Kind::Pyramid))?;
+    let is_added = entry
+        .item
+        .text("op")
+        .is_some_and(|operation| operation == "add");
+    let bounds =
+        unturned(entry).filter(|_| is_added && entry.item.kind() != Some(Kind::Pyramid))?;
     (bounds.size().min_element() > 1.5 || bounds.size().max_element() <= 20.0).then_some(bounds)
 }
 
 /// `worldcheck` ignores rotation.
 fn unturned(entry: &Entry) -> Option<Bounds> {
-    let brush = entry.item.brush().filter(|_| entry.item.kind() != Some(Kind::Plane))?;
+    let brush = entry
+        .item
+        .brush()
+        .filter(|_| entry.item.kind() != Some(Kind::Plane))?;
     Some(brush.local_bounds().map(|corner| corner + brush.anchor))
 }
 
 pub(crate) fn check(context: &mut Context<'_>, world: &World) {
-    let blockers = Boxes::new(world.entries().iter().filter_map(|entry| Some((blocker(entry)?, ()))));
+    let blockers = Boxes::new(
+        world
+            .entries()
+            .iter()
+            .filter_map(|entry| Some((blocker(entry)?, ()))),
+    );
     let level = Level::new(world, context.settings().player, None);
     let solids = &level.solids;
-    let zones = world.of_kind(Kind::Zone).filter_map(|zone| zone.item.bounds()).reduce(Bounds::union);
+    let zones = world
+        .of_kind(Kind::Zone)
+        .filter_map(|zone| zone.item.bounds())
+        .reduce(Bounds::union);
     let (eye_height, mut found) = (context.settings().player.eye, Vec::new());
-    for entry in world.entries().iter().filter(|entry| entry.item.schema().is_some_and(|it| !it.is_brush())) {
-        let (Some(kind), Some(at)) = (entry.item.kind(), entry.item.location()) else { continue };
-        let inside = |rule| Some(entry.problem(rule, format!("{} is inside a brush", entry.item.title())));
+    for entry in world
+        .entries()
+        .iter()
+        .filter(|entry| entry.item.schema().is_some_and(|it| !it.is_brush()))
+    {
+        let (Some(kind), Some(at)) = (entry.item.kind(), entry.item.location()) else {
+            continue;
+        };
+        let inside =
+            |rule| Some(entry.problem(rule, format!("{} is inside a brush", entry.item.title())));
         found.extend(match kind {
             Kind::PlayerStart if blockers.holds(at) => inside(&rules::START_IN_SOLID),
-            Kind::PointLight | Kind::SpotLight if blockers.holds(at) => inside(&rules::LIGHT_IN_SOLID),
-            Kind::Npc | Kind::Pickup | Kind::PathNode if solids.holds(at) => inside(&rules::ENTITY_IN_SOLID),
+            Kind::PointLight | Kind::SpotLight if blockers.holds(at) => {
+                inside(&rules::LIGHT_IN_SOLID)
+            }
+            Kind::Npc | Kind::Pickup | Kind::PathNode if solids.holds(at) => {
+                inside(&rules::ENTITY_IN_SOLID)
+            }
             Kind::Trigger => low_trigger(entry, solids, eye_height),
             Kind::StaticMesh
-                if zones
-                    .is_some_and(|all| (all.min - at).max(at - all.max).with_y(0.0).max_element() > 1.0) =>
+                if zones.is_some_and(|all| {
+                    (all.min - at).max(at - all.max).with_y(0.0).max_element() > 1.0
+                }) =>
             {
-                Some(
-                    entry.problem(&rules::MESH_OUTSIDE_ZONES, "the mesh is outside the box around all zones"),
-                )
+                Some(entry.problem(
+                    &rules::MESH_OUTSIDE_ZONES,
+                    "the mesh is outside the box around all zones",
+                ))
             }
             _ => None,
         });
@@ -59,14 +87,22 @@ pub(crate) fn check(context: &mut Context<'_>, world: &World) {
     found.extend(flickering_tops(world));
     found.extend(tight_spots(world));
     passage::check(&level, world, &mut found);
-    found.into_iter().for_each(|problem| context.report(problem));
+    found
+        .into_iter()
+        .for_each(|problem| context.report(problem));
 }
 
 fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Problem> {
     let volume = entry.item.corners()?;
     // The lowest floor within the box's own height gives the player the best chance.
-    let tops = solids.near(Bounds { min: volume.min - Vec3::Z * eye_height, ..volume });
-    let floor = tops.map(|(solid, ())| solid.max.z).filter(|&top| top <= volume.max.z).reduce(f32::min)?;
+    let tops = solids.near(Bounds {
+        min: volume.min - Vec3::Z * eye_height,
+        ..volume
+    });
+    let floor = tops
+        .map(|(solid, ())| solid.max.z)
+        .filter(|&top| top <= volume.max.z)
+        .reduce(f32::min)?;
     (volume.max.z < floor + eye_height).then(|| {
         let top = joined(&volume.max.with_z(floor + 2.0 * eye_height).to_array());
         let message = format!(
@@ -74,26 +110,38 @@ fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Pro
             volume.max.z,
             floor + eye_height
         );
-        entry.problem(&rules::TRIGGER_TOO_LOW, message).fixed_by_setting("Raise its top", "max", Some(top))
+        entry
+            .problem(&rules::TRIGGER_TOO_LOW, message)
+            .fixed_by_setting("Raise its top", "max", Some(top))
     })
 }
 
 /// Boxes whose tops share some area at one height, unless a brush covers the spot.
 fn flickering_tops(world: &World) -> Vec<Problem> {
     let is_plain = |entry: &&Entry| {
-        entry.item.number("rot") % 90.0 == 0.0 && entry.item.integer("flags") & (BACKDROP | UNDRAWN) == 0
+        entry.item.number("rot") % 90.0 == 0.0
+            && entry.item.integer("flags") & (BACKDROP | UNDRAWN) == 0
     };
     let boxes = Boxes::new(
-        world.of_kind(Kind::Box).filter(is_plain).filter_map(|entry| Some((entry.item.bounds()?, entry))),
+        world
+            .of_kind(Kind::Box)
+            .filter(is_plain)
+            .filter_map(|entry| Some((entry.item.bounds()?, entry))),
     );
     let flickers = |&(bounds, entry): &(Bounds, &Entry)| {
-        let top = Bounds { min: bounds.min.with_z(bounds.max.z - 0.01), max: bounds.max };
+        let top = Bounds {
+            min: bounds.min.with_z(bounds.max.z - 0.01),
+            max: bounds.max,
+        };
         let earlier = boxes
             .near(top)
             .filter(|(other, it)| it.start < entry.start && (other.max.z - top.max.z).abs() < 1e-3);
         let mut shared = earlier.filter_map(|&(other, _)| overlap(top, other));
         let spot = shared.find(|shared| !boxes.holds(shared.centre() + Vec3::Z * 2.0 * SKIN))?;
-        let message = format!("its top overlaps an earlier box's, at height {}", tidy(spot.max.z));
+        let message = format!(
+            "its top overlaps an earlier box's, at height {}",
+            tidy(spot.max.z)
+        );
         Some(entry.problem(&rules::FLICKERING_TOPS, message))
     };
     boxes.all.iter().filter_map(flickers).collect()
@@ -101,9 +149,14 @@ fn flickering_tops(world: &World) -> Vec<Problem> {
 
 /// `worldcheck`'s headroom test, reported on the brush overhead.
 fn tight_spots(world: &World) -> Vec<Problem> {
-    let collides = |entry: &&Entry| !entry.item.carves() && entry.item.integer("flags") & NO_COLLISION == 0;
+    let collides =
+        |entry: &&Entry| !entry.item.carves() && entry.item.integer("flags") & NO_COLLISION == 0;
     let boxes = Boxes::new(
-        world.entries().iter().filter(collides).filter_map(|entry| Some((unturned(entry)?, entry))),
+        world
+            .entries()
+            .iter()
+            .filter(collides)
+            .filter_map(|entry| Some((unturned(entry)?, entry))),
     );
     let mut spots: Vec<(Vec2, Problem)> = Vec::new();
     let under = |roof: Bounds| Bounds {
@@ -111,25 +164,41 @@ fn tight_spots(world: &World) -> Vec<Problem> {
         max: roof.max.with_z(roof.min.z - TIGHT.start),
     };
     let is_low = |roof: &Bounds| {
-        boxes.near(under(*roof)).any(|(floor, _)| TIGHT.contains(&(roof.min.z - floor.max.z)))
+        boxes
+            .near(under(*roof))
+            .any(|(floor, _)| TIGHT.contains(&(roof.min.z - floor.max.z)))
     };
-    let places = boxes.all.iter().map(|&(roof, _)| roof).filter(is_low).flat_map(|roof| {
-        let floors = boxes.near(under(roof)).map(|&(floor, _)| floor);
-        floors.chain([roof]).flat_map(move |footprint| samples(footprint, roof))
-    });
+    let places = boxes
+        .all
+        .iter()
+        .map(|&(roof, _)| roof)
+        .filter(is_low)
+        .flat_map(|roof| {
+            let floors = boxes.near(under(roof)).map(|&(floor, _)| floor);
+            floors
+                .chain([roof])
+                .flat_map(move |footprint| samples(footprint, roof))
+        });
     for at in places.take(MOST_SAMPLES) {
         if spots.len() == MOST_TIGHT_SPOTS {
             break;
         }
-        let mut column = boxes.near(Bounds::between(at.extend(-1e6), at.extend(1e6))).collect::<Vec<_>>();
+        let mut column = boxes
+            .near(Bounds::between(at.extend(-1e6), at.extend(1e6)))
+            .collect::<Vec<_>>();
         column.sort_by(|a, b| a.0.min.z.total_cmp(&b.0.min.z));
         let mut floor = f32::NEG_INFINITY;
         for (bounds, entry) in column {
             let gap = bounds.min.z - floor;
-            if TIGHT.contains(&gap) && spots.iter().all(|(other, _)| (*other - at).abs().max_element() > 4.0)
+            if TIGHT.contains(&gap)
+                && spots
+                    .iter()
+                    .all(|(other, _)| (*other - at).abs().max_element() > 4.0)
             {
-                let message =
-                    format!("the gap under it at {:.0} {:.0} is {gap:.2}, and a jump needs 5.05", at.x, at.y);
+                let message = format!(
+                    "the gap under it at {:.0} {:.0} is {gap:.2}, and a jump needs 5.05",
+                    at.x, at.y
+                );
                 spots.push((at, entry.problem(&rules::LOW_HEADROOM, message)));
             }
             floor = floor.max(bounds.max.z);
@@ -144,7 +213,12 @@ fn samples(footprint: Bounds, part: Bounds) -> impl Iterator<Item = Vec2> {
     let step = (size.max_element() / 64.0).clamp(2.0, 8.0);
     let cell = |point: Vec3| ((point.truncate() - corner) / step - 0.5).ceil().as_uvec2();
     let first = cell(part.min);
-    let end = if size.min_element() < 2.0 { first } else { cell(part.max.min(footprint.max)) };
-    let cells = (first.x..end.x).flat_map(move |x| (first.y..end.y).map(move |y| glam::uvec2(x, y)));
+    let end = if size.min_element() < 2.0 {
+        first
+    } else {
+        cell(part.max.min(footprint.max))
+    };
+    let cells =
+        (first.x..end.x).flat_map(move |x| (first.y..end.y).map(move |y| glam::uvec2(x, y)));
     cells.map(move |cell| corner + (cell.as_vec2() + 0.5) * step)
 }

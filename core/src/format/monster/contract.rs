@@ -16,19 +16,41 @@ pub struct ContractError {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 enum TaggedStep {
-    Intent { label: Option<String>, state: State, duration: f64 },
-    Attack { label: Option<String>, attack_id: String, recovery_extra: Option<f64> },
+    Intent {
+        label: Option<String>,
+        state: State,
+        duration: f64,
+    },
+    Attack {
+        label: Option<String>,
+        attack_id: String,
+        recovery_extra: Option<f64>,
+    },
 }
 
 impl From<TaggedStep> for Step {
     fn from(step: TaggedStep) -> Self {
         match step {
-            TaggedStep::Intent { label, state, duration } => {
-                Self::Intent { label: label.unwrap_or_default(), state, duration }
-            }
-            TaggedStep::Attack { label, attack_id, recovery_extra } => Self::Attack {
+            TaggedStep::Intent {
+                label,
+                state,
+                duration,
+            } => Self::Intent {
+                label: label.unwrap_or_default(),
+                state,
+                duration,
+            },
+            TaggedStep::Attack {
+                label,
+                attack_id,
+                recovery_extra,
+            } => Self::Attack {
                 label: label.unwrap_or_default(),
                 attack_id,
                 recovery_extra: recovery_extra.unwrap_or_default(),
@@ -39,20 +61,43 @@ impl From<TaggedStep> for Step {
 
 impl From<MoveSet<TaggedStep>> for MoveSet {
     fn from(moveset: MoveSet<TaggedStep>) -> Self {
-        let MoveSet { id, display_name, description, range, looping, loop_delay, tags, steps } = moveset;
+        let MoveSet {
+            id,
+            display_name,
+            description,
+            range,
+            looping,
+            loop_delay,
+            tags,
+            steps,
+        } = moveset;
         let steps = steps.into_iter().map(Step::from).collect();
-        Self { id, display_name, description, range, looping, loop_delay, tags, steps }
+        Self {
+            id,
+            display_name,
+            description,
+            range,
+            looping,
+            loop_delay,
+            tags,
+            steps,
+        }
     }
 }
 
 impl Definition {
     /// Refuses a definition that is malformed or that holds any error.
     pub fn from_contract_json(bytes: &[u8]) -> Result<Self, ContractError> {
-        let read: Definition<TaggedStep> = serde_json::from_slice(&bytes[text::body_start(bytes)..])
-            .map_err(|error| {
+        let read: Definition<TaggedStep> =
+            serde_json::from_slice(&bytes[text::body_start(bytes)..]).map_err(|error| {
                 let message = error.to_string();
-                let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-                ContractError { line: error.line().max(1), message: cause.to_owned() }
+                let cause = message
+                    .rsplit_once(" at line ")
+                    .map_or(&*message, |(cause, _)| cause);
+                ContractError {
+                    line: error.line().max(1),
+                    message: cause.to_owned(),
+                }
             })?;
         let Definition {
             id,
@@ -67,10 +112,23 @@ impl Definition {
             budgets,
         } = read;
         let movesets = movesets.into_iter().map(MoveSet::from).collect();
-        let definition =
-            Self { id, display_name, archetype, tags, asset, stats, locomotion, attacks, movesets, budgets };
+        let definition = Self {
+            id,
+            display_name,
+            archetype,
+            tags,
+            asset,
+            stats,
+            locomotion,
+            attacks,
+            movesets,
+            budgets,
+        };
         match validate::definition(&definition).into_iter().next() {
-            Some(flaw) => Err(ContractError { line: line_of(bytes, &flaw.address()), message: flaw.message }),
+            Some(flaw) => Err(ContractError {
+                line: line_of(bytes, &flaw.address()),
+                message: flaw.message,
+            }),
             None => Ok(definition),
         }
     }
@@ -103,9 +161,15 @@ impl Definition {
 
 /// Apart from the escapes in its strings, JSON is RON, whose parser keeps spans.
 fn line_of(json: &[u8], address: &str) -> usize {
-    let source = ron_text::masked(json).0.replace(r"\\", "__").replace("\\\"", "__").replace('\\', "_");
+    let source = ron_text::masked(json)
+        .0
+        .replace(r"\\", "__")
+        .replace("\\\"", "__")
+        .replace('\\', "_");
     let address = address.strip_prefix("definition.").unwrap_or(address);
-    Node::parse(&source).map_or(1, |tree| LineIndex::new(json).line_of(tree.span_of(address).start))
+    Node::parse(&source).map_or(1, |tree| {
+        LineIndex::new(json).line_of(tree.span_of(address).start)
+    })
 }
 
 fn attack_json(attack: &Attack) -> Value {
@@ -152,7 +216,9 @@ pub(crate) fn shorten_numbers(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(shorten_numbers),
         Value::Object(fields) => fields.values_mut().for_each(shorten_numbers),
         _ => {
-            if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+            if let Some(whole) = value
+                .as_f64()
+                .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
             {
                 *value = (whole as i64).into();
             }

@@ -119,7 +119,12 @@ pub struct Stats {
 
 impl Default for Stats {
     fn default() -> Self {
-        Self { max_health: 100.0, posture: 50.0, move_speed: 3.0, turn_rate: 180.0 }
+        Self {
+            max_health: 100.0,
+            posture: 50.0,
+            move_speed: 3.0,
+            turn_rate: 180.0,
+        }
     }
 }
 
@@ -133,7 +138,11 @@ pub struct Locomotion {
 
 impl Default for Locomotion {
     fn default() -> Self {
-        Self { radius: 0.5, height: 2.0, step_height: 0.3 }
+        Self {
+            radius: 0.5,
+            height: 2.0,
+            step_height: 0.3,
+        }
     }
 }
 
@@ -148,7 +157,12 @@ pub struct Budgets {
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { near_triangles: 50_000, far_triangles: 12_000, max_draw_calls: 48, max_textures: 12 }
+        Self {
+            near_triangles: 50_000,
+            far_triangles: 12_000,
+            max_draw_calls: 48,
+            max_textures: 12,
+        }
     }
 }
 

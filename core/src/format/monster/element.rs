@@ -94,7 +94,9 @@ fn list(count: usize, element: impl Fn(usize) -> Element) -> Vec<Element> {
 impl Monster {
     /// The elements that have no parent, kind by kind.
     pub(crate) fn lists(&self) -> [Vec<Element>; 8] {
-        let Self { definition, rig, .. } = self;
+        let Self {
+            definition, rig, ..
+        } = self;
         [
             list(definition.attacks.len(), Element::Attack),
             list(definition.movesets.len(), Element::MoveSet),
@@ -123,12 +125,18 @@ impl Monster {
     /// In file order.
     pub fn elements(&self) -> Vec<Element> {
         let with_children = |element| std::iter::once(element).chain(self.children(element));
-        self.lists().into_iter().flatten().flat_map(with_children).collect()
+        self.lists()
+            .into_iter()
+            .flatten()
+            .flat_map(with_children)
+            .collect()
     }
 
     /// Steps, animations and keys have none.
     pub fn id_of(&self, element: Element) -> Option<&str> {
-        let Self { definition, rig, .. } = self;
+        let Self {
+            definition, rig, ..
+        } = self;
         Some(match element {
             Element::Attack(index) => &definition.attacks.get(index)?.id,
             Element::MoveSet(index) => &definition.movesets.get(index)?.id,
@@ -149,11 +157,17 @@ impl Monster {
     pub fn title_of(&self, element: Element) -> String {
         let animations = &self.rig.animations;
         let title = match element {
-            Element::Step(moveset, step) => self.step(moveset, step).map(|step| step.title().to_owned()),
-            Element::Animation(index) => animations.get(index).map(|animation| match &animation.attack {
-                Some(attack) => format!("{attack} {}", animation.state.name()),
-                None => animation.state.name().to_owned(),
-            }),
+            Element::Step(moveset, step) => {
+                self.step(moveset, step).map(|step| step.title().to_owned())
+            }
+            Element::Animation(index) => {
+                animations
+                    .get(index)
+                    .map(|animation| match &animation.attack {
+                        Some(attack) => format!("{attack} {}", animation.state.name()),
+                        None => animation.state.name().to_owned(),
+                    })
+            }
             Element::Key(animation, key) => (animations.get(animation))
                 .and_then(|animation| animation.keys.get(key))
                 .map(|key| format!("{} at {}", key.joint, key.time)),
@@ -169,8 +183,9 @@ impl Monster {
             return format!("{}.{list}.{index}", self.path_of(parent));
         }
         let is_alone = |id: &&str| {
-            let is_twin =
-                |other: Element| other != element && other.place().1 == list && self.id_of(other) == Some(id);
+            let is_twin = |other: Element| {
+                other != element && other.place().1 == list && self.id_of(other) == Some(id)
+            };
             !id.is_empty() && !self.lists().into_iter().flatten().any(is_twin)
         };
         self.id_of(element)
@@ -189,11 +204,20 @@ impl Monster {
         };
         let pair = |now: Vec<Element>, then: Vec<Element>| -> Vec<(Element, Element)> {
             let pairs = pair_up(&identities(old, &then), &identities(self, &now));
-            now.into_iter().zip(pairs).filter_map(|(element, pair)| Some((element, then[pair?]))).collect()
+            now.into_iter()
+                .zip(pairs)
+                .filter_map(|(element, pair)| Some((element, then[pair?])))
+                .collect()
         };
-        let parents: Vec<_> =
-            self.lists().into_iter().zip(old.lists()).flat_map(|(now, then)| pair(now, then)).collect();
-        let children = parents.iter().flat_map(|&(now, then)| pair(self.children(now), old.children(then)));
+        let parents: Vec<_> = self
+            .lists()
+            .into_iter()
+            .zip(old.lists())
+            .flat_map(|(now, then)| pair(now, then))
+            .collect();
+        let children = parents
+            .iter()
+            .flat_map(|&(now, then)| pair(self.children(now), old.children(then)));
         children.chain(parents.iter().copied()).collect()
     }
 }

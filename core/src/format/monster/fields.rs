@@ -2,8 +2,8 @@
 
 use super::definition::FORWARD_AXIS;
 use super::{
-    Anatomy, AssetKind, ColliderLayer, ContactShape, Easing, FacingLock, PartShape, PrimitiveShape, State,
-    Tier,
+    Anatomy, AssetKind, ColliderLayer, ContactShape, Easing, FacingLock, PartShape, PrimitiveShape,
+    State, Tier,
 };
 use crate::schema::NameKind;
 use crate::schema::field::{Field, MODEL, ValueKind, XYZ};
@@ -22,11 +22,19 @@ pub(crate) struct List {
 }
 
 const fn elements(key: &'static str, table: &'static Table) -> List {
-    List { key, table, is_inline: false }
+    List {
+        key,
+        table,
+        is_inline: false,
+    }
 }
 
 const fn inline(key: &'static str, table: &'static Table) -> List {
-    List { key, table, is_inline: true }
+    List {
+        key,
+        table,
+        is_inline: true,
+    }
 }
 
 const fn choice(key: &'static str, label: &'static str, names: &'static [&'static str]) -> Field {
@@ -37,18 +45,27 @@ const fn seconds(key: &'static str, label: &'static str) -> Field {
     Field::number(key, label, "0").unit("s").group("Timing")
 }
 
-const ID: Field = Field::text("id", "Id").required().help("Changing it updates all that refers to it.");
+const ID: Field = Field::text("id", "Id")
+    .required()
+    .help("Changing it updates all that refers to it.");
 const NAME: Field = Field::text("displayName", "Name");
 const TAGS: Field = Field::new("tags", "Tags", ValueKind::List(&ValueKind::Text));
 const JOINT: Field = Field::reference("joint", "Joint", NameKind::Joint).required();
-const RANGE: Field = Field::new("range", "Range", ValueKind::Vector(&["Near", "Far"])).or("0,0").unit("m");
-const POSITION: Field = Field::new("position", "Position", XYZ).or("0,0,0").unit("m").group("Transform");
+const RANGE: Field = Field::new("range", "Range", ValueKind::Vector(&["Near", "Far"]))
+    .or("0,0")
+    .unit("m");
+const POSITION: Field = Field::new("position", "Position", XYZ)
+    .or("0,0,0")
+    .unit("m")
+    .group("Transform");
 const ROTATION: Field = Field::new("rotation", "Rotation", XYZ)
     .or("0,0,0")
     .unit("°")
     .group("Transform")
     .help("About X, then Z, then Y.");
-const SCALE: Field = Field::new("scale", "Scale", XYZ).or("1,1,1").group("Transform");
+const SCALE: Field = Field::new("scale", "Scale", XYZ)
+    .or("1,1,1")
+    .group("Transform");
 
 #[rustfmt::skip]
 pub(crate) const MONSTER: Table = Table {
@@ -162,14 +179,24 @@ const RIG_JOINT: Table = Table {
         POSITION,
         ROTATION,
         SCALE,
-        Field::new("sway.degrees", "Sway", XYZ).or("0,0,0").unit("°").group("Secondary motion"),
-        Field::number("sway.hertz", "Frequency", "1").unit("Hz").group("Secondary motion"),
-        Field::number("sway.lag", "Lag", "0").group("Secondary motion").help("As a share of one swing."),
+        Field::new("sway.degrees", "Sway", XYZ)
+            .or("0,0,0")
+            .unit("°")
+            .group("Secondary motion"),
+        Field::number("sway.hertz", "Frequency", "1")
+            .unit("Hz")
+            .group("Secondary motion"),
+        Field::number("sway.lag", "Lag", "0")
+            .group("Secondary motion")
+            .help("As a share of one swing."),
     ],
     lists: &[],
 };
 
-const SOCKET: Table = Table { fields: &[ID, JOINT, POSITION, ROTATION], lists: &[] };
+const SOCKET: Table = Table {
+    fields: &[ID, JOINT, POSITION, ROTATION],
+    lists: &[],
+};
 
 const COLLIDER: Table = Table {
     fields: &[
@@ -183,10 +210,20 @@ const COLLIDER: Table = Table {
 
 const PRIMITIVE: Table = Table {
     fields: &[
-        choice("shape", "Shape", PrimitiveShape::NAMES).required().group("Shapes"),
-        Field::number("radius", "Radius", "0.25").unit("m").group("Shapes"),
-        Field::number("length", "Length", "0.5").unit("m").group("Shapes").help("Between the caps, along Y."),
-        Field::new("size", "Size", XYZ).or("0.5,0.5,0.5").unit("m").group("Shapes"),
+        choice("shape", "Shape", PrimitiveShape::NAMES)
+            .required()
+            .group("Shapes"),
+        Field::number("radius", "Radius", "0.25")
+            .unit("m")
+            .group("Shapes"),
+        Field::number("length", "Length", "0.5")
+            .unit("m")
+            .group("Shapes")
+            .help("Between the caps, along Y."),
+        Field::new("size", "Size", XYZ)
+            .or("0.5,0.5,0.5")
+            .unit("m")
+            .group("Shapes"),
         POSITION.group("Shapes"),
         ROTATION.group("Shapes"),
     ],
@@ -208,9 +245,20 @@ const PART: Table = Table {
         ID,
         JOINT,
         Field::reference("material", "Material", NameKind::Material),
-        Field::new("tiers", "Tiers", ValueKind::List(&ValueKind::Choice(Tier::NAMES))).or("near,mid,far"),
-        choice("shape", "Shape", PartShape::NAMES).required().group("Shape"),
-        Field::new("size", "Size", XYZ).unit("m").required().group("Shape").help("Full extents."),
+        Field::new(
+            "tiers",
+            "Tiers",
+            ValueKind::List(&ValueKind::Choice(Tier::NAMES)),
+        )
+        .or("near,mid,far"),
+        choice("shape", "Shape", PartShape::NAMES)
+            .required()
+            .group("Shape"),
+        Field::new("size", "Size", XYZ)
+            .unit("m")
+            .required()
+            .group("Shape")
+            .help("Full extents."),
         Field::number("taper", "Taper", "1")
             .group("Shape")
             .help("The top's width, as a share of the bottom's."),
@@ -238,8 +286,12 @@ const ANIMATION: Table = Table {
 const KEY: Table = Table {
     fields: &[
         JOINT,
-        Field::number("time", "Time", "0").required().help("From 0 to 1 through the animation or phase."),
-        choice("easing", "Easing", Easing::NAMES).or("smooth").help("How the joint travels to this key."),
+        Field::number("time", "Time", "0")
+            .required()
+            .help("From 0 to 1 through the animation or phase."),
+        choice("easing", "Easing", Easing::NAMES)
+            .or("smooth")
+            .help("How the joint travels to this key."),
         POSITION.group("Offset from rest"),
         ROTATION.group("Offset from rest"),
         SCALE.group("Offset from rest"),
@@ -250,7 +302,9 @@ const KEY: Table = Table {
 const EXCEPTION: Table = Table {
     fields: &[
         Field::text("id", "Missing").required().group("Exceptions"),
-        Field::text("reason", "Reason").required().group("Exceptions"),
+        Field::text("reason", "Reason")
+            .required()
+            .group("Exceptions"),
     ],
     lists: &[],
 };

@@ -28,23 +28,54 @@ type Located = (Problem, Option<Element>);
 
 /// The monster and its tree, if it can be used, and the problems.
 fn parse(bytes: &[u8]) -> (Option<(Monster, Node)>, Vec<Located>) {
-    let Reading { value, problems, tree } = ron_text::read::<Monster>(bytes);
-    let mut problems: Vec<_> = problems.into_iter().map(|problem| (problem, None)).collect();
-    let Some(tree) = tree else { return (None, problems) };
-    if let Some(version) = tree.number("version").filter(|&version| version > f64::from(VERSION)) {
-        let message = format!("the file is version {version}, and this editor reads up to version {VERSION}");
-        return (None, vec![(Problem::new(&rules::NEWER_VERSION, tree.span_of("version"), message), None)]);
+    let Reading {
+        value,
+        problems,
+        tree,
+    } = ron_text::read::<Monster>(bytes);
+    let mut problems: Vec<_> = problems
+        .into_iter()
+        .map(|problem| (problem, None))
+        .collect();
+    let Some(tree) = tree else {
+        return (None, problems);
+    };
+    if let Some(version) = tree
+        .number("version")
+        .filter(|&version| version > f64::from(VERSION))
+    {
+        let message =
+            format!("the file is version {version}, and this editor reads up to version {VERSION}");
+        return (
+            None,
+            vec![(
+                Problem::new(&rules::NEWER_VERSION, tree.span_of("version"), message),
+                None,
+            )],
+        );
     }
     let non_finite = tree.non_finite_numbers();
     let mut is_usable = non_finite.is_empty();
-    let not_finite = |span| (Problem::new(&rules::BAD_VALUE, span, "a number must be finite"), None);
+    let not_finite = |span| {
+        (
+            Problem::new(&rules::BAD_VALUE, span, "a number must be finite"),
+            None,
+        )
+    };
     problems.extend(non_finite.into_iter().map(not_finite));
     if let Some(monster) = &value {
         let too_many = validate::limits(monster);
         is_usable &= too_many.is_empty();
-        let flaws = if too_many.is_empty() { validate::monster(monster) } else { too_many };
+        let flaws = if too_many.is_empty() {
+            validate::monster(monster)
+        } else {
+            too_many
+        };
         problems.extend(flaws.into_iter().map(|flaw| {
-            (Problem::new(flaw.rule, tree.span_of(&flaw.address()), flaw.message), flaw.element)
+            (
+                Problem::new(flaw.rule, tree.span_of(&flaw.address()), flaw.message),
+                flaw.element,
+            )
         }));
     }
     (value.filter(|_| is_usable).zip(Some(tree)), problems)
@@ -58,12 +89,21 @@ impl MonsterFile {
     /// The revision after this one. `ids` is as in `Document::spliced`.
     pub(crate) fn reread(&self, bytes: &[u8], ids: &mut Option<Vec<ItemId>>) -> Self {
         let own_elements = self.monster.iter().flat_map(|monster| monster.elements());
-        let restored = ids.replace(own_elements.filter_map(|element| self.item(element)).collect());
+        let restored = ids.replace(
+            own_elements
+                .filter_map(|element| self.item(element))
+                .collect(),
+        );
         let (read, problems) = parse(bytes);
         let (read, tree) = read.unzip();
-        let ids = read.as_ref().map_or_else(|| self.ids.clone(), |monster| self.ids_for(monster, restored));
+        let ids = read.as_ref().map_or_else(
+            || self.ids.clone(),
+            |monster| self.ids_for(monster, restored),
+        );
         let in_item = |(problem, element): (Problem, Option<Element>)| Problem {
-            item: element.filter(|_| read.is_some()).and_then(|element| ids.get(&element).copied()),
+            item: element
+                .filter(|_| read.is_some())
+                .and_then(|element| ids.get(&element).copied()),
             ..problem
         };
         Self {
@@ -75,13 +115,22 @@ impl MonsterFile {
         }
     }
 
-    fn ids_for(&self, monster: &Monster, restored: Option<Vec<ItemId>>) -> HashMap<Element, ItemId> {
+    fn ids_for(
+        &self,
+        monster: &Monster,
+        restored: Option<Vec<ItemId>>,
+    ) -> HashMap<Element, ItemId> {
         let elements = monster.elements();
         if let Some(restored) = restored.filter(|ids| ids.len() == elements.len()) {
             return elements.into_iter().zip(restored).collect();
         }
-        let pairs = self.monster.iter().flat_map(|old| monster.continued_from(old));
-        let mut ids: HashMap<_, _> = pairs.filter_map(|(now, then)| Some((now, self.item(then)?))).collect();
+        let pairs = self
+            .monster
+            .iter()
+            .flat_map(|old| monster.continued_from(old));
+        let mut ids: HashMap<_, _> = pairs
+            .filter_map(|(now, then)| Some((now, self.item(then)?)))
+            .collect();
         for element in elements {
             ids.entry(element).or_insert_with(ItemId::fresh);
         }
@@ -114,9 +163,15 @@ impl MonsterFile {
     }
 
     pub(crate) fn span_in(&self, element: Option<Element>, key: &str) -> Option<Span> {
-        let path =
-            element.map(Element::indexed_path).into_iter().chain((!key.is_empty()).then(|| key.to_owned()));
-        Some(self.tree.as_ref()?.span_of(&address_of(&path.collect::<Vec<_>>().join("."))))
+        let path = element
+            .map(Element::indexed_path)
+            .into_iter()
+            .chain((!key.is_empty()).then(|| key.to_owned()));
+        Some(
+            self.tree
+                .as_ref()?
+                .span_of(&address_of(&path.collect::<Vec<_>>().join("."))),
+        )
     }
 
     pub(crate) fn span_of(&self, item: ItemId) -> Option<Span> {
@@ -125,7 +180,9 @@ impl MonsterFile {
 
     /// The model and the NPC type that the monster names.
     pub(crate) fn references(&self) -> Vec<Reference> {
-        let Ok(monster) = self.current() else { return Vec::new() };
+        let Ok(monster) = self.current() else {
+            return Vec::new();
+        };
         let reference = |kind, key, name: String| Reference {
             kind,
             name,
@@ -138,17 +195,23 @@ impl MonsterFile {
         let mut npc = reference(NameKind::Npc, "rig.npc", monster.npc_name());
         if monster.rig.npc.is_none() {
             let id_start = self.span_in(None, "id").unwrap_or_default().start;
-            npc = Reference { span: id_start..id_start, is_implicit: true, ..npc };
+            npc = Reference {
+                span: id_start..id_start,
+                is_implicit: true,
+                ..npc
+            };
         }
         let source = &monster.definition.asset.source;
-        let model = (!source.is_empty()).then(|| reference(NameKind::Asset, "asset.source", source.clone()));
+        let model = (!source.is_empty())
+            .then(|| reference(NameKind::Asset, "asset.source", source.clone()));
         model.into_iter().chain([npc]).collect()
     }
 
     /// The innermost element whose text holds `offset`.
     pub(crate) fn item_at(&self, offset: usize) -> Option<ItemId> {
         let holds = |&(&element, _): &(&Element, &ItemId)| {
-            self.span_in(Some(element), "").is_some_and(|span| (span.start..=span.end).contains(&offset))
+            self.span_in(Some(element), "")
+                .is_some_and(|span| (span.start..=span.end).contains(&offset))
         };
         self.ids
             .iter()

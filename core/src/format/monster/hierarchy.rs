@@ -7,13 +7,21 @@ use super::Rig;
 impl Rig {
     /// Where an id is used twice, the first counts.
     pub(crate) fn joint_indexes(&self) -> HashMap<&str, usize> {
-        self.joints.iter().enumerate().rev().map(|(index, joint)| (joint.id.as_str(), index)).collect()
+        self.joints
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, joint)| (joint.id.as_str(), index))
+            .collect()
     }
 
     /// Each joint's parent, if it has one that exists.
     pub fn parents(&self) -> Vec<Option<usize>> {
         let indexes = self.joint_indexes();
-        self.joints.iter().map(|joint| indexes.get(joint.parent.as_deref()?).copied()).collect()
+        self.joints
+            .iter()
+            .map(|joint| indexes.get(joint.parent.as_deref()?).copied())
+            .collect()
     }
 
     /// Joints with their depths, each followed by its descendants. Those on or below a cycle are left out.

@@ -23,7 +23,10 @@ impl PartialEq for Linked {
 
 impl Linked {
     pub fn to(model: Arc<Model>) -> Self {
-        Self { model: Some(Ok(model)), location: None }
+        Self {
+            model: Some(Ok(model)),
+            location: None,
+        }
     }
 }
 

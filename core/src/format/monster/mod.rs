@@ -39,15 +39,15 @@ use serde::{Deserialize, Serialize};
 
 pub use contract::ContractError;
 pub use definition::{
-    Asset, AssetKind, Attack, Budgets, Contact, ContactShape, Definition, FacingLock, Interruptible,
-    Locomotion, MoveSet, State, Stats, Step,
+    Asset, AssetKind, Attack, Budgets, Contact, ContactShape, Definition, FacingLock,
+    Interruptible, Locomotion, MoveSet, State, Stats, Step,
 };
 pub use element::Element;
 pub use file::MonsterFile;
 pub use linked::Linked;
 pub use rig::{
-    Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material, MeshRole,
-    ModelFit, Part, PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,
+    Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material,
+    MeshRole, ModelFit, Part, PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,
 };
 
 use crate::base::naming::words;
@@ -90,9 +90,12 @@ impl Monster {
 
     /// The ids of one kind that this monster declares.
     pub(crate) fn names(&self, kind: NameKind) -> Vec<String> {
-        (self.elements().into_iter().filter(|element| element.name_kind() == Some(kind)))
-            .filter_map(|element| self.id_of(element).map(str::to_owned))
-            .collect()
+        (self
+            .elements()
+            .into_iter()
+            .filter(|element| element.name_kind() == Some(kind)))
+        .filter_map(|element| self.id_of(element).map(str::to_owned))
+        .collect()
     }
 }
 

@@ -139,7 +139,11 @@ pub struct Sway {
 
 impl Default for Sway {
     fn default() -> Self {
-        Self { degrees: Vec3::ZERO, hertz: 1.0, lag: 0.0 }
+        Self {
+            degrees: Vec3::ZERO,
+            hertz: 1.0,
+            lag: 0.0,
+        }
     }
 }
 
@@ -264,7 +268,11 @@ pub struct Lod {
 
 impl Default for Lod {
     fn default() -> Self {
-        Self { mid: 15.0, far: 40.0, hysteresis: 1.0 }
+        Self {
+            mid: 15.0,
+            far: 40.0,
+            hysteresis: 1.0,
+        }
     }
 }
 
@@ -272,7 +280,12 @@ impl Lod {
     /// The tier to show at `distance` when `shown` is showing.
     pub fn tier_at(&self, distance: f32, shown: Tier) -> Tier {
         let reached = |tier, start: f32| {
-            distance >= if shown >= tier { start - self.hysteresis } else { start + self.hysteresis }
+            distance
+                >= if shown >= tier {
+                    start - self.hysteresis
+                } else {
+                    start + self.hysteresis
+                }
         };
         match (reached(Tier::Mid, self.mid), reached(Tier::Far, self.far)) {
             (_, true) => Tier::Far,
@@ -313,7 +326,12 @@ impl ModelFit {
     /// The same, with each mesh under the name that it has in `model` now.
     pub fn for_model(&self, model: &Model) -> Self {
         let mut fit = self.clone();
-        for name in fit.hidden.iter_mut().chain(&mut fit.mid).chain(&mut fit.far) {
+        for name in fit
+            .hidden
+            .iter_mut()
+            .chain(&mut fit.mid)
+            .chain(&mut fit.far)
+        {
             if let Some(node) = model.mesh_node(name) {
                 name.clone_from(&model.nodes[node].name);
             }
@@ -322,8 +340,11 @@ impl ModelFit {
     }
 
     pub fn role_of(&self, mesh: &str) -> MeshRole {
-        let lists =
-            [(&self.hidden, MeshRole::Hidden), (&self.mid, MeshRole::Mid), (&self.far, MeshRole::Far)];
+        let lists = [
+            (&self.hidden, MeshRole::Hidden),
+            (&self.mid, MeshRole::Mid),
+            (&self.far, MeshRole::Far),
+        ];
         lists
             .into_iter()
             .find(|(list, _)| list.iter().any(|name| name == mesh))

@@ -7,7 +7,9 @@ use glam::Vec3;
 use super::definition::FORWARD_AXIS;
 use super::element::address_of;
 use super::time::{MOST_SECS, micros};
-use super::{Animation, Attack, ContactShape, Definition, Element, MOST_JOINTS, Monster, MoveSet, Rig, Step};
+use super::{
+    Animation, Attack, ContactShape, Definition, Element, MOST_JOINTS, Monster, MoveSet, Rig, Step,
+};
 use crate::schema::problem::excerpt;
 use crate::schema::{Rule, rules};
 
@@ -25,11 +27,10 @@ pub(crate) struct Flaw {
 impl Flaw {
     /// Where it is in the file's tree.
     pub fn address(&self) -> String {
-        address_of(
-            &self
-                .element
-                .map_or_else(|| self.key.clone(), |at| format!("{}.{}", at.indexed_path(), self.key)),
-        )
+        address_of(&self.element.map_or_else(
+            || self.key.clone(),
+            |at| format!("{}.{}", at.indexed_path(), self.key),
+        ))
     }
 }
 
@@ -43,7 +44,12 @@ type Ids<'a> = HashSet<&'a str>;
 
 impl Checker {
     fn flag(&mut self, rule: &'static Rule, key: &str, message: String) {
-        self.flaws.push(Flaw { rule, element: self.element, key: key.to_owned(), message });
+        self.flaws.push(Flaw {
+            rule,
+            element: self.element,
+            key: key.to_owned(),
+            message,
+        });
     }
 
     fn require(&mut self, holds: bool, key: &str, demand: &str) {
@@ -56,7 +62,11 @@ impl Checker {
     // Numbers that are not finite pass these: the reader reports them.
     fn not_negative(&mut self, key: &str, value: impl Into<f64>) {
         let value = value.into();
-        self.require(value >= 0.0 || !value.is_finite(), key, "cannot be negative");
+        self.require(
+            value >= 0.0 || !value.is_finite(),
+            key,
+            "cannot be negative",
+        );
     }
 
     fn positive(&mut self, key: &str, value: impl Into<f64>) {
@@ -98,7 +108,11 @@ impl Checker {
 
     fn refers(&mut self, key: &str, id: &str, known: &Ids, kind: &str) {
         if !known.contains(id) {
-            self.flag(&rules::DANGLING_ID, key, format!("there is no {kind} `{}`", excerpt(id.as_bytes())));
+            self.flag(
+                &rules::DANGLING_ID,
+                key,
+                format!("there is no {kind} `{}`", excerpt(id.as_bytes())),
+            );
         }
     }
 
@@ -128,18 +142,34 @@ impl Checker {
             let id = id_of(&items[index]);
             checker.require(!id.is_empty(), "id", "cannot be empty");
             if !seen.insert(id) {
-                let (kind, id) = (element(index).kind_label().to_lowercase(), excerpt(id.as_bytes()));
-                checker.flag(&rules::DUPLICATE_ID, "id", format!("another {kind} is already called `{id}`"));
+                let (kind, id) = (
+                    element(index).kind_label().to_lowercase(),
+                    excerpt(id.as_bytes()),
+                );
+                checker.flag(
+                    &rules::DUPLICATE_ID,
+                    "id",
+                    format!("another {kind} is already called `{id}`"),
+                );
             }
         });
         seen
     }
 
     fn definition<'a>(&mut self, definition: &'a Definition) -> Ids<'a> {
-        let Definition { asset, stats, locomotion, .. } = definition;
+        let Definition {
+            asset,
+            stats,
+            locomotion,
+            ..
+        } = definition;
         self.require(!definition.id.is_empty(), "id", "cannot be empty");
         self.positive("asset.metersPerUnit", asset.meters_per_unit);
-        self.require(asset.forward_axis == FORWARD_AXIS, "asset.forwardAxis", "must be \"+Z\"");
+        self.require(
+            asset.forward_axis == FORWARD_AXIS,
+            "asset.forwardAxis",
+            "must be \"+Z\"",
+        );
         self.positive("stats.maxHealth", stats.max_health);
         self.not_negative("stats.posture", stats.posture);
         self.not_negative("stats.moveSpeed", stats.move_speed);
@@ -157,27 +187,53 @@ impl Checker {
             self.bounded(key, value);
         }
         let attacks = self.ids(&definition.attacks, Element::Attack, |attack| &attack.id);
-        self.ids(&definition.movesets, Element::MoveSet, |moveset| &moveset.id);
-        self.each(&definition.attacks, Element::Attack, |checker, _, attack| checker.attack(attack));
-        self.each(&definition.movesets, Element::MoveSet, |checker, index, moveset| {
-            checker.moveset(index, moveset, &attacks);
+        self.ids(&definition.movesets, Element::MoveSet, |moveset| {
+            &moveset.id
         });
+        self.each(
+            &definition.attacks,
+            Element::Attack,
+            |checker, _, attack| checker.attack(attack),
+        );
+        self.each(
+            &definition.movesets,
+            Element::MoveSet,
+            |checker, index, moveset| {
+                checker.moveset(index, moveset, &attacks);
+            },
+        );
         attacks
     }
 
     fn attack(&mut self, attack: &Attack) {
-        let Attack { startup, active, recovery, cooldown, .. } = *attack;
-        for (key, secs) in
-            [("startup", startup), ("active", active), ("recovery", recovery), ("cooldown", cooldown)]
-        {
+        let Attack {
+            startup,
+            active,
+            recovery,
+            cooldown,
+            ..
+        } = *attack;
+        for (key, secs) in [
+            ("startup", startup),
+            ("active", active),
+            ("recovery", recovery),
+            ("cooldown", cooldown),
+        ] {
             self.up_to(key, secs, MOST_SECS);
         }
-        self.require(!(0.0..1.0).contains(&active) || micros(active) > 0, "active", "must be above 0");
+        self.require(
+            !(0.0..1.0).contains(&active) || micros(active) > 0,
+            "active",
+            "must be above 0",
+        );
         self.range(attack.range);
         self.up_to("arcDegrees", attack.arc_degrees, 360.0);
         self.not_negative("damage", attack.damage);
         self.not_negative("postureDamage", attack.posture_damage);
-        self.bounded("contact.size", attack.contact.size.into_iter().fold(0.0, f64::max));
+        self.bounded(
+            "contact.size",
+            attack.contact.size.into_iter().fold(0.0, f64::max),
+        );
         // Only the numbers that the shape reads are judged.
         match (attack.contact.shape, attack.contact.size) {
             (ContactShape::Box, [x, y, z]) => self.not_negative("contact.size", x.min(y).min(z)),
@@ -194,7 +250,9 @@ impl Checker {
             &moveset.steps,
             |step| Element::Step(index, step),
             |checker, _, step| match step {
-                Step::Intent { state, duration, .. } => {
+                Step::Intent {
+                    state, duration, ..
+                } => {
                     checker.require(
                         state.is_intent(),
                         "state",
@@ -203,7 +261,11 @@ impl Checker {
                     checker.up_to("duration", *duration, MOST_SECS);
                     has_length |= micros(duration.abs()) > 0;
                 }
-                Step::Attack { attack_id, recovery_extra, .. } => {
+                Step::Attack {
+                    attack_id,
+                    recovery_extra,
+                    ..
+                } => {
                     checker.refers("attackId", attack_id, attacks, "attack");
                     checker.up_to("recoveryExtra", *recovery_extra, MOST_SECS);
                     has_length = true;
@@ -214,12 +276,24 @@ impl Checker {
     }
 
     fn joints<'a>(&mut self, rig: &'a Rig) -> Ids<'a> {
-        let (joints, parents) = (self.ids(&rig.joints, Element::Joint, |joint| &joint.id), rig.parents());
+        let (joints, parents) = (
+            self.ids(&rig.joints, Element::Joint, |joint| &joint.id),
+            rig.parents(),
+        );
         self.each(&rig.joints, Element::Joint, |checker, index, joint| {
-            joint.parent.iter().for_each(|parent| checker.refers("parent", parent, &joints, "joint"));
+            joint
+                .parent
+                .iter()
+                .for_each(|parent| checker.refers("parent", parent, &joints, "joint"));
             let ancestors = std::iter::successors(parents[index], |&ancestor| parents[ancestor]);
-            if ancestors.take(parents.len()).any(|ancestor| ancestor == index) {
-                let message = format!("joint `{}` is its own ancestor", excerpt(joint.id.as_bytes()));
+            if ancestors
+                .take(parents.len())
+                .any(|ancestor| ancestor == index)
+            {
+                let message = format!(
+                    "joint `{}` is its own ancestor",
+                    excerpt(joint.id.as_bytes())
+                );
                 checker.flag(&rules::JOINT_CYCLE, "parent", message);
             }
             checker.extents("scale", joint.scale);
@@ -266,31 +340,41 @@ impl Checker {
 
     fn animations(&mut self, animations: &[Animation], joints: &Ids, attacks: &Ids) {
         let mut seen = HashSet::new();
-        self.each(animations, Element::Animation, |checker, index, animation| {
-            if !seen.insert((animation.state, animation.attack.clone())) {
-                let message = format!("`{}` already has an animation", animation.state.name());
-                checker.flag(&rules::DUPLICATE_ID, "state", message);
-            }
-            if let Some(attack) = &animation.attack {
-                checker.refers("attack", attack, attacks, "attack");
-                let is_phase = animation.state.attack_phase().is_some();
-                checker.require(is_phase, "attack", "belongs only with windup, attack and recover");
-            }
-            checker.positive("length", animation.length);
-            checker.up_to("length", animation.length.max(0.0), MOST_SECS);
-            let is_forward = animation.range.is_none_or(|[from, to]| (0.0..=to).contains(&from));
-            checker.require(is_forward, "range", "must run forward, from 0 or later");
-            checker.each(
-                &animation.keys,
-                |key| Element::Key(index, key),
-                |checker, _, key| {
-                    checker.refers("joint", &key.joint, joints, "joint");
-                    checker.up_to("time", key.time, 1.0);
-                    checker.extents("scale", key.scale);
-                    checker.frame("", key.position, key.rotation);
-                },
-            );
-        });
+        self.each(
+            animations,
+            Element::Animation,
+            |checker, index, animation| {
+                if !seen.insert((animation.state, animation.attack.clone())) {
+                    let message = format!("`{}` already has an animation", animation.state.name());
+                    checker.flag(&rules::DUPLICATE_ID, "state", message);
+                }
+                if let Some(attack) = &animation.attack {
+                    checker.refers("attack", attack, attacks, "attack");
+                    let is_phase = animation.state.attack_phase().is_some();
+                    checker.require(
+                        is_phase,
+                        "attack",
+                        "belongs only with windup, attack and recover",
+                    );
+                }
+                checker.positive("length", animation.length);
+                checker.up_to("length", animation.length.max(0.0), MOST_SECS);
+                let is_forward = animation
+                    .range
+                    .is_none_or(|[from, to]| (0.0..=to).contains(&from));
+                checker.require(is_forward, "range", "must run forward, from 0 or later");
+                checker.each(
+                    &animation.keys,
+                    |key| Element::Key(index, key),
+                    |checker, _, key| {
+                        checker.refers("joint", &key.joint, joints, "joint");
+                        checker.up_to("time", key.time, 1.0);
+                        checker.extents("scale", key.scale);
+                        checker.frame("", key.position, key.rotation);
+                    },
+                );
+            },
+        );
     }
 }
 
@@ -302,7 +386,9 @@ pub(crate) fn definition(definition: &Definition) -> Vec<Flaw> {
 
 /// For a monster within the [`limits`].
 pub(crate) fn monster(monster: &Monster) -> Vec<Flaw> {
-    let Monster { definition, rig, .. } = monster;
+    let Monster {
+        definition, rig, ..
+    } = monster;
     let mut checker = Checker::default();
     checker.positive("version", monster.version);
     let (attacks, joints) = (checker.definition(definition), checker.joints(rig));
@@ -311,18 +397,28 @@ pub(crate) fn monster(monster: &Monster) -> Vec<Flaw> {
         checker.refers("joint", &socket.joint, &joints, "joint");
         checker.frame("", socket.position, socket.rotation);
     });
-    checker.each(&definition.attacks, Element::Attack, |checker, _, attack| {
-        checker.refers("contact.socket", &attack.contact.socket, &sockets, "socket");
-    });
+    checker.each(
+        &definition.attacks,
+        Element::Attack,
+        |checker, _, attack| {
+            checker.refers("contact.socket", &attack.contact.socket, &sockets, "socket");
+        },
+    );
     checker.colliders(rig, &joints);
     checker.body(rig, &joints);
     checker.animations(&rig.animations, &joints, &attacks);
     checker.up_to("rig.crossfade", rig.crossfade, MOST_SECS);
     checker.bounded("rig.model.offset", rig.model.offset.abs().max_element());
     checker.positive("rig.lod.mid", rig.lod.mid);
-    checker.require(rig.lod.far >= rig.lod.mid, "rig.lod.far", "cannot be nearer than `mid`");
+    checker.require(
+        rig.lod.far >= rig.lod.mid,
+        "rig.lod.far",
+        "cannot be nearer than `mid`",
+    );
     checker.not_negative("rig.lod.hysteresis", rig.lod.hysteresis);
-    rig.fixtures.iter().for_each(|attack| checker.refers("rig.fixtures", attack, &attacks, "attack"));
+    rig.fixtures
+        .iter()
+        .for_each(|attack| checker.refers("rig.fixtures", attack, &attacks, "attack"));
     for (index, exception) in rig.exceptions.iter().enumerate() {
         let key = format!("rig.exceptions.{index}.reason");
         checker.require(!exception.reason.trim().is_empty(), &key, "cannot be empty");
@@ -331,7 +427,11 @@ pub(crate) fn monster(monster: &Monster) -> Vec<Flaw> {
 }
 
 /// The lists that are too long for the monster to be opened.
-pub(crate) fn limits(Monster { definition, rig, .. }: &Monster) -> Vec<Flaw> {
+pub(crate) fn limits(
+    Monster {
+        definition, rig, ..
+    }: &Monster,
+) -> Vec<Flaw> {
     let mut checker = Checker::default();
     for (key, count, most) in [
         ("attacks", definition.attacks.len(), 1024),
@@ -342,7 +442,11 @@ pub(crate) fn limits(Monster { definition, rig, .. }: &Monster) -> Vec<Flaw> {
         ("rig.materials", rig.materials.len(), 256),
         ("rig.parts", rig.parts.len(), 4096),
     ] {
-        checker.require(count <= most, key, &format!("holds {count} entries, and the limit is {most}"));
+        checker.require(
+            count <= most,
+            key,
+            &format!("holds {count} entries, and the limit is {most}"),
+        );
     }
     checker.flaws
 }

@@ -26,7 +26,10 @@ fn is_punctuation(byte: u8) -> bool {
 
 impl<'a> Cursor<'a> {
     fn advance_while(&mut self, goes_on: impl Fn(u8) -> bool) {
-        self.at += self.text[self.at..].iter().take_while(|&&byte| goes_on(byte)).count();
+        self.at += self.text[self.at..]
+            .iter()
+            .take_while(|&&byte| goes_on(byte))
+            .count();
     }
 
     /// Skips whitespace and comments, and returns the byte that follows them.
@@ -45,13 +48,17 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         match first {
             b'"' => {
-                self.at =
-                    self.text[start + 1..].find_byte(b'"').map_or(self.text.len(), |end| start + end + 2)
+                self.at = self.text[start + 1..]
+                    .find_byte(b'"')
+                    .map_or(self.text.len(), |end| start + end + 2)
             }
             _ if is_punctuation(first) => self.at += 1,
             _ => self.advance_while(|byte| !is_space(byte) && !is_punctuation(byte)),
         }
-        Some(Token { span: start..self.at, quoted: first == b'"' })
+        Some(Token {
+            span: start..self.at,
+            quoted: first == b'"',
+        })
     }
 
     /// A stat's value: everything up to whitespace or `}`.
@@ -65,7 +72,11 @@ impl<'a> Cursor<'a> {
     /// The token's text, without quotes.
     pub fn word(&self, token: &Token) -> &'a [u8] {
         let word = &self.text[token.span.clone()];
-        if token.quoted { word[1..].strip_suffix(b"\"").unwrap_or(&word[1..]) } else { word }
+        if token.quoted {
+            word[1..].strip_suffix(b"\"").unwrap_or(&word[1..])
+        } else {
+            word
+        }
     }
 
     pub fn is(&self, token: &Token, punctuation: u8) -> bool {
@@ -77,7 +88,11 @@ impl<'a> Cursor<'a> {
     pub fn block(&mut self) -> (Span, bool) {
         let (start, mut depth) = (self.at, 1_usize);
         for found in memchr::memchr2_iter(b'{', b'}', &self.text[start..]) {
-            depth = if self.text[start + found] == b'{' { depth + 1 } else { depth - 1 };
+            depth = if self.text[start + found] == b'{' {
+                depth + 1
+            } else {
+                depth - 1
+            };
             if depth == 0 {
                 self.at = start + found + 1;
                 return (start..start + found, true);

@@ -90,7 +90,8 @@ impl Action {
             if memchr::memchr_iter(b'"', kept).count().is_multiple_of(2) {
                 kept = kept.trim_end_with(|c| matches!(c, '{' | '}' | ' ' | '\t'));
             }
-            let is_statement = !kept.is_empty() && !kept.starts_with(b"#") && !kept.starts_with(b"//");
+            let is_statement =
+                !kept.is_empty() && !kept.starts_with(b"#") && !kept.starts_with(b"//");
             is_statement.then_some(start..start + kept.len())
         })
     }
@@ -120,18 +121,33 @@ impl Def {
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.readings(key)
-            .find_map(|reading| if let Reading::Text(text) = reading { Some(text.as_str()) } else { None })
+        self.readings(key).find_map(|reading| {
+            if let Reading::Text(text) = reading {
+                Some(text.as_str())
+            } else {
+                None
+            }
+        })
     }
 
     pub fn number(&self, key: &str) -> Option<f32> {
-        self.readings(key)
-            .find_map(|reading| if let Reading::Number(number) = reading { Some(*number) } else { None })
+        self.readings(key).find_map(|reading| {
+            if let Reading::Number(number) = reading {
+                Some(*number)
+            } else {
+                None
+            }
+        })
     }
 
     pub(crate) fn vector(&self, key: &str) -> Option<glam::Vec3> {
-        self.readings(key)
-            .find_map(|it| if let Reading::Vector(vector) = it { Some((*vector).into()) } else { None })
+        self.readings(key).find_map(|it| {
+            if let Reading::Vector(vector) = it {
+                Some((*vector).into())
+            } else {
+                None
+            }
+        })
     }
 
     pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
@@ -139,7 +155,8 @@ impl Def {
     }
 
     pub(super) fn stat_fields(&self) -> &'static [Field] {
-        self.def_type.map_or(&[], |def_type| def_type.schema().stats)
+        self.def_type
+            .map_or(&[], |def_type| def_type.schema().stats)
     }
 
     /// The field of `key`, and whether it belongs in `stats`.
@@ -147,38 +164,61 @@ impl Def {
         if let Some(field) = self.stat_fields().iter().find(|field| field.key == key) {
             return (*field, true);
         }
-        let written = self.last_entries.get(key).map(|[in_body, in_stats]| in_stats > in_body);
+        let written = self
+            .last_entries
+            .get(key)
+            .map(|[in_body, in_stats]| in_stats > in_body);
         match (BODY.iter().find(|field| field.key == key), written) {
             (Some(field), None | Some(false)) => (field.group("Looks"), false),
-            (_, Some(false)) => {
-                (Field::PLAIN.ignored().help("The game does not know this key outside `stats`."), false)
-            }
+            (_, Some(false)) => (
+                Field::PLAIN
+                    .ignored()
+                    .help("The game does not know this key outside `stats`."),
+                false,
+            ),
             _ if self.def_type.is_some_and(DefType::is_hierarchy) => (Field::PLAIN.ignored(), true),
             _ => (Field::PLAIN.group("Stats"), true),
         }
     }
 
     pub(crate) fn entry(&self, key: &str, in_stats: bool) -> Option<&Entry> {
-        self.entries.get(self.last_entries.get(key)?[usize::from(in_stats)]?)
+        self.entries
+            .get(self.last_entries.get(key)?[usize::from(in_stats)]?)
     }
 
     /// The schema's keys, then every other key that the file writes.
     pub(crate) fn properties(&self, text: &[u8]) -> Vec<Property> {
-        let offered = self.def_type.map_or(&[][..], |def_type| def_type.schema().body_keys);
-        let written = self.entries.iter().filter(|entry| !entry.erased).map(|entry| entry.key.as_str());
+        let offered = self
+            .def_type
+            .map_or(&[][..], |def_type| def_type.schema().body_keys);
+        let written = self
+            .entries
+            .iter()
+            .filter(|entry| !entry.erased)
+            .map(|entry| entry.key.as_str());
         let mut seen = HashSet::new();
-        (self.stat_fields().iter().map(|field| field.key).chain(offered.iter().copied()).chain(written))
-            .filter(|key| seen.insert(*key))
-            .map(|key| {
-                let (field, in_stats) = self.field(key);
-                let value = self.entry(key, in_stats).map(|entry| match (&entry.reading, field.kind) {
+        (self
+            .stat_fields()
+            .iter()
+            .map(|field| field.key)
+            .chain(offered.iter().copied())
+            .chain(written))
+        .filter(|key| seen.insert(*key))
+        .map(|key| {
+            let (field, in_stats) = self.field(key);
+            let value = self
+                .entry(key, in_stats)
+                .map(|entry| match (&entry.reading, field.kind) {
                     (Reading::Number(value), ValueKind::Toggle) => (*value != 0.0).to_string(),
                     (Reading::Vector(values), ValueKind::Color(_)) => number::joined(values),
                     (Reading::Text(value), _) => value.clone(),
                     _ => text[entry.value_span.clone()].to_str_lossy().into_owned(),
                 });
-                Property { key: key.to_owned(), ..Property::new(field, value) }
-            })
-            .collect()
+            Property {
+                key: key.to_owned(),
+                ..Property::new(field, value)
+            }
+        })
+        .collect()
     }
 }

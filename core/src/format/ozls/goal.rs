@@ -24,34 +24,56 @@ impl<'a> Goal<'a> {
             Some(_) => return None,
         };
         let target = objective.text("target").filter(|target| *target != "*");
-        Some(Self { kind, target, count: objective.number("count").map_or(1, |count| count as usize) })
+        Some(Self {
+            kind,
+            target,
+            count: objective.number("count").map_or(1, |count| count as usize),
+        })
     }
 
     pub fn name_kind(&self) -> NameKind {
-        if self.kind == Kind::Npc { NameKind::Npc } else { NameKind::Pickup }
+        if self.kind == Kind::Npc {
+            NameKind::Npc
+        } else {
+            NameKind::Pickup
+        }
     }
 
     pub fn noun(&self) -> &'a str {
-        self.target.unwrap_or(if self.kind == Kind::Npc { "NPCs" } else { "pickups" })
+        self.target.unwrap_or(if self.kind == Kind::Npc {
+            "NPCs"
+        } else {
+            "pickups"
+        })
     }
 
     pub fn placed_in(&self, world: &World) -> usize {
         world
             .of_kind(self.kind)
-            .filter(|entry| self.target.is_none() || entry.item.text("type").as_deref() == self.target)
+            .filter(|entry| {
+                self.target.is_none() || entry.item.text("type").as_deref() == self.target
+            })
             .count()
     }
 
     /// "4 of 7 Walker".
     pub fn against(&self, world: &World) -> String {
-        format!("{} of {} {}", self.count, self.placed_in(world), self.noun())
+        format!(
+            "{} of {} {}",
+            self.count,
+            self.placed_in(world),
+            self.noun()
+        )
     }
 }
 
 /// How many lines of each NPC type, or of each pickup, a world has.
 pub fn census(world: &World, kind: Kind) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    for name in world.of_kind(kind).filter_map(|entry| entry.item.text("type")) {
+    for name in world
+        .of_kind(kind)
+        .filter_map(|entry| entry.item.text("type"))
+    {
         *counts.entry(name.into_owned()).or_default() += 1;
     }
     counts

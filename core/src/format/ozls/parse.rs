@@ -14,7 +14,10 @@ use crate::schema::{DefType, Problem, Rule, rules};
 impl Def {
     pub(crate) fn read(text: &[u8]) -> Self {
         let mut parser = Parser {
-            cursor: Cursor { text, at: text::body_start(text) },
+            cursor: Cursor {
+                text,
+                at: text::body_start(text),
+            },
             def: Self::default(),
             quiet_until: 0,
             first_unerased: 0,
@@ -36,8 +39,14 @@ impl Def {
         parser.check_line_endings();
         check(text, &parser.def.actions, &mut parser.def.problems);
         let mut def = parser.def;
-        for (index, entry) in def.entries.iter().enumerate().filter(|(_, entry)| !entry.erased) {
-            def.last_entries.entry(entry.key.clone()).or_default()[usize::from(entry.in_stats)] = Some(index);
+        for (index, entry) in def
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| !entry.erased)
+        {
+            def.last_entries.entry(entry.key.clone()).or_default()[usize::from(entry.in_stats)] =
+                Some(index);
         }
         def
     }
@@ -80,21 +89,32 @@ impl Parser<'_> {
         self.cursor.word(token).to_str_lossy().into_owned()
     }
 
-    fn header_token(&mut self, expected: &str, fits: impl Fn(&Token, &[u8]) -> bool) -> Option<Token> {
+    fn header_token(
+        &mut self,
+        expected: &str,
+        fits: impl Fn(&Token, &[u8]) -> bool,
+    ) -> Option<Token> {
         let (span, found) = match self.cursor.token() {
             Some(token) if fits(&token, self.cursor.word(&token)) => return Some(token),
             Some(token) => (token.span.clone(), format!("`{}`", self.shown(&token.span))),
             None => (0..0, "the end of the file".to_owned()),
         };
-        self.report(&rules::BAD_HEADER, span, format!("expected {expected} but found {found}"));
+        self.report(
+            &rules::BAD_HEADER,
+            span,
+            format!("expected {expected} but found {found}"),
+        );
         None
     }
 
     fn header(&mut self) -> Option<()> {
         self.header_token("`entity`", |_, word| word == b"entity")?;
-        let name = self.header_token("a name in quotes", |token, word| token.quoted && !word.is_empty())?;
+        let name = self.header_token("a name in quotes", |token, word| {
+            token.quoted && !word.is_empty()
+        })?;
         self.def.name = self.string(&name);
-        self.def.name_span = name.span.start + 1..name.span.start + 1 + self.cursor.word(&name).len();
+        self.def.name_span =
+            name.span.start + 1..name.span.start + 1 + self.cursor.word(&name).len();
         self.header_token("`:`", |_, word| word == b":")?;
         let type_token = self.header_token("a type", |_, word| word != b"{")?;
         self.def.type_word = self.string(&type_token);
@@ -111,8 +131,11 @@ impl Parser<'_> {
     fn expect(&mut self, punctuation: u8) -> Option<usize> {
         let token = self.cursor.token()?;
         if !self.cursor.is(&token, punctuation) {
-            let message =
-                format!("expected `{}` but found `{}`", punctuation as char, self.shown(&token.span));
+            let message = format!(
+                "expected `{}` but found `{}`",
+                punctuation as char,
+                self.shown(&token.span)
+            );
             self.report(&rules::UNEXPECTED_TOKEN, token.span.clone(), message);
         }
         Some(token.span.start)
@@ -121,7 +144,11 @@ impl Parser<'_> {
     /// The next key of a block, or the position of its closing brace.
     fn key(&mut self) -> Option<Result<Token, usize>> {
         let token = self.cursor.token()?;
-        Some(if self.cursor.is(&token, b'}') { Err(token.span.start) } else { Ok(token) })
+        Some(if self.cursor.is(&token, b'}') {
+            Err(token.span.start)
+        } else {
+            Ok(token)
+        })
     }
 
     fn body(&mut self) -> Option<()> {
@@ -139,7 +166,10 @@ impl Parser<'_> {
                 _ => self.body_key(key)?,
             }
         };
-        self.def.body_block = Some(Block { open, close: Some(close) });
+        self.def.body_block = Some(Block {
+            open,
+            close: Some(close),
+        });
         if let Some(token) = self.cursor.token() {
             self.quiet_until = 0;
             if self.cursor.word(&token) == b"entity" {
@@ -160,12 +190,21 @@ impl Parser<'_> {
     }
 
     fn entry(&self, key: Token, value_span: Span, reading: Reading, in_stats: bool) -> Entry {
-        Entry { key: self.string(&key), key_span: key.span, value_span, reading, in_stats, erased: false }
+        Entry {
+            key: self.string(&key),
+            key_span: key.span,
+            value_span,
+            reading,
+            in_stats,
+            erased: false,
+        }
     }
 
     fn body_key(&mut self, key: Token) -> Option<()> {
-        let kind =
-            BODY.iter().find(|field| field.key.as_bytes() == self.cursor.word(&key)).map(|field| field.kind);
+        let kind = BODY
+            .iter()
+            .find(|field| field.key.as_bytes() == self.cursor.word(&key))
+            .map(|field| field.kind);
         if kind.is_none() {
             let message = format!(
                 "`{}` is not a key of an entity's body; custom values go in `stats`",
@@ -189,8 +228,10 @@ impl Parser<'_> {
                 _ => Reading::Text(self.string(&value)),
             };
             if reading == Reading::Dropped {
-                let message =
-                    format!("`{}` is not a plain number of digits, `-` and one `.`", self.shown(&value.span));
+                let message = format!(
+                    "`{}` is not a plain number of digits, `-` and one `.`",
+                    self.shown(&value.span)
+                );
                 self.report(&rules::BAD_NUMBER, value.span.clone(), message);
             }
             (value.span, reading)
@@ -202,16 +243,23 @@ impl Parser<'_> {
     fn vector(&mut self) -> (Span, Reading) {
         let (text, start) = (self.cursor.text, self.cursor.at);
         let rest = &text[start..];
-        let end =
-            rest.find_byteset(b")}\n").map_or(rest.len(), |found| found + usize::from(rest[found] == b')'));
+        let end = rest
+            .find_byteset(b")}\n")
+            .map_or(rest.len(), |found| found + usize::from(rest[found] == b')'));
         let span = start..start + rest[..end].trim_ascii_end().len();
-        let inner =
-            rest[..end].strip_prefix(b"(").and_then(|inner| inner.strip_suffix(b")")).unwrap_or_default();
+        let inner = rest[..end]
+            .strip_prefix(b"(")
+            .and_then(|inner| inner.strip_suffix(b")"))
+            .unwrap_or_default();
         let parts: Vec<&[u8]> = inner.split(|byte| matches!(byte, b',' | b';')).collect();
-        let numbers: Option<Vec<f32>> =
-            parts.iter().take(3).map(|part| plain_number(part.trim_ascii())).collect();
-        let reading =
-            numbers.and_then(|numbers| numbers.try_into().ok()).map_or(Reading::Dropped, Reading::Vector);
+        let numbers: Option<Vec<f32>> = parts
+            .iter()
+            .take(3)
+            .map(|part| plain_number(part.trim_ascii()))
+            .collect();
+        let reading = numbers
+            .and_then(|numbers| numbers.try_into().ok())
+            .map_or(Reading::Dropped, Reading::Vector);
         self.cursor.at = span.end;
         if reading == Reading::Dropped {
             let message = format!(
@@ -225,7 +273,8 @@ impl Parser<'_> {
                 span.clone(),
                 "a vector holds three numbers; the rest is misread as a key".to_owned(),
             );
-            self.cursor.at = start + 1 + parts[..3].iter().map(|part| part.len() + 1).sum::<usize>();
+            self.cursor.at =
+                start + 1 + parts[..3].iter().map(|part| part.len() + 1).sum::<usize>();
         }
         (span, reading)
     }
@@ -233,7 +282,10 @@ impl Parser<'_> {
     fn stats(&mut self, keyword: &Token) -> Option<()> {
         let from = std::mem::replace(&mut self.first_unerased, self.def.entries.len());
         let mut first_erased = None;
-        for entry in self.def.entries[from..].iter_mut().filter(|entry| entry.counts_as_stat()) {
+        for entry in self.def.entries[from..]
+            .iter_mut()
+            .filter(|entry| entry.counts_as_stat())
+        {
             entry.erased = true;
             first_erased.get_or_insert_with(|| entry.key.clone());
         }
@@ -250,7 +302,10 @@ impl Parser<'_> {
             let key = match self.key()? {
                 Ok(key) => key,
                 Err(close) => {
-                    self.def.stats_block = Some(Block { open, close: Some(close) });
+                    self.def.stats_block = Some(Block {
+                        open,
+                        close: Some(close),
+                    });
                     return Some(());
                 }
             };
@@ -259,7 +314,10 @@ impl Parser<'_> {
                 let close = self.cursor.is(&equals, b'}').then_some(equals.span.start);
                 self.def.stats_block = Some(Block { open, close });
                 let message = if text::starts_line(self.cursor.text, key.span.start) {
-                    format!("`{}` has no `=`, so the stats end here", self.shown(&key.span))
+                    format!(
+                        "`{}` has no `=`, so the stats end here",
+                        self.shown(&key.span)
+                    )
                 } else {
                     format!(
                         "a stat's value ends at a space, so `{}` is read as a key without `=`",
@@ -279,8 +337,15 @@ impl Parser<'_> {
         let is_reported = key.span.start >= self.quiet_until;
         if is_reported && (first == b'}' || text[after_equals..self.cursor.at].contains(&b'\n')) {
             let message = format!("`{}` has no value", self.shown(&key.span));
-            let mut problem = Problem::new(&rules::STAT_WITHOUT_VALUE, key.span.start..after_equals, message);
-            if text[after_equals..text::line_end(text, after_equals)].trim_ascii().is_empty() {
+            let mut problem = Problem::new(
+                &rules::STAT_WITHOUT_VALUE,
+                key.span.start..after_equals,
+                message,
+            );
+            if text[after_equals..text::line_end(text, after_equals)]
+                .trim_ascii()
+                .is_empty()
+            {
                 problem = problem.fixed_by_splices(
                     "Remove the key",
                     vec![text::remove_entry(text, key.span.start..after_equals)],
@@ -299,8 +364,10 @@ impl Parser<'_> {
                 }
                 (
                     span,
-                    number::whole_float(word)
-                        .map_or_else(|| Reading::Text(word.to_str_lossy().into_owned()), Reading::Number),
+                    number::whole_float(word).map_or_else(
+                        || Reading::Text(word.to_str_lossy().into_owned()),
+                        Reading::Number,
+                    ),
                 )
             }
         };
@@ -312,11 +379,15 @@ impl Parser<'_> {
         let message = format!("the game reads {} with its quotes", self.shown(value));
         let problem = Problem::new(&rules::QUOTED_STAT, value.clone(), message);
         self.report_problem(match inner {
-            [] => {
-                problem.fixed_by_splices("Remove the key", vec![text::remove_entry(self.cursor.text, entry)])
-            }
+            [] => problem.fixed_by_splices(
+                "Remove the key",
+                vec![text::remove_entry(self.cursor.text, entry)],
+            ),
             [b'#' | b'(', ..] | [b'/', b'/', ..] => problem,
-            _ => problem.fixed_by_splices("Remove the quotes", vec![Splice::replace(value.clone(), inner)]),
+            _ => problem.fixed_by_splices(
+                "Remove the quotes",
+                vec![Splice::replace(value.clone(), inner)],
+            ),
         });
     }
 
@@ -326,13 +397,20 @@ impl Parser<'_> {
             let name = match self.key()? {
                 Ok(name) => name,
                 Err(close) => {
-                    self.def.actions_block = Some(Block { open, close: Some(close) });
+                    self.def.actions_block = Some(Block {
+                        open,
+                        close: Some(close),
+                    });
                     return Some(());
                 }
             };
             self.expect(b'{')?;
             let (body, is_closed) = self.cursor.block();
-            self.def.actions.push(Action { name: self.string(&name), name_span: name.span, body });
+            self.def.actions.push(Action {
+                name: self.string(&name),
+                name_span: name.span,
+                body,
+            });
             is_closed.then_some(())?;
         }
     }
@@ -365,14 +443,18 @@ impl Parser<'_> {
                 && text.get(entry.value_span.end) == Some(&b'\r')
         };
         if let Some(entry) = self.def.entries.iter().find(is_spoiled) {
-            let message =
-                "lines end in CRLF, and the game takes the carriage return as part of each stat's value";
+            let message = "lines end in CRLF, and the game takes the carriage return as part of each stat's value";
             let problem = Problem::new(&rules::CRLF_STATS, entry.value_span.clone(), message);
-            let without_returns =
-                |bytes: &[u8]| bytes.find_iter("\r\n").map(|at| Splice::remove(at..at + 1)).collect();
-            self.def
-                .problems
-                .push(problem.with_remedy("Change the line endings to LF", Remedy::Rewrite(without_returns)));
+            let without_returns = |bytes: &[u8]| {
+                bytes
+                    .find_iter("\r\n")
+                    .map(|at| Splice::remove(at..at + 1))
+                    .collect()
+            };
+            self.def.problems.push(problem.with_remedy(
+                "Change the line endings to LF",
+                Remedy::Rewrite(without_returns),
+            ));
         }
     }
 }

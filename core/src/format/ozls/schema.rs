@@ -64,7 +64,12 @@ const fn def(def_type: DefType) -> ValueKind {
 /// The keys that stand directly in an entity's body.
 pub(crate) const BODY: &[Field] = &[
     Field::new("mesh", "Model", MODEL),
-    Field::new("mesh_type", "Model type", ValueKind::Choice(&["static", "skeletal"])).or("static"),
+    Field::new(
+        "mesh_type",
+        "Model type",
+        ValueKind::Choice(&["static", "skeletal"]),
+    )
+    .or("static"),
     Field::new("texture", "Texture", IMAGE),
     Field::new("icon", "Icon", IMAGE),
     Field::new("skybox", "Skybox", IMAGE),
@@ -94,7 +99,14 @@ const fn hierarchy(
     actions: &'static [&'static str],
     stats: &'static [Field],
 ) -> DefSchema {
-    DefSchema { def_type, keyword, label, stats, body_keys: &[], actions }
+    DefSchema {
+        def_type,
+        keyword,
+        label,
+        stats,
+        body_keys: &[],
+        actions,
+    }
 }
 
 const fn other(
@@ -104,7 +116,14 @@ const fn other(
     body_keys: &'static [&'static str],
     actions: &'static [&'static str],
 ) -> DefSchema {
-    DefSchema { def_type, keyword, label, stats: &[], body_keys, actions }
+    DefSchema {
+        def_type,
+        keyword,
+        label,
+        stats: &[],
+        body_keys,
+        actions,
+    }
 }
 
 #[rustfmt::skip]

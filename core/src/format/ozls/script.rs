@@ -13,11 +13,19 @@ pub(crate) struct Opcode {
 }
 
 const fn opcode(name: &'static str, usage: &'static str) -> Opcode {
-    Opcode { name, usage, refers_to: None }
+    Opcode {
+        name,
+        usage,
+        refers_to: None,
+    }
 }
 
 const fn naming(name: &'static str, usage: &'static str, kind: NameKind) -> Opcode {
-    Opcode { name, usage, refers_to: Some(kind) }
+    Opcode {
+        name,
+        usage,
+        refers_to: Some(kind),
+    }
 }
 
 #[rustfmt::skip]
@@ -60,13 +68,22 @@ pub(crate) struct Statement {
 impl Statement {
     pub fn read(text: &[u8], span: Span) -> Self {
         let mut start = span.start;
-        let mut words = text[span.clone()].split(u8::is_ascii_whitespace).filter_map(|word| {
-            let word = start..start + word.len();
-            start = word.end + 1;
-            (!word.is_empty()).then_some(word)
-        });
+        let mut words = text[span.clone()]
+            .split(u8::is_ascii_whitespace)
+            .filter_map(|word| {
+                let word = start..start + word.len();
+                start = word.end + 1;
+                (!word.is_empty()).then_some(word)
+            });
         let head = words.next().unwrap_or(span.start..span.start);
-        let opcode = OPCODES.iter().find(|opcode| *opcode.name.as_bytes() == text[head.clone()]);
-        Self { span, head, opcode, arguments: words.collect() }
+        let opcode = OPCODES
+            .iter()
+            .find(|opcode| *opcode.name.as_bytes() == text[head.clone()]);
+        Self {
+            span,
+            head,
+            opcode,
+            arguments: words.collect(),
+        }
     }
 }

@@ -34,17 +34,33 @@ pub(super) fn check(text: &[u8], actions: &[Action], problems: &mut Vec<Problem>
     for action in actions {
         let mut report = |message: &str| {
             let message = format!("`{}` {message}", excerpt(action.name.as_bytes()));
-            problems.push(Problem::new(&rules::BAD_ACTION_NAME, action.name_span.clone(), message));
+            problems.push(Problem::new(
+                &rules::BAD_ACTION_NAME,
+                action.name_span.clone(),
+                message,
+            ));
         };
-        if !action.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        if !action
+            .name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        {
             report("may hold only letters, digits and `_`");
         } else if !names.insert(&action.name) {
             report("is already an action of this def");
         }
-        let statements: Vec<Statement> =
-            action.statements(text).map(|span| Statement::read(text, span)).collect();
-        problems.extend(statements.iter().filter_map(|statement| statement_problem(text, statement)));
-        problems.extend(brace_style(text, action, &statements).or_else(|| branching(text, &statements)));
+        let statements: Vec<Statement> = action
+            .statements(text)
+            .map(|span| Statement::read(text, span))
+            .collect();
+        problems.extend(
+            statements
+                .iter()
+                .filter_map(|statement| statement_problem(text, statement)),
+        );
+        problems.extend(
+            brace_style(text, action, &statements).or_else(|| branching(text, &statements)),
+        );
         problems.extend(overridden(&statements));
         problems.extend(stray_brace(text, action).or_else(|| too_long(text, action, &statements)));
     }
@@ -55,11 +71,23 @@ fn statement_problem(text: &[u8], statement: &Statement) -> Option<Problem> {
     let Some(opcode) = statement.opcode else {
         return match word {
             [b'$' | b'}', ..] => None,
-            [.., b':'] => Some(Problem::new(&rules::LABEL_ENDS_ACTION, head, "a label ends the action here")),
+            [.., b':'] => Some(Problem::new(
+                &rules::LABEL_ENDS_ACTION,
+                head,
+                "a label ends the action here",
+            )),
             [b'i', b'f', b'(', ..] => {
-                let problem =
-                    Problem::new(&rules::UNKNOWN_OPCODE, head.clone(), "`if` needs a space before its `(`");
-                Some(problem.fixed_by_splices("Add the space", vec![Splice::insert(head.start + 2, " ")]))
+                let problem = Problem::new(
+                    &rules::UNKNOWN_OPCODE,
+                    head.clone(),
+                    "`if` needs a space before its `(`",
+                );
+                Some(
+                    problem.fixed_by_splices(
+                        "Add the space",
+                        vec![Splice::insert(head.start + 2, " ")],
+                    ),
+                )
             }
             _ => {
                 let problem = Problem::new(
@@ -67,43 +95,65 @@ fn statement_problem(text: &[u8], statement: &Statement) -> Option<Problem> {
                     head.clone(),
                     format!("`{}` is not an opcode", excerpt(word)),
                 );
-                Some(match closest(&word.to_str_lossy(), OPCODES.iter().map(|opcode| opcode.name)) {
-                    Some(meant) => problem
-                        .fixed_by_splices(format!("Write `{meant}`"), vec![Splice::replace(head, meant)]),
-                    None => problem,
-                })
+                Some(
+                    match closest(
+                        &word.to_str_lossy(),
+                        OPCODES.iter().map(|opcode| opcode.name),
+                    ) {
+                        Some(meant) => problem.fixed_by_splices(
+                            format!("Write `{meant}`"),
+                            vec![Splice::replace(head, meant)],
+                        ),
+                        None => problem,
+                    },
+                )
             }
         };
     };
-    let misread = |span: Span, message: String| Some(Problem::new(&rules::MISREAD_STATEMENT, span, message));
+    let misread =
+        |span: Span, message: String| Some(Problem::new(&rules::MISREAD_STATEMENT, span, message));
     let (arguments, rest) = (&statement.arguments, &text[head.end..statement.span.end]);
-    let first = arguments.first().map_or(&[][..], |span| &text[span.clone()]);
-    let required = opcode.usage.split_whitespace().filter(|argument| !argument.starts_with('[')).count();
+    let first = arguments
+        .first()
+        .map_or(&[][..], |span| &text[span.clone()]);
+    let required = opcode
+        .usage
+        .split_whitespace()
+        .filter(|argument| !argument.starts_with('['))
+        .count();
     match opcode.name {
-        _ if arguments.len() < required => {
-            misread(statement.span.clone(), format!("this needs more: `{} {}`", opcode.name, opcode.usage))
-        }
-        "else" if first == b"if" => {
-            misread(statement.span.clone(), "there is no `else if`; nest an `if` on the next line".to_owned())
-        }
+        _ if arguments.len() < required => misread(
+            statement.span.clone(),
+            format!("this needs more: `{} {}`", opcode.name, opcode.usage),
+        ),
+        "else" if first == b"if" => misread(
+            statement.span.clone(),
+            "there is no `else if`; nest an `if` on the next line".to_owned(),
+        ),
         "if" if rest.replace("!=", "").find_byteset(b"!\"+*/").is_some() => misread(
             statement.span.clone(),
             "a condition takes only comparisons of numbers and variables".to_owned(),
         ),
-        "if" if rest.find_byteset(b"<>=").is_none() => {
-            misread(statement.span.clone(), "a condition without a comparison is always false".to_owned())
-        }
+        "if" if rest.find_byteset(b"<>=").is_none() => misread(
+            statement.span.clone(),
+            "a condition without a comparison is always false".to_owned(),
+        ),
         "if" if rest
             .split(|&byte| byte != b'=' && !b"<>!".contains(&byte))
             .any(|operator| operator == b"=") =>
         {
-            misread(statement.span.clone(), "a condition compares with `==`, not `=`".to_owned())
+            misread(
+                statement.span.clone(),
+                "a condition compares with `==`, not `=`".to_owned(),
+            )
         }
-        _ if opcode.usage.starts_with("id") && first.starts_with(b"\"") => {
-            misread(arguments[0].clone(), "an id keeps its quotes; write it bare".to_owned())
-        }
+        _ if opcode.usage.starts_with("id") && first.starts_with(b"\"") => misread(
+            arguments[0].clone(),
+            "an id keeps its quotes; write it bare".to_owned(),
+        ),
         "msg" | "say" | "play_sound" => {
-            let after_quote = head.end + rest.rfind_byte(b'"').filter(|_| first.starts_with(b"\""))? + 1;
+            let after_quote =
+                head.end + rest.rfind_byte(b'"').filter(|_| first.starts_with(b"\""))? + 1;
             let comment = text[after_quote..statement.span.end].trim_ascii_start();
             (comment.starts_with(b"//") || comment.starts_with(b"#")).then_some(())?;
             misread(
@@ -119,7 +169,9 @@ fn brace_style(text: &[u8], action: &Action, statements: &[Statement]) -> Option
     let opens_block = |statement: &&Statement| {
         text[statement.head.clone()].starts_with(b"if")
             && (text[statement.span.clone()].contains(&b'{')
-                || text[statement.span.end..action.body.end].trim_ascii_start().starts_with(b"{"))
+                || text[statement.span.end..action.body.end]
+                    .trim_ascii_start()
+                    .starts_with(b"{"))
     };
     let first = statements.iter().find(opens_block)?;
     let problem = Problem::new(
@@ -136,16 +188,24 @@ fn brace_style(text: &[u8], action: &Action, statements: &[Statement]) -> Option
 /// `None` unless every brace is where a brace-style `if` usually has it.
 fn without_braces(text: &[u8], body: Span) -> Option<Vec<Splice>> {
     let mut splices = Vec::new();
-    for line in text::lines_in(text, body).filter(|line| text[line.clone()].find_byteset(b"{}").is_some()) {
+    for line in
+        text::lines_in(text, body).filter(|line| text[line.clone()].find_byteset(b"{}").is_some())
+    {
         let code = text[line.clone()].trim_ascii();
         let start = line.end - text[line].trim_ascii_start().len();
         let span = start..start + code.len();
-        let packed: Vec<u8> = code.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        let packed: Vec<u8> = code
+            .iter()
+            .copied()
+            .filter(|byte| !byte.is_ascii_whitespace())
+            .collect();
         splices.push(match packed.as_slice() {
             b"}" => Splice::replace(span, "endif"),
             b"}else{" => Splice::replace(span, "else"),
             b"{" => text::remove_entry(text, span),
-            [b'i', b'f', b'(', condition @ .., b')', b'{'] if condition.find_byteset(b"{}").is_none() => {
+            [b'i', b'f', b'(', condition @ .., b')', b'{']
+                if condition.find_byteset(b"{}").is_none() =>
+            {
                 Splice::remove(start + code[..code.len() - 1].trim_ascii_end().len()..span.end)
             }
             _ => return None,
@@ -165,7 +225,11 @@ fn branching(text: &[u8], statements: &[Statement]) -> Option<Problem> {
         match name(statement) {
             "if" => open.push(span),
             word @ ("else" | "endif") if open.is_empty() => {
-                return Some(Problem::new(&rules::UNBALANCED_IF, span, format!("this `{word}` has no `if`")));
+                return Some(Problem::new(
+                    &rules::UNBALANCED_IF,
+                    span,
+                    format!("this `{word}` has no `if`"),
+                ));
             }
             "endif" => _ = open.pop(),
             // A `//` line is a step, so it counts as content; a `#` line does not.
@@ -174,25 +238,40 @@ fn branching(text: &[u8], statements: &[Statement]) -> Option<Problem> {
                     name(next) == "endif" && !has_slash_comment(&text[span.end..next.span.start])
                 }) =>
             {
-                let problem = Problem::new(&rules::EMPTY_ELSE, span.clone(), "this `else` is empty");
+                let problem =
+                    Problem::new(&rules::EMPTY_ELSE, span.clone(), "this `else` is empty");
                 return Some(
-                    problem.fixed_by_splices("Remove the `else`", vec![text::remove_entry(text, span)]),
+                    problem.fixed_by_splices(
+                        "Remove the `else`",
+                        vec![text::remove_entry(text, span)],
+                    ),
                 );
             }
             _ => {}
         }
     }
-    open.pop().map(|span| Problem::new(&rules::UNBALANCED_IF, span, "this `if` has no `endif`"))
+    open.pop()
+        .map(|span| Problem::new(&rules::UNBALANCED_IF, span, "this `if` has no `endif`"))
 }
 
 /// A statement that a later one of the same opcode replaces, with no branch between them.
 fn overridden(statements: &[Statement]) -> Option<Problem> {
-    const LAST_WINS: [&str; 7] =
-        ["msg", "play_sound", "set_fog", "set_ambient", "set_skybox", "spawn_pawn", "spawn_pickup"];
+    const LAST_WINS: [&str; 7] = [
+        "msg",
+        "play_sound",
+        "set_fog",
+        "set_ambient",
+        "set_skybox",
+        "spawn_pawn",
+        "spawn_pickup",
+    ];
     let mut earlier: Vec<(&str, &Statement)> = Vec::new();
-    for (name, statement) in
-        statements.iter().map(|statement| (statement.opcode.map_or("if", |opcode| opcode.name), statement))
-    {
+    for (name, statement) in statements.iter().map(|statement| {
+        (
+            statement.opcode.map_or("if", |opcode| opcode.name),
+            statement,
+        )
+    }) {
         if let Some((_, first)) = earlier.iter().find(|(other, _)| *other == name) {
             return Some(Problem::new(
                 &rules::MISREAD_STATEMENT,
@@ -207,23 +286,37 @@ fn overridden(statements: &[Statement]) -> Option<Problem> {
 }
 
 fn has_slash_comment(between: &[u8]) -> bool {
-    between.lines().any(|line| line.trim_ascii_start().starts_with(b"//"))
+    between
+        .lines()
+        .any(|line| line.trim_ascii_start().starts_with(b"//"))
 }
 
 /// A brace inside a string or a comment that the rest of the line does not balance.
 fn stray_brace(text: &[u8], action: &Action) -> Option<Problem> {
     // The brace that closed the body may itself be the stray one.
-    text::lines_in(text, action.body.start..(action.body.end + 1).min(text.len())).find_map(|line| {
+    text::lines_in(
+        text,
+        action.body.start..(action.body.end + 1).min(text.len()),
+    )
+    .find_map(|line| {
         let code = text[line.clone()].trim_ascii_start();
         let is_comment = code.starts_with(b"#") || code.starts_with(b"//");
-        let quoted =
-            code.split(|&byte| byte == b'"').enumerate().filter(|(index, _)| is_comment || index % 2 == 1);
+        let quoted = code
+            .split(|&byte| byte == b'"')
+            .enumerate()
+            .filter(|(index, _)| is_comment || index % 2 == 1);
         let balance: isize = quoted
             .flat_map(|(_, part)| part)
             .map(|&byte| isize::from(byte == b'{') - isize::from(byte == b'}'))
             .sum();
         let message = "the game counts this brace although it is in a string or a comment";
-        (balance != 0).then(|| Problem::new(&rules::STRAY_BRACE, line.end - code.len()..line.end, message))
+        (balance != 0).then(|| {
+            Problem::new(
+                &rules::STRAY_BRACE,
+                line.end - code.len()..line.end,
+                message,
+            )
+        })
     })
 }
 
@@ -231,11 +324,18 @@ fn stray_brace(text: &[u8], action: &Action) -> Option<Problem> {
 fn too_long(text: &[u8], action: &Action, statements: &[Statement]) -> Option<Problem> {
     let most = MOST_STEPS[usize::from(!DIRECT_HOOKS.contains(&action.name.as_str()))];
     let up_to_last = &text[action.body.start..statements.last()?.span.end];
-    let steps = statements.len() + up_to_last.lines().filter(|line| has_slash_comment(line)).count();
-    let branches =
-        statements.iter().any(|statement| statement.opcode.is_some_and(|opcode| opcode.name == "if"));
-    let message =
-        format!("`{}` has {steps} steps, counting `//` lines, and the game stops after {most}", action.name);
+    let steps = statements.len()
+        + up_to_last
+            .lines()
+            .filter(|line| has_slash_comment(line))
+            .count();
+    let branches = statements
+        .iter()
+        .any(|statement| statement.opcode.is_some_and(|opcode| opcode.name == "if"));
+    let message = format!(
+        "`{}` has {steps} steps, counting `//` lines, and the game stops after {most}",
+        action.name
+    );
     (steps > most && !branches)
         .then(|| Problem::new(&rules::TOO_MANY_STEPS, action.name_span.clone(), message))
 }

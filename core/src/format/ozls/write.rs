@@ -13,11 +13,19 @@ use crate::schema::rules;
 
 impl Def {
     /// The splices that set `key` to `value`, or remove it for `None`. `text` is the def's file.
-    pub(crate) fn set(&self, text: &[u8], key: &str, value: Option<&str>) -> Result<Vec<Splice>, Refusal> {
+    pub(crate) fn set(
+        &self,
+        text: &[u8],
+        key: &str,
+        value: Option<&str>,
+    ) -> Result<Vec<Splice>, Refusal> {
         let (field, in_stats) = self.field(key);
         let existing = self.entry(key, in_stats);
         let Some(value) = value else {
-            let all = self.entries.iter().filter(|entry| entry.key == key && entry.in_stats == in_stats);
+            let all = self
+                .entries
+                .iter()
+                .filter(|entry| entry.key == key && entry.in_stats == in_stats);
             let spans = all.map(|entry| entry.key_span.start..meant_value(text, entry).end);
             return Ok(text::remove_entries(text, spans));
         };
@@ -25,7 +33,8 @@ impl Def {
             check_key(key)?;
             self.check_structure(text)?;
         }
-        let was_quoted = existing.is_none_or(|entry| text[entry.value_span.clone()].starts_with(b"\""));
+        let was_quoted =
+            existing.is_none_or(|entry| text[entry.value_span.clone()].starts_with(b"\""));
         let word = spell(&field, value, in_stats, was_quoted)?;
         let splices = match existing {
             Some(entry) => replace(text, entry, &word),
@@ -33,7 +42,9 @@ impl Def {
         };
         let changed = text::spliced(text, splices.clone());
         let after = Self::read(&changed);
-        if after.entry(key, in_stats).is_none_or(|entry| entry.reading == Reading::Dropped)
+        if after
+            .entry(key, in_stats)
+            .is_none_or(|entry| entry.reading == Reading::Dropped)
             || after.actions.len() < self.actions.len()
         {
             refuse!("the game would not read `{key}` back; mend the file's syntax problems first");
@@ -43,8 +54,16 @@ impl Def {
 
     /// Once the game has lost its place in a file, no place for a new key is sure to be right.
     fn check_structure(&self, text: &[u8]) -> Result<(), Refusal> {
-        let derailing = [&rules::UNEXPECTED_TOKEN, &rules::STAT_WITHOUT_EQUALS, &rules::STAT_WITHOUT_VALUE];
-        match self.problems.iter().find(|problem| derailing.contains(&problem.rule)) {
+        let derailing = [
+            &rules::UNEXPECTED_TOKEN,
+            &rules::STAT_WITHOUT_EQUALS,
+            &rules::STAT_WITHOUT_VALUE,
+        ];
+        match self
+            .problems
+            .iter()
+            .find(|problem| derailing.contains(&problem.rule))
+        {
             Some(problem) => {
                 let line = LineIndex::new(text).line_of(problem.span.start);
                 refuse!("mend line {line} first: {}", problem.message)
@@ -53,12 +72,24 @@ impl Def {
         }
     }
 
-    fn insert(&self, text: &[u8], key: &str, word: &str, in_stats: bool) -> Result<Splice, Refusal> {
-        let Some(body) = self.body_block else { refuse!("the def's header is broken; mend that first") };
+    fn insert(
+        &self,
+        text: &[u8],
+        key: &str,
+        word: &str,
+        in_stats: bool,
+    ) -> Result<Splice, Refusal> {
+        let Some(body) = self.body_block else {
+            refuse!("the def's header is broken; mend that first")
+        };
         let line = format!("{key} = {word}");
         let last_in = |block: Block| {
-            let inside = |entry: &&Entry| entry.in_stats == in_stats && entry.key_span.start > block.open;
-            self.entries.iter().rfind(inside).map(|entry| entry.value_span.end)
+            let inside =
+                |entry: &&Entry| entry.in_stats == in_stats && entry.key_span.start > block.open;
+            self.entries
+                .iter()
+                .rfind(inside)
+                .map(|entry| entry.value_span.end)
         };
         Ok(match (in_stats, self.stats_block) {
             (true, Some(stats)) => add_to_block(text, stats, last_in(stats), &[&line]),
@@ -67,7 +98,12 @@ impl Def {
                 let inner = format!("{}{line}", text::indent_unit(text).to_str_lossy());
                 add_to_block(text, body, None, &["stats {", &inner, "}"])
             }
-            (false, Some(Block { close: Some(close), .. })) if KEPT_AS_STATS.contains(&key) => {
+            (
+                false,
+                Some(Block {
+                    close: Some(close), ..
+                }),
+            ) if KEPT_AS_STATS.contains(&key) => {
                 add_to_block(text, body, last_in(body).max(Some(close + 1)), &[&line])
             }
             (false, _) => add_to_block(text, body, last_in(body), &[&line]),
@@ -76,7 +112,12 @@ impl Def {
 }
 
 /// Adds lines to a block: after the piece of it that ends at `after`, or else first.
-pub(super) fn add_to_block(text: &[u8], block: Block, after: Option<usize>, lines: &[&str]) -> Splice {
+pub(super) fn add_to_block(
+    text: &[u8],
+    block: Block,
+    after: Option<usize>,
+    lines: &[&str],
+) -> Splice {
     let anchor = after.unwrap_or(block.open + 1);
     let ending = text::line_ending(text);
     let outer = text::indentation(text, block.open).to_str_lossy();
@@ -84,13 +125,17 @@ pub(super) fn add_to_block(text: &[u8], block: Block, after: Option<usize>, line
         Some(after) => text::indentation(text, after).to_str_lossy().into_owned(),
         None => format!("{outer}{}", text::indent_unit(text).to_str_lossy()),
     };
-    let added: String = lines.iter().map(|line| format!("{ending}{indent}{line}")).collect();
+    let added: String = lines
+        .iter()
+        .map(|line| format!("{ending}{indent}{line}"))
+        .collect();
     let line_end = text::line_end(text, anchor);
     match text[anchor..line_end].trim_ascii_start() {
         [] | [b'#', ..] | [b'/', b'/', ..] => Splice::insert(line_end, added),
-        rest @ [b'}', ..] if after.is_none() => {
-            Splice::replace(anchor..line_end - rest.len(), format!("{added}{ending}{outer}"))
-        }
+        rest @ [b'}', ..] if after.is_none() => Splice::replace(
+            anchor..line_end - rest.len(),
+            format!("{added}{ending}{outer}"),
+        ),
         [_, ..] if lines.len() == 1 && text[anchor].is_ascii_whitespace() => {
             Splice::insert(anchor, format!(" {}", lines[0]))
         }
@@ -107,7 +152,10 @@ fn meant_value(text: &[u8], entry: &Entry) -> Span {
     }
     let is_key = |end: usize| Cursor { text, at: end }.skip_trivia() == Some(b'=');
     if text::starts_line(text, span.start) && is_key(span.end) {
-        let mut cursor = Cursor { text, at: entry.key_span.end };
+        let mut cursor = Cursor {
+            text,
+            at: entry.key_span.end,
+        };
         cursor.token();
         return cursor.at..cursor.at;
     }
@@ -142,12 +190,17 @@ fn replace(text: &[u8], entry: &Entry, word: &str) -> Vec<Splice> {
             (!same_number(old.trim_ascii(), new.as_bytes()))
                 .then(|| Splice::replace(from..from + old.trim_ascii().len(), new))
         };
-        return old.zip(new.trim_end_matches(')').split(", ")).filter_map(component).collect();
+        return old
+            .zip(new.trim_end_matches(')').split(", "))
+            .filter_map(component)
+            .collect();
     }
     match &text[span.clone()] {
         [] => vec![Splice::insert(span.start, format!(" {word}"))],
         old if old.to_str_lossy() == word => Vec::new(),
-        old if matches!(entry.reading, Reading::Number(_)) && same_number(old, word.as_bytes()) => Vec::new(),
+        old if matches!(entry.reading, Reading::Number(_)) && same_number(old, word.as_bytes()) => {
+            Vec::new()
+        }
         _ => vec![Splice::replace(span, word)],
     }
 }
@@ -156,7 +209,10 @@ fn check_key(key: &str) -> Result<(), Refusal> {
     if key.is_empty() {
         refuse!("a key cannot be empty");
     }
-    if let Some(bad) = key.chars().find(|c| c.is_whitespace() || c.is_control() || "{}=:\"".contains(*c)) {
+    if let Some(bad) = key
+        .chars()
+        .find(|c| c.is_whitespace() || c.is_control() || "{}=:\"".contains(*c))
+    {
         refuse!("a key cannot hold {bad:?}");
     }
     if key.starts_with('#') || key.starts_with("//") {
@@ -198,14 +254,21 @@ fn check_stat_text(text: &str) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn spell(field: &Field, value: &str, in_stats: bool, prefer_quotes: bool) -> Result<String, Refusal> {
+fn spell(
+    field: &Field,
+    value: &str,
+    in_stats: bool,
+    prefer_quotes: bool,
+) -> Result<String, Refusal> {
     let is_plain_vector = in_stats && field.key.is_empty() && value.starts_with('(');
     let kind = if is_plain_vector { XYZ } else { field.kind };
     if in_stats && value.is_empty() {
         check_stat_text(value)?;
     }
     Ok(match kind.parse(value)? {
-        Value::Numbers(numbers) if numbers.len() == 3 => format!("({})", kind.spell(&numbers, ", ")),
+        Value::Numbers(numbers) if numbers.len() == 3 => {
+            format!("({})", kind.spell(&numbers, ", "))
+        }
         Value::Numbers(numbers) => kind.spell(&numbers, ""),
         Value::Toggle(on) => u8::from(on).to_string(),
         Value::List(items) => {

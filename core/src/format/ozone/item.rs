@@ -34,7 +34,11 @@ pub(crate) type Numbers = SmallVec<[f32; 3]>;
 impl Item {
     /// `line` holds no line ending.
     pub fn read(line: &[u8]) -> Option<Self> {
-        scan::scan(line).map(|(schema, scan)| Self { line: line.into(), schema, scan })
+        scan::scan(line).map(|(schema, scan)| Self {
+            line: line.into(),
+            schema,
+            scan,
+        })
     }
 
     pub fn line(&self) -> &[u8] {
@@ -67,7 +71,13 @@ impl Item {
     pub fn name(&self) -> Option<Cow<'_, str>> {
         let first_word = || {
             let word = unquote(
-                self.bytes(*self.scan.words.first().filter(|_| self.schema.is_some_and(|s| s.words > 0))?),
+                self.bytes(
+                    *self
+                        .scan
+                        .words
+                        .first()
+                        .filter(|_| self.schema.is_some_and(|s| s.words > 0))?,
+                ),
             );
             Some(word.rsplit_str("/").next()?.to_str_lossy())
         };
@@ -80,30 +90,43 @@ impl Item {
 
     pub(crate) fn slot(&self, key: &str) -> Option<Slot> {
         let schema = self.schema?;
-        let (face, key) =
-            if schema.is_brush() { scan::split_face(key.as_bytes()) } else { (None, key.as_bytes()) };
+        let (face, key) = if schema.is_brush() {
+            scan::split_face(key.as_bytes())
+        } else {
+            (None, key.as_bytes())
+        };
         let is_named = |field: &&LineField| match field.place {
             Place::Kwarg(names) => names.iter().any(|name| name.as_bytes() == key),
             _ => face.is_none() && field.field.key.as_bytes() == key,
         };
-        schema.fields().find(is_named).map(|field| Slot { field, face })
+        schema
+            .fields()
+            .find(is_named)
+            .map(|field| Slot { field, face })
     }
 
     pub(crate) fn kwargs_of(&self, slot: Slot) -> impl DoubleEndedIterator<Item = &Kwarg> {
-        (self.scan.kwargs.iter())
-            .filter(move |kwarg| kwarg.face == slot.face && kwarg.field.field.key == slot.field.field.key)
+        (self.scan.kwargs.iter()).filter(move |kwarg| {
+            kwarg.face == slot.face && kwarg.field.field.key == slot.field.field.key
+        })
     }
 
     /// The kwarg that counts, among repeats, for one component of a field.
     pub(crate) fn winner(&self, slot: Slot, component: usize) -> Option<&Kwarg> {
         match slot.field.place {
             Place::NumbersOrKwargs(..) => {
-                let mut repeats = self.kwargs_of(slot).filter(|kwarg| usize::from(kwarg.name) == component);
-                if self.schema?.tail == Tail::Emitter { repeats.next() } else { repeats.next_back() }
+                let mut repeats = self
+                    .kwargs_of(slot)
+                    .filter(|kwarg| usize::from(kwarg.name) == component);
+                if self.schema?.tail == Tail::Emitter {
+                    repeats.next()
+                } else {
+                    repeats.next_back()
+                }
             }
-            Place::Kwarg(names) => {
-                self.kwargs_of(slot).max_by_key(|kwarg| names[usize::from(kwarg.name)] != "texPath")
-            }
+            Place::Kwarg(names) => self
+                .kwargs_of(slot)
+                .max_by_key(|kwarg| names[usize::from(kwarg.name)] != "texPath"),
             _ => self.kwargs_of(slot).next_back(),
         }
     }
@@ -122,7 +145,11 @@ impl Item {
         let of_kwarg = || {
             let value = self.bytes(self.winner(slot, component)?.value);
             let parts = value.trim_with(|c| matches!(c, '(' | ')' | '"'));
-            let index = if matches!(slot.field.place, Place::Kwarg(_)) { component } else { 0 };
+            let index = if matches!(slot.field.place, Place::Kwarg(_)) {
+                component
+            } else {
+                0
+            };
             Some(float_prefix(parts.split_str(",").nth(index)?)?.0)
         };
         match slot.field.place {
@@ -137,23 +164,29 @@ impl Item {
             Place::Numbers(first) | Place::Appended(first, _) | Place::One(first, _) => {
                 self.positional(first + component)
             }
-            Place::MinCorner => Some(self.positional(component)?.min(self.positional(component + 3)?)),
-            Place::MaxCorner => Some(self.positional(component)?.max(self.positional(component + 3)?)),
+            Place::MinCorner => Some(
+                self.positional(component)?
+                    .min(self.positional(component + 3)?),
+            ),
+            Place::MaxCorner => Some(
+                self.positional(component)?
+                    .max(self.positional(component + 3)?),
+            ),
             Place::NumbersOrKwargs(first, _) => of_kwarg().or(self.positional(first + component)),
             Place::Kwarg(_) if self.team_is_positional(slot) => self.positional(7),
             Place::Kwarg(_) => of_kwarg(),
-            Place::Flag(_, index) => {
-                index.and_then(|index| self.positional(index)).or(self.winner(slot, 0).map(|_| 1.0))
-            }
+            Place::Flag(_, index) => index
+                .and_then(|index| self.positional(index))
+                .or(self.winner(slot, 0).map(|_| 1.0)),
             Place::Operation | Place::Word(_) | Place::QuotableWord(_) | Place::TailWord(_) => None,
         }
     }
 
     pub(crate) fn default_number(&self, slot: Slot, component: usize) -> f32 {
         match slot.field.field.key {
-            "spawn" => self
-                .corners()
-                .map_or(0.0, |bounds| number::tidy(bounds.centre().with_z(bounds.min.z)[component])),
+            "spawn" => self.corners().map_or(0.0, |bounds| {
+                number::tidy(bounds.centre().with_z(bounds.min.z)[component])
+            }),
             "applyFog" | "applyAmbient" => f32::from(self.scan.numbers.len() >= ENVIRONMENT.end),
             _ => match slot.field.field.default.split(',').nth(component) {
                 Some("true") => 1.0,
@@ -165,7 +198,8 @@ impl Item {
     pub(crate) fn numbers_of(&self, slot: Slot) -> Numbers {
         (0..slot.field.field.kind.width().max(1))
             .map(|component| {
-                self.written_number(slot, component).unwrap_or_else(|| self.default_number(slot, component))
+                self.written_number(slot, component)
+                    .unwrap_or_else(|| self.default_number(slot, component))
             })
             .collect()
     }
@@ -201,16 +235,30 @@ impl Item {
 
     fn text_of(&self, slot: Slot) -> Option<Cow<'_, str>> {
         let word = self.bytes(self.word_of(slot)?);
-        let text = if self.drops_quotes(slot) { unquote(word) } else { word }.to_str_lossy();
+        let text = if self.drops_quotes(slot) {
+            unquote(word)
+        } else {
+            word
+        }
+        .to_str_lossy();
         let has_runs = text.contains('\t') || text.contains("  ");
-        Some(if has_runs { text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into() } else { text })
+        Some(if has_runs {
+            text.split_ascii_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .into()
+        } else {
+            text
+        })
     }
 
     /// The value in the form that properties use, or `None` if it is not written.
     pub(crate) fn value_of(&self, slot: Slot) -> Option<String> {
         let kind = slot.field.field.kind;
         match kind {
-            ValueKind::Toggle => self.written_number(slot, 0).map(|value| (value != 0.0).to_string()),
+            ValueKind::Toggle => self
+                .written_number(slot, 0)
+                .map(|value| (value != 0.0).to_string()),
             ValueKind::Integer | ValueKind::Numbered(_) | ValueKind::Bits(_) => {
                 self.integer_of(slot).map(|value| value.to_string())
             }
@@ -222,7 +270,8 @@ impl Item {
     }
 
     pub fn is_written(&self, key: &str) -> bool {
-        self.slot(key).is_some_and(|slot| self.value_of(slot).is_some())
+        self.slot(key)
+            .is_some_and(|slot| self.value_of(slot).is_some())
     }
 
     /// The number under `key`, or its default; 0 if the kind has no such key.
@@ -231,8 +280,10 @@ impl Item {
     }
 
     pub fn integer(&self, key: &str) -> i32 {
-        (self.slot(key))
-            .map_or(0, |slot| self.integer_of(slot).unwrap_or_else(|| self.default_number(slot, 0) as i32))
+        (self.slot(key)).map_or(0, |slot| {
+            self.integer_of(slot)
+                .unwrap_or_else(|| self.default_number(slot, 0) as i32)
+        })
     }
 
     pub fn is_on(&self, key: &str) -> bool {
@@ -250,8 +301,13 @@ impl Item {
     }
 
     fn inner_span(&self, slot: Slot, token: Token) -> Span {
-        let is_quoted = self.drops_quotes(slot) && unquote(self.bytes(token)).len() < token.span().len();
-        if is_quoted { token.span().start + 1..token.span().end - 1 } else { token.span() }
+        let is_quoted =
+            self.drops_quotes(slot) && unquote(self.bytes(token)).len() < token.span().len();
+        if is_quoted {
+            token.span().start + 1..token.span().end - 1
+        } else {
+            token.span()
+        }
     }
 
     /// Where on the line the text under `key` stands.
@@ -262,29 +318,52 @@ impl Item {
 
     /// Every word and kwarg value on the line, with its field.
     pub(crate) fn words(&self) -> impl Iterator<Item = (&'static Field, Span)> {
-        let fields = self.schema.map_or(&[][..], |schema| schema.own_fields).iter();
+        let fields = self
+            .schema
+            .map_or(&[][..], |schema| schema.own_fields)
+            .iter();
         let leading = (fields.filter(|field| {
-            matches!(field.place, Place::Word(_) | Place::QuotableWord(_) | Place::TailWord(_))
+            matches!(
+                field.place,
+                Place::Word(_) | Place::QuotableWord(_) | Place::TailWord(_)
+            )
         }))
         .map(|field| Slot { field, face: None })
         .filter_map(|slot| Some((slot, self.word_of(slot)?)));
-        let kwargs =
-            self.scan.kwargs.iter().map(|kwarg| (Slot { field: kwarg.field, face: kwarg.face }, kwarg.value));
-        leading.chain(kwargs).map(|(slot, token)| (&slot.field.field, self.inner_span(slot, token)))
+        let kwargs = self.scan.kwargs.iter().map(|kwarg| {
+            (
+                Slot {
+                    field: kwarg.field,
+                    face: kwarg.face,
+                },
+                kwarg.value,
+            )
+        });
+        leading
+            .chain(kwargs)
+            .map(|(slot, token)| (&slot.field.field, self.inner_span(slot, token)))
     }
 
     /// The box of a trigger, portal, zone or wind zone.
     pub fn corners(&self) -> Option<Bounds> {
         self.schema.filter(|schema| schema.is_volume())?;
         let corner = |first| {
-            Some(Vec3::new(self.positional(first)?, self.positional(first + 1)?, self.positional(first + 2)?))
+            Some(Vec3::new(
+                self.positional(first)?,
+                self.positional(first + 1)?,
+                self.positional(first + 2)?,
+            ))
         };
         Some(Bounds::between(corner(0)?, corner(3)?))
     }
 
     /// The corner of a volume that is written first.
     pub(crate) fn first_corner(&self) -> Option<Vec3> {
-        Some(Vec3::new(self.positional(0)?, self.positional(1)?, self.positional(2)?))
+        Some(Vec3::new(
+            self.positional(0)?,
+            self.positional(1)?,
+            self.positional(2)?,
+        ))
     }
 
     /// Every field of the line's kind, then the per-face values that it writes.
@@ -297,7 +376,8 @@ impl Item {
                 match field.field.key {
                     "spawn" => {
                         property.default =
-                            number::joined(&[0, 1, 2].map(|axis| self.default_number(slot, axis))).into()
+                            number::joined(&[0, 1, 2].map(|axis| self.default_number(slot, axis)))
+                                .into()
                     }
                     "applyFog" | "applyAmbient" => {
                         property.default = (self.default_number(slot, 0) != 0.0).to_string().into()
@@ -311,10 +391,19 @@ impl Item {
             let Some(face) = kwarg.face else { continue };
             let key = format!("face{}_{}", FACES[usize::from(face)], kwarg.field.field.key);
             if properties.iter().all(|property| property.key != key) {
-                let field = Field { label: "", ..kwarg.field.field.group("Faces") };
+                let field = Field {
+                    label: "",
+                    ..kwarg.field.field.group("Faces")
+                };
                 properties.push(Property {
                     key,
-                    ..Property::new(field, self.value_of(Slot { field: kwarg.field, face: kwarg.face }))
+                    ..Property::new(
+                        field,
+                        self.value_of(Slot {
+                            field: kwarg.field,
+                            face: kwarg.face,
+                        }),
+                    )
                 });
             }
         }
@@ -323,5 +412,7 @@ impl Item {
 }
 
 pub(crate) fn unquote(word: &[u8]) -> &[u8] {
-    word.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(word)
+    word.strip_prefix(b"\"")
+        .and_then(|rest| rest.strip_suffix(b"\""))
+        .unwrap_or(word)
 }

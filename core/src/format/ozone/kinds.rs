@@ -96,7 +96,9 @@ pub struct LineKind {
 
 impl LineKind {
     pub(crate) fn fields(&self) -> impl Iterator<Item = &'static LineField> + use<> {
-        self.own_fields.iter().chain(if self.tail == Tail::Brush { BRUSH } else { &[] })
+        self.own_fields
+            .iter()
+            .chain(if self.tail == Tail::Brush { BRUSH } else { &[] })
     }
 
     pub fn is_brush(&self) -> bool {
@@ -105,7 +107,9 @@ impl LineKind {
 
     /// Whether the line is an axis-aligned box given by two corners.
     pub fn is_volume(&self) -> bool {
-        self.own_fields.iter().any(|field| field.place == Place::MinCorner)
+        self.own_fields
+            .iter()
+            .any(|field| field.place == Place::MinCorner)
     }
 
     /// How each of its kwargs and flags begins, with the field's label.
@@ -113,7 +117,9 @@ impl LineKind {
         self.fields().flat_map(|LineField { field, place }| {
             let words = match *place {
                 Place::Kwarg(names) => vec![format!("{}=", names[0])],
-                Place::NumbersOrKwargs(_, names) => names.iter().map(|name| format!("{name}=")).collect(),
+                Place::NumbersOrKwargs(_, names) => {
+                    names.iter().map(|name| format!("{name}=")).collect()
+                }
                 Place::Appended(_, name) => vec![format!("{name}=")],
                 Place::Flag(word, _) | Place::One(_, word) => vec![word.to_owned()],
                 _ => Vec::new(),
@@ -133,7 +139,12 @@ const fn at(field: Field, place: Place) -> LineField {
     LineField { field, place }
 }
 
-const fn number(index: usize, key: &'static str, label: &'static str, default: &'static str) -> LineField {
+const fn number(
+    index: usize,
+    key: &'static str,
+    label: &'static str,
+    default: &'static str,
+) -> LineField {
     at(Field::number(key, label, default), Place::Numbers(index))
 }
 
@@ -158,7 +169,12 @@ const fn color(key: &'static str, label: &'static str, default: &'static str) ->
 }
 
 const fn position(help: &'static str) -> LineField {
-    numbers(0, vector("position", "Position", "0,0,0").required().help(help))
+    numbers(
+        0,
+        vector("position", "Position", "0,0,0")
+            .required()
+            .help(help),
+    )
 }
 
 const fn degrees(index: usize, key: &'static str, label: &'static str) -> LineField {
@@ -174,15 +190,27 @@ const fn slot(index: usize) -> LineField {
 }
 
 const fn path(index: usize, key: &'static str, label: &'static str, kind: ValueKind) -> LineField {
-    at(Field::new(key, label, kind).required(), Place::QuotableWord(index))
+    at(
+        Field::new(key, label, kind).required(),
+        Place::QuotableWord(index),
+    )
 }
 
 const fn named(key: &'static str, label: &'static str, kind: NameKind) -> LineField {
-    at(Field::reference(key, label, kind).required(), Place::Word(0))
+    at(
+        Field::reference(key, label, kind).required(),
+        Place::Word(0),
+    )
 }
 
-const MIN: LineField = at(vector("min", "Min corner", "0,0,0").required(), Place::MinCorner);
-const MAX: LineField = at(vector("max", "Max corner", "0,0,0").required(), Place::MaxCorner);
+const MIN: LineField = at(
+    vector("min", "Min corner", "0,0,0").required(),
+    Place::MinCorner,
+);
+const MAX: LineField = at(
+    vector("max", "Max corner", "0,0,0").required(),
+    Place::MaxCorner,
+);
 const FEET: LineField = position("Where the feet are.");
 const POINT: LineField = position("");
 
@@ -234,7 +262,11 @@ pub(crate) const BRUSH: &[LineField] = &[
 
 const fn light_effect(index: usize) -> LineField {
     let effects = ValueKind::Numbered(&["none", "watery", "torch", "fire", "lamp"]);
-    either(index, Field::new("effect", "Effect", effects).or("0"), &["effect"])
+    either(
+        index,
+        Field::new("effect", "Effect", effects).or("0"),
+        &["effect"],
+    )
 }
 
 const fn flare(index: usize) -> LineField {
@@ -245,8 +277,10 @@ const fn corona(index: usize) -> LineField {
     either(index, Field::number("corona", "Corona", "0"), &["corona"])
 }
 
-const LIGHT_DEF: LineField =
-    kwarg(Field::reference("name", "Light def", NameKind::Def(DefType::Light)), &["name"]);
+const LIGHT_DEF: LineField = kwarg(
+    Field::reference("name", "Light def", NameKind::Def(DefType::Light)),
+    &["name"],
+);
 
 /// A zone's environment counts only when the line has this many numbers.
 pub(crate) const ENVIRONMENT: std::ops::Range<usize> = 7..17;
@@ -255,8 +289,15 @@ const fn environment(index: usize, field: Field) -> LineField {
     numbers(index, field.group("Environment"))
 }
 
-const fn physics(names: &'static [&'static str], label: &'static str, default: &'static str) -> LineField {
-    kwarg(Field::number(names[0], label, default).group("Physics"), names)
+const fn physics(
+    names: &'static [&'static str],
+    label: &'static str,
+    default: &'static str,
+) -> LineField {
+    kwarg(
+        Field::number(names[0], label, default).group("Physics"),
+        names,
+    )
 }
 
 const fn emits(
@@ -287,7 +328,16 @@ const fn brush(
     label: &'static str,
     own_fields: &'static [LineField],
 ) -> LineKind {
-    LineKind { kind, keyword, variant: "", label, words: 0, least_numbers: 0, tail: Tail::Brush, own_fields }
+    LineKind {
+        kind,
+        keyword,
+        variant: "",
+        label,
+        words: 0,
+        least_numbers: 0,
+        tail: Tail::Brush,
+        own_fields,
+    }
 }
 
 const fn entity(
@@ -297,7 +347,16 @@ const fn entity(
     (words, least_numbers): (usize, usize),
     own_fields: &'static [LineField],
 ) -> LineKind {
-    LineKind { kind, keyword, variant: "", label, words, least_numbers, tail: Tail::Entity, own_fields }
+    LineKind {
+        kind,
+        keyword,
+        variant: "",
+        label,
+        words,
+        least_numbers,
+        tail: Tail::Entity,
+        own_fields,
+    }
 }
 
 /// One entry for each [`Kind`], in its order.

@@ -33,12 +33,18 @@ impl Item {
                 problem(
                     &rules::UNKNOWN_KEYWORD,
                     keyword.clone(),
-                    format!("`{}` is not a keyword, so the line is skipped", word(&keyword)),
+                    format!(
+                        "`{}` is not a keyword, so the line is skipped",
+                        word(&keyword)
+                    ),
                 )
             });
             return;
         };
-        let stop = scan.stop.map(|token| token.span()).filter(|span| self.line[span.start] != b'#');
+        let stop = scan
+            .stop
+            .map(|token| token.span())
+            .filter(|span| self.line[span.start] != b'#');
         if self.kind().is_none() {
             let is_box = matches!(schema.kind, Kind::Trigger | Kind::Portal);
             let cause = stop.map_or(String::new(), |span| format!(" before `{}`", word(&span)));
@@ -50,27 +56,39 @@ impl Item {
                 scan.numbers.len(),
             );
             problems.push(problem(
-                if is_box { &rules::BOUNDS_MISSING } else { &rules::TOO_FEW_NUMBERS },
+                if is_box {
+                    &rules::BOUNDS_MISSING
+                } else {
+                    &rules::TOO_FEW_NUMBERS
+                },
                 keyword.start..self.line.len(),
                 message,
             ));
             return;
         }
         if let Some(span) = stop {
-            let message =
-                format!("`{}` is not understood here, so the rest of the line is ignored", word(&span));
+            let message = format!(
+                "`{}` is not understood here, so the rest of the line is ignored",
+                word(&span)
+            );
             problems.push(problem(&rules::LINE_CUT_SHORT, span, message));
         }
         if let Some(span) = scan.skipped.first().map(|token| token.span()) {
-            let message =
-                format!("`{}` means nothing on a `{}` line and is passed over", word(&span), schema.keyword);
+            let message = format!(
+                "`{}` means nothing on a `{}` line and is passed over",
+                word(&span),
+                schema.keyword
+            );
             problems.push(problem(&rules::IGNORED_WORD, span, message));
         }
         let stands_for_one = |span: &Span| {
             (schema.own_fields.iter()).any(|field| matches!(field.place, Place::One(_, name) if self.line[span.clone()] == *name.as_bytes()))
         };
-        let misread =
-            scan.numbers.iter().filter(|number| number.token.span().start < scan.end).find_map(|number| {
+        let misread = scan
+            .numbers
+            .iter()
+            .filter(|number| number.token.span().start < scan.end)
+            .find_map(|number| {
                 let span = number.token.span();
                 let read = float_prefix(&self.line[span.clone()]).map(|(_, len)| len);
                 if !number.value.is_finite() {
@@ -93,8 +111,16 @@ impl Item {
                 }
             });
         problems.extend(misread.or_else(|| {
-            let span = scan.kwargs.iter().find(|kwarg| !self.is_read_whole(kwarg))?.token.span();
-            let message = format!("the value of `{}` is not read as it is written", word(&span));
+            let span = scan
+                .kwargs
+                .iter()
+                .find(|kwarg| !self.is_read_whole(kwarg))?
+                .token
+                .span();
+            let message = format!(
+                "the value of `{}` is not read as it is written",
+                word(&span)
+            );
             (span.start < scan.end).then(|| problem(&rules::PARTIAL_NUMBER, span, message))
         }));
     }
@@ -104,13 +130,15 @@ impl Item {
         let (kind, value) = (kwarg.field.field.kind, unquote(self.bytes(kwarg.value)));
         match (kind, kwarg.field.place) {
             _ if kind.width() == 0 => true,
-            (ValueKind::Integer | ValueKind::Bits(_), _) => {
-                integer_prefix(value).is_some_and(|(whole, _)| whole_float(value) == Some(whole as f32))
-            }
+            (ValueKind::Integer | ValueKind::Bits(_), _) => integer_prefix(value)
+                .is_some_and(|(whole, _)| whole_float(value) == Some(whole as f32)),
             (_, Place::NumbersOrKwargs(..)) => whole_float(value).is_some(),
             _ => {
-                let mut parts = value.trim_with(|c| matches!(c, '(' | ')')).split(|&byte| byte == b',');
-                parts.clone().count() == kind.width() && parts.all(|part| whole_float(part).is_some())
+                let mut parts = value
+                    .trim_with(|c| matches!(c, '(' | ')'))
+                    .split(|&byte| byte == b',');
+                parts.clone().count() == kind.width()
+                    && parts.all(|part| whole_float(part).is_some())
             }
         }
     }

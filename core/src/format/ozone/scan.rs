@@ -17,7 +17,10 @@ pub(crate) struct Token {
 
 impl Token {
     fn new(span: Span) -> Self {
-        Self { start: span.start as u32, end: span.end as u32 }
+        Self {
+            start: span.start as u32,
+            end: span.end as u32,
+        }
     }
 
     pub fn span(self) -> Span {
@@ -25,7 +28,10 @@ impl Token {
     }
 
     fn skipping(self, bytes: usize) -> Self {
-        Self { start: self.start + bytes as u32, ..self }
+        Self {
+            start: self.start + bytes as u32,
+            ..self
+        }
     }
 }
 
@@ -82,9 +88,16 @@ impl Iterator for Tokens<'_> {
     type Item = Token;
 
     fn next(&mut self) -> Option<Token> {
-        let start = self.at + self.line[self.at..].iter().position(|&byte| !is_space(byte))?;
+        let start = self.at
+            + self.line[self.at..]
+                .iter()
+                .position(|&byte| !is_space(byte))?;
         let rest = &self.line[start..];
-        self.at = start + rest.iter().position(|&byte| is_space(byte)).unwrap_or(rest.len());
+        self.at = start
+            + rest
+                .iter()
+                .position(|&byte| is_space(byte))
+                .unwrap_or(rest.len());
         Some(Token::new(start..self.at))
     }
 }
@@ -95,9 +108,14 @@ pub(crate) fn scan(line: &[u8]) -> Option<(Option<&'static LineKind>, Scan)> {
         return None;
     }
     let mut tokens = Tokens { line, at: 0 };
-    let mut scan = Scan { keyword: tokens.next()?, ..Scan::default() };
-    if matches!(&line[scan.keyword.span()], b"add" | b"sub" | b"intersect" | b"deresc")
-        && let Some(keyword) = tokens.next()
+    let mut scan = Scan {
+        keyword: tokens.next()?,
+        ..Scan::default()
+    };
+    if matches!(
+        &line[scan.keyword.span()],
+        b"add" | b"sub" | b"intersect" | b"deresc"
+    ) && let Some(keyword) = tokens.next()
     {
         scan.operation = Some(std::mem::replace(&mut scan.keyword, keyword));
     }
@@ -125,7 +143,10 @@ impl Scan {
             let word = &line[token.span()];
             let number = float_prefix(word).map(|(value, _)| value);
             if schema.tail == Tail::LevelInfo && self.numbers.len() < 7 {
-                self.numbers.push(Number { value: number.unwrap_or(0.0), token });
+                self.numbers.push(Number {
+                    value: number.unwrap_or(0.0),
+                    token,
+                });
             } else if let Some(value) = number.filter(|_| schema.tail != Tail::LevelInfo) {
                 self.numbers.push(Number { value, token });
             } else if !self.read_named(schema, token, &mut tokens) {
@@ -150,7 +171,12 @@ impl Scan {
     }
 
     /// Reads a kwarg or a flag, if the schema knows the token as one.
-    fn read_named(&mut self, schema: &'static LineKind, mut token: Token, tokens: &mut Tokens<'_>) -> bool {
+    fn read_named(
+        &mut self,
+        schema: &'static LineKind,
+        mut token: Token,
+        tokens: &mut Tokens<'_>,
+    ) -> bool {
         let line = tokens.line;
         let word = &line[token.span()];
         let equals = word.find_byte(b'=');
@@ -159,21 +185,36 @@ impl Scan {
         if matches!(schema.tail, Tail::KwargsAfter(count) if self.numbers.len() < count) {
             return false;
         }
-        let (face, key) = if schema.is_brush() { split_face(key) } else { (None, key) };
+        let (face, key) = if schema.is_brush() {
+            split_face(key)
+        } else {
+            (None, key)
+        };
         let is_key = |name: &str| match schema.tail {
             Tail::Emitter if name != "tex" => name.as_bytes().eq_ignore_ascii_case(key),
             _ => name.as_bytes() == key && !(face.is_some() && name == "texPath"),
         };
-        for field in if schema.is_brush() { BRUSH } else { schema.own_fields } {
+        for field in if schema.is_brush() {
+            BRUSH
+        } else {
+            schema.own_fields
+        } {
             let name = match (field.place, equals) {
                 (Place::Kwarg(names) | Place::NumbersOrKwargs(_, names), Some(_)) => {
                     names.iter().position(|name| is_key(name))
                 }
                 // Any `wind=...` turns wind on; other flags are bare words only.
-                (Place::Flag(name, _), _) if is_key(name) && (equals.is_none() || name == "wind") => Some(0),
+                (Place::Flag(name, _), _)
+                    if is_key(name) && (equals.is_none() || name == "wind") =>
+                {
+                    Some(0)
+                }
                 (Place::Appended(_, name), Some(_)) if is_key(name) => {
                     let number = float_prefix(&line[value.span()]);
-                    self.numbers.extend(number.map(|(number, _)| Number { value: number, token: value }));
+                    self.numbers.extend(number.map(|(number, _)| Number {
+                        value: number,
+                        token: value,
+                    }));
                     return number.is_some();
                 }
                 (Place::One(_, name), None) if is_key(name) => {
@@ -190,7 +231,13 @@ impl Scan {
                     (token.end, value.end) = (next.end, next.end);
                 }
             }
-            self.kwargs.push(Kwarg { field, name: name as u8, face, token, value });
+            self.kwargs.push(Kwarg {
+                field,
+                name: name as u8,
+                face,
+                token,
+                value,
+            });
             return true;
         }
         false
@@ -200,13 +247,17 @@ impl Scan {
 /// Splits `facepy_tex` into the face and `tex`. The face may also be spelled `+y` or `-Y`.
 pub(crate) fn split_face(key: &[u8]) -> (Option<u8>, &[u8]) {
     let split = || {
-        let [sign, axis, b'_', rest @ ..] = key.strip_prefix(b"face")? else { return None };
+        let [sign, axis, b'_', rest @ ..] = key.strip_prefix(b"face")? else {
+            return None;
+        };
         let negative = match sign {
             b'p' | b'+' => 0,
             b'n' | b'-' => 1,
             _ => return None,
         };
-        let axis = b"xyz".iter().position(|name| name.eq_ignore_ascii_case(axis))?;
+        let axis = b"xyz"
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(axis))?;
         Some((Some(axis as u8 * 2 + negative), rest))
     };
     split().unwrap_or((None, key))

@@ -41,16 +41,29 @@ const SHARE_BYTES: usize = 64 << 10;
 fn read_region(bytes: &[u8], region: Span) -> Vec<Entry> {
     let start = region.start.max(text::body_start(bytes)).min(region.end);
     let next = |&at: &usize| {
-        (at < region.end)
-            .then(|| text::next_line_start(bytes, (at + SHARE_BYTES).min(region.end)).min(region.end))
+        (at < region.end).then(|| {
+            text::next_line_start(bytes, (at + SHARE_BYTES).min(region.end)).min(region.end)
+        })
     };
     let cuts: Vec<usize> = std::iter::successors(Some(start), next).collect();
     let read = |line: Span| Some((line.start, Arc::new(Item::read(&bytes[line])?)));
     let shares: Vec<Vec<_>> = cuts
         .par_windows(2)
-        .map(|cut| text::lines_in(bytes, cut[0]..cut[1]).filter_map(read).collect())
+        .map(|cut| {
+            text::lines_in(bytes, cut[0]..cut[1])
+                .filter_map(read)
+                .collect()
+        })
         .collect();
-    shares.into_iter().flatten().map(|(start, item)| Entry { id: ItemId::fresh(), start, item }).collect()
+    shares
+        .into_iter()
+        .flatten()
+        .map(|(start, item)| Entry {
+            id: ItemId::fresh(),
+            start,
+            item,
+        })
+        .collect()
 }
 
 /// The whole lines that splices touch, before and after they are applied.
@@ -61,12 +74,14 @@ fn touched_regions(old: &[u8], new: &[u8], splices: &[Splice]) -> Vec<(Span, Spa
     let mut regions: Vec<(Span, Span)> = Vec::new();
     let mut growth = 0_isize;
     for splice in splices {
-        let start = memchr::memrchr(b'\n', &old[..splice.span.start]).map_or(0, |newline| newline + 1);
+        let start =
+            memchr::memrchr(b'\n', &old[..splice.span.start]).map_or(0, |newline| newline + 1);
         let new_start = start.saturating_add_signed(growth);
         growth += splice.bytes.len() as isize - splice.span.len() as isize;
         // The line after whole lines is left out, so that it keeps its id even if it is their twin.
         let mut end = splice.span.end;
-        if !(is_between_lines(old, end) && is_between_lines(new, end.saturating_add_signed(growth))) {
+        if !(is_between_lines(old, end) && is_between_lines(new, end.saturating_add_signed(growth)))
+        {
             end = text::next_line_start(old, end);
         }
         let new_end = end.saturating_add_signed(growth);
@@ -87,7 +102,12 @@ impl World {
 
     /// `entries` are in file order.
     pub(crate) fn of(entries: Vec<Entry>) -> Self {
-        Self { entries, places: OnceLock::new(), by_kind: OnceLock::new(), meters: OnceLock::new() }
+        Self {
+            entries,
+            places: OnceLock::new(),
+            by_kind: OnceLock::new(),
+            meters: OnceLock::new(),
+        }
     }
 
     /// Reads only the lines that `splices` touched. See `Document::spliced` for `ids`.
@@ -107,8 +127,10 @@ impl World {
             ..entry.clone()
         };
         for (before, after) in touched_regions(old, new, splices) {
-            let (kept, later) = rest.split_at(rest.partition_point(|entry| entry.start < before.start));
-            let (touched, later) = later.split_at(later.partition_point(|entry| entry.start < before.end));
+            let (kept, later) =
+                rest.split_at(rest.partition_point(|entry| entry.start < before.start));
+            let (touched, later) =
+                later.split_at(later.partition_point(|entry| entry.start < before.end));
             entries.extend(kept.iter().map(|entry| shifted(entry, growth)));
             let mut read = read_region(new, after.clone());
             let pairs = pair_up(&lines_of(touched), &lines_of(&read));
@@ -139,7 +161,11 @@ impl World {
 
     pub fn entry(&self, id: ItemId) -> Option<&Entry> {
         let places = self.places.get_or_init(|| {
-            self.entries.iter().enumerate().map(|(place, entry)| (entry.id, place)).collect()
+            self.entries
+                .iter()
+                .enumerate()
+                .map(|(place, entry)| (entry.id, place))
+                .collect()
         });
         places.get(&id).map(|&place| &self.entries[place])
     }
@@ -147,32 +173,46 @@ impl World {
     /// The entry whose line holds the byte at `offset`, or ends there.
     pub fn entry_at(&self, offset: usize) -> Option<&Entry> {
         let after = self.entries.partition_point(|entry| entry.start <= offset);
-        self.entries[..after].last().filter(|entry| offset <= entry.span().end)
+        self.entries[..after]
+            .last()
+            .filter(|entry| offset <= entry.span().end)
     }
 
     /// The lines that the engine loads as `kind`.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Entry> {
         let by_kind = self.by_kind.get_or_init(|| {
             let mut places = BTreeMap::<_, Vec<_>>::new();
-            self.entries
-                .iter()
-                .enumerate()
-                .for_each(|(place, entry)| places.entry(entry.item.kind()).or_default().push(place));
+            self.entries.iter().enumerate().for_each(|(place, entry)| {
+                places.entry(entry.item.kind()).or_default().push(place)
+            });
             places
         });
-        by_kind.get(&Some(kind)).into_iter().flatten().map(|&place| &self.entries[place])
+        by_kind
+            .get(&Some(kind))
+            .into_iter()
+            .flatten()
+            .map(|&place| &self.entries[place])
     }
 
     pub(crate) fn problems(&self, bytes: &[u8]) -> Vec<Problem> {
         let mut problems = Vec::new();
         let first_line_start = text::body_start(bytes);
-        if first_line_start > 0 && self.entries.first().is_some_and(|entry| entry.start == first_line_start) {
-            problems.push(Problem::byte_order_mark("a byte order mark makes the game skip the first line"));
+        if first_line_start > 0
+            && self
+                .entries
+                .first()
+                .is_some_and(|entry| entry.start == first_line_start)
+        {
+            problems.push(Problem::byte_order_mark(
+                "a byte order mark makes the game skip the first line",
+            ));
         }
         for entry in &self.entries {
             let known = problems.len();
             entry.item.problems(entry.start, &mut problems);
-            problems[known..].iter_mut().for_each(|problem| problem.item = Some(entry.id));
+            problems[known..]
+                .iter_mut()
+                .for_each(|problem| problem.item = Some(entry.id));
         }
         problems
     }

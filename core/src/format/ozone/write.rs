@@ -15,14 +15,26 @@ use crate::schema::field::{Value, ValueKind};
 impl Item {
     /// The line with `key` set to `value`, or back to its default for `None`.
     pub fn with(&self, key: &str, value: Option<&str>) -> Result<Self, Refusal> {
-        let Some(schema) = self.schema else { refuse!("the game does not know this line's keyword") };
+        let Some(schema) = self.schema else {
+            refuse!("the game does not know this line's keyword")
+        };
         let Some(slot) = self.slot(key) else {
             let keys: Vec<&str> = schema.fields().map(|field| field.field.key).collect();
-            refuse!("`{}` has no key `{key}`; it has {}", schema.keyword, keys.join(", "));
+            refuse!(
+                "`{}` has no key `{key}`; it has {}",
+                schema.keyword,
+                keys.join(", ")
+            );
         };
-        let writer = Writer { item: self, schema, slot };
+        let writer = Writer {
+            item: self,
+            schema,
+            slot,
+        };
         let kind = slot.field.field.kind;
-        let Some(value) = value else { return writer.clear() };
+        let Some(value) = value else {
+            return writer.clear();
+        };
         let (changed, expected) = match kind.parse(value)? {
             Value::Numbers(numbers) => (writer.set_numbers(&numbers)?, kind.spell(&numbers, ",")),
             Value::Toggle(on) => (writer.set_toggle(on)?, on.to_string()),
@@ -59,11 +71,21 @@ impl Item {
         }
         let mut numbers = [0.0; 6];
         for axis in 0..3 {
-            let flipped = self.corners().is_some() && self.positional(axis) > self.positional(axis + 3);
-            let (low, high) = if flipped { (axis + 3, axis) } else { (axis, axis + 3) };
+            let flipped =
+                self.corners().is_some() && self.positional(axis) > self.positional(axis + 3);
+            let (low, high) = if flipped {
+                (axis + 3, axis)
+            } else {
+                (axis, axis + 3)
+            };
             (numbers[low], numbers[high]) = (bounds.min[axis], bounds.max[axis]);
         }
-        Writer { item: self, schema, slot }.set_positional(0, &numbers)
+        Writer {
+            item: self,
+            schema,
+            slot,
+        }
+        .set_positional(0, &numbers)
     }
 }
 
@@ -76,13 +98,26 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn finish(&self, splices: Vec<Splice>) -> Result<Item, Refusal> {
         match Item::read(&text::spliced(&self.item.line, splices)) {
-            Some(item) if item.schema.is_some_and(|schema| schema.kind == self.schema.kind) => Ok(item),
-            _ => refuse!("the game would no longer read the line as a `{}`", self.schema.keyword),
+            Some(item)
+                if item
+                    .schema
+                    .is_some_and(|schema| schema.kind == self.schema.kind) =>
+            {
+                Ok(item)
+            }
+            _ => refuse!(
+                "the game would no longer read the line as a `{}`",
+                self.schema.keyword
+            ),
         }
     }
 
     fn on<'a>(&self, item: &'a Item) -> Writer<'a> {
-        Writer { item, schema: self.schema, slot: self.slot }
+        Writer {
+            item,
+            schema: self.schema,
+            slot: self.slot,
+        }
     }
 
     fn set_numbers(&self, numbers: &[f64]) -> Result<Item, Refusal> {
@@ -90,10 +125,14 @@ impl Writer<'_> {
         let kind = self.slot.field.field.kind;
         match self.slot.field.place {
             Place::MinCorner | Place::MaxCorner => self.set_corner(Vec3::from_slice(&floats)),
-            Place::Numbers(first) if self.schema.kind == Kind::Zone && first >= ENVIRONMENT.start => {
+            Place::Numbers(first)
+                if self.schema.kind == Kind::Zone && first >= ENVIRONMENT.start =>
+            {
                 self.set_environment(first, &floats)
             }
-            Place::Numbers(first) | Place::Appended(first, _) => self.set_positional(first, &floats),
+            Place::Numbers(first) | Place::Appended(first, _) => {
+                self.set_positional(first, &floats)
+            }
             Place::NumbersOrKwargs(first, names) => {
                 let mut item = self.item.clone();
                 for (component, &value) in floats.iter().enumerate() {
@@ -104,17 +143,29 @@ impl Writer<'_> {
                         && item.value_of(self.slot).is_some()
                     {
                         true => continue,
-                        false if is_positional => writer.set_positional(first + component, &[value])?,
-                        false => writer.set_kwarg(component, names[component], &number::shortest(value))?,
+                        false if is_positional => {
+                            writer.set_positional(first + component, &[value])?
+                        }
+                        false => writer.set_kwarg(
+                            component,
+                            names[component],
+                            &number::shortest(value),
+                        )?,
                     };
                 }
                 Ok(item)
             }
             _ if self.item.team_is_positional(self.slot) => self.set_positional(7, &floats),
-            _ if self.item.value_of(self.slot) == Some(kind.spell(numbers, ",")) => Ok(self.item.clone()),
+            _ if self.item.value_of(self.slot) == Some(kind.spell(numbers, ",")) => {
+                Ok(self.item.clone())
+            }
             _ => {
                 let spelled = self.respell_kwarg(numbers);
-                self.set_own_kwarg(&if numbers.len() == 3 { format!("({spelled})") } else { spelled })
+                self.set_own_kwarg(&if numbers.len() == 3 {
+                    format!("({spelled})")
+                } else {
+                    spelled
+                })
             }
         }
     }
@@ -144,7 +195,10 @@ impl Writer<'_> {
             .unwrap_or_default();
         let mut old = written.trim_matches(['(', ')']).split(',');
         let spell = |&value: &f64| match old.next() {
-            Some(part) if numbers.len() > 1 && number::whole_float(part.as_bytes()) == Some(value as f32) => {
+            Some(part)
+                if numbers.len() > 1
+                    && number::whole_float(part.as_bytes()) == Some(value as f32) =>
+            {
                 part.to_owned()
             }
             _ => kind.spell(&[value], ""),
@@ -154,10 +208,19 @@ impl Writer<'_> {
 
     /// A corner that passes the opposite one pushes it along.
     fn set_corner(&self, corner: Vec3) -> Result<Item, Refusal> {
-        let old = self.item.corners().unwrap_or(Bounds { min: corner, max: corner });
+        let old = self.item.corners().unwrap_or(Bounds {
+            min: corner,
+            max: corner,
+        });
         self.item.with_corners(match self.slot.field.place {
-            Place::MinCorner => Bounds { min: corner, max: old.max.max(corner) },
-            _ => Bounds { min: old.min.min(corner), max: corner },
+            Place::MinCorner => Bounds {
+                min: corner,
+                max: old.max.max(corner),
+            },
+            _ => Bounds {
+                min: old.min.min(corner),
+                max: corner,
+            },
         })
     }
 
@@ -167,8 +230,12 @@ impl Writer<'_> {
         }
         match self.slot.field.place {
             // Two-way is the default, and writing it out would pin the arrival point too.
-            Place::One(index, _) if on && self.item.positional(index).is_none() => Ok(self.item.clone()),
-            Place::Numbers(index) | Place::One(index, _) => self.set_positional(index, &[f32::from(on)]),
+            Place::One(index, _) if on && self.item.positional(index).is_none() => {
+                Ok(self.item.clone())
+            }
+            Place::Numbers(index) | Place::One(index, _) => {
+                self.set_positional(index, &[f32::from(on)])
+            }
             Place::Flag(_, Some(index)) if self.item.positional(index).is_some() => {
                 self.set_positional(index, &[f32::from(on)])
             }
@@ -196,23 +263,34 @@ impl Writer<'_> {
             refuse!("a value cannot hold a quote or start with `#`");
         }
         let old = item.word_of(self.slot);
-        let was_quoted =
-            item.drops_quotes(self.slot) && old.is_some_and(|token| item.bytes(token).starts_with(b"\""));
-        let word = if has_space || was_quoted { format!("\"{text}\"") } else { text.to_owned() };
+        let was_quoted = item.drops_quotes(self.slot)
+            && old.is_some_and(|token| item.bytes(token).starts_with(b"\""));
+        let word = if has_space || was_quoted {
+            format!("\"{text}\"")
+        } else {
+            text.to_owned()
+        };
         match (field.place, old) {
             (Place::Kwarg(_), _) => self.set_own_kwarg(&word),
             (_, Some(token)) => self.finish(vec![Splice::replace(token.span(), word)]),
-            (Place::Operation, None) => {
-                self.finish(vec![Splice::insert(item.scan.keyword.span().start, format!("{word} "))])
-            }
+            (Place::Operation, None) => self.finish(vec![Splice::insert(
+                item.scan.keyword.span().start,
+                format!("{word} "),
+            )]),
             (Place::TailWord(index), None) if index == item.scan.words.len() => {
                 let item = self.padded_to(7)?;
-                self.on(&item).finish(vec![Splice::insert(item.scan.end, format!(" {word}"))])
+                self.on(&item)
+                    .finish(vec![Splice::insert(item.scan.end, format!(" {word}"))])
             }
-            (Place::Word(index) | Place::QuotableWord(index), None) if index == item.scan.words.len() => {
+            (Place::Word(index) | Place::QuotableWord(index), None)
+                if index == item.scan.words.len() =>
+            {
                 self.finish(vec![Splice::insert(item.scan.head_end, format!(" {word}"))])
             }
-            _ => refuse!("set the value that comes before `{}` first", field.field.key),
+            _ => refuse!(
+                "set the value that comes before `{}` first",
+                field.field.key
+            ),
         }
     }
 
@@ -232,10 +310,13 @@ impl Writer<'_> {
         // A face copies the brush's values at its first word, so those must come before it.
         let first_face = item.scan.kwargs.iter().find(|kwarg| kwarg.face.is_some());
         let splice = match (self.slot.face, first_face) {
-            (Some(face), _) => {
-                Splice::insert(item.scan.end, format!(" face{}_{name}={value}", FACES[usize::from(face)]))
+            (Some(face), _) => Splice::insert(
+                item.scan.end,
+                format!(" face{}_{name}={value}", FACES[usize::from(face)]),
+            ),
+            (None, Some(kwarg)) => {
+                Splice::insert(kwarg.token.span().start, format!("{name}={value} "))
             }
-            (None, Some(kwarg)) => Splice::insert(kwarg.token.span().start, format!("{name}={value} ")),
             (None, None) => Splice::insert(item.scan.end, format!(" {name}={value}")),
         };
         self.on(&item).finish(vec![splice])
@@ -253,8 +334,9 @@ impl Writer<'_> {
                 Place::MaxCorner => 3,
                 _ => return None,
             };
-            let component =
-                index.checked_sub(first).filter(|&component| component < field.field.kind.width().max(1))?;
+            let component = index
+                .checked_sub(first)
+                .filter(|&component| component < field.field.kind.width().max(1))?;
             Some((Slot { field, face: None }, component))
         })
     }
@@ -263,7 +345,10 @@ impl Writer<'_> {
     fn word_span(&self, token: Token) -> Span {
         let span = token.span();
         let before = &self.item.line[..span.start];
-        before.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1)..span.end
+        before
+            .iter()
+            .rposition(u8::is_ascii_whitespace)
+            .map_or(0, |space| space + 1)..span.end
     }
 
     /// How many numbers stand where they were meant to. A `scale=`, `radius=` or `bidir` that came
@@ -271,15 +356,22 @@ impl Writer<'_> {
     fn settled_numbers(&self) -> usize {
         let is_early = |(index, number): (usize, &Number)| {
             let word = &self.item.line[self.word_span(number.token)];
-            self.schema.own_fields.iter().any(|field| match field.place {
-                Place::Appended(meant, name) | Place::One(meant, name) => {
-                    index < meant && word.starts_with(name.as_bytes())
-                }
-                _ => false,
-            })
+            self.schema
+                .own_fields
+                .iter()
+                .any(|field| match field.place {
+                    Place::Appended(meant, name) | Place::One(meant, name) => {
+                        index < meant && word.starts_with(name.as_bytes())
+                    }
+                    _ => false,
+                })
         };
         let numbers = &self.item.scan.numbers;
-        numbers.iter().enumerate().position(is_early).unwrap_or(numbers.len())
+        numbers
+            .iter()
+            .enumerate()
+            .position(is_early)
+            .unwrap_or(numbers.len())
     }
 
     /// The line with at least `count` numbers, the new ones at their defaults.
@@ -292,8 +384,9 @@ impl Writer<'_> {
         let mut padding = String::new();
         for index in settled..count {
             let owner = self.owner(index);
-            let value =
-                number::shortest(owner.map_or(0.0, |(slot, component)| item.default_number(slot, component)));
+            let value = number::shortest(owner.map_or(0.0, |(slot, component)| {
+                item.default_number(slot, component)
+            }));
             match owner.map(|(slot, _)| slot.field.place) {
                 Some(Place::Appended(..) | Place::One(..)) if has_early_word => break,
                 Some(Place::Appended(_, name)) => padding += &format!(" {name}={value}"),
@@ -301,13 +394,22 @@ impl Writer<'_> {
                 _ => padding += &format!(" {value}"),
             }
         }
-        let last = settled.checked_sub(1).map(|index| item.scan.numbers[index].token.span().end);
-        self.finish(vec![Splice::insert(last.unwrap_or(item.scan.head_end), padding)])
+        let last = settled
+            .checked_sub(1)
+            .map(|index| item.scan.numbers[index].token.span().end);
+        self.finish(vec![Splice::insert(
+            last.unwrap_or(item.scan.head_end),
+            padding,
+        )])
     }
 
     fn set_positional(&self, first: usize, values: &[f32]) -> Result<Item, Refusal> {
         let in_environment = self.schema.kind == Kind::Zone && ENVIRONMENT.contains(&first);
-        let item = self.padded_to(if in_environment { ENVIRONMENT.end } else { first + values.len() })?;
+        let item = self.padded_to(if in_environment {
+            ENVIRONMENT.end
+        } else {
+            first + values.len()
+        })?;
         let splices = (item.scan.numbers.iter().skip(first).zip(values))
             .filter(|&(number, &value)| number.value != value)
             .map(|(number, &value)| match self.slot.field.place {
@@ -322,9 +424,12 @@ impl Writer<'_> {
         if field.field.required {
             refuse!("`{}` cannot be left out", field.field.key);
         }
-        let remove = |span: Span| Splice::remove(item.line[..span.start].trim_ascii_end().len()..span.end);
-        let mut splices: Vec<Splice> =
-            item.kwargs_of(self.slot).map(|kwarg| remove(kwarg.token.span())).collect();
+        let remove =
+            |span: Span| Splice::remove(item.line[..span.start].trim_ascii_end().len()..span.end);
+        let mut splices: Vec<Splice> = item
+            .kwargs_of(self.slot)
+            .map(|kwarg| remove(kwarg.token.span()))
+            .collect();
         let width = field.field.kind.width().max(1);
         let first = match field.place {
             Place::Numbers(first)
@@ -334,16 +439,17 @@ impl Writer<'_> {
             Place::Flag(_, index) => index,
             Place::Kwarg(_) => item.team_is_positional(self.slot).then_some(7),
             Place::Operation => {
-                splices.extend(
-                    item.scan
-                        .operation
-                        .map(|token| Splice::remove(token.span().start..item.scan.keyword.span().start)),
-                );
+                splices.extend(item.scan.operation.map(|token| {
+                    Splice::remove(token.span().start..item.scan.keyword.span().start)
+                }));
                 None
             }
             Place::TailWord(index) => {
                 if item.scan.words.len() > index + 1 {
-                    refuse!("clear the value that comes after `{}` first", field.field.key);
+                    refuse!(
+                        "clear the value that comes after `{}` first",
+                        field.field.key
+                    );
                 }
                 splices.extend(item.word_of(self.slot).map(|token| remove(token.span())));
                 None
@@ -355,12 +461,16 @@ impl Writer<'_> {
             let can_go = item.scan.numbers.len() <= first + width
                 && self.schema.tail != Tail::LevelInfo
                 && !(self.schema.kind == Kind::Zone && ENVIRONMENT.contains(&first));
-            for (component, number) in item.scan.numbers.iter().skip(first).take(width).enumerate() {
+            for (component, number) in item.scan.numbers.iter().skip(first).take(width).enumerate()
+            {
                 let default = item.default_number(self.slot, component);
                 if can_go {
                     splices.push(remove(self.word_span(number.token)));
                 } else if number.value != default {
-                    splices.push(Splice::replace(number.token.span(), number::shortest(default)));
+                    splices.push(Splice::replace(
+                        number.token.span(),
+                        number::shortest(default),
+                    ));
                 }
             }
         }

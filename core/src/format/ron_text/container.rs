@@ -118,12 +118,18 @@ impl Writer {
     fn push_remains(&mut self, text: &[u8], piece: &Piece, value: &Node) {
         let lead = &text[piece.lead.clone()];
         let above = match lead.rfind_byte(b'\n') {
-            Some(at) if lead[at..].trim_ascii().is_empty() => at - usize::from(lead[..at].ends_with(b"\r")),
+            Some(at) if lead[at..].trim_ascii().is_empty() => {
+                at - usize::from(lead[..at].ends_with(b"\r"))
+            }
             _ => 0,
         };
         self.push_comments(&lead[..above]);
         for comment in comments(text, piece.lead.start + above..piece.tail.end, value) {
-            let gap = if lead.contains(&b'\n') { self.line_break.as_bytes() } else { b" " };
+            let gap = if lead.contains(&b'\n') {
+                self.line_break.as_bytes()
+            } else {
+                b" "
+            };
             self.push_comments(&[gap, comment].concat());
         }
     }
@@ -135,7 +141,11 @@ fn pieces(text: &[u8], written: &Node, start: usize) -> Vec<Piece> {
         .map(|entry| {
             let tail = tail_from(text, entry.comma.map_or(entry.span.end, |comma| comma + 1));
             let lead = std::mem::replace(&mut end, tail.end)..entry.span.start;
-            Piece { lead, body: entry.span.start..entry.comma.unwrap_or(entry.span.end), tail }
+            Piece {
+                lead,
+                body: entry.span.start..entry.comma.unwrap_or(entry.span.end),
+                tail,
+            }
         })
         .collect()
 }
@@ -148,9 +158,25 @@ pub(super) fn rearranged(
     new: &Node,
     slots: Vec<Slot>,
 ) -> Vec<Splice> {
-    let index_of = |slot: &Slot| if let Slot::Kept { index, .. } = slot { Some(*index) } else { None };
-    if slots.iter().map(index_of).eq((0..written.entries.len()).map(Some)) {
-        let inner = |slot| if let Slot::Kept { inner, .. } = slot { inner } else { Vec::new() };
+    let index_of = |slot: &Slot| {
+        if let Slot::Kept { index, .. } = slot {
+            Some(*index)
+        } else {
+            None
+        }
+    };
+    if slots
+        .iter()
+        .map(index_of)
+        .eq((0..written.entries.len()).map(Some))
+    {
+        let inner = |slot| {
+            if let Slot::Kept { inner, .. } = slot {
+                inner
+            } else {
+                Vec::new()
+            }
+        };
         return slots.into_iter().flat_map(inner).collect();
     }
     let inside = written.inside..written.span.end - 1;
@@ -158,29 +184,47 @@ pub(super) fn rearranged(
     let pieces = pieces(text, written, opening.end);
     let closing = &text[pieces.last().map_or(opening.end, |piece| piece.tail.end)..inside.end];
     let own_indent = text::indentation(text, written.span.start).to_str_lossy();
-    let on_own_line = pieces.iter().find(|piece| text[piece.lead.clone()].contains(&b'\n'));
+    let on_own_line = pieces
+        .iter()
+        .find(|piece| text[piece.lead.clone()].contains(&b'\n'));
     let is_block = on_own_line.is_some() || (pieces.is_empty() && layout::is_block(new));
     let indent = match on_own_line {
-        Some(piece) => text::indentation(text, piece.body.start).to_str_lossy().into_owned(),
+        Some(piece) => text::indentation(text, piece.body.start)
+            .to_str_lossy()
+            .into_owned(),
         None if is_block => format!("{own_indent}{}", style.indent_unit),
         None => own_indent.to_string(),
     };
-    let ends_in_comma = written.entries.last().map_or(is_block, |entry| entry.comma.is_some());
+    let ends_in_comma = written
+        .entries
+        .last()
+        .map_or(is_block, |entry| entry.comma.is_some());
 
     let mut removed = vec![true; pieces.len()];
-    slots.iter().filter_map(index_of).for_each(|index| removed[index] = false);
+    slots
+        .iter()
+        .filter_map(index_of)
+        .for_each(|index| removed[index] = false);
     let push_removed_from = |out: &mut Writer, first: usize| {
         for index in (first..pieces.len()).take_while(|&index| removed[index]) {
             out.push_remains(text, &pieces[index], &written.entries[index].value);
         }
     };
     let line_break = format!("{}{indent}", style.line_ending);
-    let mut out = Writer { bytes: Vec::new(), line_break: line_break.clone(), in_comment: false };
+    let mut out = Writer {
+        bytes: Vec::new(),
+        line_break: line_break.clone(),
+        in_comment: false,
+    };
     out.push_comments(&text[opening]);
     push_removed_from(&mut out, 0);
     let count = slots.len();
     for (place, slot) in slots.into_iter().enumerate() {
-        let comma: &[u8] = if place + 1 < count || ends_in_comma { b"," } else { b"" };
+        let comma: &[u8] = if place + 1 < count || ends_in_comma {
+            b","
+        } else {
+            b""
+        };
         let gap: &[u8] = if place == 0 { b"" } else { b" " };
         match slot {
             Slot::New(entry) => {
@@ -191,7 +235,11 @@ pub(super) fn rearranged(
                 let Piece { lead, body, tail } = &pieces[index];
                 let lead = &text[lead.clone()];
                 let is_spacing = lead.iter().all(|byte| matches!(byte, b' ' | b'\t'));
-                out.push(if is_spacing && (place == 0) != (index == 0) { gap } else { lead });
+                out.push(if is_spacing && (place == 0) != (index == 0) {
+                    gap
+                } else {
+                    lead
+                });
                 for Splice { span, .. } in &mut inner {
                     *span = span.start - body.start..span.end - body.start;
                 }

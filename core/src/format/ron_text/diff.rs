@@ -20,8 +20,19 @@ struct Differ<'a> {
     dropped: Dropped,
 }
 
-pub(super) fn splices(text: &[u8], written: &Node, old: &Node, new: &Node, dropped: Dropped) -> Vec<Splice> {
-    Differ { text, style: Style::of(text), dropped }.node(written, old, new)
+pub(super) fn splices(
+    text: &[u8],
+    written: &Node,
+    old: &Node,
+    new: &Node,
+    dropped: Dropped,
+) -> Vec<Splice> {
+    Differ {
+        text,
+        style: Style::of(text),
+        dropped,
+    }
+    .node(written, old, new)
 }
 
 impl Differ<'_> {
@@ -59,7 +70,10 @@ impl Differ<'_> {
         for entry in &new.entries {
             if let Some(found) = slots.iter().position(|(key, _)| *key == entry.key) {
                 at = found + 1;
-            } else if !old.field(&entry.key).is_some_and(|old| old.same(&entry.value)) {
+            } else if !old
+                .field(&entry.key)
+                .is_some_and(|old| old.same(&entry.value))
+            {
                 slots.insert(at, (&entry.key, Slot::New(entry)));
                 at += 1;
             }
@@ -70,23 +84,34 @@ impl Differ<'_> {
     fn is_spared(&self, written: &Node, old: &Node) -> bool {
         self.dropped == Dropped::Emptied
             && written.shape == Shape::Struct
-            && written.entries.iter().any(|entry| old.field(&entry.key).is_none())
+            && written
+                .entries
+                .iter()
+                .any(|entry| old.field(&entry.key).is_none())
     }
 
     fn items<'n>(&self, written: &Node, old: &Node, new: &'n Node) -> Vec<Slot<'n>> {
         let identities = |list: &Node| -> Vec<String> {
             let identity = |item: &Node| self.style.value(item.field("id").unwrap_or(item), "");
-            list.entries.iter().map(|entry| identity(&entry.value)).collect()
+            list.entries
+                .iter()
+                .map(|entry| identity(&entry.value))
+                .collect()
         };
         let pairs = match new.shape {
             Shape::List => pair_up(&identities(old), &identities(new)),
-            _ => (0..new.entries.len()).map(|index| (index < old.entries.len()).then_some(index)).collect(),
+            _ => (0..new.entries.len())
+                .map(|index| (index < old.entries.len()).then_some(index))
+                .collect(),
         };
         (new.entries.iter().zip(pairs))
             .map(|(entry, pair)| match pair {
                 Some(index) => {
-                    let inner =
-                        self.node(&written.entries[index].value, &old.entries[index].value, &entry.value);
+                    let inner = self.node(
+                        &written.entries[index].value,
+                        &old.entries[index].value,
+                        &entry.value,
+                    );
                     Slot::Kept { index, inner }
                 }
                 None => Slot::New(entry),

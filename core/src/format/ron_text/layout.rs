@@ -17,11 +17,17 @@ pub(super) struct Style<'a> {
 }
 
 impl<'a> Style<'a> {
-    pub const DEFAULT: Self = Self { line_ending: "\n", indent_unit: Cow::Borrowed("    ") };
+    pub const DEFAULT: Self = Self {
+        line_ending: "\n",
+        indent_unit: Cow::Borrowed("    "),
+    };
 
     pub fn of(text: &'a [u8]) -> Self {
         let indent_unit = String::from_utf8_lossy(text::indent_unit(text));
-        Self { line_ending: text::line_ending(text), indent_unit }
+        Self {
+            line_ending: text::line_ending(text),
+            indent_unit,
+        }
     }
 
     pub fn file(&self, root: &Node) -> String {
@@ -52,25 +58,37 @@ impl<'a> Style<'a> {
             let line = |entry| format!("{ending}{deeper}{},", self.entry(entry, &deeper));
             node.entries.iter().map(line).collect::<String>() + ending + indent
         } else {
-            node.entries.iter().map(|entry| self.entry(entry, indent)).collect::<Vec<_>>().join(", ")
+            node.entries
+                .iter()
+                .map(|entry| self.entry(entry, indent))
+                .collect::<Vec<_>>()
+                .join(", ")
         };
         format!("{}{open}{inside}{close}", node.head)
     }
 }
 
 fn holds_structs(node: &Node) -> bool {
-    node.entries.iter().any(|entry| entry.value.shape == Shape::Struct || holds_structs(&entry.value))
+    node.entries
+        .iter()
+        .any(|entry| entry.value.shape == Shape::Struct || holds_structs(&entry.value))
 }
 
 fn width(node: &Node) -> usize {
     node.head.len()
-        + node.entries.iter().map(|entry| entry.key.len() + 4 + width(&entry.value)).sum::<usize>()
+        + node
+            .entries
+            .iter()
+            .map(|entry| entry.key.len() + 4 + width(&entry.value))
+            .sum::<usize>()
 }
 
 /// Whether a field's value gets a line for each of its entries.
 pub(super) fn is_block(node: &Node) -> bool {
     match node.shape {
-        Shape::List | Shape::Struct | Shape::Map => holds_structs(node) || width(node) > WIDEST_STRUCT,
+        Shape::List | Shape::Struct | Shape::Map => {
+            holds_structs(node) || width(node) > WIDEST_STRUCT
+        }
         _ => false,
     }
 }

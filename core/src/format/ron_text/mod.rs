@@ -47,30 +47,58 @@ pub(crate) fn masked(bytes: &[u8]) -> (String, Option<Span>) {
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Reading<T> {
     let (source, invalid) = masked(bytes);
-    let not_utf8 = |span| Problem::new(&rules::NOT_UTF8, span, "the file holds bytes that are not UTF-8");
+    let not_utf8 = |span| {
+        Problem::new(
+            &rules::NOT_UTF8,
+            span,
+            "the file holds bytes that are not UTF-8",
+        )
+    };
     let mut problems: Vec<Problem> = invalid.map(not_utf8).into_iter().collect();
     let mut unknown = Vec::new();
     let value = deserialize::<T>(&source, &mut unknown);
     // ron2 sees only sound syntax: when it recovers from errors in deep lists, it never ends.
-    let syntax = value.is_err().then(|| deserialize::<IgnoredAny>(&source, &mut Vec::new()).err()).flatten();
-    let tree = match syntax.map_or_else(|| Node::parse(&source), |error| Err(explain(&source, &error))) {
+    let syntax = value
+        .is_err()
+        .then(|| deserialize::<IgnoredAny>(&source, &mut Vec::new()).err())
+        .flatten();
+    let tree = match syntax.map_or_else(
+        || Node::parse(&source),
+        |error| Err(explain(&source, &error)),
+    ) {
         Ok(tree) => tree,
         Err(problem) => {
             problems.push(problem);
-            return Reading { value: None, problems, tree: None };
+            return Reading {
+                value: None,
+                problems,
+                tree: None,
+            };
         }
     };
-    let value = value.map_err(|error| problems.push(explain(&source, &error))).ok();
+    let value = value
+        .map_err(|error| problems.push(explain(&source, &error)))
+        .ok();
     problems.extend(unknown.iter().take(MOST_UNKNOWN_KEYS).map(|path| {
         let key = excerpt(path.rsplit('.').next().unwrap_or_default().as_bytes());
-        Problem::new(&rules::UNKNOWN_KEY, tree.span_of(path), format!("`{key}` is not a key here"))
+        Problem::new(
+            &rules::UNKNOWN_KEY,
+            tree.span_of(path),
+            format!("`{key}` is not a key here"),
+        )
     }));
-    Reading { value, problems, tree: Some(tree) }
+    Reading {
+        value,
+        problems,
+        tree: Some(tree),
+    }
 }
 
 fn explain(source: &str, error: &ron::error::SpannedError) -> Problem {
     let span = offset_of(source, &error.span.start)..offset_of(source, &error.span.end);
-    let blank = source.get(span.clone()).map_or(0, |text| text.len() - text.trim_start().len());
+    let blank = source
+        .get(span.clone())
+        .map_or(0, |text| text.len() - text.trim_start().len());
     let message = match error.code {
         ron::Error::ExceededRecursionLimit => {
             format!("brackets are nested deeper than the limit of {DEEPEST}")
@@ -78,28 +106,45 @@ fn explain(source: &str, error: &ron::error::SpannedError) -> Problem {
         ron::Error::Eof if source.trim().is_empty() => "the file holds no value".to_owned(),
         _ => error.code.to_string(),
     };
-    Problem::new(&rules::RON_SYNTAX, (span.start + blank).min(span.end)..span.end, message)
+    Problem::new(
+        &rules::RON_SYNTAX,
+        (span.start + blank).min(span.end)..span.end,
+        message,
+    )
 }
 
 const DEEPEST: usize = 50;
 /// Unknown keys past this many are kept without a warning each.
 const MOST_UNKNOWN_KEYS: usize = 200;
 
-fn deserialize<T: DeserializeOwned>(source: &str, unknown: &mut Vec<String>) -> ron::error::SpannedResult<T> {
+fn deserialize<T: DeserializeOwned>(
+    source: &str,
+    unknown: &mut Vec<String>,
+) -> ron::error::SpannedResult<T> {
     let mut reader = ron::Deserializer::from_str_with_options(source, &options())?;
-    serde_ignored::deserialize(&mut reader, |path| unknown.push(path.to_string().replace(".?", "")))
-        .and_then(|value| reader.end().map(|()| value))
-        .map_err(|error| reader.span_error(error))
+    serde_ignored::deserialize(&mut reader, |path| {
+        unknown.push(path.to_string().replace(".?", ""))
+    })
+    .and_then(|value| reader.end().map(|()| value))
+    .map_err(|error| reader.span_error(error))
 }
 
 fn offset_of(source: &str, position: &ron::error::Position) -> usize {
-    let start: usize = source.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
-    let column = source[start..].char_indices().nth(position.col.saturating_sub(1));
+    let start: usize = source
+        .split_inclusive('\n')
+        .take(position.line.saturating_sub(1))
+        .map(str::len)
+        .sum();
+    let column = source[start..]
+        .char_indices()
+        .nth(position.col.saturating_sub(1));
     column.map_or(source.len(), |(at, _)| start + at)
 }
 
 fn tree_of<T: Serialize>(value: &T) -> Result<Node, Refusal> {
-    let source = options().to_string(value).map_err(|error| Refusal(error.to_string()))?;
+    let source = options()
+        .to_string(value)
+        .map_err(|error| Refusal(error.to_string()))?;
     Node::parse(&source).map_err(|problem| Refusal(problem.message))
 }
 
@@ -113,7 +158,12 @@ pub fn rewrite<T>(bytes: &[u8], new: &T) -> Result<Vec<Splice>, Refusal>
 where
     T: Serialize + DeserializeOwned + PartialEq,
 {
-    let Reading { value: Some(old), tree: Some(written), .. } = read::<T>(bytes) else {
+    let Reading {
+        value: Some(old),
+        tree: Some(written),
+        ..
+    } = read::<T>(bytes)
+    else {
         refuse!("the file does not parse; mend its problems first");
     };
     let (old_tree, new_tree) = (tree_of(&old)?, tree_of(new)?);

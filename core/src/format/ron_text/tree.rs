@@ -42,23 +42,40 @@ fn bytes_of(span: &ron2::error::Span) -> Span {
 }
 
 impl Entry {
-    fn new(source: &str, key: Option<(&str, usize)>, value: &Expr, comma: Option<ron2::error::Span>) -> Self {
+    fn new(
+        source: &str,
+        key: Option<(&str, usize)>,
+        value: &Expr,
+        comma: Option<ron2::error::Span>,
+    ) -> Self {
         let Span { start, end } = bytes_of(value.span());
         let (key, start) = key.unwrap_or(("", start));
         let comma = comma.map(|comma| comma.start_offset);
-        Self { key: key.to_owned(), span: start..end, value: Node::new(source, value), comma }
+        Self {
+            key: key.to_owned(),
+            span: start..end,
+            value: Node::new(source, value),
+            comma,
+        }
     }
 }
 
 impl Node {
-    pub(super) const EMPTY_STRUCT: Self =
-        Self { span: 0..0, shape: Shape::Struct, head: String::new(), inside: 0, entries: Vec::new() };
+    pub(super) const EMPTY_STRUCT: Self = Self {
+        span: 0..0,
+        shape: Shape::Struct,
+        head: String::new(),
+        inside: 0,
+        entries: Vec::new(),
+    };
 
     pub(crate) fn parse(source: &str) -> Result<Self, Problem> {
         let broken = |span, message: &str| Problem::new(&rules::RON_SYNTAX, span, message);
         let document = ron2::ast::parse_document(source)
             .map_err(|error| broken(bytes_of(error.span()), &error.kind().to_string()))?;
-        let value = document.value.ok_or_else(|| broken(0..0, "the file holds no value"))?;
+        let value = document
+            .value
+            .ok_or_else(|| broken(0..0, "the file holds no value"))?;
         Ok(Self::new(source, &value))
     }
 
@@ -79,8 +96,19 @@ impl Node {
             node(Shape::Struct, name, inside, entries.collect())
         };
         let tuple = |name, inside, items: &[TupleElement]| {
-            let entries = items.iter().map(|item| Entry::new(source, None, &item.expr, item.comma));
-            node(if items.is_empty() { Shape::Struct } else { Shape::Tuple }, name, inside, entries.collect())
+            let entries = items
+                .iter()
+                .map(|item| Entry::new(source, None, &item.expr, item.comma));
+            node(
+                if items.is_empty() {
+                    Shape::Struct
+                } else {
+                    Shape::Tuple
+                },
+                name,
+                inside,
+                entries.collect(),
+            )
         };
         let written = source.get(span.clone()).unwrap_or_default();
         let inside = span.start + 1;
@@ -99,7 +127,10 @@ impl Node {
                 }
             },
             Expr::Seq(list) => {
-                let entries = list.items.iter().map(|item| Entry::new(source, None, &item.expr, item.comma));
+                let entries = list
+                    .items
+                    .iter()
+                    .map(|item| Entry::new(source, None, &item.expr, item.comma));
                 node(Shape::List, "", inside, entries.collect())
             }
             Expr::Map(map) => {
@@ -119,7 +150,10 @@ impl Node {
     }
 
     pub(super) fn field(&self, key: &str) -> Option<&Self> {
-        self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+        self.entries
+            .iter()
+            .find(|entry| entry.key == key)
+            .map(|entry| &entry.value)
     }
 
     /// The number under `key`.
@@ -129,8 +163,13 @@ impl Node {
 
     /// Whether both mean the same, wherever they are written.
     pub(super) fn same(&self, other: &Self) -> bool {
-        (self.shape, &self.head, self.entries.len()) == (other.shape, &other.head, other.entries.len())
-            && self.entries.iter().zip(&other.entries).all(|(a, b)| a.key == b.key && a.value.same(&b.value))
+        (self.shape, &self.head, self.entries.len())
+            == (other.shape, &other.head, other.entries.len())
+            && self
+                .entries
+                .iter()
+                .zip(&other.entries)
+                .all(|(a, b)| a.key == b.key && a.value.same(&b.value))
     }
 
     /// Where a dotted path of keys and indexes is written, or else the start of what would hold it.
@@ -138,10 +177,17 @@ impl Node {
         let (mut node, mut span) = (self, self.span.clone());
         for step in path.split('.') {
             let entry = match node.shape {
-                Shape::List | Shape::Tuple => step.parse().ok().and_then(|at: usize| node.entries.get(at)),
-                _ => node.entries.iter().find(|entry| entry.key.trim_matches('"') == step),
+                Shape::List | Shape::Tuple => {
+                    step.parse().ok().and_then(|at: usize| node.entries.get(at))
+                }
+                _ => node
+                    .entries
+                    .iter()
+                    .find(|entry| entry.key.trim_matches('"') == step),
             };
-            let Some(entry) = entry else { return span.start..node.inside };
+            let Some(entry) = entry else {
+                return span.start..node.inside;
+            };
             (node, span) = (&entry.value, entry.span.clone());
         }
         span
@@ -151,14 +197,20 @@ impl Node {
         if self.is_leaf() {
             visit(self);
         }
-        self.entries.iter().for_each(|entry| entry.value.for_each_leaf(visit));
+        self.entries
+            .iter()
+            .for_each(|entry| entry.value.for_each_leaf(visit));
     }
 
     /// The numbers that not even an `f32` holds as a finite value.
     pub(crate) fn non_finite_numbers(&self) -> Vec<Span> {
         let mut spans = Vec::new();
         self.for_each_leaf(&mut |leaf| {
-            if leaf.head.parse::<f32>().is_ok_and(|value| !value.is_finite()) {
+            if leaf
+                .head
+                .parse::<f32>()
+                .is_ok_and(|value| !value.is_finite())
+            {
                 spans.push(leaf.span.clone());
             }
         });

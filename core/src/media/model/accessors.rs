@@ -28,10 +28,18 @@ pub(super) struct Accessors<'a> {
 
 /// The bytes of a data URI, or of the file that a URI names.
 pub(super) fn fetch(uri: &str, beside: Beside<'_>) -> Result<Arc<[u8]>, Refusal> {
-    match uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-        Some((_, data)) => (base64::prelude::BASE64_STANDARD.decode(data).map(Into::into))
-            .map_err(|error| Refusal(format!("embedded data is damaged: {error}"))),
-        None => read_beside(beside, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy()),
+    match uri
+        .strip_prefix("data:")
+        .and_then(|rest| rest.split_once(";base64,"))
+    {
+        Some((_, data)) => (base64::prelude::BASE64_STANDARD
+            .decode(data)
+            .map(Into::into))
+        .map_err(|error| Refusal(format!("embedded data is damaged: {error}"))),
+        None => read_beside(
+            beside,
+            &percent_encoding::percent_decode_str(uri).decode_utf8_lossy(),
+        ),
     }
 }
 
@@ -51,8 +59,15 @@ struct Packed {
 
 impl Packed {
     fn unpack(&self, packed: &[u8]) -> Option<Vec<u8>> {
-        let Self { count, byte_stride: stride, .. } = *self;
-        let (is_index, is_words) = (matches!(stride, 2 | 4), stride % 4 == 0 && (4..=256).contains(&stride));
+        let Self {
+            count,
+            byte_stride: stride,
+            ..
+        } = *self;
+        let (is_index, is_words) = (
+            matches!(stride, 2 | 4),
+            stride % 4 == 0 && (4..=256).contains(&stride),
+        );
         let decode = match self.mode.as_str() {
             "ATTRIBUTES" if is_words => ffi::meshopt_decodeVertexBuffer,
             "TRIANGLES" if is_index && count % 3 == 0 => ffi::meshopt_decodeIndexBuffer,
@@ -69,8 +84,13 @@ impl Packed {
         let mut words = vec![0_u32; (count * stride).div_ceil(4)];
         // SAFETY: the output is aligned and holds `count` elements of a stride that each function takes.
         let is_sound = unsafe {
-            let is_sound =
-                decode(words.as_mut_ptr().cast(), count, stride, packed.as_ptr(), packed.len()) == 0;
+            let is_sound = decode(
+                words.as_mut_ptr().cast(),
+                count,
+                stride,
+                packed.as_ptr(),
+                packed.len(),
+            ) == 0;
             filter.inspect(|filter| filter(words.as_mut_ptr().cast(), count, stride));
             is_sound
         };
@@ -79,7 +99,9 @@ impl Packed {
 }
 
 fn part(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+    bytes
+        .get(usize::try_from(start).ok()?..)?
+        .get(..usize::try_from(length).ok()?)
 }
 
 fn component(bytes: &[u8], kind: ComponentType, is_normalized: bool) -> f32 {
@@ -91,12 +113,20 @@ fn component(bytes: &[u8], kind: ComponentType, is_normalized: bool) -> f32 {
         (ComponentType::I8, _) => (bytes[0].cast_signed().into(), 127.0),
         _ => (bytes[0].into(), 255.0),
     };
-    if is_normalized { f32::max(value / most, -1.0) } else { value }
+    if is_normalized {
+        f32::max(value / most, -1.0)
+    } else {
+        value
+    }
 }
 
 impl<'a> Accessors<'a> {
     /// `root` has been validated. `blob` is a GLB's binary chunk.
-    pub fn new(root: &'a Root, blob: Option<&'a [u8]>, beside: Beside<'_>) -> Result<Self, Refusal> {
+    pub fn new(
+        root: &'a Root,
+        blob: Option<&'a [u8]>,
+        beside: Beside<'_>,
+    ) -> Result<Self, Refusal> {
         let mut accessors = Self {
             root,
             buffers: Vec::new(),
@@ -105,7 +135,10 @@ impl<'a> Accessors<'a> {
             numbers_left: MOST_NUMBERS,
         };
         for (index, buffer) in root.buffers.iter().enumerate() {
-            let is_fallback = buffer.extensions.as_ref().is_some_and(|it| it.others.contains_key(MESHOPT));
+            let is_fallback = buffer
+                .extensions
+                .as_ref()
+                .is_some_and(|it| it.others.contains_key(MESHOPT));
             let bytes = match (&buffer.uri, blob) {
                 _ if is_fallback => Cow::default(),
                 (Some(uri), _) => fetch(uri, beside)?.to_vec().into(),
@@ -123,15 +156,29 @@ impl<'a> Accessors<'a> {
             accessors.buffers.push(bytes);
         }
         for (index, view) in root.buffer_views.iter().enumerate() {
-            let Some(packed) = view.extensions.as_ref().and_then(|it| it.others.get(MESHOPT)) else {
+            let Some(packed) = view
+                .extensions
+                .as_ref()
+                .and_then(|it| it.others.get(MESHOPT))
+            else {
                 continue;
             };
-            let damaged = || Refusal(format!("the meshopt data of buffer view {index} is damaged"));
+            let damaged = || {
+                Refusal(format!(
+                    "the meshopt data of buffer view {index} is damaged"
+                ))
+            };
             let packed = Packed::deserialize(packed).map_err(|_| damaged())?;
             accessors.spend(packed.count.saturating_mul(packed.byte_stride) / 4)?;
             let source = accessors.buffers.get(packed.buffer);
-            let source = source.and_then(|it| part(it, packed.byte_offset as u64, packed.byte_length as u64));
-            accessors.unpacked.insert(index, source.and_then(|it| packed.unpack(it)).ok_or_else(damaged)?);
+            let source = source
+                .and_then(|it| part(it, packed.byte_offset as u64, packed.byte_length as u64));
+            accessors.unpacked.insert(
+                index,
+                source
+                    .and_then(|it| packed.unpack(it))
+                    .ok_or_else(damaged)?,
+            );
         }
         Ok(accessors)
     }
@@ -152,8 +199,12 @@ impl<'a> Accessors<'a> {
                 view.byte_length.0,
             )
         };
-        (self.unpacked.get(&index.value()).map(Vec::as_slice).or_else(plain))
-            .ok_or_else(|| Refusal(format!("buffer view {index} is out of range")))
+        (self
+            .unpacked
+            .get(&index.value())
+            .map(Vec::as_slice)
+            .or_else(plain))
+        .ok_or_else(|| Refusal(format!("buffer view {index} is out of range")))
     }
 
     /// `count` elements of `width` components.
@@ -164,41 +215,76 @@ impl<'a> Accessors<'a> {
         (kind, is_normalized): (ComponentType, bool),
     ) -> Result<Vec<f32>, Refusal> {
         let (bytes, size) = (self.view(view)?, kind.size() * width);
-        let stride = self.root.get(view).and_then(|view| view.byte_stride).map_or(size, |it| it.0.max(size));
-        let length = if count == 0 { 0 } else { (count - 1) * stride + size };
+        let stride = self
+            .root
+            .get(view)
+            .and_then(|view| view.byte_stride)
+            .map_or(size, |it| it.0.max(size));
+        let length = if count == 0 {
+            0
+        } else {
+            (count - 1) * stride + size
+        };
         let Some(bytes) = part(bytes, offset, length as u64) else {
             refuse!("an accessor reaches out of range of buffer view {view}")
         };
-        let components = bytes.chunks(stride).flat_map(|element| element[..size].chunks(kind.size()));
-        Ok(components.map(|bytes| component(bytes, kind, is_normalized)).collect())
+        let components = bytes
+            .chunks(stride)
+            .flat_map(|element| element[..size].chunks(kind.size()));
+        Ok(components
+            .map(|bytes| component(bytes, kind, is_normalized))
+            .collect())
     }
 
     pub fn width(&self, index: Index<json::Accessor>) -> usize {
-        self.root.get(index).map_or(1, |accessor| accessor.type_.unwrap().multiplicity())
+        self.root
+            .get(index)
+            .map_or(1, |accessor| accessor.type_.unwrap().multiplicity())
     }
 
     /// All of an accessor's components. Indices are exact up to 2²⁴, which is past the limit on triangles.
     pub fn numbers(&mut self, index: Index<json::Accessor>) -> Result<Arc<[f32]>, Refusal> {
-        let Some(accessor) = self.root.get(index) else { refuse!("accessor {index} is out of range") };
-        let (count, width) = (usize::try_from(accessor.count.0).unwrap_or(usize::MAX), self.width(index));
+        let Some(accessor) = self.root.get(index) else {
+            refuse!("accessor {index} is out of range")
+        };
+        let (count, width) = (
+            usize::try_from(accessor.count.0).unwrap_or(usize::MAX),
+            self.width(index),
+        );
         self.spend(count.saturating_mul(width))?;
         if let Some(numbers) = self.read.get(&index.value()) {
             return Ok(numbers.clone());
         }
         let form = (accessor.component_type.unwrap().0, accessor.normalized);
         let mut numbers = match accessor.buffer_view {
-            Some(view) => {
-                self.elements((view, accessor.byte_offset.map_or(0, |it| it.0)), (count, width), form)?
-            }
+            Some(view) => self.elements(
+                (view, accessor.byte_offset.map_or(0, |it| it.0)),
+                (count, width),
+                form,
+            )?,
             None => vec![0.0; count * width],
         };
-        if let Some(json::accessor::sparse::Sparse { count: changed, indices, values, .. }) = &accessor.sparse
+        if let Some(json::accessor::sparse::Sparse {
+            count: changed,
+            indices,
+            values,
+            ..
+        }) = &accessor.sparse
         {
-            let (changed, index_form) =
-                ((changed.0 as usize).min(count), (indices.component_type.unwrap().0, false));
-            let places =
-                self.elements((indices.buffer_view, indices.byte_offset.0), (changed, 1), index_form)?;
-            let values = self.elements((values.buffer_view, values.byte_offset.0), (changed, width), form)?;
+            let (changed, index_form) = (
+                (changed.0 as usize).min(count),
+                (indices.component_type.unwrap().0, false),
+            );
+            let places = self.elements(
+                (indices.buffer_view, indices.byte_offset.0),
+                (changed, 1),
+                index_form,
+            )?;
+            let values = self.elements(
+                (values.buffer_view, values.byte_offset.0),
+                (changed, width),
+                form,
+            )?;
             for (place, value) in places.into_iter().zip(values.chunks(width)) {
                 match numbers.chunks_mut(width).nth(place as usize) {
                     Some(element) => element.copy_from_slice(value),
@@ -209,7 +295,11 @@ impl<'a> Accessors<'a> {
         if !numbers.iter().all(|number| number.is_finite()) {
             refuse!("accessor {index} holds a number that is not finite");
         }
-        Ok(self.read.entry(index.value()).or_insert(numbers.into()).clone())
+        Ok(self
+            .read
+            .entry(index.value())
+            .or_insert(numbers.into())
+            .clone())
     }
 
     /// The first `N` components of each element; none for no accessor.
@@ -217,10 +307,13 @@ impl<'a> Accessors<'a> {
         &mut self,
         index: Option<Index<json::Accessor>>,
     ) -> Result<Vec<T>, Refusal> {
-        let Some(index) = index else { return Ok(Vec::new()) };
+        let Some(index) = index else {
+            return Ok(Vec::new());
+        };
         let numbers = self.numbers(index)?;
-        let vectors =
-            numbers.chunks(self.width(index)).map(|element| element.first_chunk().map(|&it| it.into()));
+        let vectors = numbers
+            .chunks(self.width(index))
+            .map(|element| element.first_chunk().map(|&it| it.into()));
         vectors
             .collect::<Option<_>>()
             .ok_or_else(|| Refusal(format!("accessor {index} has too few components")))

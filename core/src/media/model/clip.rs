@@ -23,7 +23,11 @@ impl ModelPose {
             own.rotation = own.rotation.slerp(other.rotation, share);
             own.scale = own.scale.lerp(other.scale, share);
         }
-        let weights = self.morph_weights.iter_mut().flatten().zip(other.morph_weights.iter().flatten());
+        let weights = self
+            .morph_weights
+            .iter_mut()
+            .flatten()
+            .zip(other.morph_weights.iter().flatten());
         weights.for_each(|(own, other)| *own += (other - *own) * share);
     }
 }
@@ -57,16 +61,23 @@ impl Channel {
         let next = self.times.partition_point(|&time| time <= secs);
         let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
         let span = self.times[to] - self.times[from];
-        let t = if span > 0.0 { (secs - self.times[from]) / span } else { 0.0 };
+        let t = if span > 0.0 {
+            (secs - self.times[from]) / span
+        } else {
+            0.0
+        };
         let value = |index: usize| &self.values[index * self.width..][..self.width];
         match (self.interpolation, self.property) {
             (Interpolation::Step, _) => value(from).into(),
-            (Interpolation::Linear, Property::Rotation) => {
-                rotation(value(from)).slerp(rotation(value(to)), t).to_array().into()
-            }
-            (Interpolation::Linear, _) => {
-                value(from).iter().zip(value(to)).map(|(a, b)| a + (b - a) * t).collect()
-            }
+            (Interpolation::Linear, Property::Rotation) => rotation(value(from))
+                .slerp(rotation(value(to)), t)
+                .to_array()
+                .into(),
+            (Interpolation::Linear, _) => value(from)
+                .iter()
+                .zip(value(to))
+                .map(|(a, b)| a + (b - a) * t)
+                .collect(),
             // Each key is an in-tangent, a value and an out-tangent.
             (Interpolation::CubicSpline, _) => {
                 let ease = t * t * (3.0 - 2.0 * t);
@@ -77,7 +88,12 @@ impl Channel {
                     (3 * to + 1, ease),
                 ];
                 (0..self.width)
-                    .map(|at| terms.iter().map(|&(key, weight)| value(key)[at] * weight).sum())
+                    .map(|at| {
+                        terms
+                            .iter()
+                            .map(|&(key, weight)| value(key)[at] * weight)
+                            .sum()
+                    })
                     .collect()
             }
         }
@@ -87,7 +103,9 @@ impl Channel {
 impl ModelClip {
     /// With repeats, in no order.
     pub(crate) fn key_times(&self) -> impl Iterator<Item = f32> {
-        self.channels.iter().flat_map(|channel| channel.times.iter().copied())
+        self.channels
+            .iter()
+            .flat_map(|channel| channel.times.iter().copied())
     }
 
     /// Sets what the clip animates, and leaves the rest.
@@ -98,7 +116,9 @@ impl ModelClip {
                 Property::Translation => node.position = Vec3::from_slice(&value),
                 Property::Scale => node.scale = Vec3::from_slice(&value),
                 Property::Rotation => node.rotation = rotation(&value),
-                Property::MorphTargetWeights => pose.morph_weights[channel.node].copy_from_slice(&value),
+                Property::MorphTargetWeights => {
+                    pose.morph_weights[channel.node].copy_from_slice(&value)
+                }
             }
         }
     }

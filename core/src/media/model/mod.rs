@@ -46,14 +46,22 @@ pub struct Transform {
 }
 
 impl Transform {
-    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+    pub const IDENTITY: Self = Self {
+        position: Vec3::ZERO,
+        rotation: Quat::IDENTITY,
+        scale: Vec3::ONE,
+    };
 
     pub fn of(matrix: Mat4) -> Self {
         let (scale, rotation, position) = matrix.to_scale_rotation_translation();
         Self {
             position,
             scale,
-            rotation: if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY },
+            rotation: if rotation.is_finite() {
+                rotation.normalize()
+            } else {
+                Quat::IDENTITY
+            },
         }
     }
 
@@ -112,7 +120,14 @@ pub struct ModelMaterial {
 
 impl Default for ModelMaterial {
     fn default() -> Self {
-        Self { name: String::new(), color: [200; 3], image: None, cutoff: 0.0, metal: 0.0, glow: 0.0 }
+        Self {
+            name: String::new(),
+            color: [200; 3],
+            image: None,
+            cutoff: 0.0,
+            metal: 0.0,
+            glow: 0.0,
+        }
     }
 }
 
@@ -125,20 +140,28 @@ pub struct Image {
 
 impl Image {
     fn new(bytes: Arc<[u8]>) -> Self {
-        Self { bytes, pixels: OnceLock::new() }
+        Self {
+            bytes,
+            pixels: OnceLock::new(),
+        }
     }
 
     pub fn pixels(&self) -> &Result<Pixels, Refusal> {
-        self.pixels.get_or_init(|| picture::decode(&self.bytes, IMAGE_SIDE))
+        self.pixels
+            .get_or_init(|| picture::decode(&self.bytes, IMAGE_SIDE))
     }
 }
 
 impl Mesh {
     /// Where the bones' matrices take a vertex.
     pub fn skinning(&self, vertex: usize, bones: &[Mat4]) -> Mat4 {
-        let pulls =
-            self.bones[vertex].into_iter().zip(self.weights[vertex]).filter(|&(_, weight)| weight > 0.0);
-        pulls.map(|(bone, weight)| bones[usize::from(bone)] * weight).sum()
+        let pulls = self.bones[vertex]
+            .into_iter()
+            .zip(self.weights[vertex])
+            .filter(|&(_, weight)| weight > 0.0);
+        pulls
+            .map(|(bone, weight)| bones[usize::from(bone)] * weight)
+            .sum()
     }
 
     pub fn skinned(&self, bones: &[Mat4]) -> impl Iterator<Item = Vec3> {
@@ -166,7 +189,11 @@ impl Mesh {
             colors: picked(&self.colors, &used),
             bones: picked(&self.bones, &used),
             weights: picked(&self.weights, &used),
-            morphs: self.morphs.iter().map(|morph| picked(morph, &used)).collect(),
+            morphs: self
+                .morphs
+                .iter()
+                .map(|morph| picked(morph, &used))
+                .collect(),
             triangles: indices
                 .as_chunks()
                 .0
@@ -185,16 +212,28 @@ impl Mesh {
         self.normals = vec![Vec3::ZERO; self.positions.len()];
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
-            triangle.iter().for_each(|&index| self.normals[index as usize] += (b - a).cross(c - a));
+            triangle
+                .iter()
+                .for_each(|&index| self.normals[index as usize] += (b - a).cross(c - a));
         }
-        self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+        self.normals
+            .iter_mut()
+            .for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
     }
 
     /// The positions with morph targets applied.
     pub fn morphed(&self, weights: &[f32]) -> Vec<Vec3> {
         let mut positions = self.positions.clone();
-        for (morph, &weight) in self.morphs.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
-            positions.iter_mut().zip(morph).for_each(|(position, offset)| *position += offset * weight);
+        for (morph, &weight) in self
+            .morphs
+            .iter()
+            .zip(weights)
+            .filter(|&(_, &weight)| weight != 0.0)
+        {
+            positions
+                .iter_mut()
+                .zip(morph)
+                .for_each(|(position, offset)| *position += offset * weight);
         }
         positions
     }
@@ -202,7 +241,12 @@ impl Mesh {
     /// Fills in what the file left out, and refuses what cannot be drawn.
     fn complete(&mut self, own_bone: u16) -> Result<(), Refusal> {
         let count = self.positions.len();
-        if let Some(index) = self.triangles.iter().flatten().find(|&&index| index as usize >= count) {
+        if let Some(index) = self
+            .triangles
+            .iter()
+            .flatten()
+            .find(|&&index| index as usize >= count)
+        {
             refuse!("the index {index} is out of range: the mesh has {count} vertices");
         }
         if self.normals.len() != count {
@@ -212,11 +256,16 @@ impl Mesh {
         self.colors.resize(count, [255; 3]);
         self.bones.resize(count, [own_bone; 4]);
         self.weights.resize(count, [0.0; 4]);
-        self.morphs.iter_mut().for_each(|morph| morph.resize(count, Vec3::ZERO));
+        self.morphs
+            .iter_mut()
+            .for_each(|morph| morph.resize(count, Vec3::ZERO));
         for weights in &mut self.weights {
             let sum: f32 = weights.iter().map(|weight| weight.max(0.0)).sum();
-            *weights =
-                if sum > 1e-8 { weights.map(|weight| weight.max(0.0) / sum) } else { [1.0, 0.0, 0.0, 0.0] };
+            *weights = if sum > 1e-8 {
+                weights.map(|weight| weight.max(0.0) / sum)
+            } else {
+                [1.0, 0.0, 0.0, 0.0]
+            };
         }
         Ok(())
     }
@@ -232,8 +281,14 @@ fn unnumbered(name: &str) -> &str {
 
 /// Refuses a path that is not beside the model or below its folder.
 fn read_beside(beside: Beside<'_>, path: &str) -> Result<Arc<[u8]>, Refusal> {
-    let names: Vec<&str> = path.split(['/', '\\']).filter(|&name| name != ".").collect();
-    if names.iter().any(|name| matches!(*name, "" | "..") || name.contains(':')) {
+    let names: Vec<&str> = path
+        .split(['/', '\\'])
+        .filter(|&name| name != ".")
+        .collect();
+    if names
+        .iter()
+        .any(|name| matches!(*name, "" | "..") || name.contains(':'))
+    {
         refuse!("the path `{path}` leaves the model's folder");
     }
     beside(&names.join("/")).map_err(|cause| Refusal(format!("`{path}` cannot be read: {cause}")))
@@ -248,7 +303,11 @@ impl Model {
         progress: &Progress,
     ) -> Result<Self, Refusal> {
         let is_obj = file_name.to_ascii_lowercase().ends_with(".obj");
-        let model = if is_obj { obj::read(bytes, beside)? } else { gltf::read(bytes, beside, progress)? };
+        let model = if is_obj {
+            obj::read(bytes, beside)?
+        } else {
+            gltf::read(bytes, beside, progress)?
+        };
         match model.triangle_count() {
             0 => refuse!("it has no triangles"),
             1..=MOST_TRIANGLES => Ok(model),
@@ -267,7 +326,9 @@ impl Model {
     /// The node that `name` means as a bone. Nodes that share a name are numbered in file order, which
     /// a new export may change; so of those, a skin's joint goes first, and then a node with no mesh.
     pub(crate) fn bone_node(&self, name: &str) -> Option<usize> {
-        self.best_namesake(name, |node| (self.nodes[node].is_joint, !self.has_mesh(node)))
+        self.best_namesake(name, |node| {
+            (self.nodes[node].is_joint, !self.has_mesh(node))
+        })
     }
 
     /// The node that `name` means as a mesh; see [`Self::bone_node`].
@@ -281,22 +342,29 @@ impl Model {
 
     /// Of the nodes that the file calls as it does `name`, the one that ranks highest, else the very one.
     fn best_namesake<R: Ord>(&self, name: &str, rank: impl Fn(usize) -> R) -> Option<usize> {
-        let namesakes =
-            (0..self.nodes.len()).filter(|&node| unnumbered(&self.nodes[node].name) == unnumbered(name));
+        let namesakes = (0..self.nodes.len())
+            .filter(|&node| unnumbered(&self.nodes[node].name) == unnumbered(name));
         let namesakes: Vec<usize> = namesakes.collect();
         if let [only] = namesakes[..] {
             return Some(only).filter(|&node| self.nodes[node].name == name);
         }
-        namesakes.into_iter().rev().max_by_key(|&node| (rank(node), self.nodes[node].name == name))
+        namesakes
+            .into_iter()
+            .rev()
+            .max_by_key(|&node| (rank(node), self.nodes[node].name == name))
     }
 
     /// The nodes that have meshes, each once.
     pub fn mesh_nodes(&self) -> Vec<usize> {
-        self.meshes.chunk_by(|a, b| a.node == b.node).map(|run| run[0].node).collect()
+        self.meshes
+            .chunk_by(|a, b| a.node == b.node)
+            .map(|run| run[0].node)
+            .collect()
     }
 
     pub fn is_below(&self, node: usize, ancestor: usize) -> bool {
-        std::iter::successors(self.nodes[node].parent, |&it| self.nodes[it].parent).any(|it| it == ancestor)
+        std::iter::successors(self.nodes[node].parent, |&it| self.nodes[it].parent)
+            .any(|it| it == ancestor)
     }
 
     pub fn clip(&self, name: &str) -> Option<&ModelClip> {
@@ -304,22 +372,35 @@ impl Model {
     }
 
     pub fn rest_pose(&self) -> ModelPose {
-        let (nodes, morph_weights) =
-            self.nodes.iter().map(|node| (node.rest, node.morph_weights.clone())).unzip();
-        ModelPose { nodes, morph_weights }
+        let (nodes, morph_weights) = self
+            .nodes
+            .iter()
+            .map(|node| (node.rest, node.morph_weights.clone()))
+            .unzip();
+        ModelPose {
+            nodes,
+            morph_weights,
+        }
     }
 
     /// Each node's frame in the model's.
     pub fn node_matrices(&self, pose: &ModelPose) -> Vec<Mat4> {
         let mut matrices: Vec<Mat4> = Vec::with_capacity(self.nodes.len());
         for (node, local) in self.nodes.iter().zip(&pose.nodes) {
-            matrices.push(node.parent.map_or(Mat4::IDENTITY, |parent| matrices[parent]) * local.matrix());
+            matrices.push(
+                node.parent
+                    .map_or(Mat4::IDENTITY, |parent| matrices[parent])
+                    * local.matrix(),
+            );
         }
         matrices
     }
 
     pub fn bone_matrices(&self, nodes: &[Mat4]) -> Vec<Mat4> {
-        self.bones.iter().map(|bone| nodes[bone.node] * bone.inverse_bind).collect()
+        self.bones
+            .iter()
+            .map(|bone| nodes[bone.node] * bone.inverse_bind)
+            .collect()
     }
 
     pub fn rest_bones(&self) -> Vec<Mat4> {
@@ -331,13 +412,19 @@ impl Model {
         *self.bounds.get_or_init(|| {
             let bones = self.rest_bones();
             Bounds::around(
-                self.meshes.iter().flat_map(|mesh| mesh.skinned(&bones)).filter(|at| at.is_finite()),
+                self.meshes
+                    .iter()
+                    .flat_map(|mesh| mesh.skinned(&bones))
+                    .filter(|at| at.is_finite()),
             )
         })
     }
 
     /// The picture that a material shows, if it has one that decodes.
     pub fn picture_of(&self, material: usize) -> Option<&Pixels> {
-        self.images[self.materials[material].image?].pixels().as_ref().ok()
+        self.images[self.materials[material].image?]
+            .pixels()
+            .as_ref()
+            .ok()
     }
 }

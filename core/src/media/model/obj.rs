@@ -12,15 +12,17 @@ use crate::refuse;
 pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
     let beside = RefCell::new(beside);
     let fetch = |path: &str| read_beside(*beside.borrow_mut(), path).ok();
-    let as_text = |bytes: &[u8]| String::from_utf8_lossy(&bytes[text::body_start(bytes)..]).into_owned();
+    let as_text =
+        |bytes: &[u8]| String::from_utf8_lossy(&bytes[text::body_start(bytes)..]).into_owned();
     let library = |path: &std::path::Path| {
         let bytes = fetch(&path.to_string_lossy()).ok_or(tobj::LoadError::OpenFileFailed)?;
         tobj::load_mtl_buf(&mut lines_we_draw(&as_text(&bytes)).as_bytes())
     };
     let text = as_text(bytes);
     check_indices(&text)?;
-    let (objects, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, library)
-        .map_err(|error| Refusal(format!("the OBJ is damaged: {error}")))?;
+    let (objects, materials) =
+        tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, library)
+            .map_err(|error| Refusal(format!("the OBJ is damaged: {error}")))?;
     let name = "model".to_owned();
     let mut model = Model {
         nodes: vec![Node {
@@ -30,15 +32,24 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
             morph_weights: Vec::new(),
             is_joint: false,
         }],
-        bones: vec![Bone { node: 0, inverse_bind: Mat4::IDENTITY }],
+        bones: vec![Bone {
+            node: 0,
+            inverse_bind: Mat4::IDENTITY,
+        }],
         ..Model::default()
     };
     for material in materials.unwrap_or_default() {
-        let image = material.diffuse_texture.as_deref().and_then(fetch).map(|bytes| {
-            model.images.push(Image::new(bytes));
-            model.images.len() - 1
-        });
-        let color = material.diffuse.map_or([255; 3], |color| color.map(to_srgb));
+        let image = material
+            .diffuse_texture
+            .as_deref()
+            .and_then(fetch)
+            .map(|bytes| {
+                model.images.push(Image::new(bytes));
+                model.images.len() - 1
+            });
+        let color = material
+            .diffuse
+            .map_or([255; 3], |color| color.map(to_srgb));
         model.materials.push(ModelMaterial {
             name: material.name,
             color,
@@ -59,7 +70,11 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
             material: source.material_id.unwrap_or(plain).min(plain),
             positions: vectors(&source.positions),
             normals: vectors(&source.normals),
-            uvs: source.texcoords.chunks_exact(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect(),
+            uvs: source
+                .texcoords
+                .chunks_exact(2)
+                .map(|uv| Vec2::new(uv[0], 1.0 - uv[1]))
+                .collect(),
             triangles: source.indices.as_chunks().0.to_vec(),
             ..Mesh::default()
         };
@@ -101,11 +116,15 @@ fn check_indices(text: &str) -> Result<(), Refusal> {
             Some("f" | "l" | "p") => {
                 let is_outside = |corner: &&str| {
                     corner.split('/').zip(counts).any(|(index, count)| {
-                        index.parse().is_ok_and(|index: i64| index < -count || index > text.len() as i64)
+                        index
+                            .parse()
+                            .is_ok_and(|index: i64| index < -count || index > text.len() as i64)
                     })
                 };
                 if let Some(corner) = words.find(is_outside) {
-                    refuse!("line {line_number}: the corner `{corner}` names a vertex that is not there");
+                    refuse!(
+                        "line {line_number}: the corner `{corner}` names a vertex that is not there"
+                    );
                 }
             }
             _ => {}

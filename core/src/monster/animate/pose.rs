@@ -39,7 +39,11 @@ pub(crate) struct Offset {
 }
 
 impl Offset {
-    pub const REST: Self = Self { position: Vec3::ZERO, degrees: Vec3::ZERO, scale: Vec3::ONE };
+    pub const REST: Self = Self {
+        position: Vec3::ZERO,
+        degrees: Vec3::ZERO,
+        scale: Vec3::ONE,
+    };
 
     fn lerp(self, to: Self, share: f32) -> Self {
         Self {
@@ -51,7 +55,10 @@ impl Offset {
 
     /// The same pose, with whole turns added to bring it nearest to `other`.
     fn turned_towards(self, other: Self) -> Self {
-        Self { degrees: self.degrees + ((other.degrees - self.degrees) / 360.0).round() * 360.0, ..self }
+        Self {
+            degrees: self.degrees + ((other.degrees - self.degrees) / 360.0).round() * 360.0,
+            ..self
+        }
     }
 }
 
@@ -76,12 +83,24 @@ struct Point {
 
 impl Point {
     fn of(key: &Key, start: f32) -> Self {
-        let offset = Offset { position: key.position, degrees: key.rotation, scale: key.scale };
-        Self { time: start + key.time.clamp(0.0, 1.0), offset, easing: key.easing }
+        let offset = Offset {
+            position: key.position,
+            degrees: key.rotation,
+            scale: key.scale,
+        };
+        Self {
+            time: start + key.time.clamp(0.0, 1.0),
+            offset,
+            easing: key.easing,
+        }
     }
 
     fn rest(time: f32) -> Self {
-        Self { time, offset: Offset::REST, easing: Easing::Smooth }
+        Self {
+            time,
+            offset: Offset::REST,
+            easing: Easing::Smooth,
+        }
     }
 }
 
@@ -98,14 +117,26 @@ pub struct AnimationHook {
 }
 
 impl AnimationHook {
-    fn new(animations: &[&Animation], joints: &HashMap<&str, usize>, model: Option<&Arc<Model>>) -> Self {
+    fn new(
+        animations: &[&Animation],
+        joints: &HashMap<&str, usize>,
+        model: Option<&Arc<Model>>,
+    ) -> Self {
         let mut clips = [None; 3];
         let mut tracks: HashMap<usize, Vec<Point>> = HashMap::new();
         for animation in animations {
             let start = animation.state.attack_phase().unwrap_or(0) as f32;
             clips[start as usize] = model.and_then(|model| {
-                let clip = model.clips.iter().position(|clip| Some(&clip.name) == animation.clip.as_ref())?;
-                Some((clip, animation.range.unwrap_or([0.0, model.clips[clip].length_secs])))
+                let clip = model
+                    .clips
+                    .iter()
+                    .position(|clip| Some(&clip.name) == animation.clip.as_ref())?;
+                Some((
+                    clip,
+                    animation
+                        .range
+                        .unwrap_or([0.0, model.clips[clip].length_secs]),
+                ))
             });
             for key in &animation.keys {
                 if let Some(&joint) = joints.get(key.joint.as_str()) {
@@ -113,7 +144,12 @@ impl AnimationHook {
                 }
             }
         }
-        let Animation { state, length, looping, .. } = *animations[0];
+        let Animation {
+            state,
+            length,
+            looping,
+            ..
+        } = *animations[0];
         let is_attack = state.attack_phase().is_some();
         let looping = looping && !is_attack && state != State::Defeated;
         for track in tracks.values_mut() {
@@ -121,7 +157,14 @@ impl AnimationHook {
             let (first, last) = (track[0], track[track.len() - 1]);
             if looping {
                 let offset = last.offset.turned_towards(first.offset);
-                track.insert(0, Point { time: last.time - 1.0, offset, ..last });
+                track.insert(
+                    0,
+                    Point {
+                        time: last.time - 1.0,
+                        offset,
+                        ..last
+                    },
+                );
                 track.push(Point {
                     time: first.time + 1.0,
                     offset: first.offset.turned_towards(last.offset),
@@ -131,10 +174,19 @@ impl AnimationHook {
                 track.insert(0, Point::rest(0.0));
             }
             if is_attack && last.time < 3.0 {
-                track.push(Point { offset: Offset::REST.turned_towards(last.offset), ..Point::rest(3.0) });
+                track.push(Point {
+                    offset: Offset::REST.turned_towards(last.offset),
+                    ..Point::rest(3.0)
+                });
             }
         }
-        Self { length_secs: length, looping, tracks, clips, model: model.cloned() }
+        Self {
+            length_secs: length,
+            looping,
+            tracks,
+            clips,
+            model: model.cloned(),
+        }
     }
 
     /// Poses a skeleton that is at rest, `share` of the way through a phase, or through a state for phase 0.
@@ -143,7 +195,10 @@ impl AnimationHook {
             model.clips[clip].apply(from + (to - from) * share, pose);
         }
         for &joint in self.tracks.keys() {
-            let (offset, rest) = (self.offset(joint, phase as f32 + share), pose.nodes[first_joint + joint]);
+            let (offset, rest) = (
+                self.offset(joint, phase as f32 + share),
+                pose.nodes[first_joint + joint],
+            );
             pose.nodes[first_joint + joint] = Transform {
                 position: rest.position + offset.position,
                 rotation: rest.rotation * rotation_of(offset.degrees),
@@ -155,10 +210,18 @@ impl AnimationHook {
     /// The shares of a state or a phase at which something has a key.
     pub(crate) fn knots(&self, state: State) -> Vec<f32> {
         let phase = state.attack_phase().unwrap_or(0);
-        let mut knots: Vec<f32> =
-            self.tracks.values().flatten().map(|point| point.time - phase as f32).collect();
+        let mut knots: Vec<f32> = self
+            .tracks
+            .values()
+            .flatten()
+            .map(|point| point.time - phase as f32)
+            .collect();
         if let Some(((clip, [from, to]), model)) = self.clips[phase].zip(self.model.as_ref()) {
-            knots.extend(model.clips[clip].key_times().map(|secs| (secs - from) / (to - from)));
+            knots.extend(
+                model.clips[clip]
+                    .key_times()
+                    .map(|secs| (secs - from) / (to - from)),
+            );
         }
         knots.retain(|share| (1e-4..0.9999).contains(share));
         knots.sort_by(f32::total_cmp);
@@ -169,7 +232,11 @@ impl AnimationHook {
     /// The track time of a state's animation after this long.
     pub(crate) fn time_after(&self, elapsed_secs: f64) -> f32 {
         let lengths = elapsed_secs.max(0.0) / f64::from(self.length_secs).max(1e-6);
-        (if self.looping { lengths.fract() } else { lengths.min(1.0) }) as f32
+        (if self.looping {
+            lengths.fract()
+        } else {
+            lengths.min(1.0)
+        }) as f32
     }
 
     pub(crate) fn moves(&self, joint: usize) -> bool {
@@ -177,12 +244,20 @@ impl AnimationHook {
     }
 
     pub(crate) fn offset(&self, joint: usize, time: f32) -> Offset {
-        let Some(track) = self.tracks.get(&joint) else { return Offset::REST };
+        let Some(track) = self.tracks.get(&joint) else {
+            return Offset::REST;
+        };
         let next = track.partition_point(|point| point.time <= time).max(1);
         let from = &track[next - 1];
-        track.get(next).filter(|to| to.time > from.time).map_or(from.offset, |to| {
-            from.offset.lerp(to.offset, to.easing.apply((time - from.time) / (to.time - from.time)))
-        })
+        track
+            .get(next)
+            .filter(|to| to.time > from.time)
+            .map_or(from.offset, |to| {
+                from.offset.lerp(
+                    to.offset,
+                    to.easing.apply((time - from.time) / (to.time - from.time)),
+                )
+            })
     }
 }
 
@@ -216,9 +291,9 @@ impl Hooks {
 
     pub fn get(&self, state: State, attack: Option<&str>) -> Option<&AnimationHook> {
         match state.attack_phase() {
-            Some(_) => {
-                attack.and_then(|attack| self.by_attack.get(attack)).or(self.by_state.get(&State::Windup))
-            }
+            Some(_) => attack
+                .and_then(|attack| self.by_attack.get(attack))
+                .or(self.by_state.get(&State::Windup)),
             None => self.by_state.get(&state),
         }
     }

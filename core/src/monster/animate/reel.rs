@@ -46,10 +46,14 @@ impl Reel {
     pub fn new(monster: &Monster, clip: Clip) -> Result<Self, SampleError> {
         let definition = &monster.definition;
         let (sampler, state) = match clip {
-            Clip::MoveSet(index) => {
-                (Some(Sampler::new(definition, &definition.movesets[index].id)?), State::Idle)
-            }
-            Clip::Attack(index) => (Some(Sampler::standalone(&definition.attacks[index])?), State::Idle),
+            Clip::MoveSet(index) => (
+                Some(Sampler::new(definition, &definition.movesets[index].id)?),
+                State::Idle,
+            ),
+            Clip::Attack(index) => (
+                Some(Sampler::standalone(&definition.attacks[index])?),
+                State::Idle,
+            ),
             Clip::State(state) => (None, state),
             Clip::OfModel(_) => (None, State::Idle),
         };
@@ -58,9 +62,10 @@ impl Reel {
             .filter(|_| state.attack_phase().is_none())
             .map_or(1.0, |index| monster.rig.animations[index].length);
         let length = match (clip, monster.model()) {
-            (Clip::OfModel(index), Some(model)) => {
-                model.clips.get(index).map_or(1.0, |clip| clip.length_secs.max(0.05))
-            }
+            (Clip::OfModel(index), Some(model)) => model
+                .clips
+                .get(index)
+                .map_or(1.0, |clip| clip.length_secs.max(0.05)),
             _ => length,
         };
         let end_micros = micros(widen(length).min(1e6)).max(1);
@@ -92,7 +97,11 @@ impl Reel {
 
     /// Where in one pass a time falls. Only a looping moveset has later passes.
     pub fn within(&self, at_micros: u64) -> u64 {
-        if self.is_looping() { at_micros % self.length_micros() } else { at_micros.min(self.length_micros()) }
+        if self.is_looping() {
+            at_micros % self.length_micros()
+        } else {
+            at_micros.min(self.length_micros())
+        }
     }
 
     /// `None` for a state, which no sampler drives.
@@ -103,18 +112,27 @@ impl Reel {
     /// The phase at a time; at the very end, the last one.
     pub fn phase_at(&self, at_micros: u64) -> &Phase {
         let at = self.within(at_micros).min(self.length_micros() - 1);
-        &self.phases()[self.phases().partition_point(|phase| phase.end_micros <= at)]
+        &self.phases()[self
+            .phases()
+            .partition_point(|phase| phase.end_micros <= at)]
     }
 
     pub fn pose(&self, rig: &mut MonsterRig, at_micros: u64) {
         let secs = at_micros as f64 / 1e6;
-        match self.sampler.as_ref().and_then(|sampler| sampler.pose_at(secs).ok()) {
+        match self
+            .sampler
+            .as_ref()
+            .and_then(|sampler| sampler.pose_at(secs).ok())
+        {
             Some((state, elapsed_secs, context)) => rig.set_state(state, elapsed_secs, &context),
             None if let Clip::OfModel(clip) = self.clip => rig.play_clip(clip, secs as f32),
             None => rig.set_state(
                 self.only[0].state,
                 secs,
-                &PoseContext { clock_secs: secs, ..PoseContext::default() },
+                &PoseContext {
+                    clock_secs: secs,
+                    ..PoseContext::default()
+                },
             ),
         }
     }
@@ -124,7 +142,11 @@ impl Reel {
         let phase = self.phase_at(at_micros);
         let (period_secs, repeats) = monster.period_in(phase);
         let periods = (self.within(at_micros) - phase.start_micros) as f64 / 1e6 / period_secs;
-        let time = if repeats && self.sampler.is_some() { periods.fract() } else { periods.min(1.0) };
+        let time = if repeats && self.sampler.is_some() {
+            periods.fract()
+        } else {
+            periods.min(1.0)
+        };
         KeySpot {
             state: phase.state,
             attack: phase.attack_id.as_deref().map(str::to_owned),
@@ -138,28 +160,39 @@ impl Reel {
         let phase = &self.phases()[index];
         // Earlier uses of the same attack grow too, and push this one along.
         let is_use = |other: &&Phase| {
-            other.attack_id.is_some() && (other.state, &other.attack_id) == (phase.state, &phase.attack_id)
+            other.attack_id.is_some()
+                && (other.state, &other.attack_id) == (phase.state, &phase.attack_id)
         };
         let uses = self.phases()[..=index].iter().filter(is_use).count().max(1) as i64;
         let growth = (end_micros as i64 - phase.end_micros as i64) / uses;
-        let grow =
-            |secs: &mut f64, least: i64| *secs = (micros(*secs) as i64 + growth).max(least) as f64 / 1e6;
-        let (animation, definition) = (monster.animation_for(phase.state, None), &mut monster.definition);
-        let attack =
-            definition.attacks.iter_mut().find(|attack| phase.attack_id.as_deref() == Some(&attack.id));
+        let grow = |secs: &mut f64, least: i64| {
+            *secs = (micros(*secs) as i64 + growth).max(least) as f64 / 1e6
+        };
+        let (animation, definition) = (
+            monster.animation_for(phase.state, None),
+            &mut monster.definition,
+        );
+        let attack = definition
+            .attacks
+            .iter_mut()
+            .find(|attack| phase.attack_id.as_deref() == Some(&attack.id));
         match (attack, self.clip, phase.step) {
             (Some(attack), ..) if phase.state == State::Windup => grow(&mut attack.startup, 0),
             (Some(attack), ..) if phase.state == State::Attack => grow(&mut attack.active, 1000),
             (Some(attack), ..) => grow(&mut attack.recovery, 0),
             (_, Clip::OfModel(_), _) => {}
-            (_, Clip::MoveSet(moveset), None) => grow(&mut definition.movesets[moveset].loop_delay, 0),
+            (_, Clip::MoveSet(moveset), None) => {
+                grow(&mut definition.movesets[moveset].loop_delay, 0)
+            }
             (_, Clip::MoveSet(moveset), Some(step)) => {
-                if let Step::Intent { duration, .. } = &mut definition.movesets[moveset].steps[step] {
+                if let Step::Intent { duration, .. } = &mut definition.movesets[moveset].steps[step]
+                {
                     grow(duration, 1000);
                 }
             }
             _ => {
-                if let Some(animation) = animation.filter(|_| phase.state.attack_phase().is_none()) {
+                if let Some(animation) = animation.filter(|_| phase.state.attack_phase().is_none())
+                {
                     monster.rig.animations[animation].length = (end_micros as f32 / 1e6).max(0.05);
                 }
             }
@@ -170,7 +203,10 @@ impl Reel {
 impl Monster {
     /// How long one pass of the phase's animation takes, and whether it repeats.
     pub fn period_in(&self, phase: &Phase) -> (f64, bool) {
-        match self.animation_for(phase.state, None).map(|index| &self.rig.animations[index]) {
+        match self
+            .animation_for(phase.state, None)
+            .map(|index| &self.rig.animations[index])
+        {
             _ if phase.state.attack_phase().is_some() => (phase.length_secs().max(1e-6), false),
             Some(animation) => (f64::from(animation.length).max(1e-6), animation.looping),
             None => (1.0, phase.state.is_intent()),

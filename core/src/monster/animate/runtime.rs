@@ -36,18 +36,35 @@ pub struct MonsterRig {
 impl Rig {
     /// How far ahead its trigger colliders reach, in metres.
     pub(crate) fn sight(&self) -> Option<f64> {
-        let senses = self.colliders.iter().filter(|it| it.layer == ColliderLayer::Trigger);
+        let senses = self
+            .colliders
+            .iter()
+            .filter(|it| it.layer == ColliderLayer::Trigger);
         let reach = |it: &Primitive| {
-            it.position.z + if it.shape == PrimitiveShape::Box { it.size.z / 2.0 } else { it.radius }
+            it.position.z
+                + if it.shape == PrimitiveShape::Box {
+                    it.size.z / 2.0
+                } else {
+                    it.radius
+                }
         };
-        senses.flat_map(|it| &it.shapes).map(reach).reduce(f32::max).map(f64::from)
+        senses
+            .flat_map(|it| &it.shapes)
+            .map(reach)
+            .reduce(f32::max)
+            .map(f64::from)
     }
 
     /// Makes its trigger colliders reach this far ahead, by scaling each about its joint.
     pub(crate) fn set_sight(&mut self, metres: f32) {
-        let Some(old) = self.sight().filter(|&old| old > 0.0) else { return };
+        let Some(old) = self.sight().filter(|&old| old > 0.0) else {
+            return;
+        };
         let scaled = |length: f32| snap(length * metres / old as f32, 0.0001);
-        let senses = self.colliders.iter_mut().filter(|it| it.layer == ColliderLayer::Trigger);
+        let senses = self
+            .colliders
+            .iter_mut()
+            .filter(|it| it.layer == ColliderLayer::Trigger);
         for shape in senses.flat_map(|sense| &mut sense.shapes) {
             shape.position.z = scaled(shape.position.z);
             if shape.shape == PrimitiveShape::Box {
@@ -131,28 +148,41 @@ impl MonsterRig {
         let of_model = self.monster.model().map_or(&[][..], |model| &model.bones);
         match of_model.get(bone) {
             Some(bone) => (self.skeleton.carriers[bone.node], bone.inverse_bind),
-            None => (self.skeleton.first_joint + bone - of_model.len(), Mat4::IDENTITY),
+            None => (
+                self.skeleton.first_joint + bone - of_model.len(),
+                Mat4::IDENTITY,
+            ),
         }
     }
 
     /// What moves the body's vertices: the model's bones, then the joints.
     pub fn bone_matrices(&self) -> Vec<Mat4> {
         let count = self.monster.model().map_or(0, |model| model.bones.len()) + self.parents.len();
-        (0..count).map(|bone| self.bone(bone)).map(|(frame, bind)| self.matrices[frame] * bind).collect()
+        (0..count)
+            .map(|bone| self.bone(bone))
+            .map(|(frame, bind)| self.matrices[frame] * bind)
+            .collect()
     }
 
     /// The nearest joint at or above a bone of the body.
     pub fn joint_moving(&self, bone: usize) -> Option<usize> {
-        let upward = std::iter::successors(Some(self.bone(bone).0), |&frame| self.skeleton.parents[frame]);
+        let upward = std::iter::successors(Some(self.bone(bone).0), |&frame| {
+            self.skeleton.parents[frame]
+        });
         let mut frames = upward.take(self.matrices.len());
         frames.find_map(|frame| {
-            frame.checked_sub(self.skeleton.first_joint).filter(|&joint| joint < self.parents.len())
+            frame
+                .checked_sub(self.skeleton.first_joint)
+                .filter(|&joint| joint < self.parents.len())
         })
     }
 
     /// One for each of the mesh's morph targets.
     pub fn morph_weights(&self, mesh: &Mesh) -> &[f32] {
-        let all = self.morph_weights.get(mesh.node).filter(|all| all.len() == mesh.morphs.len());
+        let all = self
+            .morph_weights
+            .get(mesh.node)
+            .filter(|all| all.len() == mesh.morphs.len());
         all.map_or(&[], Vec::as_slice)
     }
 
@@ -161,16 +191,32 @@ impl MonsterRig {
     }
 
     pub fn joint(&self, id: &str) -> Option<Mat4> {
-        Some(self.joint_matrices()[self.monster.rig.joints.iter().position(|joint| joint.id == id)?])
+        Some(
+            self.joint_matrices()[self
+                .monster
+                .rig
+                .joints
+                .iter()
+                .position(|joint| joint.id == id)?],
+        )
     }
 
     pub fn socket_matrix(&self, index: usize) -> Option<Mat4> {
         let socket = self.monster.rig.sockets.get(index)?;
-        Some(self.joint_matrices()[self.socket_joints[index]?] * frame(socket.position, socket.rotation))
+        Some(
+            self.joint_matrices()[self.socket_joints[index]?]
+                * frame(socket.position, socket.rotation),
+        )
     }
 
     pub fn socket(&self, id: &str) -> Option<Mat4> {
-        self.socket_matrix(self.monster.rig.sockets.iter().position(|socket| socket.id == id)?)
+        self.socket_matrix(
+            self.monster
+                .rig
+                .sockets
+                .iter()
+                .position(|socket| socket.id == id)?,
+        )
     }
 
     /// The volumes of all five layers, enabled or not.
@@ -179,18 +225,31 @@ impl MonsterRig {
     }
 
     pub fn hurt_volumes(&self) -> impl Iterator<Item = &Volume> {
-        self.volumes.iter().filter(|volume| volume.layer == Layer::Hurt)
+        self.volumes
+            .iter()
+            .filter(|volume| volume.layer == Layer::Hurt)
     }
 
     pub fn attack_volumes(&self) -> impl Iterator<Item = &Volume> {
-        self.volumes.iter().filter(|volume| volume.layer == Layer::Attack)
+        self.volumes
+            .iter()
+            .filter(|volume| volume.layer == Layer::Attack)
     }
 
     /// The shapes of one of this rig's volumes, with their frames in the monster's space.
-    pub fn placed<'a>(&self, volume: &'a Volume) -> impl Iterator<Item = (Mat4, VolumeShape)> + use<'a> {
-        let joint =
-            volume.joint.and_then(|joint| self.joint_matrices().get(joint)).copied().unwrap_or_default();
-        volume.shapes.iter().map(move |&(local, shape)| (joint * local, shape))
+    pub fn placed<'a>(
+        &self,
+        volume: &'a Volume,
+    ) -> impl Iterator<Item = (Mat4, VolumeShape)> + use<'a> {
+        let joint = volume
+            .joint
+            .and_then(|joint| self.joint_matrices().get(joint))
+            .copied()
+            .unwrap_or_default();
+        volume
+            .shapes
+            .iter()
+            .map(move |&(local, shape)| (joint * local, shape))
     }
 
     pub fn animation_hook(&self, state: State, attack: Option<&str>) -> Option<&AnimationHook> {
@@ -231,20 +290,35 @@ impl MonsterRig {
 
     /// Poses the rig from rest: the same arguments always give the same pose.
     pub fn set_state(&mut self, state: State, elapsed_secs: f64, context: &PoseContext) {
-        let PoseContext { attack, normalized, previous, clock_secs } = *context;
-        let now = Moment { state, elapsed_secs, attack, normalized };
+        let PoseContext {
+            attack,
+            normalized,
+            previous,
+            clock_secs,
+        } = *context;
+        let now = Moment {
+            state,
+            elapsed_secs,
+            attack,
+            normalized,
+        };
         let (share, progress) = (self.fade_share(&now), self.progress(&now));
         let mut pose = self.pose_in(&now);
         if let Some(then) = previous.filter(|_| share < 1.0) {
             pose.fade_to(&self.pose_in(&then), 1.0 - share);
         }
-        let joints = pose.nodes[self.skeleton.first_joint..].iter_mut().zip(&self.monster.rig.joints);
+        let joints = pose.nodes[self.skeleton.first_joint..]
+            .iter_mut()
+            .zip(&self.monster.rig.joints);
         for (local, joint) in
             joints.filter(|(_, joint)| joint.sway.degrees != Vec3::ZERO && state != State::Defeated)
         {
             local.rotation *= rotation_of(sway_degrees(joint, clock_secs));
         }
-        self.stand_in(pose, attack.filter(|_| state == State::Attack && (0.0..1.0).contains(&progress)));
+        self.stand_in(
+            pose,
+            attack.filter(|_| state == State::Attack && (0.0..1.0).contains(&progress)),
+        );
     }
 
     fn phase_secs(&self, moment: &Moment) -> Option<f64> {
@@ -254,9 +328,9 @@ impl MonsterRig {
 
     /// How far through its attack's phase the moment is.
     fn progress(&self, moment: &Moment) -> f64 {
-        moment
-            .normalized
-            .unwrap_or_else(|| moment.elapsed_secs / self.phase_secs(moment).unwrap_or(1.0).max(1e-6))
+        moment.normalized.unwrap_or_else(|| {
+            moment.elapsed_secs / self.phase_secs(moment).unwrap_or(1.0).max(1e-6)
+        })
     }
 
     /// A fade ends within the wind-up, so that what came before never moves an attack's volume.
@@ -264,7 +338,9 @@ impl MonsterRig {
         let crossfade_secs = f64::from(self.monster.rig.crossfade);
         let fade_secs = match moment.state {
             State::Attack | State::Recover => 0.0,
-            _ => self.phase_secs(moment).map_or(crossfade_secs, |startup| startup.min(crossfade_secs)),
+            _ => self
+                .phase_secs(moment)
+                .map_or(crossfade_secs, |startup| startup.min(crossfade_secs)),
         };
         if fade_secs <= 0.0 {
             return 1.0;
@@ -287,7 +363,11 @@ impl MonsterRig {
 
     fn stand_in(&mut self, pose: ModelPose, attack: Option<&str>) {
         (self.matrices, self.morph_weights) = (self.skeleton.matrices(&pose), pose.morph_weights);
-        for volume in self.volumes.iter_mut().filter(|volume| volume.layer == Layer::Attack) {
+        for volume in self
+            .volumes
+            .iter_mut()
+            .filter(|volume| volume.layer == Layer::Attack)
+        {
             volume.enabled = attack == Some(&volume.id);
         }
     }

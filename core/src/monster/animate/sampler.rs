@@ -39,7 +39,10 @@ fn duration(secs: f64, key: &str, owner: &str) -> Result<u64, SampleError> {
     if (0.0..=MOST_SECS).contains(&secs) {
         return Ok(micros(secs));
     }
-    Err(SampleError::BadDuration { what: format!("`{key}` in `{owner}`"), secs })
+    Err(SampleError::BadDuration {
+        what: format!("`{key}` in `{owner}`"),
+        secs,
+    })
 }
 
 /// Covers `[start, end)`.
@@ -124,35 +127,69 @@ pub struct Sampler {
 impl Sampler {
     pub fn new(definition: &Definition, moveset_id: &str) -> Result<Self, SampleError> {
         let moveset = definition.moveset(moveset_id);
-        Self::compile(definition, moveset.ok_or_else(|| SampleError::UnknownMoveSet(moveset_id.to_owned()))?)
+        Self::compile(
+            definition,
+            moveset.ok_or_else(|| SampleError::UnknownMoveSet(moveset_id.to_owned()))?,
+        )
     }
 
     /// One attack by itself, as a moveset of the same id that does not loop.
     pub fn standalone(attack: &Attack) -> Result<Self, SampleError> {
-        let mut sampler =
-            Self { id: attack.id.clone(), looping: false, phases: Vec::new(), length_micros: 0 };
+        let mut sampler = Self {
+            id: attack.id.clone(),
+            looping: false,
+            phases: Vec::new(),
+            length_micros: 0,
+        };
         sampler.push_attack(0, attack, 0)?;
         Ok(sampler)
     }
 
     fn compile(definition: &Definition, moveset: &MoveSet) -> Result<Self, SampleError> {
         let MoveSet { id, looping, .. } = moveset;
-        let attacks: HashMap<_, _> =
-            definition.attacks.iter().rev().map(|attack| (&attack.id, attack)).collect();
-        let mut sampler = Self { id: id.clone(), looping: *looping, phases: Vec::new(), length_micros: 0 };
+        let attacks: HashMap<_, _> = definition
+            .attacks
+            .iter()
+            .rev()
+            .map(|attack| (&attack.id, attack))
+            .collect();
+        let mut sampler = Self {
+            id: id.clone(),
+            looping: *looping,
+            phases: Vec::new(),
+            length_micros: 0,
+        };
         for (index, step) in moveset.steps.iter().enumerate() {
             match step {
                 Step::Intent { state, .. } if !state.is_intent() => {
                     return Err(SampleError::NotAnIntent(*state));
                 }
-                Step::Intent { state, duration: secs, .. } => {
-                    sampler.push(*state, duration(*secs, "duration", id)?, Some(index), None, true);
+                Step::Intent {
+                    state,
+                    duration: secs,
+                    ..
+                } => {
+                    sampler.push(
+                        *state,
+                        duration(*secs, "duration", id)?,
+                        Some(index),
+                        None,
+                        true,
+                    );
                 }
-                Step::Attack { attack_id, recovery_extra, .. } => {
+                Step::Attack {
+                    attack_id,
+                    recovery_extra,
+                    ..
+                } => {
                     let attack = attacks
                         .get(attack_id)
                         .ok_or_else(|| SampleError::UnknownAttack(attack_id.clone()))?;
-                    sampler.push_attack(index, attack, duration(*recovery_extra, "recoveryExtra", id)?)?;
+                    sampler.push_attack(
+                        index,
+                        attack,
+                        duration(*recovery_extra, "recoveryExtra", id)?,
+                    )?;
                 }
             }
         }
@@ -160,19 +197,36 @@ impl Sampler {
         if *looping && delay > 0 {
             sampler.push(State::Idle, delay, None, None, true);
         }
-        if sampler.length_micros == 0 { Err(SampleError::NoLength(id.clone())) } else { Ok(sampler) }
+        if sampler.length_micros == 0 {
+            Err(SampleError::NoLength(id.clone()))
+        } else {
+            Ok(sampler)
+        }
     }
 
-    fn push_attack(&mut self, step: usize, attack: &Attack, extra_micros: u64) -> Result<(), SampleError> {
+    fn push_attack(
+        &mut self,
+        step: usize,
+        attack: &Attack,
+        extra_micros: u64,
+    ) -> Result<(), SampleError> {
         let active = duration(attack.active, "active", &attack.id)?;
         if active == 0 {
             return Err(SampleError::NeverActive(attack.id.clone()));
         }
         let (id, flags) = (Arc::<str>::from(attack.id.as_str()), attack.interruptible);
         for (state, length, interruptible) in [
-            (State::Windup, duration(attack.startup, "startup", &id)?, flags.startup),
+            (
+                State::Windup,
+                duration(attack.startup, "startup", &id)?,
+                flags.startup,
+            ),
             (State::Attack, active, flags.active),
-            (State::Recover, duration(attack.recovery, "recovery", &id)? + extra_micros, flags.recovery),
+            (
+                State::Recover,
+                duration(attack.recovery, "recovery", &id)? + extra_micros,
+                flags.recovery,
+            ),
         ] {
             self.push(state, length, Some(step), Some(id.clone()), interruptible);
         }
@@ -219,12 +273,25 @@ impl Sampler {
 
     /// The first, middle and last microsecond of every phase, and the end.
     pub fn fixture_times_secs(&self) -> Vec<f64> {
-        let phases = self.phases.iter().filter(|phase| phase.start_micros < phase.end_micros);
+        let phases = self
+            .phases
+            .iter()
+            .filter(|phase| phase.start_micros < phase.end_micros);
         let mut times: Vec<u64> = phases
-            .flat_map(|it| [it.start_micros, it.start_micros.midpoint(it.end_micros), it.end_micros - 1])
+            .flat_map(|it| {
+                [
+                    it.start_micros,
+                    it.start_micros.midpoint(it.end_micros),
+                    it.end_micros - 1,
+                ]
+            })
             .collect();
         times.dedup();
-        times.into_iter().chain([self.length_micros]).map(secs).collect()
+        times
+            .into_iter()
+            .chain([self.length_micros])
+            .map(secs)
+            .collect()
     }
 
     /// The loops completed, and the microseconds into this one.
@@ -233,11 +300,16 @@ impl Sampler {
             return Err(SampleError::BadTime);
         }
         let at = micros(elapsed_secs.max(0.0));
-        Ok(if self.looping { (at / self.length_micros, at % self.length_micros) } else { (0, at) })
+        Ok(if self.looping {
+            (at / self.length_micros, at % self.length_micros)
+        } else {
+            (0, at)
+        })
     }
 
     fn phase_index(&self, at_micros: u64) -> usize {
-        self.phases.partition_point(|phase| phase.end_micros <= at_micros)
+        self.phases
+            .partition_point(|phase| phase.end_micros <= at_micros)
     }
 
     pub fn sample(&self, elapsed_secs: f64) -> Result<Sample<'_>, SampleError> {
@@ -249,16 +321,21 @@ impl Sampler {
         Ok(Sample {
             state,
             attack_id,
-            normalized: phase.and_then(|phase| phase.moment(at).normalized).unwrap_or(1.0),
+            normalized: phase
+                .and_then(|phase| phase.moment(at).normalized)
+                .unwrap_or(1.0),
             active: state == State::Attack,
             interruptible: phase.is_none_or(|phase| phase.interruptible),
             phase_index,
             cycle,
-            action_id: attack_id.and(phase).and_then(|phase| phase.step).map(|step| ActionId {
-                moveset: &self.id,
-                cycle,
-                step,
-            }),
+            action_id: attack_id
+                .and(phase)
+                .and_then(|phase| phase.step)
+                .map(|step| ActionId {
+                    moveset: &self.id,
+                    cycle,
+                    step,
+                }),
         })
     }
 
@@ -267,8 +344,14 @@ impl Sampler {
         let (cycle, at) = self.split(elapsed_secs)?;
         let phase = self.phases.get(self.phase_index(at));
         let start = phase.map_or(self.length_micros, |phase| phase.start_micros);
-        let previous_end = if start == 0 && cycle > 0 { self.length_micros } else { start };
-        let previous = previous_end.checked_sub(1).and_then(|last| self.phases.get(self.phase_index(last)));
+        let previous_end = if start == 0 && cycle > 0 {
+            self.length_micros
+        } else {
+            start
+        };
+        let previous = previous_end
+            .checked_sub(1)
+            .and_then(|last| self.phases.get(self.phase_index(last)));
         let now = phase.map(|phase| phase.moment(at));
         let context = PoseContext {
             attack: now.and_then(|now| now.attack),
@@ -276,6 +359,10 @@ impl Sampler {
             previous: previous.map(|phase| phase.moment(phase.end_micros)),
             clock_secs: elapsed_secs.max(0.0),
         };
-        Ok((now.map_or(State::Idle, |now| now.state), secs(at - start), context))
+        Ok((
+            now.map_or(State::Idle, |now| now.state),
+            secs(at - start),
+            context,
+        ))
     }
 }

@@ -25,7 +25,10 @@ pub(crate) struct Skeleton {
 impl Monster {
     /// From the model's own space to the monster's.
     pub(crate) fn model_frame(&self) -> Transform {
-        let (fit, scale) = (&self.rig.model, self.definition.asset.meters_per_unit as f32);
+        let (fit, scale) = (
+            &self.rig.model,
+            self.definition.asset.meters_per_unit as f32,
+        );
         Transform {
             position: fit.offset,
             rotation: Quat::from_rotation_y(fit.yaw.to_radians()),
@@ -35,7 +38,8 @@ impl Monster {
 
     /// The model's node that a joint follows.
     pub fn bone_of(&self, joint: usize) -> Option<usize> {
-        self.model()?.bone_node(self.rig.joints[joint].bone.as_deref()?)
+        self.model()?
+            .bone_node(self.rig.joints[joint].bone.as_deref()?)
     }
 }
 
@@ -61,19 +65,30 @@ impl Skeleton {
         }
         if let Some(model) = model {
             let is_free = |&joint: &usize| {
-                let mut chain =
-                    std::iter::successors(Some(joint), |&it| joint_parents[it]).take(rig.joints.len());
+                let mut chain = std::iter::successors(Some(joint), |&it| joint_parents[it])
+                    .take(rig.joints.len());
                 chain.all(|it| rig.joints[it].bone.is_none())
             };
-            let anchor =
-                ["body", "motion", "root"].into_iter().filter_map(|id| monster.joint_index(id)).find(is_free);
-            let top = skeleton.add(anchor.map(|joint| first_joint + joint), monster.model_frame());
+            let anchor = ["body", "motion", "root"]
+                .into_iter()
+                .filter_map(|id| monster.joint_index(id))
+                .find(is_free);
+            let top = skeleton.add(
+                anchor.map(|joint| first_joint + joint),
+                monster.model_frame(),
+            );
             let at_rest = model.node_matrices(&model.rest_pose());
             for (joint, _) in rig.hierarchy() {
-                let Some(node) = monster.bone_of(joint) else { continue };
+                let Some(node) = monster.bone_of(joint) else {
+                    continue;
+                };
                 let bone = Transform::of(monster.model_frame().matrix() * at_rest[node]);
                 let scale = Vec3::splat(3.0 / bone.scale.abs().element_sum().max(1e-9));
-                let mount = Transform { position: Vec3::ZERO, rotation: bone.rotation.inverse(), scale };
+                let mount = Transform {
+                    position: Vec3::ZERO,
+                    rotation: bone.rotation.inverse(),
+                    scale,
+                };
                 let (joint, undo) = (
                     first_joint + joint,
                     (mount.matrix() * skeleton.rest.nodes[first_joint + joint].matrix()).inverse(),
@@ -82,10 +97,14 @@ impl Skeleton {
                 skeleton.carriers[node] = skeleton.add(Some(joint), Transform::of(undo));
             }
             for (index, node) in model.nodes.iter().enumerate() {
-                skeleton.parents[index] = Some(node.parent.map_or(top, |parent| skeleton.carriers[parent]));
+                skeleton.parents[index] =
+                    Some(node.parent.map_or(top, |parent| skeleton.carriers[parent]));
             }
         }
-        skeleton.order = depth_first(&skeleton.parents).into_iter().map(|(frame, _)| frame).collect();
+        skeleton.order = depth_first(&skeleton.parents)
+            .into_iter()
+            .map(|(frame, _)| frame)
+            .collect();
         skeleton
     }
 

@@ -59,7 +59,12 @@ pub struct Volume {
 }
 
 fn primitive_shape(primitive: &Primitive) -> (Mat4, VolumeShape) {
-    let Primitive { radius, length, size, .. } = *primitive;
+    let Primitive {
+        radius,
+        length,
+        size,
+        ..
+    } = *primitive;
     let shape = match primitive.shape {
         PrimitiveShape::Sphere => VolumeShape::Sphere { radius },
         PrimitiveShape::Capsule => VolumeShape::Capsule { radius, length },
@@ -76,14 +81,19 @@ fn contact_shape(attack: &Attack) -> (Mat4, VolumeShape) {
         ContactShape::Box => (Mat4::IDENTITY, VolumeShape::Box { size }),
         ContactShape::Capsule | ContactShape::Sweep => (
             frame(Vec3::Z * size.y / 2.0, Vec3::X * 90.0),
-            VolumeShape::Capsule { radius: size.x, length: size.y },
+            VolumeShape::Capsule {
+                radius: size.x,
+                length: size.y,
+            },
         ),
     }
 }
 
 /// Every volume whose joint exists. Attack volumes start disabled.
 pub(crate) fn of(monster: &Monster, joints: &HashMap<&str, usize>) -> Vec<Volume> {
-    let Monster { definition, rig, .. } = monster;
+    let Monster {
+        definition, rig, ..
+    } = monster;
     let volume = |id: &str, layer, part: &str, element, joint, shapes| Volume {
         id: id.to_owned(),
         owner: definition.id.clone(),
@@ -94,21 +104,64 @@ pub(crate) fn of(monster: &Monster, joints: &HashMap<&str, usize>) -> Vec<Volume
         shapes,
         enabled: layer != Layer::Attack,
     };
-    let (radius, height) = (definition.locomotion.radius as f32, definition.locomotion.height as f32);
-    let profile = (Mat4::from_translation(Vec3::Y * height / 2.0), VolumeShape::Cylinder { radius, height });
-    let navigation = volume("navigation", Layer::Navigation, "body", None, None, vec![profile]);
-    let colliders = rig.colliders.iter().enumerate().filter_map(|(index, collider)| {
-        let joint = *joints.get(collider.joint.as_str())?;
-        let (element, shapes) =
-            (Element::Collider(index), collider.shapes.iter().map(primitive_shape).collect());
-        Some(volume(&collider.id, collider.layer.into(), &collider.part, Some(element), Some(joint), shapes))
-    });
-    let attacks = definition.attacks.iter().enumerate().filter_map(|(index, attack)| {
-        let socket = rig.sockets.iter().find(|socket| socket.id == attack.contact.socket)?;
-        let joint = *joints.get(socket.joint.as_str())?;
-        let (local, shape) = contact_shape(attack);
-        let shapes = vec![(frame(socket.position, socket.rotation) * local, shape)];
-        Some(volume(&attack.id, Layer::Attack, &socket.id, Some(Element::Attack(index)), Some(joint), shapes))
-    });
-    std::iter::once(navigation).chain(colliders).chain(attacks).collect()
+    let (radius, height) = (
+        definition.locomotion.radius as f32,
+        definition.locomotion.height as f32,
+    );
+    let profile = (
+        Mat4::from_translation(Vec3::Y * height / 2.0),
+        VolumeShape::Cylinder { radius, height },
+    );
+    let navigation = volume(
+        "navigation",
+        Layer::Navigation,
+        "body",
+        None,
+        None,
+        vec![profile],
+    );
+    let colliders = rig
+        .colliders
+        .iter()
+        .enumerate()
+        .filter_map(|(index, collider)| {
+            let joint = *joints.get(collider.joint.as_str())?;
+            let (element, shapes) = (
+                Element::Collider(index),
+                collider.shapes.iter().map(primitive_shape).collect(),
+            );
+            Some(volume(
+                &collider.id,
+                collider.layer.into(),
+                &collider.part,
+                Some(element),
+                Some(joint),
+                shapes,
+            ))
+        });
+    let attacks = definition
+        .attacks
+        .iter()
+        .enumerate()
+        .filter_map(|(index, attack)| {
+            let socket = rig
+                .sockets
+                .iter()
+                .find(|socket| socket.id == attack.contact.socket)?;
+            let joint = *joints.get(socket.joint.as_str())?;
+            let (local, shape) = contact_shape(attack);
+            let shapes = vec![(frame(socket.position, socket.rotation) * local, shape)];
+            Some(volume(
+                &attack.id,
+                Layer::Attack,
+                &socket.id,
+                Some(Element::Attack(index)),
+                Some(joint),
+                shapes,
+            ))
+        });
+    std::iter::once(navigation)
+        .chain(colliders)
+        .chain(attacks)
+        .collect()
 }

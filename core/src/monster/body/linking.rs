@@ -11,12 +11,15 @@ use crate::refuse;
 
 impl Monster {
     fn has_model(&self) -> bool {
-        self.definition.asset.kind != AssetKind::Procedural && !self.definition.asset.source.is_empty()
+        self.definition.asset.kind != AssetKind::Procedural
+            && !self.definition.asset.source.is_empty()
     }
 
     /// `from` is the monster's own file.
     pub fn model_file(&self, files: &Files, from: &Document) -> Option<FileId> {
-        self.has_model().then(|| files.find_asset(from, &self.definition.asset.source)).flatten()
+        self.has_model()
+            .then(|| files.find_asset(from, &self.definition.asset.source))
+            .flatten()
     }
 
     /// The monster with its model loaded. `from` is its own file.
@@ -26,22 +29,38 @@ impl Monster {
         }
         let file = self.model_file(files, from);
         let load = || {
-            let Some(file) = file else { refuse!("there is no such file") };
-            files.load(file)?.model().map_or_else(|| refuse!("it is not a model"), fit_for_a_monster)
+            let Some(file) = file else {
+                refuse!("there is no such file")
+            };
+            files
+                .load(file)?
+                .model()
+                .map_or_else(|| refuse!("it is not a model"), fit_for_a_monster)
         };
-        let named = |cause| Refusal(format!("`{}` will not load: {cause}", self.definition.asset.source));
+        let named = |cause| {
+            Refusal(format!(
+                "`{}` will not load: {cause}",
+                self.definition.asset.source
+            ))
+        };
         let model = Linked {
             model: Some(load().map_err(named)),
             location: file.map(|it| disk::source_of(files, it)),
         };
-        Arc::new(Self { model, ..Self::clone(self) })
+        Arc::new(Self {
+            model,
+            ..Self::clone(self)
+        })
     }
 }
 
 pub(crate) fn fit_for_a_monster(model: &Arc<Model>) -> Result<Arc<Model>, Refusal> {
     let most = MOST_BONES - MOST_JOINTS;
     if model.bones.len() > most {
-        refuse!("it has {} bones and meshes, and the limit for a monster is {most}", model.bones.len());
+        refuse!(
+            "it has {} bones and meshes, and the limit for a monster is {most}",
+            model.bones.len()
+        );
     }
     Ok(model.clone())
 }

@@ -21,7 +21,8 @@ impl Surface {
     pub fn of(part: &Part, tier: Tier) -> Self {
         let half = part.size.abs() / 2.0;
         let (segments, rings) = [(20, 5), (10, 2), (6, 1)][tier as usize];
-        let bevel = (tier == Tier::Near).then(|| (half.min_element() * 2.0 * BEVEL_SHARE).min(WIDEST_BEVEL));
+        let bevel = (tier == Tier::Near)
+            .then(|| (half.min_element() * 2.0 * BEVEL_SHARE).min(WIDEST_BEVEL));
         let mut surface = Self::default();
         let mut lathe = |profile: &[Vec2]| surface.lathe(profile, vec2(half.x, half.z), segments);
         let (bottom, top) = (vec2(0.0, -half.y), vec2(0.0, half.y));
@@ -29,7 +30,9 @@ impl Surface {
             PartShape::Sphere => lathe(&rounded(half.y, half.y, rings)),
             PartShape::Capsule => lathe(&rounded(half.y, half.min_element(), rings)),
             PartShape::Cylinder => {
-                [bottom, bottom + Vec2::X, top + Vec2::X, top].windows(2).for_each(lathe);
+                [bottom, bottom + Vec2::X, top + Vec2::X, top]
+                    .windows(2)
+                    .for_each(lathe);
             }
             PartShape::Cone => [bottom, bottom + Vec2::X, top].windows(2).for_each(lathe),
             PartShape::Box => surface.cuboid(half, bevel),
@@ -47,9 +50,14 @@ impl Surface {
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
             let normal = (b - a).cross(c - a);
-            triangle.iter().for_each(|&index| normals[index as usize] += normal);
+            triangle
+                .iter()
+                .for_each(|&index| normals[index as usize] += normal);
         }
-        normals.into_iter().map(|normal| normal.normalize_or(Vec3::Y)).collect()
+        normals
+            .into_iter()
+            .map(|normal| normal.normalize_or(Vec3::Y))
+            .collect()
     }
 
     /// Turns a profile of (share of the radius, height), from the bottom up, about Y.
@@ -63,9 +71,12 @@ impl Surface {
         }
         for (ring, pair) in (0..).zip(profile.windows(2)) {
             for segment in 0..segments {
-                let [a, b] = [segment, (segment + 1) % segments].map(|at| first + ring * segments + at);
-                self.triangles.extend((pair[0].x > 0.0).then_some([a, b, b + segments]));
-                self.triangles.extend((pair[1].x > 0.0).then_some([a, b + segments, a + segments]));
+                let [a, b] =
+                    [segment, (segment + 1) % segments].map(|at| first + ring * segments + at);
+                self.triangles
+                    .extend((pair[0].x > 0.0).then_some([a, b, b + segments]));
+                self.triangles
+                    .extend((pair[1].x > 0.0).then_some([a, b + segments, a + segments]));
             }
         }
     }
@@ -73,12 +84,19 @@ impl Surface {
     /// Adds a flat convex face of a solid that surrounds the origin.
     fn face(&mut self, corners: &[Vec3]) {
         let first = self.positions.len() as u32;
-        let outward = (corners[1] - corners[0]).cross(corners[2] - corners[0]).dot(corners[0]) >= 0.0;
+        let outward = (corners[1] - corners[0])
+            .cross(corners[2] - corners[0])
+            .dot(corners[0])
+            >= 0.0;
         self.positions.extend(corners);
-        self.triangles.extend(
-            (first + 1..first + corners.len() as u32 - 1)
-                .map(|at| if outward { [first, at, at + 1] } else { [first, at + 1, at] }),
-        );
+        self.triangles
+            .extend((first + 1..first + corners.len() as u32 - 1).map(|at| {
+                if outward {
+                    [first, at, at + 1]
+                } else {
+                    [first, at + 1, at]
+                }
+            }));
     }
 
     fn cuboid(&mut self, half: Vec3, bevel: Option<f32>) {
@@ -117,6 +135,10 @@ fn rounded(half_height: f32, cap: f32, rings: u32) -> Vec<Vec2> {
         })
         .collect();
     let shares_equator = usize::from(cap >= half_height);
-    let upper = lower.iter().rev().skip(shares_equator).map(|point| vec2(point.x, -point.y));
+    let upper = lower
+        .iter()
+        .rev()
+        .skip(shares_equator)
+        .map(|point| vec2(point.x, -point.y));
     lower.iter().copied().chain(upper).collect()
 }

@@ -37,24 +37,44 @@ impl ModelTiers {
         budgets: [usize; 2],
         old: Option<&Arc<Self>>,
     ) -> Arc<Self> {
-        let fit = ModelFit { yaw: 0.0, offset: Vec3::ZERO, ..fit.for_model(model) };
-        let kept =
-            old.filter(|old| Arc::ptr_eq(&old.model, model) && old.fit == fit && old.budgets == budgets);
+        let fit = ModelFit {
+            yaw: 0.0,
+            offset: Vec3::ZERO,
+            ..fit.for_model(model)
+        };
+        let kept = old.filter(|old| {
+            Arc::ptr_eq(&old.model, model) && old.fit == fit && old.budgets == budgets
+        });
         kept.cloned().unwrap_or_else(|| {
-            Arc::new(Self { model: model.clone(), fit, budgets, tiers: Default::default() })
+            Arc::new(Self {
+                model: model.clone(),
+                fit,
+                budgets,
+                tiers: Default::default(),
+            })
         })
     }
 
     fn with_role(&self, role: MeshRole) -> Vec<Arc<Mesh>> {
         let has_role = |mesh: &&Mesh| self.fit.role_of(&self.model.nodes[mesh.node].name) == role;
-        self.model.meshes.iter().filter(has_role).cloned().map(Arc::new).collect()
+        self.model
+            .meshes
+            .iter()
+            .filter(has_role)
+            .cloned()
+            .map(Arc::new)
+            .collect()
     }
 
     pub fn tier(&self, tier: Tier) -> &ModelTier {
         self.tiers[tier as usize].get_or_init(|| {
-            let own = self.with_role([MeshRole::Shown, MeshRole::Mid, MeshRole::Far][tier as usize]);
+            let own =
+                self.with_role([MeshRole::Shown, MeshRole::Mid, MeshRole::Far][tier as usize]);
             if tier == Tier::Near || !own.is_empty() {
-                ModelTier { meshes: own, error: None }
+                ModelTier {
+                    meshes: own,
+                    error: None,
+                }
             } else {
                 self.generate(tier)
             }
@@ -63,10 +83,18 @@ impl ModelTiers {
 
     fn generate(&self, tier: Tier) -> ModelTier {
         let (near, bones) = (&self.tier(Tier::Near).meshes, self.model.rest_bones());
-        let count = |meshes: &[Arc<Mesh>]| meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>();
+        let count = |meshes: &[Arc<Mesh>]| {
+            meshes
+                .iter()
+                .map(|mesh| mesh.triangles.len())
+                .sum::<usize>()
+        };
         let (budget, (share, tolerance)) = (self.budgets[tier as usize - 1], AIMS[tier as usize]);
         let share = share.min(budget as f32 / count(near).max(1) as f32);
-        let size = self.model.bounds().map_or(1.0, |bounds| bounds.size().max_element());
+        let size = self
+            .model
+            .bounds()
+            .map_or(1.0, |bounds| bounds.size().max_element());
         let mut result = ModelTier::default();
         for (most_error, is_sloppy) in [(tolerance * size, false), (size, false), (size, true)] {
             let (meshes, errors): (Vec<_>, Vec<_>) = near
@@ -82,8 +110,15 @@ impl ModelTiers {
                     )
                 })
                 .unzip();
-            let meshes = meshes.into_iter().filter(|mesh| !mesh.triangles.is_empty()).map(Arc::new).collect();
-            result = ModelTier { meshes, error: Some(errors.into_iter().fold(0.0, f32::max)) };
+            let meshes = meshes
+                .into_iter()
+                .filter(|mesh| !mesh.triangles.is_empty())
+                .map(Arc::new)
+                .collect();
+            result = ModelTier {
+                meshes,
+                error: Some(errors.into_iter().fold(0.0, f32::max)),
+            };
             if count(&result.meshes) <= budget {
                 break;
             }
@@ -105,10 +140,18 @@ fn simplified(
     let mut firsts = HashMap::new();
     let key = |at: usize| {
         let uv = has_picture.then(|| mesh.uvs[at].to_array().map(f32::to_bits));
-        (mesh.positions[at].to_array().map(f32::to_bits), uv, mesh.main_bone(at))
+        (
+            mesh.positions[at].to_array().map(f32::to_bits),
+            uv,
+            mesh.main_bone(at),
+        )
     };
-    let welded: Vec<u32> =
-        mesh.triangles.iter().flatten().map(|&at| *firsts.entry(key(at as usize)).or_insert(at)).collect();
+    let welded: Vec<u32> = mesh
+        .triangles
+        .iter()
+        .flatten()
+        .map(|&at| *firsts.entry(key(at as usize)).or_insert(at))
+        .collect();
     let points: Vec<[f32; 3]> = mesh.skinned(bones).map(Into::into).collect();
     let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(&points), 12, 0) else {
         return (mesh.clone(), 0.0);
@@ -131,5 +174,8 @@ fn simplified(
     if indices.len() == welded.len() {
         return (mesh.clone(), 0.0);
     }
-    (mesh.keeping(&indices, welded != mesh.triangles.as_flattened()), error)
+    (
+        mesh.keeping(&indices, welded != mesh.triangles.as_flattened()),
+        error,
+    )
 }

@@ -97,12 +97,16 @@ impl Arena {
 
     /// From the monster's space to the arena's.
     pub fn frame(&self) -> Mat4 {
-        Mat4::from_translation(self.position.extend(0.0).xzy()) * Mat4::from_rotation_y(self.yaw_radians)
+        Mat4::from_translation(self.position.extend(0.0).xzy())
+            * Mat4::from_rotation_y(self.yaw_radians)
     }
 
     /// Where the dummy stands in the monster's space.
     fn dummy_nearby(&self) -> Vec2 {
-        self.frame().inverse().transform_point3(self.dummy_at.extend(0.0).xzy()).xz()
+        self.frame()
+            .inverse()
+            .transform_point3(self.dummy_at.extend(0.0).xzy())
+            .xz()
     }
 
     fn enter(&mut self, state: State) {
@@ -123,9 +127,12 @@ impl Arena {
                 / settings.units_per_metre
                 * secs;
         }
-        self.playing.take_if(|it| self.micros >= it.since + micros(it.sampler.length_secs()));
-        let stagger_secs =
-            self.rig.animation_hook(State::Stagger, None).map_or(1.0, |hook| hook.length_secs.into());
+        self.playing
+            .take_if(|it| self.micros >= it.since + micros(it.sampler.length_secs()));
+        let stagger_secs = self
+            .rig
+            .animation_hook(State::Stagger, None)
+            .map_or(1.0, |hook| hook.length_secs.into());
         let is_busy = self.state() == State::Defeated
             || self.state() == State::Stagger && self.secs_in_state() < stagger_secs;
         if !is_busy && self.playing.is_none() {
@@ -141,10 +148,12 @@ impl Arena {
             self.take_blow(settings);
         }
         let posture = self.rig.monster().definition.stats.posture;
-        let broken =
-            (self.strain > 0.0 && self.strain >= posture && is_interruptible).then_some(State::Stagger);
-        if let Some(state) =
-            (self.health <= 0.0).then_some(State::Defeated).or(broken).filter(|&it| it != self.state())
+        let broken = (self.strain > 0.0 && self.strain >= posture && is_interruptible)
+            .then_some(State::Stagger);
+        if let Some(state) = (self.health <= 0.0)
+            .then_some(State::Defeated)
+            .or(broken)
+            .filter(|&it| it != self.state())
         {
             (self.playing, self.strain) = (None, 0.0);
             self.enter(state);
@@ -158,21 +167,35 @@ impl Arena {
 
     /// Of the movesets that suit the distance and whose attacks are ready, the one that has waited longest.
     fn choose(&mut self) {
-        let (monster, distance) =
-            (self.rig.monster().clone(), f64::from(self.position.distance(self.dummy_at)));
+        let (monster, distance) = (
+            self.rig.monster().clone(),
+            f64::from(self.position.distance(self.dummy_at)),
+        );
         let is_ready = |step: &Step| !matches!(step, Step::Attack { attack_id, .. } if self.ready_at.get(attack_id).is_some_and(|&at| at > self.micros));
         let suits = || {
-            monster.definition.movesets.iter().filter(|it| (it.range[0]..=it.range[1]).contains(&distance))
+            monster
+                .definition
+                .movesets
+                .iter()
+                .filter(|it| (it.range[0]..=it.range[1]).contains(&distance))
         };
         let ready = suits().filter(|it| self.dummy_health > 0.0 && it.steps.iter().all(is_ready));
         let samplers = ready.filter_map(|it| Sampler::new(&monster.definition, &it.id).ok());
         if let Some(sampler) = samplers.min_by_key(|it| self.uses.get(it.id()).map(|uses| uses.1)) {
             let (count, last) = self.uses.entry(sampler.id().to_owned()).or_default();
-            self.playing = Some(Playing { sampler: Arc::new(sampler), since: self.micros, cycle: *count });
+            self.playing = Some(Playing {
+                sampler: Arc::new(sampler),
+                since: self.micros,
+                cycle: *count,
+            });
             return (*count, *last) = (*count + 1, self.micros);
         }
         let sight = monster.rig.sight().unwrap_or(f64::MAX);
-        let is_too_near = monster.definition.movesets.iter().all(|it| distance < it.range[0]);
+        let is_too_near = monster
+            .definition
+            .movesets
+            .iter()
+            .all(|it| distance < it.range[0]);
         self.enter(match distance {
             _ if self.dummy_health <= 0.0 => State::Idle,
             _ if suits().next().is_some() || is_too_near => State::Reposition,
@@ -187,7 +210,10 @@ impl Arena {
         let playing = self.playing.clone();
         let now = playing.as_ref().and_then(|it| {
             let secs = (self.micros - it.since) as f64 / 1e6;
-            Some((it.sampler.sample(secs).ok()?, it.sampler.pose_at(secs).ok()?))
+            Some((
+                it.sampler.sample(secs).ok()?,
+                it.sampler.pose_at(secs).ok()?,
+            ))
         });
         let Some((sample, (state, elapsed_secs, context))) = now else {
             let previous = self.history.windows(2).last().map(|last| Moment {
@@ -200,39 +226,61 @@ impl Arena {
             self.rig.set_state(
                 self.state(),
                 self.secs_in_state(),
-                &PoseContext { previous, clock_secs: self.micros as f64 / 1e6, ..PoseContext::default() },
+                &PoseContext {
+                    previous,
+                    clock_secs: self.micros as f64 / 1e6,
+                    ..PoseContext::default()
+                },
             );
             return (None, true);
         };
         self.enter(state);
         self.rig.set_state(state, elapsed_secs, &context);
         (
-            sample.attack_id.and_then(|id| self.rig.monster().definition.attack(id)).cloned(),
+            sample
+                .attack_id
+                .and_then(|id| self.rig.monster().definition.attack(id))
+                .cloned(),
             sample.interruptible,
         )
     }
 
     /// Tests the active windows that the time since `before` has crossed, and starts their cooldowns.
     fn land_contacts(&mut self, dummy: Dummy, before: u64) {
-        let Some(Playing { sampler, since, cycle }) = self.playing.clone() else { return };
-        let (from, to, monster) =
-            (before.saturating_sub(since), self.micros - since, self.rig.monster().clone());
-        for phases in sampler
-            .phases()
-            .windows(2)
-            .filter(|it| it[0].state == State::Attack && it[0].start_micros <= to && it[0].end_micros > from)
-        {
-            let (active, Some(attack)) =
-                (&phases[0], phases[0].attack_id.as_deref().and_then(|id| monster.definition.attack(id)))
-            else {
+        let Some(Playing {
+            sampler,
+            since,
+            cycle,
+        }) = self.playing.clone()
+        else {
+            return;
+        };
+        let (from, to, monster) = (
+            before.saturating_sub(since),
+            self.micros - since,
+            self.rig.monster().clone(),
+        );
+        for phases in sampler.phases().windows(2).filter(|it| {
+            it[0].state == State::Attack && it[0].start_micros <= to && it[0].end_micros > from
+        }) {
+            let (active, Some(attack)) = (
+                &phases[0],
+                phases[0]
+                    .attack_id
+                    .as_deref()
+                    .and_then(|id| monster.definition.attack(id)),
+            ) else {
                 continue;
             };
-            self.ready_at.insert(attack.id.clone(), since + phases[1].end_micros + micros(attack.cooldown));
+            self.ready_at.insert(
+                attack.id.clone(),
+                since + phases[1].end_micros + micros(attack.cooldown),
+            );
             let (first, last) = (from.max(active.start_micros), to.min(active.end_micros - 1));
             let times: Vec<u64> = match attack.contact.shape {
-                ContactShape::Sweep => {
-                    (0..=SWEEP_TESTS).map(|test| first + (last - first) * test / SWEEP_TESTS).collect()
-                }
+                ContactShape::Sweep => (0..=SWEEP_TESTS)
+                    .map(|test| first + (last - first) * test / SWEEP_TESTS)
+                    .collect(),
                 _ => Vec::from_iter((last == to).then_some(to)),
             };
             let (ground, rig) = (self.dummy_nearby(), &mut self.rig);
@@ -246,11 +294,20 @@ impl Arena {
                     .filter(|volume| volume.enabled)
                     .flat_map(|volume| rig.placed(volume));
                 shapes.any(|(placement, shape)| {
-                    placement.is_finite() && Touch { frame: 0, placement, shape }.hits(dummy, ground)
+                    placement.is_finite()
+                        && Touch {
+                            frame: 0,
+                            placement,
+                            shape,
+                        }
+                        .hits(dummy, ground)
                 })
             };
             let action = format!("{}:{cycle}:{}", sampler.id(), active.step.unwrap_or(0));
-            if self.dummy_health > 0.0 && times.iter().any(touches) && self.landed.insert(action.clone()) {
+            if self.dummy_health > 0.0
+                && times.iter().any(touches)
+                && self.landed.insert(action.clone())
+            {
                 self.dummy_health -= attack.damage;
                 self.blows.push(Blow {
                     micros: self.micros,
@@ -263,21 +320,44 @@ impl Arena {
 
     fn take_blow(&mut self, settings: &Settings) {
         self.dummy_ready_at = self.micros + DUMMY_PAUSE_MICROS;
-        let (reach, ground) = (Dummy { size: Vec3::new(2.0, 3.0, 2.0) * DUMMY_REACH }, self.dummy_nearby());
-        let mut shapes = self.rig.hurt_volumes().flat_map(|volume| self.rig.placed(volume));
+        let (reach, ground) = (
+            Dummy {
+                size: Vec3::new(2.0, 3.0, 2.0) * DUMMY_REACH,
+            },
+            self.dummy_nearby(),
+        );
+        let mut shapes = self
+            .rig
+            .hurt_volumes()
+            .flat_map(|volume| self.rig.placed(volume));
         if shapes.any(|(placement, shape)| {
-            placement.is_finite() && Touch { frame: 0, placement, shape }.hits(reach, ground)
+            placement.is_finite()
+                && Touch {
+                    frame: 0,
+                    placement,
+                    shape,
+                }
+                .hits(reach, ground)
         }) {
             let damage = widen(settings.dummy.damage);
-            (self.health, self.strain) =
-                (self.health - damage, self.strain + widen(settings.dummy.posture_damage));
-            self.blows.push(Blow { micros: self.micros, action: None, damage });
+            (self.health, self.strain) = (
+                self.health - damage,
+                self.strain + widen(settings.dummy.posture_damage),
+            );
+            self.blows.push(Blow {
+                micros: self.micros,
+                action: None,
+                damage,
+            });
         }
     }
 
     fn walk(&mut self, attack: Option<&Attack>, secs: f32, dummy: Dummy) {
-        let (definition, toward, state) =
-            (&self.rig.monster().definition, self.dummy_at - self.position, self.state());
+        let (definition, toward, state) = (
+            &self.rig.monster().definition,
+            self.dummy_at - self.position,
+            self.state(),
+        );
         let is_locked = attack.is_some_and(|attack| {
             attack.facing_lock == FacingLock::Startup
                 || attack.facing_lock == FacingLock::Active && state != State::Windup
@@ -287,7 +367,9 @@ impl Arena {
             && toward != Vec2::ZERO
         {
             let most = (definition.stats.turn_rate as f32).to_radians() * secs;
-            self.yaw_radians += Vec2::from_angle(self.yaw_radians).angle_to(toward.yx()).clamp(-most, most);
+            self.yaw_radians += Vec2::from_angle(self.yaw_radians)
+                .angle_to(toward.yx())
+                .clamp(-most, most);
         }
         let (ahead, room) = (
             Vec2::from_angle(self.yaw_radians).yx(),
@@ -304,7 +386,9 @@ impl Arena {
         let velocity = match state {
             State::Pursue if toward.length() > near_enough => ahead,
             State::Investigate if toward.length() > near_enough => ahead * 0.4,
-            State::Reposition => (ahead.perp() - ahead * f32::from(toward.length() < near_enough)) * 0.4,
+            State::Reposition => {
+                (ahead.perp() - ahead * f32::from(toward.length() < near_enough)) * 0.4
+            }
             _ => Vec2::ZERO,
         };
         self.position += velocity * definition.stats.move_speed as f32 * secs;

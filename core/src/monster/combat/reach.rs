@@ -30,12 +30,17 @@ pub struct Dummy {
 impl Dummy {
     pub fn of(settings: &Settings) -> Self {
         let player = settings.player;
-        Self { size: vec3(player.width, player.height, player.width) / settings.units_per_metre }
+        Self {
+            size: vec3(player.width, player.height, player.width) / settings.units_per_metre,
+        }
     }
 
     /// The frame of its centre when it stands at `ground`, which is X and Z.
     pub fn frame_at(&self, ground: Vec2) -> (Vec3, Quat) {
-        (vec3(ground.x, self.size.y / 2.0, ground.y), Quat::from_rotation_y(ground.x.atan2(ground.y)))
+        (
+            vec3(ground.x, self.size.y / 2.0, ground.y),
+            Quat::from_rotation_y(ground.x.atan2(ground.y)),
+        )
     }
 }
 
@@ -55,9 +60,11 @@ impl Touch {
         let (scale, rotation, position) = self.placement.to_scale_rotation_translation();
         let size = match self.shape {
             VolumeShape::Sphere { radius } => Vec3::splat(radius),
-            VolumeShape::Capsule { radius, length: height } | VolumeShape::Cylinder { radius, height } => {
-                vec3(radius, height, radius)
+            VolumeShape::Capsule {
+                radius,
+                length: height,
             }
+            | VolumeShape::Cylinder { radius, height } => vec3(radius, height, radius),
             VolumeShape::Box { size } => size,
         };
         let is_small = |metres: Vec3| metres.abs().cmple(Vec3::splat(MAX_MAGNITUDE as f32)).all();
@@ -121,9 +128,15 @@ impl Swing {
                 ..PoseContext::default()
             };
             rig.set_state(State::Attack, (at - start) as f64 / 1e6, &context);
-            let (placement, shape) =
-                rig.placed(rig.attack_volumes().find(|volume| volume.id == attack.id)?).next()?;
-            Some(Touch { frame, placement, shape }).filter(Touch::is_within_limits)
+            let (placement, shape) = rig
+                .placed(rig.attack_volumes().find(|volume| volume.id == attack.id)?)
+                .next()?;
+            Some(Touch {
+                frame,
+                placement,
+                shape,
+            })
+            .filter(Touch::is_within_limits)
         };
         let before = frames_before(start, frames_per_second);
         let mut samples: Vec<(u64, u64)> = (before..before + MOST_FRAMES)
@@ -132,20 +145,30 @@ impl Swing {
             .collect();
         if attack.contact.shape != ContactShape::Sweep || start == end {
             return Self {
-                touches: samples.into_iter().filter_map(|(frame, at)| touch(frame, at)).collect(),
+                touches: samples
+                    .into_iter()
+                    .filter_map(|(frame, at)| touch(frame, at))
+                    .collect(),
             };
         }
         // What is crossed after the last frame starts still counts, in that frame.
-        samples.push((samples.last().map_or(before + 2, |&(frame, _)| frame), end - 1));
+        samples.push((
+            samples.last().map_or(before + 2, |&(frame, _)| frame),
+            end - 1,
+        ));
         let (mut touches, mut from) = (Vec::from_iter(touch(samples[0].0, start)), start);
         for (frame, to) in samples {
-            let (Some(last), Some(next)) = (touches.last(), touch(frame, to)) else { break };
+            let (Some(last), Some(next)) = (touches.last(), touch(frame, to)) else {
+                break;
+            };
             let travel = (last.landmarks().iter().zip(next.landmarks()))
                 .map(|(a, b)| a.distance(b))
                 .fold(0.0, f32::max);
             let steps = ((travel / (attack.contact.size[0] as f32).max(0.02)).ceil() as u64)
                 .clamp(1, MOST_STEPS_A_FRAME);
-            touches.extend((1..=steps).filter_map(|step| touch(frame, from + (to - from) * step / steps)));
+            touches.extend(
+                (1..=steps).filter_map(|step| touch(frame, from + (to - from) * step / steps)),
+            );
             from = to;
         }
         Self { touches }
@@ -153,7 +176,10 @@ impl Swing {
 
     /// The first frame in which a dummy standing at `ground` is touched.
     pub fn first_contact(&self, dummy: Dummy, ground: Vec2) -> Option<u64> {
-        self.touches.iter().find(|touch| touch.hits(dummy, ground)).map(|touch| touch.frame)
+        self.touches
+            .iter()
+            .find(|touch| touch.hits(dummy, ground))
+            .map(|touch| touch.frame)
     }
 
     /// The nearest and farthest ground distance from the root at which the dummy is touched.
@@ -164,15 +190,25 @@ impl Swing {
             let (pose, shape) = touch.solid();
             touch.landmarks().map(|landmark| {
                 let bearing = landmark.xz().normalize_or(Vec2::Y);
-                let ((_, facing), outward) = (dummy.frame_at(bearing), vec3(bearing.x, 0.0, bearing.y));
+                let ((_, facing), outward) =
+                    (dummy.frame_at(bearing), vec3(bearing.x, 0.0, bearing.y));
                 // How far the dummy slides along the bearing before it is touched.
                 let slide = |from: f32, direction: Vec3| {
-                    let start = Pose::from_parts(outward * from + Vec3::Y * dummy.size.y / 2.0, facing);
+                    let start =
+                        Pose::from_parts(outward * from + Vec3::Y * dummy.size.y / 2.0, facing);
                     let options = ShapeCastOptions::with_max_time_of_impact(from.max(FAR_AWAY));
                     Some(
-                        query::cast_shapes(&start, direction, &body, &pose, Vec3::ZERO, &*shape, options)
-                            .ok()??
-                            .time_of_impact,
+                        query::cast_shapes(
+                            &start,
+                            direction,
+                            &body,
+                            &pose,
+                            Vec3::ZERO,
+                            &*shape,
+                            options,
+                        )
+                        .ok()??
+                        .time_of_impact,
                     )
                 };
                 let outside = touch.placement.w_axis.truncate().length()
@@ -181,20 +217,38 @@ impl Swing {
                 Some([slide(0.0, outward)?, outside - slide(outside, -outward)?])
             })
         };
-        let spans =
-            self.touches.iter().step_by(stride).chain(self.touches.last()).flat_map(along_bearings).flatten();
-        spans.reduce(|[near, far], [other_near, other_far]| [near.min(other_near), far.max(other_far)])
+        let spans = self
+            .touches
+            .iter()
+            .step_by(stride)
+            .chain(self.touches.last())
+            .flat_map(along_bearings)
+            .flatten();
+        spans.reduce(|[near, far], [other_near, other_far]| {
+            [near.min(other_near), far.max(other_far)]
+        })
     }
 }
 
 impl Monster {
     /// Gives an attack the range in which it hits a dummy that stands straight ahead, if there is any.
     pub fn declare_reach(&mut self, attack: usize, dummy: Dummy) {
-        let swing = Swing::of(&MonsterRig::new(self.clone().into()), &self.definition.attacks[attack], 60);
-        let Some([near, far]) = swing.reach(dummy) else { return };
+        let swing = Swing::of(
+            &MonsterRig::new(self.clone().into()),
+            &self.definition.attacks[attack],
+            60,
+        );
+        let Some([near, far]) = swing.reach(dummy) else {
+            return;
+        };
         let hits = |metres: &f32| swing.first_contact(dummy, Vec2::Y * *metres).is_some();
-        let mut ahead = (0..=24_u8).map(|step| near + (far - near) * f32::from(step) / 24.0).filter(hits);
-        let range = [ahead.next().unwrap_or(near), ahead.next_back().unwrap_or(far)];
+        let mut ahead = (0..=24_u8)
+            .map(|step| near + (far - near) * f32::from(step) / 24.0)
+            .filter(hits);
+        let range = [
+            ahead.next().unwrap_or(near),
+            ahead.next_back().unwrap_or(far),
+        ];
         self.definition.attacks[attack].range = range.map(|metres| widen(snap(metres, 0.01)));
     }
 }
@@ -214,9 +268,9 @@ impl Attack {
             Some([_, far]) if far + TOLERANCE < most => {
                 Some(format!("reaches {far:.2} m but declares {most} m"))
             }
-            Some([near, _]) if near - TOLERANCE > least => {
-                Some(format!("misses nearer than {near:.2} m but declares {least} m"))
-            }
+            Some([near, _]) if near - TOLERANCE > least => Some(format!(
+                "misses nearer than {near:.2} m but declares {least} m"
+            )),
             _ => None,
         }
     }

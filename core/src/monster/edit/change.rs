@@ -11,7 +11,9 @@ use crate::refuse;
 /// Makes `file` read as `new`, changing as little of its text as it can.
 pub fn replace(edit: &mut Edit<'_>, file: FileId, new: &Monster) -> Result<(), Refusal> {
     let document = edit.require(file)?;
-    let Some(old) = document.monster() else { refuse!("{} is not a monster", document.path()) };
+    let Some(old) = document.monster() else {
+        refuse!("{} is not a monster", document.path())
+    };
     if **old.current()? == *new {
         return Ok(());
     }
@@ -32,7 +34,9 @@ pub fn change(
     operation: impl FnOnce(&mut Monster) -> Result<Option<Element>, Refusal>,
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
-    let Some(old) = document.monster() else { refuse!("{} is not a monster", document.path()) };
+    let Some(old) = document.monster() else {
+        refuse!("{} is not a monster", document.path())
+    };
     let mut new = Arc::unwrap_or_clone(old.current()?.linked(edit, &document));
     let made = operation(&mut new)?;
     old.current()?.admits(&new)?;

@@ -21,7 +21,12 @@ pub type Marks = [f32; 4];
 impl MonsterRig {
     /// How fast a socket moves, in metres a second, at even steps through a range of a clip.
     pub fn socket_speeds(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<f32> {
-        let contacts = self.monster().definition.attacks.iter().map(|attack| &attack.contact);
+        let contacts = self
+            .monster()
+            .definition
+            .attacks
+            .iter()
+            .map(|attack| &attack.contact);
         let mut blades = contacts.filter(|it| {
             it.socket == socket && matches!(it.shape, ContactShape::Capsule | ContactShape::Sweep)
         });
@@ -33,16 +38,27 @@ impl MonsterRig {
             rig.socket(socket).unwrap_or_default().transform_point3(tip)
         };
         let places: Vec<Vec3> = (0..=SAMPLES).map(&mut place).collect();
-        places.windows(2).map(|pair| pair[0].distance(pair[1]) / step.max(1e-6)).collect()
+        places
+            .windows(2)
+            .map(|pair| pair[0].distance(pair[1]) / step.max(1e-6))
+            .collect()
     }
 }
 
 /// The active window is the stretch around the top speed.
 pub fn propose_marks(speeds: &[f32], [from, to]: [f32; 2]) -> Marks {
-    let peak = (0..speeds.len()).max_by(|&a, &b| speeds[a].total_cmp(&speeds[b])).unwrap_or(0);
+    let peak = (0..speeds.len())
+        .max_by(|&a, &b| speeds[a].total_cmp(&speeds[b]))
+        .unwrap_or(0);
     let is_slow = |speed: &f32| *speed < speeds[peak] * SWING_SHARE;
-    let first = speeds[..peak].iter().rposition(is_slow).map_or(0, |slow| slow + 1);
-    let end = speeds[peak..].iter().position(is_slow).map_or(speeds.len(), |slow| peak + slow);
+    let first = speeds[..peak]
+        .iter()
+        .rposition(is_slow)
+        .map_or(0, |slow| slow + 1);
+    let end = speeds[peak..]
+        .iter()
+        .position(is_slow)
+        .map_or(speeds.len(), |slow| peak + slow);
     // A socket that never slows down gives no hint, so the middle third is taken.
     let shares = if end - first == speeds.len() {
         [1.0 / 3.0, 2.0 / 3.0]
@@ -51,7 +67,12 @@ pub fn propose_marks(speeds: &[f32], [from, to]: [f32; 2]) -> Marks {
     };
     let [start, end] = shares.map(|share| from + (to - from) * share);
     let growth = (SHORTEST_WINDOW_SECS - (end - start)).max(0.0) / 2.0;
-    [from, snap(start - growth, 0.001).max(from), snap(end + growth, 0.001).min(to), to]
+    [
+        from,
+        snap(start - growth, 0.001).max(from),
+        snap(end + growth, 0.001).min(to),
+        to,
+    ]
 }
 
 impl Animation {
@@ -97,8 +118,10 @@ impl Monster {
         range: Option<[f32; 2]>,
     ) -> Result<Element, Refusal> {
         let whole = [0.0, self.clip_length(clip)?];
-        let ([from, to], (index, animation)) = (range.unwrap_or(whole), self.own_animation(state, None));
-        (animation.clip, animation.range) = (Some(clip.to_owned()), range.filter(|&range| range != whole));
+        let ([from, to], (index, animation)) =
+            (range.unwrap_or(whole), self.own_animation(state, None));
+        (animation.clip, animation.range) =
+            (Some(clip.to_owned()), range.filter(|&range| range != whole));
         animation.length = snap(to - from, 0.001).max(0.05);
         Ok(Element::Animation(index))
     }
@@ -118,20 +141,29 @@ impl Monster {
         let id = self.definition.attacks[attack].id.clone();
         for (phase, state) in State::ATTACK_PHASES.into_iter().enumerate() {
             let (_, animation) = self.own_animation(state, Some(&id));
-            (animation.clip, animation.range) =
-                (Some(clip.to_owned()), Some([marks[phase], marks[phase + 1]]));
+            (animation.clip, animation.range) = (
+                Some(clip.to_owned()),
+                Some([marks[phase], marks[phase + 1]]),
+            );
         }
         Ok(Element::Attack(attack))
     }
 
     /// A new attack that plays the clip at its own pace.
-    pub fn attack_from_clip(&mut self, clip: &str, socket: &str, marks: Marks) -> Result<Element, Refusal> {
+    pub fn attack_from_clip(
+        &mut self,
+        clip: &str,
+        socket: &str,
+        marks: Marks,
+    ) -> Result<Element, Refusal> {
         let id = self.free_id(&id_from(clip), Element::Attack);
         let Element::Attack(index) = self.add(&Addition::Attack, None)? else {
             refuse!("no attack was added")
         };
         let added = self.definition.attacks[index].id.clone();
-        self.rig.animations.retain(|animation| animation.attack.as_ref() != Some(&added));
+        self.rig
+            .animations
+            .retain(|animation| animation.attack.as_ref() != Some(&added));
         self.references_mut(NameKind::Attack)
             .into_iter()
             .filter(|it| **it == added)
@@ -145,7 +177,8 @@ impl Monster {
 
     /// A model with parts or keyed poses on top is a hybrid.
     pub(crate) fn settle_kind(&mut self) {
-        let has_own = !self.rig.parts.is_empty() || self.rig.animations.iter().any(|it| !it.keys.is_empty());
+        let has_own =
+            !self.rig.parts.is_empty() || self.rig.animations.iter().any(|it| !it.keys.is_empty());
         if self.definition.asset.kind == AssetKind::Glb && has_own {
             self.definition.asset.kind = AssetKind::Hybrid;
         }
@@ -155,7 +188,14 @@ impl Monster {
 /// `1H_Melee_Attack_Chop` gives `chop`.
 fn id_from(clip: &str) -> String {
     let words = naming::words(clip);
-    let after_attack = words.rsplit(|word| word == "attack").next().filter(|rest| !rest.is_empty());
+    let after_attack = words
+        .rsplit(|word| word == "attack")
+        .next()
+        .filter(|rest| !rest.is_empty());
     let id = after_attack.unwrap_or(&words).join("-");
-    if id.starts_with(char::is_alphabetic) { id } else { format!("attack-{id}") }
+    if id.starts_with(char::is_alphabetic) {
+        id
+    } else {
+        format!("attack-{id}")
+    }
 }

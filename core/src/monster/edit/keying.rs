@@ -38,18 +38,34 @@ impl Monster {
     /// The animation that plays in a state: the attack's own if it has any, else the general one.
     pub fn animation_for(&self, state: State, attack: Option<&str>) -> Option<usize> {
         let animations = &self.rig.animations;
-        let own = attack.filter(|_| animations.iter().any(|animation| animation.attack.as_deref() == attack));
-        animations.iter().position(|animation| animation.state == state && animation.attack.as_deref() == own)
+        let own = attack.filter(|_| {
+            animations
+                .iter()
+                .any(|animation| animation.attack.as_deref() == attack)
+        });
+        animations
+            .iter()
+            .position(|animation| animation.state == state && animation.attack.as_deref() == own)
     }
 
     pub fn pose_at(&self, spot: &KeySpot) -> Pose {
         let hooks = Hooks::new(&self.rig, &self.rig.joint_indexes(), None);
-        let Some(hook) = hooks.get(spot.state, spot.attack.as_deref()) else { return Pose::default() };
-        let moved = self.rig.joints.iter().enumerate().filter(|&(index, _)| hook.moves(index));
+        let Some(hook) = hooks.get(spot.state, spot.attack.as_deref()) else {
+            return Pose::default();
+        };
+        let moved = self
+            .rig
+            .joints
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| hook.moves(index));
         Pose(
             moved
                 .map(|(index, joint)| {
-                    (joint.id.clone(), hook.offset(index, track_time(spot.state, spot.time)))
+                    (
+                        joint.id.clone(),
+                        hook.offset(index, track_time(spot.state, spot.time)),
+                    )
                 })
                 .collect(),
         )
@@ -57,9 +73,14 @@ impl Monster {
 
     /// Keys every joint of `pose`, and puts any other joint that moves here at rest.
     pub fn key_pose(&mut self, spot: &KeySpot, pose: &Pose) {
-        let resting = self.pose_at(spot).0.into_iter().map(|(joint, _)| (joint, Offset::REST));
-        let others: Vec<_> =
-            resting.filter(|(joint, _)| pose.0.iter().all(|(other, _)| other != joint)).collect();
+        let resting = self
+            .pose_at(spot)
+            .0
+            .into_iter()
+            .map(|(joint, _)| (joint, Offset::REST));
+        let others: Vec<_> = resting
+            .filter(|(joint, _)| pose.0.iter().all(|(other, _)| other != joint))
+            .collect();
         for (joint, offset) in pose.0.iter().chain(&others) {
             if self.joint_index(joint).is_some() {
                 self.set_key(spot, joint, *offset);
@@ -69,7 +90,10 @@ impl Monster {
 
     /// Keys a joint as it stands at `spot`, changed by `nudge`.
     pub fn key_joint(&mut self, spot: &KeySpot, joint: usize, nudge: Option<&Nudge>) -> Element {
-        let (id, rest) = (self.rig.joints[joint].id.clone(), rotation_of(self.rig.joints[joint].rotation));
+        let (id, rest) = (
+            self.rig.joints[joint].id.clone(),
+            rotation_of(self.rig.joints[joint].rotation),
+        );
         let mut offset = self
             .pose_at(spot)
             .0
@@ -78,8 +102,11 @@ impl Monster {
             .map_or(Offset::REST, |(_, offset)| offset);
         if let Some(nudge) = nudge {
             // A key turns the joint within its rest rotation.
-            Nudge { turn: rest.inverse() * nudge.turn * rest, ..*nudge }
-                .apply(&mut offset.position, &mut offset.degrees);
+            Nudge {
+                turn: rest.inverse() * nudge.turn * rest,
+                ..*nudge
+            }
+            .apply(&mut offset.position, &mut offset.degrees);
             offset.scale = nudge.stretched(offset.scale);
         }
         self.set_key(spot, &id, offset)
@@ -87,14 +114,20 @@ impl Monster {
 
     fn set_key(&mut self, spot: &KeySpot, joint: &str, offset: Offset) -> Element {
         let attack = spot.attack.as_deref();
-        if let Some(attack) = attack
-            .filter(|_| self.rig.animations.iter().all(|animation| animation.attack.as_deref() != attack))
-        {
+        if let Some(attack) = attack.filter(|_| {
+            self.rig
+                .animations
+                .iter()
+                .all(|animation| animation.attack.as_deref() != attack)
+        }) {
             self.copy_animations(None, attack);
         }
         let rounded = |vector: Vec3, step| vector.map(|value| snap(value, step));
-        let (position, rotation, scale) =
-            (rounded(offset.position, 0.001), rounded(offset.degrees, 0.1), rounded(offset.scale, 0.001));
+        let (position, rotation, scale) = (
+            rounded(offset.position, 0.001),
+            rounded(offset.degrees, 0.1),
+            rounded(offset.scale, 0.001),
+        );
         let is_phase = spot.state.attack_phase().is_some();
         // One phase's end is the next one's start, so a key here may belong to either.
         for (at, animation) in self.rig.animations.iter_mut().enumerate() {
@@ -103,10 +136,21 @@ impl Monster {
                 && (state == spot.state || is_phase && state.attack_phase().is_some());
             let is_here = |key: &Key| {
                 key.joint == joint
-                    && (track_time(state, key.time) - track_time(spot.state, spot.time)).abs() < SAME_TIME
+                    && (track_time(state, key.time) - track_time(spot.state, spot.time)).abs()
+                        < SAME_TIME
             };
-            if let Some(index) = animation.keys.iter().position(is_here).filter(|_| shares_track) {
-                animation.keys[index] = Key { position, rotation, scale, ..animation.keys[index].clone() };
+            if let Some(index) = animation
+                .keys
+                .iter()
+                .position(is_here)
+                .filter(|_| shares_track)
+            {
+                animation.keys[index] = Key {
+                    position,
+                    rotation,
+                    scale,
+                    ..animation.keys[index].clone()
+                };
                 return Element::Key(at, index);
             }
         }
@@ -129,7 +173,9 @@ impl Monster {
             .iter()
             .rposition(|other| other.joint == joint && other.time < key.time)
             .map(|index| index + 1);
-        let index = earlier.or(keys.iter().position(|other| other.joint == joint)).unwrap_or(keys.len());
+        let index = earlier
+            .or(keys.iter().position(|other| other.joint == joint))
+            .unwrap_or(keys.len());
         keys.insert(index, key);
         Element::Key(at, index)
     }

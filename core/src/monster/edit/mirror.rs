@@ -8,7 +8,9 @@ use crate::format::monster::{Element, Monster};
 use crate::refuse;
 
 fn side_of(id: &str) -> Option<&str> {
-    id.split('-').skip(1).find(|word| matches!(*word, "l" | "r"))
+    id.split('-')
+        .skip(1)
+        .find(|word| matches!(*word, "l" | "r"))
 }
 
 /// The id on the other side; an id with no side is its own.
@@ -18,7 +20,11 @@ pub(crate) fn opposite(id: &str) -> String {
         (1.., "r") => "l",
         _ => word,
     };
-    id.split('-').enumerate().map(swap).collect::<Vec<_>>().join("-")
+    id.split('-')
+        .enumerate()
+        .map(swap)
+        .collect::<Vec<_>>()
+        .join("-")
 }
 
 pub(crate) fn reflect(position: &mut Vec3, degrees: &mut Vec3) {
@@ -34,7 +40,10 @@ fn twin<T: Clone>(
     id_of: fn(&mut T) -> &mut String,
     flip: impl Fn(&mut T),
 ) -> usize {
-    let twins: Vec<(T, String)> = chosen.into_iter().map(|(index, id)| (list[index].clone(), id)).collect();
+    let twins: Vec<(T, String)> = chosen
+        .into_iter()
+        .map(|(index, id)| (list[index].clone(), id))
+        .collect();
     let count = twins.len();
     for (mut item, id) in twins {
         flip(&mut item);
@@ -55,7 +64,11 @@ impl Monster {
             refuse!("only joints, sockets, colliders and parts can be mirrored");
         };
         let side = side_of(id).or(side_of(joint)).unwrap_or("l");
-        let subtree = if let Element::Joint(index) = element { self.subtree(index) } else { Vec::new() };
+        let subtree = if let Element::Joint(index) = element {
+            self.subtree(index)
+        } else {
+            Vec::new()
+        };
         let twin_id = |other: Element| {
             let (id, joint) = (self.id_of(other)?, self.joint_of(other)?);
             let is_on_side = side_of(id).or(side_of(joint)) == Some(side);
@@ -72,14 +85,22 @@ impl Monster {
                 }
             })
         };
-        let kinds: [fn(usize) -> Element; 4] =
-            [Element::Joint, Element::Socket, Element::Collider, Element::Part];
+        let kinds: [fn(usize) -> Element; 4] = [
+            Element::Joint,
+            Element::Socket,
+            Element::Collider,
+            Element::Part,
+        ];
         let [joints, sockets, colliders, parts] = kinds.map(|kind| {
             let indexes = (0..).take_while(|&index| self.id_of(kind(index)).is_some());
-            indexes.filter_map(|index| Some((index, twin_id(kind(index))?))).collect::<Vec<_>>()
+            indexes
+                .filter_map(|index| Some((index, twin_id(kind(index))?)))
+                .collect::<Vec<_>>()
         });
-        let renamed: Vec<(String, String)> =
-            joints.iter().map(|(index, twin)| (self.rig.joints[*index].id.clone(), twin.clone())).collect();
+        let renamed: Vec<(String, String)> = joints
+            .iter()
+            .map(|(index, twin)| (self.rig.joints[*index].id.clone(), twin.clone()))
+            .collect();
         let across = |joint: &mut String| {
             *joint = renamed
                 .iter()

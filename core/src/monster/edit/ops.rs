@@ -5,8 +5,9 @@ use glam::Vec3;
 use crate::base::Refusal;
 use crate::base::naming::unused_name;
 use crate::format::monster::{
-    Animation, Attack, Collider, ColliderLayer, Contact, ContactShape, Element, FacingLock, Interruptible,
-    Joint, Material, Monster, MoveSet, Part, PartShape, Primitive, PrimitiveShape, Socket, State, Step, Tier,
+    Animation, Attack, Collider, ColliderLayer, Contact, ContactShape, Element, FacingLock,
+    Interruptible, Joint, Material, Monster, MoveSet, Part, PartShape, Primitive, PrimitiveShape,
+    Socket, State, Step, Tier,
 };
 use crate::refuse;
 
@@ -51,13 +52,21 @@ impl Joint {
 
 impl Socket {
     pub(crate) fn new(id: String, joint: String) -> Self {
-        Self { id, joint, position: Vec3::ZERO, rotation: Vec3::ZERO }
+        Self {
+            id,
+            joint,
+            position: Vec3::ZERO,
+            rotation: Vec3::ZERO,
+        }
     }
 }
 
 /// Adds `item` after the last one that `is_kin`, or else last. Returns where.
 pub(crate) fn insert_among<T>(list: &mut Vec<T>, item: T, is_kin: impl Fn(&T) -> bool) -> usize {
-    let at = list.iter().rposition(is_kin).map_or(list.len(), |kin| kin + 1);
+    let at = list
+        .iter()
+        .rposition(is_kin)
+        .map_or(list.len(), |kin| kin + 1);
     list.insert(at, item);
     at
 }
@@ -101,7 +110,10 @@ impl Monster {
 
     /// The first of `wanted` that the rig has, else its first joint.
     pub(crate) fn likeliest_joint(&self, wanted: &[&str]) -> Result<String, Refusal> {
-        match wanted.iter().find_map(|id| self.joint_index(id)).or((!self.rig.joints.is_empty()).then_some(0))
+        match wanted
+            .iter()
+            .find_map(|id| self.joint_index(id))
+            .or((!self.rig.joints.is_empty()).then_some(0))
         {
             Some(index) => Ok(self.rig.joints[index].id.clone()),
             None => refuse!("the rig has no joint to put it on; add one first"),
@@ -114,7 +126,9 @@ impl Monster {
         let Some(start) = order.iter().position(|&(index, _)| index == joint) else {
             return vec![self.rig.joints[joint].id.clone()];
         };
-        let below = order[start + 1..].iter().take_while(|&&(_, depth)| depth > order[start].1);
+        let below = order[start + 1..]
+            .iter()
+            .take_while(|&&(_, depth)| depth > order[start].1);
         std::iter::once(&order[start])
             .chain(below)
             .map(|&(index, _)| self.rig.joints[index].id.clone())
@@ -123,7 +137,8 @@ impl Monster {
 
     /// Adds something new at or beside `near`.
     pub fn add(&mut self, addition: &Addition, near: Option<Element>) -> Result<Element, Refusal> {
-        let joint = self.likeliest_joint(&[near.and_then(|near| self.joint_of(near)).unwrap_or("body")]);
+        let joint =
+            self.likeliest_joint(&[near.and_then(|near| self.joint_of(near)).unwrap_or("body")]);
         Ok(match *addition {
             Addition::Joint => {
                 let parent = joint.ok();
@@ -133,23 +148,37 @@ impl Monster {
                     .map(|index| self.subtree(index))
                     .unwrap_or_default();
                 let new = Joint::new(
-                    self.free_id(if parent.is_some() { "joint" } else { "root" }, Element::Joint),
+                    self.free_id(
+                        if parent.is_some() { "joint" } else { "root" },
+                        Element::Joint,
+                    ),
                     parent,
                     Vec3::Y * 0.2,
                 );
-                Element::Joint(insert_among(&mut self.rig.joints, new, |other| kin.contains(&other.id)))
+                Element::Joint(insert_among(&mut self.rig.joints, new, |other| {
+                    kin.contains(&other.id)
+                }))
             }
             Addition::Socket => {
-                let new =
-                    Socket::new(self.free_id(&format!("attach-{}", joint.clone()?), Element::Socket), joint?);
+                let new = Socket::new(
+                    self.free_id(&format!("attach-{}", joint.clone()?), Element::Socket),
+                    joint?,
+                );
                 Element::Socket(insert_among(&mut self.rig.sockets, new, |_| true))
             }
             Addition::Collider(layer, shape) => {
                 let joint = joint?;
                 let id = self.free_id(&format!("{}-{joint}", layer.name()), Element::Collider);
-                let new =
-                    Collider { id, layer, part: joint.clone(), joint, shapes: vec![Primitive::new(shape)] };
-                Element::Collider(insert_among(&mut self.rig.colliders, new, |other| other.layer == layer))
+                let new = Collider {
+                    id,
+                    layer,
+                    part: joint.clone(),
+                    joint,
+                    shapes: vec![Primitive::new(shape)],
+                };
+                Element::Collider(insert_among(&mut self.rig.colliders, new, |other| {
+                    other.layer == layer
+                }))
             }
             Addition::Part(shape) => self.add_part(shape, &joint?),
             Addition::Material => {
@@ -163,12 +192,23 @@ impl Monster {
             }
             Addition::Attack => self.add_attack(near, joint?),
             Addition::MoveSet => {
-                let approach = Step::Intent { label: String::new(), state: State::Pursue, duration: 1.0 };
+                let approach = Step::Intent {
+                    label: String::new(),
+                    state: State::Pursue,
+                    duration: 1.0,
+                };
                 let steps = std::iter::once(approach)
-                    .chain(self.definition.attacks.first().map(|attack| Step::of_attack(&attack.id)))
+                    .chain(
+                        self.definition
+                            .attacks
+                            .first()
+                            .map(|attack| Step::of_attack(&attack.id)),
+                    )
                     .collect();
-                let (id, (display_name, description, tags)) =
-                    (self.free_id("moveset", Element::MoveSet), Default::default());
+                let (id, (display_name, description, tags)) = (
+                    self.free_id("moveset", Element::MoveSet),
+                    Default::default(),
+                );
                 let new = MoveSet {
                     id,
                     display_name,
@@ -185,27 +225,43 @@ impl Monster {
     }
 
     fn add_part(&mut self, shape: PartShape, joint: &str) -> Element {
-        let neighbour = self.rig.parts.iter().rfind(|part| part.joint == joint).or(self.rig.parts.first());
+        let neighbour = self
+            .rig
+            .parts
+            .iter()
+            .rfind(|part| part.joint == joint)
+            .or(self.rig.parts.first());
         let new = Part {
             id: self.free_id(&format!("{joint}-{}", shape.name()), Element::Part),
             joint: joint.to_owned(),
             shape,
-            size: Vec3::new(0.3, if shape == PartShape::Capsule { 0.6 } else { 0.3 }, 0.3),
+            size: Vec3::new(
+                0.3,
+                if shape == PartShape::Capsule {
+                    0.6
+                } else {
+                    0.3
+                },
+                0.3,
+            ),
             position: Vec3::ZERO,
             rotation: Vec3::ZERO,
             taper: 1.0,
             material: neighbour.and_then(|part| part.material.clone()),
             tiers: Tier::ALL.to_vec(),
         };
-        Element::Part(insert_among(&mut self.rig.parts, new, |other| other.joint == joint))
+        Element::Part(insert_among(&mut self.rig.parts, new, |other| {
+            other.joint == joint
+        }))
     }
 
     /// A new attack strikes with the selected attack socket, or else as the first attack does.
     fn add_attack(&mut self, near: Option<Element>, joint: String) -> Element {
         let id = self.free_id("attack", Element::Attack);
         let model = self.definition.attacks.first().cloned();
-        let chosen =
-            near.filter(|near| matches!(near, Element::Socket(_))).and_then(|socket| self.id_of(socket));
+        let chosen = near
+            .filter(|near| matches!(near, Element::Socket(_)))
+            .and_then(|socket| self.id_of(socket));
         let sphere = |socket: &str| Contact {
             socket: socket.to_owned(),
             shape: ContactShape::Sphere,
@@ -232,7 +288,11 @@ impl Monster {
             damage: 10.0,
             posture_damage: 10.0,
             facing_lock: FacingLock::Active,
-            interruptible: Interruptible { startup: true, active: false, recovery: true },
+            interruptible: Interruptible {
+                startup: true,
+                active: false,
+                recovery: true,
+            },
         });
         self.rig.fixtures.push(id.clone());
         if let Some(model) = model {
@@ -246,8 +306,17 @@ impl Monster {
         let is_source = |animation: &&Animation| {
             animation.state.attack_phase().is_some() && animation.attack.as_deref() == from
         };
-        let copy = |animation: &Animation| Animation { attack: Some(attack.to_owned()), ..animation.clone() };
-        let copies: Vec<_> = self.rig.animations.iter().filter(is_source).map(copy).collect();
+        let copy = |animation: &Animation| Animation {
+            attack: Some(attack.to_owned()),
+            ..animation.clone()
+        };
+        let copies: Vec<_> = self
+            .rig
+            .animations
+            .iter()
+            .filter(is_source)
+            .map(copy)
+            .collect();
         self.rig.animations.extend(copies);
     }
 
@@ -264,11 +333,20 @@ impl Monster {
 
     pub fn duplicate(&mut self, element: Element) -> Result<Element, Refusal> {
         let old_id = self.id_of(element).unwrap_or_default().to_owned();
-        let id = element.list().map(|kind| self.free_id(&old_id, kind)).unwrap_or_default();
-        let Self { definition, rig, .. } = self;
+        let id = element
+            .list()
+            .map(|kind| self.free_id(&old_id, kind))
+            .unwrap_or_default();
+        let Self {
+            definition, rig, ..
+        } = self;
         Ok(match element {
-            Element::Joint(at) => Element::Joint(copy_after(&mut rig.joints, at, |copy| copy.id = id)),
-            Element::Socket(at) => Element::Socket(copy_after(&mut rig.sockets, at, |copy| copy.id = id)),
+            Element::Joint(at) => {
+                Element::Joint(copy_after(&mut rig.joints, at, |copy| copy.id = id))
+            }
+            Element::Socket(at) => {
+                Element::Socket(copy_after(&mut rig.sockets, at, |copy| copy.id = id))
+            }
             Element::Collider(at) => {
                 Element::Collider(copy_after(&mut rig.colliders, at, |copy| copy.id = id))
             }
@@ -277,11 +355,14 @@ impl Monster {
                 Element::Material(copy_after(&mut rig.materials, at, |copy| copy.id = id))
             }
             Element::MoveSet(at) => {
-                Element::MoveSet(copy_after(&mut definition.movesets, at, |copy| copy.id = id))
+                Element::MoveSet(copy_after(&mut definition.movesets, at, |copy| {
+                    copy.id = id
+                }))
             }
-            Element::Step(moveset, at) => {
-                Element::Step(moveset, copy_after(&mut definition.movesets[moveset].steps, at, |_| {}))
-            }
+            Element::Step(moveset, at) => Element::Step(
+                moveset,
+                copy_after(&mut definition.movesets[moveset].steps, at, |_| {}),
+            ),
             Element::Attack(at) => {
                 let copy = copy_after(&mut definition.attacks, at, |copy| copy.id.clone_from(&id));
                 rig.fixtures.push(id.clone());
@@ -294,7 +375,9 @@ impl Monster {
 
     /// Moves an element to the place of another in the same list.
     pub fn reorder(&mut self, moved: Element, onto: Element) -> Result<Element, Refusal> {
-        let Self { definition, rig, .. } = self;
+        let Self {
+            definition, rig, ..
+        } = self;
         Ok(match (moved, onto) {
             (Element::Attack(from), Element::Attack(to)) => {
                 Element::Attack(shift(&mut definition.attacks, from, to))
@@ -306,7 +389,10 @@ impl Monster {
                 Element::Material(shift(&mut rig.materials, from, to))
             }
             (Element::Step(moveset, from), Element::Step(other, to)) if moveset == other => {
-                Element::Step(moveset, shift(&mut definition.movesets[moveset].steps, from, to))
+                Element::Step(
+                    moveset,
+                    shift(&mut definition.movesets[moveset].steps, from, to),
+                )
             }
             _ => refuse!("a {} cannot go there", moved.kind_label().to_lowercase()),
         })
@@ -327,10 +413,16 @@ impl Monster {
             ids(|element| matches!(element, Element::Material(_))),
         );
         let subtree = |element: &Element| {
-            if let Element::Joint(joint) = *element { self.subtree(joint) } else { Vec::new() }
+            if let Element::Joint(joint) = *element {
+                self.subtree(joint)
+            } else {
+                Vec::new()
+            }
         };
         let joints: Vec<String> = elements.iter().flat_map(subtree).collect();
-        let Self { definition, rig, .. } = self;
+        let Self {
+            definition, rig, ..
+        } = self;
         fn prune<T>(
             list: &mut Vec<T>,
             chosen: &[Element],
@@ -339,13 +431,20 @@ impl Monster {
         ) {
             let mut indexes = 0..;
             list.retain(|item| {
-                !(indexes.next().is_some_and(|index| chosen.contains(&element(index))) | goes_too(item))
+                !(indexes
+                    .next()
+                    .is_some_and(|index| chosen.contains(&element(index)))
+                    | goes_too(item))
             });
         }
         for (at, moveset) in definition.movesets.iter_mut().enumerate() {
-            let uses_attack =
-                |step: &Step| matches!(step, Step::Attack { attack_id, .. } if attacks.contains(attack_id));
-            prune(&mut moveset.steps, elements, |step| Element::Step(at, step), uses_attack);
+            let uses_attack = |step: &Step| matches!(step, Step::Attack { attack_id, .. } if attacks.contains(attack_id));
+            prune(
+                &mut moveset.steps,
+                elements,
+                |step| Element::Step(at, step),
+                uses_attack,
+            );
         }
         for (at, animation) in rig.animations.iter_mut().enumerate() {
             prune(
@@ -358,16 +457,26 @@ impl Monster {
         let had_socket: Vec<bool> = definition
             .attacks
             .iter()
-            .map(|attack| rig.sockets.iter().any(|socket| socket.id == attack.contact.socket))
+            .map(|attack| {
+                rig.sockets
+                    .iter()
+                    .any(|socket| socket.id == attack.contact.socket)
+            })
             .collect();
-        prune(&mut rig.sockets, elements, Element::Socket, |socket| joints.contains(&socket.joint));
+        prune(&mut rig.sockets, elements, Element::Socket, |socket| {
+            joints.contains(&socket.joint)
+        });
         for (attack, _) in definition
             .attacks
             .iter()
             .zip(had_socket)
             .filter(|(attack, had)| *had && !attacks.contains(&attack.id))
         {
-            if rig.sockets.iter().all(|socket| socket.id != attack.contact.socket) {
+            if rig
+                .sockets
+                .iter()
+                .all(|socket| socket.id != attack.contact.socket)
+            {
                 refuse!(
                     "attack `{}` strikes from socket `{}`; give it another first",
                     attack.id,
@@ -375,23 +484,53 @@ impl Monster {
                 );
             }
         }
-        prune(&mut definition.attacks, elements, Element::Attack, |_| false);
-        prune(&mut definition.movesets, elements, Element::MoveSet, |moveset| moveset.steps.is_empty());
-        prune(&mut rig.joints, elements, Element::Joint, |joint| joints.contains(&joint.id));
-        prune(&mut rig.colliders, elements, Element::Collider, |collider| joints.contains(&collider.joint));
-        prune(&mut rig.parts, elements, Element::Part, |part| joints.contains(&part.joint));
-        prune(&mut rig.materials, elements, Element::Material, |_| false);
-        prune(&mut rig.animations, elements, Element::Animation, |animation| {
-            animation.attack.as_ref().is_some_and(|id| attacks.contains(id))
+        prune(&mut definition.attacks, elements, Element::Attack, |_| {
+            false
         });
+        prune(
+            &mut definition.movesets,
+            elements,
+            Element::MoveSet,
+            |moveset| moveset.steps.is_empty(),
+        );
+        prune(&mut rig.joints, elements, Element::Joint, |joint| {
+            joints.contains(&joint.id)
+        });
+        prune(
+            &mut rig.colliders,
+            elements,
+            Element::Collider,
+            |collider| joints.contains(&collider.joint),
+        );
+        prune(&mut rig.parts, elements, Element::Part, |part| {
+            joints.contains(&part.joint)
+        });
+        prune(&mut rig.materials, elements, Element::Material, |_| false);
+        prune(
+            &mut rig.animations,
+            elements,
+            Element::Animation,
+            |animation| {
+                animation
+                    .attack
+                    .as_ref()
+                    .is_some_and(|id| attacks.contains(id))
+            },
+        );
         rig.fixtures.retain(|fixture| !attacks.contains(fixture));
-        rig.parts.iter_mut().for_each(|part| _ = part.material.take_if(|id| materials.contains(id)));
+        rig.parts
+            .iter_mut()
+            .for_each(|part| _ = part.material.take_if(|id| materials.contains(id)));
         Ok(())
     }
 }
 
 impl Step {
     pub fn of_attack(id: &str) -> Self {
-        Self::Attack { label: String::new(), attack_id: id.to_owned(), recovery_extra: 0.0 }
+        Self::Attack {
+            label: String::new(),
+            attack_id: id.to_owned(),
+            recovery_extra: 0.0,
+        }
     }
 }

@@ -28,8 +28,11 @@ pub struct Nudge {
 impl Nudge {
     /// From the frame `before` to the frame `after`, both in the monster's space, under `parent`.
     pub fn between(parent: Mat4, before: Mat4, after: Mat4) -> Self {
-        let [(_, above, _), (old_scale, old_turn, old), (new_scale, new_turn, new)] =
-            [parent, before, after].map(|frame| frame.to_scale_rotation_translation());
+        let [
+            (_, above, _),
+            (old_scale, old_turn, old),
+            (new_scale, new_turn, new),
+        ] = [parent, before, after].map(|frame| frame.to_scale_rotation_translation());
         Self {
             shift: parent.inverse().transform_vector3(new - old),
             turn: above.inverse() * new_turn * old_turn.inverse() * above,
@@ -40,7 +43,11 @@ impl Nudge {
     /// Numbers that the nudge leaves alone stay exactly as they were.
     pub(crate) fn apply(&self, position: &mut Vec3, degrees: &mut Vec3) {
         *position = changed(*position, *position + self.shift, 0.001);
-        *degrees = changed(*degrees, degrees_near(self.turn * rotation_of(*degrees), *degrees), 0.1);
+        *degrees = changed(
+            *degrees,
+            degrees_near(self.turn * rotation_of(*degrees), *degrees),
+            0.1,
+        );
     }
 
     pub(crate) fn stretched(&self, size: Vec3) -> Vec3 {
@@ -50,16 +57,27 @@ impl Nudge {
 
 /// `new`, snapped; but what would hardly change keeps its old value exactly.
 pub(crate) fn changed(old: Vec3, new: Vec3, step: f32) -> Vec3 {
-    Vec3::select((new - old).abs().cmplt(Vec3::splat(step / 2.0)), old, new.map(|value| snap(value, step)))
+    Vec3::select(
+        (new - old).abs().cmplt(Vec3::splat(step / 2.0)),
+        old,
+        new.map(|value| snap(value, step)),
+    )
 }
 
 /// Of all the angles that give `rotation`, those nearest to `near`, so that keys do not flip.
 pub(crate) fn degrees_near(rotation: Quat, near: Vec3) -> Vec3 {
     let (y, z, x) = rotation.normalize().to_euler(EulerRot::YZX);
     let first = vec3(x, y, z).map(f32::to_degrees);
-    let [a, b] = [first, vec3(first.x + 180.0, first.y + 180.0, 180.0 - first.z)]
-        .map(|angles| angles + ((near - angles) / 360.0).round() * 360.0);
-    if a.distance(near) <= b.distance(near) { a } else { b }
+    let [a, b] = [
+        first,
+        vec3(first.x + 180.0, first.y + 180.0, 180.0 - first.z),
+    ]
+    .map(|angles| angles + ((near - angles) / 360.0).round() * 360.0);
+    if a.distance(near) <= b.distance(near) {
+        a
+    } else {
+        b
+    }
 }
 
 impl MonsterRig {
@@ -70,9 +88,11 @@ impl MonsterRig {
             Element::Joint(joint) => {
                 return Some((self.frame_above(joint)?, *matrices.get(joint)?));
             }
-            Element::Socket(index) => {
-                monster.rig.sockets.get(index).map(|socket| frame(socket.position, socket.rotation))
-            }
+            Element::Socket(index) => monster
+                .rig
+                .sockets
+                .get(index)
+                .map(|socket| frame(socket.position, socket.rotation)),
             Element::Collider(index) => monster
                 .rig
                 .colliders
@@ -80,9 +100,11 @@ impl MonsterRig {
                 .shapes
                 .get(shape)
                 .map(|shape| frame(shape.position, shape.rotation)),
-            Element::Part(index) => {
-                monster.rig.parts.get(index).map(|part| frame(part.position, part.rotation))
-            }
+            Element::Part(index) => monster
+                .rig
+                .parts
+                .get(index)
+                .map(|part| frame(part.position, part.rotation)),
             _ => None,
         };
         let parent = self.joint(monster.joint_of(element)?)?;
@@ -107,18 +129,25 @@ impl Monster {
                 part.size = nudge.stretched(part.size);
             }
             Element::Collider(index)
-                if let Some(shape) =
-                    rig.colliders.get_mut(index).and_then(|collider| collider.shapes.get_mut(shape)) =>
+                if let Some(shape) = rig
+                    .colliders
+                    .get_mut(index)
+                    .and_then(|collider| collider.shapes.get_mut(shape)) =>
             {
                 nudge.apply(&mut shape.position, &mut shape.rotation);
                 let round = nudge.stretched(vec3(shape.radius, shape.length, shape.radius));
                 let radius = |sizes: &[f32]| {
-                    sizes.iter().copied().find(|&size| size != shape.radius).unwrap_or(shape.radius)
+                    sizes
+                        .iter()
+                        .copied()
+                        .find(|&size| size != shape.radius)
+                        .unwrap_or(shape.radius)
                 };
                 match shape.shape {
                     PrimitiveShape::Box => shape.size = nudge.stretched(shape.size),
                     PrimitiveShape::Sphere => {
-                        shape.radius = radius(&nudge.stretched(Vec3::splat(shape.radius)).to_array())
+                        shape.radius =
+                            radius(&nudge.stretched(Vec3::splat(shape.radius)).to_array())
                     }
                     PrimitiveShape::Capsule => {
                         (shape.radius, shape.length) = (radius(&[round.x, round.z]), round.y)

@@ -27,8 +27,11 @@ impl Carrier {
     fn carry(&self, position: &mut Vec3, degrees: &mut Vec3) -> Result<Vec3, Refusal> {
         let old = frame(*position, *degrees);
         let new = self.across * old;
-        let [x, y, z] = [new.x_axis, new.y_axis, new.z_axis].map(|axis| axis.truncate().normalize_or_zero());
-        let is_square = [x.dot(y), y.dot(z), z.dot(x)].iter().all(|cosine| cosine.abs() < TOLERANCE);
+        let [x, y, z] =
+            [new.x_axis, new.y_axis, new.z_axis].map(|axis| axis.truncate().normalize_or_zero());
+        let is_square = [x.dot(y), y.dot(z), z.dot(x)]
+            .iter()
+            .all(|cosine| cosine.abs() < TOLERANCE);
         if !is_square || !new.is_finite() {
             return Err(self.would_distort());
         }
@@ -40,8 +43,14 @@ impl Carrier {
 
     /// The one factor of a stretch that must be the same along these axes.
     fn even(&self, factors: &[f32]) -> Result<f32, Refusal> {
-        let is_even = factors.iter().all(|factor| (factor / factors[0] - 1.0).abs() < TOLERANCE);
-        if is_even { Ok(factors[0]) } else { Err(self.would_distort()) }
+        let is_even = factors
+            .iter()
+            .all(|factor| (factor / factors[0] - 1.0).abs() < TOLERANCE);
+        if is_even {
+            Ok(factors[0])
+        } else {
+            Err(self.would_distort())
+        }
     }
 
     fn would_distort(&self) -> Refusal {
@@ -84,25 +93,39 @@ impl Monster {
             refuse!("a joint cannot hang below itself");
         }
         let rest = MonsterRig::new(Arc::new(self.clone()));
-        let old_parent =
-            rest.frames(Placed { element, shape: 0 }).map_or(Mat4::IDENTITY, |(parent, _)| parent);
-        let carrier =
-            Carrier { across: rest.joint_matrices()[parent].inverse() * old_parent, new_joint: id.clone() };
+        let old_parent = rest
+            .frames(Placed { element, shape: 0 })
+            .map_or(Mat4::IDENTITY, |(parent, _)| parent);
+        let carrier = Carrier {
+            across: rest.joint_matrices()[parent].inverse() * old_parent,
+            new_joint: id.clone(),
+        };
 
         let rig = &mut self.rig;
         match element {
             Element::Joint(index) if index < rig.joints.len() => self.carry_joint(index, &carrier),
-            Element::Socket(index) if index < rig.sockets.len() => self.carry_socket(index, &carrier),
+            Element::Socket(index) if index < rig.sockets.len() => {
+                self.carry_socket(index, &carrier)
+            }
             Element::Part(index) if let Some(part) = rig.parts.get_mut(index) => {
-                part.size = scaled(part.size, carrier.carry(&mut part.position, &mut part.rotation)?);
+                part.size = scaled(
+                    part.size,
+                    carrier.carry(&mut part.position, &mut part.rotation)?,
+                );
                 part.joint = id;
                 Ok(())
             }
             Element::Collider(index) if let Some(collider) = rig.colliders.get_mut(index) => {
                 collider.joint = id;
-                collider.shapes.iter_mut().try_for_each(|shape| carrier.carry_shape(shape))
+                collider
+                    .shapes
+                    .iter_mut()
+                    .try_for_each(|shape| carrier.carry_shape(shape))
             }
-            _ => refuse!("a {} does not hang on a joint", element.kind_label().to_lowercase()),
+            _ => refuse!(
+                "a {} does not hang on a joint",
+                element.kind_label().to_lowercase()
+            ),
         }
     }
 
@@ -113,12 +136,23 @@ impl Monster {
         if joint.bone.is_some() {
             return Ok(());
         }
-        joint.scale = scaled(joint.scale, carrier.carry(&mut joint.position, &mut joint.rotation)?);
+        joint.scale = scaled(
+            joint.scale,
+            carrier.carry(&mut joint.position, &mut joint.rotation)?,
+        );
 
         // A key shifts its joint in the parent's space.
-        let keys = self.rig.animations.iter_mut().flat_map(|animation| &mut animation.keys);
+        let keys = self
+            .rig
+            .animations
+            .iter_mut()
+            .flat_map(|animation| &mut animation.keys);
         for key in keys.filter(|key| key.joint == joint.id) {
-            key.position = changed(key.position, carrier.across.transform_vector3(key.position), 0.001);
+            key.position = changed(
+                key.position,
+                carrier.across.transform_vector3(key.position),
+                0.001,
+            );
         }
         Ok(())
     }
@@ -127,8 +161,14 @@ impl Monster {
     fn carry_socket(&mut self, index: usize, carrier: &Carrier) -> Result<(), Refusal> {
         let socket = &mut self.rig.sockets[index];
         socket.joint.clone_from(&carrier.new_joint);
-        let contacts = self.definition.attacks.iter_mut().map(|attack| &mut attack.contact);
-        let contacts: Vec<_> = contacts.filter(|contact| contact.socket == socket.id).collect();
+        let contacts = self
+            .definition
+            .attacks
+            .iter_mut()
+            .map(|attack| &mut attack.contact);
+        let contacts: Vec<_> = contacts
+            .filter(|contact| contact.socket == socket.id)
+            .collect();
         let stretch = carrier.carry(&mut socket.position, &mut socket.rotation)?;
 
         for contact in contacts {

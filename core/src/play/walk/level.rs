@@ -37,7 +37,9 @@ impl Zone {
     fn of(item: &Item, player: Player) -> Option<(Bounds, Self)> {
         let medium = match item.text("type")?.to_ascii_lowercase().as_str() {
             "ladder" => Medium::Ladder,
-            "sky" | "reverb" | "sound" | "gameplay_sound" | "gravity" | "crt" | "portal" => Medium::Air,
+            "sky" | "reverb" | "sound" | "gameplay_sound" | "gravity" | "crt" | "portal" => {
+                Medium::Air
+            }
             _ => Medium::Water,
         };
         let mut physics = player;
@@ -50,16 +52,25 @@ impl Zone {
             ("swim_up", &mut physics.swim_up),
             ("ladder_speed", &mut physics.ladder_speed),
         ] {
-            *value =
-                Some(item.number(key)).filter(|it| it.is_finite() && item.is_written(key)).unwrap_or(*value);
+            *value = Some(item.number(key))
+                .filter(|it| it.is_finite() && item.is_written(key))
+                .unwrap_or(*value);
         }
-        if let Some(pull) =
-            item.vector("gravity_vector").filter(|pull| pull.is_finite() && *pull != Vec3::ZERO)
+        if let Some(pull) = item
+            .vector("gravity_vector")
+            .filter(|pull| pull.is_finite() && *pull != Vec3::ZERO)
         {
             physics.gravity = -pull.z;
         }
         let bounds = item.bounds()?;
-        Some((bounds, Self { medium, physics, volume: bounds.size().element_product() }))
+        Some((
+            bounds,
+            Self {
+                medium,
+                physics,
+                volume: bounds.size().element_product(),
+            },
+        ))
     }
 }
 
@@ -82,25 +93,59 @@ impl Level {
     /// Loads the world's heightmap, if it has one.
     pub fn of(files: &Files, document: &Document, world: &World) -> Self {
         let terrain = world.of_kind(Kind::Heightmap).next().and_then(|entry| {
-            let heights =
-                files.load(files.find_asset(document, &entry.item.text("image")?)?).ok()?.picture()?;
-            Some(Terrain { bounds: entry.item.terrain_box()?, heights: heights.clone() })
+            let heights = files
+                .load(files.find_asset(document, &entry.item.text("image")?)?)
+                .ok()?
+                .picture()?;
+            Some(Terrain {
+                bounds: entry.item.terrain_box()?,
+                heights: heights.clone(),
+            })
         });
         Self::new(world, files.settings().player, terrain)
     }
 
     pub(crate) fn new(world: &World, player: Player, terrain: Option<Terrain>) -> Self {
-        let solids = Boxes::new(collision::solids(world).into_iter().map(|solid| (solid, ())));
-        let zones = Boxes::new(world.of_kind(Kind::Zone).filter_map(|zone| Zone::of(&zone.item, player)));
-        let bottoms = solids.all.iter().map(|(solid, ())| solid).chain(terrain.as_ref().map(|it| &it.bounds));
+        let solids = Boxes::new(
+            collision::solids(world)
+                .into_iter()
+                .map(|solid| (solid, ())),
+        );
+        let zones = Boxes::new(
+            world
+                .of_kind(Kind::Zone)
+                .filter_map(|zone| Zone::of(&zone.item, player)),
+        );
+        let bottoms = solids
+            .all
+            .iter()
+            .map(|(solid, ())| solid)
+            .chain(terrain.as_ref().map(|it| &it.bounds));
         let lowest = bottoms.map(|bounds| bounds.min.z).fold(0.0, f32::min);
-        Self { player, solids, zones, terrain, lowest }
+        Self {
+            player,
+            solids,
+            zones,
+            terrain,
+            lowest,
+        }
     }
 
     pub(super) fn around(&self, from: Vec2, to: Vec2) -> Vicinity<'_> {
-        let (min, max) = (from.min(to) - self.player.width, from.max(to) + self.player.width);
-        let solids = self.solids.column(min, max).map(|&(solid, ())| solid).collect();
-        Vicinity { level: self, solids, zones: self.zones.column(min, max).collect() }
+        let (min, max) = (
+            from.min(to) - self.player.width,
+            from.max(to) + self.player.width,
+        );
+        let solids = self
+            .solids
+            .column(min, max)
+            .map(|&(solid, ())| solid)
+            .collect();
+        Vicinity {
+            level: self,
+            solids,
+            zones: self.zones.column(min, max).collect(),
+        }
     }
 
     /// Whether a body has fallen out of the world.
@@ -111,17 +156,26 @@ impl Level {
     /// A body whose eye a portal has put at `eye`. It stands on any floor that is between its feet and there.
     pub fn arrive(&self, eye: Vec3) -> Body {
         let (body, feet) = (self.player.body_at(eye), eye.z - self.player.eye);
-        let tops =
-            self.solids.touching(body).filter(|(solid, ())| collision::overlap(*solid, body).is_some());
-        let floors = tops.map(|(solid, ())| solid.max.z).filter(|&top| top <= eye.z + 1e-3);
-        let ground = self.terrain.as_ref().and_then(|terrain| terrain.height_at(eye.truncate()));
+        let tops = self
+            .solids
+            .touching(body)
+            .filter(|(solid, ())| collision::overlap(*solid, body).is_some());
+        let floors = tops
+            .map(|(solid, ())| solid.max.z)
+            .filter(|&top| top <= eye.z + 1e-3);
+        let ground = self
+            .terrain
+            .as_ref()
+            .and_then(|terrain| terrain.height_at(eye.truncate()));
         Body::at(eye.with_z(floors.chain(ground).fold(feet, f32::max)))
     }
 
     /// Whether the body is inside a solid.
     pub fn holds(&self, body: &Body) -> bool {
         let body = body.bounds(self.player);
-        self.solids.touching(body).any(|(solid, ())| collision::overlap(*solid, body).is_some())
+        self.solids
+            .touching(body)
+            .any(|(solid, ())| collision::overlap(*solid, body).is_some())
     }
 
     /// Whether a solid is on the line between two points.

@@ -30,7 +30,13 @@ impl Goal {
     /// Reached when the body touches `volume`.
     pub fn touching(volume: Bounds, player: Player, is_exit: bool) -> Self {
         let body = player.body_at(Vec3::ZERO);
-        Self { eye_in: Bounds { min: volume.min - body.max, max: volume.max - body.min }, is_exit }
+        Self {
+            eye_in: Bounds {
+                min: volume.min - body.max,
+                max: volume.max - body.min,
+            },
+            is_exit,
+        }
     }
 }
 
@@ -43,7 +49,10 @@ pub struct WayBack {
 
 impl WayBack {
     pub fn at(centre: Vec3) -> Self {
-        Self { centre, is_live: false }
+        Self {
+            centre,
+            is_live: false,
+        }
     }
 
     /// It comes to life once the player has gone some way off.
@@ -63,12 +72,20 @@ pub struct Move {
 impl Move {
     /// What to press after `steps` steps of the move; `None` once it is over.
     pub fn controls(self, body: &Body, player: Player, steps: u32) -> Option<Controls> {
-        let (secs, left) = (steps as f32 / player.steps_per_second, self.to - body.feet.truncate());
+        let (secs, left) = (
+            steps as f32 / player.steps_per_second,
+            self.to - body.feet.truncate(),
+        );
         let is_there = left.length_squared() < 1e-4 || secs > 1.5;
         let is_over = steps > 0 && is_there && (body.is_grounded || body.is_held && secs >= 0.2);
-        let velocity = (left * player.steps_per_second).clamp_length_max(player.walk * player.sprint);
+        let velocity =
+            (left * player.steps_per_second).clamp_length_max(player.walk * player.sprint);
         let up = self.climb > 0 && (steps == 0 || body.is_held);
-        (!is_over && secs < LONGEST_MOVE_SECS).then_some(Controls { velocity, up, down: self.climb < 0 })
+        (!is_over && secs < LONGEST_MOVE_SECS).then_some(Controls {
+            velocity,
+            up,
+            down: self.climb < 0,
+        })
     }
 }
 
@@ -103,10 +120,11 @@ pub struct Exploration {
 impl Exploration {
     /// The way to the place for which `gap` is least.
     pub fn path_to_best(&self, gap: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
-        let best =
-            (0..self.places.len()).min_by(|&a, &b| gap(self.places[a]).total_cmp(&gap(self.places[b])));
-        let mut path: Vec<_> =
-            std::iter::successors(best, |&place| self.before[place]).map(|it| self.places[it]).collect();
+        let best = (0..self.places.len())
+            .min_by(|&a, &b| gap(self.places[a]).total_cmp(&gap(self.places[b])));
+        let mut path: Vec<_> = std::iter::successors(best, |&place| self.before[place])
+            .map(|it| self.places[it])
+            .collect();
         path.reverse();
         path
     }
@@ -130,22 +148,42 @@ impl Search<'_> {
         suffices: impl Fn(&Exploration) -> bool,
     ) -> Result<Exploration, Refusal> {
         let coarse = self.explore(CELLS[0], progress)?;
-        if suffices(&coarse) || !coarse.is_exhaustive { Ok(coarse) } else { self.explore(CELLS[1], progress) }
+        if suffices(&coarse) || !coarse.is_exhaustive {
+            Ok(coarse)
+        } else {
+            self.explore(CELLS[1], progress)
+        }
     }
 
     fn explore(&self, cell: f32, progress: &Progress) -> Result<Exploration, Refusal> {
         let mut flood = Flood {
             search: self,
             cell,
-            goals: Boxes::new(self.goals.iter().enumerate().map(|(index, goal)| (goal.eye_in, index))),
+            goals: Boxes::new(
+                self.goals
+                    .iter()
+                    .enumerate()
+                    .map(|(index, goal)| (goal.eye_in, index)),
+            ),
             places: Vec::new(),
             seen: HashSet::new(),
             open: BinaryHeap::new(),
             reached: vec![None; self.goals.len()],
             has_reached_any: false,
         };
-        flood.places.push(Place { body: self.start, from: None, cost: 0, way_back: self.way_back });
-        flood.attempt(0, Move { to: self.start.feet.truncate(), climb: 0 });
+        flood.places.push(Place {
+            body: self.start,
+            from: None,
+            cost: 0,
+            way_back: self.way_back,
+        });
+        flood.attempt(
+            0,
+            Move {
+                to: self.start.feet.truncate(),
+                climb: 0,
+            },
+        );
         let mut is_exhaustive = true;
         while let Some(Reverse((_, place))) = flood.open.pop() {
             progress.go_on()?;
@@ -155,10 +193,26 @@ impl Search<'_> {
             }
             flood.spread(place);
         }
-        let reached = flood.reached.iter().map(|last| last.map(|last| flood.way_to(last))).collect();
-        let places = flood.places[1..].iter().map(|place| place.body.feet).collect();
-        let before = flood.places[1..].iter().map(|place| place.from?.0.checked_sub(1)).collect();
-        Ok(Exploration { reached, places, before, cell, is_exhaustive })
+        let reached = flood
+            .reached
+            .iter()
+            .map(|last| last.map(|last| flood.way_to(last)))
+            .collect();
+        let places = flood.places[1..]
+            .iter()
+            .map(|place| place.body.feet)
+            .collect();
+        let before = flood.places[1..]
+            .iter()
+            .map(|place| place.from?.0.checked_sub(1))
+            .collect();
+        Ok(Exploration {
+            reached,
+            places,
+            before,
+            cell,
+            is_exhaustive,
+        })
     }
 }
 
@@ -176,14 +230,24 @@ struct Flood<'a> {
 
 impl Flood<'_> {
     fn key(&self, feet: Vec3) -> IVec3 {
-        (feet / Vec3::new(self.cell, self.cell, 0.5)).round().as_ivec3()
+        (feet / Vec3::new(self.cell, self.cell, 0.5))
+            .round()
+            .as_ivec3()
     }
 
     fn spread(&mut self, place: usize) {
         let body = self.places[place].body;
         let here = (body.feet.truncate() / self.cell).round() * self.cell;
-        let diagonals = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)];
-        for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].into_iter().chain(diagonals) {
+        let diagonals = [
+            vec2(1.0, 1.0),
+            vec2(-1.0, 1.0),
+            vec2(1.0, -1.0),
+            vec2(-1.0, -1.0),
+        ];
+        for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]
+            .into_iter()
+            .chain(diagonals)
+        {
             let to = here + direction * self.cell;
             if self.seen.contains(&self.key(to.extend(body.feet.z))) {
                 continue;
@@ -197,7 +261,10 @@ impl Flood<'_> {
             for length in LEAPS.into_iter().filter(|_| is_drop && body.is_grounded) {
                 self.attempt(
                     place,
-                    Move { to: here + direction * (length / direction.length()).round(), climb: 1 },
+                    Move {
+                        to: here + direction * (length / direction.length()).round(),
+                        climb: 1,
+                    },
                 );
             }
         }
@@ -208,13 +275,25 @@ impl Flood<'_> {
             .goals
             .touching(Bounds::between(body.feet, overhead))
             .any(|&(_, it)| self.reached[it].is_none());
-        let has_ladder =
-            || self.search.level.around(here, here).zones.iter().any(|(_, zone)| zone.is_holding());
+        let has_ladder = || {
+            self.search
+                .level
+                .around(here, here)
+                .zones
+                .iter()
+                .any(|(_, zone)| zone.is_holding())
+        };
         if is_under || body.is_held || has_ladder() {
             self.attempt(place, Move { to: here, climb: 1 });
         }
         if body.is_held && !body.is_grounded {
-            self.attempt(place, Move { to: here, climb: -1 });
+            self.attempt(
+                place,
+                Move {
+                    to: here,
+                    climb: -1,
+                },
+            );
         }
     }
 
@@ -229,11 +308,12 @@ impl Flood<'_> {
             body.step_in(&near, controls);
             steps += 1;
             let mut has_left = level.has_lost(&body)
-                || way_back
-                    .as_mut()
-                    .is_some_and(|it| it.is_taken(body.feet + Vec3::Z * player.eye, body.bounds(player)));
-            for &&(_, goal) in
-                goals.iter().filter(|(eye_in, _)| eye_in.contains(body.feet + Vec3::Z * player.eye))
+                || way_back.as_mut().is_some_and(|it| {
+                    it.is_taken(body.feet + Vec3::Z * player.eye, body.bounds(player))
+                });
+            for &&(_, goal) in goals
+                .iter()
+                .filter(|(eye_in, _)| eye_in.contains(body.feet + Vec3::Z * player.eye))
             {
                 self.reached[goal].get_or_insert((place, attempt));
                 self.has_reached_any = true;
@@ -249,21 +329,37 @@ impl Flood<'_> {
         }
         if (body.is_grounded || body.is_held) && self.seen.insert(self.key(body.feet)) {
             // Counted by distance, with a price on jumps, so that routes are straight and plain.
-            let cost = from.distance(body.feet.truncate()) * 10.0 + f32::from(attempt.climb.abs()) * 40.0;
+            let cost =
+                from.distance(body.feet.truncate()) * 10.0 + f32::from(attempt.climb.abs()) * 40.0;
             let cost = self.places[place].cost + cost as u32;
-            let left =
-                || self.search.goals.iter().map(|goal| goal.eye_in.centre().distance(body.feet) as u32).min();
-            let rank = if self.search.is_hasty { left().unwrap_or(0) } else { cost };
+            let left = || {
+                self.search
+                    .goals
+                    .iter()
+                    .map(|goal| goal.eye_in.centre().distance(body.feet) as u32)
+                    .min()
+            };
+            let rank = if self.search.is_hasty {
+                left().unwrap_or(0)
+            } else {
+                cost
+            };
             self.open.push(Reverse((rank, self.places.len())));
-            self.places.push(Place { body, from: Some((place, attempt)), cost, way_back });
+            self.places.push(Place {
+                body,
+                from: Some((place, attempt)),
+                cost,
+                way_back,
+            });
         }
         Some(body.feet)
     }
 
     fn way_to(&self, last: (usize, Move)) -> Reach {
         let back = std::iter::successors(Some(last), |&(place, _)| self.places[place].from);
-        let (mut path, mut moves): (Vec<_>, Vec<_>) =
-            back.map(|(place, it)| (self.places[place].body.feet, it)).unzip();
+        let (mut path, mut moves): (Vec<_>, Vec<_>) = back
+            .map(|(place, it)| (self.places[place].body.feet, it))
+            .unzip();
         path.reverse();
         moves.reverse();
         Reach { moves, path }

@@ -23,13 +23,22 @@ pub(super) struct Link {
 impl DiskEntry {
     pub(super) fn read(root: &Path, path: &FilePath) -> Self {
         let on_disk = path.on_disk(root);
-        let link = fs::read_link(&on_disk).ok().map(|target| Link { path: path.clone(), target });
-        Self { metadata: fs::metadata(&on_disk).ok(), link }
+        let link = fs::read_link(&on_disk).ok().map(|target| Link {
+            path: path.clone(),
+            target,
+        });
+        Self {
+            metadata: fs::metadata(&on_disk).ok(),
+            link,
+        }
     }
 
     /// `None` unless it leads to a regular file.
     pub(in crate::project) fn file_size(&self) -> Option<u64> {
-        self.metadata.as_ref().filter(|metadata| metadata.is_file()).map(Metadata::len)
+        self.metadata
+            .as_ref()
+            .filter(|metadata| metadata.is_file())
+            .map(Metadata::len)
     }
 
     pub(in crate::project) fn is_link(&self) -> bool {
@@ -40,7 +49,10 @@ impl DiskEntry {
     pub(in crate::project) fn looks_like(&self, other: &Self) -> bool {
         let stamp = |entry: &Self| {
             // A folder's time changes with what is in it, and those files are compared by themselves.
-            let file = entry.metadata.as_ref().filter(|metadata| !metadata.is_dir())?;
+            let file = entry
+                .metadata
+                .as_ref()
+                .filter(|metadata| !metadata.is_dir())?;
             Some((file.len(), file.modified().ok()))
         };
         stamp(self) == stamp(other) && self.link == other.link
@@ -51,7 +63,12 @@ impl Link {
     /// Where the target would lead if the link stood at `path`, going by names alone.
     fn place_from(&self, root: &Path, path: &FilePath) -> PathBuf {
         let mut place = PathBuf::new();
-        for component in path.on_disk(root).with_file_name("").join(&self.target).components() {
+        for component in path
+            .on_disk(root)
+            .with_file_name("")
+            .join(&self.target)
+            .components()
+        {
             if component == Component::ParentDir {
                 place.pop();
             } else {
@@ -64,8 +81,14 @@ impl Link {
     /// What it leads to, even if the link itself has been removed since.
     pub fn destination(&self, root: &Path) -> PathBuf {
         let place = self.place_from(root, &self.path);
-        let through_folder = self.path.on_disk(root).with_file_name("").join(&self.target);
-        fs::canonicalize(through_folder).or_else(|_| fs::canonicalize(&place)).unwrap_or(place)
+        let through_folder = self
+            .path
+            .on_disk(root)
+            .with_file_name("")
+            .join(&self.target);
+        fs::canonicalize(through_folder)
+            .or_else(|_| fs::canonicalize(&place))
+            .unwrap_or(place)
     }
 
     /// The target that leads from `path` to the same thing. It keeps its spelling wherever that works.
@@ -76,7 +99,11 @@ impl Link {
         let target_moved_along = within(root, &new_place).is_some_and(|place| {
             files.find(place.as_str()).is_some() || !files.contents_of(place.as_str()).is_empty()
         });
-        if leads_to_same_place || target_moved_along { self.target.clone() } else { self.destination(root) }
+        if leads_to_same_place || target_moved_along {
+            self.target.clone()
+        } else {
+            self.destination(root)
+        }
     }
 }
 
@@ -85,10 +112,15 @@ fn within(root: &Path, path: &Path) -> Option<FilePath> {
 }
 
 /// The path of a link that would lead nowhere if files went to the new paths that `moved` gives.
-pub(crate) fn stranded_link(files: &Files, moved: impl Fn(&str) -> Option<String>) -> Option<&FilePath> {
+pub(crate) fn stranded_link(
+    files: &Files,
+    moved: impl Fn(&str) -> Option<String>,
+) -> Option<&FilePath> {
     let root = files.root();
     for (_, slot) in files.slots().filter(|(_, slot)| slot.exists) {
-        let Some(link) = &slot.entry.link else { continue };
+        let Some(link) = &slot.entry.link else {
+            continue;
+        };
         let path = slot.document.path();
         let Some(new_destination) =
             within(root, &link.place_from(root, path)).and_then(|old| moved(old.as_str()))

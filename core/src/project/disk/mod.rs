@@ -45,7 +45,10 @@ pub enum DiskError {
 }
 
 fn at(path: &Path) -> impl FnOnce(io::Error) -> DiskError {
-    move |cause| DiskError::Io { path: path.to_owned(), cause }
+    move |cause| DiskError::Io {
+        path: path.to_owned(),
+        cause,
+    }
 }
 
 /// Replaces or creates a file atomically. A symbolic link keeps pointing at it.
@@ -66,10 +69,15 @@ pub fn create(folder: &Path, files: &[(FilePath, Vec<u8>)]) -> Result<(), DiskEr
     if fs::symlink_metadata(&game_data).is_ok() {
         return Err(DiskError::Exists(game_data));
     }
-    let missing: Vec<&Path> = folder.ancestors().take_while(|above| !above.exists()).collect();
+    let missing: Vec<&Path> = folder
+        .ancestors()
+        .take_while(|above| !above.exists())
+        .collect();
     let created = create_aside(folder, files);
     if created.is_err() {
-        missing.into_iter().for_each(|made| _ = fs::remove_dir(made));
+        missing
+            .into_iter()
+            .for_each(|made| _ = fs::remove_dir(made));
     }
     created
 }

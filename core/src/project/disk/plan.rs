@@ -23,7 +23,9 @@ pub(super) fn location_of(files: &Files, root: &Path, path: &FilePath) -> PathBu
 
 /// Where `path` really is, given that it starts with `link_path`.
 fn behind(link: &Slot, link_path: &FilePath, root: &Path, path: &FilePath) -> PathBuf {
-    let Some(link) = &link.entry.link else { return path.on_disk(root) };
+    let Some(link) = &link.entry.link else {
+        return path.on_disk(root);
+    };
     FilePath::moved(&path.as_str()[link_path.as_str().len()..]).on_disk(&link.destination(root))
 }
 
@@ -42,10 +44,13 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(files: &'a Files) -> Self {
-        let links = files.slots().filter(|(_, slot)| slot.document.is_folder_link());
+        let links = files
+            .slots()
+            .filter(|(_, slot)| slot.document.is_folder_link());
         Self {
             files,
-            root: fs::canonicalize(Path::new(".").join(files.root())).unwrap_or(files.root().to_owned()),
+            root: fs::canonicalize(Path::new(".").join(files.root()))
+                .unwrap_or(files.root().to_owned()),
             saved_links: links
                 .filter_map(|(_, slot)| Some((slot.saved.as_ref()?.path().as_str(), slot)))
                 .collect(),
@@ -67,7 +72,8 @@ impl<'a> Plan<'a> {
 
     /// From the innermost out.
     fn saved_links_above(&self, path: &FilePath) -> impl Iterator<Item = &'a Slot> {
-        path.folders().filter_map(|folder| self.saved_links.get(folder).copied())
+        path.folders()
+            .filter_map(|folder| self.saved_links.get(folder).copied())
     }
 
     fn saved_location(&self, saved: &Document) -> PathBuf {
@@ -81,15 +87,20 @@ impl<'a> Plan<'a> {
     /// Whether a deleted file stays where it is, because only the way to it goes.
     pub fn stays_behind_its_link(&self, file: FileId) -> bool {
         let slot = self.files.slot(file);
-        let Some(saved) = slot.saved.as_ref().filter(|_| !slot.exists) else { return false };
+        let Some(saved) = slot.saved.as_ref().filter(|_| !slot.exists) else {
+            return false;
+        };
         // A world can be deleted file by file, by someone who does not know of its links.
-        let is_world_gone = saved
-            .path()
-            .world_folder()
-            .is_some_and(|world| self.files.under(&format!("{}/", folders::world(world))).next().is_none());
+        let is_world_gone = saved.path().world_folder().is_some_and(|world| {
+            self.files
+                .under(&format!("{}/", folders::world(world)))
+                .next()
+                .is_none()
+        });
         let is_in_a_world =
             |link: &Slot| folders::below(folders::WORLDS, link.document.path().as_str()).is_some();
-        self.saved_links_above(saved.path()).any(|link| !link.exists || is_world_gone && is_in_a_world(link))
+        self.saved_links_above(saved.path())
+            .any(|link| !link.exists || is_world_gone && is_in_a_world(link))
     }
 
     pub fn add(&mut self, file: FileId) -> Result<(), DiskError> {
@@ -102,7 +113,9 @@ impl<'a> Plan<'a> {
         }
 
         let to = location_of(self.files, &self.root, slot.document.path());
-        let Some(saved) = &slot.saved else { return self.create(slot, to) };
+        let Some(saved) = &slot.saved else {
+            return self.create(slot, to);
+        };
         let from = self.saved_location(saved);
         self.check_unchanged(slot, saved, &from)?;
         if !slot.exists {
@@ -115,21 +128,37 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn write_if_edited(&mut self, slot: &Slot, base: &Document, location: &Path) -> Result<(), DiskError> {
+    fn write_if_edited(
+        &mut self,
+        slot: &Slot,
+        base: &Document,
+        location: &Path,
+    ) -> Result<(), DiskError> {
         match slot.document.held_bytes() {
-            Some(bytes) if **bytes != *base.bytes() => self.transaction.write(location, bytes.clone()),
+            Some(bytes) if **bytes != *base.bytes() => {
+                self.transaction.write(location, bytes.clone())
+            }
             _ => Ok(()),
         }
     }
 
     fn remove(&mut self, saved: &Document, location: PathBuf) {
-        self.emptied.extend(saved.path().on_disk(&self.root).parent().map(Path::to_owned));
+        self.emptied.extend(
+            saved
+                .path()
+                .on_disk(&self.root)
+                .parent()
+                .map(Path::to_owned),
+        );
         self.transaction.remove(location);
     }
 
     fn create(&mut self, slot: &Slot, to: PathBuf) -> Result<(), DiskError> {
         let path = slot.document.path();
-        let link_above = self.files.link_above(path).map(|link| self.files.slot(link));
+        let link_above = self
+            .files
+            .link_above(path)
+            .map(|link| self.files.slot(link));
         if let Some(base) = &slot.vanished
             && link_above.is_some_and(|link| link.saved.is_none())
         {
@@ -148,16 +177,18 @@ impl<'a> Plan<'a> {
             return self.transaction.write(&to, bytes.clone());
         }
         // A link that no longer leads to these bytes would lose them.
-        let link =
-            slot.entry.link.as_ref().filter(|link| {
-                bytes.is_none_or(|bytes| reading::holds(&link.destination(&self.root), bytes))
-            });
+        let link = slot.entry.link.as_ref().filter(|link| {
+            bytes.is_none_or(|bytes| reading::holds(&link.destination(&self.root), bytes))
+        });
         let content = match (link, bytes) {
             (Some(link), _) => Content::Link {
                 target: link.target_from(self.files, path),
                 is_to_folder: slot.document.is_folder_link(),
             },
-            (None, Some(bytes)) => Content::Bytes { bytes: bytes.clone(), like: slot.entry.metadata.clone() },
+            (None, Some(bytes)) => Content::Bytes {
+                bytes: bytes.clone(),
+                like: slot.entry.metadata.clone(),
+            },
             (None, None) => return Err(DiskError::ChangedOutside(path.clone())),
         };
         self.transaction.put(to, content);
@@ -175,27 +206,43 @@ impl<'a> Plan<'a> {
             return self.create(slot, to);
         }
         // On a disk that ignores case, a file whose name changes only in that finds itself in the way.
-        let only_case_changes = saved.path().as_str().eq_ignore_ascii_case(slot.document.path().as_str());
+        let only_case_changes = saved
+            .path()
+            .as_str()
+            .eq_ignore_ascii_case(slot.document.path().as_str());
         if !(only_case_changes && reading::is_same_file(&from, &to)) {
             self.check_vacant(slot, &to)?;
         }
 
         // A linked folder may serve others too, so a file that leaves it is only copied.
         let old_link = self.saved_links_above(saved.path()).next();
-        let new_link = self.files.link_above(slot.document.path()).map(|link| self.files.slot(link));
-        let leaves_its_link = old_link.is_some_and(|old| new_link.is_none_or(|new| !std::ptr::eq(old, new)));
+        let new_link = self
+            .files
+            .link_above(slot.document.path())
+            .map(|link| self.files.slot(link));
+        let leaves_its_link =
+            old_link.is_some_and(|old| new_link.is_none_or(|new| !std::ptr::eq(old, new)));
 
         let entry = DiskEntry::read(&self.root, saved.path());
-        let edited_bytes = slot.document.held_bytes().filter(|bytes| ***bytes != *saved.bytes());
+        let edited_bytes = slot
+            .document
+            .held_bytes()
+            .filter(|bytes| ***bytes != *saved.bytes());
         let content = match (entry.link, edited_bytes) {
             (Some(link), _) => {
                 self.write_if_edited(slot, saved, &from)?;
                 let target = link.target_from(self.files, slot.document.path());
-                Content::Link { target, is_to_folder: slot.document.is_folder_link() }
+                Content::Link {
+                    target,
+                    is_to_folder: slot.document.is_folder_link(),
+                }
             }
             (None, Some(bytes)) => {
                 transaction::check_writable(&from).map_err(at(&from))?;
-                Content::Bytes { bytes: bytes.clone(), like: entry.metadata }
+                Content::Bytes {
+                    bytes: bytes.clone(),
+                    like: entry.metadata,
+                }
             }
             (None, None) if leaves_its_link => Content::CopyOf(from.clone()),
             (None, None) => Content::MovedFrom(from.clone()),
@@ -208,21 +255,35 @@ impl<'a> Plan<'a> {
     }
 
     /// Refuses if another program has changed the file since `base` was read. It may have removed it.
-    fn check_unchanged(&self, slot: &Slot, base: &Document, location: &Path) -> Result<(), DiskError> {
+    fn check_unchanged(
+        &self,
+        slot: &Slot,
+        base: &Document,
+        location: &Path,
+    ) -> Result<(), DiskError> {
         let is_gone = !location.is_symlink() && !location.is_file();
         let is_unchanged = match base.held_bytes() {
-            Some(bytes) => reading::holds(location, bytes) || reading::holds(location, slot.document.bytes()),
+            Some(bytes) => {
+                reading::holds(location, bytes) || reading::holds(location, slot.document.bytes())
+            }
             None => DiskEntry::read(&self.root, base.path()).looks_like(&slot.entry),
         };
-        if is_gone || is_unchanged { Ok(()) } else { Err(changed_outside(base.path(), location)) }
+        if is_gone || is_unchanged {
+            Ok(())
+        } else {
+            Err(changed_outside(base.path(), location))
+        }
     }
 
     /// Refuses if another program has put something where the file is to go.
     fn check_vacant(&self, slot: &Slot, location: &Path) -> Result<(), DiskError> {
         let path = slot.document.path();
         let is_taken = reading::is_taken_by_a_file(location);
-        let has_our_bytes =
-            || slot.document.held_bytes().is_some_and(|bytes| reading::holds(location, bytes));
+        let has_our_bytes = || {
+            slot.document
+                .held_bytes()
+                .is_some_and(|bytes| reading::holds(location, bytes))
+        };
         if !is_taken || self.vacated.contains_key(path) || has_our_bytes() {
             return Ok(());
         }
@@ -238,15 +299,17 @@ fn check_opens_again(document: &Document) -> Result<(), DiskError> {
         None if is_too_large => "the file is larger than the limit",
         None => return Ok(()),
     };
-    Err(at(Path::new(document.path().as_str()))(io::Error::other(format!(
-        "it would not open again: {reason}"
-    ))))
+    Err(at(Path::new(document.path().as_str()))(io::Error::other(
+        format!("it would not open again: {reason}"),
+    )))
 }
 
 fn changed_outside(path: &FilePath, location: &Path) -> DiskError {
     let bytes = match reading::read_at_most(location, Format::of(path).most_bytes()) {
         Ok(bytes) => bytes,
-        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => return at(location)(cause),
+        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+            return at(location)(cause);
+        }
         Err(_) => Vec::new(),
     };
     match Document::read(path.clone(), bytes.into()).why_locked() {

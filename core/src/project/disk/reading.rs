@@ -25,7 +25,10 @@ pub(in crate::project) struct Found {
 
 impl Found {
     fn new(root: &Path, document: Document) -> Self {
-        Self { entry: Arc::new(DiskEntry::read(root, document.path())), document: Arc::new(document) }
+        Self {
+            entry: Arc::new(DiskEntry::read(root, document.path())),
+            document: Arc::new(document),
+        }
     }
 }
 
@@ -35,10 +38,17 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
     let path = without_detours(path)?;
     let alone = || open_alone(&path).map(|(project, file)| (project, Some(file)));
     let Some(root) = root_of(&path) else {
-        return if is_file { alone() } else { Err(DiskError::NoProject(path)) };
+        return if is_file {
+            alone()
+        } else {
+            Err(DiskError::NoProject(path))
+        };
     };
 
-    let Listing { mut found, leftovers } = read_folder(root, &root.join(GAME_DATA));
+    let Listing {
+        mut found,
+        leftovers,
+    } = read_folder(root, &root.join(GAME_DATA));
     let allow_list = FilePath::moved(folders::ALLOWED_MISSING);
     if allow_list.on_disk(root).is_file() {
         found.push(Found::new(root, Document::asset(allow_list)));
@@ -58,7 +68,10 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
 /// The absolute path, with links resolved only if `..` makes that necessary.
 pub(super) fn without_detours(path: &Path) -> Result<PathBuf, DiskError> {
     let absolute = std::path::absolute(path).map_err(at(path))?;
-    if absolute.components().any(|part| part == Component::ParentDir) {
+    if absolute
+        .components()
+        .any(|part| part == Component::ParentDir)
+    {
         return fs::canonicalize(path).map_err(at(path));
     }
     Ok(absolute)
@@ -69,7 +82,9 @@ pub(super) fn root_of(path: &Path) -> Option<&Path> {
     if path.join(GAME_DATA).is_dir() {
         return Some(path);
     }
-    path.ancestors().find(|folder| folder.ends_with(GAME_DATA))?.parent()
+    path.ancestors()
+        .find(|folder| folder.ends_with(GAME_DATA))?
+        .parent()
 }
 
 /// The project's file that `path` leads to.
@@ -78,13 +93,19 @@ pub fn locate(project: &Project, path: &Path) -> Option<FileId> {
         path.file_name().is_some_and(|name| name == own.file_name())
             && is_same_file(&own.on_disk(project.root()), path)
     };
-    project.files.iter().find(|(_, document)| is_that_file(document.path())).map(|(file, _)| file)
+    project
+        .files
+        .iter()
+        .find(|(_, document)| is_that_file(document.path()))
+        .map(|(file, _)| file)
 }
 
 /// Opens one text file as a project of its own.
 pub fn open_alone(path: &Path) -> Result<(Project, FileId), DiskError> {
     fs::metadata(path).map_err(at(path))?;
-    let name = path.file_name().and_then(|name| FilePath::found(Path::new(name)));
+    let name = path
+        .file_name()
+        .and_then(|name| FilePath::found(Path::new(name)));
     let Some(name) = name.filter(|name| Format::of(name) != Format::Asset) else {
         return Err(DiskError::UnknownFormat(path.to_owned()));
     };
@@ -112,8 +133,15 @@ fn read_folder(root: &Path, start: &Path) -> Listing {
     let walk = WalkDir::new(start).follow_links(true).sort_by_file_name();
     let entries: Vec<_> = walk.into_iter().filter_entry(is_wanted).collect();
 
-    let documents = entries.into_par_iter().filter_map(|entry| document_of(root, entry));
-    Listing { found: documents.map(|document| Found::new(root, document)).collect(), leftovers }
+    let documents = entries
+        .into_par_iter()
+        .filter_map(|entry| document_of(root, entry));
+    Listing {
+        found: documents
+            .map(|document| Found::new(root, document))
+            .collect(),
+        leftovers,
+    }
 }
 
 /// `None` for what is not an entry of a project, such as a plain folder.
@@ -126,11 +154,17 @@ fn document_of(root: &Path, entry: walkdir::Result<walkdir::DirEntry>) -> Option
         Ok(entry) => entry,
         Err(error) => {
             // It may have been removed since its folder was listed.
-            let path = error.path().filter(|path| path.is_symlink() || path.try_exists().unwrap_or(true))?;
-            let cause = error
-                .io_error()
-                .map_or("it links back to a folder above it".to_owned(), io::Error::to_string);
-            return Some(Document::unreadable(relative(path)?, format!("skipped: {cause}")));
+            let path = error
+                .path()
+                .filter(|path| path.is_symlink() || path.try_exists().unwrap_or(true))?;
+            let cause = error.io_error().map_or(
+                "it links back to a folder above it".to_owned(),
+                io::Error::to_string,
+            );
+            return Some(Document::unreadable(
+                relative(path)?,
+                format!("skipped: {cause}"),
+            ));
         }
     };
 
@@ -150,7 +184,10 @@ pub(in crate::project) fn look_again<'a>(
     known: impl Iterator<Item = &'a FilePath>,
 ) -> BTreeMap<FilePath, Option<Found>> {
     let root = files.root();
-    let mut touched: HashSet<&Path> = paths.iter().filter_map(|path| path.strip_prefix(root).ok()).collect();
+    let mut touched: HashSet<&Path> = paths
+        .iter()
+        .filter_map(|path| path.strip_prefix(root).ok())
+        .collect();
     let known: Vec<&FilePath> = known.collect();
     // Of all that is in the root, only `GameData` and the files that we know are ours.
     if touched.remove(Path::new("")) {
@@ -158,16 +195,31 @@ pub(in crate::project) fn look_again<'a>(
         touched.extend(known.iter().map(|path| Path::new(path.as_str())));
     }
 
-    let is_touched = |path: &FilePath| Path::new(path.as_str()).ancestors().any(|it| touched.contains(it));
-    let mut seen: BTreeMap<FilePath, Option<Found>> =
-        known.into_iter().filter(|path| is_touched(path)).map(|path| (path.clone(), None)).collect();
+    let is_touched = |path: &FilePath| {
+        Path::new(path.as_str())
+            .ancestors()
+            .any(|it| touched.contains(it))
+    };
+    let mut seen: BTreeMap<FilePath, Option<Found>> = known
+        .into_iter()
+        .filter(|path| is_touched(path))
+        .map(|path| (path.clone(), None))
+        .collect();
 
     let is_in_hidden_folder = |path: &Path| {
-        path.parent().into_iter().flatten().any(|name| name.as_encoded_bytes().starts_with(b"."))
+        path.parent()
+            .into_iter()
+            .flatten()
+            .any(|name| name.as_encoded_bytes().starts_with(b"."))
     };
-    let is_outermost = |path: &Path| path.ancestors().skip(1).all(|folder| !touched.contains(folder));
+    let is_outermost = |path: &Path| {
+        path.ancestors()
+            .skip(1)
+            .all(|folder| !touched.contains(folder))
+    };
     let is_ours = |path: &Path| {
-        path.starts_with(GAME_DATA) || FilePath::found(path).is_some_and(|path| seen.contains_key(&path))
+        path.starts_with(GAME_DATA)
+            || FilePath::found(path).is_some_and(|path| seen.contains_key(&path))
     };
     let starts: Vec<PathBuf> = touched
         .iter()
@@ -176,7 +228,10 @@ pub(in crate::project) fn look_again<'a>(
         .filter(|path| path.symlink_metadata().is_ok())
         .collect();
 
-    let found: Vec<Found> = starts.par_iter().flat_map(|start| read_folder(root, start).found).collect();
+    let found: Vec<Found> = starts
+        .par_iter()
+        .flat_map(|start| read_folder(root, start).found)
+        .collect();
     for found in found {
         seen.insert(found.document.path().clone(), Some(found));
     }
@@ -207,7 +262,9 @@ pub fn read_at_most(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
     }
     if metadata.len() > most_bytes as u64 {
         let limit = most_bytes >> 20;
-        return Err(io::Error::other(format!("the file is larger than the limit of {limit} MiB")));
+        return Err(io::Error::other(format!(
+            "the file is larger than the limit of {limit} MiB"
+        )));
     }
     fs::read(path)
 }
@@ -246,5 +303,6 @@ pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
 
 /// Whether a file or a link has the path. A folder is left for a write to stumble on.
 pub(crate) fn is_taken_by_a_file(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|metadata| !metadata.is_dir())
+    path.symlink_metadata()
+        .is_ok_and(|metadata| !metadata.is_dir())
 }

@@ -11,7 +11,11 @@ use crate::schema::folders::GAME_DATA;
 
 /// The folder that a save must find: `GameData`, or the one that holds a loose file.
 fn home_in(project: &Project, root: &Path) -> PathBuf {
-    if project.files.has_game_data { root.join(GAME_DATA) } else { Path::new(".").join(root) }
+    if project.files.has_game_data {
+        root.join(GAME_DATA)
+    } else {
+        Path::new(".").join(root)
+    }
 }
 
 /// Whether the project's folder has been moved, renamed or deleted since it was opened.
@@ -28,9 +32,16 @@ fn root_for(project: &Project, folder: &Path) -> Result<PathBuf, DiskError> {
 
 /// How many of the project's saved files `folder` has at their paths.
 pub fn count_found_in(project: &Project, folder: &Path) -> usize {
-    let Ok(root) = root_for(project, folder) else { return 0 };
-    let saved = project.files.slots().filter_map(|(_, slot)| slot.saved.as_ref());
-    saved.filter(|document| document.path().on_disk(&root).is_file()).count()
+    let Ok(root) = root_for(project, folder) else {
+        return 0;
+    };
+    let saved = project
+        .files
+        .slots()
+        .filter_map(|(_, slot)| slot.saved.as_ref());
+    saved
+        .filter(|document| document.path().on_disk(&root).is_file())
+        .count()
 }
 
 /// Says that the project is now in `folder`. Edits and history stay; a reload takes in what differs there.
@@ -48,7 +59,9 @@ pub fn relocate(project: &mut Project, folder: &Path) -> Result<(), DiskError> {
 pub fn save_as(project: &mut Project, folder: &Path) -> Result<usize, DiskError> {
     let root = root_for(project, folder)?;
     let files = &mut project.files;
-    let mut taken = files.iter().map(|(_, document)| document.path().on_disk(&root));
+    let mut taken = files
+        .iter()
+        .map(|(_, document)| document.path().on_disk(&root));
     let game_data = files.has_game_data.then(|| root.join(GAME_DATA));
     let is_there = |path: &PathBuf| path.symlink_metadata().is_ok();
     if let Some(path) = game_data.filter(is_there).or_else(|| taken.find(is_there)) {
@@ -61,7 +74,10 @@ pub fn save_as(project: &mut Project, folder: &Path) -> Result<usize, DiskError>
     let mut left_out = 0;
     for (file, document) in files.iter() {
         let content = match (document.held_bytes(), source_of(files, file)) {
-            (Some(bytes), _) => Content::Bytes { bytes: bytes.clone(), like: None },
+            (Some(bytes), _) => Content::Bytes {
+                bytes: bytes.clone(),
+                like: None,
+            },
             (None, source) if source.is_file() => Content::CopyOf(source),
             (None, _) => {
                 left_out += 1;

@@ -16,7 +16,12 @@ pub fn unsaved_paths(project: &Project) -> Vec<PathBuf> {
     let files = project.files();
     let mut paths = Vec::new();
     for (file, path) in files.unsaved() {
-        paths.extend(files.slot(file).base().map(|base| base.path().on_disk(files.root())));
+        paths.extend(
+            files
+                .slot(file)
+                .base()
+                .map(|base| base.path().on_disk(files.root())),
+        );
         paths.push(path.on_disk(files.root()));
     }
     paths
@@ -29,7 +34,13 @@ pub fn hold_unsaved(project: &mut Project) -> Result<(), DiskError> {
     let mut held: Vec<(FileId, Arc<[u8]>)> = Vec::new();
     for (file, _) in files.unsaved() {
         let slot = files.slot(file);
-        let Some(saved) = slot.saved.as_ref().filter(|saved| saved.held_bytes().is_none()) else { continue };
+        let Some(saved) = slot
+            .saved
+            .as_ref()
+            .filter(|saved| saved.held_bytes().is_none())
+        else {
+            continue;
+        };
         if slot.exists || slot.entry.is_link() || plan.stays_behind_its_link(file) {
             continue;
         }
@@ -42,7 +53,10 @@ pub fn hold_unsaved(project: &mut Project) -> Result<(), DiskError> {
 
     for (file, bytes) in held {
         project.files.update(file, |slot| {
-            slot.saved = slot.saved.as_ref().map(|saved| Arc::new(saved.holding(bytes.clone())));
+            slot.saved = slot
+                .saved
+                .as_ref()
+                .map(|saved| Arc::new(saved.holding(bytes.clone())));
             slot.document = Arc::new(slot.document.holding(bytes));
         });
     }
@@ -55,8 +69,9 @@ fn wait_for_turn(root: &Path) -> io::Result<fs::File> {
     fs::canonicalize(Path::new(".").join(root))?.hash(&mut hasher);
     // A few locks serve all projects, so that none pile up.
     let path = std::env::temp_dir().join(format!("ozforge-save-{}.lock", hasher.finish() % 16));
-    let turn =
-        fs::File::open(&path).or_else(|_| fs::File::create_new(&path)).or_else(|_| fs::File::open(&path))?;
+    let turn = fs::File::open(&path)
+        .or_else(|_| fs::File::create_new(&path))
+        .or_else(|_| fs::File::open(&path))?;
     turn.lock().map(|()| turn)
 }
 
@@ -78,18 +93,29 @@ pub fn save(project: &mut Project) -> Result<usize, DiskError> {
     for &file in &unsaved {
         plan.add(file)?;
     }
-    let stays: Vec<bool> = unsaved.iter().map(|&file| plan.stays_behind_its_link(file)).collect();
-    let Plan { transaction, emptied, .. } = plan;
+    let stays: Vec<bool> = unsaved
+        .iter()
+        .map(|&file| plan.stays_behind_its_link(file))
+        .collect();
+    let Plan {
+        transaction,
+        emptied,
+        ..
+    } = plan;
     transaction.commit()?;
 
     if files.has_game_data {
-        emptied.iter().for_each(|folder| remove_empty_folders(folder));
+        emptied
+            .iter()
+            .for_each(|folder| remove_empty_folders(folder));
     }
     for (&file, stays_behind_its_link) in unsaved.iter().zip(stays) {
         if files.slot(file).exists {
             mark_written(files, file);
         } else {
-            files.update(file, |slot| slot.vanished = slot.saved.take().filter(|_| stays_behind_its_link));
+            files.update(file, |slot| {
+                slot.vanished = slot.saved.take().filter(|_| stays_behind_its_link)
+            });
         }
     }
     Ok(unsaved.len())
@@ -103,8 +129,16 @@ pub(super) fn mark_written(files: &mut Files, file: FileId) {
 
 /// From `innermost` outwards, up to the first that still holds something or is a link.
 fn remove_empty_folders(innermost: &Path) {
-    let is_in_game_data = |folder: &Path| folder.ancestors().skip(1).any(|above| above.ends_with(GAME_DATA));
-    for folder in innermost.ancestors().take_while(|folder| is_in_game_data(folder)) {
+    let is_in_game_data = |folder: &Path| {
+        folder
+            .ancestors()
+            .skip(1)
+            .any(|above| above.ends_with(GAME_DATA))
+    };
+    for folder in innermost
+        .ancestors()
+        .take_while(|folder| is_in_game_data(folder))
+    {
         if folder.is_symlink() || fs::remove_dir(folder).is_err() {
             return;
         }

@@ -56,7 +56,8 @@ impl Transaction {
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         check_writable(&path).map_err(at(&path))?;
         // Through links, two files of a project can be one on the disk.
-        if matches!(self.puts.get(&path), Some(Content::Bytes { bytes: other, .. }) if *other != bytes) {
+        if matches!(self.puts.get(&path), Some(Content::Bytes { bytes: other, .. }) if *other != bytes)
+        {
             return Err(at(&path)(io::Error::other(
                 "two links lead to it, and they were edited differently",
             )));
@@ -85,7 +86,9 @@ impl Transaction {
         self.removals.retain(|path| !self.spared.contains(path));
         let mut staged = Vec::new();
         for (path, content) in &self.puts {
-            let temporary = self.staging_folder(path).and_then(|folder| stage(folder, content));
+            let temporary = self
+                .staging_folder(path)
+                .and_then(|folder| stage(folder, content));
             staged.push((path.as_path(), temporary.map_err(at(path))?));
         }
 
@@ -97,8 +100,12 @@ impl Transaction {
         drop(done);
 
         // So that the renames outlast a power cut. Windows cannot open a folder, and needs no such step.
-        let folders: HashSet<&Path> =
-            self.puts.keys().chain(&self.removals).filter_map(|it| it.parent()).collect();
+        let folders: HashSet<&Path> = self
+            .puts
+            .keys()
+            .chain(&self.removals)
+            .filter_map(|it| it.parent())
+            .collect();
         for folder in folders {
             _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
@@ -107,25 +114,47 @@ impl Transaction {
 
     /// The nearest folder above `path` that is there and will stay.
     fn staging_folder<'a>(&self, path: &'a Path) -> io::Result<&'a Path> {
-        let removed_above = path.ancestors().skip(1).filter(|folder| self.removals.contains(*folder)).last();
-        if removed_above.is_none() && path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+        let removed_above = path
+            .ancestors()
+            .skip(1)
+            .filter(|folder| self.removals.contains(*folder))
+            .last();
+        if removed_above.is_none()
+            && path
+                .symlink_metadata()
+                .is_ok_and(|metadata| metadata.is_dir())
+        {
             return Err(folder_in_the_way());
         }
         let mut folders = removed_above.unwrap_or(path).ancestors().skip(1);
         match folders.find(|folder| folder.symlink_metadata().is_ok()) {
             Some(folder) if folder.is_dir() => Ok(folder),
-            Some(file) => Err(io::Error::other(format!("{} is not a folder", file.display()))),
+            Some(file) => Err(io::Error::other(format!(
+                "{} is not a folder",
+                file.display()
+            ))),
             None => Ok(Path::new(".")),
         }
     }
 
     /// New files arrive before old ones go, so that a kill in between loses nothing.
-    fn swap_in(&self, staged: Vec<(&Path, TempPath)>, done: &mut Vec<Done>) -> Result<(), DiskError> {
+    fn swap_in(
+        &self,
+        staged: Vec<(&Path, TempPath)>,
+        done: &mut Vec<Done>,
+    ) -> Result<(), DiskError> {
         // A disk may ignore case, so a name that differs only in that is in the way too.
         let folded = |path: &Path| path.to_string_lossy().to_lowercase();
-        let needed: HashSet<String> =
-            self.puts.keys().flat_map(|path| path.ancestors()).map(folded).collect();
-        let removals = self.removals.iter().filter(|path| !self.puts.contains_key(*path));
+        let needed: HashSet<String> = self
+            .puts
+            .keys()
+            .flat_map(|path| path.ancestors())
+            .map(folded)
+            .collect();
+        let removals = self
+            .removals
+            .iter()
+            .filter(|path| !self.puts.contains_key(*path));
         let (in_the_way, others): (Vec<_>, Vec<_>) =
             removals.partition(|path| needed.contains(&folded(path)));
 
@@ -164,12 +193,17 @@ pub(super) fn is_temporary(path: &Path) -> bool {
 
 /// A rename can replace any file in a folder that is ours, so the file's own permissions are tried first.
 pub(super) fn check_writable(path: &Path) -> io::Result<()> {
-    let Ok(metadata) = fs::metadata(path) else { return Ok(()) };
+    let Ok(metadata) = fs::metadata(path) else {
+        return Ok(());
+    };
     if metadata.is_dir() {
         return Err(folder_in_the_way());
     }
     if metadata.permissions().readonly() {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "the file is read-only",
+        ));
     }
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
@@ -182,9 +216,14 @@ fn folder_in_the_way() -> io::Error {
 }
 
 /// Calls `make` with a free temporary name in `folder`. What it makes goes when the result is dropped.
-fn temporary<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
-    let made =
-        tempfile::Builder::new().prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX).make_in(folder, make);
+fn temporary<T>(
+    folder: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, TempPath)> {
+    let made = tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .suffix(TEMPORARY_SUFFIX)
+        .make_in(folder, make);
     made.map(tempfile::NamedTempFile::into_parts)
 }
 
@@ -193,11 +232,18 @@ fn stage(folder: &Path, content: &Content) -> io::Result<TempPath> {
         Content::Bytes { bytes, like } => stage_file(folder, &mut &**bytes, like.as_ref()),
         Content::MovedFrom(source) => stage_twin(folder, source),
         Content::CopyOf(source) => stage_copy(folder, source),
-        Content::Link { target, is_to_folder } => stage_link(folder, target, *is_to_folder),
+        Content::Link {
+            target,
+            is_to_folder,
+        } => stage_link(folder, target, *is_to_folder),
     }
 }
 
-fn stage_file(folder: &Path, bytes: &mut impl io::Read, like: Option<&Metadata>) -> io::Result<TempPath> {
+fn stage_file(
+    folder: &Path,
+    bytes: &mut impl io::Read,
+    like: Option<&Metadata>,
+) -> io::Result<TempPath> {
     let (mut file, path) = temporary(folder, |path| File::create_new(path))?;
     io::copy(bytes, &mut file)?;
     file.flush()?;
@@ -211,7 +257,11 @@ fn stage_file(folder: &Path, bytes: &mut impl io::Read, like: Option<&Metadata>)
 }
 
 fn stage_copy(folder: &Path, source: &Path) -> io::Result<TempPath> {
-    stage_file(folder, &mut File::open(source)?, Some(&fs::metadata(source)?))
+    stage_file(
+        folder,
+        &mut File::open(source)?,
+        Some(&fs::metadata(source)?),
+    )
 }
 
 /// A second name for a file or a link. It takes no room, unless the disk has no hard links.
@@ -231,17 +281,26 @@ fn stage_link(folder: &Path, target: &Path, is_to_folder: bool) -> io::Result<Te
 
 fn put_in_place(path: &Path, staged: TempPath, done: &mut Vec<Done>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    let missing: Vec<&Path> =
-        folder.ancestors().take_while(|it| *it != Path::new("") && !it.exists()).collect();
+    let missing: Vec<&Path> = folder
+        .ancestors()
+        .take_while(|it| *it != Path::new("") && !it.exists())
+        .collect();
     for folder in missing.into_iter().rev() {
         fs::create_dir(folder)?;
         done.push(Done::MadeFolder(folder.to_owned()));
     }
 
-    let kept = if path.symlink_metadata().is_ok() { Some(stage_twin(folder, path)?) } else { None };
+    let kept = if path.symlink_metadata().is_ok() {
+        Some(stage_twin(folder, path)?)
+    } else {
+        None
+    };
     staged.persist(path)?;
     done.push(match kept {
-        Some(kept) => Done::Displaced { path: path.to_owned(), kept },
+        Some(kept) => Done::Displaced {
+            path: path.to_owned(),
+            kept,
+        },
         None => Done::MadeFile(path.to_owned()),
     });
     Ok(())
@@ -252,7 +311,10 @@ fn set_aside(path: &Path, done: &mut Vec<Done>) -> io::Result<()> {
     if is_taken_by_a_file(path) {
         let folder = path.parent().unwrap_or(Path::new(""));
         let ((), kept) = temporary(folder, |aside| fs::rename(path, aside))?;
-        done.push(Done::Displaced { path: path.to_owned(), kept });
+        done.push(Done::Displaced {
+            path: path.to_owned(),
+            kept,
+        });
     }
     Ok(())
 }
@@ -276,7 +338,11 @@ fn make_link(target: &Path, path: &Path, _is_to_folder: bool) -> io::Result<()> 
 #[cfg(windows)]
 fn make_link(target: &Path, path: &Path, is_to_folder: bool) -> io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
-    if is_to_folder { symlink_dir(target, path) } else { symlink_file(target, path) }
+    if is_to_folder {
+        symlink_dir(target, path)
+    } else {
+        symlink_file(target, path)
+    }
 }
 
 #[cfg(test)]

@@ -22,7 +22,10 @@ pub struct Definition {
 impl Definition {
     /// The world that the def exists only in, if it is not global.
     pub fn scope(&self) -> Option<&str> {
-        self.path.world_folder().filter(|_| self.def_type.is_some_and(|def_type| !def_type.is_hierarchy()))
+        self.path.world_folder().filter(|_| {
+            self.def_type
+                .is_some_and(|def_type| !def_type.is_hierarchy())
+        })
     }
 }
 
@@ -46,9 +49,9 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
     } else if let Some(file) = document.monster() {
         Some((Namespace::Monster, &file.monster()?.definition.id))
     } else {
-        let world = path
-            .world_folder()
-            .filter(|world| path.folder().ends_with(world) && path.file_name() == folders::WORLD_FILE);
+        let world = path.world_folder().filter(|world| {
+            path.folder().ends_with(world) && path.file_name() == folders::WORLD_FILE
+        });
         Some((Namespace::World, world?))
     }
 }
@@ -56,19 +59,31 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
 /// The names that a file refers to, repeats included. A def also mentions its own file name, so that
 /// files of one name find each other.
 pub(crate) fn mentioned_by(document: &Document) -> impl Iterator<Item = &str> {
-    let named = document.references().iter().filter(|reference| reference.kind != NameKind::Asset);
-    named.map(|reference| reference.name.as_str()).chain(document.def().map(|_| document.path().file_name()))
+    let named = document
+        .references()
+        .iter()
+        .filter(|reference| reference.kind != NameKind::Asset);
+    named
+        .map(|reference| reference.name.as_str())
+        .chain(document.def().map(|_| document.path().file_name()))
 }
 
 /// What a world's lines name.
 pub(crate) fn placed_by(document: &Document) -> HashSet<(NameKind, &str)> {
-    let on_lines = document.references().iter().filter(|reference| reference.item.is_some());
-    on_lines.map(|reference| (reference.kind, reference.name.as_str())).collect()
+    let on_lines = document
+        .references()
+        .iter()
+        .filter(|reference| reference.item.is_some());
+    on_lines
+        .map(|reference| (reference.kind, reference.name.as_str()))
+        .collect()
 }
 
 impl Index {
     pub(crate) fn is_placed(&self, kind: NameKind, name: &str) -> bool {
-        self.placements.get(&(kind, name.to_owned())).is_some_and(|&worlds| worlds > 0)
+        self.placements
+            .get(&(kind, name.to_owned()))
+            .is_some_and(|&worlds| worlds > 0)
     }
 
     pub(crate) fn add(&mut self, file: FileId, document: &Document) {
@@ -76,29 +91,58 @@ impl Index {
             *self.placements.entry((kind, name.to_owned())).or_default() += 1;
         }
         for name in mentioned_by(document) {
-            self.mentions.entry(name.to_owned()).or_default().insert(file);
+            self.mentions
+                .entry(name.to_owned())
+                .or_default()
+                .insert(file);
         }
-        let Some((namespace, name)) = defined_by(document) else { return };
-        let definers = self.definitions[namespace as usize].entry(name.to_owned()).or_default();
+        let Some((namespace, name)) = defined_by(document) else {
+            return;
+        };
+        let definers = self.definitions[namespace as usize]
+            .entry(name.to_owned())
+            .or_default();
         let def_type = document.def().and_then(|def| def.def_type());
         def_type.into_iter().for_each(|def_type| {
-            _ = self.by_type.entry(def_type).or_default().insert((name.to_owned(), file))
+            _ = self
+                .by_type
+                .entry(def_type)
+                .or_default()
+                .insert((name.to_owned(), file))
         });
         let place = definers.partition_point(|other| other.path < *document.path());
-        definers.insert(place, Definition { file, path: document.path().clone(), def_type });
+        definers.insert(
+            place,
+            Definition {
+                file,
+                path: document.path().clone(),
+                def_type,
+            },
+        );
     }
 
     pub(crate) fn remove(&mut self, file: FileId, document: &Document) {
         for (kind, name) in placed_by(document) {
-            self.placements.entry((kind, name.to_owned())).and_modify(|worlds| *worlds -= 1);
+            self.placements
+                .entry((kind, name.to_owned()))
+                .and_modify(|worlds| *worlds -= 1);
         }
         for name in mentioned_by(document) {
-            if self.mentions.get_mut(name).is_some_and(|files| files.remove(&file) && files.is_empty()) {
+            if self
+                .mentions
+                .get_mut(name)
+                .is_some_and(|files| files.remove(&file) && files.is_empty())
+            {
                 self.mentions.remove(name);
             }
         }
-        let Some((namespace, name)) = defined_by(document) else { return };
-        if let Some(defs) = document.def().and_then(|def| self.by_type.get_mut(&def.def_type()?)) {
+        let Some((namespace, name)) = defined_by(document) else {
+            return;
+        };
+        if let Some(defs) = document
+            .def()
+            .and_then(|def| self.by_type.get_mut(&def.def_type()?))
+        {
             defs.remove(&(name.to_owned(), file));
         }
         let names = &mut self.definitions[namespace as usize];
@@ -117,38 +161,56 @@ impl Index {
 
     /// Every file that defines `name`; more than one is a mistake.
     pub fn definitions(&self, namespace: Namespace, name: &str) -> &[Definition] {
-        self.definitions[namespace as usize].get(name).map_or(&[], Vec::as_slice)
+        self.definitions[namespace as usize]
+            .get(name)
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Every definition in a namespace, in name order.
     pub fn all(&self, namespace: Namespace) -> impl Iterator<Item = (&str, &Definition)> {
-        (self.definitions[namespace as usize].iter())
-            .flat_map(|(name, definers)| definers.iter().map(move |definition| (name.as_str(), definition)))
+        (self.definitions[namespace as usize].iter()).flat_map(|(name, definers)| {
+            definers
+                .iter()
+                .map(move |definition| (name.as_str(), definition))
+        })
     }
 
     pub fn defs_of(&self, def_type: DefType) -> impl Iterator<Item = (&str, FileId)> {
-        self.by_type.get(&def_type).into_iter().flatten().map(|(name, file)| (name.as_str(), *file))
+        self.by_type
+            .get(&def_type)
+            .into_iter()
+            .flatten()
+            .map(|(name, file)| (name.as_str(), *file))
     }
 
     /// The file that a reference in `from` leads to.
     pub fn resolve(&self, kind: NameKind, name: &str, from: Option<&Document>) -> Option<FileId> {
-        (namespaces_of(kind).iter().flat_map(|&namespace| self.definitions(namespace, name)))
-            .find(|definition| satisfies(definition, kind, from))
-            .map(|definition| definition.file)
+        (namespaces_of(kind)
+            .iter()
+            .flat_map(|&namespace| self.definitions(namespace, name)))
+        .find(|definition| satisfies(definition, kind, from))
+        .map(|definition| definition.file)
     }
 
     /// The def of any type that an event addressed to `name` reaches, in the world of `from`.
     pub(crate) fn any_def(&self, name: &str, from: &Document) -> Option<FileId> {
-        let is_in_scope =
-            |def: &&Definition| def.scope().is_none_or(|world| from.path().world_folder() == Some(world));
-        self.definitions(Namespace::Def, name).iter().find(is_in_scope).map(|def| def.file)
+        let is_in_scope = |def: &&Definition| {
+            def.scope()
+                .is_none_or(|world| from.path().world_folder() == Some(world))
+        };
+        self.definitions(Namespace::Def, name)
+            .iter()
+            .find(is_in_scope)
+            .map(|def| def.file)
     }
 
     /// The names that a reference in `from` may use.
     pub fn names(&self, kind: NameKind, from: Option<&Document>) -> BTreeSet<String> {
-        let defined = (namespaces_of(kind).iter().flat_map(|&namespace| self.all(namespace)))
-            .filter(|(_, definition)| satisfies(definition, kind, from))
-            .map(|(name, _)| name.to_owned());
+        let defined = (namespaces_of(kind)
+            .iter()
+            .flat_map(|&namespace| self.all(namespace)))
+        .filter(|(_, definition)| satisfies(definition, kind, from))
+        .map(|(name, _)| name.to_owned());
         defined.chain(fileless_names(kind, from)).collect()
     }
 
@@ -190,7 +252,11 @@ fn satisfies(definition: &Definition, kind: NameKind, from: Option<&Document>) -
 fn fileless_names(kind: NameKind, from: Option<&Document>) -> Vec<String> {
     match kind {
         NameKind::Pickup => SERVER_ITEMS.map(str::to_owned).to_vec(),
-        NameKind::ObjectiveTarget => SERVER_ITEMS.iter().chain(&["*"]).map(|&name| name.to_owned()).collect(),
+        NameKind::ObjectiveTarget => SERVER_ITEMS
+            .iter()
+            .chain(&["*"])
+            .map(|&name| name.to_owned())
+            .collect(),
         NameKind::PathNode => (from.and_then(Document::world).into_iter())
             .flat_map(|world| world.of_kind(Kind::PathNode))
             .filter_map(|entry| entry.item.text("name").map(Into::into))

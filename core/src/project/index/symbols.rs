@@ -25,10 +25,14 @@ impl Symbol {
     pub fn defined_at(files: &Files, target: Target) -> Option<Self> {
         let document = files.get(target.file)?;
         if let Some(id) = target.item {
-            let entry =
-                document.world()?.entry(id).filter(|entry| entry.item.kind() == Some(Kind::PathNode))?;
-            let span =
-                entry.item.span_of("name").map(|span| entry.start + span.start..entry.start + span.end);
+            let entry = document
+                .world()?
+                .entry(id)
+                .filter(|entry| entry.item.kind() == Some(Kind::PathNode))?;
+            let span = entry
+                .item
+                .span_of("name")
+                .map(|span| entry.start + span.start..entry.start + span.end);
             return Some(Self {
                 name: entry.item.text("name")?.into(),
                 label: NameKind::PathNode.label(),
@@ -38,14 +42,23 @@ impl Symbol {
         }
         let (namespace, name) = defined_by(document)?;
         let (kind, span) = match namespace {
-            Namespace::Def => {
-                (NameKind::Def(document.def()?.def_type()?), Some(document.def()?.name_span.clone()))
-            }
-            Namespace::Npc => (NameKind::Npc, Some(document.pawn()?.entry("name")?.value_span.clone())),
+            Namespace::Def => (
+                NameKind::Def(document.def()?.def_type()?),
+                Some(document.def()?.name_span.clone()),
+            ),
+            Namespace::Npc => (
+                NameKind::Npc,
+                Some(document.pawn()?.entry("name")?.value_span.clone()),
+            ),
             Namespace::World => (NameKind::World, None),
             Namespace::Monster => (NameKind::Monster, None),
         };
-        Some(Self { name: name.to_owned(), label: kind.label(), target, span })
+        Some(Self {
+            name: name.to_owned(),
+            label: kind.label(),
+            target,
+            span,
+        })
     }
 
     /// What a reference in `file` leads to.
@@ -57,10 +70,21 @@ impl Symbol {
     pub fn uses<'a>(&self, files: &'a Files) -> Vec<(FileId, &'a Reference)> {
         let mut users: Vec<FileId> = files.index().mentioning(&self.name).collect();
         // A monster's id need not be spelled like the name of its NPC type.
-        if files.get(self.target.file).is_some_and(|document| document.pawn().is_some()) {
-            users.extend(files.index().all(Namespace::Monster).map(|(_, monster)| monster.file));
+        if files
+            .get(self.target.file)
+            .is_some_and(|document| document.pawn().is_some())
+        {
+            users.extend(
+                files
+                    .index()
+                    .all(Namespace::Monster)
+                    .map(|(_, monster)| monster.file),
+            );
         }
-        let mut users: Vec<_> = users.into_iter().filter_map(|file| Some((file, files.get(file)?))).collect();
+        let mut users: Vec<_> = users
+            .into_iter()
+            .filter_map(|file| Some((file, files.get(file)?)))
+            .collect();
         users.sort_by_key(|(_, document)| document.path());
         users.dedup_by_key(|(file, _)| *file);
 
@@ -77,7 +101,12 @@ impl Symbol {
     }
 }
 
-fn resolve(files: &Files, file: FileId, document: &Document, reference: &Reference) -> Option<Target> {
+fn resolve(
+    files: &Files,
+    file: FileId,
+    document: &Document,
+    reference: &Reference,
+) -> Option<Target> {
     let (index, name) = (files.index(), reference.name.as_str());
     let defining_file = match reference.kind {
         NameKind::PathNode => {
@@ -85,11 +114,13 @@ fn resolve(files: &Files, file: FileId, document: &Document, reference: &Referen
             let node = nodes.find(|node| node.item.text("name").is_some_and(|own| own == name))?;
             return Some(Target::item(file, node.id));
         }
-        NameKind::Npc if let Some(monster) = document.monster() => pawn_of(files, monster.monster()?)?.1,
-        // The game sends a zone's events to whatever def has its name.
-        NameKind::Def(DefType::SkyZone) => {
-            index.resolve(reference.kind, name, Some(document)).or(index.any_def(name, document))?
+        NameKind::Npc if let Some(monster) = document.monster() => {
+            pawn_of(files, monster.monster()?)?.1
         }
+        // The game sends a zone's events to whatever def has its name.
+        NameKind::Def(DefType::SkyZone) => index
+            .resolve(reference.kind, name, Some(document))
+            .or(index.any_def(name, document))?,
         kind => index
             .resolve(kind, name, Some(document))
             .or_else(|| only_local_def(files, document, reference))?,
@@ -99,9 +130,13 @@ fn resolve(files: &Files, file: FileId, document: &Document, reference: &Referen
 
 /// A global def runs inside worlds, and can name a def that exists only in one of them.
 fn only_local_def(files: &Files, from: &Document, reference: &Reference) -> Option<FileId> {
-    let [only] = files.index().definitions(Namespace::Def, &reference.name) else { return None };
+    let [only] = files.index().definitions(Namespace::Def, &reference.name) else {
+        return None;
+    };
     if from.path().world_folder().is_some() {
         return None;
     }
-    files.index().resolve(reference.kind, &reference.name, Some(files.get(only.file)?))
+    files
+        .index()
+        .resolve(reference.kind, &reference.name, Some(files.get(only.file)?))
 }

@@ -59,26 +59,42 @@ impl Conflict {
         }
 
         let counterpart = difference.counterpart(files);
-        let file = counterpart.or(difference.owner).filter(|&file| files.is_unsaved(file))?;
+        let file = counterpart
+            .or(difference.owner)
+            .filter(|&file| files.is_unsaved(file))?;
         let slot = files.slot(file);
         let mine = &slot.document;
         if !slot.exists {
             return conflict(ConflictKind::DeletedHere, file);
         }
         if counterpart.is_none() {
-            let kind = if mine.is_text() { ConflictKind::NoLongerText } else { ConflictKind::SameName };
+            let kind = if mine.is_text() {
+                ConflictKind::NoLongerText
+            } else {
+                ConflictKind::SameName
+            };
             return conflict(kind, file);
         }
         if mine.is_text() {
             let base = slot.base().map_or(&[][..], |base| base.bytes());
             let merges = merge::three_ways(base, mine.bytes(), theirs.bytes()).is_some();
-            return if merges { None } else { conflict(ConflictKind::SameLines, file) };
+            return if merges {
+                None
+            } else {
+                conflict(ConflictKind::SameLines, file)
+            };
         }
 
         // An asset is never edited, so only one that is new here has anything to lose.
         let on_disk = theirs.path().on_disk(files.root());
-        let would_be_lost = mine.held_bytes().is_some_and(|bytes| !disk::holds(&on_disk, bytes));
-        if slot.base().is_none() && would_be_lost { conflict(ConflictKind::SameName, file) } else { None }
+        let would_be_lost = mine
+            .held_bytes()
+            .is_some_and(|bytes| !disk::holds(&on_disk, bytes));
+        if slot.base().is_none() && would_be_lost {
+            conflict(ConflictKind::SameName, file)
+        } else {
+            None
+        }
     }
 
     /// The unsaved assets at these paths that a save would have no bytes for.
@@ -87,12 +103,19 @@ impl Conflict {
         for (file, path) in files.unsaved() {
             let slot = files.slot(file);
             let old_path = slot.base().map_or(path, |base| base.path());
-            let has_bytes =
-                slot.saved.is_some() || slot.document.held_bytes().is_some() || slot.entry.is_link();
+            let has_bytes = slot.saved.is_some()
+                || slot.document.held_bytes().is_some()
+                || slot.entry.is_link();
             let returns_with_its_link = slot.vanished.is_some()
-                && files.link_above(path).is_some_and(|link| files.saved(link).is_none());
+                && files
+                    .link_above(path)
+                    .is_some_and(|link| files.saved(link).is_none());
             if !has_bytes && !returns_with_its_link && looked_at.contains(old_path) {
-                let difference = Difference { path: old_path.clone(), owner: Some(file), theirs: None };
+                let difference = Difference {
+                    path: old_path.clone(),
+                    owner: Some(file),
+                    theirs: None,
+                };
                 conflicts.push(Self::new(ConflictKind::Lost, files, file, difference));
             }
         }
@@ -125,7 +148,12 @@ impl Conflict {
 
     /// Takes one side where the two clash, and both sides' other changes. Keeping mine is an undo
     /// step; taking theirs is a reload, which [`super::take_back`] reverts.
-    pub fn resolve(&self, project: &mut Project, side: Side, selection: &[Target]) -> Result<(), Refusal> {
+    pub fn resolve(
+        &self,
+        project: &mut Project,
+        side: Side,
+        selection: &[Target],
+    ) -> Result<(), Refusal> {
         let is_as_shown = match (&self.mine, project.files.get(self.file)) {
             (Some(shown), Some(now)) => shown.is_same_as(now),
             (shown, now) => shown.is_none() && now.is_none(),
@@ -149,7 +177,10 @@ impl Conflict {
         let kept = project.edit(label, selection, |edit| match (&self.mine, self.theirs()) {
             (Some(mine), Some(theirs)) if self.kind == ConflictKind::SameLines => {
                 let base = self.base.as_ref().map_or(&[][..], |base| base.bytes());
-                edit.set_text(self.file, &merge::favouring(Side::Mine, base, mine.bytes(), theirs.bytes()))
+                edit.set_text(
+                    self.file,
+                    &merge::favouring(Side::Mine, base, mine.bytes(), theirs.bytes()),
+                )
             }
             // Their file has taken the place of mine in its very slot.
             (Some(mine), _) if !mine.is_text() && self.base.is_none() && !mine.is_folder_link() => {

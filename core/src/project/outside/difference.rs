@@ -29,11 +29,18 @@ pub(super) fn find(files: &mut Files, paths: &[PathBuf]) -> (Vec<Difference>, Ha
         if let Some(saved) = &slot.saved {
             saved_at.insert(saved.path().clone(), file);
         } else if let Some(vanished) = &slot.vanished {
-            vanished_from.entry(vanished.path().clone()).or_default().push(file);
+            vanished_from
+                .entry(vanished.path().clone())
+                .or_default()
+                .push(file);
         }
     }
     let new_paths = files.unsaved().map(|(_, path)| path);
-    let seen = disk::look_again(files, paths, saved_at.keys().chain(vanished_from.keys()).chain(new_paths));
+    let seen = disk::look_again(
+        files,
+        paths,
+        saved_at.keys().chain(vanished_from.keys()).chain(new_paths),
+    );
 
     let looked_at = seen.keys().cloned().collect();
     let mut differences = Vec::new();
@@ -44,16 +51,22 @@ pub(super) fn find(files: &mut Files, paths: &[PathBuf]) -> (Vec<Difference>, Ha
                 files.set_entry(file, found.entry.clone());
                 continue;
             }
-            (Some(&file), Some(found)) if is_unreadable_for_now(files.slot(file), found) => continue,
+            (Some(&file), Some(found)) if is_unreadable_for_now(files.slot(file), found) => {
+                continue;
+            }
             (Some(&file), _) => Some(file),
             (None, Some(found)) => {
                 let candidates = vanished_from.get(&path).into_iter().flatten().copied();
-                let returning =
-                    candidates.filter(|&file| is_same_kind(&files.slot(file).document, &found.document));
+                let returning = candidates
+                    .filter(|&file| is_same_kind(&files.slot(file).document, &found.document));
                 returning.max_by_key(|&file| files.slot(file).exists)
             }
         };
-        differences.push(Difference { path, owner, theirs });
+        differences.push(Difference {
+            path,
+            owner,
+            theirs,
+        });
     }
     differences.sort_by_key(|difference| difference.theirs.is_some());
     (differences, looked_at)
@@ -61,7 +74,9 @@ pub(super) fn find(files: &mut Files, paths: &[PathBuf]) -> (Vec<Difference>, Ha
 
 fn is_unchanged(files: &Files, file: FileId, found: &Found) -> bool {
     let slot = files.slot(file);
-    let Some(saved) = &slot.saved else { return false };
+    let Some(saved) = &slot.saved else {
+        return false;
+    };
     match (saved.held_bytes(), found.document.held_bytes()) {
         (Some(ours), Some(theirs)) => ours == theirs,
         (Some(ours), None) => disk::holds(&saved.path().on_disk(files.root()), ours),
@@ -90,8 +105,11 @@ impl Difference {
     pub fn counterpart(&self, files: &Files) -> Option<FileId> {
         let theirs = &self.theirs.as_ref()?.document;
         // With no owner, both sides may have made a file of this name.
-        let made_here =
-            || files.find_file_or_link(self.path.as_str()).filter(|&file| files.saved(file).is_none());
+        let made_here = || {
+            files
+                .find_file_or_link(self.path.as_str())
+                .filter(|&file| files.saved(file).is_none())
+        };
         let file = match self.owner {
             Some(owner) if files.slot(owner).exists || files.saved(owner).is_some() => Some(owner),
             owner => made_here().or(owner),
@@ -106,7 +124,9 @@ impl Difference {
         if self.theirs.is_none() || counterpart.is_some_and(|file| files.slot(file).exists) {
             return None;
         }
-        files.find_file_or_link(self.path.as_str()).filter(|&file| Some(file) != self.owner)
+        files
+            .find_file_or_link(self.path.as_str())
+            .filter(|&file| Some(file) != self.owner)
     }
 
     /// Follows the disk. Unsaved edits stay, except where they clash with it.
@@ -161,7 +181,11 @@ fn move_aside(files: &mut Files, before: &mut Before, file: FileId) {
 fn follow(files: &mut Files, before: &mut Before, file: FileId, found: Found) {
     before.note(files, file);
     let slot = files.slot(file);
-    let path = if slot.exists { slot.document.path() } else { found.document.path() };
+    let path = if slot.exists {
+        slot.document.path()
+    } else {
+        found.document.path()
+    };
     let mut document = if slot.document.is_text() {
         let theirs = found.document.bytes();
         let merged = match slot.base() {
@@ -190,5 +214,9 @@ fn with_text(document: &Arc<Document>, bytes: &[u8]) -> Arc<Document> {
     if document.bytes() == bytes {
         return document.clone();
     }
-    Arc::new(document.spliced(&splices_between(document.bytes(), bytes), &mut None).0)
+    Arc::new(
+        document
+            .spliced(&splices_between(document.bytes(), bytes), &mut None)
+            .0,
+    )
 }

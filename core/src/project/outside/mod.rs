@@ -45,7 +45,9 @@ pub fn reload(project: &mut Project, paths: &[PathBuf], _selection: &[Target]) -
             }
         }
     }
-    reloaded.conflicts.extend(Conflict::of_lost_assets(&project.files, &looked_at));
+    reloaded
+        .conflicts
+        .extend(Conflict::of_lost_assets(&project.files, &looked_at));
 
     if before.has_text(&project.files) || !reloaded.conflicts.is_empty() {
         project.replaced.clear();
@@ -57,7 +59,10 @@ pub fn reload(project: &mut Project, paths: &[PathBuf], _selection: &[Target]) -
 /// The files that another program has deleted, which are kept because they have unsaved edits.
 pub fn deleted_outside(files: &Files) -> impl Iterator<Item = &FilePath> {
     let is_kept = |file| files.slot(file).vanished.is_some() && files.slot(file).document.is_text();
-    files.unsaved().filter(move |&(file, _)| is_kept(file)).map(|(_, path)| path)
+    files
+        .unsaved()
+        .filter(move |&(file, _)| is_kept(file))
+        .map(|(_, path)| path)
 }
 
 /// The files that a reload has touched, as they were before it.
@@ -73,13 +78,16 @@ impl Before {
     /// Call it before changing the file.
     fn note(&mut self, files: &Files, file: FileId) {
         let slot = files.slot(file);
-        self.0
-            .entry(file)
-            .or_insert_with(|| Version { document: slot.document.clone(), exists: slot.exists });
+        self.0.entry(file).or_insert_with(|| Version {
+            document: slot.document.clone(),
+            exists: slot.exists,
+        });
     }
 
     fn has_text(&self, files: &Files) -> bool {
-        self.0.keys().any(|&file| files.slot(file).document.is_text())
+        self.0
+            .keys()
+            .any(|&file| files.slot(file).document.is_text())
     }
 
     /// Brings all that depends on those files up to date.
@@ -93,7 +101,11 @@ impl Before {
             }
             if new.is_text() {
                 let before = old.exists.then_some(old.document);
-                project.replaced.push(Replaced { file, before, after: new });
+                project.replaced.push(Replaced {
+                    file,
+                    before,
+                    after: new,
+                });
             } else {
                 asset_folders.insert(new.path().folder().to_owned());
             }
@@ -105,7 +117,11 @@ impl Before {
 
 /// A model may have read a file in one of these folders as its buffer or its picture.
 fn forget_models_above(files: &mut Files, folders: &BTreeSet<String>) {
-    let may_have_read = |model: &FilePath| folders.iter().any(|folder| folder.starts_with(model.folder()));
+    let may_have_read = |model: &FilePath| {
+        folders
+            .iter()
+            .any(|folder| folder.starts_with(model.folder()))
+    };
     let stale: Vec<FileId> = files
         .iter()
         .filter(|(file, document)| document.path().is_model() && files.loaded(*file).is_some())
@@ -113,7 +129,8 @@ fn forget_models_above(files: &mut Files, folders: &BTreeSet<String>) {
         .map(|(file, _)| file)
         .collect();
     for file in stale {
-        files
-            .update(file, |slot| slot.document = Arc::new(slot.document.moved(slot.document.path().clone())));
+        files.update(file, |slot| {
+            slot.document = Arc::new(slot.document.moved(slot.document.path().clone()))
+        });
     }
 }

@@ -23,7 +23,12 @@ pub fn can_take_back(project: &Project) -> bool {
 pub fn take_back(project: &mut Project, selection: &[Target]) -> Result<Vec<Target>, Refusal> {
     let replaced = std::mem::take(&mut project.replaced);
     let outcome = project.edit("Take back the outside change", selection, |edit| {
-        for Replaced { file, before, after } in replaced.iter().rev() {
+        for Replaced {
+            file,
+            before,
+            after,
+        } in replaced.iter().rev()
+        {
             match before {
                 Some(before) => {
                     reinstate(edit, *file, before.path())?;
@@ -47,7 +52,10 @@ pub fn take_back(project: &mut Project, selection: &[Target]) -> Result<Vec<Targ
 
 /// Puts a file at `path`, bringing it back if it is deleted, in place of any other that is there.
 pub(super) fn reinstate(edit: &mut Edit<'_>, file: FileId, path: &FilePath) -> Result<(), Refusal> {
-    if let Some(other) = edit.find_file_or_link(path.as_str()).filter(|&other| other != file) {
+    if let Some(other) = edit
+        .find_file_or_link(path.as_str())
+        .filter(|&other| other != file)
+    {
         edit.delete(other)?;
     }
     edit.restore(file)?;

@@ -37,12 +37,18 @@ fn lock_beside(file: &Path) -> io::Result<File> {
 }
 
 fn remove_with_lock(file: &Path) {
-    _ = (fs::remove_file(file), fs::remove_file(file.with_extension("lock")));
+    _ = (
+        fs::remove_file(file),
+        fs::remove_file(file.with_extension("lock")),
+    );
 }
 
 impl Recovery {
     pub fn new(folder: &Path, project: &Path) -> Self {
-        let started = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let started = std::time::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_nanos();
         let file = folder.join(format!("{started}-{}.json", std::process::id()));
         Self {
             project: fs::canonicalize(project).unwrap_or(project.to_owned()),
@@ -78,8 +84,10 @@ impl Recovery {
         }
         let (file, project) = (self.file.clone(), self.project.clone());
         self.writing = Some(std::thread::spawn(move || {
-            let files =
-                unsaved.into_iter().map(|both| both.map(|it| it.as_deref().map(Version::of))).collect();
+            let files = unsaved
+                .into_iter()
+                .map(|both| both.map(|it| it.as_deref().map(Version::of)))
+                .collect();
             disk::write(
                 &file,
                 &serde_json::to_vec(&Record {
@@ -97,7 +105,9 @@ impl Recovery {
     /// Waits until what has been kept is on the disk.
     pub fn flush(&mut self) -> io::Result<()> {
         self.writing.take().map_or(Ok(()), |writing| {
-            writing.join().unwrap_or_else(|_| Err(io::Error::other("the writer failed")))
+            writing
+                .join()
+                .unwrap_or_else(|_| Err(io::Error::other("the writer failed")))
         })
     }
 
@@ -110,28 +120,55 @@ impl Recovery {
 
     /// Whether the record's project is gone from its place, and ours has its files.
     fn is_new_home_of(&self, record: &Record) -> bool {
-        let root = self.project.parent().filter(|_| self.project.is_file()).unwrap_or(&self.project);
-        let mut saved = record.files.iter().filter_map(|[on_disk, _]| on_disk.as_ref());
+        let root = self
+            .project
+            .parent()
+            .filter(|_| self.project.is_file())
+            .unwrap_or(&self.project);
+        let mut saved = record
+            .files
+            .iter()
+            .filter_map(|[on_disk, _]| on_disk.as_ref());
         let is_same_here = |version: &Version| {
-            version.bytes().ok().flatten().is_some_and(|bytes| disk::holds(&root.join(&version.path), &bytes))
+            version
+                .bytes()
+                .ok()
+                .flatten()
+                .is_some_and(|bytes| disk::holds(&root.join(&version.path), &bytes))
         };
-        let has_script = record.scripts.iter().any(|script| root.join(&script.path).is_file());
+        let has_script = record
+            .scripts
+            .iter()
+            .any(|script| root.join(&script.path).is_file());
         !record.project.exists()
-            && saved.clone().all(|version| root.join(&version.path).exists())
+            && saved
+                .clone()
+                .all(|version| root.join(&version.path).exists())
             && (has_script || saved.any(is_same_here))
     }
 
     /// The oldest file that an editor which is no longer running left for this project.
     pub fn abandoned(&self) -> Option<Abandoned> {
-        let mut paths: Vec<_> =
-            fs::read_dir(self.file.parent()?).ok()?.flatten().map(|entry| entry.path()).collect();
+        let mut paths: Vec<_> = fs::read_dir(self.file.parent()?)
+            .ok()?
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
         paths.sort();
-        paths.into_iter().filter(|path| path.extension().is_some_and(|it| it == "json")).find_map(|file| {
-            let lock = lock_beside(&file).ok()?;
-            let record: Record = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
-            (record.version <= VERSION && (record.project == self.project || self.is_new_home_of(&record)))
-                .then_some(Abandoned { record, file, _lock: lock })
-        })
+        paths
+            .into_iter()
+            .filter(|path| path.extension().is_some_and(|it| it == "json"))
+            .find_map(|file| {
+                let lock = lock_beside(&file).ok()?;
+                let record: Record = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
+                (record.version <= VERSION
+                    && (record.project == self.project || self.is_new_home_of(&record)))
+                .then_some(Abandoned {
+                    record,
+                    file,
+                    _lock: lock,
+                })
+            })
     }
 }
 
@@ -148,8 +185,11 @@ impl Abandoned {
     }
 
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
-        let versions =
-            self.record.files.iter().filter_map(|[before, after]| after.as_ref().or(before.as_ref()));
+        let versions = self
+            .record
+            .files
+            .iter()
+            .filter_map(|[before, after]| after.as_ref().or(before.as_ref()));
         let mut paths: Vec<&str> = versions.map(|version| version.path.as_str()).collect();
         for script in &self.record.scripts {
             if !paths.contains(&script.path.as_str()) {
@@ -173,8 +213,15 @@ impl Abandoned {
     pub fn restore(&self, edit: &mut Edit<'_>, rolls_back: bool) -> Result<(), Refusal> {
         let mut transitions = Vec::new();
         for [on_disk, in_editor] in &self.record.files {
-            let (from, to) = if rolls_back { (in_editor, on_disk) } else { (on_disk, in_editor) };
-            transitions.push(Transition { from: from.as_ref(), to: to.as_ref() });
+            let (from, to) = if rolls_back {
+                (in_editor, on_disk)
+            } else {
+                (on_disk, in_editor)
+            };
+            transitions.push(Transition {
+                from: from.as_ref(),
+                to: to.as_ref(),
+            });
         }
         restoring::restore(edit, transitions)
     }

@@ -41,12 +41,26 @@ pub(crate) struct UnfinishedScript {
 
 impl Version {
     pub fn of(document: &Document) -> Self {
-        let base64 = document.held_bytes().map(|bytes| BASE64_STANDARD.encode(bytes));
-        Self { path: document.path().to_string(), base64 }
+        let base64 = document
+            .held_bytes()
+            .map(|bytes| BASE64_STANDARD.encode(bytes));
+        Self {
+            path: document.path().to_string(),
+            base64,
+        }
     }
 
     pub fn bytes(&self) -> Result<Option<Vec<u8>>, Refusal> {
-        let decoded = self.base64.as_ref().map(|text| BASE64_STANDARD.decode(text)).transpose();
-        decoded.map_err(|error| Refusal(format!("the kept copy of {} is damaged: {error}", self.path)))
+        let decoded = self
+            .base64
+            .as_ref()
+            .map(|text| BASE64_STANDARD.decode(text))
+            .transpose();
+        decoded.map_err(|error| {
+            Refusal(format!(
+                "the kept copy of {} is damaged: {error}",
+                self.path
+            ))
+        })
     }
 }

@@ -20,24 +20,36 @@ struct Contested {
     base: Option<Arc<Document>>,
 }
 
-pub(super) fn restore(edit: &mut Edit<'_>, mut transitions: Vec<Transition<'_>>) -> Result<(), Refusal> {
+pub(super) fn restore(
+    edit: &mut Edit<'_>,
+    mut transitions: Vec<Transition<'_>>,
+) -> Result<(), Refusal> {
     // Deletions go first, since they may make room.
     transitions.sort_by_key(|transition| transition.to.is_some());
-    let wanted: HashSet<&str> = transitions.iter().filter_map(|it| Some(it.to?.path.as_str())).collect();
+    let wanted: HashSet<&str> = transitions
+        .iter()
+        .filter_map(|it| Some(it.to?.path.as_str()))
+        .collect();
     // Found before anything moves, since one file may take another's old path.
-    let old_files: Vec<Option<FileId>> =
-        transitions.iter().map(|transition| edit.find_file_or_link(&transition.from?.path)).collect();
+    let old_files: Vec<Option<FileId>> = transitions
+        .iter()
+        .map(|transition| edit.find_file_or_link(&transition.from?.path))
+        .collect();
 
     let mut contested = Vec::new();
     for (transition, old) in transitions.iter().zip(old_files) {
         let base = match transition.from {
-            Some(from) => {
-                from.bytes()?.map(|bytes| Arc::new(Document::read(FilePath::moved(&from.path), bytes.into())))
-            }
+            Some(from) => from
+                .bytes()?
+                .map(|bytes| Arc::new(Document::read(FilePath::moved(&from.path), bytes.into()))),
             None => None,
         };
         let old = old.filter(|&file| edit.get(file).is_some());
-        let restoring = Restoring { old, base, wanted: &wanted };
+        let restoring = Restoring {
+            old,
+            base,
+            wanted: &wanted,
+        };
         contested.extend(match transition.to {
             Some(to) => restoring.change_to(edit, to)?,
             None => restoring.delete(edit)?,
@@ -61,25 +73,36 @@ struct Restoring<'a> {
 
 impl Restoring<'_> {
     fn is_as_it_was(&self, edit: &Edit<'_>, file: FileId) -> bool {
-        self.base.as_ref().is_none_or(|base| holds(edit, file, base.bytes()))
+        self.base
+            .as_ref()
+            .is_none_or(|base| holds(edit, file, base.bytes()))
     }
 
     fn delete(self, edit: &mut Edit<'_>) -> Result<Option<Contested>, Refusal> {
-        let Some(file) = self.old else { return Ok(None) };
+        let Some(file) = self.old else {
+            return Ok(None);
+        };
         let is_as_it_was = self.is_as_it_was(edit, file);
         // A save that was cut short may have put the file's successor there already.
         if !is_as_it_was && self.wanted.contains(edit.require(file)?.path().as_str()) {
             return Ok(None);
         }
         edit.delete(file)?;
-        Ok((!is_as_it_was).then_some(Contested { file, base: self.base }))
+        Ok((!is_as_it_was).then_some(Contested {
+            file,
+            base: self.base,
+        }))
     }
 
     fn change_to(self, edit: &mut Edit<'_>, to: &Version) -> Result<Option<Contested>, Refusal> {
         let path = FilePath::stored(&to.path)?;
         let file = self.bring_to(edit, &path)?;
-        let Some(wanted) = to.bytes()? else { return Ok(None) };
-        let Some(file) = file else { return edit.create(path, &wanted).map(|_| None) };
+        let Some(wanted) = to.bytes()? else {
+            return Ok(None);
+        };
+        let Some(file) = file else {
+            return edit.create(path, &wanted).map(|_| None);
+        };
         if holds(edit, file, &wanted) {
             return Ok(None);
         }
@@ -96,14 +119,18 @@ impl Restoring<'_> {
         let base_bytes = self.base.as_ref().map_or(&[][..], |base| base.bytes());
         match merge::three_ways(base_bytes, &wanted, now.bytes()) {
             Some(merged) => edit.set_text(file, &merged).map(|()| None),
-            None => edit.set_text(file, &wanted).map(|()| Some(Contested { file, base })),
+            None => edit
+                .set_text(file, &wanted)
+                .map(|()| Some(Contested { file, base })),
         }
     }
 
     /// Moves the old file to `path`, unless that has been done, and returns the file that is there.
     fn bring_to(&self, edit: &mut Edit<'_>, path: &FilePath) -> Result<Option<FileId>, Refusal> {
         let present = edit.find_file_or_link(path.as_str());
-        let Some(old) = self.old.filter(|&old| Some(old) != present) else { return Ok(present) };
+        let Some(old) = self.old.filter(|&old| Some(old) != present) else {
+            return Ok(present);
+        };
         if present.is_none() {
             edit.move_file(old, path.clone())?;
             return Ok(Some(old));

@@ -32,7 +32,9 @@ pub(super) fn bake(
     let total_secs: f32 = phases.iter().map(|(_, length)| length).sum();
     if total_secs > MAX_CLIP_SECS {
         let name = attack.unwrap_or(phases[0].0.name());
-        refuse!("`{name}` lasts {total_secs} s, and the limit for an exported clip is {MAX_CLIP_SECS} s");
+        refuse!(
+            "`{name}` lasts {total_secs} s, and the limit for an exported clip is {MAX_CLIP_SECS} s"
+        );
     }
 
     let mut keys: Vec<Key> = Vec::new();
@@ -42,11 +44,21 @@ pub(super) fn bake(
         if let Some(last) = keys.last_mut() {
             last.secs = (last.secs - SHORTEST_STEP_SECS / 4.0).min(last.secs.next_down());
         }
-        Phase { rig, attack, state, start, length }.bake_onto(&mut keys, progress)?;
+        Phase {
+            rig,
+            attack,
+            state,
+            start,
+            length,
+        }
+        .bake_onto(&mut keys, progress)?;
         start += length;
     }
     if let [only] = &keys[..] {
-        keys.push(Key { secs: SHORTEST_STEP_SECS, pose: only.pose.clone() });
+        keys.push(Key {
+            secs: SHORTEST_STEP_SECS,
+            pose: only.pose.clone(),
+        });
     }
     Ok(keys)
 }
@@ -69,15 +81,21 @@ impl Phase<'_> {
             attack: self.attack,
             normalized: Some(share),
         };
-        Key { secs, pose: self.rig.pose_in(&moment) }
+        Key {
+            secs,
+            pose: self.rig.pose_in(&moment),
+        }
     }
 
     /// Starts from the animation's own keys, and halves each gap until a straight line across it will do.
     fn bake_onto(&self, keys: &mut Vec<Key>, progress: &Progress) -> Result<(), Refusal> {
         let hook = self.rig.animation_hook(self.state, self.attack);
         let knots = hook.map(|hook| hook.knots(self.state)).unwrap_or_default();
-        let mut waiting: Vec<f32> =
-            knots.into_iter().chain([1.0]).map(|share| self.start + share * self.length).collect();
+        let mut waiting: Vec<f32> = knots
+            .into_iter()
+            .chain([1.0])
+            .map(|share| self.start + share * self.length)
+            .collect();
         waiting.sort_by(|a, b| b.total_cmp(a));
 
         // Late in a long clip, an `f32` cannot tell times apart that are as close as the shortest step.

@@ -36,21 +36,34 @@ fn model_path(files: &Files, monster: &Monster) -> Result<FilePath, Refusal> {
         let document = files.get(definition.file)?;
         document.monster()?.monster()?.model_file(files, document)
     };
-    let sources: Vec<FileId> = files.index().all(Namespace::Monster).filter_map(source_of).collect();
+    let sources: Vec<FileId> = files
+        .index()
+        .all(Namespace::Monster)
+        .filter_map(source_of)
+        .collect();
     let is_taken = |stem: &str| {
-        files.find(&format!("{}/{stem}.glb", folders::NPC_ASSETS)).is_some_and(|file| {
-            sources.contains(&file)
-                || !disk::read_asset(files, file).is_ok_and(|bytes| provenance::is_our_glb(&bytes))
-        })
+        files
+            .find(&format!("{}/{stem}.glb", folders::NPC_ASSETS))
+            .is_some_and(|file| {
+                sources.contains(&file)
+                    || !disk::read_asset(files, file)
+                        .is_ok_and(|bytes| provenance::is_our_glb(&bytes))
+            })
     };
-    let stem = unused_name(&format!("{}_monster", monster.name_from_id()), "_", is_taken);
+    let stem = unused_name(
+        &format!("{}_monster", monster.name_from_id()),
+        "_",
+        is_taken,
+    );
     FilePath::named(folders::NPC_ASSETS, &format!("{stem}.glb"))
 }
 
 /// Writes the GLB, and writes or patches the `.cfg`. Returns what the game has no place for.
 pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refusal> {
     let document = edit.require(file)?.clone();
-    let Some(monster) = document.monster() else { refuse!("{} is not a monster", document.path()) };
+    let Some(monster) = document.monster() else {
+        refuse!("{} is not a monster", document.path())
+    };
     let rig = MonsterRig::new(monster.current()?.linked(edit, &document));
     let (monster, per_metre) = (rig.monster(), edit.settings().units_per_metre);
     monster.model_failure().cloned().map_or(Ok(()), Err)?;
@@ -69,32 +82,57 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
     let filed = edit.require(pawn)?.clone();
     // A length that the monster took from the `.cfg`, to the millimetre, goes back as it was written.
     let units = |key: &str, metres: f64| {
-        let written = filed.pawn().and_then(|pawn| pawn.entry(key)).map(|entry| entry.value.clone());
+        let written = filed
+            .pawn()
+            .and_then(|pawn| pawn.entry(key))
+            .map(|entry| entry.value.clone());
         let is_same = |text: &String| {
             whole_float(text.as_bytes())
                 .is_some_and(|units| (units / per_metre - metres as f32).abs() < 0.0006)
         };
-        written.filter(is_same).unwrap_or_else(|| shortest(snap(metres as f32 * per_metre, 0.01)))
+        written
+            .filter(is_same)
+            .unwrap_or_else(|| shortest(snap(metres as f32 * per_metre, 0.01)))
     };
     let main = definition.attacks.first();
     let numbers = [
         ("maxHealth", Some(definition.stats.max_health.to_string())),
         ("speed", Some(units("speed", definition.stats.move_speed))),
-        ("aggroRange", monster.rig.sight().map(|metres| units("aggroRange", metres))),
-        ("attackRange", main.map(|attack| units("attackRange", attack.range[1]))),
+        (
+            "aggroRange",
+            monster
+                .rig
+                .sight()
+                .map(|metres| units("aggroRange", metres)),
+        ),
+        (
+            "attackRange",
+            main.map(|attack| units("attackRange", attack.range[1])),
+        ),
         ("damage", main.map(|attack| attack.damage.to_string())),
         ("model_scale", Some(shortest(per_metre))),
     ];
     let texts = [("model_path", model.as_str()), ("mesh_type", "skeletal")]
         .into_iter()
         .chain(PAWN_CLIPS.map(|(key, clip, _)| (key, clip)));
-    for (key, value) in numbers.iter().filter_map(|(key, value)| Some((*key, value.as_deref()?))).chain(texts)
+    for (key, value) in numbers
+        .iter()
+        .filter_map(|(key, value)| Some((*key, value.as_deref()?)))
+        .chain(texts)
     {
         properties::set(edit, Target::file(pawn), key, Some(value))?;
     }
     // These were meant for the model that it had before.
-    for (key, plain) in [("model_texture", ""), ("model_y_offset", "0"), ("anim_speed", "1")] {
-        if edit.require(pawn)?.pawn().is_some_and(|it| it.entry(key).is_some()) {
+    for (key, plain) in [
+        ("model_texture", ""),
+        ("model_y_offset", "0"),
+        ("anim_speed", "1"),
+    ] {
+        if edit
+            .require(pawn)?
+            .pawn()
+            .is_some_and(|it| it.entry(key).is_some())
+        {
             properties::set(edit, Target::file(pawn), key, Some(plain))?;
         }
     }
@@ -103,25 +141,50 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
 
 fn left_behind(rig: &MonsterRig) -> Vec<String> {
     let definition = &rig.monster().definition;
-    let attacks = definition.attacks.iter().enumerate().map(|(index, attack)| match index {
-        0 => format!(
-            "The timing, contact and animation of `{}`; its damage and range are the NPC's",
-            attack.id
-        ),
-        _ => format!("The attack `{}`", attack.id),
-    });
-    let movesets = definition.movesets.iter().map(|moveset| format!("The moveset `{}`", moveset.id));
-    let has_morphs = rig.lods().body(Tier::Near).meshes.iter().any(|it| !it.mesh.morphs.is_empty());
-    let always = ["Posture, stagger and turn rate", "Sockets and colliders", "The mid and far tiers"];
+    let attacks = definition
+        .attacks
+        .iter()
+        .enumerate()
+        .map(|(index, attack)| match index {
+            0 => format!(
+                "The timing, contact and animation of `{}`; its damage and range are the NPC's",
+                attack.id
+            ),
+            _ => format!("The attack `{}`", attack.id),
+        });
+    let movesets = definition
+        .movesets
+        .iter()
+        .map(|moveset| format!("The moveset `{}`", moveset.id));
+    let has_morphs = rig
+        .lods()
+        .body(Tier::Near)
+        .meshes
+        .iter()
+        .any(|it| !it.mesh.morphs.is_empty());
+    let always = [
+        "Posture, stagger and turn rate",
+        "Sockets and colliders",
+        "The mid and far tiers",
+    ];
     attacks
         .chain(movesets)
-        .chain(always.into_iter().chain(has_morphs.then_some("Morph targets")).map(str::to_owned))
+        .chain(
+            always
+                .into_iter()
+                .chain(has_morphs.then_some("Morph targets"))
+                .map(str::to_owned),
+        )
         .collect()
 }
 
 /// The meshes stand at rest and the bones side by side, so that a simple loader needs no hierarchy.
 fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
-    let (monster, body, at_rest) = (rest.monster(), rest.lods().body(Tier::Near), rest.bone_matrices());
+    let (monster, body, at_rest) = (
+        rest.monster(),
+        rest.lods().body(Tier::Near),
+        rest.bone_matrices(),
+    );
     let joint_of = used_bones(body.meshes.iter().map(|it| &*it.mesh));
     if joint_of.is_empty() {
         refuse!("the monster has no body to export");
@@ -130,22 +193,50 @@ fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
     let mut tops = vec![writer.node("skeleton", None, Transform::IDENTITY, Value::Null)];
     let bones: Vec<(usize, usize, Mat4)> = (joint_of.keys().map(|&bone| usize::from(bone)))
         .map(|bone| {
-            let pivot =
-                Mat4::from_translation((at_rest[bone] * rest.bone(bone).1.inverse()).w_axis.truncate());
+            let pivot = Mat4::from_translation(
+                (at_rest[bone] * rest.bone(bone).1.inverse())
+                    .w_axis
+                    .truncate(),
+            );
             (
                 bone,
-                writer.node(&format!("bone{bone}"), Some(tops[0]), Transform::of(pivot), Value::Null),
+                writer.node(
+                    &format!("bone{bone}"),
+                    Some(tops[0]),
+                    Transform::of(pivot),
+                    Value::Null,
+                ),
                 pivot,
             )
         })
         .collect();
-    writer.skin(&bones.iter().map(|&(_, node, pivot)| (node, pivot.inverse())).collect::<Vec<_>>());
+    writer.skin(
+        &bones
+            .iter()
+            .map(|&(_, node, pivot)| (node, pivot.inverse()))
+            .collect::<Vec<_>>(),
+    );
     for (index, part) in body.meshes.iter().enumerate() {
-        let normal = |at: usize| part.mesh.skinning(at, &at_rest).transform_vector3(part.mesh.normals[at]);
-        let (positions, normals) =
-            (part.mesh.skinned(&at_rest).collect(), (0..part.mesh.normals.len()).map(normal).collect());
-        tops.push(writer.node(&format!("mesh{index}"), None, Transform::IDENTITY, Value::Null));
-        let mesh = Mesh { positions, normals, ..Mesh::clone(&part.mesh) };
+        let normal = |at: usize| {
+            part.mesh
+                .skinning(at, &at_rest)
+                .transform_vector3(part.mesh.normals[at])
+        };
+        let (positions, normals) = (
+            part.mesh.skinned(&at_rest).collect(),
+            (0..part.mesh.normals.len()).map(normal).collect(),
+        );
+        tops.push(writer.node(
+            &format!("mesh{index}"),
+            None,
+            Transform::IDENTITY,
+            Value::Null,
+        ));
+        let mesh = Mesh {
+            positions,
+            normals,
+            ..Mesh::clone(&part.mesh)
+        };
         writer.mesh(
             tops[index + 1],
             &mesh,
@@ -157,14 +248,22 @@ fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
     }
     let mut rig = rest.clone();
     for (_, name, state) in PAWN_CLIPS {
-        let length = rest.animation_hook(state, None).map_or(1.0, |hook| hook.length_secs).max(0.01);
+        let length = rest
+            .animation_hook(state, None)
+            .map_or(1.0, |hook| hook.length_secs)
+            .max(0.01);
         let steps = (length * KEYS_A_SECOND).ceil().min(MOST_KEYS);
-        let times: Vec<f32> = (0..=steps as u32).map(|step| length * step as f32 / steps).collect();
+        let times: Vec<f32> = (0..=steps as u32)
+            .map(|step| length * step as f32 / steps)
+            .collect();
         let mut pose_at = |&secs: &f32| {
             rig.set_state(
                 state,
                 secs.into(),
-                &PoseContext { clock_secs: secs.into(), ..PoseContext::default() },
+                &PoseContext {
+                    clock_secs: secs.into(),
+                    ..PoseContext::default()
+                },
             );
             rig.bone_matrices()
         };
@@ -178,11 +277,17 @@ fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
             refuse!("a pose of `{}` is not finite", state.name());
         }
         let tracks = bones.iter().flat_map(|&(bone, node, pivot)| {
-            let unbind = Some(at_rest[bone].inverse()).filter(Mat4::is_finite).unwrap_or_default() * pivot;
+            let unbind = Some(at_rest[bone].inverse())
+                .filter(Mat4::is_finite)
+                .unwrap_or_default()
+                * pivot;
             // Rounded, so that the dust of the arithmetic does not make a still track a moving one.
             let moved = |pose: &Vec<Mat4>| {
                 let exact = Transform::of(pose[bone] * unbind);
-                Transform { scale: exact.scale.map(|it| snap(it, 0.001)), ..exact }
+                Transform {
+                    scale: exact.scale.map(|it| snap(it, 0.001)),
+                    ..exact
+                }
             };
             Track::of_transforms(node, &poses.iter().map(moved).collect::<Vec<_>>())
         });

@@ -40,7 +40,12 @@ impl Track {
         let mut before = all[0].rotation;
         // Neighbours on the same side of the sphere, for players that do not take the short way themselves.
         let mut turn = |it: &Transform| {
-            before = it.rotation.normalize() * if it.rotation.dot(before) < 0.0 { -1.0 } else { 1.0 };
+            before = it.rotation.normalize()
+                * if it.rotation.dot(before) < 0.0 {
+                    -1.0
+                } else {
+                    1.0
+                };
             before.to_array()
         };
         [
@@ -49,8 +54,16 @@ impl Track {
                 path: "translation",
                 values: all.iter().flat_map(|it| it.position.to_array()).collect(),
             },
-            Self { node, path: "rotation", values: all.iter().flat_map(&mut turn).collect() },
-            Self { node, path: "scale", values: all.iter().flat_map(|it| it.scale.to_array()).collect() },
+            Self {
+                node,
+                path: "rotation",
+                values: all.iter().flat_map(&mut turn).collect(),
+            },
+            Self {
+                node,
+                path: "scale",
+                values: all.iter().flat_map(|it| it.scale.to_array()).collect(),
+            },
         ]
     }
 }
@@ -63,7 +76,8 @@ impl Writer {
     }
 
     fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view = json!({ "buffer": 0, "byteOffset": self.blob.len(), "byteLength": bytes.len() });
+        let mut view =
+            json!({ "buffer": 0, "byteOffset": self.blob.len(), "byteLength": bytes.len() });
         target.inspect(|&target| view["target"] = target.into());
         self.blob.extend(bytes);
         self.blob.resize(self.blob.len().next_multiple_of(4), 0);
@@ -90,14 +104,26 @@ impl Writer {
     fn bounded(&mut self, numbers: &[f32], width: usize, target: Option<u32>) -> usize {
         let index = self.accessor(numbers, FLOAT, width, target);
         for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-            let bound =
-                (0..width).filter_map(|axis| numbers.iter().copied().skip(axis).step_by(width).reduce(pick));
+            let bound = (0..width).filter_map(|axis| {
+                numbers
+                    .iter()
+                    .copied()
+                    .skip(axis)
+                    .step_by(width)
+                    .reduce(pick)
+            });
             self.lists.entry("accessors").or_default()[index][key] = bound.collect();
         }
         index
     }
 
-    pub fn node(&mut self, name: &str, parent: Option<usize>, local: Transform, extras: Value) -> usize {
+    pub fn node(
+        &mut self,
+        name: &str,
+        parent: Option<usize>,
+        local: Transform,
+        extras: Value,
+    ) -> usize {
         let mut node = json!({ "name": name, "translation": local.position, "rotation": local.rotation.normalize(), "scale": local.scale });
         if !extras.is_null() {
             node["extras"] = extras;
@@ -106,7 +132,13 @@ impl Writer {
         if let Some(children) =
             parent.map(|parent| &mut self.lists.entry("nodes").or_default()[parent]["children"])
         {
-            *children = children.as_array().into_iter().flatten().cloned().chain([index.into()]).collect();
+            *children = children
+                .as_array()
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain([index.into()])
+                .collect();
         }
         index
     }
@@ -124,16 +156,20 @@ impl Writer {
         }
         let [red, green, blue] = material.color.map(to_linear);
         let mut pbr = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": material.metal.clamp(0.0, 1.0) * 0.5, "roughnessFactor": 0.7 });
-        if let Some((index, image)) =
-            material.image.and_then(|it| Some((it, &model?.images[it]))).filter(|(_, it)| it.pixels().is_ok())
+        if let Some((index, image)) = material
+            .image
+            .and_then(|it| Some((it, &model?.images[it])))
+            .filter(|(_, it)| it.pixels().is_ok())
         {
             if !self.textures.contains_key(&index) {
                 let (view, kind) = (
                     self.view(&image.bytes, None),
                     image::guess_format(&image.bytes).map(|it| it.to_mime_type()),
                 );
-                let source =
-                    self.add("images", json!({ "bufferView": view, "mimeType": kind.unwrap_or_default() }));
+                let source = self.add(
+                    "images",
+                    json!({ "bufferView": view, "mimeType": kind.unwrap_or_default() }),
+                );
                 let texture = self.add("textures", json!({ "source": source }));
                 self.textures.insert(index, texture);
             }
@@ -158,8 +194,17 @@ impl Writer {
         joint_of: &BTreeMap<u16, u16>,
         morph_weights: &[f32],
     ) {
-        let flat = |vectors: &[Vec3]| vectors.iter().flat_map(Vec3::to_array).collect::<Vec<f32>>();
-        let normals: Vec<Vec3> = mesh.normals.iter().map(|normal| normal.normalize_or(Vec3::Y)).collect();
+        let flat = |vectors: &[Vec3]| {
+            vectors
+                .iter()
+                .flat_map(Vec3::to_array)
+                .collect::<Vec<f32>>()
+        };
+        let normals: Vec<Vec3> = mesh
+            .normals
+            .iter()
+            .map(|normal| normal.normalize_or(Vec3::Y))
+            .collect();
         let (joints, weights): (Vec<_>, Vec<_>) = mesh
             .bones
             .iter()
@@ -179,7 +224,13 @@ impl Writer {
         // One colour throughout goes into the material, where it also tints the glow.
         let mut material = material.clone();
         if mesh.colors.iter().any(|color| *color != mesh.colors[0]) {
-            let colors: Vec<f32> = mesh.colors.iter().flatten().copied().map(to_linear).collect();
+            let colors: Vec<f32> = mesh
+                .colors
+                .iter()
+                .flatten()
+                .copied()
+                .map(to_linear)
+                .collect();
             attributes["COLOR_0"] = self.accessor(&colors, FLOAT, 3, VERTICES).into();
         } else {
             material.color = multiply(material.color, mesh.colors[0]);
@@ -187,7 +238,12 @@ impl Writer {
         // The game reads only short indices.
         let indices = if mesh.positions.len() < usize::from(u16::MAX) {
             self.accessor(
-                &mesh.triangles.iter().flatten().map(|&it| it as u16).collect::<Vec<_>>(),
+                &mesh
+                    .triangles
+                    .iter()
+                    .flatten()
+                    .map(|&it| it as u16)
+                    .collect::<Vec<_>>(),
                 SHORT,
                 1,
                 INDICES,
@@ -201,7 +257,8 @@ impl Writer {
                 .morphs
                 .iter()
                 .map(|morph| json!({ "POSITION": self.bounded(&flat(morph), 3, VERTICES) }));
-            (entry["primitives"][0]["targets"], entry["weights"]) = (targets.collect(), morph_weights.into());
+            (entry["primitives"][0]["targets"], entry["weights"]) =
+                (targets.collect(), morph_weights.into());
         }
         let mesh = self.add("meshes", entry);
         let node = &mut self.lists.entry("nodes").or_default()[node];
@@ -210,15 +267,23 @@ impl Writer {
 
     /// A track that stays as the node is at rest is left out, and one that never changes gets two keys.
     pub fn clip(&mut self, name: &str, times: &[f32], tracks: Vec<Track>, extras: Value) {
-        let (all, ends) =
-            (self.bounded(times, 1, None), self.bounded(&[0.0, times[times.len() - 1]], 1, None));
+        let (all, ends) = (
+            self.bounded(times, 1, None),
+            self.bounded(&[0.0, times[times.len() - 1]], 1, None),
+        );
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         for Track { node, path, values } in tracks {
             let width = values.len() / times.len();
             let is_close = |a: f32, b: f32| (a - b).abs() <= 1e-6 * a.abs().max(1e-2);
-            let is_still = values.iter().zip(values[..width].iter().cycle()).all(|(&a, &b)| is_close(a, b));
-            let rest =
-                self.lists["nodes"][node][path].as_array().into_iter().flatten().filter_map(Value::as_f64);
+            let is_still = values
+                .iter()
+                .zip(values[..width].iter().cycle())
+                .all(|(&a, &b)| is_close(a, b));
+            let rest = self.lists["nodes"][node][path]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_f64);
             // A clip needs one channel, even if nothing moves.
             if is_still
                 && path != "weights"
@@ -227,9 +292,20 @@ impl Writer {
             {
                 continue;
             }
-            let values = if is_still { &values[..2 * width] } else { &values };
-            let output = self.accessor(values, FLOAT, if path == "weights" { 1 } else { width }, None);
-            channels.push(json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }));
+            let values = if is_still {
+                &values[..2 * width]
+            } else {
+                &values
+            };
+            let output = self.accessor(
+                values,
+                FLOAT,
+                if path == "weights" { 1 } else { width },
+                None,
+            );
+            channels.push(
+                json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }),
+            );
             samplers.push(json!({ "input": if is_still { ends } else { all }, "output": output }));
         }
         self.add(
@@ -245,18 +321,38 @@ impl Writer {
             "scenes": [{ "nodes": tops }],
             "buffers": [{ "byteLength": self.blob.len() }],
         });
-        self.lists.into_iter().for_each(|(key, list)| document[key] = list.into());
-        let header = Header { magic: *b"glTF", version: 2, length: 0 };
-        let glb = Glb { header, json: document.to_string().into_bytes().into(), bin: Some(self.blob.into()) };
+        self.lists
+            .into_iter()
+            .for_each(|(key, list)| document[key] = list.into());
+        let header = Header {
+            magic: *b"glTF",
+            version: 2,
+            length: 0,
+        };
+        let glb = Glb {
+            header,
+            json: document.to_string().into_bytes().into(),
+            bin: Some(self.blob.into()),
+        };
         glb.to_vec().map_err(|error| Refusal(error.to_string()))
     }
 }
 
 /// Each joint once, and none without weight, as glTF asks.
-fn influences(bones: &[u16; 4], weights: &[f32; 4], joint_of: &BTreeMap<u16, u16>) -> ([u16; 4], [f32; 4]) {
+fn influences(
+    bones: &[u16; 4],
+    weights: &[f32; 4],
+    joint_of: &BTreeMap<u16, u16>,
+) -> ([u16; 4], [f32; 4]) {
     let (mut joints, mut merged) = ([0; 4], [0.0; 4]);
-    for (bone, &weight) in bones.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0) {
-        let at = (0..4).find(|&at| merged[at] == 0.0 || joints[at] == joint_of[bone]).unwrap_or(0);
+    for (bone, &weight) in bones
+        .iter()
+        .zip(weights)
+        .filter(|&(_, &weight)| weight > 0.0)
+    {
+        let at = (0..4)
+            .find(|&at| merged[at] == 0.0 || joints[at] == joint_of[bone])
+            .unwrap_or(0);
         (joints[at], merged[at]) = (joint_of[bone], merged[at] + weight);
     }
     (joints, merged)
@@ -264,8 +360,15 @@ fn influences(bones: &[u16; 4], weights: &[f32; 4], joint_of: &BTreeMap<u16, u16
 
 /// Numbers the bones that the meshes use, from 0.
 pub(super) fn used_bones<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> BTreeMap<u16, u16> {
-    let pulls = meshes.flat_map(|mesh| mesh.bones.iter().flatten().zip(mesh.weights.iter().flatten()));
-    let used: std::collections::BTreeSet<u16> =
-        pulls.filter(|&(_, &weight)| weight > 0.0).map(|(&bone, _)| bone).collect();
+    let pulls = meshes.flat_map(|mesh| {
+        mesh.bones
+            .iter()
+            .flatten()
+            .zip(mesh.weights.iter().flatten())
+    });
+    let used: std::collections::BTreeSet<u16> = pulls
+        .filter(|&(_, &weight)| weight > 0.0)
+        .map(|(&bone, _)| bone)
+        .collect();
     used.into_iter().zip(0..).collect()
 }

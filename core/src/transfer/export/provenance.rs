@@ -12,7 +12,10 @@ const RELEASED_MODULES: [u32; 1] = [0xEC46_A696];
 
 pub(super) fn is_our_glb(bytes: &[u8]) -> bool {
     let json = || serde_json::from_slice::<Value>(&gltf::Glb::from_slice(bytes).ok()?.json).ok();
-    contain(json).ok().flatten().is_some_and(|json| json["asset"]["generator"] == GENERATOR)
+    contain(json)
+        .ok()
+        .flatten()
+        .is_some_and(|json| json["asset"]["generator"] == GENERATOR)
 }
 
 /// Version control may have given it other line endings.
@@ -23,13 +26,18 @@ pub(super) fn is_our_module(bytes: &[u8], current: &str) -> bool {
 
 /// It need not be a sound one, since a monster with problems is exported too.
 pub(super) fn is_definition_of(bytes: &[u8], id: &str) -> bool {
-    serde_json::from_slice::<Value>(bytes).is_ok_and(|json| json["id"] == id && json["attacks"].is_array())
+    serde_json::from_slice::<Value>(bytes)
+        .is_ok_and(|json| json["id"] == id && json["attacks"].is_array())
 }
 
 /// For each moveset, a list of samples.
 pub(super) fn is_fixtures(bytes: &[u8]) -> bool {
-    let is_samples =
-        |list: &Value| list.as_array().is_some_and(|all| all.iter().all(|it| it["sample"].is_object()));
+    let is_samples = |list: &Value| {
+        list.as_array()
+            .is_some_and(|all| all.iter().all(|it| it["sample"].is_object()))
+    };
     let json: Option<Value> = serde_json::from_slice(bytes).ok();
-    json.as_ref().and_then(Value::as_object).is_some_and(|movesets| movesets.values().all(is_samples))
+    json.as_ref()
+        .and_then(Value::as_object)
+        .is_some_and(|movesets| movesets.values().all(is_samples))
 }

@@ -45,22 +45,27 @@ fn fixtures(rig: &MonsterRig) -> Value {
     let mut frozen = |sampler: &Sampler, secs: f64| {
         let (state, elapsed_secs, context) = sampler.pose_at(secs).ok()?;
         rig.set_state(state, elapsed_secs, &context);
-        let sockets = monster
-            .rig
-            .sockets
-            .iter()
-            .filter_map(|it| Some((it.id.clone(), json!(rig.socket(&it.id)?.w_axis.truncate()))));
+        let sockets =
+            monster.rig.sockets.iter().filter_map(|it| {
+                Some((it.id.clone(), json!(rig.socket(&it.id)?.w_axis.truncate())))
+            });
         Some(
             json!({ "elapsed": secs, "sample": sampler.sample(secs).ok()?, "sockets": sockets.collect::<Map<_, _>>() }),
         )
     };
-    let samplers =
-        monster.definition.movesets.iter().filter_map(|it| Sampler::new(&monster.definition, &it.id).ok());
+    let samplers = monster
+        .definition
+        .movesets
+        .iter()
+        .filter_map(|it| Sampler::new(&monster.definition, &it.id).ok());
     samplers
         .map(|it| {
             (
                 it.id().to_owned(),
-                it.fixture_times_secs().into_iter().filter_map(|secs| frozen(&it, secs)).collect::<Value>(),
+                it.fixture_times_secs()
+                    .into_iter()
+                    .filter_map(|secs| frozen(&it, secs))
+                    .collect::<Value>(),
             )
         })
         .collect()
@@ -72,7 +77,10 @@ struct Names(HashSet<String>);
 
 impl Names {
     fn of(&mut self, wanted: &str) -> String {
-        let plain = wanted.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+        let plain = wanted.replace(
+            |letter: char| !letter.is_alphanumeric() && letter != '-',
+            "_",
+        );
         let name = unused_name(&plain, "_", |name| self.0.contains(name));
         self.0.insert(name.clone());
         name
@@ -80,8 +88,12 @@ impl Names {
 }
 
 fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
-    let (monster, skeleton, mut writer, mut names) =
-        (rig.monster(), rig.skeleton(), Writer::default(), Names::default());
+    let (monster, skeleton, mut writer, mut names) = (
+        rig.monster(),
+        rig.skeleton(),
+        Writer::default(),
+        Names::default(),
+    );
     let (model, joints) = (monster.model().map(AsRef::as_ref), &monster.rig.joints);
     let bodies = Tier::ALL.map(|tier| (tier, rig.lods().body(tier)));
     if skeleton.order.len() < skeleton.parents.len() || joints.is_empty() {
@@ -89,21 +101,37 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
     }
     // Joints and sockets are named first, so that they keep their ids.
     let joint_names: Vec<_> = joints.iter().map(|joint| names.of(&joint.id)).collect();
-    let socket_names: Vec<_> = monster.rig.sockets.iter().map(|socket| names.of(&socket.id)).collect();
+    let socket_names: Vec<_> = monster
+        .rig
+        .sockets
+        .iter()
+        .map(|socket| names.of(&socket.id))
+        .collect();
     let about = json!({ "monster": monster.definition.id, "crossfade": monster.rig.crossfade, "lod": {
         "mid": monster.rig.lod.mid, "far": monster.rig.lod.far, "hysteresis": monster.rig.lod.hysteresis } });
     let (top, mut nodes) = (
-        writer.node(&names.of(&monster.definition.id), None, Transform::IDENTITY, about),
+        writer.node(
+            &names.of(&monster.definition.id),
+            None,
+            Transform::IDENTITY,
+            about,
+        ),
         vec![0; skeleton.parents.len()],
     );
     for &index in &skeleton.order {
         let (name, extras) = match index.checked_sub(skeleton.first_joint) {
             Some(at) if let Some(joint) = joints.get(at) => {
                 let sway = json!({ "degrees": joint.sway.degrees, "hertz": joint.sway.hertz, "lag": joint.sway.lag });
-                (joint_names[at].clone(), json!({ "joint": joint.id, "sway": sway }))
+                (
+                    joint_names[at].clone(),
+                    json!({ "joint": joint.id, "sway": sway }),
+                )
             }
             Some(_) => (names.of(&format!("link-{index}")), Value::Null),
-            None => (names.of(model.map_or("", |model| &model.nodes[index].name)), Value::Null),
+            None => (
+                names.of(model.map_or("", |model| &model.nodes[index].name)),
+                Value::Null,
+            ),
         };
         nodes[index] = writer.node(
             &name,
@@ -112,7 +140,8 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
             extras,
         );
     }
-    let node_of = |joint: Option<usize>| Some(joint.map_or(top, |joint| nodes[skeleton.first_joint + joint]));
+    let node_of =
+        |joint: Option<usize>| Some(joint.map_or(top, |joint| nodes[skeleton.first_joint + joint]));
     for (socket, name) in monster.rig.sockets.iter().zip(socket_names) {
         let local = Transform::of(frame(socket.position, socket.rotation));
         writer.node(
@@ -133,8 +162,12 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
         for &(local, shape) in &volume.shapes {
             let (shape, size) = match shape {
                 VolumeShape::Sphere { radius } => ("sphere", Vec3::X * radius),
-                VolumeShape::Capsule { radius, length } => ("capsule", Vec3::new(radius, length, 0.0)),
-                VolumeShape::Cylinder { radius, height } => ("cylinder", Vec3::new(radius, height, 0.0)),
+                VolumeShape::Capsule { radius, length } => {
+                    ("capsule", Vec3::new(radius, length, 0.0))
+                }
+                VolumeShape::Cylinder { radius, height } => {
+                    ("cylinder", Vec3::new(radius, height, 0.0))
+                }
                 VolumeShape::Box { size } => ("box", size),
             };
             writer.node(
@@ -146,7 +179,12 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
         }
     }
 
-    let joint_of = used_bones(bodies.iter().flat_map(|(_, body)| &body.meshes).map(|it| &*it.mesh));
+    let joint_of = used_bones(
+        bodies
+            .iter()
+            .flat_map(|(_, body)| &body.meshes)
+            .map(|it| &*it.mesh),
+    );
     let mut taken = HashSet::new();
     let mut skin_joint = |&bone: &u16| {
         let (frame, bind) = rig.bone(bone.into());
@@ -156,7 +194,12 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
             if is_first {
                 nodes[frame]
             } else {
-                writer.node(&names.of("bind"), Some(nodes[frame]), Transform::IDENTITY, Value::Null)
+                writer.node(
+                    &names.of("bind"),
+                    Some(nodes[frame]),
+                    Transform::IDENTITY,
+                    Value::Null,
+                )
             },
             bind,
         )
@@ -187,12 +230,23 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
         tops.push(group);
     }
 
-    let first_attack = monster.definition.attacks.first().map(|attack| attack.id.as_str());
+    let first_attack = monster
+        .definition
+        .attacks
+        .first()
+        .map(|attack| attack.id.as_str());
     let of_state = |state: State| {
         let hook = rig.animation_hook(state, None);
-        let length = hook.filter(|_| state.attack_phase().is_none()).map_or(1.0, |hook| hook.length_secs);
+        let length = hook
+            .filter(|_| state.attack_phase().is_none())
+            .map_or(1.0, |hook| hook.length_secs);
         let attack = first_attack.filter(|_| state.attack_phase().is_some() && hook.is_none());
-        (state.name().to_owned(), attack, vec![(state, length)], hook.is_some_and(|hook| hook.looping))
+        (
+            state.name().to_owned(),
+            attack,
+            vec![(state, length)],
+            hook.is_some_and(|hook| hook.looping),
+        )
     };
     let of_attacks = monster.definition.attacks.iter().map(|it| {
         let lengths = [it.startup, it.active, it.recovery].map(|secs| secs.max(0.01) as f32);
@@ -203,24 +257,38 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
             false,
         )
     });
-    for (done, (name, attack, phases, looping)) in
-        State::ALL.into_iter().map(of_state).chain(of_attacks).enumerate()
+    for (done, (name, attack, phases, looping)) in State::ALL
+        .into_iter()
+        .map(of_state)
+        .chain(of_attacks)
+        .enumerate()
     {
         progress.reach(done, State::ALL.len() + monster.definition.attacks.len())?;
-        let (times, poses): (Vec<f32>, Vec<ModelPose>) =
-            bake(rig, attack, &phases, progress)?.into_iter().map(|key| (key.secs, key.pose)).unzip();
+        let (times, poses): (Vec<f32>, Vec<ModelPose>) = bake(rig, attack, &phases, progress)?
+            .into_iter()
+            .map(|key| (key.secs, key.pose))
+            .unzip();
         let of_frame = |index: usize| {
             Track::of_transforms(
                 nodes[index],
-                &poses.iter().map(|pose| pose.nodes[index]).collect::<Vec<_>>(),
+                &poses
+                    .iter()
+                    .map(|pose| pose.nodes[index])
+                    .collect::<Vec<_>>(),
             )
         };
         let of_morph = |&(node, source): &(usize, usize)| Track {
             node,
             path: "weights",
-            values: poses.iter().flat_map(|it| it.morph_weights[source].clone()).collect(),
+            values: poses
+                .iter()
+                .flat_map(|it| it.morph_weights[source].clone())
+                .collect(),
         };
-        let tracks = (0..nodes.len()).flat_map(of_frame).chain(morphing.iter().map(of_morph)).collect();
+        let tracks = (0..nodes.len())
+            .flat_map(of_frame)
+            .chain(morphing.iter().map(of_morph))
+            .collect();
         writer.clip(
             &name,
             &times,

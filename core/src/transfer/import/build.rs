@@ -12,9 +12,9 @@ use crate::base::number::{snap, widen};
 use crate::base::space::Bounds;
 use crate::format::monster::rig::REQUIRED_SOCKETS;
 use crate::format::monster::{
-    Anatomy, Animation, Asset, AssetKind, Collider, ColliderLayer, Contact, ContactShape, Definition, Easing,
-    Element, Exception, Joint, Key, Linked, Locomotion, Monster, Primitive, PrimitiveShape, Rig, Socket,
-    State, VERSION,
+    Anatomy, Animation, Asset, AssetKind, Collider, ColliderLayer, Contact, ContactShape,
+    Definition, Easing, Element, Exception, Joint, Key, Linked, Locomotion, Monster, Primitive,
+    PrimitiveShape, Rig, Socket, State, VERSION,
 };
 use crate::format::settings::Settings;
 use crate::media::model::Model;
@@ -47,7 +47,8 @@ impl Plan {
             provenance: self.provenance.clone(),
             ..Asset::default()
         };
-        let (display_name, tags, stats, locomotion, attacks, movesets, budgets) = Default::default();
+        let (display_name, tags, stats, locomotion, attacks, movesets, budgets) =
+            Default::default();
         let (id, archetype) = (self.id.clone(), self.anatomy.name().to_owned());
         let mut monster = Monster {
             version: VERSION,
@@ -63,7 +64,11 @@ impl Plan {
                 movesets,
                 budgets,
             },
-            rig: Rig { anatomy: self.anatomy, model: self.fit.clone(), ..Rig::default() },
+            rig: Rig {
+                anatomy: self.anatomy,
+                model: self.fit.clone(),
+                ..Rig::default()
+            },
             model: Linked::to(model.clone()),
         };
         self.add_joints(&mut monster, model);
@@ -74,7 +79,12 @@ impl Plan {
         monster.rig.model.offset = standing(bounds);
         rest.update(&Arc::new(monster.clone()));
         let skin = Skin::of(&rest);
-        add_volumes(&mut monster, &rest, &skin, bounds.max.y + rest.monster().rig.model.offset.y);
+        add_volumes(
+            &mut monster,
+            &rest,
+            &skin,
+            bounds.max.y + rest.monster().rig.model.offset.y,
+        );
         self.add_moves(&mut monster, model, &mut rest, &skin)?;
         monster.declare_reach(0, Dummy::of(settings));
         monster.settle_kind();
@@ -82,16 +92,26 @@ impl Plan {
     }
 
     fn add_joints(&self, monster: &mut Monster, model: &Model) {
-        let trunk = [("root", None), ("motion", Some("root")), ("body", Some("motion"))];
-        let joint =
-            |id: &str, parent: Option<&str>| Joint::new(id.to_owned(), parent.map(str::to_owned), Vec3::ZERO);
+        let trunk = [
+            ("root", None),
+            ("motion", Some("root")),
+            ("body", Some("motion")),
+        ];
+        let joint = |id: &str, parent: Option<&str>| {
+            Joint::new(id.to_owned(), parent.map(str::to_owned), Vec3::ZERO)
+        };
         monster.rig.joints = trunk.map(|(id, parent)| joint(id, parent)).to_vec();
         let (ids, owed) = joints_of(self.anatomy);
         for (index, &id) in ids.iter().enumerate() {
             let Some(&node) = self.bones.get(id) else {
-                let exception =
-                    Exception { id: id.to_owned(), reason: "The model has no bone for it".to_owned() };
-                monster.rig.exceptions.extend((index < owed).then_some(exception));
+                let exception = Exception {
+                    id: id.to_owned(),
+                    reason: "The model has no bone for it".to_owned(),
+                };
+                monster
+                    .rig
+                    .exceptions
+                    .extend((index < owed).then_some(exception));
                 continue;
             };
             let on = |above: usize| {
@@ -99,7 +119,8 @@ impl Plan {
                     .iter()
                     .rfind(|it| self.bones.get(*it) == Some(&above))
             };
-            let parent = std::iter::successors(Some(node), |&it| model.nodes[it].parent).find_map(on);
+            let parent =
+                std::iter::successors(Some(node), |&it| model.nodes[it].parent).find_map(on);
             monster.rig.joints.push(Joint {
                 bone: Some(model.nodes[node].name.clone()),
                 ..joint(id, parent.copied().or(Some("body")))
@@ -115,15 +136,24 @@ impl Plan {
         skin: &Skin,
     ) -> Result<(), Refusal> {
         let height = monster.definition.locomotion.height as f32;
-        for state in State::ALL.into_iter().filter(|state| state.attack_phase().is_none()) {
+        for state in State::ALL
+            .into_iter()
+            .filter(|state| state.attack_phase().is_none())
+        {
             match self.clips.get(&state) {
                 Some(&clip) => _ = monster.use_clip(state, &model.clips[clip].name, None)?,
                 None => monster.rig.animations.push(stand_in(state, height)),
             }
         }
-        let clip = self.clips.get(&State::Attack).filter(|&&clip| model.clips[clip].length_secs >= 0.01);
+        let clip = self
+            .clips
+            .get(&State::Attack)
+            .filter(|&&clip| model.clips[clip].length_secs >= 0.01);
         let contact = add_striker(monster, rest, skin, clip.is_some());
-        monster.add(&Addition::Attack, Some(Element::Socket(monster.rig.sockets.len() - 1)))?;
+        monster.add(
+            &Addition::Attack,
+            Some(Element::Socket(monster.rig.sockets.len() - 1)),
+        )?;
         monster.definition.attacks[0].contact = contact;
         if let Some(&clip) = clip {
             // It only lends its contact to the real attack.
@@ -153,7 +183,11 @@ impl Plan {
 /// The shift that puts a body on the ground, over the origin. Small misses are the artist's meaning.
 fn standing(bounds: Bounds) -> Vec3 {
     let is_beside = !bounds.contains(Vec3::Y * bounds.centre().y);
-    let lift = if bounds.min.y.abs() > 0.03 * bounds.size().y { -bounds.min.y } else { 0.0 };
+    let lift = if bounds.min.y.abs() > 0.03 * bounds.size().y {
+        -bounds.min.y
+    } else {
+        0.0
+    };
     rounded((-bounds.centre() * f32::from(is_beside)).with_y(lift))
 }
 
@@ -162,17 +196,40 @@ fn origin(rest: &MonsterRig, joint: &str) -> Vec3 {
 }
 
 fn add_volumes(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, height: f32) {
-    let is_arm =
-        |id: &str| ["shoulder", "elbow", "wrist", "hand", "tail"].iter().any(|limb| id.starts_with(limb));
-    let trunk = skin.flesh.iter().filter(|(id, _)| !is_arm(id)).flat_map(|(_, points)| points);
-    let (radius, height) =
-        (snap(quantile(trunk.map(|at| at.xz().length()), 0.85), 0.01).max(0.05), snap(height, 0.01).max(0.1));
+    let is_arm = |id: &str| {
+        ["shoulder", "elbow", "wrist", "hand", "tail"]
+            .iter()
+            .any(|limb| id.starts_with(limb))
+    };
+    let trunk = skin
+        .flesh
+        .iter()
+        .filter(|(id, _)| !is_arm(id))
+        .flat_map(|(_, points)| points);
+    let (radius, height) = (
+        snap(quantile(trunk.map(|at| at.xz().length()), 0.85), 0.01).max(0.05),
+        snap(height, 0.01).max(0.1),
+    );
     let step_height = widen(snap(height * 0.2, 0.01));
-    monster.definition.locomotion = Locomotion { radius: widen(radius), height: widen(height), step_height };
+    monster.definition.locomotion = Locomotion {
+        radius: widen(radius),
+        height: widen(height),
+        step_height,
+    };
     for (id, joints) in REQUIRED_SOCKETS {
-        let joint = joints.iter().find(|joint| monster.joint_index(joint).is_some()).unwrap_or(&"root");
-        let position = if *joint == "body" { rounded(Vec3::Y * height * 0.6) } else { Vec3::ZERO };
-        monster.rig.sockets.push(Socket { position, ..Socket::new(id.to_owned(), (*joint).to_owned()) });
+        let joint = joints
+            .iter()
+            .find(|joint| monster.joint_index(joint).is_some())
+            .unwrap_or(&"root");
+        let position = if *joint == "body" {
+            rounded(Vec3::Y * height * 0.6)
+        } else {
+            Vec3::ZERO
+        };
+        monster.rig.sockets.push(Socket {
+            position,
+            ..Socket::new(id.to_owned(), (*joint).to_owned())
+        });
     }
     let collider = |id: String, layer, joint: &str, part: &str, shape| Collider {
         id,
@@ -203,10 +260,16 @@ fn add_volumes(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, height: f3
     ));
     let mut groups: BTreeMap<usize, Vec<Vec3>> = BTreeMap::new();
     for (id, points) in &skin.flesh {
-        let mut upward = std::iter::successors(monster.joint_index(id), |&joint| rest.parent_of(joint));
-        let owner =
-            upward.find(|&joint| !SHARED.iter().any(|end| monster.rig.joints[joint].id.starts_with(end)));
-        owner.into_iter().for_each(|joint| groups.entry(joint).or_default().extend(points));
+        let mut upward =
+            std::iter::successors(monster.joint_index(id), |&joint| rest.parent_of(joint));
+        let owner = upward.find(|&joint| {
+            !SHARED
+                .iter()
+                .any(|end| monster.rig.joints[joint].id.starts_with(end))
+        });
+        owner
+            .into_iter()
+            .for_each(|joint| groups.entry(joint).or_default().extend(points));
     }
     for (joint, points) in groups.into_iter().filter(|(_, points)| points.len() >= 3) {
         let id = monster.rig.joints[joint].id.clone();
@@ -223,19 +286,31 @@ fn add_volumes(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, height: f3
 /// Along what the right hand holds; else at that hand, or at the front of the head or the body.
 fn add_striker(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, has_clip: bool) -> Contact {
     let has_fists = has_clip && monster.rig.anatomy == Anatomy::Biped;
-    let joints = ["hand-r", "wrist-r", "elbow-r", "head", "spine", "body"].into_iter().skip(if has_fists {
-        0
-    } else {
-        3
-    });
-    let joint = joints.into_iter().find(|joint| monster.joint_index(joint).is_some()).unwrap_or("body");
-    let (from, mut socket) = (origin(rest, joint), Socket::new(STRIKER.to_owned(), joint.to_owned()));
+    let joints = ["hand-r", "wrist-r", "elbow-r", "head", "spine", "body"]
+        .into_iter()
+        .skip(if has_fists { 0 } else { 3 });
+    let joint = joints
+        .into_iter()
+        .find(|joint| monster.joint_index(joint).is_some())
+        .unwrap_or("body");
+    let (from, mut socket) = (
+        origin(rest, joint),
+        Socket::new(STRIKER.to_owned(), joint.to_owned()),
+    );
     let girth = snap(monster.definition.locomotion.height as f32 * 0.08, 0.01).max(0.15);
     let farthest = |points: &Vec<Vec3>| {
-        points.iter().map(|&at| at - from).max_by(|a, b| a.length().total_cmp(&b.length()))
+        points
+            .iter()
+            .map(|&at| at - from)
+            .max_by(|a, b| a.length().total_cmp(&b.length()))
     };
     let blade = skin.held.get(joint).and_then(farthest);
-    match (blade, skin.flesh.get(joint).and_then(|points| Bounds::around(points.iter().copied()))) {
+    match (
+        blade,
+        skin.flesh
+            .get(joint)
+            .and_then(|points| Bounds::around(points.iter().copied())),
+    ) {
         (Some(blade), _) => socket.rotation = degrees_turning(Vec3::Z, blade.normalize_or(Vec3::Z)),
         (_, Some(flesh)) if matches!(joint, "head" | "spine" | "body") => {
             socket.position = rounded(flesh.centre().with_z(flesh.max.z) - from)
@@ -247,8 +322,16 @@ fn add_striker(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, has_clip: 
         socket.position.y = snap(socket.position.y.min(1.4 - from.y), 0.001);
     }
     monster.rig.sockets.push(socket);
-    let size = [widen(girth), widen(snap(blade.map_or(0.0, Vec3::length), 0.01)), 0.0];
-    Contact { socket: STRIKER.to_owned(), shape: ContactShape::Sweep, size }
+    let size = [
+        widen(girth),
+        widen(snap(blade.map_or(0.0, Vec3::length), 0.01)),
+        0.0,
+    ];
+    Contact {
+        socket: STRIKER.to_owned(),
+        shape: ContactShape::Sweep,
+        size,
+    }
 }
 
 /// A pose of the whole body, for a state that has no clip.
@@ -264,11 +347,25 @@ fn stand_in(state: State, height: f32) -> Animation {
     let (length, keys) = match state {
         State::Windup => (1.0, vec![key(1.0, Vec3::Z * -0.08, Vec3::X * -8.0)]),
         State::Attack => (1.0, vec![key(1.0, Vec3::Z * 0.35, Vec3::X * 10.0)]),
-        State::Stagger => {
-            (0.6, vec![key(0.3, Vec3::Z * -0.08, Vec3::X * -14.0), key(1.0, Vec3::ZERO, Vec3::ZERO)])
-        }
+        State::Stagger => (
+            0.6,
+            vec![
+                key(0.3, Vec3::Z * -0.08, Vec3::X * -14.0),
+                key(1.0, Vec3::ZERO, Vec3::ZERO),
+            ],
+        ),
         State::Defeated => (1.0, vec![key(1.0, Vec3::Y * 0.1, vec3(0.0, 0.0, 88.0))]),
-        _ => (1.0, vec![key(0.0, Vec3::ZERO, Vec3::ZERO), key(0.5, Vec3::Y * 0.02, Vec3::ZERO)]),
+        _ => (
+            1.0,
+            vec![
+                key(0.0, Vec3::ZERO, Vec3::ZERO),
+                key(0.5, Vec3::Y * 0.02, Vec3::ZERO),
+            ],
+        ),
     };
-    Animation { length, keys, ..Animation::new(state, None) }
+    Animation {
+        length,
+        keys,
+        ..Animation::new(state, None)
+    }
 }

@@ -33,16 +33,27 @@ impl Skin {
     pub fn of(rig: &MonsterRig) -> Self {
         let (monster, bones, mut skin) = (rig.monster(), rig.bone_matrices(), Self::default());
         let ids: Vec<&str> = (0..bones.len())
-            .map(|bone| rig.joint_moving(bone).map_or("body", |it| &monster.rig.joints[it].id))
+            .map(|bone| {
+                rig.joint_moving(bone)
+                    .map_or("body", |it| &monster.rig.joints[it].id)
+            })
             .collect();
         for mesh in rig.lods().body(Tier::Near).meshes.iter().map(|it| &it.mesh) {
             let is_rigid = monster
                 .model()
                 .is_some_and(|model| model.bones[usize::from(mesh.bones[0][0])].node == mesh.node);
-            for vertex in (0..mesh.positions.len()).step_by(mesh.positions.len().div_ceil(MOST_POINTS)) {
+            for vertex in
+                (0..mesh.positions.len()).step_by(mesh.positions.len().div_ceil(MOST_POINTS))
+            {
                 let id = ids[mesh.main_bone(vertex)];
-                let group = if is_rigid && id.starts_with("hand") { &mut skin.held } else { &mut skin.flesh };
-                let at = mesh.skinning(vertex, &bones).transform_point3(mesh.positions[vertex]);
+                let group = if is_rigid && id.starts_with("hand") {
+                    &mut skin.held
+                } else {
+                    &mut skin.flesh
+                };
+                let at = mesh
+                    .skinning(vertex, &bones)
+                    .transform_point3(mesh.positions[vertex]);
                 match group.get_mut(id) {
                     Some(points) => points.push(at),
                     None => _ = group.insert(id.to_owned(), vec![at]),
@@ -57,20 +68,34 @@ impl Skin {
 pub(super) fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
     let mut values: Vec<f32> = values.collect();
     let at = (values.len().saturating_sub(1) as f32 * share) as usize;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(at, f32::total_cmp).1 }
+    if values.is_empty() {
+        0.0
+    } else {
+        *values.select_nth_unstable_by(at, f32::total_cmp).1
+    }
 }
 
 /// Along the direction in which the points spread most, and wide enough for most of them.
 pub(super) fn capsule(points: &[Vec3], origin: Vec3) -> Primitive {
     let mean = points.iter().sum::<Vec3>() / points.len() as f32;
     let pull = |axis: Vec3| {
-        points.iter().map(|&at| (at - mean) * (at - mean).dot(axis)).sum::<Vec3>().normalize_or(Vec3::Y)
+        points
+            .iter()
+            .map(|&at| (at - mean) * (at - mean).dot(axis))
+            .sum::<Vec3>()
+            .normalize_or(Vec3::Y)
     };
     let axis = (0..12).fold(Vec3::new(0.4, 0.8, 0.45), |axis, _| pull(axis));
     let axis = axis * if axis.y < 0.0 { -1.0 } else { 1.0 };
-    let radius =
-        quantile(points.iter().map(|&at| (at - mean).reject_from_normalized(axis).length()), 0.8).max(0.02);
-    let [low, high] = [0.0, 1.0].map(|share| quantile(points.iter().map(|&at| (at - mean).dot(axis)), share));
+    let radius = quantile(
+        points
+            .iter()
+            .map(|&at| (at - mean).reject_from_normalized(axis).length()),
+        0.8,
+    )
+    .max(0.02);
+    let [low, high] =
+        [0.0, 1.0].map(|share| quantile(points.iter().map(|&at| (at - mean).dot(axis)), share));
     Primitive {
         radius: snap(radius, 0.001),
         length: snap((high - low - 2.0 * radius).max(0.0), 0.001),

@@ -43,18 +43,30 @@ impl Source {
                 .map_err(|it| Refusal(it.to_string()))
         };
         let attempt = || {
-            let (name, bytes) =
-                (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), read(path)?);
+            let (name, bytes) = (
+                path.file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned(),
+                read(path)?,
+            );
             let mut files = vec![(name.clone(), bytes.clone())];
             let mut beside = |name: &str| {
                 let bytes = read(&disk::inside(path.parent().unwrap_or(path), name)?)?;
                 files.extend(
-                    files.iter().all(|(known, _)| known != name).then(|| (name.to_owned(), bytes.clone())),
+                    files
+                        .iter()
+                        .all(|(known, _)| known != name)
+                        .then(|| (name.to_owned(), bytes.clone())),
                 );
                 Ok(bytes)
             };
-            let model =
-                linking::fit_for_a_monster(&Arc::new(Model::read(&name, &bytes, &mut beside, progress)?))?;
+            let model = linking::fit_for_a_monster(&Arc::new(Model::read(
+                &name,
+                &bytes,
+                &mut beside,
+                progress,
+            )?))?;
             Ok(Self { model, files })
         };
         attempt().map_err(|cause: Refusal| Refusal(format!("{}: {cause}", path.display())))
@@ -71,7 +83,10 @@ impl Source {
         for (index, (name, bytes)) in self.files.iter().enumerate() {
             let file = edit.create(FilePath::new(&path_of(name))?, bytes)?;
             if index == 0 {
-                _ = edit.require(file)?.asset.set(Ok(Asset::Model(self.model.clone())));
+                _ = edit
+                    .require(file)?
+                    .asset
+                    .set(Ok(Asset::Model(self.model.clone())));
             }
         }
         let monster = plan.monster(&self.model, &path_of(self.file_name()), edit.settings())?;
@@ -101,14 +116,28 @@ const CLIP_WORDS: [(State, &[&str]); 7] = [
     (State::Investigate, &["walk", "patrol", "sneak"]),
     (State::Pursue, &["run", "chase", "sprint", "fly", "walk"]),
     (State::Reposition, &["strafe", "walk", "run"]),
-    (State::Attack, &["chop", "attack", "slash", "punch", "bite", "strike", "kick"]),
-    (State::Stagger, &["hit", "hurt", "stagger", "damage", "flinch"]),
-    (State::Defeated, &["death", "die", "dead", "dying", "defeat"]),
+    (
+        State::Attack,
+        &["chop", "attack", "slash", "punch", "bite", "strike", "kick"],
+    ),
+    (
+        State::Stagger,
+        &["hit", "hurt", "stagger", "damage", "flinch"],
+    ),
+    (
+        State::Defeated,
+        &["death", "die", "dead", "dying", "defeat"],
+    ),
 ];
 
 impl Plan {
     pub fn propose(model: &Model, file_name: &str) -> Self {
-        let stem = words(file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem)).join("-");
+        let stem = words(
+            file_name
+                .rsplit_once('.')
+                .map_or(file_name, |(stem, _)| stem),
+        )
+        .join("-");
         let height = model.bounds().map_or(1.0, |bounds| bounds.size().y);
         let skeleton = bones::propose(model);
         let made_by = if model.generator.is_empty() {
@@ -117,7 +146,11 @@ impl Plan {
             format!(", made with {}", model.generator)
         };
         Self {
-            id: if stem.starts_with(char::is_alphabetic) { stem } else { format!("model-{stem}") },
+            id: if stem.starts_with(char::is_alphabetic) {
+                stem
+            } else {
+                format!("model-{stem}")
+            },
             license: model.copyright.clone(),
             provenance: format!("Imported from {file_name}{made_by}"),
             // Metres, else centimetres, else millimetres; what is tiny is made a person's height.
@@ -128,7 +161,10 @@ impl Plan {
                 _ => 1.0,
             },
             anatomy: skeleton.anatomy,
-            fit: ModelFit { yaw: skeleton.yaw, ..ModelFit::default() },
+            fit: ModelFit {
+                yaw: skeleton.yaw,
+                ..ModelFit::default()
+            },
             bones: skeleton.bones,
             clips: propose_clips(model),
         }
@@ -136,11 +172,17 @@ impl Plan {
 
     /// Takes the artist's own tiers by name, and keeps one of several things that a hand holds.
     pub fn choose_meshes(mut self, model: &Model) -> Self {
-        let (nodes, hands) =
-            (model.mesh_nodes(), ["hand-l", "hand-r"].map(|hand| self.bones.get(hand).copied()));
+        let (nodes, hands) = (
+            model.mesh_nodes(),
+            ["hand-l", "hand-r"].map(|hand| self.bones.get(hand).copied()),
+        );
         for &node in &nodes {
             let name = model.nodes[node].name.to_lowercase();
-            let role = [("lod1", MeshRole::Mid), ("lod2", MeshRole::Far), ("lod3", MeshRole::Hidden)];
+            let role = [
+                ("lod1", MeshRole::Mid),
+                ("lod2", MeshRole::Far),
+                ("lod3", MeshRole::Hidden),
+            ];
             role.iter()
                 .filter(|(end, _)| name.ends_with(end))
                 .for_each(|&(_, role)| self.fit.set_role(&model.nodes[node].name, role));
@@ -152,7 +194,9 @@ impl Plan {
                 .map(|&node| &model.nodes[node].name)
                 .collect();
             held.sort_by_key(|name| name.to_lowercase().contains("offhand"));
-            held.iter().skip(1).for_each(|name| self.fit.set_role(name, MeshRole::Hidden));
+            held.iter()
+                .skip(1)
+                .for_each(|name| self.fit.set_role(name, MeshRole::Hidden));
         }
         self
     }
@@ -163,7 +207,9 @@ fn propose_clips(model: &Model) -> BTreeMap<State, usize> {
     let moving = || (0..names.len()).filter(|&clip| model.clips[clip].length_secs > 0.0);
     let named = |stem: &&str| {
         let place = |clip: usize| names[clip].iter().position(|word| word.starts_with(*stem));
-        moving().filter(|&clip| place(clip).is_some()).min_by_key(|&clip| model.clips[clip].name.len())
+        moving()
+            .filter(|&clip| place(clip).is_some())
+            .min_by_key(|&clip| model.clips[clip].name.len())
     };
     let mut clips: BTreeMap<_, _> = CLIP_WORDS
         .iter()

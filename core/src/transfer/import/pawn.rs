@@ -19,20 +19,26 @@ pub fn from_pawn(edit: &mut Edit<'_>, file: FileId, id: &str) -> Result<FileId, 
     let Some((pawn, name)) = document.pawn().and_then(|pawn| Some((pawn, pawn.name()?))) else {
         refuse!("{} is not an NPC type with a name", document.path())
     };
-    let text = |key| pawn.entry(key).map_or(field_of(key).default, |entry| entry.value.as_str());
-    let number =
-        |key| match whole_float(text(key).as_bytes()).filter(|number| number.is_finite() && *number >= 0.0) {
-            Some(number) => Ok(number),
-            None => refuse!("{}: `{key}` is not a usable number", document.path()),
-        };
+    let text = |key| {
+        pawn.entry(key)
+            .map_or(field_of(key).default, |entry| entry.value.as_str())
+    };
+    let number = |key| match whole_float(text(key).as_bytes())
+        .filter(|number| number.is_finite() && *number >= 0.0)
+    {
+        Some(number) => Ok(number),
+        None => refuse!("{}: `{key}` is not a usable number", document.path()),
+    };
     let per_metre = edit.settings().units_per_metre;
     let metres = |key| number(key).map(|units| snap(units / per_metre, 0.001));
-    let model = edit.find_asset(&document, text("model_path")).and_then(|file| {
-        Some((
-            linking::fit_for_a_monster(edit.load(file).ok()?.model()?).ok()?,
-            edit.get(file)?.path().clone(),
-        ))
-    });
+    let model = edit
+        .find_asset(&document, text("model_path"))
+        .and_then(|file| {
+            Some((
+                linking::fit_for_a_monster(edit.load(file).ok()?.model()?).ok()?,
+                edit.get(file)?.path().clone(),
+            ))
+        });
     let mut monster: Monster = match model {
         Some((model, path)) => {
             let mut plan = Plan {
@@ -41,15 +47,25 @@ pub fn from_pawn(edit: &mut Edit<'_>, file: FileId, id: &str) -> Result<FileId, 
                 ..Plan::propose(&model, path.file_name())
             };
             let named = |key| model.clips.iter().position(|clip| clip.name == text(key));
-            plan.clips.extend(PAWN_CLIPS.iter().filter_map(|&(key, _, state)| Some((state, named(key)?))));
+            plan.clips.extend(
+                PAWN_CLIPS
+                    .iter()
+                    .filter_map(|&(key, _, state)| Some((state, named(key)?))),
+            );
             plan.monster(&model, path.as_str(), edit.settings())?
         }
-        None => templates::template(if is_on(text("hover")) { Anatomy::Winged } else { Anatomy::Biped })?,
+        None => templates::template(if is_on(text("hover")) {
+            Anatomy::Winged
+        } else {
+            Anatomy::Biped
+        })?,
     };
     let definition = &mut monster.definition;
     definition.asset.provenance = format!("Made from the NPC type {name}");
-    (definition.stats.max_health, definition.stats.move_speed) =
-        (widen(number("maxHealth")?.max(1.0)), widen(metres("speed")?));
+    (definition.stats.max_health, definition.stats.move_speed) = (
+        widen(number("maxHealth")?.max(1.0)),
+        widen(metres("speed")?),
+    );
     for attack in &mut definition.attacks {
         let far = widen(metres("attackRange")?);
         (attack.damage, attack.range) = (widen(number("damage")?), [attack.range[0].min(far), far]);

@@ -21,21 +21,27 @@ pub(crate) struct Conflicts {
 impl Conflicts {
     pub fn new(mut waiting: Vec<Conflict>, afterwards: Afterwards) -> Self {
         waiting.sort_by_key(|conflict| conflict.kind() as u8);
-        Self { waiting, diffs: None, afterwards }
+        Self {
+            waiting,
+            diffs: None,
+            afterwards,
+        }
     }
 
     /// The conflicts that one answer settles. Those about lines are each shown by themselves; those
     /// about whole files are asked together, since they tend to come by the folder.
     fn asked(&self) -> &[Conflict] {
-        let mut groups =
-            self.waiting.chunk_by(|a, b| a.kind() == b.kind() && a.kind() != ConflictKind::SameLines);
+        let mut groups = self
+            .waiting
+            .chunk_by(|a, b| a.kind() == b.kind() && a.kind() != ConflictKind::SameLines);
         groups.next_back().unwrap_or_default()
     }
 
     /// Takes out the conflicts that were asked about, so that the next are shown.
     pub fn take_asked(&mut self) -> Vec<Conflict> {
         self.diffs = None;
-        self.waiting.split_off(self.waiting.len() - self.asked().len())
+        self.waiting
+            .split_off(self.waiting.len() - self.asked().len())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -44,13 +50,18 @@ impl Conflicts {
 
     /// `Some(None)` puts the question off.
     pub fn ui(&mut self, ui: &mut Ui) -> Option<Option<Side>> {
-        let Some(kind) = self.waiting.last().map(Conflict::kind) else { return Some(None) };
+        let Some(kind) = self.waiting.last().map(Conflict::kind) else {
+            return Some(None);
+        };
         let (title, advice) = wording(kind);
         if kind == ConflictKind::SameLines {
             ui.set_width(ui.content_rect().width().min(940.0) - 60.0);
         }
         ui.heading(title);
-        list_paths(ui, self.asked().iter().map(|conflict| conflict.path().as_str()));
+        list_paths(
+            ui,
+            self.asked().iter().map(|conflict| conflict.path().as_str()),
+        );
         if kind == ConflictKind::SameLines {
             self.show_diffs(ui);
         }
@@ -69,14 +80,26 @@ impl Conflicts {
     }
 
     fn show_diffs(&mut self, ui: &mut Ui) {
-        let Some(conflict) = self.waiting.last() else { return };
-        let diffs =
-            self.diffs.get_or_insert_with(|| conflict.changes().map(|change| Diff::new(vec![change])));
+        let Some(conflict) = self.waiting.last() else {
+            return;
+        };
+        let diffs = self
+            .diffs
+            .get_or_insert_with(|| conflict.changes().map(|change| Diff::new(vec![change])));
         ui.columns(2, |columns| {
-            for ((ui, diff), title) in columns.iter_mut().zip(diffs).zip(["Mine", "Theirs, on disk"]) {
+            for ((ui, diff), title) in columns
+                .iter_mut()
+                .zip(diffs)
+                .zip(["Mine", "Theirs, on disk"])
+            {
                 ui.label(title);
-                let size = egui::vec2(ui.available_width(), (ui.content_rect().height() - 240.0).min(300.0));
-                ui.push_id(title, |ui| ui.allocate_ui(size, |ui| diff.show(ui, 0.0, |_, _| {})));
+                let size = egui::vec2(
+                    ui.available_width(),
+                    (ui.content_rect().height() - 240.0).min(300.0),
+                );
+                ui.push_id(title, |ui| {
+                    ui.allocate_ui(size, |ui| diff.show(ui, 0.0, |_, _| {}))
+                });
             }
         });
     }
@@ -118,18 +141,28 @@ pub(crate) struct ClashingStep {
 impl ClashingStep {
     /// `Some(None)` leaves the step untaken.
     pub fn ui(&self, ui: &mut Ui) -> Option<Option<Side>> {
-        let verb = if self.direction == Direction::Undo { "Undo" } else { "Redo" };
+        let verb = if self.direction == Direction::Undo {
+            "Undo"
+        } else {
+            "Redo"
+        };
         ui.heading(format!("{verb} would revert another program's work"));
         ui.label(format!(
             "Since \u{201C}{}\u{201D}, another program has changed what it touched in:",
             self.label
         ));
         list_paths(ui, self.clash.paths.iter().map(|path| path.as_str()));
-        let advice = format!("Keep theirs will {} only the parts that they left alone.", verb.to_lowercase());
+        let advice = format!(
+            "Keep theirs will {} only the parts that they left alone.",
+            verb.to_lowercase()
+        );
         ui.colored_label(tokens(ui).muted, advice);
 
-        let pressed =
-            widgets::dialog_buttons(ui, &["Keep theirs", &format!("{verb} anyway"), "Cancel"], true)?;
+        let pressed = widgets::dialog_buttons(
+            ui,
+            &["Keep theirs", &format!("{verb} anyway"), "Cancel"],
+            true,
+        )?;
         Some([Some(Side::Theirs), Some(Side::Mine), None][pressed])
     }
 }

@@ -26,12 +26,20 @@ impl FolderDialog {
 
     pub fn new_project(settings: &Settings) -> Self {
         let field = PathField::holding(settings.unused_project_folder("My game"));
-        Self { creates: true, field, ..Self::default() }
+        Self {
+            creates: true,
+            field,
+            ..Self::default()
+        }
     }
 
     /// `Some(None)` when it is cancelled.
     pub fn ui(&mut self, ui: &mut Ui, settings: &Settings) -> Option<Option<Departure>> {
-        ui.heading(if self.creates { "New project" } else { "Open a project" });
+        ui.heading(if self.creates {
+            "New project"
+        } else {
+            "Open a project"
+        });
         let advice = if self.creates {
             "A GameData folder is made in this folder."
         } else {
@@ -47,8 +55,16 @@ impl FolderDialog {
             widgets::refusal(ui, obstacle);
         }
         if self.creates {
-            ui.radio_value(&mut self.is_empty, false, "The starter game: fourteen missions and its monsters");
-            ui.radio_value(&mut self.is_empty, true, "An empty game: one mission in one world");
+            ui.radio_value(
+                &mut self.is_empty,
+                false,
+                "The starter game: fourteen missions and its monsters",
+            );
+            ui.radio_value(
+                &mut self.is_empty,
+                true,
+                "An empty game: one mission in one world",
+            );
         } else if let Some(path) = recent(ui, settings) {
             return Some(Some(Departure::Open(path)));
         }
@@ -82,7 +98,10 @@ fn recent(ui: &mut Ui, settings: &Settings) -> Option<PathBuf> {
     ui.weak("Recent");
     ui.spacing_mut().item_spacing.y = 0.0;
     let is_clicked = |path: &&PathBuf| {
-        let (name, whole) = (path.file_name().unwrap_or_default().to_string_lossy(), path.to_string_lossy());
+        let (name, whole) = (
+            path.file_name().unwrap_or_default().to_string_lossy(),
+            path.to_string_lossy(),
+        );
         let row = Row {
             text: &name,
             detail: &whole,

@@ -8,7 +8,10 @@ use ozforge_panels::{Command, GESTURES, Menu};
 pub(crate) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item = &'a str>) {
     const MOST_LISTED: usize = 10;
     for path in paths.by_ref().take(MOST_LISTED) {
-        ui.add(egui::Label::new(RichText::new(folders::shortened(path)).color(tokens(ui).muted)).truncate());
+        ui.add(
+            egui::Label::new(RichText::new(folders::shortened(path)).color(tokens(ui).muted))
+                .truncate(),
+        );
     }
     if paths.len() > 0 {
         ui.weak(format!("and {} more", paths.len()));
@@ -17,35 +20,46 @@ pub(crate) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item
 
 pub(crate) fn list_shortcuts(ui: &mut Ui) {
     ui.heading("Shortcuts");
-    ScrollArea::vertical().max_height(ui.content_rect().height() * 0.65).auto_shrink([false, true]).show(
-        ui,
-        |ui| {
-            Grid::new("shortcuts").min_col_width(220.0).min_row_height(18.0).show(ui, |ui| {
-                let section = |ui: &mut Ui, title: &str, rows: Vec<(&str, String)>| {
-                    if !rows.is_empty() {
-                        ui.label(
-                            RichText::new(title)
-                                .font(ozforge_panels::theme::strong(12.0))
-                                .color(tokens(ui).accent),
-                        );
-                        ui.end_row();
+    ScrollArea::vertical()
+        .max_height(ui.content_rect().height() * 0.65)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            Grid::new("shortcuts")
+                .min_col_width(220.0)
+                .min_row_height(18.0)
+                .show(ui, |ui| {
+                    let section = |ui: &mut Ui, title: &str, rows: Vec<(&str, String)>| {
+                        if !rows.is_empty() {
+                            ui.label(
+                                RichText::new(title)
+                                    .font(ozforge_panels::theme::strong(12.0))
+                                    .color(tokens(ui).accent),
+                            );
+                            ui.end_row();
+                        }
+                        for (what, how) in rows {
+                            ui.label(what.trim_end_matches('…'));
+                            ui.colored_label(tokens(ui).muted, how);
+                            ui.end_row();
+                        }
+                    };
+                    for menu in Menu::ALL {
+                        let commands = Command::ALL.iter().filter(|command| {
+                            command.place().0 == menu && !command.shortcuts().is_empty()
+                        });
+                        let rows = commands
+                            .map(|command| (command.label(), command.shortcut_text(ui.ctx())))
+                            .collect();
+                        section(ui, &format!("{menu:?}"), rows);
                     }
-                    for (what, how) in rows {
-                        ui.label(what.trim_end_matches('…'));
-                        ui.colored_label(tokens(ui).muted, how);
-                        ui.end_row();
-                    }
-                };
-                for menu in Menu::ALL {
-                    let commands = Command::ALL
-                        .iter()
-                        .filter(|command| command.place().0 == menu && !command.shortcuts().is_empty());
-                    let rows =
-                        commands.map(|command| (command.label(), command.shortcut_text(ui.ctx()))).collect();
-                    section(ui, &format!("{menu:?}"), rows);
-                }
-                section(ui, "Mouse", GESTURES.iter().map(|&(what, how)| (what, how.to_owned())).collect());
-            });
-        },
-    );
+                    section(
+                        ui,
+                        "Mouse",
+                        GESTURES
+                            .iter()
+                            .map(|&(what, how)| (what, how.to_owned()))
+                            .collect(),
+                    );
+                });
+        });
 }

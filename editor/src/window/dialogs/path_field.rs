@@ -19,7 +19,10 @@ pub(crate) struct PathField {
 
 impl PathField {
     pub fn holding(path: PathBuf) -> Self {
-        Self { text: path.display().to_string(), ..Self::default() }
+        Self {
+            text: path.display().to_string(),
+            ..Self::default()
+        }
     }
 
     pub fn path(&self) -> PathBuf {
@@ -31,12 +34,16 @@ impl PathField {
         let picked = ozforge_panels::finish_job(ui, &mut self.browsing)
             .inspect(|picked| self.browse_gave_nothing = picked.is_none())
             .flatten();
-        picked.iter().for_each(|path| self.text = path.display().to_string());
+        picked
+            .iter()
+            .for_each(|path| self.text = path.display().to_string());
         ui.horizontal(|ui| {
-            let edit =
-                TextEdit::singleline(&mut self.text).hint_text(label).margin(egui::Margin::symmetric(6, 3));
+            let edit = TextEdit::singleline(&mut self.text)
+                .hint_text(label)
+                .margin(egui::Margin::symmetric(6, 3));
             let field = ui.add_sized([ui.available_width() - 100.0, ROW_HEIGHT], edit);
-            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(label));
+            ui.ctx()
+                .accesskit_node_builder(field.id, |node| node.set_label(label));
             if !std::mem::replace(&mut self.has_been_shown, !ui.is_sizing_pass()) {
                 field.request_focus();
             }

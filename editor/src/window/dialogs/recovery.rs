@@ -16,9 +16,17 @@ pub(crate) enum Recover {
 /// `Some(None)` leaves the edits to be offered at the next start.
 pub(crate) fn offer_recovery(ui: &mut Ui, abandoned: &Abandoned) -> Option<Option<Recover>> {
     let (title, labels, second_choice) = if abandoned.was_saving() {
-        ("A save was cut short", ["Complete the save", "Roll it back", "Not now"], Recover::RollBack)
+        (
+            "A save was cut short",
+            ["Complete the save", "Roll it back", "Not now"],
+            Recover::RollBack,
+        )
     } else {
-        ("Ozforge closed with unsaved edits", ["Restore them", "Discard them", "Not now"], Recover::Discard)
+        (
+            "Ozforge closed with unsaved edits",
+            ["Restore them", "Discard them", "Not now"],
+            Recover::Discard,
+        )
     };
     ui.heading(title);
     list_paths(ui, abandoned.paths());

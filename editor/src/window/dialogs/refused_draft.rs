@@ -43,15 +43,29 @@ impl RefusedDraft {
             None => &["Go back to it", "Discard it and go on"],
         };
         let pressed = widgets::dialog_buttons(ui, labels, true)?;
-        Some([DraftChoice::GoBack, DraftChoice::Discard, DraftChoice::KeepMine][pressed])
+        Some(
+            [
+                DraftChoice::GoBack,
+                DraftChoice::Discard,
+                DraftChoice::KeepMine,
+            ][pressed],
+        )
     }
 }
 
 fn show_text(ui: &mut Ui, title: &str, text: &str) {
     ui.colored_label(tokens(ui).muted, title);
-    egui::Frame::new().fill(tokens(ui).sunken).corner_radius(4).inner_margin(6).show(ui, |ui| {
-        ScrollArea::vertical().id_salt(title).max_height(160.0).auto_shrink([false, true]).show(ui, |ui| {
-            ui.add(egui::Label::new(RichText::new(text).monospace()).selectable(true));
+    egui::Frame::new()
+        .fill(tokens(ui).sunken)
+        .corner_radius(4)
+        .inner_margin(6)
+        .show(ui, |ui| {
+            ScrollArea::vertical()
+                .id_salt(title)
+                .max_height(160.0)
+                .auto_shrink([false, true])
+                .show(ui, |ui| {
+                    ui.add(egui::Label::new(RichText::new(text).monospace()).selectable(true));
+                });
         });
-    });
 }

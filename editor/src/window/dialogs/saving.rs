@@ -54,7 +54,12 @@ pub(crate) enum Move {
 
 impl NewHome {
     pub fn new(missing_from: Option<PathBuf>, proposal: PathBuf, then: Option<Departure>) -> Self {
-        Self { missing_from, field: PathField::holding(proposal), looked_at: None, then }
+        Self {
+            missing_from,
+            field: PathField::holding(proposal),
+            looked_at: None,
+            then,
+        }
     }
 
     /// `Some(None)` when it is cancelled.
@@ -69,7 +74,8 @@ impl NewHome {
             ),
             None => (
                 "Save as",
-                "The whole project is written into this folder, and you go on working there.".to_owned(),
+                "The whole project is written into this folder, and you go on working there."
+                    .to_owned(),
             ),
         };
         ui.heading(title);
@@ -78,21 +84,39 @@ impl NewHome {
 
         let folder = self.field.path();
         let is_chosen = !folder.as_os_str().is_empty();
-        let found = if is_chosen { self.count_found(project, &folder) } else { 0 };
+        let found = if is_chosen {
+            self.count_found(project, &folder)
+        } else {
+            0
+        };
         let follows = found > 0 && self.missing_from.is_some();
         if follows {
             let files = project.files();
-            let all = files.iter().filter(|&(file, _)| files.saved(file).is_some()).count().max(found);
-            let note = format!("It has {found} of the project's {}.", widgets::counted(all, "saved file"));
+            let all = files
+                .iter()
+                .filter(|&(file, _)| files.saved(file).is_some())
+                .count()
+                .max(found);
+            let note = format!(
+                "It has {found} of the project's {}.",
+                widgets::counted(all, "saved file")
+            );
             widgets::notice(ui, icon::CHECK_CIRCLE, tokens(ui).good, &note);
         } else if found > 0 {
-            widgets::refusal(ui, "this folder already has a project, which is never overwritten");
+            widgets::refusal(
+                ui,
+                "this folder already has a project, which is never overwritten",
+            );
         } else if is_chosen && self.missing_from.is_some() {
             let note = "The project is not there. It can be written anew, without the pictures, models and sounds that went with its folder.";
             widgets::notice(ui, icon::WARNING, tokens(ui).warning, note);
         }
 
-        let verb = if follows { "Save there" } else { "Write it there" };
+        let verb = if follows {
+            "Save there"
+        } else {
+            "Write it there"
+        };
         match widgets::dialog_buttons(ui, &[verb, "Cancel"], follows || is_chosen && found == 0)? {
             0 if follows => Some(Some(Move::Follow(folder))),
             0 => Some(Some(Move::WriteInto(folder))),
@@ -102,6 +126,8 @@ impl NewHome {
 
     fn count_found(&mut self, project: &Project, folder: &Path) -> usize {
         self.looked_at.take_if(|(old, _)| old != folder);
-        self.looked_at.get_or_insert_with(|| (folder.to_owned(), disk::count_found_in(project, folder))).1
+        self.looked_at
+            .get_or_insert_with(|| (folder.to_owned(), disk::count_found_in(project, folder)))
+            .1
     }
 }

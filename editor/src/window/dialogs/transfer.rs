@@ -15,7 +15,10 @@ use super::path_field::{PathField, pick_folder};
 pub(crate) enum Transfer {
     ChooseModel(PathField),
     ChooseFolder(PathField, Box<MonsterRig>),
-    Running { what: String, job: Option<Job<Result<Outcome, Refusal>>> },
+    Running {
+        what: String,
+        job: Option<Job<Result<Outcome, Refusal>>>,
+    },
 }
 
 pub(crate) enum Outcome {
@@ -28,28 +31,46 @@ impl Transfer {
         let what = format!("Reading {}", path.file_name().unwrap_or_default().display());
         Self::Running {
             what,
-            job: Some(job(ctx, move |progress| Source::read(&path, progress).map(Outcome::Read))),
+            job: Some(job(ctx, move |progress| {
+                Source::read(&path, progress).map(Outcome::Read)
+            })),
         }
     }
 
     fn write(ctx: &egui::Context, rig: MonsterRig, folder: PathBuf) -> Self {
         let write = move |progress: &_| {
             let written = export::to_web_folder(&rig, &folder, progress)?;
-            Ok(Outcome::Written(format!("Wrote {} to {}", written.join(", "), folder.display())))
+            Ok(Outcome::Written(format!(
+                "Wrote {} to {}",
+                written.join(", "),
+                folder.display()
+            )))
         };
-        Self::Running { what: "Exporting for the web".to_owned(), job: Some(job(ctx, write)) }
+        Self::Running {
+            what: "Exporting for the web".to_owned(),
+            job: Some(job(ctx, write)),
+        }
     }
 
     /// `Some(None)` when it is cancelled.
     pub fn ui(&mut self, ui: &mut Ui) -> Option<Option<Result<Outcome, Refusal>>> {
         let ask = |ui: &mut Ui, title: &str, advice: &str| {
-            _ = (ui.heading(title), ui.colored_label(tokens(ui).muted, advice))
+            _ = (
+                ui.heading(title),
+                ui.colored_label(tokens(ui).muted, advice),
+            )
         };
         *self = match self {
             Self::ChooseModel(field) => {
-                ask(ui, "Import a model", "A .glb or .gltf file. You can also drop one on the window.");
+                ask(
+                    ui,
+                    "Import a model",
+                    "A .glb or .gltf file. You can also drop one on the window.",
+                );
                 let is_picked = field.ui(ui, "Model file", || {
-                    rfd::FileDialog::new().add_filter("glTF", &["glb", "gltf"]).pick_file()
+                    rfd::FileDialog::new()
+                        .add_filter("glTF", &["glb", "gltf"])
+                        .pick_file()
                 });
                 match widgets::dialog_buttons(ui, &["Read", "Cancel"], field.path().is_file())
                     .or(is_picked.then_some(0))?
@@ -76,7 +97,10 @@ impl Transfer {
             }
             Self::Running { what, job } => {
                 ui.heading(what.as_str());
-                ui.add(egui::ProgressBar::new(job.as_ref().map_or(1.0, Job::share_done)).show_percentage());
+                ui.add(
+                    egui::ProgressBar::new(job.as_ref().map_or(1.0, Job::share_done))
+                        .show_percentage(),
+                );
                 ui.request_repaint_after_secs(0.1);
                 return Job::outcome(job)
                     .map(Result::flatten)

@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align2, Color32, CursorIcon, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
-use ozforge_core::monster::{Attack, Clip, Easing, Element, FacingLock, Monster, Phase, Reel, State};
+use egui::{
+    Align2, Color32, CursorIcon, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2,
+};
+use ozforge_core::monster::{
+    Attack, Clip, Easing, Element, FacingLock, Monster, Phase, Reel, State,
+};
 use ozforge_core::number;
 
 use super::scale::Scale;
@@ -36,30 +40,46 @@ impl Lanes<'_> {
     pub fn show(&self, view: &mut View<'_>) {
         let unit = (self.whole.height() / LANES.iter().map(|lane| lane.1).sum::<f32>()).min(24.0);
         let mut top = self.whole.top();
-        let [ruler, steps, phases, active, interruptible, facing, cooldown, keys] =
-            LANES.map(|(name, share)| {
-                let lane = Rangef::new(top, top + share * unit);
-                top = lane.max;
-                self.ui.painter().text(
-                    pos2(self.whole.left() + 8.0, lane.center()),
-                    Align2::LEFT_CENTER,
-                    name,
-                    theme::small(),
-                    tokens(self.ui).muted,
-                );
-                self.ui.painter().hline(
-                    self.scale.track.x_range(),
-                    top.round() + 0.5,
-                    (1.0, tokens(self.ui).panel),
-                );
-                lane
-            });
+        let [
+            ruler,
+            steps,
+            phases,
+            active,
+            interruptible,
+            facing,
+            cooldown,
+            keys,
+        ] = LANES.map(|(name, share)| {
+            let lane = Rangef::new(top, top + share * unit);
+            top = lane.max;
+            self.ui.painter().text(
+                pos2(self.whole.left() + 8.0, lane.center()),
+                Align2::LEFT_CENTER,
+                name,
+                theme::small(),
+                tokens(self.ui).muted,
+            );
+            self.ui.painter().hline(
+                self.scale.track.x_range(),
+                top.round() + 0.5,
+                (1.0, tokens(self.ui).panel),
+            );
+            lane
+        });
         self.scale.ruler(self.ui, ruler);
         self.steps(view, steps);
         let is_in_view = |(_, phase): &(usize, &Phase)| {
-            self.scale.span(phase.start_micros, phase.end_micros).intersects(self.scale.track.x_range())
+            self.scale
+                .span(phase.start_micros, phase.end_micros)
+                .intersects(self.scale.track.x_range())
         };
-        let shown: Vec<_> = self.reel.phases().iter().enumerate().filter(is_in_view).collect();
+        let shown: Vec<_> = self
+            .reel
+            .phases()
+            .iter()
+            .enumerate()
+            .filter(is_in_view)
+            .collect();
         for &(index, phase) in &shown {
             self.phase(view, index, phase, phases, active);
             self.flags(phase, [interruptible, facing, cooldown]);
@@ -98,8 +118,10 @@ impl Lanes<'_> {
     }
 
     fn block(&self, span: Rangef, lane: Rangef, fill: Color32, text: &str, ink: Color32) -> Rect {
-        let rect =
-            Rect::from_x_y_ranges(span.min + 0.5..=span.max.max(span.min + 2.0) - 0.5, lane.shrink(2.0));
+        let rect = Rect::from_x_y_ranges(
+            span.min + 0.5..=span.max.max(span.min + 2.0) - 0.5,
+            lane.shrink(2.0),
+        );
         self.painter().rect_filled(rect, 3, fill);
         let seen = rect.intersect(self.scale.track);
         if seen.width() > 26.0 {
@@ -138,8 +160,14 @@ impl Lanes<'_> {
         change: impl FnOnce(&mut Monster, &Reel, f32),
     ) {
         if let Some(delta) = response.total_drag_delta().filter(|_| !self.is_cancelled) {
-            let reel = self.stage.filed().and_then(|filed| Reel::new(filed, self.reel.clip).ok());
-            view.preview(reel.and_then(|reel| self.stage.preview(|monster| change(monster, &reel, delta.x))));
+            let reel = self
+                .stage
+                .filed()
+                .and_then(|filed| Reel::new(filed, self.reel.clip).ok());
+            view.preview(reel.and_then(|reel| {
+                self.stage
+                    .preview(|monster| change(monster, &reel, delta.x))
+            }));
         } else if response.drag_stopped() || response.dragged() {
             match view.state.preview.clone().filter(|_| !self.is_cancelled) {
                 Some(preview) => view.commit(label, preview),
@@ -154,7 +182,8 @@ impl Lanes<'_> {
             reel.retime(
                 monster,
                 index,
-                self.scale.snapped(self.scale.x(reel.phases()[index].end_micros) + delta),
+                self.scale
+                    .snapped(self.scale.x(reel.phases()[index].end_micros) + delta),
             );
         });
     }
@@ -166,23 +195,43 @@ impl Lanes<'_> {
                 .attack_of(&self.reel.phases()[0])
                 .map(|(_, attack)| monster.rig.fixtures.contains(&attack.id));
             let text = is_kept.map_or("One state by itself", |is_kept| {
-                if is_kept { "Standalone, kept as a fixture" } else { "Standalone preview" }
+                if is_kept {
+                    "Standalone, kept as a fixture"
+                } else {
+                    "Standalone preview"
+                }
             });
-            self.block(self.scale.span(0, self.reel.length_micros()), lane, tokens.panel, text, tokens.faint);
+            self.block(
+                self.scale.span(0, self.reel.length_micros()),
+                lane,
+                tokens.panel,
+                text,
+                tokens.faint,
+            );
             return;
         };
-        let spans: Vec<(Option<usize>, Rangef)> = (self.reel.phases().chunk_by(|a, b| a.step == b.step))
-            .map(|phases| {
-                (phases[0].step, self.scale.span(phases[0].start_micros, phases[phases.len() - 1].end_micros))
-            })
-            .collect();
-        for &(step, span) in spans.iter().filter(|(_, span)| span.intersects(self.scale.track.x_range())) {
+        let spans: Vec<(Option<usize>, Rangef)> =
+            (self.reel.phases().chunk_by(|a, b| a.step == b.step))
+                .map(|phases| {
+                    (
+                        phases[0].step,
+                        self.scale
+                            .span(phases[0].start_micros, phases[phases.len() - 1].end_micros),
+                    )
+                })
+                .collect();
+        for &(step, span) in spans
+            .iter()
+            .filter(|(_, span)| span.intersects(self.scale.track.x_range()))
+        {
             let Some(step) = step else {
                 self.block(span, lane, tokens.panel, "Loop delay", tokens.faint);
                 continue;
             };
-            let (element, target) =
-                (Element::Step(moveset, step), self.stage.target(Element::Step(moveset, step)));
+            let (element, target) = (
+                Element::Step(moveset, step),
+                self.stage.target(Element::Step(moveset, step)),
+            );
             let fill = if target.is_some_and(|target| view.state.selection.contains(&target)) {
                 tokens.selected
             } else {
@@ -212,7 +261,9 @@ impl Lanes<'_> {
             {
                 Some((onto, _)) if response.drag_stopped() => {
                     view.change_monster("Reorder steps", move |monster| {
-                        monster.reorder(element, Element::Step(moveset, onto)).map(Some)
+                        monster
+                            .reorder(element, Element::Step(moveset, onto))
+                            .map(Some)
                     });
                 }
                 Some((onto, span)) => {
@@ -226,17 +277,30 @@ impl Lanes<'_> {
             }
             response
                 .on_hover_cursor(CursorIcon::Grab)
-                .context_menu(|ui| widgets::command_items(ui, view, &[Command::Duplicate, Command::Delete]));
+                .context_menu(|ui| {
+                    widgets::command_items(ui, view, &[Command::Duplicate, Command::Delete])
+                });
         }
     }
 
-    fn phase(&self, view: &mut View<'_>, index: usize, phase: &Phase, lane: Rangef, active_lane: Rangef) {
+    fn phase(
+        &self,
+        view: &mut View<'_>,
+        index: usize,
+        phase: &Phase,
+        lane: Rangef,
+        active_lane: Rangef,
+    ) {
         let (span, color, ink) = (
             self.scale.span(phase.start_micros, phase.end_micros),
             kind_icons::of_state(phase.state),
             Color32::from_gray(16),
         );
-        let text = format!("{} {}", phase.state.name(), self.scale.duration(phase.length_secs()));
+        let text = format!(
+            "{} {}",
+            phase.state.name(),
+            self.scale.duration(phase.length_secs())
+        );
         let rect = self.block(
             span,
             lane,
@@ -251,10 +315,13 @@ impl Lanes<'_> {
             ink,
         );
         let attack = self.attack_of(phase);
-        let label = attack.map_or(format!("Phase {index}: {}", phase.state.name()), |(_, attack)| {
-            format!("{} of {}", phase.state.name(), attack.id)
-        });
-        let response = self.interact(rect, ("phase", index), Sense::click(), label).on_hover_text(text);
+        let label = attack.map_or(
+            format!("Phase {index}: {}", phase.state.name()),
+            |(_, attack)| format!("{} of {}", phase.state.name(), attack.id),
+        );
+        let response = self
+            .interact(rect, ("phase", index), Sense::click(), label)
+            .on_hover_text(text);
         let element = attack.map(|(at, _)| Element::Attack(at)).or(self
             .stage
             .monster()
@@ -265,7 +332,13 @@ impl Lanes<'_> {
             view.select(target);
         }
         if let Some((_, attack)) = attack.filter(|_| phase.state == State::Attack) {
-            let rect = self.block(span, active_lane, color, &self.scale.duration(phase.length_secs()), ink);
+            let rect = self.block(
+                span,
+                active_lane,
+                color,
+                &self.scale.duration(phase.length_secs()),
+                ink,
+            );
             let window = self.interact(
                 rect,
                 ("window", index),
@@ -277,7 +350,9 @@ impl Lanes<'_> {
             }
             self.retime(
                 view,
-                &window.on_hover_cursor(CursorIcon::Grab).on_hover_text("Drag to move the active window"),
+                &window
+                    .on_hover_cursor(CursorIcon::Grab)
+                    .on_hover_text("Drag to move the active window"),
                 index - 1,
             );
         }
@@ -288,7 +363,9 @@ impl Lanes<'_> {
         let of = phase
             .attack_id
             .as_ref()
-            .map_or(format!("phase {index}"), |attack| format!("{} of {attack}", phase.state.name()));
+            .map_or(format!("phase {index}"), |attack| {
+                format!("{} of {attack}", phase.state.name())
+            });
         let response = self.interact(
             Rect::from_x_y_ranges(x - 3.0..=x + 3.0, lanes),
             ("edge", index),
@@ -298,7 +375,11 @@ impl Lanes<'_> {
         if response.hovered() || response.dragged() {
             self.painter().vline(x, lanes, (2.5, tokens(self.ui).text));
         }
-        self.retime(view, &response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal), index);
+        self.retime(
+            view,
+            &response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal),
+            index,
+        );
     }
 
     fn flags(&self, phase: &Phase, [interruptible, facing, cooldown]: [Rangef; 3]) {
@@ -313,7 +394,9 @@ impl Lanes<'_> {
         if phase.interruptible {
             bar(span, interruptible, hue::GREEN);
         }
-        let Some((_, attack)) = self.attack_of(phase) else { return };
+        let Some((_, attack)) = self.attack_of(phase) else {
+            return;
+        };
         if attack.facing_lock == FacingLock::Startup
             || attack.facing_lock == FacingLock::Active && phase.state != State::Windup
         {
@@ -321,8 +404,12 @@ impl Lanes<'_> {
         }
         if phase.state == State::Recover {
             bar(
-                self.scale
-                    .span(phase.end_micros, phase.end_micros.saturating_add((attack.cooldown * 1e6) as u64)),
+                self.scale.span(
+                    phase.end_micros,
+                    phase
+                        .end_micros
+                        .saturating_add((attack.cooldown * 1e6) as u64),
+                ),
                 cooldown,
                 hue::GREY.gamma_multiply(0.7),
             );
@@ -332,7 +419,9 @@ impl Lanes<'_> {
     /// One diamond for each time at which the phase's animation has keys.
     fn keys(&self, view: &mut View<'_>, index: usize, phase: &Phase, lane: Rangef) {
         let (tokens, monster) = (tokens(self.ui), self.stage.monster());
-        let Some(animation) = monster.animation_for(phase.state, phase.attack_id.as_deref()) else { return };
+        let Some(animation) = monster.animation_for(phase.state, phase.attack_id.as_deref()) else {
+            return;
+        };
         let period_micros = monster.period_in(phase).0 * 1e6;
         let time_of = |time: f32| {
             phase
@@ -348,30 +437,54 @@ impl Lanes<'_> {
             .unwrap_or(&monster.rig.animations[animation]);
         let shown = &monster.rig.animations[animation].keys;
         let mut groups: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
-        for (key, value) in
-            if filed.keys.len() == shown.len() { &filed.keys } else { shown }.iter().enumerate()
+        for (key, value) in if filed.keys.len() == shown.len() {
+            &filed.keys
+        } else {
+            shown
+        }
+        .iter()
+        .enumerate()
         {
             groups.entry(time_of(value.time)).or_default().push(key);
         }
         for (&filed_at, members) in groups.iter().filter(|&(&at, _)| at <= phase.end_micros) {
             let (time, keys) = (
                 shown[members[0]].time,
-                members.iter().map(|&key| Element::Key(animation, key)).collect::<Vec<_>>(),
+                members
+                    .iter()
+                    .map(|&key| Element::Key(animation, key))
+                    .collect::<Vec<_>>(),
             );
             let moves = |element: &Element| {
                 matches!(element, Element::Joint(_))
-                    && members.iter().any(|&key| monster.id_of(*element) == Some(&shown[key].joint))
+                    && members
+                        .iter()
+                        .any(|&key| monster.id_of(*element) == Some(&shown[key].joint))
             };
-            let is_marked = selected.iter().any(|element| keys.contains(element) || moves(element));
+            let is_marked = selected
+                .iter()
+                .any(|element| keys.contains(element) || moves(element));
             let centre = pos2(self.scale.x(time_of(time)), lane.center());
-            let corners = [vec2(0.0, -6.0), vec2(5.0, 0.0), vec2(0.0, 6.0), vec2(-5.0, 0.0)]
-                .map(|corner| centre + corner);
+            let corners = [
+                vec2(0.0, -6.0),
+                vec2(5.0, 0.0),
+                vec2(0.0, 6.0),
+                vec2(-5.0, 0.0),
+            ]
+            .map(|corner| centre + corner);
             self.painter().add(Shape::convex_polygon(
                 corners.to_vec(),
-                if is_marked { tokens.accent } else { tokens.muted },
+                if is_marked {
+                    tokens.accent
+                } else {
+                    tokens.muted
+                },
                 Stroke::new(1.0, tokens.sunken),
             ));
-            let label = format!("Keys at {time} of {}", monster.title_of(Element::Animation(animation)));
+            let label = format!(
+                "Keys at {time} of {}",
+                monster.title_of(Element::Animation(animation))
+            );
             let response = self.interact(
                 Rect::from_center_size(centre, vec2(11.0, 14.0)),
                 ("keys", index, members[0]),
@@ -394,8 +507,13 @@ impl Lanes<'_> {
                     )
                 });
             });
-            let joints =
-                || members.iter().map(|&key| shown[key].joint.as_str()).collect::<Vec<_>>().join(", ");
+            let joints = || {
+                members
+                    .iter()
+                    .map(|&key| shown[key].joint.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
             response
                 .on_hover_ui(|ui| _ = ui.label(joints()))
                 .context_menu(|ui| key_menu(ui, view, &keys, shown[members[0]].easing));
@@ -405,7 +523,10 @@ impl Lanes<'_> {
 
 fn key_menu(ui: &mut Ui, view: &mut View<'_>, keys: &[Element], current: Easing) {
     for easing in Easing::ALL {
-        if ui.selectable_label(easing == current, format!("Easing: {}", easing.name())).clicked() {
+        if ui
+            .selectable_label(easing == current, format!("Easing: {}", easing.name()))
+            .clicked()
+        {
             let keys = keys.to_vec();
             view.change_monster("Set easing", move |monster| {
                 monster.change_keys(&keys, |key| key.easing = easing);

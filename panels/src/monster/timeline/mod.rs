@@ -29,7 +29,9 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some(stage) = super::stage_or_notice(ui, view) else { return };
+        let Some(stage) = super::stage_or_notice(ui, view) else {
+            return;
+        };
         if toolbar::show(ui, view, stage, &mut self.units) {
             self.window = None;
         }
@@ -64,35 +66,73 @@ impl Timeline {
             .interact_pointer_pos()
             .filter(|_| ui.input(|input| input.pointer.button_down(PointerButton::Primary)))
         {
-            view.seek(scale.snapped(pointer.x).min(reel.length_micros() - u64::from(reel.is_looping())));
+            view.seek(
+                scale
+                    .snapped(pointer.x)
+                    .min(reel.length_micros() - u64::from(reel.is_looping())),
+            );
         }
         self.is_cancelled = ui.input(|input| {
             (self.is_cancelled && !input.pointer.any_pressed()) || input.key_pressed(Key::Escape)
         });
         ui.painter().rect_filled(track, 0, tokens(ui).sunken);
-        lanes::Lanes { ui, stage, reel, scale, whole, is_cancelled: self.is_cancelled }.show(view);
+        lanes::Lanes {
+            ui,
+            stage,
+            reel,
+            scale,
+            whole,
+            is_cancelled: self.is_cancelled,
+        }
+        .show(view);
         playhead(ui, &scale, reel.within(view.state.playhead.micros));
         readout(ui, view, reel);
     }
 
-    fn scale(&mut self, ui: &Ui, view: &View<'_>, stage: &Stage, reel: &Reel, track: Rect) -> Scale {
+    fn scale(
+        &mut self,
+        ui: &Ui,
+        view: &View<'_>,
+        stage: &Stage,
+        reel: &Reel,
+        track: Rect,
+    ) -> Scale {
         let cooled = |phase: &ozforge_core::monster::Phase| {
-            Some(phase.end_secs() + stage.monster().definition.attack(phase.attack_id.as_deref()?)?.cooldown)
+            Some(
+                phase.end_secs()
+                    + stage
+                        .monster()
+                        .definition
+                        .attack(phase.attack_id.as_deref()?)?
+                        .cooldown,
+            )
         };
         let length = reel.length_micros() as f64 / 1e6;
-        let end = reel.phases().iter().filter_map(cooled).fold(length, f64::max).min(length * 1.3);
+        let end = reel
+            .phases()
+            .iter()
+            .filter_map(cooled)
+            .fold(length, f64::max)
+            .min(length * 1.3);
         let mut window = match self.window {
             Some((window, clip)) if clip == reel.clip => window,
             _ if view.state.preview.is_some() => self.last_window,
             _ => [-0.012 * end, 1.02 * end],
         };
         let (before, width) = (window, window[1] - window[0]);
-        if let Some(pointer) = ui.pointer_latest_pos().filter(|_| ui.rect_contains_pointer(track)) {
+        if let Some(pointer) = ui
+            .pointer_latest_pos()
+            .filter(|_| ui.rect_contains_pointer(track))
+        {
             let (scroll, pinch, panned) = ui.input(|input| {
                 (
                     input.smooth_scroll_delta,
                     input.zoom_delta(),
-                    if input.pointer.middle_down() { input.pointer.delta().x } else { 0.0 },
+                    if input.pointer.middle_down() {
+                        input.pointer.delta().x
+                    } else {
+                        0.0
+                    },
                 )
             });
             let factor = f64::from((-scroll.y * 0.004).exp() / pinch)
@@ -100,7 +140,8 @@ impl Timeline {
             let anchor = window[0] + width * f64::from((pointer.x - track.left()) / track.width());
             if factor != 1.0 || scroll.x + panned != 0.0 {
                 window = window.map(|edge| {
-                    anchor + (edge - anchor) * factor - width * f64::from((scroll.x + panned) / track.width())
+                    anchor + (edge - anchor) * factor
+                        - width * f64::from((scroll.x + panned) / track.width())
                 });
             }
         }
@@ -108,16 +149,35 @@ impl Timeline {
             self.window = Some((window, reel.clip));
         }
         self.last_window = window;
-        Scale { track, window, units: self.units, frames_per_second: view.state.playhead.frames_per_second }
+        Scale {
+            track,
+            window,
+            units: self.units,
+            frames_per_second: view.state.playhead.frames_per_second,
+        }
     }
 }
 
 fn playhead(ui: &Ui, scale: &Scale, micros: u64) {
-    let (painter, x, top) = (ui.painter().with_clip_rect(scale.track), scale.x(micros), scale.track.top());
+    let (painter, x, top) = (
+        ui.painter().with_clip_rect(scale.track),
+        scale.x(micros),
+        scale.track.top(),
+    );
     painter.vline(x, scale.track.y_range(), (1.5, tokens(ui).text));
-    let head = [(-5.0, 0.0), (5.0, 0.0), (5.0, 7.0), (0.0, 12.0), (-5.0, 7.0)]
-        .map(|(right, down)| egui::pos2(x + right, top + down));
-    painter.add(egui::Shape::convex_polygon(head.to_vec(), tokens(ui).text, egui::Stroke::NONE));
+    let head = [
+        (-5.0, 0.0),
+        (5.0, 0.0),
+        (5.0, 7.0),
+        (0.0, 12.0),
+        (-5.0, 7.0),
+    ]
+    .map(|(right, down)| egui::pos2(x + right, top + down));
+    painter.add(egui::Shape::convex_polygon(
+        head.to_vec(),
+        tokens(ui).text,
+        egui::Stroke::NONE,
+    ));
 }
 
 /// The sampler's eight fields.
@@ -127,9 +187,11 @@ fn readout(ui: &mut Ui, view: &View<'_>, reel: &Reel) {
         ui.horizontal(|ui| {
             ui.add_space(8.0);
             ui.label(
-                RichText::new("A state runs on its own clock; only movesets and attacks are sampled.")
-                    .font(theme::small())
-                    .color(tokens.faint),
+                RichText::new(
+                    "A state runs on its own clock; only movesets and attacks are sampled.",
+                )
+                .font(theme::small())
+                .color(tokens.faint),
             );
         });
         return;
@@ -138,17 +200,27 @@ fn readout(ui: &mut Ui, view: &View<'_>, reel: &Reel) {
     // Each has a width of its own, so that none jumps about during playback.
     let fields = [
         ("state", sample.state.name().to_owned(), 11.0),
-        ("attackId", or_null(sample.attack_id.map(str::to_owned)), 14.0),
+        (
+            "attackId",
+            or_null(sample.attack_id.map(str::to_owned)),
+            14.0,
+        ),
         ("normalized", widgets::decimals(sample.normalized, 6), 13.5),
         ("active", sample.active.to_string(), 8.5),
         ("interruptible", sample.interruptible.to_string(), 12.0),
         ("phaseIndex", sample.phase_index.to_string(), 9.5),
         ("cycle", sample.cycle.to_string(), 6.0),
-        ("actionId", or_null(sample.action_id.map(|id| id.to_string())), 18.0),
+        (
+            "actionId",
+            or_null(sample.action_id.map(|id| id.to_string())),
+            18.0,
+        ),
     ];
     let (_, row) = ui.allocate_space(vec2(ui.available_width(), READOUT_HEIGHT - 6.0));
-    let (mut left, unit) =
-        (row.left() + 8.0, (row.width() - 12.0) / fields.iter().map(|field| field.2).sum::<f32>());
+    let (mut left, unit) = (
+        row.left() + 8.0,
+        (row.width() - 12.0) / fields.iter().map(|field| field.2).sum::<f32>(),
+    );
     for (key, value, share) in fields {
         let cell = Rect::from_x_y_ranges(left..=left + share * unit - 4.0, row.y_range());
         let named = widgets::paint_text(
@@ -160,7 +232,11 @@ fn readout(ui: &mut Ui, view: &View<'_>, reel: &Reel) {
             tokens.faint,
             cell.width() * 0.75,
         );
-        let color = if key == "active" && sample.active { tokens.error } else { tokens.text };
+        let color = if key == "active" && sample.active {
+            tokens.error
+        } else {
+            tokens.text
+        };
         widgets::paint_text(
             ui.painter(),
             named.right_center() + vec2(5.0, 0.0),
@@ -171,7 +247,11 @@ fn readout(ui: &mut Ui, view: &View<'_>, reel: &Reel) {
             cell.right() - named.right() - 5.0,
         );
         let text = format!("{key}: {value}");
-        widgets::name(&ui.interact(cell, ui.id().with(key), Sense::hover()).on_hover_text(&text), text);
+        widgets::name(
+            &ui.interact(cell, ui.id().with(key), Sense::hover())
+                .on_hover_text(&text),
+            text,
+        );
         left += share * unit;
     }
 }

@@ -37,9 +37,13 @@ impl Scale {
 
     /// The time at `x`, on a frame counted from the start of the clip.
     pub fn snapped(&self, x: f32) -> u64 {
-        let secs =
-            (self.window[0] + f64::from(x - self.track.left()) / self.points_per_sec()).clamp(0.0, 1e6);
-        let rate = if self.units.is_free { 1000 } else { self.frames_per_second };
+        let secs = (self.window[0] + f64::from(x - self.track.left()) / self.points_per_sec())
+            .clamp(0.0, 1e6);
+        let rate = if self.units.is_free {
+            1000
+        } else {
+            self.frames_per_second
+        };
         frames_to_micros((secs * f64::from(rate)).round() as u64, rate)
     }
 
@@ -53,16 +57,26 @@ impl Scale {
 
     pub fn ruler(&self, ui: &Ui, lane: Rangef) {
         let (tokens, painter) = (tokens(ui), ui.painter().with_clip_rect(self.track));
-        let rate = if self.units.shows_frames { self.frames_per_second } else { 1000 };
+        let rate = if self.units.shows_frames {
+            self.frames_per_second
+        } else {
+            1000
+        };
         let least = 56.0 / self.points_per_sec() * f64::from(rate);
         let step = (0..10)
             .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)))
             .find(|&step| step as f64 >= least)
             .unwrap_or(u64::MAX);
-        let [first, last] = self.window.map(|secs| (secs * f64::from(rate)) as u64 / step);
+        let [first, last] = self
+            .window
+            .map(|secs| (secs * f64::from(rate)) as u64 / step);
         for count in (first..=last).map(|tick| tick * step) {
             let x = self.x(frames_to_micros(count, rate)).round() + 0.5;
-            painter.vline(x, lane.min + 4.0..=self.track.bottom(), (1.0, tokens.line.gamma_multiply(0.6)));
+            painter.vline(
+                x,
+                lane.min + 4.0..=self.track.bottom(),
+                (1.0, tokens.line.gamma_multiply(0.6)),
+            );
             let text = if self.units.shows_frames {
                 format!("f{}", count + 1)
             } else {
@@ -77,10 +91,14 @@ impl Scale {
             );
         }
         if self.points_per_sec() > 3.0 * f64::from(self.frames_per_second) {
-            let [first, last] = self.window.map(|secs| (secs * f64::from(self.frames_per_second)) as u64);
+            let [first, last] = self
+                .window
+                .map(|secs| (secs * f64::from(self.frames_per_second)) as u64);
             for frame in first..=last {
                 painter.vline(
-                    self.x(frames_to_micros(frame, self.frames_per_second)).round() + 0.5,
+                    self.x(frames_to_micros(frame, self.frames_per_second))
+                        .round()
+                        + 0.5,
                     lane.max - 3.0..=lane.max,
                     (1.0, tokens.line),
                 );

@@ -28,7 +28,13 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut 
             Command::NextFrame,
             Command::NextBoundary,
         ] {
-            widgets::command_button(ui, view, command, "", command == Command::Play && playhead.is_playing);
+            widgets::command_button(
+                ui,
+                view,
+                command,
+                "",
+                command == Command::Play && playhead.is_playing,
+            );
         }
         if widgets::icon_button(ui, icon::REPEAT, "Loop playback", playhead.loops).clicked() {
             view.update(|state| state.playhead.loops ^= true);
@@ -44,13 +50,20 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut 
         }
         widgets::divider(ui);
         time_box(ui, view, stage, units.shows_frames);
-        for command in [Command::BeforeBoundary, Command::AtBoundary, Command::AfterBoundary] {
+        for command in [
+            Command::BeforeBoundary,
+            Command::AtBoundary,
+            Command::AfterBoundary,
+        ] {
             widgets::command_button(ui, view, command, "", false);
         }
         widgets::divider(ui);
         let choices = [false, true].into_iter().flat_map(|frames| {
             [30, 60].map(|rate| {
-                ((frames, rate), format!("{} · {rate}/s", if frames { "Frames" } else { "Seconds" }))
+                (
+                    (frames, rate),
+                    format!("{} · {rate}/s", if frames { "Frames" } else { "Seconds" }),
+                )
             })
         });
         if let Some((shows_frames, rate)) = widgets::menu_choice(
@@ -63,10 +76,17 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut 
             units.shows_frames = shows_frames;
             view.update(move |state| state.playhead.frames_per_second = rate);
         }
-        units.is_free ^= widgets::icon_button(ui, icon::MAGNET, "Snap to frames", !units.is_free).clicked();
-        let fits = widgets::icon_button(ui, icon::ARROWS_HORIZONTAL, "Fit the timeline", false).clicked();
+        units.is_free ^=
+            widgets::icon_button(ui, icon::MAGNET, "Snap to frames", !units.is_free).clicked();
+        let fits =
+            widgets::icon_button(ui, icon::ARROWS_HORIZONTAL, "Fit the timeline", false).clicked();
         widgets::divider(ui);
-        for command in [Command::SetKey, Command::CopyPose, Command::PastePose, Command::MirrorPose] {
+        for command in [
+            Command::SetKey,
+            Command::CopyPose,
+            Command::PastePose,
+            Command::MirrorPose,
+        ] {
             widgets::command_button(ui, view, command, "", false);
         }
         fits
@@ -75,7 +95,8 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut 
 
 fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
     let monster = stage.monster();
-    let name = |element: Element| format!("{}: {}", element.kind_label(), monster.title_of(element));
+    let name =
+        |element: Element| format!("{}: {}", element.kind_label(), monster.title_of(element));
     let of_state = |state: State| format!("State: {}", state.name());
     let current = match (&stage.reel, view.state.playhead.showing) {
         (Ok(None), _) => "Rest pose".to_owned(),
@@ -95,39 +116,58 @@ fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
         let elements = (0..monster.definition.movesets.len())
             .map(Element::MoveSet)
             .chain((0..monster.definition.attacks.len()).map(Element::Attack));
-        (elements.filter_map(|element| Some((name(element), Showing::Item(stage.target(element)?.item?)))))
-            .chain(State::ALL.map(|state| (of_state(state), Showing::State(state))))
-            .chain([("Rest pose".to_owned(), Showing::Rest)])
+        (elements.filter_map(|element| {
+            Some((name(element), Showing::Item(stage.target(element)?.item?)))
+        }))
+        .chain(State::ALL.map(|state| (of_state(state), Showing::State(state))))
+        .chain([("Rest pose".to_owned(), Showing::Rest)])
     };
     let button = widgets::picker_button(ui, "Clip", &current, tokens(ui).text, 146.0);
     let picked = widgets::pick_from(&button, &current, false, || {
         choices().map(|(name, _)| (name, String::new())).collect()
     });
-    if let Some((_, showing)) = picked.and_then(|picked| choices().find(|(name, _)| *name == picked)) {
+    if let Some((_, showing)) =
+        picked.and_then(|picked| choices().find(|(name, _)| *name == picked))
+    {
         view.update(move |state| (state.playhead.showing, state.playhead.micros) = (showing, 0));
     }
 }
 
 /// A new step goes after the one under the playhead.
 fn add_step(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
-    let Some((reel, Clip::MoveSet(moveset))) = stage.reel().map(|reel| (reel, reel.clip)) else { return };
-    let at = reel.phase_at(view.state.playhead.micros).step.map_or(usize::MAX, |step| step + 1);
+    let Some((reel, Clip::MoveSet(moveset))) = stage.reel().map(|reel| (reel, reel.clip)) else {
+        return;
+    };
+    let at = reel
+        .phase_at(view.state.playhead.micros)
+        .step
+        .map_or(usize::MAX, |step| step + 1);
     let button = widgets::toggle_button(ui, icon::PLUS, "Step", false)
         .on_hover_text("Add a step after the one under the playhead");
     widgets::name(&button, "Add a step");
     Popup::menu(&button).show(|ui| {
-        let attacks = stage
-            .monster()
-            .definition
-            .attacks
-            .iter()
-            .map(|attack| (format!("Attack with {}", attack.id), Step::of_attack(&attack.id)));
+        let attacks = stage.monster().definition.attacks.iter().map(|attack| {
+            (
+                format!("Attack with {}", attack.id),
+                Step::of_attack(&attack.id),
+            )
+        });
         let intent = |state: State| {
-            (widgets::sentence(state.name()), Step::Intent { label: String::new(), state, duration: 1.0 })
+            (
+                widgets::sentence(state.name()),
+                Step::Intent {
+                    label: String::new(),
+                    state,
+                    duration: 1.0,
+                },
+            )
         };
-        for (text, step) in
-            attacks.chain(State::ALL.into_iter().filter(|state| state.is_intent()).map(intent))
-        {
+        for (text, step) in attacks.chain(
+            State::ALL
+                .into_iter()
+                .filter(|state| state.is_intent())
+                .map(intent),
+        ) {
             if ui.button(text).clicked() {
                 view.change_monster("Add a step", move |monster| {
                     Ok(Some(monster.add_step(moveset, at, step)))
@@ -139,18 +179,28 @@ fn add_step(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
 
 fn time_box(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, shows_frames: bool) {
     let rate = view.state.playhead.frames_per_second;
-    let at = stage.reel().map_or(0, |reel| reel.within(view.state.playhead.micros));
-    let (secs, frame) = (widgets::decimals(at as f64 / 1e6, 6), frames_before(at, rate) + 1);
+    let at = stage
+        .reel()
+        .map_or(0, |reel| reel.within(view.state.playhead.micros));
+    let (secs, frame) = (
+        widgets::decimals(at as f64 / 1e6, 6),
+        frames_before(at, rate) + 1,
+    );
     let (value, unit) = if shows_frames {
-        (frame.to_string(), format!("f · {} s", widgets::decimals(at as f64 / 1e6, 2)))
+        (
+            frame.to_string(),
+            format!("f · {} s", widgets::decimals(at as f64 / 1e6, 2)),
+        )
     } else {
         (secs, format!("s · f{frame}"))
     };
-    let input = ValueBox { label: "Playhead", value: &value, unit: &unit, ..ValueBox::default() }.show(
-        ui,
-        Id::new("playhead"),
-        104.0,
-    );
+    let input = ValueBox {
+        label: "Playhead",
+        value: &value,
+        unit: &unit,
+        ..ValueBox::default()
+    }
+    .show(ui, Id::new("playhead"), 104.0);
     if let Some(Input::Commit(text)) = input {
         let is_frame = text.contains('f') || shows_frames && !text.contains('s');
         let time = number::typed(text.trim_matches(['f', 's', ' '])).map(|typed| match is_frame {
@@ -159,8 +209,9 @@ fn time_box(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, shows_frames: bool)
         });
         match time {
             Ok(micros) => view.seek(micros),
-            Err(_) => view
-                .refuse(Refusal(format!("`{text}` is not a time; write seconds as 0.4 or a frame as f25"))),
+            Err(_) => view.refuse(Refusal(format!(
+                "`{text}` is not a time; write seconds as 0.4 or a frame as f25"
+            ))),
         }
     }
 }

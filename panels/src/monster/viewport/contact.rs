@@ -29,16 +29,25 @@ pub(super) struct Contact {
 
 /// The selected attack, else the one that is playing, else the clip's first.
 fn attack_in_focus(scene: &Scene<'_>, view: &View<'_>) -> Option<usize> {
-    let selected = scene
-        .selected
-        .iter()
-        .find_map(|&element| if let Element::Attack(index) = element { Some(index) } else { None });
+    let selected = scene.selected.iter().find_map(|&element| {
+        if let Element::Attack(index) = element {
+            Some(index)
+        } else {
+            None
+        }
+    });
     selected.or_else(|| {
         let reel = scene.stage.reel()?;
         let id = std::iter::once(reel.phase_at(view.state.playhead.micros))
             .chain(reel.phases())
             .find_map(|phase| phase.attack_id.as_deref())?;
-        scene.stage.monster().definition.attacks.iter().position(|attack| attack.id == id)
+        scene
+            .stage
+            .monster()
+            .definition
+            .attacks
+            .iter()
+            .position(|attack| attack.id == id)
     })
 }
 
@@ -46,8 +55,12 @@ impl Contact {
     pub fn show(&mut self, scene: &Scene<'_>, view: &View<'_>) -> Option<Batch> {
         let (rig, color) = (&scene.stage.rig, kind_icons::of_layer(Layer::Attack).1);
         let tinted = |color: egui::Color32, alpha| [color.r(), color.g(), color.b(), alpha];
-        let (mut vertices, shows_attacks) = (Vec::new(), scene.options.layers[Layer::Attack as usize]);
-        for volume in rig.attack_volumes().filter(|volume| volume.enabled && shows_attacks) {
+        let (mut vertices, shows_attacks) =
+            (Vec::new(), scene.options.layers[Layer::Attack as usize]);
+        for volume in rig
+            .attack_volumes()
+            .filter(|volume| volume.enabled && shows_attacks)
+        {
             for (frame, shape) in rig.placed(volume) {
                 fill(frame, shape, tinted(color, 80), &mut vertices);
                 let ends: Vec<_> = wire(scene, frame, shape, Stroke::new(1.5, color)).concat();
@@ -67,14 +80,22 @@ impl Contact {
             );
             // The sweep is for judging one attack, and would hide the body otherwise.
             let is_studied = scene.selected.contains(&Element::Attack(index))
-                || scene.stage.key_spot().is_some_and(|spot| spot.attack.is_some());
+                || scene
+                    .stage
+                    .key_spot()
+                    .is_some_and(|spot| spot.attack.is_some());
             for touch in touches
                 .iter()
                 .step_by(touches.len().div_ceil(MOST_GHOSTS).max(1))
                 .chain(touches.last())
                 .filter(|_| shows_attacks && is_studied)
             {
-                fill(touch.placement, touch.shape, tinted(hue::ORANGE, 5), &mut vertices);
+                fill(
+                    touch.placement,
+                    touch.shape,
+                    tinted(hue::ORANGE, 5),
+                    &mut vertices,
+                );
             }
             if scene.options.shows_dummy {
                 declared_range(scene, attack);
@@ -82,16 +103,31 @@ impl Contact {
                 fill(
                     frame,
                     shape,
-                    tinted(if is_struck { color } else { hue::GREY }, if is_struck { 60 } else { 22 }),
+                    tinted(
+                        if is_struck { color } else { hue::GREY },
+                        if is_struck { 60 } else { 22 },
+                    ),
                     &mut vertices,
                 );
             }
         }
         // An equal page is kept, so that the renderer sees that nothing changed.
-        if self.volumes.pages.first().is_none_or(|page| **page != *vertices) {
+        if self
+            .volumes
+            .pages
+            .first()
+            .is_none_or(|page| **page != *vertices)
+        {
             self.volumes.pages = vec![vertices.into()];
         }
-        Some(Batch::new(&self.volumes, Pass::Glass, Look { glow: 1.0, ..Look::default() }))
+        Some(Batch::new(
+            &self.volumes,
+            Pass::Glass,
+            Look {
+                glow: 1.0,
+                ..Look::default()
+            },
+        ))
     }
 
     /// Paints the dummy and its verdict. Returns its shape, and whether it has been struck by now.
@@ -103,19 +139,38 @@ impl Contact {
         attack: &Attack,
     ) -> (Mat4, VolumeShape, bool) {
         let (dummy, playhead, tokens) = (scene.stage.dummy, view.state.playhead, tokens(scene.ui));
-        let ground =
-            self.dummy.unwrap_or(Vec2::Y * (0.15 * attack.range[0] + 0.85 * attack.range[1]).max(1.0) as f32);
+        let ground = self
+            .dummy
+            .unwrap_or(Vec2::Y * (0.15 * attack.range[0] + 0.85 * attack.range[1]).max(1.0) as f32);
         let (centre, facing) = dummy.frame_at(ground);
-        let (frame, shape) =
-            (Mat4::from_rotation_translation(facing, centre), VolumeShape::Box { size: dummy.size });
-        let contact = scene.stage.measured()[index].swing.first_contact(dummy, ground);
+        let (frame, shape) = (
+            Mat4::from_rotation_translation(facing, centre),
+            VolumeShape::Box { size: dummy.size },
+        );
+        let contact = scene.stage.measured()[index]
+            .swing
+            .first_contact(dummy, ground);
         let frame_now = scene.stage.reel().and_then(|reel| {
             let phase = Some(reel.phase_at(playhead.micros))
                 .filter(|phase| phase.attack_id.as_deref() == Some(&attack.id))?;
-            let start = reel.phases().iter().find(|first| first.step == phase.step)?.start_micros;
-            Some(frames_before(reel.within(playhead.micros) - start, playhead.frames_per_second) + 1)
+            let start = reel
+                .phases()
+                .iter()
+                .find(|first| first.step == phase.step)?
+                .start_micros;
+            Some(
+                frames_before(
+                    reel.within(playhead.micros) - start,
+                    playhead.frames_per_second,
+                ) + 1,
+            )
         });
-        wire(scene, frame, shape, Stroke::new(1.0, tokens.muted.gamma_multiply(0.7)));
+        wire(
+            scene,
+            frame,
+            shape,
+            Stroke::new(1.0, tokens.muted.gamma_multiply(0.7)),
+        );
         let corners: Option<Vec<_>> = Bounds::centred(Vec3::ZERO, dummy.size)
             .corners()
             .iter()
@@ -124,8 +179,14 @@ impl Contact {
         if let Some(rect) = corners.map(|corners| Rect::from_points(&corners)) {
             let distance = widgets::decimals(ground.length().into(), 2);
             let (text, color) = match contact {
-                Some(frame) => (format!("{} hits on frame {frame} at {distance} m", attack.id), tokens.good),
-                None => (format!("{} misses at {distance} m", attack.id), tokens.warning),
+                Some(frame) => (
+                    format!("{} hits on frame {frame} at {distance} m", attack.id),
+                    tokens.good,
+                ),
+                None => (
+                    format!("{} misses at {distance} m", attack.id),
+                    tokens.warning,
+                ),
             };
             scene.view3d.tag(
                 scene.ui,
@@ -135,29 +196,47 @@ impl Contact {
                 color,
             );
             widgets::name(
-                &scene.ui.interact(rect, scene.ui.id().with("dummy"), Sense::hover()),
+                &scene
+                    .ui
+                    .interact(rect, scene.ui.id().with("dummy"), Sense::hover()),
                 format!("Dummy: {text}"),
             );
             self.shown = Some((ground, rect));
         }
-        (frame, shape, contact.zip(frame_now).is_some_and(|(contact, now)| now >= contact))
+        (
+            frame,
+            shape,
+            contact
+                .zip(frame_now)
+                .is_some_and(|(contact, now)| now >= contact),
+        )
     }
 
     /// Returns whether the dummy is being dragged.
     pub fn drag_dummy(&mut self, scene: &Scene<'_>) -> bool {
-        let (view3d, Some((ground, rect))) = (scene.view3d, self.shown) else { return false };
+        let (view3d, Some((ground, rect))) = (scene.view3d, self.shown) else {
+            return false;
+        };
         // An upright plane through the dummy finds the height at which it was taken hold of.
         let held = |ray: ozforge_viewport::Ray| {
-            ray.meet_plane(vec3(ground.x, 0.0, ground.y), ray.direction.with_y(0.0).normalize_or(Vec3::Z))
+            ray.meet_plane(
+                vec3(ground.x, 0.0, ground.y),
+                ray.direction.with_y(0.0).normalize_or(Vec3::Z),
+            )
         };
         if let Some(origin) = view3d.drag_start().filter(|&origin| rect.contains(origin)) {
             self.grip = held(view3d.ray(origin)).map(|point| (point, ground));
         }
-        if view3d.response.hover_pos().is_some_and(|pointer| rect.contains(pointer)) {
+        if view3d
+            .response
+            .hover_pos()
+            .is_some_and(|pointer| rect.contains(pointer))
+        {
             scene.ui.set_cursor_icon(CursorIcon::Grab);
         }
         self.grip.take_if(|_| !view3d.response.dragged());
-        let (Some((grip, stood)), Some(pointer)) = (self.grip, scene.ui.pointer_latest_pos()) else {
+        let (Some((grip, stood)), Some(pointer)) = (self.grip, scene.ui.pointer_latest_pos())
+        else {
             return false;
         };
         // Followed on the ground, since a plane at eye level would send it to the horizon.
@@ -165,7 +244,9 @@ impl Contact {
             .project(grip.with_y(0.0))
             .zip(view3d.project(grip))
             .map(|(foot, hand)| pointer + (foot - hand));
-        if let Some(reached) = foot.and_then(|foot| view3d.ray(foot).meet_plane(Vec3::ZERO, Vec3::Y)) {
+        if let Some(reached) =
+            foot.and_then(|foot| view3d.ray(foot).meet_plane(Vec3::ZERO, Vec3::Y))
+        {
             self.dummy = Some(
                 (stood + reached.xz() - grip.xz())
                     .clamp_length_max(100.0)
@@ -182,17 +263,22 @@ fn declared_range(scene: &Scene<'_>, attack: &Attack) {
     const SEGMENTS: u8 = 32;
     let stroke = Stroke::new(1.5, hue::ORANGE.gamma_multiply(0.8));
     let point = |metres: f64, step: u8| {
-        let bearing =
-            (attack.arc_degrees as f32).to_radians() * (f32::from(step) / f32::from(SEGMENTS) - 0.5);
+        let bearing = (attack.arc_degrees as f32).to_radians()
+            * (f32::from(step) / f32::from(SEGMENTS) - 0.5);
         vec3(bearing.sin(), 0.0, bearing.cos()) * metres as f32
     };
     for step in 0..SEGMENTS {
-        attack
-            .range
-            .iter()
-            .for_each(|&metres| _ = scene.view3d.line(point(metres, step), point(metres, step + 1), stroke));
+        attack.range.iter().for_each(|&metres| {
+            _ = scene
+                .view3d
+                .line(point(metres, step), point(metres, step + 1), stroke)
+        });
     }
     for step in [0, SEGMENTS] {
-        scene.view3d.line(point(attack.range[0], step), point(attack.range[1], step), stroke);
+        scene.view3d.line(
+            point(attack.range[0], step),
+            point(attack.range[1], step),
+            stroke,
+        );
     }
 }

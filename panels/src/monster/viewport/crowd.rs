@@ -27,9 +27,15 @@ pub(super) fn spacing(rig: &MonsterRig) -> f32 {
 
 fn cost(rig: &MonsterRig, tiers: &[Tier]) -> String {
     let bodies = || tiers.iter().map(|&tier| rig.lods().body(tier));
-    let (triangles, calls) =
-        (bodies().map(|body| body.triangle_count()).sum(), bodies().map(|body| body.meshes.len()).sum());
-    format!("{} · {}", widgets::counted(triangles, "triangle"), widgets::counted(calls, "draw call"))
+    let (triangles, calls) = (
+        bodies().map(|body| body.triangle_count()).sum(),
+        bodies().map(|body| body.meshes.len()).sum(),
+    );
+    format!(
+        "{} · {}",
+        widgets::counted(triangles, "triangle"),
+        widgets::counted(calls, "draw call")
+    )
 }
 
 impl Crowd {
@@ -48,11 +54,11 @@ impl Crowd {
         let copies: Vec<(Tier, Vec3)> = match scene.options.lod {
             Lod::SideBySide => {
                 let spacing = spacing(rig);
-                let copies = Tier::ALL.map(|tier| (tier, Vec3::X * spacing * f32::from(tier as u8)));
-                for (tier, at) in copies
-                    .into_iter()
-                    .filter_map(|(tier, offset)| Some((tier, view3d.project(offset + Vec3::Z * 0.8)?)))
-                {
+                let copies =
+                    Tier::ALL.map(|tier| (tier, Vec3::X * spacing * f32::from(tier as u8)));
+                for (tier, at) in copies.into_iter().filter_map(|(tier, offset)| {
+                    Some((tier, view3d.project(offset + Vec3::Z * 0.8)?))
+                }) {
                     view3d.tag(
                         scene.ui,
                         at + vec2(0.0, 10.0),
@@ -71,11 +77,20 @@ impl Crowd {
                 let copies = self.arrange(scene);
                 let tiers: Vec<Tier> = self.tiers.iter().copied().chain([scene.tier]).collect();
                 let counts = Tier::ALL.map(|tier| {
-                    format!("{} {}", tiers.iter().filter(|&&other| other == tier).count(), tier.name())
+                    format!(
+                        "{} {}",
+                        tiers.iter().filter(|&&other| other == tier).count(),
+                        tier.name()
+                    )
                 });
-                let time = View3d::draw_secs()
-                    .map_or(String::new(), |secs| format!(" · {:.1} ms to draw", secs * 1e3));
-                caption(&format!("{}\n{}{time}", counts.join(", "), cost(rig, &tiers)));
+                let time = View3d::draw_secs().map_or(String::new(), |secs| {
+                    format!(" · {:.1} ms to draw", secs * 1e3)
+                });
+                caption(&format!(
+                    "{}\n{}{time}",
+                    counts.join(", "),
+                    cost(rig, &tiers)
+                ));
                 if self.drawn.replace((view3d.lens, copies.len())) != self.drawn {
                     scene.ui.request_repaint();
                 }
@@ -91,14 +106,20 @@ impl Crowd {
                 Vec::new()
             }
         };
-        copies.into_iter().flat_map(|(tier, offset)| bodies.batches(rig, tier, offset)).collect()
+        copies
+            .into_iter()
+            .flat_map(|(tier, offset)| bodies.batches(rig, tier, offset))
+            .collect()
     }
 
     /// Fans the copies out behind the monster, evenly from next to it to past where the far tier starts.
     fn arrange(&mut self, scene: &Scene<'_>) -> Vec<(Tier, Vec3)> {
         const GOLDEN_RATIO: f32 = 0.618_034;
-        let (count, lod, spacing) =
-            (scene.options.crowd_size - 1, scene.stage.monster().rig.lod, spacing(&scene.stage.rig));
+        let (count, lod, spacing) = (
+            scene.options.crowd_size - 1,
+            scene.stage.monster().rig.lod,
+            spacing(&scene.stage.rig),
+        );
         self.tiers.resize(count, Tier::Near);
         let place = |(index, tier): (usize, &mut Tier)| {
             let distance = 1.5 * spacing + 1.25 * lod.far * index as f32 / count as f32;

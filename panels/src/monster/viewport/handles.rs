@@ -27,15 +27,22 @@ pub(super) struct Handle {
 
 /// The handles of every shape of a collider or an attack.
 pub(super) fn of(rig: &MonsterRig, element: Element) -> Vec<Handle> {
-    let Some(volume) = rig.colliders().iter().find(|volume| volume.element == Some(element)) else {
+    let Some(volume) = rig
+        .colliders()
+        .iter()
+        .find(|volume| volume.element == Some(element))
+    else {
         return Vec::new();
     };
     let of_shape = |(index, (frame, shape)): (usize, (Mat4, VolumeShape))| {
-        let both = |measure, axis: Vec3, reach: f32| [axis, -axis].map(|outward| (measure, outward, reach));
+        let both = |measure, axis: Vec3, reach: f32| {
+            [axis, -axis].map(|outward| (measure, outward, reach))
+        };
         let mut places: Vec<(Measure, Vec3, f32)> = match shape {
-            VolumeShape::Sphere { radius } => {
-                [Vec3::X, Vec3::Y].into_iter().flat_map(|axis| both(Measure::Radius, axis, radius)).collect()
-            }
+            VolumeShape::Sphere { radius } => [Vec3::X, Vec3::Y]
+                .into_iter()
+                .flat_map(|axis| both(Measure::Radius, axis, radius))
+                .collect(),
             VolumeShape::Capsule { radius, length } => [
                 both(Measure::Radius, Vec3::Z, radius),
                 both(Measure::Length, Vec3::Y, length / 2.0 + radius),
@@ -48,16 +55,20 @@ pub(super) fn of(rig: &MonsterRig, element: Element) -> Vec<Handle> {
         };
         // A contact's capsule starts at its socket, so only the far end moves.
         places.retain(|&(measure, outward, _)| {
-            !(matches!(element, Element::Attack(_)) && measure == Measure::Length && outward.y < 0.0)
+            !(matches!(element, Element::Attack(_))
+                && measure == Measure::Length
+                && outward.y < 0.0)
         });
-        places.into_iter().map(move |(measure, outward, reach)| Handle {
-            element,
-            shape: index,
-            measure,
-            outward,
-            position: frame.transform_point3(outward * reach),
-            direction: frame.transform_vector3(outward),
-        })
+        places
+            .into_iter()
+            .map(move |(measure, outward, reach)| Handle {
+                element,
+                shape: index,
+                measure,
+                outward,
+                position: frame.transform_point3(outward * reach),
+                direction: frame.transform_vector3(outward),
+            })
     };
     rig.placed(volume).enumerate().flat_map(of_shape).collect()
 }
@@ -65,7 +76,11 @@ pub(super) fn of(rig: &MonsterRig, element: Element) -> Vec<Handle> {
 impl Handle {
     pub fn label(&self) -> String {
         let (sign, axis) = (
-            if self.outward.min_element() < 0.0 { '-' } else { '+' },
+            if self.outward.min_element() < 0.0 {
+                '-'
+            } else {
+                '+'
+            },
             ['X', 'Y', 'Z'][self.outward.abs().max_position()],
         );
         let measure = if let Measure::Size(_) = self.measure {
@@ -79,7 +94,11 @@ impl Handle {
     /// Pulls the handle outward by `metres`. A collider's opposite end stays where it is.
     pub fn pull(&self, monster: &mut Monster, metres: f32, step: f32) {
         let grown = |value: f32, by: f32| {
-            snap(value + by, step).max(if self.measure == Measure::Length { 0.0 } else { SMALLEST })
+            snap(value + by, step).max(if self.measure == Measure::Length {
+                0.0
+            } else {
+                SMALLEST
+            })
         };
         match self.element {
             Element::Collider(index) => {
@@ -89,8 +108,10 @@ impl Handle {
                     Measure::Length => &mut shape.length,
                     Measure::Size(axis) => &mut shape.size[axis],
                 };
-                let growth = grown(*value, metres) - std::mem::replace(value, grown(*value, metres));
-                shape.position = (shape.position + rotation_of(shape.rotation) * self.outward * growth / 2.0)
+                let growth =
+                    grown(*value, metres) - std::mem::replace(value, grown(*value, metres));
+                shape.position = (shape.position
+                    + rotation_of(shape.rotation) * self.outward * growth / 2.0)
                     .map(|part| snap(part, 0.0));
             }
             Element::Attack(index) => {
@@ -100,8 +121,13 @@ impl Handle {
                     Measure::Length => 1,
                     Measure::Size(axis) => axis,
                 };
-                let by = if contact.shape == ContactShape::Box { 2.0 * metres } else { metres };
-                contact.size[slot] = ozforge_core::number::widen(grown(contact.size[slot] as f32, by));
+                let by = if contact.shape == ContactShape::Box {
+                    2.0 * metres
+                } else {
+                    metres
+                };
+                contact.size[slot] =
+                    ozforge_core::number::widen(grown(contact.size[slot] as f32, by));
             }
             _ => {}
         }

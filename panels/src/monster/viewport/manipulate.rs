@@ -15,7 +15,12 @@ const HANDLE_RADIUS: f32 = 4.5;
 
 enum Drag {
     /// The frames of the parent and of the thing when the drag began; a spot if it sets a key.
-    Gizmo { placed: Placed, parent: Mat4, start: Mat4, spot: Option<KeySpot> },
+    Gizmo {
+        placed: Placed,
+        parent: Mat4,
+        start: Mat4,
+        spot: Option<KeySpot>,
+    },
     /// How far along its axis the handle was taken hold of.
     Handle(Handle, f32),
 }
@@ -31,12 +36,19 @@ pub(super) struct Manipulator {
 impl Manipulator {
     /// Returns whether it has the pointer.
     pub fn show(&mut self, scene: &Scene<'_>, view: &mut View<'_>) -> bool {
-        let Some(&element) = scene.selected.last().filter(|_| scene.stage.filed().is_some()) else {
+        let Some(&element) = scene
+            .selected
+            .last()
+            .filter(|_| scene.stage.filed().is_some())
+        else {
             return false;
         };
         let (view3d, handles) = (scene.view3d, handles::of(&scene.stage.rig, element));
         let shapes = handles.last().map_or(1, |handle| handle.shape + 1);
-        let placed = Placed { element, shape: self.shape.min(shapes - 1) };
+        let placed = Placed {
+            element,
+            shape: self.shape.min(shapes - 1),
+        };
         let frames = scene.stage.rig.frames(placed);
         self.gizmo.set_up(
             scene.options.gizmo,
@@ -45,7 +57,9 @@ impl Manipulator {
         );
         let handle_at = |pointer: Pos2| {
             handles.iter().find(|handle| {
-                view3d.project(handle.position).is_some_and(|at| at.distance(pointer) <= HANDLE_RADIUS + 3.0)
+                view3d
+                    .project(handle.position)
+                    .is_some_and(|at| at.distance(pointer) <= HANDLE_RADIUS + 3.0)
             })
         };
 
@@ -53,7 +67,9 @@ impl Manipulator {
             let grip = |handle: &Handle| {
                 Some(Drag::Handle(
                     *handle,
-                    view3d.ray(origin).along_line(handle.position, handle.direction.normalize())?,
+                    view3d
+                        .ray(origin)
+                        .along_line(handle.position, handle.direction.normalize())?,
                 ))
             };
             let spot = scene
@@ -62,12 +78,14 @@ impl Manipulator {
                 .filter(|_| scene.options.poses && matches!(element, Element::Joint(_)));
             self.drag = handle_at(origin).and_then(grip).or_else(|| {
                 let (parent, start) = frames?;
-                self.gizmo.begin(start, view3d.local(origin)).then_some(Drag::Gizmo {
-                    placed,
-                    parent,
-                    start,
-                    spot,
-                })
+                self.gizmo
+                    .begin(start, view3d.local(origin))
+                    .then_some(Drag::Gizmo {
+                        placed,
+                        parent,
+                        start,
+                        spot,
+                    })
             });
         }
         let had_drag = self.drag.is_some();
@@ -85,8 +103,15 @@ impl Manipulator {
             self.paint_gizmo(scene, frame);
         }
         for handle in &handles {
-            let Some(at) = view3d.project(handle.position) else { continue };
-            view3d.painter.circle(at, HANDLE_RADIUS, Color32::WHITE, (1.5, Color32::from_gray(20)));
+            let Some(at) = view3d.project(handle.position) else {
+                continue;
+            };
+            view3d.painter.circle(
+                at,
+                HANDLE_RADIUS,
+                Color32::WHITE,
+                (1.5, Color32::from_gray(20)),
+            );
             let spot = scene.ui.interact(
                 Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS)),
                 scene.ui.id().with(handle.label()),
@@ -144,25 +169,48 @@ impl Manipulator {
             Drag::Gizmo { .. } => format!("{:?}", scene.options.gizmo.mode),
             Drag::Handle(..) => "Resize".to_owned(),
         };
-        latest.into_iter().for_each(|preview| view.commit(&label, preview));
+        latest
+            .into_iter()
+            .for_each(|preview| view.commit(&label, preview));
     }
 
     fn preview(&mut self, scene: &Scene<'_>, drag: &Drag, pointer: Pos2) -> Option<Preview> {
         match drag {
-            Drag::Gizmo { placed, parent, start, spot } => {
-                let nudge = Nudge::between(*parent, *start, self.gizmo.drag(scene.view3d.local(pointer))?);
+            Drag::Gizmo {
+                placed,
+                parent,
+                start,
+                spot,
+            } => {
+                let nudge = Nudge::between(
+                    *parent,
+                    *start,
+                    self.gizmo.drag(scene.view3d.local(pointer))?,
+                );
                 scene.stage.preview(|monster| match (spot, placed.element) {
-                    (Some(spot), Element::Joint(joint)) => _ = monster.key_joint(spot, joint, Some(&nudge)),
+                    (Some(spot), Element::Joint(joint)) => {
+                        _ = monster.key_joint(spot, joint, Some(&nudge))
+                    }
                     _ => monster.nudge(*placed, &nudge),
                 })
             }
             Drag::Handle(handle, grip) => {
-                let metres =
-                    (scene.view3d.ray(pointer).along_line(handle.position, handle.direction.normalize())?
-                        - grip)
-                        / handle.direction.length();
+                let metres = (scene
+                    .view3d
+                    .ray(pointer)
+                    .along_line(handle.position, handle.direction.normalize())?
+                    - grip)
+                    / handle.direction.length();
                 scene.stage.preview(|monster| {
-                    handle.pull(monster, metres, if scene.options.gizmo.snaps { 0.05 } else { 0.01 })
+                    handle.pull(
+                        monster,
+                        metres,
+                        if scene.options.gizmo.snaps {
+                            0.05
+                        } else {
+                            0.01
+                        },
+                    )
                 })
             }
         }
@@ -170,17 +218,31 @@ impl Manipulator {
 
     fn paint_gizmo(&self, scene: &Scene<'_>, frame: Mat4) {
         let (shape, origin) = (self.gizmo.shape(), scene.view3d.response.rect.min);
-        let mut mesh = Mesh { indices: shape.indices, ..Mesh::default() };
-        let vertex = |([x, y], [red, green, blue, alpha]): ([f32; 2], [f32; 4])| egui::epaint::Vertex {
-            pos: origin + egui::vec2(x, y),
-            uv: egui::epaint::WHITE_UV,
-            color: Rgba::from_rgba_premultiplied(red, green, blue, alpha).into(),
+        let mut mesh = Mesh {
+            indices: shape.indices,
+            ..Mesh::default()
         };
-        mesh.vertices = shape.vertices.into_iter().zip(shape.colors).map(vertex).collect();
+        let vertex =
+            |([x, y], [red, green, blue, alpha]): ([f32; 2], [f32; 4])| egui::epaint::Vertex {
+                pos: origin + egui::vec2(x, y),
+                uv: egui::epaint::WHITE_UV,
+                color: Rgba::from_rgba_premultiplied(red, green, blue, alpha).into(),
+            };
+        mesh.vertices = shape
+            .vertices
+            .into_iter()
+            .zip(shape.colors)
+            .map(vertex)
+            .collect();
         scene.view3d.painter.add(mesh);
         if let Some(centre) = scene.view3d.project(frame.w_axis.truncate()) {
             let ring = Rect::from_center_size(centre, Vec2::splat(2.0 * Gizmo::RADIUS));
-            widgets::name(&scene.ui.interact(ring, scene.ui.id().with("gizmo"), Sense::hover()), "Gizmo");
+            widgets::name(
+                &scene
+                    .ui
+                    .interact(ring, scene.ui.id().with("gizmo"), Sense::hover()),
+                "Gizmo",
+            );
         }
     }
 }

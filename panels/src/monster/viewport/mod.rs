@@ -49,16 +49,25 @@ struct Scene<'a> {
 
 fn body_bounds(rig: &MonsterRig) -> Bounds {
     let bones = rig.bone_matrices();
-    let points = rig.lods().body(Tier::Far).meshes.iter().flat_map(|it| it.mesh.skinned(&bones));
+    let points = rig
+        .lods()
+        .body(Tier::Far)
+        .meshes
+        .iter()
+        .flat_map(|it| it.mesh.skinned(&bones));
     let stance = Bounds::between(vec3(-0.3, 0.0, -0.3), vec3(0.3, 0.6, 0.3));
-    Bounds::around(points.filter(|point| point.length() < 1e4)).map_or(stance, |bounds| bounds.union(stance))
+    Bounds::around(points.filter(|point| point.length() < 1e4))
+        .map_or(stance, |bounds| bounds.union(stance))
 }
 
 impl MonsterViewport {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             if view.state.monster.is_none()
-                && ui.vertical_centered(|ui| widgets::primary_button(ui, "New monster…")).inner.clicked()
+                && ui
+                    .vertical_centered(|ui| widgets::primary_button(ui, "New monster…"))
+                    .inner
+                    .clicked()
             {
                 view.run(Command::NewMonster);
             }
@@ -74,14 +83,22 @@ impl MonsterViewport {
         self.tier = match self.options.lod {
             Lod::Fixed(tier) => tier,
             Lod::SideBySide => Tier::Near,
-            Lod::ByDistance | Lod::Crowd => {
-                stage.monster().rig.lod.tier_at(view3d.lens.eye.length(), self.tier)
-            }
+            Lod::ByDistance | Lod::Crowd => stage
+                .monster()
+                .rig
+                .lod
+                .tier_at(view3d.lens.eye.length(), self.tier),
         };
 
         let options = self.options;
-        let scene =
-            Scene { ui, view3d: &view3d, stage, options: &options, selected: &selected, tier: self.tier };
+        let scene = Scene {
+            ui,
+            view3d: &view3d,
+            stage,
+            options: &options,
+            selected: &selected,
+            tier: self.tier,
+        };
         let mut batches = self.bodies.batches(&stage.rig, self.tier, Vec3::ZERO);
         batches.extend(self.crowd.show(&scene, &mut self.bodies));
         if !matches!(options.lod, Lod::SideBySide | Lod::Crowd) {
@@ -108,7 +125,13 @@ impl MonsterViewport {
         }
     }
 
-    fn framed_camera(&self, ui: &Ui, view: &View<'_>, stage: &Stage, selected: &[Element]) -> Camera {
+    fn framed_camera(
+        &self,
+        ui: &Ui,
+        view: &View<'_>,
+        stage: &Stage,
+        selected: &[Element],
+    ) -> Camera {
         let is_lineup = self.options.lod == Lod::SideBySide;
         let kept = self
             .camera
@@ -132,7 +155,10 @@ impl MonsterViewport {
                     body.union(body.map(|point| point + Vec3::X * 2.0 * crowd::spacing(&stage.rig)))
                 }
                 // Room for a raised weapon above, and for the dummy in front.
-                None => Bounds { max: (body.max + Vec3::Y * 0.5).max(Vec3::Z * 2.4), ..body },
+                None => Bounds {
+                    max: (body.max + Vec3::Y * 0.5).max(Vec3::Z * 2.4),
+                    ..body
+                },
             };
             camera.frame(bounds, View3d::size_in(ui));
         }
@@ -140,24 +166,38 @@ impl MonsterViewport {
     }
 
     fn onion_skins(&mut self, scene: &Scene<'_>, view: &View<'_>) -> Vec<Batch> {
-        let Some(reel) = scene.stage.reel().filter(|_| scene.options.shows_onion_skin) else {
+        let Some(reel) = scene
+            .stage
+            .reel()
+            .filter(|_| scene.options.shows_onion_skin)
+        else {
             return Vec::new();
         };
         let (playhead, mut ghost) = (view.state.playhead, scene.stage.rig.clone());
         let gap = ozforge_core::monster::frames_to_micros(ONION_FRAMES, playhead.frames_per_second);
         let mut skin = |(micros, color)| {
             reel.pose(&mut ghost, micros);
-            let look = Look { tint: (view3d::rgb(color) * 2.0).extend(0.16), glow: 0.6, ..Look::default() };
-            self.bodies.batches(&ghost, Tier::Mid, Vec3::ZERO).into_iter().map(move |batch| Batch {
-                pass: Pass::Glass,
-                look,
-                ..batch
-            })
+            let look = Look {
+                tint: (view3d::rgb(color) * 2.0).extend(0.16),
+                glow: 0.6,
+                ..Look::default()
+            };
+            self.bodies
+                .batches(&ghost, Tier::Mid, Vec3::ZERO)
+                .into_iter()
+                .map(move |batch| Batch {
+                    pass: Pass::Glass,
+                    look,
+                    ..batch
+                })
         };
-        [(playhead.micros.saturating_sub(gap), hue::SKY), (playhead.micros + gap, hue::ORANGE)]
-            .into_iter()
-            .flat_map(&mut skin)
-            .collect()
+        [
+            (playhead.micros.saturating_sub(gap), hue::SKY),
+            (playhead.micros + gap, hue::ORANGE),
+        ]
+        .into_iter()
+        .flat_map(&mut skin)
+        .collect()
     }
 }
 
@@ -169,7 +209,9 @@ fn hint(scene: &Scene<'_>) -> &'static str {
         Some(Element::Joint(_)) => {
             "The gizmo changes this joint's rest transform · Pose mode keys it instead"
         }
-        Some(Element::Collider(_) | Element::Attack(_)) => "Drag a white handle to resize the shape",
+        Some(Element::Collider(_) | Element::Attack(_)) => {
+            "Drag a white handle to resize the shape"
+        }
         _ if scene.options.poses => "Click a joint or a limb to pose it",
         _ => "Click to select · Alt+drag to orbit · Space plays",
     }

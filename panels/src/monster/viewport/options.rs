@@ -40,7 +40,10 @@ pub(super) struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            gizmo: GizmoSetup { is_local: true, ..GizmoSetup::default() },
+            gizmo: GizmoSetup {
+                is_local: true,
+                ..GizmoSetup::default()
+            },
             poses: false,
             shows_onion_skin: false,
             shows_bones: true,
@@ -71,16 +74,27 @@ impl Options {
                 *on ^= widgets::icon_button(ui, glyph, label, *on).clicked()
             };
             let spaces = [(true, "Local".to_owned()), (false, "World".to_owned())];
-            self.gizmo.is_local = widgets::menu_choice(ui, "Gizmo axes", self.gizmo.is_local, spaces, 66.0)
-                .unwrap_or(self.gizmo.is_local);
-            switch(ui, icon::MAGNET, "Snap to 5 cm, 15° and tenths", &mut self.gizmo.snaps);
+            self.gizmo.is_local =
+                widgets::menu_choice(ui, "Gizmo axes", self.gizmo.is_local, spaces, 66.0)
+                    .unwrap_or(self.gizmo.is_local);
+            switch(
+                ui,
+                icon::MAGNET,
+                "Snap to 5 cm, 15° and tenths",
+                &mut self.gizmo.snaps,
+            );
             widgets::divider(ui);
             widgets::command_button(ui, view, Command::PoseMode, "Pose", self.poses);
             switch(ui, icon::GHOST, "Onion skin", &mut self.shows_onion_skin);
             widgets::divider(ui);
             switch(ui, icon::BONE, "Bones", &mut self.shows_bones);
             switch(ui, icon::MAP_PIN, "Sockets", &mut self.shows_sockets);
-            switch(ui, icon::PERSON_SIMPLE, "Dummy and range", &mut self.shows_dummy);
+            switch(
+                ui,
+                icon::PERSON_SIMPLE,
+                "Dummy and range",
+                &mut self.shows_dummy,
+            );
             widgets::divider(ui);
             for (layer, on) in Layer::ALL.into_iter().zip(&mut self.layers) {
                 let (glyph, color) = kind_icons::of_layer(layer);
@@ -106,12 +120,20 @@ impl Options {
 
     fn lod_picker(&mut self, ui: &mut Ui) {
         let fixed = Tier::ALL.map(|tier| (Lod::Fixed(tier), widgets::sentence(tier.name())));
-        let others =
-            [(Lod::ByDistance, "By distance"), (Lod::SideBySide, "Side by side"), (Lod::Crowd, "Crowd")]
-                .map(|(lod, text)| (lod, text.to_owned()));
-        self.lod =
-            widgets::menu_choice(ui, "Level of detail", self.lod, fixed.into_iter().chain(others), 104.0)
-                .unwrap_or(self.lod);
+        let others = [
+            (Lod::ByDistance, "By distance"),
+            (Lod::SideBySide, "Side by side"),
+            (Lod::Crowd, "Crowd"),
+        ]
+        .map(|(lod, text)| (lod, text.to_owned()));
+        self.lod = widgets::menu_choice(
+            ui,
+            "Level of detail",
+            self.lod,
+            fixed.into_iter().chain(others),
+            104.0,
+        )
+        .unwrap_or(self.lod);
         if self.lod == Lod::Crowd {
             let value = self.crowd_size.to_string();
             let count = widgets::ValueBox {

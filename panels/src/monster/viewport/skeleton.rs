@@ -20,7 +20,8 @@ pub(super) struct Mark {
 impl Mark {
     fn distance_to(&self, pointer: Pos2) -> f32 {
         let [from, to] = self.ends;
-        let share = ((pointer - from).dot(to - from) / (to - from).length_sq().max(1e-6)).clamp(0.0, 1.0);
+        let share =
+            ((pointer - from).dot(to - from) / (to - from).length_sq().max(1e-6)).clamp(0.0, 1.0);
         // A point wins over a line that runs through it.
         pointer.distance(from.lerp(to, share)) + if from == to { 0.0 } else { PICK_RADIUS / 2.0 }
     }
@@ -30,13 +31,16 @@ pub(super) fn paint(scene: &Scene<'_>) -> Vec<Mark> {
     let mut marks = Vec::new();
     colliders(scene, &mut marks);
     for &element in scene.selected {
-        if let (Element::Part(index), Some((_, frame))) =
-            (element, scene.stage.rig.frames(Placed { element, shape: 0 }))
-        {
+        if let (Element::Part(index), Some((_, frame))) = (
+            element,
+            scene.stage.rig.frames(Placed { element, shape: 0 }),
+        ) {
             wire(
                 scene,
                 frame,
-                VolumeShape::Box { size: scene.stage.monster().rig.parts[index].size },
+                VolumeShape::Box {
+                    size: scene.stage.monster().rig.parts[index].size,
+                },
                 Stroke::new(1.5, hue::YELLOW),
             );
         }
@@ -46,33 +50,64 @@ pub(super) fn paint(scene: &Scene<'_>) -> Vec<Mark> {
     marks
 }
 
-pub(super) fn wire(scene: &Scene<'_>, frame: Mat4, shape: VolumeShape, stroke: Stroke) -> Vec<[Pos2; 2]> {
-    outline(frame, shape).into_iter().filter_map(|[a, b]| scene.view3d.line(a, b, stroke)).collect()
+pub(super) fn wire(
+    scene: &Scene<'_>,
+    frame: Mat4,
+    shape: VolumeShape,
+    stroke: Stroke,
+) -> Vec<[Pos2; 2]> {
+    outline(frame, shape)
+        .into_iter()
+        .filter_map(|[a, b]| scene.view3d.line(a, b, stroke))
+        .collect()
 }
 
 fn colliders(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
     let rig = &scene.stage.rig;
-    for volume in rig.colliders().iter().filter(|volume| volume.layer != Layer::Attack) {
-        let is_selected = volume.element.is_some_and(|element| scene.selected.contains(&element));
+    for volume in rig
+        .colliders()
+        .iter()
+        .filter(|volume| volume.layer != Layer::Attack)
+    {
+        let is_selected = volume
+            .element
+            .is_some_and(|element| scene.selected.contains(&element));
         if !is_selected && !scene.options.layers[volume.layer as usize] {
             continue;
         }
         let color = kind_icons::of_layer(volume.layer).1;
-        let stroke =
-            if is_selected { Stroke::new(2.0, color) } else { Stroke::new(1.0, color.gamma_multiply(0.6)) };
+        let stroke = if is_selected {
+            Stroke::new(2.0, color)
+        } else {
+            Stroke::new(1.0, color.gamma_multiply(0.6))
+        };
         for (frame, shape) in rig.placed(volume) {
             let lines = wire(scene, frame, shape, stroke);
-            marks.extend(lines.into_iter().filter_map(|ends| Some(Mark { element: volume.element?, ends })));
+            marks.extend(lines.into_iter().filter_map(|ends| {
+                Some(Mark {
+                    element: volume.element?,
+                    ends,
+                })
+            }));
             if let VolumeShape::Cylinder { radius, .. } = shape {
                 let height = scene.stage.monster().definition.locomotion.step_height as f32;
                 wire(
                     scene,
                     Mat4::from_translation(Vec3::Y * height),
-                    VolumeShape::Cylinder { radius, height: 0.0 },
+                    VolumeShape::Cylinder {
+                        radius,
+                        height: 0.0,
+                    },
                     Stroke::new(1.5, color),
                 );
                 if let Some(at) = scene.view3d.project(Vec3::new(0.0, height, -radius)) {
-                    scene.view3d.tag(scene.ui, at, Align2::RIGHT_CENTER, &format!("step {height} m"), color);
+                    scene.view3d.tag(
+                        scene.ui,
+                        at,
+                        Align2::RIGHT_CENTER,
+                        &format!("step {height} m"),
+                        color,
+                    );
                 }
             }
         }
@@ -80,13 +115,20 @@ fn colliders(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
 }
 
 fn spot(scene: &Scene<'_>, element: Element, at: Pos2, marks: &mut Vec<Mark>) {
-    marks.push(Mark { element, ends: [at; 2] });
+    marks.push(Mark {
+        element,
+        ends: [at; 2],
+    });
     let response = scene.ui.interact(
         Rect::from_center_size(at, Vec2::splat(8.0)),
         scene.ui.id().with(element),
         Sense::hover(),
     );
-    let label = format!("{} {}", element.kind_label(), scene.stage.monster().title_of(element));
+    let label = format!(
+        "{} {}",
+        element.kind_label(),
+        scene.stage.monster().title_of(element)
+    );
     widgets::name(&response, format!("{label} in the viewport"));
     if !scene.view3d.response.dragged() {
         response.on_hover_text(label);
@@ -109,9 +151,15 @@ fn bones(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
             );
         }
         if let Some(at) = scene.view3d.project(origin(joint)) {
-            let (radius, fill) =
-                if is_selected { (4.5, hue::YELLOW) } else { (2.6, Color32::from_gray(235)) };
-            scene.view3d.painter.circle(at, radius, fill, (1.0, Color32::from_gray(20)));
+            let (radius, fill) = if is_selected {
+                (4.5, hue::YELLOW)
+            } else {
+                (2.6, Color32::from_gray(235))
+            };
+            scene
+                .view3d
+                .painter
+                .circle(at, radius, fill, (1.0, Color32::from_gray(20)));
             spot(scene, Element::Joint(joint), at, marks);
         }
     }
@@ -120,11 +168,19 @@ fn bones(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
 /// Labels stand in a column beside the monster, so that they hide neither it nor each other.
 fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
     let (rig, view3d) = (&scene.stage.rig, scene.view3d);
-    let is_shown =
-        |index: &usize| scene.options.shows_sockets || scene.selected.contains(&Element::Socket(*index));
-    let place = |index: usize| Some((index, view3d.project(rig.socket_matrix(index)?.w_axis.truncate())?));
-    let mut shown: Vec<(usize, Pos2)> =
-        (0..rig.monster().rig.sockets.len()).filter(is_shown).filter_map(place).collect();
+    let is_shown = |index: &usize| {
+        scene.options.shows_sockets || scene.selected.contains(&Element::Socket(*index))
+    };
+    let place = |index: usize| {
+        Some((
+            index,
+            view3d.project(rig.socket_matrix(index)?.w_axis.truncate())?,
+        ))
+    };
+    let mut shown: Vec<(usize, Pos2)> = (0..rig.monster().rig.sockets.len())
+        .filter(is_shown)
+        .filter_map(place)
+        .collect();
     shown.retain(|(_, at)| view3d.response.rect.contains(*at));
     shown.sort_by(|a, b| a.1.y.total_cmp(&b.1.y));
     let leftmost = rig
@@ -133,14 +189,28 @@ fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
         .filter_map(|joint| view3d.project(joint.w_axis.truncate()))
         .map(|at| at.x)
         .fold(f32::MAX, f32::min);
-    let mut next = egui::pos2((leftmost - 60.0).max(view3d.response.rect.left() + 100.0), f32::MIN);
+    let mut next = egui::pos2(
+        (leftmost - 60.0).max(view3d.response.rect.left() + 100.0),
+        f32::MIN,
+    );
     for (index, at) in shown {
         let element = Element::Socket(index);
-        let color = if scene.selected.contains(&element) { hue::YELLOW } else { hue::SKY };
+        let color = if scene.selected.contains(&element) {
+            hue::YELLOW
+        } else {
+            hue::SKY
+        };
         next.y = at.y.max(next.y + 20.0);
-        view3d.painter.line_segment([next, at], (1.0, color.gamma_multiply(0.35)));
-        let corners =
-            [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)].map(|corner| at + corner);
+        view3d
+            .painter
+            .line_segment([next, at], (1.0, color.gamma_multiply(0.35)));
+        let corners = [
+            vec2(0.0, -5.0),
+            vec2(5.0, 0.0),
+            vec2(0.0, 5.0),
+            vec2(-5.0, 0.0),
+        ]
+        .map(|corner| at + corner);
         view3d.painter.add(Shape::convex_polygon(
             corners.to_vec(),
             color,
@@ -153,7 +223,10 @@ fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
             &rig.monster().rig.sockets[index].id,
             crate::theme::legible(scene.ui, color),
         );
-        marks.push(Mark { element, ends: [plate.left_center(), plate.right_center()] });
+        marks.push(Mark {
+            element,
+            ends: [plate.left_center(), plate.right_center()],
+        });
         spot(scene, element, at, marks);
     }
 }
@@ -161,18 +234,28 @@ fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
 /// While posing, anything that is clicked stands for its joint.
 pub(super) fn pick(scene: &Scene<'_>, view: &mut View<'_>, marks: &[Mark]) {
     let (response, monster) = (&scene.view3d.response, scene.stage.monster());
-    let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else { return };
-    let near = marks.iter().filter(|mark| !scene.options.poses || matches!(mark.element, Element::Joint(_)));
+    let Some(pointer) = response
+        .interact_pointer_pos()
+        .filter(|_| response.clicked())
+    else {
+        return;
+    };
+    let near = marks
+        .iter()
+        .filter(|mark| !scene.options.poses || matches!(mark.element, Element::Joint(_)));
     let nearest = near
         .map(|mark| (mark.distance_to(pointer), mark.element))
         .filter(|&(distance, _)| distance <= PICK_RADIUS)
         .min_by(|a, b| a.0.total_cmp(&b.0));
-    let part =
-        || element_under(&scene.stage.rig, scene.tier, scene.view3d.ray(pointer)).map(|(element, _)| element);
+    let part = || {
+        element_under(&scene.stage.rig, scene.tier, scene.view3d.ray(pointer))
+            .map(|(element, _)| element)
+    };
     let mut element = nearest.map(|(_, element)| element).or_else(part);
     if scene.options.poses {
-        element =
-            element.and_then(|element| monster.joint_index(monster.joint_of(element)?)).map(Element::Joint);
+        element = element
+            .and_then(|element| monster.joint_index(monster.joint_of(element)?))
+            .map(Element::Joint);
     }
     match element.and_then(|element| scene.stage.target(element)) {
         Some(target) => view.click_select(scene.ui, target),

@@ -10,7 +10,12 @@ use crate::refuse;
 use crate::schema::{Namespace, folders};
 
 /// The anatomies that have a template.
-pub const ANATOMIES: [Anatomy; 4] = [Anatomy::Biped, Anatomy::Quadruped, Anatomy::Winged, Anatomy::Tentacled];
+pub const ANATOMIES: [Anatomy; 4] = [
+    Anatomy::Biped,
+    Anatomy::Quadruped,
+    Anatomy::Winged,
+    Anatomy::Tentacled,
+];
 
 /// The text of a monster that conforms as it stands.
 pub fn text(anatomy: Anatomy) -> &'static str {
@@ -34,7 +39,9 @@ pub fn create(edit: &mut Edit<'_>, id: &str, source: &[u8]) -> Result<FileId, Re
     if let Some(first) = name.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    create_changed(edit, id, source, |monster| monster.definition.display_name = name)
+    create_changed(edit, id, source, |monster| {
+        monster.definition.display_name = name
+    })
 }
 
 pub(crate) fn create_changed(
@@ -45,7 +52,9 @@ pub(crate) fn create_changed(
 ) -> Result<FileId, Refusal> {
     check_free(edit, id)?;
     let file = edit.create(FilePath::new(&folders::monster_file(id))?, source)?;
-    let Some(read) = edit.require(file)?.monster() else { refuse!("the source is not a monster") };
+    let Some(read) = edit.require(file)?.monster() else {
+        refuse!("the source is not a monster")
+    };
     let mut monster = Monster::clone(read.current()?);
     change(&mut monster);
     id.clone_into(&mut monster.definition.id);
@@ -72,18 +81,35 @@ pub fn import(edit: &mut Edit<'_>, id: &str, definition: Definition) -> Result<F
         ("wing", Anatomy::Winged),
         ("tentac", Anatomy::Tentacled),
     ];
-    let is_named =
-        |stem: &str| archetype.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with(stem));
+    let is_named = |stem: &str| {
+        archetype
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.starts_with(stem))
+    };
     let mut monster = template(
-        stems.into_iter().find(|(stem, _)| is_named(stem)).map_or(Anatomy::Biped, |(_, anatomy)| anatomy),
+        stems
+            .into_iter()
+            .find(|(stem, _)| is_named(stem))
+            .map_or(Anatomy::Biped, |(_, anatomy)| anatomy),
     )?;
-    let striker = monster.rig.sockets.iter().find(|socket| socket.id.starts_with("attack-")).cloned();
+    let striker = monster
+        .rig
+        .sockets
+        .iter()
+        .find(|socket| socket.id.starts_with("attack-"))
+        .cloned();
     for attack in &definition.attacks {
-        if let Some(striker) = striker
-            .as_ref()
-            .filter(|_| monster.rig.sockets.iter().all(|socket| socket.id != attack.contact.socket))
-        {
-            monster.rig.sockets.push(Socket { id: attack.contact.socket.clone(), ..striker.clone() });
+        if let Some(striker) = striker.as_ref().filter(|_| {
+            monster
+                .rig
+                .sockets
+                .iter()
+                .all(|socket| socket.id != attack.contact.socket)
+        }) {
+            monster.rig.sockets.push(Socket {
+                id: attack.contact.socket.clone(),
+                ..striker.clone()
+            });
         }
     }
     monster.definition = definition;
@@ -92,12 +118,21 @@ pub fn import(edit: &mut Edit<'_>, id: &str, definition: Definition) -> Result<F
 
 /// Copies the template's keys for a state, as far as the monster has their joints.
 pub(crate) fn lend_animation(monster: &mut Monster, state: State) -> Result<(), Refusal> {
-    let mut lent =
-        template(monster.rig.anatomy)?.rig.animations.into_iter().find(|animation| animation.state == state);
-    lent.iter_mut()
-        .for_each(|animation| animation.keys.retain(|key| monster.joint_index(&key.joint).is_some()));
+    let mut lent = template(monster.rig.anatomy)?
+        .rig
+        .animations
+        .into_iter()
+        .find(|animation| animation.state == state);
+    lent.iter_mut().for_each(|animation| {
+        animation
+            .keys
+            .retain(|key| monster.joint_index(&key.joint).is_some())
+    });
     let Some(lent) = lent.filter(|animation| !animation.keys.is_empty()) else {
-        refuse!("the rig shares no joint with the template's `{}`; key a pose for it", state.name());
+        refuse!(
+            "the rig shares no joint with the template's `{}`; key a pose for it",
+            state.name()
+        );
     };
     match monster.animation_for(state, None) {
         Some(index) => monster.rig.animations[index] = lent,
