@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::document::Content;
-use super::ozls::{Def, Goal, Statement};
+use super::ozls::{Def, Goal, Opcode, Statement};
 use super::{Document, pawn};
 use crate::base::text::Span;
 use crate::base::{FilePath, ItemId};
@@ -140,18 +140,18 @@ impl Collector<'_> {
             else {
                 continue;
             };
-            match opcode.refers_to {
+            match opcode.refers_to() {
                 Some(NameKind::Asset) => self.add(
                     NameKind::Asset,
-                    opcode.name,
+                    opcode.name(),
                     self.unquoted(&(first.start..statement.span.end)),
                     None,
                 ),
-                Some(kind) => self.add(kind, opcode.name, self.unquoted(first), None),
-                None if opcode.name == "set_skybox"
+                Some(kind) => self.add(kind, opcode.name(), self.unquoted(first), None),
+                None if opcode == Opcode::SetSkybox
                     && self.text[first.clone()].find_byteset(b"/\\").is_some() =>
                 {
-                    self.add(NameKind::Asset, opcode.name, self.unquoted(first), None);
+                    self.add(NameKind::Asset, opcode.name(), self.unquoted(first), None);
                 }
                 None => {}
             }

@@ -1,17 +1,11 @@
-//! The event bus, objectives, and what scripts do to the world.
-
-use std::sync::Arc;
-
-use glam::Vec3;
+//! The event bus, which runs scripts and counts toward objectives.
 
 use super::Play;
-use super::script::{self, Interpreter};
-use super::walk::Body;
-use crate::base::space::to_file;
+use super::script::Interpreter;
 use crate::base::text::Span;
-use crate::base::{FileId, ItemId, Target};
-use crate::format::ozls::Goal;
-use crate::format::ozone::{Item, Kind};
+use crate::base::{FileId, Target};
+use crate::format::ozls::{Goal, Topic};
+use crate::format::ozone::Kind;
 use crate::project::Files;
 use crate::project::lookup::def_named;
 use crate::schema::{DefType, Namespace};
@@ -21,7 +15,6 @@ const HOOK_STEPS: usize = 30;
 /// More than these from scripts in one step means that they are setting each other off.
 const MOST_CHAINED: usize = 200;
 const MOST_LOGGED: usize = 5000;
-const MOST_SPAWNED: usize = 512;
 
 #[derive(Clone)]
 pub(super) struct Event {
@@ -89,7 +82,12 @@ impl Objective {
 }
 
 impl Play {
-    pub(super) fn emit(&mut self, topic: &str, subject: &str, cause: Option<Target>) {
+    pub(super) fn emit(&mut self, topic: Topic, subject: &str, cause: Option<Target>) {
+        self.emit_named(topic.name(), subject, cause);
+    }
+
+    /// A script may make up a topic of its own.
+    pub(super) fn emit_named(&mut self, topic: &str, subject: &str, cause: Option<Target>) {
         self.waiting.push_back(Event {
             topic: topic.to_owned(),
             subject: subject.to_owned(),
@@ -124,42 +122,40 @@ impl Play {
         }
     }
 
-    fn advance(&mut self, index: usize, progress: i32) {
+    pub(super) fn advance(&mut self, index: usize, progress: i32) {
         let objective = &mut self.objectives[index];
-        if !objective.is_complete()
-            && std::mem::replace(&mut objective.progress, progress) != progress
-        {
-            let (id, is_complete) = (objective.id.clone(), objective.is_complete());
-            ["objective.progress", "objective.complete"][..1 + usize::from(is_complete)]
-                .iter()
-                .for_each(|topic| self.emit(topic, &id, None));
+        if objective.is_complete() || objective.progress == progress {
+            return;
+        }
+        objective.progress = progress;
+        let id = objective.id.clone();
+        let is_complete = objective.is_complete();
+
+        self.emit(Topic::ObjectiveProgress, &id, None);
+        if is_complete {
+            self.emit(Topic::ObjectiveComplete, &id, None);
         }
     }
 
     /// A player who dies starts again where the world was entered.
     pub(super) fn change_health(&mut self, by: f32) {
-        let (most, health) = (self.memory.stat("max_health"), self.health() + by);
-        self.memory.stats.insert(
-            "health",
-            if health <= 0.0 {
-                most
-            } else {
-                health.min(most)
-            },
-        );
-        if by < 0.0 {
-            self.emit(
-                if health <= 0.0 {
-                    "player.death"
-                } else {
-                    "player.hurt"
-                },
-                "Player",
-                None,
-            );
-        }
-        if health <= 0.0 {
+        let max_health = self.memory.stat("max_health");
+        let health = self.health() + by;
+        let is_dead = health <= 0.0;
+        if is_dead {
+            self.memory.stats.insert("health", max_health);
             self.body = self.visit.entered_as;
+        } else {
+            self.memory.stats.insert("health", health.min(max_health));
+        }
+
+        if by < 0.0 {
+            let topic = if is_dead {
+                Topic::PlayerDeath
+            } else {
+                Topic::PlayerHurt
+            };
+            self.emit(topic, "Player", None);
         }
     }
 
@@ -282,84 +278,8 @@ impl Play {
             self.note("script", &warning, true);
             self.messages.push((self.steps, warning));
         }
-        run.effects
-            .into_iter()
-            .for_each(|(opcode, rest)| self.carry_out(files, opcode, &rest));
-    }
-
-    /// The opcodes that are not here affect only sound, looks or items, and their line in the log is all they do.
-    fn carry_out(&mut self, files: &Files, opcode: &str, rest: &str) {
-        let words: Vec<&str> = rest.split_whitespace().collect();
-        let word = |at: usize| words.get(at).map_or("", |word| word.trim_matches('"'));
-        let number = |at: usize| script::number(word(at));
-        let point = |first: usize| to_file(Vec3::from([0, 1, 2].map(|axis| number(first + axis))));
-        match opcode {
-            "msg" => self
-                .messages
-                .push((self.steps, rest.trim_matches('"').to_owned())),
-            "heal" => self.change_health(number(0)),
-            "damage" => self.change_health(-number(0)),
-            "give_xp" => {
-                _ = self
-                    .memory
-                    .stats
-                    .insert("xp", self.memory.stat("xp") + number(0))
-            }
-            "emit_event" => self.emit(word(0), "", None),
-            "change_world" => self.change_world(files, word(0), None),
-            "teleport" => {
-                self.body = Body {
-                    rise: 0.0,
-                    ..self.level().arrive(point(0))
-                }
-            }
-            "objective" => {
-                let known = self
-                    .objectives
-                    .iter()
-                    .position(|objective| objective.id == word(0));
-                self.objectives
-                    .extend(known.is_none().then(|| Objective::named(files, word(0))));
-                let index = known.unwrap_or(self.objectives.len() - 1);
-                self.advance(
-                    index,
-                    script::apply(
-                        word(1),
-                        self.objectives[index].progress as f32,
-                        number(2).trunc(),
-                    ) as i32,
-                );
-            }
-            "apply_area_damage" => {
-                for index in 0..self.visit.npcs.len() {
-                    let npc = &mut self.visit.npcs[index];
-                    npc.health -= if npc.body.feet.distance(self.body.feet) <= number(0) {
-                        number(1)
-                    } else {
-                        0.0
-                    };
-                    if npc.health <= 0.0 {
-                        self.defeat(index);
-                    }
-                }
-            }
-            "spawn_pawn" | "spawn_pickup" if self.visit.spawned.len() < MOST_SPAWNED => {
-                let (keyword, Vec3 { x, y, z }) = (
-                    if opcode == "spawn_pawn" {
-                        "npc"
-                    } else {
-                        "pickup"
-                    },
-                    point(1),
-                );
-                let line = format!("{keyword} {} {x} {y} {z} {}", word(0), word(4));
-                self.visit.spawned.extend(
-                    Item::read(line.as_bytes()).map(|item| (ItemId::fresh(), Arc::new(item))),
-                );
-                self.visit.refresh(files);
-            }
-            _ => {}
+        for (opcode, rest) in run.effects {
+            self.carry_out(files, opcode, &rest);
         }
-        self.messages.drain(..self.messages.len().saturating_sub(8));
     }
 }

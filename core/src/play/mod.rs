@@ -1,6 +1,7 @@
 //! Plays a world as the engine would, at a fixed step. It reads the project and never changes it.
 
 mod condition;
+mod effects;
 mod events;
 mod npcs;
 mod portals;
@@ -19,6 +20,7 @@ pub use npcs::{Mood, Npc};
 
 use crate::base::number::{shortest, snap};
 use crate::base::{FileId, ItemId, Refusal, Target};
+use crate::format::ozls::Topic;
 use crate::format::ozone::{Item, Kind};
 use crate::project::Files;
 use crate::project::lookup::{def_named, def_of, mission_in};
@@ -159,7 +161,7 @@ impl Play {
     /// Announces the world that has just been loaded, and its mission.
     fn enter(&mut self, files: &Files) {
         let name = self.world_name(files).to_owned();
-        self.emit("world.load", &name, Some(Target::file(self.visit.file)));
+        self.emit(Topic::WorldLoad, &name, Some(Target::file(self.visit.file)));
         let mission = mission_in(files, &name);
         if std::mem::replace(&mut self.mission, mission) != mission {
             self.memory.world_flags.clear();
@@ -169,8 +171,9 @@ impl Play {
                 .flat_map(|def| def.list("objectives"))
                 .map(|id| Objective::named(files, id))
                 .collect();
-            def.into_iter()
-                .for_each(|def| self.emit("mission.start", def.name(), None));
+            if let Some(def) = def {
+                self.emit(Topic::MissionStart, def.name(), None);
+            }
         }
         if self.visit.level.holds(&self.body) {
             self.end(format!(

@@ -11,6 +11,7 @@ use super::walk::{Body, Controls};
 use super::{Play, Visit};
 use crate::base::number::whole_float;
 use crate::base::{ItemId, Target};
+use crate::format::ozls::Topic;
 use crate::format::ozone::{Item, Kind, World};
 use crate::format::pawn::{field_of, is_on};
 use crate::project::Files;
@@ -199,12 +200,12 @@ impl Play {
 
     fn announce(&mut self, index: usize) {
         let Npc { id, name, mood, .. } = self.visit.npcs[index].clone();
-        let topic = [
-            "entity.patrol",
-            "entity.chase",
-            "entity.return",
-            "entity.death",
-        ][mood as usize];
+        let topic = match mood {
+            Mood::Patrol => Topic::EntityPatrol,
+            Mood::Chase => Topic::EntityChase,
+            Mood::Return => Topic::EntityReturn,
+            Mood::Defeated => Topic::EntityDeath,
+        };
         self.emit(topic, &name, Some(Target::item(self.visit.file, id)));
     }
 

@@ -6,6 +6,7 @@ use super::walk::WayBack;
 use super::{Play, Visit};
 use crate::base::space::Bounds;
 use crate::base::{FileId, Target};
+use crate::format::ozls::Topic;
 use crate::format::ozone::Kind;
 use crate::project::Files;
 use crate::project::lookup::def_of;
@@ -48,9 +49,9 @@ impl Play {
                 self.travel.last.0 = Some(Target::item(here, portal.id));
                 if self.leads_on_to(files, &portal.name) {
                     let mission = self.mission.and_then(|mission| def_of(files, mission));
-                    mission
-                        .into_iter()
-                        .for_each(|mission| self.emit("mission.complete", mission.name(), None));
+                    if let Some(mission) = mission {
+                        self.emit(Topic::MissionComplete, mission.name(), None);
+                    }
                     self.dispatch(files);
                 }
                 self.change_world(files, &portal.name, arrival);

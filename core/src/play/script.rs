@@ -8,18 +8,8 @@ use super::condition;
 use crate::base::FileId;
 use crate::base::number::{float_prefix, whole_float};
 use crate::base::text::Span;
-use crate::format::ozls::{Action, Def, OPCODES};
+use crate::format::ozls::{Action, Def, Opcode};
 
-/// Of these, only the last line of a run takes effect.
-const LAST_ONLY: [&str; 7] = [
-    "msg",
-    "play_sound",
-    "set_fog",
-    "set_ambient",
-    "set_skybox",
-    "spawn_pawn",
-    "spawn_pickup",
-];
 const STATS: [(&str, f32); 9] = [
     ("health", 100.0),
     ("max_health", 100.0),
@@ -59,9 +49,33 @@ impl Memory {
 
 #[derive(Clone, Default)]
 pub(super) struct Instance {
-    /// Each with whether it is an integer.
-    variables: HashMap<String, (f32, bool)>,
+    variables: HashMap<String, Variable>,
     flags: HashMap<u8, f32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Variable {
+    value: f32,
+    is_integer: bool,
+}
+
+impl Instance {
+    /// `flag` is `None` where the script gave a number out of range, which sets nothing.
+    fn set_flag(&mut self, flag: Option<u8>, value: f32) {
+        if let Some(flag) = flag {
+            self.flags.insert(flag, value);
+        }
+    }
+
+    fn set_result(&mut self, value: f32) {
+        self.variables.insert(
+            "result".to_owned(),
+            Variable {
+                value,
+                is_integer: true,
+            },
+        );
+    }
 }
 
 #[derive(Default)]
@@ -69,7 +83,7 @@ pub(super) struct Run {
     /// Each line that ran, with a remark if it did not do what it says.
     pub lines: Vec<(Span, &'static str)>,
     /// Opcodes for the world to carry out, with the rest of their lines.
-    pub effects: Vec<(&'static str, String)>,
+    pub effects: Vec<(Opcode, String)>,
     pub was_cut_off: bool,
 }
 
@@ -113,154 +127,153 @@ impl Interpreter<'_> {
         self.instance
             .variables
             .get(name)
-            .map(|&(value, _)| value)
+            .map(|variable| variable.value)
             .or_else(flag)
             .unwrap_or_else(|| self.memory.stat(name))
     }
 
-    fn head(&self, line: &Span) -> &[u8] {
-        self.text[line.clone()].fields().next().unwrap_or_default()
+    fn opcode_of(&self, line: &Span) -> Option<Opcode> {
+        Opcode::named(self.text[line.clone()].fields().next()?)
     }
 
     /// The place of the `else` or `endif` that closes the branch which starts at `from`.
     fn branch_end(&self, lines: &[Span], from: usize, stops_at_else: bool) -> usize {
         let mut depth = 0;
-        let closes = |line: &Span| {
-            let head = self.head(line);
-            let closes = depth == 0 && (head == b"endif" || stops_at_else && head == b"else");
-            depth += i32::from(head == b"if") - i32::from(head == b"endif");
-            closes
-        };
-        lines[from..]
-            .iter()
-            .position(closes)
-            .map_or(lines.len(), |at| from + at)
+        for (index, line) in lines.iter().enumerate().skip(from) {
+            match self.opcode_of(line) {
+                Some(Opcode::EndIf) if depth == 0 => return index,
+                Some(Opcode::Else) if depth == 0 && stops_at_else => return index,
+                Some(Opcode::If) => depth += 1,
+                Some(Opcode::EndIf) => depth -= 1,
+                _ => {}
+            }
+        }
+        lines.len()
+    }
+
+    /// Where the script goes on after an `if` that is false. An empty `else` ends the action.
+    fn after_false_branch(&self, lines: &[Span], from: usize) -> usize {
+        let end = self.branch_end(lines, from, true);
+        let opcode_at = |index: usize| self.opcode_of(lines.get(index)?);
+        let is_empty_else =
+            opcode_at(end) == Some(Opcode::Else) && opcode_at(end + 1) == Some(Opcode::EndIf);
+        if is_empty_else { lines.len() } else { end + 1 }
     }
 
     pub fn run(&mut self, action: &Action, most_steps: usize) -> Run {
-        let (mut run, mut lines, mut next) = (
-            Run::default(),
-            action.statements(self.text).collect::<Vec<_>>(),
-            0,
-        );
+        let mut run = Run::default();
+        let mut lines: Vec<Span> = action.statements(self.text).collect();
+        let mut next = 0;
+
         while let Some(span) = lines.get(next).cloned() {
             if run.lines.len() == most_steps {
                 run.was_cut_off = true;
                 break;
             }
             let line = self.text[span.clone()].to_str_lossy();
-            let (head, rest) = line
-                .split_once(char::is_whitespace)
-                .map_or((&*line, ""), |(head, rest)| (head, rest.trim()));
+            let (head, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+            let rest = rest.trim();
             next += 1;
+
             let mut remark = "";
-            match head {
-                "stop" | "end" => next = lines.len(),
-                _ if head.ends_with(':') && rest.is_empty() => {
-                    (next, remark) = (lines.len(), "a label ends the action")
+            match Opcode::named(head.as_bytes()) {
+                Some(Opcode::Stop | Opcode::End) => next = lines.len(),
+                Some(Opcode::If) => {
+                    if !condition::holds(rest, &|word| self.value_of(word)) {
+                        next = self.after_false_branch(&lines, next);
+                        remark = "false";
+                    }
                 }
-                "if" if !condition::holds(rest, &|word| self.value_of(word)) => {
-                    let end = self.branch_end(&lines, next, true);
-                    let is_empty_else = lines.get(end..end + 2).is_some_and(|two| {
-                        self.head(&two[0]) == b"else" && self.head(&two[1]) == b"endif"
-                    });
-                    (next, remark) = (if is_empty_else { lines.len() } else { end + 1 }, "false");
-                }
-                "else" => next = self.branch_end(&lines, next, false) + 1,
-                "if" | "endif" => {}
-                _ if head.starts_with("//") => {}
-                // To the engine an action's name is a label too.
-                "goto" | "jump" => match lines.iter().position(|it| {
-                    self.text[it.clone()].strip_suffix(b":") == Some(rest.as_bytes())
-                }) {
-                    Some(label) => next = label + 1,
-                    None if let Some(other) =
-                        self.def.actions().iter().find(|other| other.name == rest) =>
+                Some(Opcode::Else) => next = self.branch_end(&lines, next, false) + 1,
+                Some(Opcode::EndIf) => {}
+                Some(Opcode::Goto | Opcode::Jump) => {
+                    let is_label = |line: &Span| {
+                        self.text[line.clone()].strip_suffix(b":") == Some(rest.as_bytes())
+                    };
+                    if let Some(label) = lines.iter().position(is_label) {
+                        next = label + 1;
+                    } else if let Some(other) =
+                        self.def.actions().iter().find(|other| other.name == rest)
                     {
-                        (lines, next) = (other.statements(self.text).collect(), 0);
+                        // To the engine an action's name is a label too.
+                        lines = other.statements(self.text).collect();
+                        next = 0;
+                    } else {
+                        remark = "there is no such label";
                     }
-                    None => remark = "there is no such label",
-                },
-                _ if self.compute(head, rest) => {}
-                _ => match OPCODES.iter().find(|opcode| opcode.name == head) {
-                    Some(opcode) => {
-                        run.effects
-                            .retain(|&(other, _)| other != head || !LAST_ONLY.contains(&head));
-                        run.effects.push((opcode.name, rest.to_owned()));
-                    }
-                    None => remark = "unknown, and skipped",
-                },
+                }
+                Some(opcode) => self.carry_out(opcode, rest, &mut run),
+                None if head.ends_with(':') && rest.is_empty() => {
+                    next = lines.len();
+                    remark = "a label ends the action";
+                }
+                None if head.starts_with("//") => {}
+                None if let Some(name) = head.strip_prefix('$') => self.assign(name, rest),
+                None => remark = "unknown, and skipped",
             }
             run.lines.push((span, remark));
         }
         run
     }
 
-    /// Carries out a line that only reads and writes numbers. Returns whether it was one.
-    fn compute(&mut self, head: &str, rest: &str) -> bool {
+    /// Carries out `$name sign value`, where the value may be `a sign b`.
+    fn assign(&mut self, name: &str, rest: &str) {
         let words: Vec<&str> = rest.split_whitespace().collect();
         let word = |at: usize| words.get(at).copied().unwrap_or_default();
-        let (flag, mut result) = (word(0).parse::<u8>().ok().filter(|&index| index < 64), None);
+        let mut value = self.value_of(word(1));
+        if words.len() > 3 {
+            value = apply(word(2), value, self.value_of(word(3)));
+        }
+
+        let variable = self.instance.variables.entry(name.to_owned()).or_default();
+        variable.value = apply(word(0), variable.value, value);
+        if variable.is_integer {
+            variable.value = variable.value.trunc();
+        }
+    }
+
+    /// Carries out what only reads and writes numbers, and leaves any other opcode in `run` for the world.
+    fn carry_out(&mut self, opcode: Opcode, rest: &str, run: &mut Run) {
+        let words: Vec<&str> = rest.split_whitespace().collect();
+        let word = |at: usize| words.get(at).copied().unwrap_or_default();
+        let flag = word(0).parse::<u8>().ok().filter(|&index| index < 64);
         let flag_value = flag
             .and_then(|flag| self.instance.flags.get(&flag))
             .copied()
             .unwrap_or(0.0);
-        match head {
-            "var" => {
-                _ = self.instance.variables.insert(
-                    word(0).to_owned(),
-                    (number(word(2)), !word(2).contains('.')),
-                )
-            }
-            _ if let Some(name) = head.strip_prefix('$') => {
-                let value = if words.len() > 3 {
-                    apply(word(2), self.value_of(word(1)), self.value_of(word(3)))
-                } else {
-                    self.value_of(word(1))
+
+        match opcode {
+            Opcode::Var => {
+                let variable = Variable {
+                    value: number(word(2)),
+                    is_integer: !word(2).contains('.'),
                 };
-                let (old, is_integer) = self
-                    .instance
-                    .variables
-                    .get(name)
-                    .copied()
-                    .unwrap_or((0.0, false));
-                let new = apply(word(0), old, value);
-                self.instance.variables.insert(
-                    name.to_owned(),
-                    (if is_integer { new.trunc() } else { new }, is_integer),
-                );
+                self.instance.variables.insert(word(0).to_owned(), variable);
             }
-            "wtflag" => self
-                .instance
-                .flags
-                .extend(flag.map(|flag| (flag, number(word(1)).trunc()))),
-            "toggle_flag" => self
-                .instance
-                .flags
-                .extend(flag.map(|flag| (flag, f32::from(flag_value == 0.0)))),
-            "rtflag" => result = Some(flag_value),
-            "set_worldflag" => {
-                _ = self
-                    .memory
-                    .world_flags
-                    .insert(word(0).to_owned(), number(word(1)).trunc())
-            }
-            "get_worldflag" => {
-                result = Some(self.memory.world_flags.get(word(0)).copied().unwrap_or(0.0))
-            }
-            "playerstat" => {
-                let value = self.value_of(word(2));
+            Opcode::WriteFlag => self.instance.set_flag(flag, number(word(1)).trunc()),
+            Opcode::ToggleFlag => self.instance.set_flag(flag, f32::from(flag_value == 0.0)),
+            Opcode::ReadFlag => self.instance.set_result(flag_value),
+            Opcode::SetWorldFlag => {
                 self.memory
-                    .stats
-                    .get_mut(word(0))
-                    .into_iter()
-                    .for_each(|stat| *stat = apply(word(1), *stat, value));
+                    .world_flags
+                    .insert(word(0).to_owned(), number(word(1)).trunc());
             }
-            _ => return false,
+            Opcode::GetWorldFlag => {
+                let value = self.memory.world_flags.get(word(0)).copied();
+                self.instance.set_result(value.unwrap_or(0.0));
+            }
+            Opcode::PlayerStat => {
+                let value = self.value_of(word(2));
+                if let Some(stat) = self.memory.stats.get_mut(word(0)) {
+                    *stat = apply(word(1), *stat, value);
+                }
+            }
+            _ => {
+                if opcode.keeps_only_the_last() {
+                    run.effects.retain(|&(earlier, _)| earlier != opcode);
+                }
+                run.effects.push((opcode, rest.to_owned()));
+            }
         }
-        self.instance
-            .variables
-            .extend(result.map(|value| ("result".to_owned(), (value, true))));
-        true
     }
 }

@@ -9,6 +9,7 @@ use super::Play;
 use crate::base::boxes::Boxes;
 use crate::base::space::Bounds;
 use crate::base::{ItemId, Target};
+use crate::format::ozls::Topic;
 use crate::format::ozone::{Item, Kind, World};
 use crate::project::Files;
 use crate::project::lookup::def_of;
@@ -118,18 +119,27 @@ impl Play {
             .iter()
             .copied()
             .filter(|thing| !before.contains(&thing.id));
-        for (thing, topics) in left
-            .map(|it| (it, ["trigger.exit", "zone.exit"]))
-            .chain(entered.map(|it| (it, ["trigger.enter", "zone.enter"])))
-        {
-            let topic = topics[usize::from(thing.item.kind() == Some(Kind::Zone))];
-            if topic != "trigger.enter"
-                || !thing.item.is_on("once")
-                || self.visit.spent.insert(thing.id)
-            {
-                self.emit(topic, &thing.name, Some(Target::item(file, thing.id)));
+        for thing in left {
+            let is_zone = thing.item.kind() == Some(Kind::Zone);
+            let topic = if is_zone {
+                Topic::ZoneExit
+            } else {
+                Topic::TriggerExit
+            };
+            self.emit(topic, &thing.name, Some(Target::item(file, thing.id)));
+        }
+        for thing in entered {
+            let cause = Some(Target::item(file, thing.id));
+            if thing.item.kind() == Some(Kind::Zone) {
+                self.emit(Topic::ZoneEnter, &thing.name, cause);
+            } else if !thing.item.is_on("once") {
+                self.emit(Topic::TriggerEnter, &thing.name, cause);
+            } else if !self.visit.spent.contains(&thing.id) {
+                self.visit.spent.insert(thing.id);
+                self.emit(Topic::TriggerEnter, &thing.name, cause);
             }
         }
+
         self.visit.taken.retain(|_, back| *back > self.steps);
         for pickup in things.touching(body, Kind::Pickup) {
             if !self.visit.taken.contains_key(&pickup.id) {
@@ -143,7 +153,7 @@ impl Play {
                     },
                 );
                 self.emit(
-                    "pickup.collect",
+                    Topic::PickupCollect,
                     &pickup.name,
                     Some(Target::item(file, pickup.id)),
                 );

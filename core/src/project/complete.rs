@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::Files;
 use crate::base::text::{self, Span};
 use crate::format::highlight::{Role, line};
-use crate::format::ozls::{BODY, Block, Def, OPCODES, TOPICS};
+use crate::format::ozls::{BODY, Block, Def, Opcode, Topic};
 use crate::format::ozone::{Item, KINDS};
 use crate::format::{Document, Format, pawn};
 use crate::schema::field::{Field, SOUND, ValueKind};
@@ -129,28 +129,22 @@ fn in_def(
             .split_whitespace()
             .collect();
         return match words[..] {
-            [] => OPCODES
+            [] => Opcode::ALL
                 .iter()
-                .map(|opcode| (opcode.name.to_owned(), opcode.usage.to_owned()))
+                .map(|opcode| (opcode.name().to_owned(), opcode.usage().to_owned()))
                 .collect(),
-            ["emit_event"] => noted(TOPICS.iter().copied(), "topic"),
-            [head] => {
-                match OPCODES
-                    .iter()
-                    .find(|opcode| opcode.name == head)
-                    .and_then(|opcode| opcode.refers_to)
-                {
-                    Some(NameKind::Asset) => values(files, document, SOUND),
-                    kind => kind.map_or_else(Vec::new, |kind| {
-                        values(files, document, ValueKind::Reference(kind))
-                    }),
-                }
-            }
+            [head] if head == Opcode::EmitEvent.name() => noted(Topic::names(), "topic"),
+            [head] => match Opcode::named(head.as_bytes()).and_then(Opcode::refers_to) {
+                Some(NameKind::Asset) => values(files, document, SOUND),
+                kind => kind.map_or_else(Vec::new, |kind| {
+                    values(files, document, ValueKind::Reference(kind))
+                }),
+            },
             _ => Vec::new(),
         };
     }
     match key {
-        Some("topic") => noted(TOPICS.iter().copied(), "topic"),
+        Some("topic") => noted(Topic::names(), "topic"),
         Some(key) => values(files, document, def.field(key).0.kind),
         None if before.trim_end().ends_with(':') => noted(
             DefType::all().map(|def_type| def_type.schema().keyword),

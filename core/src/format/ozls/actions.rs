@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::write::add_to_block;
-use super::{Action, Def, TOPICS};
+use super::{Action, Def, Topic};
 use crate::base::Refusal;
 use crate::base::text::{self, Splice};
 use crate::refuse;
@@ -84,7 +84,7 @@ impl Def {
             .map_or(&[][..], |def_type| def_type.schema().actions)
             .iter()
             .map(|&name| (name.to_owned(), String::new()));
-        let by_topic = TOPICS.iter().map(|topic| {
+        let by_topic = Topic::names().map(|topic| {
             (
                 format!("on_{}", topic.replace('.', "_")),
                 format!("on {topic}"),

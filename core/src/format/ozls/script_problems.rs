@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
-use super::{Action, OPCODES, Statement};
+use super::{Action, Opcode, Statement};
 use crate::base::naming::closest;
 use crate::base::text::{self, Span, Splice};
 use crate::schema::problem::excerpt;
@@ -98,7 +98,7 @@ fn statement_problem(text: &[u8], statement: &Statement) -> Option<Problem> {
                 Some(
                     match closest(
                         &word.to_str_lossy(),
-                        OPCODES.iter().map(|opcode| opcode.name),
+                        Opcode::ALL.iter().map(|opcode| opcode.name()),
                     ) {
                         Some(meant) => problem.fixed_by_splices(
                             format!("Write `{meant}`"),
@@ -117,41 +117,42 @@ fn statement_problem(text: &[u8], statement: &Statement) -> Option<Problem> {
         .first()
         .map_or(&[][..], |span| &text[span.clone()]);
     let required = opcode
-        .usage
+        .usage()
         .split_whitespace()
         .filter(|argument| !argument.starts_with('['))
         .count();
-    match opcode.name {
+    match opcode {
         _ if arguments.len() < required => misread(
             statement.span.clone(),
-            format!("this needs more: `{} {}`", opcode.name, opcode.usage),
+            format!("this needs more: `{} {}`", opcode.name(), opcode.usage()),
         ),
-        "else" if first == b"if" => misread(
+        Opcode::Else if first == b"if" => misread(
             statement.span.clone(),
             "there is no `else if`; nest an `if` on the next line".to_owned(),
         ),
-        "if" if rest.replace("!=", "").find_byteset(b"!\"+*/").is_some() => misread(
+        Opcode::If if rest.replace("!=", "").find_byteset(b"!\"+*/").is_some() => misread(
             statement.span.clone(),
             "a condition takes only comparisons of numbers and variables".to_owned(),
         ),
-        "if" if rest.find_byteset(b"<>=").is_none() => misread(
+        Opcode::If if rest.find_byteset(b"<>=").is_none() => misread(
             statement.span.clone(),
             "a condition without a comparison is always false".to_owned(),
         ),
-        "if" if rest
-            .split(|&byte| byte != b'=' && !b"<>!".contains(&byte))
-            .any(|operator| operator == b"=") =>
+        Opcode::If
+            if rest
+                .split(|&byte| byte != b'=' && !b"<>!".contains(&byte))
+                .any(|operator| operator == b"=") =>
         {
             misread(
                 statement.span.clone(),
                 "a condition compares with `==`, not `=`".to_owned(),
             )
         }
-        _ if opcode.usage.starts_with("id") && first.starts_with(b"\"") => misread(
+        _ if opcode.usage().starts_with("id") && first.starts_with(b"\"") => misread(
             arguments[0].clone(),
             "an id keeps its quotes; write it bare".to_owned(),
         ),
-        "msg" | "say" | "play_sound" => {
+        Opcode::Msg | Opcode::Say | Opcode::PlaySound => {
             let after_quote =
                 head.end + rest.rfind_byte(b'"').filter(|_| first.starts_with(b"\""))? + 1;
             let comment = text[after_quote..statement.span.end].trim_ascii_start();
@@ -215,27 +216,35 @@ fn without_braces(text: &[u8], body: Span) -> Option<Vec<Splice>> {
 }
 
 fn branching(text: &[u8], statements: &[Statement]) -> Option<Problem> {
-    let name = |statement: &Statement| match statement.opcode {
-        None if text[statement.head.clone()].starts_with(b"if(") => "if",
-        opcode => opcode.map_or("", |opcode| opcode.name),
+    let opcode_of = |statement: &Statement| {
+        let is_if_without_space = text[statement.head.clone()].starts_with(b"if(");
+        if is_if_without_space {
+            Some(Opcode::If)
+        } else {
+            statement.opcode
+        }
     };
+
     let mut open = Vec::new();
     for (index, statement) in statements.iter().enumerate() {
         let span = statement.span.clone();
-        match name(statement) {
-            "if" => open.push(span),
-            word @ ("else" | "endif") if open.is_empty() => {
+        match opcode_of(statement) {
+            Some(Opcode::If) => open.push(span),
+            Some(opcode @ (Opcode::Else | Opcode::EndIf)) if open.is_empty() => {
                 return Some(Problem::new(
                     &rules::UNBALANCED_IF,
                     span,
-                    format!("this `{word}` has no `if`"),
+                    format!("this `{}` has no `if`", opcode.name()),
                 ));
             }
-            "endif" => _ = open.pop(),
+            Some(Opcode::EndIf) => {
+                open.pop();
+            }
             // A `//` line is a step, so it counts as content; a `#` line does not.
-            "else"
+            Some(Opcode::Else)
                 if statements.get(index + 1).is_some_and(|next| {
-                    name(next) == "endif" && !has_slash_comment(&text[span.end..next.span.start])
+                    opcode_of(next) == Some(Opcode::EndIf)
+                        && !has_slash_comment(&text[span.end..next.span.start])
                 }) =>
             {
                 let problem =
@@ -256,31 +265,27 @@ fn branching(text: &[u8], statements: &[Statement]) -> Option<Problem> {
 
 /// A statement that a later one of the same opcode replaces, with no branch between them.
 fn overridden(statements: &[Statement]) -> Option<Problem> {
-    const LAST_WINS: [&str; 7] = [
-        "msg",
-        "play_sound",
-        "set_fog",
-        "set_ambient",
-        "set_skybox",
-        "spawn_pawn",
-        "spawn_pickup",
-    ];
-    let mut earlier: Vec<(&str, &Statement)> = Vec::new();
-    for (name, statement) in statements.iter().map(|statement| {
-        (
-            statement.opcode.map_or("if", |opcode| opcode.name),
-            statement,
-        )
-    }) {
-        if let Some((_, first)) = earlier.iter().find(|(other, _)| *other == name) {
-            return Some(Problem::new(
-                &rules::MISREAD_STATEMENT,
-                first.span.clone(),
-                format!("only the last `{name}` of a run takes effect"),
-            ));
+    let mut earlier: Vec<&Statement> = Vec::new();
+    for statement in statements {
+        match statement.opcode {
+            // A line with no opcode may be a label or a misspelt `if`.
+            None | Some(Opcode::If | Opcode::Else | Opcode::EndIf | Opcode::Stop | Opcode::End) => {
+                earlier.clear()
+            }
+            Some(opcode) if opcode.keeps_only_the_last() => {
+                if let Some(first) = earlier.iter().find(|other| other.opcode == Some(opcode)) {
+                    let message =
+                        format!("only the last `{}` of a run takes effect", opcode.name());
+                    return Some(Problem::new(
+                        &rules::MISREAD_STATEMENT,
+                        first.span.clone(),
+                        message,
+                    ));
+                }
+                earlier.push(statement);
+            }
+            Some(_) => {}
         }
-        earlier.retain(|_| !matches!(name, "if" | "else" | "endif" | "stop" | "end"));
-        earlier.extend(LAST_WINS.contains(&name).then_some((name, statement)));
     }
     None
 }
@@ -331,7 +336,7 @@ fn too_long(text: &[u8], action: &Action, statements: &[Statement]) -> Option<Pr
             .count();
     let branches = statements
         .iter()
-        .any(|statement| statement.opcode.is_some_and(|opcode| opcode.name == "if"));
+        .any(|statement| statement.opcode == Some(Opcode::If));
     let message = format!(
         "`{}` has {steps} steps, counting `//` lines, and the game stops after {most}",
         action.name
