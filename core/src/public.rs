@@ -84,13 +84,13 @@ pub mod outside {
 }
 
 pub mod ozls {
-    pub use crate::format::ozls::{Action, Def, DefSchema, MODES};
+    pub use crate::format::ozls::{Action, Def, DefSchema, MODES, def_key};
     pub use crate::schema::DefType;
     pub use crate::values::actions::set_action;
 }
 
 pub mod ozone {
-    pub use crate::format::ozone::{Entry, Item, KINDS, Kind, LineKind, World};
+    pub use crate::format::ozone::{Entry, Item, KINDS, Kind, LineKind, World, line_key};
 
     pub mod collision {
         pub use crate::world::collision::{overlap, solids};

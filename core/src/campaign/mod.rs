@@ -12,6 +12,7 @@ pub use crate::format::ozls::Goal;
 pub use crate::format::ozls::goal::census;
 
 use crate::base::FileId;
+use crate::format::ozls::def_key;
 use crate::project::Files;
 use crate::project::lookup::{def_named, def_of};
 use crate::schema::{DefType, NameKind};
@@ -60,7 +61,7 @@ impl Campaign {
         };
         let listed: Vec<_> = def(campaign.campaign)
             .into_iter()
-            .flat_map(|def| def.list("sectors"))
+            .flat_map(|def| def.get(def_key::SECTORS))
             .map(|name| find(DefType::Sector, name))
             .collect();
         let defined = |def_type| {
@@ -78,7 +79,7 @@ impl Campaign {
             if seen_sectors.insert((name, file)) {
                 let missions = def(file)
                     .into_iter()
-                    .flat_map(|def| def.list("missions"))
+                    .flat_map(|def| def.get(def_key::MISSIONS))
                     .map(|name| find(DefType::Mission, name));
                 campaign.add_sector(
                     name,
@@ -89,7 +90,7 @@ impl Campaign {
             }
         }
         let dangling = defined(DefType::Mission)
-            .filter_map(|(_, file)| def(file)?.text("next"))
+            .filter_map(|(_, file)| def(file)?.get(def_key::NEXT))
             .map(|name| find(DefType::Mission, name));
         let strays: Vec<_> = defined(DefType::Mission)
             .chain(dangling)
@@ -111,14 +112,14 @@ impl Campaign {
         };
         for mission in &mut campaign.missions {
             mission.next = def(mission.file)
-                .and_then(|def| def.text("next"))
+                .and_then(|def| def.get(def_key::NEXT))
                 .and_then(place_of);
         }
         let start = def(campaign.game)
-            .and_then(|game| def_named(files, DefType::Sector, game.text("start_sector")?));
+            .and_then(|game| def_named(files, DefType::Sector, game.get(def_key::START_SECTOR)?));
         let sector = start.or_else(|| def(listed.first()?.1));
         campaign.first = sector
-            .and_then(|sector| sector.list("missions").next())
+            .and_then(|sector| sector.get(def_key::MISSIONS).next())
             .and_then(place_of);
         campaign.first = campaign.first.or(campaign
             .missions
@@ -151,7 +152,7 @@ impl Campaign {
         let has_objectives = |&it: &usize| {
             self.missions[it]
                 .file
-                .and_then(|file| def_of(files, file)?.list("objectives").next())
+                .and_then(|file| def_of(files, file)?.get(def_key::OBJECTIVES).next())
                 .is_some()
         };
         (chain, left.into_iter().find(has_objectives))

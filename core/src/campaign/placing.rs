@@ -7,8 +7,9 @@ use crate::base::naming::unused_name;
 use crate::base::number::{shortest, snap, tidy};
 use crate::base::space::{Bounds, to_file};
 use crate::base::{FileId, ItemId, Refusal};
+use crate::format::ozls::def_key;
 use crate::format::ozone::flags::COLLISION_ONLY;
-use crate::format::ozone::{Item, Kind};
+use crate::format::ozone::{Item, Kind, line_key};
 use crate::project::lookup::{def_named, next_world, start_eye};
 use crate::project::{Edit, Files, complete};
 use crate::refuse;
@@ -119,9 +120,9 @@ pub fn new_item(
         };
         item = item.with(&property.key, Some(value.as_deref().unwrap_or("unchosen")))?;
     }
-    if let Some(target) = item.text("world") {
+    if let Some(target) = item.get(line_key::WORLD) {
         let eye = start_eye(files, &target).to_array().map(shortest).join(",");
-        item = item.with("spawn", Some(&eye))?;
+        item = item.with(line_key::SPAWN.name(), Some(&eye))?;
     }
     let foot: Vec3 = place.centre().with_z(place.min.z).map(tidy);
     match kind {
@@ -148,11 +149,11 @@ pub fn place(
     let item = new_item(edit, file, kind, name, place)?;
     let is_once = |def: &str| {
         def_named(edit, DefType::Trigger, def)
-            .and_then(|it| it.number("once"))
+            .and_then(|it| it.get(def_key::ONCE))
             .is_some_and(|it| it != 0.0)
     };
-    let item = if item.text("def").is_some_and(|def| is_once(&def)) {
-        item.with("once", Some("true"))?
+    let item = if item.get(line_key::DEF).is_some_and(|def| is_once(&def)) {
+        item.with(line_key::ONCE.name(), Some("true"))?
     } else {
         item
     };
@@ -161,7 +162,7 @@ pub fn place(
             .resolve(NameKind::Def(DefType::Trigger), def, None)
             .is_none()
     };
-    if let Some(def) = item.text("def").filter(|def| is_missing(def)) {
+    if let Some(def) = item.get(line_key::DEF).filter(|def| is_missing(def)) {
         structure::create_def(edit, DefType::Trigger, &def)?;
     }
     add(edit, file, &[item])
@@ -193,7 +194,7 @@ pub fn fit_collision(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Resul
                 None,
                 bounds.map(|at| at.map(|it| snap(it, 0.01))),
             )?;
-            boxes.push(fitted.with("flags", Some(&COLLISION_ONLY.to_string()))?);
+            boxes.push(fitted.with(line_key::FLAGS.name(), Some(&COLLISION_ONLY.to_string()))?);
         }
     }
     if boxes.is_empty() {

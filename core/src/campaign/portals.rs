@@ -7,7 +7,7 @@ use glam::{Vec3, vec3};
 use super::placing::new_item;
 use crate::base::space::Bounds;
 use crate::base::{FileId, ItemId, Refusal, number};
-use crate::format::ozone::{Item, Kind};
+use crate::format::ozone::{Item, Kind, line_key};
 use crate::project::Edit;
 use crate::project::lookup::start_eye;
 use crate::world::ops;
@@ -23,7 +23,12 @@ pub(super) fn to(edit: &Edit<'_>, world: FileId, target: &str) -> Vec<(ItemId, A
         .into_iter()
         .flat_map(|world| world.of_kind(Kind::Portal));
     portals
-        .filter(|entry| entry.item.text("world").is_some_and(|name| name == target))
+        .filter(|entry| {
+            entry
+                .item
+                .get(line_key::WORLD)
+                .is_some_and(|name| name == target)
+        })
         .map(|entry| (entry.id, entry.item.clone()))
         .collect()
 }
@@ -48,8 +53,8 @@ pub fn lead(
         Ok((
             id,
             Arc::new(
-                item.with("world", Some(target))?
-                    .with_vector("spawn", eye)?,
+                item.with(line_key::WORLD.name(), Some(target))?
+                    .with_vector(line_key::SPAWN.name(), eye)?,
             ),
         ))
     };
@@ -77,14 +82,20 @@ pub(super) fn add(
     let (feet, yaw) = start.map_or((Vec3::ZERO, 0.0), |start| {
         (
             start.location().unwrap_or_default(),
-            start.number("yaw").to_radians(),
+            start.get(line_key::YAW).to_radians(),
         )
     });
     let foot = feet + (vec3(yaw.sin(), -yaw.cos(), 0.0) * DISTANCE).round();
     let bounds = Bounds::between(foot - vec3(2.0, 2.0, 0.0), foot + vec3(2.0, 2.0, 6.0))
         .map(|corner| corner.map(number::tidy));
     let portal = new_item(edit, world, Kind::Portal, None, bounds)?
-        .with("world", Some(target))?
-        .with_vector("spawn", arrival)?;
-    edit.keeping_selection(|edit| ops::add(edit, world, &[portal.with("bidir", Some("false"))?]))
+        .with(line_key::WORLD.name(), Some(target))?
+        .with_vector(line_key::SPAWN.name(), arrival)?;
+    edit.keeping_selection(|edit| {
+        ops::add(
+            edit,
+            world,
+            &[portal.with(line_key::BIDIR.name(), Some("false"))?],
+        )
+    })
 }

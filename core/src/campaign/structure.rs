@@ -3,8 +3,8 @@
 use super::{Campaign, portals};
 use crate::base::path::check_file_name;
 use crate::base::{FileId, FilePath, Refusal, Target};
-use crate::format::ozls::check_name;
-use crate::format::ozone::Item;
+use crate::format::ozls::{check_name, def_key};
+use crate::format::ozone::{Item, line_key};
 use crate::project::lookup::{def_named, def_of, game_folder, start_eye};
 use crate::project::{Edit, Files};
 use crate::refuse;
@@ -225,7 +225,7 @@ pub(crate) fn give_world(edit: &mut Edit<'_>, mission: FileId, world: &str) -> R
 pub fn world_of(files: &Files, mission: FileId) -> Option<FileId> {
     files.index().resolve(
         NameKind::World,
-        def_of(files, mission)?.text("world")?,
+        def_of(files, mission)?.get(def_key::WORLD)?,
         None,
     )
 }
@@ -235,7 +235,7 @@ pub fn sectors_of(files: &Files, mission: &str) -> Vec<FileId> {
     let lists = |file: &FileId| {
         def_of(files, *file).is_some_and(|def| {
             def.def_type() == Some(DefType::Sector)
-                && def.list("missions").any(|name| name == mission)
+                && def.get(def_key::MISSIONS).any(|name| name == mission)
         })
     };
     files.index().mentioning(mission).filter(lists).collect()
@@ -285,7 +285,7 @@ pub fn insert_mission(
         world_of(edit, after),
         next.and_then(|next| {
             def_named(edit, DefType::Mission, &next)?
-                .text("world")
+                .get(def_key::WORLD)
                 .map(str::to_owned)
         }),
     );
@@ -294,9 +294,9 @@ pub fn insert_mission(
         let kept = from.and_then(|from| {
             portals::to(edit, from, onward)
                 .into_iter()
-                .find(|(_, item)| item.is_written("spawn"))?
+                .find(|(_, item)| item.is_written(line_key::SPAWN.name()))?
                 .1
-                .vector("spawn")
+                .get(line_key::SPAWN)
         });
         portals::add(
             edit,

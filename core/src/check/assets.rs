@@ -7,7 +7,7 @@ use crate::base::naming::closest;
 use crate::base::text::{Span, Splice, body_start};
 use crate::base::{FileId, ItemId, Refusal};
 use crate::format::Reference;
-use crate::format::ozone::{Entry, Kind};
+use crate::format::ozone::{Entry, Kind, line_key};
 use crate::media::asset::Asset;
 use crate::media::model::Model;
 use crate::project::assets::places;
@@ -106,7 +106,7 @@ fn size(context: &mut Context<'_>, reference: &Reference, model: &Model) {
     else {
         return;
     };
-    let side = bounds.size().max_element() * entry.item.number("scale");
+    let side = bounds.size().max_element() * entry.item.get(line_key::SCALE);
     if side > 0.0 && side < 3.0 {
         let rule = if side < 1.0 {
             &rules::MESH_TINY
@@ -196,9 +196,9 @@ fn wanted_clips(context: &Context<'_>, item: Option<ItemId>) -> Vec<(String, Spa
     });
     let line = item
         .and_then(|id| document.world()?.entry(id))
-        .filter(|entry| !entry.item.is_written("animfile"));
+        .filter(|entry| !entry.item.is_written(line_key::ANIMFILE.name()));
     of_def
-        .chain(line.and_then(|entry| Some((entry.item.text("anim")?.into(), entry.span()))))
+        .chain(line.and_then(|entry| Some((entry.item.get(line_key::ANIM)?.into(), entry.span()))))
         .collect()
 }
 

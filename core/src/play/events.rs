@@ -4,7 +4,7 @@ use super::Play;
 use super::script::Interpreter;
 use crate::base::text::Span;
 use crate::base::{FileId, Target};
-use crate::format::ozls::{Goal, Topic};
+use crate::format::ozls::{Goal, Topic, def_key};
 use crate::format::ozone::Kind;
 use crate::project::Files;
 use crate::project::lookup::def_named;
@@ -64,7 +64,7 @@ impl Objective {
             id: id.to_owned(),
             progress: 0,
             count: def
-                .and_then(|def| def.number("count"))
+                .and_then(|def| def.get(def_key::COUNT))
                 .map_or(1, |count| count as i32),
             counts,
         }

@@ -20,8 +20,8 @@ pub use npcs::{Mood, Npc};
 
 use crate::base::number::{shortest, snap};
 use crate::base::{FileId, ItemId, Refusal, Target};
-use crate::format::ozls::Topic;
-use crate::format::ozone::{Item, Kind};
+use crate::format::ozls::{Topic, def_key};
+use crate::format::ozone::{Item, Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::{def_named, def_of, mission_in};
 use crate::refuse;
@@ -111,7 +111,10 @@ impl Visit {
             spent,
         };
         visit.gather_npcs(files, world);
-        Ok((visit, start.map_or(0.0, |start| start.item.number("yaw"))))
+        Ok((
+            visit,
+            start.map_or(0.0, |start| start.item.get(line_key::YAW)),
+        ))
     }
 
     /// Takes in edits, and what has been spawned. All that has happened to each line stays.
@@ -168,7 +171,7 @@ impl Play {
             let def = mission.and_then(|mission| def_of(files, mission));
             self.objectives = def
                 .into_iter()
-                .flat_map(|def| def.list("objectives"))
+                .flat_map(|def| def.get(def_key::OBJECTIVES))
                 .map(|id| Objective::named(files, id))
                 .collect();
             if let Some(def) = def {
@@ -269,7 +272,8 @@ impl Play {
     fn leads_on_to(&self, files: &Files, world: &str) -> bool {
         let next = self
             .mission
-            .and_then(|mission| def_of(files, mission)?.text("next"));
-        next.and_then(|next| def_named(files, DefType::Mission, next)?.text("world")) == Some(world)
+            .and_then(|mission| def_of(files, mission)?.get(def_key::NEXT));
+        next.and_then(|next| def_named(files, DefType::Mission, next)?.get(def_key::WORLD))
+            == Some(world)
     }
 }

@@ -12,7 +12,7 @@ use super::{Play, Visit};
 use crate::base::number::whole_float;
 use crate::base::{ItemId, Target};
 use crate::format::ozls::Topic;
-use crate::format::ozone::{Item, Kind, World};
+use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::format::pawn::{field_of, is_on};
 use crate::project::Files;
 use crate::schema::NameKind;
@@ -60,7 +60,7 @@ impl Visit {
             .map(|(id, item)| (*id, item))
             .filter(|(_, item)| item.kind() == Some(Kind::Npc));
         let npc = |(id, item): (ItemId, &Arc<Item>)| {
-            let (name, home) = (item.text("type")?.into_owned(), item.location()?);
+            let (name, home) = (item.get(line_key::TYPE)?.into_owned(), item.location()?);
             let pawn = files
                 .index()
                 .resolve(NameKind::Npc, &name, None)
@@ -119,17 +119,17 @@ impl Npc {
                 .min_by(|&a, &b| place(a).distance(here).total_cmp(&place(b).distance(here)))
         };
         let mut node = self.node.or_else(nearest)?;
-        if place(node).distance(here) <= nodes[node].number("radius") {
+        if place(node).distance(here) <= nodes[node].get(line_key::RADIUS) {
             let named = |name: &str| {
                 nodes
                     .iter()
-                    .position(|other| other.text("name").as_deref() == Some(name))
+                    .position(|other| other.get(line_key::NAME).as_deref() == Some(name))
             };
             let next = nodes[node]
-                .text("next")
+                .get(line_key::NEXT)
                 .and_then(|next| next.split(',').find_map(named));
             node = next
-                .or(nodes[node].is_on("loop").then_some(0))
+                .or(nodes[node].get(line_key::LOOP).then_some(0))
                 .unwrap_or(node);
         }
         Some(place(*self.node.insert(node)))

@@ -7,7 +7,7 @@ use super::{Play, Visit};
 use crate::base::space::Bounds;
 use crate::base::{FileId, Target};
 use crate::format::ozls::Topic;
-use crate::format::ozone::Kind;
+use crate::format::ozone::{Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::def_of;
 use crate::schema::NameKind;
@@ -45,7 +45,7 @@ impl Play {
         match (portal, back) {
             _ if self.steps < self.travel.ready_at || self.ending.is_some() => {}
             (Some(portal), _) => {
-                let (here, arrival) = (self.visit.file, portal.item.vector("spawn"));
+                let (here, arrival) = (self.visit.file, portal.item.get(line_key::SPAWN));
                 self.travel.last.0 = Some(Target::item(here, portal.id));
                 if self.leads_on_to(files, &portal.name) {
                     let mission = self.mission.and_then(|mission| def_of(files, mission));
@@ -56,7 +56,7 @@ impl Play {
                 }
                 self.change_world(files, &portal.name, arrival);
                 self.travel.back = arrival
-                    .filter(|_| portal.item.is_on("bidir"))
+                    .filter(|_| portal.item.get(line_key::BIDIR))
                     .map(|at| (WayBack::at(at), here, eye));
             }
             (_, Some((world, eye))) => {

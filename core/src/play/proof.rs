@@ -14,7 +14,8 @@ use crate::base::space::Bounds;
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::campaign::{Campaign, structure};
 use crate::format::Document;
-use crate::format::ozone::{Entry, Kind};
+use crate::format::ozls::def_key;
+use crate::format::ozone::{Entry, Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::{def_named, def_of};
 use crate::refuse;
@@ -110,13 +111,13 @@ fn arrive(files: &Files, world: FileId, before: Option<FileId>) -> Result<Play, 
         .flat_map(|from| from.of_kind(Kind::Portal));
     let portal = portals
         .map(|entry| &entry.item)
-        .find(|portal| portal.text("world").as_deref() == Some(name));
-    let eye = portal.and_then(|portal| portal.vector("spawn"));
+        .find(|portal| portal.get(line_key::WORLD).as_deref() == Some(name));
+    let eye = portal.and_then(|portal| portal.get(line_key::SPAWN));
     let mut play = Play::start(files, world, eye)?;
     play.is_peaceful = true;
     if let (Some(portal), Some(from), Some(eye)) = (portal, from, eye) {
         play.wait_for_portals();
-        play.travel.back = portal.is_on("bidir").then(|| {
+        play.travel.back = portal.get(line_key::BIDIR).then(|| {
             (
                 WayBack::at(eye),
                 from,
@@ -165,7 +166,7 @@ fn goal_of(play: &Play, entry: &Entry) -> Option<Goal> {
     let is_wanted = || {
         play.objectives
             .iter()
-            .any(|it| it.is_advanced_by(Kind::Npc, &item.text("type").unwrap_or_default()))
+            .any(|it| it.is_advanced_by(Kind::Npc, &item.get(line_key::TYPE).unwrap_or_default()))
     };
     match item.kind()? {
         Kind::Portal => Some(Goal::touching(item.bounds()?, player, true)),
@@ -212,14 +213,14 @@ impl Proof {
         };
         let (document, play) = (files.require(world)?, arrive(files, world, before)?);
         self.world = Some((world, document.revision()));
-        let onward = mission.text("next").map(|next| {
+        let onward = mission.get(def_key::NEXT).map(|next| {
             def_named(files, DefType::Mission, next)
-                .and_then(|it| it.text("world"))
+                .and_then(|it| it.get(def_key::WORLD))
                 .ok_or(next)
         });
         let leads_on = |entry: &Entry| {
             entry.item.kind() == Some(Kind::Portal)
-                && entry.item.text("world").as_deref().map(Ok) == onward
+                && entry.item.get(line_key::WORLD).as_deref().map(Ok) == onward
         };
         let entries = document.world().map_or(&[][..], |world| world.entries());
         let has_finished = |play: &Play| {

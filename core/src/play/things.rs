@@ -10,7 +10,7 @@ use crate::base::boxes::Boxes;
 use crate::base::space::Bounds;
 use crate::base::{ItemId, Target};
 use crate::format::ozls::Topic;
-use crate::format::ozone::{Item, Kind, World};
+use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::project::Files;
 use crate::project::lookup::def_of;
 use crate::schema::NameKind;
@@ -132,7 +132,7 @@ impl Play {
             let cause = Some(Target::item(file, thing.id));
             if thing.item.kind() == Some(Kind::Zone) {
                 self.emit(Topic::ZoneEnter, &thing.name, cause);
-            } else if !thing.item.is_on("once") {
+            } else if !thing.item.get(line_key::ONCE) {
                 self.emit(Topic::TriggerEnter, &thing.name, cause);
             } else if !self.visit.spent.contains(&thing.id) {
                 self.visit.spent.insert(thing.id);
@@ -169,12 +169,12 @@ fn respawn_secs(files: &Files, pickup: &Thing) -> f32 {
         .index()
         .resolve(NameKind::Pickup, &pickup.name, None)
         .and_then(|file| def_of(files, file));
-    let is_unique =
-        matches!(pickup.name.as_str(), "Key" | "Coin") && !pickup.item.is_written("respawn");
+    let is_unique = matches!(pickup.name.as_str(), "Key" | "Coin")
+        && !pickup.item.is_written(line_key::RESPAWN.name());
     def.and_then(|def| def.number("respawn_time"))
         .unwrap_or(if is_unique {
             0.0
         } else {
-            pickup.item.number("respawn")
+            pickup.item.get(line_key::RESPAWN)
         })
 }

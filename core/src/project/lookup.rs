@@ -7,7 +7,7 @@ use crate::base::FileId;
 use crate::base::naming::words;
 use crate::base::number::tidy;
 use crate::format::monster::Monster;
-use crate::format::ozls::Def;
+use crate::format::ozls::{Def, def_key};
 use crate::format::ozone::{Kind, World};
 use crate::schema::{DefType, NameKind, Namespace, folders};
 
@@ -45,8 +45,9 @@ pub(crate) fn game_folder(files: &Files) -> String {
 
 /// The first mission that is played in `world`.
 pub(crate) fn mission_in(files: &Files, world: &str) -> Option<FileId> {
-    let is_there =
-        |def: &Def| def.def_type() == Some(DefType::Mission) && def.text("world") == Some(world);
+    let is_there = |def: &Def| {
+        def.def_type() == Some(DefType::Mission) && def.get(def_key::WORLD) == Some(world)
+    };
     files
         .index()
         .mentioning(world)
@@ -55,10 +56,10 @@ pub(crate) fn mission_in(files: &Files, world: &str) -> Option<FileId> {
 
 /// The world that the mission played in `world` leads on to.
 pub(crate) fn next_world(files: &Files, world: &str) -> Option<String> {
-    let next = def_of(files, mission_in(files, world)?)?.text("next")?;
+    let next = def_of(files, mission_in(files, world)?)?.get(def_key::NEXT)?;
     Some(
         def_named(files, DefType::Mission, next)?
-            .text("world")?
+            .get(def_key::WORLD)?
             .to_owned(),
     )
 }

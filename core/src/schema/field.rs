@@ -139,7 +139,7 @@ pub(crate) enum Value {
 
 impl ValueKind {
     /// How many numbers a value holds; 0 if it is not made of numbers.
-    pub fn width(self) -> usize {
+    pub const fn width(self) -> usize {
         match self {
             Self::Number | Self::Integer | Self::Numbered(_) | Self::Bits(_) => 1,
             Self::Vector(labels) => labels.len(),

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::base::boxes::Boxes;
 use crate::base::space::Bounds;
 use crate::format::ozone::flags::NO_COLLISION;
-use crate::format::ozone::{Item, World};
+use crate::format::ozone::{Item, World, line_key};
 
 /// The engine stops carving once one `sub` has added this many boxes.
 pub(crate) const MOST_PIECES: isize = 4096;
@@ -17,7 +17,7 @@ impl Item {
     pub fn collision_box(&self) -> Option<Bounds> {
         let bounds = self
             .brush()
-            .filter(|_| self.integer("flags") & NO_COLLISION == 0)?
+            .filter(|_| self.get(line_key::FLAGS) & NO_COLLISION == 0)?
             .bounds();
         let padding = Vec3::select(
             bounds.size().cmplt(Vec3::splat(0.02)),
@@ -32,7 +32,8 @@ impl Item {
 
     /// Whether it is a `sub`, `deresc` or `intersect` brush.
     pub fn carves(&self) -> bool {
-        self.text("op").is_some_and(|operation| operation != "add")
+        self.get(line_key::OP)
+            .is_some_and(|operation| operation != "add")
     }
 }
 
@@ -62,7 +63,7 @@ pub(crate) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
             min: all.min.max(brush.min),
             max: all.max.min(brush.max),
         };
-        match entry.item.text("op").as_deref() {
+        match entry.item.get(line_key::OP).as_deref() {
             Some("sub" | "deresc") => cutters.push((brush, place)),
             Some("intersect") => kept_within = Some(kept_within.map_or(brush, clipped)),
             _ => added.extend(

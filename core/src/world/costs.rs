@@ -4,7 +4,7 @@ use super::collision::{self, MOST_PIECES};
 use crate::base::ItemId;
 use crate::base::budget::Meter;
 use crate::format::ozone::flags::COLLISION_ONLY;
-use crate::format::ozone::{Item, Kind, World};
+use crate::format::ozone::{Item, Kind, World, line_key};
 use Measure::{Carving, Most, Sum};
 
 #[derive(Clone, Copy)]
@@ -31,8 +31,8 @@ const BUDGETS: [(&str, &str, u64, Measure); 11] = [
     ("particles", "Live particles", 20_000, Sum(particles)),
     ("particlePool", "Particle pool", 4096, Sum(particles)),
     ("carvedVolumes", "Boxes from one sub", MOST_PIECES as u64, Carving),
-    ("collisionBoxes", "Collision-only boxes", 2048, Sum(|item| f32::from(item.integer("flags") & COLLISION_ONLY != 0))),
-    ("players", "Players", 32, Most(|item| item.integer("maxPlayers") as f32)),
+    ("collisionBoxes", "Collision-only boxes", 2048, Sum(|item| f32::from(item.get(line_key::FLAGS) & COLLISION_ONLY != 0))),
+    ("players", "Players", 32, Most(|item| item.get(line_key::MAX_PLAYERS) as f32)),
     ("scriptInstances", "Script instances", 512, Sum(scripts)),
     (SERVER_GRID, "Server grid", SERVER_REACH as u64, Most(reach)),
 ];
@@ -47,7 +47,7 @@ fn scripts(item: &Item) -> f32 {
         &[Kind::Zone, Kind::PointLight, Kind::SpotLight, Kind::Sun],
     );
     is(item, &[Kind::Trigger, Kind::Npc, Kind::Pickup])
-        + f32::from(named > 0.0 && item.is_written("name"))
+        + f32::from(named > 0.0 && item.is_written(line_key::NAME.name()))
 }
 
 /// How far from the origin the item goes, on X or Y. The sun's position is only a direction.
@@ -63,7 +63,7 @@ pub(crate) fn reach(item: &Item) -> f32 {
 
 pub(crate) fn draw_calls(item: &Item) -> f32 {
     if !item.kind().is_some_and(|kind| kind.schema().is_brush())
-        || item.integer("flags") & COLLISION_ONLY != 0
+        || item.get(line_key::FLAGS) & COLLISION_ONLY != 0
     {
         return 0.0;
     }
@@ -75,7 +75,7 @@ pub(crate) fn draw_calls(item: &Item) -> f32 {
             _ if kwarg.face.is_some() => true,
             "material" => true,
             "glow" => item
-                .vector("glow")
+                .get(line_key::GLOW)
                 .is_some_and(|glow| glow != glam::Vec3::ZERO),
             "pan" => item
                 .slot("pan")
@@ -89,7 +89,7 @@ pub(crate) fn draw_calls(item: &Item) -> f32 {
 
 fn particles(item: &Item) -> f32 {
     if item.kind() == Some(Kind::ParticleEmitter) {
-        (item.number("rate") * item.number("life")).max(0.0)
+        (item.get(line_key::RATE) * item.get(line_key::LIFE)).max(0.0)
     } else {
         0.0
     }

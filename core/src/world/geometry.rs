@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, vec3};
 
 use crate::base::space::Bounds;
-use crate::format::ozone::{Item, Kind};
+use crate::format::ozone::{Item, Kind, line_key};
 
 /// The most slices or segments that a brush is drawn with.
 const MOST_SLICES: i32 = 128;
@@ -68,7 +68,7 @@ impl Item {
     pub fn brush(&self) -> Option<Brush> {
         let kind = self.kind().filter(|kind| kind.schema().is_brush())?;
         let mut anchor = if self.positional(2).is_some() {
-            self.vector("position")?
+            self.get(line_key::POSITION)?
         } else {
             Vec3::ZERO
         };
@@ -81,25 +81,25 @@ impl Item {
         let solid = match kind {
             Kind::Box => Solid::Box {
                 size: self
-                    .vector("size")
+                    .get(line_key::SIZE)
                     .map(|size| vec3(size.x, size.z, size.y))?,
             },
             Kind::Cylinder => Solid::Cylinder {
-                top_radius: self.number("rTop"),
-                bottom_radius: self.number("rBot"),
-                height: self.number("height"),
+                top_radius: self.get(line_key::R_TOP),
+                bottom_radius: self.get(line_key::R_BOT),
+                height: self.get(line_key::HEIGHT),
                 slices: count("slices"),
             },
             Kind::Sphere => Solid::Sphere {
-                radius: self.number("radius"),
+                radius: self.get(line_key::RADIUS),
                 segments: count("segments"),
             },
             Kind::Pyramid => Solid::Pyramid {
-                size: self.vector("size")?,
+                size: self.get(line_key::SIZE)?,
             },
             _ => {
-                let normal = self.vector("normal")?.normalize_or(Vec3::Z);
-                anchor += normal * self.number("dist");
+                let normal = self.get(line_key::NORMAL)?.normalize_or(Vec3::Z);
+                anchor += normal * self.get(line_key::DIST);
                 Solid::Plane { normal }
             }
         };
@@ -112,7 +112,7 @@ impl Item {
         is_finite.then(|| Brush {
             solid,
             anchor,
-            turn_degrees: self.number("rot"),
+            turn_degrees: self.get(line_key::ROT),
         })
     }
 
@@ -131,7 +131,7 @@ impl Item {
         self.kind()?;
         self.bounds()
             .map(Bounds::centre)
-            .or_else(|| self.vector("position"))
+            .or_else(|| self.get(line_key::POSITION))
             .filter(|point| point.is_finite())
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::format::ozone::{Item, Kind};
+use crate::format::ozls::def_key;
+use crate::format::ozone::{Item, Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::def_named;
 use crate::schema::DefType;
@@ -39,13 +40,14 @@ fn light(item: &Item) -> Option<Light> {
     let position = item.location()?;
     Some(Light {
         position,
-        direction: (item.vector("target").unwrap_or_default() - position).normalize_or(-Vec3::Z),
+        direction: (item.get(line_key::TARGET).unwrap_or_default() - position)
+            .normalize_or(-Vec3::Z),
         color: item
-            .vector("color")?
+            .get(line_key::COLOR)?
             .map(|channel| channel.rem_euclid(256.0))
             / 255.0
-            * item.number("intensity"),
-        radius: (kind != Kind::Sun).then(|| item.number("radius")),
+            * item.get(line_key::INTENSITY),
+        radius: (kind != Kind::Sun).then(|| item.get(line_key::RADIUS)),
         cones: if kind == Kind::SpotLight {
             ["inner", "outer"].map(|key| item.number(key))
         } else {
@@ -83,7 +85,7 @@ impl Lighting {
             .filter(|(rank, (bounds, _))| *rank == 0 || bounds.contains(eye))
         {
             let def = zone
-                .text("name")
+                .get(line_key::NAME)
                 .and_then(|name| def_named(files, DefType::SkyZone, &name));
             let written = |switch, key| {
                 zone.vector(key)
@@ -91,16 +93,16 @@ impl Lighting {
                     .map(|color| color / 255.0)
             };
             let ambient = written("applyAmbient", "ambientColor")
-                .map(|it| it * zone.number("ambientIntensity"));
+                .map(|it| it * zone.get(line_key::AMBIENT_INTENSITY));
             lighting.ambient = ambient
-                .or_else(|| def?.vector("ambient_light"))
+                .or_else(|| def?.get(def_key::AMBIENT_LIGHT))
                 .unwrap_or(lighting.ambient);
             let fog = written("applyFog", "fogColor")
-                .map(|color| color.extend(zone.number("fogDensity")));
+                .map(|color| color.extend(zone.get(line_key::FOG_DENSITY)));
             let of_def = || {
                 Some(
-                    def?.vector("fog_color")?
-                        .extend(def?.number("fog_density")?),
+                    def?.get(def_key::FOG_COLOR)?
+                        .extend(def?.get(def_key::FOG_DENSITY)?),
                 )
             };
             lighting.fog = fog.or_else(of_def).unwrap_or(lighting.fog);

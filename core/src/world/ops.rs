@@ -9,7 +9,7 @@ use super::{path_nodes, zones};
 use crate::base::text::{self, Splice};
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::format::Document;
-use crate::format::ozone::{Entry, Item, Kind, World};
+use crate::format::ozone::{Entry, Item, Kind, World, line_key};
 use crate::project::Edit;
 use crate::refuse;
 use crate::schema::field::ValueKind;
@@ -186,7 +186,9 @@ pub fn duplicate(
         let copy = entry.item.moved(offset)?;
         // An unnamed copy would get the next number, and so not the original's script.
         copies.push(match implicit_names.get(&entry.id) {
-            Some(name) if zones::has_def(edit, &document, name) => copy.with("name", Some(name))?,
+            Some(name) if zones::has_def(edit, &document, name) => {
+                copy.with(line_key::NAME.name(), Some(name))?
+            }
             _ => copy,
         });
     }
@@ -210,10 +212,10 @@ pub fn toggle_link(
         &entry_of(&document, from)?.item,
         entry_of(&document, to)?
             .item
-            .text("name")
+            .get(line_key::NAME)
             .unwrap_or_default(),
     );
-    let old = node.text("next").unwrap_or_default();
+    let old = node.get(line_key::NEXT).unwrap_or_default();
     let added = old.split(',').all(|link| link != name).then_some(&*name);
     let links: Vec<&str> = added
         .into_iter()
@@ -226,7 +228,10 @@ pub fn toggle_link(
     replace(
         edit,
         file,
-        &[(from, Arc::new(node.with("next", next.as_deref())?))],
+        &[(
+            from,
+            Arc::new(node.with(line_key::NEXT.name(), next.as_deref())?),
+        )],
     )
 }
 

@@ -5,22 +5,23 @@ use std::sync::Arc;
 
 use crate::base::naming::unused_name;
 use crate::base::{ItemId, Refusal};
-use crate::format::ozone::{Entry, Item, Kind, World};
+use crate::format::ozone::{Entry, Item, Kind, World, line_key};
 use crate::refuse;
 use crate::schema::field::list_items;
 
 fn name_of(node: &Item) -> String {
-    node.text("name").unwrap_or_default().into_owned()
+    node.get(line_key::NAME).unwrap_or_default().into_owned()
 }
 
 /// The node with each link replaced by what `relink` gives, or dropped for `None`. `None` if nothing changes.
 fn relinked(node: &Item, relink: impl Fn(&str) -> Option<String>) -> Result<Option<Item>, Refusal> {
-    let old = node.text("next").unwrap_or_default();
+    let old = node.get(line_key::NEXT).unwrap_or_default();
     let links: Vec<String> = list_items(&old).filter_map(relink).collect();
     if links.iter().eq(list_items(&old)) {
         return Ok(None);
     }
-    node.with("next", Some(&links.join(","))).map(Some)
+    node.with(line_key::NEXT.name(), Some(&links.join(",")))
+        .map(Some)
 }
 
 /// The new lines of a node that gets another name, and of the nodes that link to it.
@@ -54,7 +55,7 @@ pub(crate) fn renamed(
             .to_owned(),
         )
     };
-    let own = node.item.with("name", Some(new))?;
+    let own = node.item.with(line_key::NAME.name(), Some(new))?;
     let mut lines = vec![(node.id, Arc::new(relinked(&own, relink)?.unwrap_or(own)))];
     for other in others() {
         lines.extend(relinked(&other.item, relink)?.map(|item| (other.id, Arc::new(item))));
@@ -75,7 +76,7 @@ pub(crate) fn fit_copies(world: &World, copies: &mut [Item]) -> Result<(), Refus
     for node in copies.iter_mut().filter(|item| is_node(item)) {
         let old = name_of(node);
         let new = unused_name(&old, "_", |name| taken.contains(name));
-        *node = node.with("name", Some(&new))?;
+        *node = node.with(line_key::NAME.name(), Some(&new))?;
         taken.insert(new.clone());
         new_names.entry(old).or_insert(new);
     }

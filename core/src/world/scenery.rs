@@ -10,7 +10,7 @@ use crate::base::FileId;
 use crate::base::number::whole_float;
 use crate::base::space::to_view;
 use crate::format::Document;
-use crate::format::ozone::{Item, Kind, World};
+use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::media::asset::Asset;
 use crate::media::model::Model;
 use crate::media::picture::Pixels;
@@ -160,11 +160,11 @@ impl Item {
         let scale = if self.kind() == Some(Kind::Door) {
             1.0
         } else {
-            self.number("scale")
+            self.get(line_key::SCALE)
         };
         let (turn, at) = (
-            Quat::from_rotation_y(self.number("yaw").to_radians()),
-            self.vector("position"),
+            Quat::from_rotation_y(self.get(line_key::YAW).to_radians()),
+            self.get(line_key::POSITION),
         );
         Mat4::from_scale_rotation_translation(
             Vec3::splat(scale),

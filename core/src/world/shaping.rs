@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::base::Refusal;
 use crate::base::number::{shortest, tidy};
 use crate::base::space::Bounds;
-use crate::format::ozone::{Item, Kind};
+use crate::format::ozone::{Item, Kind, line_key};
 use crate::refuse;
 
 /// Turns +X toward -Y, as the game's angles do.
@@ -89,7 +89,7 @@ impl Item {
     /// The box that [`Self::resized`] changes: a volume's, or that of a brush square to the axes.
     pub fn resizable_box(&self) -> Option<Bounds> {
         self.bounds()
-            .filter(|_| self.kind() != Some(Kind::Plane) && self.number("rot") % 90.0 == 0.0)
+            .filter(|_| self.kind() != Some(Kind::Plane) && self.get(line_key::ROT) % 90.0 == 0.0)
     }
 
     /// Fitted to `new`. A round brush stays round, and takes its width from the side that changed.
@@ -101,16 +101,15 @@ impl Item {
         let place = |anchor: Vec3| self.with_mapped(&["position"], |old| settled(old, anchor));
         let (top, is_across) = (
             new.centre().with_z(new.max.z),
-            self.number("rot").rem_euclid(180.0) == 90.0,
+            self.get(line_key::ROT).rem_euclid(180.0) == 90.0,
         );
         match self.kind() {
             Some(Kind::Box) => place(new.centre())?.with_mapped(&["size"], |old| {
                 settled(old, if is_across { size.yzx() } else { size.xzy() })
             }),
             Some(Kind::Pyramid) => place(top)?.with_mapped(&["size"], |old| settled(old, size)),
-            Some(Kind::Sphere) => {
-                place(new.centre())?.with_number("radius", size[grown.max_position()] / 2.0)
-            }
+            Some(Kind::Sphere) => place(new.centre())?
+                .with_number(line_key::RADIUS.name(), size[grown.max_position()] / 2.0),
             Some(Kind::Cylinder) => {
                 let side = grown.xy().max_position();
                 let scale = if grown[side] < 1e-4 {
@@ -119,13 +118,14 @@ impl Item {
                     size[side] / old.size()[side].max(0.01)
                 };
                 let height = if grown.z < 1e-4 {
-                    self.number("height")
+                    self.get(line_key::HEIGHT)
                 } else {
                     size.z
                 };
-                (place(top)?.with_number("rTop", self.number("rTop") * scale)?)
-                    .with_number("rBot", self.number("rBot") * scale)?
-                    .with_number("height", height)
+                (place(top)?
+                    .with_number(line_key::R_TOP.name(), self.get(line_key::R_TOP) * scale)?)
+                .with_number(line_key::R_BOT.name(), self.get(line_key::R_BOT) * scale)?
+                .with_number(line_key::HEIGHT.name(), height)
             }
             _ => self.with_corners(new),
         }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, vec3};
 
 use crate::base::space::Bounds;
-use crate::format::ozone::{Item, Kind};
+use crate::format::ozone::{Item, Kind, line_key};
 use crate::media::picture::Pixels;
 
 #[derive(Clone, Debug)]
@@ -17,13 +17,13 @@ impl Item {
     /// The box that a heightmap can fill.
     pub fn terrain_box(&self) -> Option<Bounds> {
         let centre = self
-            .vector("position")
+            .get(line_key::POSITION)
             .filter(|_| self.kind() == Some(Kind::Heightmap))?;
         let size = vec3(
-            self.number("sizeX"),
-            self.number("sizeY"),
-            self.number("height"),
-        ) * self.number("scale");
+            self.get(line_key::SIZE_X),
+            self.get(line_key::SIZE_Y),
+            self.get(line_key::HEIGHT),
+        ) * self.get(line_key::SCALE);
         Some(Bounds::centred(centre + Vec3::Z * size.z / 2.0, size))
             .filter(|bounds| bounds.size().is_finite())
     }

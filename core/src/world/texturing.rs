@@ -6,10 +6,10 @@ use super::geometry::Solid;
 use super::ops;
 use crate::base::{FileId, Refusal, Target};
 use crate::format::Document;
-use crate::format::ozone::Item;
 use crate::format::ozone::flags::{GLOW, MASKED, PAN_U, PAN_V};
 use crate::format::ozone::item::{Numbers, Slot};
 use crate::format::ozone::scan::FACES;
+use crate::format::ozone::{Item, line_key};
 use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::schema::folders;
@@ -91,7 +91,7 @@ impl Item {
         let flags = match own_flags.filter(|key| self.is_written(key)) {
             Some(key) => self.integer(&key),
             None if numbers("flags")[0] == 0.0 => 0,
-            None => self.integer("flags"),
+            None => self.get(line_key::FLAGS),
         };
         let gate = |bit| f32::from(flags & bit != 0);
         Finish {
@@ -186,7 +186,7 @@ pub fn paint(
         Some(slot) => item
             .with(&path_key, None)?
             .with(&slot_key, None)?
-            .with("slot", Some(&slot))?,
+            .with(line_key::SLOT.name(), Some(&slot))?,
         None => item.with(&path_key, Some(path))?,
     };
     ops::replace(edit, target.file, &[(id, painted.into())])

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use crate::base::text::Splice;
 use crate::base::{FileId, ItemId, Refusal};
 use crate::format::Document;
-use crate::format::ozone::World;
 use crate::format::ozone::zone_names::type_of;
+use crate::format::ozone::{World, line_key};
 use crate::project::{Edit, Files};
 
 /// Whether a zone of this name in the world `from` runs a script.
@@ -40,7 +40,7 @@ pub(crate) fn keep_names(edit: &mut Edit<'_>, file: FileId, before: &World) -> R
                     && (has_def(edit, &document, old_name)
                         || has_def(edit, &document, &new_name)) =>
             {
-                let named = zone.item.with("name", Some(old_name))?;
+                let named = zone.item.with(line_key::NAME.name(), Some(old_name))?;
                 splices.push(Splice::between(zone.start, zone.item.line(), named.line()));
             }
             // Only a zone that stays unnamed is counted.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use ozforge_core::index::{Namespace, Symbol};
 use ozforge_core::ozls::DefType;
-use ozforge_core::ozone::Kind;
+use ozforge_core::ozone::{Kind, line_key};
 use ozforge_core::{FileId, Files, Target, changes, disk, refactor};
 
 use super::Output;
@@ -35,7 +35,10 @@ fn candidates(files: &Files, kind: &str, name: &str) -> Result<Vec<Target>> {
                 .iter()
                 .filter_map(|(file, document)| Some((file, document.world()?)));
             let is_named = |entry: &&ozforge_core::ozone::Entry| {
-                entry.item.text("name").is_some_and(|other| other == name)
+                entry
+                    .item
+                    .get(line_key::NAME)
+                    .is_some_and(|other| other == name)
             };
             return Ok(worlds
                 .filter_map(|(file, world)| {

@@ -6,7 +6,7 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, V
 use egui_phosphor::regular as icon;
 use ozforge_core::campaign::{Goal, Mission, Sector};
 use ozforge_core::index::NameKind;
-use ozforge_core::ozls::{Def, DefType};
+use ozforge_core::ozls::{Def, DefType, def_key};
 use ozforge_core::{FileId, Severity, Target};
 
 use super::model::Node;
@@ -386,10 +386,10 @@ fn facts(ui: &Ui, view: &View<'_>, def: &Def, node: &Node) -> Vec<(&'static str,
     }));
     facts.push((
         icon::USERS,
-        def.text("mode").unwrap_or("no mode").to_owned(),
+        def.get(def_key::MODE).unwrap_or("no mode").to_owned(),
         tokens.faint,
     ));
-    facts.extend(def.list("objectives").take(4).map(|name| {
+    facts.extend(def.get(def_key::OBJECTIVES).take(4).map(|name| {
         let objective = view
             .files
             .index()
@@ -416,7 +416,8 @@ fn facts(ui: &Ui, view: &View<'_>, def: &Def, node: &Node) -> Vec<(&'static str,
             ),
         }
     }));
-    let hidden = facts.len().saturating_sub(3) + def.list("objectives").count().saturating_sub(4);
+    let hidden =
+        facts.len().saturating_sub(3) + def.get(def_key::OBJECTIVES).count().saturating_sub(4);
     if hidden > 1 {
         facts[3] = (icon::DOTS_THREE, format!("{hidden} more"), tokens.faint);
     }

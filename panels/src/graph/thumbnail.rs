@@ -7,7 +7,7 @@ use egui::{Color32, Mesh, Rect, pos2};
 use glam::Vec3;
 use ozforge_core::ozone::flags::{BACKDROP, UNDRAWN};
 use ozforge_core::ozone::geometry::{Brush, Solid};
-use ozforge_core::ozone::{Kind, World};
+use ozforge_core::ozone::{Kind, World, line_key};
 use ozforge_core::space::Bounds;
 use ozforge_core::{Document, FileId};
 
@@ -70,7 +70,7 @@ fn draw(world: &World) -> Option<Mesh> {
     let seen = world
         .entries()
         .iter()
-        .filter(|entry| entry.item.integer("flags") & (BACKDROP | UNDRAWN) == 0);
+        .filter(|entry| entry.item.get(line_key::FLAGS) & (BACKDROP | UNDRAWN) == 0);
     let mut brushes: Vec<(Brush, Bounds)> = seen
         .filter_map(|entry| Some((entry.item.brush()?, entry.item.bounds()?)))
         .collect();

@@ -6,7 +6,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::campaign::{Goal, census, structure};
 use ozforge_core::index::{NameKind, Namespace, unused_name};
-use ozforge_core::ozls::{Def, DefType};
+use ozforge_core::ozls::{Def, DefType, def_key};
 use ozforge_core::ozone::{Kind, World};
 use ozforge_core::{FileId, Files, Target, properties};
 
@@ -21,7 +21,7 @@ fn world_of<'a>(files: &'a Files, mission: &Def) -> Option<&'a World> {
         .get(
             files
                 .index()
-                .resolve(NameKind::World, mission.text("world")?, None)?,
+                .resolve(NameKind::World, mission.get(def_key::WORLD)?, None)?,
         )?
         .world()
 }
@@ -35,8 +35,11 @@ fn missions_of<'a>(
         .index()
         .mentioning(objective.name())
         .filter_map(|file| files.get(file)?.def());
-    defs.filter(|def| def.list("objectives").any(|name| name == objective.name()))
-        .filter_map(|def| Some((def, world_of(files, def)?)))
+    defs.filter(|def| {
+        def.get(def_key::OBJECTIVES)
+            .any(|name| name == objective.name())
+    })
+    .filter_map(|def| Some((def, world_of(files, def)?)))
 }
 
 /// What an objective could count: what its missions' worlds all hold, with the fewest in any one.
@@ -105,7 +108,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
                 .for_each(|(mission, world)| line(goal, world, mission.name()));
         }
         (Some(DefType::Mission), Some(world)) => {
-            for name in def.list("objectives").take(MOST_LISTED) {
+            for name in def.get(def_key::OBJECTIVES).take(MOST_LISTED) {
                 let objective = files
                     .index()
                     .resolve(NameKind::Def(DefType::Objective), name, None)

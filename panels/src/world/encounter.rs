@@ -6,8 +6,8 @@ use ozforge_core::Files;
 use ozforge_core::budget::Meter;
 use ozforge_core::index::Namespace;
 use ozforge_core::monster::{Budgets, Lod, MonsterRig, Tier, export};
-use ozforge_core::ozone::Kind;
 use ozforge_core::ozone::scenery::Scenery;
+use ozforge_core::ozone::{Kind, line_key};
 use ozforge_core::space::to_view;
 use ozforge_core::{ItemId, monster::Body};
 
@@ -88,7 +88,7 @@ impl Costs {
             let name = stage
                 .scene
                 .item(npc.id)
-                .and_then(|item| item.text("type"))
+                .and_then(|item| item.get(line_key::TYPE))
                 .unwrap_or_default();
             let metres = to_view(npc.position).distance(stage.view3d.lens.eye)
                 / files.settings().units_per_metre;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{Align2, Color32, Ui};
 use glam::{Vec2, Vec3, vec3};
 use ozforge_core::index::NameKind;
-use ozforge_core::ozone::{Item, Kind};
+use ozforge_core::ozone::{Item, Kind, line_key};
 use ozforge_core::settings::Player;
 use ozforge_core::space::{Bounds, to_view};
 
@@ -84,7 +84,7 @@ impl Stage<'_> {
             markers.filter_map(|marker| Some((self.scene.item(marker.id)?, marker.position)))
         };
         if let Some((start, feet)) = of_kind(Kind::PlayerStart).next() {
-            let (sin, cos) = start.number("yaw").to_radians().sin_cos();
+            let (sin, cos) = start.get(line_key::YAW).to_radians().sin_cos();
             self.arrow(
                 feet,
                 feet + vec3(sin, -cos, 0.0) * 4.0,
@@ -96,7 +96,7 @@ impl Stage<'_> {
             .for_each(|(node, at)| _ = nodes.entry(node.name().unwrap_or_default()).or_insert(at));
         for (node, from) in of_kind(Kind::PathNode) {
             for &to in node
-                .text("next")
+                .get(line_key::NEXT)
                 .unwrap_or_default()
                 .split(',')
                 .filter_map(|name| nodes.get(name))
@@ -115,9 +115,9 @@ impl Stage<'_> {
         };
         let (color, [x, y, z]) = (
             looks::of(kind).color,
-            Vec3::AXES.map(|axis| axis * item.number("radius")),
+            Vec3::AXES.map(|axis| axis * item.get(line_key::RADIUS)),
         );
-        match (kind, item.corners(), item.vector("target")) {
+        match (kind, item.corners(), item.get(line_key::TARGET)) {
             (Kind::PointLight, ..) => {
                 [[x, y], [x, z], [y, z]]
                     .into_iter()
@@ -172,7 +172,7 @@ impl Stage<'_> {
                 .iter()
                 .filter(|it| it.kind == NameKind::World && it.name == here);
             for eye in
-                leads_here.filter_map(|it| from.world()?.entry(it.item?)?.item.vector("spawn"))
+                leads_here.filter_map(|it| from.world()?.entry(it.item?)?.item.get(line_key::SPAWN))
             {
                 let color = looks::of(Kind::Portal).color;
                 self.figure(player, eye, color);

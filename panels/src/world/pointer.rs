@@ -4,7 +4,7 @@ use egui::{Align2, CursorIcon, Key, Pos2, Rect, StrokeKind, Ui, vec2};
 use glam::Vec3;
 use ozforge_core::index::NameKind;
 use ozforge_core::number::{joined, snap};
-use ozforge_core::ozone::{Item, Kind, collision, ops, placing};
+use ozforge_core::ozone::{Item, Kind, collision, line_key, ops, placing};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
 use ozforge_core::{FileId, ItemId, Refusal, Target, properties};
@@ -30,7 +30,7 @@ pub(super) struct Pointer {
 fn target_world(view: &View<'_>, portal: &Item) -> Option<FileId> {
     view.files
         .index()
-        .resolve(NameKind::World, &portal.text("world")?, None)
+        .resolve(NameKind::World, &portal.get(line_key::WORLD)?, None)
 }
 
 /// On the grid along the surface, and at the surface's own height off it.

@@ -7,7 +7,7 @@ use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
 use ozforge_core::model::Model;
 use ozforge_core::ozone::geometry::{Brush, Solid};
 use ozforge_core::ozone::scenery::Scenery;
-use ozforge_core::ozone::{Item, Kind, terrain};
+use ozforge_core::ozone::{Item, Kind, line_key, terrain};
 use ozforge_core::picture::Pixels;
 use ozforge_core::space::{Bounds, to_file, to_view};
 use parry3d::query::RayCast;
@@ -340,7 +340,10 @@ impl Props {
                 )
             }
             Kind::Skybox => {
-                let place = standing(at, Vec3::splat(item.number("size") * item.number("scale")));
+                let place = standing(
+                    at,
+                    Vec3::splat(item.get(line_key::SKYBOX_SIZE) * item.get(line_key::SCALE)),
+                );
                 self.prop(
                     Key::Sky,
                     sky_vertices,
@@ -349,7 +352,7 @@ impl Props {
                     Layers::of([picture("tex")?; 2]),
                 )
             }
-            Kind::Npc => match scenery.npcs.get(&*item.text("type")?) {
+            Kind::Npc => match scenery.npcs.get(&*item.get(line_key::TYPE)?) {
                 Some(look) if let Some(model) = &look.model => self.model(
                     model,
                     look.texture.as_ref(),
@@ -403,7 +406,7 @@ impl Props {
                 Some(model) => self.model(model, picture("tex"), item.model_frame()),
                 None => {
                     let place = Mat4::from_rotation_translation(
-                        Quat::from_rotation_y(item.number("yaw").to_radians()),
+                        Quat::from_rotation_y(item.get(line_key::YAW).to_radians()),
                         at,
                     );
                     let parts = [

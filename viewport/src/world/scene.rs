@@ -8,7 +8,7 @@ use ozforge_core::ItemId;
 use ozforge_core::ozone::flags::BACKDROP;
 use ozforge_core::ozone::geometry::Brush;
 use ozforge_core::ozone::scenery::Scenery;
-use ozforge_core::ozone::{Item, Kind, World};
+use ozforge_core::ozone::{Item, Kind, World, line_key};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
 use parry3d::bounding_volume::Aabb;
@@ -333,7 +333,7 @@ impl Scene {
     /// The box around the level proper: its brushes without any backdrop, or else its terrain or entities.
     pub fn bounds(&self) -> Option<Bounds> {
         let is_level = |slot: &&Slot| {
-            slot.item.corners().is_none() && slot.item.integer("flags") & BACKDROP == 0
+            slot.item.corners().is_none() && slot.item.get(line_key::FLAGS) & BACKDROP == 0
         };
         let all = |counts: fn(&Slot) -> bool| {
             self.slots

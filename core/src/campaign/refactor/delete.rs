@@ -4,6 +4,7 @@ use super::SymbolKind;
 use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure::change_list;
 use crate::format::Reference;
+use crate::format::ozls::def_key;
 use crate::project::Edit;
 use crate::project::index::Symbol;
 use crate::schema::folders;
@@ -58,7 +59,7 @@ fn unlink(
             let deleted = edit.require(symbol.target.file)?.clone();
             let onward = deleted
                 .def()
-                .and_then(|def| def.text("next"))
+                .and_then(|def| def.get(def_key::NEXT))
                 .filter(|next| *next != symbol.name);
             properties::set(edit, Target::file(user), key, onward)
         }

@@ -3,6 +3,7 @@
 
 use crate::base::FileId;
 use crate::check::context::Context;
+use crate::format::ozls::def_key;
 use crate::project::Files;
 use crate::project::lookup::def_of;
 use crate::schema::{DefType, NameKind, Problem, Rule, rules};
@@ -199,7 +200,7 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
             let problem = def.problem(
                 rule,
                 "next",
-                match (def.text("next"), wanted) {
+                match (def.get(def_key::NEXT), wanted) {
                     (None, _) => format!(
                         "`{}` has no `next`, though it is not the last mission",
                         def.name()
@@ -220,7 +221,7 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
                         "next",
                         Some(wanted.to_owned()),
                     ),
-                    None if def.text("next").is_some() => {
+                    None if def.get(def_key::NEXT).is_some() => {
                         problem.fixed_by_setting("Remove `next`", "next", None)
                     }
                     None => problem,

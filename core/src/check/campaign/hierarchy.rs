@@ -4,7 +4,7 @@ use crate::base::naming::closest;
 use crate::base::text::Splice;
 use crate::campaign::structure;
 use crate::check::context::Context;
-use crate::format::ozls::{Def, MODES, Reading};
+use crate::format::ozls::{Def, MODES, Reading, def_key};
 use crate::schema::field::{Value, ValueKind};
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Problem, rules};
@@ -99,9 +99,12 @@ fn top(context: &mut Context<'_>, def: &Def, def_type: DefType) {
         );
         context.report(def.problem(&rules::GAME_COUNT, "", message));
     }
-    for mode in def.list("modes").filter(|_| def_type == DefType::Game) {
+    for mode in def
+        .get(def_key::MODES)
+        .filter(|_| def_type == DefType::Game)
+    {
         if !is_mode(mode) {
-            let all = def.text("modes").unwrap_or_default();
+            let all = def.text(def_key::MODES.name()).unwrap_or_default();
             let mended = |meant: &str| {
                 all.split(',')
                     .map(|other| if other == mode { meant } else { other })
@@ -112,7 +115,10 @@ fn top(context: &mut Context<'_>, def: &Def, def_type: DefType) {
         }
     }
     if let Some((_, game)) = context.only(DefType::Game).filter(|(_, game)| {
-        def_type == DefType::Campaign && def.text("game").is_some_and(|named| named != game.name())
+        def_type == DefType::Campaign
+            && def
+                .get(def_key::GAME)
+                .is_some_and(|named| named != game.name())
     }) {
         let problem = def.problem(
             &rules::WRONG_GAME,
@@ -152,7 +158,7 @@ pub(crate) fn unknown_mode(
 
 fn sector(context: &mut Context<'_>, def: &Def) {
     let name = def.name().to_owned();
-    if def.list("missions").next().is_none() {
+    if def.get(def_key::MISSIONS).next().is_none() {
         context.report(def.problem(
             &rules::EMPTY_SECTOR,
             "missions",

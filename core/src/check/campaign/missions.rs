@@ -3,8 +3,8 @@
 use super::hierarchy::{is_mode, unknown_mode};
 use crate::campaign::{portals, structure};
 use crate::check::context::Context;
-use crate::format::ozls::Def;
-use crate::format::ozone::Kind;
+use crate::format::ozls::{Def, def_key};
+use crate::format::ozone::{Kind, line_key};
 use crate::schema::{DefType, NameKind, rules};
 
 pub(crate) fn check(context: &mut Context<'_>) {
@@ -16,8 +16,8 @@ pub(crate) fn check(context: &mut Context<'_>) {
 }
 
 fn world(context: &mut Context<'_>, def: &Def) {
-    let Some(name) = def.text("world") else {
-        if def.number("world").is_none() {
+    let Some(name) = def.get(def_key::WORLD) else {
+        if def.number(def_key::WORLD.name()).is_none() {
             let (mission, problem) = (
                 def.name().to_owned(),
                 def.problem(
@@ -63,16 +63,18 @@ fn world(context: &mut Context<'_>, def: &Def) {
             structure::add_lines(edit, world_file, &["playerstart 0 0 0 0"])
         }));
     }
-    let onward = def
-        .text("next")
-        .and_then(|next| context.def_named(DefType::Mission, next)?.text("world"));
+    let onward = def.get(def_key::NEXT).and_then(|next| {
+        context
+            .def_named(DefType::Mission, next)?
+            .get(def_key::WORLD)
+    });
     let Some(onward) = onward.filter(|onward| context.resolve(NameKind::World, onward).is_some())
     else {
         return;
     };
     let targets: Vec<_> = world
         .of_kind(Kind::Portal)
-        .filter_map(|entry| entry.item.text("world"))
+        .filter_map(|entry| entry.item.get(line_key::WORLD))
         .collect();
     if targets.iter().all(|target| target != onward) {
         let problem = def.problem(
@@ -106,7 +108,7 @@ fn sector(context: &mut Context<'_>, def: &Def) {
         .map(Def::name)
         .collect();
     sectors.sort_unstable();
-    let (named, mission) = (def.text("sector"), def.name().to_owned());
+    let (named, mission) = (def.get(def_key::SECTOR), def.name().to_owned());
     let problem = |message| def.problem(&rules::SECTOR_MISMATCH, "sector", message);
     context.report(match sectors[..] {
         [only] if named == Some(only) => return,
@@ -135,14 +137,16 @@ fn sector(context: &mut Context<'_>, def: &Def) {
 }
 
 fn mode(context: &mut Context<'_>, def: &Def) {
-    let Some(mode) = def.text("mode") else { return };
+    let Some(mode) = def.get(def_key::MODE) else {
+        return;
+    };
     if !is_mode(mode) {
         return context.report(unknown_mode(def, "mode", mode, str::to_owned));
     }
     let lacks_mode = |(_, game): &(_, &Def)| {
-        game.text("modes").is_some()
+        game.text(def_key::MODES.name()).is_some()
             && !game
-                .list("modes")
+                .get(def_key::MODES)
                 .any(|offered| offered.eq_ignore_ascii_case(mode))
     };
     if let Some((game, _)) = context.only(DefType::Game).filter(lacks_mode) {

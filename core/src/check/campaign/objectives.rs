@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::base::Target;
 use crate::campaign::structure;
 use crate::check::context::Context;
-use crate::format::ozls::{Def, Goal};
+use crate::format::ozls::{Def, Goal, def_key};
 use crate::project::Edit;
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, rules};
@@ -27,11 +27,11 @@ fn objective(context: &mut Context<'_>, def: &Def) {
         .any(|entry| entry.key == "count" && entry.counts_as_stat());
     if is_written
         && def
-            .number("count")
+            .get(def_key::COUNT)
             .is_none_or(|count| count < 1.0 || count.fract() != 0.0)
     {
         let mended = def
-            .number("count")
+            .get(def_key::COUNT)
             .filter(|count| count.is_finite())
             .map_or(1.0, |count| count.ceil().max(1.0));
         let problem = def.problem(
@@ -45,7 +45,7 @@ fn objective(context: &mut Context<'_>, def: &Def) {
             Some(mended.to_string()),
         ));
     }
-    match (def.text("type"), Goal::of(def)) {
+    match (def.get(def_key::TYPE), Goal::of(def)) {
         (Some("kill" | "collect"), Some(goal)) => {
             if let Some(target) = goal
                 .target
@@ -70,7 +70,7 @@ fn objective(context: &mut Context<'_>, def: &Def) {
         )),
         (None, _) => {
             let meant = if def
-                .text("target")
+                .get(def_key::TARGET)
                 .is_some_and(|target| context.is_placed(NameKind::Pickup, target))
             {
                 "collect"
@@ -92,7 +92,7 @@ fn objective(context: &mut Context<'_>, def: &Def) {
 }
 
 fn mission(context: &mut Context<'_>, def: &Def) {
-    if def.list("objectives").next().is_none() {
+    if def.get(def_key::OBJECTIVES).next().is_none() {
         context.report(def.problem(
             &rules::NO_OBJECTIVES,
             "objectives",
@@ -100,7 +100,7 @@ fn mission(context: &mut Context<'_>, def: &Def) {
         ));
     }
     let world = def
-        .text("world")
+        .get(def_key::WORLD)
         .and_then(|name| Some((name, context.resolve(NameKind::World, name)?.1.world()?)));
     let mut seen = HashSet::new();
     for reference in context

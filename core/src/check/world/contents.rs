@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::base::naming::unused_name;
 use crate::check::context::Context;
 use crate::format::ozone::flags::BACKDROP;
-use crate::format::ozone::{Item, Kind, World};
+use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::schema::DefType;
 use crate::schema::{NameKind, Namespace, Problem, rules};
 use crate::world::{costs, texturing};
@@ -70,7 +70,7 @@ fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
     let (mut names, mut has_sky) = (HashSet::new(), false);
     let taken: HashSet<_> = world
         .of_kind(Kind::Zone)
-        .filter_map(|zone| zone.item.text("name"))
+        .filter_map(|zone| zone.item.get(line_key::NAME))
         .collect();
     let implicit_names: HashMap<_, _> = world
         .unnamed_zones()
@@ -80,9 +80,9 @@ fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
     for zone in world.of_kind(Kind::Zone) {
         has_sky |= zone
             .item
-            .text("type")
+            .get(line_key::TYPE)
             .is_some_and(|word| word.eq_ignore_ascii_case("sky"));
-        found.extend(match zone.item.text("name") {
+        found.extend(match zone.item.get(line_key::NAME) {
             None => {
                 // It keeps the name that the game gives it, unless another zone has that and no def is lost by it.
                 let implicit = &implicit_names[&zone.id];
@@ -118,7 +118,7 @@ fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
     let backdrops = world
         .entries()
         .iter()
-        .filter(|entry| !has_sky && entry.item.integer("flags") & BACKDROP != 0);
+        .filter(|entry| !has_sky && entry.item.get(line_key::FLAGS) & BACKDROP != 0);
     found.extend(backdrops.map(|entry| {
         entry.problem(
             &rules::BACKDROP_WITHOUT_SKY,
@@ -128,7 +128,7 @@ fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
 }
 
 fn is_scripted_sound(context: &Context<'_>, zone: &Item, name: &str) -> bool {
-    zone.text("type").is_some_and(|word| {
+    zone.get(line_key::TYPE).is_some_and(|word| {
         matches!(
             word.to_ascii_lowercase().as_str(),
             "sound" | "gameplay_sound"
@@ -145,7 +145,7 @@ fn path_nodes(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
         .and_then(|entry| entry.item.location());
     let mut names = HashSet::new();
     for node in world.of_kind(Kind::PathNode) {
-        let name = node.item.text("name").unwrap_or_default();
+        let name = node.item.get(line_key::NAME).unwrap_or_default();
         if !names.insert(name.clone()) {
             found.push(node.problem(
                 &rules::PATH_NODE_REPEATED,
@@ -182,8 +182,8 @@ fn tileset(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
     for entry in world.entries().iter().filter(|_| count > 0) {
         let slot = entry
             .item
-            .integer("slot")
-            .max(entry.item.integer("texSlot"));
+            .get(line_key::SLOT)
+            .max(entry.item.get(line_key::TEX_SLOT));
         if usize::try_from(slot).is_ok_and(|slot| slot > count) {
             found.push(entry.problem(
                 &rules::SLOT_BEYOND_TILESET,

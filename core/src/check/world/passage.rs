@@ -6,7 +6,7 @@ use crate::base::job::Progress;
 use crate::base::number::{joined, tidy};
 use crate::base::space::Bounds;
 use crate::check::context::Context;
-use crate::format::ozone::{Entry, Kind, World};
+use crate::format::ozone::{Entry, Kind, World, line_key};
 use crate::play::walk::{Exploration, Goal, Level, Search};
 use crate::schema::NameKind;
 use crate::schema::{Problem, rules};
@@ -132,8 +132,8 @@ pub(crate) fn arrivals(context: &mut Context<'_>, world: &World) {
     let player = context.settings().player;
     for entry in world.of_kind(Kind::Portal) {
         let (name, Some(eye)) = (
-            entry.item.text("world").unwrap_or_default(),
-            entry.item.vector("spawn"),
+            entry.item.get(line_key::WORLD).unwrap_or_default(),
+            entry.item.get(line_key::SPAWN),
         ) else {
             continue;
         };

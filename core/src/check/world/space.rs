@@ -8,7 +8,7 @@ use crate::base::number::{joined, tidy};
 use crate::base::space::Bounds;
 use crate::check::context::Context;
 use crate::format::ozone::flags::{BACKDROP, NO_COLLISION, UNDRAWN};
-use crate::format::ozone::{Entry, Kind, World};
+use crate::format::ozone::{Entry, Kind, World, line_key};
 use crate::play::walk::Level;
 use crate::schema::{Problem, rules};
 use crate::world::collision::overlap;
@@ -22,7 +22,7 @@ const MOST_TIGHT_SPOTS: usize = 8;
 fn blocker(entry: &Entry) -> Option<Bounds> {
     let is_added = entry
         .item
-        .text("op")
+        .get(line_key::OP)
         .is_some_and(|operation| operation == "add");
     let bounds =
         unturned(entry).filter(|_| is_added && entry.item.kind() != Some(Kind::Pyramid))?;
@@ -119,8 +119,8 @@ fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Pro
 /// Boxes whose tops share some area at one height, unless a brush covers the spot.
 fn flickering_tops(world: &World) -> Vec<Problem> {
     let is_plain = |entry: &&Entry| {
-        entry.item.number("rot") % 90.0 == 0.0
-            && entry.item.integer("flags") & (BACKDROP | UNDRAWN) == 0
+        entry.item.get(line_key::ROT) % 90.0 == 0.0
+            && entry.item.get(line_key::FLAGS) & (BACKDROP | UNDRAWN) == 0
     };
     let boxes = Boxes::new(
         world
@@ -149,8 +149,9 @@ fn flickering_tops(world: &World) -> Vec<Problem> {
 
 /// `worldcheck`'s headroom test, reported on the brush overhead.
 fn tight_spots(world: &World) -> Vec<Problem> {
-    let collides =
-        |entry: &&Entry| !entry.item.carves() && entry.item.integer("flags") & NO_COLLISION == 0;
+    let collides = |entry: &&Entry| {
+        !entry.item.carves() && entry.item.get(line_key::FLAGS) & NO_COLLISION == 0
+    };
     let boxes = Boxes::new(
         world
             .entries()

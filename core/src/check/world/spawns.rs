@@ -7,7 +7,8 @@ use glam::Vec3;
 use super::passage;
 use crate::base::space::Bounds;
 use crate::check::context::Context;
-use crate::format::ozone::{Kind, World};
+use crate::format::ozls::def_key;
+use crate::format::ozone::{Kind, World, line_key};
 use crate::schema::{DefType, NameKind, rules};
 use crate::world::ops;
 
@@ -32,14 +33,14 @@ pub(crate) fn check_among(context: &mut Context<'_>, world: &World) {
         let name = entry.item.name().unwrap_or_default();
         // A trigger tests the eye, and a portal the whole body.
         let (rule, reach) = match kind {
-            Kind::Trigger if entry.item.is_on("once") => (
+            Kind::Trigger if entry.item.get(line_key::ONCE) => (
                 &rules::ONCE_TRIGGER_HOLDS_SPAWN,
                 Bounds::between(Vec3::ZERO, Vec3::ZERO),
             ),
             Kind::Trigger => {
                 if context
                     .def_named(DefType::Trigger, &name)
-                    .is_some_and(|def| def.number("once").is_some_and(|once| once != 0.0))
+                    .is_some_and(|def| def.get(def_key::ONCE).is_some_and(|once| once != 0.0))
                 {
                     let problem = entry.problem(
                         &rules::ONCE_NOT_ON_LINE,
@@ -129,7 +130,7 @@ fn arrivals(context: &Context<'_>, world: &World) -> Vec<(Vec3, String)> {
                 .filter(|entry| entry.item.kind() == Some(Kind::Portal))?
                 .item;
             Some((
-                standing(world, portal.vector("spawn")?, eye_height),
+                standing(world, portal.get(line_key::SPAWN)?, eye_height),
                 format!("the arrival from `{}`", from.title()),
             ))
         })

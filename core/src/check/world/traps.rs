@@ -6,7 +6,7 @@ use crate::base::number::joined;
 use crate::base::text::{self, Splice};
 use crate::format::ozone::flags::{GLOW, MASKED, NO_COLLISION, PAN_U, PAN_V};
 use crate::format::ozone::kinds::ENVIRONMENT;
-use crate::format::ozone::{Entry, Item, Kind};
+use crate::format::ozone::{Entry, Item, Kind, line_key};
 use crate::schema::field::ValueKind;
 use crate::schema::problem::excerpt;
 use crate::schema::{Problem, Rule, rules};
@@ -100,9 +100,9 @@ impl Entry {
         let (item, Some(brush)) = (&self.item, self.item.brush()) else {
             return;
         };
-        let (flags, size) = (item.integer("flags"), brush.local_bounds().size());
+        let (flags, size) = (item.get(line_key::FLAGS), brush.local_bounds().size());
         let collides = flags & NO_COLLISION == 0;
-        match item.text("op").as_deref() {
+        match item.get(line_key::OP).as_deref() {
             Some("sub" | "deresc") => found.push(self.problem(
                 &rules::CARVES_COLLISION_ONLY,
                 "the brush is drawn whole, and cuts earlier solids",
@@ -153,7 +153,7 @@ impl Entry {
         if kwargs.is_empty() {
             return;
         }
-        let (flags, numbers) = (item.integer("flags"), |key| {
+        let (flags, numbers) = (item.get(line_key::FLAGS), |key| {
             item.slot(key)
                 .map(|slot| item.numbers_of(slot))
                 .unwrap_or_default()
@@ -216,13 +216,18 @@ impl Entry {
                 );
             }
         }
-        if item.is_on("texSlot") && draw_calls(item) == 1.0 {
+        if item.is_on(line_key::TEX_SLOT.name()) && draw_calls(item) == 1.0 {
             found.push(self.problem(
                 &rules::SLOT_KEY_ON_PLAIN_BRUSH,
                 "`texSlot=` stands on a brush with no other surface values",
             ));
         }
-        if kind == Kind::Box && item.number("uvScaleU").max(item.number("uvScaleV")) >= 10.0 {
+        if kind == Kind::Box
+            && item
+                .get(line_key::UV_SCALE_U)
+                .max(item.get(line_key::UV_SCALE_V))
+                >= 10.0
+        {
             found.push(self.problem(
                 &rules::TEXTURE_REPEATS,
                 "the UV scale multiplies a box's own 8 or 16 repeats",
@@ -236,10 +241,10 @@ impl Entry {
             item.vector(key)
                 .is_some_and(|value| value.min_element() < 0.0 || value.max_element() > most)
         };
-        let position = item.vector("position").unwrap_or(Vec3::ZERO);
+        let position = item.get(line_key::POSITION).unwrap_or(Vec3::ZERO);
         Some(match kind {
             Kind::Zone => return self.zone_trap(),
-            Kind::Trigger if item.is_on("team") => self.mended(
+            Kind::Trigger if item.is_on(line_key::TEAM.name()) => self.mended(
                 &rules::TEAM_IGNORED,
                 "the trigger names a team",
                 "Remove the team",
@@ -261,14 +266,20 @@ impl Entry {
             Kind::Sun if position.z <= 0.0 => {
                 self.problem(&rules::SUN_PLACE, "the sun is not above the ground")
             }
-            Kind::PointLight | Kind::SpotLight if item.number("radius") <= 0.0 => self.mended(
+            Kind::PointLight | Kind::SpotLight if item.get(line_key::RADIUS) <= 0.0 => self.mended(
                 &rules::LIGHT_WITHOUT_RADIUS,
                 "the light has no radius",
                 "Give it a radius of 12",
                 "radius",
                 Some("12"),
             ),
-            Kind::SpotLight if item.number("inner").abs().max(item.number("outer").abs()) > 1.0 => {
+            Kind::SpotLight
+                if item
+                    .get(line_key::INNER)
+                    .abs()
+                    .max(item.get(line_key::OUTER).abs())
+                    > 1.0 =>
+            {
                 self.problem(
                     &rules::LIGHT_VALUE_RANGE,
                     "a cone is a cosine, from -1 to 1, not an angle",
@@ -278,11 +289,11 @@ impl Entry {
                 self.problem(&rules::LIGHT_VALUE_RANGE, "the colour is outside 0 to 255")
             }
             Kind::StaticMesh | Kind::SkeletalMesh => return self.mesh_trap(),
-            Kind::WindZone if item.number("strength") > 2.0 => self.problem(
+            Kind::WindZone if item.get(line_key::STRENGTH) > 2.0 => self.problem(
                 &rules::STRONG_WIND,
                 "the strength is far over the usual 0.5",
             ),
-            Kind::ParticleEmitter if !item.is_written("direction") => self.mended(
+            Kind::ParticleEmitter if !item.is_written(line_key::DIRECTION.name()) => self.mended(
                 &rules::EMITTER_WITHOUT_DIRECTION,
                 "the emitter has no direction",
                 "Aim it up",
@@ -294,7 +305,10 @@ impl Entry {
     }
 
     fn zone_trap(&self) -> Option<Problem> {
-        let (item, word) = (&self.item, self.item.text("type")?.to_ascii_lowercase());
+        let (item, word) = (
+            &self.item,
+            self.item.get(line_key::TYPE)?.to_ascii_lowercase(),
+        );
         let is_known = matches!(item.slot("type")?.field.field.kind, ValueKind::Choice(types) if types.contains(&word.as_str()));
         Some(if !is_known {
             self.problem(
@@ -306,7 +320,7 @@ impl Entry {
                 &rules::ZONE_ENVIRONMENT_SHORT,
                 format!("the zone has {} numbers, not 17", item.scan.numbers.len()),
             )
-        } else if item.is_on("applyFog") && item.number("fogDensity") >= 0.5 {
+        } else if item.get(line_key::APPLY_FOG) && item.get(line_key::FOG_DENSITY) >= 0.5 {
             self.mended(
                 &rules::OPAQUE_FOG,
                 "the fog's density is usually 0.002 to 0.007",
@@ -333,7 +347,7 @@ impl Entry {
                 "`scale=` stands where the yaw should",
             ))
             .fixed_by_splices("Add a yaw of 0", vec![Splice::replace(at..at, "0 ")])
-        } else if item.number("scale") <= 0.0 {
+        } else if item.get(line_key::SCALE) <= 0.0 {
             self.mended(
                 &rules::MESH_SCALE,
                 "the scale is not above 0",

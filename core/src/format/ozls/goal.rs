@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Def;
-use crate::format::ozone::{Kind, World};
+use super::{Def, def_key};
+use crate::format::ozone::{Kind, World, line_key};
 use crate::schema::NameKind;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,16 +18,20 @@ pub struct Goal<'a> {
 impl<'a> Goal<'a> {
     /// `None` for a type that the game does not advance. With no type, the server counts kills.
     pub fn of(objective: &'a Def) -> Option<Self> {
-        let kind = match objective.text("type") {
+        let kind = match objective.get(def_key::TYPE) {
             Some("collect") => Kind::Pickup,
             Some("kill") | None => Kind::Npc,
             Some(_) => return None,
         };
-        let target = objective.text("target").filter(|target| *target != "*");
+        let target = objective
+            .get(def_key::TARGET)
+            .filter(|target| *target != "*");
         Some(Self {
             kind,
             target,
-            count: objective.number("count").map_or(1, |count| count as usize),
+            count: objective
+                .get(def_key::COUNT)
+                .map_or(1, |count| count as usize),
         })
     }
 
@@ -51,7 +55,7 @@ impl<'a> Goal<'a> {
         world
             .of_kind(self.kind)
             .filter(|entry| {
-                self.target.is_none() || entry.item.text("type").as_deref() == self.target
+                self.target.is_none() || entry.item.get(line_key::TYPE).as_deref() == self.target
             })
             .count()
     }
@@ -72,7 +76,7 @@ pub fn census(world: &World, kind: Kind) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for name in world
         .of_kind(kind)
-        .filter_map(|entry| entry.item.text("type"))
+        .filter_map(|entry| entry.item.get(line_key::TYPE))
     {
         *counts.entry(name.into_owned()).or_default() += 1;
     }

@@ -3,6 +3,7 @@
 mod actions;
 mod cursor;
 mod def;
+pub mod def_key;
 pub(crate) mod goal;
 mod opcode;
 mod parse;

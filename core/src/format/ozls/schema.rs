@@ -127,7 +127,7 @@ const fn other(
 }
 
 #[rustfmt::skip]
-static SCHEMAS: [DefSchema; 24] = [
+pub(super) static SCHEMAS: [DefSchema; 24] = [
     hierarchy(DefType::Game, "game", "Game", &[], &[
         Field::new("start_sector", "Start sector", def(DefType::Sector)).help("Play begins with this sector's first mission."),
         Field::new("modes", "Modes", ValueKind::List(&MODE)),

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::kinds::{ENVIRONMENT, LineField, Place, Tail};
 use super::scan::{self, FACES, Kwarg, Scan, Token};
-use super::{Kind, LineKind};
+use super::{Kind, LineKind, line_key};
 use crate::base::number::{self, float_prefix, integer_prefix};
 use crate::base::space::Bounds;
 use crate::base::text::Span;
@@ -81,7 +81,7 @@ impl Item {
             );
             Some(word.rsplit_str("/").next()?.to_str_lossy())
         };
-        self.text("name").or_else(first_word)
+        self.get(line_key::NAME).or_else(first_word)
     }
 
     pub(crate) fn bytes(&self, token: Token) -> &[u8] {

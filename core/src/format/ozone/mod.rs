@@ -3,6 +3,7 @@
 pub(crate) mod flags;
 pub(crate) mod item;
 pub(crate) mod kinds;
+pub mod line_key;
 mod problems;
 pub(crate) mod scan;
 mod world;

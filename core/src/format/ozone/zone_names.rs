@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Entry, Kind, World};
+use super::{Entry, Kind, World, line_key};
 use crate::schema::field::ValueKind;
 
 impl World {
@@ -12,7 +12,7 @@ impl World {
         let mut zones = Vec::new();
         for zone in self
             .of_kind(Kind::Zone)
-            .filter(|zone| !zone.item.is_written("name"))
+            .filter(|zone| !zone.item.is_written(line_key::NAME.name()))
         {
             let zone_type = type_of(zone);
             let count = counts.entry(zone_type.clone()).or_default();
@@ -27,7 +27,7 @@ impl World {
 pub(crate) fn type_of(zone: &Entry) -> String {
     let word = zone
         .item
-        .text("type")
+        .get(line_key::TYPE)
         .unwrap_or_default()
         .to_ascii_lowercase();
     let kind = zone.item.slot("type").map(|slot| slot.field.field.kind);

@@ -6,7 +6,7 @@ use super::Body;
 use crate::base::boxes::Boxes;
 use crate::base::space::Bounds;
 use crate::format::Document;
-use crate::format::ozone::{Item, Kind, World};
+use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::format::settings::Player;
 use crate::project::Files;
 use crate::world::collision;
@@ -35,7 +35,7 @@ impl Zone {
     }
 
     fn of(item: &Item, player: Player) -> Option<(Bounds, Self)> {
-        let medium = match item.text("type")?.to_ascii_lowercase().as_str() {
+        let medium = match item.get(line_key::TYPE)?.to_ascii_lowercase().as_str() {
             "ladder" => Medium::Ladder,
             "sky" | "reverb" | "sound" | "gameplay_sound" | "gravity" | "crt" | "portal" => {
                 Medium::Air
@@ -57,7 +57,7 @@ impl Zone {
                 .unwrap_or(*value);
         }
         if let Some(pull) = item
-            .vector("gravity_vector")
+            .get(line_key::GRAVITY_VECTOR)
             .filter(|pull| pull.is_finite() && *pull != Vec3::ZERO)
         {
             physics.gravity = -pull.z;
@@ -94,7 +94,7 @@ impl Level {
     pub fn of(files: &Files, document: &Document, world: &World) -> Self {
         let terrain = world.of_kind(Kind::Heightmap).next().and_then(|entry| {
             let heights = files
-                .load(files.find_asset(document, &entry.item.text("image")?)?)
+                .load(files.find_asset(document, &entry.item.get(line_key::IMAGE)?)?)
                 .ok()?
                 .picture()?;
             Some(Terrain {

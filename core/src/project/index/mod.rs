@@ -8,7 +8,7 @@ pub use symbols::Symbol;
 
 use crate::base::{FileId, FilePath};
 use crate::format::Document;
-use crate::format::ozone::Kind;
+use crate::format::ozone::{Kind, line_key};
 use crate::schema::names::SERVER_ITEMS;
 use crate::schema::{DefType, NameKind, Namespace, folders};
 
@@ -259,7 +259,7 @@ fn fileless_names(kind: NameKind, from: Option<&Document>) -> Vec<String> {
             .collect(),
         NameKind::PathNode => (from.and_then(Document::world).into_iter())
             .flat_map(|world| world.of_kind(Kind::PathNode))
-            .filter_map(|entry| entry.item.text("name").map(Into::into))
+            .filter_map(|entry| entry.item.get(line_key::NAME).map(Into::into))
             .collect(),
         _ => from
             .and_then(Document::monster)

@@ -3,7 +3,7 @@
 use super::defined_by;
 use crate::base::text::Span;
 use crate::base::{FileId, Target};
-use crate::format::ozone::Kind;
+use crate::format::ozone::{Kind, line_key};
 use crate::format::{Document, Reference};
 use crate::project::Files;
 use crate::project::lookup::pawn_of;
@@ -31,10 +31,10 @@ impl Symbol {
                 .filter(|entry| entry.item.kind() == Some(Kind::PathNode))?;
             let span = entry
                 .item
-                .span_of("name")
+                .span_of(line_key::NAME.name())
                 .map(|span| entry.start + span.start..entry.start + span.end);
             return Some(Self {
-                name: entry.item.text("name")?.into(),
+                name: entry.item.get(line_key::NAME)?.into(),
                 label: NameKind::PathNode.label(),
                 target,
                 span,
@@ -111,7 +111,8 @@ fn resolve(
     let defining_file = match reference.kind {
         NameKind::PathNode => {
             let mut nodes = document.world()?.of_kind(Kind::PathNode);
-            let node = nodes.find(|node| node.item.text("name").is_some_and(|own| own == name))?;
+            let node =
+                nodes.find(|node| node.item.get(line_key::NAME).is_some_and(|own| own == name))?;
             return Some(Target::item(file, node.id));
         }
         NameKind::Npc if let Some(monster) = document.monster() => {

@@ -1,0 +1,88 @@
+//! The keys that code reads from a def, as in `mission.get(def_key::WORLD)`.
+
+use glam::Vec3;
+
+use super::Def;
+use super::schema::{BODY, SCHEMAS};
+use crate::schema::field::Field;
+use crate::schema::key::{Key, List, Number, ReadFrom, Shape, Text, Vector};
+
+pub(crate) const AMBIENT_LIGHT: Key<Def, Vector> = declared("ambient_light");
+pub(crate) const COUNT: Key<Def, Number> = declared("count");
+pub(crate) const FOG_COLOR: Key<Def, Vector> = declared("fog_color");
+pub(crate) const FOG_DENSITY: Key<Def, Number> = declared("fog_density");
+pub(crate) const GAME: Key<Def, Text> = declared("game");
+pub(crate) const MISSIONS: Key<Def, List> = declared("missions");
+pub const MODE: Key<Def, Text> = declared("mode");
+pub(crate) const MODES: Key<Def, List> = declared("modes");
+pub(crate) const NEXT: Key<Def, Text> = declared("next");
+pub const OBJECTIVES: Key<Def, List> = declared("objectives");
+pub(crate) const ONCE: Key<Def, Number> = declared("once");
+pub(crate) const SECTOR: Key<Def, Text> = declared("sector");
+pub(crate) const SECTORS: Key<Def, List> = declared("sectors");
+pub(crate) const START_SECTOR: Key<Def, Text> = declared("start_sector");
+pub(crate) const TARGET: Key<Def, Text> = declared("target");
+pub(crate) const TYPE: Key<Def, Text> = declared("type");
+pub const WORLD: Key<Def, Text> = declared("world");
+
+impl Def {
+    /// The value under `key`, if it is written and the engine reads it as that type.
+    pub fn get<T: ReadFrom<Self>>(&self, key: Key<Self, T>) -> T::Value<'_> {
+        T::read(self, key.name())
+    }
+}
+
+/// Stops the build unless some type of def has such a field.
+const fn declared<T: ReadFrom<Def>>(key: &'static str) -> Key<Def, T> {
+    let mut is_declared = is_among(BODY, key, T::SHAPE);
+    let mut index = 0;
+    while index < SCHEMAS.len() {
+        is_declared |= is_among(SCHEMAS[index].stats, key, T::SHAPE);
+        index += 1;
+    }
+    assert!(is_declared, "no def has this key with this type");
+    Key::new(key)
+}
+
+const fn is_among(fields: &[Field], key: &str, shape: Shape) -> bool {
+    match fields {
+        [] => false,
+        [first, rest @ ..] => first.declares(key, shape) || is_among(rest, key, shape),
+    }
+}
+
+impl ReadFrom<Def> for Number {
+    const SHAPE: Shape = Shape::OneNumber;
+    type Value<'a> = Option<f32>;
+
+    fn read<'a>(def: &'a Def, key: &'static str) -> Self::Value<'a> {
+        def.number(key)
+    }
+}
+
+impl ReadFrom<Def> for Vector {
+    const SHAPE: Shape = Shape::ThreeNumbers;
+    type Value<'a> = Option<Vec3>;
+
+    fn read<'a>(def: &'a Def, key: &'static str) -> Self::Value<'a> {
+        def.vector(key)
+    }
+}
+
+impl ReadFrom<Def> for Text {
+    const SHAPE: Shape = Shape::Text;
+    type Value<'a> = Option<&'a str>;
+
+    fn read<'a>(def: &'a Def, key: &'static str) -> Self::Value<'a> {
+        def.text(key)
+    }
+}
+
+impl ReadFrom<Def> for List {
+    const SHAPE: Shape = Shape::List;
+    type Value<'a> = Box<dyn Iterator<Item = &'a str> + 'a>;
+
+    fn read<'a>(def: &'a Def, key: &'static str) -> Self::Value<'a> {
+        Box::new(def.list(key))
+    }
+}
