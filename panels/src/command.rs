@@ -252,9 +252,19 @@ impl Command {
     }
 
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
-        self.shortcuts()
-            .first()
-            .map(|shortcut| ctx.format_shortcut(shortcut))
-            .unwrap_or_default()
+        let shortcuts = self.shortcuts();
+        let Some(shortcut) = shortcuts.first() else {
+            return String::new();
+        };
+        let text = ctx.format_shortcut(shortcut);
+
+        // egui spells punctuation out, as in "OpenBracket".
+        let key = shortcut.logical_key;
+        match text.strip_suffix(key.name()) {
+            Some(modifiers) if key.symbol_or_name().is_ascii() => {
+                format!("{modifiers}{}", key.symbol_or_name())
+            }
+            _ => text,
+        }
     }
 }

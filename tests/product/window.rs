@@ -180,3 +180,15 @@ fn the_manual_lists_every_shortcut() {
         assert!(page.lines().any(is_row), "{label} {}", spelled(true));
     }
 }
+
+#[test]
+fn shortcuts_show_punctuation_as_it_is_on_the_key() {
+    let scratch = Scratch::starter();
+    let mut editor = Windowless::open(&scratch, None);
+    editor.press(Key::F1);
+
+    editor.find("[");
+    editor.find("Ctrl+Shift+Z");
+    assert!(!editor.shows("OpenBracket"));
+    assert!(!editor.shows("Comma"));
+}

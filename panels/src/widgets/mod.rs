@@ -6,6 +6,7 @@ mod diff;
 mod meter;
 mod picker;
 mod row;
+mod shorten;
 mod value_box;
 
 pub use buttons::{
@@ -17,6 +18,7 @@ pub use diff::{Diff, edit_preview, preview_width};
 pub use meter::meter;
 pub use picker::{menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};
+pub use shorten::cut_in_middle;
 pub use value_box::{Input, ValueBox};
 
 use egui::{

@@ -8,7 +8,7 @@ use egui::{
 };
 use egui_phosphor::regular as icon;
 
-use super::{Row, paint_icon, paint_text, rows, search_box};
+use super::{Row, cut_in_middle, paint_icon, paint_text, rows, search_box};
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 
 /// The closed face of a picker, showing `value`.
@@ -45,16 +45,18 @@ pub fn picker_button(
         tokens.muted,
     );
     let at = rect.left_center() + vec2(6.0, 0.0);
-    let text = paint_text(
+    let room = width - 25.0;
+    let shown = cut_in_middle(ui.painter(), value, &theme::body(), room);
+    paint_text(
         ui.painter(),
         at,
         Align2::LEFT_CENTER,
-        value,
+        &shown,
         theme::body(),
         color,
-        width - 25.0,
+        room,
     );
-    if text.width() > width - 34.0 {
+    if shown != value {
         response.on_hover_text(value)
     } else {
         response

@@ -7,7 +7,7 @@ use egui::{
 };
 use ozforge_core::number;
 
-use super::paint_text;
+use super::{cut_in_middle, paint_text};
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 
 /// What the person did to a value in this frame.
@@ -222,16 +222,21 @@ impl ValueBox<'_> {
         } else {
             self.value
         };
-        paint_text(
+        // A number's last digits matter least, so it loses those.
+        let shown = if self.step > 0.0 {
+            shown.into()
+        } else {
+            cut_in_middle(painter, shown, &theme::body(), inner.width())
+        };
+        let painted = paint_text(
             painter,
             inner.left_center(),
             Align2::LEFT_CENTER,
-            shown,
+            &shown,
             theme::body(),
             color,
             inner.width(),
-        )
-        .width()
-            > inner.width() - 9.0
+        );
+        shown.contains('…') || painted.width() > inner.width() - 9.0
     }
 }

@@ -1,17 +1,18 @@
 //! The lists that dialogs show: paths, and shortcuts.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
+use egui::{Grid, RichText, ScrollArea, Ui, WidgetInfo, WidgetType};
 use ozforge_core::folders;
-use ozforge_panels::theme::tokens;
-use ozforge_panels::{Command, GESTURES, Menu};
+use ozforge_panels::theme::{self, tokens};
+use ozforge_panels::{Command, GESTURES, Menu, widgets};
 
 pub(crate) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item = &'a str>) {
     const MOST_LISTED: usize = 10;
     for path in paths.by_ref().take(MOST_LISTED) {
-        ui.add(
-            egui::Label::new(RichText::new(folders::shortened(path)).color(tokens(ui).muted))
-                .truncate(),
-        );
+        let path = folders::shortened(path);
+        let shown =
+            widgets::cut_in_middle(ui.painter(), path, &theme::body(), ui.available_width());
+        let label = ui.colored_label(tokens(ui).muted, shown);
+        label.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, path));
     }
     if paths.len() > 0 {
         ui.weak(format!("and {} more", paths.len()));
@@ -32,7 +33,7 @@ pub(crate) fn list_shortcuts(ui: &mut Ui) {
                         if !rows.is_empty() {
                             ui.label(
                                 RichText::new(title)
-                                    .font(ozforge_panels::theme::strong(12.0))
+                                    .font(theme::strong(12.0))
                                     .color(tokens(ui).accent),
                             );
                             ui.end_row();
