@@ -1,0 +1,127 @@
+//! Runs every rule on one file.
+
+use std::sync::Arc;
+
+use super::campaign::{chain, hierarchy, missions, objectives};
+use super::context::{Context, Dependency};
+use super::world::{contents, space, spawns};
+use super::{Finding, assets, names, references};
+use crate::base::{FileId, job};
+use crate::format::Document;
+use crate::project::Files;
+use crate::schema::{Problem, rules};
+
+/// The rules that need the rest of the project, each group in a file with its fixes.
+const PROJECT_RULES: [fn(&mut Context<'_>); 7] = [
+    names::check,
+    references::check,
+    hierarchy::check,
+    missions::check,
+    objectives::check,
+    spawns::check,
+    assets::check,
+];
+
+pub(super) struct Checked {
+    pub document: Arc<Document>,
+    pub findings: Vec<Arc<Finding>>,
+    /// What the rules asked of the rest of the project.
+    pub dependencies: Vec<Dependency>,
+    pub links: Option<chain::Links>,
+}
+
+fn check_world_contents(context: &mut Context<'_>) {
+    if let Some(world) = context.document.world() {
+        contents::check(context, world);
+    }
+}
+
+fn check_world_space(context: &mut Context<'_>) {
+    if let Some(world) = context.document.world() {
+        space::check(context, world);
+    }
+}
+
+fn check_text(context: &mut Context<'_>) {
+    for problem in context.document.problems() {
+        context.report(problem);
+    }
+}
+
+fn check_monster(context: &mut Context<'_>) {
+    let document = context.document;
+    let Some(file) = document.monster() else {
+        return;
+    };
+    // Asking for the model notes that the monster depends on it.
+    if let Some(model) = file
+        .monster()
+        .and_then(|monster| monster.model_file(context.catalogue(), document))
+    {
+        context.asset(model);
+    }
+    for problem in file.shortcomings(context.catalogue(), document) {
+        context.report(problem);
+    }
+}
+
+/// A rule that panics costs its own findings and no others.
+fn run_rule(context: &mut Context<'_>, rule: fn(&mut Context<'_>)) {
+    if let Err(fault) = job::contain(|| rule(context)) {
+        context.report(Problem::new(&rules::CHECK_FAILED, 0..0, fault.0));
+    }
+}
+
+pub(super) fn check_file(
+    files: &Files,
+    file: FileId,
+    document: &Arc<Document>,
+    waits: bool,
+) -> Checked {
+    let mut context = Context::new(files, file, document, waits);
+    run_rule(&mut context, check_text);
+    run_rule(&mut context, check_monster);
+    // A loose file has no project to be held against.
+    if context.is_in_project() && document.is_text() {
+        for rule in PROJECT_RULES {
+            run_rule(&mut context, rule);
+        }
+    }
+    run_rule(&mut context, check_world_contents);
+    run_rule(&mut context, check_world_space);
+
+    let links = job::contain(|| chain::Links::of(&context)).unwrap_or_default();
+    let (problems, dependencies) = context.finish();
+    let findings = problems
+        .into_iter()
+        .map(|problem| Finding::new(file, document, problem))
+        .collect();
+    Checked {
+        document: document.clone(),
+        findings,
+        dependencies,
+        links,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_that_panics_becomes_a_problem_and_the_next_still_runs() {
+        let project = crate::project::Project::in_memory([("World.ozone", "nonsense\n")]).unwrap();
+        let (file, document) = project.files().iter().next().unwrap();
+        let mut context = Context::new(project.files(), file, document, false);
+
+        run_rule(&mut context, |_| panic!("out of {}", "range"));
+        run_rule(&mut context, check_text);
+
+        let problems = context.finish().0;
+        assert_eq!(
+            problems.iter().map(|it| it.rule.name).collect::<Vec<_>>(),
+            ["check-failed", "unknown-keyword"]
+        );
+        assert!(problems[0].message.ends_with("out of range"));
+    }
+}

@@ -1,0 +1,205 @@
+//! Keeps the findings of a whole project up to date.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Finding;
+use super::campaign::chain;
+use super::context::Dependency;
+use super::file::{Checked, check_file};
+use crate::base::{FileId, FilePath, job};
+use crate::format::settings::Settings;
+use crate::project::Files;
+use crate::schema::{DefType, Problem, Severity, rules};
+
+/// Handing fewer files than this to other threads costs more than checking them.
+const MIN_FILES_FOR_THREADS: usize = 32;
+
+#[derive(Default)]
+pub struct Report {
+    files_revision: u64,
+    /// How many assets had been decoded at the last update. It stays 0 if the report decodes them itself.
+    load_count: u64,
+    leaves_assets: bool,
+    settings: Settings,
+    /// By file id.
+    checked: Vec<Option<Checked>>,
+    all: Vec<Arc<Finding>>,
+    /// Which part of `all` each file has.
+    ranges: BTreeMap<FileId, Range<usize>>,
+    /// By severity.
+    counts: [usize; 3],
+}
+
+impl Report {
+    pub fn of(files: &Files) -> Self {
+        let mut report = Self::default();
+        report.update(files);
+        report
+    }
+
+    /// One that decodes no picture or model of a world, but takes in those that others have decoded.
+    pub fn quick(files: &Files) -> Self {
+        let mut report = Self {
+            leaves_assets: true,
+            ..Self::default()
+        };
+        report.update(files);
+        report
+    }
+
+    /// Changes whenever the findings may have.
+    pub fn revision(&self) -> (u64, u64) {
+        (self.files_revision, self.load_count)
+    }
+
+    pub fn update(&mut self, files: &Files) {
+        let load_count = if self.leaves_assets {
+            files.load_count()
+        } else {
+            0
+        };
+        let has_new_assets = load_count != self.load_count;
+        if files.revision() == self.files_revision && !has_new_assets {
+            return;
+        }
+        self.files_revision = files.revision();
+        self.load_count = load_count;
+
+        // Any rule may depend on these two, so a change to them checks everything again.
+        let settings = files.settings();
+        if settings.player != self.settings.player
+            || settings.units_per_metre != self.settings.units_per_metre
+        {
+            self.checked.clear();
+            self.settings = settings.clone();
+        }
+
+        self.forget_stale(files, has_new_assets);
+        self.check_unchecked(files);
+        self.gather(files);
+    }
+
+    /// Forgets the results of the files that changed, and of those that depend on them.
+    fn forget_stale(&mut self, files: &Files, has_new_assets: bool) {
+        let has_no_results = self.checked.is_empty();
+        self.checked.resize_with(files.id_count(), || None);
+        if has_no_results {
+            return;
+        }
+
+        let mut changed = Vec::new();
+        for (index, checked) in self.checked.iter_mut().enumerate() {
+            let old = checked.as_ref().map(|checked| &checked.document);
+            let new = files.get(FileId(index));
+            if old.map(Arc::as_ptr) != new.map(Arc::as_ptr) {
+                changed.extend(Dependency::touched_by(
+                    old.map(AsRef::as_ref),
+                    new.map(AsRef::as_ref),
+                ));
+                *checked = None;
+            }
+        }
+        if has_new_assets {
+            changed.push(Dependency::on_decoding());
+        }
+        changed.sort_unstable();
+
+        let has_changed = |dependency: &Dependency| changed.binary_search(dependency).is_ok();
+        for checked in &mut self.checked {
+            checked.take_if(|checked| checked.dependencies.iter().any(has_changed));
+        }
+    }
+
+    fn check_unchecked(&mut self, files: &Files) {
+        let unchecked: Vec<_> = (0..self.checked.len())
+            .filter(|&index| self.checked[index].is_none())
+            .filter_map(|index| Some((FileId(index), files.get(FileId(index))?)))
+            .collect();
+        let files_per_thread = if unchecked.len() < MIN_FILES_FOR_THREADS {
+            MIN_FILES_FOR_THREADS
+        } else {
+            1
+        };
+
+        let results: Vec<_> = unchecked
+            .into_par_iter()
+            .with_min_len(files_per_thread)
+            .map(|(file, document)| (file, check_file(files, file, document, !self.leaves_assets)))
+            .collect();
+        for (file, checked) in results {
+            self.checked[file.0] = Some(checked);
+        }
+    }
+
+    /// The problems of the `next` chain, which belongs to no one file.
+    fn check_chain(&self, files: &Files) -> Vec<Arc<Finding>> {
+        let links = |file: FileId| self.checked.get(file.0)?.as_ref()?.links.as_ref();
+        let problems = job::contain(|| chain::check(files, links)).unwrap_or_else(|fault| {
+            let problem = Problem::new(&rules::CHECK_FAILED, 0..0, fault.0);
+            match files.index().defs_of(DefType::Mission).next() {
+                Some((_, first_mission)) => vec![(first_mission, problem)],
+                None => Vec::new(),
+            }
+        });
+        problems
+            .into_iter()
+            .filter_map(|(file, problem)| Some(Finding::new(file, files.get(file)?, problem)))
+            .collect()
+    }
+
+    /// Sorts and counts the findings that are not silenced.
+    fn gather(&mut self, files: &Files) {
+        let of_chain = self.check_chain(files);
+        let of_files = self
+            .checked
+            .iter()
+            .flatten()
+            .flat_map(|checked| &checked.findings);
+        let settings = files.settings();
+
+        let mut by_path: BTreeMap<&FilePath, Vec<Arc<Finding>>> = BTreeMap::new();
+        for finding in of_files.chain(&of_chain) {
+            if !settings.silences(finding.problem.rule)
+                && let Some(document) = files.get(finding.file)
+            {
+                by_path
+                    .entry(document.path())
+                    .or_default()
+                    .push(finding.clone());
+            }
+        }
+
+        self.all.clear();
+        self.ranges.clear();
+        self.counts = [0; 3];
+        for mut findings in by_path.into_values() {
+            findings.sort_by_key(|finding| finding.problem.span.start);
+            for finding in &findings {
+                self.counts[finding.problem.rule.severity as usize] += 1;
+            }
+            let start = self.all.len();
+            self.ranges
+                .insert(findings[0].file, start..start + findings.len());
+            self.all.append(&mut findings);
+        }
+    }
+
+    /// In order of path, then of place in the file.
+    pub fn all(&self) -> &[Arc<Finding>] {
+        &self.all
+    }
+
+    pub fn in_file(&self, file: FileId) -> &[Arc<Finding>] {
+        self.ranges
+            .get(&file)
+            .map_or(&[], |range| &self.all[range.clone()])
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.counts[severity as usize]
+    }
+}
