@@ -192,3 +192,23 @@ fn shortcuts_show_punctuation_as_it_is_on_the_key() {
     assert!(!editor.shows("OpenBracket"));
     assert!(!editor.shows("Comma"));
 }
+
+#[test]
+fn a_number_box_takes_sums_and_a_decimal_comma() {
+    let scratch = Scratch::starter();
+    let mut editor = Windowless::open(&scratch, Some(scratch.root()));
+    editor.find_file("Warden.cfg");
+
+    for (typed, written) in [
+        ("40*0.75", "damage=30"),
+        ("+=12", "damage=42"),
+        ("*=0,5", "damage=21"),
+    ] {
+        editor.fill("Damage", typed);
+        editor.save();
+        assert!(
+            scratch.read(WARDEN).lines().any(|line| line == written),
+            "{typed}"
+        );
+    }
+}

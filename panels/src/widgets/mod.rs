@@ -7,6 +7,7 @@ mod meter;
 mod picker;
 mod row;
 mod shorten;
+mod sums;
 mod value_box;
 
 pub use buttons::{

@@ -7,7 +7,7 @@ use egui::{
 };
 use ozforge_core::number;
 
-use super::{cut_in_middle, paint_text};
+use super::{cut_in_middle, paint_text, sums};
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 
 /// What the person did to a value in this frame.
@@ -76,13 +76,28 @@ impl ValueBox<'_> {
             gesture = Some(self.begin_typing(ui, id));
         }
         let input = match &mut gesture {
-            Some(Gesture::Typing(typing)) => self.typing(ui, id, rect, typing),
+            Some(Gesture::Typing(typing)) => {
+                let input = self.typing(ui, id, rect, typing);
+                input.map(|input| input.map(|text| self.meaning_of(text)))
+            }
             _ => self.resting(ui, id, rect, &mut gesture),
         };
         if gesture.is_some() && !matches!(input, Some(Input::Commit(_) | Input::Cancel)) {
             ui.data_mut(|data| data.insert_temp(id, gesture));
         }
         input
+    }
+
+    fn is_number(&self) -> bool {
+        self.step > 0.0
+    }
+
+    fn meaning_of(&self, typed: String) -> String {
+        if self.is_number() {
+            sums::worked_out(typed, self.value)
+        } else {
+            typed
+        }
     }
 
     fn begin_typing(&self, ui: &Ui, id: Id) -> Gesture {
@@ -132,7 +147,7 @@ impl ValueBox<'_> {
         rect: Rect,
         gesture: &mut Option<Gesture>,
     ) -> Option<Input> {
-        let is_number = self.step > 0.0;
+        let is_number = self.is_number();
         let response = ui.interact(
             rect,
             id,
@@ -223,7 +238,7 @@ impl ValueBox<'_> {
             self.value
         };
         // A number's last digits matter least, so it loses those.
-        let shown = if self.step > 0.0 {
+        let shown = if self.is_number() {
             shown.into()
         } else {
             cut_in_middle(painter, shown, &theme::body(), inner.width())
