@@ -14,20 +14,34 @@ const LAYERS: [&str; 12] = [
 /// `ozforge_core::monster` is both a layer and a public path, so it takes in the names that it is known by.
 const PUBLIC_MONSTER_PATHS: &str = "pub use crate::public::of_monster::*;";
 
-/// The first name of each `crate::` path in a line of code. It is empty for `crate::{a, b}`.
-fn imported_from_root(line: &str) -> impl Iterator<Item = &str> {
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let paths = line.split("crate::").skip(1);
-    paths.filter_map(move |path| path.split(|letter| !is_in_name(letter)).next())
+/// The first name of each path from `crate` in a line of code. A group that goes on in the next
+/// line gives an empty name.
+fn imported_from_root(line: &str) -> Vec<&str> {
+    let mut paths = Vec::new();
+    for rest in line.split("crate::").skip(1) {
+        match rest.strip_prefix('{') {
+            Some(group) => paths.extend(group.split(',')),
+            None => paths.push(rest),
+        }
+    }
+
+    let ends_name = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    paths
+        .iter()
+        .filter_map(|path| path.trim().split(ends_name).next())
+        .collect()
 }
 
 /// Going through the root's re-exports would hide a layer, so a path must name one that is allowed.
 fn breaks_the_order(line: &str, allowed: &[&str]) -> bool {
     let line = line.trim();
-    if line.starts_with("//") || line == PUBLIC_MONSTER_PATHS {
+    // Other crates expand a macro too, so `$crate` has to name public paths.
+    if line.starts_with("//") || line.contains("$crate::") || line == PUBLIC_MONSTER_PATHS {
         return false;
     }
-    imported_from_root(line).any(|name| name != "refuse" && !allowed.contains(&name))
+    imported_from_root(line)
+        .into_iter()
+        .any(|name| name != "refuse" && !allowed.contains(&name))
 }
 
 fn source() -> &'static Path {
@@ -71,6 +85,8 @@ fn all_code_is_in_a_layer() {
 fn an_import_from_above_is_noticed_however_it_is_spelled() {
     let allowed = ["base", "schema"];
     assert!(!breaks_the_order("use crate::base::text::Span;", &allowed));
+    assert!(!breaks_the_order("use crate::{base, refuse};", &allowed));
+    assert!(breaks_the_order("use crate::{", &allowed));
     assert!(breaks_the_order("use crate::check::Report;", &allowed));
     assert!(breaks_the_order("use crate::{base, check};", &allowed));
     assert!(breaks_the_order(

@@ -15,8 +15,8 @@ fn read(face: &str, materials: &str) -> Result<Model, Refusal> {
 #[test]
 fn a_colour_of_one_number_is_a_grey() {
     let model = read("f 1 2 3", "newmtl skin\nKa 0.1 0.2\nKs\nKd 0.5\n").unwrap();
-    // Half of full light is 188 of 255 in sRGB.
-    assert_eq!(model.materials[model.meshes[0].material].color, [188; 3]);
+    // 255 × 0.5^(1 / 2.2), since the file gives light and the model holds screen values.
+    assert_eq!(model.materials[model.meshes[0].material].color, [186; 3]);
 }
 
 #[test]
