@@ -79,11 +79,16 @@ impl Pawns {
             .show(ctx, |ui| {
                 ui.set_width(widgets::preview_width(ui));
                 ui.heading("Export to the game");
-                widgets::edit_preview(ui, diff, "The game's files are up to date.");
+                if diff.as_ref().is_ok_and(|diff| diff.file_count() == 0) {
+                    ui.weak("The game's files are up to date.");
+                } else {
+                    widgets::edit_preview(ui, diff, "");
+                }
                 ui.add_space(6.0);
                 ui.label("The game has no place for:");
                 ScrollArea::vertical()
                     .max_height(ui.content_rect().height() * 0.2)
+                    .auto_shrink([false, true])
                     .show(ui, |ui| {
                         left_behind.iter().for_each(|loss| {
                             _ = ui.colored_label(tokens(ui).muted, format!("•  {loss}"))
