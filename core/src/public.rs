@@ -108,7 +108,7 @@ pub mod ozone {
     }
 
     pub mod lighting {
-        pub use crate::world::lighting::{Light, Lighting, MOST_LIGHTS};
+        pub use crate::world::lighting::{Light, Lighting, MAX_LIGHTS, MAX_LIGHTS as MOST_LIGHTS};
     }
 
     pub mod ops {
@@ -201,9 +201,9 @@ pub(crate) mod of_monster {
     pub use crate::format::monster::{
         Anatomy, Animation, Asset, AssetKind, Attack, Budgets, Collider, ColliderLayer, Contact,
         ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock,
-        Interruptible, Joint, Key, Linked, Locomotion, Lod, MOST_BONES, Material, MeshRole,
-        ModelFit, Monster, MonsterFile, MoveSet, Part, PartShape, Primitive, PrimitiveShape, Rig,
-        Socket, State, Stats, Step, Sway, Tier, VERSION,
+        Interruptible, Joint, Key, Linked, Locomotion, Lod, MAX_BONES, MAX_BONES as MOST_BONES,
+        Material, MeshRole, ModelFit, Monster, MonsterFile, MoveSet, Part, PartShape, Primitive,
+        PrimitiveShape, Rig, Socket, State, Stats, Step, Sway, Tier, VERSION,
     };
     pub use crate::monster::animate::reel::{frames_before, frames_to_micros};
     pub use crate::monster::animate::{

@@ -8,7 +8,7 @@ use crate::format::ozone::{Item, line_key};
 use crate::project::lookup::{def_named, def_of, game_folder, start_eye};
 use crate::project::{Edit, Files};
 use crate::refuse;
-use crate::schema::names::MOST_OBJECTIVE_BYTES;
+use crate::schema::names::MAX_OBJECTIVE_BYTES;
 use crate::schema::{DefType, NameKind, Namespace, folders};
 use crate::values::properties;
 use crate::world::ops;
@@ -45,10 +45,10 @@ pub(crate) fn check_new_name(
     if name.contains(['(', ')', '=', '#', ';']) {
         refuse!("a name cannot hold any of ( ) = # ;");
     }
-    if def_type == Some(DefType::Objective) && name.len() > MOST_OBJECTIVE_BYTES {
+    if def_type == Some(DefType::Objective) && name.len() > MAX_OBJECTIVE_BYTES {
         refuse!(
             "an objective's name has at most {} bytes, and this has {}",
-            MOST_OBJECTIVE_BYTES,
+            MAX_OBJECTIVE_BYTES,
             name.len()
         );
     }

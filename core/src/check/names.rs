@@ -7,11 +7,11 @@ use crate::format::ozls::check_name;
 use crate::format::{Document, Format};
 use crate::project::index;
 use crate::project::lookup::game_folder;
-use crate::schema::names::MOST_OBJECTIVE_BYTES;
+use crate::schema::names::MAX_OBJECTIVE_BYTES;
 use crate::schema::{DefType, Namespace, Problem, folders, rules};
 
 /// The game's network field holds this many bytes of a mission's name.
-const MOST_MISSION_BYTES: usize = 39;
+const MAX_MISSION_BYTES: usize = 39;
 
 pub(crate) fn check(context: &mut Context<'_>) {
     duplicates(context);
@@ -70,8 +70,8 @@ fn def_name(context: &mut Context<'_>) {
         ));
     }
     let (rule, most) = match def_type {
-        DefType::Objective => (&rules::OBJECTIVE_NAME_TOO_LONG, MOST_OBJECTIVE_BYTES),
-        DefType::Mission => (&rules::MISSION_NAME_TOO_LONG, MOST_MISSION_BYTES),
+        DefType::Objective => (&rules::OBJECTIVE_NAME_TOO_LONG, MAX_OBJECTIVE_BYTES),
+        DefType::Mission => (&rules::MISSION_NAME_TOO_LONG, MAX_MISSION_BYTES),
         _ => return,
     };
     if span.len() > most {

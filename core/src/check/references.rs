@@ -10,7 +10,7 @@ use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Namespace, Problem, rules};
 
 /// Past this many in a file, a dangling reference is not compared with every name for a likely slip.
-const MOST_GUESSES: usize = 20;
+const MAX_GUESSES: usize = 20;
 
 pub(crate) fn check(context: &mut Context<'_>) {
     let mut guesses = 0;
@@ -51,7 +51,7 @@ pub(crate) fn check(context: &mut Context<'_>) {
                 context,
                 reference.problem(rule, message),
                 reference,
-                guesses <= MOST_GUESSES,
+                guesses <= MAX_GUESSES,
                 other.is_none(),
             );
             context.report(problem);

@@ -14,8 +14,8 @@ use crate::base::{FilePath, ItemId, Refusal, job, merge};
 use crate::media::asset::Asset;
 use crate::schema::{Problem, Rule, folders, rules};
 
-const MOST_LINES: usize = 250_000;
-const MOST_LINE_BYTES: usize = 1 << 20;
+const MAX_LINES: usize = 250_000;
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// What a file holds, going by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -364,13 +364,13 @@ pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
         _ if bytes.contains(&b'\r') && !bytes.contains(&b'\n') => unreadable(
             "lines end in a lone carriage return, so the game sees one line; save it with LF line endings",
         ),
-        _ if memchr::memchr_iter(b'\n', bytes).count() > MOST_LINES => {
+        _ if memchr::memchr_iter(b'\n', bytes).count() > MAX_LINES => {
             unreadable("the file is longer than the limit of 250,000 lines")
         }
         _ if bytes
-            .chunks_exact(MOST_LINE_BYTES / 2)
+            .chunks_exact(MAX_LINE_BYTES / 2)
             .any(|chunk| !chunk.contains(&b'\n'))
-            && text::lines_in(bytes, 0..bytes.len()).any(|line| line.len() > MOST_LINE_BYTES) =>
+            && text::lines_in(bytes, 0..bytes.len()).any(|line| line.len() > MAX_LINE_BYTES) =>
         {
             unreadable("a line is longer than the limit of 1 MiB")
         }

@@ -13,8 +13,8 @@ use crate::schema::{DefType, Namespace};
 const EVENT_STEPS: usize = 50;
 const HOOK_STEPS: usize = 30;
 /// More than these from scripts in one step means that they are setting each other off.
-const MOST_CHAINED: usize = 200;
-const MOST_LOGGED: usize = 5000;
+const MAX_CHAINED: usize = 200;
+const MAX_LOGGED: usize = 5000;
 
 #[derive(Clone)]
 pub(super) struct Event {
@@ -97,7 +97,7 @@ impl Play {
 
     fn record(&mut self, logged: Logged) {
         self.log
-            .drain(..self.log.len().saturating_sub(MOST_LOGGED - 1));
+            .drain(..self.log.len().saturating_sub(MAX_LOGGED - 1));
         self.log.push_back(logged);
     }
 
@@ -160,7 +160,7 @@ impl Play {
     }
 
     pub(super) fn dispatch(&mut self, files: &Files) {
-        let mut left = self.waiting.len() + MOST_CHAINED;
+        let mut left = self.waiting.len() + MAX_CHAINED;
         while let Some(Event {
             topic,
             subject,

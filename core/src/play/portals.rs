@@ -14,7 +14,7 @@ use crate::schema::NameKind;
 
 pub(super) const COOLDOWN_SECS: f32 = 3.0;
 /// After so many trips with no step clear of a portal between them, the player is being bounced.
-const MOST_BOUNCES: u32 = 3;
+const MAX_BOUNCES: u32 = 3;
 
 #[derive(Clone, Default)]
 pub(super) struct Travel {
@@ -86,7 +86,7 @@ impl Play {
         (self.travel.back, self.travel.bounces, self.travel.last.1) =
             (None, self.travel.bounces + 1, self.travel.last.1 + 1);
         self.enter(files);
-        if self.travel.bounces > MOST_BOUNCES {
+        if self.travel.bounces > MAX_BOUNCES {
             self.end(format!(
                 "the player is bounced back and forth between `{from}` and `{}`",
                 self.world_name(files)

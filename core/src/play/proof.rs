@@ -22,7 +22,7 @@ use crate::refuse;
 use crate::schema::DefType;
 
 /// A square mile or so of floor.
-const MOST_PLACES: usize = 4_000_000;
+const MAX_PLACES: usize = 4_000_000;
 /// From how near an NPC counts as reached.
 const NPC_REACH: Vec3 = Vec3::new(8.0, 8.0, 14.0);
 const LONGEST_FALL_SECS: f32 = 30.0;
@@ -253,7 +253,7 @@ impl Proof {
             goals: &goals,
             way_back,
             is_hasty: false,
-            most_places: MOST_PLACES,
+            most_places: MAX_PLACES,
         };
         let found = search.run(progress, |found| found.reached.iter().all(Option::is_some))?;
         let ways = || {

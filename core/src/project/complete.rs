@@ -11,7 +11,7 @@ use crate::format::{Document, Format, pawn};
 use crate::schema::field::{Field, SOUND, ValueKind};
 use crate::schema::{DefType, NameKind};
 
-const MOST_OFFERS: usize = 200;
+const MAX_OFFERS: usize = 200;
 
 /// Words that may stand in place of `span`, each with a note, best first.
 #[derive(Debug, Default, PartialEq)]
@@ -98,7 +98,7 @@ pub fn at(files: &Files, document: &Document, offset: usize) -> Completions {
             !word.to_lowercase().starts_with(&typed),
         )
     });
-    offers.truncate(MOST_OFFERS);
+    offers.truncate(MAX_OFFERS);
     Completions { span, offers }
 }
 

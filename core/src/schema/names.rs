@@ -73,4 +73,4 @@ pub(crate) const SERVER_ITEMS: [&str; 9] = [
 ];
 
 /// The game's network field holds this many bytes of an objective's name.
-pub(crate) const MOST_OBJECTIVE_BYTES: usize = 31;
+pub(crate) const MAX_OBJECTIVE_BYTES: usize = 31;

@@ -75,14 +75,14 @@ impl Problem {
 
 /// File text for a message: lossy, on one line, and cut short.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
-    const MOST_CHARS: usize = 48;
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_CHARS * 4 + 4)]);
+    const MAX_CHARS: usize = 48;
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_CHARS * 4 + 4)]);
     let mut shown: String = text
         .chars()
-        .take(MOST_CHARS)
+        .take(MAX_CHARS)
         .map(|c| if c.is_control() { ' ' } else { c })
         .collect();
-    if text.chars().count() > MOST_CHARS {
+    if text.chars().count() > MAX_CHARS {
         shown.push('…');
     }
     shown

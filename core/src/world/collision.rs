@@ -10,7 +10,7 @@ use crate::format::ozone::flags::NO_COLLISION;
 use crate::format::ozone::{Item, World, line_key};
 
 /// The engine stops carving once one `sub` has added this many boxes.
-pub(crate) const MOST_PIECES: isize = 4096;
+pub(crate) const MAX_PIECES: isize = 4096;
 
 impl Item {
     /// The brush's one box, a flat one thickened, if it collides or carves at all.
@@ -87,7 +87,7 @@ pub(crate) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
             let gain = gains.entry(place).or_insert(0);
             for piece in solids.split_off(first) {
                 let before = solids.len();
-                match overlap(piece, cutter).filter(|_| *gain <= MOST_PIECES) {
+                match overlap(piece, cutter).filter(|_| *gain <= MAX_PIECES) {
                     Some(hole) => carve(piece, hole, &mut solids),
                     None => solids.push(piece),
                 }

@@ -1,6 +1,6 @@
 //! What a world costs the game, against the limits of its `worldcheck` tool.
 
-use super::collision::{self, MOST_PIECES};
+use super::collision::{self, MAX_PIECES};
 use crate::base::ItemId;
 use crate::base::budget::Meter;
 use crate::format::ozone::flags::COLLISION_ONLY;
@@ -30,7 +30,7 @@ const BUDGETS: [(&str, &str, u64, Measure); 11] = [
     ("meshes", "Meshes", 100, Sum(|item| is(item, &[Kind::StaticMesh, Kind::SkeletalMesh]))),
     ("particles", "Live particles", 20_000, Sum(particles)),
     ("particlePool", "Particle pool", 4096, Sum(particles)),
-    ("carvedVolumes", "Boxes from one sub", MOST_PIECES as u64, Carving),
+    ("carvedVolumes", "Boxes from one sub", MAX_PIECES as u64, Carving),
     ("collisionBoxes", "Collision-only boxes", 2048, Sum(|item| f32::from(item.get(line_key::FLAGS) & COLLISION_ONLY != 0))),
     ("players", "Players", 32, Most(|item| item.get(line_key::MAX_PLAYERS) as f32)),
     ("scriptInstances", "Script instances", 512, Sum(scripts)),

@@ -6,7 +6,7 @@ use crate::base::space::Bounds;
 use crate::format::ozone::{Item, Kind, line_key};
 
 /// The most slices or segments that a brush is drawn with.
-const MOST_SLICES: i32 = 128;
+const MAX_SLICES: i32 = 128;
 const PLANE_HALF_SIZE: f32 = 5.0;
 
 /// A brush's solid, around its anchor and before it is turned.
@@ -76,7 +76,7 @@ impl Item {
             Some(self.integer(key))
                 .filter(|&count| count >= 3)
                 .unwrap_or(16)
-                .min(MOST_SLICES) as usize
+                .min(MAX_SLICES) as usize
         };
         let solid = match kind {
             Kind::Box => Solid::Box {

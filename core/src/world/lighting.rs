@@ -9,7 +9,7 @@ use crate::project::lookup::def_named;
 use crate::schema::DefType;
 
 /// The engine's slots.
-pub const MOST_LIGHTS: usize = 32;
+pub const MAX_LIGHTS: usize = 32;
 const USUAL_AMBIENT: Vec3 = Vec3::splat(0.35);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Lighting {
             .clone()
             .filter_map(light)
             .filter(|it| it.color.is_finite())
-            .take(MOST_LIGHTS)
+            .take(MAX_LIGHTS)
             .collect();
         let mut zones: Vec<_> = items
             .filter(|it| it.kind() == Some(Kind::Zone))

@@ -18,7 +18,7 @@ use crate::project::Files;
 use crate::schema::NameKind;
 
 /// As many layers as any OpenGL 3.3 driver must take.
-const MOST_PICTURES: usize = 256;
+const MAX_PICTURES: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Scenery {
@@ -105,7 +105,7 @@ impl Scenery {
     }
 
     fn add_layer(&mut self, picture: Picture, asset: Option<Asset>) {
-        if let Some(Asset::Picture(pixels)) = asset.filter(|_| self.layers.len() < MOST_PICTURES) {
+        if let Some(Asset::Picture(pixels)) = asset.filter(|_| self.layers.len() < MAX_PICTURES) {
             self.layer_of.insert(picture, self.layers.len());
             self.layers.push(pixels);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use ozforge_core::{Document, FileId, Problem, Project, disk, inspect};
 
-const MOST_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 10;
 
 pub(super) struct Input<'a> {
     path: &'a Path,
@@ -63,7 +63,7 @@ impl<'a> Input<'a> {
     /// Says where a result differs from what the file's author meant.
     pub fn warn_of_losses(&self) {
         let mut losses = inspect::losses(&self.document);
-        for problem in losses.by_ref().take(MOST_WARNINGS) {
+        for problem in losses.by_ref().take(MAX_WARNINGS) {
             super::tell(format_args!("warning: {}", self.describe(&problem)));
         }
         if let more @ 1.. = losses.count() {

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Input, Output};
 
-const MOST_CONTRACT_BYTES: usize = 4 << 20;
+const MAX_CONTRACT_BYTES: usize = 4 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct SampleArguments {
@@ -57,8 +57,8 @@ pub(super) fn open_definition(path: &Path) -> Result<Definition> {
     if !is_json(path) {
         return Ok(open_monster(path)?.definition.clone());
     }
-    let bytes = disk::read_at_most(path, MOST_CONTRACT_BYTES)
-        .with_context(|| path.display().to_string())?;
+    let bytes =
+        disk::read_at_most(path, MAX_CONTRACT_BYTES).with_context(|| path.display().to_string())?;
     if let Some((_, reason)) = ozforge_core::why_not_text(&bytes) {
         bail!("{}: {reason}", path.display());
     }

@@ -7,7 +7,7 @@ use ozforge_core::disk;
 use ozforge_panels::Workspace;
 use serde::{Deserialize, Serialize};
 
-const MOST_RECENT: usize = 8;
+const MAX_RECENT: usize = 8;
 
 #[derive(Default)]
 pub struct Folders {
@@ -84,6 +84,6 @@ impl Settings {
     pub fn remember(&mut self, project: &Path) {
         self.recent.retain(|other| other != project);
         self.recent.insert(0, project.to_owned());
-        self.recent.truncate(MOST_RECENT);
+        self.recent.truncate(MAX_RECENT);
     }
 }

@@ -14,7 +14,7 @@ use ozforge_core::{Document, FileId};
 use crate::theme::hue;
 
 /// The largest brushes are enough at this size.
-const MOST_BRUSHES: usize = 300;
+const MAX_BRUSHES: usize = 300;
 
 /// Each is in the unit square, and kept with its world's revision.
 #[derive(Default)]
@@ -80,7 +80,7 @@ fn draw(world: &World) -> Option<Mesh> {
             .element_product()
             .total_cmp(&a.1.size().truncate().element_product())
     });
-    brushes.truncate(MOST_BRUSHES);
+    brushes.truncate(MAX_BRUSHES);
     brushes.sort_by(|a, b| a.1.max.z.total_cmp(&b.1.max.z));
     let all = brushes
         .iter()
@@ -120,7 +120,7 @@ fn draw(world: &World) -> Option<Mesh> {
         for anchor in world
             .of_kind(kind)
             .filter_map(|entry| entry.item.location())
-            .take(MOST_BRUSHES)
+            .take(MAX_BRUSHES)
         {
             fan(
                 footprint(&Brush {

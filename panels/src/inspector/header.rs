@@ -9,7 +9,7 @@ use crate::theme::{self, tokens};
 use crate::{Command, View, kind_icons, widgets};
 
 /// More than this are left to the Problems panel.
-const MOST_PROBLEMS: usize = 4;
+const MAX_PROBLEMS: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
     let tokens = tokens(ui);
@@ -71,8 +71,8 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
         .filter(|finding| finding.problem.item == target.item)
         .collect();
     findings.sort_by_key(|finding| finding.problem.rule.severity);
-    let left_out = findings.len().saturating_sub(MOST_PROBLEMS);
-    for finding in findings.into_iter().take(MOST_PROBLEMS) {
+    let left_out = findings.len().saturating_sub(MAX_PROBLEMS);
+    for finding in findings.into_iter().take(MAX_PROBLEMS) {
         let severity = finding.problem.rule.severity;
         let text = format!("Line {}: {}", finding.line, finding.problem.message);
         widgets::notice(

@@ -14,7 +14,7 @@ use crate::theme::tokens;
 use crate::{View, widgets};
 
 /// More missions than this are not listed under an objective.
-const MOST_LISTED: usize = 16;
+const MAX_LISTED: usize = 16;
 
 fn world_of<'a>(files: &'a Files, mission: &Def) -> Option<&'a World> {
     files
@@ -104,11 +104,11 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
     match (def.def_type(), world_of(files, def)) {
         (Some(DefType::Objective), _) if let Some(goal) = Goal::of(def) => {
             missions_of(files, def)
-                .take(MOST_LISTED)
+                .take(MAX_LISTED)
                 .for_each(|(mission, world)| line(goal, world, mission.name()));
         }
         (Some(DefType::Mission), Some(world)) => {
-            for name in def.get(def_key::OBJECTIVES).take(MOST_LISTED) {
+            for name in def.get(def_key::OBJECTIVES).take(MAX_LISTED) {
                 let objective = files
                     .index()
                     .resolve(NameKind::Def(DefType::Objective), name, None)

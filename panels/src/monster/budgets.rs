@@ -7,7 +7,7 @@ use crate::stage::Stage;
 use crate::widgets::{self, Row};
 use crate::{View, kind_icons};
 
-const MOST_LISTED: usize = 10;
+const MAX_LISTED: usize = 10;
 
 #[derive(Default)]
 pub struct Budgets {
@@ -87,7 +87,7 @@ fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[(Element, usiz
             "Nothing counts toward this."
         });
     }
-    for &(element, triangles) in costs.iter().take(MOST_LISTED) {
+    for &(element, triangles) in costs.iter().take(MAX_LISTED) {
         let (text, trailing, target) = (
             &stage.monster().title_of(element),
             &widgets::counted(triangles, "triangle"),

@@ -12,7 +12,7 @@ use crate::theme::{self, tokens};
 use crate::widgets::{self, ValueBox};
 
 /// More failures of one line than this are left to Problems.
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 #[derive(Default)]
 pub struct ConformancePanel;
@@ -54,7 +54,7 @@ impl ConformancePanel {
                     ui.indent(label, |ui| {
                         failures
                             .iter()
-                            .take(MOST_LISTED)
+                            .take(MAX_LISTED)
                             .for_each(|failure| failure_row(ui, view, stage, failure))
                     });
                 }

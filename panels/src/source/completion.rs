@@ -8,7 +8,7 @@ use crate::theme::ROW_HEIGHT;
 use crate::widgets::{self, Row};
 
 const WIDTH: f32 = 340.0;
-const MOST_ROWS: usize = 8;
+const MAX_ROWS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Completion {
@@ -78,7 +78,7 @@ impl Completion {
             .min(last);
         let (mut chosen, size) = (
             (enter || tab).then_some(self.highlighted),
-            vec2(WIDTH, (last + 1).min(MOST_ROWS) as f32 * ROW_HEIGHT),
+            vec2(WIDTH, (last + 1).min(MAX_ROWS) as f32 * ROW_HEIGHT),
         );
         let fits_below = below.y + size.y + 16.0 < ui.content_rect().bottom();
         let corner = if fits_below {

@@ -13,7 +13,7 @@ use crate::theme::{self, Tokens, tokens};
 
 pub(super) const LINE_HEIGHT: f32 = 18.0;
 /// The rest of a longer line is kept but not shown.
-const MOST_BYTES_SHOWN: usize = 4000;
+const MAX_BYTES_SHOWN: usize = 4000;
 
 pub(super) struct Line<'a> {
     pub span: Span,
@@ -37,7 +37,7 @@ fn color(tokens: &Tokens, role: Option<Role>) -> Color32 {
 
 impl<'a> Line<'a> {
     pub fn new(ui: &Ui, document: &'a Document, span: Span, origin: Pos2) -> Self {
-        let shown = &document.bytes()[span.start..span.end.min(span.start + MOST_BYTES_SHOWN)];
+        let shown = &document.bytes()[span.start..span.end.min(span.start + MAX_BYTES_SHOWN)];
         let mut job = LayoutJob::default();
         let mut add = |part: Span, role| {
             let visible = |character: char| {

@@ -14,7 +14,7 @@ use super::stage::Stage;
 use crate::View;
 
 /// More selected items than this get no guides; they would hide the level.
-const MOST_GUIDED: usize = 32;
+const MAX_GUIDED: usize = 32;
 
 impl Stage<'_> {
     fn line(&self, from: Vec3, to: Vec3, color: Color32) {
@@ -104,7 +104,7 @@ impl Stage<'_> {
                 self.arrow(from, from.lerp(to, 0.9), looks::of(Kind::PathNode).color);
             }
         }
-        for item in self.selected_items().take(MOST_GUIDED) {
+        for item in self.selected_items().take(MAX_GUIDED) {
             self.paint_reach(ui, item, player);
         }
     }

@@ -82,7 +82,7 @@ fn paint_face_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
 }
 
 /// More selected items than this turn only by key.
-const MOST_TURNED: usize = 2000;
+const MAX_TURNED: usize = 2000;
 
 impl Stage<'_> {
     /// The point that the selection turns about, and where its handle is.
@@ -96,7 +96,7 @@ impl Stage<'_> {
                 )
         };
         let is_from_above = self.view3d.lens.camera.pitch_radians.abs() > 0.05;
-        let turns = (2..=MOST_TURNED).contains(&self.selected.len())
+        let turns = (2..=MAX_TURNED).contains(&self.selected.len())
             || self.selected.len() == 1 && self.selected_items().all(has_facing);
         let pivot = Bounds::around(
             self.selected_items()

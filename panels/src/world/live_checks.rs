@@ -10,8 +10,8 @@ use super::stage::Stage;
 use crate::View;
 
 /// Beyond these a drag is checked only when it ends.
-const MOST_DRAGGED: usize = 64;
-const MOST_NEIGHBOURS: usize = 2000;
+const MAX_DRAGGED: usize = 64;
+const MAX_NEIGHBOURS: usize = 2000;
 /// No rule looks farther than a doorway is high.
 const REACH: f32 = 6.0;
 
@@ -21,7 +21,7 @@ impl Stage<'_> {
         let dragged = self.scene.previewed();
         let areas = dragged
             .iter()
-            .take(MOST_DRAGGED)
+            .take(MAX_DRAGGED)
             .filter_map(|&id| self.scene.bounds_of(id));
         let near: BTreeMap<_, _> = areas
             .flat_map(|it| {
@@ -31,7 +31,7 @@ impl Stage<'_> {
                 })
             })
             .collect();
-        if near.is_empty() || near.len() > MOST_NEIGHBOURS {
+        if near.is_empty() || near.len() > MAX_NEIGHBOURS {
             return Vec::new();
         }
         let mut problems = live::among(

@@ -13,7 +13,7 @@ use crate::view3d::View3d;
 use crate::{kind_icons, widgets};
 
 /// Only the nearest are drawn; more would hide the level.
-const MOST_ICONS: usize = 400;
+const MAX_ICONS: usize = 400;
 
 pub(super) struct Icon {
     pub marker: Marker,
@@ -54,7 +54,7 @@ pub(super) fn icons(view: &View3d, scene: &Scene) -> Vec<Icon> {
             is_behind_wall,
         }
     };
-    seen.iter().take(MOST_ICONS).rev().map(icon).collect()
+    seen.iter().take(MAX_ICONS).rev().map(icon).collect()
 }
 
 /// The icon under `pointer`; one in plain sight goes before one behind a wall.
@@ -137,7 +137,7 @@ pub(super) fn paint_problems<'a>(
         view.response.rect.contains(at).then_some((problem, at))
     });
     let mut pointed = None;
-    for (problem, at) in placed.take(MOST_ICONS) {
+    for (problem, at) in placed.take(MAX_ICONS) {
         let (color, glyph) = (
             tokens(ui).severity(problem.rule.severity),
             kind_icons::of_severity(problem.rule.severity),

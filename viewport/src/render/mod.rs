@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use glam::{Mat3, Vec3, Vec4};
-use ozforge_core::monster::MOST_BONES;
+use ozforge_core::monster::MAX_BONES;
 use ozforge_core::space::to_view;
 use three_d::context::HasContext;
 use three_d::{
@@ -20,7 +20,7 @@ use crate::{Batch, DrawList, Grid, Layers, Lens, Pass};
 use buffers::Buffers;
 
 /// As many as a window shows at once.
-const MOST_CANVASES: usize = 4;
+const MAX_CANVASES: usize = 4;
 
 const OVER: Blend = Blend::Enabled {
     source_rgb_multiplier: BlendMultiplierType::SrcAlpha,
@@ -143,7 +143,7 @@ impl Renderer {
             surface: program(include_str!("surface.vert"), include_str!("surface.frag"))?,
             grid: program(include_str!("grid.vert"), include_str!("grid.frag"))?,
             composite: program(include_str!("screen.vert"), include_str!("composite.frag"))?,
-            joints: texture::<[f32; 4]>(&context, 4 * MOST_BONES as u32, 1),
+            joints: texture::<[f32; 4]>(&context, 4 * MAX_BONES as u32, 1),
             pictures: vec![pictures(&context, &Layers::default())],
             buffers: HashMap::new(),
             canvases: Vec::new(),
@@ -221,7 +221,7 @@ impl Renderer {
         });
         self.canvases.push((area, canvas));
         self.canvases
-            .drain(..self.canvases.len().saturating_sub(MOST_CANVASES));
+            .drain(..self.canvases.len().saturating_sub(MAX_CANVASES));
     }
 
     /// How long the latest picture took, if its list was timed.
@@ -287,7 +287,7 @@ impl Renderer {
                 .iter()
                 .flat_map(|joint| joint.to_cols_array_2d())
                 .collect();
-            columns.resize(4 * MOST_BONES, [0.0; 4]);
+            columns.resize(4 * MAX_BONES, [0.0; 4]);
             self.joints.fill(&columns);
         }
         use_lens(program, lens);

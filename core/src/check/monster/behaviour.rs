@@ -9,7 +9,7 @@ use crate::monster::edit::{Addition, templates};
 use crate::schema::rules;
 
 /// Poses are tried with this many of the attacks.
-const MOST_ATTACKS: usize = 16;
+const MAX_ATTACKS: usize = 16;
 
 type Moment<'a> = (State, f64, PoseContext<'a>);
 
@@ -24,7 +24,7 @@ pub(super) fn each_pose<'a>(
         .definition
         .attacks
         .iter()
-        .take(MOST_ATTACKS)
+        .take(MAX_ATTACKS)
         .map(|attack| Some(attack.id.as_str()));
     for attack in std::iter::once(None).chain(attacks) {
         for state in State::ALL

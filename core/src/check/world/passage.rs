@@ -16,7 +16,7 @@ const LOWEST_COVER: f32 = 1.5;
 const DOORWAYS: std::ops::Range<f32> = 2.79..5.49;
 const THICKEST_LINTEL: f32 = 3.0;
 /// A larger part of a world is left to `playtest`, so that checking stays quick.
-const MOST_PLACES: usize = 4000;
+const MAX_PLACES: usize = 4000;
 
 /// The highest top at or under `point`.
 fn floor_under(level: &Level, point: Vec3) -> Option<f32> {
@@ -170,7 +170,7 @@ pub(crate) fn arrivals(context: &mut Context<'_>, world: &World) {
             goals: &goals,
             way_back: None,
             is_hasty: true,
-            most_places: MOST_PLACES,
+            most_places: MAX_PLACES,
         };
         let is_open = |found: &Exploration| {
             !found.is_exhaustive

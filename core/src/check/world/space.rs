@@ -15,8 +15,8 @@ use crate::world::collision::overlap;
 
 /// A gap that a player can walk into but not jump in.
 const TIGHT: std::ops::Range<f32> = 2.79..5.04;
-const MOST_SAMPLES: usize = 100_000;
-const MOST_TIGHT_SPOTS: usize = 8;
+const MAX_SAMPLES: usize = 100_000;
+const MAX_TIGHT_SPOTS: usize = 8;
 
 /// As `worldcheck` has it: an explicit `add` that is round or a box, and no slab.
 fn blocker(entry: &Entry) -> Option<Bounds> {
@@ -180,8 +180,8 @@ fn tight_spots(world: &World) -> Vec<Problem> {
                 .chain([roof])
                 .flat_map(move |footprint| samples(footprint, roof))
         });
-    for at in places.take(MOST_SAMPLES) {
-        if spots.len() == MOST_TIGHT_SPOTS {
+    for at in places.take(MAX_SAMPLES) {
+        if spots.len() == MAX_TIGHT_SPOTS {
             break;
         }
         let mut column = boxes

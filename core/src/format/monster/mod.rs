@@ -54,8 +54,8 @@ use crate::base::naming::words;
 use crate::schema::NameKind;
 
 /// A rig's joints and its model's bones together; the renderer has room for no more.
-pub const MOST_BONES: usize = 1024;
-pub(crate) const MOST_JOINTS: usize = 256;
+pub const MAX_BONES: usize = 1024;
+pub(crate) const MAX_JOINTS: usize = 256;
 
 /// The newest version of the file format.
 pub const VERSION: u32 = 1;

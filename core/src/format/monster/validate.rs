@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::definition::FORWARD_AXIS;
 use super::element::address_of;
-use super::time::{MOST_SECS, micros};
+use super::time::{MAX_SECS, micros};
 use super::{
-    Animation, Attack, ContactShape, Definition, Element, MOST_JOINTS, Monster, MoveSet, Rig, Step,
+    Animation, Attack, ContactShape, Definition, Element, MAX_JOINTS, Monster, MoveSet, Rig, Step,
 };
 use crate::schema::problem::excerpt;
 use crate::schema::{Rule, rules};
@@ -219,7 +219,7 @@ impl Checker {
             ("recovery", recovery),
             ("cooldown", cooldown),
         ] {
-            self.up_to(key, secs, MOST_SECS);
+            self.up_to(key, secs, MAX_SECS);
         }
         self.require(
             !(0.0..1.0).contains(&active) || micros(active) > 0,
@@ -244,7 +244,7 @@ impl Checker {
 
     fn moveset(&mut self, index: usize, moveset: &MoveSet, attacks: &Ids) {
         self.range(moveset.range);
-        self.up_to("loopDelay", moveset.loop_delay, MOST_SECS);
+        self.up_to("loopDelay", moveset.loop_delay, MAX_SECS);
         let mut has_length = moveset.looping && micros(moveset.loop_delay) > 0;
         self.each(
             &moveset.steps,
@@ -258,7 +258,7 @@ impl Checker {
                         "state",
                         "must be idle, investigate, pursue or reposition",
                     );
-                    checker.up_to("duration", *duration, MOST_SECS);
+                    checker.up_to("duration", *duration, MAX_SECS);
                     has_length |= micros(duration.abs()) > 0;
                 }
                 Step::Attack {
@@ -267,7 +267,7 @@ impl Checker {
                     ..
                 } => {
                     checker.refers("attackId", attack_id, attacks, "attack");
-                    checker.up_to("recoveryExtra", *recovery_extra, MOST_SECS);
+                    checker.up_to("recoveryExtra", *recovery_extra, MAX_SECS);
                     has_length = true;
                 }
             },
@@ -358,7 +358,7 @@ impl Checker {
                     );
                 }
                 checker.positive("length", animation.length);
-                checker.up_to("length", animation.length.max(0.0), MOST_SECS);
+                checker.up_to("length", animation.length.max(0.0), MAX_SECS);
                 let is_forward = animation
                     .range
                     .is_none_or(|[from, to]| (0.0..=to).contains(&from));
@@ -407,7 +407,7 @@ pub(crate) fn monster(monster: &Monster) -> Vec<Flaw> {
     checker.colliders(rig, &joints);
     checker.body(rig, &joints);
     checker.animations(&rig.animations, &joints, &attacks);
-    checker.up_to("rig.crossfade", rig.crossfade, MOST_SECS);
+    checker.up_to("rig.crossfade", rig.crossfade, MAX_SECS);
     checker.bounded("rig.model.offset", rig.model.offset.abs().max_element());
     checker.positive("rig.lod.mid", rig.lod.mid);
     checker.require(
@@ -436,7 +436,7 @@ pub(crate) fn limits(
     for (key, count, most) in [
         ("attacks", definition.attacks.len(), 1024),
         ("movesets", definition.movesets.len(), 1024),
-        ("rig.joints", rig.joints.len(), MOST_JOINTS),
+        ("rig.joints", rig.joints.len(), MAX_JOINTS),
         ("rig.sockets", rig.sockets.len(), 1024),
         ("rig.colliders", rig.colliders.len(), 1024),
         ("rig.materials", rig.materials.len(), 256),

@@ -11,7 +11,7 @@ use crate::schema::problem::excerpt;
 use crate::schema::{Problem, rules};
 
 /// How many statements the engine runs of a direct hook, and of an action that an event starts.
-const MOST_STEPS: [usize; 2] = [30, 50];
+const MAX_STEPS: [usize; 2] = [30, 50];
 const DIRECT_HOOKS: [&str; 14] = [
     "on_use",
     "on_equip",
@@ -327,7 +327,7 @@ fn stray_brace(text: &[u8], action: &Action) -> Option<Problem> {
 
 /// Only where nothing branches is it certain that the limit is reached.
 fn too_long(text: &[u8], action: &Action, statements: &[Statement]) -> Option<Problem> {
-    let most = MOST_STEPS[usize::from(!DIRECT_HOOKS.contains(&action.name.as_str()))];
+    let most = MAX_STEPS[usize::from(!DIRECT_HOOKS.contains(&action.name.as_str()))];
     let up_to_last = &text[action.body.start..statements.last()?.span.end];
     let steps = statements.len()
         + up_to_last

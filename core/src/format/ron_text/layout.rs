@@ -9,7 +9,7 @@ use crate::base::text;
 /// A named struct that is wider than this gets a line for each field.
 const WIDEST_STRUCT: usize = 100;
 /// A list's element stays on one line unless it nests others and has more fields than this.
-const MOST_INLINE_FIELDS: usize = 6;
+const MAX_INLINE_FIELDS: usize = 6;
 
 pub(super) struct Style<'a> {
     pub line_ending: &'static str,
@@ -94,5 +94,5 @@ pub(super) fn is_block(node: &Node) -> bool {
 }
 
 fn element_is_block(node: &Node) -> bool {
-    node.entries.len() > MOST_INLINE_FIELDS && holds_structs(node)
+    node.entries.len() > MAX_INLINE_FIELDS && holds_structs(node)
 }

@@ -79,7 +79,7 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Reading<T> {
     let value = value
         .map_err(|error| problems.push(explain(&source, &error)))
         .ok();
-    problems.extend(unknown.iter().take(MOST_UNKNOWN_KEYS).map(|path| {
+    problems.extend(unknown.iter().take(MAX_UNKNOWN_KEYS).map(|path| {
         let key = excerpt(path.rsplit('.').next().unwrap_or_default().as_bytes());
         Problem::new(
             &rules::UNKNOWN_KEY,
@@ -115,7 +115,7 @@ fn explain(source: &str, error: &ron::error::SpannedError) -> Problem {
 
 const DEEPEST: usize = 50;
 /// Unknown keys past this many are kept without a warning each.
-const MOST_UNKNOWN_KEYS: usize = 200;
+const MAX_UNKNOWN_KEYS: usize = 200;
 
 fn deserialize<T: DeserializeOwned>(
     source: &str,

@@ -16,7 +16,7 @@ use crate::refuse;
 
 pub(super) const MESHOPT: &str = "EXT_meshopt_compression";
 /// A small file can declare, or use over and over, far more numbers than it holds.
-const MOST_NUMBERS: usize = 200_000_000;
+const MAX_NUMBERS: usize = 200_000_000;
 
 pub(super) struct Accessors<'a> {
     root: &'a Root,
@@ -132,7 +132,7 @@ impl<'a> Accessors<'a> {
             buffers: Vec::new(),
             unpacked: HashMap::new(),
             read: HashMap::new(),
-            numbers_left: MOST_NUMBERS,
+            numbers_left: MAX_NUMBERS,
         };
         for (index, buffer) in root.buffers.iter().enumerate() {
             let is_fallback = buffer
@@ -186,7 +186,7 @@ impl<'a> Accessors<'a> {
     pub fn spend(&mut self, numbers: usize) -> Result<(), Refusal> {
         let left = self.numbers_left.checked_sub(numbers);
         self.numbers_left =
-            left.ok_or_else(|| Refusal(format!("it is over the limit of {MOST_NUMBERS} numbers")))?;
+            left.ok_or_else(|| Refusal(format!("it is over the limit of {MAX_NUMBERS} numbers")))?;
         Ok(())
     }
 

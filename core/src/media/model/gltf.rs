@@ -16,7 +16,7 @@ use crate::base::{Refusal, text};
 use crate::media::picture::to_srgb;
 use crate::refuse;
 
-const MOST_NODES: usize = 20_000;
+const MAX_NODES: usize = 20_000;
 const HANDLED: [&str; 4] = [
     MESHOPT,
     "KHR_mesh_quantization",
@@ -212,8 +212,8 @@ impl<'a> Reader<'a> {
 
     fn nodes(&mut self) -> Result<Vec<&'a json::Node>, Refusal> {
         let root = self.root;
-        if root.nodes.len() > MOST_NODES {
-            refuse!("it is over the limit of {MOST_NODES} nodes");
+        if root.nodes.len() > MAX_NODES {
+            refuse!("it is over the limit of {MAX_NODES} nodes");
         }
         let mut names = Names::default();
         let names: Vec<String> = root

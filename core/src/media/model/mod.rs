@@ -18,7 +18,7 @@ use crate::base::job::Progress;
 use crate::base::space::Bounds;
 use crate::refuse;
 
-const MOST_TRIANGLES: usize = 5_000_000;
+const MAX_TRIANGLES: usize = 5_000_000;
 const IMAGE_SIDE: u32 = 512;
 
 /// Reads a file that lies beside the model, or below its folder.
@@ -310,8 +310,8 @@ impl Model {
         };
         match model.triangle_count() {
             0 => refuse!("it has no triangles"),
-            1..=MOST_TRIANGLES => Ok(model),
-            _ => refuse!("it is over the limit of {MOST_TRIANGLES} triangles"),
+            1..=MAX_TRIANGLES => Ok(model),
+            _ => refuse!("it is over the limit of {MAX_TRIANGLES} triangles"),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Moment, PoseContext};
-use crate::format::monster::time::{MOST_SECS, micros};
+use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::{Attack, Definition, MoveSet, State, Step};
 
 /// Below this, a time's microseconds fit 64 bits.
@@ -19,7 +19,7 @@ pub enum SampleError {
     UnknownMoveSet(String),
     #[error("there is no attack `{0}`")]
     UnknownAttack(String),
-    #[error("{what} is {secs}; a duration must be from 0 to {MOST_SECS} seconds")]
+    #[error("{what} is {secs}; a duration must be from 0 to {MAX_SECS} seconds")]
     BadDuration { what: String, secs: f64 },
     #[error("attack `{0}` is never active: `active` must be above 0")]
     NeverActive(String),
@@ -36,7 +36,7 @@ fn secs(micros: u64) -> f64 {
 }
 
 fn duration(secs: f64, key: &str, owner: &str) -> Result<u64, SampleError> {
-    if (0.0..=MOST_SECS).contains(&secs) {
+    if (0.0..=MAX_SECS).contains(&secs) {
         return Ok(micros(secs));
     }
     Err(SampleError::BadDuration {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::{FileId, Refusal};
 use crate::format::Document;
-use crate::format::monster::{AssetKind, Linked, MOST_BONES, MOST_JOINTS, Monster};
+use crate::format::monster::{AssetKind, Linked, MAX_BONES, MAX_JOINTS, Monster};
 use crate::media::model::Model;
 use crate::project::{Files, disk};
 use crate::refuse;
@@ -55,7 +55,7 @@ impl Monster {
 }
 
 pub(crate) fn fit_for_a_monster(model: &Arc<Model>) -> Result<Arc<Model>, Refusal> {
-    let most = MOST_BONES - MOST_JOINTS;
+    let most = MAX_BONES - MAX_JOINTS;
     if model.bones.len() > most {
         refuse!(
             "it has {} bones and meshes, and the limit for a monster is {most}",

@@ -14,10 +14,10 @@ use crate::monster::animate::reel::{frames_before, frames_to_micros};
 use crate::monster::animate::{MonsterRig, PoseContext, VolumeShape};
 
 /// A longer active window is followed this far.
-const MOST_FRAMES: u64 = 600;
-const MOST_STEPS_A_FRAME: u64 = 24;
+const MAX_FRAMES: u64 = 600;
+const MAX_STEPS_A_FRAME: u64 = 24;
 /// The most poses that are tried when measuring reach.
-const MOST_MEASURED: usize = 96;
+const MAX_MEASURED: usize = 96;
 const FAR_AWAY: f32 = 200.0;
 
 /// A box on the ground that faces the monster's root.
@@ -139,7 +139,7 @@ impl Swing {
             .filter(Touch::is_within_limits)
         };
         let before = frames_before(start, frames_per_second);
-        let mut samples: Vec<(u64, u64)> = (before..before + MOST_FRAMES)
+        let mut samples: Vec<(u64, u64)> = (before..before + MAX_FRAMES)
             .map(|passed| (passed + 1, frames_to_micros(passed, frames_per_second)))
             .filter(|(_, at)| (start..end).contains(at))
             .collect();
@@ -165,7 +165,7 @@ impl Swing {
                 .map(|(a, b)| a.distance(b))
                 .fold(0.0, f32::max);
             let steps = ((travel / (attack.contact.size[0] as f32).max(0.02)).ceil() as u64)
-                .clamp(1, MOST_STEPS_A_FRAME);
+                .clamp(1, MAX_STEPS_A_FRAME);
             touches.extend(
                 (1..=steps).filter_map(|step| touch(frame, from + (to - from) * step / steps)),
             );
@@ -185,7 +185,7 @@ impl Swing {
     /// The nearest and farthest ground distance from the root at which the dummy is touched.
     pub fn reach(&self, dummy: Dummy) -> Option<[f32; 2]> {
         let body = Cuboid::new(dummy.size / 2.0);
-        let stride = self.touches.len().div_ceil(MOST_MEASURED).max(1);
+        let stride = self.touches.len().div_ceil(MAX_MEASURED).max(1);
         let along_bearings = |touch: &Touch| {
             let (pose, shape) = touch.solid();
             touch.landmarks().map(|landmark| {

@@ -28,7 +28,7 @@ pub(crate) const PAWN_CLIPS: [(&str, &str, State); 5] = [
     ("anim_death", "Death", State::Defeated),
 ];
 const KEYS_A_SECOND: f32 = 30.0;
-const MOST_KEYS: f32 = 3600.0;
+const MAX_KEYS: f32 = 3600.0;
 
 /// Where the GLB goes: over an earlier export, but never over an artist's model or one that a monster is made of.
 fn model_path(files: &Files, monster: &Monster) -> Result<FilePath, Refusal> {
@@ -252,7 +252,7 @@ fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
             .animation_hook(state, None)
             .map_or(1.0, |hook| hook.length_secs)
             .max(0.01);
-        let steps = (length * KEYS_A_SECOND).ceil().min(MOST_KEYS);
+        let steps = (length * KEYS_A_SECOND).ceil().min(MAX_KEYS);
         let times: Vec<f32> = (0..=steps as u32)
             .map(|step| length * step as f32 / steps)
             .collect();

@@ -10,7 +10,7 @@ use crate::monster::animate::MonsterRig;
 use crate::monster::edit::placement::degrees_near;
 
 /// A shape is fitted to at most about this many vertices of each mesh.
-const MOST_POINTS: usize = 4000;
+const MAX_POINTS: usize = 4000;
 
 pub(super) fn rounded(point: Vec3) -> Vec3 {
     point.map(|metres| snap(metres, 0.001))
@@ -43,7 +43,7 @@ impl Skin {
                 .model()
                 .is_some_and(|model| model.bones[usize::from(mesh.bones[0][0])].node == mesh.node);
             for vertex in
-                (0..mesh.positions.len()).step_by(mesh.positions.len().div_ceil(MOST_POINTS))
+                (0..mesh.positions.len()).step_by(mesh.positions.len().div_ceil(MAX_POINTS))
             {
                 let id = ids[mesh.main_bone(vertex)];
                 let group = if is_rigid && id.starts_with("hand") {

@@ -6,8 +6,8 @@ use ozforge_panels::theme::{self, tokens};
 use ozforge_panels::{Command, GESTURES, Menu, widgets};
 
 pub(crate) fn list_paths<'a>(ui: &mut Ui, mut paths: impl ExactSizeIterator<Item = &'a str>) {
-    const MOST_LISTED: usize = 10;
-    for path in paths.by_ref().take(MOST_LISTED) {
+    const MAX_LISTED: usize = 10;
+    for path in paths.by_ref().take(MAX_LISTED) {
         let path = folders::shortened(path);
         let shown =
             widgets::cut_in_middle(ui.painter(), path, &theme::body(), ui.available_width());

@@ -14,7 +14,7 @@ use crate::theme::{hue, tokens};
 use crate::{View, kind_icons, widgets};
 
 /// How many of a swing's poses are drawn.
-const MOST_GHOSTS: usize = 40;
+const MAX_GHOSTS: usize = 40;
 
 #[derive(Default)]
 pub(super) struct Contact {
@@ -86,7 +86,7 @@ impl Contact {
                     .is_some_and(|spot| spot.attack.is_some());
             for touch in touches
                 .iter()
-                .step_by(touches.len().div_ceil(MOST_GHOSTS).max(1))
+                .step_by(touches.len().div_ceil(MAX_GHOSTS).max(1))
                 .chain(touches.last())
                 .filter(|_| shows_attacks && is_studied)
             {

@@ -12,7 +12,7 @@ const TOOLS: [(Command, GizmoMode); 3] = [
     (Command::RotateTool, GizmoMode::Rotate),
     (Command::ScaleTool, GizmoMode::Scale),
 ];
-const MOST_IN_A_CROWD: usize = 400;
+const MAX_IN_A_CROWD: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Lod {
@@ -150,7 +150,7 @@ impl Options {
                     .trim()
                     .parse::<f32>()
                     .map_or(self.crowd_size, |count| count as usize)
-                    .clamp(1, MOST_IN_A_CROWD);
+                    .clamp(1, MAX_IN_A_CROWD);
             }
         }
     }
