@@ -30,14 +30,12 @@ impl Changes {
         let clicked = self.diff.show(ui, 80.0, |ui, change| {
             let button = widgets::toggle_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Revert", false)
                 .on_hover_text("Make the file what the disk holds; this can be undone");
-            let (file, name) = (
-                change.file,
-                change
-                    .new_path
-                    .as_ref()
-                    .or(change.old_path.as_ref())
-                    .map_or("", |path| path.file_name()),
-            );
+            let file = change.file;
+            let name = change
+                .new_path
+                .as_ref()
+                .or(change.old_path.as_ref())
+                .map_or("", |path| path.file_name());
             widgets::name(&button, format!("Revert {name}"));
             if button.clicked() {
                 view.edit(format!("Revert {name}"), move |edit| {

@@ -105,7 +105,8 @@ impl Naming {
     }
 
     fn begin(&mut self, command: Command, view: &mut View<'_>) {
-        let (files, state) = (view.files, view.state);
+        let files = view.files;
+        let state = view.state;
         let is_on_files = state.selection.iter().all(|target| target.item.is_none());
         let (task, title, name) = match (command, state.named(files)) {
             (Command::NewDef, _) => (

@@ -76,10 +76,8 @@ impl Palette {
                     };
                     let response = match matches[index] {
                         Found::Command(command) => {
-                            let (trailing, icon) = (
-                                &command.shortcut_text(ui.ctx()),
-                                Some((command.icon(), tokens(ui).muted)),
-                            );
+                            let trailing = &command.shortcut_text(ui.ctx());
+                            let icon = Some((command.icon(), tokens(ui).muted));
                             Row {
                                 text: command.label(),
                                 trailing,
@@ -115,7 +113,8 @@ impl Palette {
 /// Best first. A match in a name beats the same match in a path.
 fn find(query: &str, view: &View<'_>) -> Vec<Found> {
     let pattern = Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart);
-    let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT.match_paths()), Vec::new());
+    let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
+    let mut buffer = Vec::new();
     let mut score = |name: &str, path: &str| {
         let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher);
         let best = score(name).map(|score| score * 2).or_else(|| score(path))?;

@@ -76,7 +76,8 @@ impl Problems {
                     fixable,
                     is_open,
                 } => {
-                    let (rule, by_rule) = (first.problem.rule, self.grouping == Grouping::Rule);
+                    let rule = first.problem.rule;
+                    let by_rule = self.grouping == Grouping::Rule;
                     let row = Row {
                         text: &format!("{title} ({count})"),
                         detail: if by_rule { rule.effect } else { "" },
@@ -174,13 +175,11 @@ impl Problems {
         groups.sort_by_key(|(_, findings)| findings[0].problem.rule.severity);
         self.lines.clear();
         for (title, findings) in groups {
-            let (count, fixable) = (
-                findings.len(),
-                findings
-                    .iter()
-                    .filter(|finding| finding.problem.fix.is_some())
-                    .count(),
-            );
+            let count = findings.len();
+            let fixable = findings
+                .iter()
+                .filter(|finding| finding.problem.fix.is_some())
+                .count();
             let is_open =
                 title.is_empty() || (count <= LARGEST_OPEN_GROUP) != self.flipped.contains(&title);
             self.lines.extend((!title.is_empty()).then(|| Line::Group {
@@ -207,7 +206,8 @@ fn problem_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding, grouping: Gr
     let Some(document) = view.files.get(finding.file) else {
         return;
     };
-    let (problem, rule) = (&finding.problem, finding.problem.rule);
+    let problem = &finding.problem;
+    let rule = finding.problem.rule;
     let row = Row {
         text: &widgets::sentence(&problem.message),
         detail: if grouping == Grouping::Rule {
@@ -258,10 +258,8 @@ fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixabl
         });
     }
     if is_fixable {
-        let (button, label) = (
-            widgets::toggle_button(ui, icon::WRENCH, "Fix all", false),
-            format!("Fix all {}", rule.name),
-        );
+        let button = widgets::toggle_button(ui, icon::WRENCH, "Fix all", false);
+        let label = format!("Fix all {}", rule.name);
         widgets::name(&button, &label);
         if button.clicked() {
             view.update(move |state| state.fixing = Some(rule));

@@ -78,7 +78,8 @@ impl Stage {
         selected: Option<Target>,
         playhead: &mut Playhead,
     ) -> Option<Self> {
-        let (document, dummy) = (files.get(file)?.clone(), Dummy::of(files.settings()));
+        let document = files.get(file)?.clone();
+        let dummy = Dummy::of(files.settings());
         let read = preview
             .and_then(|preview| preview.monster(file))
             .or(document.monster()?.monster())?;

@@ -141,7 +141,8 @@ impl State {
             .filter(exists)
             .or_else(|| first(Namespace::Monster));
         if self.workspace == Workspace::Monster {
-            let (old, selected) = (self.stage.take(), self.selection.last().copied());
+            let old = self.stage.take();
+            let selected = self.selection.last().copied();
             self.stage = self.monster.and_then(|file| {
                 Stage::settle(
                     old,

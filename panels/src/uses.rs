@@ -78,10 +78,8 @@ pub(crate) fn list<'a>(
             .lines()
             .span(document.bytes(), line)
             .unwrap_or_default()];
-        let (text, detail) = (
-            format!("{}:{line}", document.title()),
-            source.trim_ascii().chars().take(200).collect::<String>(),
-        );
+        let text = format!("{}:{line}", document.title());
+        let detail = source.trim_ascii().chars().take(200).collect::<String>();
         if (Row {
             text: &text,
             detail: &detail,

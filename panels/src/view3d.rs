@@ -61,7 +61,8 @@ impl View3d {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         widgets::name(&response, label);
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
-        let (painter, lens) = (ui.painter().clone(), camera.lens(glam2(rect.size())));
+        let painter = ui.painter().clone();
+        let lens = camera.lens(glam2(rect.size()));
         Self {
             lens,
             scene: painter.add(Shape::Noop),
@@ -256,7 +257,8 @@ impl View3d {
 }
 
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) {
-    let (rect, drag) = (response.rect, glam2(response.drag_delta()));
+    let rect = response.rect;
+    let drag = glam2(response.drag_delta());
     let (modifiers, is_flying) =
         ui.input(|input| (input.modifiers, input.pointer.secondary_down()));
     let is_steered =

@@ -38,10 +38,8 @@ fn graph_of(scratch: &Scratch) -> Windowless {
 }
 
 fn wire(editor: &mut impl Driver, from: &str, to: &str) {
-    let (port, target) = (
-        editor.find(&format!("Next of {from}")),
-        editor.find(&node(to)),
-    );
+    let port = editor.find(&format!("Next of {from}"));
+    let target = editor.find(&node(to));
     editor.drag(port.centre(), target.centre());
 }
 
@@ -153,15 +151,11 @@ fn dragging_keeps_a_position_changes_sector_or_reorders_sectors() {
         .collect();
     assert_eq!(changed, ["GameData/Ozforge.editor.ron"]);
 
-    let (from, to) = (
-        editor.find(&node(AEGIS)),
-        editor.find(&node("KryoArchipel_Severny")),
-    );
+    let from = editor.find(&node(AEGIS));
+    let to = editor.find(&node("KryoArchipel_Severny"));
     editor.drag(from.centre(), to.at(0.5, 0.1));
-    let (from, to) = (
-        editor.find(&format!("Sector {HYDROSIS}")),
-        editor.find(&format!("Sector {TERRAN}")),
-    );
+    let from = editor.find(&format!("Sector {HYDROSIS}"));
+    let to = editor.find(&format!("Sector {TERRAN}"));
     editor.drag(from.centre(), to.at(0.1, 0.5));
     editor.save();
     assert!(def(&scratch, HYDROSIS).contains(&format!("missions = {AEGIS},Kryo")));
@@ -172,10 +166,8 @@ fn dragging_keeps_a_position_changes_sector_or_reorders_sectors() {
 fn deleting_a_marquee_of_missions_lists_their_uses_first() {
     let scratch = Scratch::starter();
     let mut editor = graph_of(&scratch);
-    let (from, to) = (
-        editor.find(&node(AEGIS)).at(0.0, 1.0) + vec2(-4.0, 24.0),
-        editor.find(&node(GRID)),
-    );
+    let from = editor.find(&node(AEGIS)).at(0.0, 1.0) + vec2(-4.0, 24.0);
+    let to = editor.find(&node(GRID));
     editor.drag_with(PointerButton::Primary, Modifiers::SHIFT, from, to.centre());
     editor.press(Key::Delete);
     editor.find("4 references to it:");
@@ -215,7 +207,8 @@ fn uses_and_definitions_are_found_from_the_caret() {
 #[test]
 fn an_action_is_edited_in_the_inspector_and_a_file_reverted_in_changes() {
     let scratch = Scratch::starter();
-    let (before, path) = (scratch.snapshot(), path_of(&scratch, PINES));
+    let before = scratch.snapshot();
+    let path = path_of(&scratch, PINES);
     let old = scratch
         .read(&path)
         .lines()

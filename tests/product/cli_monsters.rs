@@ -117,7 +117,8 @@ fn an_inspected_monster_samples_like_its_file() {
 #[test]
 fn set_changes_one_line_of_a_monster_and_budget_follows() {
     let scratch = Scratch::starter();
-    let (file, before) = (starter_monster(&scratch), scratch.snapshot());
+    let file = starter_monster(&scratch);
+    let before = scratch.snapshot();
     let attack = || ozforge(&scratch, &["inspect", &file]).json()["attacks"][0].take();
     let key = format!("attacks.{}.startup", attack()["id"].as_str().unwrap());
     let line = scratch

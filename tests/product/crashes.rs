@@ -178,7 +178,9 @@ fn killing_the_editor_never_tears_or_loses_a_file() {
             .map(|(path, text)| (path.as_str(), text))
             .collect::<Vec<_>>(),
     );
-    let (mut random, mut acknowledged, mut mixed) = (fastrand::Rng::with_seed(8), 0, 0);
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut acknowledged = 0;
+    let mut mixed = 0;
     let kills = rounds(12, 200);
     // The renames of a save take well under a millisecond, so it may take extra kills to land among them.
     let mut kills_made = 0;
@@ -217,10 +219,8 @@ fn killing_the_editor_never_tears_or_loses_a_file() {
             std::thread::sleep(Duration::from_millis(random.u64(0..400)));
         } else {
             said.find(|line| line == "saving");
-            let (started, next) = (
-                Instant::now(),
-                scratch.path(format!("GameData/T{}.ozls", recovered + 1)),
-            );
+            let started = Instant::now();
+            let next = scratch.path(format!("GameData/T{}.ozls", recovered + 1));
             while !next.exists() && started.elapsed() < Duration::from_secs(5) {
                 std::thread::yield_now();
             }

@@ -184,7 +184,8 @@ fn the_knight_goes_from_a_dropped_file_to_the_browser_in_the_real_window() {
 
 #[test]
 fn an_export_to_the_game_patches_the_npc_type_and_counts_in_a_world() {
-    let (scratch, cfg) = (imported(&Column::new(8)), "GameData/Pawn/PawnDefs/Old.cfg");
+    let scratch = imported(&Column::new(8));
+    let cfg = "GameData/Pawn/PawnDefs/Old.cfg";
     scratch.write(
         cfg,
         "; tuned by ear\r\nname=Post\r\nspeed = 1\r\nscream_path=\r\n",
@@ -261,7 +262,8 @@ fn the_starter_games_npcs_are_its_monsters() {
 
 #[test]
 fn an_npc_type_becomes_a_monster() {
-    let (scratch, cfg) = (studio(&Column::new(4)), "GameData/Pawn/PawnDefs/Imp.cfg");
+    let scratch = studio(&Column::new(4));
+    let cfg = "GameData/Pawn/PawnDefs/Imp.cfg";
     Column::new(4).write(&scratch, "GameData/Pawn");
     scratch.write(cfg, "name=Imp\nspeed=3.1\nmaxHealth=70\ndamage=4\nmodel_path=GameData/Pawn/column.gltf\nmodel_scale=0.0155\nanim_death=Attack\n");
     let mut editor = Windowless::open(&scratch, Some(scratch.path(cfg)));

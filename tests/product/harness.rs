@@ -24,7 +24,8 @@ fn a_diff_shows_every_changed_byte() {
 #[test]
 fn gestures_reach_the_widgets() {
     let mut driver = Windowless::of(|_| {
-        let (mut name, mut last) = ("old".to_owned(), String::new());
+        let mut name = "old".to_owned();
+        let mut last = String::new();
         move |ui: &mut egui::Ui| {
             let label = ui.label("Name");
             ui.text_edit_singleline(&mut name).labelled_by(label.id);
@@ -69,7 +70,8 @@ fn the_real_window_takes_the_same_gestures() {
     editor.wait_until("the save", |_| {
         scratch.read(pawn) == "name=Big_Imp\nspeed=-3.5\n"
     });
-    let (field, picture) = (editor.find("Name").rect, editor.picture());
+    let field = editor.find("Name").rect;
+    let picture = editor.picture();
     let row =
         (field.left() as u32..field.right() as u32).map(|x| picture[(x, field.center().y as u32)]);
     assert!(

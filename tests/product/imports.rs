@@ -88,7 +88,8 @@ fn a_model_is_copied_whole_and_becomes_a_monster_that_conforms() {
     );
 
     let mut rig = rig_of(&scratch, POST);
-    let (model, rest) = (rig.monster().model().unwrap().clone(), top(&rig));
+    let model = rig.monster().model().unwrap().clone();
+    let rest = top(&rig);
     assert_eq!(
         model
             .nodes
@@ -151,18 +152,16 @@ fn clip_ranges_stretch_with_the_attack_and_keys_move_the_skin() {
 
 #[test]
 fn each_interpolation_gives_what_gltf_defines() {
-    let (flat, cubic) = (
-        [0.0, 0.0, 0.0, 8.0, 0.0, 0.0],
-        [
-            [0.0; 3],
-            [0.0; 3],
-            [4.0, 0.0, 0.0],
-            [0.0; 3],
-            [8.0, 0.0, 0.0],
-            [0.0; 3],
-        ]
-        .concat(),
-    );
+    let flat = [0.0, 0.0, 0.0, 8.0, 0.0, 0.0];
+    let cubic = [
+        [0.0; 3],
+        [0.0; 3],
+        [4.0, 0.0, 0.0],
+        [0.0; 3],
+        [8.0, 0.0, 0.0],
+        [0.0; 3],
+    ]
+    .concat();
     // A quarter of the way: 8 × (3t² - 2t³) + 4 × 2 s × t(1 - t)².
     for (interpolation, values, expected) in [
         ("STEP", &flat[..], 0.0),
@@ -417,7 +416,8 @@ fn the_seven_real_models_import_with_their_triangle_counts() {
     .into_iter()
     .enumerate()
     {
-        let (source, id) = (corpus().join("models").join(file), format!("m{index}"));
+        let source = corpus().join("models").join(file);
+        let id = format!("m{index}");
         ozforge(
             &scratch,
             &[

@@ -73,10 +73,8 @@ fn a_node_fills_the_inspector_and_a_reference_offers_only_its_type() {
 #[test]
 fn a_list_is_reordered_by_dragging() {
     let diff = saved_by(SECTOR, |editor| {
-        let (from, to) = (
-            editor.find("Missions: Three").centre(),
-            editor.find("Missions: One").at(0.5, 0.1),
-        );
+        let from = editor.find("Missions: Three").centre();
+        let to = editor.find("Missions: One").at(0.5, 0.1);
         editor.drag(from, to);
     });
     assert_eq!(

@@ -109,7 +109,8 @@ fn random_gestures_never_panic_and_undo_restores_every_byte() {
     let mut undone = 0;
     for seed in 0..rounds(750, 10_000) / ACTIONS_A_WINDOW {
         println!("seed {seed}");
-        let (scratch, mut random) = (Scratch::starter(), fastrand::Rng::with_seed(seed as u64));
+        let scratch = Scratch::starter();
+        let mut random = fastrand::Rng::with_seed(seed as u64);
         let before = scratch.snapshot();
         let mut editor = Windowless::open(
             &scratch,

@@ -39,10 +39,8 @@ fn scrubbing_into_the_active_window_and_editing_startup_changes_one_line() {
     let scratch = Scratch::starter();
     let before = scratch.snapshot();
     let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(WARDEN)));
-    let (ruler, window) = (
-        editor.find("Timeline").at(0.1, 0.04),
-        editor.find("Active window of cleave").centre(),
-    );
+    let ruler = editor.find("Timeline").at(0.1, 0.04);
+    let window = editor.find("Active window of cleave").centre();
     let still = editor.picture();
     assert!(!editor.shows("Attack volume of cleave"));
     editor.drag(ruler, egui::pos2(window.x, ruler.y));
@@ -157,10 +155,8 @@ fn the_transport_steps_by_frames_and_around_boundaries() {
 #[test]
 fn an_edge_retimes_on_frames_and_the_inspector_takes_frames() {
     let [_, added] = changed_by(|editor| {
-        let (edge, width) = (
-            editor.find("End of attack of cleave").centre(),
-            editor.find("attack of cleave").rect.width() + 1.0,
-        );
+        let edge = editor.find("End of attack of cleave").centre();
+        let width = editor.find("attack of cleave").rect.width() + 1.0;
         editor.begin_drag(PointerButton::Primary, edge, edge + vec2(3.0 * width, 0.0));
         editor.press(Key::Escape);
         editor.set_button(PointerButton::Primary, false);
@@ -175,10 +171,8 @@ fn an_edge_retimes_on_frames_and_the_inspector_takes_frames() {
 #[test]
 fn steps_are_reordered_added_and_deleted() {
     let [removed, added] = changed_by(|editor| {
-        let (from, onto) = (
-            editor.find("Step 3: Step aside").centre(),
-            editor.find("Step 1: Close in").centre(),
-        );
+        let from = editor.find("Step 3: Step aside").centre();
+        let onto = editor.find("Step 1: Close in").centre();
         editor.drag(from, onto);
         editor.click("Step 2: Close in");
         editor.press(Key::Delete);
@@ -203,10 +197,8 @@ fn the_rig_tree_renames_everywhere_and_reparents_by_dragging() {
         editor.press(Key::F2);
         editor.type_text("lunge");
         editor.press(Key::Enter);
-        let (socket, joint) = (
-            editor.find("Socket vfx-death").centre(),
-            editor.find("Joint body").centre(),
-        );
+        let socket = editor.find("Socket vfx-death").centre();
+        let joint = editor.find("Joint body").centre();
         editor.drag(socket, joint);
     });
     let expected = |line: &String| {

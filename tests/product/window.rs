@@ -126,7 +126,8 @@ fn without_a_display_the_message_says_so() {
 
 #[test]
 fn screenshot_pictures_the_workspace_of_its_file() {
-    let (scratch, screen) = (Scratch::starter(), Screen::start());
+    let scratch = Scratch::starter();
+    let screen = Screen::start();
     let [campaign, world] = [".", "GameData/Worlds/Phantom_Hubs/World.ozone"].map(|path| {
         let mut command = screen.command(crate::PROGRAM);
         command
@@ -161,7 +162,8 @@ fn the_manual_lists_every_shortcut() {
         .collect();
     assert_eq!(page.matches("` |\n").count(), keyed.len());
     for command in keyed {
-        let (label, keys) = (format!("| {} |", command.label()), command.shortcuts()[0]);
+        let label = format!("| {} |", command.label());
+        let keys = command.shortcuts()[0];
         let spelled = |is_long: bool| {
             keys.format(
                 &egui::ModifierNames {

@@ -33,10 +33,8 @@ fn a_model_is_dragged_in_and_gets_a_collision_box() {
     let scratch = pit(&format!("{FLOOR}pickup A 5 -4 0\n"));
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
     editor.click("Assets tab");
-    let (from, to) = (
-        editor.find("Asset tent.obj").centre(),
-        editor.find("Pickup A icon").centre(),
-    );
+    let from = editor.find("Asset tent.obj").centre();
+    let to = editor.find("Pickup A icon").centre();
     editor.drag(from, to);
     editor.press(Key::R);
     editor.click("Fit a collision box to the mesh");

@@ -37,7 +37,8 @@ fn a_portal_gets_its_arrival_and_ten_brushes_move_in_the_real_window() {
     editor.press(Key::PageUp);
     editor.save();
 
-    let (removed, mut added) = (crates("1"), crates("2"));
+    let removed = crates("1");
+    let mut added = crates("2");
     added.push("portal Yard -10 2 0 -4 9 4 6 -7 3 bidir".to_owned());
     let [removed, added] =
         [&removed, &added].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
@@ -192,10 +193,8 @@ fn the_turn_handle_turns_by_steps_of_fifteen_degrees() {
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
     editor.click("Box, line 2");
     editor.press(Key::Num2);
-    let (handle, pivot) = (
-        editor.find("Turn handle").centre(),
-        editor.find("World viewport").centre(),
-    );
+    let handle = editor.find("Turn handle").centre();
+    let pivot = editor.find("World viewport").centre();
     // From above +Y is down, so +X turns toward -Y against the clock.
     editor.drag(
         handle,
@@ -248,7 +247,8 @@ fn a_drag_is_checked_before_it_is_let_go() {
     )]);
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
     editor.press(Key::Num2);
-    let (from, to) = (editor.find("NPC Imp icon").centre(), spot(&mut editor, "A"));
+    let from = editor.find("NPC Imp icon").centre();
+    let to = spot(&mut editor, "A");
     editor.begin_drag(egui::PointerButton::Primary, from, to);
     editor.find("NPC Imp is inside a brush");
     editor.press(Key::Escape);

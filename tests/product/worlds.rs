@@ -46,7 +46,8 @@ fn numbers(line: &str) -> Vec<f32> {
 
 /// Pulls a face's handle away from the opposite one, by `share` of the way between them.
 pub fn pull(editor: &mut impl Driver, handle: &str, opposite: &str, share: f32) {
-    let (from, other) = (editor.find(handle).centre(), editor.find(opposite).centre());
+    let from = editor.find(handle).centre();
+    let other = editor.find(opposite).centre();
     editor.drag(from, from + (from - other) * share);
 }
 
@@ -259,7 +260,8 @@ fn draw_resize_rewire_save_and_undo(scratch: &Scratch) {
         trigger.starts_with("trigger Trigger_") && numbers(trigger).len() == 6,
         "{trigger}"
     );
-    let (old_top, new_top) = (numbers(old_portal)[5], numbers(new_portal)[5]);
+    let old_top = numbers(old_portal)[5];
+    let new_top = numbers(new_portal)[5];
     let mut expected: Vec<String> = old_portal.split(' ').map(str::to_owned).collect();
     expected[7] = new_top.to_string();
     assert!(new_top > old_top);

@@ -21,11 +21,9 @@ pub fn drop_on(display: &str, target: u32, path: &Path) {
             .unwrap()
             .atom
     };
-    let (source, root, uris) = (
-        server.generate_id().unwrap(),
-        server.setup().roots[screen].root,
-        atom("text/uri-list"),
-    );
+    let source = server.generate_id().unwrap();
+    let root = server.setup().roots[screen].root;
+    let uris = atom("text/uri-list");
     server
         .create_window(
             0,

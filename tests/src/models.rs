@@ -58,10 +58,8 @@ impl Column {
                 .into_iter()
                 .flat_map(|y| glam::Mat4::from_translation(glam::Vec3::Y * y).to_cols_array()),
         );
-        let (upright, bowed) = (
-            [0.0, 0.0, 0.0, 1.0],
-            [FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2],
-        );
+        let upright = [0.0, 0.0, 0.0, 1.0];
+        let bowed = [FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2];
         let animations = json!([
             column.clip(
                 "Attack",
@@ -100,10 +98,8 @@ impl Column {
             .into_iter()
             .find(|it| it.0 == path)
             .map_or("VEC3", |it| it.1);
-        let (input, output) = (
-            self.floats("SCALAR", times.iter().copied()),
-            self.floats(kind, values.iter().copied()),
-        );
+        let input = self.floats("SCALAR", times.iter().copied());
+        let output = self.floats(kind, values.iter().copied());
         json!({ "name": name, "samplers": [{ "input": input, "output": output, "interpolation": interpolation }],
             "channels": [{ "sampler": 0, "target": { "node": node, "path": path } }] })
     }

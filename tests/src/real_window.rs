@@ -87,10 +87,8 @@ impl Screen {
 
     /// The server's frame buffer, which is in XWD format, at its first pixel; its width, height and bytes to a row.
     fn frame_buffer(&self) -> (fs::File, [u32; 3]) {
-        let (mut file, mut header) = (
-            fs::File::open(self.folder.path().join("Xvfb_screen0")).unwrap(),
-            [0; 80],
-        );
+        let mut file = fs::File::open(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let mut header = [0; 80];
         file.read_exact(&mut header).unwrap();
         let field = |index: usize| u32::from_be_bytes(header[index * 4..][..4].try_into().unwrap());
         file.seek(SeekFrom::Start((field(0) + field(19) * 12).into()))
@@ -141,7 +139,9 @@ impl RealWindow {
             .env("OZFORGE_PROBE", &probe);
         let editor = Process(command.spawn().unwrap());
         let process_id = editor.0.id().to_string();
-        let (pointer, modifiers, window_id) = (None, Modifiers::NONE, String::new());
+        let pointer = None;
+        let modifiers = Modifiers::NONE;
+        let window_id = String::new();
         let mut window = Self {
             editor,
             screen,
@@ -251,7 +251,8 @@ impl RealWindow {
     /// Sends input and waits until the editor is idle again, or for a few frames if it is animating.
     /// It waits for at least two, since one may have been under way before the input arrived.
     fn send(&mut self, arguments: &[&str]) {
-        let (before, deadline) = (self.frame(), Instant::now() + ANSWER_WAIT);
+        let before = self.frame();
+        let deadline = Instant::now() + ANSWER_WAIT;
         self.send_without_waiting(arguments);
         let is_taken_in = |probe: Value| {
             probe["frame"].as_u64().unwrap_or(0)

@@ -36,7 +36,8 @@ impl Windowless {
 
     /// Drives any interface: `start` runs once, and what it returns draws each frame.
     pub fn of<F: FnMut(&mut Ui) + 'static>(start: impl FnOnce(&Context) -> F + 'static) -> Self {
-        let (mut start, mut draw) = (Some(start), None);
+        let mut start = Some(start);
+        let mut draw = None;
         // Nothing is drawn in the first frame, since fonts that are set in it arrive in the next.
         let frame = move |ui: &mut Ui| match start.take() {
             Some(start) => draw = Some(start(ui.ctx())),
@@ -139,7 +140,8 @@ impl Driver for Windowless {
     }
 
     fn scroll(&mut self, notches: i32) {
-        let (delta, modifiers) = (Vec2::new(0.0, notches as f32), self.modifiers);
+        let delta = Vec2::new(0.0, notches as f32);
+        let modifiers = self.modifiers;
         self.send([Event::MouseWheel {
             unit: MouseWheelUnit::Line,
             delta,

@@ -107,7 +107,8 @@ impl Camera {
 
     /// Moves toward `point`, which stays where it is on screen, until `factor` of the way is left.
     pub fn zoom(&mut self, point: Vec3, factor: f32) {
-        let (eye, forward) = (self.eye(), self.rotation() * -Vec3::Z);
+        let eye = self.eye();
+        let forward = self.rotation() * -Vec3::Z;
         let point = if self.is_flat {
             self.pivot + (point - self.pivot).reject_from(forward)
         } else {
@@ -137,7 +138,8 @@ impl Camera {
 
     pub fn lens(&self, size: Vec2) -> Lens {
         use glam::camera::rh::proj::opengl::{orthographic, perspective};
-        let (size, near) = (size.max(Vec2::ONE), (self.distance * 0.01).clamp(0.02, 2.0));
+        let size = size.max(Vec2::ONE);
+        let near = (self.distance * 0.01).clamp(0.02, 2.0);
         let (eye, projection) = if self.is_flat {
             let half = size / size.y * self.distance * (FIELD_OF_VIEW / 2.0).tan();
             let eye = Self {
@@ -262,7 +264,8 @@ mod tests {
 
     #[test]
     fn zooming_holds_the_point_under_the_cursor_and_looking_holds_the_eye() {
-        let (mut camera, cursor) = (Camera::default(), vec2(620.0, 410.0));
+        let mut camera = Camera::default();
+        let cursor = vec2(620.0, 410.0);
         let point = camera.lens(SIZE).ray(cursor).at(20.0);
         camera.zoom(point, 0.5);
         assert!(
@@ -280,10 +283,8 @@ mod tests {
 
     #[test]
     fn framing_shows_every_corner() {
-        let (mut camera, bounds) = (
-            Camera::default(),
-            Bounds::between(vec3(-90.0, 0.0, 5.0), vec3(40.0, 12.0, 70.0)),
-        );
+        let mut camera = Camera::default();
+        let bounds = Bounds::between(vec3(-90.0, 0.0, 5.0), vec3(40.0, 12.0, 70.0));
         camera.frame(bounds, SIZE);
         let seen = bounds
             .corners()

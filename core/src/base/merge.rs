@@ -113,7 +113,8 @@ fn hunks(old: &[u8], new: &[u8]) -> Vec<Splice> {
 /// Whole lines, so that the items on all other lines keep their ids.
 pub(crate) fn splices_between(old: &[u8], new: &[u8]) -> Vec<Splice> {
     let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
-    let (mut splices, mut at) = (Vec::<Splice>::new(), 0);
+    let mut splices = Vec::<Splice>::new();
+    let mut at = 0;
     for (tag, removed, added) in diff.ops().iter().map(similar::DiffOp::as_tag_tuple) {
         let span = at..at
             + diff.old_slices()[removed]

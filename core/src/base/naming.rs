@@ -15,7 +15,8 @@ pub fn unused_name(wanted: &str, separator: &str, is_taken: impl Fn(&str) -> boo
 
 /// In lower case, split at punctuation, at capitals and around numbers.
 pub(crate) fn words(name: &str) -> Vec<String> {
-    let (mut words, mut before) = (Vec::<String>::new(), ' ');
+    let mut words = Vec::<String>::new();
+    let mut before = ' ';
     for letter in name.chars() {
         let is_break = !before.is_alphanumeric()
             || before.is_lowercase() && letter.is_uppercase()
@@ -35,7 +36,9 @@ pub(crate) fn closest<'a>(
     typed: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let (typed, mut best, mut is_tied) = (typed.to_lowercase(), None, false);
+    let typed = typed.to_lowercase();
+    let mut best = None;
+    let mut is_tied = false;
     let most = typed.len().div_ceil(5).min(2);
     for name in names
         .into_iter()

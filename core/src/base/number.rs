@@ -29,7 +29,9 @@ fn is_written_zero(number: &[u8]) -> bool {
 }
 
 fn hex_prefix(text: &[u8]) -> Option<(f32, usize)> {
-    let (mut value, mut scale, mut len) = (0.0_f64, 1.0_f64, 0);
+    let mut value = 0.0_f64;
+    let mut scale = 1.0_f64;
+    let mut len = 0;
     let mut in_fraction = false;
     for &byte in text {
         match (byte as char).to_digit(16) {

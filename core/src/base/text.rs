@@ -35,7 +35,8 @@ impl Splice {
     /// The smallest single splice that turns `old`, which starts at `offset`, into `new`.
     pub fn between(offset: usize, old: &[u8], new: &[u8]) -> Self {
         let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let (old_rest, new_rest) = (&old[head..], &new[head..]);
+        let old_rest = &old[head..];
+        let new_rest = &new[head..];
         let tail = (old_rest.iter().rev().zip(new_rest.iter().rev()))
             .take_while(|(a, b)| a == b)
             .count();
@@ -183,10 +184,8 @@ pub(crate) fn append_line(text: &[u8], line: &[u8]) -> Splice {
 
 /// Removes the lines that `span` touches. A missing final newline stays missing.
 pub(crate) fn remove_lines(text: &[u8], span: Span) -> Splice {
-    let (start, end) = (
-        line_start(text, span.start),
-        next_line_start(text, span.end),
-    );
+    let start = line_start(text, span.start);
+    let end = next_line_start(text, span.end);
     if text[..end].ends_with(b"\n") && end > span.end {
         return Splice::remove(start..end);
     }

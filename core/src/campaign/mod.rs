@@ -69,7 +69,8 @@ impl Campaign {
                 .defs_of(def_type)
                 .map(|(name, file)| (name, Some(file)))
         };
-        let (mut seen_sectors, mut seen_missions) = (HashSet::new(), HashSet::new());
+        let mut seen_sectors = HashSet::new();
+        let mut seen_missions = HashSet::new();
         for (place, (name, file)) in listed
             .iter()
             .copied()

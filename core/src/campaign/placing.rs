@@ -170,7 +170,8 @@ pub fn place(
 
 /// Adds a collision-only box around each of these meshes, and selects the boxes.
 pub fn fit_collision(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), Refusal> {
-    let (document, mut boxes) = (edit.require(file)?.clone(), Vec::new());
+    let document = edit.require(file)?.clone();
+    let mut boxes = Vec::new();
     for &id in ids {
         let item = &entry_of(&document, id)?.item;
         let Some(path) = item.model_key().and_then(|key| item.text(key)) else {
@@ -182,7 +183,8 @@ pub fn fit_collision(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Resul
         let Some(model) = edit.load(model)?.model() else {
             refuse!("`{path}` is not a model")
         };
-        let (bones, frame) = (model.rest_bones(), item.model_frame());
+        let bones = model.rest_bones();
+        let frame = item.model_frame();
         let points = model.meshes.iter().flat_map(|mesh| mesh.skinned(&bones));
         for bounds in
             Bounds::around(points.map(|at| to_file(frame.transform_point3(at)))).into_iter()

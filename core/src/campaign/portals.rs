@@ -40,12 +40,10 @@ pub fn lead(
     instead_of: Option<&str>,
     target: &str,
 ) -> Result<(), Refusal> {
-    let (eye, existing) = (
-        start_eye(edit, target),
-        instead_of
-            .map(|old| to(edit, world, old))
-            .unwrap_or_default(),
-    );
+    let eye = start_eye(edit, target);
+    let existing = instead_of
+        .map(|old| to(edit, world, old))
+        .unwrap_or_default();
     if existing.is_empty() {
         return add(edit, world, target, eye);
     }

@@ -281,14 +281,12 @@ pub fn insert_mission(
         return Ok(mission);
     };
     set(edit, after, "next", Some(name))?;
-    let (from, onward) = (
-        world_of(edit, after),
-        next.and_then(|next| {
-            def_named(edit, DefType::Mission, &next)?
-                .get(def_key::WORLD)
-                .map(str::to_owned)
-        }),
-    );
+    let from = world_of(edit, after);
+    let onward = next.and_then(|next| {
+        def_named(edit, DefType::Mission, &next)?
+            .get(def_key::WORLD)
+            .map(str::to_owned)
+    });
     if let Some(onward) = &onward {
         // Players arrive in the onward world just where they did before.
         let kept = from.and_then(|from| {
@@ -318,7 +316,8 @@ pub fn move_mission(
     sector: FileId,
     place: usize,
 ) -> Result<(), Refusal> {
-    let (name, sector_name) = (name_of(edit, mission)?, name_of(edit, sector)?);
+    let name = name_of(edit, mission)?;
+    let sector_name = name_of(edit, sector)?;
     for old in sectors_of(edit, &name)
         .into_iter()
         .filter(|&old| old != sector)

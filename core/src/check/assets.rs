@@ -20,13 +20,16 @@ pub(crate) fn check(context: &mut Context<'_>) {
     if context.document.monster().is_some() {
         return;
     }
-    let (document, mut reported, mut allowed) = (context.document, HashSet::new(), None);
+    let document = context.document;
+    let mut reported = HashSet::new();
+    let mut allowed = None;
     for reference in document
         .references()
         .iter()
         .filter(|reference| reference.kind == NameKind::Asset)
     {
-        let (name, is_first) = (&reference.name, reported.insert(&reference.name));
+        let name = &reference.name;
+        let is_first = reported.insert(&reference.name);
         match context.catalogue().find_asset(document, name) {
             Some(file) => match decoded(context, file) {
                 Some(Ok(Asset::Model(model))) => {
@@ -42,10 +45,8 @@ pub(crate) fn check(context: &mut Context<'_>) {
                 _ => {}
             },
             None if is_first => {
-                let (problem, allowed) = (
-                    missing(context, reference),
-                    allowed.get_or_insert_with(|| allow_list(context)),
-                );
+                let problem = missing(context, reference);
+                let allowed = allowed.get_or_insert_with(|| allow_list(context));
                 if problem.fix.is_some()
                     || !places(document, name)
                         .iter()
@@ -143,7 +144,8 @@ fn rule_for(context: &Context<'_>, reference: &Reference) -> &'static Rule {
 }
 
 fn missing(context: &Context<'_>, reference: &Reference) -> Problem {
-    let (name, rule) = (&reference.name, rule_for(context, reference));
+    let name = &reference.name;
+    let rule = rule_for(context, reference);
     let in_other_case = places(context.document, name)
         .into_iter()
         .find_map(|place| {

@@ -31,10 +31,8 @@ pub fn among(
         })
         .collect();
     entries.sort_by_key(|entry| entry.start);
-    let (world, mut context) = (
-        World::of(entries),
-        Context::new(files, file, document, false),
-    );
+    let world = World::of(entries);
+    let mut context = Context::new(files, file, document, false);
     spawns::check_among(&mut context, &world);
     space::check(&mut context, &world);
     let mut found = context.finish().0;

@@ -57,7 +57,8 @@ fn def_name(context: &mut Context<'_>) {
     else {
         return;
     };
-    let (name, span) = (def.name(), def.name_span.clone());
+    let name = def.name();
+    let span = def.name_span.clone();
     if let Err(refusal) = check_name(name)
         && (def_type.is_hierarchy()
             || def_type.is_item() && context.mentioning(name).next().is_some())

@@ -23,7 +23,8 @@ pub fn line(format: Format, line: &[u8]) -> Vec<(Span, Role)> {
         _ => b"={}:,()[]",
     };
     let mut parts: Vec<(Span, Role)> = Vec::new();
-    let (mut at, mut words) = (0, 0);
+    let mut at = 0;
+    let mut words = 0;
     while let Some(skipped) = line[at..]
         .iter()
         .position(|byte| !byte.is_ascii_whitespace())

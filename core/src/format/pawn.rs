@@ -110,10 +110,8 @@ impl Pawn {
                     .push(Problem::new(&rules::UNKNOWN_KEY, line, message));
                 continue;
             };
-            let (key_span, value_span) = (
-                trimmed(text, line.start..equals),
-                trimmed(text, equals + 1..line.end),
-            );
+            let key_span = trimmed(text, line.start..equals);
+            let value_span = trimmed(text, equals + 1..line.end);
             let string = |span: &Span| text[span.clone()].to_str_lossy().into_owned();
             let entry = Entry {
                 key: string(&key_span),
@@ -293,7 +291,8 @@ fn key_problem(entry: &Entry) -> Option<Problem> {
 }
 
 fn word_problem(entry: &Entry) -> Option<Problem> {
-    let (field, value) = (field_of(&entry.key), entry.value.as_str());
+    let field = field_of(&entry.key);
+    let value = entry.value.as_str();
     let why = match field.kind {
         _ if field.key.is_empty() || value.is_empty() => return None,
         _ if value
@@ -323,7 +322,8 @@ fn word_problem(entry: &Entry) -> Option<Problem> {
 }
 
 fn number_problem(entry: &Entry) -> Option<Problem> {
-    let (value, span) = (entry.value.as_bytes(), entry.value_span.clone());
+    let value = entry.value.as_bytes();
+    let span = entry.value_span.clone();
     match (field_of(&entry.key).kind, number::float_prefix(value)) {
         (ValueKind::Number, None) => {
             let message = format!("`{}` must be a number, not `{}`", entry.key, excerpt(value));

@@ -227,10 +227,8 @@ impl Settings {
         let Some((field, place)) = NUMBERS.iter().find(|(field, _)| field.key == key) else {
             refuse!("there is no setting `{key}`")
         };
-        let (mut new, number) = (
-            self.clone(),
-            number::typed(value.unwrap_or(field.default))? as f32,
-        );
+        let mut new = self.clone();
+        let number = number::typed(value.unwrap_or(field.default))? as f32;
         if !is_usable(number) {
             refuse!("`{key}` {USABLE}");
         }

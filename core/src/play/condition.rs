@@ -15,7 +15,9 @@ const COMPARISONS: [(&str, Compare); 6] = [
 
 /// Splits at each `separator` that is outside all parentheses.
 fn parts<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
-    let (mut parts, mut depth, mut start) = (Vec::new(), 0, 0);
+    let mut parts = Vec::new();
+    let mut depth = 0;
+    let mut start = 0;
     for (at, letter) in text.char_indices() {
         depth += i32::from(letter == '(') - i32::from(letter == ')');
         if depth == 0 && at >= start && text[at..].starts_with(separator) {

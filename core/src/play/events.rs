@@ -102,7 +102,8 @@ impl Play {
     }
 
     pub(super) fn note(&mut self, topic: &str, subject: &str, is_trouble: bool) {
-        let (topic, subject) = (topic.to_owned(), subject.to_owned());
+        let topic = topic.to_owned();
+        let subject = subject.to_owned();
         self.record(Logged {
             step: self.steps,
             topic,
@@ -212,8 +213,9 @@ impl Play {
             .filter_map(|&file| Some((file, files.get(file)?.title())))
             .collect::<Vec<_>>()
         {
-            let (topic, subject, target) =
-                ("tick".to_owned(), name.to_owned(), Some(Target::file(file)));
+            let topic = "tick".to_owned();
+            let subject = name.to_owned();
+            let target = Some(Target::file(file));
             self.run(
                 files,
                 file,

@@ -85,19 +85,15 @@ impl Visit {
         let Some(world) = document.world() else {
             refuse!("{} is not a world that can be read", document.path())
         };
-        let (level, start) = (
-            Level::of(files, document, world),
-            world.of_kind(Kind::PlayerStart).next(),
-        );
+        let level = Level::of(files, document, world);
+        let start = world.of_kind(Kind::PlayerStart).next();
         let at_start = start
             .and_then(|start| start.item.location())
             .unwrap_or_default()
             + Vec3::Z * level.player.eye;
         let (npcs, taken, spawned, inside, spent) = Default::default();
-        let (entered_as, things) = (
-            level.arrive(eye.unwrap_or(at_start)),
-            Arc::new(Things::of(world, &[])),
-        );
+        let entered_as = level.arrive(eye.unwrap_or(at_start));
+        let things = Arc::new(Things::of(world, &[]));
         let mut visit = Self {
             file,
             npcs,

@@ -60,7 +60,8 @@ impl Visit {
             .map(|(id, item)| (*id, item))
             .filter(|(_, item)| item.kind() == Some(Kind::Npc));
         let npc = |(id, item): (ItemId, &Arc<Item>)| {
-            let (name, home) = (item.get(line_key::TYPE)?.into_owned(), item.location()?);
+            let name = item.get(line_key::TYPE)?.into_owned();
+            let home = item.location()?;
             let pawn = files
                 .index()
                 .resolve(NameKind::Npc, &name, None)
@@ -75,10 +76,8 @@ impl Visit {
                     .unwrap_or(0.0)
                     .clamp(0.0, 1e4)
             };
-            let (stats, hovers) = (
-                ["speed", "aggroRange", "attackRange", "damage"].map(number),
-                is_on(text("hover")),
-            );
+            let stats = ["speed", "aggroRange", "attackRange", "damage"].map(number);
+            let hovers = is_on(text("hover"));
             let fresh = Npc {
                 id,
                 name: name.clone(),
@@ -111,9 +110,8 @@ impl Visit {
 impl Npc {
     /// The nearest node at first; then, once within its radius, the first `next` that exists.
     fn patrol_goal(&mut self, nodes: &[Arc<Item>]) -> Option<Vec2> {
-        let (here, place) = (self.body.feet.truncate(), |node: usize| {
-            nodes[node].location().unwrap_or_default().truncate()
-        });
+        let here = self.body.feet.truncate();
+        let place = |node: usize| nodes[node].location().unwrap_or_default().truncate();
         let nearest = || {
             (0..nodes.len())
                 .min_by(|&a, &b| place(a).distance(here).total_cmp(&place(b).distance(here)))
@@ -138,15 +136,11 @@ impl Npc {
 
 impl Play {
     pub(super) fn move_npcs(&mut self) {
-        let (level, things, player) = (
-            self.visit.level.clone(),
-            self.visit.things.clone(),
-            self.body.feet,
-        );
-        let (rate, pause) = (
-            level.player.steps_per_second,
-            self.steps_in(STRIKE_EVERY_SECS),
-        );
+        let level = self.visit.level.clone();
+        let things = self.visit.things.clone();
+        let player = self.body.feet;
+        let rate = level.player.steps_per_second;
+        let pause = self.steps_in(STRIKE_EVERY_SECS);
         for index in 0..self.visit.npcs.len() {
             let npc = &mut self.visit.npcs[index];
             let ([speed, aggro, reach, damage], here, before) =
@@ -218,7 +212,8 @@ impl Play {
 
     /// Defeats the nearest NPC that is in plain sight along `direction` from the eye.
     pub fn shoot(&mut self, files: &Files, direction: Vec3) {
-        let (ray, level) = (Ray::new(self.eye(), direction), self.level());
+        let ray = Ray::new(self.eye(), direction);
+        let level = self.level();
         let hits = self
             .visit
             .npcs

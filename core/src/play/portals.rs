@@ -29,7 +29,9 @@ pub(super) struct Travel {
 
 impl Play {
     pub(super) fn take_portal(&mut self, files: &Files) {
-        let (things, eye, player) = (self.visit.things.clone(), self.eye(), self.level().player);
+        let things = self.visit.things.clone();
+        let eye = self.eye();
+        let player = self.level().player;
         let body: Bounds = self.body.bounds(player);
         let portal = things.touching(body, Kind::Portal).next();
         let back = self
@@ -45,7 +47,8 @@ impl Play {
         match (portal, back) {
             _ if self.steps < self.travel.ready_at || self.ending.is_some() => {}
             (Some(portal), _) => {
-                let (here, arrival) = (self.visit.file, portal.item.get(line_key::SPAWN));
+                let here = self.visit.file;
+                let arrival = portal.item.get(line_key::SPAWN);
                 self.travel.last.0 = Some(Target::item(here, portal.id));
                 if self.leads_on_to(files, &portal.name) {
                     let mission = self.mission.and_then(|mission| def_of(files, mission));

@@ -68,11 +68,9 @@ pub fn campaign(
             from.map_or("to play".to_owned(), |name| format!("`{name}`"))
         )
     };
-    let (order, played, done) = (
-        campaign.chain_from(first),
-        campaign.chain_from(campaign.first.unwrap_or(first)),
-        AtomicUsize::new(0),
-    );
+    let order = campaign.chain_from(first);
+    let played = campaign.chain_from(campaign.first.unwrap_or(first));
+    let done = AtomicUsize::new(0);
     let prove = |(place, &index): (usize, &usize)| {
         let mission = &campaign.missions[index];
         let before = place.checked_sub(1).map(|it| order[it]).or_else(|| {
@@ -162,7 +160,8 @@ fn replay(files: &Files, mut play: Play, reach: &Reach, is_done: impl Fn(&Play) 
 }
 
 fn goal_of(play: &Play, entry: &Entry) -> Option<Goal> {
-    let (item, player) = (&entry.item, play.level().player);
+    let item = &entry.item;
+    let player = play.level().player;
     let is_wanted = || {
         play.objectives
             .iter()
@@ -211,7 +210,8 @@ impl Proof {
         let Some(world) = structure::world_of(files, file) else {
             refuse!("its world does not exist")
         };
-        let (document, play) = (files.require(world)?, arrive(files, world, before)?);
+        let document = files.require(world)?;
+        let play = arrive(files, world, before)?;
         self.world = Some((world, document.revision()));
         let onward = mission.get(def_key::NEXT).map(|next| {
             def_named(files, DefType::Mission, next)
@@ -292,14 +292,12 @@ impl Proof {
                 (feet + Vec3::Z * play.level().player.eye).distance(goal.eye_in.centre())
             };
             self.route = found.path_to_best(gap);
-            let (end, limit) = (
-                self.route.last().copied().unwrap_or(play.body.feet),
-                if found.is_exhaustive {
-                    ""
-                } else {
-                    ", in as much as was searched"
-                },
-            );
+            let end = self.route.last().copied().unwrap_or(play.body.feet);
+            let limit = if found.is_exhaustive {
+                ""
+            } else {
+                ", in as much as was searched"
+            };
             self.breaks_off = Some(end);
             refuse!(
                 "no way leads from {} to {}{limit}; it breaks off at {}",

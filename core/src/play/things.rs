@@ -35,7 +35,9 @@ pub(super) struct Things {
 
 impl Things {
     pub fn of(world: &World, spawned: &[(ItemId, Arc<Item>)]) -> Self {
-        let (mut all, mut boxes, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut boxes = Vec::new();
+        let mut nodes = Vec::new();
         let mut implicit_names: HashMap<_, _> = world
             .unnamed_zones()
             .into_iter()
@@ -97,11 +99,9 @@ impl Things {
 
 impl Play {
     pub(super) fn touch_things(&mut self, files: &Files) {
-        let (things, body, file) = (
-            self.visit.things.clone(),
-            self.body.bounds(self.level().player),
-            self.visit.file,
-        );
+        let things = self.visit.things.clone();
+        let body = self.body.bounds(self.level().player);
+        let file = self.visit.file;
         // A trigger tests the eye, and a zone the whole body.
         let now: Vec<&Thing> = things
             .touching(Bounds::between(self.eye(), self.eye()), Kind::Trigger)

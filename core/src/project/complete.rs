@@ -69,10 +69,8 @@ pub fn at(files: &Files, document: &Document, offset: usize) -> Completions {
             .rev()
             .take_while(is_word)
             .count();
-    let (typed, before) = (
-        bytes[start..offset].to_str_lossy().to_lowercase(),
-        bytes[line_start..start].to_str_lossy(),
-    );
+    let typed = bytes[start..offset].to_str_lossy().to_lowercase();
+    let before = bytes[line_start..start].to_str_lossy();
     let roles = line(document.format(), &bytes[line_start..offset]);
     if roles.last().is_some_and(|(_, role)| *role == Role::Comment) {
         return Completions::default();

@@ -18,7 +18,8 @@ fn file(path: &Path, bytes: &[u8]) -> Option<(FilePath, Vec<u8>)> {
 
 /// The starter game, in path order.
 pub fn game() -> Vec<(FilePath, Vec<u8>)> {
-    let (mut files, mut folders) = (Vec::new(), vec![&GAME_DATA]);
+    let mut files = Vec::new();
+    let mut folders = vec![&GAME_DATA];
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         files.extend(

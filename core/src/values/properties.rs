@@ -65,7 +65,8 @@ fn monster_span(monster: &Monster, text: &[u8], path: &str) -> Option<Span> {
         .get(path.split('.').next()?)
         .is_none()
         .then_some("definition");
-    let (mut node, mut address) = (&root, Vec::new());
+    let mut node = &root;
+    let mut address = Vec::new();
     for step in implied.into_iter().chain(path.split('.')) {
         let index = node.as_array().and_then(|list| {
             list.iter()

@@ -53,7 +53,9 @@ pub fn solids(world: &World) -> Vec<Bounds> {
 
 /// Also how many boxes each `sub` adds, by its place among the world's entries.
 pub(crate) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
-    let (mut added, mut cutters, mut kept_within) = (Vec::new(), Vec::new(), None::<Bounds>);
+    let mut added = Vec::new();
+    let mut cutters = Vec::new();
+    let mut kept_within = None::<Bounds>;
     // From the bottom up, so that each solid knows the `intersect` lines after it.
     for (place, entry) in world.entries().iter().enumerate().rev() {
         let Some(brush) = entry.item.collision_box() else {
@@ -73,8 +75,9 @@ pub(crate) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
             ),
         }
     }
-    let (cutters, mut solids, mut gains) =
-        (Boxes::new(cutters.into_iter()), Vec::new(), HashMap::new());
+    let cutters = Boxes::new(cutters.into_iter());
+    let mut solids = Vec::new();
+    let mut gains = HashMap::new();
     for (solid, place) in added.into_iter().rev() {
         let mut later: Vec<_> = cutters
             .touching(solid)
@@ -101,7 +104,8 @@ pub(crate) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
 /// Adds the up to six boxes that are left of `rest` around `hole`.
 fn carve(mut rest: Bounds, hole: Bounds, pieces: &mut Vec<Bounds>) {
     for axis in 0..3 {
-        let (mut below, mut above) = (rest, rest);
+        let mut below = rest;
+        let mut above = rest;
         (below.max[axis], above.min[axis]) = (hole.min[axis], hole.max[axis]);
         (rest.min[axis], rest.max[axis]) = (hole.min[axis], hole.max[axis]);
         pieces.extend(

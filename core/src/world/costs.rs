@@ -111,10 +111,8 @@ impl World {
                 .map(|(&at, &gain)| (gain as f64, self.entries()[at].id))
                 .collect(),
         };
-        let (is_sum, most) = (
-            matches!(measure, Sum(_)),
-            costs.iter().map(|it| it.0).fold(0.0, f64::max),
-        );
+        let is_sum = matches!(measure, Sum(_));
+        let most = costs.iter().map(|it| it.0).fold(0.0, f64::max);
         costs.retain(|&(cost, _)| cost > 0.0 && (is_sum || cost == most));
         (
             if is_sum {

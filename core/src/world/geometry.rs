@@ -158,7 +158,8 @@ impl Brush {
     /// Turns an offset from the anchor as the brush is turned.
     pub fn turn(&self, offset: Vec3) -> Vec3 {
         let (sin, cos) = f64::from(self.turn_degrees).to_radians().sin_cos();
-        let (u, v) = (f64::from(offset.x), f64::from(offset.y));
+        let u = f64::from(offset.x);
+        let v = f64::from(offset.y);
         vec3(
             (u * cos + v * sin) as f32,
             (v * cos - u * sin) as f32,
@@ -201,7 +202,8 @@ impl Brush {
 
     /// Calls `visit` with each polygon of the surface. Their winding is not defined; normals are.
     pub fn polygons(&self, mut visit: impl FnMut(Polygon<'_>)) {
-        let (x_axis, y_axis) = (self.turn(Vec3::X), self.turn(Vec3::Y));
+        let x_axis = self.turn(Vec3::X);
+        let y_axis = self.turn(Vec3::Y);
         let turn = |offset: Vec3| x_axis * offset.x + y_axis * offset.y + Vec3::Z * offset.z;
         let corner = |offset: Vec3, normal: Vec3, uv: Vec2| Corner {
             position: self.anchor + turn(offset),
@@ -251,14 +253,16 @@ impl Brush {
                 emit(&quad(Vec3::ZERO, across, up, normal), [true; 4], None);
             }
             Solid::Pyramid { size } => {
-                let (half, base) = (size / 2.0, Vec3::Z * -size.z);
+                let half = size / 2.0;
+                let base = Vec3::Z * -size.z;
                 emit(
                     &quad(base, Vec3::X * half.x, Vec3::Y * half.y, -Vec3::Z),
                     [true; 4],
                     None,
                 );
                 for out in [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y] {
-                    let (middle, across) = (base + out * half, out.cross(Vec3::Z) * half);
+                    let middle = base + out * half;
+                    let across = out.cross(Vec3::Z) * half;
                     let normal =
                         (out * size.z + Vec3::Z * (out * half).length()).normalize_or(Vec3::Z);
                     let points = [

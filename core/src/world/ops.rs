@@ -92,9 +92,8 @@ pub fn set_alike(
         return Ok(());
     };
     let old = &entry_of(&document, id)?.item;
-    let (new, kind_on) = (old.with(key, value)?, |item: &Item| {
-        item.slot(key).map(|slot| slot.field.field.kind)
-    });
+    let new = old.with(key, value)?;
+    let kind_on = |item: &Item| item.slot(key).map(|slot| slot.field.field.kind);
     let mut changed = Vec::new();
     for &id in others {
         let item = &entry_of(&document, id)?.item;
@@ -126,7 +125,8 @@ pub fn set_alike(
 /// Going last keeps every pickup's rank, the order of carving, and which player start is first.
 pub fn add(edit: &mut Edit<'_>, file: FileId, items: &[Item]) -> Result<(), Refusal> {
     let before = edit.require(file)?.clone();
-    let (world, bytes) = (world_of(&before)?, before.bytes());
+    let world = world_of(&before)?;
+    let bytes = before.bytes();
     let family = |item: &Item| {
         item.schema().map(|schema| {
             if schema.is_brush() {
@@ -208,13 +208,11 @@ pub fn toggle_link(
     to: ItemId,
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
-    let (node, name) = (
-        &entry_of(&document, from)?.item,
-        entry_of(&document, to)?
-            .item
-            .get(line_key::NAME)
-            .unwrap_or_default(),
-    );
+    let node = &entry_of(&document, from)?.item;
+    let name = entry_of(&document, to)?
+        .item
+        .get(line_key::NAME)
+        .unwrap_or_default();
     let old = node.get(line_key::NEXT).unwrap_or_default();
     let added = old.split(',').all(|link| link != name).then_some(&*name);
     let links: Vec<&str> = added

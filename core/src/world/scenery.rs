@@ -53,7 +53,8 @@ impl PartialEq for Scenery {
 
 impl Scenery {
     pub fn of(files: &Files, document: &Document, world: &World) -> Self {
-        let (mut scenery, mut paths) = (Self::default(), BTreeMap::new());
+        let mut scenery = Self::default();
+        let mut paths = BTreeMap::new();
         for (slot, file) in (1..).zip(texturing::tileset(files, document)) {
             let tile = scenery.take(files, "", Some(file));
             scenery.add_layer(Picture::Slot(slot), tile);
@@ -162,10 +163,8 @@ impl Item {
         } else {
             self.get(line_key::SCALE)
         };
-        let (turn, at) = (
-            Quat::from_rotation_y(self.get(line_key::YAW).to_radians()),
-            self.get(line_key::POSITION),
-        );
+        let turn = Quat::from_rotation_y(self.get(line_key::YAW).to_radians());
+        let at = self.get(line_key::POSITION);
         Mat4::from_scale_rotation_translation(
             Vec3::splat(scale),
             turn,

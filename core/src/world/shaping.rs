@@ -97,12 +97,11 @@ impl Item {
         let Some(old) = self.resizable_box() else {
             refuse!("this line has no box to resize")
         };
-        let (size, grown) = (new.size(), (new.size() - old.size()).abs());
+        let size = new.size();
+        let grown = (new.size() - old.size()).abs();
         let place = |anchor: Vec3| self.with_mapped(&["position"], |old| settled(old, anchor));
-        let (top, is_across) = (
-            new.centre().with_z(new.max.z),
-            self.get(line_key::ROT).rem_euclid(180.0) == 90.0,
-        );
+        let top = new.centre().with_z(new.max.z);
+        let is_across = self.get(line_key::ROT).rem_euclid(180.0) == 90.0;
         match self.kind() {
             Some(Kind::Box) => place(new.centre())?.with_mapped(&["size"], |old| {
                 settled(old, if is_across { size.yzx() } else { size.xzy() })

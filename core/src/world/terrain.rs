@@ -33,7 +33,8 @@ impl Item {
 pub fn brightness(heights: &[[u8; 4]], at: Vec2) -> f32 {
     let side = heights.len().isqrt();
     let at = at * (side - 1) as f32;
-    let (cell, share) = (at.as_usizevec2(), at.fract());
+    let cell = at.as_usizevec2();
+    let share = at.fract();
     let of = |x: usize, y: usize| {
         f32::from(heights[y.min(side - 1) * side + x.min(side - 1)][0]) / 255.0
     };

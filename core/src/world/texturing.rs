@@ -163,10 +163,8 @@ pub fn paint(
     face: Option<usize>,
     picture: FileId,
 ) -> Result<(), Refusal> {
-    let (document, path) = (
-        edit.require(target.file)?,
-        edit.require(picture)?.path().as_str(),
-    );
+    let document = edit.require(target.file)?;
+    let path = edit.require(picture)?.path().as_str();
     let Some(id) = target.item else {
         refuse!("point at a brush")
     };

@@ -33,7 +33,8 @@ fn an_inserted_mission_is_listed_linked_and_reached_by_portal() {
 #[test]
 fn a_moved_mission_changes_both_lists_its_key_and_its_folder() {
     let mut game = Game::with(&[]);
-    let (yard, depths) = (game.file("Yard.ozls"), game.file("Depths.ozls"));
+    let yard = game.file("Yard.ozls");
+    let depths = game.file("Depths.ozls");
     game.edit(|edit| structure::move_mission(edit, yard, depths, 0))
         .unwrap();
     assert!(game.text("Keep.ozls").contains("missions = Gate\n"));

@@ -187,7 +187,8 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 }
 
 fn take(sample: &mut Sample, step: &Step) -> Result<(), Refusal> {
-    let (file, len) = (sample.file, sample.text().len());
+    let file = sample.file;
+    let len = sample.text().len();
     let ids: Vec<_> = sample
         .targets()
         .iter()
@@ -318,7 +319,8 @@ proptest! {
                 let actions = sample.document().def().map(|_| sample.meaning()["actions"].take());
                 (others, rules, actions, sample.targets())
             };
-            let (before, old_text) = (rest(&sample), sample.text());
+            let before = rest(&sample);
+let old_text = sample.text();
             let _ = sample.set(target, &key, setting.value);
             prop_assert_eq!(rest(&sample), before, "{}={:?}: {} became {}", key, setting.value, old_text, sample.text());
         }

@@ -91,7 +91,8 @@ impl Sample {
 fn assert_edits<B: AsRef<[u8]>>(name: &str, rows: &[(B, &str, B)]) {
     let wrong: Vec<String> = (rows.iter())
         .filter_map(|(before, change, after)| {
-            let (mut sample, after) = (Sample::new(name, before), BString::from(after.as_ref()));
+            let mut sample = Sample::new(name, before);
+            let after = BString::from(after.as_ref());
             let found = sample.change(change).map(|()| sample.text());
             (found.as_ref() != Ok(&after))
                 .then(|| format!("{change}: expected {after:?}, found {found:?}"))
@@ -114,14 +115,12 @@ fn assert_refusals(name: &str, rows: &[(&str, &str, &str)]) {
 /// Applies the first quick fix on offer.
 fn fixed(name: &str, text: &str) -> BString {
     let mut sample = Sample::new(name, text);
-    let (file, fix) = (
-        sample.file,
-        sample
-            .document()
-            .problems()
-            .into_iter()
-            .find_map(|problem| problem.fix),
-    );
+    let file = sample.file;
+    let fix = sample
+        .document()
+        .problems()
+        .into_iter()
+        .find_map(|problem| problem.fix);
     sample
         .project
         .edit("Fix", &[], |edit| fix.unwrap().apply(edit, file))

@@ -208,7 +208,8 @@ fn edited(
     build: impl FnOnce(&mut Edit<'_>, FileId, &[ItemId]) -> Result<(), Refusal>,
 ) -> String {
     let mut sample = Sample::new(WORLD, text);
-    let (file, ids) = (sample.file, ids(&sample));
+    let file = sample.file;
+    let ids = ids(&sample);
     sample
         .project
         .edit("Edit", &[], |edit| build(edit, file, &ids))
@@ -255,7 +256,8 @@ fn deleting_takes_the_lines_and_nothing_else() {
 #[test]
 fn deleting_one_of_two_equal_lines_leaves_the_other_its_id() {
     let mut sample = Sample::new(WORLD, "box 0 0 0\nbox 0 0 0\n");
-    let (file, before) = (sample.file, ids(&sample));
+    let file = sample.file;
+    let before = ids(&sample);
     sample
         .project
         .edit("Delete", &[], |edit| ops::delete(edit, file, &before[..1]))

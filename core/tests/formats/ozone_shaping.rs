@@ -78,10 +78,8 @@ fn pulling_a_face_keeps_the_opposite_one_and_every_other_spelling() {
 fn a_new_item_of_every_kind_is_read_whole_by_the_game() {
     for schema in &KINDS {
         let mut sample = Sample::new(WORLD, "");
-        let (file, place) = (
-            sample.file,
-            Bounds::between(vec3(1.0, 2.0, 0.0), vec3(5.0, 6.0, 4.0)),
-        );
+        let file = sample.file;
+        let place = Bounds::between(vec3(1.0, 2.0, 0.0), vec3(5.0, 6.0, 4.0));
         sample
             .project
             .edit("Add", &[], |edit| {

@@ -176,13 +176,11 @@ fn each_broken_rule_is_caught_and_each_fix_mends_it() {
             (rules(&open), verdict(&open)),
             (vec![rule], Verdict::DoesNotConform)
         );
-        let (fix, file) = (
-            Report::of(open.project.files()).all()[0]
-                .problem
-                .fix
-                .clone(),
-            open.file,
-        );
+        let fix = Report::of(open.project.files()).all()[0]
+            .problem
+            .fix
+            .clone();
+        let file = open.file;
         assert_eq!(fix.is_some(), has_fix, "{rule}");
         if let Some(fix) = fix {
             open.project

@@ -94,7 +94,8 @@ impl Open {
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Monster)) {
-        let (mut new, file) = (Monster::clone(&self.monster()), self.file);
+        let mut new = Monster::clone(&self.monster());
+        let file = self.file;
         change(&mut new);
         self.project
             .edit("Change", &[], |edit| monster::replace(edit, file, &new))

@@ -65,7 +65,8 @@ fn too_many_joints_are_refused() {
 #[test]
 fn the_last_good_monster_outlasts_a_syntax_error_but_cannot_be_edited() {
     let mut open = Open::new(SMALL);
-    let (good, file) = (open.monster(), open.file);
+    let good = open.monster();
+    let file = open.file;
     open.project
         .edit("Type", &[], |edit| {
             edit.splice(file, vec![Splice::insert(0, "[")])

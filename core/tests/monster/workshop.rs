@@ -36,7 +36,8 @@ fn turning(keys: &str) -> Monster {
 
 #[test]
 fn reach_is_the_shape_grown_by_half_the_dummy() {
-    let (swing, dummy) = (swing(&turning(""), 60), Dummy::of(&Settings::default()));
+    let swing = swing(&turning(""), 60);
+    let dummy = Dummy::of(&Settings::default());
     let [near, far] = swing.reach(dummy).unwrap();
     assert!(
         (near - (0.9 - HALF_DUMMY)).abs() < 0.005 && (far - (2.1 + HALF_DUMMY)).abs() < 0.005,
@@ -54,10 +55,8 @@ fn only_a_sweep_hits_between_frames() {
     let mut monster = turning(
         "(joint: \"arm\", time: 0), (joint: \"arm\", time: 1, rotation: (0, 360, 0), easing: linear)",
     );
-    let (dummy, at_60_degrees) = (
-        Dummy::of(&Settings::default()),
-        Vec2::new(60_f32.to_radians().sin(), 0.5) * 2.0,
-    );
+    let dummy = Dummy::of(&Settings::default());
+    let at_60_degrees = Vec2::new(60_f32.to_radians().sin(), 0.5) * 2.0;
     assert_eq!(
         swing(&monster, 30).first_contact(dummy, at_60_degrees),
         None
@@ -208,7 +207,8 @@ proptest! {
         let mut open = Open::new(&text);
         for (kind, first, second) in steps {
             let operation = |monster: &mut Monster| {
-                let (element, other) = (*first.get(&monster.elements()), *second.get(&monster.elements()));
+                let element = *first.get(&monster.elements());
+let other = *second.get(&monster.elements());
                 let joint = second.index(monster.rig.joints.len());
                 let additions = [Addition::Joint, Addition::Socket, Addition::Collider(ColliderLayer::Hurt, PrimitiveShape::Box), Addition::Part(PartShape::Cone), Addition::Attack];
                 match kind {

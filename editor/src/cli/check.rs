@@ -87,7 +87,9 @@ fn summary(files: usize, [errors, warnings, notes]: [usize; 3]) -> String {
 }
 
 fn render(finding: &Finding, document: &Document) -> String {
-    let (problem, path, bytes) = (&finding.problem, document.path().as_str(), document.bytes());
+    let problem = &finding.problem;
+    let path = document.path().as_str();
+    let bytes = document.bytes();
     let level = match problem.rule.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

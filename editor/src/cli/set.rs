@@ -29,7 +29,8 @@ fn assignment(text: &str) -> Result<(String, String)> {
 }
 
 fn target(input: &Input<'_>, line: Option<usize>) -> Result<Target> {
-    let (document, place) = (&input.document, input.place(line));
+    let document = &input.document;
+    let place = input.place(line);
     match (document.world(), line) {
         (None, None) => Ok(Target::file(input.file)),
         (None, Some(_)) => bail!("{place}: --line is for worlds; this file's keys are set by name"),

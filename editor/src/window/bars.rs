@@ -63,11 +63,9 @@ impl Editor {
     }
 
     fn bar_buttons(&self, ui: &mut Ui, whole: egui::Rect) -> Vec<Action> {
-        let (files, report, state) = (
-            self.session.project.files(),
-            &self.session.report,
-            &self.session.state,
-        );
+        let files = self.session.project.files();
+        let report = &self.session.report;
+        let state = &self.session.state;
         let mut view = View {
             files,
             report,
@@ -107,7 +105,8 @@ impl Editor {
     fn menu(&mut self, ui: &mut Ui, menu: Menu) -> Option<Command> {
         ui.set_min_width(230.0);
         ui.spacing_mut().item_spacing.y = 2.0;
-        let (mut chosen, mut last_group) = (None, None);
+        let mut chosen = None;
+        let mut last_group = None;
         for &command in Command::ALL
             .iter()
             .filter(|command| command.place().0 == menu)

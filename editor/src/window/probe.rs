@@ -19,7 +19,8 @@ impl Probe {
 
 fn widget(node: &Node, scale: f64) -> Option<Value> {
     let rect = node.bounds()?;
-    let (label, value) = (node.label(), node.value());
+    let label = node.label();
+    let value = node.value();
     (node.role() != egui::accesskit::Role::TextRun).then_some(())?;
     Some(json!({
         "label": label.or(value)?,

@@ -47,7 +47,8 @@ impl Screenshot {
             .iter()
             .flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()])
             .collect();
-        let (width, height) = (picture.width() as u32, picture.height() as u32);
+        let width = picture.width() as u32;
+        let height = picture.height() as u32;
         let mut png = Cursor::new(Vec::new());
         image::write_buffer_with_format(
             &mut png,

@@ -84,10 +84,8 @@ impl Model {
                 }
             }
             Drag::Sector(index) => {
-                let (name, place) = (
-                    self.campaign.sectors[index].name.clone(),
-                    self.sector_place(to.x),
-                );
+                let name = self.campaign.sectors[index].name.clone();
+                let place = self.sector_place(to.x);
                 if let Some(campaign) = self.campaign.campaign {
                     view.edit("Reorder sectors", move |edit| {
                         structure::move_sector(edit, campaign, &name, place)

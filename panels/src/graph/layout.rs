@@ -68,10 +68,13 @@ impl Layout {
 pub(super) fn wire(from: Rect, to: Rect, lane: f32) -> [Pos2; 4] {
     let gap = to.top() - from.bottom();
     if from.x_range().intersects(to.x_range()) && (0.0..NODE_SIZE.y).contains(&gap) {
-        let (start, end, bend) = (from.center_bottom(), to.center_top(), vec2(0.0, gap / 2.0));
+        let start = from.center_bottom();
+        let end = to.center_top();
+        let bend = vec2(0.0, gap / 2.0);
         return [start, start + bend, end - bend, end].map(|point| point + vec2(30.0 * lane, 0.0));
     }
-    let (start, reach) = (from.right_center(), vec2(FRAME_GAP + 6.0, 0.0));
+    let start = from.right_center();
+    let reach = vec2(FRAME_GAP + 6.0, 0.0);
     let points = if to.left() > from.right() {
         [
             start,
@@ -80,10 +83,8 @@ pub(super) fn wire(from: Rect, to: Rect, lane: f32) -> [Pos2; 4] {
             to.left_center(),
         ]
     } else {
-        let (end, reach) = (
-            to.right_center() - vec2(0.0, NODE_SIZE.y / 3.0),
-            reach * (1.0 + 0.4 * lane),
-        );
+        let end = to.right_center() - vec2(0.0, NODE_SIZE.y / 3.0);
+        let reach = reach * (1.0 + 0.4 * lane);
         [start, start + reach, end + reach, end]
     };
     points.map(|point| point + vec2(0.0, 20.0 * lane))

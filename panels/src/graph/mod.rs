@@ -197,10 +197,8 @@ impl Graph {
             }
         });
         for index in 0..self.model.layout.frames.len() {
-            let (sector, frame) = (
-                &self.model.campaign.sectors[index],
-                self.model.layout.frames[index],
-            );
+            let sector = &self.model.campaign.sectors[index];
+            let frame = self.model.layout.frames[index];
             if !canvas.shows(frame) {
                 continue;
             }
@@ -233,9 +231,8 @@ impl Graph {
     }
 
     fn wires(&self, canvas: &Canvas<'_>, view: &View<'_>, pointer: Pos2) {
-        let (tokens, rect_of) = (tokens(canvas.ui), |index| {
-            self.node_rect(view, index, pointer)
-        });
+        let tokens = tokens(canvas.ui);
+        let rect_of = |index| self.node_rect(view, index, pointer);
         for (index, (mission, node)) in self
             .model
             .campaign
@@ -281,10 +278,8 @@ impl Graph {
             if !canvas.shows(rect.expand(16.0)) {
                 continue;
             }
-            let (mission, node) = (
-                &self.model.campaign.missions[index],
-                &self.model.nodes[index],
-            );
+            let mission = &self.model.campaign.missions[index];
+            let node = &self.model.nodes[index];
             let response = canvas.ui.interact(
                 canvas.to_screen * rect,
                 canvas.ui.id().with(("mission", index)),
@@ -336,7 +331,8 @@ impl Graph {
 
     /// The dot from which `next` is dragged.
     fn port(&mut self, canvas: &Canvas<'_>, index: usize, rect: Rect) {
-        let (centre, tokens) = (canvas.to_screen * rect.center_bottom(), tokens(canvas.ui));
+        let centre = canvas.to_screen * rect.center_bottom();
+        let tokens = tokens(canvas.ui);
         let radius = 6.0 * canvas.to_screen.scaling;
         let response = canvas.ui.interact(
             Rect::from_center_size(centre, Vec2::splat(3.0 * radius)),
@@ -364,7 +360,8 @@ impl Graph {
     }
 
     fn drag_feedback(&self, canvas: &Canvas<'_>, pointer: Pos2) {
-        let (accent, frames) = (tokens(canvas.ui).accent, &self.model.layout.frames);
+        let accent = tokens(canvas.ui).accent;
+        let frames = &self.model.layout.frames;
         match self.drag {
             Some((Drag::Wire(index), _)) => {
                 let start = self.model.layout.nodes[index].center_bottom();
@@ -408,11 +405,9 @@ impl Graph {
 
 /// What a node's wires and badge show, in words.
 fn describe(view: &View<'_>, model: &Model, index: usize) -> String {
-    let (mission, node, name) = (
-        &model.campaign.missions[index],
-        &model.nodes[index],
-        |other: usize| model.campaign.missions[other].name.as_str(),
-    );
+    let mission = &model.campaign.missions[index];
+    let node = &model.nodes[index];
+    let name = |other: usize| model.campaign.missions[other].name.as_str();
     let flags = [
         (mission.file.is_none(), "no such mission"),
         (node.is_in_cycle, "in a cycle"),
@@ -437,7 +432,8 @@ fn describe(view: &View<'_>, model: &Model, index: usize) -> String {
 }
 
 fn legend(ui: &Ui, rect: Rect) {
-    let (tokens, mut at) = (tokens(ui), rect.left_bottom() + vec2(10.0, -12.0));
+    let tokens = tokens(ui);
+    let mut at = rect.left_bottom() + vec2(10.0, -12.0);
     ui.painter().rect_filled(
         rect.with_min_y(rect.bottom() - 24.0),
         0,

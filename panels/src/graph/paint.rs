@@ -47,7 +47,8 @@ impl Canvas<'_> {
         // Half-point steps, so that zooming does not fill the glyph cache with sizes.
         let size = (font.size * self.to_screen.scaling * 2.0).floor() / 2.0;
         if size >= SMALLEST_TEXT {
-            let (at, width) = (self.to_screen * at, width * self.to_screen.scaling);
+            let at = self.to_screen * at;
+            let width = width * self.to_screen.scaling;
             widgets::paint_text(
                 self.ui.painter(),
                 at,
@@ -92,7 +93,8 @@ impl Canvas<'_> {
         let Some((count, severity)) = count else {
             return;
         };
-        let (color, text) = (tokens(self.ui).severity(severity), count.to_string());
+        let color = tokens(self.ui).severity(severity);
+        let text = count.to_string();
         let pill = Rect::from_center_size(
             rect.right_top() + vec2(-22.0, -2.0),
             vec2(30.0 + 8.5 * text.len() as f32, 20.0),
@@ -177,7 +179,8 @@ impl Canvas<'_> {
         is_lit: bool,
         thumbnails: &mut Thumbnails,
     ) {
-        let (tokens, width) = (tokens(self.ui), rect.width() - 14.0);
+        let tokens = tokens(self.ui);
+        let width = rect.width() - 14.0;
         let Some((file, def)) = mission
             .file
             .and_then(|file| Some((file, view.files.get(file)?.def()?)))
@@ -231,14 +234,12 @@ impl Canvas<'_> {
                 crate::playtest::glyph(self.ui, proof),
                 view.state.proofs.0 != view.files.revision(),
             );
-            let (pill, color) = (
-                Rect::from_min_size(rect.left_bottom() + vec2(10.0, -9.0), vec2(80.0, 20.0)),
-                if is_stale {
-                    color.gamma_multiply(0.55)
-                } else {
-                    color
-                },
-            );
+            let pill = Rect::from_min_size(rect.left_bottom() + vec2(10.0, -9.0), vec2(80.0, 20.0));
+            let color = if is_stale {
+                color.gamma_multiply(0.55)
+            } else {
+                color
+            };
             self.card(pill, tokens.sunken, Stroke::new(1.0, color));
             self.text(
                 pill.left_center() + vec2(6.0, 0.0),
@@ -305,10 +306,8 @@ impl Canvas<'_> {
 
     /// Marks where play begins.
     pub fn start(&self, rect: Rect) {
-        let (tip, size) = (
-            self.to_screen * (rect.left_top() + vec2(2.0, 18.0)),
-            8.0 * self.to_screen.scaling,
-        );
+        let tip = self.to_screen * (rect.left_top() + vec2(2.0, 18.0));
+        let size = 8.0 * self.to_screen.scaling;
         self.ui.painter().add(Shape::convex_polygon(
             vec![
                 tip,
@@ -326,10 +325,8 @@ impl Canvas<'_> {
         }
         let scale = self.to_screen.scaling.max(0.4);
         let [start, out, back, tip] = points.map(|point| self.to_screen * point);
-        let (along, stroke) = (
-            (tip - back).normalized() * 10.0 * scale,
-            Stroke::new(2.0 * scale, color),
-        );
+        let along = (tip - back).normalized() * 10.0 * scale;
+        let stroke = Stroke::new(2.0 * scale, color);
         let curve = CubicBezierShape::from_points_stroke(
             [start, out, back, tip - along],
             false,
@@ -361,10 +358,8 @@ impl Canvas<'_> {
 
 /// The lines beside a node's thumbnail, what is wrong first.
 fn facts(ui: &Ui, view: &View<'_>, def: &Def, node: &Node) -> Vec<(&'static str, String, Color32)> {
-    let (tokens, world) = (
-        tokens(ui),
-        node.world.and_then(|world| view.files.get(world)?.world()),
-    );
+    let tokens = tokens(ui);
+    let world = node.world.and_then(|world| view.files.get(world)?.world());
     let mut facts = Vec::new();
     facts.extend(
         node.is_duplicate

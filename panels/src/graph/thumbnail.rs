@@ -35,10 +35,8 @@ impl Thumbnails {
                 ),
             );
         }
-        let (mut mesh, placed) = (
-            self.0.get(&file)?.1.clone(),
-            TSTransform::new(square.min.to_vec2(), square.width()),
-        );
+        let mut mesh = self.0.get(&file)?.1.clone();
+        let placed = TSTransform::new(square.min.to_vec2(), square.width());
         mesh.vertices
             .iter_mut()
             .for_each(|vertex| vertex.pos = placed * vertex.pos);

@@ -117,7 +117,8 @@ impl Script<'_> {
             .1
             .clicked()
         {
-            let (file, name) = (self.file, self.name.to_owned());
+            let file = self.file;
+            let name = self.name.to_owned();
             view.forget_draft(untouched.clone());
             view.edit(format!("Remove {name}"), move |edit| {
                 ozls::set_action(edit, file, &name, None)

@@ -25,7 +25,8 @@ pub(super) struct Editor<'a> {
 
 impl Editor<'_> {
     pub fn show(&self, ui: &mut Ui, view: &mut View<'_>) -> Option<Input> {
-        let (property, value) = (self.property, self.property.effective());
+        let property = self.property;
+        let value = self.property.effective();
         let row = ui.horizontal(|ui| match property.field.kind {
             ValueKind::Number
                 if property.field.unit == "s" && self.document.monster().is_some() =>
@@ -78,7 +79,8 @@ impl Editor<'_> {
 
     fn value_box(&self) -> ValueBox<'_> {
         let property = self.property;
-        let (label, unit) = (property.label(), property.field.unit);
+        let label = property.label();
+        let unit = property.field.unit;
         ValueBox {
             label,
             unit,

@@ -108,7 +108,8 @@ fn chip(
     dangles: bool,
     list: &str,
 ) -> bool {
-    let (tokens, painter) = (tokens(ui), ui.painter());
+    let tokens = tokens(ui);
+    let painter = ui.painter();
     let fill = if is_dragged {
         tokens.selected
     } else {

@@ -221,14 +221,12 @@ fn heading(ui: &mut Ui, id: Id, title: &str, open_at_first: bool) -> bool {
     widgets::name(&response, format!("{title} section"));
     let open = ui.data(|data| data.get_temp(id)).unwrap_or(open_at_first) ^ response.clicked();
     ui.data_mut(|data| data.insert_temp(id, open));
-    let (painter, color) = (
-        ui.painter(),
-        if response.hovered() {
-            tokens.text
-        } else {
-            tokens.muted
-        },
-    );
+    let painter = ui.painter();
+    let color = if response.hovered() {
+        tokens.text
+    } else {
+        tokens.muted
+    };
     widgets::paint_icon(
         painter,
         rect.left_center() + vec2(5.0, 0.0),
@@ -266,7 +264,8 @@ fn row(
     document: &Document,
     property: &Property,
 ) -> Option<Request> {
-    let (tokens, field) = (tokens(ui), &property.field);
+    let tokens = tokens(ui);
+    let field = &property.field;
     let label_width = label_width(ui);
     let id = Id::new((target, &property.key));
     let mut request = None;

@@ -184,11 +184,10 @@ impl ArenaPanel {
 }
 
 fn paint_status(ui: &Ui, view3d: &View3d, arena: &Arena) {
-    let (definition, tokens) = (&arena.rig.monster().definition, tokens(ui));
-    let (stats, mut corner) = (
-        definition.stats,
-        view3d.response.rect.left_top() + vec2(8.0, 8.0),
-    );
+    let definition = &arena.rig.monster().definition;
+    let tokens = tokens(ui);
+    let stats = definition.stats;
+    let mut corner = view3d.response.rect.left_top() + vec2(8.0, 8.0);
     let own = format!(
         "{} · health {} · posture damage {} of {}",
         arena.state().name(),

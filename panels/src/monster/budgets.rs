@@ -88,15 +88,11 @@ fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[(Element, usiz
         });
     }
     for &(element, triangles) in costs.iter().take(MAX_LISTED) {
-        let (text, trailing, target) = (
-            &stage.monster().title_of(element),
-            &widgets::counted(triangles, "triangle"),
-            stage.target(element),
-        );
-        let (icon, selected) = (
-            Some(kind_icons::of_element(stage.monster(), element)),
-            target == view.state.inspected(),
-        );
+        let text = &stage.monster().title_of(element);
+        let trailing = &widgets::counted(triangles, "triangle");
+        let target = stage.target(element);
+        let icon = Some(kind_icons::of_element(stage.monster(), element));
+        let selected = target == view.state.inspected();
         if (Row {
             text,
             trailing,

@@ -106,7 +106,8 @@ impl Clips {
         index: usize,
         clip: &ModelClip,
     ) {
-        let (monster, length) = (stage.monster(), snap(clip.length_secs, 0.001));
+        let monster = stage.monster();
+        let length = snap(clip.length_secs, 0.001);
         let sockets = || monster.rig.sockets.iter().map(|socket| socket.id.as_str());
         if sockets().all(|id| id != self.socket) {
             self.socket = sockets()
@@ -150,11 +151,9 @@ impl Clips {
     }
 
     fn uses(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, clip: &str) {
-        let (clip, socket, marks) = (
-            clip.to_owned(),
-            self.socket.clone(),
-            self.marks.map(|secs| snap(secs, 0.001)),
-        );
+        let clip = clip.to_owned();
+        let socket = self.socket.clone();
+        let marks = self.marks.map(|secs| snap(secs, 0.001));
         let dummy = stage.dummy;
         let is_new = widgets::toggle_button(ui, icon::SWORD, "New attack", false).clicked();
         let menu = Popup::menu(&widgets::toggle_button(
@@ -201,11 +200,9 @@ impl Clips {
     fn curve(&self, ui: &mut Ui, view: &mut View<'_>, length: f32) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         widgets::name(&response, "Socket speed");
-        let (plot, painter, tokens) = (
-            rect.shrink2(vec2(12.0, 8.0)),
-            ui.painter_at(rect),
-            tokens(ui),
-        );
+        let plot = rect.shrink2(vec2(12.0, 8.0));
+        let painter = ui.painter_at(rect);
+        let tokens = tokens(ui);
         let x = |secs: f32| plot.left() + plot.width() * secs / length;
         painter.rect_filled(plot, 0, tokens.sunken);
         for (phase, state) in State::ATTACK_PHASES.into_iter().enumerate() {

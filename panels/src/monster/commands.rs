@@ -53,7 +53,8 @@ impl Commands {
 
     fn edit(&mut self, command: Command, view: &mut View<'_>, stage: &Stage) {
         let selected = stage.elements(&view.state.selection);
-        let (label, last) = (command.label(), selected.last().copied());
+        let label = command.label();
+        let last = selected.last().copied();
         match (command, stage.key_spot()) {
             (Command::Delete, _) if last.is_some() => view.change_monster(label, move |monster| {
                 monster.delete(&selected).map(|()| None)
@@ -118,7 +119,8 @@ impl Commands {
 }
 
 fn advance(reel: &Reel, playhead: &mut Playhead, secs: f32) {
-    let (length, before) = (reel.length_micros(), playhead.micros);
+    let length = reel.length_micros();
+    let before = playhead.micros;
     playhead.micros += (secs * playhead.speed * 1e6) as u64;
     let pass_end = before - reel.within(before) + length;
     if playhead.micros >= pass_end && !playhead.loops {
@@ -129,11 +131,9 @@ fn advance(reel: &Reel, playhead: &mut Playhead, secs: f32) {
 }
 
 fn transport(command: Command, reel: &Reel, playhead: &mut Playhead) {
-    let (at, length, rate) = (
-        reel.within(playhead.micros),
-        reel.length_micros(),
-        playhead.frames_per_second,
-    );
+    let at = reel.within(playhead.micros);
+    let length = reel.length_micros();
+    let rate = playhead.frames_per_second;
     let boundaries =
         || std::iter::once(0).chain(reel.phases().iter().map(|phase| phase.end_micros));
     let nearest = boundaries()

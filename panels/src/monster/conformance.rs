@@ -22,7 +22,8 @@ impl ConformancePanel {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
-        let (tokens, conformance) = (tokens(ui), stage.conformance());
+        let tokens = tokens(ui);
+        let conformance = stage.conformance();
         let (glyph, color, verdict) = match conformance.verdict {
             _ if stage.filed().is_none() => {
                 (icon::X_CIRCLE, tokens.error, "The file does not parse")

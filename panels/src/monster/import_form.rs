@@ -53,7 +53,8 @@ impl ImportForm {
             .frame(widgets::dialog_frame(ctx))
             .show(ctx, |ui| form.ui(ui, view));
         if modal.inner == Some(0) {
-            let (source, plan) = (form.source.clone(), form.plan.clone());
+            let source = form.source.clone();
+            let plan = form.plan.clone();
             view.edit_and_open("Import a model", move |edit| {
                 source.import(edit, &plan).map(drop)
             });
@@ -107,10 +108,8 @@ impl Form {
             self.preview = Some(ui.load_texture("import preview", image, Default::default()));
         }
         if self.previewed.as_ref() != Some(&self.plan.fit) {
-            let (model, fit) = (
-                self.source.model.clone(),
-                self.previewed.insert(self.plan.fit.clone()).clone(),
-            );
+            let model = self.source.model.clone();
+            let fit = self.previewed.insert(self.plan.fit.clone()).clone();
             let is_shown = move |fit: &ModelFit, name: &str| fit.role_of(name) == MeshRole::Shown;
             self.drawing = Some(loader::job(ui, move |_| {
                 model.thumbnail(2 * PREVIEW, fit.yaw, |name| is_shown(&fit, name))
@@ -127,7 +126,8 @@ impl Form {
 
     fn basics(&mut self, ui: &mut Ui) {
         self.preview(ui);
-        let (plan, model) = (&mut self.plan, &self.source.model);
+        let plan = &mut self.plan;
+        let model = &self.source.model;
         ui.weak("It should look toward you and to your left.");
         Grid::new("basics").num_columns(2).show(ui, |ui| {
             for (label, text) in [
@@ -216,10 +216,8 @@ impl Form {
             .into_iter()
             .filter(|state| !matches!(state, State::Windup | State::Recover))
         {
-            let (label, names) = (
-                format!("Clip of {}", state.name()),
-                model.clips.iter().map(|clip| clip.name.as_str()),
-            );
+            let label = format!("Clip of {}", state.name());
+            let names = model.clips.iter().map(|clip| clip.name.as_str());
             match optional_name(
                 ui,
                 state.name(),

@@ -73,10 +73,8 @@ pub(crate) fn optional_name<'a>(
 pub(super) fn mesh_roles(ui: &mut Ui, model: &Model, fit: &ModelFit) -> Option<(String, MeshRole)> {
     let width = (ui.available_width() - 112.0).max(40.0);
     let mut row = |node: usize| {
-        let (name, roles) = (
-            &model.nodes[node].name,
-            MeshRole::ALL.map(|role| (role, widgets::sentence(role.name()))),
-        );
+        let name = &model.nodes[node].name;
+        let roles = MeshRole::ALL.map(|role| (role, widgets::sentence(role.name())));
         let role = labelled(ui, name, width, |ui| {
             widgets::menu_choice(
                 ui,

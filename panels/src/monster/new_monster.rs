@@ -53,7 +53,8 @@ impl NewMonster {
             .frame(widgets::dialog_frame(ctx))
             .show(ctx, |ui| form.ui(ui, view.files));
         if modal.inner == Some(0) {
-            let (id, source) = (form.id.clone(), form.sources[form.chosen].3.clone());
+            let id = form.id.clone();
+            let source = form.sources[form.chosen].3.clone();
             view.edit_and_open("New monster", move |edit| {
                 templates::create(edit, &id, &source).map(drop)
             });
@@ -79,7 +80,8 @@ impl Form {
             .zip(TEMPLATES)
             .map(template)
             .collect();
-        let (mut chosen, mut stem) = (0, "new-monster");
+        let mut chosen = 0;
+        let mut stem = "new-monster";
         if let Some((_, document)) = view.state.monster_document(view.files) {
             sources.push((
                 format!("A variant of {}", document.title()),

@@ -177,10 +177,8 @@ impl RigTree {
                 Some(element) => element_row(ui, view, stage, target, element, row),
                 None => {
                     let icon = Some((icon::SKULL, crate::theme::hue::PURPLE));
-                    let (text, selected) = (
-                        &stage.monster().definition.id,
-                        view.state.inspected() == Some(target),
-                    );
+                    let text = &stage.monster().definition.id;
+                    let selected = view.state.inspected() == Some(target);
                     if (Row {
                         text,
                         icon,
@@ -214,7 +212,8 @@ impl RigTree {
         target: Target,
         element: Element,
     ) {
-        let (id, monster) = (Id::new(("rename", target)), stage.monster());
+        let id = Id::new(("rename", target));
+        let monster = stage.monster();
         if view.fired(Command::Rename) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
@@ -291,11 +290,9 @@ fn element_row(
     element: Element,
     row: Row<'_>,
 ) -> bool {
-    let (title, depth, is_branch) = (
-        stage.monster().title_of(element),
-        row.depth.unwrap_or(0),
-        row.open.is_some(),
-    );
+    let title = stage.monster().title_of(element);
+    let depth = row.depth.unwrap_or(0);
+    let is_branch = row.open.is_some();
     let worst = view
         .report
         .in_file(stage.file)

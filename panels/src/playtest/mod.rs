@@ -128,7 +128,8 @@ impl Commands {
         if view.fired(Command::StopPlaying) {
             view.update(|state| state.playing = None);
         }
-        let (pauses, steps) = (view.fired(Command::Pause), view.fired(Command::Step));
+        let pauses = view.fired(Command::Pause);
+        let steps = view.fired(Command::Step);
         if pauses || steps {
             view.update_play(move |playing, files| {
                 playing.is_paused = steps || !playing.is_paused;

@@ -120,10 +120,8 @@ impl Routes {
         widgets::rows(ui, "routes", rows.len(), None, |ui, index| {
             let ((proof, unreached), tokens) = (rows[index], tokens(ui));
             let verdict = proof.failure.as_deref().unwrap_or("completes");
-            let (label, glyph) = (
-                format!("{}: {verdict}", proof.name),
-                super::glyph(ui, proof),
-            );
+            let label = format!("{}: {verdict}", proof.name);
+            let glyph = super::glyph(ui, proof);
             let row = match unreached {
                 Some((_, text)) => Row {
                     text,

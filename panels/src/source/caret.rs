@@ -96,7 +96,8 @@ impl Caret {
 
     /// Moves or extends the selection if `key` is one that does. `page` is in lines.
     pub fn navigate(&mut self, text: &[u8], key: Key, modifiers: Modifiers, page: usize) -> bool {
-        let (span, head) = (self.span(), self.head);
+        let span = self.span();
+        let head = self.head;
         let line = text::line_start(text, head);
         let mut goal = None;
         let mut vertical = |lines: usize, is_up: bool| {
@@ -171,8 +172,10 @@ impl Caret {
 
     /// What an editing key does, if `key` is one.
     pub fn editing(self, text: &[u8], key: Key, modifiers: Modifiers) -> Option<Splice> {
-        let (span, head) = (self.span(), self.head);
-        let (line, unit) = (text::line_start(text, span.start), text::indent_unit(text));
+        let span = self.span();
+        let head = self.head;
+        let line = text::line_start(text, span.start);
+        let unit = text::indent_unit(text);
         Some(match key {
             Key::Backspace | Key::Delete if !span.is_empty() => Splice::remove(span),
             Key::Backspace => Splice::remove(

@@ -76,10 +76,8 @@ impl Completion {
         self.highlighted = (self.highlighted + usize::from(down))
             .saturating_sub(usize::from(up))
             .min(last);
-        let (mut chosen, size) = (
-            (enter || tab).then_some(self.highlighted),
-            vec2(WIDTH, (last + 1).min(MAX_ROWS) as f32 * ROW_HEIGHT),
-        );
+        let mut chosen = (enter || tab).then_some(self.highlighted);
+        let size = vec2(WIDTH, (last + 1).min(MAX_ROWS) as f32 * ROW_HEIGHT);
         let fits_below = below.y + size.y + 16.0 < ui.content_rect().bottom();
         let corner = if fits_below {
             below

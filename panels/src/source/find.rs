@@ -83,7 +83,8 @@ impl Find {
     fn search(&mut self, text: &[u8]) {
         self.matches.clear();
         if !self.query.is_empty() {
-            let (text, needle) = (text.to_ascii_lowercase(), self.query.to_ascii_lowercase());
+            let text = text.to_ascii_lowercase();
+            let needle = self.query.to_ascii_lowercase();
             self.matches.extend(
                 text.find_iter(&needle)
                     .map(|start| start..start + needle.len()),

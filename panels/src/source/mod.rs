@@ -257,7 +257,8 @@ impl Source {
         let Some(point) = response.interact_pointer_pos() else {
             return;
         };
-        let (bytes, offset) = (page.document.bytes(), page.offset_at(ui, point));
+        let bytes = page.document.bytes();
+        let offset = page.offset_at(ui, point);
         let (is_press, extends) =
             ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
         response.request_focus();
@@ -291,7 +292,8 @@ impl Source {
         };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(text_id(), filter));
         let old = page.document.bytes();
-        let (mut text, mut caret) = (Cow::Borrowed(old), self.caret);
+        let mut text = Cow::Borrowed(old);
+        let mut caret = self.caret;
         let page_lines = (page.visible.height() / LINE_HEIGHT) as usize;
         let mut ends_run = false;
         if let Some(Splice { span, bytes }) = chosen {
@@ -336,11 +338,9 @@ impl Source {
             }
             return;
         }
-        let (splice, run, revision) = (
-            Splice::between(0, old, &text),
-            self.typing_run,
-            page.document.revision(),
-        );
+        let splice = Splice::between(0, old, &text);
+        let run = self.typing_run;
+        let revision = page.document.revision();
         view.edit("Type", move |edit| {
             edit.require_revision(file, revision)?;
             edit.continue_run(run);

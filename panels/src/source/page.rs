@@ -77,7 +77,8 @@ impl Page<'_> {
         let painter = ui
             .painter()
             .with_clip_rect(self.visible.with_min_x(gutter.right()));
-        let (mut widest, mut pointed) = (0.0_f32, Vec::new());
+        let mut widest = 0.0_f32;
+        let mut pointed = Vec::new();
         for number in self.number_at(self.visible.top())..=self.number_at(self.visible.bottom()) {
             let line = self.line(ui, number);
             let is_current = (line.span.start..=line.span.end).contains(&caret.head);

@@ -42,7 +42,8 @@ impl Diff {
     ) -> Option<(&FileChange, usize)> {
         let mut clicked = None;
         rows(ui, "diff", self.rows.len(), None, |ui, index| {
-            let (change, tokens) = (&self.changes[self.rows[index].0], tokens(ui));
+            let change = &self.changes[self.rows[index].0];
+            let tokens = tokens(ui);
             let Some(line) = self.rows[index].1.map(|line| &change.lines[line]) else {
                 let short =
                     |path: &ozforge_core::FilePath| folders::shortened(path.as_str()).to_owned();

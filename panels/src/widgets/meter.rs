@@ -11,21 +11,18 @@ const NEARLY_FULL: f32 = 0.8;
 pub fn meter(ui: &mut Ui, meter: &Meter) -> Response {
     let tokens = tokens(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::click());
-    let (figures, share) = (
-        format!("{} of {}", meter.value, meter.limit),
-        meter.value as f32 / meter.limit.max(1) as f32,
-    );
+    let figures = format!("{} of {}", meter.value, meter.limit);
+    let share = meter.value as f32 / meter.limit.max(1) as f32;
     super::name(&response, format!("{}: {figures}", meter.label));
     let color = match share {
         _ if meter.is_over() => tokens.error,
         NEARLY_FULL.. => tokens.warning,
         _ => tokens.good,
     };
-    let (painter, bar) = (
-        ui.painter(),
-        rect.with_min_y(rect.bottom() - 9.0)
-            .with_max_y(rect.bottom() - 4.0),
-    );
+    let painter = ui.painter();
+    let bar = rect
+        .with_min_y(rect.bottom() - 9.0)
+        .with_max_y(rect.bottom() - 4.0);
     painter.text(
         rect.left_top(),
         Align2::LEFT_TOP,

@@ -80,7 +80,8 @@ pub fn pick_from(
     takes_any: bool,
     options: impl FnOnce() -> Vec<(String, String)>,
 ) -> Option<String> {
-    let (ctx, id) = (&button.ctx, button.id.with("search"));
+    let ctx = &button.ctx;
+    let id = button.id.with("search");
     if button.clicked() {
         let options = Arc::new(options());
         let highlighted = options
@@ -165,10 +166,8 @@ impl Search {
             ui.set_height(height);
             rows(ui, "options", matches.len(), reveal, |ui, index| {
                 let (text, trailing) = matches[index];
-                let (label, badge) = (
-                    format!("Choose {text}"),
-                    (text == current).then_some((icon::CHECK, tokens(ui).accent)),
-                );
+                let label = format!("Choose {text}");
+                let badge = (text == current).then_some((icon::CHECK, tokens(ui).accent));
                 let row = Row {
                     text,
                     trailing,

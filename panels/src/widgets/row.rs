@@ -59,7 +59,8 @@ impl Row<'_> {
             painter.rect_filled(rect.shrink2(vec2(3.0, 0.5)), theme::RADIUS, fill);
         }
         let at = |x: f32| pos2(x, rect.center().y);
-        let (mut left, mut right) = (rect.left() + 8.0, rect.right() - 10.0 - self.room);
+        let mut left = rect.left() + 8.0;
+        let mut right = rect.right() - 10.0 - self.room;
         if let Some(depth) = self.depth {
             left += depth as f32 * INDENT + 12.0;
             if let Some(open) = self.open {

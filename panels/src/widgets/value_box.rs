@@ -194,7 +194,8 @@ impl ValueBox<'_> {
 
     /// Returns whether the value did not fit.
     fn paint(&self, ui: &Ui, rect: Rect, is_lit: bool) -> bool {
-        let (tokens, painter) = (tokens(ui), ui.painter());
+        let tokens = tokens(ui);
+        let painter = ui.painter();
         painter.rect(
             rect,
             RADIUS,

@@ -90,10 +90,8 @@ impl Assets {
                 image.map(|it| ui.load_texture("thumbnail", it, Default::default())),
             );
         }
-        let (columns, mut wanted) = (
-            ((ui.available_width() - 12.0) / TILE.x).max(1.0) as usize,
-            Vec::new(),
-        );
+        let columns = ((ui.available_width() - 12.0) / TILE.x).max(1.0) as usize;
+        let mut wanted = Vec::new();
         ui.spacing_mut().item_spacing = Vec2::ZERO;
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
@@ -142,13 +140,11 @@ impl Assets {
             .unwrap_or_default();
         let needle = self.query.to_lowercase();
         let listed = view.files.iter().filter_map(|(file, document)| {
-            let (path, slot) = (
-                document.path(),
-                tileset
-                    .iter()
-                    .position(|&tile| tile == file)
-                    .map(|at| at + 1),
-            );
+            let path = document.path();
+            let slot = tileset
+                .iter()
+                .position(|&tile| tile == file)
+                .map(|at| at + 1);
             let is_wanted = match self.filter {
                 Filter::All => path.is_picture() || path.is_model(),
                 Filter::Tileset => slot.is_some(),
@@ -173,7 +169,8 @@ impl Assets {
             ui.allocate_exact_size(TILE, Sense::click_and_drag()),
             tokens(ui),
         );
-        let (is_held, path) = (view.state.held_asset == Some(file), document.path());
+        let is_held = view.state.held_asset == Some(file);
+        let path = document.path();
         widgets::name(&response, format!("Asset {}", path.file_name()));
         let picture =
             Rect::from_center_size(rect.center_top() + vec2(0.0, 37.0), Vec2::splat(62.0));

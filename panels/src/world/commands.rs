@@ -64,10 +64,8 @@ pub(super) fn run(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, grid: f32) {
         });
     }
     if view.fired(Command::Duplicate) {
-        let (ids, offset) = (
-            stage.selected.to_vec(),
-            Vec3::new(1.0, 1.0, 0.0) * grid.max(1.0),
-        );
+        let ids = stage.selected.to_vec();
+        let offset = Vec3::new(1.0, 1.0, 0.0) * grid.max(1.0);
         view.edit("Duplicate", move |edit| {
             ops::duplicate(edit, file, &ids, offset)
         });

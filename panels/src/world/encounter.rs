@@ -53,10 +53,8 @@ impl Costs {
                 .filter(|(revision, _)| *revision == document.revision())
                 .map_or_else(
                     || {
-                        let (rig, count) = (
-                            MonsterRig::new(monster.linked(files, document)),
-                            |body: &Body| [body.triangle_count(), body.meshes.len()],
-                        );
+                        let rig = MonsterRig::new(monster.linked(files, document));
+                        let count = |body: &Body| [body.triangle_count(), body.meshes.len()];
                         (
                             monster.rig.lod,
                             Tier::ALL.map(|tier| count(rig.lods().body(tier))),
@@ -74,7 +72,8 @@ impl Costs {
         if std::mem::replace(&mut self.built, files.revision()) != files.revision() {
             self.update(files);
         }
-        let (mut npcs, mut total) = (Vec::new(), [0; 2]);
+        let mut npcs = Vec::new();
+        let mut total = [0; 2];
         let is_in_view = |at| {
             stage
                 .project(at)

@@ -49,7 +49,8 @@ pub(super) fn show(
     playing: &Playing,
     is_lit: bool,
 ) {
-    let (play, eye) = (&playing.play, playing.eye());
+    let play = &playing.play;
+    let eye = playing.eye();
     let mut camera = Camera {
         yaw_radians: -play.yaw_degrees.to_radians(),
         pitch_radians: playing.pitch_radians,
@@ -81,7 +82,8 @@ pub(super) fn show(
 
 /// Objectives, health and messages.
 pub(super) fn paint_status(ui: &Ui, view3d: &View3d, play: &Play) {
-    let (rect, tokens) = (view3d.response.rect, tokens(ui));
+    let rect = view3d.response.rect;
+    let tokens = tokens(ui);
     let mut corner = rect.left_top() + vec2(8.0, 8.0);
     let objectives = play.objectives.iter().map(|it| {
         (
@@ -132,7 +134,8 @@ pub(super) fn paint_status(ui: &Ui, view3d: &View3d, play: &Play) {
 }
 
 fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
-    let (response, player) = (&view3d.response, play.level().player);
+    let response = &view3d.response;
+    let player = play.level().player;
     let has_keys = !ui.text_edit_focused()
         && !crate::source_has_focus(ui)
         && ui.memory(|it| it.top_modal_layer().is_none());
@@ -173,13 +176,11 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
         .interact_pointer_pos()
         .filter(|_| response.clicked_by(PointerButton::Primary))
         .map(|at| to_file(view3d.ray(at).direction));
-    let (input, pauses) = (
-        Input {
-            controls,
-            crouches: held(Key::C),
-        },
-        held(Key::Escape),
-    );
+    let input = Input {
+        controls,
+        crouches: held(Key::C),
+    };
+    let pauses = held(Key::Escape);
     view.update_play(move |playing, files| {
         playing.play.yaw_degrees += look.x;
         playing.pitch_radians = (playing.pitch_radians + look.y.to_radians()).clamp(-1.5, 1.5);

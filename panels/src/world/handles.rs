@@ -54,7 +54,8 @@ fn paint_face_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
         .hover_pos()
         .and_then(|pointer| handle_at(view, bounds, pointer));
     for face in faces(view) {
-        let (tip, color) = (handle_position(view, bounds, face), AXES[face.axis]);
+        let tip = handle_position(view, bounds, face);
+        let color = AXES[face.axis];
         let Some(at) = view.project(tip) else {
             continue;
         };

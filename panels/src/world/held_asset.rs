@@ -19,11 +19,9 @@ pub(super) fn handle(
 ) -> Option<&'static str> {
     let dragged = DragAndDrop::payload::<FileId>(ui).map(|file| *file);
     let asset = dragged.or(view.state.held_asset)?;
-    let (path, response, file) = (
-        view.files.get(asset)?.path().clone(),
-        &stage.view3d.response,
-        stage.file,
-    );
+    let path = view.files.get(asset)?.path().clone();
+    let response = &stage.view3d.response;
+    let file = stage.file;
     let is_applied = response.clicked() || response.dnd_release_payload::<FileId>().is_some();
     if ui.input(|input| input.key_pressed(Key::Escape)) || is_applied && path.is_model() {
         view.update(|state| state.held_asset = None);
@@ -45,7 +43,8 @@ pub(super) fn handle(
                 .map(|hit| snapped(hit, grid))
                 .filter(|_| is_applied)
             {
-                let (place, path) = (Bounds::between(point, point), path.clone());
+                let place = Bounds::between(point, point);
+                let path = path.clone();
                 view.edit("Add a mesh", move |edit| {
                     placing::place(edit, file, Kind::StaticMesh, Some(path.as_str()), place)
                 });

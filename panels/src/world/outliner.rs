@@ -78,15 +78,14 @@ impl Outliner {
             let Some(entry) = world.entry(self.items[index]) else {
                 return;
             };
-            let (target, line) = (
-                Target::item(file, entry.id),
-                document.lines().line_of(entry.start),
-            );
+            let target = Target::item(file, entry.id);
+            let line = document.lines().line_of(entry.start);
             let label = entry
                 .item
                 .schema()
                 .map_or("Unknown line", |schema| schema.label);
-            let (name, title) = (entry.item.name(), entry.item.title());
+            let name = entry.item.name();
+            let title = entry.item.title();
             let findings = view.report.in_file(file);
             let worst = findings[findings.partition_point(|finding| finding.line < line)..]
                 .iter()
@@ -143,7 +142,8 @@ fn kinds_menu(ui: &mut Ui, view: &mut View<'_>, world: &World) {
         .show(|ui| {
             ui.set_width(220.0);
             ui.horizontal(|ui| {
-                let (mut slices, mut height) = (above.is_some(), above.unwrap_or(3.0));
+                let mut slices = above.is_some();
+                let mut height = above.unwrap_or(3.0);
                 ui.checkbox(&mut slices, "Hide above height");
                 widgets::name(
                     &ui.add_enabled(slices, egui::DragValue::new(&mut height).speed(0.1)),
@@ -165,7 +165,8 @@ fn kinds_menu(ui: &mut Ui, view: &mut View<'_>, world: &World) {
                 .iter()
                 .filter(|schema| world.of_kind(schema.kind).next().is_some())
             {
-                let (kind, mut is_shown) = (schema.kind, !hidden.contains(&schema.kind));
+                let kind = schema.kind;
+                let mut is_shown = !hidden.contains(&schema.kind);
                 ui.horizontal(|ui| {
                     let only = format!("Show only: {}", schema.label);
                     if widgets::icon_button(ui, icon::CROSSHAIR_SIMPLE, &only, false).clicked() {

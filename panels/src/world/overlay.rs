@@ -79,7 +79,8 @@ pub(super) fn paint_icons(
         .map(|icon| icon.marker.id);
     let mut captions = Vec::new();
     for icon in icons {
-        let (id, looks) = (icon.marker.id, looks::of(icon.marker.kind));
+        let id = icon.marker.id;
+        let looks = looks::of(icon.marker.kind);
         let is_marked = selected.contains(&id) || pointed == Some(id);
         let (opacity, radius) = if is_marked {
             (1.0, icon.radius.max(10.0))
@@ -138,10 +139,8 @@ pub(super) fn paint_problems<'a>(
     });
     let mut pointed = None;
     for (problem, at) in placed.take(MAX_ICONS) {
-        let (color, glyph) = (
-            tokens(ui).severity(problem.rule.severity),
-            kind_icons::of_severity(problem.rule.severity),
-        );
+        let color = tokens(ui).severity(problem.rule.severity);
+        let glyph = kind_icons::of_severity(problem.rule.severity);
         view.painter
             .circle_filled(at, 7.0, tokens(ui).chrome.gamma_multiply(0.8));
         widgets::paint_icon(&view.painter, at, glyph, 10.0, color);

@@ -208,7 +208,8 @@ impl Pointer {
         let Some((from, to)) = self.marquee.zip(ui.pointer_latest_pos()) else {
             return;
         };
-        let (area, accent) = (Rect::from_two_pos(from, to), tokens(ui).accent);
+        let area = Rect::from_two_pos(from, to);
+        let accent = tokens(ui).accent;
         stage.view3d.painter.rect(
             area,
             0,
@@ -327,7 +328,8 @@ fn pick_arrival(
     grid: f32,
     solids: &[Bounds],
 ) -> bool {
-    let (response, player) = (&stage.view3d.response, view.files.settings().player);
+    let response = &stage.view3d.response;
+    let player = view.files.settings().player;
     if let Some((at, hit)) = response
         .hover_pos()
         .and_then(|at| Some((at, stage.surface(at)?)))

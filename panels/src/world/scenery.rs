@@ -35,7 +35,8 @@ impl LoadedScenery {
 
         let scenery = Scenery::of(files, document, world);
         self.loading = (!scenery.waiting.is_empty()).then(|| {
-            let (files, waiting) = (files.clone(), scenery.waiting.clone());
+            let files = files.clone();
+            let waiting = scenery.waiting.clone();
             loader::job(ctx, move |progress| {
                 let wanted = waiting.into_iter().take_while(|_| progress.go_on().is_ok());
                 wanted.for_each(|file| loader::decode(&files, file));

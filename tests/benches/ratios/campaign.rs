@@ -37,7 +37,8 @@ fn campaign(missions: usize) -> Scratch {
         .map(|x| format!("add box {} 10 0 2 2 2 0\n", x * 3))
         .collect();
     for n in 0..missions {
-        let (sector, after) = (n / MISSIONS_PER_SECTOR, n + 1);
+        let sector = n / MISSIONS_PER_SECTOR;
+        let after = n + 1;
         if n % MISSIONS_PER_SECTOR == 0 {
             def(
                 &format!("S{sector}"),

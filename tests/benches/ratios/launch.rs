@@ -62,7 +62,8 @@ fn launch(screen: &Screen, command: &mut Command, settle: Duration) -> [f64; 3] 
     while screen.is_lit(800, 480) {
         pause();
     }
-    let (started, mut child) = (Instant::now(), command.spawn().unwrap());
+    let started = Instant::now();
+    let mut child = command.spawn().unwrap();
     while !screen.is_lit(800, 480) {
         assert!(child.try_wait().unwrap().is_none());
         pause();
@@ -79,7 +80,8 @@ fn launch(screen: &Screen, command: &mut Command, settle: Duration) -> [f64; 3] 
             .map(|it| it.parse::<f64>().unwrap())
             .sum::<f64>()
     };
-    let (before, after) = (ticks(), ticks());
+    let before = ticks();
+    let after = ticks();
     let status = read("status");
     let peak = status
         .split_whitespace()
@@ -96,7 +98,8 @@ pub fn run(table: &mut Table) {
     if !table.has_corpus("Launch") {
         return;
     }
-    let (scratch, screen) = (Scratch::angels95(), Screen::start());
+    let scratch = Scratch::angels95();
+    let screen = Screen::start();
     let mut cube = screen.command(std::env::current_exe().unwrap());
     cube.arg(CUBE);
     for (what, path) in [

@@ -45,7 +45,8 @@ fn read_every_accessor(path: &Path) {
 
 pub fn run(table: &mut Table) {
     let [few, many] = [50, 500].map(|rings| {
-        let (scratch, mut column) = (Scratch::blank(), Column::new(rings));
+        let scratch = Scratch::blank();
+        let mut column = Column::new(rings);
         column.json["animations"]
             .as_array_mut()
             .unwrap()

@@ -64,11 +64,10 @@ pub fn run(table: &mut Table) {
         3.0,
     );
 
-    let (mut rig, mut bodies) = (MonsterRig::new(monster.clone()), Bodies::default());
-    let (reel, first) = (
-        Reel::new(&monster, Clip::MoveSet(0)).unwrap(),
-        bodies.batches(&rig, Tier::Near, Vec3::ZERO),
-    );
+    let mut rig = MonsterRig::new(monster.clone());
+    let mut bodies = Bodies::default();
+    let reel = Reel::new(&monster, Clip::MoveSet(0)).unwrap();
+    let first = bodies.batches(&rig, Tier::Near, Vec3::ZERO);
     let rebuilt = (0..1000).filter(|step| {
         reel.pose(&mut rig, step * reel.length_micros() / 1000);
         bodies

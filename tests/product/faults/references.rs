@@ -66,10 +66,8 @@ fn a_renamed_world_is_followed_by_asset_paths_in_every_spelling() {
             .map(|path| format!("box 0 0 0 1 1 1 0 tex={path}\n"))
             .concat()
     };
-    let (old, new) = (
-        boxes(spellings.map(|it| it.0)),
-        boxes(spellings.map(|it| it.1)),
-    );
+    let old = boxes(spellings.map(|it| it.0));
+    let new = boxes(spellings.map(|it| it.1));
     let others = [
         (
             "GameData/Gun.ozls",

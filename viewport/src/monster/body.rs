@@ -30,11 +30,9 @@ impl Bodies {
                 ..Self::default()
             };
         }
-        let (meshes, built, joints) = (
-            &lods.body(tier).meshes,
-            &mut self.tiers[tier as usize],
-            rig.bone_matrices(),
-        );
+        let meshes = &lods.body(tier).meshes;
+        let built = &mut self.tiers[tier as usize];
+        let joints = rig.bone_matrices();
         built.resize_with(meshes.len(), Default::default);
         let batch = |(BodyMesh { mesh, material, .. }, (geometry, morphed)): (
             &BodyMesh,
@@ -55,7 +53,8 @@ impl Bodies {
                 glow: material.glow,
                 ..Look::default()
             };
-            let (place, pictures) = (Mat4::from_translation(offset), self.pictures.clone());
+            let place = Mat4::from_translation(offset);
+            let pictures = self.pictures.clone();
             Batch {
                 joints: joints.clone(),
                 place,
@@ -69,10 +68,8 @@ impl Bodies {
 
 /// The nearest part along the ray, or on a model the joint that moves it there; and how far away it is.
 pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element, f32)> {
-    let (probe, bones) = (
-        parry3d::query::Ray::new(ray.origin, ray.direction),
-        rig.bone_matrices(),
-    );
+    let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
+    let bones = rig.bone_matrices();
     let mut nearest: Option<(Element, f32)> = None;
     for BodyMesh { mesh, parts, .. } in &rig.lods().body(tier).meshes {
         let points: Vec<Vec3> = mesh.skinned(&bones).collect();

@@ -53,16 +53,15 @@ struct Canvas {
 }
 
 fn texture<T: TextureDataType>(context: &Context, width: u32, height: u32) -> Texture2D {
-    let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
+    let nearest = Interpolation::Nearest;
+    let clamp = Wrapping::ClampToEdge;
     Texture2D::new_empty::<T>(context, width, height, nearest, nearest, None, clamp, clamp)
 }
 
 fn pictures(context: &Context, layers: &Layers) -> (Texture2DArray, Layers) {
-    let (smooth, repeat, depth) = (
-        Interpolation::Linear,
-        Wrapping::Repeat,
-        layers.0.len().max(1) as u32,
-    );
+    let smooth = Interpolation::Linear;
+    let repeat = Wrapping::Repeat;
+    let depth = layers.0.len().max(1) as u32;
     let side = layers
         .0
         .first()
@@ -280,7 +279,9 @@ impl Renderer {
         else {
             return;
         };
-        let (program, look, lens) = (&self.surface, batch.look, &list.lens);
+        let program = &self.surface;
+        let look = batch.look;
+        let lens = &list.lens;
         if !batch.joints.is_empty() {
             let mut columns: Vec<[f32; 4]> = batch
                 .joints

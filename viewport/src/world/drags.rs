@@ -44,10 +44,8 @@ impl DrawBox {
     /// A grid of 0 does not snap.
     pub fn update(&self, ray: Ray, grid: f32) -> Option<Bounds> {
         let reached = ray.meet_plane(self.start, Vec3::AXES[self.axis])?;
-        let (mut from, mut to) = (
-            self.start.map(|value| snapped(value, grid)),
-            reached.map(|value| snapped(value, grid)),
-        );
+        let mut from = self.start.map(|value| snapped(value, grid));
+        let mut to = reached.map(|value| snapped(value, grid));
         for axis in (0..3)
             .filter(|&axis| to[axis] == from[axis])
             .collect::<Vec<_>>()

@@ -87,7 +87,8 @@ impl Prop {
 
     /// How far along a ray of the file's space it is met, and its normal there.
     pub fn meet(&self, ray: Ray) -> Option<(f32, Vec3)> {
-        let (ray, inverse) = (ray.map(to_view), self.place.inverse());
+        let ray = ray.map(to_view);
+        let inverse = self.place.inverse();
         let collider = self
             .figure
             .collider
@@ -172,14 +173,12 @@ fn quad(corner: impl Fn(Vec2) -> Vertex) -> [Vertex; 6] {
 /// From -0.5 to 0.5 across, and from 0 to 1 up.
 fn terrain_vertices(heights: Option<&Pixels>, has_picture: bool) -> Vec<Vertex> {
     let cells = if heights.is_some() { TERRAIN_CELLS } else { 1 };
-    let (step, color) = (
-        1.0 / f32::from(cells),
-        if has_picture {
-            [255; 4]
-        } else {
-            [150, 168, 140, 255]
-        },
-    );
+    let step = 1.0 / f32::from(cells);
+    let color = if has_picture {
+        [255; 4]
+    } else {
+        [150, 168, 140, 255]
+    };
     let height = |at: Vec2| {
         heights.map_or(0.0, |it| {
             terrain::brightness(it, at.clamp(Vec2::ZERO, Vec2::ONE))
@@ -206,14 +205,12 @@ fn terrain_vertices(heights: Option<&Pixels>, has_picture: bool) -> Vec<Vertex> 
 
 /// A cube of side 1 that is seen from inside. Its top and bottom show the first picture, its sides the second.
 fn sky_vertices() -> Vec<Vertex> {
-    let (cube, mut vertices) = (
-        Brush {
-            solid: Solid::Box { size: Vec3::ONE },
-            anchor: Vec3::ZERO,
-            turn_degrees: 0.0,
-        },
-        Vec::new(),
-    );
+    let cube = Brush {
+        solid: Solid::Box { size: Vec3::ONE },
+        anchor: Vec3::ZERO,
+        turn_degrees: 0.0,
+    };
+    let mut vertices = Vec::new();
     cube.polygons(|polygon| {
         vertices.extend(
             [0, 1, 2, 0, 2, 3]
@@ -314,21 +311,16 @@ impl Props {
     }
 
     pub fn of(&mut self, item: &Item) -> Option<Prop> {
-        let (kind, scenery) = (
-            item.kind().filter(|kind| !kind.schema().is_brush())?,
-            self.scenery.clone(),
-        );
-        let (at, picture) = (to_view(item.location()?), |key| {
-            scenery.asset(item, key)?.picture()
-        });
+        let kind = item.kind().filter(|kind| !kind.schema().is_brush())?;
+        let scenery = self.scenery.clone();
+        let at = to_view(item.location()?);
+        let picture = |key| scenery.asset(item, key)?.picture();
         let standing = |at, scale| Mat4::from_scale_rotation_translation(scale, Quat::IDENTITY, at);
         let prop = match kind {
             Kind::Heightmap => {
-                let (size, heights, cover) = (
-                    to_view(item.terrain_box()?.size()),
-                    picture("image"),
-                    picture("tex"),
-                );
+                let size = to_view(item.terrain_box()?.size());
+                let heights = picture("image");
+                let cover = picture("tex");
                 let key = Key::Terrain(heights.map(|it| Arc::as_ptr(it).addr()), cover.is_some());
                 let place = standing(at, size.max(Vec3::splat(1e-3)));
                 self.prop(

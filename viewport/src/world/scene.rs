@@ -118,7 +118,9 @@ impl Scene {
     pub fn new(hidden: Hidden, color_of: fn(Kind) -> [u8; 3]) -> Self {
         let (slots, slot_of, free, markers, index, solid, glass, highlight, previewed) =
             Default::default();
-        let (highlighted, revision, draft) = (None, None, ItemId::fresh());
+        let highlighted = None;
+        let revision = None;
+        let draft = ItemId::fresh();
         Self {
             hidden,
             moved: HashMap::new(),
@@ -270,7 +272,8 @@ impl Scene {
     }
 
     fn rebuild(&mut self, page: usize) {
-        let (mut solid, mut glass) = (Vec::new(), Vec::new());
+        let mut solid = Vec::new();
+        let mut glass = Vec::new();
         for slot in self.slots[page * PAGE_ITEMS..]
             .iter()
             .take(PAGE_ITEMS)

@@ -72,7 +72,8 @@ impl Coat {
     }
 
     pub fn of_brush(item: &Item, solid: Solid, face: Option<usize>, scenery: &Scenery) -> Self {
-        let (finish, skin) = (item.finish(face), item.skin(solid, face));
+        let finish = item.finish(face);
+        let skin = item.skin(solid, face);
         if finish.flags & UNDRAWN != 0 {
             return Self::plain([150, 160, 175, 10]);
         } else if finish.flags & SKY_WINDOW != 0 {
@@ -135,10 +136,8 @@ fn tint(picture: Option<&Picture>, solid: Solid) -> [u8; 3] {
         }
         (Some(&Picture::Slot(slot)), _) => {
             // Shifted so that slot 2, most walls, is the plain grey. Each further round is darker.
-            let (place, round) = (
-                (slot + TINTS.len() - 2) % TINTS.len(),
-                (slot - 1) / TINTS.len() % 6,
-            );
+            let place = (slot + TINTS.len() - 2) % TINTS.len();
+            let round = (slot - 1) / TINTS.len() % 6;
             TINTS[place].map(|channel| channel - 16 * round as u8)
         }
         (None, Solid::Sphere { .. }) => [160, 124, 200],

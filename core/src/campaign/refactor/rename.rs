@@ -154,7 +154,8 @@ impl<'a> Rename<'a> {
 
     /// The folder that is named after the symbol, and those of `files` that are.
     fn moves(&self, files: &Files, named_files: &[FileId]) -> Result<Moves, Refusal> {
-        let (old, new) = (&self.symbol.name, self.new);
+        let old = &self.symbol.name;
+        let new = self.new;
         let above = match self.kind {
             SymbolKind::World => Some(folders::WORLDS.to_owned()),
             SymbolKind::Def(DefType::Game) => Some(folders::GAMES.to_owned()),

@@ -123,7 +123,8 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
     fn cycles_and_reach(&mut self, first: Option<FileId>, missions: &[FileId]) {
         let mut walked_in: Vec<Option<usize>> = vec![None; self.files.id_count()];
         for (walk, &start) in first.iter().chain(missions).enumerate() {
-            let (mut before, mut here) = (start, Some(start));
+            let mut before = start;
+            let mut here = Some(start);
             while let Some(mission) = here.filter(|mission| walked_in[mission.0].is_none()) {
                 walked_in[mission.0] = Some(walk);
                 (before, here) = (mission, self.next(mission));

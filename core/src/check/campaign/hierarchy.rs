@@ -56,7 +56,8 @@ fn stats(context: &mut Context<'_>, def: &Def, def_type: DefType) {
         .iter()
         .filter(|entry| entry.in_stats && !entry.erased)
     {
-        let (field, span) = (def.field(&entry.key).0, entry.value_span.clone());
+        let field = def.field(&entry.key).0;
+        let span = entry.value_span.clone();
         if def_type.schema().actions.contains(&entry.key.as_str()) {
             context.report(Problem::new(
                 &rules::UNKNOWN_KEY,

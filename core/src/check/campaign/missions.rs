@@ -82,12 +82,10 @@ fn world(context: &mut Context<'_>, def: &Def) {
             "next",
             format!("`{name}` has no portal to `{onward}`, the next mission's world"),
         );
-        let (onward, only) = (
-            onward.to_owned(),
-            Some(&targets)
-                .filter(|targets| targets.len() == 1)
-                .map(|targets| targets[0].to_string()),
-        );
+        let onward = onward.to_owned();
+        let only = Some(&targets)
+            .filter(|targets| targets.len() == 1)
+            .map(|targets| targets[0].to_string());
         let label = only
             .as_ref()
             .map_or(format!("Add a portal to `{onward}`"), |only| {
@@ -108,7 +106,8 @@ fn sector(context: &mut Context<'_>, def: &Def) {
         .map(Def::name)
         .collect();
     sectors.sort_unstable();
-    let (named, mission) = (def.get(def_key::SECTOR), def.name().to_owned());
+    let named = def.get(def_key::SECTOR);
+    let mission = def.name().to_owned();
     let problem = |message| def.problem(&rules::SECTOR_MISMATCH, "sector", message);
     context.report(match sectors[..] {
         [only] if named == Some(only) => return,

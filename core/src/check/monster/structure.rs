@@ -40,10 +40,8 @@ pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
     };
     let mut failures = Vec::new();
     let mut detached = |joint: usize, ancestor: usize| {
-        let (id, above) = (
-            &monster.rig.joints[joint].id,
-            &monster.rig.joints[ancestor].id,
-        );
+        let id = &monster.rig.joints[joint].id;
+        let above = &monster.rig.joints[ancestor].id;
         let failure = Failure::new(
             &rules::BROKEN_CHAIN,
             Some(Element::Joint(joint)),
@@ -262,10 +260,8 @@ pub(super) fn layers(rig: &MonsterRig) -> Vec<Failure> {
 /// A capsule of the monster's locomotion size; a trigger's is much wider, for noticing the player.
 fn add_fitted(monster: &mut Monster, layer: ColliderLayer) -> Result<(), Refusal> {
     let root = monster.joint_index("root").map(Element::Joint);
-    let (radius, height) = (
-        monster.definition.locomotion.radius as f32,
-        monster.definition.locomotion.height as f32,
-    );
+    let radius = monster.definition.locomotion.radius as f32;
+    let height = monster.definition.locomotion.height as f32;
     if let Element::Collider(index) =
         monster.add(&Addition::Collider(layer, PrimitiveShape::Capsule), root)?
     {

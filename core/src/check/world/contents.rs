@@ -67,7 +67,8 @@ fn counts(world: &World, found: &mut Vec<Problem>) {
 }
 
 fn zones(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
-    let (mut names, mut has_sky) = (HashSet::new(), false);
+    let mut names = HashSet::new();
+    let mut has_sky = false;
     let taken: HashSet<_> = world
         .of_kind(Kind::Zone)
         .filter_map(|zone| zone.item.get(line_key::NAME))

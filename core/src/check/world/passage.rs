@@ -48,7 +48,8 @@ pub(crate) fn check(level: &Level, world: &World, found: &mut Vec<Problem>) {
 }
 
 fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
-    let (corner, volume) = (entry.item.first_corner()?, entry.item.corners()?);
+    let corner = entry.item.first_corner()?;
+    let volume = entry.item.corners()?;
     let floor = floor_under(level, corner + Vec3::Z * 0.45)
         .filter(|floor| corner.z - 0.5 < floor + level.player.height)?;
     let above_floor = Bounds {
@@ -76,7 +77,8 @@ fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
 
 /// A top that is a little too high to step on from every side.
 fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
-    let (top, half) = (solid.centre().with_z(solid.max.z), solid.size() / 2.0 + 0.3);
+    let top = solid.centre().with_z(solid.max.z);
+    let half = solid.size() / 2.0 + 0.3;
     if solid.size().z <= level.player.step || level.solids.holds(top + Vec3::Z * 0.2) {
         return None;
     }
@@ -98,10 +100,8 @@ fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
 
 /// A thin box over a gap, with a solid under or beside each of its ends.
 fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> {
-    let (size, under) = (
-        lintel.size().truncate(),
-        lintel.centre().with_z(lintel.min.z - 1.0),
-    );
+    let size = lintel.size().truncate();
+    let under = lintel.centre().with_z(lintel.min.z - 1.0);
     if size.min_element() > THICKEST_LINTEL
         || size.max_element() <= level.player.width
         || level.solids.holds(under)
@@ -144,10 +144,8 @@ pub(crate) fn arrivals(context: &mut Context<'_>, world: &World) {
             continue;
         };
         let level = Level::new(target, player, None);
-        let (start, place) = (
-            level.arrive(eye),
-            format!("{} {} {} in `{name}`", eye.x, eye.y, eye.z),
-        );
+        let start = level.arrive(eye);
+        let place = format!("{} {} {} in `{name}`", eye.x, eye.y, eye.z);
         if level.holds(&start) {
             context.report(entry.problem(
                 &rules::ARRIVAL_IN_SOLID,

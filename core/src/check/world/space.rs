@@ -51,7 +51,8 @@ pub(crate) fn check(context: &mut Context<'_>, world: &World) {
         .of_kind(Kind::Zone)
         .filter_map(|zone| zone.item.bounds())
         .reduce(Bounds::union);
-    let (eye_height, mut found) = (context.settings().player.eye, Vec::new());
+    let eye_height = context.settings().player.eye;
+    let mut found = Vec::new();
     for entry in world
         .entries()
         .iter()
@@ -210,7 +211,8 @@ fn tight_spots(world: &World) -> Vec<Problem> {
 
 /// The points of a footprint's grid that lie over or under `part`.
 fn samples(footprint: Bounds, part: Bounds) -> impl Iterator<Item = Vec2> {
-    let (corner, size) = (footprint.min.truncate(), footprint.size().truncate());
+    let corner = footprint.min.truncate();
+    let size = footprint.size().truncate();
     let step = (size.max_element() / 64.0).clamp(2.0, 8.0);
     let cell = |point: Vec3| ((point.truncate() - corner) / step - 0.5).ceil().as_uvec2();
     let first = cell(part.min);

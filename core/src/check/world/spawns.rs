@@ -23,7 +23,8 @@ pub(crate) fn check(context: &mut Context<'_>) {
 }
 
 pub(crate) fn check_among(context: &mut Context<'_>, world: &World) {
-    let (spawns, player) = (spawns(context, world), context.settings().player);
+    let spawns = spawns(context, world);
+    let player = context.settings().player;
     for entry in world.entries() {
         let (Some(kind @ (Kind::Trigger | Kind::Portal)), Some(volume)) =
             (entry.item.kind(), entry.item.corners())
@@ -77,7 +78,8 @@ pub(crate) fn check_among(context: &mut Context<'_>, world: &World) {
                     "portal to"
                 }
             );
-            let (id, shift) = (entry.id, way_out(volume, *eye, reach.max.x + 1.0));
+            let id = entry.id;
+            let shift = way_out(volume, *eye, reach.max.x + 1.0);
             context.report(entry.problem(rule, message).fixed_by(
                 "Move it clear",
                 move |edit, file| {

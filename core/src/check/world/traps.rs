@@ -59,7 +59,8 @@ impl Entry {
     }
 
     fn read_comment(&self, bytes: &[u8]) -> Option<Problem> {
-        let (item, scan) = (&self.item, &self.item.scan);
+        let item = &self.item;
+        let scan = &self.item.scan;
         let comment = match item.kind()? {
             Kind::LevelInfo => scan
                 .words
@@ -100,7 +101,8 @@ impl Entry {
         let (item, Some(brush)) = (&self.item, self.item.brush()) else {
             return;
         };
-        let (flags, size) = (item.get(line_key::FLAGS), brush.local_bounds().size());
+        let flags = item.get(line_key::FLAGS);
+        let size = brush.local_bounds().size();
         let collides = flags & NO_COLLISION == 0;
         match item.get(line_key::OP).as_deref() {
             Some("sub" | "deresc") => found.push(self.problem(
@@ -149,15 +151,17 @@ impl Entry {
     }
 
     fn surface_traps(&self, kind: Kind, found: &mut Vec<Problem>) {
-        let (item, kwargs) = (&self.item, &self.item.scan.kwargs);
+        let item = &self.item;
+        let kwargs = &self.item.scan.kwargs;
         if kwargs.is_empty() {
             return;
         }
-        let (flags, numbers) = (item.get(line_key::FLAGS), |key| {
+        let flags = item.get(line_key::FLAGS);
+        let numbers = |key| {
             item.slot(key)
                 .map(|slot| item.numbers_of(slot))
                 .unwrap_or_default()
-        });
+        };
         for (index, (key, bit, flag)) in GATED.into_iter().enumerate() {
             let has_value = numbers(key)
                 .iter()
@@ -168,10 +172,8 @@ impl Entry {
                 .iter()
                 .any(|kwarg| kwarg.face.is_some() || kwarg.field.field.key == "material");
             if has_value && flags & bit == 0 && !is_supplied {
-                let (message, flags) = (
-                    format!("`{key}` needs the {flag} flag"),
-                    (flags | bit).to_string(),
-                );
+                let message = format!("`{key}` needs the {flag} flag");
+                let flags = (flags | bit).to_string();
                 found.push(self.mended(
                     &rules::INERT_SURFACE_VALUE,
                     message,
@@ -236,7 +238,8 @@ impl Entry {
     }
 
     fn entity_trap(&self, kind: Kind) -> Option<Problem> {
-        let (item, count) = (&self.item, self.item.scan.numbers.len());
+        let item = &self.item;
+        let count = self.item.scan.numbers.len();
         let is_beyond = |key, most: f32| {
             item.vector(key)
                 .is_some_and(|value| value.min_element() < 0.0 || value.max_element() > most)
@@ -305,10 +308,8 @@ impl Entry {
     }
 
     fn zone_trap(&self) -> Option<Problem> {
-        let (item, word) = (
-            &self.item,
-            self.item.get(line_key::TYPE)?.to_ascii_lowercase(),
-        );
+        let item = &self.item;
+        let word = self.item.get(line_key::TYPE)?.to_ascii_lowercase();
         let is_known = matches!(item.slot("type")?.field.field.kind, ValueKind::Choice(types) if types.contains(&word.as_str()));
         Some(if !is_known {
             self.problem(
@@ -334,7 +335,8 @@ impl Entry {
     }
 
     fn mesh_trap(&self) -> Option<Problem> {
-        let (item, yaw) = (&self.item, self.item.scan.numbers.get(3)?.token.span());
+        let item = &self.item;
+        let yaw = self.item.scan.numbers.get(3)?.token.span();
         let says_no_wind = item
             .scan
             .kwargs

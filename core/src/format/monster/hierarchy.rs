@@ -33,7 +33,8 @@ impl Rig {
 /// Each node with its depth, followed by its descendants. Those on or below a cycle are left out.
 pub(crate) fn depth_first(parents: &[Option<usize>]) -> Vec<(usize, usize)> {
     let mut children = vec![Vec::new(); parents.len()];
-    let (mut waiting, mut order) = (Vec::new(), Vec::new());
+    let mut waiting = Vec::new();
+    let mut order = Vec::new();
     for (node, parent) in parents.iter().enumerate().rev() {
         match *parent {
             Some(parent) => children[parent].push(node),

@@ -142,10 +142,8 @@ impl Checker {
             let id = id_of(&items[index]);
             checker.require(!id.is_empty(), "id", "cannot be empty");
             if !seen.insert(id) {
-                let (kind, id) = (
-                    element(index).kind_label().to_lowercase(),
-                    excerpt(id.as_bytes()),
-                );
+                let kind = element(index).kind_label().to_lowercase();
+                let id = excerpt(id.as_bytes());
                 checker.flag(
                     &rules::DUPLICATE_ID,
                     "id",
@@ -276,10 +274,8 @@ impl Checker {
     }
 
     fn joints<'a>(&mut self, rig: &'a Rig) -> Ids<'a> {
-        let (joints, parents) = (
-            self.ids(&rig.joints, Element::Joint, |joint| &joint.id),
-            rig.parents(),
-        );
+        let joints = self.ids(&rig.joints, Element::Joint, |joint| &joint.id);
+        let parents = rig.parents();
         self.each(&rig.joints, Element::Joint, |checker, index, joint| {
             joint
                 .parent
@@ -391,7 +387,8 @@ pub(crate) fn monster(monster: &Monster) -> Vec<Flaw> {
     } = monster;
     let mut checker = Checker::default();
     checker.positive("version", monster.version);
-    let (attacks, joints) = (checker.definition(definition), checker.joints(rig));
+    let attacks = checker.definition(definition);
+    let joints = checker.joints(rig);
     let sockets = checker.ids(&rig.sockets, Element::Socket, |socket| &socket.id);
     checker.each(&rig.sockets, Element::Socket, |checker, _, socket| {
         checker.refers("joint", &socket.joint, &joints, "joint");

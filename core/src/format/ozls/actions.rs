@@ -49,10 +49,8 @@ impl Action {
         if depth != Some(0) {
             refuse!("the game counts every brace, even in a string, so each needs its partner");
         }
-        let (script, outer) = (
-            script.trim_end(),
-            text::indentation(text, self.name_span.start).to_str_lossy(),
-        );
+        let script = script.trim_end();
+        let outer = text::indentation(text, self.name_span.start).to_str_lossy();
         let new = if !old.contains(&b'\n') && !script.contains('\n') {
             format!(" {script} ")
         } else {
@@ -61,9 +59,10 @@ impl Action {
                 || format!("{outer}{}", text::indent_unit(text).to_str_lossy()),
                 |indent| indent.to_str_lossy().into_owned(),
             );
-            let (ending, indent_of) = (text::line_ending(text), |line: &str| {
+            let ending = text::line_ending(text);
+            let indent_of = |line: &str| {
                 if line.is_empty() { "" } else { &indent }
-            });
+            };
             format!(
                 "{}{ending}{outer}",
                 script
@@ -130,7 +129,8 @@ impl Def {
         {
             refuse!("a new action starts empty, and its name holds only letters, digits and `_`");
         }
-        let (opening, unit) = (format!("{name} {{"), text::indent_unit(text).to_str_lossy());
+        let opening = format!("{name} {{");
+        let unit = text::indent_unit(text).to_str_lossy();
         Ok(vec![match (
             self.actions_block,
             self.body_block.filter(|body| body.close.is_some()),

@@ -86,7 +86,8 @@ impl<'a> Cursor<'a> {
     /// Goes past the `}` that matches the `{` just read, counting every brace, as the engine does.
     /// Returns the text between them, and whether the file held that `}`.
     pub fn block(&mut self) -> (Span, bool) {
-        let (start, mut depth) = (self.at, 1_usize);
+        let start = self.at;
+        let mut depth = 1_usize;
         for found in memchr::memchr2_iter(b'{', b'}', &self.text[start..]) {
             depth = if self.text[start + found] == b'{' {
                 depth + 1

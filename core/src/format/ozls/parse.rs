@@ -241,7 +241,8 @@ impl Parser<'_> {
     }
 
     fn vector(&mut self) -> (Span, Reading) {
-        let (text, start) = (self.cursor.text, self.cursor.at);
+        let text = self.cursor.text;
+        let start = self.cursor.at;
         let rest = &text[start..];
         let end = rest
             .find_byteset(b")}\n")

@@ -67,7 +67,8 @@ pub(super) fn check(text: &[u8], actions: &[Action], problems: &mut Vec<Problem>
 }
 
 fn statement_problem(text: &[u8], statement: &Statement) -> Option<Problem> {
-    let (head, word) = (statement.head.clone(), &text[statement.head.clone()]);
+    let head = statement.head.clone();
+    let word = &text[statement.head.clone()];
     let Some(opcode) = statement.opcode else {
         return match word {
             [b'$' | b'}', ..] => None,
@@ -112,7 +113,8 @@ fn statement_problem(text: &[u8], statement: &Statement) -> Option<Problem> {
     };
     let misread =
         |span: Span, message: String| Some(Problem::new(&rules::MISREAD_STATEMENT, span, message));
-    let (arguments, rest) = (&statement.arguments, &text[head.end..statement.span.end]);
+    let arguments = &statement.arguments;
+    let rest = &text[head.end..statement.span.end];
     let first = arguments
         .first()
         .map_or(&[][..], |span| &text[span.clone()]);

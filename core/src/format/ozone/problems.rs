@@ -18,7 +18,8 @@ impl Item {
         let problem = |rule: &'static Rule, span: Span, message: String| {
             Problem::new(rule, span.start + offset..span.end + offset, message)
         };
-        let (scan, keyword) = (&self.scan, self.scan.keyword.span());
+        let scan = &self.scan;
+        let keyword = self.scan.keyword.span();
         let word = |span: &Span| excerpt(&self.line[span.clone()]);
         let Some(schema) = self.schema else {
             problems.push(if self.line.trim_ascii_start().starts_with(b"#") {
@@ -127,7 +128,8 @@ impl Item {
 
     /// Whether a kwarg that takes numbers holds as many as it should, and nothing else.
     fn is_read_whole(&self, kwarg: &Kwarg) -> bool {
-        let (kind, value) = (kwarg.field.field.kind, unquote(self.bytes(kwarg.value)));
+        let kind = kwarg.field.field.kind;
+        let value = unquote(self.bytes(kwarg.value));
         match (kind, kwarg.field.place) {
             _ if kind.width() == 0 => true,
             (ValueKind::Integer | ValueKind::Bits(_), _) => integer_prefix(value)

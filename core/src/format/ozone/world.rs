@@ -121,7 +121,8 @@ impl World {
         let mut restored = ids.take().map(Vec::into_iter);
         let mut displaced = Vec::new();
         let mut entries = Vec::with_capacity(self.entries.len() + 1);
-        let (mut rest, mut growth) = (&self.entries[..], 0_isize);
+        let mut rest = &self.entries[..];
+        let mut growth = 0_isize;
         let shifted = |entry: &Entry, growth| Entry {
             start: entry.start.saturating_add_signed(growth),
             ..entry.clone()

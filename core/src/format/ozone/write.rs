@@ -248,7 +248,8 @@ impl Writer<'_> {
     }
 
     fn set_text(&self, text: &str) -> Result<Item, Refusal> {
-        let (item, field) = (self.item, self.slot.field);
+        let item = self.item;
+        let field = self.slot.field;
         if text.is_empty() {
             refuse!("a value on a world line cannot be empty");
         }
@@ -376,7 +377,8 @@ impl Writer<'_> {
 
     /// The line with at least `count` numbers, the new ones at their defaults.
     fn padded_to(&self, count: usize) -> Result<Item, Refusal> {
-        let (item, settled) = (self.item, self.settled_numbers());
+        let item = self.item;
+        let settled = self.settled_numbers();
         if item.scan.words.len() < self.schema.words {
             refuse!("the line has no name yet; set that first");
         }
@@ -420,7 +422,8 @@ impl Writer<'_> {
     }
 
     fn clear(&self) -> Result<Item, Refusal> {
-        let (item, field) = (self.item, self.slot.field);
+        let item = self.item;
+        let field = self.slot.field;
         if field.field.required {
             refuse!("`{}` cannot be left out", field.field.key);
         }

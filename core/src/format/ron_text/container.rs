@@ -32,7 +32,8 @@ fn comment_end(text: &[u8], at: usize) -> Option<usize> {
     if text[at..].starts_with(b"//") {
         return Some(text::line_end(text, at));
     }
-    let (mut end, mut depth) = (at, 0);
+    let mut end = at;
+    let mut depth = 0;
     loop {
         match &text[end..] {
             [b'/', b'*', ..] => (end, depth) = (end + 2, depth + 1),
@@ -63,7 +64,8 @@ fn comments<'a>(text: &'a [u8], span: Span, node: &Node) -> Vec<&'a [u8]> {
     let mut leaves = Vec::new();
     node.for_each_leaf(&mut |leaf| leaves.push(leaf.span.clone()));
     let mut leaves = leaves.into_iter().peekable();
-    let (mut found, mut at) = (Vec::new(), span.start);
+    let mut found = Vec::new();
+    let mut at = span.start;
     while at < span.end {
         at = if let Some(leaf) = leaves.next_if(|leaf| leaf.start <= at) {
             leaf.end.max(at)

@@ -54,7 +54,8 @@ impl<'a> Style<'a> {
             Shape::Tuple | Shape::Struct => ('(', ')'),
         };
         let inside = if as_block {
-            let (deeper, ending) = (format!("{indent}{}", self.indent_unit), self.line_ending);
+            let deeper = format!("{indent}{}", self.indent_unit);
+            let ending = self.line_ending;
             let line = |entry| format!("{ending}{deeper}{},", self.entry(entry, &deeper));
             node.entries.iter().map(line).collect::<String>() + ending + indent
         } else {

@@ -166,7 +166,8 @@ where
     else {
         refuse!("the file does not parse; mend its problems first");
     };
-    let (old_tree, new_tree) = (tree_of(&old)?, tree_of(new)?);
+    let old_tree = tree_of(&old)?;
+    let new_tree = tree_of(new)?;
     if !new_tree.non_finite_numbers().is_empty() {
         refuse!("a number would not be finite");
     }

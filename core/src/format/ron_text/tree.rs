@@ -174,7 +174,8 @@ impl Node {
 
     /// Where a dotted path of keys and indexes is written, or else the start of what would hold it.
     pub(crate) fn span_of(&self, path: &str) -> Span {
-        let (mut node, mut span) = (self, self.span.clone());
+        let mut node = self;
+        let mut span = self.span.clone();
         for step in path.split('.') {
             let entry = match node.shape {
                 Shape::List | Shape::Tuple => {

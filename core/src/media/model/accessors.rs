@@ -64,10 +64,8 @@ impl Packed {
             byte_stride: stride,
             ..
         } = *self;
-        let (is_index, is_words) = (
-            matches!(stride, 2 | 4),
-            stride % 4 == 0 && (4..=256).contains(&stride),
-        );
+        let is_index = matches!(stride, 2 | 4);
+        let is_words = stride % 4 == 0 && (4..=256).contains(&stride);
         let decode = match self.mode.as_str() {
             "ATTRIBUTES" if is_words => ffi::meshopt_decodeVertexBuffer,
             "TRIANGLES" if is_index && count % 3 == 0 => ffi::meshopt_decodeIndexBuffer,
@@ -214,7 +212,8 @@ impl<'a> Accessors<'a> {
         (count, width): (usize, usize),
         (kind, is_normalized): (ComponentType, bool),
     ) -> Result<Vec<f32>, Refusal> {
-        let (bytes, size) = (self.view(view)?, kind.size() * width);
+        let bytes = self.view(view)?;
+        let size = kind.size() * width;
         let stride = self
             .root
             .get(view)
@@ -247,10 +246,8 @@ impl<'a> Accessors<'a> {
         let Some(accessor) = self.root.get(index) else {
             refuse!("accessor {index} is out of range")
         };
-        let (count, width) = (
-            usize::try_from(accessor.count.0).unwrap_or(usize::MAX),
-            self.width(index),
-        );
+        let count = usize::try_from(accessor.count.0).unwrap_or(usize::MAX);
+        let width = self.width(index);
         self.spend(count.saturating_mul(width))?;
         if let Some(numbers) = self.read.get(&index.value()) {
             return Ok(numbers.clone());
@@ -271,10 +268,8 @@ impl<'a> Accessors<'a> {
             ..
         }) = &accessor.sparse
         {
-            let (changed, index_form) = (
-                (changed.0 as usize).min(count),
-                (indices.component_type.unwrap().0, false),
-            );
+            let changed = (changed.0 as usize).min(count);
+            let index_form = (indices.component_type.unwrap().0, false);
             let places = self.elements(
                 (indices.buffer_view, indices.byte_offset.0),
                 (changed, 1),

@@ -59,7 +59,8 @@ fn rotation(numbers: &[f32]) -> Quat {
 impl Channel {
     fn sample(&self, secs: f32) -> SmallVec<[f32; 4]> {
         let next = self.times.partition_point(|&time| time <= secs);
-        let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
+        let from = next.saturating_sub(1);
+        let to = next.min(self.times.len() - 1);
         let span = self.times[to] - self.times[from];
         let t = if span > 0.0 {
             (secs - self.times[from]) / span
@@ -111,7 +112,8 @@ impl ModelClip {
     /// Sets what the clip animates, and leaves the rest.
     pub fn apply(&self, secs: f32, pose: &mut ModelPose) {
         for channel in &self.channels {
-            let (value, node) = (channel.sample(secs), &mut pose.nodes[channel.node]);
+            let value = channel.sample(secs);
+            let node = &mut pose.nodes[channel.node];
             match channel.property {
                 Property::Translation => node.position = Vec3::from_slice(&value),
                 Property::Scale => node.scale = Vec3::from_slice(&value),

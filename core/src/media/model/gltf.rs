@@ -52,7 +52,8 @@ pub(super) fn read(
     reader.model.generator = root.asset.generator.clone().unwrap_or_default();
     reader.materials(beside)?;
     let nodes = reader.nodes()?;
-    let (parts, mut skins) = (nodes.len() + root.animations.len(), HashMap::new());
+    let parts = nodes.len() + root.animations.len();
+    let mut skins = HashMap::new();
     for (place, node) in nodes.iter().enumerate() {
         progress.reach(place, parts)?;
         let name = reader.model.nodes[place].name.clone();
@@ -141,7 +142,8 @@ impl Names {
         let base = name
             .filter(|name| !name.trim().is_empty())
             .map_or(format!("{kind} {index}"), str::to_owned);
-        let (uses, mut name) = (self.uses.entry(base.clone()).or_insert(1), base.clone());
+        let uses = self.uses.entry(base.clone()).or_insert(1);
+        let mut name = base.clone();
         while !self.taken.insert(name.clone()) {
             *uses += 1;
             name = format!("{base} #{uses}");
@@ -256,7 +258,8 @@ impl<'a> Reader<'a> {
             .collect();
         let mut found = Vec::new();
         while let Some((index, parent)) = waiting.pop() {
-            let (node, place) = (&root.nodes[index], found.len());
+            let node = &root.nodes[index];
+            let place = found.len();
             if self.place_of.insert(index, place).is_some() {
                 refuse!(
                     "the node `{}` is in the scene twice, or is its own ancestor",
@@ -289,7 +292,8 @@ impl<'a> Reader<'a> {
                 .unwrap_or_default();
             let targets = mesh.and_then(|it| it.primitives.first()?.targets.as_ref());
             morph_weights.resize(targets.map_or(0, Vec::len), 0.0);
-            let (name, is_joint) = (names[index].clone(), joints.contains(&index));
+            let name = names[index].clone();
+            let is_joint = joints.contains(&index);
             self.model.nodes.push(Node {
                 name,
                 parent,
@@ -469,10 +473,8 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let sampler = &animation.samplers[channel.sampler.value()];
-            let (times, values) = (
-                self.accessors.numbers(sampler.input)?,
-                self.accessors.numbers(sampler.output)?,
-            );
+            let times = self.accessors.numbers(sampler.input)?;
+            let values = self.accessors.numbers(sampler.output)?;
             let width = match property {
                 Property::Rotation => 4,
                 Property::MorphTargetWeights => self.model.nodes[node].morph_weights.len(),

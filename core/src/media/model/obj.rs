@@ -59,9 +59,8 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
         });
     }
     model.materials.push(ModelMaterial::default());
-    let (plain, vectors) = (model.materials.len() - 1, |numbers: &[f32]| {
-        numbers.chunks_exact(3).map(Vec3::from_slice).collect()
-    });
+    let plain = model.materials.len() - 1;
+    let vectors = |numbers: &[f32]| numbers.chunks_exact(3).map(Vec3::from_slice).collect();
     for tobj::Model { mesh: source, .. } in objects {
         if !source.positions.iter().all(|number| number.is_finite()) {
             refuse!("a vertex is not finite");

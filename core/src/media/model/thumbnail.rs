@@ -14,10 +14,9 @@ impl Model {
         yaw_degrees: f32,
         is_shown: impl Fn(&str) -> bool,
     ) -> Pixels {
-        let (bones, turn) = (
-            self.rest_bones(),
-            Quat::from_rotation_x(0.35) * Quat::from_rotation_y(yaw_degrees.to_radians() - 0.6),
-        );
+        let bones = self.rest_bones();
+        let turn =
+            Quat::from_rotation_x(0.35) * Quat::from_rotation_y(yaw_degrees.to_radians() - 0.6);
         let meshes = || {
             self.meshes
                 .iter()
@@ -26,7 +25,8 @@ impl Model {
         let seen: Vec<Vec<Vec3>> = meshes()
             .map(|mesh| mesh.skinned(&bones).map(|at| turn * at).collect())
             .collect();
-        let (mut pixels, mut depths) = (vec![[0; 4]; side * side], vec![f32::MIN; side * side]);
+        let mut pixels = vec![[0; 4]; side * side];
+        let mut depths = vec![f32::MIN; side * side];
         let Some(bounds) = Bounds::around(seen.iter().flatten().copied()) else {
             return pixels.into();
         };
@@ -34,10 +34,8 @@ impl Model {
         let on_picture =
             |at: Vec3| (at - bounds.centre()).truncate() * vec2(scale, -scale) + side as f32 / 2.0;
         for (mesh, seen) in meshes().zip(&seen) {
-            let (material, picture) = (
-                &self.materials[mesh.material],
-                self.picture_of(mesh.material),
-            );
+            let material = &self.materials[mesh.material];
+            let picture = self.picture_of(mesh.material);
             for triangle in mesh
                 .triangles
                 .iter()
@@ -49,10 +47,8 @@ impl Model {
                     .normalize_or_zero();
                 let light = 0.55 + 0.45 * normal.dot(Vec3::new(0.4, 0.6, 0.7)).abs();
                 let [a, b, c] = corners.map(on_picture);
-                let (min, max) = (
-                    a.min(b).min(c).as_usizevec2(),
-                    a.max(b).max(c).as_usizevec2(),
-                );
+                let min = a.min(b).min(c).as_usizevec2();
+                let max = a.max(b).max(c).as_usizevec2();
                 for (x, y) in (min.y..=max.y.min(side - 1))
                     .flat_map(|y| (min.x..=max.x.min(side - 1)).map(move |x| (x, y)))
                 {

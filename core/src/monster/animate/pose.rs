@@ -154,7 +154,8 @@ impl AnimationHook {
         let looping = looping && !is_attack && state != State::Defeated;
         for track in tracks.values_mut() {
             track.sort_by(|a, b| a.time.total_cmp(&b.time));
-            let (first, last) = (track[0], track[track.len() - 1]);
+            let first = track[0];
+            let last = track[track.len() - 1];
             if looping {
                 let offset = last.offset.turned_towards(first.offset);
                 track.insert(
@@ -195,10 +196,8 @@ impl AnimationHook {
             model.clips[clip].apply(from + (to - from) * share, pose);
         }
         for &joint in self.tracks.keys() {
-            let (offset, rest) = (
-                self.offset(joint, phase as f32 + share),
-                pose.nodes[first_joint + joint],
-            );
+            let offset = self.offset(joint, phase as f32 + share);
+            let rest = pose.nodes[first_joint + joint];
             pose.nodes[first_joint + joint] = Transform {
                 position: rest.position + offset.position,
                 rotation: rest.rotation * rotation_of(offset.degrees),

@@ -168,10 +168,8 @@ impl Reel {
         let grow = |secs: &mut f64, least: i64| {
             *secs = (micros(*secs) as i64 + growth).max(least) as f64 / 1e6
         };
-        let (animation, definition) = (
-            monster.animation_for(phase.state, None),
-            &mut monster.definition,
-        );
+        let animation = monster.animation_for(phase.state, None);
+        let definition = &mut monster.definition;
         let attack = definition
             .attacks
             .iter_mut()

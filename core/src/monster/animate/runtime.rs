@@ -93,7 +93,8 @@ impl MonsterRig {
     }
 
     fn with_lods(monster: Arc<Monster>, lods: Arc<Lods>, tier: Tier) -> Self {
-        let (rig, joints) = (&monster.rig, monster.rig.joint_indexes());
+        let rig = &monster.rig;
+        let joints = monster.rig.joint_indexes();
         let mut built = Self {
             parents: rig.parents(),
             skeleton: Arc::new(Skeleton::of(&monster)),
@@ -302,7 +303,8 @@ impl MonsterRig {
             attack,
             normalized,
         };
-        let (share, progress) = (self.fade_share(&now), self.progress(&now));
+        let share = self.fade_share(&now);
+        let progress = self.progress(&now);
         let mut pose = self.pose_in(&now);
         if let Some(then) = previous.filter(|_| share < 1.0) {
             pose.fade_to(&self.pose_in(&then), 1.0 - share);

@@ -214,7 +214,8 @@ impl Sampler {
         if active == 0 {
             return Err(SampleError::NeverActive(attack.id.clone()));
         }
-        let (id, flags) = (Arc::<str>::from(attack.id.as_str()), attack.interruptible);
+        let id = Arc::<str>::from(attack.id.as_str());
+        let flags = attack.interruptible;
         for (state, length, interruptible) in [
             (
                 State::Windup,

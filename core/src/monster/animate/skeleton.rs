@@ -25,10 +25,8 @@ pub(crate) struct Skeleton {
 impl Monster {
     /// From the model's own space to the monster's.
     pub(crate) fn model_frame(&self) -> Transform {
-        let (fit, scale) = (
-            &self.rig.model,
-            self.definition.asset.meters_per_unit as f32,
-        );
+        let fit = &self.rig.model;
+        let scale = self.definition.asset.meters_per_unit as f32;
         Transform {
             position: fit.offset,
             rotation: Quat::from_rotation_y(fit.yaw.to_radians()),
@@ -45,9 +43,11 @@ impl Monster {
 
 impl Skeleton {
     pub fn of(monster: &Monster) -> Self {
-        let (rig, model) = (&monster.rig, monster.model());
+        let rig = &monster.rig;
+        let model = monster.model();
         let rest = model.map(|model| model.rest_pose()).unwrap_or_default();
-        let (first_joint, joint_parents) = (rest.nodes.len(), rig.parents());
+        let first_joint = rest.nodes.len();
+        let joint_parents = rig.parents();
         let mut skeleton = Self {
             parents: vec![None; first_joint],
             carriers: (0..first_joint).collect(),

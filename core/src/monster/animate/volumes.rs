@@ -104,10 +104,8 @@ pub(crate) fn of(monster: &Monster, joints: &HashMap<&str, usize>) -> Vec<Volume
         shapes,
         enabled: layer != Layer::Attack,
     };
-    let (radius, height) = (
-        definition.locomotion.radius as f32,
-        definition.locomotion.height as f32,
-    );
+    let radius = definition.locomotion.radius as f32;
+    let height = definition.locomotion.height as f32;
     let profile = (
         Mat4::from_translation(Vec3::Y * height / 2.0),
         VolumeShape::Cylinder { radius, height },
@@ -126,10 +124,8 @@ pub(crate) fn of(monster: &Monster, joints: &HashMap<&str, usize>) -> Vec<Volume
         .enumerate()
         .filter_map(|(index, collider)| {
             let joint = *joints.get(collider.joint.as_str())?;
-            let (element, shapes) = (
-                Element::Collider(index),
-                collider.shapes.iter().map(primitive_shape).collect(),
-            );
+            let element = Element::Collider(index);
+            let shapes = collider.shapes.iter().map(primitive_shape).collect();
             Some(volume(
                 &collider.id,
                 collider.layer.into(),

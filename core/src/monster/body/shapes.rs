@@ -25,7 +25,8 @@ impl Surface {
             .then(|| (half.min_element() * 2.0 * BEVEL_SHARE).min(WIDEST_BEVEL));
         let mut surface = Self::default();
         let mut lathe = |profile: &[Vec2]| surface.lathe(profile, vec2(half.x, half.z), segments);
-        let (bottom, top) = (vec2(0.0, -half.y), vec2(0.0, half.y));
+        let bottom = vec2(0.0, -half.y);
+        let top = vec2(0.0, half.y);
         match part.shape {
             PartShape::Sphere => lathe(&rounded(half.y, half.y, rings)),
             PartShape::Capsule => lathe(&rounded(half.y, half.min_element(), rings)),

@@ -82,7 +82,8 @@ impl ModelTiers {
     }
 
     fn generate(&self, tier: Tier) -> ModelTier {
-        let (near, bones) = (&self.tier(Tier::Near).meshes, self.model.rest_bones());
+        let near = &self.tier(Tier::Near).meshes;
+        let bones = self.model.rest_bones();
         let count = |meshes: &[Arc<Mesh>]| {
             meshes
                 .iter()
@@ -156,7 +157,8 @@ fn simplified(
     let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(&points), 12, 0) else {
         return (mesh.clone(), 0.0);
     };
-    let (target, mut error) = ((mesh.triangles.len() as f32 * share) as usize * 3, 0.0);
+    let target = (mesh.triangles.len() as f32 * share) as usize * 3;
+    let mut error = 0.0;
     let indices = if is_sloppy {
         let indices = meshopt::simplify_sloppy(&welded, &vertices, target, 1.0, Some(&mut error));
         error *= meshopt::simplify_scale(&vertices);

@@ -55,12 +55,11 @@ impl BodyMesh {
     }
 
     fn add(&mut self, index: usize, part: &Part, bone: u16, color: [u8; 3], tier: Tier) {
-        let (surface, frame, mesh) = (
-            Surface::of(part, tier),
-            frame(part.position, part.rotation),
-            Arc::make_mut(&mut self.mesh),
-        );
-        let (first_vertex, first_triangle) = (mesh.positions.len() as u32, mesh.triangles.len());
+        let surface = Surface::of(part, tier);
+        let frame = frame(part.position, part.rotation);
+        let mesh = Arc::make_mut(&mut self.mesh);
+        let first_vertex = mesh.positions.len() as u32;
+        let first_triangle = mesh.triangles.len();
         mesh.positions.extend(
             surface
                 .positions
@@ -162,7 +161,9 @@ pub struct Lods {
 impl Lods {
     /// `old` itself unless the body has changed.
     pub(crate) fn new(monster: &Monster, old: Option<&Arc<Self>>) -> Arc<Self> {
-        let (rig, model, budgets) = (&monster.rig, monster.model(), monster.definition.budgets);
+        let rig = &monster.rig;
+        let model = monster.model();
+        let budgets = monster.definition.budgets;
         let same_parts = old.filter(|old| {
             (&old.parts, &old.materials) == (&rig.parts, &rig.materials)
                 && old

@@ -120,7 +120,8 @@ impl Arena {
     }
 
     pub fn step(&mut self, settings: &Settings, steering: Steering) {
-        let (before, secs) = (self.micros, 1.0 / settings.player.steps_per_second);
+        let before = self.micros;
+        let secs = 1.0 / settings.player.steps_per_second;
         self.micros += micros(secs.into());
         if self.dummy_health > 0.0 {
             self.dummy_at += steering.direction.clamp_length_max(1.0) * settings.player.walk
@@ -167,10 +168,8 @@ impl Arena {
 
     /// Of the movesets that suit the distance and whose attacks are ready, the one that has waited longest.
     fn choose(&mut self) {
-        let (monster, distance) = (
-            self.rig.monster().clone(),
-            f64::from(self.position.distance(self.dummy_at)),
-        );
+        let monster = self.rig.monster().clone();
+        let distance = f64::from(self.position.distance(self.dummy_at));
         let is_ready = |step: &Step| !matches!(step, Step::Attack { attack_id, .. } if self.ready_at.get(attack_id).is_some_and(|&at| at > self.micros));
         let suits = || {
             monster
@@ -255,11 +254,9 @@ impl Arena {
         else {
             return;
         };
-        let (from, to, monster) = (
-            before.saturating_sub(since),
-            self.micros - since,
-            self.rig.monster().clone(),
-        );
+        let from = before.saturating_sub(since);
+        let to = self.micros - since;
+        let monster = self.rig.monster().clone();
         for phases in sampler.phases().windows(2).filter(|it| {
             it[0].state == State::Attack && it[0].start_micros <= to && it[0].end_micros > from
         }) {
@@ -276,14 +273,16 @@ impl Arena {
                 attack.id.clone(),
                 since + phases[1].end_micros + micros(attack.cooldown),
             );
-            let (first, last) = (from.max(active.start_micros), to.min(active.end_micros - 1));
+            let first = from.max(active.start_micros);
+            let last = to.min(active.end_micros - 1);
             let times: Vec<u64> = match attack.contact.shape {
                 ContactShape::Sweep => (0..=SWEEP_TESTS)
                     .map(|test| first + (last - first) * test / SWEEP_TESTS)
                     .collect(),
                 _ => Vec::from_iter((last == to).then_some(to)),
             };
-            let (ground, rig) = (self.dummy_nearby(), &mut self.rig);
+            let ground = self.dummy_nearby();
+            let rig = &mut self.rig;
             let touches = |&at: &u64| {
                 sampler
                     .pose_at(at as f64 / 1e6)
@@ -320,12 +319,10 @@ impl Arena {
 
     fn take_blow(&mut self, settings: &Settings) {
         self.dummy_ready_at = self.micros + DUMMY_PAUSE_MICROS;
-        let (reach, ground) = (
-            Dummy {
-                size: Vec3::new(2.0, 3.0, 2.0) * DUMMY_REACH,
-            },
-            self.dummy_nearby(),
-        );
+        let reach = Dummy {
+            size: Vec3::new(2.0, 3.0, 2.0) * DUMMY_REACH,
+        };
+        let ground = self.dummy_nearby();
         let mut shapes = self
             .rig
             .hurt_volumes()
@@ -353,11 +350,9 @@ impl Arena {
     }
 
     fn walk(&mut self, attack: Option<&Attack>, secs: f32, dummy: Dummy) {
-        let (definition, toward, state) = (
-            &self.rig.monster().definition,
-            self.dummy_at - self.position,
-            self.state(),
-        );
+        let definition = &self.rig.monster().definition;
+        let toward = self.dummy_at - self.position;
+        let state = self.state();
         let is_locked = attack.is_some_and(|attack| {
             attack.facing_lock == FacingLock::Startup
                 || attack.facing_lock == FacingLock::Active && state != State::Windup
@@ -371,10 +366,8 @@ impl Arena {
                 .angle_to(toward.yx())
                 .clamp(-most, most);
         }
-        let (ahead, room) = (
-            Vec2::from_angle(self.yaw_radians).yx(),
-            definition.locomotion.radius as f32 + dummy.size.x / 2.0,
-        );
+        let ahead = Vec2::from_angle(self.yaw_radians).yx();
+        let room = definition.locomotion.radius as f32 + dummy.size.x / 2.0;
         // It closes in only as far as its attacks need.
         let near_enough = definition
             .attacks

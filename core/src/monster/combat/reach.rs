@@ -156,7 +156,8 @@ impl Swing {
             samples.last().map_or(before + 2, |&(frame, _)| frame),
             end - 1,
         ));
-        let (mut touches, mut from) = (Vec::from_iter(touch(samples[0].0, start)), start);
+        let mut touches = Vec::from_iter(touch(samples[0].0, start));
+        let mut from = start;
         for (frame, to) in samples {
             let (Some(last), Some(next)) = (touches.last(), touch(frame, to)) else {
                 break;

@@ -32,7 +32,8 @@ impl MonsterRig {
         });
         // A blade's tip moves even when its grip only turns.
         let tip = Vec3::Z * blades.next().map_or(0.0, |contact| contact.size[1] as f32);
-        let (mut rig, step) = (self.clone(), (to - from) / SAMPLES as f32);
+        let mut rig = self.clone();
+        let step = (to - from) / SAMPLES as f32;
         let mut place = |index: usize| {
             rig.play_clip(clip, from + step * index as f32);
             rig.socket(socket).unwrap_or_default().transform_point3(tip)

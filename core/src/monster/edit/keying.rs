@@ -90,10 +90,8 @@ impl Monster {
 
     /// Keys a joint as it stands at `spot`, changed by `nudge`.
     pub fn key_joint(&mut self, spot: &KeySpot, joint: usize, nudge: Option<&Nudge>) -> Element {
-        let (id, rest) = (
-            self.rig.joints[joint].id.clone(),
-            rotation_of(self.rig.joints[joint].rotation),
-        );
+        let id = self.rig.joints[joint].id.clone();
+        let rest = rotation_of(self.rig.joints[joint].rotation);
         let mut offset = self
             .pose_at(spot)
             .0
@@ -123,11 +121,9 @@ impl Monster {
             self.copy_animations(None, attack);
         }
         let rounded = |vector: Vec3, step| vector.map(|value| snap(value, step));
-        let (position, rotation, scale) = (
-            rounded(offset.position, 0.001),
-            rounded(offset.degrees, 0.1),
-            rounded(offset.scale, 0.001),
-        );
+        let position = rounded(offset.position, 0.001);
+        let rotation = rounded(offset.degrees, 0.1);
+        let scale = rounded(offset.scale, 0.001);
         let is_phase = spot.state.attack_phase().is_some();
         // One phase's end is the next one's start, so a key here may belong to either.
         for (at, animation) in self.rig.animations.iter_mut().enumerate() {

@@ -70,7 +70,8 @@ impl Monster {
             Vec::new()
         };
         let twin_id = |other: Element| {
-            let (id, joint) = (self.id_of(other)?, self.joint_of(other)?);
+            let id = self.id_of(other)?;
+            let joint = self.joint_of(other)?;
             let is_on_side = side_of(id).or(side_of(joint)) == Some(side);
             let is_chosen = if subtree.is_empty() {
                 other == element

@@ -408,10 +408,8 @@ impl Monster {
                 .filter_map(|&element| self.id_of(element).map(str::to_owned))
                 .collect()
         };
-        let (attacks, materials) = (
-            ids(|element| matches!(element, Element::Attack(_))),
-            ids(|element| matches!(element, Element::Material(_))),
-        );
+        let attacks = ids(|element| matches!(element, Element::Attack(_)));
+        let materials = ids(|element| matches!(element, Element::Material(_)));
         let subtree = |element: &Element| {
             if let Element::Joint(joint) = *element {
                 self.subtree(joint)

@@ -83,7 +83,8 @@ pub(crate) fn degrees_near(rotation: Quat, near: Vec3) -> Vec3 {
 impl MonsterRig {
     /// The frame of the parent, and the thing's own, in the monster's space and the current pose.
     pub fn frames(&self, Placed { element, shape }: Placed) -> Option<(Mat4, Mat4)> {
-        let (monster, matrices) = (self.monster(), self.joint_matrices());
+        let monster = self.monster();
+        let matrices = self.joint_matrices();
         let local = match element {
             Element::Joint(joint) => {
                 return Some((self.frame_above(joint)?, *matrices.get(joint)?));

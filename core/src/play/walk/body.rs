@@ -54,8 +54,10 @@ impl Body {
     }
 
     pub(super) fn step_in(&mut self, near: &Vicinity<'_>, controls: Controls) {
-        let (player, was_grounded) = (near.level.player, self.is_grounded);
-        let (secs, bounds) = (1.0 / player.steps_per_second, self.bounds(player));
+        let player = near.level.player;
+        let was_grounded = self.is_grounded;
+        let secs = 1.0 / player.steps_per_second;
+        let bounds = self.bounds(player);
         let zones = || {
             near.zones
                 .iter()

@@ -132,10 +132,8 @@ impl Level {
     }
 
     pub(super) fn around(&self, from: Vec2, to: Vec2) -> Vicinity<'_> {
-        let (min, max) = (
-            from.min(to) - self.player.width,
-            from.max(to) + self.player.width,
-        );
+        let min = from.min(to) - self.player.width;
+        let max = from.max(to) + self.player.width;
         let solids = self
             .solids
             .column(min, max)
@@ -155,7 +153,8 @@ impl Level {
 
     /// A body whose eye a portal has put at `eye`. It stands on any floor that is between its feet and there.
     pub fn arrive(&self, eye: Vec3) -> Body {
-        let (body, feet) = (self.player.body_at(eye), eye.z - self.player.eye);
+        let body = self.player.body_at(eye);
+        let feet = eye.z - self.player.eye;
         let tops = self
             .solids
             .touching(body)

@@ -72,10 +72,8 @@ pub struct Move {
 impl Move {
     /// What to press after `steps` steps of the move; `None` once it is over.
     pub fn controls(self, body: &Body, player: Player, steps: u32) -> Option<Controls> {
-        let (secs, left) = (
-            steps as f32 / player.steps_per_second,
-            self.to - body.feet.truncate(),
-        );
+        let secs = steps as f32 / player.steps_per_second;
+        let left = self.to - body.feet.truncate();
         let is_there = left.length_squared() < 1e-4 || secs > 1.5;
         let is_over = steps > 0 && is_there && (body.is_grounded || body.is_held && secs >= 0.2);
         let velocity =
@@ -299,9 +297,13 @@ impl Flood<'_> {
 
     /// Returns where the feet end up, unless that is out of the world.
     fn attempt(&mut self, place: usize, attempt: Move) -> Option<Vec3> {
-        let (level, mut body, mut steps) = (self.search.level, self.places[place].body, 0);
-        let (from, player) = (body.feet.truncate(), level.player);
-        let (near, mut way_back) = (level.around(from, attempt.to), self.places[place].way_back);
+        let level = self.search.level;
+        let mut body = self.places[place].body;
+        let mut steps = 0;
+        let from = body.feet.truncate();
+        let player = level.player;
+        let near = level.around(from, attempt.to);
+        let mut way_back = self.places[place].way_back;
         let goals: Vec<_> = self.goals.column(from, attempt.to).collect();
         while let Some(controls) = attempt.controls(&body, player, steps) {
             let before = body;

@@ -107,7 +107,8 @@ fn resolve(
     document: &Document,
     reference: &Reference,
 ) -> Option<Target> {
-    let (index, name) = (files.index(), reference.name.as_str());
+    let index = files.index();
+    let name = reference.name.as_str();
     let defining_file = match reference.kind {
         NameKind::PathNode => {
             let mut nodes = document.world()?.of_kind(Kind::PathNode);

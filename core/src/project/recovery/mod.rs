@@ -82,7 +82,8 @@ impl Recovery {
         if self.lock.is_none() {
             self.lock = Some(lock_beside(&self.file)?);
         }
-        let (file, project) = (self.file.clone(), self.project.clone());
+        let file = self.file.clone();
+        let project = self.project.clone();
         self.writing = Some(std::thread::spawn(move || {
             let files = unsaved
                 .into_iter()

@@ -65,7 +65,8 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
         refuse!("{} is not a monster", document.path())
     };
     let rig = MonsterRig::new(monster.current()?.linked(edit, &document));
-    let (monster, per_metre) = (rig.monster(), edit.settings().units_per_metre);
+    let monster = rig.monster();
+    let per_metre = edit.settings().units_per_metre;
     monster.model_failure().cloned().map_or(Ok(()), Err)?;
     let name = monster.npc_name();
     let model = model_path(edit, monster)?;
@@ -180,11 +181,9 @@ fn left_behind(rig: &MonsterRig) -> Vec<String> {
 
 /// The meshes stand at rest and the bones side by side, so that a simple loader needs no hierarchy.
 fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
-    let (monster, body, at_rest) = (
-        rest.monster(),
-        rest.lods().body(Tier::Near),
-        rest.bone_matrices(),
-    );
+    let monster = rest.monster();
+    let body = rest.lods().body(Tier::Near);
+    let at_rest = rest.bone_matrices();
     let joint_of = used_bones(body.meshes.iter().map(|it| &*it.mesh));
     if joint_of.is_empty() {
         refuse!("the monster has no body to export");
@@ -222,10 +221,8 @@ fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
                 .skinning(at, &at_rest)
                 .transform_vector3(part.mesh.normals[at])
         };
-        let (positions, normals) = (
-            part.mesh.skinned(&at_rest).collect(),
-            (0..part.mesh.normals.len()).map(normal).collect(),
-        );
+        let positions = part.mesh.skinned(&at_rest).collect();
+        let normals = (0..part.mesh.normals.len()).map(normal).collect();
         tops.push(writer.node(
             &format!("mesh{index}"),
             None,

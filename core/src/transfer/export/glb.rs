@@ -162,10 +162,8 @@ impl Writer {
             .filter(|(_, it)| it.pixels().is_ok())
         {
             if !self.textures.contains_key(&index) {
-                let (view, kind) = (
-                    self.view(&image.bytes, None),
-                    image::guess_format(&image.bytes).map(|it| it.to_mime_type()),
-                );
+                let view = self.view(&image.bytes, None);
+                let kind = image::guess_format(&image.bytes).map(|it| it.to_mime_type());
                 let source = self.add(
                     "images",
                     json!({ "bufferView": view, "mimeType": kind.unwrap_or_default() }),
@@ -267,11 +265,10 @@ impl Writer {
 
     /// A track that stays as the node is at rest is left out, and one that never changes gets two keys.
     pub fn clip(&mut self, name: &str, times: &[f32], tracks: Vec<Track>, extras: Value) {
-        let (all, ends) = (
-            self.bounded(times, 1, None),
-            self.bounded(&[0.0, times[times.len() - 1]], 1, None),
-        );
-        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        let all = self.bounded(times, 1, None);
+        let ends = self.bounded(&[0.0, times[times.len() - 1]], 1, None);
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
         for Track { node, path, values } in tracks {
             let width = values.len() / times.len();
             let is_close = |a: f32, b: f32| (a - b).abs() <= 1e-6 * a.abs().max(1e-2);
@@ -344,7 +341,8 @@ fn influences(
     weights: &[f32; 4],
     joint_of: &BTreeMap<u16, u16>,
 ) -> ([u16; 4], [f32; 4]) {
-    let (mut joints, mut merged) = ([0; 4], [0.0; 4]);
+    let mut joints = [0; 4];
+    let mut merged = [0.0; 4];
     for (bone, &weight) in bones
         .iter()
         .zip(weights)

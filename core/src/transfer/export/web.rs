@@ -41,7 +41,8 @@ pub(super) fn export(rig: &MonsterRig, progress: &Progress) -> Result<WebExport,
 
 /// For each moveset that compiles: samples of every phase, with where the sockets are.
 fn fixtures(rig: &MonsterRig) -> Value {
-    let (monster, mut rig) = (rig.monster(), rig.clone());
+    let monster = rig.monster();
+    let mut rig = rig.clone();
     let mut frozen = |sampler: &Sampler, secs: f64| {
         let (state, elapsed_secs, context) = sampler.pose_at(secs).ok()?;
         rig.set_state(state, elapsed_secs, &context);
@@ -88,13 +89,12 @@ impl Names {
 }
 
 fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
-    let (monster, skeleton, mut writer, mut names) = (
-        rig.monster(),
-        rig.skeleton(),
-        Writer::default(),
-        Names::default(),
-    );
-    let (model, joints) = (monster.model().map(AsRef::as_ref), &monster.rig.joints);
+    let monster = rig.monster();
+    let skeleton = rig.skeleton();
+    let mut writer = Writer::default();
+    let mut names = Names::default();
+    let model = monster.model().map(AsRef::as_ref);
+    let joints = &monster.rig.joints;
     let bodies = Tier::ALL.map(|tier| (tier, rig.lods().body(tier)));
     if skeleton.order.len() < skeleton.parents.len() || joints.is_empty() {
         refuse!("the rig needs joints, and none may be its own ancestor");
@@ -109,15 +109,13 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
         .collect();
     let about = json!({ "monster": monster.definition.id, "crossfade": monster.rig.crossfade, "lod": {
         "mid": monster.rig.lod.mid, "far": monster.rig.lod.far, "hysteresis": monster.rig.lod.hysteresis } });
-    let (top, mut nodes) = (
-        writer.node(
-            &names.of(&monster.definition.id),
-            None,
-            Transform::IDENTITY,
-            about,
-        ),
-        vec![0; skeleton.parents.len()],
+    let top = writer.node(
+        &names.of(&monster.definition.id),
+        None,
+        Transform::IDENTITY,
+        about,
     );
+    let mut nodes = vec![0; skeleton.parents.len()];
     for &index in &skeleton.order {
         let (name, extras) = match index.checked_sub(skeleton.first_joint) {
             Some(at) if let Some(joint) = joints.get(at) => {
@@ -208,7 +206,8 @@ fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refusal> {
     if !skin.is_empty() {
         writer.skin(&skin);
     }
-    let (mut tops, mut morphing) = (vec![top], Vec::new());
+    let mut tops = vec![top];
+    let mut morphing = Vec::new();
     for (tier, body) in bodies {
         let group = writer.node(
             &names.of(&format!("lod-{}", tier.name())),

@@ -199,8 +199,9 @@ impl Mapper<'_> {
 
     /// The first fork is the pelvis, with two legs that hang lowest; the next fork above it has the arms and the head.
     fn by_shape(&mut self) -> Option<()> {
-        let (model, places, candidates) =
-            (self.model, self.places.clone(), self.candidates.clone());
+        let model = self.model;
+        let places = self.places.clone();
+        let candidates = self.candidates.clone();
         let children = |node| {
             candidates
                 .iter()
@@ -261,9 +262,8 @@ impl Mapper<'_> {
             .zip([&upper[0], &upper[upper.len() - 1]])
             .enumerate()
         {
-            let (side, length) = (usize::from((index == 0) != is_first_left), |at: usize| {
-                places[arm[at]].distance(places[arm[at + 1]])
-            });
+            let side = usize::from((index == 0) != is_first_left);
+            let length = |at: usize| places[arm[at]].distance(places[arm[at + 1]]);
             let has_collarbone = arm.len() > 3 && length(0) < 0.75 * length(1);
             self.limb(LEGS[side], leg);
             self.limb(ARMS[side], &arm[usize::from(has_collarbone)..]);

@@ -49,7 +49,8 @@ impl Plan {
         };
         let (display_name, tags, stats, locomotion, attacks, movesets, budgets) =
             Default::default();
-        let (id, archetype) = (self.id.clone(), self.anatomy.name().to_owned());
+        let id = self.id.clone();
+        let archetype = self.anatomy.name().to_owned();
         let mut monster = Monster {
             version: VERSION,
             definition: Definition {
@@ -206,10 +207,8 @@ fn add_volumes(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, height: f3
         .iter()
         .filter(|(id, _)| !is_arm(id))
         .flat_map(|(_, points)| points);
-    let (radius, height) = (
-        snap(quantile(trunk.map(|at| at.xz().length()), 0.85), 0.01).max(0.05),
-        snap(height, 0.01).max(0.1),
-    );
+    let radius = snap(quantile(trunk.map(|at| at.xz().length()), 0.85), 0.01).max(0.05);
+    let height = snap(height, 0.01).max(0.1);
     let step_height = widen(snap(height * 0.2, 0.01));
     monster.definition.locomotion = Locomotion {
         radius: widen(radius),
@@ -293,10 +292,8 @@ fn add_striker(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, has_clip: 
         .into_iter()
         .find(|joint| monster.joint_index(joint).is_some())
         .unwrap_or("body");
-    let (from, mut socket) = (
-        origin(rest, joint),
-        Socket::new(STRIKER.to_owned(), joint.to_owned()),
-    );
+    let from = origin(rest, joint);
+    let mut socket = Socket::new(STRIKER.to_owned(), joint.to_owned());
     let girth = snap(monster.definition.locomotion.height as f32 * 0.08, 0.01).max(0.15);
     let farthest = |points: &Vec<Vec3>| {
         points

@@ -31,7 +31,9 @@ pub(super) struct Skin {
 
 impl Skin {
     pub fn of(rig: &MonsterRig) -> Self {
-        let (monster, bones, mut skin) = (rig.monster(), rig.bone_matrices(), Self::default());
+        let monster = rig.monster();
+        let bones = rig.bone_matrices();
+        let mut skin = Self::default();
         let ids: Vec<&str> = (0..bones.len())
             .map(|bone| {
                 rig.joint_moving(bone)

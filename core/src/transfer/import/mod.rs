@@ -43,13 +43,12 @@ impl Source {
                 .map_err(|it| Refusal(it.to_string()))
         };
         let attempt = || {
-            let (name, bytes) = (
-                path.file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned(),
-                read(path)?,
-            );
+            let name = path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            let bytes = read(path)?;
             let mut files = vec![(name.clone(), bytes.clone())];
             let mut beside = |name: &str| {
                 let bytes = read(&disk::inside(path.parent().unwrap_or(path), name)?)?;
@@ -172,10 +171,8 @@ impl Plan {
 
     /// Takes the artist's own tiers by name, and keeps one of several things that a hand holds.
     pub fn choose_meshes(mut self, model: &Model) -> Self {
-        let (nodes, hands) = (
-            model.mesh_nodes(),
-            ["hand-l", "hand-r"].map(|hand| self.bones.get(hand).copied()),
-        );
+        let nodes = model.mesh_nodes();
+        let hands = ["hand-l", "hand-r"].map(|hand| self.bones.get(hand).copied());
         for &node in &nodes {
             let name = model.nodes[node].name.to_lowercase();
             let role = [

@@ -98,10 +98,8 @@ fn recent(ui: &mut Ui, settings: &Settings) -> Option<PathBuf> {
     ui.weak("Recent");
     ui.spacing_mut().item_spacing.y = 0.0;
     let is_clicked = |path: &&PathBuf| {
-        let (name, whole) = (
-            path.file_name().unwrap_or_default().to_string_lossy(),
-            path.to_string_lossy(),
-        );
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let whole = path.to_string_lossy();
         let row = Row {
             text: &name,
             detail: &whole,

@@ -189,7 +189,8 @@ impl Lanes<'_> {
     }
 
     fn steps(&self, view: &mut View<'_>, lane: Rangef) {
-        let (tokens, monster) = (tokens(self.ui), self.stage.monster());
+        let tokens = tokens(self.ui);
+        let monster = self.stage.monster();
         let Clip::MoveSet(moveset) = self.reel.clip else {
             let is_kept = self
                 .attack_of(&self.reel.phases()[0])
@@ -228,10 +229,8 @@ impl Lanes<'_> {
                 self.block(span, lane, tokens.panel, "Loop delay", tokens.faint);
                 continue;
             };
-            let (element, target) = (
-                Element::Step(moveset, step),
-                self.stage.target(Element::Step(moveset, step)),
-            );
+            let element = Element::Step(moveset, step);
+            let target = self.stage.target(Element::Step(moveset, step));
             let fill = if target.is_some_and(|target| view.state.selection.contains(&target)) {
                 tokens.selected
             } else {
@@ -291,11 +290,9 @@ impl Lanes<'_> {
         lane: Rangef,
         active_lane: Rangef,
     ) {
-        let (span, color, ink) = (
-            self.scale.span(phase.start_micros, phase.end_micros),
-            kind_icons::of_state(phase.state),
-            Color32::from_gray(16),
-        );
+        let span = self.scale.span(phase.start_micros, phase.end_micros);
+        let color = kind_icons::of_state(phase.state);
+        let ink = Color32::from_gray(16);
         let text = format!(
             "{} {}",
             phase.state.name(),
@@ -418,7 +415,8 @@ impl Lanes<'_> {
 
     /// One diamond for each time at which the phase's animation has keys.
     fn keys(&self, view: &mut View<'_>, index: usize, phase: &Phase, lane: Rangef) {
-        let (tokens, monster) = (tokens(self.ui), self.stage.monster());
+        let tokens = tokens(self.ui);
+        let monster = self.stage.monster();
         let Some(animation) = monster.animation_for(phase.state, phase.attack_id.as_deref()) else {
             return;
         };
@@ -448,13 +446,11 @@ impl Lanes<'_> {
             groups.entry(time_of(value.time)).or_default().push(key);
         }
         for (&filed_at, members) in groups.iter().filter(|&(&at, _)| at <= phase.end_micros) {
-            let (time, keys) = (
-                shown[members[0]].time,
-                members
-                    .iter()
-                    .map(|&key| Element::Key(animation, key))
-                    .collect::<Vec<_>>(),
-            );
+            let time = shown[members[0]].time;
+            let keys = members
+                .iter()
+                .map(|&key| Element::Key(animation, key))
+                .collect::<Vec<_>>();
             let moves = |element: &Element| {
                 matches!(element, Element::Joint(_))
                     && members

@@ -119,7 +119,8 @@ impl Timeline {
             _ if view.state.preview.is_some() => self.last_window,
             _ => [-0.012 * end, 1.02 * end],
         };
-        let (before, width) = (window, window[1] - window[0]);
+        let before = window;
+        let width = window[1] - window[0];
         if let Some(pointer) = ui
             .pointer_latest_pos()
             .filter(|_| ui.rect_contains_pointer(track))
@@ -159,11 +160,9 @@ impl Timeline {
 }
 
 fn playhead(ui: &Ui, scale: &Scale, micros: u64) {
-    let (painter, x, top) = (
-        ui.painter().with_clip_rect(scale.track),
-        scale.x(micros),
-        scale.track.top(),
-    );
+    let painter = ui.painter().with_clip_rect(scale.track);
+    let x = scale.x(micros);
+    let top = scale.track.top();
     painter.vline(x, scale.track.y_range(), (1.5, tokens(ui).text));
     let head = [
         (-5.0, 0.0),
@@ -217,10 +216,8 @@ fn readout(ui: &mut Ui, view: &View<'_>, reel: &Reel) {
         ),
     ];
     let (_, row) = ui.allocate_space(vec2(ui.available_width(), READOUT_HEIGHT - 6.0));
-    let (mut left, unit) = (
-        row.left() + 8.0,
-        (row.width() - 12.0) / fields.iter().map(|field| field.2).sum::<f32>(),
-    );
+    let mut left = row.left() + 8.0;
+    let unit = (row.width() - 12.0) / fields.iter().map(|field| field.2).sum::<f32>();
     for (key, value, share) in fields {
         let cell = Rect::from_x_y_ranges(left..=left + share * unit - 4.0, row.y_range());
         let named = widgets::paint_text(

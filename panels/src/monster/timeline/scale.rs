@@ -56,7 +56,8 @@ impl Scale {
     }
 
     pub fn ruler(&self, ui: &Ui, lane: Rangef) {
-        let (tokens, painter) = (tokens(ui), ui.painter().with_clip_rect(self.track));
+        let tokens = tokens(ui);
+        let painter = ui.painter().with_clip_rect(self.track);
         let rate = if self.units.shows_frames {
             self.frames_per_second
         } else {

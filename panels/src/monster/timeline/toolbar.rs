@@ -182,10 +182,8 @@ fn time_box(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, shows_frames: bool)
     let at = stage
         .reel()
         .map_or(0, |reel| reel.within(view.state.playhead.micros));
-    let (secs, frame) = (
-        widgets::decimals(at as f64 / 1e6, 6),
-        frames_before(at, rate) + 1,
-    );
+    let secs = widgets::decimals(at as f64 / 1e6, 6);
+    let frame = frames_before(at, rate) + 1;
     let (value, unit) = if shows_frames {
         (
             frame.to_string(),

@@ -53,10 +53,11 @@ fn attack_in_focus(scene: &Scene<'_>, view: &View<'_>) -> Option<usize> {
 
 impl Contact {
     pub fn show(&mut self, scene: &Scene<'_>, view: &View<'_>) -> Option<Batch> {
-        let (rig, color) = (&scene.stage.rig, kind_icons::of_layer(Layer::Attack).1);
+        let rig = &scene.stage.rig;
+        let color = kind_icons::of_layer(Layer::Attack).1;
         let tinted = |color: egui::Color32, alpha| [color.r(), color.g(), color.b(), alpha];
-        let (mut vertices, shows_attacks) =
-            (Vec::new(), scene.options.layers[Layer::Attack as usize]);
+        let mut vertices = Vec::new();
+        let shows_attacks = scene.options.layers[Layer::Attack as usize];
         for volume in rig
             .attack_volumes()
             .filter(|volume| volume.enabled && shows_attacks)
@@ -74,10 +75,8 @@ impl Contact {
         }
         self.shown = None;
         if let Some(index) = attack_in_focus(scene, view) {
-            let (attack, touches) = (
-                &scene.stage.monster().definition.attacks[index],
-                &scene.stage.measured()[index].swing.touches,
-            );
+            let attack = &scene.stage.monster().definition.attacks[index];
+            let touches = &scene.stage.measured()[index].swing.touches;
             // The sweep is for judging one attack, and would hide the body otherwise.
             let is_studied = scene.selected.contains(&Element::Attack(index))
                 || scene
@@ -138,15 +137,15 @@ impl Contact {
         index: usize,
         attack: &Attack,
     ) -> (Mat4, VolumeShape, bool) {
-        let (dummy, playhead, tokens) = (scene.stage.dummy, view.state.playhead, tokens(scene.ui));
+        let dummy = scene.stage.dummy;
+        let playhead = view.state.playhead;
+        let tokens = tokens(scene.ui);
         let ground = self
             .dummy
             .unwrap_or(Vec2::Y * (0.15 * attack.range[0] + 0.85 * attack.range[1]).max(1.0) as f32);
         let (centre, facing) = dummy.frame_at(ground);
-        let (frame, shape) = (
-            Mat4::from_rotation_translation(facing, centre),
-            VolumeShape::Box { size: dummy.size },
-        );
+        let frame = Mat4::from_rotation_translation(facing, centre);
+        let shape = VolumeShape::Box { size: dummy.size };
         let contact = scene.stage.measured()[index]
             .swing
             .first_contact(dummy, ground);

@@ -27,10 +27,8 @@ pub(super) fn spacing(rig: &MonsterRig) -> f32 {
 
 fn cost(rig: &MonsterRig, tiers: &[Tier]) -> String {
     let bodies = || tiers.iter().map(|&tier| rig.lods().body(tier));
-    let (triangles, calls) = (
-        bodies().map(|body| body.triangle_count()).sum(),
-        bodies().map(|body| body.meshes.len()).sum(),
-    );
+    let triangles = bodies().map(|body| body.triangle_count()).sum();
+    let calls = bodies().map(|body| body.meshes.len()).sum();
     format!(
         "{} · {}",
         widgets::counted(triangles, "triangle"),
@@ -41,7 +39,9 @@ fn cost(rig: &MonsterRig, tiers: &[Tier]) -> String {
 impl Crowd {
     /// Labels the copies, and returns the batches of all but the one in the middle.
     pub fn show(&mut self, scene: &Scene<'_>, bodies: &mut Bodies) -> Vec<Batch> {
-        let (rig, view3d, color) = (&scene.stage.rig, scene.view3d, tokens(scene.ui).text);
+        let rig = &scene.stage.rig;
+        let view3d = scene.view3d;
+        let color = tokens(scene.ui).text;
         let caption = |text: &str| {
             view3d.caption(
                 scene.ui,
@@ -115,11 +115,9 @@ impl Crowd {
     /// Fans the copies out behind the monster, evenly from next to it to past where the far tier starts.
     fn arrange(&mut self, scene: &Scene<'_>) -> Vec<(Tier, Vec3)> {
         const GOLDEN_RATIO: f32 = 0.618_034;
-        let (count, lod, spacing) = (
-            scene.options.crowd_size - 1,
-            scene.stage.monster().rig.lod,
-            spacing(&scene.stage.rig),
-        );
+        let count = scene.options.crowd_size - 1;
+        let lod = scene.stage.monster().rig.lod;
+        let spacing = spacing(&scene.stage.rig);
         self.tiers.resize(count, Tier::Near);
         let place = |(index, tier): (usize, &mut Tier)| {
             let distance = 1.5 * spacing + 1.25 * lod.far * index as f32 / count as f32;

@@ -75,14 +75,12 @@ pub(super) fn of(rig: &MonsterRig, element: Element) -> Vec<Handle> {
 
 impl Handle {
     pub fn label(&self) -> String {
-        let (sign, axis) = (
-            if self.outward.min_element() < 0.0 {
-                '-'
-            } else {
-                '+'
-            },
-            ['X', 'Y', 'Z'][self.outward.abs().max_position()],
-        );
+        let sign = if self.outward.min_element() < 0.0 {
+            '-'
+        } else {
+            '+'
+        };
+        let axis = ['X', 'Y', 'Z'][self.outward.abs().max_position()];
         let measure = if let Measure::Size(_) = self.measure {
             "Size".to_owned()
         } else {

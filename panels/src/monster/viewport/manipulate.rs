@@ -43,7 +43,8 @@ impl Manipulator {
         else {
             return false;
         };
-        let (view3d, handles) = (scene.view3d, handles::of(&scene.stage.rig, element));
+        let view3d = scene.view3d;
+        let handles = handles::of(&scene.stage.rig, element);
         let shapes = handles.last().map_or(1, |handle| handle.shape + 1);
         let placed = Placed {
             element,
@@ -217,7 +218,8 @@ impl Manipulator {
     }
 
     fn paint_gizmo(&self, scene: &Scene<'_>, frame: Mat4) {
-        let (shape, origin) = (self.gizmo.shape(), scene.view3d.response.rect.min);
+        let shape = self.gizmo.shape();
+        let origin = scene.view3d.response.rect.min;
         let mut mesh = Mesh {
             indices: shape.indices,
             ..Mesh::default()

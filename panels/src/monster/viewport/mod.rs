@@ -173,7 +173,8 @@ impl MonsterViewport {
         else {
             return Vec::new();
         };
-        let (playhead, mut ghost) = (view.state.playhead, scene.stage.rig.clone());
+        let playhead = view.state.playhead;
+        let mut ghost = scene.stage.rig.clone();
         let gap = ozforge_core::monster::frames_to_micros(ONION_FRAMES, playhead.frames_per_second);
         let mut skin = |(micros, color)| {
             reel.pose(&mut ghost, micros);

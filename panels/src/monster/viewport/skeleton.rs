@@ -167,7 +167,8 @@ fn bones(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
 
 /// Labels stand in a column beside the monster, so that they hide neither it nor each other.
 fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
-    let (rig, view3d) = (&scene.stage.rig, scene.view3d);
+    let rig = &scene.stage.rig;
+    let view3d = scene.view3d;
     let is_shown = |index: &usize| {
         scene.options.shows_sockets || scene.selected.contains(&Element::Socket(*index))
     };
@@ -233,7 +234,8 @@ fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
 
 /// While posing, anything that is clicked stands for its joint.
 pub(super) fn pick(scene: &Scene<'_>, view: &mut View<'_>, marks: &[Mark]) {
-    let (response, monster) = (&scene.view3d.response, scene.stage.monster());
+    let response = &scene.view3d.response;
+    let monster = scene.stage.monster();
     let Some(pointer) = response
         .interact_pointer_pos()
         .filter(|_| response.clicked())
