@@ -35,8 +35,7 @@ fn fault_key() -> egui::Id {
 /// Decodes a file, with the pictures in it if it is a model.
 pub(crate) fn decode(files: &Files, file: FileId) {
     let model = files.load(file).ok().and_then(|asset| asset.model());
-    model
-        .iter()
-        .flat_map(|model| &model.images)
-        .for_each(|image| _ = image.pixels());
+    for image in model.iter().flat_map(|model| &model.images) {
+        image.pixels();
+    }
 }

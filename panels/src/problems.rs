@@ -169,9 +169,9 @@ impl Problems {
             groups.entry(title).or_default().push(finding.clone());
         }
         let mut groups: Vec<_> = groups.into_iter().collect();
-        groups.iter_mut().for_each(|(_, findings)| {
-            findings.sort_by_key(|finding| finding.problem.rule.severity)
-        });
+        for (_, findings) in &mut groups {
+            findings.sort_by_key(|finding| finding.problem.rule.severity);
+        }
         groups.sort_by_key(|(_, findings)| findings[0].problem.rule.severity);
         self.lines.clear();
         for (title, findings) in groups {

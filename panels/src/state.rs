@@ -97,9 +97,9 @@ impl State {
     pub fn open(&mut self, files: &Files, target: Target) {
         self.show(files, target.file);
         self.selection = vec![target];
-        self.playing
-            .iter_mut()
-            .for_each(|playing| playing.is_paused = true);
+        if let Some(playing) = &mut self.playing {
+            playing.is_paused = true;
+        }
         self.preview = None;
         self.openings += 1;
         (self.place, self.caret) = (None, None);
@@ -121,9 +121,9 @@ impl State {
     /// Lets go of what no longer exists, and gives an empty workspace something to show.
     pub fn settle(&mut self, files: &Files) {
         self.selection.retain(|&target| files.holds(target));
-        self.playing
-            .iter_mut()
-            .for_each(|playing| playing.play.follow(files));
+        if let Some(playing) = &mut self.playing {
+            playing.play.follow(files);
+        }
         let first = |namespace| {
             files
                 .index()

@@ -75,7 +75,9 @@ fn restructure_and_undo(scratch: &Scratch) {
         [""; 0]
     );
 
-    (0..4).for_each(|_| editor.undo());
+    for _ in 0..4 {
+        editor.undo();
+    }
     editor.wait_until("the mission to go", |editor| !editor.shows(&node("Sewers")));
     editor.save();
     assert_eq!(before.diff(&scratch.snapshot()), []);

@@ -232,12 +232,12 @@ fn killing_the_editor_never_tears_or_loses_a_file() {
             on_disk(&scratch),
             [acknowledged, acknowledged + 1].map(generation),
         );
-        left.iter().for_each(|(path, text)| {
+        for (path, text) in &left {
             assert!(
                 [&old, &new].iter().any(|it| it.get(path) == Some(text)),
                 "{path} is torn"
-            )
-        });
+            );
+        }
         assert!(left.len() >= old.len(), "a file is lost: {:?}", left.keys());
         mixed += usize::from(left != old && left != new);
     }

@@ -101,11 +101,9 @@ fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
         json!([0, 1].map(|attack| rig.body().meshes.len() + shapes + attack))
     );
     assert!(seen["pictures"].as_u64().unwrap() > 3 && seen["geometriesLeft"] == 0);
-    monster
-        .rig
-        .joints
-        .iter()
-        .for_each(|joint| assert_eq!(seen["parents"][&joint.id], json!(joint.parent)));
+    for joint in &monster.rig.joints {
+        assert_eq!(seen["parents"][&joint.id], json!(joint.parent));
+    }
 
     let mut samples = seen["samples"].as_array().unwrap().iter();
     for (sampler, secs) in samplers

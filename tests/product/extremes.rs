@@ -133,7 +133,9 @@ fn no_number_in_a_world_panics_or_hangs() {
         editor.hover("World viewport");
         editor.press(Key::F);
         editor.press(Key::F5);
-        (0..5).for_each(|_| editor.idle());
+        for _ in 0..5 {
+            editor.idle();
+        }
     });
     assert!(completed > 5, "hardly any variant could be played");
 }

@@ -116,8 +116,12 @@ fn random_gestures_never_panic_and_undo_restores_every_byte() {
             &scratch,
             Some(scratch.path("GameData").join(STARTS[seed % STARTS.len()])),
         );
-        (0..ACTIONS_A_WINDOW).for_each(|_| act(&mut editor, &mut random));
-        (0..4).for_each(|_| editor.press(Key::Escape));
+        for _ in 0..ACTIONS_A_WINDOW {
+            act(&mut editor, &mut random);
+        }
+        for _ in 0..4 {
+            editor.press(Key::Escape);
+        }
         for steps in 0.. {
             let undo = editor.find_where("Undo", |it| {
                 it.label.starts_with("Undo") && it.rect.top() < 20.0

@@ -268,7 +268,9 @@ fn tiers_follow_the_camera_and_meters_list_and_follow_a_change() {
     changed_by(|editor| {
         editor.find_containing("Near at");
         editor.hover("Monster viewport");
-        (0..6).for_each(|_| editor.scroll(-3));
+        for _ in 0..6 {
+            editor.scroll(-3);
+        }
         editor.find_containing("Far at");
         editor.click("Level of detail");
         editor.click("Crowd");

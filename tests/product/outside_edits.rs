@@ -29,7 +29,9 @@ fn a_save_by_rename_reloads_in_place_and_can_be_taken_back() {
     let mut editor = Windowless::open(&scratch, Some(scratch.path(pit)));
     editor.click("Pickup B icon");
     editor.scroll(3);
-    (0..10).for_each(|_| editor.idle());
+    for _ in 0..10 {
+        editor.idle();
+    }
     let seen_at = editor.find("Pickup B icon").centre();
     scratch.write(
         "GameData/Worlds/Pit/new.tmp",
@@ -70,9 +72,9 @@ fn a_true_conflict_shows_both_sides_and_asks() {
             .replace("damage=2", "damage=9")
             .replace("maxHealth=5", "maxHealth=6");
         scratch.write(IMP, &theirs);
-        ["damage=7", "damage=9"]
-            .into_iter()
-            .for_each(|line| _ = editor.find_containing(line));
+        for line in ["damage=7", "damage=9"] {
+            editor.find_containing(line);
+        }
         editor.click("Decide later");
         editor.shortcut(Modifiers::COMMAND, Key::S);
         assert_eq!(scratch.read(IMP), theirs);
@@ -109,9 +111,9 @@ fn a_change_of_branch_is_taken_in_whole_and_our_own_save_is_not() {
             )
         })
     };
-    ["GameData/old", "GameData/all", "new"]
-        .into_iter()
-        .for_each(|folder| write(folder, 1));
+    for folder in ["GameData/old", "GameData/all", "new"] {
+        write(folder, 1);
+    }
     let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/all/N7.cfg")));
     let before = scratch.snapshot();
     fs::remove_dir_all(scratch.path("GameData/old")).unwrap();

@@ -147,7 +147,9 @@ fn the_arena_shows_the_hits_and_the_time_to_kill() {
     );
     editor.click("Arena tab");
     editor.click("Fight");
-    (0..160).for_each(|_| editor.step(0.25));
+    for _ in 0..160 {
+        editor.step(0.25);
+    }
     editor.find_containing("Time to kill the dummy");
     editor.find_containing(" for ");
 }

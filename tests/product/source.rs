@@ -22,9 +22,9 @@ fn typing_keeps_the_mark_the_endings_and_foreign_bytes_and_undoes_by_the_stretch
     editor.press(Key::Backspace);
     editor.press(Key::End);
     editor.press(Key::Enter);
-    "speed=35"
-        .chars()
-        .for_each(|letter| editor.type_text(&letter.to_string()));
+    for letter in "speed=35".chars() {
+        editor.type_text(&letter.to_string());
+    }
     editor.press(Key::Backspace);
     assert_eq!(editor.find("Speed").value, "3");
     editor.save();
@@ -75,12 +75,16 @@ fn keys_names_and_opcodes_are_completed() {
         (PAWN, "name=Imp\n"),
     ]);
     let mut editor = source_of(&scratch, def);
-    (0..2).for_each(|_| editor.press(Key::ArrowDown));
+    for _ in 0..2 {
+        editor.press(Key::ArrowDown);
+    }
     editor.type_text("wor");
     editor.press(Key::Enter);
     editor.type_text(" = P");
     editor.click("Complete Pit");
-    (0..4).for_each(|_| editor.press(Key::ArrowDown));
+    for _ in 0..4 {
+        editor.press(Key::ArrowDown);
+    }
     editor.type_text("spawn_pa");
     editor.press(Key::Tab);
     editor.type_text(" ");

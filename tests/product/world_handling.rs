@@ -62,14 +62,14 @@ fn a_marquee_selects_and_the_inspector_changes_only_the_edited_part_of_each() {
 fn what_is_raised_drops_back_and_opposite_nudges_cancel() {
     let (_, added) = changed_by(|editor| {
         editor.click("Pickup A icon");
-        [Key::PageUp, Key::PageUp, Key::ArrowLeft, Key::ArrowUp]
-            .into_iter()
-            .for_each(|key| editor.press(key));
+        for key in [Key::PageUp, Key::PageUp, Key::ArrowLeft, Key::ArrowUp] {
+            editor.press(key);
+        }
         let now = ["X", "Y", "Z"].map(|axis| editor.find(&format!("Position {axis}")).value);
         assert!(now[0] != "-10" && now[1] != "2" && now[2] == "2", "{now:?}");
-        [Key::End, Key::ArrowRight, Key::ArrowDown]
-            .into_iter()
-            .for_each(|key| editor.press(key));
+        for key in [Key::End, Key::ArrowRight, Key::ArrowDown] {
+            editor.press(key);
+        }
     });
     assert_eq!(added, [""; 0]);
 }

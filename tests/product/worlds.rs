@@ -267,7 +267,9 @@ fn draw_resize_rewire_save_and_undo(scratch: &Scratch) {
     assert!(new_top > old_top);
     assert_eq!(*new_portal, expected.join(" "));
 
-    (0..3).for_each(|_| editor.undo());
+    for _ in 0..3 {
+        editor.undo();
+    }
     editor.find("2 unsaved files");
     editor.save();
     assert_eq!(before.diff(&scratch.snapshot()), []);

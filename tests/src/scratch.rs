@@ -30,9 +30,9 @@ impl Scratch {
 
     pub fn with_files<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
         let scratch = Self::blank();
-        files
-            .iter()
-            .for_each(|(path, bytes)| scratch.write(path, bytes));
+        for (path, bytes) in files {
+            scratch.write(path, bytes);
+        }
         scratch
     }
 

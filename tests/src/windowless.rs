@@ -149,7 +149,9 @@ impl Driver for Windowless {
             modifiers,
         }]);
         // egui spreads a turn of the wheel over several frames.
-        (0..8).for_each(|_| self.idle());
+        for _ in 0..8 {
+            self.idle();
+        }
     }
 
     fn hold(&mut self, modifiers: Modifiers) {

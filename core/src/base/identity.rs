@@ -65,10 +65,9 @@ pub(crate) fn pair_up<K: Eq + Hash>(old: &[K], new: &[K]) -> Vec<Option<usize>> 
         })
         .collect();
     let mut claimed = vec![false; old.len()];
-    pairs
-        .iter()
-        .flatten()
-        .for_each(|&index| claimed[index] = true);
+    for &index in pairs.iter().flatten() {
+        claimed[index] = true;
+    }
     let mut next = 0;
     for pair in &mut pairs {
         if pair.is_none() && claimed.get(next) == Some(&false) {

@@ -36,10 +36,9 @@ pub fn among(
     spawns::check_among(&mut context, &world);
     space::check(&mut context, &world);
     let mut found = context.finish().0;
-    world
-        .entries()
-        .iter()
-        .for_each(|entry| entry.traps(b"", &mut found));
+    for entry in world.entries() {
+        entry.traps(b"", &mut found);
+    }
     // That rule needs all the zones.
     found.retain(|it| it.rule != &rules::MESH_OUTSIDE_ZONES && !files.settings().silences(it.rule));
     found

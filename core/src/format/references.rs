@@ -109,9 +109,10 @@ impl Collector<'_> {
                     if field.key == "target"
                         && let Some(goal) = Goal::of(def) =>
                 {
-                    goal.target
-                        .iter()
-                        .for_each(|_| self.add(goal.name_kind(), field.key, span.clone(), None));
+                    let means_any = goal.target.is_none();
+                    if !means_any {
+                        self.add(goal.name_kind(), field.key, span.clone(), None);
+                    }
                 }
                 (field, in_stats) if !field.key.is_empty() && in_stats == entry.in_stats => {
                     self.field(&field, span, None)

@@ -105,7 +105,9 @@ struct Game(Project);
 impl Game {
     fn with(changes: &[&str]) -> Self {
         let mut texts = sound_game();
-        changes.iter().for_each(|change| tamper(&mut texts, change));
+        for change in changes {
+            tamper(&mut texts, change);
+        }
         panics::forbid_product_panics();
         Self(
             Project::in_memory(

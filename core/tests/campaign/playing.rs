@@ -37,15 +37,15 @@ impl Run {
             velocity: Vec2::X * speed,
             ..Controls::default()
         };
-        (0..count).for_each(|_| {
+        for _ in 0..count {
             self.play.step(
                 self.game.0.files(),
                 Input {
                     controls,
                     crouches: false,
                 },
-            )
-        });
+            );
+        }
     }
 
     fn events(&self, prefixes: &[&str]) -> Vec<String> {

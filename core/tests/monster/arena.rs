@@ -36,15 +36,15 @@ impl Bout {
     }
 
     fn run(&mut self, secs: f32, strikes: bool) -> &Arena {
-        (0..(secs * 20.0).round() as usize).for_each(|_| {
+        for _ in 0..(secs * 20.0).round() as usize {
             self.0.step(
                 &self.1,
                 Steering {
                     strikes,
                     ..Steering::default()
                 },
-            )
-        });
+            );
+        }
         &self.0
     }
 }

@@ -36,16 +36,16 @@ fn dissolve(monster: &mut Monster, id: &str) {
         .remove(monster.joint_index(id).unwrap())
         .parent
         .unwrap();
-    monster
-        .rig
-        .animations
-        .iter_mut()
-        .for_each(|animation| animation.keys.retain(|key| key.joint != id));
-    monster
+    for animation in &mut monster.rig.animations {
+        animation.keys.retain(|key| key.joint != id);
+    }
+    for joint in monster
         .references_mut(ozforge_core::index::NameKind::Joint)
         .into_iter()
         .filter(|joint| *joint == id)
-        .for_each(|joint| joint.clone_from(&parent));
+    {
+        joint.clone_from(&parent);
+    }
 }
 
 #[test]

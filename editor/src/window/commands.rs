@@ -156,9 +156,9 @@ impl Editor {
                 self.for_panels.push(command);
             }
             Command::Playtest | Command::PlayFromCamera => {
-                [Tab::World, Tab::Events]
-                    .into_iter()
-                    .for_each(|tab| self.docks.reveal(Workspace::World, tab));
+                for tab in [Tab::World, Tab::Events] {
+                    self.docks.reveal(Workspace::World, tab);
+                }
                 self.for_panels.push(command);
             }
             Command::Prove => {

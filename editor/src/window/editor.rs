@@ -131,10 +131,9 @@ impl Editor {
 
     /// For when the project is left on purpose.
     pub(super) fn forget_edits(&mut self) {
-        self.safekeeping
-            .take()
-            .iter_mut()
-            .for_each(|it| it.recovery.discard());
+        if let Some(it) = &mut self.safekeeping.take() {
+            it.recovery.discard();
+        }
     }
 
     pub(super) fn store_settings(&mut self) {

@@ -80,11 +80,9 @@ impl Model {
 /// Peels off every mission that nothing leads to; what is left goes round.
 fn mark_cycles(campaign: &Campaign, nodes: &mut [Node]) {
     let mut ways_in = vec![0_usize; nodes.len()];
-    campaign
-        .missions
-        .iter()
-        .filter_map(|mission| mission.next)
-        .for_each(|next| ways_in[next] += 1);
+    for next in campaign.missions.iter().filter_map(|mission| mission.next) {
+        ways_in[next] += 1;
+    }
     let mut loose: Vec<usize> = (0..nodes.len())
         .filter(|&index| ways_in[index] == 0)
         .collect();
@@ -94,8 +92,7 @@ fn mark_cycles(campaign: &Campaign, nodes: &mut [Node]) {
             loose.extend((ways_in[next] == 0).then_some(next));
         }
     }
-    nodes
-        .iter_mut()
-        .zip(ways_in)
-        .for_each(|(node, ways_in)| node.is_in_cycle = ways_in > 0);
+    for (node, ways_in) in nodes.iter_mut().zip(ways_in) {
+        node.is_in_cycle = ways_in > 0;
+    }
 }

@@ -37,9 +37,9 @@ impl Thumbnails {
         }
         let mut mesh = self.0.get(&file)?.1.clone();
         let placed = TSTransform::new(square.min.to_vec2(), square.width());
-        mesh.vertices
-            .iter_mut()
-            .for_each(|vertex| vertex.pos = placed * vertex.pos);
+        for vertex in &mut mesh.vertices {
+            vertex.pos = placed * vertex.pos;
+        }
         Some(mesh)
     }
 }
@@ -93,12 +93,12 @@ fn draw(world: &World) -> Option<Mesh> {
     let mut mesh = Mesh::default();
     let mut fan = |points: Vec<Vec3>, color| {
         let first = mesh.vertices.len() as u32;
-        points
-            .iter()
-            .map(|&point| place(point))
-            .for_each(|at| mesh.colored_vertex(pos2(at.x, at.y), color));
-        (first + 2..first + points.len() as u32)
-            .for_each(|last| mesh.add_triangle(first, last - 1, last));
+        for at in points.iter().map(|&point| place(point)) {
+            mesh.colored_vertex(pos2(at.x, at.y), color);
+        }
+        for last in first + 2..first + points.len() as u32 {
+            mesh.add_triangle(first, last - 1, last);
+        }
     };
     // Higher is lighter, by rank, so that one tower does not flatten the rest.
     for (rank, (brush, _)) in brushes.iter().enumerate() {

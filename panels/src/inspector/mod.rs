@@ -60,17 +60,15 @@ impl Inspector {
                     header::show(ui, view, target, document);
                     self.groups(ui, view, target, document);
                     monster::extras(ui, view, target);
-                    document
-                        .def()
-                        .into_iter()
-                        .for_each(|def| objectives::show(ui, view, target.file, def));
+                    if let Some(def) = document.def() {
+                        objectives::show(ui, view, target.file, def);
+                    }
                     if document.def().is_some() || document.pawn().is_some() {
                         self.new_key.ui(ui, view, target, &self.properties);
                     }
-                    document
-                        .def()
-                        .into_iter()
-                        .for_each(|def| actions::show(ui, view, target.file, document, def));
+                    if let Some(def) = document.def() {
+                        actions::show(ui, view, target.file, document, def);
+                    }
                 });
             });
     }

@@ -103,9 +103,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
     };
     match (def.def_type(), world_of(files, def)) {
         (Some(DefType::Objective), _) if let Some(goal) = Goal::of(def) => {
-            missions_of(files, def)
-                .take(MAX_LISTED)
-                .for_each(|(mission, world)| line(goal, world, mission.name()));
+            for (mission, world) in missions_of(files, def).take(MAX_LISTED) {
+                line(goal, world, mission.name());
+            }
         }
         (Some(DefType::Mission), Some(world)) => {
             for name in def.get(def_key::OBJECTIVES).take(MAX_LISTED) {
@@ -113,10 +113,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
                     .index()
                     .resolve(NameKind::Def(DefType::Objective), name, None)
                     .and_then(|file| files.get(file)?.def());
-                objective
-                    .and_then(Goal::of)
-                    .into_iter()
-                    .for_each(|goal| line(goal, world, name));
+                if let Some(goal) = objective.and_then(Goal::of) {
+                    line(goal, world, name);
+                }
             }
             new_objective(ui, view, file, world);
         }

@@ -79,9 +79,9 @@ impl ArenaPanel {
         camera.pivot = arena.position.midpoint(arena.dummy_at).extend(1.0).xzy();
         let view3d = View3d::new(ui, "Arena viewport", camera, |_| None);
         let mut batches = self.bodies.batches(&arena.rig, Tier::Near, Vec3::ZERO);
-        batches
-            .iter_mut()
-            .for_each(|batch| batch.place = arena.frame());
+        for batch in &mut batches {
+            batch.place = arena.frame();
+        }
         let (mut vertices, rgba) = (Vec::new(), |color: egui::Color32, alpha| {
             [color.r(), color.g(), color.b(), alpha]
         });

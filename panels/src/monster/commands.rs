@@ -23,9 +23,9 @@ impl Commands {
         };
         if let Some(reel) = stage.reel() {
             let mut playhead = view.state.playhead;
-            view.commands
-                .iter()
-                .for_each(|&command| transport(command, reel, &mut playhead));
+            for &command in view.commands {
+                transport(command, reel, &mut playhead);
+            }
             if view.state.playhead.is_playing && playhead.is_playing {
                 advance(
                     reel,
@@ -95,9 +95,9 @@ impl Commands {
                 };
                 view.change_monster(label, move |monster| {
                     if command == Command::SetKey && !joints.is_empty() {
-                        joints
-                            .iter()
-                            .for_each(|&joint| _ = monster.key_joint(&spot, joint, None));
+                        for &joint in &joints {
+                            monster.key_joint(&spot, joint, None);
+                        }
                     } else {
                         monster.key_pose(&spot, &pose);
                     }

@@ -92,9 +92,9 @@ impl Form {
             .err()
             .map(|refusal| refusal.0);
         let obstacle = obstacle.or(is_bare.then(|| "no mesh is shown".to_owned()));
-        obstacle
-            .iter()
-            .for_each(|obstacle| widgets::refusal(ui, obstacle));
+        if let Some(obstacle) = &obstacle {
+            widgets::refusal(ui, obstacle);
+        }
         widgets::dialog_buttons(
             ui,
             &["Import", "Cancel"],
@@ -119,9 +119,9 @@ impl Form {
         ui.painter()
             .rect_filled(rect, crate::theme::RADIUS, tokens(ui).sunken);
         let square = egui::Rect::from_center_size(rect.center(), egui::Vec2::splat(PREVIEW as f32));
-        self.preview
-            .iter()
-            .for_each(|texture| egui::Image::new(texture).paint_at(ui, square));
+        if let Some(texture) = &self.preview {
+            egui::Image::new(texture).paint_at(ui, square);
+        }
     }
 
     fn basics(&mut self, ui: &mut Ui) {

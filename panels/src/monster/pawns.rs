@@ -90,9 +90,9 @@ impl Pawns {
                     .max_height(ui.content_rect().height() * 0.2)
                     .auto_shrink([false, true])
                     .show(ui, |ui| {
-                        left_behind.iter().for_each(|loss| {
-                            _ = ui.colored_label(tokens(ui).muted, format!("•  {loss}"))
-                        });
+                        for loss in left_behind {
+                            ui.colored_label(tokens(ui).muted, format!("•  {loss}"));
+                        }
                     });
                 widgets::dialog_buttons(ui, &["Export", "Cancel"], true)
             });

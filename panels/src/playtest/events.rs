@@ -31,13 +31,13 @@ impl Events {
                 "",
                 playing.is_some_and(|it| it.is_paused),
             );
-            [Command::Step, Command::StopPlaying]
-                .into_iter()
-                .for_each(|it| _ = widgets::command_button(ui, view, it, "", false));
+            for it in [Command::Step, Command::StopPlaying] {
+                widgets::command_button(ui, view, it, "", false);
+            }
             let search = widgets::search_box(ui, &mut self.query, "Filter events", 150.0);
-            playing.iter().for_each(|it| {
-                _ = ui.colored_label(tokens(ui).muted, format!("Step {}", it.play.steps))
-            });
+            if let Some(it) = &playing {
+                ui.colored_label(tokens(ui).muted, format!("Step {}", it.play.steps));
+            }
             search
         });
         let Some(play) = playing.map(|playing| &playing.play) else {

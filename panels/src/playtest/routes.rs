@@ -142,10 +142,9 @@ impl Routes {
                     file,
                     item: unreached.map(|(id, _)| *id),
                 });
-                world
-                    .or(proof.mission.map(Target::file))
-                    .into_iter()
-                    .for_each(|target| view.open(target));
+                if let Some(target) = world.or(proof.mission.map(Target::file)) {
+                    view.open(target);
+                }
             }
         });
     }

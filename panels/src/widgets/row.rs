@@ -185,7 +185,9 @@ pub fn rows(
                             .then_some(egui::Align::Center),
                     );
                 }
-                shown.for_each(|index| row(ui, index));
+                for index in shown {
+                    row(ui, index);
+                }
             });
     });
 }

@@ -184,8 +184,9 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
     view.update_play(move |playing, files| {
         playing.play.yaw_degrees += look.x;
         playing.pitch_radians = (playing.pitch_radians + look.y.to_radians()).clamp(-1.5, 1.5);
-        shot.into_iter()
-            .for_each(|direction| playing.play.shoot(files, direction));
+        if let Some(direction) = shot {
+            playing.play.shoot(files, direction);
+        }
         playing.advance(files, input, secs);
         playing.is_paused |= pauses;
     });

@@ -24,9 +24,9 @@ impl Stage<'_> {
     fn arrow(&self, from: Vec3, to: Vec3, color: Color32) {
         let back = (from - to).normalize_or_zero() * 0.7;
         self.line(from, to, color);
-        [0.5, -0.5]
-            .into_iter()
-            .for_each(|side| self.line(to, to + back + back.cross(Vec3::Z) * side, color));
+        for side in [0.5, -0.5] {
+            self.line(to, to + back + back.cross(Vec3::Z) * side, color);
+        }
     }
 
     fn ring(&self, centre: Vec3, [across, up]: [Vec3; 2], color: Color32) {
@@ -34,7 +34,9 @@ impl Stage<'_> {
             let out = Vec2::from_angle(f32::from(step) * std::f32::consts::TAU / 48.0);
             centre + across * out.x + up * out.y
         };
-        (0..48).for_each(|step| self.line(at(step), at(step + 1), color));
+        for step in 0..48 {
+            self.line(at(step), at(step + 1), color);
+        }
     }
 
     fn level_outline(&self, bounds: Bounds, z: f32, color: Color32) {
@@ -46,26 +48,28 @@ impl Stage<'_> {
             (min.x, max.y),
             (min.x, min.y),
         ];
-        corners.windows(2).for_each(|side| {
+        for side in corners.windows(2) {
             self.line(
                 vec3(side[0].0, side[0].1, z),
                 vec3(side[1].0, side[1].1, z),
                 color,
-            )
-        });
+            );
+        }
     }
 
     /// The outline of a player whose eye is at `eye`.
     pub fn figure(&self, player: Player, eye: Vec3, color: Color32) {
         let body = player.body_at(eye);
-        [body.min.z, eye.z, body.max.z]
-            .into_iter()
-            .for_each(|z| self.level_outline(body, z, color));
+        for z in [body.min.z, eye.z, body.max.z] {
+            self.level_outline(body, z, color);
+        }
         let feet = body
             .corners()
             .into_iter()
             .filter(|corner| corner.z == body.min.z);
-        feet.for_each(|foot| self.line(foot, foot.with_z(body.max.z), color));
+        for foot in feet {
+            self.line(foot, foot.with_z(body.max.z), color);
+        }
     }
 
     fn label(&self, ui: &Ui, point: Vec3, text: &str, color: Color32) {
@@ -92,8 +96,9 @@ impl Stage<'_> {
             );
         }
         let mut nodes = HashMap::new();
-        of_kind(Kind::PathNode)
-            .for_each(|(node, at)| _ = nodes.entry(node.name().unwrap_or_default()).or_insert(at));
+        for (node, at) in of_kind(Kind::PathNode) {
+            nodes.entry(node.name().unwrap_or_default()).or_insert(at);
+        }
         for (node, from) in of_kind(Kind::PathNode) {
             for &to in node
                 .get(line_key::NEXT)
@@ -119,9 +124,9 @@ impl Stage<'_> {
         );
         match (kind, item.corners(), item.get(line_key::TARGET)) {
             (Kind::PointLight, ..) => {
-                [[x, y], [x, z], [y, z]]
-                    .into_iter()
-                    .for_each(|axes| self.ring(centre, axes, color.gamma_multiply(0.6)));
+                for axes in [[x, y], [x, z], [y, z]] {
+                    self.ring(centre, axes, color.gamma_multiply(0.6));
+                }
             }
             (Kind::SpotLight, _, Some(target)) => self.arrow(centre, target, color),
             (Kind::Sun, ..) => self.arrow(centre, centre * 0.7, color),

@@ -252,9 +252,9 @@ impl Pointer {
             (Some(preview), &Drag::Draw(kind, _))
                 if let Pending::NewItem(item) = &preview.change =>
             {
-                item.bounds().into_iter().for_each(|bounds| {
-                    tools.place(view, stage.file, kind, item.corners().unwrap_or(bounds))
-                });
+                if let Some(bounds) = item.bounds() {
+                    tools.place(view, stage.file, kind, item.corners().unwrap_or(bounds));
+                }
                 view.preview(None);
             }
             (Some(preview), _) => view.commit(drag.label(), preview.clone()),

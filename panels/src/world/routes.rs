@@ -74,11 +74,10 @@ impl Stage<'_> {
             .iter()
             .map(|route| (route, (1.0, egui::Color32::from_white_alpha(70))));
         for (route, stroke) in sides.chain([(&proof.route, (2.5, main))]) {
-            route.windows(2).for_each(|leg| {
-                _ = self
-                    .view3d
-                    .line(to_view(leg[0] + LIFT), to_view(leg[1] + LIFT), stroke)
-            });
+            for leg in route.windows(2) {
+                self.view3d
+                    .line(to_view(leg[0] + LIFT), to_view(leg[1] + LIFT), stroke);
+            }
         }
         let unreached = proof.unreached.iter().filter_map(|(id, _)| {
             Some((

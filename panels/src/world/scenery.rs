@@ -39,7 +39,9 @@ impl LoadedScenery {
             let waiting = scenery.waiting.clone();
             loader::job(ctx, move |progress| {
                 let wanted = waiting.into_iter().take_while(|_| progress.go_on().is_ok());
-                wanted.for_each(|file| loader::decode(&files, file));
+                for file in wanted {
+                    loader::decode(&files, file);
+                }
             })
         });
         if scenery != *self.scenery {

@@ -203,9 +203,9 @@ impl WorldViewport {
             view.update(|state| state.encounter = encounter);
         }
         stage.paint_guides(ui, view);
-        proof
-            .into_iter()
-            .for_each(|proof| stage.paint_routes(ui, proof));
+        if let Some(proof) = proof {
+            stage.paint_routes(ui, proof);
+        }
         let live = stage.live_problems(view);
         let filed = view
             .report

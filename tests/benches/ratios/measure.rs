@@ -47,9 +47,9 @@ fn note(growth: isize) {
 }
 
 fn count(work: impl FnOnce()) {
-    [&BYTES, &PEAK_BYTES]
-        .into_iter()
-        .for_each(|counter| counter.store(0, Ordering::Relaxed));
+    for counter in [&BYTES, &PEAK_BYTES] {
+        counter.store(0, Ordering::Relaxed);
+    }
     ALLOCATIONS.store(0, Ordering::Relaxed);
     IS_COUNTING.store(true, Ordering::Relaxed);
     work();

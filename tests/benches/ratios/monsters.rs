@@ -46,12 +46,12 @@ pub fn run(table: &mut Table) {
     });
     // Scattered times, so that neither search is helped by the one before.
     let sample = |sampler: &Sampler| {
-        (0..SAMPLES).for_each(|index| {
+        for index in 0..SAMPLES {
             _ = black_box(
                 sampler
                     .sample((f64::from(index) * 0.618_034).fract() * 2.0 * sampler.length_secs()),
-            )
-        });
+            );
+        }
     };
     table.at_most(
         "Allocations in 200,000 samples",

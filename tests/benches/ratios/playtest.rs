@@ -31,7 +31,9 @@ pub fn run(table: &mut Table) {
         };
         secs(|| {
             let mut play = play.clone();
-            (0..1000).for_each(|_| play.step(project.files(), input));
+            for _ in 0..1000 {
+                play.step(project.files(), input);
+            }
             assert!(play.ending.is_none() && play.body.feet.x > 200.0);
         })
     });

@@ -105,7 +105,9 @@ fn frame_secs(scratch: &Scratch, paths: &[(Workspace, &str)]) -> Vec<(String, f6
         let mut editor = Windowless::open(scratch, Some(scratch.path(path)));
         for tab in workspace.layout().tabs() {
             editor.click(&format!("{} tab", tab.title()));
-            (0..20).for_each(|_| editor.idle());
+            for _ in 0..20 {
+                editor.idle();
+            }
             frames.push((
                 format!("{workspace:?}, {}", tab.title()),
                 secs(|| editor.step(0.016)),

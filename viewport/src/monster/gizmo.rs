@@ -100,7 +100,9 @@ impl Gizmo {
     pub fn rest(&mut self, frame: Mat4, cursor: Vec2) -> bool {
         self.dragged = None;
         // The first call lets go of a handle, and the second finds the one under the cursor.
-        (0..2).for_each(|_| _ = self.interact(transform(frame), cursor, false, false));
+        for _ in 0..2 {
+            self.interact(transform(frame), cursor, false, false);
+        }
         self.inner.is_focused()
     }
 

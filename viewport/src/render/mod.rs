@@ -259,7 +259,9 @@ impl Renderer {
     fn draw_scene(&self, list: &DrawList, viewport: Viewport) {
         let draw_pass = |pass| {
             let batches = list.batches.iter().filter(|batch| batch.pass == pass);
-            batches.for_each(|batch| self.draw_batch(batch, list, viewport));
+            for batch in batches {
+                self.draw_batch(batch, list, viewport);
+            }
         };
         use_lighting(&self.surface, list);
         draw_pass(Pass::Solid);

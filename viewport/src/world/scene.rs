@@ -257,9 +257,9 @@ impl Scene {
                 self.index = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
             } else {
                 self.index = Bvh::new();
-                leaves
-                    .into_iter()
-                    .for_each(|(slot, aabb)| self.index.insert(aabb, slot as u32));
+                for (slot, aabb) in leaves {
+                    self.index.insert(aabb, slot as u32);
+                }
             }
             return;
         }

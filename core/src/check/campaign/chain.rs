@@ -74,14 +74,14 @@ pub(crate) fn check<'a>(
         .into_iter()
         .filter(|(_, defs)| defs.is_empty())
     {
-        anywhere.into_iter().for_each(|&file| {
+        if let Some(&file) = anywhere {
             walk.report(
                 file,
                 &rules::GAME_COUNT,
                 "",
                 format!("the project has no `{word}` def"),
-            )
-        });
+            );
+        }
     }
     let sectors = campaigns
         .last()
@@ -140,10 +140,9 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
         let Some(first) = first else { return };
         // Only where a cut-off stretch begins is it reported, or one break would flag all that follows.
         let mut is_led_to = vec![false; self.files.id_count()];
-        missions
-            .iter()
-            .filter_map(|&mission| self.next(mission))
-            .for_each(|next| is_led_to[next.0] = true);
+        for next in missions.iter().filter_map(|&mission| self.next(mission)) {
+            is_led_to[next.0] = true;
+        }
         for &mission in missions
             .iter()
             .filter(|mission| walked_in[mission.0] != Some(0) && !is_led_to[mission.0])

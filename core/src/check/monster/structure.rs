@@ -66,9 +66,9 @@ pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
             .iter()
             .filter_map(|id| monster.joint_index(id))
             .collect();
-        present
-            .windows(2)
-            .for_each(|pair| detached(pair[1], pair[0]));
+        for pair in present.windows(2) {
+            detached(pair[1], pair[0]);
+        }
         // A biped's chain starts at a joint that an earlier chain has answered for.
         missing.extend(
             chain
@@ -78,9 +78,11 @@ pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
         );
     }
     if let Some(root) = monster.joint_index("root") {
-        (0..monster.rig.joints.len())
+        for joint in (0..monster.rig.joints.len())
             .filter(|&joint| joint != root && rig.parent_of(joint).is_none())
-            .for_each(|joint| detached(joint, root));
+        {
+            detached(joint, root);
+        }
     }
     failures.extend(missing.into_iter().map(|&id: &&'static str| {
         let failure = Failure::new(
@@ -188,7 +190,9 @@ pub(super) fn sockets(rig: &MonsterRig) -> Vec<Failure> {
                         .attacks
                         .iter_mut()
                         .filter(|attack| attack.contact.socket == id);
-                    users.for_each(|attack| attack.contact.socket.clone_from(&new.id));
+                    for attack in users {
+                        attack.contact.socket.clone_from(&new.id);
+                    }
                     monster.rig.sockets.push(new);
                     Ok(())
                 },

@@ -15,17 +15,16 @@ const SAFE_DISTANCE: f32 = 10.0;
 
 pub(crate) fn check(context: &mut Context<'_>, world: &World) {
     let mut found = Vec::new();
-    world
-        .entries()
-        .iter()
-        .for_each(|entry| entry.traps(context.document.bytes(), &mut found));
+    for entry in world.entries() {
+        entry.traps(context.document.bytes(), &mut found);
+    }
     counts(world, &mut found);
     zones(context, world, &mut found);
     path_nodes(context, world, &mut found);
     tileset(context, world, &mut found);
-    found
-        .into_iter()
-        .for_each(|problem| context.report(problem));
+    for problem in found {
+        context.report(problem);
+    }
 }
 
 fn counts(world: &World, found: &mut Vec<Problem>) {

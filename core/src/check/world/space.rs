@@ -88,9 +88,9 @@ pub(crate) fn check(context: &mut Context<'_>, world: &World) {
     found.extend(flickering_tops(world));
     found.extend(tight_spots(world));
     passage::check(&level, world, &mut found);
-    found
-        .into_iter()
-        .for_each(|problem| context.report(problem));
+    for problem in found {
+        context.report(problem);
+    }
 }
 
 fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Problem> {

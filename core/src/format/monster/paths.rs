@@ -321,10 +321,13 @@ impl Monster {
                 && !self.names(kind).iter().any(|twin| twin == from)
             {
                 let to = to.to_owned();
-                self.references_mut(kind)
+                for name in self
+                    .references_mut(kind)
                     .into_iter()
                     .filter(|name| *name == from)
-                    .for_each(|name| name.clone_from(&to));
+                {
+                    name.clone_from(&to);
+                }
             }
         }
     }

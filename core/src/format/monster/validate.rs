@@ -277,10 +277,9 @@ impl Checker {
         let joints = self.ids(&rig.joints, Element::Joint, |joint| &joint.id);
         let parents = rig.parents();
         self.each(&rig.joints, Element::Joint, |checker, index, joint| {
-            joint
-                .parent
-                .iter()
-                .for_each(|parent| checker.refers("parent", parent, &joints, "joint"));
+            if let Some(parent) = &joint.parent {
+                checker.refers("parent", parent, &joints, "joint");
+            }
             let ancestors = std::iter::successors(parents[index], |&ancestor| parents[ancestor]);
             if ancestors
                 .take(parents.len())
@@ -325,9 +324,9 @@ impl Checker {
         self.ids(&rig.parts, Element::Part, |part| &part.id);
         self.each(&rig.parts, Element::Part, |checker, _, part| {
             checker.refers("joint", &part.joint, joints, "joint");
-            part.material
-                .iter()
-                .for_each(|material| checker.refers("material", material, &materials, "material"));
+            if let Some(material) = &part.material {
+                checker.refers("material", material, &materials, "material");
+            }
             checker.extents("size", part.size);
             checker.up_to("taper", part.taper, MAX_MAGNITUDE);
             checker.frame("", part.position, part.rotation);
@@ -413,9 +412,9 @@ pub(crate) fn monster(monster: &Monster) -> Vec<Flaw> {
         "cannot be nearer than `mid`",
     );
     checker.not_negative("rig.lod.hysteresis", rig.lod.hysteresis);
-    rig.fixtures
-        .iter()
-        .for_each(|attack| checker.refers("rig.fixtures", attack, &attacks, "attack"));
+    for attack in &rig.fixtures {
+        checker.refers("rig.fixtures", attack, &attacks, "attack");
+    }
     for (index, exception) in rig.exceptions.iter().enumerate() {
         let key = format!("rig.exceptions.{index}.reason");
         checker.require(!exception.reason.trim().is_empty(), &key, "cannot be empty");

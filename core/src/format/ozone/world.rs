@@ -183,9 +183,9 @@ impl World {
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Entry> {
         let by_kind = self.by_kind.get_or_init(|| {
             let mut places = BTreeMap::<_, Vec<_>>::new();
-            self.entries.iter().enumerate().for_each(|(place, entry)| {
-                places.entry(entry.item.kind()).or_default().push(place)
-            });
+            for (place, entry) in self.entries.iter().enumerate() {
+                places.entry(entry.item.kind()).or_default().push(place);
+            }
             places
         });
         by_kind
@@ -211,9 +211,9 @@ impl World {
         for entry in &self.entries {
             let known = problems.len();
             entry.item.problems(entry.start, &mut problems);
-            problems[known..]
-                .iter_mut()
-                .for_each(|problem| problem.item = Some(entry.id));
+            for problem in &mut problems[known..] {
+                problem.item = Some(entry.id);
+            }
         }
         problems
     }

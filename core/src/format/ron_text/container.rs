@@ -203,10 +203,9 @@ pub(super) fn rearranged(
         .map_or(is_block, |entry| entry.comma.is_some());
 
     let mut removed = vec![true; pieces.len()];
-    slots
-        .iter()
-        .filter_map(index_of)
-        .for_each(|index| removed[index] = false);
+    for index in slots.iter().filter_map(index_of) {
+        removed[index] = false;
+    }
     let push_removed_from = |out: &mut Writer, first: usize| {
         for index in (first..pieces.len()).take_while(|&index| removed[index]) {
             out.push_remains(text, &pieces[index], &written.entries[index].value);

@@ -198,9 +198,9 @@ impl Node {
         if self.is_leaf() {
             visit(self);
         }
-        self.entries
-            .iter()
-            .for_each(|entry| entry.value.for_each_leaf(visit));
+        for entry in &self.entries {
+            entry.value.for_each_leaf(visit);
+        }
     }
 
     /// The numbers that not even an `f32` holds as a finite value.

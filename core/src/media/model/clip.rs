@@ -28,7 +28,9 @@ impl ModelPose {
             .iter_mut()
             .flatten()
             .zip(other.morph_weights.iter().flatten());
-        weights.for_each(|(own, other)| *own += (other - *own) * share);
+        for (own, other) in weights {
+            *own += (other - *own) * share;
+        }
     }
 }
 

@@ -212,13 +212,13 @@ impl Mesh {
         self.normals = vec![Vec3::ZERO; self.positions.len()];
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
-            triangle
-                .iter()
-                .for_each(|&index| self.normals[index as usize] += (b - a).cross(c - a));
+            for &index in triangle {
+                self.normals[index as usize] += (b - a).cross(c - a);
+            }
         }
-        self.normals
-            .iter_mut()
-            .for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+        for normal in &mut self.normals {
+            *normal = normal.normalize_or(Vec3::Y);
+        }
     }
 
     /// The positions with morph targets applied.
@@ -230,10 +230,9 @@ impl Mesh {
             .zip(weights)
             .filter(|&(_, &weight)| weight != 0.0)
         {
-            positions
-                .iter_mut()
-                .zip(morph)
-                .for_each(|(position, offset)| *position += offset * weight);
+            for (position, offset) in positions.iter_mut().zip(morph) {
+                *position += offset * weight;
+            }
         }
         positions
     }
@@ -256,9 +255,9 @@ impl Mesh {
         self.colors.resize(count, [255; 3]);
         self.bones.resize(count, [own_bone; 4]);
         self.weights.resize(count, [0.0; 4]);
-        self.morphs
-            .iter_mut()
-            .for_each(|morph| morph.resize(count, Vec3::ZERO));
+        for morph in &mut self.morphs {
+            morph.resize(count, Vec3::ZERO);
+        }
         for weights in &mut self.weights {
             let sum: f32 = weights.iter().map(|weight| weight.max(0.0)).sum();
             *weights = if sum > 1e-8 {

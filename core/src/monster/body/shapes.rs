@@ -51,9 +51,9 @@ impl Surface {
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
             let normal = (b - a).cross(c - a);
-            triangle
-                .iter()
-                .for_each(|&index| normals[index as usize] += normal);
+            for &index in triangle {
+                normals[index as usize] += normal;
+            }
         }
         normals
             .into_iter()

@@ -284,10 +284,9 @@ impl Arena {
             let ground = self.dummy_nearby();
             let rig = &mut self.rig;
             let touches = |&at: &u64| {
-                sampler
-                    .pose_at(at as f64 / 1e6)
-                    .into_iter()
-                    .for_each(|(state, elapsed, context)| rig.set_state(state, elapsed, &context));
+                if let Ok((state, elapsed, context)) = sampler.pose_at(at as f64 / 1e6) {
+                    rig.set_state(state, elapsed, &context);
+                }
                 let mut shapes = rig
                     .attack_volumes()
                     .filter(|volume| volume.enabled)

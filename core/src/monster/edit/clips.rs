@@ -165,10 +165,13 @@ impl Monster {
         self.rig
             .animations
             .retain(|animation| animation.attack.as_ref() != Some(&added));
-        self.references_mut(NameKind::Attack)
+        for it in self
+            .references_mut(NameKind::Attack)
             .into_iter()
             .filter(|it| **it == added)
-            .for_each(|it| it.clone_from(&id));
+        {
+            it.clone_from(&id);
+        }
         let attack = &mut self.definition.attacks[index];
         [attack.startup, attack.active, attack.recovery] =
             [0, 1, 2].map(|it| widen(snap(marks[it + 1] - marks[it], 0.001)));

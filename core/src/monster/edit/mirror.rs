@@ -133,10 +133,9 @@ impl Monster {
             |collider| {
                 across(&mut collider.joint);
                 collider.part = opposite(&collider.part);
-                collider
-                    .shapes
-                    .iter_mut()
-                    .for_each(|shape| reflect(&mut shape.position, &mut shape.rotation));
+                for shape in &mut collider.shapes {
+                    reflect(&mut shape.position, &mut shape.rotation);
+                }
             },
         ) + twin(
             &mut rig.parts,

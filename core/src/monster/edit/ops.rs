@@ -516,9 +516,9 @@ impl Monster {
             },
         );
         rig.fixtures.retain(|fixture| !attacks.contains(fixture));
-        rig.parts
-            .iter_mut()
-            .for_each(|part| _ = part.material.take_if(|id| materials.contains(id)));
+        for part in &mut rig.parts {
+            part.material.take_if(|id| materials.contains(id));
+        }
         Ok(())
     }
 }

@@ -75,9 +75,9 @@ pub fn create(folder: &Path, files: &[(FilePath, Vec<u8>)]) -> Result<(), DiskEr
         .collect();
     let created = create_aside(folder, files);
     if created.is_err() {
-        missing
-            .into_iter()
-            .for_each(|made| _ = fs::remove_dir(made));
+        for made in missing {
+            _ = fs::remove_dir(made);
+        }
     }
     created
 }

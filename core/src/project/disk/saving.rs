@@ -105,9 +105,9 @@ pub fn save(project: &mut Project) -> Result<usize, DiskError> {
     transaction.commit()?;
 
     if files.has_game_data {
-        emptied
-            .iter()
-            .for_each(|folder| remove_empty_folders(folder));
+        for folder in &emptied {
+            remove_empty_folders(folder);
+        }
     }
     for (&file, stays_behind_its_link) in unsaved.iter().zip(stays) {
         if files.slot(file).exists {

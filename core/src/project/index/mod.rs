@@ -103,13 +103,12 @@ impl Index {
             .entry(name.to_owned())
             .or_default();
         let def_type = document.def().and_then(|def| def.def_type());
-        def_type.into_iter().for_each(|def_type| {
-            _ = self
-                .by_type
+        if let Some(def_type) = def_type {
+            self.by_type
                 .entry(def_type)
                 .or_default()
-                .insert((name.to_owned(), file))
-        });
+                .insert((name.to_owned(), file));
+        }
         let place = definers.partition_point(|other| other.path < *document.path());
         definers.insert(
             place,

@@ -318,9 +318,9 @@ impl Writer {
             "scenes": [{ "nodes": tops }],
             "buffers": [{ "byteLength": self.blob.len() }],
         });
-        self.lists
-            .into_iter()
-            .for_each(|(key, list)| document[key] = list.into());
+        for (key, list) in self.lists {
+            document[key] = list.into();
+        }
         let header = Header {
             magic: *b"glTF",
             version: 2,

@@ -266,9 +266,9 @@ fn add_volumes(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, height: f3
                 .iter()
                 .any(|end| monster.rig.joints[joint].id.starts_with(end))
         });
-        owner
-            .into_iter()
-            .for_each(|joint| groups.entry(joint).or_default().extend(points));
+        if let Some(joint) = owner {
+            groups.entry(joint).or_default().extend(points);
+        }
     }
     for (joint, points) in groups.into_iter().filter(|(_, points)| points.len() >= 3) {
         let id = monster.rig.joints[joint].id.clone();

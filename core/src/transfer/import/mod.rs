@@ -180,9 +180,9 @@ impl Plan {
                 ("lod2", MeshRole::Far),
                 ("lod3", MeshRole::Hidden),
             ];
-            role.iter()
-                .filter(|(end, _)| name.ends_with(end))
-                .for_each(|&(_, role)| self.fit.set_role(&model.nodes[node].name, role));
+            for &(_, role) in role.iter().filter(|(end, _)| name.ends_with(end)) {
+                self.fit.set_role(&model.nodes[node].name, role);
+            }
         }
         for hand in hands.into_iter().flatten() {
             let mut held: Vec<_> = nodes
@@ -191,9 +191,9 @@ impl Plan {
                 .map(|&node| &model.nodes[node].name)
                 .collect();
             held.sort_by_key(|name| name.to_lowercase().contains("offhand"));
-            held.iter()
-                .skip(1)
-                .for_each(|name| self.fit.set_role(name, MeshRole::Hidden));
+            for name in held.iter().skip(1) {
+                self.fit.set_role(name, MeshRole::Hidden);
+            }
         }
         self
     }
@@ -213,10 +213,9 @@ fn propose_clips(model: &Model) -> BTreeMap<State, usize> {
         .filter_map(|(state, stems)| Some((*state, stems.iter().find_map(named)?)))
         .collect();
     if let Some(any) = clips.get(&State::Idle).copied().or(moving().next()) {
-        State::ALL
-            .into_iter()
-            .filter(|state| state.is_intent())
-            .for_each(|state| _ = clips.entry(state).or_insert(any));
+        for state in State::ALL.into_iter().filter(|state| state.is_intent()) {
+            clips.entry(state).or_insert(any);
+        }
     }
     clips
 }

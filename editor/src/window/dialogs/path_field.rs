@@ -34,9 +34,9 @@ impl PathField {
         let picked = ozforge_panels::finish_job(ui, &mut self.browsing)
             .inspect(|picked| self.browse_gave_nothing = picked.is_none())
             .flatten();
-        picked
-            .iter()
-            .for_each(|path| self.text = path.display().to_string());
+        if let Some(path) = &picked {
+            self.text = path.display().to_string();
+        }
         ui.horizontal(|ui| {
             let edit = TextEdit::singleline(&mut self.text)
                 .hint_text(label)

@@ -267,11 +267,11 @@ fn declared_range(scene: &Scene<'_>, attack: &Attack) {
         vec3(bearing.sin(), 0.0, bearing.cos()) * metres as f32
     };
     for step in 0..SEGMENTS {
-        attack.range.iter().for_each(|&metres| {
-            _ = scene
+        for &metres in &attack.range {
+            scene
                 .view3d
-                .line(point(metres, step), point(metres, step + 1), stroke)
-        });
+                .line(point(metres, step), point(metres, step + 1), stroke);
+        }
     }
     for step in [0, SEGMENTS] {
         scene.view3d.line(

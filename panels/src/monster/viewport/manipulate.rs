@@ -170,9 +170,9 @@ impl Manipulator {
             Drag::Gizmo { .. } => format!("{:?}", scene.options.gizmo.mode),
             Drag::Handle(..) => "Resize".to_owned(),
         };
-        latest
-            .into_iter()
-            .for_each(|preview| view.commit(&label, preview));
+        if let Some(preview) = latest {
+            view.commit(&label, preview);
+        }
     }
 
     fn preview(&mut self, scene: &Scene<'_>, drag: &Drag, pointer: Pos2) -> Option<Preview> {

@@ -123,11 +123,11 @@ pub(crate) fn lend_animation(monster: &mut Monster, state: State) -> Result<(), 
         .animations
         .into_iter()
         .find(|animation| animation.state == state);
-    lent.iter_mut().for_each(|animation| {
+    if let Some(animation) = &mut lent {
         animation
             .keys
-            .retain(|key| monster.joint_index(&key.joint).is_some())
-    });
+            .retain(|key| monster.joint_index(&key.joint).is_some());
+    }
     let Some(lent) = lent.filter(|animation| !animation.keys.is_empty()) else {
         refuse!(
             "the rig shares no joint with the template's `{}`; key a pose for it",
