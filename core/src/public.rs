@@ -5,8 +5,12 @@ pub use crate::base::identity::unique;
 pub use crate::base::{FileId, FilePath, ItemId, Refusal, Target};
 pub use crate::format::document::why_not_text;
 pub use crate::format::{Document, Format};
-pub use crate::project::{Clash, Direction, Edit, Files, Project};
+pub use crate::project::{Clash, Direction, Edit, Files, PreparedEdit, Project};
 pub use crate::schema::{Fix, Problem, Rule, Severity};
+
+pub mod alike {
+    pub use crate::values::alike::{counterparts, resolve, set_on_peers};
+}
 
 pub mod asset {
     pub use crate::media::asset::Asset;
@@ -79,7 +83,8 @@ pub mod number {
 
 pub mod outside {
     pub use crate::project::outside::{
-        Conflict, ConflictKind, Reloaded, can_take_back, deleted_outside, reload, take_back,
+        Conflict, ConflictKind, PreparedReload, Reloaded, can_take_back, deleted_outside, reload,
+        take_back,
     };
 }
 

@@ -4,6 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 
 use super::Refusal;
 use crate::refuse;
@@ -53,9 +54,15 @@ impl<T: Send + 'static> Job<T> {
         work: impl FnOnce(&Progress) -> T + Send + 'static,
         wake: impl FnOnce() + Send + 'static,
     ) -> Self {
-        let (progress, (sender, result)) = (Arc::<Progress>::default(), channel());
+        let progress = Arc::<Progress>::default();
         let shared = progress.clone();
-        std::thread::spawn(move || sender.send(contain(|| work(&shared))).is_ok().then(wake));
+        let (sender, result) = channel();
+        std::thread::spawn(move || {
+            let is_still_wanted = sender.send(contain(|| work(&shared))).is_ok();
+            if is_still_wanted {
+                wake();
+            }
+        });
         Self { progress, result }
     }
 
@@ -66,7 +73,15 @@ impl<T: Send + 'static> Job<T> {
 
     /// Gives the result of a finished job, or its fault if it panicked, and empties its place.
     pub fn outcome(job: &mut Option<Self>) -> Option<Result<T, Refusal>> {
-        let outcome = job.as_ref()?.result.try_recv().ok()?;
+        Self::outcome_within(job, Duration::ZERO)
+    }
+
+    /// Like [`Self::outcome`], but waits this long for the job to finish.
+    pub fn outcome_within(
+        job: &mut Option<Self>,
+        patience: Duration,
+    ) -> Option<Result<T, Refusal>> {
+        let outcome = job.as_ref()?.result.recv_timeout(patience).ok()?;
         *job = None;
         Some(outcome)
     }

@@ -4,12 +4,11 @@ use std::borrow::Cow;
 use std::io;
 
 use super::refactor;
-use crate::base::{ItemId, Refusal, Target, merge};
+use crate::base::{Refusal, Target, merge};
 use crate::format::monster::Exception;
 use crate::project::recovery::{Abandoned, Recovery, UnfinishedScript};
 use crate::project::{Edit, Files};
-use crate::values::{actions, properties};
-use crate::world::ops;
+use crate::values::{actions, alike, properties};
 use crate::{monster, refuse};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +22,11 @@ pub struct Draft {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum DraftSlot {
-    /// The value of a key, which also goes to the other selected lines of a world.
+    /// The value of a key, which also goes to the other selected targets.
     Value {
         key: String,
         label: String,
-        peers: Vec<ItemId>,
+        peers: Vec<Target>,
     },
     /// The value of a key that a def or an NPC type does not have yet.
     NewKey { key: String },
@@ -66,8 +65,12 @@ impl Draft {
         let Self { target, slot, text } = self;
         match slot {
             DraftSlot::Value { key, peers, .. } => {
-                ops::set_alike(edit, *target, peers, key, Some(text))?;
-                refactor::set_or_rename(edit, *target, key, text)
+                let value = match alike::property_at(edit, *target, key) {
+                    Some(property) => alike::resolve(&property, text)?,
+                    None => text.into(),
+                };
+                alike::set_on_peers(edit, *target, peers, key, Some(text))?;
+                refactor::set_or_rename(edit, *target, key, &value)
             }
             DraftSlot::NewKey { key } => {
                 let properties = properties::of(edit, *target, None);

@@ -6,13 +6,17 @@ use super::campaign::{chain, hierarchy, missions, objectives};
 use super::context::{Context, Dependency};
 use super::world::{contents, space, spawns};
 use super::{Finding, assets, names, references};
-use crate::base::{FileId, job};
+use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
 use crate::project::Files;
 use crate::schema::{Problem, rules};
 
+type Check = fn(&mut Context<'_>);
+
+const TEXT_RULES: &[Check] = &[check_text, check_monster];
+
 /// The rules that need the rest of the project, each group in a file with its fixes.
-const PROJECT_RULES: [fn(&mut Context<'_>); 7] = [
+const PROJECT_RULES: &[Check] = &[
     names::check,
     references::check,
     hierarchy::check,
@@ -21,6 +25,10 @@ const PROJECT_RULES: [fn(&mut Context<'_>); 7] = [
     spawns::check,
     assets::check,
 ];
+
+const WORLD_RULES: &[Check] = &[check_world_contents, check_world_space];
+
+pub(super) const RULES_A_FILE: usize = TEXT_RULES.len() + PROJECT_RULES.len() + WORLD_RULES.len();
 
 pub(super) struct Checked {
     pub document: Arc<Document>,
@@ -66,29 +74,35 @@ fn check_monster(context: &mut Context<'_>) {
 }
 
 /// A rule that panics costs its own findings and no others.
-fn run_rule(context: &mut Context<'_>, rule: fn(&mut Context<'_>)) {
+fn run_rule(context: &mut Context<'_>, rule: Check) {
     if let Err(fault) = job::contain(|| rule(context)) {
         context.report(Problem::new(&rules::CHECK_FAILED, 0..0, fault.0));
     }
 }
 
+/// Calls `note_rule` before each rule, and stops if that refuses.
 pub(super) fn check_file(
     files: &Files,
     file: FileId,
     document: &Arc<Document>,
     waits: bool,
-) -> Checked {
+    note_rule: impl Fn() -> Result<(), Refusal>,
+) -> Result<Checked, Refusal> {
     let mut context = Context::new(files, file, document, waits);
-    run_rule(&mut context, check_text);
-    run_rule(&mut context, check_monster);
     // A loose file has no project to be held against.
-    if context.is_in_project() && document.is_text() {
-        for rule in PROJECT_RULES {
-            run_rule(&mut context, rule);
+    let has_project = context.is_in_project() && document.is_text();
+    for (rules, applies) in [
+        (TEXT_RULES, true),
+        (PROJECT_RULES, has_project),
+        (WORLD_RULES, true),
+    ] {
+        for &rule in rules {
+            note_rule()?;
+            if applies {
+                run_rule(&mut context, rule);
+            }
         }
     }
-    run_rule(&mut context, check_world_contents);
-    run_rule(&mut context, check_world_space);
 
     let links = job::contain(|| chain::Links::of(&context)).unwrap_or_default();
     let (problems, dependencies) = context.finish();
@@ -96,12 +110,12 @@ pub(super) fn check_file(
         .into_iter()
         .map(|problem| Finding::new(file, document, problem))
         .collect();
-    Checked {
+    Ok(Checked {
         document: document.clone(),
         findings,
         dependencies,
         links,
-    }
+    })
 }
 
 #[cfg(test)]

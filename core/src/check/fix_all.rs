@@ -4,17 +4,24 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Report;
+use crate::base::job::Progress;
 use crate::base::{FileId, Refusal};
 use crate::project::{Edit, Files};
 use crate::schema::Rule;
 
 /// Applies the fix of every problem of one rule.
+pub fn fix_all(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
+    fix_all_with(edit, rule, &Progress::default())
+}
+
+/// [`fix_all`], for a job that may be cancelled.
 ///
 /// A fix holds only for the text that it was found in, so each round mends one problem in each
 /// file that no earlier fix of the round has touched, and then checks again.
-pub fn fix_all(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
+pub fn fix_all_with(edit: &mut Edit<'_>, rule: &Rule, progress: &Progress) -> Result<(), Refusal> {
     let mut report = Report::default();
     let mut count_before = usize::MAX;
+    let mut count_at_first = 0;
     loop {
         report.update(edit);
         let mut fixable: Vec<_> = report
@@ -28,6 +35,8 @@ pub fn fix_all(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
             return Ok(());
         }
         count_before = fixable.len();
+        count_at_first = count_at_first.max(fixable.len());
+        progress.reach(count_at_first - fixable.len(), count_at_first)?;
 
         fixable.sort_by_key(|finding| Reverse(finding.problem.span.start));
         let checked_revisions: BTreeSet<_> = fixable

@@ -16,7 +16,7 @@ mod world;
 
 use std::sync::Arc;
 
-pub use fix_all::fix_all;
+pub use fix_all::{fix_all, fix_all_with};
 pub use report::Report;
 
 use crate::base::{FileId, Target};

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use super::Finding;
 use super::campaign::chain;
 use super::context::Dependency;
-use super::file::{Checked, check_file};
-use crate::base::{FileId, FilePath, job};
+use super::file::{Checked, RULES_A_FILE, check_file};
+use crate::base::job::{self, Progress};
+use crate::base::{FileId, FilePath, Refusal};
 use crate::format::settings::Settings;
 use crate::project::Files;
 use crate::schema::{DefType, Problem, Severity, rules};
@@ -18,7 +20,7 @@ use crate::schema::{DefType, Problem, Severity, rules};
 /// Handing fewer files than this to other threads costs more than checking them.
 const MIN_FILES_FOR_THREADS: usize = 32;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Report {
     files_revision: u64,
     /// How many assets had been decoded at the last update. It stays 0 if the report decodes them itself.
@@ -26,7 +28,7 @@ pub struct Report {
     leaves_assets: bool,
     settings: Settings,
     /// By file id.
-    checked: Vec<Option<Checked>>,
+    checked: Vec<Option<Arc<Checked>>>,
     all: Vec<Arc<Finding>>,
     /// Which part of `all` each file has.
     ranges: BTreeMap<FileId, Range<usize>>,
@@ -43,12 +45,35 @@ impl Report {
 
     /// One that decodes no picture or model of a world, but takes in those that others have decoded.
     pub fn quick(files: &Files) -> Self {
-        let mut report = Self {
-            leaves_assets: true,
-            ..Self::default()
-        };
+        let mut report = Self::pending();
         report.update(files);
         report
+    }
+
+    /// A [`Self::quick`] one that has checked nothing yet.
+    pub fn pending() -> Self {
+        Self {
+            leaves_assets: true,
+            ..Self::default()
+        }
+    }
+
+    /// Whether it was made from these very files.
+    pub fn is_of(&self, files: &Files) -> bool {
+        self.files_revision == files.revision()
+    }
+
+    /// Whether an update would change nothing.
+    pub fn is_current(&self, files: &Files) -> bool {
+        self.is_of(files) && self.load_count == self.load_count_of(files)
+    }
+
+    fn load_count_of(&self, files: &Files) -> u64 {
+        if self.leaves_assets {
+            files.load_count()
+        } else {
+            0
+        }
     }
 
     /// Changes whenever the findings may have.
@@ -57,15 +82,23 @@ impl Report {
     }
 
     pub fn update(&mut self, files: &Files) {
-        let load_count = if self.leaves_assets {
-            files.load_count()
-        } else {
-            0
-        };
-        let has_new_assets = load_count != self.load_count;
-        if files.revision() == self.files_revision && !has_new_assets {
-            return;
+        // Only cancelling refuses, and nothing cancels this one.
+        _ = self.follow(files, &Progress::default());
+    }
+
+    /// An updated copy, for a job that may be cancelled.
+    pub fn updated(&self, files: &Files, progress: &Progress) -> Result<Self, Refusal> {
+        let mut report = self.clone();
+        report.follow(files, progress)?;
+        Ok(report)
+    }
+
+    fn follow(&mut self, files: &Files, progress: &Progress) -> Result<(), Refusal> {
+        if self.is_current(files) {
+            return Ok(());
         }
+        let load_count = self.load_count_of(files);
+        let has_new_assets = load_count != self.load_count;
         self.files_revision = files.revision();
         self.load_count = load_count;
 
@@ -79,8 +112,9 @@ impl Report {
         }
 
         self.forget_stale(files, has_new_assets);
-        self.check_unchecked(files);
+        self.check_unchecked(files, progress)?;
         self.gather(files);
+        Ok(())
     }
 
     /// Forgets the results of the files that changed, and of those that depend on them.
@@ -114,7 +148,7 @@ impl Report {
         }
     }
 
-    fn check_unchecked(&mut self, files: &Files) {
+    fn check_unchecked(&mut self, files: &Files, progress: &Progress) -> Result<(), Refusal> {
         let unchecked: Vec<_> = (0..self.checked.len())
             .filter(|&index| self.checked[index].is_none())
             .filter_map(|index| Some((FileId(index), files.get(FileId(index))?)))
@@ -125,14 +159,23 @@ impl Report {
             1
         };
 
-        let results: Vec<_> = unchecked
+        let rule_count = unchecked.len() * RULES_A_FILE;
+        let rules_run = AtomicUsize::new(0);
+        let note_rule = || progress.reach(rules_run.fetch_add(1, Ordering::Relaxed), rule_count);
+        let check = |(file, document)| {
+            let checked = check_file(files, file, document, !self.leaves_assets, note_rule)?;
+            Ok((file, checked))
+        };
+        let results: Result<Vec<_>, Refusal> = unchecked
             .into_par_iter()
             .with_min_len(files_per_thread)
-            .map(|(file, document)| (file, check_file(files, file, document, !self.leaves_assets)))
+            .map(check)
             .collect();
-        for (file, checked) in results {
-            self.checked[file.0] = Some(checked);
+
+        for (file, checked) in results? {
+            self.checked[file.0] = Some(Arc::new(checked));
         }
+        Ok(())
     }
 
     /// The problems of the `next` chain, which belongs to no one file.

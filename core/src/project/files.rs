@@ -57,6 +57,47 @@ impl Slot {
     }
 }
 
+/// The ways to find a file that exists.
+#[derive(Clone, Default)]
+struct Lookup {
+    by_path: BTreeMap<FilePath, FileId>,
+    /// Links to folders. They are moved and deleted as files are, but are not listed among them.
+    links: BTreeMap<FilePath, FileId>,
+    by_folded_path: BTreeMap<String, BTreeSet<FilePath>>,
+    index: Index,
+}
+
+impl Lookup {
+    fn add(&mut self, file: FileId, document: &Document) {
+        let path = document.path();
+        if document.is_folder_link() {
+            self.links.insert(path.clone(), file);
+            return;
+        }
+        self.by_path.insert(path.clone(), file);
+        self.spellings_of(path).insert(path.clone());
+        self.index.add(file, document);
+    }
+
+    fn remove(&mut self, file: FileId, document: &Document) {
+        let path = document.path();
+        if document.is_folder_link() {
+            self.links.remove(path);
+            return;
+        }
+        self.by_path.remove(path);
+        self.spellings_of(path).remove(path);
+        self.index.remove(file, document);
+    }
+
+    /// The paths that differ from this one only in case.
+    fn spellings_of(&mut self, path: &FilePath) -> &mut BTreeSet<FilePath> {
+        self.by_folded_path
+            .entry(path.as_str().to_lowercase())
+            .or_default()
+    }
+}
+
 /// A snapshot of every file. Cloning it copies no text.
 #[derive(Clone)]
 pub struct Files {
@@ -64,12 +105,9 @@ pub struct Files {
     /// Whether they were read from a `GameData` folder, and not from a loose file or from memory.
     pub(super) has_game_data: bool,
     slots: Vec<Slot>,
-    by_path: BTreeMap<FilePath, FileId>,
-    /// Links to folders. They are moved and deleted as files are, but are not listed among them.
-    links: BTreeMap<FilePath, FileId>,
-    by_folded_path: BTreeMap<String, BTreeSet<FilePath>>,
+    /// Shared with snapshots until a file changes.
+    lookup: Arc<Lookup>,
     unsaved: BTreeSet<FileId>,
-    index: Index,
     revision: u64,
     /// Shared with clones, as what they decode is.
     pub(crate) loads: Arc<std::sync::atomic::AtomicU64>,
@@ -84,11 +122,8 @@ impl Files {
             root,
             has_game_data: false,
             slots: Vec::with_capacity(found.len()),
-            by_path: BTreeMap::new(),
-            links: BTreeMap::new(),
-            by_folded_path: BTreeMap::new(),
+            lookup: Arc::default(),
             unsaved: BTreeSet::new(),
-            index: Index::default(),
             revision: unique(),
             loads: Arc::default(),
         };
@@ -138,29 +173,15 @@ impl Files {
     /// Changes a slot and keeps everything derived from it in step.
     pub(super) fn update(&mut self, file: FileId, change: impl FnOnce(&mut Slot)) {
         let slot = &mut self.slots[file.0];
-        if slot.exists && slot.document.is_folder_link() {
-            self.links.remove(slot.document.path());
-        } else if slot.exists {
-            self.by_path.remove(slot.document.path());
-            let path = slot.document.path();
-            self.by_folded_path
-                .entry(path.as_str().to_lowercase())
-                .or_default()
-                .remove(path);
-            self.index.remove(file, &slot.document);
+        let lookup = Arc::make_mut(&mut self.lookup);
+        if slot.exists {
+            lookup.remove(file, &slot.document);
         }
         change(slot);
-        if slot.exists && slot.document.is_folder_link() {
-            self.links.insert(slot.document.path().clone(), file);
-        } else if slot.exists {
-            self.by_path.insert(slot.document.path().clone(), file);
-            let path = slot.document.path();
-            self.by_folded_path
-                .entry(path.as_str().to_lowercase())
-                .or_default()
-                .insert(path.clone());
-            self.index.add(file, &slot.document);
+        if slot.exists {
+            lookup.add(file, &slot.document);
         }
+
         if slot.is_unsaved() {
             self.unsaved.insert(file);
         } else {
@@ -179,7 +200,7 @@ impl Files {
     }
 
     pub fn index(&self) -> &Index {
-        &self.index
+        &self.lookup.index
     }
 
     pub fn get(&self, file: FileId) -> Option<&Arc<Document>> {
@@ -198,17 +219,18 @@ impl Files {
     }
 
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.by_path.get(path).copied()
+        self.lookup.by_path.get(path).copied()
     }
 
     pub(super) fn find_file_or_link(&self, path: &str) -> Option<FileId> {
-        self.find(path).or_else(|| self.links.get(path).copied())
+        self.find(path)
+            .or_else(|| self.lookup.links.get(path).copied())
     }
 
     /// The innermost link to a folder that `path` leads through.
     pub(super) fn link_above(&self, path: &FilePath) -> Option<FileId> {
         path.folders()
-            .find_map(|folder| self.links.get(folder).copied())
+            .find_map(|folder| self.lookup.links.get(folder).copied())
     }
 
     /// The files and the links in a folder and below it. `folder` has no final slash, and may be a link.
@@ -217,6 +239,7 @@ impl Files {
         let is_inside =
             |path: &FilePath| path.as_str() == folder || path.as_str().starts_with(&prefix);
         let links = self
+            .lookup
             .links
             .iter()
             .filter(|(path, _)| is_inside(path))
@@ -229,7 +252,10 @@ impl Files {
 
     /// The path that differs from `path` only in case, as Windows would find it.
     pub(crate) fn find_in_any_case(&self, path: &str) -> Option<&FilePath> {
-        self.by_folded_path.get(&path.to_lowercase())?.first()
+        self.lookup
+            .by_folded_path
+            .get(&path.to_lowercase())?
+            .first()
     }
 
     /// One more than the highest file id.
@@ -239,7 +265,8 @@ impl Files {
 
     /// Every file, in path order.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<Document>)> {
-        self.by_path
+        self.lookup
+            .by_path
             .values()
             .map(|&file| (file, &self.slot(file).document))
     }
@@ -250,6 +277,7 @@ impl Files {
         prefix: &'a str,
     ) -> impl Iterator<Item = (FileId, &'a Arc<Document>)> {
         (self
+            .lookup
             .by_path
             .range::<str, _>((Bound::Included(prefix), Bound::Unbounded)))
         .take_while(move |(path, _)| path.as_str().starts_with(prefix))

@@ -63,12 +63,12 @@ impl History {
         self.undo.push_back(step);
     }
 
-    pub fn next_label(&self, direction: Direction) -> Option<&str> {
+    pub fn labels(&self, direction: Direction) -> impl ExactSizeIterator<Item = &str> {
         let steps = match direction {
             Direction::Undo => &self.undo,
             Direction::Redo => &self.redo,
         };
-        Some(&steps.back()?.label)
+        steps.iter().rev().map(|step| step.label.as_str())
     }
 
     /// Notes what files held before another program changed them.

@@ -11,6 +11,7 @@ mod history;
 pub(crate) mod index;
 pub(crate) mod lookup;
 pub(crate) mod outside;
+mod prepared;
 pub(crate) mod recovery;
 mod replay;
 pub(crate) mod settings;
@@ -21,12 +22,13 @@ use std::path::{Path, PathBuf};
 pub use edit::Edit;
 pub use files::Files;
 pub use history::{Clash, Direction};
+pub use prepared::PreparedEdit;
 
 use crate::base::merge::Side;
 use crate::base::{FilePath, Refusal, Target};
 use crate::format::Document;
 use disk::Found;
-use history::History;
+use history::{History, Step};
 
 pub struct Project {
     files: Files,
@@ -87,11 +89,16 @@ impl Project {
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
     ) -> Result<Vec<Target>, Refusal> {
         let step = Edit::run(&mut self.files, label.into(), selection, build)?;
+        Ok(self.record(step))
+    }
+
+    /// Returns what is selected after the step.
+    fn record(&mut self, step: Step) -> Vec<Target> {
         let selection_after = step.selection_after.clone();
         if !step.changes.is_empty() {
             self.history.push(step);
         }
-        Ok(selection_after)
+        selection_after
     }
 
     /// Takes one step, and returns the selection to restore, or `None` if there was no step to take.
@@ -118,11 +125,16 @@ impl Project {
             .unwrap_or_default()
     }
 
+    /// The labels of the steps that can be undone or redone, the next one first.
+    pub fn steps(&self, direction: Direction) -> impl ExactSizeIterator<Item = &str> {
+        self.history.labels(direction)
+    }
+
     pub fn undo_label(&self) -> Option<String> {
-        self.history.next_label(Direction::Undo).map(str::to_owned)
+        self.steps(Direction::Undo).next().map(str::to_owned)
     }
 
     pub fn redo_label(&self) -> Option<String> {
-        self.history.next_label(Direction::Redo).map(str::to_owned)
+        self.steps(Direction::Redo).next().map(str::to_owned)
     }
 }

@@ -72,7 +72,7 @@ pub(crate) fn with_value(
     }
 }
 
-fn names_a_path_node(item: &Item, key: &str) -> bool {
+pub(crate) fn names_a_path_node(item: &Item, key: &str) -> bool {
     key == "name" && item.kind() == Some(Kind::PathNode)
 }
 

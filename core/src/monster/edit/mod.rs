@@ -1,6 +1,7 @@
 //! Operations on a monster. Each changes a copy, which `change` then writes back into the text.
 
 pub(crate) mod change;
+mod clipboard;
 pub(crate) mod clips;
 mod keying;
 mod mirror;

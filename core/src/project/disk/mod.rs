@@ -18,6 +18,7 @@ pub(crate) use entry::stranded_link;
 pub(super) use reading::{Found, holds, look_again};
 pub(crate) use reading::{inside, is_same_file, is_taken_by_a_file, read_asset, source_of};
 pub use reading::{locate, open, open_alone, read_at_most};
+pub(crate) use relocating::is_folder_missing;
 pub use relocating::{count_found_in, is_missing, relocate, save_as};
 pub use saving::{hold_unsaved, save, unsaved_paths};
 pub(crate) use transaction::Transaction;

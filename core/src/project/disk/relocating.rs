@@ -6,12 +6,12 @@ use super::reading::{root_of, without_detours};
 use super::transaction::Content;
 use super::{DiskError, Transaction, saving, source_of};
 use crate::base::FileId;
-use crate::project::Project;
+use crate::project::{Files, Project};
 use crate::schema::folders::GAME_DATA;
 
 /// The folder that a save must find: `GameData`, or the one that holds a loose file.
-fn home_in(project: &Project, root: &Path) -> PathBuf {
-    if project.files.has_game_data {
+fn home_in(files: &Files, root: &Path) -> PathBuf {
+    if files.has_game_data {
         root.join(GAME_DATA)
     } else {
         Path::new(".").join(root)
@@ -20,7 +20,11 @@ fn home_in(project: &Project, root: &Path) -> PathBuf {
 
 /// Whether the project's folder has been moved, renamed or deleted since it was opened.
 pub fn is_missing(project: &Project) -> bool {
-    !home_in(project, project.root()).is_dir()
+    is_folder_missing(&project.files)
+}
+
+pub(crate) fn is_folder_missing(files: &Files) -> bool {
+    !home_in(files, files.root()).is_dir()
 }
 
 /// The root that `folder` stands for, which may be a `GameData` or the folder above one.
@@ -47,7 +51,7 @@ pub fn count_found_in(project: &Project, folder: &Path) -> usize {
 /// Says that the project is now in `folder`. Edits and history stay; a reload takes in what differs there.
 pub fn relocate(project: &mut Project, folder: &Path) -> Result<(), DiskError> {
     let root = root_for(project, folder)?;
-    if !home_in(project, &root).is_dir() {
+    if !home_in(&project.files, &root).is_dir() {
         return Err(DiskError::NoProject(folder.to_owned()));
     }
     project.files.root = root;

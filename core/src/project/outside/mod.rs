@@ -14,9 +14,11 @@ pub use conflict::{Conflict, ConflictKind};
 pub(super) use taking_back::Replaced;
 pub use taking_back::{can_take_back, take_back};
 
+use super::prepared::Origin;
 use super::replay::Expected;
 use super::{Files, Project, disk};
-use crate::base::{FileId, FilePath, Target};
+use crate::base::job::Progress;
+use crate::base::{FileId, FilePath, Refusal, Target};
 use crate::format::Document;
 
 #[derive(Default)]
@@ -29,31 +31,66 @@ pub struct Reloaded {
 /// Compares these files and folders with the disk, and takes in all that does not clash with an
 /// unsaved edit. While the project's folder is missing it does nothing, since the folder may come back.
 pub fn reload(project: &mut Project, paths: &[PathBuf], _selection: &[Target]) -> Reloaded {
-    let mut reloaded = Reloaded::default();
-    if disk::is_missing(project) {
-        return reloaded;
-    }
+    // Only cancelling refuses, and nothing cancels this one.
+    let prepared = PreparedReload::of(project.files.clone(), paths, &Progress::default());
+    prepared.map(|it| it.finish(project)).unwrap_or_default()
+}
 
-    let (differences, looked_at) = difference::find(&mut project.files, paths);
-    let mut before = Before::default();
-    for difference in differences {
-        match Conflict::in_difference(&project.files, &difference) {
-            Some(conflict) => reloaded.conflicts.push(conflict),
-            None => {
-                difference.take_in(&mut project.files, &mut before);
-                reloaded.count += 1;
+/// A [`reload`] whose reading and merging have been done on a snapshot, on any thread.
+pub struct PreparedReload {
+    origin: Origin,
+    files: Files,
+    before: Before,
+    reloaded: Reloaded,
+}
+
+impl PreparedReload {
+    pub fn of(mut files: Files, paths: &[PathBuf], progress: &Progress) -> Result<Self, Refusal> {
+        let origin = Origin::of(&files);
+        let mut before = Before::default();
+        let mut reloaded = Reloaded::default();
+
+        if !disk::is_folder_missing(&files) {
+            let (differences, looked_at) = difference::find(&mut files, paths);
+            for (done, difference) in differences.iter().enumerate() {
+                progress.reach(done, differences.len())?;
+                match Conflict::in_difference(&files, difference) {
+                    Some(conflict) => reloaded.conflicts.push(conflict),
+                    None => {
+                        difference.take_in(&mut files, &mut before);
+                        reloaded.count += 1;
+                    }
+                }
             }
+            reloaded
+                .conflicts
+                .extend(Conflict::of_lost_assets(&files, &looked_at));
         }
+        Ok(Self {
+            origin,
+            files,
+            before,
+            reloaded,
+        })
     }
-    reloaded
-        .conflicts
-        .extend(Conflict::of_lost_assets(&project.files, &looked_at));
 
-    if before.has_text(&project.files) || !reloaded.conflicts.is_empty() {
-        project.replaced.clear();
+    /// Whether no file has changed since the snapshot was taken.
+    pub fn fits(&self, files: &Files) -> bool {
+        self.origin == Origin::of(files)
     }
-    before.report_to(project);
-    reloaded
+
+    /// Takes it in. One that no longer fits does nothing.
+    pub fn finish(self, project: &mut Project) -> Reloaded {
+        if !self.fits(&project.files) {
+            return Reloaded::default();
+        }
+        project.files = self.files;
+        if self.before.has_text(&project.files) || !self.reloaded.conflicts.is_empty() {
+            project.replaced.clear();
+        }
+        self.before.report_to(project);
+        self.reloaded
+    }
 }
 
 /// The files that another program has deleted, which are kept because they have unsaved edits.

@@ -1,0 +1,195 @@
+//! One typed value, given to everything that is selected.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::properties;
+use crate::base::{FileId, ItemId, Refusal, Target, number};
+use crate::format::ozone::Item;
+use crate::project::{Edit, Files};
+use crate::refuse;
+use crate::schema::field::{Property, ValueKind};
+use crate::world::ops;
+
+/// What `typed` comes to for this property. In a number, or in each part of a vector, `+=2`, `-=2`,
+/// `*=2` and `/=2` change what is there.
+pub fn resolve<'a>(property: &Property, typed: &'a str) -> Result<Cow<'a, str>, Refusal> {
+    if !is_numeric(property.field.kind) || !typed.contains('=') {
+        return Ok(typed.into());
+    }
+    let old = parts_of(property.effective());
+    let mut parts = Vec::new();
+    for (index, part) in parts_of(typed).into_iter().enumerate() {
+        parts.push(adjusted(old.get(index).unwrap_or(&"0"), part)?);
+    }
+    Ok(parts.join(",").into())
+}
+
+fn is_numeric(kind: ValueKind) -> bool {
+    matches!(
+        kind,
+        ValueKind::Number | ValueKind::Integer | ValueKind::Vector(_) | ValueKind::Color(_)
+    )
+}
+
+fn parts_of(value: &str) -> Vec<&str> {
+    let parts = value.trim_matches(['(', ')']).split(',').map(str::trim);
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
+fn adjusted(old: &str, typed: &str) -> Result<String, Refusal> {
+    let Some((operator @ ("+" | "-" | "*" | "/"), operand)) = typed.split_once('=') else {
+        return Ok(typed.to_owned());
+    };
+    let old = number::typed(old)?;
+    let operand = number::typed(operand)?;
+    let new = match operator {
+        "+" => old + operand,
+        "-" => old - operand,
+        "*" => old * operand,
+        _ => old / operand,
+    };
+    if !new.is_finite() {
+        refuse!("`{typed}` does not give a number");
+    }
+    // Adding 0 turns -0 into 0.
+    Ok(((new * 1e6).round() / 1e6 + 0.0).to_string())
+}
+
+/// Gives each of `peers` what was typed for the `leader`'s property, or removes the key for `None`.
+/// A peer that has no such field is passed over.
+pub fn set_on_peers(
+    edit: &mut Edit<'_>,
+    leader: Target,
+    peers: &[Target],
+    key: &str,
+    typed: Option<&str>,
+) -> Result<(), Refusal> {
+    if peers.is_empty() {
+        return Ok(());
+    }
+    let Some(led) = property_at(edit, leader, key) else {
+        return Ok(());
+    };
+
+    if edit.require(leader.file)?.world().is_some() {
+        let lines = peers.iter().filter(|peer| peer.file == leader.file);
+        let ids: Vec<ItemId> = lines.filter_map(|peer| peer.item).collect();
+        return set_on_lines(edit, leader.file, &ids, &led, typed);
+    }
+    for &peer in peers {
+        let Some((_, own)) = counterparts(edit, leader, std::slice::from_ref(&led), peer).pop()
+        else {
+            continue;
+        };
+        let value = typed
+            .map(|typed| value_for(&own, &led, typed))
+            .transpose()?;
+        if value.is_some() || own.value.is_some() {
+            properties::set(edit, peer, &own.key, value.as_deref())?;
+        }
+    }
+    Ok(())
+}
+
+/// One replacement for all, since a world is read again after each.
+fn set_on_lines(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    ids: &[ItemId],
+    led: &Property,
+    typed: Option<&str>,
+) -> Result<(), Refusal> {
+    let document = edit.require(file)?.clone();
+    let mut changed: Vec<(ItemId, Arc<Item>)> = Vec::new();
+    for &id in ids {
+        let item = &ops::entry_of(&document, id)?.item;
+        let own = item
+            .properties()
+            .into_iter()
+            .find(|own| is_alike(own, led, &led.key));
+        let Some(own) = own.filter(|own| !ops::names_a_path_node(item, &own.key)) else {
+            continue;
+        };
+
+        let value = typed.map(|typed| value_for(&own, led, typed)).transpose()?;
+        changed.push((id, Arc::new(item.with(&own.key, value.as_deref())?)));
+    }
+    ops::replace(edit, file, &changed)
+}
+
+/// Pairs each of the leader's properties with the one that means the same for `peer`, if it has one.
+pub fn counterparts<'a>(
+    files: &Files,
+    leader: Target,
+    leader_properties: &'a [Property],
+    peer: Target,
+) -> Vec<(&'a Property, Property)> {
+    let format_of = |target: Target| files.get(target.file).map(|document| document.format());
+    if format_of(leader) != format_of(peer) {
+        return Vec::new();
+    }
+    let leader_prefix = key_prefix(files, leader);
+    let peer_prefix = key_prefix(files, peer);
+
+    let mut pairs = Vec::new();
+    for own in properties::of(files, peer, None) {
+        let key = own.key.replacen(&peer_prefix, &leader_prefix, 1);
+        let led = leader_properties
+            .iter()
+            .find(|led| is_alike(led, &own, &key));
+        if let Some(led) = led.filter(|led| !is_own_name(files, leader, &led.key)) {
+            pairs.push((led, own));
+        }
+    }
+    pairs
+}
+
+/// Whether `property` has this key, and holds the same kind of value as `other`.
+fn is_alike(property: &Property, other: &Property, key: &str) -> bool {
+    property.key == key && property.field.kind == other.field.kind
+}
+
+/// The keys of a monster's element begin with the element's path.
+fn key_prefix(files: &Files, target: Target) -> String {
+    let path = || {
+        let file = files.get(target.file)?.monster()?;
+        Some(file.monster()?.path_of(file.element(target.item?)?) + ".")
+    };
+    path().unwrap_or_default()
+}
+
+/// No two things can have the same id, or two NPC types the same name.
+fn is_own_name(files: &Files, target: Target, key: &str) -> bool {
+    let is_pawn = files.get(target.file).is_some_and(|it| it.pawn().is_some());
+    key == key_prefix(files, target) + "id" || is_pawn && key == "name"
+}
+
+pub(crate) fn property_at(files: &Files, target: Target, key: &str) -> Option<Property> {
+    let mut properties = properties::of(files, target, None).into_iter();
+    properties.find(|property| property.key == key)
+}
+
+/// Of a vector or a set of flags, a peer takes only what changes on the leader.
+fn value_for(own: &Property, led: &Property, typed: &str) -> Result<String, Refusal> {
+    match own.field.kind {
+        ValueKind::Vector(_) => {
+            let before = parts_of(led.effective());
+            let own_parts = parts_of(own.effective());
+            let mut parts = parts_of(typed);
+            for (index, part) in parts.iter_mut().enumerate() {
+                if part == before.get(index).unwrap_or(&"0") {
+                    *part = own_parts.get(index).unwrap_or(&"0");
+                }
+            }
+            Ok(resolve(own, &parts.join(","))?.into_owned())
+        }
+        ValueKind::Bits(_) => {
+            let [own, before, new] = [own.effective(), led.effective(), typed]
+                .map(|bits| bits.parse::<i32>().unwrap_or(0));
+            let flipped = before ^ new;
+            Ok((own & !flipped | new & flipped).to_string())
+        }
+        _ => Ok(resolve(own, typed)?.into_owned()),
+    }
+}
