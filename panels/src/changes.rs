@@ -2,24 +2,41 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use ozforge_core::{Target, changes};
+use ozforge_core::job::Job;
+use ozforge_core::{Files, Target, changes};
 
-use crate::View;
 use crate::widgets::{self, Diff};
+use crate::{View, loader};
 
 #[derive(Default)]
 pub struct Changes {
     diff: Diff,
-    /// The revision that the diff was made from.
+    /// The revision that the latest comparison is of.
     built: Option<u64>,
+    comparing: Option<Job<Diff>>,
 }
 
 impl Changes {
-    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        if self.built.replace(view.files.revision()) != Some(view.files.revision()) {
-            self.diff = Diff::new(changes::unsaved(view.files));
+    /// The old diff stays on show until the new one is ready.
+    fn compare(&mut self, ctx: &egui::Context, files: &Files) {
+        if let Some(diff) = loader::finish_job(ctx, &mut self.comparing) {
+            self.diff = diff;
         }
-        if self.diff.file_count() == 0 {
+        if self.comparing.is_none() && self.built != Some(files.revision()) {
+            self.built = Some(files.revision());
+            let files = files.clone();
+            self.comparing = Some(loader::job(ctx, move |_| {
+                Diff::new(changes::unsaved(&files))
+            }));
+        }
+        if self.comparing.is_some() {
+            loader::note_waiting(ctx);
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        self.compare(ui, view.files);
+        if self.diff.file_count() == 0 && self.comparing.is_none() {
             return widgets::empty_state(
                 ui,
                 icon::GIT_DIFF,

@@ -3,7 +3,8 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icon;
 
-use crate::{State, Workspace};
+use crate::View;
+use crate::state::{DocumentTab, Way, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
@@ -43,8 +44,12 @@ impl Menu {
 
 const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// The group of the commands that would only clutter a menu.
+const KEYS_ONLY: u8 = 9;
 
 macro_rules! commands {
     ($($menu:ident { $($group:literal $name:ident $label:literal $icon:ident [$($modifiers:ident $key:ident),*])* })*) => {
@@ -54,6 +59,11 @@ macro_rules! commands {
         impl Command {
             /// In menu order.
             pub const ALL: &[Self] = &[$($(Self::$name,)*)*];
+
+            /// Saved key bindings hold this, so it never changes.
+            pub fn name(self) -> &'static str {
+                match self { $($(Self::$name => stringify!($name),)*)* }
+            }
 
             pub fn label(self) -> &'static str {
                 match self { $($(Self::$name => $label,)*)* }
@@ -69,7 +79,7 @@ macro_rules! commands {
             }
 
             /// The first is the one that menus and tooltips show.
-            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+            pub fn default_shortcuts(self) -> &'static [KeyboardShortcut] {
                 match self { $($(Self::$name => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)*)* }
             }
         }
@@ -86,15 +96,20 @@ commands! {
         1 ProjectSettings "Project settings" GEAR []
         2 Save "Save" FLOPPY_DISK [CTRL S]
         2 SaveAs "Save as…" FLOPPY_DISK_BACK []
+        3 CloseTab "Close tab" X [CTRL W]
         3 Quit "Quit" SIGN_OUT [CTRL Q]
     }
     Edit {
         0 Undo "Undo" ARROW_U_UP_LEFT [CTRL Z]
         0 Redo "Redo" ARROW_U_UP_RIGHT [CTRL_SHIFT Z, CTRL Y]
         0 TakeBack "Take back the outside change" CLOCK_COUNTER_CLOCKWISE []
-        1 Rename "Rename" PENCIL_SIMPLE [NONE F2]
+        1 Cut "Cut" SCISSORS [CTRL X]
+        1 Copy "Copy" COPY_SIMPLE [CTRL C]
+        1 Paste "Paste" CLIPBOARD [CTRL V]
         1 Duplicate "Duplicate" COPY [CTRL D]
         1 Delete "Delete" TRASH [NONE Delete]
+        1 Deselect "Deselect" SELECTION_SLASH [NONE Escape]
+        2 Rename "Rename" PENCIL_SIMPLE [NONE F2]
         2 GoToDefinition "Go to definition" ARROW_SQUARE_OUT [NONE F12]
         2 FindUses "Find uses" LINK [SHIFT F12]
         2 Find "Find in the source" MAGNIFYING_GLASS [CTRL F]
@@ -104,11 +119,18 @@ commands! {
         0 MonsterWorkspace "Monster workspace" SKULL [CTRL Num1]
         0 CampaignWorkspace "Campaign workspace" GRAPH [CTRL Num2]
         0 WorldWorkspace "World workspace" CUBE [CTRL Num3]
-        1 Frame "Frame selection" CORNERS_OUT [NONE F]
-        1 ShowProblems "Show problems" WARNING_CIRCLE [CTRL_SHIFT M]
-        1 ShowSource "Show source" CODE [CTRL U]
-        2 SwitchTheme "Switch theme" CIRCLE_HALF []
-        2 ResetLayout "Reset layout" LAYOUT []
+        1 GoBack "Go back" ARROW_LEFT [ALT ArrowLeft]
+        1 GoForward "Go forward" ARROW_RIGHT [ALT ArrowRight]
+        1 NextTab "Next tab" CARET_RIGHT [CTRL Tab]
+        1 PreviousTab "Previous tab" CARET_LEFT [CTRL_SHIFT Tab]
+        1 MoveTabAside "Move the tab to the side" COLUMNS [CTRL Backslash]
+        1 Maximise "Maximise or restore the pane" ARROWS_OUT [CTRL M]
+        2 Frame "Frame selection" CORNERS_OUT [NONE F]
+        2 ShowProblems "Show problems" WARNING_CIRCLE [CTRL_SHIFT M]
+        2 ShowSource "Show source" CODE [CTRL U]
+        2 OpenSource "Open the source in a tab" FILE_CODE [CTRL_SHIFT U]
+        3 SwitchTheme "Switch theme" CIRCLE_HALF []
+        3 ResetLayout "Reset layout" LAYOUT []
     }
     Monster {
         0 MoveTool "Move" ARROWS_OUT_CARDINAL [NONE W]
@@ -128,6 +150,7 @@ commands! {
         2 BeforeBoundary "Just before the nearest boundary" ARROW_LINE_RIGHT []
         2 AtBoundary "At the nearest boundary" LINE_VERTICAL []
         2 AfterBoundary "Just after the nearest boundary" ARROW_LINE_LEFT []
+        3 ShowArena "Open the arena" SWORD []
         3 NewVariant "New variant of this monster…" COPY []
         4 ExportToWeb "Export for the web…" GLOBE []
         4 ExportToGame "Export to the game…" GAME_CONTROLLER []
@@ -161,6 +184,12 @@ commands! {
         3 FrontView "Front view" ARROW_UP_RIGHT [NONE Num3]
         3 SideView "Side view" ARROW_RIGHT [NONE Num4]
         3 FourViews "Four views" SQUARES_FOUR [NONE Num5]
+        9 NudgeLeft "Nudge left" ARROW_LEFT [NONE ArrowLeft]
+        9 NudgeRight "Nudge right" ARROW_RIGHT [NONE ArrowRight]
+        9 NudgeAway "Nudge away" ARROW_UP [NONE ArrowUp]
+        9 NudgeNearer "Nudge nearer" ARROW_DOWN [NONE ArrowDown]
+        9 NudgeUp "Nudge up" CARET_DOUBLE_UP [NONE PageUp]
+        9 NudgeDown "Nudge down" CARET_DOUBLE_DOWN [NONE PageDown]
     }
     Play {
         0 Playtest "Play from the start" PLAY [NONE F5]
@@ -184,8 +213,9 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Pan", "Shift+middle-drag"),
     ("Zoom to the cursor", "Wheel"),
     ("Add to the selection", "Ctrl+click"),
-    ("Nudge in a world", "Arrows, Page Up, Page Down"),
-    ("Copy and paste world lines", "Ctrl+C, Ctrl+X, Ctrl+V"),
+    ("Select a range in a list", "Shift+click"),
+    ("Open a viewport's menu", "Right-click"),
+    ("Maximise a pane", "Double-click its tab"),
     ("Select missions in a box", "Shift+drag"),
     ("Complete a word in the source", "Ctrl+Space"),
     ("Change a number", "Drag its box sideways"),
@@ -196,6 +226,27 @@ impl Command {
     /// What can be done to anything that has a name.
     pub const ON_NAMES: [Self; 4] = [Self::Rename, Self::FindUses, Self::Duplicate, Self::Delete];
 
+    /// What the menu of any viewport offers.
+    pub const ON_SELECTION: [Self; 5] = [
+        Self::Cut,
+        Self::Copy,
+        Self::Paste,
+        Self::Duplicate,
+        Self::Delete,
+    ];
+
+    pub fn is_in_menu(self, menu: Menu) -> bool {
+        let (own_menu, group) = self.place();
+        own_menu == menu && group != KEYS_ONLY
+    }
+
+    /// Whether some workspace offers both, so that they cannot have the same shortcut.
+    pub(crate) fn shares_keys_with(self, other: Self) -> bool {
+        Workspace::ALL.into_iter().any(|workspace| {
+            self.place().0.shows_in(workspace) && other.place().0.shows_in(workspace)
+        })
+    }
+
     pub fn to_workspace(workspace: Workspace) -> Self {
         match workspace {
             Workspace::Monster => Self::MonsterWorkspace,
@@ -204,37 +255,58 @@ impl Command {
         }
     }
 
-    /// Whether it has anything to act on.
-    pub fn applies(self, state: &State) -> bool {
+    /// Whether it has anything to act on in the tab that `view` is about.
+    pub fn applies(self, view: &View<'_>) -> bool {
+        let state = view.state;
+        let (menu, group) = self.place();
+        if state.is_first_person() && self.yields_to_the_player() {
+            return false;
+        }
+
+        let is_world = matches!(view.tab, DocumentTab::World(_));
+        let is_monster = view.stage().is_some();
+        let has_items = view.selection().iter().any(|target| target.item.is_some());
+        let is_source = matches!(view.tab, DocumentTab::Source(_));
         match self {
-            // The player has the letters.
-            _ if state.is_first_person()
-                && (self.place().0 == Menu::World && self != Self::WorldLights
-                    || self == Self::Frame) =>
-            {
-                false
-            }
+            Self::CloseTab => view.tab != DocumentTab::Graph,
+            Self::GoBack => state.can_go(Way::Back),
+            Self::GoForward => state.can_go(Way::Forward),
+            Self::NextTab | Self::PreviousTab | Self::MoveTabAside => state.tabs().len() > 1,
             Self::Pause | Self::Step | Self::StopPlaying => state.playing.is_some(),
-            Self::PlayFromCamera => state.workspace == Workspace::World,
             Self::CancelProof => state.proving.is_some(),
-            Self::Duplicate | Self::Delete => !state.selection.is_empty(),
+            Self::PlayFromCamera => is_world,
+            Self::Cut | Self::Copy => (is_world || is_monster) && !is_source && has_items,
+            Self::Paste => (is_world || is_monster) && !is_source,
+            Self::Duplicate | Self::Delete => !view.selection().is_empty(),
             Self::TurnQuarter
             | Self::TurnLeft
             | Self::TurnRight
             | Self::DropToFloor
             | Self::FitCollision
-            | Self::PickArrival => {
-                state.workspace == Workspace::World
-                    && state.selection.iter().any(|target| target.item.is_some())
+            | Self::PickArrival => is_world && has_items,
+            Self::Rename | Self::GoToDefinition | Self::FindUses => view.inspected().is_some(),
+            Self::OpenSource => {
+                let document = view.inspected().and_then(|it| view.files.get(it.file));
+                !is_source && document.is_some_and(|document| document.is_text())
             }
-            Self::Rename | Self::GoToDefinition | Self::FindUses => state.inspected().is_some(),
             Self::InsertMission | Self::MonsterFromPawn => {
-                state.workspace == Workspace::Campaign && !state.selection.is_empty()
+                view.tab == DocumentTab::Graph && !view.selection().is_empty()
             }
-            _ if self.place().0 == Menu::Monster => {
-                state.workspace == Workspace::Monster && state.stage.is_some()
+            Self::MoveTool | Self::RotateTool | Self::ScaleTool | Self::PoseMode => {
+                matches!(view.tab, DocumentTab::Monster(_))
             }
-            _ => self.place().0.shows_in(state.workspace),
+            _ if menu == Menu::World => is_world && (has_items || group != KEYS_ONLY),
+            _ if menu == Menu::Monster => is_monster,
+            _ => menu.shows_in(state.workspace),
+        }
+    }
+
+    /// In a play, the letters, the arrows and Esc steer the player.
+    fn yields_to_the_player(self) -> bool {
+        match self {
+            Self::WorldLights => false,
+            Self::Frame | Self::Deselect | Self::Cut | Self::Copy | Self::Paste => true,
+            _ => self.place().0 == Menu::World,
         }
     }
 
@@ -248,23 +320,11 @@ impl Command {
                     | Self::MonsterWorkspace
                     | Self::CampaignWorkspace
                     | Self::WorldWorkspace
+                    | Self::NextTab
+                    | Self::PreviousTab
+                    | Self::MoveTabAside
+                    | Self::Maximise
+                    | Self::OpenSource
             )
-    }
-
-    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
-        let shortcuts = self.shortcuts();
-        let Some(shortcut) = shortcuts.first() else {
-            return String::new();
-        };
-        let text = ctx.format_shortcut(shortcut);
-
-        // egui spells punctuation out, as in "OpenBracket".
-        let key = shortcut.logical_key;
-        match text.strip_suffix(key.name()) {
-            Some(modifiers) if key.symbol_or_name().is_ascii() => {
-                format!("{modifiers}{}", key.symbol_or_name())
-            }
-            _ => text,
-        }
     }
 }

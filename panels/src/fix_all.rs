@@ -1,20 +1,29 @@
 //! Shows what fixing every problem of a rule will change, before it is done.
 
 use egui::{Id, Modal};
-use ozforge_core::{Edit, Refusal, Rule, changes, check};
+use ozforge_core::{Rule, check};
 
-use crate::View;
+use crate::rehearsal::{Outcome, Rehearsal};
 use crate::theme::tokens;
-use crate::widgets::{self, Diff};
+use crate::{Change, View, widgets};
 
 #[derive(Default)]
 pub struct FixAll {
-    /// What the fixes of the rule in `State::fixing` come to.
-    outcome: Option<Result<Diff, Refusal>>,
+    /// Of the fixes of the rule in `State::fixing`.
+    rehearsal: Option<Rehearsal>,
 }
 
-fn fix(edit: &mut Edit<'_>, rule: &Rule) -> Result<(), Refusal> {
-    edit.keeping_selection(|edit| check::fix_all(edit, rule))
+fn title(rule: &Rule) -> String {
+    format!("Fix all {}", rule.name)
+}
+
+fn rehearse(ctx: &egui::Context, view: &View<'_>, rule: &'static Rule) -> Rehearsal {
+    Rehearsal::start(ctx, view, move |snapshot, progress| {
+        let edit = snapshot.prepare(title(rule), |edit| {
+            edit.keeping_selection(|edit| check::fix_all_with(edit, rule, progress))
+        })?;
+        Ok(Outcome::new(&snapshot.files, edit, Vec::new()))
+    })
 }
 
 impl FixAll {
@@ -22,27 +31,31 @@ impl FixAll {
         let Some(rule) = view.state.fixing else {
             return;
         };
-        let outcome = self.outcome.get_or_insert_with(|| {
-            let after = view.files.after(|edit| fix(edit, rule))?;
-            Ok(Diff::new(changes::between(view.files, &after)))
-        });
+        let rehearsal = self
+            .rehearsal
+            .get_or_insert_with(|| rehearse(ctx, view, rule));
 
-        let title = format!("Fix all {}", rule.name);
         let modal = Modal::new(Id::new("fix all"))
             .frame(widgets::dialog_frame(ctx))
             .show(ctx, |ui| {
                 ui.set_width(widgets::preview_width(ui));
-                ui.heading(&title);
+                ui.heading(title(rule));
                 ui.colored_label(tokens(ui).muted, rule.effect);
-                let is_ready = widgets::edit_preview(ui, outcome, "The fixes change nothing.");
-                widgets::dialog_buttons(ui, &["Apply the fixes", "Cancel"], is_ready)
+                rehearsal.show(ui, "The fixes change nothing.");
+                widgets::dialog_buttons(
+                    ui,
+                    &["Apply the fixes", "Cancel"],
+                    rehearsal.may_be_confirmed(),
+                )
             });
         if modal.inner == Some(0) {
-            view.edit(title, move |edit| fix(edit, rule));
+            rehearsal.confirm();
         }
-        if modal.inner.is_some() || modal.should_close() {
-            self.outcome = None;
-            view.update(|state| state.fixing = None);
+
+        let is_done = rehearsal.commit_when_ready(view);
+        if is_done || modal.inner == Some(1) || modal.should_close() {
+            self.rehearsal = None;
+            view.change(Change::OfferFixes(None));
         }
     }
 }

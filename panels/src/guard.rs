@@ -9,7 +9,7 @@ use crate::widgets;
 /// A panel, or the fault that stopped it.
 #[derive(Default)]
 pub struct Guarded<P> {
-    panel: P,
+    pub(crate) panel: P,
     fault: Option<Refusal>,
 }
 

@@ -1,4 +1,4 @@
-//! Decodes pictures and models off the window's thread.
+//! Runs work off the window's thread.
 
 use ozforge_core::job::{Job, Progress};
 use ozforge_core::{FileId, Files, Refusal};
@@ -28,12 +28,27 @@ pub fn take_job_fault(ctx: &egui::Context) -> Option<Refusal> {
         .flatten()
 }
 
+/// The last frame that showed something which a job was about to replace.
+#[derive(Clone)]
+struct WaitedInFrame(u64);
+
+pub fn note_waiting(ctx: &egui::Context) {
+    let frame = ctx.cumulative_frame_nr();
+    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, WaitedInFrame(frame)));
+}
+
+/// Whether the latest frame is not the final picture. A screenshot waits while this holds.
+pub fn is_waiting(ctx: &egui::Context) -> bool {
+    let waited = ctx.data(|data| data.get_temp(egui::Id::NULL));
+    waited.is_some_and(|WaitedInFrame(frame)| frame + 1 >= ctx.cumulative_frame_nr())
+}
+
 fn fault_key() -> egui::Id {
     egui::Id::new("job fault")
 }
 
 /// Decodes a file, with the pictures in it if it is a model.
-pub(crate) fn decode(files: &Files, file: FileId) {
+pub fn decode(files: &Files, file: FileId) {
     let model = files.load(file).ok().and_then(|asset| asset.model());
     for image in model.iter().flat_map(|model| &model.images) {
         image.pixels();

@@ -4,11 +4,11 @@ use egui::{Id, Modal, Ui, vec2};
 use ozforge_core::campaign::structure;
 use ozforge_core::index::{Namespace, Reference, Symbol, unused_name};
 use ozforge_core::ozls::DefType;
-use ozforge_core::{Edit, FileId, Files, Refusal, changes, refactor};
+use ozforge_core::{Edit, FileId, Refusal, refactor};
 
+use crate::rehearsal::{Outcome, Rehearsal};
 use crate::theme::tokens;
-use crate::widgets::{self, Diff};
-use crate::{Command, View};
+use crate::{Change, Command, View, widgets};
 
 /// More than these would push the buttons off a small screen. The gravest come first.
 const MAX_SIDE_EFFECTS: usize = 6;
@@ -75,40 +75,37 @@ struct Form {
     /// What refers to the things being deleted.
     uses: Vec<(FileId, Reference)>,
     /// `None` until the task has been tried as it now stands.
-    outcome: Option<Result<Diff, Refusal>>,
-    /// What it changes in the game, although every reference follows.
-    side_effects: Vec<String>,
+    rehearsal: Option<Rehearsal>,
 }
 
 impl Naming {
     pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        for &command in view.commands {
-            self.begin(command, view);
-        }
         let Some(form) = &mut self.0 else { return };
         let modal = Modal::new(Id::new("naming"))
             .frame(widgets::dialog_frame(ctx))
             .show(ctx, |ui| form.ui(ui, view));
-        if let Some(Form { task, name, .. }) = self
-            .0
-            .take_if(|_| modal.inner.is_some() || modal.should_close())
-            .filter(|_| modal.inner == Some(0))
+        if modal.inner == Some(0)
+            && let Some(rehearsal) = &mut form.rehearsal
         {
-            let label = format!("{} {name}", task.verb());
-            match task {
-                Task::Rename(_) | Task::Delete { .. } => {
-                    view.edit(label, move |edit| task.run(edit, &name))
-                }
-                _ => view.edit_and_open(label, move |edit| task.run(edit, &name)),
-            }
+            rehearsal.confirm();
+        }
+
+        let is_done = form
+            .rehearsal
+            .as_mut()
+            .is_some_and(|it| it.commit_when_ready(view));
+        if is_done && !matches!(form.task, Task::Rename(_) | Task::Delete { .. }) {
+            view.change(Change::OpenSelection);
+        }
+        if is_done || modal.inner == Some(1) || modal.should_close() {
+            self.0 = None;
         }
     }
 
-    fn begin(&mut self, command: Command, view: &mut View<'_>) {
+    pub fn run(&mut self, command: Command, view: &mut View<'_>) {
         let files = view.files;
-        let state = view.state;
-        let is_on_files = state.selection.iter().all(|target| target.item.is_none());
-        let (task, title, name) = match (command, state.named(files)) {
+        let is_on_files = view.selection().iter().all(|target| target.item.is_none());
+        let (task, title, name) = match (command, view.named()) {
             (Command::NewDef, _) => (
                 Task::Create(Creation::Def(DefType::Mission)),
                 "New".to_owned(),
@@ -123,15 +120,13 @@ impl Naming {
                 (task, title, "NewMission".to_owned())
             }
             // A monster's own elements are renamed in the rig tree.
-            (Command::Rename, _)
-                if !is_on_files && state.workspace == crate::Workspace::Monster =>
-            {
+            (Command::Rename, _) if !is_on_files && view.stage().is_some() => {
                 return;
             }
             (Command::Duplicate | Command::Delete, _) if !is_on_files => return,
             (Command::GoToDefinition, Some(symbol)) => return view.open(symbol.target),
             (Command::FindUses, Some(symbol)) => {
-                return view.update(move |state| state.uses_of = Some(symbol.target));
+                return view.change(Change::ListUses(symbol.target));
             }
             (Command::Rename, Some(symbol)) => (
                 Task::Rename(symbol.clone()),
@@ -156,8 +151,8 @@ impl Naming {
                 )
             }
             (Command::Delete, Some(_)) => {
-                let symbols: Vec<_> = state
-                    .selection
+                let symbols: Vec<_> = view
+                    .selection()
                     .iter()
                     .filter_map(|&target| Symbol::defined_at(files, target))
                     .collect();
@@ -205,15 +200,14 @@ impl Naming {
             title,
             name,
             uses,
-            outcome: None,
-            side_effects: Vec::new(),
+            rehearsal: None,
         });
     }
 }
 
 /// After the selected mission, or at the end of the selected sector.
 fn insertion(view: &View<'_>) -> Option<(Task, String)> {
-    let file = view.state.selection.last()?.file;
+    let file = view.selection().last()?.file;
     let def = view.files.get(file)?.def()?;
     match def.def_type()? {
         DefType::Mission => Some((
@@ -252,16 +246,14 @@ impl Form {
         ui.set_width(widgets::preview_width(ui));
         ui.heading(&self.title);
         if self.inputs(ui, view) {
-            self.outcome = None;
+            self.rehearsal = None;
         }
-        let outcome = self
-            .outcome
-            .take()
-            .unwrap_or_else(|| self.attempt(view.files));
-        let is_ready =
-            widgets::edit_preview(ui, &outcome, "Type the new name to see what changes.");
-        self.outcome = Some(outcome);
-        for effect in self.side_effects.iter().take(MAX_SIDE_EFFECTS) {
+        let rehearsal = self
+            .rehearsal
+            .get_or_insert_with(|| rehearse(ui, view, &self.task, &self.name));
+
+        rehearsal.show(ui, "Type the new name to see what changes.");
+        for effect in rehearsal.notes().iter().take(MAX_SIDE_EFFECTS) {
             widgets::notice(
                 ui,
                 egui_phosphor::regular::WARNING,
@@ -269,16 +261,11 @@ impl Form {
                 effect,
             );
         }
-        widgets::dialog_buttons(ui, &[self.task.verb(), "Cancel"], is_ready)
-    }
-
-    fn attempt(&mut self, files: &Files) -> Result<Diff, Refusal> {
-        self.side_effects.clear();
-        let after = files.after(|edit| self.task.run(edit, &self.name))?;
-        if let Task::Rename(symbol) = &self.task {
-            self.side_effects = refactor::side_effects_of_rename(files, &after, symbol);
-        }
-        Ok(Diff::new(changes::between(files, &after)))
+        widgets::dialog_buttons(
+            ui,
+            &[self.task.verb(), "Cancel"],
+            rehearsal.may_be_confirmed(),
+        )
     }
 
     /// Returns whether any of them changed.
@@ -308,6 +295,23 @@ impl Form {
             _ => widgets::labelled_text(ui, "New name", &mut self.name, true).changed(),
         }
     }
+}
+
+/// Its notes say what a rename changes in the game, although every reference follows.
+fn rehearse(ctx: &egui::Context, view: &View<'_>, task: &Task, name: &str) -> Rehearsal {
+    let task = task.clone();
+    let name = name.to_owned();
+    Rehearsal::start(ctx, view, move |snapshot, progress| {
+        let label = format!("{} {name}", task.verb());
+        let edit = snapshot.prepare(label, |edit| task.run(edit, &name))?;
+        progress.reach(1, 2)?;
+
+        let mut side_effects = Vec::new();
+        if let Task::Rename(symbol) = &task {
+            side_effects = refactor::side_effects_of_rename(&snapshot.files, edit.files(), symbol);
+        }
+        Ok(Outcome::new(&snapshot.files, edit, side_effects))
+    })
 }
 
 fn pick_creation(ui: &mut Ui, creation: &mut Creation) -> bool {

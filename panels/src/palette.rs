@@ -1,14 +1,16 @@
 //! Finds any file, def or command by a few of its letters.
 
+use std::cmp::Reverse;
+
 use egui::{Align2, Id, Key, Modal, Modifiers, vec2};
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
+use ozforge_core::FileId;
 use ozforge_core::folders;
-use ozforge_core::{FileId, Target};
 
 use crate::theme::{ROW_HEIGHT, tokens};
 use crate::widgets::{self, Row};
-use crate::{Command, View, kind_icons};
+use crate::{Change, Command, View, kind_icons};
 
 const WIDTH: f32 = 620.0;
 
@@ -34,7 +36,7 @@ impl Palette {
         let modal = Modal::new(id).area(area).show(ctx, |ui| self.ui(ui, view));
         match modal.inner {
             Some(Found::Command(command)) => view.run(command),
-            Some(Found::File(file)) => view.open(Target::file(file)),
+            Some(Found::File(file)) => view.change(Change::Visit(file)),
             None => return !modal.should_close(),
         }
         false
@@ -110,31 +112,42 @@ impl Palette {
     }
 }
 
-/// Best first. A match in a name beats the same match in a path.
+/// Best first. A match in a name beats the same match in a path, and of equal matches a recent file leads.
 fn find(query: &str, view: &View<'_>) -> Vec<Found> {
     let pattern = Pattern::parse(query, CaseMatching::Ignore, Normalization::Smart);
     let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
     let mut buffer = Vec::new();
-    let mut score = |name: &str, path: &str| {
+    let mut rank = |name: &str, path: &str, age: usize| {
         let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher);
         let best = score(name).map(|score| score * 2).or_else(|| score(path))?;
-        Some((
-            std::cmp::Reverse(best),
-            if query.is_empty() { 0 } else { name.len() },
-        ))
+        let is_exact = name.eq_ignore_ascii_case(query.trim());
+        let length = if query.is_empty() { 0 } else { name.len() };
+        Some((Reverse(best), !is_exact, age, length))
     };
-    let commands = Command::ALL
-        .iter()
-        .filter(|&&command| command != Command::Palette && command.applies(view.state));
-    let mut scored: Vec<_> = commands
-        .filter_map(|&command| Some((score(command.label(), "")?, Found::Command(command))))
-        .collect();
-    scored.extend(view.files.iter().filter_map(|(file, document)| {
-        Some((
-            score(document.title(), document.path().as_str())?,
-            Found::File(file),
-        ))
-    }));
-    scored.sort_by_key(|&(rank, _)| rank);
-    scored.into_iter().map(|(_, found)| found).collect()
+
+    // The file that is on show comes after the other recent ones, so that Enter goes to the one before.
+    let mut recent = view.state.recent.clone();
+    if recent.first().copied() == view.inspected().map(|target| target.file) && !recent.is_empty() {
+        recent.rotate_left(1);
+    }
+
+    let mut ranked = Vec::new();
+    for &command in Command::ALL {
+        if command != Command::Palette
+            && command.applies(view)
+            && let Some(rank) = rank(command.label(), "", usize::MAX)
+        {
+            ranked.push((rank, Found::Command(command)));
+        }
+    }
+    for (file, document) in view.files.iter() {
+        let age = recent.iter().position(|&other| other == file);
+        let path = document.path().as_str();
+        if let Some(rank) = rank(document.title(), path, age.unwrap_or(usize::MAX)) {
+            ranked.push((rank, Found::File(file)));
+        }
+    }
+
+    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.into_iter().map(|(_, found)| found).collect()
 }

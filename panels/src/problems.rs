@@ -54,7 +54,12 @@ impl Problems {
             self.build(view);
         }
         if self.lines.is_empty() {
-            let (title, advice) = if view.report.all().is_empty() {
+            let (title, advice) = if view.report.revision() == (0, 0) {
+                (
+                    "Not checked yet",
+                    "The problems show here once the first check is done.",
+                )
+            } else if view.report.all().is_empty() {
                 ("No problems", "Files are checked as you edit them.")
             } else {
                 ("None shown", "The filters above hide them all.")
@@ -114,27 +119,37 @@ impl Problems {
 
     fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let before = (self.hidden, self.grouping);
-        let search = widgets::toolbar(ui, |ui| {
-            for severity in Severity::ALL {
-                let hidden = &mut self.hidden[severity as usize];
-                *hidden ^=
-                    widgets::severity_button(ui, severity, view.report.count(severity), !*hidden)
-                        .clicked();
-            }
-            let groupings = [
-                (Grouping::Rule, "By rule"),
-                (Grouping::File, "By file"),
-                (Grouping::None, "Flat"),
-            ]
-            .map(|(grouping, text)| (grouping, text.to_owned()));
-            self.grouping = widgets::menu_choice(ui, "Grouping", self.grouping, groupings, 80.0)
-                .unwrap_or(self.grouping);
-            let search = widgets::search_box(ui, &mut self.query, "Filter problems", 150.0);
-            silenced_menu(ui, view);
-            search
+        let mut is_searched = false;
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| {
+                for severity in Severity::ALL {
+                    let hidden = &mut self.hidden[severity as usize];
+                    let count = view.report.count(severity);
+                    *hidden ^= widgets::severity_button(ui, severity, count, !*hidden).clicked();
+                }
+            });
+            bar.group(|ui| self.grouping_menu(ui));
+            bar.group(|ui| {
+                is_searched =
+                    widgets::search_box(ui, &mut self.query, "Filter problems", 150.0).changed();
+            });
+            bar.group(|ui| silenced_menu(ui, view));
         });
-        if search.changed() || before != (self.hidden, self.grouping) {
+        if is_searched || before != (self.hidden, self.grouping) {
             self.built = None;
+        }
+    }
+
+    fn grouping_menu(&mut self, ui: &mut Ui) {
+        let groupings = [
+            (Grouping::Rule, "By rule"),
+            (Grouping::File, "By file"),
+            (Grouping::None, "Flat"),
+        ]
+        .map(|(grouping, text)| (grouping, text.to_owned()));
+        if let Some(grouping) = widgets::menu_choice(ui, "Grouping", self.grouping, groupings, 80.0)
+        {
+            self.grouping = grouping;
         }
     }
 
@@ -262,7 +277,7 @@ fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixabl
         let label = format!("Fix all {}", rule.name);
         widgets::name(&button, &label);
         if button.clicked() {
-            view.update(move |state| state.fixing = Some(rule));
+            view.change(crate::Change::OfferFixes(Some(rule)));
         }
     }
 }

@@ -9,7 +9,7 @@ use ozforge_core::{FileId, Files, Target};
 
 use crate::theme::tokens;
 use crate::widgets::{self, Row};
-use crate::{Command, View, kind_icons};
+use crate::{Change, Command, View, kind_icons};
 
 #[derive(Default)]
 pub struct ProjectTree {
@@ -33,16 +33,25 @@ enum Node {
     File(FileId),
 }
 
+impl Line {
+    fn file(&self) -> Option<FileId> {
+        match self.node {
+            Node::File(file) => Some(file),
+            Node::Folder(_) => None,
+        }
+    }
+}
+
 fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..=slash])
 }
 
 impl ProjectTree {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let search = widgets::toolbar(ui, |ui| {
+        let search = widgets::strip(ui, |ui| {
             widgets::search_box(ui, &mut self.query, "Search files", ui.available_width())
         });
-        let current = view.state.inspected().map(|target| target.file);
+        let current = view.inspected().map(|target| target.file);
         let is_new = std::mem::replace(&mut self.revealed, current) != current;
         if let Some(document) = current
             .and_then(|file| view.files.get(file))
@@ -54,20 +63,11 @@ impl ProjectTree {
         if search.changed() || is_new || self.built != Some(view.files.revision()) {
             self.build(view.files);
         }
-        let first_file = || {
-            self.lines.iter().find_map(|line| {
-                if let Node::File(file) = line.node {
-                    Some(file)
-                } else {
-                    None
-                }
-            })
-        };
         if search.lost_focus()
             && ui.input(|input| input.key_pressed(egui::Key::Enter))
-            && let Some(file) = first_file()
+            && let Some(file) = self.lines.iter().find_map(Line::file)
         {
-            view.open(Target::file(file));
+            view.change(Change::Visit(file));
         }
         if self.lines.is_empty() {
             return widgets::empty_state(
@@ -128,9 +128,11 @@ impl ProjectTree {
                     &Node::File(file) => file_row(
                         ui,
                         view,
+                        &self.lines,
                         file,
                         Row {
-                            selected: Some(file) == current,
+                            selected: Some(file) == current
+                                || view.selection().contains(&Target::file(file)),
                             ..row
                         },
                     ),
@@ -205,7 +207,7 @@ impl ProjectTree {
     }
 }
 
-fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
+fn file_row(ui: &mut Ui, view: &mut View<'_>, lines: &[Line], file: FileId, row: Row<'_>) {
     let Some(document) = view.files.get(file) else {
         return;
     };
@@ -234,14 +236,24 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, file: FileId, row: Row<'_>) {
         ..row
     };
     let response = row.show(ui);
-    if response.clicked() || response.secondary_clicked() {
+    let extends = ui.input(|input| input.modifiers.command || input.modifiers.shift);
+    if response.clicked() && extends {
+        let listed = lines.iter().filter_map(Line::file).map(Target::file);
+        view.click_select_in(ui, Target::file(file), listed);
+    } else if response.clicked() {
+        view.change(Change::Visit(file));
+    } else if response.secondary_clicked() && !view.selection().contains(&Target::file(file)) {
         view.open(Target::file(file));
     }
     response.context_menu(|ui| {
         widgets::command_items(
             ui,
             view,
-            &[&Command::ON_NAMES[..], &[Command::NewDef]].concat(),
+            &[
+                &Command::ON_NAMES[..],
+                &[Command::OpenSource, Command::NewDef],
+            ]
+            .concat(),
         )
     });
 }

@@ -37,7 +37,7 @@ impl Uses {
                 .map(|(file, reference)| (file, reference.clone()))
                 .collect();
         }
-        widgets::toolbar(ui, |ui| {
+        widgets::strip(ui, |ui| {
             ui.add_space(4.0);
             ui.label(
                 RichText::new(format!(

@@ -13,7 +13,7 @@ use ozforge_core::job;
 use ozforge_viewport::{Batch, Camera, DrawList, Grid, Lens, Ray, Renderer};
 
 use crate::theme::{self, tokens};
-use crate::widgets;
+use crate::{keys, widgets};
 
 thread_local! {
     /// Why the last scene was not drawn, if drawing it panicked.
@@ -60,6 +60,7 @@ impl View3d {
     pub fn fixed(ui: &mut Ui, label: &str, camera: Camera) -> Self {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         widgets::name(&response, label);
+        widgets::take_keyboard_on_press(&response);
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         let painter = ui.painter().clone();
         let lens = camera.lens(glam2(rect.size()));
@@ -98,13 +99,40 @@ impl View3d {
 
     /// Where a drag with the left button began, in the frame that it does. Alt+drag is the camera's.
     pub fn drag_start(&self) -> Option<Pos2> {
-        let origin = self.response.ctx.input(|input| {
-            input
-                .pointer
-                .press_origin()
-                .filter(|_| !input.modifiers.alt)
-        });
-        origin.filter(|_| self.response.drag_started_by(PointerButton::Primary))
+        let ctx = &self.response.ctx;
+        if !self.response.drag_started_by(PointerButton::Primary)
+            || ctx.input(|it| it.modifiers.alt)
+        {
+            return None;
+        }
+        ctx.input(|input| input.pointer.press_origin())
+    }
+
+    /// Where the left button was clicked in this frame.
+    pub fn click(&self) -> Option<Pos2> {
+        if !self.response.clicked_by(PointerButton::Primary) {
+            return None;
+        }
+        self.response.interact_pointer_pos()
+    }
+
+    /// Where the right button was clicked in this frame, if not to fly.
+    pub fn menu_click(&self) -> Option<Pos2> {
+        let response = &self.response;
+        let flight = response
+            .ctx
+            .data(|data| data.get_temp::<HasFlown>(response.id));
+        if !response.secondary_clicked() || flight.is_some() {
+            return None;
+        }
+        response.interact_pointer_pos()
+    }
+
+    pub fn context_menu(&self, items: impl FnOnce(&mut Ui)) {
+        let ends_flight = self.response.secondary_clicked() && self.menu_click().is_none();
+        if !ends_flight {
+            self.response.context_menu(items);
+        }
     }
 
     /// A line over everything, whatever is in front of it. Returns its ends on screen.
@@ -211,6 +239,7 @@ impl View3d {
             clock_secs: self.clock_secs,
             is_timed,
         });
+        let frame = ui.cumulative_frame_nr();
         let callback = egui_glow::CallbackFn::new(move |info, painter| {
             let [area, clip] =
                 [info.viewport_in_pixels(), info.clip_rect_in_pixels()].map(|pixels| {
@@ -228,6 +257,7 @@ impl View3d {
                     ManuallyDrop::new(job::contain(create).unwrap_or_else(|fault| Err(fault.0)))
                 });
                 if let Ok(renderer) = &mut **slot {
+                    renderer.begin_frame(frame);
                     // A fault may lie in this scene alone, so the renderer stays for the next.
                     let fault =
                         job::contain(|| renderer.draw(&list, area, clip, info.screen_size_px))
@@ -256,7 +286,15 @@ impl View3d {
     }
 }
 
+/// Marks a view whose camera has flown since the right button went down, so that its release opens no menu.
+#[derive(Clone)]
+struct HasFlown;
+
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) {
+    if ui.input(|input| input.pointer.secondary_pressed()) {
+        ui.data_mut(|data| data.remove::<HasFlown>(response.id));
+    }
+
     let rect = response.rect;
     let drag = glam2(response.drag_delta());
     let (modifiers, is_flying) =
@@ -275,7 +313,7 @@ fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray
         }
     } else if is_flying && response.is_pointer_button_down_on() {
         camera.look(drag);
-        let held = |key| f32::from(ui.input(|input| input.key_down(key)));
+        let held = |key| f32::from(keys::is_held(ui, key));
         let direction = Vec3::new(
             held(Key::D) - held(Key::A),
             held(Key::E) - held(Key::Q),
@@ -284,14 +322,16 @@ fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray
         if direction != Vec3::ZERO {
             let speed = camera.distance.clamp(3.0, 60.0) * if modifiers.shift { 3.0 } else { 1.0 };
             camera.fly(direction.normalize() * speed * ui.input(|input| input.stable_dt).min(0.1));
+            ui.data_mut(|data| data.insert_temp(response.id, HasFlown));
             ui.request_repaint();
         }
     }
+
     let factor =
         ui.input(|input| (-input.smooth_scroll_delta.y * 0.004).exp() / input.zoom_delta());
-    if let Some(pointer) = ui
-        .pointer_latest_pos()
-        .filter(|_| factor != 1.0 && ui.rect_contains_pointer(rect))
+    if factor != 1.0
+        && ui.rect_contains_pointer(rect)
+        && let Some(pointer) = ui.pointer_latest_pos()
     {
         let ray = camera
             .lens(glam2(rect.size()))

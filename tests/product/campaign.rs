@@ -54,6 +54,7 @@ fn restructure_and_undo(scratch: &Scratch) {
     wire(&mut editor, "Sewers", AEGIS);
     editor.click("Fix all next-without-portal");
     editor.click("Apply the fixes");
+    editor.wait_until("the fixes to be made", |it| !it.shows("Apply the fixes"));
     editor.click(&format!("Sector {HYDROSIS}"));
     editor.press(Key::F2);
     editor.fill("New name", "Glacier");

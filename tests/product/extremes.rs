@@ -93,7 +93,7 @@ fn no_number_in_a_monster_panics_or_hangs() {
             "Attack swipe",
             "Moveset guard",
             "Frame data tab",
-            "Arena tab",
+            "Open the arena",
             "Fight",
         ] {
             if editor.shows(label) {

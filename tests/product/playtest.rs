@@ -145,7 +145,7 @@ fn the_arena_shows_the_hits_and_the_time_to_kill() {
         &scratch,
         Some(scratch.path("GameData/Monsters/warden.monster.ron")),
     );
-    editor.click("Arena tab");
+    editor.click("Open the arena");
     editor.click("Fight");
     for _ in 0..160 {
         editor.step(0.25);
@@ -161,7 +161,7 @@ fn play_walks_through_a_trigger_and_takes_the_portal_in_the_real_window() {
     let mut window = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(HALL)));
     window.click("Events tab");
     let play = window.find_where("the Play button", |it| {
-        it.label.starts_with("Play") && it.rect.top() > 100.0
+        it.label == "Play from the start" && it.rect.top() > 100.0
     });
     window.click_at(play.centre());
     window.find("Play viewport");

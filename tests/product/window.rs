@@ -158,28 +158,19 @@ fn the_manual_lists_every_shortcut() {
     let page = include_str!("../../docs/shortcuts.md");
     let keyed: Vec<_> = ozforge_panels::Command::ALL
         .iter()
-        .filter(|it| !it.shortcuts().is_empty())
+        .filter(|it| !it.default_shortcuts().is_empty())
         .collect();
     assert_eq!(page.matches("` |\n").count(), keyed.len());
     for command in keyed {
         let label = format!("| {} |", command.label());
-        let keys = command.shortcuts()[0];
-        let spelled = |is_long: bool| {
-            keys.format(
-                &egui::ModifierNames {
-                    is_short: !is_long,
-                    ..egui::ModifierNames::NAMES
-                },
-                false,
-            )
-        };
+        let keys = command.default_shortcuts()[0];
+        let modifiers = egui::ModifierNames::NAMES.format(&keys.modifiers, false);
         let is_row = |row: &str| {
-            row.starts_with(&label)
-                && [true, false]
-                    .iter()
-                    .any(|&it| row.contains(&format!("`{}`", spelled(it))))
+            let spellings = [keys.logical_key.name(), keys.logical_key.symbol_or_name()];
+            let plus = if modifiers.is_empty() { "" } else { "+" };
+            row.starts_with(&label) && spellings.iter().any(|key| row.contains(&format!("`{modifiers}{plus}{key}`")))
         };
-        assert!(page.lines().any(is_row), "{label} {}", spelled(true));
+        assert!(page.lines().any(is_row), "{label} {keys:?}");
     }
 }
 
@@ -189,10 +180,9 @@ fn shortcuts_show_punctuation_as_it_is_on_the_key() {
     let mut editor = Windowless::open(&scratch, None);
     editor.press(Key::F1);
 
-    editor.find("[");
-    editor.find("Ctrl+Shift+Z");
-    assert!(!editor.shows("OpenBracket"));
-    assert!(!editor.shows("Comma"));
+    for (command, keys) in [("Finer grid", "["), ("Next frame", "."), ("Redo", "Ctrl+Shift+Z")] {
+        assert_eq!(editor.find(&format!("Keys of {command}")).value, keys);
+    }
 }
 
 #[test]

@@ -80,7 +80,16 @@ impl Windowless {
             self.frame_with(event);
         }
         self.step(FRAME_SECS);
+        self.catch_up();
         self.step(FRAME_SECS);
+    }
+
+    /// Runs frames until the checks and other work in the background are done.
+    pub fn catch_up(&mut self) {
+        while ozforge_panels::is_waiting(self.context()) {
+            std::thread::sleep(Duration::from_millis(1));
+            self.step(1e-4);
+        }
     }
 
     fn button_event(&self, button: PointerButton, pressed: bool) -> Event {

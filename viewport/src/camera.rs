@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4Swizzles, vec2};
 use ozforge_core::space::Bounds;
+use serde::{Deserialize, Serialize};
 
 const FIELD_OF_VIEW: f32 = 50_f32.to_radians();
 const STEEPEST: f32 = 89.5_f32.to_radians();
@@ -48,7 +49,7 @@ impl Ray {
 }
 
 /// Looks at `pivot` from `distance`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
     pub pivot: Vec3,
     /// At 0 the eye is on the +Z side of the pivot.

@@ -8,7 +8,7 @@ use ozforge_panels::widgets;
 use super::Editor;
 use super::dialogs::{
     Departure, Dialog, DraftChoice, Interrupted, Move, Outcome, Recover, Remedy, list_paths,
-    list_shortcuts, offer_recovery,
+    offer_recovery,
 };
 use super::session::Session;
 
@@ -39,6 +39,7 @@ impl Editor {
     }
 
     pub(super) fn leave(&mut self, ctx: &egui::Context, departure: Departure) {
+        self.keep_tabs();
         match departure {
             Departure::Quit => {
                 self.forget_edits();
@@ -60,6 +61,10 @@ impl Editor {
         }
     }
 
+    pub(super) fn has_modal(&self, ctx: &egui::Context) -> bool {
+        self.dialog.is_some() || ctx.memory(|memory| memory.top_modal_layer().is_some())
+    }
+
     pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
         let Some(mut dialog) = self.dialog.take() else {
             return;
@@ -70,6 +75,15 @@ impl Editor {
                 ui.set_width(480.0);
                 self.ask(ui, &mut dialog)
             });
+        if let Dialog::Shortcuts(list) = &dialog
+            && list.keys != self.settings.keys
+        {
+            self.settings.keys = list.keys.clone();
+            self.settings.keys.install(ctx);
+            self.store_settings();
+            ctx.request_repaint();
+        }
+
         let is_dismissed = modal.should_close();
         match modal.inner {
             Some(answer) => self.carry_out(ctx, dialog, answer),
@@ -157,10 +171,7 @@ impl Editor {
                 ui.label(cause.as_str());
                 widgets::dialog_buttons(ui, &["Close"], true).map(|_| Answer::Dismiss)
             }
-            Dialog::Shortcuts => {
-                list_shortcuts(ui);
-                widgets::dialog_buttons(ui, &["Close"], true).map(|_| Answer::Dismiss)
-            }
+            Dialog::Shortcuts(list) => list.ui(ui).then_some(Answer::Dismiss),
         }
     }
 }

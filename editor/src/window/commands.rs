@@ -1,89 +1,31 @@
-//! Turns shortcuts into commands, and carries out those that are not a panel's.
+//! Carries out the window's own commands, and hands the others to the focused document.
 
-use egui::{Event, Theme};
+use egui::{Theme, ViewportCommand};
 use ozforge_core::{Direction, outside};
-use ozforge_panels::{Command, Palette, Tab, Workspace};
+use ozforge_panels::{Command, Palette, Tab, View, Way, Workspace};
 
 use super::Editor;
-use super::dialogs::{Departure, Dialog, FolderDialog, PathField, Transfer};
+use super::dialogs::{Departure, Dialog, FolderDialog, PathField, ShortcutList, Transfer};
+use super::session::Session;
 
 impl Editor {
     pub(super) fn is_enabled(&self, command: Command) -> bool {
+        let project = &self.session.project;
         match command {
-            Command::Undo => self.session.project.undo_label().is_some(),
-            Command::Redo => self.session.project.redo_label().is_some(),
-            Command::TakeBack => outside::can_take_back(&self.session.project),
-            _ => command.applies(&self.session.state),
-        }
-    }
-
-    /// Takes this frame's shortcuts out of the input, so that no widget acts on them as well.
-    pub(super) fn pressed_shortcuts(&self, ctx: &egui::Context) -> Vec<Command> {
-        // While a button is down, keys belong to the drag: W flies, and undo would pull the rug.
-        if self.dialog.is_some()
-            || ctx.memory(|memory| memory.top_modal_layer().is_some())
-            || ctx.input(|input| input.pointer.any_down())
-        {
-            return Vec::new();
-        }
-        let in_source = ozforge_panels::source_has_focus(ctx);
-        let is_typing = in_source || ctx.text_edit_focused();
-        // The source's typing is in the project's history; a text box keeps its own until it commits.
-        let gets_through = |command: Command| {
-            command.interrupts_typing()
-                || in_source
-                    && matches!(
-                        command,
-                        Command::Undo
-                            | Command::Redo
-                            | Command::Rename
-                            | Command::GoToDefinition
-                            | Command::FindUses
-                    )
-        };
-        let is_offered = |command: &Command| {
-            command.applies(&self.session.state) && (!is_typing || gets_through(*command))
-        };
-        let mut pressed = Vec::new();
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let &Event::Key {
-                    key,
-                    modifiers,
-                    pressed: true,
-                    ..
-                } = event
-                else {
-                    return true;
-                };
-                let is_match = |command: &Command| {
-                    command.shortcuts().iter().any(|shortcut| {
-                        shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
-                    })
-                };
-                let command = Command::ALL
-                    .iter()
-                    .copied()
-                    .filter(is_offered)
-                    .find(is_match);
-                pressed.extend(command);
-                command.is_none()
-            });
-        });
-        pressed
-    }
-
-    /// A shortcut takes the focus from a box, but one goes on writing a script or the source after a save.
-    pub(super) fn leave_box_for(&self, ctx: &egui::Context, pressed: &[Command]) {
-        let stays = ozforge_panels::source_has_focus(ctx)
-            || pressed.iter().all(|&command| command == Command::Save)
-                && ozforge_panels::script_has_focus(ctx);
-        if !pressed.is_empty() && !stays {
-            ctx.memory_mut(egui::Memory::stop_text_input);
+            Command::Undo => project.undo_label().is_some(),
+            Command::Redo => project.redo_label().is_some(),
+            Command::TakeBack => outside::can_take_back(project),
+            Command::Cut | Command::Copy | Command::Paste
+                if self.keyboard_owner.source.is_some() =>
+            {
+                true
+            }
+            _ => command.applies(&self.session.view()),
         }
     }
 
     pub(super) fn run(&mut self, ctx: &egui::Context, command: Command) {
+        self.session.settle();
         if !self.is_enabled(command) {
             return;
         }
@@ -91,9 +33,10 @@ impl Editor {
         if !matches!(command, Command::Save | Command::Quit) {
             self.finish_typing();
         }
+
         match command {
             Command::NewProject => {
-                self.dialog = Some(Dialog::Folder(FolderDialog::new_project(&self.settings)))
+                self.dialog = Some(Dialog::Folder(FolderDialog::new_project(&self.settings)));
             }
             Command::OpenProject => {
                 self.dialog = Some(Dialog::Folder(FolderDialog::open_project()))
@@ -101,76 +44,131 @@ impl Editor {
             Command::Import => {
                 self.dialog = Some(Dialog::Transfer(
                     Transfer::ChooseModel(PathField::default()),
-                ))
+                ));
             }
-            Command::ExportToWeb => {
-                let folder = PathField::holding(self.session.project.root().join("web"));
-                let rig = self
-                    .session
-                    .state
-                    .stage
-                    .as_ref()
-                    .map(|stage| Box::new(stage.rig.clone()));
-                self.dialog = rig.map(|rig| Dialog::Transfer(Transfer::ChooseFolder(folder, rig)));
-            }
+            Command::ExportToWeb => self.ask_where_to_export(),
             Command::Save => self.save(ctx, None),
-            Command::Quit => self.depart(ctx, Departure::Quit),
             Command::SaveAs => self.ask_for_a_new_home(None),
+            Command::Quit => self.depart(ctx, Departure::Quit),
+
             Command::Undo => self.undo_or_redo(Direction::Undo, None),
             Command::Redo => self.undo_or_redo(Direction::Redo, None),
-            Command::TakeBack => {
-                match outside::take_back(&mut self.session.project, &self.session.state.selection) {
-                    Ok(_) => self.say("Took back the outside change".to_owned()),
-                    Err(refusal) => self.complain(ozforge_panels::widgets::sentence(&refusal.0)),
-                }
+            Command::TakeBack => self.take_back_outside_change(),
+            Command::Cut | Command::Copy | Command::Paste => self.use_clipboard(ctx, command),
+
+            Command::MonsterWorkspace => self.session.switch_to(Workspace::Monster),
+            Command::CampaignWorkspace => self.session.switch_to(Workspace::Campaign),
+            Command::WorldWorkspace => self.session.switch_to(Workspace::World),
+            Command::GoBack => self.session.go(Way::Back),
+            Command::GoForward => self.session.go(Way::Forward),
+            Command::NextTab => self.session.focus_neighbour(1),
+            Command::PreviousTab => self.session.focus_neighbour(-1),
+            Command::CloseTab => self.session.close_focused_tab(),
+            Command::MoveTabAside => {
+                self.docks.restore_panes();
+                self.session.dock.move_aside(&self.session.state);
             }
+
+            Command::Maximise => self.docks.toggle_maximised(),
+            Command::ResetLayout => {
+                self.docks.restore_panes();
+                self.docks.layouts.reset(self.session.state.workspace);
+            }
+            Command::SwitchTheme => self.switch_theme(ctx),
             Command::Palette => self.palette = Some(Palette::default()),
-            Command::MonsterWorkspace => self
-                .session
-                .state
-                .switch_to(self.session.project.files(), Workspace::Monster),
-            Command::CampaignWorkspace => self
-                .session
-                .state
-                .switch_to(self.session.project.files(), Workspace::Campaign),
-            Command::WorldWorkspace => self
-                .session
-                .state
-                .switch_to(self.session.project.files(), Workspace::World),
-            Command::SwitchTheme => {
-                self.settings.light_theme ^= true;
-                ctx.set_theme(if self.settings.light_theme {
-                    Theme::Light
-                } else {
-                    Theme::Dark
-                });
-                self.store_settings();
+            Command::Shortcuts => {
+                self.dialog = Some(Dialog::Shortcuts(ShortcutList::new(&self.settings.keys)))
             }
-            Command::ResetLayout => self.docks.reset(self.session.state.workspace),
-            Command::ShowProblems => self
-                .docks
-                .reveal(self.session.state.workspace, Tab::Problems),
-            Command::ShowSource => self.docks.reveal(self.session.state.workspace, Tab::Source),
-            Command::FindUses => {
-                self.docks.reveal(self.session.state.workspace, Tab::Uses);
-                self.for_panels.push(command);
+            _ => {
+                self.reveal_panel_for(command);
+                self.hand_to_panels(ctx, command);
             }
-            Command::Playtest | Command::PlayFromCamera => {
-                for tab in [Tab::World, Tab::Events] {
-                    self.docks.reveal(Workspace::World, tab);
-                }
-                self.for_panels.push(command);
-            }
-            Command::Prove => {
-                self.docks.reveal(self.session.state.workspace, Tab::Routes);
-                self.for_panels.push(command);
-            }
-            Command::Find => {
-                self.docks.reveal(self.session.state.workspace, Tab::Source);
-                self.for_panels.push(command);
-            }
-            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
-            _ => self.for_panels.push(command),
         }
+    }
+
+    fn hand_to_panels(&mut self, ctx: &egui::Context, command: Command) {
+        let Session {
+            project,
+            checks,
+            state,
+            panels,
+            ..
+        } = &mut self.session;
+        let mut view = View::new(project, &checks.report, state);
+        panels.run(ctx, command, &mut view);
+        for action in view.actions {
+            self.apply(ctx, action);
+        }
+    }
+
+    /// Brings to the front the panel that shows what the command does.
+    fn reveal_panel_for(&mut self, command: Command) {
+        let view = self.session.view();
+        let workspace = view.state.workspace;
+        let is_source = matches!(view.tab, ozforge_panels::DocumentTab::Source(_));
+        let has_monster_element =
+            view.stage().is_some() && view.inspected().is_some_and(|it| it.item.is_some());
+
+        match command {
+            Command::ShowProblems => self.docks.reveal(workspace, Tab::Problems),
+            Command::ShowSource | Command::Find if !is_source => {
+                self.docks.reveal(workspace, Tab::Source)
+            }
+            Command::FindUses => self.docks.reveal(workspace, Tab::Uses),
+            Command::Prove => self.docks.reveal(workspace, Tab::Routes),
+            Command::Rename if has_monster_element => self.docks.reveal(workspace, Tab::Rig),
+            // A maximised world stays so while it is played.
+            Command::Playtest | Command::PlayFromCamera => {
+                self.docks.layouts.reveal(Workspace::World, Tab::Events);
+            }
+            _ => {}
+        }
+    }
+
+    fn use_clipboard(&mut self, ctx: &egui::Context, command: Command) {
+        let source = self.keyboard_owner.source;
+        if source.is_none() && command != Command::Paste {
+            return self.hand_to_panels(ctx, command);
+        }
+
+        // The system answers with the event that the shortcut would have given.
+        if let Some(source) = source {
+            ctx.memory_mut(|memory| memory.request_focus(source));
+        }
+        ctx.send_viewport_cmd(match command {
+            Command::Cut => ViewportCommand::RequestCut,
+            Command::Copy => ViewportCommand::RequestCopy,
+            _ => ViewportCommand::RequestPaste,
+        });
+    }
+
+    fn ask_where_to_export(&mut self) {
+        let Some(stage) = self.session.view().stage() else {
+            return;
+        };
+        let folder = PathField::holding(self.session.project.root().join("web"));
+        let rig = Box::new(stage.rig.clone());
+        self.dialog = Some(Dialog::Transfer(Transfer::ChooseFolder(folder, rig)));
+    }
+
+    fn take_back_outside_change(&mut self) {
+        match outside::take_back(&mut self.session.project, self.session.state.selection()) {
+            Ok(_) => self.say("Took back the outside change".to_owned()),
+            Err(refusal) => self.refuse(&refusal),
+        }
+    }
+
+    fn switch_theme(&mut self, ctx: &egui::Context) {
+        self.settings.light_theme = !self.settings.light_theme;
+        self.apply_theme(ctx);
+        self.store_settings();
+    }
+
+    pub(super) fn apply_theme(&self, ctx: &egui::Context) {
+        ctx.set_theme(if self.settings.light_theme {
+            Theme::Light
+        } else {
+            Theme::Dark
+        });
     }
 }

@@ -2,7 +2,6 @@
 
 use ozforge_core::Direction;
 use ozforge_core::merge::Side;
-use ozforge_panels::widgets;
 
 use super::Editor;
 use super::dialogs::{Afterwards, ClashingStep, Conflicts, Dialog};
@@ -13,9 +12,9 @@ impl Editor {
             if let Err(refusal) = conflict.resolve(
                 &mut self.session.project,
                 side,
-                &self.session.state.selection,
+                self.session.state.selection(),
             ) {
-                return self.complain(widgets::sentence(&refusal.0));
+                return self.refuse(&refusal);
             }
         }
 
@@ -23,6 +22,16 @@ impl Editor {
             self.dialog = Some(Dialog::Conflicts(conflicts));
         } else if let Afterwards::Save(then) = conflicts.afterwards {
             self.save(ctx, then);
+        }
+    }
+
+    /// Stops at a step that has to be asked about.
+    pub(super) fn take_steps(&mut self, direction: Direction, count: usize) {
+        self.finish_typing();
+        for _ in 0..count {
+            if self.dialog.is_none() {
+                self.undo_or_redo(direction, None);
+            }
         }
     }
 

@@ -3,7 +3,6 @@
 use egui::Id;
 use ozforge_core::Refusal;
 use ozforge_core::draft::{Draft, DraftSlot};
-use ozforge_panels::widgets;
 
 use super::Editor;
 use super::dialogs::{Dialog, DraftChoice, Interrupted, RefusedDraft};
@@ -38,7 +37,7 @@ impl Editor {
             return;
         };
         if let Err(refusal) = self.take_in(&draft) {
-            self.complain(widgets::sentence(&refusal.0));
+            self.refuse(&refusal);
             // A script is too much to type again, so it waits in its box. A value goes back to what it was.
             if matches!(draft.slot, DraftSlot::Script { .. }) {
                 self.session.state.drafts.set_aside(draft);

@@ -1,17 +1,16 @@
-//! The menu bar and the status bar.
+//! The menu bar.
 
-use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui, UiBuilder};
+use egui::{Align, Button, Frame, Layout, Margin, Panel, ScrollArea, Ui, UiBuilder};
 use egui_phosphor::regular as icon;
-use ozforge_core::Severity;
 use ozforge_panels::theme::{self, tokens};
-use ozforge_panels::{Action, Command, Menu, View, Workspace, widgets};
+use ozforge_panels::{Action, Command, Menu, Workspace, widgets};
 
 use super::Editor;
-use super::dialogs::{Departure, list_paths};
+use super::dialogs::Departure;
 
 const SWITCHER_WIDTH: f32 = 270.0;
 
-fn bar(ui: &Ui) -> Frame {
+pub(super) fn bar(ui: &Ui) -> Frame {
     Frame::new()
         .fill(tokens(ui).chrome)
         .inner_margin(Margin::symmetric(8, 4))
@@ -47,11 +46,12 @@ impl Editor {
                     );
                     ui.add_space(4.0);
                     for menu in Menu::ALL {
-                        if menu.shows_in(self.session.state.workspace)
-                            && Command::ALL.iter().any(|command| command.place().0 == menu)
-                        {
+                        if menu.shows_in(self.session.state.workspace) {
                             let button = ui.menu_button(format!("{menu:?}"), |ui| {
-                                actions.extend(self.menu(ui, menu).map(Action::Run))
+                                let area = ScrollArea::vertical()
+                                    .max_height(ui.content_rect().height() - 60.0);
+                                let chosen = area.show(ui, |ui| self.menu(ui, menu)).inner;
+                                actions.extend(chosen.map(Action::Run));
                             });
                             widgets::name(&button.response, format!("{menu:?} menu"));
                         }
@@ -63,20 +63,11 @@ impl Editor {
     }
 
     fn bar_buttons(&self, ui: &mut Ui, whole: egui::Rect) -> Vec<Action> {
-        let files = self.session.project.files();
-        let report = &self.session.report;
-        let state = &self.session.state;
-        let mut view = View {
-            files,
-            report,
-            state,
-            commands: &[],
-            actions: Vec::new(),
-        };
+        let mut view = self.session.view();
         let left = (whole.center().x - SWITCHER_WIDTH / 2.0).max(ui.cursor().left() + 16.0);
         ui.scope_builder(UiBuilder::new().max_rect(whole.with_min_x(left)), |ui| {
             for workspace in Workspace::ALL {
-                let is_current = state.workspace == workspace;
+                let is_current = view.state.workspace == workspace;
                 widgets::command_button(
                     ui,
                     &mut view,
@@ -91,6 +82,8 @@ impl Editor {
                     Command::Redo,
                     Command::Undo,
                     Command::Palette,
+                    Command::GoForward,
+                    Command::GoBack,
                 ] {
                     let is_due = command == Command::Save && self.session.unsaved_count() > 0;
                     ui.add_enabled_ui(self.is_enabled(command), |ui| {
@@ -109,14 +102,14 @@ impl Editor {
         let mut last_group = None;
         for &command in Command::ALL
             .iter()
-            .filter(|command| command.place().0 == menu)
+            .filter(|command| command.is_in_menu(menu))
         {
-            if last_group
-                .replace(command.place().1)
-                .is_some_and(|last| last != command.place().1)
-            {
+            let (_, group) = command.place();
+            if last_group.is_some_and(|last| last != group) {
                 ui.separator();
             }
+            last_group = Some(group);
+
             let step = match command {
                 Command::Undo => self.session.project.undo_label(),
                 Command::Redo => self.session.project.redo_label(),
@@ -185,56 +178,5 @@ impl Editor {
             },
         );
         widgets::name(&submenu.response, "Show panel");
-    }
-
-    pub(super) fn status_bar(&self, ui: &mut Ui) -> Option<Action> {
-        let tokens = tokens(ui);
-        let mut action = None;
-        Panel::bottom("status bar")
-            .frame(bar(ui).inner_margin(Margin::symmetric(10, 2)))
-            .show_separator_line(false)
-            .show(ui, |ui| {
-                egui::Sides::new().shrink_left().truncate().show(
-                    ui,
-                    |ui| {
-                        if self.status.is_refusal {
-                            ui.label(theme::icon(icon::X_CIRCLE).color(tokens.error));
-                        }
-                        ui.label(RichText::new(&self.status.text).color(
-                            if self.status.is_refusal {
-                                tokens.error
-                            } else {
-                                tokens.muted
-                            },
-                        ));
-                    },
-                    |ui| {
-                        match self.session.unsaved_count() {
-                            0 => ui.weak("All saved"),
-                            count => (ui.colored_label(
-                                tokens.accent,
-                                widgets::counted(count, "unsaved file"),
-                            ))
-                            .on_hover_ui(|ui| {
-                                list_paths(ui, self.session.unsaved_paths().into_iter())
-                            }),
-                        };
-                        widgets::divider(ui);
-                        for severity in [Severity::Warning, Severity::Error] {
-                            if widgets::severity_button(
-                                ui,
-                                severity,
-                                self.session.report.count(severity),
-                                false,
-                            )
-                            .clicked()
-                            {
-                                action = Some(Action::Run(Command::ShowProblems));
-                            }
-                        }
-                    },
-                );
-            });
-        action
     }
 }

@@ -1,13 +1,17 @@
 //! The editor's window.
 
 mod asking;
-mod bars;
+mod background;
 mod commands;
 mod conflicts;
 mod dialogs;
 mod dock;
 mod drafts;
 mod editor;
+mod fixing;
+mod fonts;
+mod menu_bar;
+mod open_tabs;
 mod pacer;
 mod probe;
 mod recovering;
@@ -16,6 +20,8 @@ mod saving;
 mod screenshot;
 mod session;
 mod settings;
+mod shortcuts;
+mod status_bar;
 mod transfer;
 mod watcher;
 
@@ -57,6 +63,7 @@ impl eframe::App for App<'_> {
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if self.screenshot.is_none() {
             self.editor.store_settings();
+            self.editor.keep_tabs();
             self.editor.keep_edits_now(false);
         }
     }
@@ -70,11 +77,7 @@ impl eframe::App for App<'_> {
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let folders = Folders::of_user()
         .context("there is no home folder to keep settings in; set OZFORGE_CONFIG to a folder")?;
-    let session = options
-        .path
-        .as_deref()
-        .map(Session::begin_opening)
-        .transpose()?;
+    let session = options.path.as_deref().map(Session::open).transpose()?;
     let mut screenshot = options.screenshot.map(Screenshot::new);
     let viewport = egui::ViewportBuilder::default()
         .with_title("Ozforge")
@@ -108,7 +111,8 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
         let editor = Editor::start(
             &context.egui_ctx,
             Settings::load(folders),
-            session.map(|finish| Ok(finish())),
+            session.map(Ok),
+            screenshot.is_none(),
         );
         Ok(Box::new(App {
             editor,

@@ -32,9 +32,7 @@ impl Editor {
                 return;
             }
             for draft in abandoned.drafts(self.session.project.files()) {
-                self.session
-                    .state
-                    .open(self.session.project.files(), draft.target);
+                self.session.open_target(draft.target);
                 self.session.state.drafts.set_aside(draft);
             }
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use ozforge_core::outside::Reloaded;
 use ozforge_core::recovery::Recovery;
 use ozforge_core::{disk, outside};
 use ozforge_panels::widgets;
@@ -60,9 +61,7 @@ impl Editor {
         // A dialog or a drag holds on to the files as they were when it began. A conflict, though, is
         // about the disk as it is now.
         let is_asking = matches!(self.dialog, Some(Dialog::Conflicts(_)));
-        let has_modal =
-            self.dialog.is_some() || ctx.memory(|memory| memory.top_modal_layer().is_some());
-        if has_modal && !is_asking || ctx.input(|input| input.pointer.any_down()) {
+        if self.has_modal(ctx) && !is_asking || ctx.input(|input| input.pointer.any_down()) {
             return;
         }
         let is_typing = self.is_typing(ctx);
@@ -93,10 +92,15 @@ impl Editor {
                         .starts_with(touched)
                 })
         };
-        let mut paths = watcher.take(must_wait);
-        if paths.is_empty() {
+        let touched = watcher.take(must_wait);
+
+        let Session {
+            project, reloading, ..
+        } = &mut self.session;
+        reloading.add(touched);
+        let Some(reload) = reloading.follow(ctx, project.files()) else {
             return;
-        }
+        };
 
         let is_missing = disk::is_missing(project);
         let has_returned = *was_missing && !is_missing;
@@ -110,17 +114,21 @@ impl Editor {
             self.say("The project's folder is back".to_owned());
         }
 
-        let mut afterwards = Afterwards::Nothing;
-        if let Some(Dialog::Conflicts(conflicts)) = self.dialog.take() {
-            afterwards = conflicts.afterwards;
-            paths.extend(disk::unsaved_paths(&self.session.project));
-        }
-        if self.reload(ctx, &paths, afterwards.clone())
-            && let Afterwards::Save(then) = afterwards
-        {
-            self.save(ctx, then);
+        let reloaded = reload.finish(&mut self.session.project);
+        match self.dialog.take() {
+            Some(Dialog::Conflicts(asked)) => self.ask_afresh(ctx, asked.afterwards),
+            _ => _ = self.report_reload(ctx, reloaded, Afterwards::Nothing),
         }
         ctx.request_repaint();
+    }
+
+    /// The disk has changed under an open question, so its conflicts may be others now, or none.
+    fn ask_afresh(&mut self, ctx: &egui::Context, afterwards: Afterwards) {
+        let paths = disk::unsaved_paths(&self.session.project);
+        let is_settled = self.reload(ctx, &paths, afterwards.clone());
+        if is_settled && let Afterwards::Save(then) = afterwards {
+            self.save(ctx, then);
+        }
     }
 
     /// In a box, that is until it is left. The Source tab is never left, so there a pause ends it.
@@ -156,8 +164,17 @@ impl Editor {
         let reloaded = outside::reload(
             &mut self.session.project,
             paths,
-            &self.session.state.selection,
+            self.session.state.selection(),
         );
+        self.report_reload(ctx, reloaded, afterwards)
+    }
+
+    fn report_reload(
+        &mut self,
+        ctx: &egui::Context,
+        reloaded: Reloaded,
+        afterwards: Afterwards,
+    ) -> bool {
         if reloaded.count > 0 {
             self.say(format!(
                 "Reloaded {}",

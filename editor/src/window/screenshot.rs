@@ -12,17 +12,25 @@ const SETTLING_FRAMES: u64 = 6;
 
 pub(super) struct Screenshot {
     file: PathBuf,
+    is_asked_for: bool,
     image: Option<Arc<ColorImage>>,
 }
 
 impl Screenshot {
     pub fn new(file: PathBuf) -> Self {
-        Self { file, image: None }
+        Self {
+            file,
+            is_asked_for: false,
+            image: None,
+        }
     }
 
     pub fn step(&mut self, ctx: &egui::Context) {
         ctx.request_repaint();
-        if ctx.cumulative_frame_nr() == SETTLING_FRAMES {
+        let has_settled =
+            ctx.cumulative_frame_nr() >= SETTLING_FRAMES && !ozforge_panels::is_waiting(ctx);
+        if has_settled && !self.is_asked_for {
+            self.is_asked_for = true;
             ctx.send_viewport_cmd(ViewportCommand::Screenshot(UserData::default()));
         }
         let image_of = |event: &Event| {

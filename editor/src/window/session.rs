@@ -1,30 +1,37 @@
 //! One open project, and everything that lasts as long as it does.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use ozforge_core::check::Report;
+use ozforge_core::check::Finding;
 use ozforge_core::disk::{self, DiskError};
 use ozforge_core::merge::Side;
-use ozforge_core::{Clash, Direction, Edit, FileId, Project, Refusal, Target, job};
-use ozforge_panels::{Panels, State};
+use ozforge_core::{Clash, Direction, Edit, FileId, Project, Refusal, Target};
+use ozforge_panels::{Panels, State, View, Way, Workspace};
+
+use super::background::{Checks, Decoding, Reloading};
+use super::dock::DocumentDock;
 
 pub struct Session {
     /// What opens this project again: its folder, or its one loose file.
     pub path: PathBuf,
     pub project: Project,
-    pub report: Report,
+    pub checks: Checks,
+    pub reloading: Reloading,
+    pub decoding: Decoding,
+    /// Quick fixes that were asked for while the checks were behind.
+    pub waiting_fixes: VecDeque<Finding>,
     pub state: State,
     pub panels: Panels,
+    pub dock: DocumentDock,
+    /// The file that was asked for, until it has been opened.
+    pub asked_file: Option<FileId>,
+    /// The record of the open tabs, as it was last written.
+    pub kept_tabs: String,
 }
 
 impl Session {
     pub fn open(path: &Path) -> Result<Self, DiskError> {
-        Self::begin_opening(path).map(|finish| finish())
-    }
-
-    /// Reads the project, and checks it on other threads until the result is called.
-    pub fn begin_opening(path: &Path) -> Result<impl FnOnce() -> Self + use<>, DiskError> {
         let (project, file) = disk::open(path)?;
         let is_loose = file
             .and_then(|file| project.files().get(file))
@@ -34,26 +41,64 @@ impl Session {
         } else {
             project.root().to_owned()
         };
-        let files = project.files().clone();
-        let checking = std::thread::spawn(move || Report::quick(&files));
-        // After a panic the first frame checks again, and can show what went wrong.
-        let report = || checking.join().unwrap_or_default();
-        Ok(move || Self::new(path, project, file, report()))
+        Ok(Self::new(path, project, file))
     }
 
-    pub fn new(path: PathBuf, project: Project, file: Option<FileId>, report: Report) -> Self {
-        let mut state = job::contain(|| State::new(project.files())).unwrap_or_default();
-        if let Some(file) = file {
-            state.open(project.files(), Target::file(file));
-            _ = job::contain(|| state.settle(project.files()));
-        }
+    pub fn new(path: PathBuf, project: Project, file: Option<FileId>) -> Self {
         Self {
             path,
-            report,
+            checks: Checks::default(),
+            reloading: Reloading::default(),
+            decoding: Decoding::default(),
+            waiting_fixes: VecDeque::new(),
             project,
-            state,
+            state: State::default(),
             panels: Panels::default(),
+            dock: DocumentDock::default(),
+            asked_file: file,
+            kept_tabs: String::new(),
         }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::new(&self.project, &self.checks.report, &self.state)
+    }
+
+    pub fn open_target(&mut self, target: Target) {
+        self.state.open(self.project.files(), target);
+    }
+
+    pub fn switch_to(&mut self, workspace: Workspace) {
+        self.state.switch_to(self.project.files(), workspace);
+    }
+
+    pub fn go(&mut self, way: Way) {
+        self.state.go(self.project.files(), way);
+    }
+
+    pub fn focus_neighbour(&mut self, steps: isize) {
+        if let Some(tab) = self.dock.neighbour(&self.state, steps) {
+            self.state.focus(self.project.files(), tab);
+        }
+    }
+
+    pub fn close_focused_tab(&mut self) {
+        self.state.close(self.project.files(), self.state.focused());
+    }
+
+    /// Brings the state, the dock and the views in line with the files and with each other.
+    pub fn settle(&mut self) {
+        self.dock.follow(&self.state);
+        self.state.settle(self.project.files(), &self.dock.shown());
+        self.panels.documents.keep_only(self.state.tabs());
+    }
+
+    /// Starts the checking and decoding that the files need, and takes in what has finished.
+    pub fn follow_files(&mut self, ctx: &egui::Context) {
+        let files = self.project.files();
+        self.decoding
+            .follow(ctx, files, self.state.awaited_models(files));
+        self.checks.follow(ctx, files);
     }
 
     pub fn name(&self) -> String {
@@ -106,7 +151,8 @@ impl Session {
         label: String,
         build: impl FnOnce(&mut Edit<'_>) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        self.state.selection = self.project.edit(label, &self.state.selection, build)?;
+        let selection = self.project.edit(label, self.state.selection(), build)?;
+        self.state.select(selection);
         Ok(())
     }
 
@@ -117,12 +163,28 @@ impl Session {
         winner: Option<Side>,
     ) -> Result<(), Clash> {
         self.state.preview = None;
-        if let Some(selection) = self.project.undo_or_redo(direction, winner)? {
-            if let Some(&target) = selection.last() {
-                self.state.show(self.project.files(), target.file);
-            }
-            self.state.selection = selection;
+        let revisions = self.revisions_of_tabs();
+        let Some(selection) = self.project.undo_or_redo(direction, winner)? else {
+            return Ok(());
+        };
+
+        // A step that selects nothing is shown in the latest tab whose file it changed.
+        let now = self.revisions_of_tabs();
+        let changed = (0..now.len()).rfind(|&index| now[index] != revisions[index]);
+        let files = self.project.files();
+        if let Some(index) = changed
+            && selection.is_empty()
+        {
+            self.state.focus(files, self.state.tabs()[index]);
         }
+        self.state.show_selection(files, selection);
         Ok(())
+    }
+
+    fn revisions_of_tabs(&self) -> Vec<Option<u64>> {
+        let files = self.project.files();
+        let tabs = self.state.tabs().iter();
+        tabs.map(|tab| Some(files.get(tab.file()?)?.revision()))
+            .collect()
     }
 }

@@ -1,10 +1,10 @@
-//! What the editor remembers between runs: recent projects, the theme and the layouts.
+//! What the editor remembers between runs: recent projects, the theme, the layouts and the keys.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ozforge_core::disk;
-use ozforge_panels::Workspace;
+use ozforge_panels::{Keymap, Workspace};
 use serde::{Deserialize, Serialize};
 
 const MAX_RECENT: usize = 8;
@@ -51,6 +51,7 @@ pub struct Settings {
     pub light_theme: bool,
     /// Each is RON of its own, so that one that cannot be read costs nothing else.
     pub layouts: BTreeMap<Workspace, String>,
+    pub keys: Keymap,
 }
 
 fn file_in(folders: &Folders) -> PathBuf {

@@ -51,7 +51,7 @@ impl Model {
     pub fn is_selected(&self, view: &View<'_>, mission: usize) -> bool {
         self.campaign.missions[mission]
             .file
-            .is_some_and(|file| view.state.selection.contains(&Target::file(file)))
+            .is_some_and(|file| view.selection().contains(&Target::file(file)))
     }
 
     pub fn finish(&self, view: &mut View<'_>, drag: Drag, from: Pos2, to: Pos2) {

@@ -9,7 +9,7 @@ mod thumbnail;
 
 use egui::{Align2, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
 use egui_phosphor::regular as icon;
-use ozforge_core::Target;
+use ozforge_core::{FileId, Target};
 
 use crate::theme::{self, hue, tokens};
 use crate::{Command, View, kind_icons, widgets};
@@ -29,11 +29,16 @@ pub struct Graph {
     query: String,
     /// With where it began, in the graph's space.
     drag: Option<(Drag, Pos2)>,
-    /// The count of openings that the camera has followed.
-    openings: u64,
+    /// The opening that the camera last followed.
+    opening: u64,
+    wants_framing: bool,
 }
 
 impl Graph {
+    pub fn run(&mut self, command: Command) {
+        self.wants_framing |= command == Command::Frame;
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         if self.built.replace(view.files.revision()) != Some(view.files.revision()) {
             (self.model, self.drag) = (Model::of(view.files), None);
@@ -50,6 +55,14 @@ impl Graph {
         let (rect, background) =
             ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         widgets::name(&background, "Campaign graph");
+        widgets::take_keyboard_on_press(&background);
+        background.context_menu(|ui| {
+            widgets::command_items(
+                ui,
+                view,
+                &[Command::NewDef, Command::InsertMission, Command::Frame],
+            );
+        });
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         ui.painter().rect_filled(rect, 0, tokens(ui).sunken);
         let is_marquee = ui.input(|input| input.modifiers.shift)
@@ -87,35 +100,26 @@ impl Graph {
 
     /// Returns whether the search was entered.
     fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) -> bool {
-        widgets::toolbar(ui, |ui| {
-            widgets::command_button(ui, view, Command::NewDef, "New", false);
-            widgets::command_button(ui, view, Command::InsertMission, "Insert mission", false);
-            widgets::divider(ui);
-            for file in [self.model.campaign.game, self.model.campaign.campaign]
-                .into_iter()
-                .flatten()
-            {
-                let Some(document) = view.files.get(file) else {
-                    continue;
-                };
-                let is_selected = view.state.selection.contains(&Target::file(file));
-                if widgets::toggle_button(
-                    ui,
-                    kind_icons::of_file(document).0,
-                    document.title(),
-                    is_selected,
-                )
-                .clicked()
-                {
-                    view.select([Target::file(file)]);
+        let mut is_entered = false;
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| {
+                widgets::command_button(ui, view, Command::NewDef, "New", false);
+                widgets::command_button(ui, view, Command::InsertMission, "Insert mission", false);
+            });
+            bar.section(|ui| {
+                let campaign = &self.model.campaign;
+                for file in [campaign.game, campaign.campaign].into_iter().flatten() {
+                    def_button(ui, view, file);
                 }
-            }
-            widgets::divider(ui);
-            widgets::command_button(ui, view, Command::Frame, "", false);
-            let search = widgets::search_box(ui, &mut self.query, "Search missions", 170.0);
-            self.query.make_ascii_lowercase();
-            search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
-        })
+            });
+            bar.section(|ui| {
+                widgets::command_button(ui, view, Command::Frame, "", false);
+                let search = widgets::search_box(ui, &mut self.query, "Search missions", 170.0);
+                self.query.make_ascii_lowercase();
+                is_entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            });
+        });
+        is_entered
     }
 
     fn matches(&self, mission: usize) -> bool {
@@ -128,9 +132,10 @@ impl Graph {
 
     /// Frames the search's matches, the selection when asked, or what was opened out of view.
     fn aim(&mut self, canvas: &Canvas<'_>, view: &mut View<'_>, rect: Rect, goes_to_matches: bool) {
-        let is_opened =
-            std::mem::replace(&mut self.openings, view.state.openings) != view.state.openings;
-        if !(goes_to_matches || is_opened || view.fired(Command::Frame)) {
+        let wants_framing = std::mem::take(&mut self.wants_framing);
+        let is_opened = self.opening != view.tab_state().opening;
+        self.opening = view.tab_state().opening;
+        if !(goes_to_matches || is_opened || wants_framing) {
             return;
         }
         let is_wanted = |&index: &usize| {
@@ -145,11 +150,11 @@ impl Graph {
             .iter()
             .map(|&index| self.model.layout.nodes[index])
             .reduce(Rect::union);
-        let whole = self
-            .model
-            .layout
-            .bounds
-            .filter(|_| view.fired(Command::Frame));
+        let whole = if wants_framing {
+            self.model.layout.bounds
+        } else {
+            None
+        };
         if let Some(content) = nodes
             .filter(|&nodes| !is_opened || !canvas.shows(nodes))
             .or(whole)
@@ -316,7 +321,7 @@ impl Graph {
             let is_grabbed =
                 response.secondary_clicked() || response.drag_started_by(PointerButton::Primary);
             match node.world.filter(|_| response.double_clicked()) {
-                Some(world) => view.open(Target::file(world)),
+                Some(world) => view.change(crate::Change::Visit(world)),
                 None if response.clicked() => view.click_select(canvas.ui, Target::file(file)),
                 None if is_grabbed && !self.model.is_selected(view, index) => {
                     view.select([Target::file(file)])
@@ -473,4 +478,16 @@ fn legend(ui: &Ui, rect: Rect) {
         tokens.faint,
         rect.right() - at.x - 10.0,
     );
+}
+
+fn def_button(ui: &mut Ui, view: &mut View<'_>, file: FileId) {
+    let Some(document) = view.files.get(file) else {
+        return;
+    };
+    let target = Target::file(file);
+    let glyph = kind_icons::of_file(document).0;
+    let is_selected = view.selection().contains(&target);
+    if widgets::toggle_button(ui, glyph, document.title(), is_selected).clicked() {
+        view.select([target]);
+    }
 }

@@ -80,7 +80,7 @@ impl Canvas<'_> {
     ) -> Stroke {
         let tokens = tokens(self.ui);
         match file {
-            Some(file) if view.state.selection.contains(&Target::file(file)) => {
+            Some(file) if view.selection().contains(&Target::file(file)) => {
                 Stroke::new(2.0, tokens.accent)
             }
             Some(_) if is_lit => Stroke::new(1.5, tokens.muted),
@@ -226,13 +226,13 @@ impl Canvas<'_> {
         if let Some(proof) = view
             .state
             .proofs
-            .1
+            .missions
             .iter()
             .find(|proof| proof.mission == mission.file)
         {
             let ((glyph, color), is_stale) = (
                 crate::playtest::glyph(self.ui, proof),
-                view.state.proofs.0 != view.files.revision(),
+                view.state.proofs.revision != view.files.revision(),
             );
             let pill = Rect::from_min_size(rect.left_bottom() + vec2(10.0, -9.0), vec2(80.0, 20.0));
             let color = if is_stale {

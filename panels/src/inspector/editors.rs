@@ -31,7 +31,7 @@ impl Editor<'_> {
             ValueKind::Number
                 if property.field.unit == "s" && self.document.monster().is_some() =>
             {
-                self.duration(ui, view.state.playhead.frames_per_second)
+                self.duration(ui, view.playhead().frames_per_second)
             }
             ValueKind::Number => ValueBox {
                 step: self.step(),
@@ -86,6 +86,7 @@ impl Editor<'_> {
             unit,
             value: property.effective(),
             is_default: property.value.is_none(),
+            keeps_operator: true,
             ..ValueBox::default()
         }
     }

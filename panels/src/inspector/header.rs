@@ -40,31 +40,21 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
                 .on_hover_text(document.path().as_str());
         });
         ui.spacing_mut().item_spacing.x = 0.0;
-        for command in [Command::FindUses, Command::Rename]
-            .into_iter()
-            .filter(|_| is_named)
-        {
+        if !is_named {
+            return;
+        }
+        for command in [Command::FindUses, Command::Rename] {
             if widgets::command_button(ui, view, command, "", false).clicked() {
-                view.update(|state| state.caret = None);
+                view.change(crate::Change::PlaceCaret(None));
             }
         }
     });
     ui.add_space(4.0);
-    if view.state.selection.len() > 1 {
-        widgets::notice(
-            ui,
-            icon::SELECTION,
-            tokens.muted,
-            &format!(
-                "The last of {} selected.{}",
-                view.state.selection.len(),
-                if target.item.is_some() && document.world().is_some() {
-                    " A change goes to each that has the field."
-                } else {
-                    ""
-                }
-            ),
-        );
+    if view.selection().len() > 1 {
+        let count = view.selection().len();
+        let text =
+            format!("The last of {count} selected. A change goes to each that has the field.");
+        widgets::notice(ui, icon::SELECTION, tokens.muted, &text);
     }
     let findings = view.report.in_file(target.file).iter();
     let mut findings: Vec<_> = findings

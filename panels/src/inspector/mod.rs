@@ -8,12 +8,13 @@ mod monster;
 mod new_key;
 mod objectives;
 
+use std::collections::HashSet;
+
 use egui::{Align, Align2, Id, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::field::{Property, ValueKind};
-use ozforge_core::ozone::ops;
-use ozforge_core::{Document, ItemId, Target, properties};
+use ozforge_core::{Document, Target, alike, properties};
 
 pub use actions::has_focus as script_has_focus;
 
@@ -21,11 +22,18 @@ use crate::View;
 use crate::theme::{self, ROW_HEIGHT, tokens};
 use crate::widgets::{self, Input};
 
+/// Only so many of a large selection are searched for values that differ.
+const MAX_COMPARED: usize = 200;
+
 #[derive(Default)]
 pub struct Inspector {
     /// The target and revision that `properties` were read from.
     shown: Option<(Target, u64)>,
     properties: Vec<Property>,
+    /// The keys whose value is not the same across the selection.
+    differing: HashSet<String>,
+    /// The project's revision and the selection's size when `differing` was found.
+    compared: Option<(u64, usize)>,
     /// The key whose last value the format could not hold, and why.
     refused: Option<(String, String)>,
     new_key: new_key::NewKey,
@@ -40,7 +48,6 @@ enum Request {
 impl Inspector {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let Some((target, document)) = view
-            .state
             .inspected()
             .and_then(|target| Some((target, view.files.get(target.file)?)))
         else {
@@ -88,8 +95,16 @@ impl Inspector {
             if self.shown.is_none_or(|(old, _)| old != target) {
                 self.new_key = new_key::NewKey::default();
             }
-            (self.shown, self.refused) = (Some(shown), None);
+            self.shown = Some(shown);
+            self.refused = None;
+            self.compared = None;
             self.properties = properties::of(view.files, target, preview);
+        }
+
+        let now = Some((view.files.revision(), view.selection().len()));
+        if self.compared != now && preview.is_none() {
+            self.compared = now;
+            self.differing = differing_keys(view, target, &self.properties);
         }
     }
 
@@ -126,7 +141,8 @@ impl Inspector {
                 {
                     ui.weak(format!("Shape {}", index + 1));
                 }
-                if let Some(request) = row(ui, view, target, document, property) {
+                let differs = self.differing.contains(&property.key);
+                if let Some(request) = row(ui, view, target, document, property, differs) {
                     self.refused = carry_out(view, target, property, request);
                 }
                 if let Some((_, reason)) = self
@@ -141,15 +157,25 @@ impl Inspector {
     }
 }
 
-/// The other selected lines of the target's world.
-fn peers(view: &View<'_>, target: Target) -> impl Iterator<Item = ItemId> {
-    let is_world = view
-        .files
-        .get(target.file)
-        .is_some_and(|document| document.world().is_some());
-    view.state
-        .selected_items(target.file)
-        .filter(move |&id| is_world && Some(id) != target.item)
+/// The rest of the selection.
+fn peers<'a>(view: &View<'a>, target: Target) -> impl Iterator<Item = Target> + use<'a> {
+    view.selection()
+        .iter()
+        .copied()
+        .filter(move |&other| other != target)
+}
+
+/// The keys for which some of the selection has another value than `target`.
+fn differing_keys(view: &View<'_>, target: Target, properties: &[Property]) -> HashSet<String> {
+    let mut keys = HashSet::new();
+    for peer in peers(view, target).take(MAX_COMPARED) {
+        for (led, own) in alike::counterparts(view.files, target, properties, peer) {
+            if own.effective() != led.effective() {
+                keys.insert(led.key.clone());
+            }
+        }
+    }
+    keys
 }
 
 /// Returns the key and the reason if the format cannot hold the value.
@@ -160,7 +186,7 @@ fn carry_out(
     request: Request,
 ) -> Option<(String, String)> {
     let key = property.key.clone();
-    let peers: Vec<ItemId> = peers(view, target).collect();
+    let peers: Vec<Target> = peers(view, target).collect();
     let slot = DraftSlot::Value {
         key: key.clone(),
         label: property.label().to_owned(),
@@ -179,7 +205,10 @@ fn carry_out(
         Request::Remove => None,
     };
 
-    let outcome = properties::preview(view.files, target, &key, value);
+    let outcome = value
+        .map(|typed| alike::resolve(property, typed))
+        .transpose()
+        .and_then(|value| properties::preview(view.files, target, &key, value.as_deref()));
     let reason = outcome
         .as_ref()
         .err()
@@ -200,7 +229,7 @@ fn carry_out(
             view.edit(
                 format!("Reset {}", property.label().to_lowercase()),
                 move |edit| {
-                    ops::set_alike(edit, target, &peers, &key, None)?;
+                    alike::set_on_peers(edit, target, &peers, &key, None)?;
                     properties::set(edit, target, &key, None)
                 },
             );
@@ -261,6 +290,7 @@ fn row(
     target: Target,
     document: &Document,
     property: &Property,
+    differs: bool,
 ) -> Option<Request> {
     let tokens = tokens(ui);
     let field = &property.field;
@@ -308,6 +338,10 @@ fn row(
                 ValueKind::List(&item_kind) => list::show(ui, view, &editor, item_kind),
                 _ => editor.show(ui, view).map(Request::Set),
             };
+            if differs {
+                let note = RichText::new("Differs in the selection").font(theme::small());
+                ui.label(note.color(tokens.faint));
+            }
             if field.ignored {
                 ui.label(
                     RichText::new("The game ignores this key")

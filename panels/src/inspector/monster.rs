@@ -10,9 +10,7 @@ use crate::{View, widgets};
 
 pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
     let Some((stage, element)) = view
-        .state
-        .stage
-        .as_ref()
+        .stage()
         .and_then(|stage| Some((stage, stage.element(target)?)))
     else {
         return;

@@ -43,21 +43,29 @@ impl ArenaPanel {
                 .flatten()
                 .any(|&at| arena.micros > at + 2_000_000)
         });
-        let (restarts, mut strikes) = widgets::toolbar(ui, |ui| {
-            let (glyph, text) = if self.is_running {
-                (icon::PAUSE, "Pause")
-            } else {
-                (icon::PLAY, "Fight")
-            };
-            let toggles = widgets::toggle_button(ui, glyph, text, self.is_running).clicked();
-            self.is_running = (self.is_running && !is_over) != toggles;
-            let restarts =
-                widgets::toggle_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Restart", false)
-                    .clicked();
-            let strikes = widgets::toggle_button(ui, icon::SWORD, "Strike", false).clicked();
-            widgets::command_button(ui, view, Command::ProjectSettings, "Dummy", false);
-            (restarts || toggles && is_over, strikes)
+        let mut toggles = false;
+        let mut restarts = false;
+        let mut strikes = false;
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| {
+                let (glyph, text) = if self.is_running {
+                    (icon::PAUSE, "Pause")
+                } else {
+                    (icon::PLAY, "Fight")
+                };
+                toggles = widgets::toggle_button(ui, glyph, text, self.is_running).clicked();
+                restarts =
+                    widgets::toggle_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Restart", false)
+                        .clicked();
+            });
+            bar.group(|ui| {
+                strikes = widgets::toggle_button(ui, icon::SWORD, "Strike", false).clicked();
+                widgets::command_button(ui, view, Command::ProjectSettings, "Dummy", false);
+            });
         });
+        self.is_running = (self.is_running && !is_over) != toggles;
+        restarts |= toggles && is_over;
+
         // An edit to the monster starts a fresh bout.
         self.arena
             .take_if(|arena| restarts || !Arc::ptr_eq(arena.rig.monster(), stage.monster()));
@@ -131,7 +139,10 @@ impl ArenaPanel {
             "Hold the button on the ground, or use the arrows, to steer the dummy · Enter strikes",
         );
 
-        let has_keys = self.is_running && !ui.text_edit_focused() && !crate::source_has_focus(ui);
+        let has_keys = self.is_running
+            && view.is_focused()
+            && !ui.text_edit_focused()
+            && !crate::source_has_focus(ui);
         let axis = |more, less| {
             ui.input(|input| {
                 f32::from(has_keys && input.key_down(more))
@@ -156,13 +167,9 @@ impl ArenaPanel {
             - right.perp() * axis(Key::ArrowUp, Key::ArrowDown);
         strikes |= has_keys && ui.input(|input| input.key_pressed(Key::Enter));
         if self.is_running {
-            ui.memory_mut(|memory| {
-                memory
-                    .focused()
-                    .filter(|_| has_keys)
-                    .into_iter()
-                    .for_each(|id| memory.surrender_focus(id))
-            });
+            if has_keys {
+                widgets::take_keyboard(ui);
+            }
             self.spare = (
                 self.spare.0 + ui.input(|input| input.unstable_dt).min(0.25),
                 self.spare.1 || strikes,
@@ -224,7 +231,7 @@ fn paint_status(ui: &Ui, view3d: &View3d, arena: &Arena) {
 fn record(ui: &mut Ui, arena: &Arena) {
     let (top, bottom) = ui.max_rect().split_top_bottom_at_fraction(0.45);
     let hits = &mut ui.new_child(UiBuilder::new().max_rect(top));
-    widgets::toolbar(hits, |ui| ui.label("Hits"));
+    widgets::strip(hits, |ui| ui.label("Hits"));
     widgets::rows(hits, "hits", arena.blows.len(), None, |ui, index| {
         let blow = &arena.blows[arena.blows.len() - 1 - index];
         let (who, detail, color) = blow
@@ -244,7 +251,7 @@ fn record(ui: &mut Ui, arena: &Arena) {
         .show(ui);
     });
     let states = &mut ui.new_child(UiBuilder::new().max_rect(bottom));
-    widgets::toolbar(states, |ui| ui.label("States"));
+    widgets::strip(states, |ui| ui.label("States"));
     widgets::rows(states, "states", arena.history.len(), None, |ui, index| {
         let (since, state) = arena.history[arena.history.len() - 1 - index];
         Row {

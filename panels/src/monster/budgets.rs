@@ -3,7 +3,7 @@
 use egui::{ScrollArea, Ui};
 use ozforge_core::monster::{Element, Tier};
 
-use crate::stage::Stage;
+use crate::state::Stage;
 use crate::widgets::{self, Row};
 use crate::{View, kind_icons};
 
@@ -92,7 +92,7 @@ fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[(Element, usiz
         let trailing = &widgets::counted(triangles, "triangle");
         let target = stage.target(element);
         let icon = Some(kind_icons::of_element(stage.monster(), element));
-        let selected = target == view.state.inspected();
+        let selected = target == view.inspected();
         if (Row {
             text,
             trailing,

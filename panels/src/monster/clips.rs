@@ -6,7 +6,7 @@ use ozforge_core::model::{Model, ModelClip};
 use ozforge_core::monster::{Clip, Marks, State, propose_marks};
 use ozforge_core::number::snap;
 
-use crate::stage::{Showing, Stage};
+use crate::state::{Playhead, Showing, Stage};
 use crate::theme::{self, tokens};
 use crate::widgets::{self, Row};
 use crate::{Command, View};
@@ -60,7 +60,7 @@ impl Clips {
     }
 
     fn list(&mut self, ui: &mut Ui, view: &mut View<'_>, model: &Model, chosen: Option<usize>) {
-        widgets::toolbar(ui, |ui| {
+        widgets::strip(ui, |ui| {
             widgets::search_box(
                 ui,
                 &mut self.query,
@@ -87,12 +87,11 @@ impl Clips {
             .show(ui)
             .clicked()
             {
-                view.update(move |state| {
-                    (
-                        state.playhead.showing,
-                        state.playhead.micros,
-                        state.playhead.is_playing,
-                    ) = (Showing::OfModel(index), 0, true);
+                view.set_playhead(Playhead {
+                    showing: Showing::OfModel(index),
+                    micros: 0,
+                    is_playing: true,
+                    ..view.playhead()
                 });
             }
         });
@@ -120,25 +119,35 @@ impl Clips {
             self.speeds = stage.rig.socket_speeds(index, &self.socket, [0.0, length]);
             self.marks = propose_marks(&self.speeds, [0.0, length]);
         }
-        widgets::toolbar(ui, |ui| {
-            widgets::command_button(ui, view, Command::Play, "", view.state.playhead.is_playing);
-            let button =
-                widgets::picker_button(ui, "Striking socket", &self.socket, tokens(ui).text, 130.0);
-            let options = || sockets().map(|id| (id.to_owned(), String::new())).collect();
-            self.socket = widgets::pick_from(&button, &self.socket, false, options)
-                .unwrap_or(self.socket.clone());
-            self.uses(ui, view, stage, &clip.name);
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| {
+                widgets::command_button(ui, view, Command::Play, "", view.playhead().is_playing);
+                let button = widgets::picker_button(
+                    ui,
+                    "Striking socket",
+                    &self.socket,
+                    tokens(ui).text,
+                    130.0,
+                );
+                let options = || sockets().map(|id| (id.to_owned(), String::new())).collect();
+                if let Some(socket) = widgets::pick_from(&button, &self.socket, false, options) {
+                    self.socket = socket;
+                }
+            });
+            bar.group(|ui| self.uses(ui, view, stage, &clip.name));
         });
         let range = [self.marks[0], self.marks[3]];
-        widgets::toolbar(ui, |ui| {
-            for (at, label) in MARK_LABELS.into_iter().enumerate() {
-                ui.colored_label(tokens(ui).muted, label);
-                let value = egui::DragValue::new(&mut self.marks[at])
-                    .range(0.0..=length)
-                    .speed(0.004)
-                    .max_decimals(3)
-                    .suffix(" s");
-                widgets::name(&ui.add(value), label);
+        widgets::toolbar(ui, |bar| {
+            for (mark, label) in self.marks.iter_mut().zip(MARK_LABELS) {
+                bar.group(|ui| {
+                    ui.colored_label(tokens(ui).muted, label);
+                    let value = widgets::number_box(mark)
+                        .range(0.0..=length)
+                        .speed(0.004)
+                        .max_decimals(3)
+                        .suffix(" s");
+                    widgets::name(&ui.add(value), label);
+                });
             }
         });
         if let new @ [from, to] = [self.marks[0], self.marks[3]]
@@ -245,7 +254,7 @@ impl Clips {
             tokens.muted,
         );
         painter.vline(
-            x(view.state.playhead.micros as f32 / 1e6),
+            x(view.playhead().micros as f32 / 1e6),
             plot.y_range(),
             (1.5, tokens.accent),
         );

@@ -1,165 +1,130 @@
-//! Playback, and the monster commands that belong to no one panel, so that they work whichever are shown.
+//! What keys and menus do to a monster, whichever of its tabs has the focus.
 
 use ozforge_core::Refusal;
-use ozforge_core::monster::{Element, Pose, Reel, frames_before, frames_to_micros};
+use ozforge_core::monster::{Element, KeySpot, Pose};
 
-use crate::stage::{Playhead, Stage};
-use crate::{Command, View, Workspace};
+use crate::state::{Change, DocumentTab, Stage};
+use crate::{Command, View};
 
 #[derive(Default)]
 pub struct Commands {
-    copied: Option<Pose>,
+    copied_pose: Option<Pose>,
 }
 
 impl Commands {
-    pub fn run(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        let Some(stage) = view
-            .state
-            .stage
-            .as_ref()
-            .filter(|_| view.state.workspace == Workspace::Monster)
-        else {
-            return;
+    pub fn run(&mut self, ctx: &egui::Context, command: Command, view: &mut View<'_>) {
+        let Some(stage) = view.stage() else { return };
+        if let Some(reel) = stage.reel()
+            && let Some(playhead) = view.playhead().after(command, reel)
+        {
+            return view.set_playhead(playhead);
+        }
+
+        let selected = stage.elements(view.selection());
+        match command {
+            Command::ShowArena => view.change(Change::Focus(DocumentTab::Arena(stage.file))),
+            Command::Mirror => mirror(view, selected.last().copied()),
+            Command::SetKey | Command::CopyPose | Command::PastePose | Command::MirrorPose => {
+                match stage.key_spot() {
+                    Some(spot) => self.pose(command, view, stage, spot, &selected),
+                    None => {
+                        let advice = "choose a state or an attack in the timeline";
+                        view.refuse(Refusal(format!("the rest pose has no keys; {advice}")));
+                    }
+                }
+            }
+            _ => edit_selection(ctx, command, view, stage, selected),
+        }
+    }
+
+    fn pose(
+        &mut self,
+        command: Command,
+        view: &mut View<'_>,
+        stage: &Stage,
+        spot: KeySpot,
+        selected: &[Element],
+    ) {
+        let joints = joints_among(selected);
+        if command == Command::SetKey && !joints.is_empty() {
+            return view.change_monster(command.label(), move |monster| {
+                for joint in joints {
+                    monster.key_joint(&spot, joint, None);
+                }
+                Ok(None)
+            });
+        }
+
+        let here = stage.monster().pose_at(&spot);
+        let pose = match command {
+            Command::CopyPose => {
+                self.copied_pose = Some(here);
+                return;
+            }
+            Command::PastePose => match &self.copied_pose {
+                Some(copied) => copied.clone(),
+                None => return view.refuse(Refusal("copy a pose first".to_owned())),
+            },
+            Command::MirrorPose => here.mirrored(),
+            _ => here,
         };
-        if let Some(reel) = stage.reel() {
-            let mut playhead = view.state.playhead;
-            for &command in view.commands {
-                transport(command, reel, &mut playhead);
-            }
-            if view.state.playhead.is_playing && playhead.is_playing {
-                advance(
-                    reel,
-                    &mut playhead,
-                    ctx.input(|input| input.stable_dt).min(0.25),
-                );
-                ctx.request_repaint();
-            }
-            if playhead != view.state.playhead {
-                // A panel may have moved the playhead in this same frame, and then that counts.
-                let before = view.state.playhead;
-                view.update(move |state| {
-                    state.playhead = if state.playhead == before {
-                        playhead
-                    } else {
-                        state.playhead
-                    }
-                });
-            }
-        }
-        for &command in view.commands {
-            self.edit(command, view, stage);
-        }
-    }
-
-    fn edit(&mut self, command: Command, view: &mut View<'_>, stage: &Stage) {
-        let selected = stage.elements(&view.state.selection);
-        let label = command.label();
-        let last = selected.last().copied();
-        match (command, stage.key_spot()) {
-            (Command::Delete, _) if last.is_some() => view.change_monster(label, move |monster| {
-                monster.delete(&selected).map(|()| None)
-            }),
-            (Command::Duplicate, _) if let Some(last) = last => {
-                view.change_monster(label, move |monster| monster.duplicate(last).map(Some))
-            }
-            (Command::Mirror, _) => view.change_monster(label, move |monster| {
-                let whole = monster
-                    .rig
-                    .hierarchy()
-                    .first()
-                    .map(|&(root, _)| Element::Joint(root));
-                last.or(whole)
-                    .map_or(Ok(()), |element| monster.mirror(element))
-                    .map(|()| None)
-            }),
-            (Command::CopyPose, Some(spot)) => self.copied = Some(stage.monster().pose_at(&spot)),
-            (Command::SetKey | Command::PastePose | Command::MirrorPose, Some(spot)) => {
-                let here = stage.monster().pose_at(&spot);
-                let joints: Vec<usize> = selected
-                    .iter()
-                    .filter_map(|&element| {
-                        if let Element::Joint(joint) = element {
-                            Some(joint)
-                        } else {
-                            None
-                        }
-                    })
-                    .collect();
-                let pose = match (command, &self.copied) {
-                    (Command::PastePose, None) => {
-                        return view.refuse(Refusal("copy a pose first".to_owned()));
-                    }
-                    (Command::PastePose, Some(copied)) => copied.clone(),
-                    (Command::MirrorPose, _) => here.mirrored(),
-                    _ => here,
-                };
-                view.change_monster(label, move |monster| {
-                    if command == Command::SetKey && !joints.is_empty() {
-                        for &joint in &joints {
-                            monster.key_joint(&spot, joint, None);
-                        }
-                    } else {
-                        monster.key_pose(&spot, &pose);
-                    }
-                    Ok(None)
-                });
-            }
-            (
-                Command::SetKey | Command::CopyPose | Command::PastePose | Command::MirrorPose,
-                None,
-            ) => {
-                view.refuse(Refusal(
-                    "the rest pose has no keys; choose a state or an attack in the timeline"
-                        .to_owned(),
-                ));
-            }
-            _ => {}
-        }
+        view.change_monster(command.label(), move |monster| {
+            monster.key_pose(&spot, &pose);
+            Ok(None)
+        });
     }
 }
 
-fn advance(reel: &Reel, playhead: &mut Playhead, secs: f32) {
-    let length = reel.length_micros();
-    let before = playhead.micros;
-    playhead.micros += (secs * playhead.speed * 1e6) as u64;
-    let pass_end = before - reel.within(before) + length;
-    if playhead.micros >= pass_end && !playhead.loops {
-        (playhead.micros, playhead.is_playing) = (pass_end - u64::from(reel.is_looping()), false);
-    } else if !reel.is_looping() {
-        playhead.micros %= length;
-    }
-}
-
-fn transport(command: Command, reel: &Reel, playhead: &mut Playhead) {
-    let at = reel.within(playhead.micros);
-    let length = reel.length_micros();
-    let rate = playhead.frames_per_second;
-    let boundaries =
-        || std::iter::once(0).chain(reel.phases().iter().map(|phase| phase.end_micros));
-    let nearest = boundaries()
-        .min_by_key(|boundary| boundary.abs_diff(at))
-        .unwrap_or(0);
-    let to = match command {
-        Command::Play => {
-            playhead.is_playing ^= true;
-            if playhead.is_playing && at + 1 >= length {
-                playhead.micros = 0;
-            }
-            return;
-        }
-        Command::PreviousFrame => frames_to_micros(frames_before(at.saturating_sub(1), rate), rate),
-        Command::NextFrame => frames_to_micros(frames_before(at, rate) + 1, rate),
-        // A microsecond either side of a boundary counts as being on it.
-        Command::PreviousBoundary => boundaries()
-            .rfind(|&boundary| boundary + 1 < at)
-            .unwrap_or(0),
-        Command::NextBoundary => boundaries()
-            .find(|&boundary| boundary > at + 1)
-            .unwrap_or(length),
-        Command::BeforeBoundary => nearest.saturating_sub(1),
-        Command::AtBoundary => nearest,
-        Command::AfterBoundary => nearest + 1,
-        _ => return,
+fn joints_among(elements: &[Element]) -> Vec<usize> {
+    let joint_of = |element: &Element| match *element {
+        Element::Joint(joint) => Some(joint),
+        _ => None,
     };
-    (playhead.micros, playhead.is_playing) = (to.min(length + 1), false);
+    elements.iter().filter_map(joint_of).collect()
+}
+
+/// With nothing selected, mirrors the whole body.
+fn mirror(view: &mut View<'_>, selected: Option<Element>) {
+    view.change_monster(Command::Mirror.label(), move |monster| {
+        let hierarchy = monster.rig.hierarchy();
+        let root = hierarchy.first().map(|&(root, _)| Element::Joint(root));
+        if let Some(element) = selected.or(root) {
+            monster.mirror(element)?;
+        }
+        Ok(None)
+    });
+}
+
+fn edit_selection(
+    ctx: &egui::Context,
+    command: Command,
+    view: &mut View<'_>,
+    stage: &Stage,
+    selected: Vec<Element>,
+) {
+    let Some(&last) = selected.last() else { return };
+    if matches!(command, Command::Copy | Command::Cut) {
+        match stage.monster().copied(&selected) {
+            Ok(text) => ctx.copy_text(text),
+            Err(refusal) => return view.refuse(refusal),
+        }
+    }
+
+    match command {
+        Command::Delete | Command::Cut => view.change_monster(command.label(), move |monster| {
+            monster.delete(&selected)?;
+            Ok(None)
+        }),
+        Command::Duplicate => view.change_monster(command.label(), move |monster| {
+            monster.duplicate(last).map(Some)
+        }),
+        _ => {}
+    }
+}
+
+/// Pastes onto the selected joint.
+pub fn paste(view: &mut View<'_>, text: String) {
+    let Some(stage) = view.stage() else { return };
+    let near = stage.elements(view.selection()).last().copied();
+    view.change_monster("Paste", move |monster| monster.paste(&text, near).map(Some));
 }

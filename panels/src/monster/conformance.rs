@@ -7,7 +7,7 @@ use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::monster::{Exception, Failure, Verdict};
 
 use crate::View;
-use crate::stage::Stage;
+use crate::state::Stage;
 use crate::theme::{self, tokens};
 use crate::widgets::{self, ValueBox};
 
@@ -36,7 +36,7 @@ impl ConformancePanel {
             ),
             Verdict::DoesNotConform => (icon::X_CIRCLE, tokens.error, "Does not conform"),
         };
-        widgets::toolbar(ui, |ui| {
+        widgets::strip(ui, |ui| {
             ui.label(theme::icon(glyph).color(color));
             ui.label(
                 RichText::new(verdict)

@@ -4,7 +4,7 @@ use egui::{Grid, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::monster::{Attack, Element, Monster, Step};
 
-use crate::stage::Measured;
+use crate::state::Measured;
 use crate::theme::{self, tokens};
 use crate::{View, widgets};
 
@@ -86,7 +86,7 @@ impl FrameData {
                     {
                         let target = stage.target(Element::Attack(index));
                         if ui
-                            .selectable_label(target == view.state.inspected(), &attack.id)
+                            .selectable_label(target == view.inspected(), &attack.id)
                             .clicked()
                         {
                             view.select(target);
@@ -105,7 +105,7 @@ fn cells(ui: &mut Ui, view: &View<'_>, monster: &Monster, attack: &Attack, measu
         format!(
             "{} s · {}",
             widgets::decimals(secs, 3),
-            widgets::frames(secs, view.state.playhead.frames_per_second)
+            widgets::frames(secs, view.playhead().frames_per_second)
         )
     };
     let span = |[near, far]: [f64; 2]| {

@@ -46,7 +46,7 @@ impl ImportForm {
                 previewed: None,
                 drawing: None,
             });
-            view.update(|state| state.importing = None);
+            view.change(crate::Change::EndImport);
         }
         let Some(form) = &mut self.0 else { return };
         let modal = Modal::new(Id::new("import"))
@@ -146,7 +146,7 @@ impl Form {
             let mut metres = tall * plan.metres_per_unit;
             ui.colored_label(tokens(ui).muted, "Height");
             let height = ui.add(
-                egui::DragValue::new(&mut metres)
+                widgets::number_box(&mut metres)
                     .range(0.01..=1000.0)
                     .clamp_existing_to_range(false)
                     .speed(0.01)

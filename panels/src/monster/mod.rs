@@ -18,7 +18,7 @@ mod viewport;
 pub use arena::ArenaPanel;
 pub use budgets::Budgets;
 pub use clips::Clips;
-pub use commands::Commands;
+pub use commands::{Commands, paste};
 pub use conformance::ConformancePanel;
 pub use frame_data::FrameData;
 pub use import_form::ImportForm;
@@ -32,13 +32,16 @@ pub use viewport::MonsterViewport;
 use egui::Ui;
 use egui_phosphor::regular as icon;
 
-use crate::stage::Stage;
+use crate::state::Stage;
 use crate::{View, widgets};
 
 /// The stage; without one, fills the panel with the reason.
 fn stage_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Stage> {
-    match (&view.state.stage, view.state.monster) {
+    match (view.stage(), view.tab.file()) {
         (Some(stage), _) => return Some(stage),
+        (None, Some(_)) if view.tab_state().awaited_model.is_some() => {
+            widgets::empty_state(ui, icon::HOURGLASS, "Loading the model…", "");
+        }
         (None, Some(_)) => widgets::empty_state(
             ui,
             icon::FILE_X,

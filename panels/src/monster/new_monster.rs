@@ -44,10 +44,13 @@ struct Form {
 }
 
 impl NewMonster {
-    pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        if view.fired(Command::NewMonster) || view.fired(Command::NewVariant) {
-            self.0 = Some(Form::new(view));
+    pub fn run(&mut self, command: Command, view: &View<'_>) {
+        if matches!(command, Command::NewMonster | Command::NewVariant) {
+            self.0 = Some(Form::new(view, command == Command::NewVariant));
         }
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         let Some(form) = &mut self.0 else { return };
         let modal = Modal::new(Id::new("new monster"))
             .frame(widgets::dialog_frame(ctx))
@@ -66,7 +69,7 @@ impl NewMonster {
 }
 
 impl Form {
-    fn new(view: &View<'_>) -> Self {
+    fn new(view: &View<'_>, is_variant: bool) -> Self {
         let template = |(anatomy, (title, about, glyph)): (_, (&str, _, _))| {
             (
                 title.to_owned(),
@@ -82,14 +85,18 @@ impl Form {
             .collect();
         let mut chosen = 0;
         let mut stem = "new-monster";
-        if let Some((_, document)) = view.state.monster_document(view.files) {
+        let latest = view
+            .state
+            .subject_of(view.files, crate::Workspace::Monster)
+            .file();
+        if let Some(document) = latest.and_then(|file| view.files.get(file)) {
             sources.push((
                 format!("A variant of {}", document.title()),
                 "A copy, comments and all",
                 icon::COPY,
                 document.bytes().into(),
             ));
-            if view.fired(Command::NewVariant) {
+            if is_variant {
                 (chosen, stem) = (sources.len() - 1, document.path().stem());
             }
         }

@@ -8,7 +8,7 @@ use ozforge_core::Target;
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::monster::{Addition, ColliderLayer, Element, Monster, PartShape, PrimitiveShape};
 
-use crate::stage::Stage;
+use crate::state::Stage;
 use crate::theme::tokens;
 use crate::widgets::{self, Row, ValueBox};
 use crate::{Command, View, kind_icons};
@@ -37,28 +37,35 @@ pub struct RigTree {
     /// The revision and the selection that `lines` was made for.
     built: Option<(u64, Option<Target>)>,
     renaming: Option<Target>,
+    /// The box for the new id has yet to be shown and given the focus.
+    begins_renaming: bool,
 }
 
 impl RigTree {
+    pub fn begin_renaming(&mut self, view: &View<'_>) {
+        let Some(stage) = view.stage() else { return };
+        let has_id = |&target: &Target| {
+            let element = stage.element(target);
+            element.is_some_and(|element| stage.monster().id_of(element).is_some())
+        };
+        self.renaming = view.selection().last().copied().filter(has_id);
+        self.begins_renaming = self.renaming.is_some();
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
-        let current = view.state.selection.last().copied();
+        let current = view.selection().last().copied();
         self.toolbar(ui, view, current.and_then(|target| stage.element(target)));
-        let is_renamed = view.fired(Command::Rename);
-        if is_renamed {
-            self.renaming = current.filter(|&target| {
-                stage
-                    .element(target)
-                    .is_some_and(|element| stage.monster().id_of(element).is_some())
-            });
-        }
-        let was = self.built.replace((view.files.revision(), current));
-        if was != self.built {
+
+        let old = self.built;
+        self.built = Some((stage.revision(), current));
+        if old != self.built {
             self.build(stage, current.and_then(|target| stage.element(target)));
         }
-        let is_new = is_renamed || was.is_some_and(|(_, old)| old != current);
+
+        let is_new = self.begins_renaming || old.is_some_and(|(_, selected)| selected != current);
         let reveal = self
             .lines
             .iter()
@@ -69,18 +76,24 @@ impl RigTree {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>, near: Option<Element>) {
-        widgets::toolbar(ui, |ui| {
-            let button = widgets::toggle_button(ui, icon::PLUS, "Add", false);
-            widgets::name(&button, "Add to the monster");
-            egui::Popup::menu(&button).show(|ui| add_menu(ui, view, near));
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| {
+                let button = widgets::toggle_button(ui, icon::PLUS, "Add", false);
+                widgets::name(&button, "Add to the monster");
+                egui::Popup::menu(&button).show(|ui| add_menu(ui, view, near));
+            });
+            bar.group(|ui| {
+                let button = widgets::toggle_button(ui, icon::SHAPES, "Parts", self.shows_parts);
+                if button
+                    .on_hover_text("List the body's parts under their joints")
+                    .clicked()
+                {
+                    self.shows_parts = !self.shows_parts;
+                    self.built = None;
+                }
+            });
             for command in [Command::Mirror, Command::Duplicate, Command::Delete] {
-                widgets::command_button(ui, view, command, "", false);
-            }
-            if widgets::toggle_button(ui, icon::SHAPES, "Parts", self.shows_parts)
-                .on_hover_text("List the body's parts under their joints")
-                .clicked()
-            {
-                (self.shows_parts, self.built) = (!self.shows_parts, None);
+                bar.group(|ui| _ = widgets::command_button(ui, view, command, "", false));
             }
         });
     }
@@ -174,11 +187,11 @@ impl RigTree {
                 Some(element) if self.renaming == Some(target) => {
                     return self.rename(ui, view, stage, target, element);
                 }
-                Some(element) => element_row(ui, view, stage, target, element, row),
+                Some(element) => element_row(ui, view, stage, &self.lines, target, element, row),
                 None => {
                     let icon = Some((icon::SKULL, crate::theme::hue::PURPLE));
                     let text = &stage.monster().definition.id;
-                    let selected = view.state.inspected() == Some(target);
+                    let selected = view.inspected() == Some(target);
                     if (Row {
                         text,
                         icon,
@@ -214,7 +227,8 @@ impl RigTree {
     ) {
         let id = Id::new(("rename", target));
         let monster = stage.monster();
-        if view.fired(Command::Rename) {
+        if self.begins_renaming {
+            self.begins_renaming = false;
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let input = ValueBox {
@@ -286,6 +300,7 @@ fn element_row(
     ui: &mut Ui,
     view: &mut View<'_>,
     stage: &Stage,
+    lines: &[Line],
     target: Target,
     element: Element,
     row: Row<'_>,
@@ -309,7 +324,7 @@ fn element_row(
                 tokens(ui).severity(severity),
             )
         }),
-        selected: view.state.selection.contains(&target),
+        selected: view.selection().contains(&target),
         draggable: true,
         label: Some(&format!("{} {title}", element.kind_label())),
         ..row
@@ -345,25 +360,21 @@ fn element_row(
     }
     let is_caret = is_branch && Row::caret_clicked(&response, depth);
     if response.clicked() && !is_caret || response.secondary_clicked() && !row.selected {
-        view.click_select(ui, target);
+        let listed = lines.iter().filter_map(|line| match line.node {
+            Node::Item(target) if target.item.is_some() => Some(target),
+            Node::Item(_) | Node::Section(_) => None,
+        });
+        view.click_select_in(ui, target, listed);
     }
     response.context_menu(|ui| {
         ui.menu_button("Add", |ui| add_menu(ui, view, Some(element)));
-        widgets::command_items(
-            ui,
-            view,
-            &[
-                Command::Rename,
-                Command::Mirror,
-                Command::Duplicate,
-                Command::Delete,
-            ],
-        );
+        widgets::command_items(ui, view, &[Command::Rename, Command::Mirror]);
+        widgets::command_items(ui, view, &Command::ON_SELECTION);
     });
     is_caret
 }
 
-fn add_menu(ui: &mut Ui, view: &mut View<'_>, near: Option<Element>) {
+pub(super) fn add_menu(ui: &mut Ui, view: &mut View<'_>, near: Option<Element>) {
     let mut item = |ui: &mut Ui, name: &str, addition: Addition| {
         let button = ui.button(widgets::sentence(name));
         widgets::name(&button, format!("Add {name}"));
@@ -391,9 +402,9 @@ fn add_menu(ui: &mut Ui, view: &mut View<'_>, near: Option<Element>) {
         }
     });
     ui.menu_button("Part", |ui| {
-        PartShape::ALL
-            .into_iter()
-            .for_each(|shape| item(ui, shape.name(), Addition::Part(shape)))
+        for shape in PartShape::ALL {
+            item(ui, shape.name(), Addition::Part(shape));
+        }
     });
     item(ui, "material", Addition::Material);
     ui.separator();

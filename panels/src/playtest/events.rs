@@ -21,24 +21,23 @@ pub struct Events {
 impl Events {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let playing = view.state.playing.as_ref();
-        let search = widgets::toolbar(ui, |ui| {
-            widgets::command_button(ui, view, Command::Playtest, "Play", false);
-            widgets::command_button(ui, view, Command::PlayFromCamera, "", false);
-            widgets::command_button(
-                ui,
-                view,
-                Command::Pause,
-                "",
-                playing.is_some_and(|it| it.is_paused),
-            );
-            for it in [Command::Step, Command::StopPlaying] {
-                widgets::command_button(ui, view, it, "", false);
-            }
-            let search = widgets::search_box(ui, &mut self.query, "Filter events", 150.0);
-            if let Some(it) = &playing {
-                ui.colored_label(tokens(ui).muted, format!("Step {}", it.play.steps));
-            }
-            search
+        let mut is_searched = false;
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| {
+                let is_paused = playing.is_some_and(|playing| playing.is_paused);
+                widgets::command_button(ui, view, Command::Playtest, "Play", false);
+                widgets::command_button(ui, view, Command::PlayFromCamera, "", false);
+                widgets::command_button(ui, view, Command::Pause, "", is_paused);
+                widgets::command_button(ui, view, Command::Step, "", false);
+                widgets::command_button(ui, view, Command::StopPlaying, "", false);
+            });
+            bar.group(|ui| {
+                is_searched =
+                    widgets::search_box(ui, &mut self.query, "Filter events", 150.0).changed();
+                if let Some(playing) = playing {
+                    ui.colored_label(tokens(ui).muted, format!("Step {}", playing.play.steps));
+                }
+            });
         });
         let Some(play) = playing.map(|playing| &playing.play) else {
             self.built = Default::default();
@@ -50,7 +49,8 @@ impl Events {
             );
         };
         let now = (play.log.len(), play.log.back().map(|last| last.step));
-        let is_new = std::mem::replace(&mut self.built, now) != now || search.changed();
+        let is_new = self.built != now || is_searched;
+        self.built = now;
         if is_new {
             let needle = self.query.to_lowercase();
             let is_shown = |(_, it): &(usize, &Logged)| {

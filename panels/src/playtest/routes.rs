@@ -51,8 +51,8 @@ fn co_op(view: &View<'_>, start: FileId) -> Option<String> {
 
 impl Routes {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let (revision, proofs) = &view.state.proofs;
-        widgets::toolbar(ui, |ui| match view.state.proving {
+        let proofs = &view.state.proofs.missions;
+        widgets::strip(ui, |ui| match view.state.proving {
             Some(share) => {
                 widgets::command_button(ui, view, Command::CancelProof, "Cancel", false);
                 ui.add(
@@ -69,7 +69,7 @@ impl Routes {
                     .iter()
                     .filter(|proof| proof.failure.is_none())
                     .count();
-                let stale = if *revision == view.files.revision() {
+                let stale = if view.state.proofs.revision == view.files.revision() {
                     ""
                 } else {
                     ", before the latest edits"
@@ -83,8 +83,7 @@ impl Routes {
             }
         });
         let mission = view
-            .state
-            .selection
+            .selection()
             .last()
             .map(|it| it.file)
             .filter(|&file| structure::world_of(view.files, file).is_some());

@@ -10,6 +10,7 @@ use crate::widgets;
 
 #[derive(Default)]
 pub(super) struct Find {
+    pub takes_focus: bool,
     query: String,
     /// In file order; ASCII case is ignored.
     matches: Vec<Span>,
@@ -31,9 +32,9 @@ impl Find {
     pub fn ui(
         &mut self,
         ui: &mut Ui,
+        id: egui::Id,
         document: &Document,
         selection: &Span,
-        takes_focus: bool,
     ) -> Option<Span> {
         let [next, previous] = [
             (icon::CARET_DOWN, "Next match"),
@@ -43,13 +44,13 @@ impl Find {
             !self.query.is_empty() && widgets::icon_button(ui, glyph, label, false).clicked()
         });
         let field = ui
-            .scope_builder(
-                egui::UiBuilder::new().id(egui::Id::new("find in file")),
-                |ui| widgets::search_box(ui, &mut self.query, "Find", 130.0),
-            )
+            .scope_builder(egui::UiBuilder::new().id(id), |ui| {
+                widgets::search_box(ui, &mut self.query, "Find", 130.0)
+            })
             .inner;
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if takes_focus || is_entered {
+        if self.takes_focus || is_entered {
+            self.takes_focus = false;
             field.request_focus();
         }
         if self.searched.replace(document.revision()) != Some(document.revision())

@@ -21,19 +21,20 @@ use ozforge_core::text::{self, Span, Splice};
 use ozforge_core::{Document, FileId, Target};
 
 use crate::theme::tokens;
-use crate::{Command, View, kind_icons, widgets};
+use crate::{Change, Command, View, kind_icons, widgets};
 use caret::Caret;
 use completion::Completion;
 use line::LINE_HEIGHT;
 use page::Page;
 
-/// Whether keys are going into the source text, and so are not shortcuts.
-pub fn has_focus(ctx: &egui::Context) -> bool {
-    ctx.memory(|memory| memory.has_focus(text_id()))
-}
+/// The id of the source text that last had the focus.
+#[derive(Clone)]
+struct FocusedSource(Id);
 
-fn text_id() -> Id {
-    Id::new("source text")
+/// Whether keys are going into a source text, and so are not shortcuts.
+pub fn has_focus(ctx: &egui::Context) -> bool {
+    let source = ctx.data(|data| data.get_temp(Id::NULL));
+    source.is_some_and(|FocusedSource(id)| ctx.memory(|memory| memory.has_focus(id)))
 }
 
 #[derive(Default)]
@@ -45,7 +46,7 @@ pub struct Source {
     typed_to: Option<Caret>,
     /// Typing with the same number is one undo step.
     typing_run: u64,
-    /// The selection and the count of openings that the caret last followed.
+    /// The selection and the opening that the caret last followed.
     followed: (Option<Target>, u64),
     /// Scroll to the caret: just far enough, or to the middle.
     reveal: Option<Option<Align>>,
@@ -57,11 +58,22 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn run(&mut self, command: Command) {
+        self.find.takes_focus |= command == Command::Find;
+    }
+
+    /// As a panel, it follows the selection from file to file.
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some((file, document)) = view
-            .state
-            .inspected()
-            .and_then(|target| Some((target.file, view.files.get(target.file)?)))
+        self.show(ui, view, view.inspected().map(|target| target.file));
+    }
+
+    /// As a document tab, it keeps to one file.
+    pub fn tab_ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        self.show(ui, view, view.tab.file());
+    }
+
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, file: Option<FileId>) {
+        let Some((file, document)) = file.and_then(|file| Some((file, view.files.get(file)?)))
         else {
             return widgets::empty_state(
                 ui,
@@ -103,7 +115,8 @@ impl Source {
                     response.request_focus();
                 }
                 if response.has_focus() {
-                    self.keys(ui, view, file, &page, chosen);
+                    ui.data_mut(|data| data.insert_temp(Id::NULL, FocusedSource(response.id)));
+                    self.keys(ui, view, file, &page, response.id, chosen);
                 } else if !ui.input(|input| input.pointer.any_down()) {
                     self.completion = Completion::default();
                 }
@@ -143,17 +156,23 @@ impl Source {
                     (Caret::default(), 0.0, ozforge_core::unique())
             }
         }
-        let now = (view.state.inspected(), view.state.openings);
-        let (target, openings) = std::mem::replace(&mut self.followed, now);
-        let place = view.state.place.clone().filter(|_| openings != now.1);
-        let item = || {
-            document
-                .span_of(now.0?.item?)
-                .map(|span| span.start..span.start)
-        };
-        if let Some(span) = place.or_else(|| (target != now.0).then(item).flatten()) {
-            (self.caret, self.reveal) = (Caret::over(span), Some(Some(Align::Center)));
+
+        let selected = view.inspected().filter(|target| target.file == file);
+        let (old_selected, old_opening) = self.followed;
+        self.followed = (selected, view.tab_state().opening);
+        let mut destination = None;
+        if selected.is_some() && old_opening != view.tab_state().opening {
+            destination = view.tab_state().opened_span.clone();
         }
+        if destination.is_none() && selected != old_selected {
+            let item = selected.and_then(|target| document.span_of(target.item?));
+            destination = item.map(|span| span.start..span.start);
+        }
+        if let Some(span) = destination {
+            self.caret = Caret::over(span);
+            self.reveal = Some(Some(Align::Center));
+        }
+
         let within = |offset: usize| {
             offset.clamp(text::body_start(document.bytes()), document.bytes().len())
         };
@@ -165,20 +184,22 @@ impl Source {
             file,
             item: document.item_at(self.caret.head),
         };
-        if Some(target) != view.state.inspected() {
+        if Some(target) != view.inspected() {
             self.followed.0 = Some(target);
             view.select([target]);
         }
         let offset = self.caret.head;
-        view.update(move |state| state.caret = Some((target, offset)));
+        view.change(Change::PlaceCaret(Some((target, offset))));
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, view: &View<'_>, document: &Document) {
-        let found = widgets::toolbar(ui, |ui| {
+    fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>, document: &Document) {
+        let find_id = ui.id().with("find");
+        let found = widgets::strip(ui, |ui| {
             let bar = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let found =
-                    self.find
-                        .ui(ui, document, &self.caret.span(), view.fired(Command::Find));
+                if Command::OpenSource.applies(view) {
+                    widgets::command_button(ui, view, Command::OpenSource, "", false);
+                }
+                let found = self.find.ui(ui, find_id, document, &self.caret.span());
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let (glyph, color) = kind_icons::of_file(document);
                     ui.label(crate::theme::icon(glyph).color(color));
@@ -198,7 +219,7 @@ impl Source {
     fn page(&mut self, ui: &mut Ui, view: &View<'_>, file: FileId, page: &Page<'_>) -> Response {
         let bytes = page.document.bytes();
         let mut response = ui
-            .interact(page.visible, text_id(), Sense::click_and_drag())
+            .interact(page.visible, ui.id().with("text"), Sense::click_and_drag())
             .on_hover_cursor(CursorIcon::Text);
         self.pointer(ui, &response, page);
         let (width, pointed) = page.paint(
@@ -281,6 +302,7 @@ impl Source {
         view: &mut View<'_>,
         file: FileId,
         page: &Page<'_>,
+        id: Id,
         chosen: Option<Splice>,
     ) {
         let escape = self.completion.is_open();
@@ -290,7 +312,7 @@ impl Source {
             vertical_arrows: true,
             escape,
         };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(text_id(), filter));
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(id, filter));
         let old = page.document.bytes();
         let mut text = Cow::Borrowed(old);
         let mut caret = self.caret;

@@ -1,226 +1,176 @@
 //! What the person is looking at and doing. Free of egui, and never part of a document.
 
+mod change;
+mod document;
+mod drafts;
+mod navigation;
+mod playhead;
+mod playing;
+mod stage;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ozforge_core::campaign::{Campaign, structure};
-use ozforge_core::index::{Namespace, Symbol};
+use ozforge_core::monster::import::Source;
+use ozforge_core::play::proof::Proof;
 use ozforge_core::preview::Preview;
-use ozforge_core::text::Span;
-use ozforge_core::{Document, FileId, Files, Format, ItemId, Target};
-use serde::{Deserialize, Serialize};
+use ozforge_core::{FileId, Files, Rule, Target};
 
-use crate::stage::{Playhead, Stage};
+pub use change::{Change, Click};
+pub(crate) use document::undecoded_model;
+pub use document::{DocumentState, DocumentTab, Encounter, Workspace};
+pub use navigation::Way;
+pub use playhead::{Playhead, Showing};
+pub use playing::{Playing, Steering};
+pub use stage::{Measured, Stage};
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub enum Workspace {
-    Monster,
-    #[default]
-    Campaign,
-    World,
-}
-
-impl Workspace {
-    pub const ALL: [Self; 3] = [Self::Monster, Self::Campaign, Self::World];
-}
-
-#[derive(Default)]
 pub struct State {
+    /// Which panels stand around the documents. It follows the focused one.
     pub workspace: Workspace,
-    /// The last one is what the inspector shows.
-    pub selection: Vec<Target>,
-    /// What the World workspace shows.
-    pub world: Option<FileId>,
-    /// What the world viewport leaves out.
-    pub hidden: ozforge_viewport::world::Hidden,
-    /// The picture or model that a click in the world applies.
+    /// The open tabs, in the order that they last had the focus. It is never empty.
+    tabs: Vec<DocumentTab>,
+    /// Tabs of one file share its state. The tabs without a file have the key `None`.
+    documents: BTreeMap<Option<FileId>, DocumentState>,
+    /// What a tab that is not open has selected: nothing.
+    closed: DocumentState,
+    trail: navigation::Trail,
+    /// The files that have been opened, latest first.
+    pub recent: Vec<FileId>,
+    /// The picture or model that a click in a world applies.
     pub held_asset: Option<FileId>,
-    /// What the Monster workspace shows.
-    pub monster: Option<FileId>,
     /// A model that has been read, for the import dialog to take.
-    pub importing: Option<Arc<ozforge_core::monster::import::Source>>,
-    /// As the world viewport last saw it.
-    pub encounter: crate::world::Encounter,
-    pub playing: Option<crate::playtest::Playing>,
-    /// Of the missions in play order, with the project's revision that they were made from.
-    pub proofs: (u64, Arc<[ozforge_core::play::proof::Proof]>),
+    pub importing: Option<Arc<Source>>,
+    pub playing: Option<Playing>,
+    pub proofs: Proofs,
     /// How far the proof that is running has got.
     pub proving: Option<f32>,
-    pub playhead: Playhead,
-    /// That monster, posed. It is kept up to date while the Monster workspace shows.
-    pub stage: Option<Stage>,
     /// A drag in progress. Views show it in place of what the files hold.
     pub preview: Option<Preview>,
-    /// Counts up whenever a target is opened, so that a panel can bring the selection into view.
-    pub openings: u64,
-    /// The text that the latest opening pointed at, if it was more exact than its target.
-    pub place: Option<Span>,
-    /// The offset of the source's caret, from when it was put there until something else is selected.
-    pub caret: Option<(Target, usize)>,
     /// What the Uses panel lists the references to.
     pub uses_of: Option<Target>,
-    pub drafts: crate::drafts::Drafts,
+    pub drafts: drafts::Drafts,
     /// The rule whose fixes are being shown before they are all made.
-    pub fixing: Option<&'static ozforge_core::Rule>,
+    pub fixing: Option<&'static Rule>,
+}
+
+/// The latest proof of the campaign.
+#[derive(Clone, Default)]
+pub struct Proofs {
+    /// The project's revision that they were made from.
+    pub revision: u64,
+    /// In play order.
+    pub missions: Arc<[Proof]>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            workspace: Workspace::Campaign,
+            tabs: vec![DocumentTab::Graph],
+            documents: BTreeMap::new(),
+            closed: DocumentState::default(),
+            trail: navigation::Trail::default(),
+            recent: Vec::new(),
+            held_asset: None,
+            importing: None,
+            playing: None,
+            proofs: Proofs::default(),
+            proving: None,
+            preview: None,
+            uses_of: None,
+            drafts: drafts::Drafts::default(),
+            fixing: None,
+        }
+    }
 }
 
 impl State {
-    pub fn new(files: &Files) -> Self {
-        let campaign = Campaign::of(files);
-        let world = campaign
-            .first
-            .and_then(|first| structure::world_of(files, campaign.missions[first].file?));
-        let mut state = Self {
-            world,
-            ..Self::default()
-        };
-        state.settle(files);
-        state
+    /// The open tabs. The focused one is last.
+    pub fn tabs(&self) -> &[DocumentTab] {
+        &self.tabs
     }
 
-    /// Switches to the workspace that shows `file`.
-    pub fn show(&mut self, files: &Files, file: FileId) {
-        match files.get(file).map(|document| document.format()) {
-            Some(Format::World) => (self.workspace, self.world) = (Workspace::World, Some(file)),
-            Some(Format::Monster) => {
-                (self.workspace, self.monster) = (Workspace::Monster, Some(file))
-            }
-            Some(Format::Def | Format::Pawn | Format::Settings) => {
-                self.workspace = Workspace::Campaign
-            }
-            _ => {}
-        }
+    /// The tab that commands go to.
+    pub fn focused(&self) -> DocumentTab {
+        self.tabs.last().copied().unwrap_or(DocumentTab::Graph)
     }
 
-    /// Selects the target and switches to its workspace.
-    pub fn open(&mut self, files: &Files, target: Target) {
-        self.show(files, target.file);
-        self.selection = vec![target];
-        if let Some(playing) = &mut self.playing {
-            playing.is_paused = true;
-        }
-        self.preview = None;
-        self.openings += 1;
-        (self.place, self.caret) = (None, None);
+    pub fn document(&self, tab: DocumentTab) -> &DocumentState {
+        self.documents.get(&tab.file()).unwrap_or(&self.closed)
     }
 
-    /// Switches workspace, dropping a selection that the new one cannot show. A mission brings its world along.
-    pub fn switch_to(&mut self, files: &Files, workspace: Workspace) {
-        if std::mem::replace(&mut self.workspace, workspace) != workspace {
-            self.world = self
-                .selection
-                .last()
-                .and_then(|it| structure::world_of(files, it.file))
-                .or(self.world);
-            self.selection.clear();
-            self.preview = None;
-        }
+    pub fn document_mut(&mut self, tab: DocumentTab) -> &mut DocumentState {
+        self.documents.entry(tab.file()).or_default()
     }
 
-    /// Lets go of what no longer exists, and gives an empty workspace something to show.
-    pub fn settle(&mut self, files: &Files) {
-        self.selection.retain(|&target| files.holds(target));
+    /// What is selected in the focused tab.
+    pub fn selection(&self) -> &[Target] {
+        &self.document(self.focused()).selection
+    }
+
+    pub fn select(&mut self, selection: Vec<Target>) {
+        self.document_mut(self.focused()).selection = selection;
+    }
+
+    /// Lets go of what no longer exists, and poses the monsters of the `shown` tabs.
+    pub fn settle(&mut self, files: &Files, shown: &[DocumentTab]) {
+        self.close_lost_tabs(files);
         if let Some(playing) = &mut self.playing {
             playing.play.follow(files);
         }
-        let first = |namespace| {
-            files
-                .index()
-                .all(namespace)
-                .next()
-                .map(|(_, definition)| definition.file)
-        };
-        let exists = |file: &FileId| files.get(*file).is_some();
-        self.world = self
-            .world
-            .filter(exists)
-            .or_else(|| first(Namespace::World));
-        self.monster = self
-            .monster
-            .filter(exists)
-            .or_else(|| first(Namespace::Monster));
-        if self.workspace == Workspace::Monster {
-            let old = self.stage.take();
-            let selected = self.selection.last().copied();
-            self.stage = self.monster.and_then(|file| {
-                Stage::settle(
-                    old,
-                    files,
-                    file,
-                    self.preview.as_ref(),
-                    selected,
-                    &mut self.playhead,
-                )
-            });
+
+        for tab in self.in_view(files, shown) {
+            let document = self.documents.entry(tab.file()).or_default();
+            document.settle(files, tab.file(), self.preview.as_ref());
         }
     }
 
-    /// The file that the current workspace is about.
-    pub fn shown_file(&self) -> Option<FileId> {
-        match self.workspace {
-            Workspace::Monster => self.monster,
-            Workspace::World => self.world,
-            Workspace::Campaign => self.selection.last().map(|target| target.file),
+    /// Moves the playheads of the monsters in view. Returns whether any is playing.
+    pub fn advance_playheads(&mut self, files: &Files, shown: &[DocumentTab], secs: f32) -> bool {
+        let mut is_playing = false;
+        for tab in self.in_view(files, shown) {
+            let document = self.document_mut(tab);
+            let reel = document.stage.as_ref().and_then(Stage::reel);
+            if let Some(reel) = reel
+                && document.playhead.is_playing
+            {
+                document.playhead.advance(reel, secs);
+                is_playing = true;
+            }
         }
+        is_playing
     }
 
-    /// What the inspector shows: the latest selected target, else the workspace's file.
-    pub fn inspected(&self) -> Option<Target> {
-        self.selection
-            .last()
-            .copied()
-            .or(self.shown_file().map(Target::file))
+    /// The models that monsters in view are waiting for.
+    pub fn awaited_models(&self, files: &Files) -> Vec<FileId> {
+        let documents = self.documents.values();
+        let models = documents.filter_map(|document| document.awaited_model);
+        let is_undecoded =
+            |&model: &FileId| files.get(model).is_some() && files.loaded(model).is_none();
+        models.filter(is_undecoded).collect()
     }
 
-    /// What a command on names is about: the reference under the source's caret, else what the
-    /// selection defines, else the first thing that the selected line refers to.
-    pub fn named(&self, files: &Files) -> Option<Symbol> {
-        let target = self.inspected()?;
-        let references = files.get(target.file)?.references();
-        let offset = self
-            .caret
-            .filter(|&(at, _)| at == target)
-            .map(|(_, offset)| offset);
-        let under_caret = references.iter().find(|reference| {
-            offset
-                .is_some_and(|offset| (reference.span.start..=reference.span.end).contains(&offset))
-        });
-        let named_by = |reference| Symbol::named_by(files, target.file, reference);
-        let on_line = || {
-            references
-                .iter()
-                .filter(|reference| reference.item.is_some() && reference.item == target.item)
-                .find_map(named_by)
-        };
-        under_caret.map_or_else(
-            || Symbol::defined_at(files, target).or_else(on_line),
-            named_by,
-        )
+    /// One open tab for each file that a pane or a panel shows.
+    fn in_view(&self, files: &Files, shown: &[DocumentTab]) -> Vec<DocumentTab> {
+        let mut tabs = shown.to_vec();
+        tabs.push(self.focused());
+        tabs.push(self.subject_of(files, self.workspace));
+        tabs.retain(|tab| self.tabs.contains(tab));
+        tabs.sort_by_key(|tab| tab.file());
+        tabs.dedup_by_key(|tab| tab.file());
+        tabs
     }
 
     /// Whether the file differs from the disk's, or has typing that is not in it yet.
     pub fn is_unsaved(&self, files: &Files, file: FileId) -> bool {
-        files.is_unsaved(file)
-            || self
-                .drafts
-                .all()
-                .iter()
-                .any(|draft| draft.target.file == file)
+        let drafts = self.drafts.all();
+        files.is_unsaved(file) || drafts.iter().any(|draft| draft.target.file == file)
     }
 
-    pub fn selected_items(&self, file: FileId) -> impl Iterator<Item = ItemId> + '_ {
-        self.selection
-            .iter()
-            .filter(move |target| target.file == file)
-            .filter_map(|target| target.item)
-    }
-
-    pub fn world_document<'a>(&self, files: &'a Files) -> Option<(FileId, &'a Arc<Document>)> {
-        Some((self.world?, files.get(self.world?)?))
-    }
-
-    pub fn monster_document<'a>(&self, files: &'a Files) -> Option<(FileId, &'a Arc<Document>)> {
-        Some((self.monster?, files.get(self.monster?)?))
+    /// The proof of the mission in a world, unless that has been edited since.
+    pub fn proof_of(&self, files: &Files, world: FileId) -> Option<&Proof> {
+        let now = (world, files.get(world)?.revision());
+        let missions = &self.proofs.missions;
+        missions.iter().find(|proof| proof.world == Some(now))
     }
 }

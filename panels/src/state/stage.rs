@@ -8,44 +8,9 @@ use ozforge_core::monster::{
     Swing,
 };
 use ozforge_core::preview::{Pending, Preview};
-use ozforge_core::{Document, FileId, Files, ItemId, Target};
+use ozforge_core::{Document, FileId, Files, Target};
 
-/// What the timeline shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Showing {
-    /// The first moveset, until something else is chosen.
-    #[default]
-    Default,
-    Rest,
-    /// A moveset or an attack.
-    Item(ItemId),
-    State(MonsterState),
-    /// One of the model's clips.
-    OfModel(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Playhead {
-    pub showing: Showing,
-    pub micros: u64,
-    pub is_playing: bool,
-    pub loops: bool,
-    pub speed: f32,
-    pub frames_per_second: u32,
-}
-
-impl Default for Playhead {
-    fn default() -> Self {
-        Self {
-            showing: Showing::Default,
-            micros: 0,
-            is_playing: false,
-            loops: true,
-            speed: 1.0,
-            frames_per_second: 60,
-        }
-    }
-}
+use super::{Playhead, Showing};
 
 /// An attack's swing, and the distances at which it touches the dummy.
 pub struct Measured {
@@ -98,9 +63,6 @@ impl Stage {
             |stage| stage.monster().clone(),
         );
         let is_new = old.is_none();
-        if is_new {
-            (playhead.showing, playhead.micros, playhead.is_playing) = (Showing::Default, 0, false);
-        }
         let mut stage = old.unwrap_or_else(|| {
             let (rig, (measured, conformance)) =
                 (MonsterRig::new(monster.clone()), Default::default());
@@ -112,7 +74,7 @@ impl Stage {
                 document: document.clone(),
                 source: source.clone(),
                 playhead: *playhead,
-                followed: None,
+                followed: selected.filter(|_| playhead.showing != Showing::Default),
                 measured,
                 conformance,
             }
@@ -220,6 +182,11 @@ impl Stage {
             (playhead.showing, playhead.micros) = (showing, 0);
             self.load(showing);
         }
+    }
+
+    /// Of the monster's file. No two files share one.
+    pub fn revision(&self) -> u64 {
+        self.document.revision()
     }
 
     pub fn monster(&self) -> &Arc<Monster> {

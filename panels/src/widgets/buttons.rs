@@ -17,6 +17,8 @@ fn flat(
     on: bool,
 ) -> Response {
     let tokens = tokens(ui);
+    let is_named = text.is_empty() && super::toolbar::is_in_overflow_menu(ui);
+    let text = if is_named { label } else { text };
     let galley = ui
         .painter()
         .layout_no_wrap(text.to_owned(), theme::body(), Color32::PLACEHOLDER);
@@ -114,7 +116,7 @@ pub fn command_button(
     };
     let button = |ui: &mut Ui| flat(ui, command.icon(), None, text, command.label(), on);
     let response = ui
-        .add_enabled(command.applies(view.state), button)
+        .add_enabled(command.applies(view), button)
         .on_hover_ui(tooltip)
         .on_disabled_hover_ui(tooltip);
     if response.clicked() {
@@ -168,7 +170,7 @@ pub fn command_items(ui: &mut Ui, view: &mut View<'_>, commands: &[Command]) {
     for &command in commands {
         let item = Button::new((theme::icon(command.icon()), command.label()))
             .shortcut_text(command.shortcut_text(ui.ctx()));
-        let response = ui.add_enabled(command.applies(view.state), item);
+        let response = ui.add_enabled(command.applies(view), item);
         name(&response, format!("Menu > {}", command.label()));
         if response.clicked() {
             view.run(command);

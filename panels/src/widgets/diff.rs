@@ -2,7 +2,6 @@
 
 use egui::{Align2, Sense, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
-use ozforge_core::Refusal;
 use ozforge_core::changes::{FileChange, Mark};
 use ozforge_core::folders;
 
@@ -106,30 +105,7 @@ impl Diff {
     }
 }
 
-/// How wide a dialog is that shows an [`edit_preview`].
+/// How wide a dialog is that shows a diff.
 pub fn preview_width(ui: &Ui) -> f32 {
     (ui.content_rect().width() - 80.0).min(720.0)
-}
-
-/// What an edit will change, or why it is refused. Returns whether there is an edit to make.
-pub fn edit_preview(ui: &mut Ui, outcome: &Result<Diff, Refusal>, if_empty: &str) -> bool {
-    let size = vec2(
-        ui.available_width(),
-        (ui.content_rect().height() * 0.4).min(340.0),
-    );
-    ui.allocate_ui(size, |ui| {
-        ui.set_min_size(size);
-        match outcome {
-            Ok(diff) if diff.file_count() == 0 => _ = ui.weak(if_empty),
-            Ok(diff) => {
-                let files = super::counted(diff.file_count(), "file");
-                ui.colored_label(tokens(ui).muted, format!("{files}, in one undo step:"));
-                ui.painter()
-                    .rect_filled(ui.available_rect_before_wrap(), 4, tokens(ui).sunken);
-                diff.show(ui, 0.0, |_, _| {});
-            }
-            Err(refusal) => super::refusal(ui, &refusal.0),
-        }
-    });
-    outcome.as_ref().is_ok_and(|diff| diff.file_count() > 0)
 }

@@ -8,6 +8,7 @@ mod picker;
 mod row;
 mod shorten;
 mod sums;
+mod toolbar;
 mod value_box;
 
 pub use buttons::{
@@ -15,11 +16,13 @@ pub use buttons::{
     tinted_button, toggle_button,
 };
 pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
-pub use diff::{Diff, edit_preview, preview_width};
+pub use diff::{Diff, preview_width};
 pub use meter::meter;
 pub use picker::{menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};
 pub use shorten::cut_in_middle;
+pub use sums::number_box;
+pub use toolbar::{strip, toolbar};
 pub use value_box::{Input, ValueBox};
 
 use egui::{
@@ -42,23 +45,21 @@ pub fn padded<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
     Frame::new().inner_margin(PADDING).show(ui, content).inner
 }
 
-/// A strip of controls along the top of a panel. It wraps when the panel is narrow.
-pub fn toolbar<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
-    let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
-    let strip = Frame::new()
-        .inner_margin(Margin::symmetric(6, 5))
-        .show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-            ui.horizontal_wrapped(content).inner
-        });
-    ui.spacing_mut().item_spacing.y = spacing;
-    ui.painter().hline(
-        strip.response.rect.x_range(),
-        strip.response.rect.bottom() - 0.5,
-        (1.0, tokens(ui).line),
-    );
-    strip.inner
+/// Takes the focus from whichever widget has it, so that keys are shortcuts again.
+pub fn take_keyboard(ctx: &egui::Context) {
+    ctx.memory_mut(|memory| {
+        if let Some(id) = memory.focused() {
+            memory.surrender_focus(id);
+        }
+    });
+}
+
+/// egui does this only for a click, and a viewport is as often dragged in.
+pub fn take_keyboard_on_press(response: &Response) {
+    let is_pressed = response.ctx.input(|input| input.pointer.any_pressed());
+    if is_pressed && response.is_pointer_button_down_on() {
+        take_keyboard(&response.ctx);
+    }
 }
 
 /// A short upright line between groups in a toolbar.

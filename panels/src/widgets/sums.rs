@@ -18,6 +18,24 @@ pub(super) fn worked_out(typed: String, old: &str) -> String {
     }
 }
 
+/// Like [`worked_out`], but `+=1+1` gives `+=2`.
+pub(super) fn with_operand_worked_out(typed: String) -> String {
+    match typed.trim().split_once('=') {
+        Some((sign @ ("+" | "-" | "*" | "/"), operand)) => {
+            format!("{sign}={}", worked_out(operand.trim().to_owned(), ""))
+        }
+        _ => worked_out(typed, ""),
+    }
+}
+
+/// egui's own number box, taught the same sums.
+pub fn number_box(value: &mut f32) -> egui::DragValue<'_> {
+    let old = value.to_string();
+    egui::DragValue::new(value)
+        .update_while_editing(false)
+        .custom_parser(move |typed| worked_out(typed.to_owned(), &old).trim().parse().ok())
+}
+
 fn evaluate(typed: &str, old: &str) -> Option<f64> {
     let sum = typed.trim().replace(',', ".");
     let sum = match sum.split_once('=') {

@@ -42,6 +42,8 @@ pub struct ValueBox<'a> {
     pub unit: &'a str,
     /// How much a drag adds for every few points; 0 if the value is not a number.
     pub step: f32,
+    /// `+=2` is passed on as it is, for each selected thing to add to its own value.
+    pub keeps_operator: bool,
     /// A letter before the value, such as an axis.
     pub tag: Option<(&'a str, Color32)>,
 }
@@ -93,10 +95,12 @@ impl ValueBox<'_> {
     }
 
     fn meaning_of(&self, typed: String) -> String {
-        if self.is_number() {
-            sums::worked_out(typed, self.value)
-        } else {
+        if !self.is_number() {
             typed
+        } else if self.keeps_operator {
+            sums::with_operand_worked_out(typed)
+        } else {
+            sums::worked_out(typed, self.value)
         }
     }
 

@@ -12,6 +12,7 @@ use ozforge_core::ozone::texturing;
 use ozforge_core::picture::{Pixels, pixel_at};
 use ozforge_core::{Document, FileId};
 
+use crate::state::Change;
 use crate::theme::{self, tokens};
 use crate::{View, loader, widgets};
 
@@ -57,7 +58,7 @@ fn thumbnail(asset: &Asset) -> Pixels {
 
 impl Assets {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let search = widgets::toolbar(ui, |ui| {
+        let search = widgets::strip(ui, |ui| {
             let filters = [
                 (Filter::All, "All"),
                 (Filter::Tileset, "Tileset"),
@@ -74,7 +75,7 @@ impl Assets {
             );
             search
         });
-        let now = (view.files.revision(), view.state.world, self.filter);
+        let now = (view.files.revision(), view.tab.file(), self.filter);
         if self.built.replace(now) != Some(now) || search.changed() {
             self.list(view);
         }
@@ -134,7 +135,7 @@ impl Assets {
 
     /// The world's tileset comes first.
     fn list(&mut self, view: &View<'_>) {
-        let world = view.state.world_document(view.files);
+        let world = view.document();
         let tileset = world
             .map(|(_, world)| texturing::tileset(view.files, world))
             .unwrap_or_default();
@@ -245,7 +246,7 @@ impl Assets {
         );
         response.dnd_set_drag_payload(file);
         if response.clicked() {
-            view.update(move |state| state.held_asset = (!is_held).then_some(file));
+            view.change(Change::HoldAsset((!is_held).then_some(file)));
         }
         let failure = thumbnail
             .and_then(|it| it.as_ref().err())

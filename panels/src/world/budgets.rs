@@ -11,7 +11,7 @@ pub struct Budgets {}
 
 impl Budgets {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let shown = view.state.world_document(view.files);
+        let shown = view.document();
         let Some(((file, _), world)) = shown.zip(shown.and_then(|(_, document)| document.world()))
         else {
             return widgets::empty_state(ui, icon::GAUGE, "No world", "Open one from the project.");
@@ -31,7 +31,7 @@ impl Budgets {
                         );
                     }
                 }
-                let encounter = &view.state.encounter;
+                let encounter = &view.tab_state().encounter;
                 for meter in &encounter.meters {
                     if widgets::meter(ui, meter)
                         .on_hover_text("Of the NPCs in view; click to select them")

@@ -1,112 +1,154 @@
-//! Where each world is looked at from: through one camera, or four.
+//! Where a world is looked at from: through one camera, or four.
 
-use std::collections::HashMap;
 use std::f32::consts::FRAC_PI_2;
 
 use egui::{Rect, Vec2, vec2};
+use ozforge_core::ItemId;
 use ozforge_core::space::{Bounds, to_view};
-use ozforge_core::{FileId, ItemId};
 use ozforge_viewport::Camera;
 use ozforge_viewport::world::Scene;
+use serde::{Deserialize, Serialize};
 
 use crate::{Command, View};
 
-/// Each with its camera's yaw and pitch.
-const FLAT_VIEWS: [(Command, f32, f32); 3] = [
-    (Command::TopView, 0.0, FRAC_PI_2),
-    (Command::FrontView, 0.0, 0.0),
-    (Command::SideView, FRAC_PI_2, 0.0),
+const GAP_BETWEEN_PANES: f32 = 2.0;
+
+struct FlatView {
+    command: Command,
+    yaw_radians: f32,
+    pitch_radians: f32,
+}
+
+/// In the order of panes 1 to 3.
+const FLAT_VIEWS: [FlatView; 3] = [
+    FlatView {
+        command: Command::TopView,
+        yaw_radians: 0.0,
+        pitch_radians: FRAC_PI_2,
+    },
+    FlatView {
+        command: Command::FrontView,
+        yaw_radians: 0.0,
+        pitch_radians: 0.0,
+    },
+    FlatView {
+        command: Command::SideView,
+        yaw_radians: FRAC_PI_2,
+        pitch_radians: 0.0,
+    },
 ];
 
-#[derive(Default)]
-pub(super) struct Cameras {
-    /// By world and pane. Pane 0 is also the only one, when there are not four.
-    pub all: HashMap<(FileId, usize), Camera>,
+impl FlatView {
+    fn turn(&self, camera: &mut Camera) {
+        camera.yaw_radians = self.yaw_radians;
+        camera.pitch_radians = self.pitch_radians;
+        camera.is_flat = true;
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Cameras {
+    /// By pane. Pane 0 is also the only one, when there are not four.
+    pub(super) all: [Camera; 4],
+    /// Whether each has been pointed at the world yet.
+    is_aimed: [bool; 4],
     is_four_up: bool,
-    /// The count of openings that the cameras have followed.
-    openings: u64,
+    /// Framing needs the panes' sizes, so it waits until they are laid out.
+    #[serde(skip)]
+    wants_framing: bool,
+    /// The opening that the cameras last followed.
+    #[serde(skip)]
+    opening: u64,
 }
 
 pub(super) fn title(pane: usize) -> &'static str {
-    pane.checked_sub(1)
-        .map_or("World viewport", |flat| FLAT_VIEWS[flat].0.label())
-}
-
-fn flattened(camera: Camera, (_, yaw, pitch): (Command, f32, f32)) -> Camera {
-    Camera {
-        yaw_radians: yaw,
-        pitch_radians: pitch,
-        is_flat: true,
-        ..camera
+    match pane {
+        0 => "World viewport",
+        _ => FLAT_VIEWS[pane - 1].command.label(),
     }
 }
 
 impl Cameras {
-    /// Carries out the commands on views, and returns where each pane is. A camera goes to the
-    /// selection if asked, or if an item was just opened.
-    pub fn arrange(
-        &mut self,
-        view: &View<'_>,
-        file: FileId,
-        scene: &Scene,
-        selected: &[ItemId],
-        area: Rect,
-    ) -> Vec<Rect> {
-        let flat = FLAT_VIEWS
-            .into_iter()
-            .find(|(command, ..)| view.fired(*command));
-        let goes_deep = view.fired(Command::PerspectiveView) || view.fired(Command::FourViews);
-        self.is_four_up = if view.fired(Command::FourViews) {
-            !self.is_four_up
-        } else {
-            self.is_four_up && flat.is_none() && !goes_deep
-        };
-        let quarter = (area.size() - Vec2::splat(2.0)) / 2.0;
-        let panes = if self.is_four_up {
-            let corners = [
-                vec2(0.0, 0.0),
-                vec2(1.0, 0.0),
-                vec2(0.0, 1.0),
-                vec2(1.0, 1.0),
-            ];
-            corners
-                .map(|it| {
-                    Rect::from_min_size(area.min + it * (quarter + Vec2::splat(2.0)), quarter)
-                })
-                .to_vec()
-        } else {
-            vec![area]
-        };
-        let is_opened =
-            std::mem::replace(&mut self.openings, view.state.openings) != view.state.openings;
-        let around = |&id: &ItemId| {
-            scene
-                .bounds_of(id)
-                .map(|it| Bounds::centred(it.centre(), it.size() * 1.6 + 8.0))
-        };
-        let wants_selection = view.fired(Command::Frame) || is_opened;
-        let selection = selected
-            .iter()
-            .filter(|_| wants_selection)
-            .filter_map(around)
-            .reduce(Bounds::union);
-        for (pane, rect) in panes.iter().enumerate() {
-            let wants_all = view.fired(Command::Frame) || !self.all.contains_key(&(file, pane));
-            let camera = self.all.entry((file, pane)).or_default();
-            if let Some(flat) = pane.checked_sub(1).map(|at| FLAT_VIEWS[at]).or(flat) {
-                *camera = flattened(*camera, flat);
-            } else if goes_deep && camera.is_flat {
-                *camera = Camera {
-                    pivot: camera.pivot,
-                    distance: camera.distance,
-                    ..Camera::default()
-                };
+    pub(super) fn run(&mut self, command: Command) {
+        match command {
+            Command::Frame => self.wants_framing = true,
+            Command::FourViews => {
+                self.is_four_up = !self.is_four_up;
+                self.restore_perspective();
             }
-            if let Some(bounds) = selection.or_else(|| wants_all.then(|| scene.bounds()).flatten())
-            {
-                camera.frame(bounds.map(to_view), glam::vec2(rect.width(), rect.height()));
+            Command::PerspectiveView => {
+                self.is_four_up = false;
+                self.restore_perspective();
+            }
+            _ => {
+                if let Some(flat) = FLAT_VIEWS.iter().find(|flat| flat.command == command) {
+                    self.is_four_up = false;
+                    flat.turn(&mut self.all[0]);
+                }
             }
         }
-        panes
+    }
+
+    fn restore_perspective(&mut self) {
+        let camera = &mut self.all[0];
+        if camera.is_flat {
+            *camera = Camera {
+                pivot: camera.pivot,
+                distance: camera.distance,
+                ..Camera::default()
+            };
+        }
+    }
+
+    /// Where each pane is.
+    pub(super) fn panes(&self, area: Rect) -> Vec<Rect> {
+        if !self.is_four_up {
+            return vec![area];
+        }
+        let quarter = (area.size() - Vec2::splat(GAP_BETWEEN_PANES)) / 2.0;
+        let pitch = quarter + Vec2::splat(GAP_BETWEEN_PANES);
+        [
+            vec2(0.0, 0.0),
+            vec2(1.0, 0.0),
+            vec2(0.0, 1.0),
+            vec2(1.0, 1.0),
+        ]
+        .map(|corner| Rect::from_min_size(area.min + corner * pitch, quarter))
+        .to_vec()
+    }
+
+    /// Points the cameras at the selection, if that was asked for or an item was just opened.
+    pub(super) fn aim(
+        &mut self,
+        view: &View<'_>,
+        scene: &Scene,
+        selected: &[ItemId],
+        panes: &[Rect],
+    ) {
+        let wants_framing = std::mem::take(&mut self.wants_framing);
+        let is_opened = self.opening != view.tab_state().opening;
+        self.opening = view.tab_state().opening;
+
+        let mut selection = None;
+        if wants_framing || is_opened {
+            let with_room = |it: Bounds| Bounds::centred(it.centre(), it.size() * 1.6 + 8.0);
+            let bounds = selected.iter().filter_map(|&id| scene.bounds_of(id));
+            selection = bounds.map(with_room).reduce(Bounds::union);
+        }
+
+        for (pane, rect) in panes.iter().enumerate() {
+            let camera = &mut self.all[pane];
+            if pane > 0 {
+                FLAT_VIEWS[pane - 1].turn(camera);
+            }
+            let mut bounds = selection;
+            if bounds.is_none() && (wants_framing || !self.is_aimed[pane]) {
+                bounds = scene.bounds();
+            }
+            if let Some(bounds) = bounds {
+                camera.frame(bounds.map(to_view), glam::vec2(rect.width(), rect.height()));
+            }
+            self.is_aimed[pane] = true;
+        }
     }
 }

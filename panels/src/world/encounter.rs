@@ -5,63 +5,58 @@ use std::collections::HashMap;
 use ozforge_core::Files;
 use ozforge_core::budget::Meter;
 use ozforge_core::index::Namespace;
-use ozforge_core::monster::{Budgets, Lod, MonsterRig, Tier, export};
+use ozforge_core::monster::{Body, Budgets, Lod, MonsterRig, Tier, export};
 use ozforge_core::ozone::scenery::Scenery;
 use ozforge_core::ozone::{Kind, line_key};
 use ozforge_core::space::to_view;
-use ozforge_core::{ItemId, monster::Body};
 
 use super::stage::Stage;
+use crate::state::{Encounter, undecoded_model};
 
 /// The meters allow this many standard monsters at their near budget.
 const CROWD: u32 = 8;
-
-/// The NPCs in view, and their meters.
-#[derive(Clone, Default, PartialEq)]
-pub struct Encounter {
-    pub npcs: Vec<ItemId>,
-    pub meters: Vec<Meter>,
-}
 
 /// Triangles and draw calls at each tier.
 type Cost = (Lod, [[usize; 2]; 3]);
 
 #[derive(Default)]
 pub(super) struct Costs {
-    /// The project's revision that `monsters` was read at.
-    built: u64,
+    /// The project's revision, and its count of decoded assets, when `monsters` was read.
+    built: (u64, u64),
     /// By NPC type, with the revision of the monster's file.
     monsters: HashMap<String, (u64, Cost)>,
+}
+
+fn cost_of(rig: &MonsterRig) -> Cost {
+    let count = |body: &Body| [body.triangle_count(), body.meshes.len()];
+    (
+        rig.monster().rig.lod,
+        Tier::ALL.map(|tier| count(rig.lods().body(tier))),
+    )
 }
 
 impl Costs {
     fn update(&mut self, files: &Files) {
         let old = std::mem::take(&mut self.monsters);
-        for document in files
-            .index()
-            .all(Namespace::Monster)
-            .filter_map(|(_, it)| files.get(it.file))
-        {
+        for (_, definition) in files.index().all(Namespace::Monster) {
+            let Some(document) = files.get(definition.file) else {
+                continue;
+            };
             let Some(monster) = document.monster().and_then(|file| file.monster()) else {
                 continue;
             };
             let Some((name, _)) = export::pawn_of(files, monster) else {
                 continue;
             };
-            let cost = old
-                .get(name)
-                .filter(|(revision, _)| *revision == document.revision())
-                .map_or_else(
-                    || {
-                        let rig = MonsterRig::new(monster.linked(files, document));
-                        let count = |body: &Body| [body.triangle_count(), body.meshes.len()];
-                        (
-                            monster.rig.lod,
-                            Tier::ALL.map(|tier| count(rig.lods().body(tier))),
-                        )
-                    },
-                    |&(_, cost)| cost,
-                );
+            // The checks decode it, and then this runs again.
+            if undecoded_model(files, definition.file).is_some() {
+                continue;
+            }
+
+            let cost = match old.get(name) {
+                Some(&(revision, cost)) if revision == document.revision() => cost,
+                _ => cost_of(&MonsterRig::new(monster.linked(files, document))),
+            };
             self.monsters
                 .insert(name.to_owned(), (document.revision(), cost));
         }
@@ -69,7 +64,9 @@ impl Costs {
 
     /// A monster counts at the tier that its distance gives, and any other NPC as its whole model.
     pub fn in_view(&mut self, files: &Files, scenery: &Scenery, stage: &Stage<'_>) -> Encounter {
-        if std::mem::replace(&mut self.built, files.revision()) != files.revision() {
+        let now = (files.revision(), files.load_count());
+        if self.built != now {
+            self.built = now;
             self.update(files);
         }
         let mut npcs = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Align2, Key, PointerButton, Ui, vec2};
+use egui::{Align2, Key, Ui, vec2};
 use glam::{Mat4, Vec2, Vec3};
 use ozforge_core::ozone::Kind;
 use ozforge_core::ozone::lighting::Lighting;
@@ -14,10 +14,10 @@ use ozforge_viewport::world::Scene;
 use ozforge_viewport::{Camera, Pass};
 
 use super::overlay;
-use crate::playtest::Playing;
+use crate::state::{Change, Playing, Steering};
 use crate::theme::{self, tokens};
 use crate::view3d::View3d;
-use crate::{View, widgets};
+use crate::{View, keys, widgets};
 
 const DEGREES_A_POINT: f32 = 0.22;
 const TURN_DEGREES_A_SECOND: f32 = 130.0;
@@ -139,17 +139,13 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
     let has_keys = !ui.text_edit_focused()
         && !crate::source_has_focus(ui)
         && ui.memory(|it| it.top_modal_layer().is_none());
-    let held = |key| has_keys && ui.input(|input| input.key_down(key) || input.key_pressed(key));
+    let held = |key| has_keys && keys::is_held(ui, key);
     let axis = |more, less| f32::from(held(more)) - f32::from(held(less));
     if has_keys {
         // Or Space would press the button that started the play, and the arrows would move the focus.
-        ui.memory_mut(|memory| {
-            memory
-                .focused()
-                .into_iter()
-                .for_each(|id| memory.surrender_focus(id))
-        });
+        widgets::take_keyboard(ui);
     }
+
     let (secs, sprints) = ui.input(|input| (input.unstable_dt, input.modifiers.shift));
     let speed = player.walk
         * if held(Key::C) {
@@ -166,28 +162,23 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
         up: held(Key::Space),
         down: held(Key::C),
     };
-    let keys = vec2(
+    let arrows = vec2(
         axis(Key::ArrowRight, Key::ArrowLeft),
         axis(Key::ArrowDown, Key::ArrowUp),
     );
     let look =
-        response.drag_delta() * DEGREES_A_POINT + keys * TURN_DEGREES_A_SECOND * secs.min(0.1);
-    let shot = response
-        .interact_pointer_pos()
-        .filter(|_| response.clicked_by(PointerButton::Primary))
-        .map(|at| to_file(view3d.ray(at).direction));
-    let input = Input {
-        controls,
-        crouches: held(Key::C),
-    };
-    let pauses = held(Key::Escape);
-    view.update_play(move |playing, files| {
-        playing.play.yaw_degrees += look.x;
-        playing.pitch_radians = (playing.pitch_radians + look.y.to_radians()).clamp(-1.5, 1.5);
-        if let Some(direction) = shot {
-            playing.play.shoot(files, direction);
-        }
-        playing.advance(files, input, secs);
-        playing.is_paused |= pauses;
-    });
+        response.drag_delta() * DEGREES_A_POINT + arrows * TURN_DEGREES_A_SECOND * secs.min(0.1);
+    let shot = view3d.click().map(|at| to_file(view3d.ray(at).direction));
+
+    view.change(Change::SteerPlay(Steering {
+        input: Input {
+            controls,
+            crouches: held(Key::C),
+        },
+        turn_degrees: look.x,
+        tilt_degrees: look.y,
+        shot,
+        secs,
+        pauses: held(Key::Escape),
+    }));
 }

@@ -1,19 +1,23 @@
 //! The World workspace's own panels.
 
+mod arrival;
 mod assets;
 mod budgets;
 mod cameras;
 mod commands;
+mod context_menu;
 mod encounter;
 mod first_person;
 mod gestures;
 mod guides;
 mod handles;
 mod held_asset;
+mod hiding;
 mod live_checks;
 mod looks;
 mod outliner;
 mod overlay;
+mod pane;
 mod pointer;
 mod routes;
 mod scenery;
@@ -23,6 +27,7 @@ mod viewport;
 
 pub use assets::Assets;
 pub use budgets::Budgets;
-pub use encounter::Encounter;
+pub use cameras::Cameras;
 pub use outliner::Outliner;
+pub use tools::Tools;
 pub use viewport::WorldViewport;

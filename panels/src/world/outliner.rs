@@ -2,10 +2,9 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use ozforge_core::ozone::{KINDS, World};
 use ozforge_core::{ItemId, Target};
 
-use super::looks;
+use super::{hiding, looks};
 use crate::theme::tokens;
 use crate::widgets::{self, Row};
 use crate::{Command, View, kind_icons};
@@ -23,8 +22,7 @@ pub struct Outliner {
 impl Outliner {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let Some((file, document, world)) = view
-            .state
-            .world_document(view.files)
+            .document()
             .and_then(|(file, document)| Some((file, document, document.world()?)))
         else {
             return widgets::empty_state(
@@ -34,8 +32,8 @@ impl Outliner {
                 "Open one from the project.",
             );
         };
-        let search = widgets::toolbar(ui, |ui| {
-            kinds_menu(ui, view, world);
+        let search = widgets::strip(ui, |ui| {
+            hiding::menu(ui, view, world);
             widgets::search_box(
                 ui,
                 &mut self.query,
@@ -69,7 +67,7 @@ impl Outliner {
             });
             self.items = entries.into_iter().map(|entry| entry.id).collect();
         }
-        let current = view.state.selection.last().copied();
+        let current = view.selection().last().copied();
         let is_new = std::mem::replace(&mut self.revealed, current) != current;
         let reveal = current
             .filter(|_| is_new)
@@ -109,7 +107,7 @@ impl Outliner {
                         tokens(ui).severity(severity),
                     )
                 }),
-                selected: view.state.selection.contains(&target),
+                selected: view.selection().contains(&target),
                 label: Some(&format!("{title}, line {line}")),
                 ..Row::default()
             };
@@ -117,7 +115,8 @@ impl Outliner {
             if response.double_clicked() {
                 view.open(target);
             } else if response.clicked() || response.secondary_clicked() && !row.selected {
-                view.click_select(ui, target);
+                let listed = self.items.iter().map(|&id| Target::item(file, id));
+                view.click_select_in(ui, target, listed);
             }
             response.context_menu(|ui| {
                 widgets::command_items(
@@ -128,60 +127,4 @@ impl Outliner {
             });
         });
     }
-}
-
-/// Hides kinds or upper floors from the viewport, or shows one kind alone.
-fn kinds_menu(ui: &mut Ui, view: &mut View<'_>, world: &World) {
-    let hidden = &view.state.hidden.kinds;
-    let mut above = view.state.hidden.above;
-    let hides = !hidden.is_empty() || above.is_some();
-    let glyph = if hides { icon::EYE_SLASH } else { icon::EYE };
-    let button = widgets::icon_button(ui, glyph, "Show or hide kinds", hides);
-    egui::Popup::menu(&button)
-        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| {
-            ui.set_width(220.0);
-            ui.horizontal(|ui| {
-                let mut slices = above.is_some();
-                let mut height = above.unwrap_or(3.0);
-                ui.checkbox(&mut slices, "Hide above height");
-                widgets::name(
-                    &ui.add_enabled(slices, egui::DragValue::new(&mut height).speed(0.1)),
-                    "Slice height",
-                );
-                above = slices.then_some(height);
-            });
-            if above != view.state.hidden.above {
-                view.update(move |state| state.hidden.above = above);
-            }
-            if ui
-                .add_enabled(hides, egui::Button::new("Show all"))
-                .clicked()
-            {
-                view.update(|state| state.hidden = Default::default());
-            }
-            ui.separator();
-            for schema in KINDS
-                .iter()
-                .filter(|schema| world.of_kind(schema.kind).next().is_some())
-            {
-                let kind = schema.kind;
-                let mut is_shown = !hidden.contains(&schema.kind);
-                ui.horizontal(|ui| {
-                    let only = format!("Show only: {}", schema.label);
-                    if widgets::icon_button(ui, icon::CROSSHAIR_SIMPLE, &only, false).clicked() {
-                        let others = KINDS
-                            .iter()
-                            .map(|other| other.kind)
-                            .filter(move |&other| other != kind);
-                        view.update(|state| state.hidden.kinds = others.collect());
-                    }
-                    if ui.checkbox(&mut is_shown, schema.label).changed() {
-                        view.update(move |state| {
-                            _ = state.hidden.kinds.remove(&kind) || state.hidden.kinds.insert(kind)
-                        });
-                    }
-                });
-            }
-        });
 }

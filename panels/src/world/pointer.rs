@@ -1,21 +1,21 @@
 //! What clicks and drags in the world viewport do, under each tool.
 
-use egui::{Align2, CursorIcon, Key, Pos2, Rect, StrokeKind, Ui, vec2};
+use egui::{CursorIcon, Key, Pos2, Rect, StrokeKind, Ui};
 use glam::Vec3;
-use ozforge_core::index::NameKind;
-use ozforge_core::number::{joined, snap};
-use ozforge_core::ozone::{Item, Kind, collision, line_key, ops, placing};
+use ozforge_core::number::snap;
+use ozforge_core::ozone::{Kind, ops, placing};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
-use ozforge_core::{FileId, ItemId, Refusal, Target, properties};
+use ozforge_core::{ItemId, Target};
 use ozforge_viewport::world::{DrawBox, Move, Resize, Turn};
 
 use super::gestures::{Aim, Drag};
-use super::overlay;
 use super::stage::Stage;
 use super::tools::{Tool, Tools};
+use super::{arrival, overlay};
+use crate::View;
+use crate::state::Change;
 use crate::theme::tokens;
-use crate::{Command, View};
 
 #[derive(Default)]
 pub(super) struct Pointer {
@@ -25,12 +25,6 @@ pub(super) struct Pointer {
     linking: Option<ItemId>,
     /// Where the last clicks were, and what they picked, nearest first.
     clicked: (Pos2, Vec<ItemId>),
-}
-
-fn target_world(view: &View<'_>, portal: &Item) -> Option<FileId> {
-    view.files
-        .index()
-        .resolve(NameKind::World, &portal.get(line_key::WORLD)?, None)
 }
 
 /// On the grid along the surface, and at the surface's own height off it.
@@ -89,56 +83,43 @@ impl Pointer {
         if tools.tool != Tool::Select && response.hovered() {
             ui.set_cursor_icon(CursorIcon::Crosshair);
         }
-        if view.fired(Command::PickArrival) {
-            begin_arrival(view, stage, tools);
-        } else if let Tool::Arrival {
-            file,
-            portal,
-            within,
-        } = tools.tool
-        {
-            if within != stage.file
-                || pick_arrival(
-                    ui,
-                    view,
-                    stage,
-                    Target::item(file, portal),
-                    tools.snap(),
-                    solids,
-                )
-            {
+        if let Tool::Arrival { portal, within } = tools.tool {
+            if within == stage.file {
+                arrival::pick(ui, view, stage, portal, tools, solids);
+            } else {
                 tools.choose(Tool::Select);
             }
             return;
         }
         if ui.input(|input| input.key_pressed(Key::Escape)) {
-            (self.marquee, self.linking) = (None, None);
-            match self.drag.take() {
-                Some(_) => view.preview(None),
-                None => tools.choose(Tool::Select),
-            }
+            self.marquee = None;
+            self.linking = None;
+            self.drag = None;
+            view.preview(None);
         }
-        match (
-            response
-                .interact_pointer_pos()
-                .filter(|_| response.clicked()),
-            tools.tool,
-        ) {
-            (Some(at), Tool::Place(kind)) if !placing::is_drawn(kind) => {
-                if let Some(point) = stage.surface(at).map(|hit| snapped(hit, tools.snap())) {
-                    tools.place(view, stage.file, kind, Bounds::between(point, point));
+
+        if response.clicked()
+            && let Some(at) = response.interact_pointer_pos()
+        {
+            match tools.tool {
+                Tool::Place(kind) if !placing::is_drawn(kind) => {
+                    if let Some(hit) = stage.surface(at) {
+                        let point = snapped(hit, tools.snap());
+                        tools.place(view, stage.file, kind, Bounds::between(point, point));
+                    }
                 }
+                Tool::Select => self.click(ui, view, stage, at),
+                _ => {}
             }
-            (Some(at), Tool::Select) => self.click(ui, view, stage, at),
-            _ => {}
         }
+
         if tools.tool == Tool::Link {
             return self.follow_link(ui, view, stage);
         }
         if let Some(origin) = stage.view3d.drag_start() {
             self.drag = begin(view, stage, tools, origin);
-            self.marquee =
-                Some(origin).filter(|_| self.drag.is_none() && tools.tool == Tool::Select);
+            let selects_in_box = self.drag.is_none() && tools.tool == Tool::Select;
+            self.marquee = selects_in_box.then_some(origin);
         }
         self.follow_marquee(ui, view, stage);
         self.follow(ui, view, stage, tools);
@@ -147,16 +128,19 @@ impl Pointer {
     /// Selects what is under the pointer; on the same spot again, what is behind that.
     fn click(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, at: Pos2) {
         let (spot, passed) = &mut self.clicked;
-        let is_again = std::mem::replace(spot, at).distance(at) < 3.0
+        let is_again = spot.distance(at) < 3.0
             && passed.last().is_some_and(|last| stage.selected == [*last])
             && ui.input(|input| input.modifiers.is_none());
-        let portal = stage
-            .selected_items()
-            .next()
-            .filter(|_| is_again && stage.view3d.response.double_clicked());
-        if let Some(world) = portal.and_then(|portal| target_world(view, portal)) {
-            return view.open(Target::file(world));
+        *spot = at;
+
+        if is_again
+            && stage.view3d.response.double_clicked()
+            && let Some(portal) = stage.selected_items().next()
+            && let Some(world) = arrival::target_world(view, portal)
+        {
+            return view.change(Change::Visit(world));
         }
+
         if !is_again || stage.pick(at, passed).is_none() {
             passed.clear();
         }
@@ -266,7 +250,10 @@ impl Pointer {
 
 fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) -> Option<Drag> {
     if let Tool::Place(kind) = tools.tool {
-        let (point, normal) = stage.surface(origin).filter(|_| placing::is_drawn(kind))?;
+        if !placing::is_drawn(kind) {
+            return None;
+        }
+        let (point, normal) = stage.surface(origin)?;
         return Some(Drag::Draw(kind, DrawBox::begin(point, normal)));
     }
     if let Some((id, bounds)) = stage.resizable()
@@ -295,68 +282,4 @@ fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) ->
         view.select([Target::item(stage.file, id)]);
         Drag::Move(vec![id], Move::begin(point))
     })
-}
-
-/// Goes to the selected portal's target world, to click there.
-fn begin_arrival(view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
-    match stage.selected.last().zip(
-        stage
-            .selected_items()
-            .last()
-            .and_then(|item| target_world(view, item)),
-    ) {
-        Some((&portal, within)) => {
-            tools.choose(Tool::Arrival {
-                file: stage.file,
-                portal,
-                within,
-            });
-            view.update(move |state| state.world = Some(within));
-        }
-        None => view.refuse(Refusal(
-            "select a portal whose target world exists".to_owned(),
-        )),
-    }
-}
-
-/// Shows a player at the pointer. Returns whether the picking is over.
-fn pick_arrival(
-    ui: &Ui,
-    view: &mut View<'_>,
-    stage: &Stage<'_>,
-    portal: Target,
-    grid: f32,
-    solids: &[Bounds],
-) -> bool {
-    let response = &stage.view3d.response;
-    let player = view.files.settings().player;
-    if let Some((at, hit)) = response
-        .hover_pos()
-        .and_then(|at| Some((at, stage.surface(at)?)))
-    {
-        let eye = snapped(hit, grid) + Vec3::Z * player.eye;
-        let fits = solids
-            .iter()
-            .all(|&solid| collision::overlap(solid, player.body_at(eye)).is_none());
-        let (text, color) = if fits {
-            ("Fits", tokens(ui).good)
-        } else {
-            ("Inside a solid", tokens(ui).error)
-        };
-        stage.figure(player, eye, color);
-        stage
-            .view3d
-            .tag(ui, at + vec2(16.0, 16.0), Align2::LEFT_TOP, text, color);
-        if response.clicked() {
-            let spawn = joined(&eye.map(ozforge_core::number::tidy).to_array());
-            view.edit("Set the arrival", move |edit| {
-                properties::set(edit, portal, "spawn", Some(&spawn))
-            });
-        }
-    }
-    let is_over = response.clicked() || ui.input(|input| input.key_pressed(Key::Escape));
-    if is_over {
-        view.update(move |state| state.world = Some(portal.file));
-    }
-    is_over
 }

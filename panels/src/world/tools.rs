@@ -4,9 +4,11 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::ozone::{KINDS, Kind, placing};
 use ozforge_core::space::Bounds;
-use ozforge_core::{Document, FileId, ItemId};
+use ozforge_core::{Document, FileId, Target};
 
-use crate::theme::{self, tokens};
+use super::arrival;
+use crate::state::Change;
+use crate::theme::tokens;
 use crate::{Command, View, widgets};
 
 const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -18,6 +20,16 @@ const BUTTONS: [(Command, &str, Tool); 5] = [
     (Command::LinkTool, "", Tool::Link),
 ];
 
+const VIEWS: [Command; 7] = [
+    Command::PerspectiveView,
+    Command::TopView,
+    Command::FrontView,
+    Command::SideView,
+    Command::FourViews,
+    Command::AnimateSurfaces,
+    Command::ShowRoutes,
+];
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tool {
     Select,
@@ -26,14 +38,13 @@ pub(super) enum Tool {
     Link,
     /// Picks, in the world `within`, where a portal of another world lets the player out.
     Arrival {
-        file: FileId,
-        portal: ItemId,
+        portal: Target,
         within: FileId,
     },
 }
 
-pub(super) struct Tools {
-    pub tool: Tool,
+pub struct Tools {
+    pub(super) tool: Tool,
     /// The def, world or type that was chosen for what is being placed.
     pub name: Option<String>,
     pub shows_collision: bool,
@@ -71,85 +82,84 @@ impl Tools {
         if self.snaps { self.grid() } else { 0.0 }
     }
 
-    pub fn choose(&mut self, tool: Tool) {
-        (self.tool, self.name) = (tool, None);
+    pub(super) fn choose(&mut self, tool: Tool) {
+        self.tool = tool;
+        self.name = None;
+    }
+
+    /// Whether Esc has a tool or a held asset to put down, before it deselects.
+    pub fn is_in_use(&self, view: &View<'_>) -> bool {
+        self.tool != Tool::Select || view.state.held_asset.is_some()
+    }
+
+    /// Whether lines of this kind stand somewhere in the world.
+    pub fn has_place(kind: Kind) -> bool {
+        !matches!(kind, Kind::LevelInfo | Kind::Weather)
+    }
+
+    pub fn run(&mut self, command: Command, view: &mut View<'_>) {
+        if let Some(&(.., tool)) = BUTTONS.iter().find(|(own, ..)| *own == command) {
+            return self.choose(tool);
+        }
+        match command {
+            Command::Snap => self.snaps ^= true,
+            Command::ShowCollision => self.shows_collision ^= true,
+            Command::ShowRoutes => self.hides_routes ^= true,
+            Command::WorldLights => self.is_lit ^= true,
+            Command::AnimateSurfaces => self.is_animated ^= true,
+            Command::CoarserGrid => self.grid = (self.grid + 1).min(GRID_SIZES.len() - 1),
+            Command::FinerGrid => self.grid = self.grid.saturating_sub(1),
+            Command::Deselect => {
+                view.change(Change::HoldAsset(None));
+                match self.tool {
+                    Tool::Arrival { portal, .. } => arrival::end(view, portal, self),
+                    _ => self.choose(Tool::Select),
+                }
+            }
+            _ => {}
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document) {
-        if let Some(&(.., tool)) = BUTTONS.iter().find(|(command, ..)| view.fired(*command)) {
-            self.choose(tool);
-        }
-        self.snaps ^= view.fired(Command::Snap);
-        self.shows_collision ^= view.fired(Command::ShowCollision);
-        self.hides_routes ^= view.fired(Command::ShowRoutes);
-        self.is_lit ^= view.fired(Command::WorldLights);
-        self.is_animated ^= view.fired(Command::AnimateSurfaces);
-        self.grid = (self.grid + usize::from(view.fired(Command::CoarserGrid)))
-            .saturating_sub(usize::from(view.fired(Command::FinerGrid)))
-            .min(GRID_SIZES.len() - 1);
-        widgets::toolbar(ui, |ui| {
-            ui.add_space(4.0);
-            ui.label(egui::RichText::new(document.title()).font(theme::strong(13.0)));
-            let (play, is_playing) = if view.state.playing.is_some() {
-                (Command::StopPlaying, true)
-            } else {
-                (Command::Playtest, false)
-            };
-            widgets::command_button(ui, view, play, "", is_playing);
-            widgets::divider(ui);
-            for (command, text, tool) in BUTTONS {
-                widgets::command_button(ui, view, command, text, self.tool == tool);
-            }
-            self.other_kinds(ui, view, file);
-            widgets::divider(ui);
-            widgets::command_button(ui, view, Command::Snap, "", self.snaps);
-            let sizes = GRID_SIZES
-                .iter()
-                .enumerate()
-                .map(|(index, size)| (index, format!("Grid {size}")));
-            self.grid =
-                widgets::menu_choice(ui, "Grid size", self.grid, sizes, 88.0).unwrap_or(self.grid);
-            let views = [
-                Command::PerspectiveView,
-                Command::TopView,
-                Command::FrontView,
-                Command::SideView,
-                Command::FourViews,
-                Command::AnimateSurfaces,
-                Command::ShowRoutes,
-            ];
-            egui::Popup::menu(&widgets::icon_button(
-                ui,
-                icon::VIDEO_CAMERA,
-                "Choose a view",
-                false,
-            ))
-            .show(|ui| widgets::command_items(ui, view, &views));
-            widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
-            widgets::command_button(ui, view, Command::WorldLights, "", self.is_lit);
-            widgets::divider(ui);
-            let selected = view
-                .state
-                .selected_items(file)
-                .last()
-                .and_then(|id| document.world()?.entry(id));
-            if !self.name_picker(ui, view, file, document) {
-                if selected.is_some_and(|entry| entry.item.kind() == Some(Kind::Portal)) {
-                    widgets::command_button(ui, view, Command::PickArrival, "", false);
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| {
+                let is_playing = view.state.playing.is_some();
+                let command = if is_playing {
+                    Command::StopPlaying
+                } else {
+                    Command::Playtest
+                };
+                widgets::command_button(ui, view, command, "", is_playing);
+            });
+            bar.section(|ui| {
+                for (command, text, tool) in BUTTONS {
+                    widgets::command_button(ui, view, command, text, self.tool == tool);
                 }
-                if selected.is_some_and(|entry| entry.item.model_key().is_some()) {
-                    widgets::command_button(ui, view, Command::FitCollision, "", false);
-                }
-                for command in [
-                    Command::Frame,
-                    Command::TurnQuarter,
-                    Command::Duplicate,
-                    Command::Delete,
-                ] {
-                    widgets::command_button(ui, view, command, "", false);
-                }
-            }
+            });
+            bar.group(|ui| {
+                self.other_kinds(ui, view, file);
+                self.name_picker(ui, view, file, document);
+            });
+            bar.section(|ui| {
+                widgets::command_button(ui, view, Command::Snap, "", self.snaps);
+                self.grid_menu(ui);
+            });
+            bar.group(|ui| {
+                let button = widgets::icon_button(ui, icon::VIDEO_CAMERA, "Choose a view", false);
+                egui::Popup::menu(&button).show(|ui| widgets::command_items(ui, view, &VIEWS));
+                widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
+                widgets::command_button(ui, view, Command::WorldLights, "", self.is_lit);
+            });
+            bar.section(|ui| selection_buttons(ui, view, file, document));
         });
+    }
+
+    fn grid_menu(&mut self, ui: &mut Ui) {
+        let sizes = GRID_SIZES.iter().enumerate();
+        let choices = sizes.map(|(index, size)| (index, format!("Grid {size}")));
+        if let Some(grid) = widgets::menu_choice(ui, "Grid size", self.grid, choices, 88.0) {
+            self.grid = grid;
+        }
     }
 
     fn other_kinds(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId) {
@@ -168,8 +178,7 @@ impl Tools {
             .find(|kind| Some(kind.label) == picked.as_deref())
             .map(|schema| schema.kind)
         {
-            // These have no place to be put.
-            Some(kind @ (Kind::LevelInfo | Kind::Weather)) => self.place(
+            Some(kind) if !Self::has_place(kind) => self.place(
                 view,
                 file,
                 kind,
@@ -180,27 +189,19 @@ impl Tools {
         }
     }
 
-    /// Returns whether the tool has a name to choose.
-    fn name_picker(
-        &mut self,
-        ui: &mut Ui,
-        view: &View<'_>,
-        file: FileId,
-        document: &Document,
-    ) -> bool {
+    fn name_picker(&mut self, ui: &mut Ui, view: &View<'_>, file: FileId, document: &Document) {
         let Tool::Place(kind) = self.tool else {
-            return false;
+            return;
         };
         let Some((_, name_kind)) = placing::name_key(kind) else {
-            return false;
+            return;
         };
         let name = self
             .name
             .clone()
             .or_else(|| placing::likely_name(view.files, file, kind))
             .unwrap_or_default();
-        let width = ui.available_width().clamp(60.0, 200.0);
-        let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, width);
+        let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, 170.0);
         let names = || {
             view.files
                 .index()
@@ -209,7 +210,6 @@ impl Tools {
         };
         let options = || names().map(|name| (name, String::new())).collect();
         self.name = widgets::pick_from(&button, &name, true, options).or(self.name.take());
-        true
     }
 
     /// Adds an item, and a def for a trigger that has none yet.
@@ -219,5 +219,25 @@ impl Tools {
             placing::place(edit, file, kind, name.as_deref(), place)
         });
         self.choose(Tool::Select);
+    }
+}
+
+fn selection_buttons(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document) {
+    let selected = view.selected_items(file).last();
+    if let Some(entry) = selected.and_then(|id| document.world()?.entry(id)) {
+        if entry.item.kind() == Some(Kind::Portal) {
+            widgets::command_button(ui, view, Command::PickArrival, "", false);
+        }
+        if entry.item.model_key().is_some() {
+            widgets::command_button(ui, view, Command::FitCollision, "", false);
+        }
+    }
+    for command in [
+        Command::Frame,
+        Command::TurnQuarter,
+        Command::Duplicate,
+        Command::Delete,
+    ] {
+        widgets::command_button(ui, view, command, "", false);
     }
 }

@@ -1,268 +1,170 @@
-//! The world in 3D.
+//! A world's tab: its scene, kept up to date, in one pane or four.
 
-use egui::{Align2, Ui, UiBuilder, vec2};
+use egui::{Ui, UiBuilder};
 use egui_phosphor::regular as icon;
-use glam::Vec3;
-use ozforge_core::ozone::lighting::Lighting;
 use ozforge_core::ozone::{World, collision};
-use ozforge_core::space::{to_file, to_view};
-use ozforge_core::{FileId, ItemId};
+use ozforge_core::space::to_file;
+use ozforge_core::{Document, FileId};
 use ozforge_viewport::world::{Collision, Scene};
 
-use super::cameras::{self, Cameras};
+use super::cameras::Cameras;
+use super::commands::Selected;
+use super::pane::Pane;
 use super::pointer::Pointer;
 use super::scenery::LoadedScenery;
-use super::stage::Stage;
 use super::tools::{Tool, Tools};
-use super::{commands, first_person, held_asset, looks, overlay};
-use crate::theme::{self, AXES, tokens};
-use crate::view3d::{self, View3d};
+use super::{arrival, first_person, looks};
 use crate::{Command, View, playtest, widgets};
 
 #[derive(Default)]
 pub struct WorldViewport {
-    scene: Option<(FileId, Scene)>,
+    pub cameras: Cameras,
+    scene: Option<Scene>,
     /// With the revision that it was built from, while something needs it.
-    collision: Option<(u64, Collision)>,
-    cameras: Cameras,
-    /// The pane that gets the keys and the drag.
-    active_pane: usize,
-    scenery: LoadedScenery,
-    costs: super::encounter::Costs,
-    shading: super::routes::Shading,
-    tools: Tools,
-    pointer: Pointer,
-}
-
-/// What every pane shows.
-struct Shown<'a> {
-    file: FileId,
-    world: &'a World,
-    scene: Scene,
-    selected: Vec<ItemId>,
+    pub(super) collision: Option<(u64, Collision)>,
+    /// The pane that gets the drag, and that nudges are relative to.
+    pub(super) active_pane: usize,
+    pub(super) scenery: LoadedScenery,
+    pub(super) costs: super::encounter::Costs,
+    pub(super) shading: super::routes::Shading,
+    pub(super) pointer: Pointer,
 }
 
 impl WorldViewport {
-    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some((file, document)) = view.state.world_document(view.files) else {
-            return widgets::empty_state(
-                ui,
-                icon::CUBE,
-                "No world",
-                "Open a World.ozone from the project.",
-            );
+    pub fn run(
+        &mut self,
+        ctx: &egui::Context,
+        command: Command,
+        view: &mut View<'_>,
+        tools: &mut Tools,
+    ) {
+        let Some((file, document)) = view.document() else {
+            return;
+        };
+        let Some(world) = document.world() else {
+            return;
+        };
+        tools.run(command, view);
+        self.cameras.run(command);
+        match command {
+            Command::PickArrival => arrival::begin(view, file, world, tools),
+            Command::PlayFromCamera => {
+                let camera = self.cameras.all[0];
+                let pose = playtest::Pose {
+                    eye: to_file(camera.eye()),
+                    yaw_degrees: -camera.yaw_radians.to_degrees(),
+                };
+                playtest::start(view, file, Some(pose));
+            }
+            _ => {}
+        }
+
+        let scene = self.take_scene(ctx, view, file, document, world);
+        let selected = Selected {
+            file,
+            world,
+            scene: &scene,
+            ids: view.selected_items(file).collect(),
+            camera: self.cameras.all[self.active_pane],
+            grid: tools.grid(),
+        };
+        selected.run(ctx, command, view);
+        self.scene = Some(scene);
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, tools: &mut Tools) {
+        let Some((file, document)) = view.document() else {
+            return;
         };
         let Some(world) = document.world() else {
             let reason = widgets::sentence(document.why_locked().unwrap_or_default());
-            return widgets::empty_state(
-                ui,
-                icon::FILE_LOCK,
-                "This world cannot be shown",
-                &reason,
-            );
+            let title = "This world cannot be shown";
+            return widgets::empty_state(ui, icon::FILE_LOCK, title, &reason);
         };
-        self.tools.ui(ui, view, file, document);
-        self.collision
-            .take_if(|(built, _)| *built != document.revision());
-        if self.tools.shows_collision || matches!(self.tools.tool, Tool::Arrival { .. }) {
-            self.collision.get_or_insert_with(|| {
-                (
-                    document.revision(),
-                    Collision::new(collision::solids(world)),
-                )
-            });
-        }
-        let kept = self
-            .scene
-            .take()
-            .filter(|(shown, scene)| *shown == file && scene.hidden == view.state.hidden);
-        let mut scene = kept.map_or_else(
-            || Scene::new(view.state.hidden.clone(), looks::color_of),
-            |(_, scene)| scene,
-        );
-        let preview = view
-            .state
-            .preview
-            .as_ref()
-            .filter(|preview| preview.file == file);
-        self.scenery.update(ui, view.files, document, world);
-        scene.use_scenery(&self.scenery.scenery);
-        let playing = view
-            .state
-            .playing
-            .as_ref()
-            .filter(|playing| playing.play.visit.file == file);
-        let spawned = playing.map(|playing| first_person::spawned(&playing.play));
-        scene.update(
-            world,
-            document.revision(),
-            preview.map(|preview| &preview.change).or(spawned.as_ref()),
-        );
-        scene.moved = playing
-            .map(|playing| first_person::npc_frames(&playing.play))
-            .unwrap_or_default();
-        if let Some(playing) = playing.filter(|_| view.state.is_first_person()) {
-            first_person::show(ui, view, &mut scene, playing, self.tools.is_lit);
-            return self.scene = Some((file, scene));
-        }
+        tools.ui(ui, view, file, document);
+        self.update_collision(tools, document, world);
 
-        let mut shown = Shown {
-            file,
-            world,
-            scene,
-            selected: view.state.selected_items(file).collect(),
-        };
-        let panes = self.cameras.arrange(
-            view,
-            file,
-            &shown.scene,
-            &shown.selected,
-            ui.available_rect_before_wrap(),
-        );
-        let is_free = !ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
-        let pointed = panes
-            .iter()
-            .position(|&pane| ui.rect_contains_pointer(pane));
-        let is_carrying = egui::DragAndDrop::has_any_payload(ui);
-        self.active_pane = pointed
-            .filter(|_| is_free || is_carrying)
-            .unwrap_or(self.active_pane)
-            .min(panes.len() - 1);
-        for (pane, &rect) in panes.iter().enumerate() {
-            self.pane(
-                &mut ui.new_child(UiBuilder::new().id_salt(pane).max_rect(rect)),
-                view,
-                &mut shown,
-                pane,
-            );
+        let mut scene = self.take_scene(ui, view, file, document, world);
+        match &view.state.playing {
+            Some(playing) if view.is_focused() && view.state.is_first_person() => {
+                first_person::show(ui, view, &mut scene, playing, tools.is_lit);
+            }
+            _ => self.show_panes(ui, view, tools, file, world, &mut scene),
         }
-        self.scene = Some((file, shown.scene));
+        self.scene = Some(scene);
     }
 
-    fn pane(&mut self, ui: &mut Ui, view: &mut View<'_>, shown: &mut Shown<'_>, pane: usize) {
-        let Shown {
-            file,
-            world,
-            scene,
-            selected,
-        } = shown;
-        let camera = self.cameras.all.entry((*file, pane)).or_default();
-        let mut view3d = View3d::new(ui, cameras::title(pane), camera, |ray| {
-            scene
-                .surface(ray.map(to_file))
-                .map(|hit| to_view(hit.point))
-        });
-        let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
-        let mut batches = scene.batches(selected, view3d::rgb(theme::hue::YELLOW), &view3d.lens);
-        let collision = self.collision.as_ref().map(|(_, collision)| collision);
-        if let Some(collision) = collision.filter(|_| self.tools.shows_collision) {
-            batches[0] = collision.batch();
-        } else if self.tools.is_lit && !camera.is_flat {
-            let entities = scene
-                .markers()
-                .filter_map(|marker| Some(&**scene.item(marker.id)?));
-            view3d.lighting = Some(Lighting::of(view.files, entities, to_file(view3d.lens.eye)));
-        }
-        let proof = view
-            .state
-            .proof_of(view.files, *file)
-            .filter(|_| !self.tools.hides_routes);
-        batches.extend(proof.map(|proof| self.shading.batch(view.state.proofs.0, proof)));
-        if pane == 0 && view.fired(Command::PlayFromCamera) {
-            playtest::start(
-                view,
-                *file,
-                Some((to_file(camera.eye()), -camera.yaw_radians.to_degrees())),
-            );
-        }
-        if self.tools.is_animated {
-            view3d.clock_secs = ui.input(|input| input.time % 1000.0) as f32;
-            ui.request_repaint();
-        }
-        view3d.draw(
-            ui,
-            batches,
-            Some(view3d.grid(ui, self.tools.grid(), reach, [AXES[0], AXES[2], AXES[1]])),
-            false,
-        );
+    fn update_collision(&mut self, tools: &Tools, document: &Document, world: &World) {
+        let revision = document.revision();
+        self.collision.take_if(|(built, _)| *built != revision);
 
-        let icons = overlay::icons(&view3d, scene);
-        let stage = Stage {
-            file: *file,
-            world,
-            scene,
-            view3d: &view3d,
-            icons: &icons,
-            selected,
-        };
-        let encounter = (pane == 0).then(|| {
-            self.costs
-                .in_view(view.files, &self.scenery.scenery, &stage)
-        });
-        if let Some(encounter) = encounter.filter(|encounter| *encounter != view.state.encounter) {
-            view.update(|state| state.encounter = encounter);
+        let is_needed = tools.shows_collision || matches!(tools.tool, Tool::Arrival { .. });
+        if is_needed && self.collision.is_none() {
+            self.collision = Some((revision, Collision::new(collision::solids(world))));
         }
-        stage.paint_guides(ui, view);
-        if let Some(proof) = proof {
-            stage.paint_routes(ui, proof);
-        }
-        let live = stage.live_problems(view);
-        let filed = view
-            .report
-            .in_file(*file)
-            .iter()
-            .map(|finding| &finding.problem);
-        let filed = filed.filter(|problem| {
-            problem
-                .item
-                .is_some_and(|id| !scene.previewed().contains(&id))
-        });
-        overlay::paint_problems(ui, &view3d, scene, live.iter().chain(filed));
-        overlay::paint_icons(ui, &view3d, scene, &icons, selected);
-        stage.paint_arrivals(ui, view);
-        view3d.compass(Vec3::AXES.map(to_view));
-        let corner = view3d.response.rect.left_top() + vec2(8.0, 8.0);
-        let note = match live.first() {
-            _ if pane > 0 => Some((cameras::title(pane).to_owned(), tokens(ui).muted)),
-            Some(problem) => Some((
-                widgets::sentence(&problem.message),
-                tokens(ui).severity(problem.rule.severity),
-            )),
-            None => self
-                .scenery
-                .is_loading()
-                .then(|| ("Loading assets…".to_owned(), tokens(ui).muted)),
+    }
+
+    /// Brings the scene up to date with the file, the drag and the play. The caller puts it back.
+    fn take_scene(
+        &mut self,
+        ctx: &egui::Context,
+        view: &View<'_>,
+        file: FileId,
+        document: &Document,
+        world: &World,
+    ) -> Scene {
+        let hidden = &view.tab_state().hidden;
+        let mut scene = match self.scene.take() {
+            Some(scene) if scene.hidden == *hidden => scene,
+            _ => Scene::new(hidden.clone(), looks::color_of),
         };
-        if let Some(play) = view
-            .state
-            .playing
-            .as_ref()
-            .map(|it| &it.play)
-            .filter(|it| it.visit.file == *file && pane == 0 && note.is_none())
+        self.scenery.update(ctx, view.files, document, world);
+        scene.use_scenery(&self.scenery.scenery);
+
+        let preview = view.state.preview.as_ref().filter(|it| it.file == file);
+        let play = view.state.playing.as_ref().map(|playing| &playing.play);
+        let play = play.filter(|play| play.visit.file == file);
+        let spawned = play.map(first_person::spawned);
+        let pending = preview.map(|preview| &preview.change).or(spawned.as_ref());
+        scene.update(world, document.revision(), pending);
+        scene.moved = play.map(first_person::npc_frames).unwrap_or_default();
+        scene
+    }
+
+    fn show_panes(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        tools: &mut Tools,
+        file: FileId,
+        world: &World,
+        scene: &mut Scene,
+    ) {
+        let selected: Vec<_> = view.selected_items(file).collect();
+        let panes = self.cameras.panes(ui.available_rect_before_wrap());
+        self.cameras.aim(view, scene, &selected, &panes);
+
+        // A drag stays with the pane that it began in.
+        let is_dragging = ui.input(|it| it.pointer.any_down() || it.pointer.any_released());
+        let is_carrying = egui::DragAndDrop::has_any_payload(ui);
+        let pointed = panes.iter().position(|&it| ui.rect_contains_pointer(it));
+        if let Some(pointed) = pointed
+            && (!is_dragging || is_carrying)
         {
-            stage.figure(
-                play.level().player,
-                play.body.feet + Vec3::Z * play.level().player.eye,
-                tokens(ui).accent,
-            );
-            first_person::paint_status(ui, &view3d, play);
+            self.active_pane = pointed;
         }
-        if let Some((text, color)) = note {
-            view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color);
+        self.active_pane = self.active_pane.min(panes.len() - 1);
+
+        for (index, &rect) in panes.iter().enumerate() {
+            let pane = Pane {
+                index,
+                file,
+                world,
+                scene,
+                selected: &selected,
+            };
+            let mut ui = ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect));
+            self.show_pane(&mut ui, view, tools, pane);
         }
-        if pane != self.active_pane {
-            return;
-        }
-        commands::run(ui, view, &stage, self.tools.grid());
-        if let Some(hint) = held_asset::handle(ui, view, &stage, self.tools.snap()) {
-            return view3d.hint(ui, hint);
-        }
-        if self.tools.tool == Tool::Select {
-            stage.paint_handles(ui);
-        }
-        view3d.hint(ui, self.pointer.hint(&stage, self.tools.tool));
-        let solids = collision.map_or(&[][..], |collision| &collision.solids);
-        self.pointer
-            .handle(ui, view, &stage, &mut self.tools, solids);
     }
 }

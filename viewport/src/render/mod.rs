@@ -2,7 +2,7 @@
 
 mod buffers;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 use std::sync::Arc;
 
@@ -18,9 +18,6 @@ use three_d::{
 
 use crate::{Batch, DrawList, Grid, Layers, Lens, Pass};
 use buffers::Buffers;
-
-/// As many as a window shows at once.
-const MAX_CANVASES: usize = 4;
 
 const OVER: Blend = Blend::Enabled {
     source_rgb_multiplier: BlendMultiplierType::SrcAlpha,
@@ -40,8 +37,9 @@ pub struct Renderer {
     /// Each with what it was filled from. The first is empty.
     pictures: Vec<(Texture2DArray, Layers)>,
     buffers: HashMap<u64, Buffers>,
-    /// By where they are in the window, the latest last.
-    canvases: Vec<([i32; 4], Canvas)>,
+    /// By where they are in the window.
+    canvases: HashMap<[i32; 4], Canvas>,
+    frame: u64,
     draw_secs: Option<f32>,
 }
 
@@ -50,6 +48,8 @@ struct Canvas {
     picture: Texture2D,
     /// What the picture shows. While that holds, a frame costs one textured triangle.
     list: Option<Arc<DrawList>>,
+    /// The last frame that it was shown in.
+    frame: u64,
 }
 
 fn texture<T: TextureDataType>(context: &Context, width: u32, height: u32) -> Texture2D {
@@ -145,10 +145,19 @@ impl Renderer {
             joints: texture::<[f32; 4]>(&context, 4 * MAX_BONES as u32, 1),
             pictures: vec![pictures(&context, &Layers::default())],
             buffers: HashMap::new(),
-            canvases: Vec::new(),
+            canvases: HashMap::new(),
+            frame: 0,
             draw_secs: None,
             context,
         })
+    }
+
+    /// Frees the pictures of the views that the frame before did not show.
+    pub fn begin_frame(&mut self, frame: u64) {
+        if frame != self.frame {
+            self.canvases.retain(|_, canvas| canvas.frame == self.frame);
+            self.frame = frame;
+        }
     }
 
     /// `area` and `clip` are left, bottom, width and height, in the window's pixels.
@@ -160,17 +169,17 @@ impl Renderer {
         window_size: [u32; 2],
     ) {
         let [width, height] = [area[2], area[3]].map(|pixels| pixels.max(1) as u32);
-        let kept = self
-            .canvases
-            .iter()
-            .position(|(place, _)| *place == area)
-            .map(|at| self.canvases.remove(at).1);
-        let mut canvas = kept.unwrap_or_else(|| Canvas {
+        let mut canvas = self.canvases.remove(&area).unwrap_or_else(|| Canvas {
             samples: RenderTargetMultisample::new(&self.context, width, height, 4),
             picture: texture::<[u8; 4]>(&self.context, width, height),
             list: None,
+            frame: 0,
         });
-        if canvas.list.replace(list.clone()).as_ref() != Some(list) {
+        let is_stale = canvas.list.as_ref() != Some(list);
+        canvas.list = Some(list.clone());
+        canvas.frame = self.frame;
+
+        if is_stale {
             self.upload(list);
             let started = std::time::Instant::now();
             let Ok(samples) = canvas
@@ -218,9 +227,7 @@ impl Renderer {
             );
             Ok::<_, Infallible>(())
         });
-        self.canvases.push((area, canvas));
-        self.canvases
-            .drain(..self.canvases.len().saturating_sub(MAX_CANVASES));
+        self.canvases.insert(area, canvas);
     }
 
     /// How long the latest picture took, if its list was timed.
@@ -228,17 +235,19 @@ impl Renderer {
         self.draw_secs
     }
 
-    /// Also frees the buffers of whatever is no longer drawn.
+    /// Also frees the buffers of whatever no view draws any more.
     fn upload(&mut self, list: &DrawList) {
-        let drawn: std::collections::HashSet<u64> = list
-            .batches
-            .iter()
-            .map(|batch| batch.geometry.id())
+        let other_lists = self.canvases.values().filter_map(|it| it.list.as_deref());
+        let drawn: Vec<&Batch> = other_lists
+            .chain([list])
+            .flat_map(|it| &it.batches)
             .collect();
-        self.buffers.retain(|id, _| drawn.contains(id));
+        let geometries: HashSet<u64> = drawn.iter().map(|batch| batch.geometry.id()).collect();
+        self.buffers.retain(|id, _| geometries.contains(id));
         self.pictures.retain(|(_, held)| {
-            held.0.is_empty() || list.batches.iter().any(|batch| batch.pictures == *held)
+            held.0.is_empty() || drawn.iter().any(|batch| batch.pictures == *held)
         });
+
         for batch in &list.batches {
             if self
                 .pictures

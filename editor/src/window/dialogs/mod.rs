@@ -9,18 +9,20 @@ mod path_field;
 mod recovery;
 mod refused_draft;
 mod saving;
+mod shortcuts;
 mod transfer;
 
 use ozforge_core::recovery::Abandoned;
 
 pub(crate) use conflicts::{ClashingStep, Conflicts};
 pub(crate) use folder::FolderDialog;
-pub(crate) use lists::{list_paths, list_shortcuts};
+pub(crate) use lists::list_paths;
 pub(crate) use next_steps::{Afterwards, Departure, Interrupted};
 pub(crate) use path_field::PathField;
 pub(crate) use recovery::{Recover, offer_recovery};
 pub(crate) use refused_draft::{DraftChoice, RefusedDraft};
 pub(crate) use saving::{FailedSave, Move, NewHome, Remedy};
+pub(crate) use shortcuts::ShortcutList;
 pub(crate) use transfer::{Outcome, Transfer};
 
 pub(crate) enum Dialog {
@@ -34,5 +36,5 @@ pub(crate) enum Dialog {
     Folder(FolderDialog),
     Failure { title: &'static str, cause: String },
     Transfer(Transfer),
-    Shortcuts,
+    Shortcuts(ShortcutList),
 }

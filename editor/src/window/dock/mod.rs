@@ -1,114 +1,142 @@
-//! Each workspace's docked layout.
+//! The docked window: a workspace's panels around the document tabs, or one pane over them all.
 
-use std::collections::BTreeMap;
+mod documents;
+mod layouts;
+mod style;
 
-use egui::{CornerRadius, Id, Margin, Stroke, Ui, WidgetText};
-use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
-use ozforge_panels::theme::tokens;
-use ozforge_panels::{Panels, Tab, View, Workspace, widgets};
+use egui::{Id, Margin, Response, RichText, Ui, WidgetText};
+use egui_dock::TabViewer;
+use egui_phosphor::regular as icon;
+use ozforge_panels::theme::{self, tokens};
+use ozforge_panels::{Command, Panels, Tab, View, Workspace, widgets};
 
-pub struct Docks(BTreeMap<Workspace, DockState<Tab>>);
+pub use documents::DocumentDock;
+pub use layouts::Layouts;
 
-fn fresh(workspace: Workspace) -> DockState<Tab> {
-    let layout = workspace.layout();
-    let mut dock = DockState::new(layout.centre.to_vec());
-    let tree = dock.main_surface_mut();
-    let [rest, right] = tree.split_right(NodeIndex::root(), 0.765, layout.right[0].to_vec());
-    // Groups side by side need the width under the left panels too.
-    let is_wide = layout.bottom.len() > 1;
-    let split_bottom = |tree: &mut egui_dock::Tree<Tab>, above| {
-        let [top, bottom] =
-            tree.split_below(above, 1.0 - layout.bottom_share, layout.bottom[0].to_vec());
-        layout.bottom[1..].iter().fold(bottom, |before, group| {
-            tree.split_right(before, 0.55, group.to_vec())[1]
-        });
-        top
-    };
-    let top = if is_wide {
-        split_bottom(tree, rest)
-    } else {
-        rest
-    };
-    let [centre, left] = tree.split_left(top, 0.215, layout.left[0].to_vec());
-    if !is_wide {
-        split_bottom(tree, centre);
-    }
-    for (side, groups, share) in [(left, layout.left, 0.3), (right, layout.right, 0.76)] {
-        groups[1..].iter().fold(side, |above, group| {
-            tree.split_below(above, share, group.to_vec())[1]
-        });
-    }
-    dock
+pub struct Docks {
+    pub layouts: Layouts,
+    /// The workspace on screen. It follows the focus once no button is down, so that nothing moves
+    /// under a click.
+    workspace: Workspace,
+    /// [`Tab::Documents`] stands for the focused document.
+    maximised: Option<Tab>,
+    /// The pane that the pointer was last seen in.
+    pointed: Option<Tab>,
+}
+
+/// What was done to a panel's tab.
+enum Request {
+    Maximise(Tab),
+    Close(Tab),
 }
 
 impl Docks {
-    pub fn restore(stored: &BTreeMap<Workspace, String>) -> Self {
-        let read = |workspace| {
-            stored
-                .get(&workspace)
-                .and_then(|text| ron::from_str(text).ok())
-        };
-        Self(
-            Workspace::ALL
-                .into_iter()
-                .filter_map(|workspace| Some((workspace, read(workspace)?)))
-                .collect(),
-        )
+    pub fn new(layouts: Layouts) -> Self {
+        Self {
+            layouts,
+            workspace: Workspace::default(),
+            maximised: None,
+            pointed: None,
+        }
     }
 
-    pub fn stored(&self) -> BTreeMap<Workspace, String> {
-        self.0
-            .iter()
-            .filter_map(|(&workspace, dock)| Some((workspace, ron::to_string(dock).ok()?)))
-            .collect()
-    }
-
-    pub fn reset(&mut self, workspace: Workspace) {
-        self.0.remove(&workspace);
-    }
-
-    fn of(&mut self, workspace: Workspace) -> &mut DockState<Tab> {
-        self.0.entry(workspace).or_insert_with(|| fresh(workspace))
-    }
-
-    /// Brings a tab to the front. One that was closed comes back beside its usual neighbours.
     pub fn reveal(&mut self, workspace: Workspace, tab: Tab) {
-        let dock = self.of(workspace);
-        if let Some(path) = dock.find_tab(&tab) {
-            // The path was found a moment ago, so it is valid.
-            let _ = dock.set_active_tab(path);
-            return;
-        }
-        let layout = workspace.layout();
-        let side = [layout.left, layout.right, layout.bottom]
-            .into_iter()
-            .map(<[_]>::concat)
-            .find(|side| side.contains(&tab));
-        if let Some(neighbour) = side
-            .into_iter()
-            .flatten()
-            .find_map(|other| dock.find_tab(&other))
-        {
-            dock.set_focused_node_and_surface(neighbour.node_path());
-        }
-        dock.push_to_focused_leaf(tab);
+        self.maximised.take_if(|maximised| *maximised != tab);
+        self.layouts.reveal(workspace, tab);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, panels: &mut Panels, view: &mut View<'_>) {
-        let workspace = view.state.workspace;
-        DockArea::new(self.of(workspace))
-            .id(Id::new(workspace))
-            .style(style(ui))
-            .show_close_buttons(false)
-            .show_leaf_close_all_buttons(false)
-            .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Viewer { panels, view });
+    pub fn restore_panes(&mut self) {
+        self.maximised = None;
+    }
+
+    /// Maximises the pane under the pointer, or else the focused document. Or restores the layout.
+    pub fn toggle_maximised(&mut self) {
+        self.maximised = match self.maximised {
+            Some(_) => None,
+            None => self.pointed.or(Some(Tab::Documents)),
+        };
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        documents: &mut DocumentDock,
+        panels: &mut Panels,
+        view: &mut View<'_>,
+    ) {
+        let is_clicking = ui.input(|it| it.pointer.any_down() || it.pointer.any_released());
+        if !is_clicking && self.workspace != view.state.workspace {
+            self.workspace = view.state.workspace;
+            self.maximised.take_if(|tab| *tab != Tab::Documents);
+        }
+        documents.begin_frame(view.state);
+        if let Some(tab) = self.maximised {
+            return show_maximised(ui, tab, documents, panels, view);
+        }
+
+        let dock = self.layouts.of(self.workspace);
+        // The documents have a tab bar of their own.
+        for (_, leaf) in dock.iter_leaves_mut() {
+            leaf.tab_bar_hidden = leaf.tabs == [Tab::Documents];
+        }
+        let mut style = style::style(ui);
+        style.dock_area_padding = Some(Margin::symmetric(3, 0));
+        let mut viewer = Viewer {
+            documents,
+            panels,
+            view,
+            pointed: None,
+            request: None,
+        };
+        style::bare_area(dock)
+            .id(Id::new(self.workspace))
+            .style(style)
+            .hidable_tab_bars(true)
+            .show_inside(ui, &mut viewer);
+
+        self.pointed = viewer.pointed;
+        match viewer.request {
+            Some(Request::Maximise(tab)) => self.maximised = Some(tab),
+            Some(Request::Close(tab)) => {
+                if let Some(path) = dock.find_tab(&tab) {
+                    dock.remove_tab(path);
+                }
+            }
+            None => {}
+        }
+    }
+}
+
+fn show_maximised(
+    ui: &mut Ui,
+    tab: Tab,
+    documents: &mut DocumentDock,
+    panels: &mut Panels,
+    view: &mut View<'_>,
+) {
+    ui.painter().rect_filled(ui.max_rect(), 0, tokens(ui).panel);
+    let title = match tab {
+        Tab::Documents => view.tab.title(view.files),
+        _ => tab.title().to_owned(),
+    };
+    widgets::strip(ui, |ui| {
+        ui.add_space(4.0);
+        ui.label(RichText::new(title).font(theme::strong(13.0)));
+        widgets::command_button(ui, view, Command::Maximise, "Restore the layout", false);
+    });
+
+    match tab {
+        Tab::Documents => documents.show_alone(ui, &mut panels.documents, view),
+        _ => panels.side.show(tab, ui, view),
     }
 }
 
 struct Viewer<'a, 'b> {
+    documents: &'a mut DocumentDock,
     panels: &'a mut Panels,
     view: &'a mut View<'b>,
+    pointed: Option<Tab>,
+    request: Option<Request>,
 }
 
 impl TabViewer for Viewer<'_, '_> {
@@ -123,62 +151,46 @@ impl TabViewer for Viewer<'_, '_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        self.panels.show(*tab, ui, self.view);
+        if ui.rect_contains_pointer(ui.max_rect()) {
+            self.pointed = Some(*tab);
+        }
+        if *tab != Tab::Documents {
+            return self.panels.side.show(*tab, ui, self.view);
+        }
+
+        let wants_maximising = self
+            .documents
+            .show(ui, &mut self.panels.documents, self.view);
+        if wants_maximising {
+            self.request = Some(Request::Maximise(Tab::Documents));
+        }
     }
 
-    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &Response) {
         widgets::name(response, format!("{} tab", tab.title()));
+        if response.double_clicked() {
+            self.request = Some(Request::Maximise(*tab));
+        }
+
+        response.context_menu(|ui| {
+            if widgets::text_button(ui, icon::ARROWS_OUT, "Maximise").clicked() {
+                self.request = Some(Request::Maximise(*tab));
+            }
+            if *tab != Tab::Documents && widgets::text_button(ui, icon::X, "Close").clicked() {
+                self.request = Some(Request::Close(*tab));
+            }
+        });
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {
-        self.view.state.workspace.layout().centre.first() != Some(tab)
+        *tab != Tab::Documents
+    }
+
+    fn allowed_in_windows(&self, tab: &mut Tab) -> bool {
+        *tab != Tab::Documents
     }
 
     fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
         [false; 2]
     }
-}
-
-fn style(ui: &Ui) -> egui_dock::Style {
-    let tokens = tokens(ui);
-    let mut style = egui_dock::Style::from_egui(ui.style());
-    style.dock_area_padding = Some(Margin::symmetric(3, 0));
-    style.main_surface_border_stroke = Stroke::NONE;
-    style.separator.width = 3.0;
-    style.separator.extra = 60.0;
-    style.separator.color_idle = tokens.chrome;
-    (style.separator.color_hovered, style.separator.color_dragged) = (tokens.faint, tokens.accent);
-    style.overlay.selection_color = tokens.accent.gamma_multiply(0.3);
-    style.tab_bar.height = 26.0;
-    style.tab_bar.corner_radius = CornerRadius::ZERO;
-    (style.tab_bar.bg_fill, style.tab_bar.hline_color) = (tokens.chrome, tokens.panel);
-    let tab = &mut style.tab;
-    tab.minimum_width = Some(72.0);
-    (
-        tab.tab_body.inner_margin,
-        tab.tab_body.stroke,
-        tab.tab_body.bg_fill,
-    ) = (Margin::ZERO, Stroke::NONE, tokens.panel);
-    for (look, fill, text) in [
-        (&mut tab.active, tokens.panel, tokens.text),
-        (&mut tab.focused, tokens.panel, tokens.text),
-        (&mut tab.active_with_kb_focus, tokens.panel, tokens.accent),
-        (&mut tab.focused_with_kb_focus, tokens.panel, tokens.accent),
-        (&mut tab.hovered, tokens.panel, tokens.text),
-        (&mut tab.inactive, tokens.chrome, tokens.faint),
-        (
-            &mut tab.inactive_with_kb_focus,
-            tokens.chrome,
-            tokens.accent,
-        ),
-    ] {
-        (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);
-        look.corner_radius = CornerRadius {
-            nw: 5,
-            ne: 5,
-            sw: 0,
-            se: 0,
-        };
-    }
-    style
 }

@@ -11,7 +11,7 @@ use ozforge_core::monster::{
 use ozforge_core::number;
 
 use super::scale::Scale;
-use crate::stage::Stage;
+use crate::state::Stage;
 use crate::theme::{self, hue, tokens};
 use crate::{Command, View, kind_icons, widgets};
 
@@ -231,7 +231,7 @@ impl Lanes<'_> {
             };
             let element = Element::Step(moveset, step);
             let target = self.stage.target(Element::Step(moveset, step));
-            let fill = if target.is_some_and(|target| view.state.selection.contains(&target)) {
+            let fill = if target.is_some_and(|target| view.selection().contains(&target)) {
                 tokens.selected
             } else {
                 tokens.hover
@@ -426,7 +426,7 @@ impl Lanes<'_> {
                 .start_micros
                 .saturating_add((f64::from(time.clamp(0.0, 1.0)) * period_micros).round() as u64)
         };
-        let selected = self.stage.elements(&view.state.selection);
+        let selected = self.stage.elements(view.selection());
         // Grouped as they are filed, so that a dragged diamond does not swallow those that it passes.
         let filed = self
             .stage

@@ -8,7 +8,7 @@ use egui::{Align2, Key, PointerButton, Rect, RichText, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::monster::{Clip, Reel};
 
-use crate::stage::Stage;
+use crate::state::Stage;
 use crate::theme::{self, tokens};
 use crate::{View, widgets};
 use scale::{Scale, Units};
@@ -85,7 +85,7 @@ impl Timeline {
             is_cancelled: self.is_cancelled,
         }
         .show(view);
-        playhead(ui, &scale, reel.within(view.state.playhead.micros));
+        playhead(ui, &scale, reel.within(view.playhead().micros));
         readout(ui, view, reel);
     }
 
@@ -154,7 +154,7 @@ impl Timeline {
             track,
             window,
             units: self.units,
-            frames_per_second: view.state.playhead.frames_per_second,
+            frames_per_second: view.playhead().frames_per_second,
         }
     }
 }
@@ -182,7 +182,7 @@ fn playhead(ui: &Ui, scale: &Scale, micros: u64) {
 /// The sampler's eight fields.
 fn readout(ui: &mut Ui, view: &View<'_>, reel: &Reel) {
     let tokens = tokens(ui);
-    let Some(sample) = reel.sample(view.state.playhead.micros) else {
+    let Some(sample) = reel.sample(view.playhead().micros) else {
         ui.horizontal(|ui| {
             ui.add_space(8.0);
             ui.label(

@@ -6,7 +6,7 @@ use ozforge_core::monster::{Clip, Element, State, Step, frames_before, frames_to
 use ozforge_core::{Refusal, number};
 
 use super::scale::Units;
-use crate::stage::{Showing, Stage};
+use crate::state::{Playhead, Showing, Stage};
 use crate::theme::tokens;
 use crate::widgets::{self, Input, ValueBox};
 use crate::{Command, View};
@@ -15,82 +15,89 @@ const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 1.5, 2.0];
 
 /// Returns whether the clip should be fitted into view again.
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut Units) -> bool {
-    let playhead = view.state.playhead;
-    widgets::toolbar(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        clip_picker(ui, view, stage);
-        add_step(ui, view, stage);
-        widgets::divider(ui);
-        for command in [
-            Command::PreviousBoundary,
-            Command::PreviousFrame,
-            Command::Play,
-            Command::NextFrame,
-            Command::NextBoundary,
-        ] {
-            widgets::command_button(
-                ui,
-                view,
-                command,
-                "",
-                command == Command::Play && playhead.is_playing,
-            );
-        }
-        if widgets::icon_button(ui, icon::REPEAT, "Loop playback", playhead.loops).clicked() {
-            view.update(|state| state.playhead.loops ^= true);
-        }
-        if let Some(speed) = widgets::menu_choice(
-            ui,
-            "Speed",
-            playhead.speed,
-            SPEEDS.map(|speed| (speed, format!("{speed}×"))),
-            56.0,
-        ) {
-            view.update(move |state| state.playhead.speed = speed);
-        }
-        widgets::divider(ui);
-        time_box(ui, view, stage, units.shows_frames);
-        for command in [
-            Command::BeforeBoundary,
-            Command::AtBoundary,
-            Command::AfterBoundary,
-        ] {
-            widgets::command_button(ui, view, command, "", false);
-        }
-        widgets::divider(ui);
-        let choices = [false, true].into_iter().flat_map(|frames| {
-            [30, 60].map(|rate| {
-                (
-                    (frames, rate),
-                    format!("{} · {rate}/s", if frames { "Frames" } else { "Seconds" }),
-                )
-            })
+    let mut fits = false;
+    widgets::toolbar(ui, |bar| {
+        bar.group(|ui| {
+            clip_picker(ui, view, stage);
+            add_step(ui, view, stage);
         });
-        if let Some((shows_frames, rate)) = widgets::menu_choice(
-            ui,
-            "Time units",
-            (units.shows_frames, playhead.frames_per_second),
-            choices,
-            122.0,
-        ) {
-            units.shows_frames = shows_frames;
-            view.update(move |state| state.playhead.frames_per_second = rate);
+        bar.section(|ui| transport(ui, view));
+        bar.section(|ui| time_box(ui, view, stage, units.shows_frames));
+        bar.section(|ui| {
+            for command in [
+                Command::SetKey,
+                Command::CopyPose,
+                Command::PastePose,
+                Command::MirrorPose,
+            ] {
+                widgets::command_button(ui, view, command, "", false);
+            }
+        });
+        bar.section(|ui| {
+            for command in [
+                Command::BeforeBoundary,
+                Command::AtBoundary,
+                Command::AfterBoundary,
+            ] {
+                widgets::command_button(ui, view, command, "", false);
+            }
+        });
+        bar.section(|ui| units_menu(ui, view, units));
+        bar.group(|ui| {
+            if widgets::icon_button(ui, icon::MAGNET, "Snap to frames", !units.is_free).clicked() {
+                units.is_free = !units.is_free;
+            }
+            fits = widgets::icon_button(ui, icon::ARROWS_HORIZONTAL, "Fit the timeline", false)
+                .clicked();
+        });
+    });
+    fits
+}
+
+fn transport(ui: &mut Ui, view: &mut View<'_>) {
+    let playhead = view.playhead();
+    for command in [
+        Command::PreviousBoundary,
+        Command::PreviousFrame,
+        Command::Play,
+        Command::NextFrame,
+        Command::NextBoundary,
+    ] {
+        let is_on = command == Command::Play && playhead.is_playing;
+        widgets::command_button(ui, view, command, "", is_on);
+    }
+
+    if widgets::icon_button(ui, icon::REPEAT, "Loop playback", playhead.loops).clicked() {
+        view.set_playhead(Playhead {
+            loops: !playhead.loops,
+            ..playhead
+        });
+    }
+    let speeds = SPEEDS.map(|speed| (speed, format!("{speed}×")));
+    if let Some(speed) = widgets::menu_choice(ui, "Speed", playhead.speed, speeds, 56.0) {
+        view.set_playhead(Playhead { speed, ..playhead });
+    }
+}
+
+fn units_menu(ui: &mut Ui, view: &mut View<'_>, units: &mut Units) {
+    let mut choices = Vec::new();
+    for (shows_frames, name) in [(false, "Seconds"), (true, "Frames")] {
+        for rate in [30, 60] {
+            choices.push(((shows_frames, rate), format!("{name} · {rate}/s")));
         }
-        units.is_free ^=
-            widgets::icon_button(ui, icon::MAGNET, "Snap to frames", !units.is_free).clicked();
-        let fits =
-            widgets::icon_button(ui, icon::ARROWS_HORIZONTAL, "Fit the timeline", false).clicked();
-        widgets::divider(ui);
-        for command in [
-            Command::SetKey,
-            Command::CopyPose,
-            Command::PastePose,
-            Command::MirrorPose,
-        ] {
-            widgets::command_button(ui, view, command, "", false);
-        }
-        fits
-    })
+    }
+
+    let playhead = view.playhead();
+    let current = (units.shows_frames, playhead.frames_per_second);
+    if let Some((shows_frames, frames_per_second)) =
+        widgets::menu_choice(ui, "Time units", current, choices, 122.0)
+    {
+        units.shows_frames = shows_frames;
+        view.set_playhead(Playhead {
+            frames_per_second,
+            ..playhead
+        });
+    }
 }
 
 fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
@@ -98,7 +105,7 @@ fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
     let name =
         |element: Element| format!("{}: {}", element.kind_label(), monster.title_of(element));
     let of_state = |state: State| format!("State: {}", state.name());
-    let current = match (&stage.reel, view.state.playhead.showing) {
+    let current = match (&stage.reel, view.playhead().showing) {
         (Ok(None), _) => "Rest pose".to_owned(),
         (Ok(Some(reel)), _) => match reel.clip {
             Clip::MoveSet(index) => name(Element::MoveSet(index)),
@@ -129,7 +136,11 @@ fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
     if let Some((_, showing)) =
         picked.and_then(|picked| choices().find(|(name, _)| *name == picked))
     {
-        view.update(move |state| (state.playhead.showing, state.playhead.micros) = (showing, 0));
+        view.set_playhead(Playhead {
+            showing,
+            micros: 0,
+            ..view.playhead()
+        });
     }
 }
 
@@ -139,7 +150,7 @@ fn add_step(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
         return;
     };
     let at = reel
-        .phase_at(view.state.playhead.micros)
+        .phase_at(view.playhead().micros)
         .step
         .map_or(usize::MAX, |step| step + 1);
     let button = widgets::toggle_button(ui, icon::PLUS, "Step", false)
@@ -178,10 +189,10 @@ fn add_step(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
 }
 
 fn time_box(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, shows_frames: bool) {
-    let rate = view.state.playhead.frames_per_second;
+    let rate = view.playhead().frames_per_second;
     let at = stage
         .reel()
-        .map_or(0, |reel| reel.within(view.state.playhead.micros));
+        .map_or(0, |reel| reel.within(view.playhead().micros));
     let secs = widgets::decimals(at as f64 / 1e6, 6);
     let frame = frames_before(at, rate) + 1;
     let (value, unit) = if shows_frames {

@@ -38,7 +38,7 @@ fn attack_in_focus(scene: &Scene<'_>, view: &View<'_>) -> Option<usize> {
     });
     selected.or_else(|| {
         let reel = scene.stage.reel()?;
-        let id = std::iter::once(reel.phase_at(view.state.playhead.micros))
+        let id = std::iter::once(reel.phase_at(view.playhead().micros))
             .chain(reel.phases())
             .find_map(|phase| phase.attack_id.as_deref())?;
         scene
@@ -138,7 +138,7 @@ impl Contact {
         attack: &Attack,
     ) -> (Mat4, VolumeShape, bool) {
         let dummy = scene.stage.dummy;
-        let playhead = view.state.playhead;
+        let playhead = view.playhead();
         let tokens = tokens(scene.ui);
         let ground = self
             .dummy

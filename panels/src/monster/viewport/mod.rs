@@ -9,13 +9,12 @@ mod skeleton;
 
 use egui::{Align2, Ui, vec2};
 use glam::{Vec3, vec3};
-use ozforge_core::FileId;
 use ozforge_core::monster::{Element, MonsterRig, Placed, Tier};
 use ozforge_core::space::Bounds;
 use ozforge_viewport::monster::{Bodies, element_under};
 use ozforge_viewport::{Batch, Camera, Look, Pass};
 
-use crate::stage::Stage;
+use crate::state::Stage;
 use crate::theme::{AXES, hue, tokens};
 use crate::view3d::{self, View3d};
 use crate::{Command, View, widgets};
@@ -27,8 +26,11 @@ const ONION_FRAMES: u64 = 6;
 #[derive(Default)]
 pub struct MonsterViewport {
     options: Options,
-    /// The camera, and the monster and arrangement that it was framed on.
-    camera: Option<(Camera, FileId, bool)>,
+    /// `None` until it has been pointed at the monster.
+    pub camera: Option<Camera>,
+    /// Whether the camera was framed on the tiers side by side.
+    frames_lineup: bool,
+    wants_framing: bool,
     bodies: Bodies,
     /// The tier that the one monster in the middle shows.
     tier: Tier,
@@ -61,25 +63,22 @@ fn body_bounds(rig: &MonsterRig) -> Bounds {
 }
 
 impl MonsterViewport {
+    pub fn run(&mut self, command: Command) {
+        self.options.run(command);
+        self.wants_framing |= command == Command::Frame;
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let Some(stage) = super::stage_or_notice(ui, view) else {
-            if view.state.monster.is_none()
-                && ui
-                    .vertical_centered(|ui| widgets::primary_button(ui, "New monster…"))
-                    .inner
-                    .clicked()
-            {
-                view.run(Command::NewMonster);
-            }
             return;
         };
         self.options.toolbar(ui, view);
-        let selected = stage.elements(&view.state.selection);
-        let mut camera = self.framed_camera(ui, view, stage, &selected);
+        let selected = stage.elements(view.selection());
+        let mut camera = self.framed_camera(ui, stage, &selected);
         let view3d = View3d::new(ui, "Monster viewport", &mut camera, |ray| {
             element_under(&stage.rig, Tier::Far, ray).map(|(_, distance)| ray.at(distance))
         });
-        self.camera = Some((camera, stage.file, self.options.lod == Lod::SideBySide));
+        self.camera = Some(camera);
         self.tier = match self.options.lod {
             Lod::Fixed(tier) => tier,
             Lod::SideBySide => Tier::Near,
@@ -108,6 +107,7 @@ impl MonsterViewport {
             if !self.manipulator.show(&scene, view) && !self.contact.drag_dummy(&scene) {
                 skeleton::pick(&scene, view, &marks);
             }
+            context_menu(&scene, view);
             view3d.hint(ui, hint(&scene));
         }
         let grid = view3d.grid(ui, 0.5, 4.0 * camera.distance + 12.0, AXES);
@@ -125,29 +125,24 @@ impl MonsterViewport {
         }
     }
 
-    fn framed_camera(
-        &self,
-        ui: &Ui,
-        view: &View<'_>,
-        stage: &Stage,
-        selected: &[Element],
-    ) -> Camera {
+    fn framed_camera(&mut self, ui: &Ui, stage: &Stage, selected: &[Element]) -> Camera {
         let is_lineup = self.options.lod == Lod::SideBySide;
-        let kept = self
-            .camera
-            .filter(|&(_, file, was_lineup)| file == stage.file && was_lineup == is_lineup)
-            .map(|(camera, ..)| camera);
-        let first = Camera {
+        if is_lineup != self.frames_lineup {
+            self.frames_lineup = is_lineup;
+            self.camera = None;
+        }
+        let wants_framing = std::mem::take(&mut self.wants_framing);
+        let mut camera = self.camera.unwrap_or(Camera {
             yaw_radians: if is_lineup { 0.0 } else { -1.0 },
             pitch_radians: 0.26,
             ..Camera::default()
-        };
-        let mut camera = kept.unwrap_or(first);
-        if kept.is_none() || view.fired(Command::Frame) {
-            let focus = selected
-                .last()
-                .and_then(|&element| stage.rig.frames(Placed { element, shape: 0 }))
-                .filter(|_| kept.is_some());
+        });
+
+        if self.camera.is_none() || wants_framing {
+            let focus = match selected.last() {
+                Some(&element) if wants_framing => stage.rig.frames(Placed { element, shape: 0 }),
+                _ => None,
+            };
             let body = body_bounds(&stage.rig);
             let bounds = match focus {
                 Some((_, frame)) => Bounds::centred(frame.w_axis.truncate(), Vec3::splat(0.9)),
@@ -173,7 +168,7 @@ impl MonsterViewport {
         else {
             return Vec::new();
         };
-        let playhead = view.state.playhead;
+        let playhead = view.playhead();
         let mut ghost = scene.stage.rig.clone();
         let gap = ozforge_core::monster::frames_to_micros(ONION_FRAMES, playhead.frames_per_second);
         let mut skin = |(micros, color)| {
@@ -200,6 +195,27 @@ impl MonsterViewport {
         .flat_map(&mut skin)
         .collect()
     }
+}
+
+fn context_menu(scene: &Scene<'_>, view: &mut View<'_>) {
+    scene.view3d.context_menu(|ui| {
+        let near = scene.selected.last().copied();
+        let menu = ui.menu_button("Add", |ui| super::rig_tree::add_menu(ui, view, near));
+        widgets::name(&menu.response, "Add here");
+        ui.separator();
+        widgets::command_items(ui, view, &Command::ON_SELECTION);
+        ui.separator();
+        widgets::command_items(
+            ui,
+            view,
+            &[
+                Command::Frame,
+                Command::Rename,
+                Command::Mirror,
+                Command::PoseMode,
+            ],
+        );
+    });
 }
 
 fn hint(scene: &Scene<'_>) -> &'static str {

@@ -57,65 +57,62 @@ impl Default for Options {
 }
 
 impl Options {
-    pub fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        self.poses ^= view.fired(Command::PoseMode);
-        if view.fired(Command::PoseMode) && self.poses {
-            self.gizmo.mode = GizmoMode::Rotate;
+    pub fn run(&mut self, command: Command) {
+        if let Some(&(_, mode)) = TOOLS.iter().find(|(own, _)| *own == command) {
+            self.gizmo.mode = mode;
         }
-        widgets::toolbar(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            for (command, mode) in TOOLS {
-                if view.fired(command) {
-                    self.gizmo.mode = mode;
-                }
-                widgets::command_button(ui, view, command, "", self.gizmo.mode == mode);
+        if command == Command::PoseMode {
+            self.poses = !self.poses;
+            if self.poses {
+                self.gizmo.mode = GizmoMode::Rotate;
             }
-            let switch = |ui: &mut Ui, glyph, label, on: &mut bool| {
-                *on ^= widgets::icon_button(ui, glyph, label, *on).clicked()
-            };
-            let spaces = [(true, "Local".to_owned()), (false, "World".to_owned())];
-            self.gizmo.is_local =
-                widgets::menu_choice(ui, "Gizmo axes", self.gizmo.is_local, spaces, 66.0)
-                    .unwrap_or(self.gizmo.is_local);
-            switch(
-                ui,
-                icon::MAGNET,
-                "Snap to 5 cm, 15° and tenths",
-                &mut self.gizmo.snaps,
-            );
-            widgets::divider(ui);
-            widgets::command_button(ui, view, Command::PoseMode, "Pose", self.poses);
-            switch(ui, icon::GHOST, "Onion skin", &mut self.shows_onion_skin);
-            widgets::divider(ui);
-            switch(ui, icon::BONE, "Bones", &mut self.shows_bones);
-            switch(ui, icon::MAP_PIN, "Sockets", &mut self.shows_sockets);
-            switch(
-                ui,
-                icon::PERSON_SIMPLE,
-                "Dummy and range",
-                &mut self.shows_dummy,
-            );
-            widgets::divider(ui);
-            for (layer, on) in Layer::ALL.into_iter().zip(&mut self.layers) {
-                let (glyph, color) = kind_icons::of_layer(layer);
-                let text = if layer == Layer::Navigation {
-                    "Nav".to_owned()
-                } else {
-                    widgets::sentence(layer.name())
-                };
-                *on ^= widgets::tinted_button(
+        }
+    }
+
+    pub fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        widgets::toolbar(ui, |bar| {
+            bar.group(|ui| self.gizmo_controls(ui, view));
+            bar.section(|ui| {
+                widgets::command_button(ui, view, Command::PoseMode, "Pose", self.poses);
+                switch(ui, icon::GHOST, "Onion skin", &mut self.shows_onion_skin);
+            });
+            bar.section(|ui| {
+                widgets::command_button(ui, view, Command::ShowArena, "Arena", false);
+            });
+            bar.section(|ui| self.lod_picker(ui));
+            bar.section(|ui| {
+                switch(ui, icon::BONE, "Bones", &mut self.shows_bones);
+                switch(ui, icon::MAP_PIN, "Sockets", &mut self.shows_sockets);
+                switch(
                     ui,
-                    glyph,
-                    color,
-                    &text,
-                    &format!("The {} layer", layer.name()),
-                    *on,
-                )
-                .clicked();
+                    icon::PERSON_SIMPLE,
+                    "Dummy and range",
+                    &mut self.shows_dummy,
+                );
+            });
+            for (layer, is_shown) in Layer::ALL.into_iter().zip(&mut self.layers) {
+                bar.group(|ui| layer_switch(ui, layer, is_shown));
             }
-            widgets::divider(ui);
-            self.lod_picker(ui);
         });
+    }
+
+    fn gizmo_controls(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let gizmo = &mut self.gizmo;
+        for (command, mode) in TOOLS {
+            widgets::command_button(ui, view, command, "", gizmo.mode == mode);
+        }
+
+        let spaces = [(true, "Local".to_owned()), (false, "World".to_owned())];
+        if let Some(is_local) = widgets::menu_choice(ui, "Gizmo axes", gizmo.is_local, spaces, 66.0)
+        {
+            gizmo.is_local = is_local;
+        }
+        switch(
+            ui,
+            icon::MAGNET,
+            "Snap to 5 cm, 15° and tenths",
+            &mut gizmo.snaps,
+        );
     }
 
     fn lod_picker(&mut self, ui: &mut Ui) {
@@ -153,5 +150,24 @@ impl Options {
                     .clamp(1, MAX_IN_A_CROWD);
             }
         }
+    }
+}
+
+fn switch(ui: &mut Ui, glyph: &str, label: &str, is_on: &mut bool) {
+    if widgets::icon_button(ui, glyph, label, *is_on).clicked() {
+        *is_on = !*is_on;
+    }
+}
+
+fn layer_switch(ui: &mut Ui, layer: Layer, is_shown: &mut bool) {
+    let (glyph, color) = kind_icons::of_layer(layer);
+    let text = if layer == Layer::Navigation {
+        "Nav".to_owned()
+    } else {
+        widgets::sentence(layer.name())
+    };
+    let label = format!("The {} layer", layer.name());
+    if widgets::tinted_button(ui, glyph, color, &text, &label, *is_shown).clicked() {
+        *is_shown = !*is_shown;
     }
 }

@@ -234,12 +234,9 @@ fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
 
 /// While posing, anything that is clicked stands for its joint.
 pub(super) fn pick(scene: &Scene<'_>, view: &mut View<'_>, marks: &[Mark]) {
-    let response = &scene.view3d.response;
     let monster = scene.stage.monster();
-    let Some(pointer) = response
-        .interact_pointer_pos()
-        .filter(|_| response.clicked())
-    else {
+    let menu_click = scene.view3d.menu_click();
+    let Some(pointer) = scene.view3d.click().or(menu_click) else {
         return;
     };
     let near = marks
@@ -260,6 +257,7 @@ pub(super) fn pick(scene: &Scene<'_>, view: &mut View<'_>, marks: &[Mark]) {
             .map(Element::Joint);
     }
     match element.and_then(|element| scene.stage.target(element)) {
+        Some(target) if menu_click.is_some() && view.selection().contains(&target) => {}
         Some(target) => view.click_select(scene.ui, target),
         None => view.select([]),
     }

@@ -1,0 +1,173 @@
+//! Keeps a project's open tabs between runs, with their cameras, selections and playheads.
+
+use std::path::{Path, PathBuf};
+
+use egui_dock::DockState;
+use ozforge_core::{Document, FileId, Files, Target, disk};
+use ozforge_panels::{DocumentTab, Showing, Viewpoint};
+use serde::{Deserialize, Serialize};
+
+use super::session::Session;
+
+const VERSION: u32 = 1;
+/// A larger selection is quicker to make again than to keep.
+const MAX_KEPT_TARGETS: usize = 500;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    project: PathBuf,
+    layout: DockState<DocumentTab<String>>,
+    /// In the order that they last had the focus.
+    tabs: Vec<KeptTab>,
+    /// Latest first.
+    recent: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeptTab {
+    tab: DocumentTab<String>,
+    viewpoint: Option<Viewpoint>,
+    selection: Vec<KeptTarget>,
+    showing: Showing<KeptTarget>,
+    playhead_micros: u64,
+}
+
+/// Ids last for one run only, so an item is kept as where it starts and a checksum of its text.
+#[derive(Serialize, Deserialize)]
+struct KeptTarget {
+    path: String,
+    item: Option<(usize, u32)>,
+}
+
+fn fingerprint(document: &Document, item: ozforge_core::ItemId) -> Option<(usize, u32)> {
+    let span = document.span_of(item)?;
+    Some((span.start, crc32fast::hash(document.bytes().get(span)?)))
+}
+
+impl KeptTarget {
+    fn of(files: &Files, target: Target) -> Option<Self> {
+        let document = files.get(target.file)?;
+        let item = match target.item {
+            Some(item) => Some(fingerprint(document, item)?),
+            None => None,
+        };
+        Some(Self {
+            path: document.path().to_string(),
+            item,
+        })
+    }
+
+    /// `None` if the item has changed since.
+    fn find(&self, files: &Files) -> Option<Target> {
+        let file = files.find(&self.path)?;
+        let Some((start, _)) = self.item else {
+            return Some(Target::file(file));
+        };
+        let document = files.get(file)?;
+        let item = document.item_at(start.min(document.bytes().len()))?;
+        (fingerprint(document, item) == self.item).then_some(Target::item(file, item))
+    }
+}
+
+fn path_of(files: &Files, file: FileId) -> Option<String> {
+    Some(files.get(file)?.path().to_string())
+}
+
+/// Each project has a file of its own, so that two editors do not overwrite each other's.
+fn file_for(config_folder: &Path, project: &Path) -> PathBuf {
+    let checksum = crc32fast::hash(project.as_os_str().as_encoded_bytes());
+    config_folder
+        .join("tabs")
+        .join(format!("{checksum:08x}.ron"))
+}
+
+impl Session {
+    /// Writes the record, if it differs from the one that was written last.
+    pub fn keep_tabs(&mut self, config_folder: &Path) -> anyhow::Result<()> {
+        self.dock.follow(&self.state);
+        let files = self.project.files();
+        let tabs = self.state.tabs().iter();
+        let recent = self.state.recent.iter();
+        let record = Record {
+            version: VERSION,
+            project: self.path.clone(),
+            layout: self
+                .dock
+                .tree
+                .filter_map_tabs(|tab| tab.convert(|file| path_of(files, file))),
+            tabs: tabs.filter_map(|&tab| self.kept_tab(tab)).collect(),
+            recent: recent.filter_map(|&file| path_of(files, file)).collect(),
+        };
+
+        let text = ron::to_string(&record)?;
+        if text != self.kept_tabs {
+            disk::write(&file_for(config_folder, &self.path), text.as_bytes())?;
+            self.kept_tabs = text;
+        }
+        Ok(())
+    }
+
+    fn kept_tab(&self, tab: DocumentTab) -> Option<KeptTab> {
+        let files = self.project.files();
+        let document = self.state.document(tab);
+        let mut selection = &document.selection[..];
+        if selection.len() > MAX_KEPT_TARGETS {
+            selection = &[];
+        }
+        let kept_item = |item| KeptTarget::of(files, Target::item(tab.file()?, item));
+
+        Some(KeptTab {
+            tab: tab.convert(|file| path_of(files, file))?,
+            viewpoint: self.panels.documents.viewpoint(tab),
+            selection: selection
+                .iter()
+                .filter_map(|&it| KeptTarget::of(files, it))
+                .collect(),
+            showing: document.playhead.showing.convert(kept_item),
+            playhead_micros: document.playhead.micros,
+        })
+    }
+
+    /// Opens what was open when the project was left. A record that cannot be read costs only that.
+    pub fn reopen_tabs(&mut self, config_folder: &Path) {
+        let Ok(text) = std::fs::read_to_string(file_for(config_folder, &self.path)) else {
+            return;
+        };
+        let Ok(record) = ron::from_str::<Record>(&text) else {
+            return;
+        };
+        if record.version != VERSION || record.project != self.path {
+            return;
+        }
+
+        let files = self.project.files();
+        let find = |path: String| files.find(&path);
+        let layout = record
+            .layout
+            .filter_map_tabs(|tab| tab.clone().convert(find));
+        if layout.find_tab(&DocumentTab::Graph).is_some() {
+            self.dock.tree = layout;
+        }
+
+        for kept in record.tabs {
+            let Some(tab) = kept.tab.convert(find) else {
+                continue;
+            };
+            self.state.reopen(files, tab);
+            if let Some(viewpoint) = kept.viewpoint {
+                self.panels.documents.restore(tab, viewpoint);
+            }
+
+            let document = self.state.document_mut(tab);
+            document.selection = kept
+                .selection
+                .iter()
+                .filter_map(|it| it.find(files))
+                .collect();
+            document.playhead.showing = kept.showing.convert(|item| item.find(files)?.item);
+            document.playhead.micros = kept.playhead_micros;
+        }
+        self.state.recent = record.recent.into_iter().filter_map(find).collect();
+    }
+}

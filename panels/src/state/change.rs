@@ -1,0 +1,136 @@
+//! Every change that a panel can ask of the shared state.
+
+use std::collections::HashSet;
+
+use ozforge_core::draft::Draft;
+use ozforge_core::play::Play;
+use ozforge_core::preview::Preview;
+use ozforge_core::text::Span;
+use ozforge_core::{FileId, Files, Rule, Target};
+use ozforge_viewport::world::Hidden;
+
+use super::{DocumentTab, Encounter, Playhead, Proofs, State, Steering};
+
+/// It is made in the tab that the panel is about. None of them changes a file.
+pub enum Change {
+    Select(Vec<Target>),
+    Click(Click),
+    /// Selects the target in the tab that shows it.
+    Open(Target),
+    /// Like `Open`, with the source's caret on the span.
+    OpenAt(Target, Span),
+    /// Opens what the edit before it has selected.
+    OpenSelection,
+    /// Goes to a file, as it was left.
+    Visit(FileId),
+    Focus(DocumentTab),
+    Close(DocumentTab),
+    PlaceCaret(Option<(Target, usize)>),
+    /// Shows a drag in progress, or drops it.
+    Preview(Option<Preview>),
+    /// Drops whatever was typed in the box that the draft is from.
+    ForgetDraft(Draft),
+    SetPlayhead(Playhead),
+    Hide(Hidden),
+    NoteEncounter(Encounter),
+    HoldAsset(Option<FileId>),
+    ListUses(Target),
+    /// Opens the dialog that fixes all of a rule's problems, or closes it.
+    OfferFixes(Option<&'static Rule>),
+    EndImport,
+    StartPlay(Box<Play>),
+    SteerPlay(Steering),
+    PauseOrResumePlay,
+    StepPlay,
+    StopPlay,
+    NoteProving(Option<f32>),
+    KeepProofs(Proofs),
+}
+
+/// What a click does to the selection.
+pub enum Click {
+    Only(Target),
+    /// Adds it, or takes it out.
+    Toggle(Target),
+    /// Adds these. The clicked one is last.
+    Range(Vec<Target>),
+}
+
+impl State {
+    pub fn apply(&mut self, files: &Files, tab: DocumentTab, change: Change) {
+        match change {
+            Change::Select(selection) => {
+                self.focus(files, tab);
+                self.select(selection);
+            }
+            Change::Click(click) => {
+                self.focus(files, tab);
+                let document = self.document_mut(tab);
+                document.caret = None;
+                click.apply(&mut document.selection);
+            }
+            Change::Open(target) => self.open(files, target),
+            Change::OpenAt(target, span) => {
+                self.open(files, target);
+                self.document_mut(self.focused()).opened_span = Some(span);
+            }
+            Change::OpenSelection => self.open_selection(files),
+            Change::Visit(file) => self.visit(files, file),
+            Change::Focus(other) => self.focus(files, other),
+            Change::Close(other) => self.close(files, other),
+            Change::PlaceCaret(caret) => self.document_mut(tab).caret = caret,
+            Change::Preview(preview) => self.preview = preview,
+            Change::ForgetDraft(draft) => self.drafts.forget(&draft),
+            Change::SetPlayhead(playhead) => self.document_mut(tab).playhead = playhead,
+            Change::Hide(hidden) => self.document_mut(tab).hidden = hidden,
+            Change::NoteEncounter(encounter) => self.document_mut(tab).encounter = encounter,
+            Change::HoldAsset(asset) => self.held_asset = asset,
+            Change::ListUses(target) => self.uses_of = Some(target),
+            Change::OfferFixes(rule) => self.fixing = rule,
+            Change::EndImport => self.importing = None,
+            Change::StartPlay(play) => self.start_play(files, *play),
+            Change::SteerPlay(steering) => self.change_play(files, |it| it.steer(files, steering)),
+            Change::PauseOrResumePlay => self.change_play(files, |it| it.is_paused ^= true),
+            Change::StepPlay => self.change_play(files, |it| it.step(files)),
+            Change::StopPlay => self.playing = None,
+            Change::NoteProving(share) => self.proving = share,
+            Change::KeepProofs(proofs) => self.proofs = proofs,
+        }
+    }
+
+    fn open_selection(&mut self, files: &Files) {
+        let Some(&target) = self.selection().last() else {
+            return;
+        };
+        // What the edit made belongs to the tab that it opens in, not to this one.
+        self.select(Vec::new());
+        self.open(files, target);
+    }
+}
+
+impl Click {
+    fn apply(self, selection: &mut Vec<Target>) {
+        // Files and items are never selected together.
+        let mut keep_alike = |target: Target| {
+            selection.retain(|other| other.item.is_some() == target.item.is_some());
+        };
+        match self {
+            Self::Only(target) => *selection = vec![target],
+            Self::Toggle(target) => {
+                keep_alike(target);
+                match selection.iter().position(|&other| other == target) {
+                    Some(index) => _ = selection.remove(index),
+                    None => selection.push(target),
+                }
+            }
+            Self::Range(range) => {
+                if let Some(&target) = range.last() {
+                    keep_alike(target);
+                }
+                let added: HashSet<&Target> = range.iter().collect();
+                selection.retain(|other| !added.contains(other));
+                selection.extend(range);
+            }
+        }
+    }
+}

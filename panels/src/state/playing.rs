@@ -1,0 +1,127 @@
+//! A play in progress, and how it is being watched.
+
+use glam::Vec3;
+use ozforge_core::Files;
+use ozforge_core::play::{Input, Play};
+
+use super::{DocumentTab, State};
+
+/// A slower frame than this slows the play down, instead of making it jump.
+const MAX_FRAME_SECS: f32 = 0.25;
+/// An eye that moves farther than this in one step has been teleported, and does not glide.
+const MAX_GLIDE: f32 = 5.0;
+const MAX_PITCH_RADIANS: f32 = 1.5;
+
+pub struct Playing {
+    pub play: Play,
+    pub is_paused: bool,
+    /// Above 0 looks down.
+    pub pitch_radians: f32,
+    /// Time that has passed since the last step.
+    spare_secs: f32,
+    /// Where the eye was before the last step.
+    eye_before: Vec3,
+    /// A jump that was pressed between two steps.
+    wants_up: bool,
+}
+
+/// What the person did in one frame of a play.
+pub struct Steering {
+    pub input: Input,
+    pub turn_degrees: f32,
+    pub tilt_degrees: f32,
+    /// The direction of a shot.
+    pub shot: Option<Vec3>,
+    pub secs: f32,
+    pub pauses: bool,
+}
+
+impl Playing {
+    /// Between two steps, so that the view glides.
+    pub fn eye(&self) -> Vec3 {
+        let eye = self.play.eye();
+        if self.is_paused || self.eye_before.distance(eye) > MAX_GLIDE {
+            return eye;
+        }
+        let share = self.spare_secs * self.play.level().player.steps_per_second;
+        self.eye_before.lerp(eye, share)
+    }
+
+    pub(super) fn steer(&mut self, files: &Files, steering: Steering) {
+        self.play.yaw_degrees += steering.turn_degrees;
+        let pitch = self.pitch_radians + steering.tilt_degrees.to_radians();
+        self.pitch_radians = pitch.clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS);
+        if let Some(direction) = steering.shot {
+            self.play.shoot(files, direction);
+        }
+
+        self.advance(files, steering.input, steering.secs);
+        self.is_paused |= steering.pauses;
+    }
+
+    /// Pauses, and takes one step with no key held.
+    pub(super) fn step(&mut self, files: &Files) {
+        self.is_paused = true;
+        self.play.step(files, Input::default());
+    }
+
+    /// Takes as many whole steps as `secs` makes up.
+    fn advance(&mut self, files: &Files, mut input: Input, secs: f32) {
+        let step_secs = 1.0 / self.play.level().player.steps_per_second;
+        self.spare_secs += secs.min(MAX_FRAME_SECS.max(step_secs));
+        self.wants_up |= input.controls.up;
+
+        while self.spare_secs >= step_secs {
+            input.controls.up |= self.wants_up;
+            self.wants_up = false;
+            self.spare_secs -= step_secs;
+            self.eye_before = self.play.eye();
+            self.play.step(files, input);
+        }
+    }
+}
+
+impl State {
+    /// Whether the focused world shows the player's view, and has the keys.
+    pub fn is_first_person(&self) -> bool {
+        self.playing.as_ref().is_some_and(|playing| {
+            self.focused() == DocumentTab::World(playing.play.visit.file)
+                && !playing.is_paused
+                && playing.play.ending.is_none()
+        })
+    }
+
+    pub(super) fn start_play(&mut self, files: &Files, play: Play) {
+        let world = play.visit.file;
+        self.focus(files, DocumentTab::World(world));
+        self.preview = None;
+        let selection = &mut self.document_mut(self.focused()).selection;
+        selection.retain(|target| target.file == world);
+
+        self.playing = Some(Playing {
+            eye_before: play.eye(),
+            play,
+            is_paused: false,
+            pitch_radians: 0.0,
+            spare_secs: 0.0,
+            wants_up: false,
+        });
+    }
+
+    /// Changes the play, if there is one, and follows it through portals.
+    pub(super) fn change_play(&mut self, files: &Files, change: impl FnOnce(&mut Playing)) {
+        // Out of the state, it is not paused by the change of tab.
+        let Some(mut playing) = self.playing.take() else {
+            return;
+        };
+        change(&mut playing);
+        self.focus(files, DocumentTab::World(playing.play.visit.file));
+        self.playing = Some(playing);
+    }
+
+    pub(super) fn pause_play(&mut self) {
+        if let Some(playing) = &mut self.playing {
+            playing.is_paused = true;
+        }
+    }
+}

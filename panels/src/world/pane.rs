@@ -1,0 +1,181 @@
+//! One view of a world: the scene, what is painted over it, and the pointer's work in it.
+
+use egui::{Align2, Ui, vec2};
+use glam::Vec3;
+use ozforge_core::ozone::World;
+use ozforge_core::ozone::lighting::Lighting;
+use ozforge_core::space::{to_file, to_view};
+use ozforge_core::{FileId, ItemId, Problem};
+use ozforge_viewport::world::Scene;
+
+use super::stage::Stage;
+use super::tools::{Tool, Tools};
+use super::viewport::WorldViewport;
+use super::{cameras, context_menu, first_person, held_asset, overlay};
+use crate::state::Change;
+use crate::theme::{self, AXES, tokens};
+use crate::view3d::{self, View3d};
+use crate::{View, widgets};
+
+pub(super) struct Pane<'a> {
+    pub index: usize,
+    pub file: FileId,
+    pub world: &'a World,
+    pub scene: &'a mut Scene,
+    pub selected: &'a [ItemId],
+}
+
+impl WorldViewport {
+    pub(super) fn show_pane(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        tools: &mut Tools,
+        mut pane: Pane<'_>,
+    ) {
+        let view3d = self.draw_scene(ui, view, tools, &mut pane);
+        let icons = overlay::icons(&view3d, pane.scene);
+        let stage = Stage {
+            file: pane.file,
+            world: pane.world,
+            scene: pane.scene,
+            view3d: &view3d,
+            icons: &icons,
+            selected: pane.selected,
+        };
+
+        let live_problems = stage.live_problems(view);
+        paint_overlays(ui, view, tools, &stage, &live_problems);
+        if pane.index == 0 {
+            self.note_encounter(view, &stage);
+            self.paint_status(ui, view, &stage, &live_problems);
+        } else {
+            paint_caption(ui, &view3d, cameras::title(pane.index), tokens(ui).muted);
+        }
+
+        if view.is_focused() && pane.index == self.active_pane {
+            self.take_pointer(ui, view, tools, &stage);
+        }
+    }
+
+    fn draw_scene(
+        &mut self,
+        ui: &mut Ui,
+        view: &View<'_>,
+        tools: &Tools,
+        pane: &mut Pane<'_>,
+    ) -> View3d {
+        let scene = &mut *pane.scene;
+        let camera = &mut self.cameras.all[pane.index];
+        let mut view3d = View3d::new(ui, cameras::title(pane.index), camera, |ray| {
+            let hit = scene.surface(ray.map(to_file))?;
+            Some(to_view(hit.point))
+        });
+
+        let mut batches =
+            scene.batches(pane.selected, view3d::rgb(theme::hue::YELLOW), &view3d.lens);
+        if let Some((_, collision)) = &self.collision
+            && tools.shows_collision
+        {
+            batches[0] = collision.batch();
+        } else if tools.is_lit && !camera.is_flat {
+            let entities = scene
+                .markers()
+                .filter_map(|marker| Some(&**scene.item(marker.id)?));
+            view3d.lighting = Some(Lighting::of(view.files, entities, to_file(view3d.lens.eye)));
+        }
+        if let Some(proof) = view.state.proof_of(view.files, pane.file)
+            && !tools.hides_routes
+        {
+            batches.push(self.shading.batch(view.state.proofs.revision, proof));
+        }
+        if tools.is_animated {
+            view3d.clock_secs = ui.input(|input| input.time % 1000.0) as f32;
+            ui.request_repaint();
+        }
+
+        let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
+        let grid = view3d.grid(ui, tools.grid(), reach, [AXES[0], AXES[2], AXES[1]]);
+        view3d.draw(ui, batches, Some(grid), false);
+        view3d
+    }
+
+    fn note_encounter(&mut self, view: &mut View<'_>, stage: &Stage<'_>) {
+        let encounter = self.costs.in_view(view.files, &self.scenery.scenery, stage);
+        if encounter != view.tab_state().encounter {
+            view.change(Change::NoteEncounter(encounter));
+        }
+    }
+
+    /// The corner shows the most urgent of: what is wrong with the drag, loading, and a paused play.
+    fn paint_status(&self, ui: &Ui, view: &View<'_>, stage: &Stage<'_>, live_problems: &[Problem]) {
+        let tokens = tokens(ui);
+        let play = view.state.playing.as_ref().map(|playing| &playing.play);
+
+        if let Some(problem) = live_problems.first() {
+            let text = widgets::sentence(&problem.message);
+            paint_caption(
+                ui,
+                stage.view3d,
+                &text,
+                tokens.severity(problem.rule.severity),
+            );
+        } else if self.scenery.is_loading() {
+            paint_caption(ui, stage.view3d, "Loading assets…", tokens.muted);
+        } else if let Some(play) = play.filter(|play| play.visit.file == stage.file) {
+            let player = play.level().player;
+            stage.figure(player, play.body.feet + Vec3::Z * player.eye, tokens.accent);
+            first_person::paint_status(ui, stage.view3d, play);
+        }
+    }
+
+    fn take_pointer(&mut self, ui: &Ui, view: &mut View<'_>, tools: &mut Tools, stage: &Stage<'_>) {
+        if let Some(hint) = held_asset::handle(ui, view, stage, tools.snap()) {
+            return stage.view3d.hint(ui, hint);
+        }
+        if tools.tool == Tool::Select {
+            stage.paint_handles(ui);
+            context_menu::show(view, stage, tools);
+        }
+        stage.view3d.hint(ui, self.pointer.hint(stage, tools.tool));
+
+        let solids = match &self.collision {
+            Some((_, collision)) => &collision.solids[..],
+            None => &[],
+        };
+        self.pointer.handle(ui, view, stage, tools, solids);
+    }
+}
+
+fn paint_overlays(
+    ui: &Ui,
+    view: &View<'_>,
+    tools: &Tools,
+    stage: &Stage<'_>,
+    live_problems: &[Problem],
+) {
+    stage.paint_guides(ui, view);
+    if let Some(proof) = view.state.proof_of(view.files, stage.file)
+        && !tools.hides_routes
+    {
+        stage.paint_routes(ui, proof);
+    }
+
+    // What is being dragged has live problems in place of the file's.
+    let is_at_rest = |id| !stage.scene.previewed().contains(&id);
+    let findings = view.report.in_file(stage.file).iter();
+    let filed_problems = findings
+        .map(|finding| &finding.problem)
+        .filter(|problem| problem.item.is_some_and(is_at_rest));
+    let problems = live_problems.iter().chain(filed_problems);
+    overlay::paint_problems(ui, stage.view3d, stage.scene, problems);
+
+    overlay::paint_icons(ui, stage.view3d, stage.scene, stage.icons, stage.selected);
+    stage.paint_arrivals(ui, view);
+    stage.view3d.compass(Vec3::AXES.map(to_view));
+}
+
+fn paint_caption(ui: &Ui, view3d: &View3d, text: &str, color: egui::Color32) {
+    let corner = view3d.response.rect.left_top() + vec2(8.0, 8.0);
+    view3d.caption(ui, corner, Align2::LEFT_TOP, text, color);
+}
