@@ -9,6 +9,7 @@ mod documents;
 mod fix_all;
 mod graph;
 mod guard;
+mod history;
 mod inspector;
 mod keys;
 mod kind_icons;

@@ -5,7 +5,9 @@ use egui_phosphor::regular as icon;
 use serde::{Deserialize, Serialize};
 
 use crate::state::{DocumentTab, Workspace};
-use crate::{Guarded, View, changes, inspector, monster, playtest, problems, project_tree};
+use crate::{
+    Guarded, View, changes, history, inspector, monster, playtest, problems, project_tree,
+};
 use crate::{source, uses, world};
 
 /// Which document a panel is about.
@@ -71,6 +73,7 @@ tabs! {
     Source "Source" CODE Focused source: source::Source,
     Uses "Uses" LINK Focused uses: uses::Uses,
     Changes "Changes" GIT_DIFF Focused changes: changes::Changes,
+    History "History" CLOCK_COUNTER_CLOCKWISE Focused history: history::History,
     Events "Events" LIGHTNING Focused events: playtest::Events,
     Routes "Routes" PATH Focused routes: playtest::Routes,
     Outliner "Outliner" LIST_BULLETS LatestWorld outliner: world::Outliner,
@@ -120,6 +123,7 @@ impl Workspace {
                     Tab::Source,
                     Tab::Uses,
                     Tab::Changes,
+                    Tab::History,
                 ]],
                 bottom_share: 0.29,
             },
@@ -127,7 +131,13 @@ impl Workspace {
                 left: &[&[Tab::Project]],
                 right: &[&[Tab::Inspector]],
                 bottom: &[
-                    &[Tab::Problems, Tab::Routes, Tab::Uses, Tab::Changes],
+                    &[
+                        Tab::Problems,
+                        Tab::Routes,
+                        Tab::Uses,
+                        Tab::Changes,
+                        Tab::History,
+                    ],
                     &[Tab::Source],
                 ],
                 bottom_share: 0.38,
@@ -143,6 +153,7 @@ impl Workspace {
                     Tab::Source,
                     Tab::Uses,
                     Tab::Changes,
+                    Tab::History,
                 ]],
                 bottom_share: 0.22,
             },
