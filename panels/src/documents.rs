@@ -133,7 +133,12 @@ fn offer_first_document(ui: &mut Ui, view: &mut View<'_>, workspace: Workspace) 
 impl DocumentTab {
     pub fn title(self, files: &Files) -> String {
         let document = self.file().and_then(|file| files.get(file));
-        let name = document.map_or("", |document| document.title());
+        let name = match document {
+            // Variants of a monster often share their display name.
+            Some(document) if document.monster().is_some() => document.path().stem(),
+            Some(document) => document.title(),
+            None => "",
+        };
         match self {
             Self::Graph => "Campaign".to_owned(),
             Self::World(_) | Self::Monster(_) => name.to_owned(),

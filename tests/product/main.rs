@@ -1,15 +1,18 @@
 //! Tests of the whole program, through its command line and its window. A module to a topic.
 #![allow(clippy::unwrap_used)]
 
+mod background;
 mod campaign;
 mod cli;
 mod cli_monsters;
 mod command;
 mod corpus;
 mod crashes;
+mod documents;
 mod exports;
 mod extremes;
 mod faults;
+mod habits;
 mod harness;
 mod imports;
 mod inspector;

@@ -91,7 +91,17 @@ fn act(editor: &mut Windowless, random: &mut fastrand::Rng) {
         13 => editor.shortcut(
             Modifiers::COMMAND,
             random
-                .choice([Key::Z, Key::Y, Key::D, Key::A, Key::S, Key::W, Key::Tab, Key::Backslash, Key::M])
+                .choice([
+                    Key::Z,
+                    Key::Y,
+                    Key::D,
+                    Key::A,
+                    Key::S,
+                    Key::W,
+                    Key::Tab,
+                    Key::Backslash,
+                    Key::M,
+                ])
                 .unwrap(),
         ),
         14 => editor.type_text(text),

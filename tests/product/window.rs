@@ -168,7 +168,10 @@ fn the_manual_lists_every_shortcut() {
         let is_row = |row: &str| {
             let spellings = [keys.logical_key.name(), keys.logical_key.symbol_or_name()];
             let plus = if modifiers.is_empty() { "" } else { "+" };
-            row.starts_with(&label) && spellings.iter().any(|key| row.contains(&format!("`{modifiers}{plus}{key}`")))
+            row.starts_with(&label)
+                && spellings
+                    .iter()
+                    .any(|key| row.contains(&format!("`{modifiers}{plus}{key}`")))
         };
         assert!(page.lines().any(is_row), "{label} {keys:?}");
     }
@@ -180,7 +183,11 @@ fn shortcuts_show_punctuation_as_it_is_on_the_key() {
     let mut editor = Windowless::open(&scratch, None);
     editor.press(Key::F1);
 
-    for (command, keys) in [("Finer grid", "["), ("Next frame", "."), ("Redo", "Ctrl+Shift+Z")] {
+    for (command, keys) in [
+        ("Finer grid", "["),
+        ("Next frame", "."),
+        ("Redo", "Ctrl+Shift+Z"),
+    ] {
         assert_eq!(editor.find(&format!("Keys of {command}")).value, keys);
     }
 }

@@ -18,6 +18,8 @@ const FRAME_SECS: f64 = 1.0 / 60.0;
 const CLICK_GAP_SECS: f64 = 1.0;
 
 pub struct Windowless {
+    /// Whether each gesture is followed by [`Self::catch_up`].
+    pub waits_for_jobs: bool,
     harness: Harness<'static>,
     clock_secs: f64,
     pointer: Pos2,
@@ -49,6 +51,7 @@ impl Windowless {
             .build_ui(frame);
         let clock_secs = harness.ctx.input(|input| input.time);
         let mut driver = Self {
+            waits_for_jobs: true,
             harness,
             clock_secs,
             pointer: Pos2::ZERO,
@@ -69,6 +72,11 @@ impl Windowless {
         self.harness.step();
     }
 
+    /// Adds to the input of the next frame.
+    pub fn queue(&mut self, event: Event) {
+        self.harness.input_mut().events.push(event);
+    }
+
     pub fn frame_with(&mut self, event: Event) {
         self.harness.event(event);
         self.step(FRAME_SECS);
@@ -80,7 +88,9 @@ impl Windowless {
             self.frame_with(event);
         }
         self.step(FRAME_SECS);
-        self.catch_up();
+        if self.waits_for_jobs {
+            self.catch_up();
+        }
         self.step(FRAME_SECS);
     }
 

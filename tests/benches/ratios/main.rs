@@ -8,6 +8,7 @@ mod measure;
 mod models;
 mod monsters;
 mod playtest;
+mod recheck;
 mod scale;
 mod worlds;
 
@@ -24,6 +25,7 @@ fn main() -> std::process::ExitCode {
         ("models", models::run),
         ("campaign", campaign::run),
         ("worlds", worlds::run),
+        ("recheck", recheck::run),
         ("playtest", playtest::run),
         ("scale", scale::run),
         ("launch", launch::run),
