@@ -33,14 +33,7 @@ pub(crate) fn check_new_name(
     scope: Option<&str>,
     name: &str,
 ) -> Result<(), Refusal> {
-    check_name(name).map_err(|refusal| {
-        Refusal(
-            refusal
-                .0
-                .replace("a stat", "a name")
-                .replace("; remove the key instead", ""),
-        )
-    })?;
+    check_name(name).map_err(|fault| Refusal(fault.describe("a name")))?;
     check_file_name(name)?;
     if name.contains(['(', ')', '=', '#', ';']) {
         refuse!("a name cannot hold any of ( ) = # ;");

@@ -59,11 +59,11 @@ fn def_name(context: &mut Context<'_>) {
     };
     let name = def.name();
     let span = def.name_span.clone();
-    if let Err(refusal) = check_name(name)
+    if let Err(fault) = check_name(name)
         && (def_type.is_hierarchy()
             || def_type.is_item() && context.mentioning(name).next().is_some())
     {
-        let reason = refusal.0.replace("a stat", "a name that is referred to");
+        let reason = fault.describe("a name that is referred to");
         context.report(Problem::new(
             &rules::UNUSABLE_NAME,
             span.clone(),

@@ -6,6 +6,7 @@ use crate::base::number;
 use crate::base::text::Splice;
 use crate::campaign::structure;
 use crate::format::Reference;
+use crate::format::references::SCRIPT_OF_NPC;
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Namespace, Problem, rules};
 
@@ -15,17 +16,8 @@ const MAX_GUESSES: usize = 20;
 pub(crate) fn check(context: &mut Context<'_>) {
     let mut guesses = 0;
     for reference in context.document.references() {
-        let rule = match (reference.kind, reference.key) {
-            (NameKind::Def(_), "start_sector" | "sectors" | "missions" | "next" | "objectives") => {
-                &rules::MISSING_DEF
-            }
-            (NameKind::Def(DefType::Trigger), _) => &rules::MISSING_TRIGGER_DEF,
-            (NameKind::Def(DefType::Objective), "objective") => &rules::UNKNOWN_OBJECTIVE,
-            (NameKind::World, "world") if reference.item.is_none() => &rules::MISSING_WORLD,
-            (NameKind::World, _) => &rules::MISSING_TARGET_WORLD,
-            (NameKind::Npc, "type" | "spawn_pawn") => &rules::UNKNOWN_NPC,
-            (NameKind::Npc, "entity") => &rules::PAWN_DEF_WITHOUT_CFG,
-            _ => continue,
+        let Some(rule) = reference.when_missing else {
+            continue;
         };
         let name = excerpt(reference.name.as_bytes());
         if is_numeric_stat(context, reference) {
@@ -88,7 +80,7 @@ fn with_fix(
         closest(&name, names.iter().map(String::as_str)),
         reference.kind,
     ) {
-        _ if reference.key == "entity" => problem,
+        _ if reference.key == SCRIPT_OF_NPC.key => problem,
         (Some(meant), _) => problem.fixed_by_splices(
             format!("Write `{meant}`"),
             vec![Splice::replace(reference.span.clone(), meant)],

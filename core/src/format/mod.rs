@@ -6,7 +6,8 @@ pub(crate) mod monster;
 pub(crate) mod ozls;
 pub(crate) mod ozone;
 pub(crate) mod pawn;
-mod references;
+pub(crate) mod pawn_key;
+pub(crate) mod references;
 pub(crate) mod ron_text;
 pub(crate) mod settings;
 

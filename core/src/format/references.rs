@@ -3,12 +3,14 @@
 use bstr::ByteSlice;
 
 use super::document::Content;
-use super::ozls::{Def, Goal, Opcode, Statement};
+use super::ozls::{Def, Entry, Goal, Opcode, Statement, def_key};
+use super::ozone::{World, line_key};
+use super::pawn::Pawn;
 use super::{Document, pawn};
 use crate::base::text::Span;
 use crate::base::{FilePath, ItemId};
 use crate::schema::field::{Field, ValueKind};
-use crate::schema::{DefType, NameKind};
+use crate::schema::{DefType, NameKind, Rule, rules};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
@@ -22,23 +24,18 @@ pub struct Reference {
     /// The name is written nowhere, but follows from something else, such as a zone's place among
     /// its kind. The span is then empty.
     pub is_implicit: bool,
+    /// What is reported if it leads nowhere.
+    pub(crate) when_missing: Option<&'static Rule>,
 }
 
-/// Stats that name something, in the types of def whose other stats have no schema.
-const NAMING_STATS: [(DefType, &str, NameKind); 4] = [
-    (DefType::Skill, "requires", NameKind::Def(DefType::Skill)),
-    (
-        DefType::Upgrade,
-        "starting_weapon",
-        NameKind::Def(DefType::Weapon),
-    ),
-    (
-        DefType::GameType,
-        "allowed_weapons",
-        NameKind::Def(DefType::Weapon),
-    ),
-    (DefType::GameType, "allowed_spawn_pawns", NameKind::Npc),
-];
+/// A pawn's script is bound to the NPC type that has the def's own name.
+pub(crate) const SCRIPT_OF_NPC: Field =
+    Field::reference("entity", "", NameKind::Npc).when_missing(&rules::PAWN_DEF_WITHOUT_CFG);
+
+/// Stands for a path that no schema declares. `key` says what part of the file it is in.
+const fn undeclared_asset(key: &'static str) -> Field {
+    Field::reference(key, "", NameKind::Asset)
+}
 
 /// Whether the value of a key that no schema knows is the path of an asset.
 fn is_asset_path(value: &[u8]) -> bool {
@@ -53,35 +50,37 @@ struct Collector<'a> {
 }
 
 impl Collector<'_> {
-    fn add(&mut self, kind: NameKind, key: &'static str, span: Span, item: Option<ItemId>) {
-        let name = self.text[span.clone()].to_str_lossy().into_owned();
-        if !(name.is_empty() || kind == NameKind::ObjectiveTarget && name == "*") {
-            self.found.push(Reference {
-                kind,
-                name,
-                span,
-                item,
-                key,
-                is_implicit: false,
-            });
-        }
-    }
-
-    fn field(&mut self, field: &Field, span: Span, item: Option<ItemId>) {
+    /// Takes whatever names the value of `field` holds.
+    fn add(&mut self, field: &Field, span: Span, item: Option<ItemId>) {
         match field.kind {
-            ValueKind::Reference(kind) => self.add(kind, field.key, span, item),
-            ValueKind::Asset(_) => self.add(NameKind::Asset, field.key, span, item),
-            ValueKind::List(&ValueKind::Reference(kind)) => self.list(kind, field.key, span, item),
+            ValueKind::Reference(kind) => self.add_name(field, kind, span, item),
+            ValueKind::Asset(_) => self.add_name(field, NameKind::Asset, span, item),
+            ValueKind::List(&ValueKind::Reference(kind)) => {
+                let mut start = span.start;
+                for name in self.text[span].split(|&byte| byte == b',') {
+                    self.add_name(field, kind, start..start + name.len(), item);
+                    start += name.len() + 1;
+                }
+            }
             _ => {}
         }
     }
 
-    fn list(&mut self, kind: NameKind, key: &'static str, span: Span, item: Option<ItemId>) {
-        let mut start = span.start;
-        for name in self.text[span].split(|&byte| byte == b',') {
-            self.add(kind, key, start..start + name.len(), item);
-            start += name.len() + 1;
+    fn add_name(&mut self, field: &Field, kind: NameKind, span: Span, item: Option<ItemId>) {
+        let name = self.text[span.clone()].to_str_lossy().into_owned();
+        let means_any = kind == NameKind::ObjectiveTarget && name == "*";
+        if name.is_empty() || means_any {
+            return;
         }
+        self.found.push(Reference {
+            kind,
+            name,
+            span,
+            item,
+            key: field.key,
+            is_implicit: false,
+            when_missing: field.when_missing,
+        });
     }
 
     fn unquoted(&self, span: &Span) -> Span {
@@ -94,68 +93,97 @@ impl Collector<'_> {
 
     fn def(&mut self, def: &Def) {
         if def.def_type() == Some(DefType::Pawn) {
-            self.add(NameKind::Npc, "entity", def.name_span.clone(), None);
+            self.add(&SCRIPT_OF_NPC, def.name_span.clone(), None);
         }
         for entry in def.entries.iter().filter(|entry| !entry.erased) {
-            // A quoted stat is a mistake of its own; it still means the name inside the quotes.
-            let span = self.unquoted(&entry.value_span);
-            let naming_stat = NAMING_STATS
-                .iter()
-                .find(|(def_type, key, _)| Some(*def_type) == def.def_type() && *key == entry.key);
-            match def.field(&entry.key) {
-                _ if let Some(&(_, key, kind)) = naming_stat => self.list(kind, key, span, None),
-                // An NPC type and a pickup may share a name; the objective's type tells which is meant.
-                (field, _)
-                    if field.key == "target"
-                        && let Some(goal) = Goal::of(def) =>
-                {
-                    let means_any = goal.target.is_none();
-                    if !means_any {
-                        self.add(goal.name_kind(), field.key, span.clone(), None);
-                    }
-                }
-                (field, in_stats) if !field.key.is_empty() && in_stats == entry.in_stats => {
-                    self.field(&field, span, None)
-                }
-                _ if is_asset_path(&self.text[span.clone()]) => {
-                    self.add(NameKind::Asset, "stats", span, None)
-                }
-                _ => {}
-            }
+            self.def_entry(def, entry);
         }
         for entry in def.variants.iter().flat_map(|(_, overrides)| overrides) {
             self.add(
-                NameKind::Asset,
-                "variants",
+                &undeclared_asset("variants"),
                 self.unquoted(&entry.value_span),
                 None,
             );
         }
-        for span in def
-            .actions()
-            .iter()
-            .flat_map(|action| action.statements(self.text))
-        {
-            let statement = Statement::read(self.text, span);
-            let (Some(opcode), Some(first)) = (statement.opcode, statement.arguments.first())
-            else {
-                continue;
-            };
-            match opcode.refers_to() {
-                Some(NameKind::Asset) => self.add(
-                    NameKind::Asset,
-                    opcode.name(),
-                    self.unquoted(&(first.start..statement.span.end)),
-                    None,
-                ),
-                Some(kind) => self.add(kind, opcode.name(), self.unquoted(first), None),
-                None if opcode == Opcode::SetSkybox
-                    && self.text[first.clone()].find_byteset(b"/\\").is_some() =>
-                {
-                    self.add(NameKind::Asset, opcode.name(), self.unquoted(first), None);
-                }
-                None => {}
+        for action in def.actions() {
+            for span in action.statements(self.text) {
+                self.statement(&Statement::read(self.text, span));
             }
+        }
+    }
+
+    fn def_entry(&mut self, def: &Def, entry: &Entry) {
+        // A quoted stat is a mistake of its own; it still means the name inside the quotes.
+        let span = self.unquoted(&entry.value_span);
+        let optional_stats = def
+            .def_type()
+            .map_or(&[][..], |it| it.schema().optional_stats);
+        let (field, in_stats) = def.field(&entry.key);
+
+        if let Some(stat) = optional_stats.iter().find(|stat| stat.key == entry.key) {
+            self.add(stat, span, None);
+        } else if field.key == def_key::TARGET.name()
+            && let Some(goal) = Goal::of(def)
+        {
+            // An NPC type and a pickup may share a name; the objective's type tells which is meant.
+            if goal.target.is_some() {
+                self.add_name(&field, goal.name_kind(), span, None);
+            }
+        } else if !field.key.is_empty() && in_stats == entry.in_stats {
+            self.add(&field, span, None);
+        } else if is_asset_path(&self.text[span.clone()]) {
+            self.add(&undeclared_asset("stats"), span, None);
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let (Some(opcode), Some(first)) = (statement.opcode, statement.arguments.first()) else {
+            return;
+        };
+        let is_path = self.text[first.clone()].find_byteset(b"/\\").is_some();
+
+        if let Some(field) = opcode.reference() {
+            // A path may hold spaces, so it runs to the end of the statement.
+            let is_asset = opcode.refers_to() == Some(NameKind::Asset);
+            let end = if is_asset {
+                statement.span.end
+            } else {
+                first.end
+            };
+            self.add(&field, self.unquoted(&(first.start..end)), None);
+        } else if opcode == Opcode::SetSkybox && is_path {
+            self.add(&undeclared_asset(opcode.name()), self.unquoted(first), None);
+        }
+    }
+
+    fn pawn(&mut self, pawn: &Pawn) {
+        for entry in &pawn.entries {
+            let mut field = pawn::field_of(&entry.key);
+            if field.key.is_empty() && is_asset_path(entry.value.as_bytes()) {
+                field = undeclared_asset("keys");
+            }
+            self.add(&field, entry.value_span.clone(), None);
+        }
+    }
+
+    fn world(&mut self, world: &World) {
+        for entry in world.entries() {
+            for (field, span) in entry.item.words() {
+                let in_file = entry.start + span.start..entry.start + span.end;
+                self.add(field, in_file, Some(entry.id));
+            }
+        }
+
+        for (zone, name) in world.unnamed_zones() {
+            self.found.push(Reference {
+                kind: NameKind::Def(DefType::SkyZone),
+                name,
+                span: zone.start..zone.start,
+                item: Some(zone.id),
+                key: line_key::NAME.name(),
+                is_implicit: true,
+                when_missing: None,
+            });
         }
     }
 }
@@ -168,45 +196,12 @@ pub(crate) fn collect(document: &Document) -> Vec<Reference> {
     };
     match document.content() {
         Content::Def(def) => collector.def(def),
-        Content::Pawn(pawn) => {
-            for entry in &pawn.entries {
-                let field = pawn::field_of(&entry.key);
-                if field.key.is_empty() && is_asset_path(entry.value.as_bytes()) {
-                    collector.add(NameKind::Asset, "keys", entry.value_span.clone(), None);
-                } else {
-                    collector.field(&field, entry.value_span.clone(), None);
-                }
-            }
-        }
-        Content::World(world) => {
-            for entry in world.entries() {
-                for (field, span) in entry.item.words() {
-                    collector.field(
-                        field,
-                        entry.start + span.start..entry.start + span.end,
-                        Some(entry.id),
-                    );
-                }
-            }
-            collector
-                .found
-                .extend(
-                    world
-                        .unnamed_zones()
-                        .into_iter()
-                        .map(|(zone, name)| Reference {
-                            kind: NameKind::Def(DefType::SkyZone),
-                            name,
-                            span: zone.start..zone.start,
-                            item: Some(zone.id),
-                            key: "name",
-                            is_implicit: true,
-                        }),
-                );
-        }
+        Content::Pawn(pawn) => collector.pawn(pawn),
+        Content::World(world) => collector.world(world),
         Content::Monster(file) => collector.found = file.references(),
         Content::Settings(_) | Content::Asset | Content::Foreign(_) | Content::FolderLink => {}
     }
+
     collector
         .found
         .sort_by_key(|reference| reference.span.start);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::NameKind;
+use super::{NameKind, Rule, rules};
 use crate::base::{Refusal, number};
 use crate::refuse;
 
@@ -49,6 +49,8 @@ pub struct Field {
     pub ignored: bool,
     /// It cannot be left out.
     pub required: bool,
+    /// What is reported when a name in it leads nowhere.
+    pub when_missing: Option<&'static Rule>,
 }
 
 impl Field {
@@ -66,6 +68,7 @@ impl Field {
             group: "",
             ignored: false,
             required: false,
+            when_missing: kind.usual_rule(),
         }
     }
 
@@ -120,6 +123,21 @@ impl Field {
         }
     }
 
+    pub(crate) const fn when_missing(self, rule: &'static Rule) -> Self {
+        Self {
+            when_missing: Some(rule),
+            ..self
+        }
+    }
+
+    /// For a name that the game can do without, or that a check of its own looks after.
+    pub(crate) const fn may_be_missing(self) -> Self {
+        Self {
+            when_missing: None,
+            ..self
+        }
+    }
+
     pub(crate) const fn required(self) -> Self {
         Self {
             required: true,
@@ -138,6 +156,14 @@ pub(crate) enum Value {
 }
 
 impl ValueKind {
+    /// The rule for a name that leads nowhere, unless its field says otherwise.
+    const fn usual_rule(self) -> Option<&'static Rule> {
+        match self {
+            Self::Reference(kind) | Self::List(&Self::Reference(kind)) => kind.usual_rule(),
+            _ => None,
+        }
+    }
+
     /// How many numbers a value holds; 0 if it is not made of numbers.
     pub const fn width(self) -> usize {
         match self {
@@ -190,6 +216,20 @@ impl ValueKind {
             .map(spell)
             .collect::<Vec<_>>()
             .join(separator)
+    }
+}
+
+impl NameKind {
+    const fn usual_rule(self) -> Option<&'static Rule> {
+        match self {
+            Self::Def(_) => Some(&rules::MISSING_DEF),
+            Self::World => Some(&rules::MISSING_WORLD),
+            Self::Npc => Some(&rules::UNKNOWN_NPC),
+            // Whether the game finds one of these takes more than the index to tell.
+            Self::Pickup | Self::ObjectiveTarget | Self::PathNode | Self::Asset => None,
+            // A monster checks its own names as it is read.
+            Self::Monster | Self::Joint | Self::Socket | Self::Material | Self::Attack => None,
+        }
     }
 }
 

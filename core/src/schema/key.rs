@@ -19,10 +19,19 @@ impl<Source, T> Key<Source, T> {
         }
     }
 
-    pub fn name(&self) -> &'static str {
+    pub const fn name(&self) -> &'static str {
         self.name
     }
 }
+
+// Deriving these would ask the same of `Source` and `T`.
+impl<Source, T> Clone for Key<Source, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Source, T> Copy for Key<Source, T> {}
 
 pub struct Number;
 pub struct Integer;
@@ -51,6 +60,13 @@ pub enum Shape {
 }
 
 impl Field {
+    pub(crate) const fn is_among(fields: &[Self], key: &str, shape: Shape) -> bool {
+        match fields {
+            [] => false,
+            [first, rest @ ..] => first.declares(key, shape) || Self::is_among(rest, key, shape),
+        }
+    }
+
     pub(crate) const fn declares(&self, key: &str, shape: Shape) -> bool {
         is_same(self.key, key) && shape.fits(self.kind)
     }

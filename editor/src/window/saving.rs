@@ -48,21 +48,15 @@ impl Editor {
                 "Saved. Another program had deleted or renamed {revived}, which now exists again with your edits."
             )),
             Ok(count) => self.say(format!("Saved {}", widgets::counted(count, "file"))),
-            Err(error) => return self.report_failed_save(&error, then),
+            Err(error) => return self.report_failed_save(error, then),
         }
         if let Some(departure) = then {
             self.leave(ctx, departure);
         }
     }
 
-    fn report_failed_save(&mut self, error: &DiskError, then: Option<Departure>) {
-        let root = format!(
-            "{}{}",
-            self.session.project.root().display(),
-            std::path::MAIN_SEPARATOR
-        );
-        let cause = error.to_string();
-        let cause = cause.strip_prefix(&root).unwrap_or(&cause).to_owned();
+    fn report_failed_save(&mut self, error: DiskError, then: Option<Departure>) {
+        let cause = error.relative_to(self.session.project.root()).to_string();
         self.complain("Nothing was saved".to_owned());
         self.dialog = Some(Dialog::FailedSave(FailedSave { cause, then }));
     }
@@ -99,7 +93,7 @@ impl Editor {
         };
         let left_out = match moved {
             Ok(left_out) => left_out,
-            Err(error) => return self.report_failed_save(&error, home.then),
+            Err(error) => return self.report_failed_save(error, home.then),
         };
 
         let root = self.session.project.root().to_owned();

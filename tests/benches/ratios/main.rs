@@ -1,4 +1,4 @@
-//! Speed, as ratios measured in one run: `cargo bench --workspace --bench ratios [GROUP...]`.
+//! Speed, as ratios measured in one run: `cargo bench --workspace --bench ratios -- [GROUP...]`.
 #![allow(clippy::unwrap_used)]
 
 mod campaign;

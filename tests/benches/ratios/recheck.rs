@@ -19,7 +19,7 @@ pub fn run(table: &mut Table) {
 
     // Every rule may depend on the scale, so changing it checks everything again.
     editor.find_file("Ozforge.editor.ron");
-    editor.fill("Units per metre", "3");
+    editor.fill("Units a metre", "3");
     editor.find("1 unsaved file");
 
     let ordinary = median((0..60).map(|_| frame_secs(&mut editor)).collect());

@@ -86,7 +86,7 @@ fn check_free(files: &Files, symbol: &Symbol, new: &str) -> Result<(), Refusal> 
         (_, None) if files.index().knows(NameKind::PathNode, new, Some(document)) => {
             refuse!("the world already has a path node `{new}`")
         }
-        (_, None) => check_name(new),
+        (_, None) => Ok(check_name(new)?),
     }
 }
 

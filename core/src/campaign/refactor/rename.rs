@@ -6,6 +6,7 @@ use crate::base::text::Splice;
 use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure::check_new_name;
 use crate::format::Format;
+use crate::format::references::SCRIPT_OF_NPC;
 use crate::project::index::Symbol;
 use crate::project::lookup::{game_folder, pawn_of};
 use crate::project::{Edit, Files, settings};
@@ -93,7 +94,7 @@ impl<'a> Rename<'a> {
         if takes_references {
             for (user, reference) in self.symbol.uses(edit) {
                 rewrites.add(edit, user, reference, self.new);
-                if reference.key == "entity" {
+                if reference.key == SCRIPT_OF_NPC.key {
                     check_new_name(edit, Namespace::Def, None, None, self.new)?;
                     named_files.push(user);
                 }

@@ -190,6 +190,7 @@ impl MonsterFile {
             item: None,
             key,
             is_implicit: false,
+            when_missing: None,
         };
 
         let mut npc = reference(NameKind::Npc, "rig.npc", monster.npc_name());

@@ -8,21 +8,24 @@ use crate::schema::field::Field;
 use crate::schema::key::{Key, List, Number, ReadFrom, Shape, Text, Vector};
 
 pub(crate) const AMBIENT_LIGHT: Key<Def, Vector> = declared("ambient_light");
-pub(crate) const COUNT: Key<Def, Number> = declared("count");
+pub const COUNT: Key<Def, Number> = declared("count");
 pub(crate) const FOG_COLOR: Key<Def, Vector> = declared("fog_color");
 pub(crate) const FOG_DENSITY: Key<Def, Number> = declared("fog_density");
 pub(crate) const GAME: Key<Def, Text> = declared("game");
 pub(crate) const MISSIONS: Key<Def, List> = declared("missions");
 pub const MODE: Key<Def, Text> = declared("mode");
 pub(crate) const MODES: Key<Def, List> = declared("modes");
-pub(crate) const NEXT: Key<Def, Text> = declared("next");
+pub const NEXT: Key<Def, Text> = declared("next");
 pub const OBJECTIVES: Key<Def, List> = declared("objectives");
 pub(crate) const ONCE: Key<Def, Number> = declared("once");
+pub(crate) const RESPAWN_TIME: Key<Def, Number> = declared("respawn_time");
+pub const ROLE: Key<Def, Text> = declared("role");
 pub(crate) const SECTOR: Key<Def, Text> = declared("sector");
 pub(crate) const SECTORS: Key<Def, List> = declared("sectors");
 pub(crate) const START_SECTOR: Key<Def, Text> = declared("start_sector");
-pub(crate) const TARGET: Key<Def, Text> = declared("target");
-pub(crate) const TYPE: Key<Def, Text> = declared("type");
+pub const TARGET: Key<Def, Text> = declared("target");
+pub const THEME: Key<Def, Text> = declared("theme");
+pub const TYPE: Key<Def, Text> = declared("type");
 pub const WORLD: Key<Def, Text> = declared("world");
 
 impl Def {
@@ -34,21 +37,15 @@ impl Def {
 
 /// Stops the build unless some type of def has such a field.
 const fn declared<T: ReadFrom<Def>>(key: &'static str) -> Key<Def, T> {
-    let mut is_declared = is_among(BODY, key, T::SHAPE);
+    let mut is_declared = Field::is_among(BODY, key, T::SHAPE);
     let mut index = 0;
     while index < SCHEMAS.len() {
-        is_declared |= is_among(SCHEMAS[index].stats, key, T::SHAPE);
+        is_declared |= Field::is_among(SCHEMAS[index].stats, key, T::SHAPE);
+        is_declared |= Field::is_among(SCHEMAS[index].optional_stats, key, T::SHAPE);
         index += 1;
     }
     assert!(is_declared, "no def has this key with this type");
     Key::new(key)
-}
-
-const fn is_among(fields: &[Field], key: &str, shape: Shape) -> bool {
-    match fields {
-        [] => false,
-        [first, rest @ ..] => first.declares(key, shape) || is_among(rest, key, shape),
-    }
 }
 
 impl ReadFrom<Def> for Number {

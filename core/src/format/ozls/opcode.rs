@@ -1,10 +1,12 @@
 //! The words that a script's statement can begin with.
 
-use crate::schema::{DefType, NameKind};
+use crate::schema::field::Field;
+use crate::schema::{DefType, NameKind, Rule, rules};
 
-/// Each row is a variant, its word, its arguments, and what its first argument names, if anything.
+/// Each row is a variant, its word, its arguments, and what its first argument names, if anything,
+/// with the rule for a missing name where that is not the usual one.
 macro_rules! opcodes {
-    ($($variant:ident $name:literal $usage:literal $(=> $kind:expr)?,)*) => {
+    ($($variant:ident $name:literal $usage:literal $(=> $kind:expr $(; $rule:expr)?)?,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Opcode {
             $($variant),*
@@ -23,6 +25,19 @@ macro_rules! opcodes {
             pub fn usage(self) -> &'static str {
                 match self {
                     $(Self::$variant => $usage),*
+                }
+            }
+
+            /// The first argument, if that is a name.
+            pub fn reference(self) -> Option<Field> {
+                let field = Field::reference(self.name(), "", self.refers_to()?);
+                Some(self.own_rule().map_or(field, |rule| field.when_missing(rule)))
+            }
+
+            fn own_rule(self) -> Option<&'static Rule> {
+                match self {
+                    $($($(Self::$variant => Some(&$rule),)?)?)*
+                    _ => None,
                 }
             }
 
@@ -69,10 +84,10 @@ opcodes! {
     SpawnPawn "spawn_pawn" "type x y z" => NameKind::Npc,
     SpawnPickup "spawn_pickup" "type x y z [respawn]" => NameKind::Pickup,
     GrantItem "grant_item" "item [count]" => NameKind::Pickup,
-    Objective "objective" "id op value" => NameKind::Def(DefType::Objective),
+    Objective "objective" "id op value" => NameKind::Def(DefType::Objective); rules::UNKNOWN_OBJECTIVE,
     EmitEvent "emit_event" "topic [value]",
     Teleport "teleport" "x y z",
-    ChangeWorld "change_world" "world" => NameKind::World,
+    ChangeWorld "change_world" "world" => NameKind::World; rules::MISSING_TARGET_WORLD,
     ApplyAreaDamage "apply_area_damage" "radius damage",
     SpawnProjectile "spawn_projectile" "speed damage life [count] [spread]",
     PlayClip "play_clip" "name",

@@ -10,6 +10,8 @@ pub struct DefSchema {
     pub keyword: &'static str,
     pub label: &'static str,
     pub(crate) stats: &'static [Field],
+    /// Stats that mean something to us, but that the inspector shows only where they are written.
+    pub(crate) optional_stats: &'static [Field],
     /// The body keys worth offering; any type may have any of them.
     pub(crate) body_keys: &'static [&'static str],
     /// The actions that the game runs on this type.
@@ -104,6 +106,7 @@ const fn hierarchy(
         keyword,
         label,
         stats,
+        optional_stats: &[],
         body_keys: &[],
         actions,
     }
@@ -121,13 +124,29 @@ const fn other(
         keyword,
         label,
         stats: &[],
+        optional_stats: &[],
         body_keys,
         actions,
     }
 }
 
+impl DefSchema {
+    const fn with(self, optional_stats: &'static [Field]) -> Self {
+        Self {
+            optional_stats,
+            ..self
+        }
+    }
+}
+
+/// A stat that names things, separated by commas.
+const fn names(key: &'static str, kind: &'static ValueKind) -> Field {
+    Field::new(key, "", ValueKind::List(kind)).may_be_missing()
+}
+
+/// In the order of [`DefType`].
 #[rustfmt::skip]
-pub(super) static SCHEMAS: [DefSchema; 24] = [
+pub(super) static SCHEMAS: &[DefSchema] = &[
     hierarchy(DefType::Game, "game", "Game", &[], &[
         Field::new("start_sector", "Start sector", def(DefType::Sector)).help("Play begins with this sector's first mission."),
         Field::new("modes", "Modes", ValueKind::List(&MODE)),
@@ -137,7 +156,7 @@ pub(super) static SCHEMAS: [DefSchema; 24] = [
     ]),
     hierarchy(DefType::Campaign, "campaign", "Campaign", &[], &[
         Field::new("sectors", "Sectors", ValueKind::List(&def(DefType::Sector))),
-        Field::new("game", "Game", def(DefType::Game)).ignored(),
+        Field::new("game", "Game", def(DefType::Game)).ignored().may_be_missing(),
     ]),
     hierarchy(DefType::Sector, "sector", "Sector", &[], &[
         Field::new("missions", "Missions", ValueKind::List(&def(DefType::Mission))).help("The first is the way into the sector."),
@@ -150,7 +169,7 @@ pub(super) static SCHEMAS: [DefSchema; 24] = [
         Field::reference("world", "World", NameKind::World),
         Field::new("next", "Next", def(DefType::Mission))
             .help("The mission completes when a player takes a portal to this one's world. The last mission has none."),
-        Field::new("sector", "Sector", def(DefType::Sector)).help("A label only; the sector's own list decides."),
+        Field::new("sector", "Sector", def(DefType::Sector)).may_be_missing().help("A label only; the sector's own list decides."),
         Field::new("mode", "Mode", MODE).help("Filters the level picker; match rules come from the world's level info."),
         Field::new("objectives", "Objectives", ValueKind::List(&def(DefType::Objective)))
             .help("A read-out for the player; they block nothing."),
@@ -171,10 +190,13 @@ pub(super) static SCHEMAS: [DefSchema; 24] = [
         &["on_fire", "on_swing", "on_hit", "on_reload", "on_equip", "on_unequip", "on_collect", "on_tick"]),
     other(DefType::Armor, "armor", "Armour", LOOKS, ITEM_ACTIONS),
     other(DefType::Consumable, "consumable", "Consumable", LOOKS, ITEM_ACTIONS),
-    other(DefType::Upgrade, "upgrade", "Upgrade", LOOKS, ITEM_ACTIONS),
-    other(DefType::Pickup, "pickup", "Pickup", LOOKS, ITEM_ACTIONS),
+    other(DefType::Upgrade, "upgrade", "Upgrade", LOOKS, ITEM_ACTIONS)
+        .with(&[names("starting_weapon", &def(DefType::Weapon))]),
+    other(DefType::Pickup, "pickup", "Pickup", LOOKS, ITEM_ACTIONS)
+        .with(&[Field::number("respawn_time", "", "")]),
     other(DefType::Spell, "spell", "Spell", &["icon"], &["on_cast", "on_tick"]),
-    other(DefType::Skill, "skill", "Skill", &["icon"], &["on_tick"]),
+    other(DefType::Skill, "skill", "Skill", &["icon"], &["on_tick"])
+        .with(&[names("requires", &def(DefType::Skill))]),
     other(DefType::Pawn, "pawn", "Pawn script", &[], &["on_patrol", "on_chase", "on_return", "on_death", "on_tick"]),
     other(DefType::SkyZone, "skyzone", "Zone", &["skybox", "music", "fog_color", "fog_density", "ambient_light"],
         &["on_enter", "on_exit"]),
@@ -184,9 +206,24 @@ pub(super) static SCHEMAS: [DefSchema; 24] = [
     other(DefType::ParticleEmitter, "ParticleEmitter", "Particle emitter", &["texture"], &["on_tick"]),
     other(DefType::WindZone, "WindZone", "Wind zone", &[], &["on_tick"]),
     other(DefType::GameUi, "GameUI", "Game UI", &[], &[]),
-    other(DefType::GameType, "gametype", "Game type", &[], &[]),
+    other(DefType::GameType, "gametype", "Game type", &[], &[]).with(&[
+        names("allowed_weapons", &def(DefType::Weapon)),
+        names("allowed_spawn_pawns", &ValueKind::Reference(NameKind::Npc)),
+    ]),
     other(DefType::Projectile, "projectile", "Projectile", LOOKS, &[]),
 ];
+
+// `DefType::schema` finds a row by its place.
+const _: () = {
+    let mut index = 0;
+    while index < SCHEMAS.len() {
+        assert!(
+            SCHEMAS[index].def_type as usize == index,
+            "the schemas are out of order"
+        );
+        index += 1;
+    }
+};
 
 impl NameKind {
     pub fn label(self) -> String {

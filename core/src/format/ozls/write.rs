@@ -221,37 +221,80 @@ fn check_key(key: &str) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Why the game could not read a text back as a stat's value.
+#[derive(Debug)]
+pub(crate) enum StatFault {
+    Empty,
+    Space,
+    Quotes,
+    ClosingBrace,
+    LikeCommentOrVector,
+    /// These two are faults only in a name.
+    Separator(char),
+    Number(String),
+}
+
+impl StatFault {
+    /// `subject` says what the text was meant as, such as "a stat".
+    pub fn describe(&self, subject: &str) -> String {
+        match self {
+            Self::Empty => {
+                format!("{subject} cannot be empty, or the game takes the next word as its value")
+            }
+            Self::Space => format!("{subject} cannot hold a space: the game ends the value there"),
+            Self::Quotes => {
+                format!("{subject} cannot hold quotes: the game keeps them as part of the value")
+            }
+            Self::ClosingBrace => {
+                format!("{subject} cannot hold `}}`: the game ends the block there")
+            }
+            Self::LikeCommentOrVector => {
+                format!("{subject} cannot start like a comment or a vector")
+            }
+            Self::Separator(bad) => format!("a name cannot hold {bad:?}"),
+            Self::Number(name) => {
+                format!("the game reads `{name}` as a number, so it cannot be a name")
+            }
+        }
+    }
+}
+
+impl From<StatFault> for Refusal {
+    fn from(fault: StatFault) -> Self {
+        let text = fault.describe("a stat");
+        match fault {
+            StatFault::Empty => Self(format!("{text}; remove the key instead")),
+            _ => Self(text),
+        }
+    }
+}
+
 /// Refuses a name that a stat or a world line could not refer to.
-pub(crate) fn check_name(name: &str) -> Result<(), Refusal> {
+pub(crate) fn check_name(name: &str) -> Result<(), StatFault> {
     check_stat_text(name)?;
     if let Some(bad) = name.chars().find(|c| ",{".contains(*c) || c.is_control()) {
-        refuse!("a name cannot hold {bad:?}");
+        return Err(StatFault::Separator(bad));
     }
     if number::whole_float(name.as_bytes()).is_some() {
-        refuse!("the game reads `{name}` as a number, so it cannot be a name");
+        return Err(StatFault::Number(name.to_owned()));
     }
     Ok(())
 }
 
-fn check_stat_text(text: &str) -> Result<(), Refusal> {
+fn check_stat_text(text: &str) -> Result<(), StatFault> {
     if text.is_empty() {
-        refuse!(
-            "a stat cannot be empty, or the game takes the next word as its value; remove the key instead"
-        );
+        Err(StatFault::Empty)
+    } else if text.contains(char::is_whitespace) {
+        Err(StatFault::Space)
+    } else if text.contains('"') {
+        Err(StatFault::Quotes)
+    } else if text.contains('}') {
+        Err(StatFault::ClosingBrace)
+    } else if text.starts_with(['#', '(']) || text.starts_with("//") {
+        Err(StatFault::LikeCommentOrVector)
+    } else {
+        Ok(())
     }
-    if text.contains(char::is_whitespace) {
-        refuse!("a stat cannot hold a space: the game ends the value there");
-    }
-    if text.contains('"') {
-        refuse!("a stat cannot hold quotes: the game keeps them as part of the value");
-    }
-    if text.contains('}') {
-        refuse!("a stat cannot hold `}}`: the game ends the block there");
-    }
-    if text.starts_with(['#', '(']) || text.starts_with("//") {
-        refuse!("a stat cannot start like a comment or a vector");
-    }
-    Ok(())
 }
 
 fn spell(

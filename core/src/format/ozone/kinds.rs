@@ -2,7 +2,7 @@
 
 use crate::format::ozls::MODES;
 use crate::schema::field::{Field, IMAGE, MODEL, ValueKind, XYZ};
-use crate::schema::{DefType, NameKind};
+use crate::schema::{DefType, NameKind, rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
@@ -278,7 +278,7 @@ const fn corona(index: usize) -> LineField {
 }
 
 const LIGHT_DEF: LineField = kwarg(
-    Field::reference("name", "Light def", NameKind::Def(DefType::Light)),
+    Field::reference("name", "Light def", NameKind::Def(DefType::Light)).may_be_missing(),
     &["name"],
 );
 
@@ -409,13 +409,15 @@ pub static KINDS: [LineKind; 25] = [
         named("type", "Type", NameKind::Pickup), POINT, numbers(3, Field::number("respawn", "Respawn", "30").unit("s")),
     ]),
     entity(Kind::Trigger, "trigger", "Trigger", (1, 6), &[
-        at(Field::reference("def", "Def", NameKind::Def(DefType::Trigger)).required(), Place::QuotableWord(0)), MIN, MAX,
+        at(Field::reference("def", "Def", NameKind::Def(DefType::Trigger)).required().when_missing(&rules::MISSING_TRIGGER_DEF),
+            Place::QuotableWord(0)), MIN, MAX,
         at(Field::toggle("once", "Once", false).help("Enter fires once for each world load; exit fires every time."),
             Place::Flag("once", Some(6))),
         at(Field::integer("team", "Team", "0").ignored(), Place::Kwarg(&["team"])),
     ]),
     entity(Kind::Portal, "portal", "Portal", (1, 6), &[
-        named("world", "To world", NameKind::World), MIN, MAX,
+        at(Field::reference("world", "To world", NameKind::World).required().when_missing(&rules::MISSING_TARGET_WORLD),
+            Place::Word(0)), MIN, MAX,
         numbers(6, vector("spawn", "Arrival", "0,0,0")
             .help("Where the eye arrives, in the target world. Without it: this box's bottom centre.")),
         at(Field::toggle("bidir", "Two-way", true).help("The game adds a portal back at the arrival point."),
@@ -424,7 +426,7 @@ pub static KINDS: [LineKind; 25] = [
     entity(Kind::Zone, "zone", "Zone", (1, 6), &[
         at(Field::new("type", "Type", ValueKind::Choice(&["water", "ladder", "sky", "reverb", "sound", "gameplay_sound",
             "gravity", "crt", "portal"])).required(), Place::Word(0)),
-        kwarg(Field::reference("name", "Def", NameKind::Def(DefType::SkyZone)), &["name"]),
+        kwarg(Field::reference("name", "Def", NameKind::Def(DefType::SkyZone)).may_be_missing(), &["name"]),
         MIN, MAX, number(6, "intensity", "Intensity", "1"),
         environment(7, color("fogColor", "Fog colour", "128,128,128")),
         environment(10, Field::number("fogDensity", "Fog density", "0.004")),

@@ -45,6 +45,24 @@ pub enum DiskError {
     Missing(PathBuf),
 }
 
+impl DiskError {
+    /// The same error, naming its file from `root` on.
+    pub fn relative_to(self, root: &Path) -> Self {
+        let shortened = |path: PathBuf| match path.strip_prefix(root) {
+            Ok(inner) if inner != Path::new("") => inner.to_owned(),
+            _ => path,
+        };
+        match self {
+            Self::Io { path, cause } => Self::Io {
+                path: shortened(path),
+                cause,
+            },
+            Self::Exists(path) => Self::Exists(shortened(path)),
+            other => other,
+        }
+    }
+}
+
 fn at(path: &Path) -> impl FnOnce(io::Error) -> DiskError {
     move |cause| DiskError::Io {
         path: path.to_owned(),
