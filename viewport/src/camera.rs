@@ -5,11 +5,15 @@ use ozforge_core::space::Bounds;
 use serde::{Deserialize, Serialize};
 
 const FIELD_OF_VIEW: f32 = 50_f32.to_radians();
-const STEEPEST: f32 = 89.5_f32.to_radians();
+const MAX_PITCH: f32 = 89.5_f32.to_radians();
 const RADIANS_PER_POINT: f32 = 0.005;
 /// How far before and behind its pivot a flat view reaches.
 const FLAT_DEPTH: f32 = 2500.0;
 const DISTANCES: std::ops::RangeInclusive<f32> = 0.05..=50_000.0;
+/// Turning the head is slower than orbiting, by this factor.
+const LOOK_SPEED: f32 = 0.7;
+/// The share of the view that framed bounds fill.
+const FRAME_FILL: f32 = 0.98;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
@@ -31,7 +35,7 @@ impl Ray {
         }
     }
 
-    /// `None` if the plane is behind the ray, or so nearly along it that the point would be wild.
+    /// `None` if the plane is behind the ray, or so nearly parallel to it that the point is unstable.
     pub fn meet_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let slope = self.direction.dot(normal);
         let distance = (point - self.origin).dot(normal) / slope;
@@ -85,13 +89,13 @@ impl Camera {
     pub fn orbit(&mut self, drag_points: Vec2) {
         self.yaw_radians -= drag_points.x * RADIANS_PER_POINT;
         self.pitch_radians =
-            (self.pitch_radians + drag_points.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
+            (self.pitch_radians + drag_points.y * RADIANS_PER_POINT).clamp(-MAX_PITCH, MAX_PITCH);
     }
 
     /// Turns the head; the eye stays where it is.
     pub fn look(&mut self, drag_points: Vec2) {
         let eye = self.eye();
-        self.orbit(drag_points * 0.7);
+        self.orbit(drag_points * LOOK_SPEED);
         self.pivot += eye - self.eye();
     }
 
@@ -122,42 +126,44 @@ impl Camera {
 
     /// Keeps the direction, and comes as close as shows all of `bounds` in a view of `size`.
     pub fn frame(&mut self, bounds: Bounds, size: Vec2) {
-        let slopes = vec2(size.x / size.y.max(1.0), 1.0).max(Vec2::splat(0.1))
-            * (FIELD_OF_VIEW / 2.0).tan()
-            * 0.98;
-        let needed = |corner: Vec3| {
+        let aspect = vec2(size.x / size.y.max(1.0), 1.0).max(Vec2::splat(0.1));
+        let slopes = aspect * (FIELD_OF_VIEW / 2.0).tan() * FRAME_FILL;
+        let distance_to_show = |corner: Vec3| {
             let seen = self.rotation().inverse() * (corner - bounds.centre());
-            seen.z * f32::from(!self.is_flat) + (seen.truncate().abs() / slopes).max_element()
+            let distance = (seen.truncate().abs() / slopes).max_element();
+            if self.is_flat {
+                distance
+            } else {
+                seen.z + distance
+            }
         };
-        let distance = bounds
-            .corners()
-            .into_iter()
-            .map(needed)
-            .fold(*DISTANCES.start(), f32::max);
-        (self.pivot, self.distance) = (bounds.centre(), distance.min(*DISTANCES.end()));
+        let distances = bounds.corners().into_iter().map(distance_to_show);
+        let distance = distances.fold(*DISTANCES.start(), f32::max);
+
+        self.pivot = bounds.centre();
+        self.distance = distance.min(*DISTANCES.end());
     }
 
     pub fn lens(&self, size: Vec2) -> Lens {
         use glam::camera::rh::proj::opengl::{orthographic, perspective};
         let size = size.max(Vec2::ONE);
         let near = (self.distance * 0.01).clamp(0.02, 2.0);
-        let (eye, projection) = if self.is_flat {
+
+        let eye;
+        let projection;
+        if self.is_flat {
             let half = size / size.y * self.distance * (FIELD_OF_VIEW / 2.0).tan();
-            let eye = Self {
+            let pulled_back = Self {
                 distance: FLAT_DEPTH,
                 ..*self
-            }
-            .eye();
-            (
-                eye,
-                orthographic(-half.x, half.x, -half.y, half.y, 0.0, 2.0 * FLAT_DEPTH),
-            )
+            };
+            eye = pulled_back.eye();
+            projection = orthographic(-half.x, half.x, -half.y, half.y, 0.0, 2.0 * FLAT_DEPTH);
         } else {
-            (
-                self.eye(),
-                perspective(FIELD_OF_VIEW, size.x / size.y, near, near * 200_000.0),
-            )
-        };
+            eye = self.eye();
+            projection = perspective(FIELD_OF_VIEW, size.x / size.y, near, near * 200_000.0);
+        }
+
         let view = Mat4::from_rotation_translation(self.rotation(), eye).inverse();
         Lens {
             eye,
@@ -196,10 +202,15 @@ impl Lens {
 
     /// The part of a line that is in front of the camera.
     pub fn project_line(&self, a: Vec3, b: Vec3) -> Option<[Vec2; 2]> {
-        let clipped = |end: Vec3, other: Vec3| match (self.depth(end), self.depth(other)) {
-            (depth, _) if depth >= self.near => Some(end),
-            (depth, far) => {
-                (far > self.near).then(|| end.lerp(other, (self.near - depth) / (far - depth)))
+        let clipped = |end: Vec3, other: Vec3| {
+            let depth = self.depth(end);
+            let other_depth = self.depth(other);
+            if depth >= self.near {
+                Some(end)
+            } else if other_depth > self.near {
+                Some(end.lerp(other, (self.near - depth) / (other_depth - depth)))
+            } else {
+                None
             }
         };
         Some([self.project(clipped(a, b)?)?, self.project(clipped(b, a)?)?])

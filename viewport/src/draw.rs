@@ -8,6 +8,9 @@ use ozforge_core::picture::Pixels;
 
 use crate::Lens;
 
+/// As many layers as every OpenGL 3 driver allows in a texture array.
+const MAX_LAYERS: usize = 256;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vertex {
     pub position: Vec3,
@@ -53,9 +56,11 @@ impl Vertex {
 
     /// A triangle with a line along each side that is marked; side 0 runs from corner 0 to 1.
     pub fn triangle(mut corners: [Self; 3], sides: [bool; 3]) -> [Self; 3] {
-        for side in (0..3).filter(|&side| sides[side]) {
-            corners[side].edges[side] = 0;
-            corners[(side + 1) % 3].edges[side] = 0;
+        for side in 0..3 {
+            if sides[side] {
+                corners[side].edges[side] = 0;
+                corners[(side + 1) % 3].edges[side] = 0;
+            }
         }
         corners
     }
@@ -169,10 +174,11 @@ impl Layers {
             model
                 .images
                 .iter()
-                .take(256)
+                .take(MAX_LAYERS)
                 .map(|image| image.pixels().as_ref().ok())
         };
-        Self::of(decoded().filter_map(|pixels| pixels.or_else(|| decoded().flatten().next())))
+        let stand_in = || decoded().flatten().next();
+        Self::of(decoded().filter_map(|pixels| pixels.or_else(stand_in)))
     }
 }
 
@@ -218,7 +224,7 @@ pub struct DrawList {
     pub batches: Vec<Batch>,
     /// In a world file's space. Without it everything is lit evenly.
     pub lighting: Option<ozforge_core::ozone::lighting::Lighting>,
-    /// Drives what slides.
+    /// The time that panning textures are drawn at.
     pub clock_secs: f32,
     /// Wait for the GPU, and note how long drawing took.
     pub is_timed: bool,

@@ -5,7 +5,7 @@ use ozforge_core::model::{Mesh, ModelMaterial};
 
 use crate::Vertex;
 
-/// `positions` stand in for the mesh's own. `layer` is that of its picture.
+/// The mesh's triangles, with `positions` in place of its own. Its picture is in `layer`.
 pub(crate) fn vertices(
     mesh: &Mesh,
     positions: &[Vec3],

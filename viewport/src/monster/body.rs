@@ -11,8 +11,14 @@ use crate::{Batch, Geometry, Layers, Look, Pass, Ray, model};
 pub struct Bodies {
     revision: Option<u64>,
     pictures: Layers,
-    /// For each mesh, its geometry and the morph weights that are in it.
-    tiers: [Vec<(Geometry, Option<Vec<f32>>)>; 3],
+    tiers: [Vec<BuiltMesh>; 3],
+}
+
+#[derive(Default)]
+struct BuiltMesh {
+    geometry: Geometry,
+    /// The morph weights that `geometry` was built with; `None` until it is built.
+    morph_weights: Option<Vec<f32>>,
 }
 
 impl Bodies {
@@ -30,39 +36,39 @@ impl Bodies {
                 ..Self::default()
             };
         }
+
         let meshes = &lods.body(tier).meshes;
-        let built = &mut self.tiers[tier as usize];
+        let built_meshes = &mut self.tiers[tier as usize];
+        built_meshes.resize_with(meshes.len(), BuiltMesh::default);
         let joints = rig.bone_matrices();
-        built.resize_with(meshes.len(), Default::default);
-        let batch = |(BodyMesh { mesh, material, .. }, (geometry, morphed)): (
-            &BodyMesh,
-            &mut (Geometry, Option<Vec<f32>>),
-        )| {
+
+        let mut batches = Vec::with_capacity(meshes.len());
+        for (BodyMesh { mesh, material, .. }, built) in meshes.iter().zip(built_meshes) {
             let weights = rig.morph_weights(mesh);
-            if morphed.as_deref() != Some(weights) {
-                let layer = material.image.filter(|_| {
-                    lods.model()
-                        .is_some_and(|it| it.picture_of(mesh.material).is_some())
-                });
-                geometry.pages =
-                    vec![model::vertices(mesh, &mesh.morphed(weights), material, layer).into()];
-                *morphed = Some(weights.to_vec());
+            if built.morph_weights.as_deref() != Some(weights) {
+                let has_picture = material.image.is_some()
+                    && lods
+                        .model()
+                        .is_some_and(|it| it.picture_of(mesh.material).is_some());
+                let layer = if has_picture { material.image } else { None };
+                let vertices = model::vertices(mesh, &mesh.morphed(weights), material, layer);
+                built.geometry.pages = vec![vertices.into()];
+                built.morph_weights = Some(weights.to_vec());
             }
+
             let look = Look {
                 metal: material.metal,
                 glow: material.glow,
                 ..Look::default()
             };
-            let place = Mat4::from_translation(offset);
-            let pictures = self.pictures.clone();
-            Batch {
+            batches.push(Batch {
                 joints: joints.clone(),
-                place,
-                pictures,
-                ..Batch::new(geometry, Pass::Solid, look)
-            }
-        };
-        meshes.iter().zip(built).map(batch).collect()
+                place: Mat4::from_translation(offset),
+                pictures: self.pictures.clone(),
+                ..Batch::new(&built.geometry, Pass::Solid, look)
+            });
+        }
+        batches
     }
 }
 
@@ -75,13 +81,11 @@ pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element,
         let points: Vec<Vec3> = mesh.skinned(&bones).collect();
         for (index, triangle) in mesh.triangles.iter().enumerate() {
             let [a, b, c] = triangle.map(|at| points[at as usize]);
-            let Some(distance) = Triangle::new(a, b, c).cast_local_ray(
-                &probe,
-                nearest.map_or(f32::MAX, |it| it.1),
-                true,
-            ) else {
+            let reach = nearest.map_or(f32::MAX, |(_, distance)| distance);
+            let Some(distance) = Triangle::new(a, b, c).cast_local_ray(&probe, reach, true) else {
                 continue;
             };
+
             let part = parts
                 .iter()
                 .find(|(_, triangles)| triangles.contains(&index))
@@ -90,10 +94,9 @@ pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element,
                 rig.joint_moving(mesh.main_bone(triangle[0] as usize))
                     .map(Element::Joint)
             };
-            nearest = part
-                .or_else(joint)
-                .map(|element| (element, distance))
-                .or(nearest);
+            if let Some(element) = part.or_else(joint) {
+                nearest = Some((element, distance));
+            }
         }
     }
     nearest

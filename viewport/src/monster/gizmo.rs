@@ -93,7 +93,8 @@ impl Gizmo {
             drag_started,
             dragging,
         };
-        self.inner.update(interaction, &[target])?.1.pop()
+        let (_, mut moved) = self.inner.update(interaction, &[target])?;
+        moved.pop()
     }
 
     /// Stands the gizmo on `frame`, ending any drag. Returns whether `cursor` is on a handle.
@@ -108,29 +109,27 @@ impl Gizmo {
 
     /// Takes hold of the handle under `cursor`, if there is one.
     pub fn begin(&mut self, frame: Mat4, cursor: Vec2) -> bool {
-        self.rest(frame, cursor) && {
-            self.dragged = Some(
-                self.interact(transform(frame), cursor, true, true)
-                    .unwrap_or(transform(frame)),
-            );
-            true
+        let is_on_handle = self.rest(frame, cursor);
+        if is_on_handle {
+            let start = transform(frame);
+            let moved = self.interact(start, cursor, true, true);
+            self.dragged = Some(moved.unwrap_or(start));
         }
+        is_on_handle
     }
 
     /// Where the frame is with the cursor here.
     pub fn drag(&mut self, cursor: Vec2) -> Option<Mat4> {
-        let moved = self
-            .interact(self.dragged?, cursor, false, true)
-            .or(self.dragged)?;
+        let last = self.dragged?;
+        let moved = self.interact(last, cursor, false, true).unwrap_or(last);
         self.dragged = Some(moved);
-        let [scale, translation] = [moved.scale, moved.translation]
-            .map(|vector| DVec3::from_array(vector.into()).as_vec3());
-        Some(Mat4::from_scale_rotation_translation(
-            scale,
+
+        let frame = Mat4::from_scale_rotation_translation(
+            DVec3::from_array(moved.scale.into()).as_vec3(),
             DQuat::from_array(moved.rotation.into()).as_quat(),
-            translation,
-        ))
-        .filter(Mat4::is_finite)
+            DVec3::from_array(moved.translation.into()).as_vec3(),
+        );
+        frame.is_finite().then_some(frame)
     }
 
     pub fn shape(&self) -> GizmoShape {

@@ -9,6 +9,15 @@ use ozforge_core::space::Bounds;
 use crate::Vertex;
 
 const SEGMENTS: usize = 24;
+/// Each face of a box, as indices into [`Bounds::corners`].
+const BOX_FACES: [[usize; 4]; 6] = [
+    [0, 2, 6, 4],
+    [1, 3, 7, 5],
+    [0, 1, 5, 4],
+    [2, 3, 7, 6],
+    [0, 1, 3, 2],
+    [4, 5, 7, 6],
+];
 
 /// The radius and height of points along a round shape's side, from bottom to top.
 fn profile(shape: VolumeShape) -> Vec<Vec2> {
@@ -39,6 +48,7 @@ pub fn outline(frame: Mat4, shape: VolumeShape) -> Vec<[Vec3; 2]> {
     let mut lines = Vec::new();
     if let VolumeShape::Box { size } = shape {
         let corners = Bounds::centred(Vec3::ZERO, size).corners();
+        // An edge joins two corners whose indices differ in one bit.
         let pairs = (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, corner | bit)));
         lines.extend(
             pairs
@@ -46,6 +56,7 @@ pub fn outline(frame: Mat4, shape: VolumeShape) -> Vec<[Vec3; 2]> {
                 .map(|(a, b)| [corners[a], corners[b]]),
         );
     }
+
     let profile = profile(shape);
     for segment in (0..SEGMENTS).step_by(SEGMENTS / 4) {
         lines.extend(
@@ -54,16 +65,15 @@ pub fn outline(frame: Mat4, shape: VolumeShape) -> Vec<[Vec3; 2]> {
                 .map(|pair| [turned(pair[0], segment), turned(pair[1], segment)]),
         );
     }
+
     // The two widest points are in the middle of the profile.
-    for &widest in profile
-        .iter()
-        .skip((profile.len() / 2).saturating_sub(1))
-        .take(2)
-    {
+    let first_widest = (profile.len() / 2).saturating_sub(1);
+    for &widest in profile.iter().skip(first_widest).take(2) {
         lines.extend(
             (0..SEGMENTS).map(|segment| [turned(widest, segment), turned(widest, segment + 1)]),
         );
     }
+
     lines
         .into_iter()
         .map(|line| line.map(|point| frame.transform_point3(point)))
@@ -79,17 +89,11 @@ pub fn fill(frame: Mat4, shape: VolumeShape, color: [u8; 4], vertices: &mut Vec<
     };
     if let VolumeShape::Box { size } = shape {
         let corners = Bounds::centred(Vec3::ZERO, size).corners();
-        for face in [
-            [0, 2, 6, 4],
-            [1, 3, 7, 5],
-            [0, 1, 5, 4],
-            [2, 3, 7, 6],
-            [0, 1, 3, 2],
-            [4, 5, 7, 6],
-        ] {
+        for face in BOX_FACES {
             quad(face.map(|corner| corners[corner]));
         }
     }
+
     for pair in profile(shape).windows(2) {
         for segment in (0..SEGMENTS).step_by(2) {
             quad([

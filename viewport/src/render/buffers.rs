@@ -6,15 +6,15 @@ use three_d::{BufferDataType, Context, Program, VertexBuffer};
 
 use crate::{Geometry, Vertex};
 
-/// Where a page lies in the buffers. What it does not fill is triangles of no size.
-struct Place {
+/// Where a page lies in the buffers. Its spare capacity holds triangles of no size, which draw nothing.
+struct Region {
     page: Arc<[Vertex]>,
     first: usize,
-    room: usize,
+    capacity: usize,
 }
 
 pub(super) struct Buffers {
-    places: Vec<Place>,
+    regions: Vec<Region>,
     positions: VertexBuffer<[f32; 3]>,
     normals: VertexBuffer<[f32; 3]>,
     texels: VertexBuffer<[f32; 3]>,
@@ -26,30 +26,51 @@ pub(super) struct Buffers {
     weights: VertexBuffer<[u8; 4]>,
 }
 
-/// Fills the whole buffer from `places`, or only their part of it if they are not `all`.
+/// Writes `regions` into the buffer. With `is_whole`, they replace all that it held.
 fn upload<T: BufferDataType + Default>(
     buffer: &mut VertexBuffer<T>,
-    places: &[Place],
-    all: bool,
+    regions: &[Region],
+    is_whole: bool,
     read: impl Fn(&Vertex) -> T,
 ) {
-    let mut data = Vec::with_capacity(places.iter().map(|place| place.room).sum());
-    for place in places {
-        let end = data.len() + place.room;
-        data.extend(place.page.iter().map(&read));
+    let mut data = Vec::with_capacity(regions.iter().map(|region| region.capacity).sum());
+    for region in regions {
+        let end = data.len() + region.capacity;
+        data.extend(region.page.iter().map(&read));
         data.resize_with(end, T::default);
     }
-    match places.first().filter(|_| !all) {
+
+    match regions.first() {
         // three-d takes this offset in bytes.
-        Some(place) => buffer.fill_subset((place.first * size_of::<T>()) as u32, &data),
-        None => buffer.fill(&data),
+        Some(region) if !is_whole => {
+            buffer.fill_subset((region.first * size_of::<T>()) as u32, &data)
+        }
+        _ => buffer.fill(&data),
     }
+}
+
+/// Puts the pages one after another.
+fn lay_out(pages: &[Arc<[Vertex]>]) -> Vec<Region> {
+    let mut regions = Vec::with_capacity(pages.len());
+    let mut first = 0;
+    for (index, page) in pages.iter().enumerate() {
+        // The last of several pages is where new things go, so it gets room to grow.
+        let may_grow = index > 0 && index + 1 == pages.len();
+        let capacity = if may_grow { 2 * page.len() } else { page.len() };
+        regions.push(Region {
+            page: page.clone(),
+            first,
+            capacity,
+        });
+        first += capacity;
+    }
+    regions
 }
 
 impl Buffers {
     pub fn new(context: &Context) -> Self {
         Self {
-            places: Vec::new(),
+            regions: Vec::new(),
             positions: VertexBuffer::new(context),
             normals: VertexBuffer::new(context),
             texels: VertexBuffer::new(context),
@@ -64,81 +85,57 @@ impl Buffers {
 
     pub fn update(&mut self, geometry: &Geometry) {
         let pages = &geometry.pages;
-        if pages.len() == self.places.len()
-            && pages
-                .iter()
-                .zip(&self.places)
-                .all(|(page, place)| page.len() <= place.room)
-        {
-            for (index, page) in pages.iter().enumerate() {
-                if !Arc::ptr_eq(page, &self.places[index].page) {
-                    self.places[index].page = page.clone();
-                    self.upload(index..index + 1, false);
-                }
-            }
+        if !self.has_room_for(pages) {
+            self.regions = lay_out(pages);
+            self.upload(0..pages.len(), true);
             return;
         }
-        let mut end = 0;
-        let place = |(index, page): (usize, &Arc<[Vertex]>)| {
-            // The last page is where new things go, so it gets room to grow.
-            let room = page.len()
-                * if index + 1 == pages.len() && index > 0 {
-                    2
-                } else {
-                    1
-                };
-            end += room;
-            Place {
-                page: page.clone(),
-                first: end - room,
-                room,
+
+        for (index, page) in pages.iter().enumerate() {
+            if !Arc::ptr_eq(page, &self.regions[index].page) {
+                self.regions[index].page = page.clone();
+                self.upload(index..index + 1, false);
             }
-        };
-        self.places = pages.iter().enumerate().map(place).collect();
-        self.upload(0..pages.len(), true);
+        }
     }
 
-    fn upload(&mut self, range: std::ops::Range<usize>, all: bool) {
-        let places = &self.places[range];
-        upload(&mut self.positions, places, all, |vertex| {
+    fn has_room_for(&self, pages: &[Arc<[Vertex]>]) -> bool {
+        let mut pairs = pages.iter().zip(&self.regions);
+        pages.len() == self.regions.len()
+            && pairs.all(|(page, region)| page.len() <= region.capacity)
+    }
+
+    fn upload(&mut self, range: std::ops::Range<usize>, is_whole: bool) {
+        let regions = &self.regions[range];
+        upload(&mut self.positions, regions, is_whole, |vertex| {
             vertex.position.to_array()
         });
-        upload(&mut self.normals, places, all, |vertex| {
+        upload(&mut self.normals, regions, is_whole, |vertex| {
             vertex.normal.to_array()
         });
-        upload(&mut self.texels, places, all, |vertex| {
+        upload(&mut self.texels, regions, is_whole, |vertex| {
             vertex.texel.to_array()
         });
-        upload(&mut self.colors, places, all, |vertex| vertex.color);
-        upload(
-            &mut self.edges_and_cutoffs,
-            places,
-            all,
-            |&Vertex {
-                 edges: [a, b, c],
-                 cutoff,
-                 ..
-             }| { [a, b, c, cutoff] },
-        );
-        upload(
-            &mut self.glows_and_shadings,
-            places,
-            all,
-            |&Vertex {
-                 glow: [r, g, b],
-                 shading,
-                 ..
-             }| { [r, g, b, shading] },
-        );
-        upload(&mut self.pans, places, all, |vertex| vertex.pan);
-        upload(&mut self.joints, places, all, |vertex| vertex.joints);
-        upload(&mut self.weights, places, all, |vertex| vertex.weights);
+        upload(&mut self.colors, regions, is_whole, |vertex| vertex.color);
+        upload(&mut self.edges_and_cutoffs, regions, is_whole, |vertex| {
+            let [a, b, c] = vertex.edges;
+            [a, b, c, vertex.cutoff]
+        });
+        upload(&mut self.glows_and_shadings, regions, is_whole, |vertex| {
+            let [red, green, blue] = vertex.glow;
+            [red, green, blue, vertex.shading]
+        });
+        upload(&mut self.pans, regions, is_whole, |vertex| vertex.pan);
+        upload(&mut self.joints, regions, is_whole, |vertex| vertex.joints);
+        upload(&mut self.weights, regions, is_whole, |vertex| {
+            vertex.weights
+        });
     }
 
     pub fn vertex_count(&self) -> u32 {
-        self.places
+        self.regions
             .last()
-            .map_or(0, |place| place.first + place.room) as u32
+            .map_or(0, |region| region.first + region.capacity) as u32
     }
 
     pub fn bind(&self, program: &Program) {

@@ -1,14 +1,15 @@
 //! Draws a [`DrawList`] with OpenGL, off screen, and lays the picture into the window.
 
 mod buffers;
+mod uniforms;
 
 use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Mat3, Vec3};
 use ozforge_core::monster::MAX_BONES;
-use ozforge_core::space::to_view;
+
 use three_d::context::HasContext;
 use three_d::{
     Blend, BlendEquationType, BlendMultiplierType, ClearState, Context, CoreError, DepthTest,
@@ -18,6 +19,9 @@ use three_d::{
 
 use crate::{Batch, DrawList, Grid, Layers, Lens, Pass};
 use buffers::Buffers;
+use uniforms::{use_lens, use_lighting, use_mat4, use_vec3, use_vec4};
+
+const SAMPLES_PER_PIXEL: u32 = 4;
 
 const OVER: Blend = Blend::Enabled {
     source_rgb_multiplier: BlendMultiplierType::SrcAlpha,
@@ -34,8 +38,8 @@ pub struct Renderer {
     grid: Program,
     composite: Program,
     joints: Texture2D,
-    /// Each with what it was filled from. The first is empty.
-    pictures: Vec<(Texture2DArray, Layers)>,
+    /// The first is empty.
+    pictures: Vec<Pictures>,
     buffers: HashMap<u64, Buffers>,
     /// By where they are in the window.
     canvases: HashMap<[i32; 4], Canvas>,
@@ -43,6 +47,13 @@ pub struct Renderer {
     draw_secs: Option<f32>,
 }
 
+/// A texture array, and the layers that it was filled from.
+struct Pictures {
+    array: Texture2DArray,
+    layers: Layers,
+}
+
+/// The off-screen picture of one view.
 struct Canvas {
     samples: RenderTargetMultisample<[u8; 4], f32>,
     picture: Texture2D,
@@ -58,7 +69,7 @@ fn texture<T: TextureDataType>(context: &Context, width: u32, height: u32) -> Te
     Texture2D::new_empty::<T>(context, width, height, nearest, nearest, None, clamp, clamp)
 }
 
-fn pictures(context: &Context, layers: &Layers) -> (Texture2DArray, Layers) {
+fn pictures(context: &Context, layers: &Layers) -> Pictures {
     let smooth = Interpolation::Linear;
     let repeat = Wrapping::Repeat;
     let depth = layers.0.len().max(1) as u32;
@@ -70,14 +81,12 @@ fn pictures(context: &Context, layers: &Layers) -> (Texture2DArray, Layers) {
     let array = Texture2DArray::new_empty::<[u8; 4]>(
         context, side, side, depth, smooth, smooth, mipmap, repeat, repeat,
     );
-    array.fill(
-        &layers
-            .0
-            .iter()
-            .map(|pixels| &pixels[..])
-            .collect::<Vec<_>>(),
-    );
-    (array, layers.clone())
+    let texels: Vec<_> = layers.0.iter().map(|pixels| &pixels[..]).collect();
+    array.fill(&texels);
+    Pictures {
+        array,
+        layers: layers.clone(),
+    }
 }
 
 fn states(pass: Pass) -> RenderStates {
@@ -95,43 +104,6 @@ fn states(pass: Pass) -> RenderStates {
             ..RenderStates::default()
         },
     }
-}
-
-fn use_lens(program: &Program, lens: &Lens) {
-    program.use_uniform(
-        "viewProjection",
-        three_d::Mat4::from((lens.projection * lens.view).to_cols_array_2d()),
-    );
-    program.use_uniform("eye", three_d::Vec3::from(lens.eye.to_array()));
-}
-
-fn use_lighting(program: &Program, list: &DrawList) {
-    program.use_uniform("clock", list.clock_secs);
-    program.use_uniform(
-        "lightCount",
-        list.lighting
-            .as_ref()
-            .map_or(-1, |it| it.lights.len() as i32),
-    );
-    let Some(lighting) = &list.lighting else {
-        return;
-    };
-    let rows = lighting.lights.iter().flat_map(|light| {
-        let [inner, outer] = light.cones;
-        [
-            to_view(light.position).extend(light.radius.map_or(-1.0, |it| it.max(0.0))),
-            to_view(light.direction).extend(inner),
-            light.color.extend(outer),
-        ]
-    });
-    let rows: Vec<_> = rows
-        .chain([Vec4::ZERO])
-        .take(96)
-        .map(|row| three_d::Vec4::from(row.to_array()))
-        .collect();
-    program.use_uniform_array("lights", &rows);
-    program.use_uniform("ambient", three_d::Vec3::from(lighting.ambient.to_array()));
-    program.use_uniform("fog", three_d::Vec4::from(lighting.fog.to_array()));
 }
 
 impl Renderer {
@@ -168,10 +140,21 @@ impl Renderer {
         clip: [i32; 4],
         window_size: [u32; 2],
     ) {
-        let [width, height] = [area[2], area[3]].map(|pixels| pixels.max(1) as u32);
+        let [x, y, width, height] = area;
+        let viewport = Viewport {
+            x,
+            y,
+            width: width.max(1) as u32,
+            height: height.max(1) as u32,
+        };
         let mut canvas = self.canvases.remove(&area).unwrap_or_else(|| Canvas {
-            samples: RenderTargetMultisample::new(&self.context, width, height, 4),
-            picture: texture::<[u8; 4]>(&self.context, width, height),
+            samples: RenderTargetMultisample::new(
+                &self.context,
+                viewport.width,
+                viewport.height,
+                SAMPLES_PER_PIXEL,
+            ),
+            picture: texture::<[u8; 4]>(&self.context, viewport.width, viewport.height),
             list: None,
             frame: 0,
         });
@@ -180,54 +163,60 @@ impl Renderer {
         canvas.frame = self.frame;
 
         if is_stale {
-            self.upload(list);
-            let started = std::time::Instant::now();
-            let Ok(samples) = canvas
-                .samples
-                .clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 0.0, 1.0))
-                .write(|| {
-                    self.draw_scene(list, Viewport::new_at_origo(width, height));
-                    Ok::<_, Infallible>(())
-                });
-            samples.resolve_color_to(&canvas.picture.as_color_target(None));
-            self.draw_secs = list.is_timed.then(|| {
-                // SAFETY: the context is current in a paint callback.
-                unsafe { self.context.finish() };
-                started.elapsed().as_secs_f32()
-            });
+            self.redraw(
+                &canvas,
+                list,
+                Viewport::new_at_origo(viewport.width, viewport.height),
+            );
         }
+
+        let [x, y, width, height] = clip;
         let scissor = ScissorBox {
-            x: clip[0],
-            y: clip[1],
-            width: clip[2].max(0) as u32,
-            height: clip[3].max(0) as u32,
+            x,
+            y,
+            width: width.max(0) as u32,
+            height: height.max(0) as u32,
         };
         let window = RenderTarget::screen(&self.context, window_size[0], window_size[1]);
         let Ok(_) = window.write_partially(scissor, || {
-            self.composite.use_texture("picture", &canvas.picture);
-            self.composite
-                .use_uniform("top", three_d::Vec3::from(list.background[0].to_array()));
-            self.composite
-                .use_uniform("bottom", three_d::Vec3::from(list.background[1].to_array()));
-            let states = RenderStates {
-                depth_test: DepthTest::Always,
-                write_mask: WriteMask::COLOR,
-                ..RenderStates::default()
-            };
-            self.draw_unbuffered(
-                &self.composite,
-                states,
-                Viewport {
-                    x: area[0],
-                    y: area[1],
-                    width,
-                    height,
-                },
-                3,
-            );
+            self.draw_over_background(&canvas.picture, list, viewport);
             Ok::<_, Infallible>(())
         });
         self.canvases.insert(area, canvas);
+    }
+
+    fn redraw(&mut self, canvas: &Canvas, list: &DrawList, viewport: Viewport) {
+        self.upload(list);
+
+        let started = std::time::Instant::now();
+        let transparent = ClearState::color_and_depth(0.0, 0.0, 0.0, 0.0, 1.0);
+        let Ok(samples) = canvas.samples.clear(transparent).write(|| {
+            self.draw_scene(list, viewport);
+            Ok::<_, Infallible>(())
+        });
+        samples.resolve_color_to(&canvas.picture.as_color_target(None));
+
+        self.draw_secs = None;
+        if list.is_timed {
+            // SAFETY: the context is current in a paint callback.
+            unsafe { self.context.finish() };
+            self.draw_secs = Some(started.elapsed().as_secs_f32());
+        }
+    }
+
+    fn draw_over_background(&self, picture: &Texture2D, list: &DrawList, viewport: Viewport) {
+        let program = &self.composite;
+        let [top, bottom] = list.background;
+        program.use_texture("picture", picture);
+        use_vec3(program, "top", top);
+        use_vec3(program, "bottom", bottom);
+
+        let states = RenderStates {
+            depth_test: DepthTest::Always,
+            write_mask: WriteMask::COLOR,
+            ..RenderStates::default()
+        };
+        self.draw_unbuffered(program, states, viewport, 3);
     }
 
     /// How long the latest picture took, if its list was timed.
@@ -244,16 +233,12 @@ impl Renderer {
             .collect();
         let geometries: HashSet<u64> = drawn.iter().map(|batch| batch.geometry.id()).collect();
         self.buffers.retain(|id, _| geometries.contains(id));
-        self.pictures.retain(|(_, held)| {
-            held.0.is_empty() || drawn.iter().any(|batch| batch.pictures == *held)
+        self.pictures.retain(|held| {
+            held.layers.0.is_empty() || drawn.iter().any(|batch| batch.pictures == held.layers)
         });
 
         for batch in &list.batches {
-            if self
-                .pictures
-                .iter()
-                .all(|(_, held)| *held != batch.pictures)
-            {
+            if self.pictures_of(batch).is_none() {
                 self.pictures.push(pictures(&self.context, &batch.pictures));
             }
         }
@@ -263,6 +248,10 @@ impl Renderer {
                 .or_insert_with(|| Buffers::new(&self.context))
                 .update(geometry);
         }
+    }
+
+    fn pictures_of(&self, batch: &Batch) -> Option<&Pictures> {
+        self.pictures.iter().find(|it| it.layers == batch.pictures)
     }
 
     fn draw_scene(&self, list: &DrawList, viewport: Viewport) {
@@ -283,13 +272,13 @@ impl Renderer {
     }
 
     fn draw_batch(&self, batch: &Batch, list: &DrawList, viewport: Viewport) {
-        let Some(buffers) = self
-            .buffers
-            .get(&batch.geometry.id())
-            .filter(|buffers| buffers.vertex_count() > 0)
-        else {
+        let Some(buffers) = self.buffers.get(&batch.geometry.id()) else {
             return;
         };
+        if buffers.vertex_count() == 0 {
+            return;
+        }
+
         let program = &self.surface;
         let look = batch.look;
         let lens = &list.lens;
@@ -302,35 +291,35 @@ impl Renderer {
             columns.resize(4 * MAX_BONES, [0.0; 4]);
             self.joints.fill(&columns);
         }
+
         use_lens(program, lens);
-        let pictures = self
-            .pictures
-            .iter()
-            .find(|(_, held)| *held == batch.pictures)
-            .unwrap_or(&self.pictures[0]);
-        program.use_texture_array("pictures", &pictures.0);
+        let pictures = self.pictures_of(batch).unwrap_or(&self.pictures[0]);
+        program.use_texture_array("pictures", &pictures.array);
         program.use_texture("jointMatrices", &self.joints);
-        program.use_uniform("place", three_d::Mat4::from(batch.place.to_cols_array_2d()));
+        use_mat4(program, "place", batch.place);
         program.use_uniform("isSky", i32::from(batch.pass == Pass::Sky));
         program.use_uniform("isSkinned", i32::from(!batch.joints.is_empty()));
+
+        // Translucent faces are lifted toward the eye, so that they do not flicker on solid ones.
         let is_solid = batch.pass <= Pass::Sky;
-        program.use_uniform(
-            "lift",
-            if is_solid {
-                0.0
-            } else {
-                0.002 * lens.camera.distance / lens.depth(lens.camera.pivot)
-            },
-        );
+        let lift = if is_solid {
+            0.0
+        } else {
+            0.002 * lens.camera.distance / lens.depth(lens.camera.pivot)
+        };
+        let edge_points = if is_solid { 1.1 } else { 1.25 };
+        program.use_uniform("lift", lift);
         program.use_uniform(
             "edgePixels",
-            if is_solid { 1.1 } else { 1.25 } * viewport.width as f32 / lens.size.x,
+            edge_points * viewport.width as f32 / lens.size.x,
         );
-        program.use_uniform("tint", three_d::Vec4::from(look.tint.to_array()));
+
+        use_vec4(program, "tint", look.tint);
         program.use_uniform("edgeBrightness", look.edge_brightness);
         program.use_uniform("edgeAlpha", look.edge_alpha);
         program.use_uniform("metal", look.metal);
         program.use_uniform("glow", look.glow);
+
         buffers.bind(program);
         program.draw_arrays(states(batch.pass), viewport, buffers.vertex_count());
     }
@@ -338,6 +327,8 @@ impl Renderer {
     fn draw_grid(&self, grid: &Grid, lens: &Lens, viewport: Viewport) {
         let program = &self.grid;
         use_lens(program, lens);
+
+        // The shader draws on Y = 0, so the axis that the grid faces is swapped with Y.
         let facing = if lens.camera.is_flat {
             lens.view.row(2).truncate().abs().max_position()
         } else {
@@ -350,34 +341,28 @@ impl Renderer {
             Vec3::AXES[axes[2]],
         );
         let mut eye = plane * lens.camera.eye();
-        eye.y *= f32::from(!lens.camera.is_flat);
+        if lens.camera.is_flat {
+            eye.y = 0.0;
+        }
+
         program.use_uniform("plane", three_d::Mat3::from(plane.to_cols_array_2d()));
-        program.use_uniform("eye", three_d::Vec3::from(eye.to_array()));
+        use_vec3(program, "eye", eye);
         program.use_uniform("reach", grid.reach);
         program.use_uniform("spacing", grid.spacing);
-        program.use_uniform("color", three_d::Vec4::from(grid.color.to_array()));
-        program.use_uniform(
-            "xColor",
-            three_d::Vec3::from(grid.axis_colors[axes[0]].to_array()),
-        );
-        program.use_uniform(
-            "zColor",
-            three_d::Vec3::from(grid.axis_colors[axes[2]].to_array()),
-        );
+        use_vec4(program, "color", grid.color);
+        use_vec3(program, "xColor", grid.axis_colors[axes[0]]);
+        use_vec3(program, "zColor", grid.axis_colors[axes[2]]);
+
         let depth_test = if lens.camera.is_flat {
             DepthTest::Always
         } else {
             DepthTest::LessOrEqual
         };
-        self.draw_unbuffered(
-            program,
-            RenderStates {
-                depth_test,
-                ..states(Pass::Glass)
-            },
-            viewport,
-            6,
-        );
+        let states = RenderStates {
+            depth_test,
+            ..states(Pass::Glass)
+        };
+        self.draw_unbuffered(program, states, viewport, 6);
     }
 
     /// For shaders that make their own vertices.

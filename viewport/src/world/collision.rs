@@ -18,15 +18,10 @@ pub struct Collision {
 impl Collision {
     pub fn new(solids: Vec<Bounds>) -> Self {
         let mut vertices = Vec::new();
-        for solid in solids
-            .iter()
-            .filter(|solid| solid.min.abs().max(solid.max.abs()).max_element() < surfaces::FARTHEST)
-        {
-            surfaces::add_triangles(
-                &surfaces::as_box(*solid),
-                |_| surfaces::Coat::plain(COLOR),
-                |_, triangle| vertices.extend(triangle),
-            );
+        for &solid in &solids {
+            if surfaces::is_box_in_range(solid) {
+                surfaces::add_plain(&surfaces::as_box(solid), COLOR, &mut vertices);
+            }
         }
         Self {
             solids: solids.into(),

@@ -12,7 +12,7 @@ const HEIGHT: f32 = 4.0;
 /// A new box on a wall or a ceiling stands out this far.
 const DEPTH: f32 = 2.0;
 /// With snapping off, no box gets thinner than this.
-const THINNEST: f32 = 0.1;
+const MIN_THICKNESS: f32 = 0.1;
 
 /// With snapping off, numbers still stop at hundredths.
 fn snapped(value: f32, grid: f32) -> f32 {
@@ -46,17 +46,15 @@ impl DrawBox {
         let reached = ray.meet_plane(self.start, Vec3::AXES[self.axis])?;
         let mut from = self.start.map(|value| snapped(value, grid));
         let mut to = reached.map(|value| snapped(value, grid));
-        for axis in (0..3)
-            .filter(|&axis| to[axis] == from[axis])
-            .collect::<Vec<_>>()
-        {
-            to[axis] = tidy(
-                from[axis]
-                    + grid
-                        .max(THINNEST)
-                        .copysign(reached[axis] - self.start[axis]),
-            );
+
+        // A box is at least one step wide, toward where the pointer has gone.
+        let step = grid.max(MIN_THICKNESS);
+        for axis in 0..3 {
+            if to[axis] == from[axis] {
+                to[axis] = tidy(from[axis] + step.copysign(reached[axis] - self.start[axis]));
+            }
         }
+
         // The surface keeps its own height, on the grid or not.
         from[self.axis] = snapped(self.start[self.axis], 0.0);
         to[self.axis] = tidy(from[self.axis] + self.thickness);
@@ -105,14 +103,10 @@ impl Turn {
 
     /// In degrees from +X toward -Y, as the game's angles go.
     pub fn update(&self, ray: Ray, step_degrees: f32) -> Option<f32> {
-        let [from, to] = [self.grabbed, ray.meet_plane(self.pivot, Vec3::Z)?]
-            .map(|at| (at - self.pivot).truncate());
-        Some(snap(
-            to.try_normalize()?
-                .angle_to(from.try_normalize()?)
-                .to_degrees(),
-            step_degrees,
-        ))
+        let reached = ray.meet_plane(self.pivot, Vec3::Z)?;
+        let from = (self.grabbed - self.pivot).truncate().try_normalize()?;
+        let to = (reached - self.pivot).truncate().try_normalize()?;
+        Some(snap(to.angle_to(from).to_degrees(), step_degrees))
     }
 }
 
@@ -158,17 +152,19 @@ impl Resize {
     }
 
     pub fn update(&self, ray: Ray, grid: f32) -> Option<Bounds> {
-        let (mut bounds, Face { axis, is_max }) = (self.bounds, self.face);
+        let mut bounds = self.bounds;
+        let Face { axis, is_max } = self.face;
         let centre = self.face.centre(bounds);
-        let wanted = snapped(
-            centre[axis] + ray.along_line(centre, Vec3::AXES[axis])? - self.grip,
-            grid,
-        );
-        let least = grid.max(THINNEST).min(bounds.size()[axis].max(THINNEST));
+        let pulled = ray.along_line(centre, Vec3::AXES[axis])?;
+        let wanted = snapped(centre[axis] + pulled - self.grip, grid);
+
+        let min_size = grid
+            .max(MIN_THICKNESS)
+            .min(bounds.size()[axis].max(MIN_THICKNESS));
         if is_max {
-            bounds.max[axis] = wanted.max(tidy(bounds.min[axis] + least));
+            bounds.max[axis] = wanted.max(tidy(bounds.min[axis] + min_size));
         } else {
-            bounds.min[axis] = wanted.min(tidy(bounds.max[axis] - least));
+            bounds.min[axis] = wanted.min(tidy(bounds.max[axis] - min_size));
         }
         Some(bounds)
     }

@@ -2,6 +2,7 @@
 
 mod collision;
 mod drags;
+mod figures;
 mod props;
 mod scene;
 mod surfaces;

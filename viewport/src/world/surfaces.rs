@@ -10,13 +10,13 @@ use ozforge_core::ozone::geometry::{Brush, Solid};
 use ozforge_core::ozone::scenery::Scenery;
 use ozforge_core::ozone::texturing::Picture;
 use ozforge_core::ozone::{Item, Kind};
-use ozforge_core::space::to_view;
+use ozforge_core::space::{Bounds, to_view};
 
 use crate::Vertex;
 use crate::draw::shading;
 
 /// Anything that reaches farther from the origin is left out; it would wreck depth and framing.
-pub(super) const FARTHEST: f32 = 100_000.0;
+const MAX_COORDINATE: f32 = 100_000.0;
 
 /// Calm colours that stand in for textures.
 const TINTS: [[u8; 3]; 10] = [
@@ -32,15 +32,34 @@ const TINTS: [[u8; 3]; 10] = [
     [132, 140, 152],
 ];
 
+const UNDRAWN_COLOR: [u8; 4] = [150, 160, 175, 10];
+const SKY_WINDOW_COLOR: [u8; 4] = [130, 180, 235, 40];
+/// The engine draws carving brushes whole; the colour warns that they also carve.
+const CARVING_COLOR: [u8; 4] = [214, 110, 96, 255];
+
+/// Each surface flag that changes the shading, with its bit in a vertex.
+const SHADINGS: [(i32, u8); 4] = [
+    (UNLIT, shading::UNLIT),
+    (AMBIENT_ONLY, shading::AMBIENT_ONLY),
+    (FOGLESS, shading::FOGLESS),
+    (MULTIPLY, shading::MULTIPLY),
+];
+
+pub(super) fn is_point_in_range(point: Vec3) -> bool {
+    point.abs().max_element() < MAX_COORDINATE
+}
+
+pub(super) fn is_box_in_range(bounds: Bounds) -> bool {
+    is_point_in_range(bounds.min.abs().max(bounds.max.abs()))
+}
+
 /// The item's brush, or its volume as a box.
 pub(super) fn shape(item: &Item) -> Option<Brush> {
-    let bounds = item
-        .bounds()
-        .filter(|bounds| bounds.min.abs().max(bounds.max.abs()).max_element() < FARTHEST)?;
+    let bounds = item.bounds().filter(|&bounds| is_box_in_range(bounds))?;
     item.brush().or(Some(as_box(bounds)))
 }
 
-pub(super) fn as_box(bounds: ozforge_core::space::Bounds) -> Brush {
+pub(super) fn as_box(bounds: Bounds) -> Brush {
     Brush {
         solid: Solid::Box {
             size: bounds.size(),
@@ -52,13 +71,13 @@ pub(super) fn as_box(bounds: ozforge_core::space::Bounds) -> Brush {
 
 /// How one face looks.
 #[derive(Clone, Copy)]
-pub(super) struct Coat {
-    /// Has all but the place and the UV.
+pub(super) struct Material {
+    /// What the face's vertices share. Each adds its own position, normal and UV.
     vertex: Vertex,
     repeats: Vec2,
 }
 
-impl Coat {
+impl Material {
     pub fn plain(color: [u8; 4]) -> Self {
         Self {
             vertex: Vertex::new(Vec3::ZERO, Vec3::ZERO, color),
@@ -71,17 +90,23 @@ impl Coat {
         self.vertex.color[3]
     }
 
+    pub fn is_opaque(&self) -> bool {
+        self.alpha() == 255
+    }
+
     pub fn of_brush(item: &Item, solid: Solid, face: Option<usize>, scenery: &Scenery) -> Self {
         let finish = item.finish(face);
         let skin = item.skin(solid, face);
         if finish.flags & UNDRAWN != 0 {
-            return Self::plain([150, 160, 175, 10]);
-        } else if finish.flags & SKY_WINDOW != 0 {
-            return Self::plain([130, 180, 235, 40]);
-        } else if item.carves() {
-            // The engine draws these whole; the colour warns that they also carve.
-            return Self::plain([214, 110, 96, 255]);
+            return Self::plain(UNDRAWN_COLOR);
         }
+        if finish.flags & SKY_WINDOW != 0 {
+            return Self::plain(SKY_WINDOW_COLOR);
+        }
+        if item.carves() {
+            return Self::plain(CARVING_COLOR);
+        }
+
         let layer = skin
             .as_ref()
             .and_then(|skin| scenery.layer_of.get(&skin.picture));
@@ -96,23 +121,16 @@ impl Coat {
         } else {
             255
         };
-        let shadings = [
-            (UNLIT, shading::UNLIT),
-            (AMBIENT_ONLY, shading::AMBIENT_ONLY),
-            (FOGLESS, shading::FOGLESS),
-            (MULTIPLY, shading::MULTIPLY),
-        ];
+
+        let uv_offset = skin.as_ref().map_or(Vec2::ZERO, |it| it.offset);
         let vertex = Vertex {
-            texel: skin
-                .as_ref()
-                .map_or(Vec2::ZERO, |it| it.offset)
-                .extend(layer.map_or(0.0, |&it| it as f32 + 1.0)),
+            texel: uv_offset.extend(layer.map_or(0.0, |&it| it as f32 + 1.0)),
             cutoff: (finish.cutoff * 255.0) as u8,
             glow: finish
                 .glow
                 .to_array()
                 .map(|channel| (channel * 255.0) as u8),
-            shading: shadings
+            shading: SHADINGS
                 .iter()
                 .filter(|(flag, _)| finish.flags & flag != 0)
                 .map(|(_, bit)| bit)
@@ -157,32 +175,40 @@ pub(super) fn volume_alpha(kind: Kind) -> u8 {
 /// Calls `add` with each triangle, and whether it is opaque.
 pub(super) fn add_triangles(
     brush: &Brush,
-    coat_of: impl Fn(Option<usize>) -> Coat,
+    material_of: impl Fn(Option<usize>) -> Material,
     mut add: impl FnMut(bool, [Vertex; 3]),
 ) {
     brush.polygons(|polygon| {
-        let coat = coat_of(polygon.face);
+        let material = material_of(polygon.face);
         let vertex = |index: usize| {
             let corner = polygon.corners[index];
-            let texel = coat.vertex.texel + (corner.uv * coat.repeats).extend(0.0);
+            let texel = material.vertex.texel + (corner.uv * material.repeats).extend(0.0);
             Vertex {
                 position: to_view(corner.position),
                 normal: to_view(corner.normal),
                 texel,
-                ..coat.vertex
+                ..material.vertex
             }
         };
+
+        // A quad is two triangles, with no line along the diagonal that they share.
         let [a, b, c, d] = polygon.edges;
         let is_quad = polygon.corners.len() == 4;
         add(
-            coat.alpha() == 255,
+            material.is_opaque(),
             Vertex::triangle([0, 1, 2].map(vertex), [a, b, c && !is_quad]),
         );
         if is_quad {
             add(
-                coat.alpha() == 255,
+                material.is_opaque(),
                 Vertex::triangle([0, 2, 3].map(vertex), [false, c, d]),
             );
         }
     });
+}
+
+/// Adds the brush's triangles to `vertices`, all in one colour.
+pub(super) fn add_plain(brush: &Brush, color: [u8; 4], vertices: &mut Vec<Vertex>) {
+    let material = Material::plain(color);
+    add_triangles(brush, |_| material, |_, triangle| vertices.extend(triangle));
 }

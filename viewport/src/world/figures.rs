@@ -1,0 +1,160 @@
+//! The vertices of each kind of prop, in the space that is drawn.
+
+use glam::{Vec2, Vec3, vec2, vec3};
+use ozforge_core::model::{Mesh, Model};
+use ozforge_core::ozone::geometry::{Brush, Solid};
+use ozforge_core::ozone::terrain::brightness;
+use ozforge_core::picture::Pixels;
+use ozforge_core::space::to_view;
+
+use super::surfaces;
+use crate::Vertex;
+use crate::draw::shading;
+
+const TERRAIN_CELLS: u16 = 128;
+const WHITE: [u8; 4] = [255; 4];
+const BARE_TERRAIN_COLOR: [u8; 4] = [150, 168, 140, 255];
+const PERSON_COLOR: [u8; 4] = [206, 132, 96, 255];
+const CRATE_COLOR: [u8; 4] = [176, 150, 196, 255];
+
+/// Stands in for an NPC that has neither a model nor a sprite.
+pub(super) fn person() -> Vec<Vertex> {
+    let body = Solid::Cylinder {
+        top_radius: 0.35,
+        bottom_radius: 0.65,
+        height: 2.0,
+        slices: 12,
+    };
+    let head = Solid::Sphere {
+        radius: 0.45,
+        segments: 10,
+    };
+    stacked(PERSON_COLOR, &[(body, 2.0), (head, 2.35)])
+}
+
+/// Stands in for a model that is missing.
+pub(super) fn roofed_crate() -> Vec<Vertex> {
+    let base = Solid::Box {
+        size: vec3(1.4, 1.4, 0.7),
+    };
+    let roof = Solid::Pyramid {
+        size: vec3(1.4, 1.4, 1.5),
+    };
+    stacked(CRATE_COLOR, &[(base, 0.35), (roof, 2.2)])
+}
+
+/// Each solid comes with the height of its anchor.
+fn stacked(color: [u8; 4], solids: &[(Solid, f32)]) -> Vec<Vertex> {
+    let mut vertices = Vec::new();
+    for &(solid, height) in solids {
+        let brush = Brush {
+            solid,
+            anchor: Vec3::Z * height,
+            turn_degrees: 0.0,
+        };
+        surfaces::add_plain(&brush, color, &mut vertices);
+    }
+    vertices
+}
+
+/// An upright square of side 1 that stands on the origin.
+pub(super) fn sprite() -> Vec<Vertex> {
+    let corner = |uv: Vec2| Vertex {
+        texel: uv.extend(1.0),
+        cutoff: 128,
+        ..Vertex::new(vec3(uv.x - 0.5, 1.0 - uv.y, 0.0), Vec3::Z, WHITE)
+    };
+    quad(corner).to_vec()
+}
+
+/// The two triangles of a unit square.
+fn quad(corner: impl Fn(Vec2) -> Vertex) -> [Vertex; 6] {
+    [
+        Vec2::ZERO,
+        Vec2::X,
+        Vec2::ONE,
+        Vec2::ZERO,
+        Vec2::ONE,
+        Vec2::Y,
+    ]
+    .map(corner)
+}
+
+/// From -0.5 to 0.5 across, and from 0 to 1 up.
+pub(super) fn terrain(heights: Option<&Pixels>, has_picture: bool) -> Vec<Vertex> {
+    let cells = if heights.is_some() { TERRAIN_CELLS } else { 1 };
+    let step = 1.0 / f32::from(cells);
+    let color = if has_picture {
+        WHITE
+    } else {
+        BARE_TERRAIN_COLOR
+    };
+    let layer = if has_picture { 1.0 } else { 0.0 };
+
+    let height =
+        |at: Vec2| heights.map_or(0.0, |it| brightness(it, at.clamp(Vec2::ZERO, Vec2::ONE)));
+    let vertex = |at: Vec2| {
+        let [east, south] =
+            Vec2::AXES.map(|axis| height(at - axis * step) - height(at + axis * step));
+        let position = vec3(at.x - 0.5, height(at), at.y - 0.5);
+        let normal = vec3(east, 2.0 * step, south);
+        Vertex {
+            texel: at.extend(layer),
+            ..Vertex::new(position, normal, color)
+        }
+    };
+
+    let places = (0..cells).flat_map(|y| (0..cells).map(move |x| vec2(x.into(), y.into())));
+    places
+        .flat_map(|cell| quad(|corner| vertex((cell + corner) * step)))
+        .collect()
+}
+
+/// A cube of side 1 that is seen from inside. Its top and bottom show the first picture, its sides the second.
+pub(super) fn sky() -> Vec<Vertex> {
+    let cube = Brush {
+        solid: Solid::Box { size: Vec3::ONE },
+        anchor: Vec3::ZERO,
+        turn_degrees: 0.0,
+    };
+    let mut vertices = Vec::new();
+    cube.polygons(|polygon| {
+        for index in [0, 1, 2, 0, 2, 3] {
+            let corner = polygon.corners[index];
+            // The UV is kept off the picture's rim, where it would wrap round.
+            let uv = corner.uv * 0.994 + 0.003;
+            let layer = 2.0 - corner.normal.z.abs();
+            vertices.push(Vertex {
+                texel: uv.extend(layer),
+                shading: shading::UNLIT | shading::FOGLESS | shading::ONE_SIDED,
+                ..Vertex::new(to_view(corner.position), -to_view(corner.normal), WHITE)
+            });
+        }
+    });
+    vertices
+}
+
+/// The model at rest. If it `is_covered`, one picture replaces all of its own.
+pub(super) fn model(model: &Model, is_covered: bool) -> Vec<Vertex> {
+    let bones = model.rest_bones();
+    let of_mesh = |mesh: &Mesh| {
+        let mut material = model.materials[mesh.material].clone();
+        let mut layer = None;
+        if is_covered {
+            material.color = [255; 3];
+            material.cutoff = 0.5;
+            layer = Some(0);
+        } else if model.picture_of(mesh.material).is_some() {
+            layer = material.image;
+        }
+
+        let mut vertices = crate::model::vertices(mesh, &mesh.positions, &material, layer);
+        for (vertex, &index) in vertices.iter_mut().zip(mesh.triangles.iter().flatten()) {
+            let frame = mesh.skinning(index as usize, &bones);
+            vertex.position = frame.transform_point3(vertex.position);
+            vertex.normal = frame.transform_vector3(vertex.normal);
+        }
+        vertices
+    };
+    model.meshes.iter().flat_map(of_mesh).collect()
+}
