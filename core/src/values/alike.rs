@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::properties;
 use crate::base::{FileId, ItemId, Refusal, Target, number};
 use crate::format::ozone::Item;
+use crate::format::pawn_key;
 use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::schema::field::{Property, ValueKind};
@@ -52,7 +53,7 @@ fn adjusted(old: &str, typed: &str) -> Result<String, Refusal> {
     if !new.is_finite() {
         refuse!("`{typed}` does not give a number");
     }
-    // Adding 0 turns -0 into 0.
+    // Six decimals hide rounding error, and adding 0 turns -0 into 0.
     Ok(((new * 1e6).round() / 1e6 + 0.0).to_string())
 }
 
@@ -68,22 +69,22 @@ pub fn set_on_peers(
     if peers.is_empty() {
         return Ok(());
     }
-    let Some(led) = property_at(edit, leader, key) else {
+    let Some(leading) = property_at(edit, leader, key) else {
         return Ok(());
     };
 
     if edit.require(leader.file)?.world().is_some() {
         let lines = peers.iter().filter(|peer| peer.file == leader.file);
         let ids: Vec<ItemId> = lines.filter_map(|peer| peer.item).collect();
-        return set_on_lines(edit, leader.file, &ids, &led, typed);
+        return set_on_lines(edit, leader.file, &ids, &leading, typed);
     }
     for &peer in peers {
-        let Some((_, own)) = counterparts(edit, leader, std::slice::from_ref(&led), peer).pop()
-        else {
+        let mut pairs = counterparts(edit, leader, std::slice::from_ref(&leading), peer);
+        let Some((_, own)) = pairs.pop() else {
             continue;
         };
         let value = typed
-            .map(|typed| value_for(&own, &led, typed))
+            .map(|typed| value_for(&own, &leading, typed))
             .transpose()?;
         if value.is_some() || own.value.is_some() {
             properties::set(edit, peer, &own.key, value.as_deref())?;
@@ -92,12 +93,12 @@ pub fn set_on_peers(
     Ok(())
 }
 
-/// One replacement for all, since a world is read again after each.
+/// Replaces all the lines at once, since a world is read again after each replacement.
 fn set_on_lines(
     edit: &mut Edit<'_>,
     file: FileId,
     ids: &[ItemId],
-    led: &Property,
+    leading: &Property,
     typed: Option<&str>,
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
@@ -107,12 +108,14 @@ fn set_on_lines(
         let own = item
             .properties()
             .into_iter()
-            .find(|own| is_alike(own, led, &led.key));
+            .find(|own| is_alike(own, leading, &leading.key));
         let Some(own) = own.filter(|own| !ops::names_a_path_node(item, &own.key)) else {
             continue;
         };
 
-        let value = typed.map(|typed| value_for(&own, led, typed)).transpose()?;
+        let value = typed
+            .map(|typed| value_for(&own, leading, typed))
+            .transpose()?;
         changed.push((id, Arc::new(item.with(&own.key, value.as_deref())?)));
     }
     ops::replace(edit, file, &changed)
@@ -135,11 +138,11 @@ pub fn counterparts<'a>(
     let mut pairs = Vec::new();
     for own in properties::of(files, peer, None) {
         let key = own.key.replacen(&peer_prefix, &leader_prefix, 1);
-        let led = leader_properties
+        let leading = leader_properties
             .iter()
-            .find(|led| is_alike(led, &own, &key));
-        if let Some(led) = led.filter(|led| !is_own_name(files, leader, &led.key)) {
-            pairs.push((led, own));
+            .find(|leading| is_alike(leading, &own, &key));
+        if let Some(leading) = leading.filter(|leading| !is_own_name(files, leader, &leading.key)) {
+            pairs.push((leading, own));
         }
     }
     pairs
@@ -154,7 +157,9 @@ fn is_alike(property: &Property, other: &Property, key: &str) -> bool {
 fn key_prefix(files: &Files, target: Target) -> String {
     let path = || {
         let file = files.get(target.file)?.monster()?;
-        Some(file.monster()?.path_of(file.element(target.item?)?) + ".")
+        let monster = file.monster()?;
+        let element = file.element(target.item?)?;
+        Some(monster.path_of(element) + ".")
     };
     path().unwrap_or_default()
 }
@@ -162,7 +167,8 @@ fn key_prefix(files: &Files, target: Target) -> String {
 /// No two things can have the same id, or two NPC types the same name.
 fn is_own_name(files: &Files, target: Target, key: &str) -> bool {
     let is_pawn = files.get(target.file).is_some_and(|it| it.pawn().is_some());
-    key == key_prefix(files, target) + "id" || is_pawn && key == "name"
+    let is_id = key == key_prefix(files, target) + "id";
+    is_id || (is_pawn && key == pawn_key::NAME.name())
 }
 
 pub(crate) fn property_at(files: &Files, target: Target, key: &str) -> Option<Property> {
@@ -171,10 +177,10 @@ pub(crate) fn property_at(files: &Files, target: Target, key: &str) -> Option<Pr
 }
 
 /// Of a vector or a set of flags, a peer takes only what changes on the leader.
-fn value_for(own: &Property, led: &Property, typed: &str) -> Result<String, Refusal> {
+fn value_for(own: &Property, leading: &Property, typed: &str) -> Result<String, Refusal> {
     match own.field.kind {
         ValueKind::Vector(_) => {
-            let before = parts_of(led.effective());
+            let before = parts_of(leading.effective());
             let own_parts = parts_of(own.effective());
             let mut parts = parts_of(typed);
             for (index, part) in parts.iter_mut().enumerate() {
@@ -185,10 +191,13 @@ fn value_for(own: &Property, led: &Property, typed: &str) -> Result<String, Refu
             Ok(resolve(own, &parts.join(","))?.into_owned())
         }
         ValueKind::Bits(_) => {
-            let [own, before, new] = [own.effective(), led.effective(), typed]
-                .map(|bits| bits.parse::<i32>().unwrap_or(0));
-            let flipped = before ^ new;
-            Ok((own & !flipped | new & flipped).to_string())
+            let bits = |text: &str| text.parse::<i32>().unwrap_or(0);
+            let new = ops::with_bits_changed(
+                bits(own.effective()),
+                bits(leading.effective()),
+                bits(typed),
+            );
+            Ok(new.to_string())
         }
         _ => Ok(resolve(own, typed)?.into_owned()),
     }

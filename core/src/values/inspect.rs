@@ -7,7 +7,7 @@ use crate::base::number;
 use crate::format::Document;
 use crate::format::document::Content;
 use crate::format::ozls::{Def, Entry, Reading};
-use crate::format::ozone::Item;
+use crate::format::ozone::{Item, World};
 use crate::format::pawn::{self, Pawn};
 use crate::schema::field::{ValueKind, list_items};
 use crate::schema::{Problem, Severity, rules};
@@ -15,33 +15,36 @@ use crate::schema::{Problem, Severity, rules};
 /// The problem that leaves nothing of the file to read, if there is one.
 pub fn blocker(document: &Document) -> Option<Problem> {
     let is_blocked = match document.content() {
-        Content::World(world) => {
-            let is_comment = |item: &Item| item.line().trim_ascii_start().starts_with(b"#");
-            world
-                .entries()
-                .iter()
-                .all(|entry| entry.item.schema().is_none())
-                && world.entries().iter().any(|entry| !is_comment(&entry.item))
-        }
+        Content::World(world) => is_all_unknown(world),
         Content::Def(def) => def.type_word.is_empty(),
         Content::Pawn(pawn) => pawn.entries.is_empty(),
         Content::Monster(file) => file.current().is_err(),
         Content::Settings(file) => file.settings.is_none(),
         Content::Foreign(_) | Content::Asset | Content::FolderLink => true,
     };
+    if !is_blocked {
+        return None;
+    }
+
+    // The gravest problem is the likeliest cause, and a byte order mark the least likely of its severity.
     let rank = |problem: &Problem| {
-        (
-            problem.rule.severity,
-            problem.rule == &rules::BYTE_ORDER_MARK,
-        )
+        let is_byte_order_mark = problem.rule == &rules::BYTE_ORDER_MARK;
+        (problem.rule.severity, is_byte_order_mark)
     };
-    is_blocked.then(|| document.problems().into_iter().min_by_key(rank))?
+    document.problems().into_iter().min_by_key(rank)
+}
+
+/// Whether the world has more than comments, and yet no line of a known kind.
+fn is_all_unknown(world: &World) -> bool {
+    let items = || world.entries().iter().map(|entry| &entry.item);
+    let is_comment = |item: &Item| item.line().trim_ascii_start().starts_with(b"#");
+    items().all(|item| item.schema().is_none()) && items().any(|item| !is_comment(item))
 }
 
 /// The problems that make [`meaning`] differ from what the file's author meant.
 pub fn losses(document: &Document) -> impl Iterator<Item = Problem> {
     let read_as_meant = [&rules::BYTE_ORDER_MARK, &rules::CRLF_STATS];
-    (document.problems().into_iter()).filter(move |problem| {
+    document.problems().into_iter().filter(move |problem| {
         problem.rule.severity != Severity::Info && !read_as_meant.contains(&problem.rule)
     })
 }
@@ -50,15 +53,19 @@ pub fn losses(document: &Document) -> impl Iterator<Item = Problem> {
 pub fn meaning(document: &Document) -> Option<Value> {
     match document.content() {
         Content::World(world) => {
-            let items = (world.entries().iter())
-                .filter_map(|entry| world_item(&entry.item, document.lines().line_of(entry.start)));
+            let items = world.entries().iter().filter_map(|entry| {
+                let line = document.lines().line_of(entry.start);
+                world_item(&entry.item, line)
+            });
             Some(Value::from_iter([("items", Value::from_iter(items))]))
         }
         Content::Def(def) => Some(of_def(def, document.bytes())),
         Content::Pawn(pawn) => Some(of_pawn(pawn)),
         Content::Monster(file) => Some(file.current().ok()?.definition.to_contract_json()),
         Content::Settings(file) => {
-            serde_json::from_str(&serde_json::to_string(file.settings.as_ref()?).ok()?).ok()
+            // Going through text keeps each `f32` as short as it is written.
+            let text = serde_json::to_string(file.settings.as_ref()?).ok()?;
+            serde_json::from_str(&text).ok()
         }
         Content::Foreign(_) | Content::Asset | Content::FolderLink => None,
     }
@@ -66,10 +73,14 @@ pub fn meaning(document: &Document) -> Option<Value> {
 
 /// JSON has no infinity or NaN, so those stay words.
 fn of_number(value: f32) -> Value {
-    match number::widen(value) {
-        wide if !wide.is_finite() => value.to_string().into(),
-        wide if f64::from(wide as i32) == wide => (wide as i32).into(),
-        wide => wide.into(),
+    let wide = number::widen(value);
+    let whole = wide as i32;
+    if !wide.is_finite() {
+        value.to_string().into()
+    } else if f64::from(whole) == wide {
+        whole.into()
+    } else {
+        wide.into()
     }
 }
 
@@ -96,22 +107,20 @@ fn world_item(item: &Item, line: usize) -> Option<Value> {
         fields.insert("type".to_owned(), schema.variant.into());
     }
     for property in item.properties() {
-        if property.value.is_some()
-            || (property.field.group.is_empty() && !property.default.is_empty())
-        {
-            fields.insert(
-                property.key.clone(),
-                typed(property.field.kind, property.effective()),
-            );
+        let has_main_default = property.field.group.is_empty() && !property.default.is_empty();
+        if property.value.is_some() || has_main_default {
+            let value = typed(property.field.kind, property.effective());
+            fields.insert(property.key.clone(), value);
         }
     }
+
     // A brush's bounds are computed, so they carry rounding noise; a volume's are as written.
     let coordinate = |value| {
-        of_number(if schema.is_brush() {
-            number::tidy(value)
+        if schema.is_brush() {
+            of_number(number::tidy(value))
         } else {
-            value
-        })
+            of_number(value)
+        }
     };
     let bounds = item
         .bounds()
@@ -137,7 +146,9 @@ fn respaced(statement: &[u8]) -> String {
     let mut result = String::new();
     let mut in_quotes = false;
     for character in statement.chars() {
-        in_quotes ^= character == '"';
+        if character == '"' {
+            in_quotes = !in_quotes;
+        }
         if in_quotes || !character.is_ascii_whitespace() {
             result.push(character);
         } else if !result.ends_with(' ') {
@@ -153,10 +164,8 @@ fn of_def(def: &Def, text: &[u8]) -> Value {
         .iter()
         .filter(|entry| entry.counts_as_body_key());
     let actions = def.actions.iter().map(|action| {
-        (
-            action.name.as_str(),
-            Value::from_iter(action.statements(text).map(|span| respaced(&text[span]))),
-        )
+        let statements = action.statements(text).map(|span| respaced(&text[span]));
+        (action.name.as_str(), Value::from_iter(statements))
     });
     let variants = def
         .variants
@@ -174,10 +183,9 @@ fn of_def(def: &Def, text: &[u8]) -> Value {
 
 fn of_pawn(pawn: &Pawn) -> Value {
     let pair = |entry: &pawn::Entry| {
-        let value = match (
-            pawn::field_of(&entry.key).kind,
-            number::float_prefix(entry.value.as_bytes()),
-        ) {
+        let kind = pawn::field_of(&entry.key).kind;
+        let leading_number = number::float_prefix(entry.value.as_bytes());
+        let value = match (kind, leading_number) {
             (ValueKind::Number, Some((value, _))) => of_number(value),
             (ValueKind::Toggle, _) => pawn::is_on(&entry.value).into(),
             _ => entry.value.as_str().into(),

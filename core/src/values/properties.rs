@@ -19,17 +19,9 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
     let Some(document) = files.get(target.file) else {
         return Vec::new();
     };
-    let spliced = match preview {
-        Some(Preview {
-            file,
-            change: Pending::Splices(splices),
-        }) if *file == target.file => Some(Document::read(
-            document.path().clone(),
-            text::spliced(document.bytes(), splices.clone()).into(),
-        )),
-        _ => None,
-    };
+    let spliced = preview.and_then(|preview| spliced(document, target, preview));
     let document = spliced.as_ref().unwrap_or(document);
+
     let properties = match document.content() {
         Content::Def(def) => Some(def.properties(document.bytes())),
         Content::Pawn(pawn) => Some(pawn.properties()),
@@ -38,49 +30,75 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
             let previewed = preview.and_then(|preview| preview.item(target.file, id));
             Some(previewed.unwrap_or(&world.entry(id)?.item).properties())
         }),
-        Content::Monster(file) => (preview
-            .and_then(|preview| preview.monster(target.file))
-            .or(file.monster()))
-        .map(|monster| file.properties(monster, target.item)),
-        _ => None,
+        Content::Monster(file) => {
+            let previewed = preview.and_then(|preview| preview.monster(target.file));
+            let monster = previewed.or(file.monster());
+            monster.map(|monster| file.properties(monster, target.item))
+        }
+        Content::Asset | Content::Foreign(_) | Content::FolderLink => None,
     };
     properties.unwrap_or_default()
+}
+
+/// The target's document as it would be, if `preview` holds splices for it.
+fn spliced(document: &Document, target: Target, preview: &Preview) -> Option<Document> {
+    let Pending::Splices(splices) = &preview.change else {
+        return None;
+    };
+    if preview.file != target.file {
+        return None;
+    }
+    let bytes = text::spliced(document.bytes(), splices.clone());
+    Some(Document::read(document.path().clone(), bytes.into()))
 }
 
 /// The line on which a def, a pawn or a monster writes `key`.
 pub fn line_of(document: &Document, key: &str) -> Option<usize> {
     let span = match document.content() {
-        Content::Def(def) => &def.entry(key, def.field(key).1)?.key_span,
+        Content::Def(def) => {
+            let (_, in_stats) = def.field(key);
+            &def.entry(key, in_stats)?.key_span
+        }
         Content::Pawn(pawn) => &pawn.entry(key)?.key_span,
         Content::Monster(file) => &monster_span(file.monster()?, document.bytes(), key)?,
-        _ => return None,
+        Content::World(_)
+        | Content::Settings(_)
+        | Content::Asset
+        | Content::Foreign(_)
+        | Content::FolderLink => return None,
     };
     Some(document.lines().line_of(span.start))
 }
 
-/// A path names a list's entries by id and may leave out `definition`; the text has neither habit.
+/// Where the text holds the value at `path`.
+///
+/// A path may leave out `definition`, and may name a list's entry by its id. The text is addressed in
+/// full and by index, so the path is translated first.
 fn monster_span(monster: &Monster, text: &[u8], path: &str) -> Option<Span> {
     let root = serde_json::to_value(monster).ok()?;
-    let implied = root
-        .get(path.split('.').next()?)
-        .is_none()
-        .then_some("definition");
+    let mut steps: Vec<&str> = path.split('.').collect();
+    if root.get(*steps.first()?).is_none() {
+        steps.insert(0, "definition");
+    }
+
     let mut node = &root;
     let mut address = Vec::new();
-    for step in implied.into_iter().chain(path.split('.')) {
+    for step in steps {
         let index = node.as_array().and_then(|list| {
-            list.iter()
-                .position(|entry| entry["id"] == step)
-                .or_else(|| step.parse().ok())
+            let by_id = list.iter().position(|entry| entry["id"] == step);
+            by_id.or_else(|| step.parse().ok())
         });
-        node = index.map_or(&node[step], |index| &node[index]);
-        address.push(index.map_or(step.to_owned(), |index| index.to_string()));
+        if let Some(index) = index {
+            node = &node[index];
+            address.push(index.to_string());
+        } else {
+            node = &node[step];
+            address.push(step.to_owned());
+        }
     }
-    Some(
-        Node::parse(&ron_text::masked(text).0)
-            .ok()?
-            .span_of(&address.join(".")),
-    )
+
+    let tree = Node::parse(&ron_text::masked(text).0).ok()?;
+    Some(tree.span_of(&address.join(".")))
 }
 
 /// What setting `key` would do, or why the format cannot hold it. `None` removes the key.
@@ -91,24 +109,26 @@ pub fn preview(
     value: Option<&str>,
 ) -> Result<Preview, Refusal> {
     let document = files.require(target.file)?;
-    let change = match (document.content(), target.item) {
-        (Content::Def(def), _) => Pending::Splices(def.set(document.bytes(), key, value)?),
-        (Content::Pawn(pawn), _) => Pending::Splices(pawn.set(document.bytes(), key, value)?),
-        (Content::World(_), Some(id)) => Pending::Items(ops::with_value(document, id, key, value)?),
-        (Content::Settings(file), _) if let Some(settings) = &file.settings => {
+    let change = match document.content() {
+        Content::Def(def) => Pending::Splices(def.set(document.bytes(), key, value)?),
+        Content::Pawn(pawn) => Pending::Splices(pawn.set(document.bytes(), key, value)?),
+        Content::World(_) => {
+            let Some(id) = target.item else {
+                refuse!("a world's values belong to its lines; choose one")
+            };
+            Pending::Items(ops::with_value(document, id, key, value)?)
+        }
+        Content::Settings(file) => {
+            let Some(settings) = &file.settings else {
+                refuse!("the file has problems; mend them first")
+            };
             Pending::Splices(rewrite(document.bytes(), &settings.with(key, value)?)?)
         }
-        (Content::Settings(_), _) => refuse!("the file has problems; mend them first"),
-        (Content::World(_), None) => refuse!("a world's values belong to its lines; choose one"),
-        (Content::Monster(file), _) => {
-            Pending::Monster(Arc::new(file.current()?.with(key, value)?))
+        Content::Monster(file) => Pending::Monster(Arc::new(file.current()?.with(key, value)?)),
+        Content::Asset | Content::Foreign(_) | Content::FolderLink => {
+            let reason = document.why_locked();
+            refuse!("{}", reason.unwrap_or("an asset has no values to set"))
         }
-        _ => refuse!(
-            "{}",
-            document
-                .why_locked()
-                .unwrap_or("an asset has no values to set")
-        ),
     };
     Ok(Preview {
         file: target.file,

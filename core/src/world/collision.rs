@@ -11,19 +11,23 @@ use crate::format::ozone::{Item, World, line_key};
 
 /// The engine stops carving once one `sub` has added this many boxes.
 pub(crate) const MAX_PIECES: isize = 4096;
+/// A brush thinner than this along an axis is padded by [`FLAT_PADDING`] on both sides.
+const FLAT_THICKNESS: f32 = 0.02;
+const FLAT_PADDING: f32 = 0.05;
+/// A box no thicker than this counts as empty.
+const MIN_THICKNESS: f32 = 1e-3;
 
 impl Item {
     /// The brush's one box, a flat one thickened, if it collides or carves at all.
     pub fn collision_box(&self) -> Option<Bounds> {
-        let bounds = self
-            .brush()
-            .filter(|_| self.get(line_key::FLAGS) & NO_COLLISION == 0)?
-            .bounds();
-        let padding = Vec3::select(
-            bounds.size().cmplt(Vec3::splat(0.02)),
-            Vec3::splat(0.05),
-            Vec3::ZERO,
-        );
+        let brush = self.brush()?;
+        if self.get(line_key::FLAGS) & NO_COLLISION != 0 {
+            return None;
+        }
+
+        let bounds = brush.bounds();
+        let is_flat = bounds.size().cmplt(Vec3::splat(FLAT_THICKNESS));
+        let padding = Vec3::select(is_flat, Vec3::splat(FLAT_PADDING), Vec3::ZERO);
         Some(Bounds {
             min: bounds.min - padding,
             max: bounds.max + padding,
@@ -37,81 +41,94 @@ impl Item {
     }
 }
 
-/// What two boxes share, if it has any thickness.
-pub fn overlap(a: Bounds, b: Bounds) -> Option<Bounds> {
-    let shared = Bounds {
+/// What two boxes share. It is inside out if they are apart.
+fn intersection(a: Bounds, b: Bounds) -> Bounds {
+    Bounds {
         min: a.min.max(b.min),
         max: a.max.min(b.max),
-    };
-    (shared.size().min_element() > 1e-3).then_some(shared)
+    }
+}
+
+fn has_thickness(bounds: &Bounds) -> bool {
+    bounds.size().min_element() > MIN_THICKNESS
+}
+
+/// What two boxes share, if it has any thickness.
+pub fn overlap(a: Bounds, b: Bounds) -> Option<Bounds> {
+    Some(intersection(a, b)).filter(has_thickness)
 }
 
 /// Every solid box, after carving.
 pub fn solids(world: &World) -> Vec<Bounds> {
-    carved(world).0
+    carved(world).solids
 }
 
-/// Also how many boxes each `sub` adds, by its place among the world's entries.
-pub(crate) fn carved(world: &World) -> (Vec<Bounds>, HashMap<usize, isize>) {
+pub(super) struct Carved {
+    pub solids: Vec<Bounds>,
+    /// How many boxes each `sub` adds, by its index among the world's entries.
+    pub gains: HashMap<usize, isize>,
+}
+
+pub(super) fn carved(world: &World) -> Carved {
     let mut added = Vec::new();
     let mut cutters = Vec::new();
-    let mut kept_within = None::<Bounds>;
+    let mut kept_within: Option<Bounds> = None;
     // From the bottom up, so that each solid knows the `intersect` lines after it.
-    for (place, entry) in world.entries().iter().enumerate().rev() {
+    for (index, entry) in world.entries().iter().enumerate().rev() {
         let Some(brush) = entry.item.collision_box() else {
             continue;
         };
-        let clipped = |all: Bounds| Bounds {
-            min: all.min.max(brush.min),
-            max: all.max.min(brush.max),
-        };
         match entry.item.get(line_key::OP).as_deref() {
-            Some("sub" | "deresc") => cutters.push((brush, place)),
-            Some("intersect") => kept_within = Some(kept_within.map_or(brush, clipped)),
-            _ => added.extend(
-                kept_within
-                    .map_or(Some(brush), |within| overlap(within, brush))
-                    .map(|it| (it, place)),
-            ),
-        }
-    }
-    let cutters = Boxes::new(cutters.into_iter());
-    let mut solids = Vec::new();
-    let mut gains = HashMap::new();
-    for (solid, place) in added.into_iter().rev() {
-        let mut later: Vec<_> = cutters
-            .touching(solid)
-            .filter(|(_, cutter)| *cutter > place)
-            .collect();
-        later.sort_by_key(|(_, cutter)| *cutter);
-        let first = solids.len();
-        solids.push(solid);
-        for &(cutter, place) in later {
-            let gain = gains.entry(place).or_insert(0);
-            for piece in solids.split_off(first) {
-                let before = solids.len();
-                match overlap(piece, cutter).filter(|_| *gain <= MAX_PIECES) {
-                    Some(hole) => carve(piece, hole, &mut solids),
-                    None => solids.push(piece),
+            Some("sub" | "deresc") => cutters.push((brush, index)),
+            Some("intersect") => {
+                kept_within = Some(kept_within.map_or(brush, |within| intersection(within, brush)));
+            }
+            _ => {
+                let kept = kept_within.map_or(Some(brush), |within| overlap(within, brush));
+                if let Some(kept) = kept {
+                    added.push((kept, index));
                 }
-                *gain += (solids.len() - before).cast_signed() - 1;
             }
         }
     }
-    (solids, gains)
+
+    let cutters = Boxes::new(cutters.into_iter());
+    let mut solids = Vec::new();
+    let mut gains = HashMap::new();
+    for (solid, solid_index) in added.into_iter().rev() {
+        let mut later_cutters: Vec<_> = cutters
+            .touching(solid)
+            .filter(|(_, index)| *index > solid_index)
+            .collect();
+        later_cutters.sort_by_key(|(_, index)| *index);
+
+        let first_piece = solids.len();
+        solids.push(solid);
+        for &(cutter, cutter_index) in later_cutters {
+            let gain = gains.entry(cutter_index).or_insert(0);
+            for piece in solids.split_off(first_piece) {
+                let count_before = solids.len();
+                match overlap(piece, cutter) {
+                    Some(hole) if *gain <= MAX_PIECES => carve(piece, hole, &mut solids),
+                    _ => solids.push(piece),
+                }
+                *gain += (solids.len() - count_before).cast_signed() - 1;
+            }
+        }
+    }
+    Carved { solids, gains }
 }
 
 /// Adds the up to six boxes that are left of `rest` around `hole`.
 fn carve(mut rest: Bounds, hole: Bounds, pieces: &mut Vec<Bounds>) {
     for axis in 0..3 {
         let mut below = rest;
+        below.max[axis] = hole.min[axis];
         let mut above = rest;
-        (below.max[axis], above.min[axis]) = (hole.min[axis], hole.max[axis]);
-        (rest.min[axis], rest.max[axis]) = (hole.min[axis], hole.max[axis]);
-        pieces.extend(
-            [below, above]
-                .into_iter()
-                .filter(|piece| piece.size().min_element() > 1e-3),
-        );
+        above.min[axis] = hole.max[axis];
+        pieces.extend([below, above].into_iter().filter(has_thickness));
+
+        rest.min[axis] = hole.min[axis];
+        rest.max[axis] = hole.max[axis];
     }
 }

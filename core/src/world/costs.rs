@@ -1,90 +1,134 @@
 //! What a world costs the game, against the limits of its `worldcheck` tool.
 
+use glam::Vec3;
+
 use super::collision::{self, MAX_PIECES};
 use crate::base::ItemId;
 use crate::base::budget::Meter;
 use crate::format::ozone::flags::COLLISION_ONLY;
+use crate::format::ozone::scan::Kwarg;
 use crate::format::ozone::{Item, Kind, World, line_key};
-use Measure::{Carving, Most, Sum};
-
-#[derive(Clone, Copy)]
-enum Measure {
-    Sum(fn(&Item) -> f32),
-    Most(fn(&Item) -> f32),
-    /// The most boxes that one `sub` adds.
-    Carving,
-}
+use Measure::{Carving, Count, Max, Sum};
 
 /// The server's grid ends this far from the origin, on X and Y.
 pub(crate) const SERVER_REACH: f32 = 2000.0;
 
-fn is(item: &Item, kinds: &[Kind]) -> f32 {
-    f32::from(item.kind().is_some_and(|kind| kinds.contains(&kind)))
-}
-
-#[rustfmt::skip]
-const BUDGETS: [(&str, &str, u64, Measure); 11] = [
-    ("drawCalls", "Draw calls", 500, Sum(draw_calls)),
-    ("perFaceBrushes", "Per-face brushes", 100, Sum(|item| f32::from(draw_calls(item) > 1.0))),
-    ("lights", "Lights", 24, Sum(|item| is(item, &[Kind::PointLight, Kind::SpotLight, Kind::Sun]))),
-    ("meshes", "Meshes", 100, Sum(|item| is(item, &[Kind::StaticMesh, Kind::SkeletalMesh]))),
-    ("particles", "Live particles", 20_000, Sum(particles)),
-    ("particlePool", "Particle pool", 4096, Sum(particles)),
-    ("carvedVolumes", "Boxes from one sub", MAX_PIECES as u64, Carving),
-    ("collisionBoxes", "Collision-only boxes", 2048, Sum(|item| f32::from(item.get(line_key::FLAGS) & COLLISION_ONLY != 0))),
-    ("players", "Players", 32, Most(|item| item.get(line_key::MAX_PLAYERS) as f32)),
-    ("scriptInstances", "Script instances", 512, Sum(scripts)),
-    (SERVER_GRID, "Server grid", SERVER_REACH as u64, Most(reach)),
-];
-
 /// The meter whose excess is reported line by line.
 pub(crate) const SERVER_GRID: &str = "serverGrid";
 
-/// One for each line that can run a def.
-fn scripts(item: &Item) -> f32 {
-    let named = is(
-        item,
-        &[Kind::Zone, Kind::PointLight, Kind::SpotLight, Kind::Sun],
-    );
-    is(item, &[Kind::Trigger, Kind::Npc, Kind::Pickup])
-        + f32::from(named > 0.0 && item.is_written(line_key::NAME.name()))
+#[derive(Clone, Copy)]
+struct Budget {
+    name: &'static str,
+    label: &'static str,
+    limit: u64,
+    measure: Measure,
+}
+
+#[derive(Clone, Copy)]
+enum Measure {
+    Count(fn(&Item) -> bool),
+    Sum(fn(&Item) -> f32),
+    Max(fn(&Item) -> f32),
+    /// The most boxes that one `sub` adds.
+    Carving,
+}
+
+/// What a meter reads, and the items that make it so.
+struct Reading {
+    value: f64,
+    items: Vec<ItemId>,
+}
+
+const fn budget(name: &'static str, label: &'static str, limit: u64, measure: Measure) -> Budget {
+    Budget {
+        name,
+        label,
+        limit,
+        measure,
+    }
+}
+
+#[rustfmt::skip]
+const BUDGETS: [Budget; 11] = [
+    budget("drawCalls", "Draw calls", 500, Sum(draw_calls)),
+    budget("perFaceBrushes", "Per-face brushes", 100, Count(|item| draw_calls(item) > 1.0)),
+    budget("lights", "Lights", 24, Count(is_light)),
+    budget("meshes", "Meshes", 100, Count(is_mesh)),
+    budget("particles", "Live particles", 20_000, Sum(particles)),
+    budget("particlePool", "Particle pool", 4096, Sum(particles)),
+    budget("carvedVolumes", "Boxes from one sub", MAX_PIECES as u64, Carving),
+    budget("collisionBoxes", "Collision-only boxes", 2048, Count(is_collision_only)),
+    budget("players", "Players", 32, Max(|item| item.get(line_key::MAX_PLAYERS) as f32)),
+    budget("scriptInstances", "Script instances", 512, Count(can_run_def)),
+    budget(SERVER_GRID, "Server grid", SERVER_REACH as u64, Max(reach)),
+];
+
+fn is_light(item: &Item) -> bool {
+    matches!(
+        item.kind(),
+        Some(Kind::PointLight | Kind::SpotLight | Kind::Sun)
+    )
+}
+
+fn is_mesh(item: &Item) -> bool {
+    matches!(item.kind(), Some(Kind::StaticMesh | Kind::SkeletalMesh))
+}
+
+fn is_collision_only(item: &Item) -> bool {
+    item.get(line_key::FLAGS) & COLLISION_ONLY != 0
+}
+
+fn can_run_def(item: &Item) -> bool {
+    if is_light(item) || item.kind() == Some(Kind::Zone) {
+        return item.is_written(line_key::NAME.name());
+    }
+    matches!(item.kind(), Some(Kind::Trigger | Kind::Npc | Kind::Pickup))
 }
 
 /// How far from the origin the item goes, on X or Y. The sun's position is only a direction.
 pub(crate) fn reach(item: &Item) -> f32 {
-    let corner = item
+    if item.kind() == Some(Kind::Sun) {
+        return 0.0;
+    }
+    let far_corner = item
         .bounds()
         .map(|bounds| bounds.min.abs().max(bounds.max.abs()))
         .or_else(|| item.location());
-    corner
-        .filter(|_| item.kind() != Some(Kind::Sun))
-        .map_or(0.0, |it| it.truncate().abs().max_element())
+    far_corner.map_or(0.0, |it| it.truncate().abs().max_element())
 }
 
 pub(crate) fn draw_calls(item: &Item) -> f32 {
-    if !item.kind().is_some_and(|kind| kind.schema().is_brush())
-        || item.get(line_key::FLAGS) & COLLISION_ONLY != 0
-    {
+    let is_brush = item.kind().is_some_and(|kind| kind.schema().is_brush());
+    if !is_brush || is_collision_only(item) {
         return 0.0;
     }
-    let is_per_face = item
-        .scan
-        .kwargs
-        .iter()
-        .any(|kwarg| match kwarg.field.field.key {
-            _ if kwarg.face.is_some() => true,
-            "material" => true,
-            "glow" => item
-                .get(line_key::GLOW)
-                .is_some_and(|glow| glow != glam::Vec3::ZERO),
-            "pan" => item
-                .slot("pan")
-                .is_some_and(|slot| item.numbers_of(slot).iter().any(|&speed| speed != 0.0)),
-            key @ ("flags" | "panU" | "panV" | "cutoff") => item.is_on(key),
-            key @ ("alpha" | "glowScale") => item.number(key) != 1.0,
-            _ => false,
-        });
+    let is_per_face = item.scan.kwargs.iter().any(|it| splits_faces(item, it));
     if is_per_face { 6.0 } else { 1.0 }
+}
+
+/// Whether this kwarg makes the engine draw each face of the brush by itself.
+fn splits_faces(item: &Item, kwarg: &Kwarg) -> bool {
+    let key = kwarg.field.field.key;
+    let off_by_default = [
+        line_key::FLAGS.name(),
+        line_key::PAN_U.name(),
+        line_key::PAN_V.name(),
+        line_key::CUTOFF.name(),
+    ];
+    let one_by_default = [line_key::ALPHA.name(), line_key::GLOW_SCALE.name()];
+
+    if kwarg.face.is_some() || key == line_key::MATERIAL.name() {
+        true
+    } else if key == line_key::GLOW.name() {
+        item.get(line_key::GLOW).is_some_and(|it| it != Vec3::ZERO)
+    } else if key == "pan" {
+        let speeds = item.slot(key).map(|slot| item.numbers_of(slot));
+        speeds.is_some_and(|speeds| speeds.iter().any(|&speed| speed != 0.0))
+    } else if off_by_default.contains(&key) {
+        item.is_on(key)
+    } else {
+        one_by_default.contains(&key) && item.number(key) != 1.0
+    }
 }
 
 fn particles(item: &Item) -> f32 {
@@ -95,51 +139,69 @@ fn particles(item: &Item) -> f32 {
     }
 }
 
+impl Reading {
+    fn sum_of(mut costs: Vec<(f64, ItemId)>) -> Self {
+        costs.retain(|&(cost, _)| cost > 0.0);
+        Self {
+            value: costs.iter().map(|&(cost, _)| cost).sum(),
+            items: costs.iter().map(|&(_, id)| id).collect(),
+        }
+    }
+
+    fn max_of(mut costs: Vec<(f64, ItemId)>) -> Self {
+        let value = costs.iter().map(|&(cost, _)| cost).fold(0.0, f64::max);
+        costs.retain(|&(cost, _)| cost > 0.0 && cost == value);
+        Self {
+            value,
+            items: costs.iter().map(|&(_, id)| id).collect(),
+        }
+    }
+}
+
 impl World {
-    /// What the meter reads, and the items that make it so.
-    fn measure(&self, measure: Measure) -> (f64, Vec<ItemId>) {
-        let mut costs: Vec<(f64, ItemId)> = match measure {
-            Sum(cost) | Most(cost) => self
-                .entries()
-                .iter()
-                .map(|it| (cost(&it.item).into(), it.id))
-                .collect(),
-            Carving if !self.entries().iter().any(|entry| entry.item.carves()) => Vec::new(),
-            Carving => collision::carved(self)
-                .1
-                .iter()
-                .map(|(&at, &gain)| (gain as f64, self.entries()[at].id))
-                .collect(),
-        };
-        let is_sum = matches!(measure, Sum(_));
-        let most = costs.iter().map(|it| it.0).fold(0.0, f64::max);
-        costs.retain(|&(cost, _)| cost > 0.0 && (is_sum || cost == most));
-        (
-            if is_sum {
-                costs.iter().map(|it| it.0).sum()
-            } else {
-                most
-            },
-            costs.iter().map(|it| it.1).collect(),
-        )
+    fn measure(&self, measure: Measure) -> Reading {
+        match measure {
+            Count(counts) => {
+                let cost = |item: &Item| if counts(item) { 1.0 } else { 0.0 };
+                Reading::sum_of(self.item_costs(cost))
+            }
+            Sum(cost) => Reading::sum_of(self.item_costs(cost)),
+            Max(cost) => Reading::max_of(self.item_costs(cost)),
+            Carving => Reading::max_of(self.carving_costs()),
+        }
+    }
+
+    fn item_costs(&self, cost: impl Fn(&Item) -> f32) -> Vec<(f64, ItemId)> {
+        let entries = self.entries().iter();
+        entries.map(|it| (cost(&it.item).into(), it.id)).collect()
+    }
+
+    fn carving_costs(&self) -> Vec<(f64, ItemId)> {
+        if !self.entries().iter().any(|entry| entry.item.carves()) {
+            return Vec::new();
+        }
+        let gains = collision::carved(self).gains;
+        gains
+            .iter()
+            .map(|(&index, &gain)| (gain as f64, self.entries()[index].id))
+            .collect()
     }
 
     pub fn meters(&self) -> &[Meter] {
-        let meter = |(name, label, limit, measure)| Meter {
-            name,
-            label,
-            value: self.measure(measure).0.round() as u64,
-            limit,
+        let meter = |budget: Budget| Meter {
+            name: budget.name,
+            label: budget.label,
+            value: self.measure(budget.measure).value.round() as u64,
+            limit: budget.limit,
         };
         self.meters.get_or_init(|| BUDGETS.map(meter).to_vec())
     }
 
     /// The items that count toward the meter called `name`.
     pub fn counted_by(&self, name: &str) -> Vec<ItemId> {
-        BUDGETS
-            .iter()
-            .find(|budget| budget.0 == name)
-            .map(|budget| self.measure(budget.3).1)
-            .unwrap_or_default()
+        match BUDGETS.iter().find(|budget| budget.name == name) {
+            Some(budget) => self.measure(budget.measure).items,
+            None => Vec::new(),
+        }
     }
 }

@@ -2,22 +2,25 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::format::ozls::def_key;
+use crate::base::space::Bounds;
+use crate::format::ozls::{Def, def_key};
 use crate::format::ozone::{Item, Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::def_named;
 use crate::schema::DefType;
 
-/// The engine's slots.
+/// How many lights the engine can draw at once.
 pub const MAX_LIGHTS: usize = 32;
-const USUAL_AMBIENT: Vec3 = Vec3::splat(0.35);
+const DEFAULT_AMBIENT: Vec3 = Vec3::splat(0.35);
+/// Both lie below any cosine, so the light fades in no direction.
+const NO_CONES: [f32; 2] = [-2.0, -3.0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
     pub position: Vec3,
     /// Where it shines; of length 1.
     pub direction: Vec3,
-    /// Times the intensity.
+    /// Already multiplied by the intensity.
     pub color: Vec3,
     /// `None` for a sun.
     pub radius: Option<f32>,
@@ -38,26 +41,51 @@ fn light(item: &Item) -> Option<Light> {
         .kind()
         .filter(|kind| kind.schema().keyword == "light")?;
     let position = item.location()?;
+    let target = item.get(line_key::TARGET).unwrap_or_default();
+    // A channel outside 0 to 255 wraps around, as a byte does.
+    let color = item
+        .get(line_key::COLOR)?
+        .map(|channel| channel.rem_euclid(256.0));
+    let cones = if kind == Kind::SpotLight {
+        [item.get(line_key::INNER), item.get(line_key::OUTER)]
+    } else {
+        NO_CONES
+    };
+
     Some(Light {
         position,
-        direction: (item.get(line_key::TARGET).unwrap_or_default() - position)
-            .normalize_or(-Vec3::Z),
-        color: item
-            .get(line_key::COLOR)?
-            .map(|channel| channel.rem_euclid(256.0))
-            / 255.0
-            * item.get(line_key::INTENSITY),
+        direction: (target - position).normalize_or(-Vec3::Z),
+        color: color / 255.0 * item.get(line_key::INTENSITY),
         radius: (kind != Kind::Sun).then(|| item.get(line_key::RADIUS)),
-        cones: if kind == Kind::SpotLight {
-            ["inner", "outer"].map(|key| item.number(key))
-        } else {
-            [-2.0, -3.0]
-        },
+        cones,
     })
 }
 
+/// The ambient light that the zone's line sets, or else its def.
+fn ambient_of(zone: &Item, def: Option<&Def>) -> Option<Vec3> {
+    if zone.get(line_key::APPLY_AMBIENT)
+        && let Some(color) = zone.get(line_key::AMBIENT_COLOR)
+    {
+        return Some(color / 255.0 * zone.get(line_key::AMBIENT_INTENSITY));
+    }
+    def?.get(def_key::AMBIENT_LIGHT)
+}
+
+/// The fog that the zone's line sets, or else its def.
+fn fog_of(zone: &Item, def: Option<&Def>) -> Option<Vec4> {
+    if zone.get(line_key::APPLY_FOG)
+        && let Some(color) = zone.get(line_key::FOG_COLOR)
+    {
+        return Some((color / 255.0).extend(zone.get(line_key::FOG_DENSITY)));
+    }
+    let color = def?.get(def_key::FOG_COLOR)?;
+    let density = def?.get(def_key::FOG_DENSITY)?;
+    Some(color.extend(density))
+}
+
 impl Lighting {
-    /// The air is that of the smallest zone around `eye` that sets any, or else of the largest zone.
+    /// Ambient light and fog each come from the smallest zone around `eye` that sets them, or else from
+    /// the largest zone.
     pub fn of<'a>(files: &Files, items: impl Iterator<Item = &'a Item> + Clone, eye: Vec3) -> Self {
         let lights = items
             .clone()
@@ -65,48 +93,29 @@ impl Lighting {
             .filter(|it| it.color.is_finite())
             .take(MAX_LIGHTS)
             .collect();
+
         let mut zones: Vec<_> = items
             .filter(|it| it.kind() == Some(Kind::Zone))
             .filter_map(|it| Some((it.bounds()?, it)))
             .collect();
-        zones.sort_by(|a, b| {
-            b.0.size()
-                .element_product()
-                .total_cmp(&a.0.size().element_product())
-        });
-        let mut lighting = Self {
-            lights,
-            ambient: USUAL_AMBIENT,
-            fog: Vec4::ZERO,
-        };
-        for (_, (_, zone)) in zones
-            .iter()
-            .enumerate()
-            .filter(|(rank, (bounds, _))| *rank == 0 || bounds.contains(eye))
-        {
-            let def = zone
-                .get(line_key::NAME)
-                .and_then(|name| def_named(files, DefType::SkyZone, &name));
-            let written = |switch, key| {
-                zone.vector(key)
-                    .filter(|_| zone.is_on(switch))
-                    .map(|color| color / 255.0)
-            };
-            let ambient = written("applyAmbient", "ambientColor")
-                .map(|it| it * zone.get(line_key::AMBIENT_INTENSITY));
-            lighting.ambient = ambient
-                .or_else(|| def?.get(def_key::AMBIENT_LIGHT))
-                .unwrap_or(lighting.ambient);
-            let fog = written("applyFog", "fogColor")
-                .map(|color| color.extend(zone.get(line_key::FOG_DENSITY)));
-            let of_def = || {
-                Some(
-                    def?.get(def_key::FOG_COLOR)?
-                        .extend(def?.get(def_key::FOG_DENSITY)?),
-                )
-            };
-            lighting.fog = fog.or_else(of_def).unwrap_or(lighting.fog);
+        // The largest goes first, so that smaller ones override it.
+        let volume = |bounds: &Bounds| bounds.size().element_product();
+        zones.sort_by(|(a, _), (b, _)| volume(b).total_cmp(&volume(a)));
+
+        let mut ambient = DEFAULT_AMBIENT;
+        let mut fog = Vec4::ZERO;
+        for (rank, (bounds, zone)) in zones.iter().enumerate() {
+            if rank == 0 || bounds.contains(eye) {
+                let name = zone.get(line_key::NAME);
+                let def = name.and_then(|name| def_named(files, DefType::SkyZone, &name));
+                ambient = ambient_of(zone, def).unwrap_or(ambient);
+                fog = fog_of(zone, def).unwrap_or(fog);
+            }
         }
-        lighting
+        Self {
+            lights,
+            ambient,
+            fog,
+        }
     }
 }

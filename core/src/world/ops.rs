@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{path_nodes, zones};
-use crate::base::text::{self, Splice};
+use crate::base::text::{self, Span, Splice};
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::format::Document;
 use crate::format::ozone::{Entry, Item, Kind, World, line_key};
@@ -39,18 +39,17 @@ pub fn replace(
     items: &[(ItemId, Arc<Item>)],
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
-    let splice = |(id, item): &(ItemId, Arc<Item>)| {
-        entry_of(&document, *id)
-            .map(|entry| Splice::between(entry.start, entry.item.line(), item.line()))
-    };
-    edit.splice(file, items.iter().map(splice).collect::<Result<_, _>>()?)?;
+    let mut splices = Vec::new();
+    for (id, item) in items {
+        let entry = entry_of(&document, *id)?;
+        splices.push(Splice::between(entry.start, entry.item.line(), item.line()));
+    }
+    edit.splice(file, splices)?;
 
     let world = world_of(&document)?;
     let is_zone = |item: &Item| item.kind() == Some(Kind::Zone);
-    if items
-        .iter()
-        .any(|(id, new)| is_zone(new) || world.entry(*id).is_some_and(|old| is_zone(&old.item)))
-    {
+    let was_zone = |id| world.entry(id).is_some_and(|old| is_zone(&old.item));
+    if items.iter().any(|(id, new)| is_zone(new) || was_zone(*id)) {
         zones::keep_names(edit, file, world)?;
     }
     Ok(())
@@ -73,7 +72,7 @@ pub(crate) fn with_value(
 }
 
 pub(crate) fn names_a_path_node(item: &Item, key: &str) -> bool {
-    key == "name" && item.kind() == Some(Kind::PathNode)
+    key == line_key::NAME.name() && item.kind() == Some(Kind::PathNode)
 }
 
 /// Makes on `others` the change that setting `key` would make on `leader`: of a vector, only the
@@ -85,39 +84,55 @@ pub fn set_alike(
     key: &str,
     value: Option<&str>,
 ) -> Result<(), Refusal> {
-    let (document, Some(id)) = (
-        edit.require(leader.file)?.clone(),
-        leader.item.filter(|_| !others.is_empty()),
-    ) else {
+    let document = edit.require(leader.file)?.clone();
+    let Some(leader_id) = leader.item else {
         return Ok(());
     };
-    let old = &entry_of(&document, id)?.item;
+    if others.is_empty() {
+        return Ok(());
+    }
+    let old = &entry_of(&document, leader_id)?.item;
     let new = old.with(key, value)?;
     let kind_on = |item: &Item| item.slot(key).map(|slot| slot.field.field.kind);
+    let kind = kind_on(old);
+
     let mut changed = Vec::new();
     for &id in others {
         let item = &entry_of(&document, id)?.item;
-        let alike = match (
-            value.and(old.vector(key)),
-            new.vector(key),
-            item.vector(key),
-        ) {
-            _ if kind_on(item) != kind_on(old) || names_a_path_node(item, key) => continue,
-            (Some(old), Some(new), Some(own)) => {
-                item.with_vector(key, Vec3::select(old.cmpeq(new), own, new))
-            }
-            _ if let Some(ValueKind::Bits(_)) = kind_on(old).filter(|_| value.is_some()) => {
-                let flipped = old.integer(key) ^ new.integer(key);
-                item.with(
-                    key,
-                    Some(&(item.integer(key) & !flipped | new.integer(key) & flipped).to_string()),
-                )
-            }
-            _ => item.with(key, value),
+        if kind_on(item) != kind || names_a_path_node(item, key) {
+            continue;
+        }
+        let alike = if value.is_none() {
+            item.with(key, None)?
+        } else if let (Some(old), Some(new), Some(own)) =
+            (old.vector(key), new.vector(key), item.vector(key))
+        {
+            item.with_vector(key, Vec3::select(old.cmpeq(new), own, new))?
+        } else if matches!(kind, Some(ValueKind::Bits(_))) {
+            let bits = with_bits_changed(item.integer(key), old.integer(key), new.integer(key));
+            item.with(key, Some(&bits.to_string()))?
+        } else {
+            item.with(key, value)?
         };
-        changed.push((id, Arc::new(alike?)));
+        changed.push((id, Arc::new(alike)));
     }
     replace(edit, leader.file, &changed)
+}
+
+/// `own`, with the bits that differ between `old` and `new` taken from `new`.
+pub(crate) fn with_bits_changed(own: i32, old: i32, new: i32) -> i32 {
+    let changed = old ^ new;
+    (own & !changed) | (new & changed)
+}
+
+/// Lines of one family are kept together in the file. All brushes are one family.
+fn family(item: &Item) -> Option<&'static str> {
+    let schema = item.schema()?;
+    Some(if schema.is_brush() {
+        ""
+    } else {
+        schema.keyword
+    })
 }
 
 /// Adds items beside the last line of their kind, and selects them.
@@ -127,32 +142,23 @@ pub fn add(edit: &mut Edit<'_>, file: FileId, items: &[Item]) -> Result<(), Refu
     let before = edit.require(file)?.clone();
     let world = world_of(&before)?;
     let bytes = before.bytes();
-    let family = |item: &Item| {
-        item.schema().map(|schema| {
-            if schema.is_brush() {
-                ""
-            } else {
-                schema.keyword
-            }
-        })
-    };
+
     let mut last_of_family = HashMap::new();
     for entry in world.entries() {
         last_of_family.insert(family(&entry.item), entry.start);
     }
-    let splice = |item: &Item| match last_of_family.get(&family(item)) {
-        Some(&start) => text::insert_line_after(
-            bytes,
-            start,
-            &[
-                text::indentation(bytes, start),
-                item.line().trim_ascii_start(),
-            ]
-            .concat(),
-        ),
-        None => text::append_line(bytes, item.line().trim_ascii_start()),
+    let splice = |item: &Item| {
+        let line = item.line().trim_ascii_start();
+        match last_of_family.get(&family(item)) {
+            Some(&start) => {
+                let indented = [text::indentation(bytes, start), line].concat();
+                text::insert_line_after(bytes, start, &indented)
+            }
+            None => text::append_line(bytes, line),
+        }
     };
     edit.splice(file, items.iter().map(splice).collect())?;
+
     let after = edit.require(file)?.clone();
     let added = world_of(&after)?
         .entries()
@@ -214,23 +220,19 @@ pub fn toggle_link(
         .get(line_key::NAME)
         .unwrap_or_default();
     let old = node.get(line_key::NEXT).unwrap_or_default();
-    let added = old.split(',').all(|link| link != name).then_some(&*name);
-    let links: Vec<&str> = added
-        .into_iter()
-        .chain(
-            old.split(',')
-                .filter(|&link| !link.is_empty() && link != name),
-        )
+
+    let was_linked = old.split(',').any(|link| link == name);
+    let mut links: Vec<&str> = old
+        .split(',')
+        .filter(|&link| !link.is_empty() && link != name)
         .collect();
+    if !was_linked {
+        links.insert(0, &name);
+    }
+
     let next = Some(links.join(",")).filter(|next| !next.is_empty());
-    replace(
-        edit,
-        file,
-        &[(
-            from,
-            Arc::new(node.with(line_key::NEXT.name(), next.as_deref())?),
-        )],
-    )
+    let node = node.with(line_key::NEXT.name(), next.as_deref())?;
+    replace(edit, file, &[(from, Arc::new(node))])
 }
 
 /// The items' lines, in file order.
@@ -247,12 +249,13 @@ pub fn as_text(world: &World, ids: &[ItemId]) -> String {
 pub fn paste(edit: &mut Edit<'_>, file: FileId, text: &str) -> Result<(), Refusal> {
     let mut items = Vec::new();
     for (index, line) in text.trim_start_matches('\u{FEFF}').lines().enumerate() {
-        match Item::read(line.trim().as_bytes()) {
-            Some(item) if item.kind().is_none() => {
-                refuse!("line {} of the clipboard is not a world item", index + 1)
-            }
-            item => items.extend(item),
+        let Some(item) = Item::read(line.trim().as_bytes()) else {
+            continue;
+        };
+        if item.kind().is_none() {
+            refuse!("line {} of the clipboard is not a world item", index + 1);
         }
+        items.push(item);
     }
     add_copies(edit, file, items)
 }
@@ -266,20 +269,17 @@ pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), R
         .map(|&id| entry_of(&document, id).map(Entry::span))
         .collect::<Result<Vec<_>, _>>()?;
     spans.sort_by_key(|span| span.start);
-    spans.dedup_by(|next, run| {
-        let adjoins = next.start <= text::next_line_start(bytes, run.end);
-        if adjoins {
-            run.end = next.end;
+
+    // Lines that follow each other are removed as one run.
+    let mut runs: Vec<Span> = Vec::new();
+    for span in spans {
+        match runs.last_mut() {
+            Some(run) if span.start <= text::next_line_start(bytes, run.end) => run.end = span.end,
+            _ => runs.push(span),
         }
-        adjoins
-    });
-    edit.splice(
-        file,
-        spans
-            .into_iter()
-            .map(|span| text::remove_lines(bytes, span))
-            .collect(),
-    )?;
+    }
+    let removals = runs.into_iter().map(|run| text::remove_lines(bytes, run));
+    edit.splice(file, removals.collect())?;
 
     let before = world_of(&document)?;
     let unlinked = path_nodes::without_links_to_deleted(before, world_of(edit.require(file)?)?)?;

@@ -43,22 +43,21 @@ pub(crate) fn renamed(
         refuse!("a path node's name cannot hold a comma, which separates links");
     }
 
-    // Links stay with a twin, since which of the two they meant cannot be told.
+    // If another node has the old name too, the links stay with it, since they could mean either.
     let takes_links = others().all(|other| name_of(&other.item) != old);
     let relink = |link: &str| {
-        Some(
-            if takes_links && link == old {
-                new
-            } else {
-                link
-            }
-            .to_owned(),
-        )
+        let follows = takes_links && link == old;
+        let target = if follows { new } else { link };
+        Some(target.to_owned())
     };
+
     let own = node.item.with(line_key::NAME.name(), Some(new))?;
-    let mut lines = vec![(node.id, Arc::new(relinked(&own, relink)?.unwrap_or(own)))];
+    let own = relinked(&own, relink)?.unwrap_or(own);
+    let mut lines = vec![(node.id, Arc::new(own))];
     for other in others() {
-        lines.extend(relinked(&other.item, relink)?.map(|item| (other.id, Arc::new(item))));
+        if let Some(item) = relinked(&other.item, relink)? {
+            lines.push((other.id, Arc::new(item)));
+        }
     }
     Ok(lines)
 }
@@ -103,12 +102,12 @@ pub(crate) fn without_links_to_deleted(
         deleted.remove(&name_of(&node.item));
     }
 
+    let keep_unless_deleted = |link: &str| (!deleted.contains(link)).then(|| link.to_owned());
     let mut lines = Vec::new();
     for node in after.of_kind(Kind::PathNode) {
-        let item = relinked(&node.item, |link| {
-            (!deleted.contains(link)).then(|| link.to_owned())
-        })?;
-        lines.extend(item.map(|item| (node.id, Arc::new(item))));
+        if let Some(item) = relinked(&node.item, keep_unless_deleted)? {
+            lines.push((node.id, Arc::new(item)));
+        }
     }
     Ok(lines)
 }

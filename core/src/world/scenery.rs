@@ -7,18 +7,20 @@ use glam::{Mat4, Quat, Vec3};
 
 use super::texturing::{self, Picture};
 use crate::base::FileId;
-use crate::base::number::whole_float;
 use crate::base::space::to_view;
-use crate::format::Document;
 use crate::format::ozone::{Item, Kind, World, line_key};
+use crate::format::pawn::Pawn;
+use crate::format::{Document, pawn_key};
 use crate::media::asset::Asset;
 use crate::media::model::Model;
 use crate::media::picture::Pixels;
 use crate::project::Files;
 use crate::schema::NameKind;
+use crate::schema::key::{Key, Number, Text};
 
 /// As many layers as any OpenGL 3.3 driver must take.
 const MAX_PICTURES: usize = 256;
+const DEFAULT_SKY: &str = "Models/Skybox.png";
 
 #[derive(Clone, Default)]
 pub struct Scenery {
@@ -54,88 +56,100 @@ impl PartialEq for Scenery {
 impl Scenery {
     pub fn of(files: &Files, document: &Document, world: &World) -> Self {
         let mut scenery = Self::default();
-        let mut paths = BTreeMap::new();
         for (slot, file) in (1..).zip(texturing::tileset(files, document)) {
-            let tile = scenery.take(files, "", Some(file));
-            scenery.add_layer(Picture::Slot(slot), tile);
-        }
-        for reference in document.references() {
-            let item = reference
-                .item
-                .and_then(|id| world.entry(id))
-                .and_then(|entry| entry.item.schema());
-            match reference.kind {
-                NameKind::Asset => {
-                    *paths.entry(&reference.name).or_default() |=
-                        item.is_some_and(|it| it.is_brush())
-                }
-                NameKind::Npc if !scenery.npcs.contains_key(&reference.name) => {
-                    scenery.add_npc(files, &reference.name)
-                }
-                _ => {}
+            if let Some(tile) = scenery.use_asset(files, "", file) {
+                scenery.add_layer(Picture::Slot(slot), &tile);
             }
         }
-        for (path, is_on_brush) in paths {
-            let asset = scenery.take(files, path, files.find_asset(document, path));
-            scenery.add_layer(
-                Picture::Path(path.clone()),
-                asset.clone().filter(|_| is_on_brush),
-            );
-            scenery
-                .assets
-                .extend(asset.map(|asset| (path.clone(), asset)));
-        }
-        let written = |key| world.of_kind(Kind::LevelInfo).last()?.item.text(key);
-        let cap = written("capSky").unwrap_or("Models/Skybox.png".into());
-        scenery.sky = [&cap, written("sideSky").as_ref().unwrap_or(&cap)].map(|path| {
-            scenery
-                .take(files, path, files.find_asset(document, path))?
-                .picture()
-                .cloned()
-        });
+        scenery.add_references(files, document, world);
+        scenery.add_sky(files, document, world);
         scenery
     }
 
-    fn take(&mut self, files: &Files, name: &str, file: Option<FileId>) -> Option<Asset> {
-        let (file, document) = file.zip(files.get(file?))?;
-        self.waiting
-            .extend(files.loaded(file).is_none().then_some(file));
-        let asset = files.loaded(file)?.as_ref().ok()?;
+    fn add_references(&mut self, files: &Files, document: &Document, world: &World) {
+        // For each path, whether any brush shows it.
+        let mut paths: BTreeMap<&String, bool> = BTreeMap::new();
+        for reference in document.references() {
+            if reference.kind == NameKind::Asset {
+                let entry = reference.item.and_then(|id| world.entry(id));
+                let schema = entry.and_then(|entry| entry.item.schema());
+                *paths.entry(&reference.name).or_default() |=
+                    schema.is_some_and(|it| it.is_brush());
+            } else if reference.kind == NameKind::Npc && !self.npcs.contains_key(&reference.name) {
+                self.add_npc(files, &reference.name);
+            }
+        }
+
+        for (path, is_on_brush) in paths {
+            let file = files.find_asset(document, path);
+            let Some(asset) = file.and_then(|file| self.use_asset(files, path, file)) else {
+                continue;
+            };
+            if is_on_brush {
+                self.add_layer(Picture::Path(path.clone()), &asset);
+            }
+            self.assets.insert(path.clone(), asset);
+        }
+    }
+
+    fn add_sky(&mut self, files: &Files, document: &Document, world: &World) {
+        let level_info = world.of_kind(Kind::LevelInfo).last();
+        let cap = level_info.and_then(|entry| entry.item.get(line_key::CAP_SKY));
+        let side = level_info.and_then(|entry| entry.item.get(line_key::SIDE_SKY));
+        let cap = cap.as_deref().unwrap_or(DEFAULT_SKY);
+        let side = side.as_deref().unwrap_or(cap);
+
+        self.sky = [cap, side].map(|path| {
+            let file = files.find_asset(document, path)?;
+            self.use_asset(files, path, file)?.picture().cloned()
+        });
+    }
+
+    /// The file's asset, noted among the sources. One that is not loaded yet is noted as waiting.
+    fn use_asset(&mut self, files: &Files, name: &str, file: FileId) -> Option<Asset> {
+        let document = files.get(file)?;
+        let Some(loaded) = files.loaded(file) else {
+            self.waiting.insert(file);
+            return None;
+        };
+        let asset = loaded.as_ref().ok()?;
         self.sources.push((name.to_owned(), document.revision()));
         Some(asset.clone())
     }
 
-    fn add_layer(&mut self, picture: Picture, asset: Option<Asset>) {
-        if let Some(Asset::Picture(pixels)) = asset.filter(|_| self.layers.len() < MAX_PICTURES) {
+    fn add_layer(&mut self, picture: Picture, asset: &Asset) {
+        if let Asset::Picture(pixels) = asset
+            && self.layers.len() < MAX_PICTURES
+        {
             self.layer_of.insert(picture, self.layers.len());
-            self.layers.push(pixels);
+            self.layers.push(pixels.clone());
         }
     }
 
     fn add_npc(&mut self, files: &Files, name: &str) {
-        let Some(document) = files
-            .index()
-            .resolve(NameKind::Npc, name, None)
-            .and_then(|it| files.get(it))
-        else {
+        let file = files.index().resolve(NameKind::Npc, name, None);
+        let Some(document) = file.and_then(|file| files.get(file)) else {
             return;
         };
         self.sources.push((name.to_owned(), document.revision()));
-        let value = |key| Some(document.pawn()?.entry(key)?.value.as_str());
-        let number = |key| whole_float(value(key)?.as_bytes()).filter(|number| number.is_finite());
-        let usual_sprite = format!("Pawn/Pawns/{name}.png");
-        let [model, texture, sprite] = [
-            value("model_path"),
-            value("model_texture"),
-            value("sprite_path").or(Some(&usual_sprite)),
-        ]
-        .map(|path| self.take(files, name, files.find_asset(document, path?)));
+
+        let text = |key: Key<Pawn, Text>| document.pawn()?.get(key);
+        let number = |key: Key<Pawn, Number>| document.pawn()?.get(key);
+        let mut asset_at = |path: Option<&str>| {
+            let file = files.find_asset(document, path?)?;
+            self.use_asset(files, name, file)
+        };
+        let default_sprite = format!("Pawn/Pawns/{name}.png");
+        let model = asset_at(text(pawn_key::MODEL_PATH));
+        let texture = asset_at(text(pawn_key::MODEL_TEXTURE));
+        let sprite = asset_at(text(pawn_key::SPRITE_PATH).or(Some(&default_sprite)));
+
         let look = NpcLook {
             model: model.and_then(|it| it.model().cloned()),
             texture: texture.and_then(|it| it.picture().cloned()),
             sprite: sprite.and_then(|it| it.picture().cloned()),
-            scale: number("model_scale").unwrap_or(1.0),
-            lift: number("model_y_offset").unwrap_or(0.0),
+            scale: number(pawn_key::MODEL_SCALE).unwrap_or(1.0),
+            lift: number(pawn_key::MODEL_Y_OFFSET).unwrap_or(0.0),
         };
         self.npcs.insert(name.to_owned(), look);
     }
@@ -149,10 +163,13 @@ impl Scenery {
 impl Item {
     /// The key of the model that the line shows.
     pub fn model_key(&self) -> Option<&'static str> {
-        match self.kind()? {
-            Kind::StaticMesh | Kind::SkeletalMesh => Some("path"),
-            Kind::Door => Some("mesh"),
-            _ => None,
+        let kind = self.kind()?;
+        if matches!(kind, Kind::StaticMesh | Kind::SkeletalMesh) {
+            Some(line_key::PATH.name())
+        } else if kind == Kind::Door {
+            Some("mesh")
+        } else {
+            None
         }
     }
 
@@ -164,11 +181,7 @@ impl Item {
             self.get(line_key::SCALE)
         };
         let turn = Quat::from_rotation_y(self.get(line_key::YAW).to_radians());
-        let at = self.get(line_key::POSITION);
-        Mat4::from_scale_rotation_translation(
-            Vec3::splat(scale),
-            turn,
-            to_view(at.unwrap_or_default()),
-        )
+        let position = self.get(line_key::POSITION).unwrap_or_default();
+        Mat4::from_scale_rotation_translation(Vec3::splat(scale), turn, to_view(position))
     }
 }

@@ -13,6 +13,7 @@ use crate::format::ozone::{Item, line_key};
 use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::schema::folders;
+use crate::schema::key::{Key, Number};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Picture {
@@ -50,7 +51,10 @@ impl Item {
             .any(|kwarg| kwarg.face == Some(face as u8))
     }
 
-    /// A face copies the brush's values where it is first named, so it misses those after that.
+    /// The numbers that a face, or the whole brush for `None`, has under `key`.
+    ///
+    /// The engine copies the brush's values to a face where the line first names that face, so the face
+    /// misses any that are written after that.
     fn surface_numbers(&self, face: Option<usize>, key: &str) -> Numbers {
         let Some(whole) = self.slot(key) else {
             return Numbers::from_elem(0.0, 3);
@@ -59,20 +63,43 @@ impl Item {
             face: face.map(|face| face as u8),
             ..whole
         };
-        let named_at = self
-            .scan
-            .kwargs
-            .iter()
-            .find(|kwarg| face.is_some() && kwarg.face == own.face);
-        let is_copied = named_at.is_none_or(|first| {
+
+        let mut kwargs = self.scan.kwargs.iter();
+        let first_of_face = kwargs.find(|kwarg| face.is_some() && kwarg.face == own.face);
+        let is_copied = first_of_face.is_none_or(|first| {
+            let copied_at = first.token.span().start;
             self.kwargs_of(whole)
-                .any(|it| it.token.span().start < first.token.span().start)
+                .any(|it| it.token.span().start < copied_at)
         });
-        self.numbers_of(if self.winner(own, 0).is_none() && is_copied {
+        let has_own_value = self.winner(own, 0).is_some();
+        self.numbers_of(if is_copied && !has_own_value {
             whole
         } else {
             own
         })
+    }
+
+    fn surface_number(&self, face: Option<usize>, key: Key<Self, Number>) -> f32 {
+        self.surface_numbers(face, key.name())[0]
+    }
+
+    /// The face's own spelling of `key`, if the line writes it.
+    fn written_face_key(&self, face: Option<usize>, key: &str) -> Option<String> {
+        Some(face_key(face?, key)).filter(|key| self.is_written(key))
+    }
+
+    /// The flags are read as an integer, since a float cannot hold all their bits.
+    fn surface_flags(&self, face: Option<usize>) -> i32 {
+        let key = line_key::FLAGS.name();
+        if let Some(own_key) = self.written_face_key(face, key) {
+            return self.integer(&own_key);
+        }
+        let inherits_flags = self.surface_numbers(face, key)[0] != 0.0;
+        if inherits_flags {
+            self.get(line_key::FLAGS)
+        } else {
+            0
+        }
     }
 
     pub fn finish(&self, face: Option<usize>) -> Finish {
@@ -85,62 +112,68 @@ impl Item {
                 pan: Vec2::ZERO,
             };
         }
-        let numbers = |key| self.surface_numbers(face, key);
-        let own_flags = face.map(|face| format!("face{}_flags", FACES[face]));
-        // Read as an integer, since a float cannot hold all the bits.
-        let flags = match own_flags.filter(|key| self.is_written(key)) {
-            Some(key) => self.integer(&key),
-            None if numbers("flags")[0] == 0.0 => 0,
-            None => self.get(line_key::FLAGS),
-        };
-        let gate = |bit| f32::from(flags & bit != 0);
+
+        let flags = self.surface_flags(face);
+        let number = |key| self.surface_number(face, key);
+        let glow = Vec3::from_slice(&self.surface_numbers(face, line_key::GLOW.name()));
+        let pan = Vec2::from_slice(&self.surface_numbers(face, "pan"))
+            + vec2(number(line_key::PAN_U), number(line_key::PAN_V));
+
+        // These values count only while their flag is set.
+        let factor_of = |flag| if flags & flag != 0 { 1.0 } else { 0.0 };
         Finish {
             flags,
-            alpha: numbers("alpha")[0],
-            cutoff: numbers("cutoff")[0] * gate(MASKED),
-            glow: Vec3::from_slice(&numbers("glow")) * numbers("glowScale")[0] * gate(GLOW),
-            pan: (Vec2::from_slice(&numbers("pan")) + vec2(numbers("panU")[0], numbers("panV")[0]))
-                * vec2(gate(PAN_U), gate(PAN_V)),
+            alpha: number(line_key::ALPHA),
+            cutoff: number(line_key::CUTOFF) * factor_of(MASKED),
+            glow: glow * number(line_key::GLOW_SCALE) * factor_of(GLOW),
+            pan: pan * vec2(factor_of(PAN_U), factor_of(PAN_V)),
         }
     }
 
     /// `face` is that of a [`super::geometry::Polygon`]. `None` for a plain colour.
     pub fn skin(&self, solid: Solid, face: Option<usize>) -> Option<Skin> {
         let face = face.filter(|&face| self.singles_out(face));
-        let of_face = |key: &str| {
-            face.map(|face| format!("face{}_{key}", FACES[face]))
-                .filter(|key| self.is_written(key))
-        };
-        let path = |key: &str| self.text(key).map(|path| Picture::Path(path.into_owned()));
-        let slot = |key: &str| {
-            usize::try_from(self.integer(key))
-                .ok()
-                .filter(|&slot| slot > 0)
-                .map(Picture::Slot)
-        };
-        let (automatic, repeats) = match solid {
+        let (automatic_slot, repeats) = match solid {
             Solid::Box { size } if size.z < 1.0 => (Some(1), 8.0),
             Solid::Box { .. } => (Some(2), 16.0),
             Solid::Cylinder { .. } => (Some(3), 1.0),
             Solid::Plane { .. } => (Some(1), 1.0),
             Solid::Sphere { .. } | Solid::Pyramid { .. } => (None, 1.0),
         };
-        let picture = (of_face("tex")
-            .and_then(|key| path(&key))
-            .or_else(|| slot(&of_face("texSlot")?)))
-        .or_else(|| {
-            path("tex")
-                .or_else(|| slot("texSlot"))
-                .or_else(|| slot("slot"))
-        })
-        .or(automatic.map(Picture::Slot))?;
-        let pair = |keys: [&str; 2]| Vec2::from(keys.map(|key| self.surface_numbers(face, key)[0]));
+        let picture = self
+            .written_picture(face)
+            .or(automatic_slot.map(Picture::Slot))?;
+
+        let number = |key| self.surface_number(face, key);
         Some(Skin {
             picture,
-            repeats: pair(["uvScaleU", "uvScaleV"]) * repeats,
-            offset: pair(["uvOffsetU", "uvOffsetV"]),
+            repeats: vec2(number(line_key::UV_SCALE_U), number(line_key::UV_SCALE_V)) * repeats,
+            offset: vec2(number(line_key::UV_OFFSET_U), number(line_key::UV_OFFSET_V)),
         })
     }
+
+    /// A face's own picture wins over the brush's, and a path over a slot.
+    fn written_picture(&self, face: Option<usize>) -> Option<Picture> {
+        let path = |key: &str| self.text(key).map(|path| Picture::Path(path.into_owned()));
+        let slot = |key: &str| {
+            let slot = usize::try_from(self.integer(key)).ok()?;
+            (slot > 0).then_some(Picture::Slot(slot))
+        };
+        let path_key = line_key::TEX.name();
+        let slot_key = line_key::TEX_SLOT.name();
+
+        self.written_face_key(face, path_key)
+            .and_then(|key| path(&key))
+            .or_else(|| slot(&self.written_face_key(face, slot_key)?))
+            .or_else(|| path(path_key))
+            .or_else(|| slot(slot_key))
+            .or_else(|| slot(line_key::SLOT.name()))
+    }
+}
+
+/// How a line spells `key` for one face of a box.
+fn face_key(face: usize, key: &str) -> String {
+    format!("face{}_{key}", FACES[face])
 }
 
 /// The world's tileset, in slot order.
@@ -169,17 +202,21 @@ pub fn paint(
         refuse!("point at a brush")
     };
     let item = &ops::entry_of(document, id)?.item;
-    let prefix = face.map_or(String::new(), |face| format!("face{}_", FACES[face]));
-    let [path_key, slot_key] = ["tex", "texSlot"].map(|key| format!("{prefix}{key}"));
+
+    let spelled = |key: &str| face.map_or_else(|| key.to_owned(), |face| face_key(face, key));
+    let path_key = spelled(line_key::TEX.name());
+    let slot_key = spelled(line_key::TEX_SLOT.name());
     if item.slot(&path_key).is_none() {
         refuse!("{} has no texture", item.title());
     }
-    let slot = tileset(edit, document)
-        .iter()
-        .position(|&tile| tile == picture)
-        .map(|at| (at + 1).to_string());
+
+    let takes_slot = item.slot(line_key::SLOT.name()).is_some();
+    let slot = match tileset(edit, document).iter().position(|&it| it == picture) {
+        Some(index) if takes_slot => Some((index + 1).to_string()),
+        _ => None,
+    };
     // The game may not apply `texSlot=` to a whole brush, so that gets the positional slot.
-    let painted = match slot.filter(|_| item.slot("slot").is_some()) {
+    let painted = match slot {
         Some(slot) if face.is_some() => item.with(&path_key, None)?.with(&slot_key, Some(&slot))?,
         Some(slot) => item
             .with(&path_key, None)?

@@ -24,7 +24,10 @@ pub(crate) fn keep_names(edit: &mut Edit<'_>, file: FileId, before: &World) -> R
         .map(|(zone, name)| (zone.id, name))
         .collect();
     let document = edit.require(file)?.clone();
-    let Some(world) = document.world().filter(|_| !old_names.is_empty()) else {
+    if old_names.is_empty() {
+        return Ok(());
+    }
+    let Some(world) = document.world() else {
         return Ok(());
     };
 
@@ -34,17 +37,15 @@ pub(crate) fn keep_names(edit: &mut Edit<'_>, file: FileId, before: &World) -> R
         let zone_type = type_of(zone);
         let count = counts.entry(zone_type.clone()).or_default();
         let new_name = format!("zone_{zone_type}_{count}");
-        match old_names.get(&zone.id) {
-            Some(old_name)
-                if *old_name != new_name
-                    && (has_def(edit, &document, old_name)
-                        || has_def(edit, &document, &new_name)) =>
-            {
-                let named = zone.item.with(line_key::NAME.name(), Some(old_name))?;
-                splices.push(Splice::between(zone.start, zone.item.line(), named.line()));
-            }
+        if let Some(old_name) = old_names.get(&zone.id)
+            && *old_name != new_name
+            && (has_def(edit, &document, old_name) || has_def(edit, &document, &new_name))
+        {
+            let named = zone.item.with(line_key::NAME.name(), Some(old_name))?;
+            splices.push(Splice::between(zone.start, zone.item.line(), named.line()));
+        } else {
             // Only a zone that stays unnamed is counted.
-            _ => *count += 1,
+            *count += 1;
         }
     }
     edit.splice(file, splices)
