@@ -36,6 +36,18 @@ pub enum DraftSlot {
     Exception { id: String },
 }
 
+impl DraftSlot {
+    fn is_same_box(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Value { key: own, .. }, Self::Value { key: other, .. })
+            | (Self::Script { action: own, .. }, Self::Script { action: other, .. })
+            | (Self::Exception { id: own }, Self::Exception { id: other }) => own == other,
+            (Self::NewKey { .. }, Self::NewKey { .. }) => true,
+            _ => false,
+        }
+    }
+}
+
 impl Draft {
     /// Completes "Undo ...".
     pub fn label(&self) -> String {
@@ -49,15 +61,7 @@ impl Draft {
 
     /// Whether both come from the same box.
     pub fn is_for_same_box(&self, other: &Self) -> bool {
-        use DraftSlot::{Exception, NewKey, Script, Value};
-        self.target == other.target
-            && match (&self.slot, &other.slot) {
-                (Value { key: own, .. }, Value { key: other, .. })
-                | (Script { action: own, .. }, Script { action: other, .. })
-                | (Exception { id: own }, Exception { id: other }) => own == other,
-                (NewKey { .. }, NewKey { .. }) => true,
-                _ => false,
-            }
+        self.target == other.target && self.slot.is_same_box(&other.slot)
     }
 
     /// Writes the text into its file, or says why the file cannot hold it.
@@ -74,10 +78,10 @@ impl Draft {
             }
             DraftSlot::NewKey { key } => {
                 let properties = properties::of(edit, *target, None);
-                if properties
+                let is_set = properties
                     .iter()
-                    .any(|property| property.key == *key && property.value.is_some())
-                {
+                    .any(|property| property.key == *key && property.value.is_some());
+                if is_set {
                     refuse!("`{key}` is already set above");
                 }
                 properties::set(edit, *target, key, Some(text))
@@ -105,11 +109,8 @@ impl Draft {
             return None;
         };
         let document = files.get(self.target.file)?;
-        let action = document
-            .def()?
-            .actions()
-            .iter()
-            .find(|other| other.name == *action)?;
+        let actions = document.def()?.actions();
+        let action = actions.iter().find(|other| other.name == *action)?;
         Some(action.script(document.bytes()))
     }
 
@@ -127,10 +128,8 @@ impl Draft {
             },
             ..self.clone()
         };
-        overriding
-            .script_obstacle(files)
-            .is_none()
-            .then_some(overriding)
+        let can_be_written = overriding.script_obstacle(files).is_none();
+        can_be_written.then_some(overriding)
     }
 
     /// Why a script cannot be written as it stands. Unlike trying an edit, it is cheap enough for every frame.
@@ -140,6 +139,7 @@ impl Draft {
         };
         let document = files.get(self.target.file)?;
         let def = document.def()?;
+        // An action that is not in the file yet cannot be tried without adding it.
         self.filed_script(files)?;
         let script = self.merged_script(files, action, began_as);
         script

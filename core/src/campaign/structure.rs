@@ -3,11 +3,12 @@
 use super::{Campaign, portals};
 use crate::base::path::check_file_name;
 use crate::base::{FileId, FilePath, Refusal, Target};
-use crate::format::ozls::{check_name, def_key};
-use crate::format::ozone::{Item, line_key};
-use crate::project::lookup::{def_named, def_of, game_folder, start_eye};
+use crate::format::ozls::{Def, check_name, def_key};
+use crate::format::ozone::Item;
+use crate::project::lookup::{def_named, def_of, game_folder};
 use crate::project::{Edit, Files};
 use crate::refuse;
+use crate::schema::key::{Key, Text};
 use crate::schema::names::MAX_OBJECTIVE_BYTES;
 use crate::schema::{DefType, NameKind, Namespace, folders};
 use crate::values::properties;
@@ -24,6 +25,19 @@ add box 20.5 0 2 1 6 40 0
 
 light directional 20 -30 40 255 244 224 1
 ";
+
+const NEW_OBJECTIVE_BODY: &str = "    stats {
+        type = kill
+        count = 1
+    }
+";
+
+const NEW_TRIGGER_BODY: &str = r#"    actions {
+        on_enter {
+            msg "Something stirs."
+        }
+    }
+"#;
 
 /// Refuses a name that the formats cannot hold, or that is taken where `scope` would see it.
 pub(crate) fn check_new_name(
@@ -45,23 +59,25 @@ pub(crate) fn check_new_name(
             name.len()
         );
     }
-    match files
-        .index()
-        .definitions(namespace, name)
-        .iter()
-        .find(|other| scope.is_none() || other.scope().is_none() || other.scope() == scope)
-    {
-        Some(other) => refuse!("`{name}` is already defined in {}", other.path),
-        None => Ok(()),
+
+    let definitions = files.index().definitions(namespace, name);
+    if let Some(other) = definitions.iter().find(|other| other.clashes_in(scope)) {
+        refuse!("`{name}` is already defined in {}", other.path);
     }
+    Ok(())
 }
 
-fn set(edit: &mut Edit<'_>, file: FileId, key: &str, value: Option<&str>) -> Result<(), Refusal> {
-    properties::set(edit, Target::file(file), key, value)
+fn set_stat(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    key: Key<Def, Text>,
+    value: Option<&str>,
+) -> Result<(), Refusal> {
+    properties::set(edit, Target::file(file), key.name(), value)
 }
 
-pub(super) fn stat(files: &Files, file: FileId, key: &str) -> Option<String> {
-    def_of(files, file)?.text(key).map(str::to_owned)
+fn stat(files: &Files, file: FileId, key: Key<Def, Text>) -> Option<String> {
+    def_of(files, file)?.get(key).map(str::to_owned)
 }
 
 fn name_of(files: &Files, file: FileId) -> Result<String, Refusal> {
@@ -83,53 +99,67 @@ pub fn change_list(
     let mut list = before.clone();
     change(&mut list);
     if list == before {
-        Ok(())
-    } else {
-        set(
-            edit,
-            file,
-            key,
-            Some(list.join(","))
-                .filter(|list| !list.is_empty())
-                .as_deref(),
-        )
+        return Ok(());
     }
+
+    let value = Some(list.join(",")).filter(|value| !value.is_empty());
+    properties::set(edit, Target::file(file), key, value.as_deref())
 }
 
 pub(crate) fn add_lines(edit: &mut Edit<'_>, world: FileId, lines: &[&str]) -> Result<(), Refusal> {
-    ops::add(
-        edit,
-        world,
-        &lines
-            .iter()
-            .filter_map(|line| Item::read(line.as_bytes()))
-            .collect::<Vec<_>>(),
-    )
+    let items: Vec<Item> = lines
+        .iter()
+        .filter_map(|line| Item::read(line.as_bytes()))
+        .collect();
+    ops::add(edit, world, &items)
 }
 
+/// Where a new def of this type goes.
 fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
-    let game = game_folder(files);
     match def_type {
         DefType::Game => format!("{}/{name}", folders::GAMES),
-        DefType::Campaign => game,
-        _ if def_type.is_hierarchy() => format!("{game}/{}s", def_type.schema().label),
+        DefType::Campaign => game_folder(files),
+        DefType::Sector
+        | DefType::Mission
+        | DefType::Objective
+        | DefType::Trigger
+        | DefType::Event => format!("{}/{}s", game_folder(files), def_type.schema().label),
         DefType::Pawn => folders::NPC_ASSETS.to_owned(),
-        // Beside others of its type, unless those belong to one world.
-        _ => (files
-            .index()
-            .defs_of(def_type)
-            .filter_map(|(_, file)| Some(files.get(file)?.path()))
-            .find(|path| path.world_folder().is_none()))
-        .map_or(
-            if def_type.is_item() {
-                folders::ITEMS
-            } else {
-                folders::OTHER_DEFS
-            },
-            FilePath::folder,
-        )
-        .to_owned(),
+        DefType::Weapon
+        | DefType::Armor
+        | DefType::Consumable
+        | DefType::Upgrade
+        | DefType::Pickup
+        | DefType::Spell => folder_in_use(files, def_type)
+            .unwrap_or(folders::ITEMS)
+            .to_owned(),
+        DefType::Skill
+        | DefType::SkyZone
+        | DefType::Light
+        | DefType::StaticMesh
+        | DefType::SkeletalMesh
+        | DefType::ParticleEmitter
+        | DefType::WindZone
+        | DefType::GameUi
+        | DefType::GameType
+        | DefType::Projectile => folder_in_use(files, def_type)
+            .unwrap_or(folders::OTHER_DEFS)
+            .to_owned(),
     }
+}
+
+/// The folder of the first def of this type that does not belong to one world.
+fn folder_in_use(files: &Files, def_type: DefType) -> Option<&str> {
+    let defs = files.index().defs_of(def_type);
+    defs.filter_map(|(_, file)| Some(files.get(file)?.path()))
+        .find(|path| path.world_folder().is_none())
+        .map(FilePath::folder)
+}
+
+fn create_selected(edit: &mut Edit<'_>, path: &str, text: &str) -> Result<FileId, Refusal> {
+    let file = edit.create(FilePath::new(path)?, text.as_bytes())?;
+    edit.select([Target::file(file)]);
+    Ok(file)
 }
 
 fn create_in(
@@ -140,70 +170,65 @@ fn create_in(
     body: &str,
 ) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::Def, Some(def_type), None, name)?;
-    let text = format!(
-        "entity \"{name}\" : {} {{\n{body}}}\n",
-        def_type.schema().keyword
-    );
-    let file = edit.create(
-        FilePath::new(&format!("{folder}/{name}.ozls"))?,
-        text.as_bytes(),
-    )?;
-    edit.select([Target::file(file)]);
-    Ok(file)
+    let keyword = def_type.schema().keyword;
+    let text = format!("entity \"{name}\" : {keyword} {{\n{body}}}\n");
+    create_selected(edit, &format!("{folder}/{name}.ozls"), &text)
 }
 
 /// Creates a def and selects it. A sector joins the campaign, and a mission its end.
 pub fn create_def(edit: &mut Edit<'_>, def_type: DefType, name: &str) -> Result<FileId, Refusal> {
-    let body = match def_type {
-        DefType::Mission => {
-            let campaign = Campaign::of(edit);
-            let last = campaign
-                .sectors
-                .iter()
-                .rfind(|sector| sector.in_campaign && sector.file.is_some());
-            let after = campaign.missions[..last.map_or(0, |sector| sector.missions.end)]
-                .iter()
-                .rev()
-                .find_map(|mission| mission.file);
-            return insert_mission(edit, name, after, last.and_then(|sector| sector.file));
-        }
-        DefType::Objective => "    stats {\n        type = kill\n        count = 1\n    }\n",
-        DefType::Trigger => {
-            "    actions {\n        on_enter {\n            msg \"Something stirs.\"\n        }\n    }\n"
-        }
-        _ => "",
+    if def_type == DefType::Mission {
+        return append_mission(edit, name);
+    }
+
+    let body = if def_type == DefType::Objective {
+        NEW_OBJECTIVE_BODY
+    } else if def_type == DefType::Trigger {
+        NEW_TRIGGER_BODY
+    } else {
+        ""
     };
-    let file = create_in(edit, &folder_of(edit, def_type, name), def_type, name, body)?;
-    let campaign = edit
-        .index()
-        .defs_of(DefType::Campaign)
-        .last()
-        .map(|(_, file)| file);
-    if let Some(campaign) = campaign.filter(|_| def_type == DefType::Sector) {
-        change_list(edit, campaign, "sectors", |list| list.push(name.to_owned()))?;
+    let folder = folder_of(edit, def_type, name);
+    let file = create_in(edit, &folder, def_type, name, body)?;
+
+    if def_type == DefType::Sector {
+        let campaigns = edit.index().defs_of(DefType::Campaign);
+        let campaign = campaigns.last().map(|(_, file)| file);
+        if let Some(campaign) = campaign {
+            change_list(edit, campaign, def_key::SECTORS.name(), |list| {
+                list.push(name.to_owned())
+            })?;
+        }
     }
     Ok(file)
+}
+
+/// Creates a mission at the end of the campaign's last sector.
+fn append_mission(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {
+    let campaign = Campaign::of(edit);
+    let last_sector = campaign
+        .sectors
+        .iter()
+        .rfind(|sector| sector.in_campaign && sector.file.is_some());
+    let end = last_sector.map_or(0, |sector| sector.missions.end);
+    let last_mission = campaign.missions[..end]
+        .iter()
+        .rev()
+        .find_map(|mission| mission.file);
+    insert_mission(edit, name, last_mission, last_sector.and_then(|it| it.file))
 }
 
 /// Creates a walled floor with a sun and a player start, and selects it.
 pub fn create_world(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::World, None, None, name)?;
-    let file = edit.create(
-        FilePath::new(&format!("{}/{}", folders::world(name), folders::WORLD_FILE))?,
-        NEW_WORLD.as_bytes(),
-    )?;
-    edit.select([Target::file(file)]);
-    Ok(file)
+    let path = format!("{}/{}", folders::world(name), folders::WORLD_FILE);
+    create_selected(edit, &path, NEW_WORLD)
 }
 
 pub fn create_npc(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::Npc, None, None, name)?;
-    let file = edit.create(
-        FilePath::new(&format!("{}/{name}.cfg", folders::NPC_TYPES))?,
-        format!("name={name}\n").as_bytes(),
-    )?;
-    edit.select([Target::file(file)]);
-    Ok(file)
+    let path = format!("{}/{name}.cfg", folders::NPC_TYPES);
+    create_selected(edit, &path, &format!("name={name}\n"))
 }
 
 /// Sets a mission's world, creating it unless it exists.
@@ -211,16 +236,13 @@ pub(crate) fn give_world(edit: &mut Edit<'_>, mission: FileId, world: &str) -> R
     if edit.index().resolve(NameKind::World, world, None).is_none() {
         edit.keeping_selection(|edit| create_world(edit, world))?;
     }
-    set(edit, mission, "world", Some(world))
+    set_stat(edit, mission, def_key::WORLD, Some(world))
 }
 
 /// The file of a mission's world.
 pub fn world_of(files: &Files, mission: FileId) -> Option<FileId> {
-    files.index().resolve(
-        NameKind::World,
-        def_of(files, mission)?.get(def_key::WORLD)?,
-        None,
-    )
+    let name = def_of(files, mission)?.get(def_key::WORLD)?;
+    files.index().resolve(NameKind::World, name, None)
 }
 
 /// The sectors that list a mission.
@@ -242,64 +264,44 @@ pub fn insert_mission(
     after: Option<FileId>,
     sector: Option<FileId>,
 ) -> Result<FileId, Refusal> {
-    let before = after.map(|file| name_of(edit, file)).transpose()?;
-    let sector = sector.or_else(|| sectors_of(edit, before.as_ref()?).first().copied());
+    let previous_name = after.map(|file| name_of(edit, file)).transpose()?;
+    let sector = sector.or_else(|| sectors_of(edit, previous_name.as_ref()?).first().copied());
     let sector_name = sector.map(|file| name_of(edit, file)).transpose()?;
-    let folder = sector_name
-        .iter()
-        .fold(folder_of(edit, DefType::Mission, name), |folder, sector| {
-            format!("{folder}/{sector}")
-        });
+
+    let mut folder = folder_of(edit, DefType::Mission, name);
+    if let Some(sector_name) = &sector_name {
+        folder = format!("{folder}/{sector_name}");
+    }
     let world = create_world(edit, name)?;
     let mission = create_in(edit, &folder, DefType::Mission, name, "")?;
-    let [mode, next] = ["mode", "next"].map(|key| after.and_then(|after| stat(edit, after, key)));
-    for (key, value) in [
-        ("sector", &sector_name),
-        ("world", &Some(name.to_owned())),
-        ("mode", &mode),
-        ("next", &next),
-    ] {
-        set(edit, mission, key, value.as_deref())?;
-    }
+
+    let mode = after.and_then(|after| stat(edit, after, def_key::MODE));
+    let next = after.and_then(|after| stat(edit, after, def_key::NEXT));
+    set_stat(edit, mission, def_key::SECTOR, sector_name.as_deref())?;
+    set_stat(edit, mission, def_key::WORLD, Some(name))?;
+    set_stat(edit, mission, def_key::MODE, mode.as_deref())?;
+    set_stat(edit, mission, def_key::NEXT, next.as_deref())?;
+
     if let Some(sector) = sector {
-        change_list(edit, sector, "missions", |list| {
-            let place = list
+        change_list(edit, sector, def_key::MISSIONS.name(), |list| {
+            let previous = list
                 .iter()
-                .position(|other| Some(other) == before.as_ref())
-                .map_or(list.len(), |place| place + 1);
+                .position(|it| Some(it) == previous_name.as_ref());
+            let place = previous.map_or(list.len(), |place| place + 1);
             list.insert(place, name.to_owned());
         })?;
     }
-    let Some(after) = after else {
-        return Ok(mission);
-    };
-    set(edit, after, "next", Some(name))?;
-    let from = world_of(edit, after);
-    let onward = next.and_then(|next| {
-        def_named(edit, DefType::Mission, &next)?
-            .get(def_key::WORLD)
-            .map(str::to_owned)
-    });
-    if let Some(onward) = &onward {
-        // Players arrive in the onward world just where they did before.
-        let kept = from.and_then(|from| {
-            portals::to(edit, from, onward)
-                .into_iter()
-                .find(|(_, item)| item.is_written(line_key::SPAWN.name()))?
-                .1
-                .get(line_key::SPAWN)
-        });
-        portals::add(
-            edit,
-            world,
-            onward,
-            kept.unwrap_or_else(|| start_eye(edit, onward)),
-        )?;
+
+    if let Some(after) = after {
+        set_stat(edit, after, def_key::NEXT, Some(name))?;
+        let previous_world = world_of(edit, after);
+        let next_mission = next.and_then(|next| def_named(edit, DefType::Mission, &next));
+        let onward = next_mission
+            .and_then(|def| def.get(def_key::WORLD))
+            .map(str::to_owned);
+        portals::route_through(edit, previous_world, world, name, onward.as_deref())?;
     }
-    from.map_or(Ok(()), |from| {
-        portals::lead(edit, from, onward.as_deref(), name)
-    })
-    .map(|()| mission)
+    Ok(mission)
 }
 
 /// Lists a mission in `sector` alone, before the mission at `place`, and moves its file to match.
@@ -311,30 +313,28 @@ pub fn move_mission(
 ) -> Result<(), Refusal> {
     let name = name_of(edit, mission)?;
     let sector_name = name_of(edit, sector)?;
-    for old in sectors_of(edit, &name)
-        .into_iter()
-        .filter(|&old| old != sector)
-    {
-        change_list(edit, old, "missions", |list| {
-            list.retain(|other| *other != name)
-        })?;
+    let missions_key = def_key::MISSIONS.name();
+    for old in sectors_of(edit, &name) {
+        if old != sector {
+            change_list(edit, old, missions_key, |list| {
+                list.retain(|other| *other != name)
+            })?;
+        }
     }
-    change_list(edit, sector, "missions", |list| {
+    change_list(edit, sector, missions_key, |list| {
         place_in(list, &name, place)
     })?;
-    set(edit, mission, "sector", Some(&sector_name))?;
+    set_stat(edit, mission, def_key::SECTOR, Some(&sector_name))?;
+
+    // Only a file that lies in a sector's folder follows.
     let path = edit.require(mission)?.path().clone();
-    match path
-        .folder()
-        .rsplit_once('/')
-        .filter(|(above, _)| above.ends_with("/Missions"))
+    if let Some((above, _)) = path.folder().rsplit_once('/')
+        && above.ends_with("/Missions")
     {
-        Some((missions, _)) => edit.move_file(
-            mission,
-            FilePath::new(&format!("{missions}/{sector_name}/{}", path.file_name()))?,
-        ),
-        None => Ok(()),
+        let new_path = format!("{above}/{sector_name}/{}", path.file_name());
+        edit.move_file(mission, FilePath::new(&new_path)?)?;
     }
+    Ok(())
 }
 
 /// Lists a sector in the campaign, before the sector at `place`.
@@ -344,11 +344,12 @@ pub fn move_sector(
     sector: &str,
     place: usize,
 ) -> Result<(), Refusal> {
-    change_list(edit, campaign, "sectors", |list| {
+    change_list(edit, campaign, def_key::SECTORS.name(), |list| {
         place_in(list, sector, place)
     })
 }
 
+/// Moves or adds `name` to just before the entry that is now at `place`.
 fn place_in(list: &mut Vec<String>, name: &str, place: usize) {
     let earlier = list
         .iter()

@@ -5,6 +5,7 @@ use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure::change_list;
 use crate::format::Reference;
 use crate::format::ozls::def_key;
+use crate::format::ozone::line_key;
 use crate::project::Edit;
 use crate::project::index::Symbol;
 use crate::schema::folders;
@@ -38,7 +39,10 @@ pub fn delete(edit: &mut Edit<'_>, symbol: &Symbol, unlinks: bool) -> Result<(),
             vec![file]
         }
     };
-    doomed.into_iter().try_for_each(|file| edit.delete(file))
+    for file in doomed {
+        edit.delete(file)?;
+    }
+    Ok(())
 }
 
 fn unlink(
@@ -48,25 +52,34 @@ fn unlink(
     reference: &Reference,
 ) -> Result<(), Refusal> {
     let key = reference.key;
-    let is_known_stat = edit
-        .require(user)?
-        .def()
-        .is_some_and(|def| !def.field(key).0.key.is_empty());
-    match reference.item {
-        Some(item) if key == "name" => properties::set(edit, Target::item(user, item), key, None),
-        Some(item) => ops::delete(edit, user, &[item]),
-        None if key == "next" => {
-            let deleted = edit.require(symbol.target.file)?.clone();
-            let onward = deleted
-                .def()
-                .and_then(|def| def.get(def_key::NEXT))
-                .filter(|next| *next != symbol.name);
-            properties::set(edit, Target::file(user), key, onward)
-        }
-        // Without its target, an objective would count anything.
-        None if is_known_stat && key != "target" => change_list(edit, user, key, |list| {
-            list.retain(|name| *name != symbol.name)
-        }),
-        None => Ok(()),
+    let is_known_stat = edit.require(user)?.def().is_some_and(|def| {
+        let (field, _) = def.field(key);
+        !field.key.is_empty()
+    });
+
+    if let Some(item) = reference.item {
+        // A zone or a light can do without its def. Any other line is there only for what it names.
+        return if key == line_key::NAME.name() {
+            properties::set(edit, Target::item(user, item), key, None)
+        } else {
+            ops::delete(edit, user, &[item])
+        };
     }
+
+    if key == def_key::NEXT.name() {
+        let deleted = edit.require(symbol.target.file)?.clone();
+        let onward = deleted
+            .def()
+            .and_then(|def| def.get(def_key::NEXT))
+            .filter(|next| *next != symbol.name);
+        return properties::set(edit, Target::file(user), key, onward);
+    }
+
+    // An objective keeps its target, since without one it would count anything.
+    if is_known_stat && key != def_key::TARGET.name() {
+        change_list(edit, user, key, |list| {
+            list.retain(|name| *name != symbol.name)
+        })?;
+    }
+    Ok(())
 }

@@ -1,11 +1,12 @@
-//! Copies whatever has a name. What the original says of itself, the copy says of the copy.
+//! Copies whatever has a name. Where the original refers to itself, the copy refers to the copy.
 
 use super::moving::Moves;
 use super::{Rewrites, SymbolKind, change_monster, check_free, files_named_after_npc};
 use crate::base::text::Splice;
 use crate::base::{FileId, FilePath, Refusal, Target};
 use crate::campaign::structure::{self, change_list, check_new_name};
-use crate::format::Format;
+use crate::format::ozls::def_key;
+use crate::format::{Document, Format};
 use crate::monster::edit::templates;
 use crate::project::index::Symbol;
 use crate::project::{Edit, disk};
@@ -24,7 +25,7 @@ pub fn duplicate(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<(), 
         SymbolKind::Def(def_type) => {
             let copy = duplicate_file(edit, symbol, new)?;
             if def_type == DefType::Sector {
-                properties::set(edit, Target::file(copy), "missions", None)?;
+                properties::set(edit, Target::file(copy), def_key::MISSIONS.name(), None)?;
             }
             copy
         }
@@ -92,7 +93,7 @@ fn duplicate_monster(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<
     let changes_folder = edit.require(copy)?.path().folder() != original.path().folder();
     change_monster(edit, copy, |monster| {
         monster.rig.npc = None;
-        if let Some(path) = model_path.filter(|_| changes_folder) {
+        if changes_folder && let Some(path) = model_path {
             monster.definition.asset.source = path;
         }
     })?;
@@ -105,11 +106,11 @@ fn duplicate_mission(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<
         .and_then(|world| Symbol::defined_at(edit, Target::file(world)));
     if let Some(world) = world {
         duplicate_world(edit, &world.name, new)?;
-        properties::set(edit, Target::file(copy), "world", Some(new))?;
+        properties::set(edit, Target::file(copy), def_key::WORLD.name(), Some(new))?;
     }
 
     if let Some(&sector) = structure::sectors_of(edit, &symbol.name).first() {
-        change_list(edit, sector, "missions", |missions| {
+        change_list(edit, sector, def_key::MISSIONS.name(), |missions| {
             let place = missions
                 .iter()
                 .position(|name| *name == symbol.name)
@@ -124,15 +125,14 @@ fn duplicate_world(edit: &mut Edit<'_>, old: &str, new: &str) -> Result<FileId, 
     check_new_name(edit, Namespace::World, None, None, new)?;
     let old_folder = folders::world(old);
     let mut moves = Moves::of_folder(old_folder.clone(), folders::world(new));
+    // Defs of the hierarchy are global wherever they lie, so a copy would define the same name twice.
+    let is_global = |document: &Document| {
+        let def_type = document.def().and_then(|def| def.def_type());
+        def_type.is_some_and(DefType::is_hierarchy)
+    };
     let originals: Vec<_> = edit
         .under(&format!("{old_folder}/"))
-        // Defs of the hierarchy are global wherever they lie, so a copy would be a twin.
-        .filter(|(_, document)| {
-            !document
-                .def()
-                .and_then(|def| def.def_type())
-                .is_some_and(DefType::is_hierarchy)
-        })
+        .filter(|(_, document)| !is_global(document))
         .map(|(file, document)| (file, document.clone()))
         .collect();
 
@@ -145,10 +145,8 @@ fn duplicate_world(edit: &mut Edit<'_>, old: &str, new: &str) -> Result<FileId, 
         }
         let bytes =
             disk::read_asset(edit, file).map_err(|error| Refusal(format!("{path}: {error}")))?;
-        let copy = edit.create(
-            FilePath::moved(&moves.new_path(path.as_str()).unwrap_or_default()),
-            &bytes,
-        )?;
+        let new_path = moves.new_path(path.as_str()).unwrap_or_default();
+        let copy = edit.create(FilePath::moved(&new_path), &bytes)?;
 
         moves.mend_paths(edit, &original, copy, &mut rewrites);
         for reference in original.references() {

@@ -21,9 +21,9 @@ pub use side_effects::side_effects_of_rename;
 use super::structure::check_new_name;
 use crate::base::text::Splice;
 use crate::base::{FileId, Refusal, Target};
-use crate::format::Reference;
 use crate::format::monster::Monster;
 use crate::format::ozls::check_name;
+use crate::format::{Reference, pawn_key};
 use crate::project::index::{self, Symbol};
 use crate::project::{Edit, Files};
 use crate::schema::{DefType, NameKind, Namespace, folders};
@@ -74,23 +74,26 @@ impl SymbolKind {
 fn check_free(files: &Files, symbol: &Symbol, new: &str) -> Result<(), Refusal> {
     let document = files.require(symbol.target.file)?;
     let kind = SymbolKind::of(files, symbol)?;
-    match (kind, kind.namespace()) {
-        (SymbolKind::Def(def_type), _) => {
-            let scope = document
-                .path()
-                .world_folder()
-                .filter(|_| !def_type.is_hierarchy());
-            check_new_name(files, Namespace::Def, Some(def_type), scope, new)
+    let Some(namespace) = kind.namespace() else {
+        if files.index().knows(NameKind::PathNode, new, Some(document)) {
+            refuse!("the world already has a path node `{new}`");
         }
-        (_, Some(namespace)) => check_new_name(files, namespace, None, None, new),
-        (_, None) if files.index().knows(NameKind::PathNode, new, Some(document)) => {
-            refuse!("the world already has a path node `{new}`")
-        }
-        (_, None) => Ok(check_name(new)?),
-    }
+        return Ok(check_name(new)?);
+    };
+    let SymbolKind::Def(def_type) = kind else {
+        return check_new_name(files, namespace, None, None, new);
+    };
+
+    // Defs of the hierarchy are global wherever they lie.
+    let scope = if def_type.is_hierarchy() {
+        None
+    } else {
+        document.path().world_folder()
+    };
+    check_new_name(files, namespace, Some(def_type), scope, new)
 }
 
-/// New names and paths for references, gathered while their spans are still good.
+/// New names and paths for references. They are gathered before any is applied, since an edit moves the spans.
 #[derive(Default)]
 struct Rewrites {
     splices: BTreeMap<FileId, Vec<Splice>>,
@@ -115,15 +118,13 @@ impl Rewrites {
             new.as_bytes(),
         );
         let compared = &reference.name.as_bytes()[..smallest.span.end - reference.span.start];
+        // A replacement character can be longer than the bytes that it stands for, and so shift the offsets.
         let offsets_hold = !compared.contains_str("\u{FFFD}");
-        self.splice(
-            file,
-            if offsets_hold {
-                smallest
-            } else {
-                Splice::replace(reference.span.clone(), new)
-            },
-        );
+        if offsets_hold {
+            self.splice(file, smallest);
+        } else {
+            self.splice(file, Splice::replace(reference.span.clone(), new));
+        }
     }
 
     fn splice(&mut self, file: FileId, splice: Splice) {
@@ -135,15 +136,11 @@ impl Rewrites {
             edit.splice(file, splices)?;
         }
         for (file, reference, new) in self.by_key {
-            properties::set(
-                edit,
-                Target {
-                    file,
-                    item: reference.item,
-                },
-                reference.key,
-                Some(&new),
-            )?;
+            let target = Target {
+                file,
+                item: reference.item,
+            };
+            properties::set(edit, target, reference.key, Some(&new))?;
         }
         Ok(())
     }
@@ -164,18 +161,16 @@ fn change_monster(
 
 /// The sprite and the scream that the game finds by an NPC type's name, each with the key that overrides it.
 fn files_named_after_npc(files: &Files, name: &str) -> Vec<(&'static str, FileId)> {
-    let find = |(key, extension)| {
-        Some((
-            key,
-            files.find(&format!("{}/{name}.{extension}", folders::NPC_ASSETS))?,
-        ))
-    };
-    [
-        ("sprite_path", "png"),
-        ("scream_path", "wav"),
-        ("scream_path", "mp3"),
-    ]
-    .into_iter()
-    .filter_map(find)
-    .collect()
+    let candidates = [
+        (pawn_key::SPRITE_PATH, "png"),
+        (pawn_key::SCREAM_PATH, "wav"),
+        (pawn_key::SCREAM_PATH, "mp3"),
+    ];
+    let mut found = Vec::new();
+    for (key, extension) in candidates {
+        if let Some(file) = files.find(&format!("{}/{name}.{extension}", folders::NPC_ASSETS)) {
+            found.push((key.name(), file));
+        }
+    }
+    found
 }

@@ -15,11 +15,11 @@ use crate::schema::{NameKind, folders};
 /// Moves one file. The paths that it writes from its own folder go on leading where they did.
 pub(crate) fn move_file(edit: &mut Edit<'_>, file: FileId, path: FilePath) -> Result<(), Refusal> {
     let old = edit.require(file)?.path().to_string();
-    Moves {
+    let moves = Moves {
         folder: None,
         files: BTreeMap::from([(old, path.to_string())]),
-    }
-    .apply(edit)
+    };
+    moves.apply(edit)
 }
 
 /// Old paths and new ones.
@@ -60,11 +60,9 @@ impl Moves {
             .keys()
             .filter_map(|path| edit.find(path))
             .collect();
-        moving.extend(
-            self.folder
-                .iter()
-                .flat_map(|(old, _)| edit.contents_of(old)),
-        );
+        if let Some((old_folder, _)) = &self.folder {
+            moving.extend(edit.contents_of(old_folder));
+        }
         moving.sort();
         moving.dedup();
         if moving.is_empty() && self.folder.is_none() {
@@ -96,12 +94,10 @@ impl Moves {
         file: FileId,
         rewrites: &mut Rewrites,
     ) {
-        for reference in document
-            .references()
-            .iter()
-            .filter(|reference| reference.kind == NameKind::Asset)
-        {
-            if let Some(new) = self.respelled(files, document, &reference.name) {
+        for reference in document.references() {
+            if reference.kind == NameKind::Asset
+                && let Some(new) = self.respelled(files, document, &reference.name)
+            {
                 rewrites.add(files, file, reference, &new);
             }
         }
@@ -139,29 +135,29 @@ impl Moves {
         }
     }
 
-    /// Which of the game's [`places`] the path means, and that place.
+    /// The index among the game's [`places`] of the one that the path means, and that place.
     fn meaning_of(&self, files: &Files, from: &Document, written: &str) -> Option<(usize, String)> {
         let places = places(from, written);
-        if let Some(found) = files
-            .find_asset(from, written)
-            .and_then(|file| files.get(file))
-        {
+        let found = files.find_asset(from, written).and_then(|it| files.get(it));
+        if let Some(found) = found {
             let base = places
                 .iter()
                 .position(|place| place == found.path().as_str())?;
             return Some((base, found.path().to_string()));
         }
-        // Windows finds a file in any case. One that is not here may be in a package, or yet to come.
-        let in_any_case = |(base, place): (usize, &String)| {
-            Some((base, files.find_in_any_case(place)?.to_string()))
-        };
-        let found = places.iter().enumerate().find_map(in_any_case);
-        found.or_else(|| {
-            places
-                .into_iter()
-                .enumerate()
-                .find(|(_, place)| self.new_path(place).is_some())
-        })
+
+        // Windows finds a file in any case.
+        for (base, place) in places.iter().enumerate() {
+            if let Some(path) = files.find_in_any_case(place) {
+                return Some((base, path.to_string()));
+            }
+        }
+
+        // A file that is not here may be in a package, or yet to come, so its path follows a move too.
+        places
+            .into_iter()
+            .enumerate()
+            .find(|(_, place)| self.new_path(place).is_some())
     }
 
     /// Materials, and the list of files that may be missing, are not read as text, but name files from the root.
@@ -194,13 +190,11 @@ impl Moves {
     }
 }
 
-/// Parts `D:\game\GameData\a.png` into what belongs to one machine, and the path from the game's root.
+/// Splits `D:\game\GameData\a.png` into what belongs to one machine, and the path from the game's root.
 fn split_absolute(written: &str) -> (&str, &str) {
     let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
-    match written
-        .replace('\\', "/")
-        .rfind(&format!("/{}/", folders::GAME_DATA))
-    {
+    let game_data = format!("/{}/", folders::GAME_DATA);
+    match written.replace('\\', "/").rfind(&game_data) {
         Some(slash) if is_absolute => written.split_at(slash + 1),
         _ => ("", written),
     }
@@ -212,11 +206,9 @@ fn with_one_name_replaced(path: &str, old: &str, new: &str) -> Vec<String> {
     let mut start = 0;
     for name in path.split(['/', '\\']) {
         if name.eq_ignore_ascii_case(old) {
-            spellings.push(format!(
-                "{}{new}{}",
-                &path[..start],
-                &path[start + name.len()..]
-            ));
+            let before = &path[..start];
+            let after = &path[start + name.len()..];
+            spellings.push(format!("{before}{new}{after}"));
         }
         start += name.len() + 1;
     }
@@ -227,17 +219,16 @@ fn with_one_name_replaced(path: &str, old: &str, new: &str) -> Vec<String> {
 /// and the rename is not yet saved.
 pub fn finish_world_renames(edit: &mut Edit<'_>) -> Result<(), Refusal> {
     let mut renamed = Vec::new();
-    for (file, path) in edit
-        .unsaved()
-        .filter(|(_, path)| path.file_name() == folders::WORLD_FILE)
-    {
-        let old_path = edit.saved(file).map(|saved| saved.path());
-        if let Some(old_path) = old_path.filter(|old_path| edit.find(old_path.as_str()).is_none())
+    for (file, path) in edit.unsaved() {
+        if path.file_name() == folders::WORLD_FILE
             && edit.get(file).is_some()
+            && let Some(saved) = edit.saved(file)
+            && edit.find(saved.path().as_str()).is_none()
         {
-            renamed.push((old_path.folder().to_owned(), path.folder().to_owned()));
+            renamed.push((saved.path().folder().to_owned(), path.folder().to_owned()));
         }
     }
+
     for (old, new) in renamed {
         if !edit.contents_of(&old).is_empty() {
             Moves::of_folder(old, new).apply(edit)?;

@@ -5,8 +5,8 @@ use super::{Rewrites, SymbolKind, change_monster, check_free, files_named_after_
 use crate::base::text::Splice;
 use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure::check_new_name;
-use crate::format::Format;
 use crate::format::references::SCRIPT_OF_NPC;
+use crate::format::{Format, pawn_key};
 use crate::project::index::Symbol;
 use crate::project::lookup::{game_folder, pawn_of};
 use crate::project::{Edit, Files, settings};
@@ -27,18 +27,17 @@ pub(crate) fn set_or_rename(
     key: &str,
     value: &str,
 ) -> Result<(), Refusal> {
-    let holds_name = matches!(
-        (edit.require(target.file)?.format(), key),
-        (Format::Pawn, "name") | (Format::Monster, "id")
-    );
-    match Symbol::defined_at(edit, target).filter(|_| holds_name) {
-        Some(symbol) => Rename {
-            moves_own_file: false,
-            ..Rename::new(edit, &symbol, value)?
-        }
-        .run(edit),
-        None => properties::set(edit, target, key, Some(value)),
+    let holds_name = match edit.require(target.file)?.format() {
+        Format::Pawn => key == pawn_key::NAME.name(),
+        Format::Monster => key == "id",
+        Format::World | Format::Def | Format::Settings | Format::Asset => false,
+    };
+    if holds_name && let Some(symbol) = Symbol::defined_at(edit, target) {
+        let mut rename = Rename::new(edit, &symbol, value)?;
+        rename.moves_own_file = false;
+        return rename.run(edit);
     }
+    properties::set(edit, target, key, Some(value))
 }
 
 /// A pawn's script is bound to its NPC type by name, so the two are renamed together.
@@ -52,10 +51,8 @@ pub(super) fn npc_of_script(files: &Files, symbol: &Symbol) -> Option<Symbol> {
 
 /// Whether another file defines the name too, so that a reference may mean either.
 pub(super) fn has_twin(files: &Files, symbol: &Symbol) -> bool {
-    let Some(namespace) = SymbolKind::of(files, symbol)
-        .ok()
-        .and_then(SymbolKind::namespace)
-    else {
+    let kind = SymbolKind::of(files, symbol).ok();
+    let Some(namespace) = kind.and_then(SymbolKind::namespace) else {
         return false;
     };
     let definitions = files.index().definitions(namespace, &symbol.name);
@@ -87,7 +84,7 @@ impl<'a> Rename<'a> {
         }
         check_free(edit, self.symbol, self.new)?;
 
-        // A twin keeps the references, and all else that goes by the name: this one only gets out of its way.
+        // If another file defines the name too, it keeps the references and the files that go by the name.
         let takes_references = !has_twin(edit, self.symbol);
         let mut named_files = Vec::new();
         let mut rewrites = Rewrites::default();
@@ -100,11 +97,8 @@ impl<'a> Rename<'a> {
                 }
             }
             if self.kind == SymbolKind::Npc {
-                named_files.extend(
-                    files_named_after_npc(edit, &self.symbol.name)
-                        .into_iter()
-                        .map(|(_, file)| file),
-                );
+                let assets = files_named_after_npc(edit, &self.symbol.name);
+                named_files.extend(assets.into_iter().map(|(_, file)| file));
             }
         }
         if let Some(span) = self.symbol.span.clone() {
@@ -123,7 +117,7 @@ impl<'a> Rename<'a> {
         self.moves(edit, &named_files)?.apply(edit)
     }
 
-    /// It goes on exporting to the NPC type that its old id led to.
+    /// The monster goes on exporting to the NPC type that its old id led to.
     fn rename_monster(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
         let file = self.symbol.target.file;
         let npc_of = |files: &Files| {
@@ -139,21 +133,16 @@ impl<'a> Rename<'a> {
     }
 
     fn rename_graph_node(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
-        let Some(index) = edit
-            .settings()
-            .graph
-            .iter()
-            .position(|node| node.id == self.symbol.name)
-        else {
-            return Ok(());
-        };
-        settings::change(edit, |settings| {
-            settings.graph[index].id = self.new.to_owned()
-        })
-        .map(drop)
+        let nodes = &edit.settings().graph;
+        if let Some(index) = nodes.iter().position(|node| node.id == self.symbol.name) {
+            settings::change(edit, |settings| {
+                settings.graph[index].id = self.new.to_owned()
+            })?;
+        }
+        Ok(())
     }
 
-    /// The folder that is named after the symbol, and those of `files` that are.
+    /// The moves of the folder that is named after the symbol, and of those of `named_files` that are.
     fn moves(&self, files: &Files, named_files: &[FileId]) -> Result<Moves, Refusal> {
         let old = &self.symbol.name;
         let new = self.new;
@@ -171,10 +160,8 @@ impl<'a> Rename<'a> {
 
         for &file in named_files {
             let path = files.require(file)?.path();
-            if let Some(extension) = path
-                .file_name()
-                .strip_prefix(old)
-                .filter(|rest| rest.starts_with('.'))
+            if let Some(extension) = path.file_name().strip_prefix(old)
+                && extension.starts_with('.')
             {
                 moves.rename_file(path, &format!("{new}{extension}"));
             }

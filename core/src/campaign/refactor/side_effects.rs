@@ -37,13 +37,12 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
     }
 
     if let SymbolKind::Def(def_type) = kind {
-        effects.extend(
-            known_to_the_game(def_type, &old.name)
-                .map(|role| format!("It will no longer be {role}.")),
-        );
-        effects.extend(
-            known_to_the_game(def_type, &new.name).map(|role| format!("It will become {role}.")),
-        );
+        if let Some(role) = known_to_the_game(def_type, &old.name) {
+            effects.push(format!("It will no longer be {role}."));
+        }
+        if let Some(role) = known_to_the_game(def_type, &new.name) {
+            effects.push(format!("It will become {role}."));
+        }
     }
     if kind == SymbolKind::Def(DefType::Mission) {
         effects.push(
@@ -52,12 +51,14 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
         );
     }
     if matches!(kind, SymbolKind::World | SymbolKind::Def(_)) {
-        if runs_on_world_load(before, &old.name) && !runs_on_world_load(after, &new.name) {
+        let ran_before = runs_on_world_load(before, &old.name);
+        let runs_after = runs_on_world_load(after, &new.name);
+        if ran_before && !runs_after {
             effects.push(format!(
                 "The `on_world_load` of `{}` will stop running: the game runs it only in a def that is named like the world.",
                 old.name
             ));
-        } else if runs_on_world_load(after, &new.name) && !runs_on_world_load(before, &old.name) {
+        } else if runs_after && !ran_before {
             effects.push(format!(
                 "The `on_world_load` of `{0}` will start running when the world `{0}` loads.",
                 new.name
@@ -66,33 +67,30 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
     }
 
     if kind != SymbolKind::PathNode {
-        let unread = before
-            .iter()
-            .filter(|(_, document)| hides_its_references(document));
-        effects.extend(unread.map(|(_, it)| {
-            format!(
-                "{} cannot be read, so no reference in it follows.",
-                it.path()
-            )
-        }));
+        for (_, document) in before.iter() {
+            if hides_its_references(document) {
+                let path = document.path();
+                effects.push(format!(
+                    "{path} cannot be read, so no reference in it follows."
+                ));
+            }
+        }
     }
     effects
 }
 
 /// What a def is to the game by its name alone.
 fn known_to_the_game(def_type: DefType, name: &str) -> Option<String> {
-    match (def_type, name) {
-        (DefType::Upgrade, "Player") => {
-            Some("the def that sets the player's speed and stats".to_owned())
-        }
-        (DefType::GameUi, "GameUI") => Some("the def that lays out the hotbar".to_owned()),
-        (DefType::GameType, _) if MODES.contains(&name) => {
-            Some(format!("the rules of the mode `{name}`"))
-        }
-        _ if def_type.is_item() && SERVER_ITEMS.contains(&name) => {
-            Some(format!("the server's own item `{name}`"))
-        }
-        _ => None,
+    if def_type == DefType::Upgrade && name == "Player" {
+        Some("the def that sets the player's speed and stats".to_owned())
+    } else if def_type == DefType::GameUi && name == "GameUI" {
+        Some("the def that lays out the hotbar".to_owned())
+    } else if def_type == DefType::GameType && MODES.contains(&name) {
+        Some(format!("the rules of the mode `{name}`"))
+    } else if def_type.is_item() && SERVER_ITEMS.contains(&name) {
+        Some(format!("the server's own item `{name}`"))
+    } else {
+        None
     }
 }
 
@@ -106,7 +104,8 @@ fn runs_on_world_load(files: &Files, name: &str) -> bool {
         .definitions(Namespace::Def, name)
         .iter()
         .filter_map(|def| files.get(def.file));
-    !files.index().definitions(Namespace::World, name).is_empty() && defs.any(|def| has_action(def))
+    let names_a_world = !files.index().definitions(Namespace::World, name).is_empty();
+    names_a_world && defs.any(|def| has_action(def))
 }
 
 fn hides_its_references(document: &Document) -> bool {

@@ -22,16 +22,26 @@ pub struct Definition {
 impl Definition {
     /// The world that the def exists only in, if it is not global.
     pub fn scope(&self) -> Option<&str> {
-        self.path.world_folder().filter(|_| {
-            self.def_type
-                .is_some_and(|def_type| !def_type.is_hierarchy())
-        })
+        if self.def_type?.is_hierarchy() {
+            return None;
+        }
+        self.path.world_folder()
+    }
+
+    /// Whether it clashes with another of its name that exists in the world `scope`, or everywhere for `None`.
+    pub(crate) fn clashes_in(&self, scope: Option<&str>) -> bool {
+        scope.is_none() || self.scope().is_none() || self.scope() == scope
+    }
+
+    fn is_visible_from(&self, from: Option<&Document>) -> bool {
+        self.scope()
+            .is_none_or(|world| from.and_then(|from| from.path().world_folder()) == Some(world))
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Index {
-    /// Each list is in path order.
+    /// By namespace, then by name. Each list is in path order.
     definitions: [BTreeMap<String, Vec<Definition>>; 4],
     by_type: HashMap<DefType, BTreeSet<(String, FileId)>>,
     mentions: HashMap<String, BTreeSet<FileId>>,
@@ -49,10 +59,10 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
     } else if let Some(file) = document.monster() {
         Some((Namespace::Monster, &file.monster()?.definition.id))
     } else {
-        let world = path.world_folder().filter(|world| {
-            path.folder().ends_with(world) && path.file_name() == folders::WORLD_FILE
-        });
-        Some((Namespace::World, world?))
+        let world = path.world_folder()?;
+        let is_world_file =
+            path.folder().ends_with(world) && path.file_name() == folders::WORLD_FILE;
+        is_world_file.then_some((Namespace::World, world))
     }
 }
 
@@ -110,14 +120,12 @@ impl Index {
                 .insert((name.to_owned(), file));
         }
         let place = definers.partition_point(|other| other.path < *document.path());
-        definers.insert(
-            place,
-            Definition {
-                file,
-                path: document.path().clone(),
-                def_type,
-            },
-        );
+        let definition = Definition {
+            file,
+            path: document.path().clone(),
+            def_type,
+        };
+        definers.insert(place, definition);
     }
 
     pub(crate) fn remove(&mut self, file: FileId, document: &Document) {
@@ -127,20 +135,18 @@ impl Index {
                 .and_modify(|worlds| *worlds -= 1);
         }
         for name in mentioned_by(document) {
-            if self
-                .mentions
-                .get_mut(name)
-                .is_some_and(|files| files.remove(&file) && files.is_empty())
-            {
-                self.mentions.remove(name);
+            if let Some(files) = self.mentions.get_mut(name) {
+                files.remove(&file);
+                if files.is_empty() {
+                    self.mentions.remove(name);
+                }
             }
         }
         let Some((namespace, name)) = defined_by(document) else {
             return;
         };
-        if let Some(defs) = document
-            .def()
-            .and_then(|def| self.by_type.get_mut(&def.def_type()?))
+        if let Some(def_type) = document.def().and_then(|def| def.def_type())
+            && let Some(defs) = self.by_type.get_mut(&def_type)
         {
             defs.remove(&(name.to_owned(), file));
         }
@@ -167,7 +173,8 @@ impl Index {
 
     /// Every definition in a namespace, in name order.
     pub fn all(&self, namespace: Namespace) -> impl Iterator<Item = (&str, &Definition)> {
-        (self.definitions[namespace as usize].iter()).flat_map(|(name, definers)| {
+        let names = &self.definitions[namespace as usize];
+        names.iter().flat_map(|(name, definers)| {
             definers
                 .iter()
                 .map(move |definition| (name.as_str(), definition))
@@ -184,32 +191,28 @@ impl Index {
 
     /// The file that a reference in `from` leads to.
     pub fn resolve(&self, kind: NameKind, name: &str, from: Option<&Document>) -> Option<FileId> {
-        (namespaces_of(kind)
+        namespaces_of(kind)
             .iter()
-            .flat_map(|&namespace| self.definitions(namespace, name)))
-        .find(|definition| satisfies(definition, kind, from))
-        .map(|definition| definition.file)
+            .flat_map(|&namespace| self.definitions(namespace, name))
+            .find(|definition| satisfies(definition, kind, from))
+            .map(|definition| definition.file)
     }
 
     /// The def of any type that an event addressed to `name` reaches, in the world of `from`.
     pub(crate) fn any_def(&self, name: &str, from: &Document) -> Option<FileId> {
-        let is_in_scope = |def: &&Definition| {
-            def.scope()
-                .is_none_or(|world| from.path().world_folder() == Some(world))
-        };
         self.definitions(Namespace::Def, name)
             .iter()
-            .find(is_in_scope)
+            .find(|def| def.is_visible_from(Some(from)))
             .map(|def| def.file)
     }
 
     /// The names that a reference in `from` may use.
     pub fn names(&self, kind: NameKind, from: Option<&Document>) -> BTreeSet<String> {
-        let defined = (namespaces_of(kind)
+        let defined = namespaces_of(kind)
             .iter()
-            .flat_map(|&namespace| self.all(namespace)))
-        .filter(|(_, definition)| satisfies(definition, kind, from))
-        .map(|(name, _)| name.to_owned());
+            .flat_map(|&namespace| self.all(namespace))
+            .filter(|(_, definition)| satisfies(definition, kind, from))
+            .map(|(name, _)| name.to_owned());
         defined.chain(fileless_names(kind, from)).collect()
     }
 
@@ -236,15 +239,16 @@ fn namespaces_of(kind: NameKind) -> &'static [Namespace] {
     }
 }
 
+/// Whether a reference of this kind in `from` can lead to the definition.
 fn satisfies(definition: &Definition, kind: NameKind, from: Option<&Document>) -> bool {
-    let in_scope = definition
-        .scope()
-        .is_none_or(|world| from.and_then(|from| from.path().world_folder()) == Some(world));
-    in_scope
-        && definition.def_type.is_none_or(|def_type| match kind {
-            NameKind::Def(wanted) => def_type == wanted,
-            _ => def_type.is_item(),
-        })
+    let has_right_type = definition.def_type.is_none_or(|def_type| {
+        if let NameKind::Def(wanted) = kind {
+            def_type == wanted
+        } else {
+            def_type.is_item()
+        }
+    });
+    has_right_type && definition.is_visible_from(from)
 }
 
 /// Names that the engine has built in, or that stand inside the referring file itself.
@@ -256,13 +260,20 @@ fn fileless_names(kind: NameKind, from: Option<&Document>) -> Vec<String> {
             .chain(&["*"])
             .map(|&name| name.to_owned())
             .collect(),
-        NameKind::PathNode => (from.and_then(Document::world).into_iter())
+        NameKind::PathNode => from
+            .and_then(Document::world)
+            .into_iter()
             .flat_map(|world| world.of_kind(Kind::PathNode))
             .filter_map(|entry| entry.item.get(line_key::NAME).map(Into::into))
             .collect(),
-        _ => from
+        NameKind::Joint | NameKind::Socket | NameKind::Material | NameKind::Attack => from
             .and_then(Document::monster)
             .and_then(|file| file.monster())
             .map_or_else(Vec::new, |monster| monster.names(kind)),
+        NameKind::Def(_)
+        | NameKind::World
+        | NameKind::Npc
+        | NameKind::Monster
+        | NameKind::Asset => Vec::new(),
     }
 }
