@@ -6,6 +6,9 @@ use egui::{Rect, Ui, Vec2};
 const ZOOM_RANGE: std::ops::RangeInclusive<f32> = 0.04..=2.0;
 /// A campaign that would be smaller than this to fit is shown from its start instead.
 const LEGIBLE_ZOOM: f32 = 0.45;
+/// The zoom of a campaign that is shown from its start.
+const START_ZOOM: f32 = 0.7;
+const ZOOM_PER_SCROLL_POINT: f32 = 0.003;
 const MARGIN: f32 = 16.0;
 
 /// From the graph to the panel's top left corner. Until it is moved, it follows the panel's size.
@@ -13,10 +16,21 @@ const MARGIN: f32 = 16.0;
 pub(super) struct Camera(Option<TSTransform>);
 
 fn fitting(content: Rect, size: Vec2) -> TSTransform {
-    let scaling = ((size - Vec2::splat(2.0 * MARGIN)) / content.size())
+    let room = size - Vec2::splat(2.0 * MARGIN);
+    let scaling = (room / content.size())
         .min_elem()
         .clamp(*ZOOM_RANGE.start(), 1.0);
     TSTransform::new(size / 2.0 - content.center().to_vec2() * scaling, scaling)
+}
+
+/// The view of a camera that has not been moved.
+fn initial(bounds: Rect, size: Vec2) -> TSTransform {
+    let fit = fitting(bounds, size);
+    if fit.scaling >= LEGIBLE_ZOOM {
+        return fit;
+    }
+    let translation = Vec2::splat(MARGIN) - bounds.min.to_vec2() * START_ZOOM;
+    TSTransform::new(translation, START_ZOOM)
 }
 
 impl Camera {
@@ -24,29 +38,25 @@ impl Camera {
         self.0 = Some(fitting(content, size));
     }
 
-    /// Applies the wheel and `pan`; returns the way from the graph to the screen.
-    pub fn steer(&mut self, ui: &Ui, rect: Rect, whole: Rect, pan: Vec2) -> TSTransform {
-        let from_start = TSTransform::new(Vec2::splat(MARGIN) - whole.min.to_vec2() * 0.7, 0.7);
-        let before = self
-            .0
-            .or(Some(fitting(whole, rect.size())).filter(|fit| fit.scaling >= LEGIBLE_ZOOM))
-            .unwrap_or(from_start);
+    /// Applies the wheel and `pan`, and returns the transform from the graph to the screen.
+    pub fn steer(&mut self, ui: &Ui, rect: Rect, bounds: Rect, pan: Vec2) -> TSTransform {
+        let before = self.0.unwrap_or_else(|| initial(bounds, rect.size()));
         let mut camera = TSTransform::from_translation(pan) * before;
-        if let Some(pointer) = ui
-            .pointer_latest_pos()
-            .filter(|_| ui.rect_contains_pointer(rect))
+        if let Some(pointer) = ui.pointer_latest_pos()
+            && ui.rect_contains_pointer(rect)
         {
-            let factor =
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp());
+            let pinch = ui.input(|input| input.zoom_delta());
+            let scroll = ui.input(|input| input.smooth_scroll_delta.y);
+            let factor = pinch * (scroll * ZOOM_PER_SCROLL_POINT).exp();
             let scaling = (camera.scaling * factor).clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end());
             if scaling != camera.scaling {
+                // What is under the pointer stays there.
                 let anchor = pointer - rect.min;
-                camera = TSTransform::new(
-                    anchor - (anchor - camera.translation) * scaling / camera.scaling,
-                    scaling,
-                );
+                let translation = anchor - (anchor - camera.translation) * scaling / camera.scaling;
+                camera = TSTransform::new(translation, scaling);
             }
         }
+
         if camera != before {
             self.0 = Some(camera);
         }

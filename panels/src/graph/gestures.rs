@@ -1,19 +1,27 @@
 //! What dragging and right-clicking in the graph do to the campaign.
 
-use egui::{Pos2, Ui, Vec2};
+use egui::{Pos2, Rect, ScrollArea, Ui, Vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::campaign::structure;
+use ozforge_core::ozls::def_key;
 use ozforge_core::settings::{self, Moved};
 use ozforge_core::{FileId, Target, properties};
 
 use super::model::Model;
-use crate::{Command, View, widgets};
+use crate::{Command, View, theme, widgets};
 
-/// Points are in the graph's own space.
 #[derive(Clone, Copy)]
-pub(super) enum Drag {
+pub(super) struct Drag {
+    pub kind: DragKind,
+    /// Where it began, in the graph's own space.
+    pub from: Pos2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum DragKind {
     /// Moves this mission, and the other selected ones with it.
     Node(usize),
+    /// Sets this mission's `next`.
     Wire(usize),
     Sector(usize),
     Marquee,
@@ -29,13 +37,10 @@ impl Model {
 
     /// The sector whose frame holds `point`, unless it is the one that lists `mission`.
     pub fn other_sector_at(&self, mission: usize, point: Pos2) -> Option<usize> {
-        let sectors = self.campaign.sectors.iter().zip(&self.layout.frames);
-        let mut holders = sectors
-            .enumerate()
-            .filter(|(_, (sector, frame))| sector.file.is_some() && frame.contains(point));
-        holders
-            .find(|(_, (sector, _))| !sector.missions.contains(&mission))
-            .map(|(index, _)| index)
+        let mut sectors = self.campaign.sectors.iter().zip(&self.layout.frames);
+        sectors.position(|(sector, frame)| {
+            sector.file.is_some() && frame.contains(point) && !sector.missions.contains(&mission)
+        })
     }
 
     /// How many of the campaign's sectors stand to the left of `x`.
@@ -54,36 +59,19 @@ impl Model {
             .is_some_and(|file| view.selection().contains(&Target::file(file)))
     }
 
-    pub fn finish(&self, view: &mut View<'_>, drag: Drag, from: Pos2, to: Pos2) {
+    pub fn finish_drag(&self, view: &mut View<'_>, drag: Drag, to: Pos2) {
         let missions = &self.campaign.missions;
-        match drag {
-            Drag::Wire(source) => {
-                if let Some((file, onto)) = missions[source]
-                    .file
-                    .zip(self.node_at(to).filter(|&onto| onto != source))
+        match drag.kind {
+            DragKind::Wire(source) => {
+                if let Some(file) = missions[source].file
+                    && let Some(onto) = self.node_at(to)
+                    && onto != source
                 {
                     set_next(view, file, Some(missions[onto].name.clone()));
                 }
             }
-            Drag::Node(dragged) => {
-                let moved = (0..missions.len())
-                    .filter(|&index| index == dragged || self.is_selected(view, index));
-                match self.other_sector_at(dragged, to) {
-                    Some(sector) => {
-                        let above = self.campaign.sectors[sector]
-                            .missions
-                            .clone()
-                            .filter(|&index| self.layout.nodes[index].center().y < to.y);
-                        self.move_to_sector(view, moved.collect(), sector, above.count());
-                    }
-                    None => shift(
-                        view,
-                        moved.map(|index| missions[index].name.clone()).collect(),
-                        Some((to - from).round()),
-                    ),
-                }
-            }
-            Drag::Sector(index) => {
+            DragKind::Node(dragged) => self.drop_nodes(view, dragged, drag.from, to),
+            DragKind::Sector(index) => {
                 let name = self.campaign.sectors[index].name.clone();
                 let place = self.sector_place(to.x);
                 if let Some(campaign) = self.campaign.campaign {
@@ -92,13 +80,29 @@ impl Model {
                     });
                 }
             }
-            Drag::Marquee => {
-                let inside = missions
-                    .iter()
-                    .zip(&self.layout.nodes)
-                    .filter(|(_, node)| node.intersects(egui::Rect::from_two_pos(from, to)));
-                view.select(inside.filter_map(|(mission, _)| mission.file.map(Target::file)));
+            DragKind::Marquee => {
+                let marquee = Rect::from_two_pos(drag.from, to);
+                let nodes = missions.iter().zip(&self.layout.nodes);
+                let files = nodes
+                    .filter(|(_, node)| node.intersects(marquee))
+                    .filter_map(|(mission, _)| mission.file);
+                view.select(files.map(Target::file));
             }
+        }
+    }
+
+    /// On another sector, the missions join it. Anywhere else, only their nodes move.
+    fn drop_nodes(&self, view: &mut View<'_>, dragged: usize, from: Pos2, to: Pos2) {
+        let missions = &self.campaign.missions;
+        let moved =
+            (0..missions.len()).filter(|&index| index == dragged || self.is_selected(view, index));
+        if let Some(sector) = self.other_sector_at(dragged, to) {
+            let nodes = &self.layout.nodes[self.campaign.sectors[sector].missions.clone()];
+            let place = nodes.iter().filter(|node| node.center().y < to.y).count();
+            self.move_to_sector(view, moved.collect(), sector, place);
+        } else {
+            let names = moved.map(|index| missions[index].name.clone()).collect();
+            shift_nodes(view, names, (to - from).round());
         }
     }
 
@@ -118,10 +122,12 @@ impl Model {
             .collect();
         view.edit("Move to another sector", move |edit| {
             for (offset, mission) in moved.iter().enumerate() {
-                mission.file.map_or(Ok(()), |file| {
-                    structure::move_mission(edit, file, sector, place + offset)
-                })?;
+                if let Some(file) = mission.file {
+                    structure::move_mission(edit, file, sector, place + offset)?;
+                }
             }
+
+            // An offset within the old sector means nothing in the new one.
             let is_moved = |node: &Moved| moved.iter().any(|mission| mission.name == node.id);
             if edit.settings().graph.iter().any(is_moved) {
                 settings::change(edit, |settings| {
@@ -140,76 +146,71 @@ impl Model {
             view.open(Target::file(world));
         }
         widgets::command_items(ui, view, &[Command::InsertMission]);
-        ui.menu_button(
-            (crate::theme::icon(icon::MAP_TRIFOLD), "Move to sector"),
-            |ui| {
-                egui::ScrollArea::vertical()
-                    .max_height(400.0)
-                    .show(ui, |ui| {
-                        for (place, sector) in
-                            self.campaign
-                                .sectors
-                                .iter()
-                                .enumerate()
-                                .filter(|(_, sector)| {
-                                    sector.file.is_some() && !sector.missions.contains(&index)
-                                })
-                        {
-                            if ui.button(&sector.name).clicked() {
-                                self.move_to_sector(
-                                    view,
-                                    vec![index],
-                                    place,
-                                    sector.missions.len(),
-                                );
-                            }
-                        }
-                    });
-            },
-        );
+        let title = (theme::icon(icon::MAP_TRIFOLD), "Move to sector");
+        ui.menu_button(title, |ui| {
+            let area = ScrollArea::vertical().max_height(400.0);
+            area.show(ui, |ui| self.sector_menu(ui, view, index));
+        });
+
         if mission.next.is_some()
             && widgets::text_button(ui, icon::LINK_BREAK, "Remove its next").clicked()
         {
             set_next(view, file, None);
         }
-        if view
-            .files
-            .settings()
-            .graph
-            .iter()
-            .any(|node| node.id == mission.name)
-            && widgets::text_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Put it back in line")
-                .clicked()
-        {
-            shift(view, vec![mission.name.clone()], None);
+        let moved_nodes = &view.files.settings().graph;
+        if moved_nodes.iter().any(|node| node.id == mission.name) {
+            let glyph = icon::ARROW_COUNTER_CLOCKWISE;
+            if widgets::text_button(ui, glyph, "Put it back in line").clicked() {
+                reset_node(view, mission.name.clone());
+            }
         }
+
         ui.separator();
         widgets::command_items(ui, view, &Command::ON_NAMES);
+    }
+
+    /// The sectors that the mission could move to.
+    fn sector_menu(&self, ui: &mut Ui, view: &mut View<'_>, mission: usize) {
+        for (index, sector) in self.campaign.sectors.iter().enumerate() {
+            if sector.file.is_none() || sector.missions.contains(&mission) {
+                continue;
+            }
+            if ui.button(&sector.name).clicked() {
+                self.move_to_sector(view, vec![mission], index, sector.missions.len());
+            }
+        }
     }
 }
 
 fn set_next(view: &mut View<'_>, file: FileId, next: Option<String>) {
-    view.select([Target::file(file)]);
+    let target = Target::file(file);
+    view.select([target]);
     view.edit("Set next", move |edit| {
-        properties::set(edit, Target::file(file), "next", next.as_deref())
+        properties::set(edit, target, def_key::NEXT.name(), next.as_deref())
     });
 }
 
-/// Moves nodes from where they are, or back into the automatic layout for `None`.
-fn shift(view: &mut View<'_>, names: Vec<String>, by: Option<Vec2>) {
+/// Moves nodes from where they are.
+fn shift_nodes(view: &mut View<'_>, names: Vec<String>, by: Vec2) {
     view.edit("Arrange the graph", move |edit| {
-        let arrange = |settings: &mut settings::Settings| {
+        settings::change(edit, |settings| {
             for id in names {
-                match (settings.graph.iter().position(|node| node.id == id), by) {
-                    (Some(index), Some(by)) => {
-                        settings.graph[index].by =
-                            (Vec2::from(settings.graph[index].by) + by).into()
-                    }
-                    (None, Some(by)) => settings.graph.push(Moved { id, by: by.into() }),
-                    (_, None) => settings.graph.retain(|node| node.id != id),
+                match settings.graph.iter_mut().find(|node| node.id == id) {
+                    Some(node) => node.by = (Vec2::from(node.by) + by).into(),
+                    None => settings.graph.push(Moved { id, by: by.into() }),
                 }
             }
-        };
-        settings::change(edit, arrange).map(drop)
+        })?;
+        Ok(())
+    });
+}
+
+/// Puts a node back into the automatic layout.
+fn reset_node(view: &mut View<'_>, name: String) {
+    view.edit("Arrange the graph", move |edit| {
+        settings::change(edit, |settings| {
+            settings.graph.retain(|node| node.id != name)
+        })?;
+        Ok(())
     });
 }
