@@ -7,6 +7,7 @@ use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::ozls::{self, Def};
 use ozforge_core::{Document, FileId, Target};
 
+use super::row::heading;
 use crate::theme::tokens;
 use crate::{View, widgets};
 
@@ -21,38 +22,23 @@ fn last_focused_key() -> Id {
 }
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document, def: &Def) {
-    // An action that is gone from the file keeps its box for as long as it has a draft.
-    let mut names: Vec<&str> = def
-        .actions()
-        .iter()
-        .map(|action| action.name.as_str())
-        .collect();
-    for draft in view
-        .state
-        .drafts
-        .all()
-        .iter()
-        .filter(|draft| draft.target.file == file)
-    {
-        if let DraftSlot::Script { action, .. } = &draft.slot
-            && !names.contains(&action.as_str())
-        {
-            names.push(action);
-        }
-    }
-    let has_usual = def
+    let names = action_names(view, file, def);
+    let has_usual_actions = def
         .def_type()
         .is_some_and(|def_type| !def_type.schema().actions.is_empty());
-    if names.is_empty() && !has_usual || !super::heading(ui, Id::new("actions"), "Actions", true) {
+    if names.is_empty() && !has_usual_actions {
+        return;
+    }
+    let is_open = heading(ui, Id::new("actions"), "Actions", true);
+    if !is_open {
         return;
     }
 
     for (index, &name) in names.iter().enumerate() {
-        let filed = def
-            .actions()
-            .get(index)
-            .map(|action| action.script(document.bytes()))
-            .unwrap_or_default();
+        let filed = match def.actions().get(index) {
+            Some(action) => action.script(document.bytes()),
+            None => String::new(),
+        };
         let script = Script {
             file,
             name,
@@ -73,6 +59,20 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Do
             ozls::set_action(edit, file, &name, Some(""))
         });
     }
+}
+
+/// The def's actions, then those that are gone from the file and still have a draft.
+fn action_names<'a>(view: &View<'a>, file: FileId, def: &'a Def) -> Vec<&'a str> {
+    let mut names: Vec<&str> = def.actions().iter().map(|it| it.name.as_str()).collect();
+    for draft in view.state.drafts.all() {
+        if draft.target.file == file
+            && let DraftSlot::Script { action, .. } = &draft.slot
+            && !names.contains(&action.as_str())
+        {
+            names.push(action);
+        }
+    }
+    names
 }
 
 struct Script<'a> {
@@ -109,14 +109,11 @@ impl Script<'_> {
 
     fn show(&self, ui: &mut Ui, view: &mut View<'_>) {
         let untouched = self.draft(self.filed.clone());
-        let remove = |ui: &mut Ui| {
+        let remove_button = |ui: &mut Ui| {
             widgets::icon_button(ui, icon::X, &format!("Remove {}", self.name), false)
         };
-        if egui::Sides::new()
-            .show(ui, |ui| self.title(ui), remove)
-            .1
-            .clicked()
-        {
+        let ((), remove) = egui::Sides::new().show(ui, |ui| self.title(ui), remove_button);
+        if remove.clicked() {
             let file = self.file;
             let name = self.name.to_owned();
             view.forget_draft(untouched.clone());
@@ -125,12 +122,8 @@ impl Script<'_> {
             });
         }
 
-        let kept = view
-            .state
-            .drafts
-            .all()
-            .iter()
-            .find(|draft| draft.is_for_same_box(&untouched));
+        let drafts = view.state.drafts.all();
+        let kept = drafts.iter().find(|it| it.is_for_same_box(&untouched));
         let mut draft = kept.unwrap_or(&untouched).clone();
         self.keep_caret_in_place(ui, &draft.text);
         let text_box = TextEdit::multiline(&mut draft.text)
@@ -162,14 +155,11 @@ impl Script<'_> {
         let Some(mut state) = TextEdit::load_state(ui, self.id) else {
             return;
         };
-        let Some(caret) = state
-            .cursor
-            .char_range()
-            .map(|range| usize::from(range.primary.index))
-        else {
+        let Some(range) = state.cursor.char_range() else {
             return;
         };
 
+        let caret = usize::from(range.primary.index);
         let unchanged = shown
             .chars()
             .zip(text.chars())
@@ -199,9 +189,8 @@ impl Script<'_> {
             {
                 view.commit_draft(overriding);
             }
-            if widgets::text_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Discard what I typed")
-                .clicked()
-            {
+            let glyph = icon::ARROW_COUNTER_CLOCKWISE;
+            if widgets::text_button(ui, glyph, "Discard what I typed").clicked() {
                 view.forget_draft(draft);
             }
         });

@@ -1,16 +1,16 @@
 //! The widget for each kind of value.
 
-use egui::{Id, Popup, PopupCloseBehavior, Ui};
+use egui::{Color32, Id, Popup, PopupCloseBehavior, RichText, Ui, WidgetInfo, WidgetType};
 use egui_phosphor::regular as icon;
 use ozforge_core::field::{Property, ValueKind};
 use ozforge_core::index::NameKind;
+use ozforge_core::ozls::DefType;
 use ozforge_core::{Document, Target, number};
 
 use super::objectives;
 use crate::View;
 use crate::theme::{AXES, ROW_HEIGHT, tokens};
 use crate::widgets::{self, Input, ValueBox};
-use ozforge_core::ozls::DefType;
 
 const GAP: f32 = 3.0;
 /// What an icon button beside a value takes from its width.
@@ -25,98 +25,77 @@ pub(super) struct Editor<'a> {
 
 impl Editor<'_> {
     pub fn show(&self, ui: &mut Ui, view: &mut View<'_>) -> Option<Input> {
-        let property = self.property;
+        ui.horizontal(|ui| self.control(ui, view)).inner
+    }
+
+    fn control(&self, ui: &mut Ui, view: &mut View<'_>) -> Option<Input> {
+        let field = &self.property.field;
         let value = self.property.effective();
-        let row = ui.horizontal(|ui| match property.field.kind {
-            ValueKind::Number
-                if property.field.unit == "s" && self.document.monster().is_some() =>
-            {
+        match field.kind {
+            ValueKind::Number if field.unit == "s" && self.document.monster().is_some() => {
                 self.duration(ui, view.playhead().frames_per_second)
             }
-            ValueKind::Number => ValueBox {
-                step: self.step(),
-                ..self.value_box()
-            }
-            .show(ui, self.id, self.width),
-            ValueKind::Integer => ValueBox {
-                step: 1.0,
-                ..self.value_box()
-            }
-            .show(ui, self.id, self.width),
+            ValueKind::Number => self.number(ui, self.step()),
+            ValueKind::Integer => self.number(ui, 1.0),
             ValueKind::Vector(labels) => self.vector(ui, labels, self.step(), self.width),
-            ValueKind::Color(most) => self.color(ui, most),
+            ValueKind::Color(max) => self.color(ui, max),
             ValueKind::Toggle => self.toggle(ui),
             ValueKind::Bits(bits) => self.bits(ui, bits),
             ValueKind::Numbered(names) => {
-                let shown = value
-                    .parse::<usize>()
-                    .ok()
-                    .and_then(|index| names.get(index))
-                    .unwrap_or(&value);
+                let index = value.parse::<usize>().ok();
+                let shown = index.and_then(|index| names.get(index)).unwrap_or(&value);
                 self.picker(ui, view, ValueKind::Choice(names), shown, self.width)
             }
-            ValueKind::Choice(_) => self.picker(ui, view, property.field.kind, value, self.width),
+            ValueKind::Choice(_) => self.picker(ui, view, field.kind, value, self.width),
             ValueKind::Reference(kind) => self.reference(ui, view, kind),
-            ValueKind::Asset(_) => {
-                let typed = self
-                    .value_box()
-                    .show(ui, self.id, self.width - BUTTON_WIDTH);
-                let browse = widgets::icon_button(
-                    ui,
-                    icon::FOLDER_OPEN,
-                    &format!("Choose {}", property.label()),
-                    false,
-                );
-                typed.or(widgets::pick_from(&browse, value, false, || {
-                    self.options(view, property.field.kind)
-                })
-                .map(Input::Commit))
-            }
+            ValueKind::Asset(_) => self.asset(ui, view),
             _ => self.value_box().show(ui, self.id, self.width),
-        });
-        row.inner
+        }
     }
 
     fn value_box(&self) -> ValueBox<'_> {
-        let property = self.property;
-        let label = property.label();
-        let unit = property.field.unit;
         ValueBox {
-            label,
-            unit,
-            value: property.effective(),
-            is_default: property.value.is_none(),
+            label: self.property.label(),
+            unit: self.property.field.unit,
+            value: self.property.effective(),
+            is_default: self.property.value.is_none(),
             keeps_operator: true,
             ..ValueBox::default()
         }
     }
 
+    fn number(&self, ui: &mut Ui, step: f32) -> Option<Input> {
+        let value_box = ValueBox {
+            step,
+            ..self.value_box()
+        };
+        value_box.show(ui, self.id, self.width)
+    }
+
     /// Shows frames beside seconds, and takes either: `0.4` or `24f`.
     fn duration(&self, ui: &mut Ui, frames_per_second: u32) -> Option<Input> {
-        let unit = format!(
-            "s · {}",
-            widgets::frames(
-                self.property.effective().parse().unwrap_or(0.0),
-                frames_per_second
-            )
-        );
-        let in_secs = |text: String| match text
-            .trim()
-            .strip_suffix('f')
-            .and_then(|frames| number::typed(frames).ok())
-        {
-            Some(frames) => widgets::decimals(frames / f64::from(frames_per_second), 6),
-            None => text.trim_end_matches([' ', 's']).to_owned(),
+        let secs = self.property.effective().parse().unwrap_or(0.0);
+        let unit = format!("s · {}", widgets::frames(secs, frames_per_second));
+        let value_box = ValueBox {
+            step: 0.01,
+            unit: &unit,
+            ..self.value_box()
         };
-        Some(
-            ValueBox {
-                step: 0.01,
-                unit: &unit,
-                ..self.value_box()
-            }
-            .show(ui, self.id, self.width)?
-            .map(in_secs),
-        )
+        let input = value_box.show(ui, self.id, self.width)?;
+        Some(input.map(|text| in_secs(&text, frames_per_second)))
+    }
+
+    fn asset(&self, ui: &mut Ui, view: &View<'_>) -> Option<Input> {
+        let property = self.property;
+        let typed = self
+            .value_box()
+            .show(ui, self.id, self.width - BUTTON_WIDTH);
+
+        let label = format!("Choose {}", property.label());
+        let browse = widgets::icon_button(ui, icon::FOLDER_OPEN, &label, false);
+        let options = || self.options(view, property.field.kind);
+        let picked = widgets::pick_from(&browse, property.effective(), false, options);
+        typed.or(picked.map(Input::Commit))
     }
 
     fn step(&self) -> f32 {
@@ -130,10 +109,8 @@ impl Editor<'_> {
 
     /// The value's components, as many as the field has.
     fn components(&self) -> Vec<&str> {
-        let written = self
-            .property
-            .effective()
-            .trim_matches(['(', ')'])
+        let value = self.property.effective().trim_matches(['(', ')']);
+        let written = value
             .split(',')
             .map(str::trim)
             .filter(|part| !part.is_empty());
@@ -148,139 +125,127 @@ impl Editor<'_> {
         let width = ((width + GAP) / labels.len() as f32 - GAP).floor();
         let mut input = None;
         for (index, &tag) in labels.iter().enumerate() {
-            let axis = ["XR", "YG", "ZB"]
-                .iter()
-                .position(|letters| letters.contains(tag));
-            let color = axis.map_or(tokens(ui).faint, |axis| AXES[axis]);
             let label = format!("{} {tag}", self.property.label());
             let part = ValueBox {
                 label: &label,
                 value: parts[index],
                 unit: "",
                 step,
-                tag: Some((tag, color)),
+                tag: Some((tag, tag_color(ui, tag))),
                 ..self.value_box()
             };
-            let whole = |text: String| {
+            let whole_value = |text: String| {
                 let mut parts = parts.clone();
                 parts[index] = &text;
                 parts.join(",")
             };
-            input = input.or(part
-                .show(ui, self.id.with(index), width)
-                .map(|input| input.map(whole)));
+            let part_input = part.show(ui, self.id.with(index), width);
+            input = input.or(part_input.map(|it| it.map(whole_value)));
         }
         input
     }
 
     /// The swatch previews while its wheel is dragged, and commits when the button is let go.
-    fn color(&self, ui: &mut Ui, most: f32) -> Option<Input> {
+    /// `max` is the value that the file gives a channel at full brightness.
+    fn color(&self, ui: &mut Ui, max: f32) -> Option<Input> {
+        let to_byte = |part: &str| (part.parse::<f32>().unwrap_or(0.0) / max * 255.0).round() as u8;
+        let to_channel = |byte: u8| number::snap(f32::from(byte) / 255.0 * max, 0.001);
+        let spell = |rgb: [u8; 3]| number::joined(&rgb.map(to_channel));
+
         let pending_id = self.id.with("pending");
         let mut pending = ui.data(|data| data.get_temp::<[u8; 3]>(pending_id));
         let parts = self.components();
-        let written = [0, 1, 2]
-            .map(|index| (parts[index].parse::<f32>().unwrap_or(0.0) / most * 255.0).round() as u8);
-        let spell = |rgb: [u8; 3]| {
-            number::joined(&rgb.map(|part| number::snap(f32::from(part) / 255.0 * most, 0.001)))
-        };
+        let written = [parts[0], parts[1], parts[2]].map(to_byte);
         let mut rgb = pending.unwrap_or(written);
         let swatch = ui.color_edit_button_srgb(&mut rgb);
         widgets::name(&swatch, self.property.label());
-        let mut input = None;
+
+        let mut from_swatch = None;
         if swatch.changed() {
-            (pending, input) = (Some(rgb), Some(Input::Dragging(spell(rgb))));
+            pending = Some(rgb);
             ui.data_mut(|data| data.insert_temp(pending_id, rgb));
+            from_swatch = Some(Input::Dragging(spell(rgb)));
         }
-        if let Some(rgb) = pending.filter(|_| !ui.input(|input| input.pointer.any_down())) {
+        if let Some(rgb) = pending
+            && !ui.input(|input| input.pointer.any_down())
+        {
             ui.data_mut(|data| data.remove::<[u8; 3]>(pending_id));
-            input = Some(Input::Commit(spell(rgb)));
+            from_swatch = Some(Input::Commit(spell(rgb)));
         }
-        let step = if most > 1.0 { 1.0 } else { 0.01 };
-        input.or(self.vector(
-            ui,
-            &["R", "G", "B"],
-            step,
-            self.width - swatch.rect.width() - GAP,
-        ))
+
+        let step = if max > 1.0 { 1.0 } else { 0.01 };
+        let width = self.width - swatch.rect.width() - GAP;
+        let from_boxes = self.vector(ui, &["R", "G", "B"], step, width);
+        from_swatch.or(from_boxes)
     }
 
     fn toggle(&self, ui: &mut Ui) -> Option<Input> {
-        let mut on = self.property.effective() == "true";
-        let is_default = self.property.value.is_none();
+        let mut is_on = self.property.effective() == "true";
         let text = match self.property.effective() {
             "true" => "On",
             "false" => "Off",
             unreadable => unreadable,
         };
-        let response = ui.checkbox(
-            &mut on,
-            egui::RichText::new(text).color(if is_default {
-                tokens(ui).faint
-            } else {
-                tokens(ui).text
-            }),
-        );
-        response.widget_info(|| {
-            egui::WidgetInfo::selected(egui::WidgetType::Checkbox, true, on, self.property.label())
-        });
-        response.changed().then(|| Input::Commit(on.to_string()))
+        let color = match self.property.value {
+            Some(_) => tokens(ui).text,
+            None => tokens(ui).faint,
+        };
+
+        let response = ui.checkbox(&mut is_on, RichText::new(text).color(color));
+        let label = self.property.label();
+        response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, is_on, label));
+        response.changed().then(|| Input::Commit(is_on.to_string()))
     }
 
     fn bits(&self, ui: &mut Ui, bits: &[(i32, &str)]) -> Option<Input> {
         let value: i32 = self.property.effective().parse().unwrap_or(0);
-        let mut names: Vec<String> = bits
-            .iter()
-            .filter(|(bit, _)| value & bit != 0)
-            .map(|(_, name)| (*name).to_owned())
-            .collect();
-        let unknown = bits.iter().fold(value, |rest, (bit, _)| rest & !bit);
-        names.extend((unknown != 0).then(|| unknown.to_string()));
+        let names = names_of_bits(value, bits);
         let (text, color) = if names.is_empty() {
             ("none".to_owned(), tokens(ui).faint)
         } else {
             (names.join(", "), tokens(ui).text)
         };
         let button = widgets::picker_button(ui, self.property.label(), &text, color, self.width);
+
+        let mut flipped = 0;
         let popup = Popup::from_toggle_button_response(&button)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        let flipped = popup.show(|ui| {
+        popup.show(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            bits.iter().fold(0, |flipped, &(bit, name)| {
-                if ui.checkbox(&mut (value & bit != 0), name).changed() {
-                    bit
-                } else {
-                    flipped
+            for &(bit, name) in bits {
+                let mut is_set = value & bit != 0;
+                if ui.checkbox(&mut is_set, name).changed() {
+                    flipped = bit;
                 }
-            })
+            }
         });
-        flipped
-            .map(|shown| shown.inner)
-            .filter(|&bit| bit != 0)
-            .map(|bit| Input::Commit((value ^ bit).to_string()))
+        (flipped != 0).then(|| Input::Commit((value ^ flipped).to_string()))
     }
 
     fn reference(&self, ui: &mut Ui, view: &mut View<'_>, kind: NameKind) -> Option<Input> {
         let name = self.property.effective();
         let file = view.files.index().resolve(kind, name, Some(self.document));
-        let input = self.picker(
-            ui,
-            view,
-            ValueKind::Reference(kind),
-            name,
-            self.width - file.map_or(0.0, |_| BUTTON_WIDTH),
-        );
-        if let Some(file) = file
-            && widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {name}"), false)
-                .clicked()
-        {
-            view.open(Target::file(file));
+        let width = match file {
+            Some(_) => self.width - BUTTON_WIDTH,
+            None => self.width,
+        };
+        let input = self.picker(ui, view, ValueKind::Reference(kind), name, width);
+
+        if let Some(file) = file {
+            let label = format!("Go to {name}");
+            if widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &label, false).clicked() {
+                view.open(Target::file(file));
+            }
         }
         input
     }
 
     /// Whether `name` is a reference that leads nowhere.
     pub fn dangles(&self, view: &View<'_>, kind: ValueKind, name: &str) -> bool {
-        matches!(kind, ValueKind::Reference(kind) if !name.is_empty() && !view.files.index().knows(kind, name, Some(self.document)))
+        let ValueKind::Reference(kind) = kind else {
+            return false;
+        };
+        !name.is_empty() && !view.files.index().knows(kind, name, Some(self.document))
     }
 
     fn picker(
@@ -296,33 +261,59 @@ impl Editor<'_> {
             Some(_) if self.dangles(view, kind, current) => tokens(ui).error,
             Some(_) => tokens(ui).text,
         };
-        let button = widgets::picker_button(
-            ui,
-            self.property.label(),
-            if current.is_empty() { "none" } else { current },
-            color,
-            width,
-        );
+        let text = if current.is_empty() { "none" } else { current };
+        let button = widgets::picker_button(ui, self.property.label(), text, color, width);
         widgets::pick_from(&button, current, true, || self.options(view, kind)).map(Input::Commit)
     }
 
     /// The names that a value of `kind` can take, each with a note.
     pub fn options(&self, view: &View<'_>, kind: ValueKind) -> Vec<(String, String)> {
         let all = || ozforge_core::complete::values(view.files, self.document, kind);
-        match (kind, self.document.def()) {
-            (ValueKind::Reference(NameKind::ObjectiveTarget), Some(def)) => {
-                objectives::targets(view.files, def).unwrap_or_else(all)
-            }
-            (ValueKind::Reference(NameKind::Def(DefType::Objective)), Some(def)) => all()
-                .into_iter()
-                .map(|(name, _)| {
-                    (
-                        name.clone(),
-                        objectives::note(view.files, def, &name).unwrap_or_default(),
-                    )
-                })
-                .collect(),
-            _ => all(),
+        let (ValueKind::Reference(name_kind), Some(def)) = (kind, self.document.def()) else {
+            return all();
+        };
+        if name_kind == NameKind::ObjectiveTarget {
+            return objectives::targets(view.files, def).unwrap_or_else(all);
         }
+
+        let mut options = all();
+        if name_kind == NameKind::Def(DefType::Objective) {
+            for (name, note) in &mut options {
+                *note = objectives::note(view.files, def, name).unwrap_or_default();
+            }
+        }
+        options
     }
+}
+
+/// Spells a typed duration as seconds with no unit.
+fn in_secs(typed: &str, frames_per_second: u32) -> String {
+    if let Some(frames) = typed.trim().strip_suffix('f')
+        && let Ok(frames) = number::typed(frames)
+    {
+        return widgets::decimals(frames / f64::from(frames_per_second), 6);
+    }
+    typed.trim_end_matches([' ', 's']).to_owned()
+}
+
+/// X, Y and Z share their colours with R, G and B.
+fn tag_color(ui: &Ui, tag: &str) -> Color32 {
+    let axis = ["XR", "YG", "ZB"].iter().position(|it| it.contains(tag));
+    axis.map_or(tokens(ui).faint, |axis| AXES[axis])
+}
+
+/// The names of the bits that are set, and then those that have no name, as one number.
+fn names_of_bits(value: i32, bits: &[(i32, &str)]) -> Vec<String> {
+    let mut names = Vec::new();
+    let mut unnamed = value;
+    for &(bit, name) in bits {
+        if value & bit != 0 {
+            names.push(name.to_owned());
+        }
+        unnamed &= !bit;
+    }
+    if unnamed != 0 {
+        names.push(unnamed.to_string());
+    }
+    names
 }

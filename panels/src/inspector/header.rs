@@ -1,79 +1,94 @@
 //! What the inspected target is, where it stands, and what is wrong with it.
 
-use egui::{Label, RichText, Ui};
+use egui::{AtomExt, Button, Label, RichText, Sense, Ui, Vec2};
 use egui_phosphor::regular as icon;
+use ozforge_core::index::Symbol;
 use ozforge_core::monster::{Element, Monster};
 use ozforge_core::{Document, Format, Target};
 
 use crate::theme::{self, tokens};
-use crate::{Command, View, kind_icons, widgets};
+use crate::{Change, Command, View, kind_icons, widgets};
 
 /// More than this are left to the Problems panel.
 const MAX_PROBLEMS: usize = 4;
+/// The room that the Find uses and Rename buttons take from the title.
+const NAME_BUTTONS_WIDTH: f32 = 58.0;
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
-    let tokens = tokens(ui);
-    let (glyph, color) = element_of(target, document)
-        .map_or(kind_icons::of_file(document), |(monster, element)| {
-            kind_icons::of_element(monster, element)
-        });
-    let (title, subtitle) = describe(target, document);
-    let is_named = ozforge_core::index::Symbol::defined_at(view.files, target).is_some();
-    ui.horizontal(|ui| {
-        let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(34.0), egui::Sense::hover());
-        ui.painter()
-            .rect_filled(rect, 7, color.gamma_multiply(0.18));
-        widgets::paint_icon(ui.painter(), rect.center(), glyph, 20.0, color);
-        ui.vertical(|ui| {
-            ui.set_width(ui.available_width() - if is_named { 58.0 } else { 0.0 });
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ui.add(Label::new(RichText::new(title).font(theme::strong(14.5))).truncate());
-            let unsaved = if view.state.is_unsaved(view.files, target.file) {
-                "Unsaved · "
-            } else {
-                ""
-            };
-            let subtitle = RichText::new(format!("{unsaved}{subtitle}"))
-                .font(theme::small())
-                .color(tokens.faint);
-            ui.add(Label::new(subtitle).truncate())
-                .on_hover_text(document.path().as_str());
-        });
-        ui.spacing_mut().item_spacing.x = 0.0;
-        if !is_named {
-            return;
-        }
-        for command in [Command::FindUses, Command::Rename] {
-            if widgets::command_button(ui, view, command, "", false).clicked() {
-                view.change(crate::Change::PlaceCaret(None));
-            }
-        }
-    });
+    ui.horizontal(|ui| title_row(ui, view, target, document));
     ui.add_space(4.0);
-    if view.selection().len() > 1 {
-        let count = view.selection().len();
+
+    let count = view.selection().len();
+    if count > 1 {
         let text =
             format!("The last of {count} selected. A change goes to each that has the field.");
-        widgets::notice(ui, icon::SELECTION, tokens.muted, &text);
+        widgets::notice(ui, icon::SELECTION, tokens(ui).muted, &text);
     }
-    let findings = view.report.in_file(target.file).iter();
-    let mut findings: Vec<_> = findings
+    problems(ui, view, target);
+
+    let format = document.format();
+    if format == Format::World && target.item.is_none() && document.is_text() {
+        ui.weak("Click something in the viewport or the outliner to edit it.");
+    } else if format == Format::Asset {
+        ui.weak("An asset: files refer to it by its path, and the editor never changes it.");
+    }
+}
+
+fn title_row(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
+    let (glyph, color) = match element_of(target, document) {
+        Some((monster, element)) => kind_icons::of_element(monster, element),
+        None => kind_icons::of_file(document),
+    };
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(34.0), Sense::hover());
+    ui.painter()
+        .rect_filled(rect, 7, color.gamma_multiply(0.18));
+    widgets::paint_icon(ui.painter(), rect.center(), glyph, 20.0, color);
+
+    let (title, mut subtitle) = title_and_subtitle(target, document);
+    if view.state.is_unsaved(view.files, target.file) {
+        subtitle.insert_str(0, "Unsaved · ");
+    }
+    let is_named = Symbol::defined_at(view.files, target).is_some();
+    let buttons_width = if is_named { NAME_BUTTONS_WIDTH } else { 0.0 };
+    ui.vertical(|ui| {
+        ui.set_width(ui.available_width() - buttons_width);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.add(Label::new(RichText::new(title).font(theme::strong(14.5))).truncate());
+        let subtitle = RichText::new(subtitle)
+            .font(theme::small())
+            .color(tokens(ui).faint);
+        ui.add(Label::new(subtitle).truncate())
+            .on_hover_text(document.path().as_str());
+    });
+
+    ui.spacing_mut().item_spacing.x = 0.0;
+    if is_named {
+        for command in [Command::FindUses, Command::Rename] {
+            if widgets::command_button(ui, view, command, "", false).clicked() {
+                view.change(Change::PlaceCaret(None));
+            }
+        }
+    }
+}
+
+/// The target's worst problems, each with its fix.
+fn problems(ui: &mut Ui, view: &mut View<'_>, target: Target) {
+    let in_file = view.report.in_file(target.file).iter();
+    let mut findings: Vec<_> = in_file
         .filter(|finding| finding.problem.item == target.item)
         .collect();
     findings.sort_by_key(|finding| finding.problem.rule.severity);
     let left_out = findings.len().saturating_sub(MAX_PROBLEMS);
+
     for finding in findings.into_iter().take(MAX_PROBLEMS) {
         let severity = finding.problem.rule.severity;
+        let glyph = kind_icons::of_severity(severity);
         let text = format!("Line {}: {}", finding.line, finding.problem.message);
-        widgets::notice(
-            ui,
-            kind_icons::of_severity(severity),
-            tokens.severity(severity),
-            &text,
-        );
+        widgets::notice(ui, glyph, tokens(ui).severity(severity), &text);
+
         if let Some(fix) = &finding.problem.fix {
-            let label = egui::AtomExt::atom_shrink(fix.label.as_str(), true);
-            let button = ui.add(egui::Button::new((theme::icon(icon::WRENCH), label)).wrap());
+            let label = fix.label.as_str().atom_shrink(true);
+            let button = ui.add(Button::new((theme::icon(icon::WRENCH), label)).wrap());
             widgets::name(&button, format!("Fix: {}", fix.label));
             if button.clicked() {
                 view.fix(finding);
@@ -83,15 +98,6 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
     if left_out > 0 {
         ui.weak(format!("And {left_out} more, in Problems."));
     }
-    match document.format() {
-        Format::World if target.item.is_none() && document.is_text() => {
-            ui.weak("Click something in the viewport or the outliner to edit it.");
-        }
-        Format::Asset => {
-            ui.weak("An asset: files refer to it by its path, and the editor never changes it.");
-        }
-        _ => {}
-    }
 }
 
 fn element_of(target: Target, document: &Document) -> Option<(&Monster, Element)> {
@@ -99,24 +105,17 @@ fn element_of(target: Target, document: &Document) -> Option<(&Monster, Element)
     Some((file.monster()?, file.element(target.item?)?))
 }
 
-fn describe(target: Target, document: &Document) -> (String, String) {
-    let file_name = document.path().file_name();
+fn title_and_subtitle(target: Target, document: &Document) -> (String, String) {
     if let Some(entry) = target.item.and_then(|id| document.world()?.entry(id)) {
-        return (
-            entry.item.title(),
-            format!(
-                "{} · line {}",
-                document.title(),
-                document.lines().line_of(entry.start)
-            ),
-        );
+        let line = document.lines().line_of(entry.start);
+        let subtitle = format!("{} · line {line}", document.title());
+        return (entry.item.title(), subtitle);
     }
     if let Some((monster, element)) = element_of(target, document) {
-        return (
-            monster.title_of(element),
-            format!("{} · {}", element.kind_label(), document.title()),
-        );
+        let subtitle = format!("{} · {}", element.kind_label(), document.title());
+        return (monster.title_of(element), subtitle);
     }
+
     let kind = match document.format() {
         Format::World => "World",
         Format::Def => document
@@ -126,7 +125,8 @@ fn describe(target: Target, document: &Document) -> (String, String) {
         Format::Pawn => "NPC type",
         Format::Monster => "Monster",
         Format::Settings => "Editor settings",
-        _ => "File",
+        Format::Asset => "File",
     };
+    let file_name = document.path().file_name();
     (document.title().to_owned(), format!("{kind} · {file_name}"))
 }

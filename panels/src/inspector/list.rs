@@ -1,17 +1,19 @@
 //! A list of names that can be added to, taken from and reordered by dragging.
 
-use egui::{Align2, CursorIcon, Id, Rect, Sense, Ui, vec2};
+use egui::{Align2, CursorIcon, Id, Key, Rect, Sense, StrokeKind, Ui, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::Target;
 use ozforge_core::field::{ValueKind, list_items};
 
-use super::Request;
 use super::editors::Editor;
+use super::request::Request;
 use crate::View;
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 use crate::widgets::{self, Input};
 
-const PITCH: f32 = ROW_HEIGHT + 2.0;
+const GAP: f32 = 2.0;
+/// From the top of one chip to the top of the next.
+const PITCH: f32 = ROW_HEIGHT + GAP;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -20,94 +22,90 @@ pub(super) fn show(
     kind: ValueKind,
 ) -> Option<Request> {
     let before: Vec<&str> = list_items(editor.property.effective()).collect();
-    let mut items = before.clone();
-    let (_, area) = ui.allocate_space(vec2(
-        editor.width,
-        (PITCH * before.len() as f32 - 2.0).max(0.0),
-    ));
-    for (index, &name) in before.iter().enumerate() {
-        let rect = Rect::from_min_size(
-            area.min + vec2(0.0, PITCH * index as f32),
-            vec2(editor.width, ROW_HEIGHT),
-        );
+    let mut items = chips(ui, view, editor, kind, &before);
+
+    let add = widgets::toggle_button(ui, icon::PLUS, "Add", false);
+    widgets::name(&add, format!("Add to {}", editor.property.label()));
+    let added = widgets::pick_from(&add, "", true, || {
+        let mut options = editor.options(view, kind);
+        options.retain(|(name, _)| !before.contains(&name.as_str()));
+        options
+    });
+    if let Some(name) = &added {
+        items.push(name);
+    }
+
+    if items == before {
+        None
+    } else if items.is_empty() && !editor.property.field.required {
+        Some(Request::Remove)
+    } else {
+        Some(Request::Set(Input::Commit(items.join(","))))
+    }
+}
+
+/// Shows a chip for each name, and returns the list as this frame's click or drop leaves it.
+fn chips<'a>(
+    ui: &mut Ui,
+    view: &mut View<'_>,
+    editor: &Editor<'_>,
+    kind: ValueKind,
+    names: &[&'a str],
+) -> Vec<&'a str> {
+    let list_label = editor.property.label();
+    let height = (PITCH * names.len() as f32 - GAP).max(0.0);
+    let (_, area) = ui.allocate_space(vec2(editor.width, height));
+
+    let mut items = names.to_vec();
+    for (index, &name) in names.iter().enumerate() {
+        let corner = area.min + vec2(0.0, PITCH * index as f32);
+        let rect = Rect::from_min_size(corner, vec2(editor.width, ROW_HEIGHT));
         let id = editor.id.with(index);
         if !ui.is_rect_visible(rect) && !ui.ctx().is_being_dragged(id) {
             continue;
         }
+
         let response = ui
             .interact(rect, id, Sense::click_and_drag())
             .on_hover_cursor(CursorIcon::Grab);
-        widgets::name(&response, format!("{}: {name}", editor.property.label()));
-        let is_removed = chip(
-            ui,
-            id,
-            rect,
-            name,
-            response.dragged(),
-            editor.dangles(view, kind, name),
-            editor.property.label(),
-        );
+        widgets::name(&response, format!("{list_label}: {name}"));
+        let dangles = editor.dangles(view, kind, name);
+        paint_chip(ui, rect, name, response.dragged(), dangles);
+        let is_removed = remove_button(ui, id, rect, format!("Remove {name} from {list_label}"));
         if is_removed {
             items.remove(index);
         }
+
         if let Some(pointer) = response.interact_pointer_pos() {
-            let gap = (((pointer.y - area.top()) / PITCH).round() as usize).min(before.len());
+            // Gap 0 is above the first chip.
+            let gap = (((pointer.y - area.top()) / PITCH).round() as usize).min(names.len());
             if response.dragged() {
-                ui.painter().hline(
-                    area.x_range(),
-                    area.top() + PITCH * gap as f32 - 1.0,
-                    (2.0, tokens(ui).accent),
-                );
-            } else if response.drag_stopped()
-                && !ui.input(|input| input.key_pressed(egui::Key::Escape))
-            {
+                let y = area.top() + PITCH * gap as f32 - 1.0;
+                ui.painter()
+                    .hline(area.x_range(), y, (2.0, tokens(ui).accent));
+            } else if response.drag_stopped() && !ui.input(|it| it.key_pressed(Key::Escape)) {
                 items.remove(index);
                 items.insert(if gap > index { gap - 1 } else { gap }, name);
             }
         }
-        if let ValueKind::Reference(kind) = kind
-            && response
-                .on_hover_text(format!("{name}\nDrag to reorder, double-click to open"))
-                .double_clicked()
-            && let Some(file) = view
-                .files
-                .index()
-                .resolve(kind, name, Some(editor.document))
-        {
-            view.open(Target::file(file));
+
+        if let ValueKind::Reference(kind) = kind {
+            let hint = format!("{name}\nDrag to reorder, double-click to open");
+            let response = response.on_hover_text(hint);
+            if response.double_clicked()
+                && let Some(file) = view
+                    .files
+                    .index()
+                    .resolve(kind, name, Some(editor.document))
+            {
+                view.open(Target::file(file));
+            }
         }
     }
-    let add = widgets::toggle_button(ui, icon::PLUS, "Add", false);
-    widgets::name(&add, format!("Add to {}", editor.property.label()));
-    let unused = || {
-        editor
-            .options(view, kind)
-            .into_iter()
-            .filter(|(name, _)| !before.contains(&name.as_str()))
-            .collect()
-    };
-    let added = widgets::pick_from(&add, "", true, unused);
-    items.extend(added.as_deref());
-    let is_emptied = items.is_empty() && !editor.property.field.required;
-    (items != before).then(|| {
-        if is_emptied {
-            Request::Remove
-        } else {
-            Request::Set(Input::Commit(items.join(",")))
-        }
-    })
+    items
 }
 
-/// Returns whether its remove button was clicked.
-fn chip(
-    ui: &Ui,
-    id: Id,
-    rect: Rect,
-    name: &str,
-    is_dragged: bool,
-    dangles: bool,
-    list: &str,
-) -> bool {
+fn paint_chip(ui: &Ui, rect: Rect, name: &str, is_dragged: bool, dangles: bool) {
     let tokens = tokens(ui);
     let painter = ui.painter();
     let fill = if is_dragged {
@@ -115,20 +113,10 @@ fn chip(
     } else {
         tokens.raised
     };
-    painter.rect(
-        rect,
-        RADIUS,
-        fill,
-        (1.0, tokens.line),
-        egui::StrokeKind::Inside,
-    );
-    widgets::paint_icon(
-        painter,
-        rect.left_center() + vec2(9.0, 0.0),
-        icon::DOTS_SIX_VERTICAL,
-        14.0,
-        tokens.faint,
-    );
+    painter.rect(rect, RADIUS, fill, (1.0, tokens.line), StrokeKind::Inside);
+
+    let grip = rect.left_center() + vec2(9.0, 0.0);
+    widgets::paint_icon(painter, grip, icon::DOTS_SIX_VERTICAL, 14.0, tokens.faint);
     let color = if dangles { tokens.error } else { tokens.text };
     widgets::paint_text(
         painter,
@@ -139,22 +127,19 @@ fn chip(
         color,
         rect.width() - 36.0,
     );
-    let remove = ui.interact(
-        rect.with_min_x(rect.right() - 20.0),
-        id.with("remove"),
-        Sense::click(),
-    );
-    widgets::name(&remove, format!("Remove {name} from {list}"));
-    widgets::paint_icon(
-        painter,
-        remove.rect.center(),
-        icon::X,
-        11.0,
-        if remove.hovered() {
-            tokens.error
-        } else {
-            tokens.faint
-        },
-    );
-    remove.on_hover_text("Remove from the list").clicked()
+}
+
+/// Returns whether it was clicked.
+fn remove_button(ui: &Ui, chip_id: Id, chip: Rect, label: String) -> bool {
+    let rect = chip.with_min_x(chip.right() - 20.0);
+    let button = ui.interact(rect, chip_id.with("remove"), Sense::click());
+    widgets::name(&button, label);
+
+    let color = if button.hovered() {
+        tokens(ui).error
+    } else {
+        tokens(ui).faint
+    };
+    widgets::paint_icon(ui.painter(), button.rect.center(), icon::X, 11.0, color);
+    button.on_hover_text("Remove from the list").clicked()
 }

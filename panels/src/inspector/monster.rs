@@ -2,88 +2,91 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use ozforge_core::Target;
-use ozforge_core::monster::{Element, Primitive, PrimitiveShape};
+use glam::Vec3;
+use ozforge_core::monster::{Element, Monster, Primitive, PrimitiveShape};
+use ozforge_core::{Target, number};
 
 use crate::monster::model_widgets::optional_name;
 use crate::{View, widgets};
 
+/// How far above a collider's last shape a new one is put, in metres.
+const NEW_SHAPE_RISE: f32 = 0.3;
+
 pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
-    let Some((stage, element)) = view
-        .stage()
-        .and_then(|stage| Some((stage, stage.element(target)?)))
-    else {
+    let Some(stage) = view.stage() else { return };
+    let Some(element) = stage.element(target) else {
         return;
     };
+
+    let monster = stage.monster();
     ui.add_space(6.0);
     match element {
         Element::Collider(index) => {
-            _ = ui.horizontal_wrapped(|ui| {
-                shapes(
-                    ui,
-                    view,
-                    index,
-                    stage.monster().rig.colliders[index].shapes.len(),
-                )
-            })
+            let count = monster.rig.colliders[index].shapes.len();
+            ui.horizontal_wrapped(|ui| shape_buttons(ui, view, index, count));
         }
-        Element::Joint(index) if let Some(model) = stage.monster().model() => {
-            let names = model.nodes.iter().map(|node| node.name.as_str());
-            if let Some(node) = optional_name(
-                ui,
-                "Bind to",
-                "Bind to a bone",
-                stage.monster().bone_of(index),
-                names,
-            ) {
-                let bone = node.map(|node| model.nodes[node].name.clone());
-                view.change_monster("Bind a joint", move |monster| {
-                    monster.rig.joints[index].bone = bone;
-                    Ok(None)
-                });
-            }
-        }
-        Element::Attack(index) => {
-            let id = stage.monster().definition.attacks[index].id.clone();
-            let mut is_kept = stage.monster().rig.fixtures.contains(&id);
-            if ui
-                .checkbox(&mut is_kept, "Keep as a standalone fixture")
-                .on_hover_text("An attack that is in no moveset conforms only as a fixture.")
-                .changed()
-            {
-                view.change_monster("Keep as a fixture", move |monster| {
-                    monster.rig.fixtures.retain(|fixture| *fixture != id);
-                    monster.rig.fixtures.extend(is_kept.then_some(id));
-                    Ok(None)
-                });
-            }
-        }
+        Element::Joint(index) => bone_picker(ui, view, monster, index),
+        Element::Attack(index) => fixture_checkbox(ui, view, monster, index),
         _ => {}
     }
 }
 
-fn shapes(ui: &mut Ui, view: &mut View<'_>, collider: usize, count: usize) {
-    if widgets::text_button(ui, icon::PLUS, "Add a shape")
-        .on_hover_text("Several shapes make a compound")
-        .clicked()
-    {
+fn shape_buttons(ui: &mut Ui, view: &mut View<'_>, collider: usize, count: usize) {
+    let add = widgets::text_button(ui, icon::PLUS, "Add a shape")
+        .on_hover_text("Several shapes make a compound");
+    if add.clicked() {
         view.change_monster("Add a shape", move |monster| {
             let shapes = &mut monster.rig.colliders[collider].shapes;
-            let above =
-                shapes.last().map(|last| last.position).unwrap_or_default() + glam::Vec3::Y * 0.3;
+            let last = shapes.last().map(|it| it.position).unwrap_or_default();
+            let above = last + Vec3::Y * NEW_SHAPE_RISE;
             shapes.push(Primitive {
-                position: above.map(ozforge_core::number::tidy),
+                position: above.map(number::tidy),
                 ..Primitive::new(PrimitiveShape::Sphere)
             });
             Ok(None)
         });
     }
-    for shape in (0..count).filter(|_| count > 1) {
+
+    // A collider keeps its last shape.
+    if count <= 1 {
+        return;
+    }
+    for shape in 0..count {
         if widgets::text_button(ui, icon::X, &format!("Remove shape {}", shape + 1)).clicked() {
             view.change_monster("Remove a shape", move |monster| {
                 monster.rig.colliders[collider].shapes.remove(shape);
                 Ok(None)
             });
         }
+    }
+}
+
+fn bone_picker(ui: &mut Ui, view: &mut View<'_>, monster: &Monster, joint: usize) {
+    let Some(model) = monster.model() else { return };
+    let names = model.nodes.iter().map(|node| node.name.as_str());
+    let current = monster.bone_of(joint);
+    if let Some(node) = optional_name(ui, "Bind to", "Bind to a bone", current, names) {
+        let bone = node.map(|node| model.nodes[node].name.clone());
+        view.change_monster("Bind a joint", move |monster| {
+            monster.rig.joints[joint].bone = bone;
+            Ok(None)
+        });
+    }
+}
+
+fn fixture_checkbox(ui: &mut Ui, view: &mut View<'_>, monster: &Monster, attack: usize) {
+    let id = monster.definition.attacks[attack].id.clone();
+    let mut is_kept = monster.rig.fixtures.contains(&id);
+    let checkbox = ui
+        .checkbox(&mut is_kept, "Keep as a standalone fixture")
+        .on_hover_text("An attack that is in no moveset conforms only as a fixture.");
+    if checkbox.changed() {
+        view.change_monster("Keep as a fixture", move |monster| {
+            monster.rig.fixtures.retain(|fixture| *fixture != id);
+            if is_kept {
+                monster.rig.fixtures.push(id);
+            }
+            Ok(None)
+        });
     }
 }

@@ -1,11 +1,12 @@
 //! Adds a key that no schema knows to a def or a pawn.
 
-use egui::{Key, TextEdit, Ui};
+use egui::{Id, Key, Margin, Response, TextEdit, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::Target;
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::field::Property;
 
+use super::row::label_width;
 use crate::View;
 use crate::theme::ROW_HEIGHT;
 use crate::widgets;
@@ -21,10 +22,27 @@ pub(super) struct NewKey {
     drafted: Option<String>,
 }
 
+/// What was done to the form in one frame.
+#[derive(Default)]
+struct Activity {
+    is_typed_in: bool,
+    is_submitted: bool,
+}
+
+impl Activity {
+    fn note(&mut self, ui: &Ui, text_box: &Response) {
+        if text_box.changed() || text_box.gained_focus() {
+            self.is_typed_in = true;
+        }
+        if text_box.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            self.is_submitted = true;
+        }
+    }
+}
+
 impl NewKey {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, existing: &[Property]) {
         ui.add_space(6.0);
-        let key_id = egui::Id::new("new key");
         let is_set = |key: &str| {
             existing
                 .iter()
@@ -38,51 +56,53 @@ impl NewKey {
             self.takes_focus = true;
             return;
         }
-        let key_width = super::label_width(ui);
-        let mut is_typed_in = false;
-        let is_submitted = ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            let value_width = ui.available_width() - key_width - ROW_HEIGHT - 8.0;
-            let mut field = |text: &mut String, id, label: &str, hint: &'static str, width| {
-                let response = ui.add_sized(
-                    [width, ROW_HEIGHT],
-                    TextEdit::singleline(text)
-                        .id(id)
-                        .hint_text(hint)
-                        .margin(egui::Margin::symmetric(6, 3)),
-                );
-                ui.ctx()
-                    .accesskit_node_builder(id, |node| node.set_label(label));
-                is_typed_in |= response.changed() || response.gained_focus();
-                response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
-            };
-            field(&mut self.key, key_id, "New key", "key", key_width)
-                | field(
-                    &mut self.value,
-                    key_id.with("value"),
-                    "New value",
-                    "value",
-                    value_width,
-                )
-                | widgets::icon_button(ui, icon::CHECK, "Add the key", false).clicked()
-        });
-        if std::mem::take(&mut self.takes_focus) {
+
+        let key_id = Id::new("new key");
+        let key_width = label_width(ui);
+        let activity = ui.horizontal(|ui| self.form(ui, key_id, key_width)).inner;
+        if self.takes_focus {
+            self.takes_focus = false;
             ui.memory_mut(|memory| memory.request_focus(key_id));
         }
-        if is_submitted.inner {
+
+        if activity.is_submitted {
             self.submit(view, target);
         } else if ui.input(|input| input.key_pressed(Key::Escape)) {
             view.forget_draft(self.draft(target));
             *self = Self::default();
-        } else if is_typed_in && (self.key.is_empty() || self.value.is_empty()) {
+        } else if activity.is_typed_in && (self.key.is_empty() || self.value.is_empty()) {
             view.forget_draft(self.draft(target));
-        } else if is_typed_in {
-            self.drafted = Some(self.key.clone()).filter(|key| !is_set(key));
+        } else if activity.is_typed_in {
+            let is_new = !is_set(&self.key);
+            self.drafted = is_new.then(|| self.key.clone());
             view.type_draft(self.draft(target));
         }
         if let Some(reason) = &self.refused {
             widgets::refusal(ui, reason);
         }
+    }
+
+    fn form(&mut self, ui: &mut Ui, key_id: Id, key_width: f32) -> Activity {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let value_width = ui.available_width() - key_width - ROW_HEIGHT - 8.0;
+        let value_id = key_id.with("value");
+
+        let mut activity = Activity::default();
+        let key = text_box(ui, &mut self.key, key_id, "New key", "key", key_width);
+        activity.note(ui, &key);
+        let value = text_box(
+            ui,
+            &mut self.value,
+            value_id,
+            "New value",
+            "value",
+            value_width,
+        );
+        activity.note(ui, &value);
+        if widgets::icon_button(ui, icon::CHECK, "Add the key", false).clicked() {
+            activity.is_submitted = true;
+        }
+        activity
     }
 
     fn draft(&self, target: Target) -> Draft {
@@ -108,4 +128,22 @@ impl NewKey {
             }
         }
     }
+}
+
+fn text_box(
+    ui: &mut Ui,
+    text: &mut String,
+    id: Id,
+    label: &str,
+    hint: &'static str,
+    width: f32,
+) -> Response {
+    let edit = TextEdit::singleline(text)
+        .id(id)
+        .hint_text(hint)
+        .margin(Margin::symmetric(6, 3));
+    let response = ui.add_sized([width, ROW_HEIGHT], edit);
+    ui.ctx()
+        .accesskit_node_builder(id, |node| node.set_label(label));
+    response
 }

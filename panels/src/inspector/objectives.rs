@@ -15,15 +15,21 @@ use crate::{View, widgets};
 
 /// More missions than this are not listed under an objective.
 const MAX_LISTED: usize = 16;
+/// A new objective's name is cut to this length before it is made unique.
+const MAX_STEM_LENGTH: usize = 26;
+/// The target that counts everything of the objective's kind.
+const ANY_TARGET: &str = "*";
 
 fn world_of<'a>(files: &'a Files, mission: &Def) -> Option<&'a World> {
-    files
-        .get(
-            files
-                .index()
-                .resolve(NameKind::World, mission.get(def_key::WORLD)?, None)?,
-        )?
-        .world()
+    let name = mission.get(def_key::WORLD)?;
+    let file = files.index().resolve(NameKind::World, name, None)?;
+    files.get(file)?.world()
+}
+
+fn goal_of<'a>(files: &'a Files, objective: &str) -> Option<Goal<'a>> {
+    let kind = NameKind::Def(DefType::Objective);
+    let file = files.index().resolve(kind, objective, None)?;
+    Goal::of(files.get(file)?.def()?)
 }
 
 /// The missions that list the objective, with their worlds.
@@ -31,146 +37,147 @@ fn missions_of<'a>(
     files: &'a Files,
     objective: &'a Def,
 ) -> impl Iterator<Item = (&'a Def, &'a World)> {
-    let defs = files
+    let name = objective.name();
+    files
         .index()
-        .mentioning(objective.name())
-        .filter_map(|file| files.get(file)?.def());
-    defs.filter(|def| {
-        def.get(def_key::OBJECTIVES)
-            .any(|name| name == objective.name())
-    })
-    .filter_map(|def| Some((def, world_of(files, def)?)))
+        .mentioning(name)
+        .filter_map(|file| files.get(file)?.def())
+        .filter(move |def| def.get(def_key::OBJECTIVES).any(|listed| listed == name))
+        .filter_map(|def| Some((def, world_of(files, def)?)))
 }
 
 /// What an objective could count: what its missions' worlds all hold, with the fewest in any one.
 /// `None` if no mission uses it yet.
 pub(super) fn targets(files: &Files, objective: &Def) -> Option<Vec<(String, String)>> {
     let goal = Goal::of(objective)?;
-    let with_any = |mut counts: BTreeMap<String, usize>| {
-        counts.insert("*".to_owned(), counts.values().sum());
+    let counts_in = |world| {
+        let mut counts = census(world, goal.kind);
+        counts.insert(ANY_TARGET.to_owned(), counts.values().sum());
         counts
     };
     let fewest = missions_of(files, objective)
-        .map(|(_, world)| with_any(census(world, goal.kind)))
-        .reduce(|a, b| {
-            a.into_iter()
-                .filter_map(|(name, count)| b.get(&name).map(|&other| (name, count.min(other))))
-                .collect()
-        });
-    Some(
-        fewest?
-            .into_iter()
-            .map(|(name, count)| {
-                (
-                    name.clone(),
-                    format!(
-                        "{} of {count} {}",
-                        goal.count,
-                        if name == "*" { "of any kind" } else { &name }
-                    ),
-                )
-            })
-            .collect(),
-    )
+        .map(|(_, world)| counts_in(world))
+        .reduce(fewest_of_both)?;
+
+    let mut options = Vec::new();
+    for (name, count) in fewest {
+        let what = if name == ANY_TARGET {
+            "of any kind"
+        } else {
+            &name
+        };
+        let note = format!("{} of {count} {what}", goal.count);
+        options.push((name, note));
+    }
+    Some(options)
+}
+
+/// The names that are in both, each with its lower count.
+fn fewest_of_both(
+    a: BTreeMap<String, usize>,
+    b: BTreeMap<String, usize>,
+) -> BTreeMap<String, usize> {
+    a.into_iter()
+        .filter_map(|(name, count)| b.get(&name).map(|&other| (name, count.min(other))))
+        .collect()
 }
 
 /// "4 of 7 Walker", for an objective in a mission's world.
 pub(super) fn note(files: &Files, mission: &Def, objective: &str) -> Option<String> {
-    let objective = files
-        .get(
-            files
-                .index()
-                .resolve(NameKind::Def(DefType::Objective), objective, None)?,
-        )?
-        .def()?;
-    Some(Goal::of(objective)?.against(world_of(files, mission)?))
+    Some(goal_of(files, objective)?.against(world_of(files, mission)?))
 }
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
     let files = view.files;
-    let mut line = |goal: Goal<'_>, world: &World, place: &str| {
-        let color = if goal.placed_in(world) < goal.count {
-            tokens(ui).warning
-        } else {
-            tokens(ui).muted
-        };
-        widgets::notice(
-            ui,
-            icon::TARGET,
-            color,
-            &format!("{} · {place}", goal.against(world)),
-        );
-    };
-    match (def.def_type(), world_of(files, def)) {
-        (Some(DefType::Objective), _) if let Some(goal) = Goal::of(def) => {
-            for (mission, world) in missions_of(files, def).take(MAX_LISTED) {
-                line(goal, world, mission.name());
+    if def.def_type() == Some(DefType::Objective)
+        && let Some(goal) = Goal::of(def)
+    {
+        for (mission, world) in missions_of(files, def).take(MAX_LISTED) {
+            goal_line(ui, goal, world, mission.name());
+        }
+    } else if def.def_type() == Some(DefType::Mission)
+        && let Some(world) = world_of(files, def)
+    {
+        for name in def.get(def_key::OBJECTIVES).take(MAX_LISTED) {
+            if let Some(goal) = goal_of(files, name) {
+                goal_line(ui, goal, world, name);
             }
         }
-        (Some(DefType::Mission), Some(world)) => {
-            for name in def.get(def_key::OBJECTIVES).take(MAX_LISTED) {
-                let objective = files
-                    .index()
-                    .resolve(NameKind::Def(DefType::Objective), name, None)
-                    .and_then(|file| files.get(file)?.def());
-                if let Some(goal) = objective.and_then(Goal::of) {
-                    line(goal, world, name);
-                }
-            }
-            new_objective(ui, view, file, world);
-        }
-        _ => {}
+        new_objective(ui, view, file, world);
     }
+}
+
+fn goal_line(ui: &mut Ui, goal: Goal<'_>, world: &World, def_name: &str) {
+    let color = if goal.placed_in(world) < goal.count {
+        tokens(ui).warning
+    } else {
+        tokens(ui).muted
+    };
+    let text = format!("{} · {def_name}", goal.against(world));
+    widgets::notice(ui, icon::TARGET, color, &text);
+}
+
+/// An objective that a world has the means for.
+struct Candidate {
+    /// As in "Kill Walker".
+    title: String,
+    verb: &'static str,
+    target: String,
+    count: usize,
+}
+
+fn candidates(world: &World) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for (verb, kind) in [("kill", Kind::Npc), ("collect", Kind::Pickup)] {
+        for (target, count) in census(world, kind) {
+            let title = format!("{} {target}", widgets::sentence(verb));
+            candidates.push(Candidate {
+                title,
+                verb,
+                target,
+                count,
+            });
+        }
+    }
+    candidates
 }
 
 /// Makes an objective of something that the world holds, and attaches it.
 fn new_objective(ui: &mut Ui, view: &mut View<'_>, mission: FileId, world: &World) {
-    let choices = || {
-        [("kill", Kind::Npc), ("collect", Kind::Pickup)]
-            .into_iter()
-            .flat_map(|(verb, kind)| {
-                census(world, kind).into_iter().map(move |(target, count)| {
-                    (
-                        format!("{} {target}", widgets::sentence(verb)),
-                        verb,
-                        target,
-                        count,
-                    )
-                })
-            })
-    };
     let button = widgets::toggle_button(ui, icon::PLUS, "New objective from this world", false);
     let picked = widgets::pick_from(&button, "", false, || {
-        choices()
-            .map(|(text, _, _, count)| (text, format!("{count} placed")))
-            .collect()
+        let option = |it: Candidate| (it.title, format!("{} placed", it.count));
+        candidates(world).into_iter().map(option).collect()
     });
-    let Some((text, verb, target, count)) =
-        picked.and_then(|picked| choices().find(|(text, ..)| *text == picked))
-    else {
+    let Some(picked) = picked else { return };
+    let Some(candidate) = candidates(world).into_iter().find(|it| it.title == picked) else {
         return;
     };
+
     view.edit("New objective", move |edit| {
-        let stem: String = text
-            .replace(' ', "_")
-            .chars()
-            .filter(|c| c.is_ascii_alphanumeric() || *c == '_')
-            .take(26)
-            .collect();
-        let name = unused_name(&stem, "_", |name| {
+        let name = unused_name(&name_stem(&candidate.title), "_", |name| {
             !edit.index().definitions(Namespace::Def, name).is_empty()
         });
-        let objective =
-            Target::file(edit.keeping_selection(|edit| {
-                structure::create_def(edit, DefType::Objective, &name)
-            })?);
+        let file =
+            edit.keeping_selection(|edit| structure::create_def(edit, DefType::Objective, &name))?;
         for (key, value) in [
-            ("type", verb),
-            ("target", &target),
-            ("count", &count.to_string()),
+            (def_key::TYPE.name(), candidate.verb),
+            (def_key::TARGET.name(), &candidate.target),
+            (def_key::COUNT.name(), &candidate.count.to_string()),
         ] {
-            properties::set(edit, objective, key, Some(value))?;
+            properties::set(edit, Target::file(file), key, Some(value))?;
         }
-        structure::change_list(edit, mission, "objectives", |list| list.push(name))
+        structure::change_list(edit, mission, def_key::OBJECTIVES.name(), |list| {
+            list.push(name)
+        })
     });
+}
+
+fn name_stem(title: &str) -> String {
+    title
+        .replace(' ', "_")
+        .chars()
+        .filter(|&letter| letter.is_ascii_alphanumeric() || letter == '_')
+        .take(MAX_STEM_LENGTH)
+        .collect()
 }
