@@ -6,6 +6,11 @@ use ozforge_core::monster::frames_to_micros;
 use crate::theme::{self, tokens};
 use crate::widgets;
 
+const MILLIS_PER_SECOND: u32 = 1000;
+/// The least room between the ruler's labels, and between its frame ticks, in points.
+const MIN_LABEL_SPACING: f64 = 56.0;
+const MIN_TICK_SPACING: f64 = 3.0;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Units {
     pub shows_frames: bool,
@@ -37,10 +42,10 @@ impl Scale {
 
     /// The time at `x`, on a frame counted from the start of the clip.
     pub fn snapped(&self, x: f32) -> u64 {
-        let secs = (self.window[0] + f64::from(x - self.track.left()) / self.points_per_sec())
-            .clamp(0.0, 1e6);
+        let secs_into_window = f64::from(x - self.track.left()) / self.points_per_sec();
+        let secs = (self.window[0] + secs_into_window).clamp(0.0, 1e6);
         let rate = if self.units.is_free {
-            1000
+            MILLIS_PER_SECOND
         } else {
             self.frames_per_second
         };
@@ -56,54 +61,65 @@ impl Scale {
     }
 
     pub fn ruler(&self, ui: &Ui, lane: Rangef) {
+        self.labels(ui, lane);
+        if self.points_per_sec() > MIN_TICK_SPACING * f64::from(self.frames_per_second) {
+            self.frame_ticks(ui, lane);
+        }
+    }
+
+    /// Labels round numbers of frames or milliseconds, each with a line down the track.
+    fn labels(&self, ui: &Ui, lane: Rangef) {
         let tokens = tokens(ui);
         let painter = ui.painter().with_clip_rect(self.track);
         let rate = if self.units.shows_frames {
             self.frames_per_second
         } else {
-            1000
+            MILLIS_PER_SECOND
         };
-        let least = 56.0 / self.points_per_sec() * f64::from(rate);
-        let step = (0..10)
-            .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)))
-            .find(|&step| step as f64 >= least)
-            .unwrap_or(u64::MAX);
-        let [first, last] = self
-            .window
-            .map(|secs| (secs * f64::from(rate)) as u64 / step);
-        for count in (first..=last).map(|tick| tick * step) {
-            let x = self.x(frames_to_micros(count, rate)).round() + 0.5;
-            painter.vline(
-                x,
-                lane.min + 4.0..=self.track.bottom(),
-                (1.0, tokens.line.gamma_multiply(0.6)),
-            );
+        let step = round_step(MIN_LABEL_SPACING / self.points_per_sec() * f64::from(rate));
+
+        let [first, last] = self.window_in(rate);
+        for label in first / step..=last / step {
+            let count = label * step;
+            let x = self.line_x(count, rate);
+            let stroke = (1.0, tokens.line.gamma_multiply(0.6));
+            painter.vline(x, lane.min + 4.0..=self.track.bottom(), stroke);
+
             let text = if self.units.shows_frames {
                 format!("f{}", count + 1)
             } else {
                 format!("{} s", count as f64 / 1000.0)
             };
-            painter.text(
-                pos2(x + 7.0, lane.center() - 1.0),
-                Align2::LEFT_CENTER,
-                text,
-                theme::small(),
-                tokens.faint,
-            );
-        }
-        if self.points_per_sec() > 3.0 * f64::from(self.frames_per_second) {
-            let [first, last] = self
-                .window
-                .map(|secs| (secs * f64::from(self.frames_per_second)) as u64);
-            for frame in first..=last {
-                painter.vline(
-                    self.x(frames_to_micros(frame, self.frames_per_second))
-                        .round()
-                        + 0.5,
-                    lane.max - 3.0..=lane.max,
-                    (1.0, tokens.line),
-                );
-            }
+            let at = pos2(x + 7.0, lane.center() - 1.0);
+            painter.text(at, Align2::LEFT_CENTER, text, theme::small(), tokens.faint);
         }
     }
+
+    fn frame_ticks(&self, ui: &Ui, lane: Rangef) {
+        let painter = ui.painter().with_clip_rect(self.track);
+        let color = tokens(ui).line;
+        let [first, last] = self.window_in(self.frames_per_second);
+        for frame in first..=last {
+            let x = self.line_x(frame, self.frames_per_second);
+            painter.vline(x, lane.max - 3.0..=lane.max, (1.0, color));
+        }
+    }
+
+    /// The window, counted in units of which `rate` make a second.
+    fn window_in(&self, rate: u32) -> [u64; 2] {
+        self.window.map(|secs| (secs * f64::from(rate)) as u64)
+    }
+
+    /// In the middle of a pixel, so that a thin line is sharp.
+    fn line_x(&self, count: u64, rate: u32) -> f32 {
+        self.x(frames_to_micros(count, rate)).round() + 0.5
+    }
+}
+
+/// The first of 1, 2, 5, 10, 20, 50 and so on that reaches `least`.
+fn round_step(least: f64) -> u64 {
+    (0..10)
+        .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)))
+        .find(|&step| step as f64 >= least)
+        .unwrap_or(u64::MAX)
 }

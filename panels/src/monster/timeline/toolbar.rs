@@ -2,7 +2,7 @@
 
 use egui::{Id, Popup, Ui};
 use egui_phosphor::regular as icon;
-use ozforge_core::monster::{Clip, Element, State, Step, frames_before, frames_to_micros};
+use ozforge_core::monster::{Clip, Element, Monster, State, Step, frames_before, frames_to_micros};
 use ozforge_core::{Refusal, number};
 
 use super::scale::Units;
@@ -15,7 +15,7 @@ const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 1.5, 2.0];
 
 /// Returns whether the clip should be fitted into view again.
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut Units) -> bool {
-    let mut fits = false;
+    let mut wants_fit = false;
     widgets::toolbar(ui, |bar| {
         bar.group(|ui| {
             clip_picker(ui, view, stage);
@@ -47,11 +47,11 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, units: &mut 
             if widgets::icon_button(ui, icon::MAGNET, "Snap to frames", !units.is_free).clicked() {
                 units.is_free = !units.is_free;
             }
-            fits = widgets::icon_button(ui, icon::ARROWS_HORIZONTAL, "Fit the timeline", false)
-                .clicked();
+            let fit = widgets::icon_button(ui, icon::ARROWS_HORIZONTAL, "Fit the timeline", false);
+            wants_fit = fit.clicked();
         });
     });
-    fits
+    wants_fit
 }
 
 fn transport(ui: &mut Ui, view: &mut View<'_>) {
@@ -101,41 +101,19 @@ fn units_menu(ui: &mut Ui, view: &mut View<'_>, units: &mut Units) {
 }
 
 fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
-    let monster = stage.monster();
-    let name =
-        |element: Element| format!("{}: {}", element.kind_label(), monster.title_of(element));
-    let of_state = |state: State| format!("State: {}", state.name());
-    let current = match (&stage.reel, view.playhead().showing) {
-        (Ok(None), _) => "Rest pose".to_owned(),
-        (Ok(Some(reel)), _) => match reel.clip {
-            Clip::MoveSet(index) => name(Element::MoveSet(index)),
-            Clip::Attack(index) => name(Element::Attack(index)),
-            Clip::State(state) => of_state(state),
-            Clip::OfModel(clip) => monster
-                .model()
-                .and_then(|it| it.clips.get(clip))
-                .map(|it| it.name.clone())
-                .unwrap_or_default(),
-        },
-        (Err(_), _) => "Choose a clip".to_owned(),
-    };
-    let choices = || {
-        let elements = (0..monster.definition.movesets.len())
-            .map(Element::MoveSet)
-            .chain((0..monster.definition.attacks.len()).map(Element::Attack));
-        (elements.filter_map(|element| {
-            Some((name(element), Showing::Item(stage.target(element)?.item?)))
-        }))
-        .chain(State::ALL.map(|state| (of_state(state), Showing::State(state))))
-        .chain([("Rest pose".to_owned(), Showing::Rest)])
+    let current = match &stage.reel {
+        Ok(Some(reel)) => clip_name(stage.monster(), reel.clip),
+        Ok(None) => "Rest pose".to_owned(),
+        Err(_) => "Choose a clip".to_owned(),
     };
     let button = widgets::picker_button(ui, "Clip", &current, tokens(ui).text, 146.0);
     let picked = widgets::pick_from(&button, &current, false, || {
-        choices().map(|(name, _)| (name, String::new())).collect()
+        let choices = clip_choices(stage).into_iter();
+        choices.map(|(name, _)| (name, String::new())).collect()
     });
-    if let Some((_, showing)) =
-        picked.and_then(|picked| choices().find(|(name, _)| *name == picked))
-    {
+
+    let Some(picked) = picked else { return };
+    if let Some(&(_, showing)) = clip_choices(stage).iter().find(|(name, _)| *name == picked) {
         view.set_playhead(Playhead {
             showing,
             micros: 0,
@@ -144,41 +122,59 @@ fn clip_picker(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
     }
 }
 
+fn clip_name(monster: &Monster, clip: Clip) -> String {
+    match clip {
+        Clip::MoveSet(index) => element_name(monster, Element::MoveSet(index)),
+        Clip::Attack(index) => element_name(monster, Element::Attack(index)),
+        Clip::State(state) => format!("State: {}", state.name()),
+        Clip::OfModel(index) => {
+            let clip = monster.model().and_then(|model| model.clips.get(index));
+            clip.map(|clip| clip.name.clone()).unwrap_or_default()
+        }
+    }
+}
+
+fn element_name(monster: &Monster, element: Element) -> String {
+    format!("{}: {}", element.kind_label(), monster.title_of(element))
+}
+
+/// Everything that the picker offers to play, by name.
+fn clip_choices(stage: &Stage) -> Vec<(String, Showing)> {
+    let monster = stage.monster();
+    let movesets = (0..monster.definition.movesets.len()).map(Element::MoveSet);
+    let attacks = (0..monster.definition.attacks.len()).map(Element::Attack);
+
+    let mut choices = Vec::new();
+    for element in movesets.chain(attacks) {
+        if let Some(item) = stage.target(element).and_then(|target| target.item) {
+            choices.push((element_name(monster, element), Showing::Item(item)));
+        }
+    }
+    for state in State::ALL {
+        let name = clip_name(monster, Clip::State(state));
+        choices.push((name, Showing::State(state)));
+    }
+    choices.push(("Rest pose".to_owned(), Showing::Rest));
+    choices
+}
+
 /// A new step goes after the one under the playhead.
 fn add_step(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
-    let Some((reel, Clip::MoveSet(moveset))) = stage.reel().map(|reel| (reel, reel.clip)) else {
+    let Some(reel) = stage.reel() else { return };
+    let Clip::MoveSet(moveset) = reel.clip else {
         return;
     };
-    let at = reel
-        .phase_at(view.playhead().micros)
-        .step
-        .map_or(usize::MAX, |step| step + 1);
+    let at = match reel.phase_at(view.playhead().micros).step {
+        Some(step) => step + 1,
+        // The playhead is in the loop delay, which comes after every step.
+        None => usize::MAX,
+    };
+
     let button = widgets::toggle_button(ui, icon::PLUS, "Step", false)
         .on_hover_text("Add a step after the one under the playhead");
     widgets::name(&button, "Add a step");
     Popup::menu(&button).show(|ui| {
-        let attacks = stage.monster().definition.attacks.iter().map(|attack| {
-            (
-                format!("Attack with {}", attack.id),
-                Step::of_attack(&attack.id),
-            )
-        });
-        let intent = |state: State| {
-            (
-                widgets::sentence(state.name()),
-                Step::Intent {
-                    label: String::new(),
-                    state,
-                    duration: 1.0,
-                },
-            )
-        };
-        for (text, step) in attacks.chain(
-            State::ALL
-                .into_iter()
-                .filter(|state| state.is_intent())
-                .map(intent),
-        ) {
+        for (text, step) in step_choices(stage.monster()) {
             if ui.button(text).clicked() {
                 view.change_monster("Add a step", move |monster| {
                     Ok(Some(monster.add_step(moveset, at, step)))
@@ -188,39 +184,60 @@ fn add_step(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
     });
 }
 
+fn step_choices(monster: &Monster) -> Vec<(String, Step)> {
+    let mut choices = Vec::new();
+    for attack in &monster.definition.attacks {
+        let text = format!("Attack with {}", attack.id);
+        choices.push((text, Step::of_attack(&attack.id)));
+    }
+    for state in State::ALL.into_iter().filter(|state| state.is_intent()) {
+        let step = Step::Intent {
+            label: String::new(),
+            state,
+            duration: 1.0,
+        };
+        choices.push((widgets::sentence(state.name()), step));
+    }
+    choices
+}
+
 fn time_box(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, shows_frames: bool) {
-    let rate = view.playhead().frames_per_second;
-    let at = stage
-        .reel()
-        .map_or(0, |reel| reel.within(view.playhead().micros));
-    let secs = widgets::decimals(at as f64 / 1e6, 6);
-    let frame = frames_before(at, rate) + 1;
+    let playhead = view.playhead();
+    let rate = playhead.frames_per_second;
+    let micros = stage.reel().map_or(0, |reel| reel.within(playhead.micros));
+    let secs = micros as f64 / 1e6;
+    let frame = frames_before(micros, rate) + 1;
     let (value, unit) = if shows_frames {
-        (
-            frame.to_string(),
-            format!("f · {} s", widgets::decimals(at as f64 / 1e6, 2)),
-        )
+        let unit = format!("f · {} s", widgets::decimals(secs, 2));
+        (frame.to_string(), unit)
     } else {
-        (secs, format!("s · f{frame}"))
+        (widgets::decimals(secs, 6), format!("s · f{frame}"))
     };
-    let input = ValueBox {
+
+    let value_box = ValueBox {
         label: "Playhead",
         value: &value,
         unit: &unit,
         ..ValueBox::default()
-    }
-    .show(ui, Id::new("playhead"), 104.0);
-    if let Some(Input::Commit(text)) = input {
-        let is_frame = text.contains('f') || shows_frames && !text.contains('s');
-        let time = number::typed(text.trim_matches(['f', 's', ' '])).map(|typed| match is_frame {
-            true => frames_to_micros((typed.clamp(1.0, 1e8) as u64) - 1, rate),
-            false => (typed.clamp(0.0, 1e6) * 1e6).round() as u64,
-        });
-        match time {
-            Ok(micros) => view.seek(micros),
-            Err(_) => view.refuse(Refusal(format!(
+    };
+    if let Some(Input::Commit(text)) = value_box.show(ui, Id::new("playhead"), 104.0) {
+        match typed_micros(&text, shows_frames, rate) {
+            Some(micros) => view.seek(micros),
+            None => view.refuse(Refusal(format!(
                 "`{text}` is not a time; write seconds as 0.4 or a frame as f25"
             ))),
         }
+    }
+}
+
+/// Reads `0.4s` or `f25`. A bare number is in the unit that is shown, and frames count from 1.
+fn typed_micros(text: &str, shows_frames: bool, frames_per_second: u32) -> Option<u64> {
+    let number = number::typed(text.trim_matches(['f', 's', ' '])).ok()?;
+    let is_frame = text.contains('f') || (shows_frames && !text.contains('s'));
+    if is_frame {
+        let frame = number.clamp(1.0, 1e8) as u64;
+        Some(frames_to_micros(frame - 1, frames_per_second))
+    } else {
+        Some((number.clamp(0.0, 1e6) * 1e6).round() as u64)
     }
 }
