@@ -1,5 +1,7 @@
 //! What the monster costs to draw, and which parts cost most.
 
+use std::cmp::Reverse;
+
 use egui::{ScrollArea, Ui};
 use ozforge_core::monster::{Element, Tier};
 
@@ -15,43 +17,44 @@ pub struct Budgets {
     open: Option<&'static str>,
 }
 
-/// What counts toward a meter, heaviest first, with its triangles.
-fn heaviest(stage: &Stage, meter: &str) -> Vec<(Element, usize)> {
-    let meshes = &stage
-        .rig
-        .lods()
-        .body(if meter == "farTriangles" {
-            Tier::Far
-        } else {
-            Tier::Near
-        })
-        .meshes;
-    let material = |id: &str| {
-        stage
-            .monster()
-            .rig
-            .materials
-            .iter()
-            .position(|material| material.id == id)
+struct Cost {
+    element: Element,
+    triangles: usize,
+}
+
+/// What counts toward a meter, heaviest first.
+fn heaviest(stage: &Stage, meter: &str) -> Vec<Cost> {
+    let tier = if meter == "farTriangles" {
+        Tier::Far
+    } else {
+        Tier::Near
     };
-    let mut costs: Vec<_> = match meter {
-        "textures" => Vec::new(),
-        "drawCalls" => meshes
-            .iter()
-            .filter_map(|mesh| {
-                Some((
-                    Element::Material(material(&mesh.material.name)?),
-                    mesh.mesh.triangles.len(),
-                ))
-            })
-            .collect(),
-        _ => meshes
-            .iter()
-            .flat_map(|mesh| &mesh.parts)
-            .map(|(part, triangles)| (Element::Part(*part), triangles.len()))
-            .collect(),
-    };
-    costs.sort_by_key(|&(_, triangles)| std::cmp::Reverse(triangles));
+    let meshes = &stage.rig.lods().body(tier).meshes;
+    let materials = &stage.monster().rig.materials;
+
+    let mut costs = Vec::new();
+    match meter {
+        "textures" => {}
+        "drawCalls" => {
+            for mesh in meshes {
+                if let Some(index) = materials.iter().position(|it| it.id == mesh.material.name) {
+                    costs.push(Cost {
+                        element: Element::Material(index),
+                        triangles: mesh.mesh.triangles.len(),
+                    });
+                }
+            }
+        }
+        _ => {
+            for (part, triangles) in meshes.iter().flat_map(|mesh| &mesh.parts) {
+                costs.push(Cost {
+                    element: Element::Part(*part),
+                    triangles: triangles.len(),
+                });
+            }
+        }
+    }
+    costs.sort_by_key(|cost| Reverse(cost.triangles));
     costs
 }
 
@@ -61,24 +64,26 @@ impl Budgets {
             return;
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            widgets::padded(ui, |ui| {
-                for meter in stage.rig.lods().meters(&stage.monster().definition.budgets) {
-                    if widgets::meter(ui, &meter)
-                        .on_hover_text("Click to list what costs most")
-                        .clicked()
-                    {
-                        self.open = (self.open != Some(meter.name)).then_some(meter.name);
-                    }
-                    if self.open == Some(meter.name) {
-                        ui.scope(|ui| list(ui, view, stage, &heaviest(stage, meter.name)));
-                    }
-                }
-            });
+            widgets::padded(ui, |ui| self.meters(ui, view, stage));
         });
+    }
+
+    fn meters(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
+        for meter in stage.rig.lods().meters(&stage.monster().definition.budgets) {
+            let response =
+                widgets::meter(ui, &meter).on_hover_text("Click to list what costs most");
+            if response.clicked() {
+                let was_open = self.open == Some(meter.name);
+                self.open = if was_open { None } else { Some(meter.name) };
+            }
+            if self.open == Some(meter.name) {
+                ui.scope(|ui| list(ui, view, stage, &heaviest(stage, meter.name)));
+            }
+        }
     }
 }
 
-fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[(Element, usize)]) {
+fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[Cost]) {
     ui.spacing_mut().item_spacing.y = 0.0;
     if costs.is_empty() {
         ui.weak(if stage.monster().model().is_some() {
@@ -87,23 +92,20 @@ fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[(Element, usiz
             "Nothing counts toward this."
         });
     }
-    for &(element, triangles) in costs.iter().take(MAX_LISTED) {
-        let text = &stage.monster().title_of(element);
-        let trailing = &widgets::counted(triangles, "triangle");
-        let target = stage.target(element);
-        let icon = Some(kind_icons::of_element(stage.monster(), element));
-        let selected = target == view.inspected();
-        if (Row {
+
+    for cost in costs.iter().take(MAX_LISTED) {
+        let text = &stage.monster().title_of(cost.element);
+        let trailing = &widgets::counted(cost.triangles, "triangle");
+        let target = stage.target(cost.element);
+        let row = Row {
             text,
             trailing,
-            icon,
-            selected,
+            icon: Some(kind_icons::of_element(stage.monster(), cost.element)),
+            selected: target == view.inspected(),
             label: Some(&format!("{text}: {trailing}")),
             ..Row::default()
-        })
-        .show(ui)
-        .clicked()
-        {
+        };
+        if row.show(ui).clicked() {
             view.select(target);
         }
     }

@@ -9,7 +9,7 @@ use ozforge_core::number::snap;
 use crate::state::{Playhead, Showing, Stage};
 use crate::theme::{self, tokens};
 use crate::widgets::{self, Row};
-use crate::{Command, View};
+use crate::{Command, View, kind_icons};
 
 const MARK_LABELS: [&str; 4] = ["From", "Active from", "Active to", "To"];
 
@@ -17,11 +17,26 @@ const MARK_LABELS: [&str; 4] = ["From", "Active from", "Active to", "To"];
 pub struct Clips {
     query: String,
     socket: String,
-    /// The monster's revision, the clip and the socket that the rest is about.
-    measured: Option<(u64, usize, String)>,
+    /// What `speeds` and `marks` were measured for.
+    measured: Option<Subject>,
     /// Across the whole clip.
     speeds: Vec<f32>,
     marks: Marks,
+}
+
+#[derive(PartialEq)]
+struct Subject {
+    /// Of the monster's body.
+    revision: u64,
+    clip: usize,
+    socket: String,
+}
+
+/// What the chosen clip can be made into.
+enum Usage {
+    NewAttack,
+    Attack(usize),
+    State(State),
 }
 
 impl Clips {
@@ -29,64 +44,50 @@ impl Clips {
         let Some((stage, model)) = super::model_or_notice(ui, view) else {
             return;
         };
-        let chosen = stage.reel().and_then(|reel| {
-            if let Clip::OfModel(clip) = reel.clip {
-                Some(clip)
-            } else {
-                None
-            }
-        });
+        let chosen = match stage.reel().map(|reel| reel.clip) {
+            Some(Clip::OfModel(clip)) => Some(clip),
+            _ => None,
+        };
+
         let whole = ui.available_rect_before_wrap();
-        let (left, right) =
-            whole.split_left_right_at_x(whole.left() + (whole.width() * 0.33).min(280.0));
+        let list_width = (whole.width() * 0.33).min(280.0);
+        let (left, right) = whole.split_left_right_at_x(whole.left() + list_width);
         ui.painter()
             .vline(left.right(), whole.y_range(), (1.0, tokens(ui).line));
-        self.list(
-            &mut ui.new_child(UiBuilder::new().max_rect(left)),
-            view,
-            model,
-            chosen,
-        );
+        let list_ui = &mut ui.new_child(UiBuilder::new().max_rect(left));
+        self.list(list_ui, view, model, chosen);
+
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(right));
-        match chosen.filter(|&clip| clip < model.clips.len()) {
-            Some(clip) => self.workbench(ui, view, stage, clip, &model.clips[clip]),
-            None => widgets::empty_state(
-                ui,
-                icon::FILM_SLATE,
-                "Choose a clip",
-                "It plays, and can become a state or an attack.",
-            ),
+        if let Some(index) = chosen
+            && let Some(clip) = model.clips.get(index)
+        {
+            self.workbench(ui, view, stage, index, clip);
+        } else {
+            let advice = "It plays, and can become a state or an attack.";
+            widgets::empty_state(ui, icon::FILM_SLATE, "Choose a clip", advice);
         }
     }
 
     fn list(&mut self, ui: &mut Ui, view: &mut View<'_>, model: &Model, chosen: Option<usize>) {
         widgets::strip(ui, |ui| {
-            widgets::search_box(
-                ui,
-                &mut self.query,
-                "Search clips",
-                ui.available_size_before_wrap().x,
-            )
+            let width = ui.available_size_before_wrap().x;
+            widgets::search_box(ui, &mut self.query, "Search clips", width)
         });
         let needle = self.query.to_lowercase();
-        let listed: Vec<_> = model
-            .clips
-            .iter()
-            .enumerate()
+        let clips = model.clips.iter().enumerate();
+        let listed: Vec<_> = clips
             .filter(|(_, clip)| clip.name.to_lowercase().contains(&needle))
             .collect();
+
         widgets::rows(ui, "clips", listed.len(), None, |ui, row| {
             let (index, clip) = listed[row];
-            let trailing = &format!("{:.2} s", clip.length_secs);
-            if (Row {
+            let row = Row {
                 text: &clip.name,
-                trailing,
+                trailing: &format!("{:.2} s", clip.length_secs),
                 selected: chosen == Some(index),
                 ..Row::default()
-            })
-            .show(ui)
-            .clicked()
-            {
+            };
+            if row.show(ui).clicked() {
                 view.set_playhead(Playhead {
                     showing: Showing::OfModel(index),
                     micros: 0,
@@ -105,38 +106,70 @@ impl Clips {
         index: usize,
         clip: &ModelClip,
     ) {
-        let monster = stage.monster();
         let length = snap(clip.length_secs, 0.001);
-        let sockets = || monster.rig.sockets.iter().map(|socket| socket.id.as_str());
-        if sockets().all(|id| id != self.socket) {
-            self.socket = sockets()
-                .min_by_key(|id| !id.starts_with("attack-"))
-                .unwrap_or_default()
-                .to_owned();
-        }
-        let now = (stage.rig.lods().revision(), index, self.socket.clone());
-        if self.measured.replace(now.clone()) != Some(now) {
-            self.speeds = stage.rig.socket_speeds(index, &self.socket, [0.0, length]);
-            self.marks = propose_marks(&self.speeds, [0.0, length]);
-        }
+        self.measure(stage, index, length);
         widgets::toolbar(ui, |bar| {
             bar.group(|ui| {
                 widgets::command_button(ui, view, Command::Play, "", view.playhead().is_playing);
-                let button = widgets::picker_button(
-                    ui,
-                    "Striking socket",
-                    &self.socket,
-                    tokens(ui).text,
-                    130.0,
-                );
-                let options = || sockets().map(|id| (id.to_owned(), String::new())).collect();
-                if let Some(socket) = widgets::pick_from(&button, &self.socket, false, options) {
-                    self.socket = socket;
+                self.socket_picker(ui, stage);
+            });
+            bar.group(|ui| {
+                if let Some(usage) = usage_buttons(ui, stage) {
+                    self.use_clip(view, stage, &clip.name, usage);
                 }
             });
-            bar.group(|ui| self.uses(ui, view, stage, &clip.name));
         });
-        let range = [self.marks[0], self.marks[3]];
+
+        // Moving either end of the range proposes a new active window within it.
+        let old_range = self.range();
+        self.mark_boxes(ui, length);
+        let range = self.range();
+        if range != old_range && range[0] < range[1] {
+            let speeds = stage.rig.socket_speeds(index, &self.socket, range);
+            self.marks = propose_marks(&speeds, range);
+        }
+        self.curve(ui, view, length.max(0.001));
+    }
+
+    /// The first mark and the last.
+    fn range(&self) -> [f32; 2] {
+        [self.marks[0], self.marks[3]]
+    }
+
+    /// Measures the socket's speed and proposes marks, unless that has been done for this clip.
+    fn measure(&mut self, stage: &Stage, clip: usize, length: f32) {
+        if socket_ids(stage).all(|id| id != self.socket) {
+            let attack_socket = socket_ids(stage).find(|id| id.starts_with("attack-"));
+            let socket = attack_socket.or_else(|| socket_ids(stage).next());
+            self.socket = socket.unwrap_or_default().to_owned();
+        }
+
+        let subject = Subject {
+            revision: stage.rig.lods().revision(),
+            clip,
+            socket: self.socket.clone(),
+        };
+        if self.measured.as_ref() != Some(&subject) {
+            self.measured = Some(subject);
+            self.speeds = stage.rig.socket_speeds(clip, &self.socket, [0.0, length]);
+            self.marks = propose_marks(&self.speeds, [0.0, length]);
+        }
+    }
+
+    fn socket_picker(&mut self, ui: &mut Ui, stage: &Stage) {
+        let color = tokens(ui).text;
+        let button = widgets::picker_button(ui, "Striking socket", &self.socket, color, 130.0);
+        let options = || {
+            socket_ids(stage)
+                .map(|id| (id.to_owned(), String::new()))
+                .collect()
+        };
+        if let Some(socket) = widgets::pick_from(&button, &self.socket, false, options) {
+            self.socket = socket;
+        }
+    }
+
+    fn mark_boxes(&mut self, ui: &mut Ui, length: f32) {
         widgets::toolbar(ui, |bar| {
             for (mark, label) in self.marks.iter_mut().zip(MARK_LABELS) {
                 bar.group(|ui| {
@@ -150,58 +183,27 @@ impl Clips {
                 });
             }
         });
-        if let new @ [from, to] = [self.marks[0], self.marks[3]]
-            && new != range
-            && from < to
-        {
-            self.marks = propose_marks(&stage.rig.socket_speeds(index, &self.socket, new), new);
-        }
-        self.curve(ui, view, length.max(0.001));
     }
 
-    fn uses(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, clip: &str) {
+    fn use_clip(&self, view: &mut View<'_>, stage: &Stage, clip: &str, usage: Usage) {
         let clip = clip.to_owned();
         let socket = self.socket.clone();
         let marks = self.marks.map(|secs| snap(secs, 0.001));
         let dummy = stage.dummy;
-        let is_new = widgets::toggle_button(ui, icon::SWORD, "New attack", false).clicked();
-        let menu = Popup::menu(&widgets::toggle_button(
-            ui,
-            icon::ARROW_BEND_DOWN_RIGHT,
-            "Use for",
-            false,
-        ))
-        .show(|ui| {
-            let attacks = stage.monster().definition.attacks.iter().enumerate();
-            let attack = attacks
-                .filter(|(_, attack)| ui.button(format!("Attack: {}", attack.id)).clicked())
-                .last()
-                .map(|it| it.0);
-            let states = State::ALL
-                .into_iter()
-                .filter(|state| state.attack_phase().is_none());
-            (
-                attack,
-                states
-                    .filter(|state| ui.button(format!("State: {}", state.name())).clicked())
-                    .last(),
-            )
-        });
-        match menu.map_or((None, None), |menu| menu.inner) {
-            _ if is_new => view.change_monster("New attack from a clip", move |monster| {
+        match usage {
+            Usage::NewAttack => view.change_monster("New attack from a clip", move |monster| {
                 let attack = monster.attack_from_clip(&clip, &socket, marks)?;
                 monster.declare_reach(monster.definition.attacks.len() - 1, dummy);
                 Ok(Some(attack))
             }),
-            (Some(attack), _) => view.change_monster("Use a clip", move |it| {
-                it.use_clip_for_attack(attack, &clip, &socket, marks)
-                    .map(Some)
+            Usage::Attack(attack) => view.change_monster("Use a clip", move |monster| {
+                let element = monster.use_clip_for_attack(attack, &clip, &socket, marks)?;
+                Ok(Some(element))
             }),
-            (_, Some(state)) => view.change_monster("Use a clip", move |it| {
-                it.use_clip(state, &clip, Some([marks[0], marks[3]]))
-                    .map(Some)
+            Usage::State(state) => view.change_monster("Use a clip", move |monster| {
+                let range = [marks[0], marks[3]];
+                monster.use_clip(state, &clip, Some(range)).map(Some)
             }),
-            _ => {}
         }
     }
 
@@ -213,17 +215,12 @@ impl Clips {
         let painter = ui.painter_at(rect);
         let tokens = tokens(ui);
         let x = |secs: f32| plot.left() + plot.width() * secs / length;
+
         painter.rect_filled(plot, 0, tokens.sunken);
         for (phase, state) in State::ATTACK_PHASES.into_iter().enumerate() {
-            let span = Rect::from_x_y_ranges(
-                x(self.marks[phase])..=x(self.marks[phase + 1]),
-                plot.y_range(),
-            );
-            painter.rect_filled(
-                span,
-                0,
-                crate::kind_icons::of_state(state).gamma_multiply(0.3),
-            );
+            let x_range = x(self.marks[phase])..=x(self.marks[phase + 1]);
+            let span = Rect::from_x_y_ranges(x_range, plot.y_range());
+            painter.rect_filled(span, 0, kind_icons::of_state(state).gamma_multiply(0.3));
             widgets::paint_text(
                 &painter,
                 span.left_top() + vec2(5.0, 3.0),
@@ -234,34 +231,53 @@ impl Clips {
                 span.width() - 6.0,
             );
         }
+
         let peak = self.speeds.iter().copied().fold(0.01, f32::max);
-        let point = |(at, speed): (usize, &f32)| {
-            pos2(
-                x((at as f32 + 0.5) / self.speeds.len() as f32 * length),
-                plot.bottom() - (plot.height() - 20.0) * speed / peak,
-            )
+        let point = |(index, speed): (usize, &f32)| {
+            let secs = (index as f32 + 0.5) / self.speeds.len() as f32 * length;
+            let height = (plot.height() - 20.0) * speed / peak;
+            pos2(x(secs), plot.bottom() - height)
         };
-        painter.add(Shape::line(
-            self.speeds.iter().enumerate().map(point).collect(),
-            (1.5, tokens.text),
-        ));
+        let points = self.speeds.iter().enumerate().map(point).collect();
+        painter.add(Shape::line(points, (1.5, tokens.text)));
         let note = format!("Socket speed, up to {peak:.1} m/s");
-        painter.text(
-            plot.right_top() + vec2(-5.0, 3.0),
-            Align2::RIGHT_TOP,
-            note,
-            theme::small(),
-            tokens.muted,
-        );
-        painter.vline(
-            x(view.playhead().micros as f32 / 1e6),
-            plot.y_range(),
-            (1.5, tokens.accent),
-        );
+        let at = plot.right_top() + vec2(-5.0, 3.0);
+        painter.text(at, Align2::RIGHT_TOP, note, theme::small(), tokens.muted);
+
+        let playhead_secs = view.playhead().micros as f32 / 1e6;
+        painter.vline(x(playhead_secs), plot.y_range(), (1.5, tokens.accent));
         if let Some(pointer) = response.interact_pointer_pos() {
-            view.seek(
-                (((pointer.x - plot.left()) / plot.width()).clamp(0.0, 1.0) * length * 1e6) as u64,
-            );
+            let share = ((pointer.x - plot.left()) / plot.width()).clamp(0.0, 1.0);
+            view.seek((share * length * 1e6) as u64);
         }
     }
+}
+
+fn socket_ids(stage: &Stage) -> impl Iterator<Item = &str> {
+    stage.monster().rig.sockets.iter().map(|it| it.id.as_str())
+}
+
+fn usage_buttons(ui: &mut Ui, stage: &Stage) -> Option<Usage> {
+    let mut usage = None;
+    if widgets::toggle_button(ui, icon::SWORD, "New attack", false).clicked() {
+        usage = Some(Usage::NewAttack);
+    }
+
+    let button = widgets::toggle_button(ui, icon::ARROW_BEND_DOWN_RIGHT, "Use for", false);
+    Popup::menu(&button).show(|ui| {
+        for (index, attack) in stage.monster().definition.attacks.iter().enumerate() {
+            if ui.button(format!("Attack: {}", attack.id)).clicked() {
+                usage = Some(Usage::Attack(index));
+            }
+        }
+        for state in State::ALL
+            .into_iter()
+            .filter(|it| it.attack_phase().is_none())
+        {
+            if ui.button(format!("State: {}", state.name())).clicked() {
+                usage = Some(Usage::State(state));
+            }
+        }
+    });
+    usage
 }

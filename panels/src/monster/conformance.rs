@@ -1,6 +1,6 @@
 //! The contract's checklist, and the verdict.
 
-use egui::{RichText, ScrollArea, Ui};
+use egui::{Label, RichText, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::Target;
 use ozforge_core::draft::{Draft, DraftSlot};
@@ -22,71 +22,70 @@ impl ConformancePanel {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
-        let tokens = tokens(ui);
-        let conformance = stage.conformance();
-        let (glyph, color, verdict) = match conformance.verdict {
-            _ if stage.filed().is_none() => {
-                (icon::X_CIRCLE, tokens.error, "The file does not parse")
-            }
-            Verdict::Conforms => (icon::SEAL_CHECK, tokens.good, "Conforms"),
-            Verdict::ConformsWithExceptions => (
-                icon::SEAL_WARNING,
-                tokens.warning,
-                "Conforms with exceptions",
-            ),
-            Verdict::DoesNotConform => (icon::X_CIRCLE, tokens.error, "Does not conform"),
-        };
-        widgets::strip(ui, |ui| {
-            ui.label(theme::icon(glyph).color(color));
-            ui.label(
-                RichText::new(verdict)
-                    .font(theme::strong(13.5))
-                    .color(color),
-            );
-        });
+        verdict(ui, stage);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            widgets::padded(ui, |ui| {
-                for (label, failures) in conformance
-                    .lines
-                    .iter()
-                    .filter(|(_, failures)| !failures.is_empty())
-                {
-                    widgets::notice(ui, icon::X_CIRCLE, tokens.error, label);
-                    ui.indent(label, |ui| {
-                        failures
-                            .iter()
-                            .take(MAX_LISTED)
-                            .for_each(|failure| failure_row(ui, view, stage, failure))
-                    });
-                }
-                exceptions(ui, view, stage);
-                for (label, _) in conformance
-                    .lines
-                    .iter()
-                    .filter(|(_, failures)| failures.is_empty())
-                {
-                    widgets::notice(ui, icon::CHECK, tokens.muted, label);
-                }
-            });
+            widgets::padded(ui, |ui| checklist(ui, view, stage));
         });
     }
 }
 
-fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failure) {
-    let message = egui::Label::new(widgets::sentence(&failure.message))
-        .wrap()
-        .sense(egui::Sense::click());
-    if ui.add(message).on_hover_text(failure.rule.effect).clicked() {
-        view.select([failure
-            .element
-            .and_then(|element| stage.target(element))
-            .unwrap_or(Target::file(stage.file))]);
+fn verdict(ui: &mut Ui, stage: &Stage) {
+    let tokens = tokens(ui);
+    let (glyph, color, text) = match stage.conformance().verdict {
+        _ if stage.filed().is_none() => (icon::X_CIRCLE, tokens.error, "The file does not parse"),
+        Verdict::Conforms => (icon::SEAL_CHECK, tokens.good, "Conforms"),
+        Verdict::ConformsWithExceptions => (
+            icon::SEAL_WARNING,
+            tokens.warning,
+            "Conforms with exceptions",
+        ),
+        Verdict::DoesNotConform => (icon::X_CIRCLE, tokens.error, "Does not conform"),
+    };
+    widgets::strip(ui, |ui| {
+        ui.label(theme::icon(glyph).color(color));
+        ui.label(RichText::new(text).font(theme::strong(13.5)).color(color));
+    });
+}
+
+/// The lines that fail, then the exceptions, then the lines that pass.
+fn checklist(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
+    let tokens = tokens(ui);
+    let conformance = stage.conformance();
+    for (label, failures) in &conformance.lines {
+        if failures.is_empty() {
+            continue;
+        }
+        widgets::notice(ui, icon::X_CIRCLE, tokens.error, label);
+        ui.indent(label, |ui| {
+            for failure in failures.iter().take(MAX_LISTED) {
+                failure_row(ui, view, stage, failure);
+            }
+        });
     }
+
+    exceptions(ui, view, stage);
+    for (label, failures) in &conformance.lines {
+        if failures.is_empty() {
+            widgets::notice(ui, icon::CHECK, tokens.muted, label);
+        }
+    }
+}
+
+fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failure) {
+    let message = Label::new(widgets::sentence(&failure.message))
+        .wrap()
+        .sense(Sense::click());
+    if ui.add(message).on_hover_text(failure.rule.effect).clicked() {
+        let target = failure.element.and_then(|element| stage.target(element));
+        view.select([target.unwrap_or(Target::file(stage.file))]);
+    }
+
     if let Some((label, mend)) = failure.fix.clone()
         && widgets::text_button(ui, icon::WRENCH, &label).clicked()
     {
         view.change_monster(label, move |monster| mend(monster).map(|()| None));
     }
+
     if let Some(id) = failure.excusable {
         ui.weak("If it has none by design, give the reason:");
         let reason = ValueBox {
@@ -108,20 +107,14 @@ fn failure_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, failure: &Failur
 fn exceptions(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
     for (index, Exception { id, reason }) in stage.monster().rig.exceptions.iter().enumerate() {
         ui.horizontal(|ui| {
-            if widgets::icon_button(
-                ui,
-                icon::X,
-                &format!("Withdraw the exception for {id}"),
-                false,
-            )
-            .clicked()
-            {
+            let label = format!("Withdraw the exception for {id}");
+            if widgets::icon_button(ui, icon::X, &label, false).clicked() {
                 view.change_monster("Withdraw an exception", move |monster| {
                     monster.rig.exceptions.remove(index);
                     Ok(None)
                 });
             }
-            ui.add(egui::Label::new(format!("No `{id}`: {reason}")).wrap());
+            ui.add(Label::new(format!("No `{id}`: {reason}")).wrap());
         });
     }
 }

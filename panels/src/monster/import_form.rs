@@ -2,19 +2,28 @@
 
 use std::sync::Arc;
 
-use egui::{ColorImage, Grid, Id, Modal, ScrollArea, TextureHandle, Ui};
-use ozforge_core::folders;
+use egui::{
+    ColorImage, Grid, Id, Image, Modal, Popup, Rect, ScrollArea, TextEdit, TextureHandle, Ui, Vec2,
+    vec2,
+};
 use ozforge_core::index::unused_name;
 use ozforge_core::job::Job;
+use ozforge_core::model::Model;
 use ozforge_core::monster::import::{Plan, Source, joints_of};
 use ozforge_core::monster::{Anatomy, MeshRole, ModelFit, State, templates};
 use ozforge_core::picture::Pixels;
+use ozforge_core::{Files, folders};
 
 use super::model_widgets::{heading, mesh_roles, optional_name};
-use crate::theme::tokens;
-use crate::{View, loader, widgets};
+use crate::theme::{RADIUS, tokens};
+use crate::{Change, View, loader, widgets};
 
-const PREVIEW: usize = 190;
+/// In points.
+const PREVIEW_SIDE: usize = 190;
+/// Two to a point, so that it is sharp on a dense screen.
+const PREVIEW_PIXELS: usize = 2 * PREVIEW_SIDE;
+/// The axis that a model may face, and the yaw in degrees that turns it to +Z.
+const FACINGS: [(f32, &str); 4] = [(0.0, "+Z"), (180.0, "-Z"), (270.0, "+X"), (90.0, "-X")];
 
 #[derive(Default)]
 pub struct ImportForm(Option<Form>);
@@ -31,27 +40,14 @@ struct Form {
 impl ImportForm {
     pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         if let Some(source) = view.state.importing.clone() {
-            let mut plan =
-                Plan::propose(&source.model, source.file_name()).choose_meshes(&source.model);
-            plan.id = unused_name(&plan.id, "-", |id| {
-                view.files
-                    .under(&format!("{}/{id}.", folders::MONSTERS))
-                    .next()
-                    .is_some()
-            });
-            self.0 = Some(Form {
-                source,
-                plan,
-                preview: None,
-                previewed: None,
-                drawing: None,
-            });
-            view.change(crate::Change::EndImport);
+            self.0 = Some(Form::new(source, view.files));
+            view.change(Change::EndImport);
         }
+
         let Some(form) = &mut self.0 else { return };
         let modal = Modal::new(Id::new("import"))
             .frame(widgets::dialog_frame(ctx))
-            .show(ctx, |ui| form.ui(ui, view));
+            .show(ctx, |ui| form.ui(ui, view.files));
         if modal.inner == Some(0) {
             let source = form.source.clone();
             let plan = form.plan.clone();
@@ -66,141 +62,135 @@ impl ImportForm {
 }
 
 impl Form {
-    fn ui(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<usize> {
+    fn new(source: Arc<Source>, files: &Files) -> Self {
+        let mut plan =
+            Plan::propose(&source.model, source.file_name()).choose_meshes(&source.model);
+        plan.id = unused_name(&plan.id, "-", |id| {
+            let prefix = format!("{}/{id}.", folders::MONSTERS);
+            files.under(&prefix).next().is_some()
+        });
+        Self {
+            source,
+            plan,
+            preview: None,
+            previewed: None,
+            drawing: None,
+        }
+    }
+
+    /// Returns the index of the button that was pressed.
+    fn ui(&mut self, ui: &mut Ui, files: &Files) -> Option<usize> {
         ui.set_width(ui.content_rect().width().min(940.0) - 60.0);
         ui.heading(format!("Import {}", self.source.file_name()));
         let height = (ui.content_rect().height() - 170.0).min(560.0);
-        let parts: [fn(&mut Self, &mut Ui); 3] =
-            [Self::basics, Self::bones, Self::clips_and_meshes];
         ui.columns(3, |columns| {
-            for (index, (column, part)) in columns.iter_mut().zip(parts).enumerate() {
-                let area = ScrollArea::vertical()
-                    .id_salt(index)
-                    .max_height(height)
-                    .min_scrolled_height(height);
-                area.auto_shrink(false).show(column, |ui| {
-                    ui.vertical(|ui| widgets::padded(ui, |ui| part(self, ui)))
-                });
-            }
+            column(&mut columns[0], 0, height, |ui| self.basics(ui));
+            column(&mut columns[1], 1, height, |ui| self.bones(ui));
+            column(&mut columns[2], 2, height, |ui| self.clips_and_meshes(ui));
         });
-        let model = &self.source.model;
-        let is_bare = model
-            .mesh_nodes()
-            .iter()
-            .all(|&node| self.plan.fit.role_of(&model.nodes[node].name) != MeshRole::Shown);
-        let obstacle = templates::check_free(view.files, &self.plan.id)
-            .err()
-            .map(|refusal| refusal.0);
-        let obstacle = obstacle.or(is_bare.then(|| "no mesh is shown".to_owned()));
+
+        let obstacle = self.obstacle(files);
         if let Some(obstacle) = &obstacle {
             widgets::refusal(ui, obstacle);
         }
-        widgets::dialog_buttons(
-            ui,
-            &["Import", "Cancel"],
-            obstacle.is_none() && !egui::Popup::is_any_open(ui),
-        )
+        let is_ready = obstacle.is_none() && !Popup::is_any_open(ui);
+        widgets::dialog_buttons(ui, &["Import", "Cancel"], is_ready)
+    }
+
+    /// Why the plan cannot be imported as it stands.
+    fn obstacle(&self, files: &Files) -> Option<String> {
+        if let Err(refusal) = templates::check_free(files, &self.plan.id) {
+            return Some(refusal.0);
+        }
+        let model = &self.source.model;
+        let is_shown =
+            |&node: &usize| self.plan.fit.role_of(&model.nodes[node].name) == MeshRole::Shown;
+        if !model.mesh_nodes().iter().any(is_shown) {
+            return Some("no mesh is shown".to_owned());
+        }
+        None
     }
 
     fn preview(&mut self, ui: &mut Ui) {
         if let Some(pixels) = loader::finish_job(ui, &mut self.drawing) {
-            let image = ColorImage::from_rgba_unmultiplied([2 * PREVIEW; 2], pixels.as_flattened());
+            let image =
+                ColorImage::from_rgba_unmultiplied([PREVIEW_PIXELS; 2], pixels.as_flattened());
             self.preview = Some(ui.load_texture("import preview", image, Default::default()));
         }
         if self.previewed.as_ref() != Some(&self.plan.fit) {
             let model = self.source.model.clone();
-            let fit = self.previewed.insert(self.plan.fit.clone()).clone();
-            let is_shown = move |fit: &ModelFit, name: &str| fit.role_of(name) == MeshRole::Shown;
+            let fit = self.plan.fit.clone();
+            self.previewed = Some(fit.clone());
             self.drawing = Some(loader::job(ui, move |_| {
-                model.thumbnail(2 * PREVIEW, fit.yaw, |name| is_shown(&fit, name))
+                let is_shown = |name: &str| fit.role_of(name) == MeshRole::Shown;
+                model.thumbnail(PREVIEW_PIXELS, fit.yaw, is_shown)
             }));
         }
-        let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width() - 8.0, PREVIEW as f32));
-        ui.painter()
-            .rect_filled(rect, crate::theme::RADIUS, tokens(ui).sunken);
-        let square = egui::Rect::from_center_size(rect.center(), egui::Vec2::splat(PREVIEW as f32));
+
+        let side = PREVIEW_SIDE as f32;
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width() - 8.0, side));
+        ui.painter().rect_filled(rect, RADIUS, tokens(ui).sunken);
         if let Some(texture) = &self.preview {
-            egui::Image::new(texture).paint_at(ui, square);
+            let square = Rect::from_center_size(rect.center(), Vec2::splat(side));
+            Image::new(texture).paint_at(ui, square);
         }
     }
 
     fn basics(&mut self, ui: &mut Ui) {
         self.preview(ui);
-        let plan = &mut self.plan;
-        let model = &self.source.model;
         ui.weak("It should look toward you and to your left.");
+
+        let plan = &mut self.plan;
+        let muted = tokens(ui).muted;
         Grid::new("basics").num_columns(2).show(ui, |ui| {
             for (label, text) in [
                 ("Monster id", &mut plan.id),
                 ("Licence", &mut plan.license),
                 ("Provenance", &mut plan.provenance),
             ] {
-                let label = ui.colored_label(tokens(ui).muted, label);
-                ui.add(egui::TextEdit::singleline(text).desired_width(ui.available_width() - 14.0))
-                    .labelled_by(label.id);
+                let label = ui.colored_label(muted, label);
+                let edit = TextEdit::singleline(text).desired_width(ui.available_width() - 14.0);
+                ui.add(edit).labelled_by(label.id);
                 ui.end_row();
             }
-            let tall = model
-                .bounds()
-                .map_or(1.0, |bounds| bounds.size().y.max(1e-6));
-            let mut metres = tall * plan.metres_per_unit;
-            ui.colored_label(tokens(ui).muted, "Height");
-            let height = ui.add(
-                widgets::number_box(&mut metres)
-                    .range(0.01..=1000.0)
-                    .clamp_existing_to_range(false)
-                    .speed(0.01)
-                    .max_decimals(2)
-                    .suffix(" m"),
-            );
-            widgets::name(&height, "Height");
-            if height.changed() {
-                plan.metres_per_unit = format!("{:.3e}", metres / tall)
-                    .parse()
-                    .unwrap_or(plan.metres_per_unit);
-            }
+
+            ui.colored_label(muted, "Height");
+            height_box(ui, &self.source.model, &mut plan.metres_per_unit);
             ui.end_row();
-            ui.colored_label(tokens(ui).muted, "Scale");
+
+            ui.colored_label(muted, "Scale");
             ui.label(format!("{} m a unit", plan.metres_per_unit));
             ui.end_row();
-            ui.colored_label(tokens(ui).muted, "File faces");
-            let facings = [(0.0, "+Z"), (180.0, "-Z"), (270.0, "+X"), (90.0, "-X")]
-                .map(|(yaw, axis)| (yaw, axis.to_owned()));
-            plan.fit.yaw = widgets::menu_choice(ui, "Facing", plan.fit.yaw, facings, 120.0)
-                .unwrap_or(plan.fit.yaw);
+
+            ui.colored_label(muted, "File faces");
+            let facings = FACINGS.map(|(yaw, axis)| (yaw, axis.to_owned()));
+            if let Some(yaw) = widgets::menu_choice(ui, "Facing", plan.fit.yaw, facings, 120.0) {
+                plan.fit.yaw = yaw;
+            }
             ui.end_row();
-            ui.colored_label(tokens(ui).muted, "Anatomy");
-            let anatomies = Anatomy::ALL.map(|anatomy| (anatomy, anatomy.name().to_owned()));
-            plan.anatomy = widgets::menu_choice(ui, "Anatomy", plan.anatomy, anatomies, 120.0)
-                .unwrap_or(plan.anatomy);
+
+            ui.colored_label(muted, "Anatomy");
+            let choices = Anatomy::ALL.map(|anatomy| (anatomy, anatomy.name().to_owned()));
+            if let Some(chosen) = widgets::menu_choice(ui, "Anatomy", plan.anatomy, choices, 120.0)
+            {
+                plan.anatomy = chosen;
+            }
             ui.end_row();
         });
     }
 
     fn bones(&mut self, ui: &mut Ui) {
-        heading(
-            ui,
-            "Joints",
-            "A joint that a biped lacks is recorded as an exception.",
-        );
-        let names = || {
-            self.source
-                .model
-                .nodes
-                .iter()
-                .map(|node| node.name.as_str())
-        };
+        let advice = "A joint that a biped lacks is recorded as an exception.";
+        heading(ui, "Joints", advice);
         for id in joints_of(self.plan.anatomy).0 {
-            match optional_name(
-                ui,
-                id,
-                &format!("Bone of {id}"),
-                self.plan.bones.get(id).copied(),
-                names(),
-            ) {
-                Some(Some(node)) => _ = self.plan.bones.insert(id, node),
-                Some(None) => _ = self.plan.bones.remove(id),
-                None => {}
+            let label = format!("Bone of {id}");
+            let current = self.plan.bones.get(id).copied();
+            let names = self.source.model.nodes.iter().map(|it| it.name.as_str());
+            if let Some(choice) = optional_name(ui, id, &label, current, names) {
+                match choice {
+                    Some(node) => self.plan.bones.insert(id, node),
+                    None => self.plan.bones.remove(id),
+                };
             }
         }
     }
@@ -212,28 +202,54 @@ impl Form {
             "Clips",
             "The attack's clip also plays in windup and recover. A state with none gets a keyed pose.",
         );
-        for state in State::ALL
-            .into_iter()
-            .filter(|state| !matches!(state, State::Windup | State::Recover))
-        {
+        for state in State::ALL {
+            if matches!(state, State::Windup | State::Recover) {
+                continue;
+            }
             let label = format!("Clip of {}", state.name());
+            let current = self.plan.clips.get(&state).copied();
             let names = model.clips.iter().map(|clip| clip.name.as_str());
-            match optional_name(
-                ui,
-                state.name(),
-                &label,
-                self.plan.clips.get(&state).copied(),
-                names,
-            ) {
-                Some(Some(clip)) => _ = self.plan.clips.insert(state, clip),
-                Some(None) => _ = self.plan.clips.remove(&state),
-                None => {}
+            if let Some(choice) = optional_name(ui, state.name(), &label, current, names) {
+                match choice {
+                    Some(clip) => self.plan.clips.insert(state, clip),
+                    None => self.plan.clips.remove(&state),
+                };
             }
         }
+
         ui.add_space(6.0);
         heading(ui, "Meshes", "A tier with no mesh of its own is generated.");
         if let Some((mesh, role)) = mesh_roles(ui, model, &self.plan.fit) {
             self.plan.fit.set_role(&mesh, role);
         }
+    }
+}
+
+fn column(ui: &mut Ui, index: usize, height: f32, content: impl FnOnce(&mut Ui)) {
+    let area = ScrollArea::vertical()
+        .id_salt(index)
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink(false);
+    area.show(ui, |ui| ui.vertical(|ui| widgets::padded(ui, content)));
+}
+
+/// Sets the scale by way of the height that it gives the model.
+fn height_box(ui: &mut Ui, model: &Model, metres_per_unit: &mut f32) {
+    let height_units = model.bounds().map_or(1.0, |it| it.size().y.max(1e-6));
+    let mut height_metres = height_units * *metres_per_unit;
+    let number_box = widgets::number_box(&mut height_metres)
+        .range(0.01..=1000.0)
+        .clamp_existing_to_range(false)
+        .speed(0.01)
+        .max_decimals(2)
+        .suffix(" m");
+    let response = ui.add(number_box);
+    widgets::name(&response, "Height");
+
+    if response.changed() {
+        // Four significant digits keep the number short in the file.
+        let rounded = format!("{:.3e}", height_metres / height_units);
+        *metres_per_unit = rounded.parse().unwrap_or(*metres_per_unit);
     }
 }

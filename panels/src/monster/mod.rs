@@ -1,5 +1,6 @@
 //! The Monster workspace's own panels.
 
+mod add_menu;
 mod arena;
 mod budgets;
 mod clips;
@@ -29,47 +30,47 @@ pub use rig_tree::RigTree;
 pub use timeline::Timeline;
 pub use viewport::MonsterViewport;
 
-use egui::Ui;
+use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
+use ozforge_core::model::Model;
 
 use crate::state::Stage;
 use crate::{View, widgets};
 
 /// The stage; without one, fills the panel with the reason.
 fn stage_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Stage> {
-    match (view.stage(), view.tab.file()) {
-        (Some(stage), _) => return Some(stage),
-        (None, Some(_)) if view.tab_state().awaited_model.is_some() => {
-            widgets::empty_state(ui, icon::HOURGLASS, "Loading the model…", "");
-        }
-        (None, Some(_)) => widgets::empty_state(
-            ui,
-            icon::FILE_X,
-            "The file does not parse",
-            "Problems lists why; mend it in Source.",
-        ),
-        (None, None) => widgets::empty_state(
-            ui,
-            icon::SKULL,
-            "No monster",
-            "File > New monster starts one from a template.",
-        ),
+    if let Some(stage) = view.stage() {
+        return Some(stage);
+    }
+
+    if view.tab.file().is_none() {
+        let advice = "File > New monster starts one from a template.";
+        widgets::empty_state(ui, icon::SKULL, "No monster", advice);
+    } else if view.tab_state().awaited_model.is_some() {
+        widgets::empty_state(ui, icon::HOURGLASS, "Loading the model…", "");
+    } else {
+        let advice = "Problems lists why; mend it in Source.";
+        widgets::empty_state(ui, icon::FILE_X, "The file does not parse", advice);
     }
     None
 }
 
 /// The stage and its model; without those, fills the panel with the reason.
-fn model_or_notice<'a>(
-    ui: &mut Ui,
-    view: &View<'a>,
-) -> Option<(&'a Stage, &'a ozforge_core::model::Model)> {
+fn model_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<(&'a Stage, &'a Model)> {
     let stage = stage_or_notice(ui, view)?;
-    if stage.monster().model().is_none() {
-        let advice = stage
-            .monster()
-            .model_failure()
-            .map_or("File > Import makes a monster of a glTF model.", |it| &it.0);
-        widgets::empty_state(ui, icon::CUBE_TRANSPARENT, "No model", advice);
+    if let Some(model) = stage.monster().model() {
+        return Some((stage, model));
     }
-    Some((stage, stage.monster().model()?))
+
+    let advice = match stage.monster().model_failure() {
+        Some(failure) => &failure.0,
+        None => "File > Import makes a monster of a glTF model.",
+    };
+    widgets::empty_state(ui, icon::CUBE_TRANSPARENT, "No model", advice);
+    None
+}
+
+/// A vertex colour for a volume that is seen through.
+fn translucent(color: Color32, alpha: u8) -> [u8; 4] {
+    [color.r(), color.g(), color.b(), alpha]
 }

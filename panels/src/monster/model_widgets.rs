@@ -11,11 +11,8 @@ const NONE: &str = "(none)";
 
 pub(crate) fn heading(ui: &mut Ui, title: &str, advice: &str) {
     ui.label(RichText::new(title).font(theme::strong(13.0)));
-    ui.label(
-        RichText::new(advice)
-            .font(theme::small())
-            .color(tokens(ui).faint),
-    );
+    let advice = RichText::new(advice).font(theme::small());
+    ui.label(advice.color(tokens(ui).faint));
 }
 
 fn labelled<R>(ui: &mut Ui, text: &str, width: f32, control: impl FnOnce(&mut Ui) -> R) -> R {
@@ -35,7 +32,8 @@ fn labelled<R>(ui: &mut Ui, text: &str, width: f32, control: impl FnOnce(&mut Ui
     ui.horizontal(row).inner
 }
 
-/// Returns the place among `names` of what has just been chosen, which may be nothing.
+/// A picker among `names` and "(none)". When a choice is made, returns its index, or `Some(None)`
+/// for "(none)".
 pub(crate) fn optional_name<'a>(
     ui: &mut Ui,
     text: &str,
@@ -50,21 +48,13 @@ pub(crate) fn optional_name<'a>(
         } else {
             tokens(ui).faint
         };
-        let button = widgets::picker_button(
-            ui,
-            label,
-            shown.unwrap_or(NONE),
-            color,
-            (ui.available_width() - 12.0).clamp(60.0, 260.0),
-        );
-        let options = || {
-            [NONE]
-                .into_iter()
-                .chain(names.clone())
-                .map(|name| (name.to_owned(), String::new()))
-                .collect()
-        };
-        widgets::pick_from(&button, shown.unwrap_or(NONE), false, options)
+        let shown = shown.unwrap_or(NONE);
+        let width = (ui.available_width() - 12.0).clamp(60.0, 260.0);
+        let button = widgets::picker_button(ui, label, shown, color, width);
+        widgets::pick_from(&button, shown, false, || {
+            let options = [NONE].into_iter().chain(names.clone());
+            options.map(|it| (it.to_owned(), String::new())).collect()
+        })
     })?;
     Some(names.clone().position(|name| name == picked))
 }
@@ -72,19 +62,17 @@ pub(crate) fn optional_name<'a>(
 /// Returns the mesh whose role has just been changed.
 pub(super) fn mesh_roles(ui: &mut Ui, model: &Model, fit: &ModelFit) -> Option<(String, MeshRole)> {
     let width = (ui.available_width() - 112.0).max(40.0);
-    let mut row = |node: usize| {
+    let mut changed = None;
+    for node in model.mesh_nodes() {
         let name = &model.nodes[node].name;
+        let label = format!("Role of {name}");
         let roles = MeshRole::ALL.map(|role| (role, widgets::sentence(role.name())));
-        let role = labelled(ui, name, width, |ui| {
-            widgets::menu_choice(
-                ui,
-                &format!("Role of {name}"),
-                fit.role_of(name),
-                roles,
-                92.0,
-            )
+        let chosen = labelled(ui, name, width, |ui| {
+            widgets::menu_choice(ui, &label, fit.role_of(name), roles, 92.0)
         });
-        role.map(|role| (name.clone(), role))
-    };
-    model.mesh_nodes().into_iter().filter_map(&mut row).last()
+        if let Some(role) = chosen {
+            changed = Some((name.clone(), role));
+        }
+    }
+    changed
 }

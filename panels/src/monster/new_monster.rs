@@ -10,8 +10,9 @@ use ozforge_core::monster::templates;
 use ozforge_core::{Files, Refusal};
 
 use crate::widgets::{self, Row};
-use crate::{Command, View, theme};
+use crate::{Command, View, Workspace, theme};
 
+/// The title, description and icon of each of [`templates::ANATOMIES`].
 const TEMPLATES: [(&str, &str, &str); 4] = [
     (
         "Biped",
@@ -36,11 +37,18 @@ pub struct NewMonster(Option<Form>);
 
 struct Form {
     id: String,
-    /// The title, description, icon and text of each thing to start from.
-    sources: Vec<(String, &'static str, &'static str, Arc<[u8]>)>,
+    sources: Vec<Source>,
     chosen: usize,
     /// `None` until the id and the choice have been tried.
     outcome: Option<Result<(), Refusal>>,
+}
+
+/// A template or a monster to start from.
+struct Source {
+    title: String,
+    description: &'static str,
+    glyph: &'static str,
+    text: Arc<[u8]>,
 }
 
 impl NewMonster {
@@ -57,9 +65,9 @@ impl NewMonster {
             .show(ctx, |ui| form.ui(ui, view.files));
         if modal.inner == Some(0) {
             let id = form.id.clone();
-            let source = form.sources[form.chosen].3.clone();
+            let text = form.sources[form.chosen].text.clone();
             view.edit_and_open("New monster", move |edit| {
-                templates::create(edit, &id, &source).map(drop)
+                templates::create(edit, &id, &text).map(drop)
             });
         }
         if modal.inner.is_some() || modal.should_close() {
@@ -70,36 +78,34 @@ impl NewMonster {
 
 impl Form {
     fn new(view: &View<'_>, is_variant: bool) -> Self {
-        let template = |(anatomy, (title, about, glyph)): (_, (&str, _, _))| {
-            (
-                title.to_owned(),
-                about,
+        let mut sources = Vec::new();
+        for (anatomy, (title, description, glyph)) in
+            templates::ANATOMIES.into_iter().zip(TEMPLATES)
+        {
+            sources.push(Source {
+                title: title.to_owned(),
+                description,
                 glyph,
-                templates::text(anatomy).as_bytes().into(),
-            )
-        };
-        let mut sources: Vec<_> = templates::ANATOMIES
-            .into_iter()
-            .zip(TEMPLATES)
-            .map(template)
-            .collect();
+                text: templates::text(anatomy).as_bytes().into(),
+            });
+        }
+
         let mut chosen = 0;
         let mut stem = "new-monster";
-        let latest = view
-            .state
-            .subject_of(view.files, crate::Workspace::Monster)
-            .file();
+        let latest = view.state.subject_of(view.files, Workspace::Monster).file();
         if let Some(document) = latest.and_then(|file| view.files.get(file)) {
-            sources.push((
-                format!("A variant of {}", document.title()),
-                "A copy, comments and all",
-                icon::COPY,
-                document.bytes().into(),
-            ));
+            sources.push(Source {
+                title: format!("A variant of {}", document.title()),
+                description: "A copy, comments and all",
+                glyph: icon::COPY,
+                text: document.bytes().into(),
+            });
             if is_variant {
-                (chosen, stem) = (sources.len() - 1, document.path().stem());
+                chosen = sources.len() - 1;
+                stem = document.path().stem();
             }
         }
+
         let id = unused_name(stem, "-", |id| {
             view.files.find(&folders::monster_file(id)).is_some()
         });
@@ -111,40 +117,37 @@ impl Form {
         }
     }
 
+    /// Returns the index of the button that was pressed.
     fn ui(&mut self, ui: &mut Ui, files: &Files) -> Option<usize> {
         ui.set_width(440.0);
         ui.heading("New monster");
         if widgets::labelled_text(ui, "Monster id", &mut self.id, true).changed() {
             self.outcome = None;
         }
+
         ui.add_space(4.0);
-        for (index, (title, detail, glyph, _)) in self.sources.iter().enumerate() {
+        for (index, source) in self.sources.iter().enumerate() {
             let row = Row {
-                text: title,
-                detail,
-                icon: Some((glyph, theme::hue::PURPLE)),
+                text: &source.title,
+                detail: source.description,
+                icon: Some((source.glyph, theme::hue::PURPLE)),
                 selected: index == self.chosen,
                 ..Row::default()
             };
             if row.show(ui).clicked() {
-                (self.chosen, self.outcome) = (index, None);
+                self.chosen = index;
+                self.outcome = None;
             }
         }
-        let attempt = || {
-            files
-                .after(|edit| {
-                    templates::create(edit, &self.id, &self.sources[self.chosen].3).map(drop)
-                })
-                .map(drop)
-        };
-        let outcome = self.outcome.clone().unwrap_or_else(attempt);
-        if let Err(refusal) = &outcome {
+
+        let outcome = self.outcome.get_or_insert_with(|| {
+            let text = &self.sources[self.chosen].text;
+            files.after(|edit| templates::create(edit, &self.id, text).map(drop))?;
+            Ok(())
+        });
+        if let Err(refusal) = outcome {
             widgets::refusal(ui, &refusal.0);
         }
-        widgets::dialog_buttons(
-            ui,
-            &["Create", "Cancel"],
-            self.outcome.insert(outcome).is_ok(),
-        )
+        widgets::dialog_buttons(ui, &["Create", "Cancel"], outcome.is_ok())
     }
 }

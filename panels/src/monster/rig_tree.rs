@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 
-use egui::{Id, Ui};
+use egui::{Id, Response, StrokeKind, Ui, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::Target;
 use ozforge_core::draft::{Draft, DraftSlot};
-use ozforge_core::monster::{Addition, ColliderLayer, Element, Monster, PartShape, PrimitiveShape};
+use ozforge_core::monster::{Element, Monster};
 
+use super::add_menu::add_menu;
 use crate::state::Stage;
-use crate::theme::tokens;
+use crate::theme::{hue, tokens};
 use crate::widgets::{self, Row, ValueBox};
 use crate::{Command, View, kind_icons};
 
 /// Deep chains stop indenting here, so that their names stay readable.
-const DEEPEST: usize = 9;
+const MAX_INDENT: usize = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Node {
@@ -22,6 +23,7 @@ enum Node {
     Item(Target),
 }
 
+#[derive(Clone, Copy)]
 struct Line {
     node: Node,
     depth: usize,
@@ -57,19 +59,22 @@ impl RigTree {
             return;
         };
         let current = view.selection().last().copied();
-        self.toolbar(ui, view, current.and_then(|target| stage.element(target)));
+        let selected = current.and_then(|target| stage.element(target));
+        self.toolbar(ui, view, selected);
 
-        let old = self.built;
-        self.built = Some((stage.revision(), current));
-        if old != self.built {
-            self.build(stage, current.and_then(|target| stage.element(target)));
+        let has_new_selection = self.built.is_some_and(|(_, old)| old != current);
+        let now = Some((stage.revision(), current));
+        if self.built != now {
+            self.built = now;
+            self.build(stage, selected);
         }
 
-        let is_new = self.begins_renaming || old.is_some_and(|(_, selected)| selected != current);
-        let reveal = self
-            .lines
-            .iter()
-            .position(|line| is_new && Some(line.node) == current.map(Node::Item));
+        let reveal = match current.map(Node::Item) {
+            Some(node) if self.begins_renaming || has_new_selection => {
+                self.lines.iter().position(|line| line.node == node)
+            }
+            _ => None,
+        };
         widgets::rows(ui, "rig", self.lines.len(), reveal, |ui, index| {
             self.row(ui, view, stage, index)
         });
@@ -83,17 +88,17 @@ impl RigTree {
                 egui::Popup::menu(&button).show(|ui| add_menu(ui, view, near));
             });
             bar.group(|ui| {
-                let button = widgets::toggle_button(ui, icon::SHAPES, "Parts", self.shows_parts);
-                if button
-                    .on_hover_text("List the body's parts under their joints")
-                    .clicked()
-                {
+                let button = widgets::toggle_button(ui, icon::SHAPES, "Parts", self.shows_parts)
+                    .on_hover_text("List the body's parts under their joints");
+                if button.clicked() {
                     self.shows_parts = !self.shows_parts;
                     self.built = None;
                 }
             });
             for command in [Command::Mirror, Command::Duplicate, Command::Delete] {
-                bar.group(|ui| _ = widgets::command_button(ui, view, command, "", false));
+                bar.group(|ui| {
+                    widgets::command_button(ui, view, command, "", false);
+                });
             }
         });
     }
@@ -103,114 +108,99 @@ impl RigTree {
             Node::Section(title) => matches!(title, "Materials" | "Animations"),
             Node::Item(target) => matches!(stage.element(target), Some(Element::MoveSet(_))),
         };
-        starts_closed == self.flipped.contains(&node)
+        let is_flipped = self.flipped.contains(&node);
+        if starts_closed {
+            is_flipped
+        } else {
+            !is_flipped
+        }
     }
 
+    /// Lists the nodes that no closed branch hides.
     fn build(&mut self, stage: &Stage, selected: Option<Element>) {
+        let nodes = self.all_nodes(stage, selected);
+        self.lines.clear();
+        let mut closed_depth = None;
+        for (index, &(node, depth)) in nodes.iter().enumerate() {
+            if closed_depth.is_some_and(|closed| depth > closed) {
+                continue;
+            }
+            let is_branch = nodes.get(index + 1).is_some_and(|&(_, next)| next > depth);
+            let is_closed = is_branch && !self.is_open(node, stage);
+            closed_depth = is_closed.then_some(depth);
+            self.lines.push(Line {
+                node,
+                depth: depth.min(MAX_INDENT),
+                is_branch,
+            });
+        }
+    }
+
+    /// The tree with every branch open, each node with its depth.
+    fn all_nodes(&self, stage: &Stage, selected: Option<Element>) -> Vec<(Node, usize)> {
         let monster = stage.filed().unwrap_or(stage.monster());
         let elements = monster.elements();
-        let flat = |is_wanted: fn(&Element) -> bool| {
-            elements
-                .iter()
-                .filter(|element| is_wanted(element))
-                .map(|&element| (element, usize::from(element.parent().is_some())))
-                .collect()
+        let members = |is_member: fn(&Element) -> bool| -> Vec<(Element, usize)> {
+            let depth_of = |element: Element| if element.parent().is_some() { 1 } else { 0 };
+            let members = elements.iter().copied().filter(is_member);
+            members.map(|it| (it, depth_of(it))).collect()
         };
-        let sections: [(_, Vec<(Element, usize)>); 5] = [
-            (
-                "Attacks",
-                flat(|element| matches!(element, Element::Attack(_))),
-            ),
-            (
-                "Movesets",
-                flat(|element| matches!(element, Element::MoveSet(_) | Element::Step(..))),
-            ),
-            (
-                "Animations",
-                flat(|element| matches!(element, Element::Animation(_))),
-            ),
-            (
-                "Materials",
-                flat(|element| matches!(element, Element::Material(_))),
-            ),
-            (
-                "Skeleton",
-                skeleton(monster, &elements, |element| {
-                    self.shows_parts
-                        || !matches!(element, Element::Part(_))
-                        || Some(element) == selected
-                }),
-            ),
-        ];
-        let mut all = vec![(Node::Item(Target::file(stage.file)), 0)];
-        for (title, members) in sections {
-            all.push((Node::Section(title), 0));
-            all.extend(members.into_iter().filter_map(|(element, depth)| {
-                Some((Node::Item(stage.target(element)?), depth + 1))
-            }));
-        }
-        self.lines.clear();
-        let mut closed_at = None;
-        for (index, &(node, depth)) in all.iter().enumerate() {
-            if closed_at.is_none_or(|closed| depth <= closed) {
-                let is_branch = all.get(index + 1).is_some_and(|next| next.1 > depth);
-                closed_at = (is_branch && !self.is_open(node, stage)).then_some(depth);
-                self.lines.push(Line {
-                    node,
-                    depth: depth.min(DEEPEST),
-                    is_branch,
-                });
+        let attacks = members(|it| matches!(it, Element::Attack(_)));
+        let movesets = members(|it| matches!(it, Element::MoveSet(_) | Element::Step(..)));
+        let animations = members(|it| matches!(it, Element::Animation(_)));
+        let materials = members(|it| matches!(it, Element::Material(_)));
+        let skeleton = skeleton(monster, &elements, |element| {
+            self.shows_parts || !matches!(element, Element::Part(_)) || Some(element) == selected
+        });
+
+        let mut nodes = vec![(Node::Item(Target::file(stage.file)), 0)];
+        for (title, section) in [
+            ("Attacks", attacks),
+            ("Movesets", movesets),
+            ("Animations", animations),
+            ("Materials", materials),
+            ("Skeleton", skeleton),
+        ] {
+            nodes.push((Node::Section(title), 0));
+            for (element, depth) in section {
+                if let Some(target) = stage.target(element) {
+                    nodes.push((Node::Item(target), depth + 1));
+                }
             }
         }
+        nodes
     }
 
     fn row(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, index: usize) {
-        let Line {
-            node,
-            depth,
-            is_branch,
-        } = self.lines[index];
+        let line = self.lines[index];
         let row = Row {
-            depth: Some(depth),
-            open: is_branch.then(|| self.is_open(node, stage)),
+            depth: Some(line.depth),
+            open: line.is_branch.then(|| self.is_open(line.node, stage)),
             ..Row::default()
         };
-        let flips = match node {
-            Node::Section(title) => Row {
-                text: title,
-                label: Some(&format!("{title} branch")),
-                ..row
+        let flips = match line.node {
+            Node::Section(title) => {
+                let row = Row {
+                    text: title,
+                    label: Some(&format!("{title} branch")),
+                    ..row
+                };
+                row.show(ui).clicked()
             }
-            .show(ui)
-            .clicked(),
             Node::Item(target) => match stage.element(target) {
                 Some(element) if self.renaming == Some(target) => {
                     return self.rename(ui, view, stage, target, element);
                 }
                 Some(element) => element_row(ui, view, stage, &self.lines, target, element, row),
-                None => {
-                    let icon = Some((icon::SKULL, crate::theme::hue::PURPLE));
-                    let text = &stage.monster().definition.id;
-                    let selected = view.inspected() == Some(target);
-                    if (Row {
-                        text,
-                        icon,
-                        selected,
-                        label: Some("The whole monster"),
-                        ..Row::default()
-                    })
-                    .show(ui)
-                    .clicked()
-                    {
-                        view.select([target]);
-                    }
-                    false
-                }
+                None => return monster_row(ui, view, stage, target),
             },
         };
+
         if flips {
-            if !self.flipped.remove(&node) {
-                self.flipped.insert(node);
+            if self.flipped.contains(&line.node) {
+                self.flipped.remove(&line.node);
+            } else {
+                self.flipped.insert(line.node);
             }
             self.built = None;
             ui.request_repaint();
@@ -231,13 +221,13 @@ impl RigTree {
             self.begins_renaming = false;
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        let input = ValueBox {
+
+        let value_box = ValueBox {
             label: "New id",
             value: monster.id_of(element).unwrap_or_default(),
             ..ValueBox::default()
-        }
-        .show(ui, id, ui.available_width());
-        if let Some(input) = input {
+        };
+        if let Some(input) = value_box.show(ui, id, ui.available_width()) {
             let key = format!("{}.id", monster.path_of(element));
             let slot = DraftSlot::Value {
                 key,
@@ -270,29 +260,37 @@ fn skeleton(
         .filter(is_attached)
         .filter(|&element| is_listed(element))
         .collect();
+
     let mut lines = Vec::new();
     for (joint, depth) in monster.rig.hierarchy() {
         lines.push((Element::Joint(joint), depth));
-        let on_joint = |element: &mut Element| {
-            monster.joint_of(*element) == Some(&monster.rig.joints[joint].id)
-        };
-        lines.extend(
-            loose
-                .extract_if(.., on_joint)
-                .map(|element| (element, depth + 1)),
-        );
+        let id = &monster.rig.joints[joint].id;
+        for element in loose.extract_if(.., |it| monster.joint_of(*it) == Some(id)) {
+            lines.push((element, depth + 1));
+        }
     }
-    let in_cycles: Vec<_> = (0..monster.rig.joints.len())
-        .map(Element::Joint)
-        .filter(|joint| lines.iter().all(|line| line.0 != *joint))
-        .collect();
-    lines.extend(
-        in_cycles
-            .into_iter()
-            .chain(loose)
-            .map(|element| (element, 0)),
-    );
+
+    // The hierarchy leaves out joints whose parents go round in a cycle.
+    for joint in (0..monster.rig.joints.len()).map(Element::Joint) {
+        if lines.iter().all(|&(listed, _)| listed != joint) {
+            lines.push((joint, 0));
+        }
+    }
+    lines.extend(loose.into_iter().map(|element| (element, 0)));
     lines
+}
+
+fn monster_row(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, target: Target) {
+    let row = Row {
+        text: &stage.monster().definition.id,
+        icon: Some((icon::SKULL, hue::PURPLE)),
+        selected: view.inspected() == Some(target),
+        label: Some("The whole monster"),
+        ..Row::default()
+    };
+    if row.show(ui).clicked() {
+        view.select([target]);
+    }
 }
 
 /// Returns whether its caret was clicked.
@@ -308,58 +306,25 @@ fn element_row(
     let title = stage.monster().title_of(element);
     let depth = row.depth.unwrap_or(0);
     let is_branch = row.open.is_some();
-    let worst = view
-        .report
-        .in_file(stage.file)
-        .iter()
+    let findings = view.report.in_file(stage.file).iter();
+    let worst = findings
         .filter(|finding| finding.problem.item == target.item)
         .map(|finding| finding.problem.rule.severity)
         .min();
     let row = Row {
         text: &title,
         icon: Some(kind_icons::of_element(stage.monster(), element)),
-        badge: worst.map(|severity| {
-            (
-                kind_icons::of_severity(severity),
-                tokens(ui).severity(severity),
-            )
-        }),
+        badge: worst.map(|it| (kind_icons::of_severity(it), tokens(ui).severity(it))),
         selected: view.selection().contains(&target),
         draggable: true,
         label: Some(&format!("{} {title}", element.kind_label())),
         ..row
     };
     let response = row.show(ui);
-    response.dnd_set_drag_payload(target);
-    if response
-        .dnd_hover_payload::<Target>()
-        .is_some_and(|dragged| *dragged != target)
-    {
-        ui.painter().rect_stroke(
-            response.rect.shrink2(egui::vec2(3.0, 0.0)),
-            4,
-            (1.5, tokens(ui).accent),
-            egui::StrokeKind::Inside,
-        );
-    }
-    match (
-        response
-            .dnd_release_payload::<Target>()
-            .and_then(|dragged| stage.element(*dragged)),
-        element,
-    ) {
-        (Some(dragged), _) if dragged == element => {}
-        (Some(dragged), Element::Joint(parent)) => view
-            .change_monster("Reparent", move |monster| {
-                monster.reparent(dragged, parent).map(|()| Some(dragged))
-            }),
-        (Some(dragged), _) => view.change_monster("Reorder", move |monster| {
-            monster.reorder(dragged, element).map(Some)
-        }),
-        (None, _) => {}
-    }
+    drag_and_drop(ui, view, stage, &response, target, element);
+
     let is_caret = is_branch && Row::caret_clicked(&response, depth);
-    if response.clicked() && !is_caret || response.secondary_clicked() && !row.selected {
+    if (response.clicked() && !is_caret) || (response.secondary_clicked() && !row.selected) {
         let listed = lines.iter().filter_map(|line| match line.node {
             Node::Item(target) if target.item.is_some() => Some(target),
             Node::Item(_) | Node::Section(_) => None,
@@ -374,40 +339,39 @@ fn element_row(
     is_caret
 }
 
-pub(super) fn add_menu(ui: &mut Ui, view: &mut View<'_>, near: Option<Element>) {
-    let mut item = |ui: &mut Ui, name: &str, addition: Addition| {
-        let button = ui.button(widgets::sentence(name));
-        widgets::name(&button, format!("Add {name}"));
-        if button.clicked() {
-            view.change_monster(format!("Add {name}"), move |monster| {
-                monster.add(&addition, near).map(Some)
-            });
-        }
+/// A row that is dropped on a joint hangs on that joint. On anything else, it takes that place.
+fn drag_and_drop(
+    ui: &Ui,
+    view: &mut View<'_>,
+    stage: &Stage,
+    response: &Response,
+    target: Target,
+    element: Element,
+) {
+    response.dnd_set_drag_payload(target);
+    let hovering = response.dnd_hover_payload::<Target>();
+    if hovering.is_some_and(|dragged| *dragged != target) {
+        let rect = response.rect.shrink2(vec2(3.0, 0.0));
+        let stroke = (1.5, tokens(ui).accent);
+        ui.painter()
+            .rect_stroke(rect, 4, stroke, StrokeKind::Inside);
+    }
+
+    let released = response.dnd_release_payload::<Target>();
+    let Some(dropped) = released.and_then(|target| stage.element(*target)) else {
+        return;
     };
-    item(ui, "joint", Addition::Joint);
-    item(ui, "socket", Addition::Socket);
-    ui.menu_button("Collider", |ui| {
-        for layer in [
-            ColliderLayer::Hurt,
-            ColliderLayer::Solid,
-            ColliderLayer::Trigger,
-        ] {
-            for shape in PrimitiveShape::ALL {
-                item(
-                    ui,
-                    &format!("{} {}", layer.name(), shape.name()),
-                    Addition::Collider(layer, shape),
-                );
-            }
-        }
-    });
-    ui.menu_button("Part", |ui| {
-        for shape in PartShape::ALL {
-            item(ui, shape.name(), Addition::Part(shape));
-        }
-    });
-    item(ui, "material", Addition::Material);
-    ui.separator();
-    item(ui, "attack", Addition::Attack);
-    item(ui, "moveset", Addition::MoveSet);
+    if dropped == element {
+        return;
+    }
+    if let Element::Joint(parent) = element {
+        view.change_monster("Reparent", move |monster| {
+            monster.reparent(dropped, parent)?;
+            Ok(Some(dropped))
+        });
+    } else {
+        view.change_monster("Reorder", move |monster| {
+            monster.reorder(dropped, element).map(Some)
+        });
+    }
 }

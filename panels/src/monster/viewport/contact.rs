@@ -1,260 +1,247 @@
 //! Does it hit? The live attack volume, the space that it sweeps, the declared range, and the dummy.
 
-use egui::{Align2, CursorIcon, Rect, Sense, Stroke, vec2};
+use egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, vec2};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
 use ozforge_core::monster::{Attack, Element, Layer, VolumeShape, frames_before};
 use ozforge_core::number;
 use ozforge_core::space::Bounds;
 use ozforge_viewport::monster::fill;
-use ozforge_viewport::{Batch, Geometry, Look, Pass};
+use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 
 use super::Scene;
 use super::skeleton::wire;
+use crate::monster::translucent;
 use crate::theme::{hue, tokens};
 use crate::{View, kind_icons, widgets};
 
 /// How many of a swing's poses are drawn.
 const MAX_GHOSTS: usize = 40;
+/// How far from the monster the dummy can be dragged, and in what steps, in metres.
+const MAX_DUMMY_DISTANCE: f32 = 100.0;
+const DUMMY_STEP: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Contact {
     /// X and Z. Until it is moved, it stands well within the attack's range.
     dummy: Option<Vec2>,
-    /// Where the dummy was drawn, on the ground and on screen.
-    shown: Option<(Vec2, Rect)>,
-    /// During a drag: where it was taken hold of, and where it stood.
-    grip: Option<(Vec3, Vec2)>,
+    shown: Option<ShownDummy>,
+    grip: Option<Grip>,
     volumes: Geometry,
+}
+
+/// Where the dummy was drawn.
+#[derive(Clone, Copy)]
+struct ShownDummy {
+    ground: Vec2,
+    on_screen: Rect,
+}
+
+/// How a drag of the dummy began.
+#[derive(Clone, Copy)]
+struct Grip {
+    held_at: Vec3,
+    stood_at: Vec2,
 }
 
 /// The selected attack, else the one that is playing, else the clip's first.
 fn attack_in_focus(scene: &Scene<'_>, view: &View<'_>) -> Option<usize> {
-    let selected = scene.selected.iter().find_map(|&element| {
+    for &element in scene.selected {
         if let Element::Attack(index) = element {
-            Some(index)
-        } else {
-            None
+            return Some(index);
         }
-    });
-    selected.or_else(|| {
-        let reel = scene.stage.reel()?;
-        let id = std::iter::once(reel.phase_at(view.playhead().micros))
-            .chain(reel.phases())
-            .find_map(|phase| phase.attack_id.as_deref())?;
-        scene
-            .stage
-            .monster()
-            .definition
-            .attacks
-            .iter()
-            .position(|attack| attack.id == id)
-    })
+    }
+
+    let reel = scene.stage.reel()?;
+    let playing = reel.phase_at(view.playhead().micros);
+    let mut phases = std::iter::once(playing).chain(reel.phases());
+    let id = phases.find_map(|phase| phase.attack_id.as_deref())?;
+    let attacks = &scene.stage.monster().definition.attacks;
+    attacks.iter().position(|attack| attack.id == id)
+}
+
+/// The frame of `attack` that the playhead is on, counted from 1, if that attack is playing.
+fn frame_at_playhead(scene: &Scene<'_>, view: &View<'_>, attack: &Attack) -> Option<u64> {
+    let playhead = view.playhead();
+    let reel = scene.stage.reel()?;
+    let phase = reel.phase_at(playhead.micros);
+    if phase.attack_id.as_deref() != Some(&attack.id) {
+        return None;
+    }
+    let first = reel.phases().iter().find(|it| it.step == phase.step)?;
+    let elapsed = reel.within(playhead.micros) - first.start_micros;
+    Some(frames_before(elapsed, playhead.frames_per_second) + 1)
+}
+
+fn attack_color() -> Color32 {
+    let (_, color) = kind_icons::of_layer(Layer::Attack);
+    color
+}
+
+/// The attack volumes that can hit in this pose.
+fn live_volumes(scene: &Scene<'_>, vertices: &mut Vec<Vertex>) {
+    let ui = scene.ui;
+    let rig = &scene.stage.rig;
+    let color = attack_color();
+    for volume in rig.attack_volumes().filter(|volume| volume.enabled) {
+        for (frame, shape) in rig.placed(volume) {
+            fill(frame, shape, translucent(color, 80), vertices);
+            let ends: Vec<_> = wire(scene, frame, shape, Stroke::new(1.5, color)).concat();
+            let rect = Rect::from_points(&ends).intersect(scene.view3d.response.rect);
+            let response = ui.interact(rect, ui.id().with(&volume.id), Sense::hover());
+            widgets::name(&response, format!("Attack volume of {}", volume.id));
+        }
+    }
+}
+
+/// The space that the attack's volume passes through.
+fn sweep(scene: &Scene<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
+    // The sweep is for judging one attack, and would hide the body otherwise.
+    let is_studied = scene.selected.contains(&Element::Attack(attack))
+        || scene.stage.key_spot().is_some_and(|it| it.attack.is_some());
+    if !is_studied {
+        return;
+    }
+
+    let touches = &scene.stage.measured()[attack].swing.touches;
+    let stride = touches.len().div_ceil(MAX_GHOSTS).max(1);
+    let color = translucent(hue::ORANGE, 5);
+    for touch in touches.iter().step_by(stride).chain(touches.last()) {
+        fill(touch.placement, touch.shape, color, vertices);
+    }
 }
 
 impl Contact {
-    pub fn show(&mut self, scene: &Scene<'_>, view: &View<'_>) -> Option<Batch> {
-        let rig = &scene.stage.rig;
-        let color = kind_icons::of_layer(Layer::Attack).1;
-        let tinted = |color: egui::Color32, alpha| [color.r(), color.g(), color.b(), alpha];
+    pub fn show(&mut self, scene: &Scene<'_>, view: &View<'_>) -> Batch {
         let mut vertices = Vec::new();
         let shows_attacks = scene.options.layers[Layer::Attack as usize];
-        for volume in rig
-            .attack_volumes()
-            .filter(|volume| volume.enabled && shows_attacks)
-        {
-            for (frame, shape) in rig.placed(volume) {
-                fill(frame, shape, tinted(color, 80), &mut vertices);
-                let ends: Vec<_> = wire(scene, frame, shape, Stroke::new(1.5, color)).concat();
-                let spot = scene.ui.interact(
-                    Rect::from_points(&ends).intersect(scene.view3d.response.rect),
-                    scene.ui.id().with(&volume.id),
-                    Sense::hover(),
-                );
-                widgets::name(&spot, format!("Attack volume of {}", volume.id));
-            }
+        if shows_attacks {
+            live_volumes(scene, &mut vertices);
         }
+
         self.shown = None;
         if let Some(index) = attack_in_focus(scene, view) {
-            let attack = &scene.stage.monster().definition.attacks[index];
-            let touches = &scene.stage.measured()[index].swing.touches;
-            // The sweep is for judging one attack, and would hide the body otherwise.
-            let is_studied = scene.selected.contains(&Element::Attack(index))
-                || scene
-                    .stage
-                    .key_spot()
-                    .is_some_and(|spot| spot.attack.is_some());
-            for touch in touches
-                .iter()
-                .step_by(touches.len().div_ceil(MAX_GHOSTS).max(1))
-                .chain(touches.last())
-                .filter(|_| shows_attacks && is_studied)
-            {
-                fill(
-                    touch.placement,
-                    touch.shape,
-                    tinted(hue::ORANGE, 5),
-                    &mut vertices,
-                );
+            if shows_attacks {
+                sweep(scene, index, &mut vertices);
             }
             if scene.options.shows_dummy {
-                declared_range(scene, attack);
-                let (frame, shape, is_struck) = self.dummy(scene, view, index, attack);
-                fill(
-                    frame,
-                    shape,
-                    tinted(
-                        if is_struck { color } else { hue::GREY },
-                        if is_struck { 60 } else { 22 },
-                    ),
-                    &mut vertices,
-                );
+                declared_range(scene, &scene.stage.monster().definition.attacks[index]);
+                self.dummy(scene, view, index, &mut vertices);
             }
         }
+
         // An equal page is kept, so that the renderer sees that nothing changed.
-        if self
-            .volumes
-            .pages
-            .first()
-            .is_none_or(|page| **page != *vertices)
-        {
+        let old_page = self.volumes.pages.first();
+        if old_page.is_none_or(|page| **page != *vertices) {
             self.volumes.pages = vec![vertices.into()];
         }
-        Some(Batch::new(
-            &self.volumes,
-            Pass::Glass,
-            Look {
-                glow: 1.0,
-                ..Look::default()
-            },
-        ))
+        let look = Look {
+            glow: 1.0,
+            ..Look::default()
+        };
+        Batch::new(&self.volumes, Pass::Glass, look)
     }
 
-    /// Paints the dummy and its verdict. Returns its shape, and whether it has been struck by now.
+    /// Shows the dummy and its verdict. It takes the attack's colour once it has been struck.
     fn dummy(
         &mut self,
         scene: &Scene<'_>,
         view: &View<'_>,
         index: usize,
-        attack: &Attack,
-    ) -> (Mat4, VolumeShape, bool) {
+        vertices: &mut Vec<Vertex>,
+    ) {
+        let attack = &scene.stage.monster().definition.attacks[index];
         let dummy = scene.stage.dummy;
-        let playhead = view.playhead();
-        let tokens = tokens(scene.ui);
-        let ground = self
-            .dummy
-            .unwrap_or(Vec2::Y * (0.15 * attack.range[0] + 0.85 * attack.range[1]).max(1.0) as f32);
+        let within_range = (0.15 * attack.range[0] + 0.85 * attack.range[1]).max(1.0) as f32;
+        let ground = self.dummy.unwrap_or(Vec2::Y * within_range);
         let (centre, facing) = dummy.frame_at(ground);
         let frame = Mat4::from_rotation_translation(facing, centre);
         let shape = VolumeShape::Box { size: dummy.size };
-        let contact = scene.stage.measured()[index]
-            .swing
-            .first_contact(dummy, ground);
-        let frame_now = scene.stage.reel().and_then(|reel| {
-            let phase = Some(reel.phase_at(playhead.micros))
-                .filter(|phase| phase.attack_id.as_deref() == Some(&attack.id))?;
-            let start = reel
-                .phases()
-                .iter()
-                .find(|first| first.step == phase.step)?
-                .start_micros;
-            Some(
-                frames_before(
-                    reel.within(playhead.micros) - start,
-                    playhead.frames_per_second,
-                ) + 1,
-            )
-        });
-        wire(
-            scene,
-            frame,
-            shape,
-            Stroke::new(1.0, tokens.muted.gamma_multiply(0.7)),
-        );
+
+        let swing = &scene.stage.measured()[index].swing;
+        let hit_frame = swing.first_contact(dummy, ground);
+        let color = match (hit_frame, frame_at_playhead(scene, view, attack)) {
+            (Some(hit), Some(now)) if now >= hit => translucent(attack_color(), 60),
+            _ => translucent(hue::GREY, 22),
+        };
+        fill(frame, shape, color, vertices);
+        let stroke = Stroke::new(1.0, tokens(scene.ui).muted.gamma_multiply(0.7));
+        wire(scene, frame, shape, stroke);
+
         let corners: Option<Vec<_>> = Bounds::centred(Vec3::ZERO, dummy.size)
             .corners()
             .iter()
             .map(|&corner| scene.view3d.project(frame.transform_point3(corner)))
             .collect();
-        if let Some(rect) = corners.map(|corners| Rect::from_points(&corners)) {
-            let distance = widgets::decimals(ground.length().into(), 2);
-            let (text, color) = match contact {
-                Some(frame) => (
-                    format!("{} hits on frame {frame} at {distance} m", attack.id),
-                    tokens.good,
-                ),
-                None => (
-                    format!("{} misses at {distance} m", attack.id),
-                    tokens.warning,
-                ),
-            };
-            scene.view3d.tag(
-                scene.ui,
-                rect.center_top() - vec2(0.0, 4.0),
-                Align2::CENTER_BOTTOM,
-                &text,
-                color,
-            );
-            widgets::name(
-                &scene
-                    .ui
-                    .interact(rect, scene.ui.id().with("dummy"), Sense::hover()),
-                format!("Dummy: {text}"),
-            );
-            self.shown = Some((ground, rect));
+        if let Some(corners) = corners {
+            let on_screen = Rect::from_points(&corners);
+            let shown = ShownDummy { ground, on_screen };
+            verdict(scene, attack, shown, hit_frame);
+            self.shown = Some(shown);
         }
-        (
-            frame,
-            shape,
-            contact
-                .zip(frame_now)
-                .is_some_and(|(contact, now)| now >= contact),
-        )
     }
 
     /// Returns whether the dummy is being dragged.
     pub fn drag_dummy(&mut self, scene: &Scene<'_>) -> bool {
-        let (view3d, Some((ground, rect))) = (scene.view3d, self.shown) else {
+        let view3d = scene.view3d;
+        let Some(ShownDummy { ground, on_screen }) = self.shown else {
             return false;
         };
-        // An upright plane through the dummy finds the height at which it was taken hold of.
-        let held = |ray: ozforge_viewport::Ray| {
-            ray.meet_plane(
-                vec3(ground.x, 0.0, ground.y),
-                ray.direction.with_y(0.0).normalize_or(Vec3::Z),
-            )
-        };
-        if let Some(origin) = view3d.drag_start().filter(|&origin| rect.contains(origin)) {
-            self.grip = held(view3d.ray(origin)).map(|point| (point, ground));
-        }
-        if view3d
-            .response
-            .hover_pos()
-            .is_some_and(|pointer| rect.contains(pointer))
+        if let Some(origin) = view3d.drag_start()
+            && on_screen.contains(origin)
         {
+            // An upright plane through the dummy finds the height at which it was taken hold of.
+            let ray = view3d.ray(origin);
+            let normal = ray.direction.with_y(0.0).normalize_or(Vec3::Z);
+            let held_at = ray.meet_plane(vec3(ground.x, 0.0, ground.y), normal);
+            self.grip = held_at.map(|held_at| Grip {
+                held_at,
+                stood_at: ground,
+            });
+        }
+        let hover = view3d.response.hover_pos();
+        if hover.is_some_and(|pointer| on_screen.contains(pointer)) {
             scene.ui.set_cursor_icon(CursorIcon::Grab);
         }
-        self.grip.take_if(|_| !view3d.response.dragged());
-        let (Some((grip, stood)), Some(pointer)) = (self.grip, scene.ui.pointer_latest_pos())
-        else {
+        if !view3d.response.dragged() {
+            self.grip = None;
+        }
+
+        let (Some(grip), Some(pointer)) = (self.grip, scene.ui.pointer_latest_pos()) else {
             return false;
         };
         // Followed on the ground, since a plane at eye level would send it to the horizon.
-        let foot = view3d
-            .project(grip.with_y(0.0))
-            .zip(view3d.project(grip))
-            .map(|(foot, hand)| pointer + (foot - hand));
-        if let Some(reached) =
-            foot.and_then(|foot| view3d.ray(foot).meet_plane(Vec3::ZERO, Vec3::Y))
+        if let Some(foot) = view3d.project(grip.held_at.with_y(0.0))
+            && let Some(hand) = view3d.project(grip.held_at)
+            && let Some(reached) = view3d
+                .ray(pointer + (foot - hand))
+                .meet_plane(Vec3::ZERO, Vec3::Y)
         {
-            self.dummy = Some(
-                (stood + reached.xz() - grip.xz())
-                    .clamp_length_max(100.0)
-                    .map(|metres| number::snap(metres, 0.05)),
-            );
+            let moved = grip.stood_at + reached.xz() - grip.held_at.xz();
+            let limited = moved.clamp_length_max(MAX_DUMMY_DISTANCE);
+            self.dummy = Some(limited.map(|metres| number::snap(metres, DUMMY_STEP)));
             scene.ui.request_repaint();
         }
         true
     }
+}
+
+/// Says above the dummy whether the attack hits it.
+fn verdict(scene: &Scene<'_>, attack: &Attack, dummy: ShownDummy, hit_frame: Option<u64>) {
+    let Scene { ui, view3d, .. } = *scene;
+    let id = &attack.id;
+    let distance = widgets::decimals(dummy.ground.length().into(), 2);
+    let (text, color) = match hit_frame {
+        Some(frame) => (
+            format!("{id} hits on frame {frame} at {distance} m"),
+            tokens(ui).good,
+        ),
+        None => (format!("{id} misses at {distance} m"), tokens(ui).warning),
+    };
+
+    let at = dummy.on_screen.center_top() - vec2(0.0, 4.0);
+    view3d.tag(ui, at, Align2::CENTER_BOTTOM, &text, color);
+    let response = ui.interact(dummy.on_screen, ui.id().with("dummy"), Sense::hover());
+    widgets::name(&response, format!("Dummy: {text}"));
 }
 
 /// The ring sector on the ground within which the attack says it hits.
@@ -266,18 +253,14 @@ fn declared_range(scene: &Scene<'_>, attack: &Attack) {
             * (f32::from(step) / f32::from(SEGMENTS) - 0.5);
         vec3(bearing.sin(), 0.0, bearing.cos()) * metres as f32
     };
+
+    let view3d = scene.view3d;
+    let [near, far] = attack.range;
     for step in 0..SEGMENTS {
-        for &metres in &attack.range {
-            scene
-                .view3d
-                .line(point(metres, step), point(metres, step + 1), stroke);
-        }
+        view3d.line(point(near, step), point(near, step + 1), stroke);
+        view3d.line(point(far, step), point(far, step + 1), stroke);
     }
     for step in [0, SEGMENTS] {
-        scene.view3d.line(
-            point(attack.range[0], step),
-            point(attack.range[1], step),
-            stroke,
-        );
+        view3d.line(point(near, step), point(far, step), stroke);
     }
 }

@@ -1,6 +1,7 @@
 //! Dragging the gizmo or a handle of the selected element.
 
-use egui::{Align2, Color32, Key, Mesh, Pos2, Rect, Rgba, Sense, Vec2};
+use egui::epaint::{Vertex, WHITE_UV};
+use egui::{Align2, Color32, Key, Mesh, Pos2, Rect, Rgba, Sense, Vec2, vec2};
 use glam::Mat4;
 use ozforge_core::monster::{Element, KeySpot, Nudge, Placed};
 use ozforge_core::preview::Preview;
@@ -8,21 +9,32 @@ use ozforge_viewport::monster::Gizmo;
 
 use super::Scene;
 use super::handles::{self, Handle};
-use crate::theme::AXES;
+use crate::theme::{AXES, tokens};
 use crate::{View, widgets};
 
 const HANDLE_RADIUS: f32 = 4.5;
+/// A handle can be grabbed from a little outside its dot.
+const GRAB_RADIUS: f32 = HANDLE_RADIUS + 3.0;
+/// The steps to which a handle resizes, in metres, with snapping and without.
+const SNAPPED_STEP: f32 = 0.05;
+const FINE_STEP: f32 = 0.01;
+/// Where the gizmo is told that the pointer is while it is outside the viewport.
+const FAR_AWAY: glam::Vec2 = glam::Vec2::splat(-1e4);
 
 enum Drag {
-    /// The frames of the parent and of the thing when the drag began; a spot if it sets a key.
     Gizmo {
         placed: Placed,
+        /// The frames of the parent and of the element when the drag began.
         parent: Mat4,
         start: Mat4,
+        /// Where the key goes, if the drag sets one.
         spot: Option<KeySpot>,
     },
-    /// How far along its axis the handle was taken hold of.
-    Handle(Handle, f32),
+    Handle {
+        handle: Handle,
+        /// How far along its axis the handle was taken hold of.
+        grip: f32,
+    },
 }
 
 #[derive(Default)]
@@ -36,139 +48,106 @@ pub(super) struct Manipulator {
 impl Manipulator {
     /// Returns whether it has the pointer.
     pub fn show(&mut self, scene: &Scene<'_>, view: &mut View<'_>) -> bool {
-        let Some(&element) = scene
-            .selected
-            .last()
-            .filter(|_| scene.stage.filed().is_some())
-        else {
+        let Some(&element) = scene.selected.last() else {
             return false;
         };
+        if scene.stage.filed().is_none() {
+            return false;
+        }
+
         let view3d = scene.view3d;
         let handles = handles::of(&scene.stage.rig, element);
-        let shapes = handles.last().map_or(1, |handle| handle.shape + 1);
+        let shape_count = handles.last().map_or(1, |handle| handle.shape + 1);
         let placed = Placed {
             element,
-            shape: self.shape.min(shapes - 1),
+            shape: self.shape.min(shape_count - 1),
         };
-        let frames = scene.stage.rig.frames(placed);
-        self.gizmo.set_up(
-            scene.options.gizmo,
-            &view3d.lens,
-            AXES.map(|color| [color.r(), color.g(), color.b()]),
-        );
-        let handle_at = |pointer: Pos2| {
-            handles.iter().find(|handle| {
-                view3d
-                    .project(handle.position)
-                    .is_some_and(|at| at.distance(pointer) <= HANDLE_RADIUS + 3.0)
-            })
-        };
+        let colors = AXES.map(|color| [color.r(), color.g(), color.b()]);
+        self.gizmo.set_up(scene.options.gizmo, &view3d.lens, colors);
 
         if let Some(origin) = view3d.drag_start() {
-            let grip = |handle: &Handle| {
-                Some(Drag::Handle(
-                    *handle,
-                    view3d
-                        .ray(origin)
-                        .along_line(handle.position, handle.direction.normalize())?,
-                ))
-            };
-            let spot = scene
-                .stage
-                .key_spot()
-                .filter(|_| scene.options.poses && matches!(element, Element::Joint(_)));
-            self.drag = handle_at(origin).and_then(grip).or_else(|| {
-                let (parent, start) = frames?;
-                self.gizmo
-                    .begin(start, view3d.local(origin))
-                    .then_some(Drag::Gizmo {
-                        placed,
-                        parent,
-                        start,
-                        spot,
-                    })
-            });
+            self.drag = grab_handle(scene, &handles, origin);
+            if self.drag.is_none() {
+                self.drag = self.grab_gizmo(scene, placed, origin);
+            }
         }
         let had_drag = self.drag.is_some();
         self.follow(scene, view);
-        if let Some((_, frame)) = frames {
+
+        if let Some((_, frame)) = scene.stage.rig.frames(placed) {
             if self.drag.is_none() {
-                self.gizmo.rest(
-                    frame,
-                    view3d
-                        .response
-                        .hover_pos()
-                        .map_or(glam::Vec2::splat(-1e4), |pointer| view3d.local(pointer)),
-                );
+                let hover = view3d.response.hover_pos();
+                let pointer = hover.map_or(FAR_AWAY, |pointer| view3d.local(pointer));
+                self.gizmo.rest(frame, pointer);
             }
             self.paint_gizmo(scene, frame);
         }
         for handle in &handles {
-            let Some(at) = view3d.project(handle.position) else {
-                continue;
-            };
-            view3d.painter.circle(
-                at,
-                HANDLE_RADIUS,
-                Color32::WHITE,
-                (1.5, Color32::from_gray(20)),
-            );
-            let spot = scene.ui.interact(
-                Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS)),
-                scene.ui.id().with(handle.label()),
-                Sense::hover(),
-            );
-            widgets::name(&spot, handle.label());
+            paint_handle(scene, handle);
         }
-        self.shape_buttons(scene, placed, shapes);
+        self.shape_buttons(scene, placed, shape_count);
         had_drag
     }
 
+    fn grab_gizmo(&mut self, scene: &Scene<'_>, placed: Placed, pointer: Pos2) -> Option<Drag> {
+        let (parent, start) = scene.stage.rig.frames(placed)?;
+        let is_hit = self.gizmo.begin(start, scene.view3d.local(pointer));
+        if !is_hit {
+            return None;
+        }
+        let sets_key = scene.options.poses && matches!(placed.element, Element::Joint(_));
+        let spot = if sets_key {
+            scene.stage.key_spot()
+        } else {
+            None
+        };
+        Some(Drag::Gizmo {
+            placed,
+            parent,
+            start,
+            spot,
+        })
+    }
+
     /// Each other shape of a compound has a number that moves the gizmo to it.
-    fn shape_buttons(&mut self, scene: &Scene<'_>, placed: Placed, shapes: usize) {
-        for shape in (0..shapes).filter(|&shape| shape != placed.shape) {
-            let centre = scene
-                .stage
-                .rig
-                .frames(Placed { shape, ..placed })
-                .and_then(|(_, frame)| scene.view3d.project(frame.w_axis.truncate()));
+    fn shape_buttons(&mut self, scene: &Scene<'_>, placed: Placed, shape_count: usize) {
+        let Scene { ui, view3d, .. } = *scene;
+        for shape in (0..shape_count).filter(|&shape| shape != placed.shape) {
+            let frames = scene.stage.rig.frames(Placed { shape, ..placed });
+            let centre = frames.and_then(|(_, frame)| view3d.project(frame.w_axis.truncate()));
             let Some(at) = centre else { continue };
-            let plate = scene.view3d.tag(
-                scene.ui,
-                at,
-                Align2::CENTER_CENTER,
-                &(shape + 1).to_string(),
-                crate::theme::tokens(scene.ui).text,
-            );
-            let button = scene
-                .ui
-                .interact(plate, scene.ui.id().with(("shape", shape)), Sense::click())
+
+            let number = (shape + 1).to_string();
+            let plate = view3d.tag(ui, at, Align2::CENTER_CENTER, &number, tokens(ui).text);
+            let button = ui
+                .interact(plate, ui.id().with(("shape", shape)), Sense::click())
                 .on_hover_text("Put the gizmo on this shape");
-            widgets::name(&button, format!("Shape {}", shape + 1));
+            widgets::name(&button, format!("Shape {number}"));
             if button.clicked() {
                 self.shape = shape;
             }
         }
     }
 
+    /// Previews the drag while it lasts, commits it on release, and drops it on Esc.
     fn follow(&mut self, scene: &Scene<'_>, view: &mut View<'_>) {
         let Some(drag) = self.drag.take() else { return };
         if scene.ui.input(|input| input.key_pressed(Key::Escape)) {
             return view.preview(None);
         }
-        let latest = scene
-            .ui
-            .pointer_latest_pos()
-            .and_then(|pointer| self.preview(scene, &drag, pointer))
-            .or(view.state.preview.clone());
+
+        let pointer = scene.ui.pointer_latest_pos();
+        let fresh = pointer.and_then(|pointer| self.preview(scene, &drag, pointer));
+        let latest = fresh.or(view.state.preview.clone());
         if scene.view3d.response.dragged() {
             self.drag = Some(drag);
             return view.preview(latest);
         }
+
         let label = match drag {
             Drag::Gizmo { spot: Some(_), .. } => "Pose".to_owned(),
             Drag::Gizmo { .. } => format!("{:?}", scene.options.gizmo.mode),
-            Drag::Handle(..) => "Resize".to_owned(),
+            Drag::Handle { .. } => "Resize".to_owned(),
         };
         if let Some(preview) = latest {
             view.commit(&label, preview);
@@ -183,68 +162,81 @@ impl Manipulator {
                 start,
                 spot,
             } => {
-                let nudge = Nudge::between(
-                    *parent,
-                    *start,
-                    self.gizmo.drag(scene.view3d.local(pointer))?,
-                );
-                scene.stage.preview(|monster| match (spot, placed.element) {
-                    (Some(spot), Element::Joint(joint)) => {
-                        _ = monster.key_joint(spot, joint, Some(&nudge))
+                let reached = self.gizmo.drag(scene.view3d.local(pointer))?;
+                let nudge = Nudge::between(*parent, *start, reached);
+                scene.stage.preview(|monster| {
+                    if let Some(spot) = spot
+                        && let Element::Joint(joint) = placed.element
+                    {
+                        monster.key_joint(spot, joint, Some(&nudge));
+                    } else {
+                        monster.nudge(*placed, &nudge);
                     }
-                    _ => monster.nudge(*placed, &nudge),
                 })
             }
-            Drag::Handle(handle, grip) => {
-                let metres = (scene
-                    .view3d
-                    .ray(pointer)
-                    .along_line(handle.position, handle.direction.normalize())?
-                    - grip)
-                    / handle.direction.length();
-                scene.stage.preview(|monster| {
-                    handle.pull(
-                        monster,
-                        metres,
-                        if scene.options.gizmo.snaps {
-                            0.05
-                        } else {
-                            0.01
-                        },
-                    )
-                })
+            Drag::Handle { handle, grip } => {
+                let pulled = along_axis(scene, handle, pointer)? - grip;
+                let metres = pulled / handle.direction.length();
+                let step = if scene.options.gizmo.snaps {
+                    SNAPPED_STEP
+                } else {
+                    FINE_STEP
+                };
+                scene.stage.preview(|it| handle.pull(it, metres, step))
             }
         }
     }
 
     fn paint_gizmo(&self, scene: &Scene<'_>, frame: Mat4) {
+        let Scene { ui, view3d, .. } = *scene;
         let shape = self.gizmo.shape();
-        let origin = scene.view3d.response.rect.min;
-        let mut mesh = Mesh {
-            indices: shape.indices,
-            ..Mesh::default()
+        let origin = view3d.response.rect.min;
+        let vertex = |([x, y], [red, green, blue, alpha]): ([f32; 2], [f32; 4])| Vertex {
+            pos: origin + vec2(x, y),
+            uv: WHITE_UV,
+            color: Rgba::from_rgba_premultiplied(red, green, blue, alpha).into(),
         };
-        let vertex =
-            |([x, y], [red, green, blue, alpha]): ([f32; 2], [f32; 4])| egui::epaint::Vertex {
-                pos: origin + egui::vec2(x, y),
-                uv: egui::epaint::WHITE_UV,
-                color: Rgba::from_rgba_premultiplied(red, green, blue, alpha).into(),
-            };
-        mesh.vertices = shape
-            .vertices
-            .into_iter()
-            .zip(shape.colors)
-            .map(vertex)
-            .collect();
-        scene.view3d.painter.add(mesh);
-        if let Some(centre) = scene.view3d.project(frame.w_axis.truncate()) {
+        let vertices = shape.vertices.into_iter().zip(shape.colors).map(vertex);
+        view3d.painter.add(Mesh {
+            indices: shape.indices,
+            vertices: vertices.collect(),
+            ..Mesh::default()
+        });
+
+        if let Some(centre) = view3d.project(frame.w_axis.truncate()) {
             let ring = Rect::from_center_size(centre, Vec2::splat(2.0 * Gizmo::RADIUS));
-            widgets::name(
-                &scene
-                    .ui
-                    .interact(ring, scene.ui.id().with("gizmo"), Sense::hover()),
-                "Gizmo",
-            );
+            let response = ui.interact(ring, ui.id().with("gizmo"), Sense::hover());
+            widgets::name(&response, "Gizmo");
         }
     }
+}
+
+fn grab_handle(scene: &Scene<'_>, handles: &[Handle], pointer: Pos2) -> Option<Drag> {
+    let &handle = handles.iter().find(|handle| {
+        let at = scene.view3d.project(handle.position);
+        at.is_some_and(|at| at.distance(pointer) <= GRAB_RADIUS)
+    })?;
+    let grip = along_axis(scene, &handle, pointer)?;
+    Some(Drag::Handle { handle, grip })
+}
+
+/// How far outward from the handle the pointer is, along the handle's axis.
+fn along_axis(scene: &Scene<'_>, handle: &Handle, pointer: Pos2) -> Option<f32> {
+    let ray = scene.view3d.ray(pointer);
+    ray.along_line(handle.position, handle.direction.normalize())
+}
+
+fn paint_handle(scene: &Scene<'_>, handle: &Handle) {
+    let Scene { ui, view3d, .. } = *scene;
+    let Some(at) = view3d.project(handle.position) else {
+        return;
+    };
+    let outline = (1.5, Color32::from_gray(20));
+    view3d
+        .painter
+        .circle(at, HANDLE_RADIUS, Color32::WHITE, outline);
+
+    let rect = Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS));
+    let response = ui.interact(rect, ui.id().with(handle.label()), Sense::hover());
+    widgets::name(&response, handle.label());
 }

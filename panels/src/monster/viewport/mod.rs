@@ -9,11 +9,12 @@ mod skeleton;
 
 use egui::{Align2, Ui, vec2};
 use glam::{Vec3, vec3};
-use ozforge_core::monster::{Element, MonsterRig, Placed, Tier};
+use ozforge_core::monster::{Element, MonsterRig, Placed, Tier, frames_to_micros};
 use ozforge_core::space::Bounds;
 use ozforge_viewport::monster::{Bodies, element_under};
 use ozforge_viewport::{Batch, Camera, Look, Pass};
 
+use super::add_menu::add_menu;
 use crate::state::Stage;
 use crate::theme::{AXES, hue, tokens};
 use crate::view3d::{self, View3d};
@@ -22,6 +23,8 @@ use options::{Lod, Options};
 
 /// How many frames before and after the playhead the onion skins are.
 const ONION_FRAMES: u64 = 6;
+/// A vertex that is further from the origin, in metres, is a stray and is not framed.
+const MAX_BODY_RADIUS: f32 = 1e4;
 
 #[derive(Default)]
 pub struct MonsterViewport {
@@ -49,23 +52,24 @@ struct Scene<'a> {
     tier: Tier,
 }
 
+/// Never smaller than a small creature, so that an empty body can be framed too.
 fn body_bounds(rig: &MonsterRig) -> Bounds {
     let bones = rig.bone_matrices();
-    let points = rig
-        .lods()
-        .body(Tier::Far)
-        .meshes
+    let meshes = &rig.lods().body(Tier::Far).meshes;
+    let points = meshes
         .iter()
-        .flat_map(|it| it.mesh.skinned(&bones));
-    let stance = Bounds::between(vec3(-0.3, 0.0, -0.3), vec3(0.3, 0.6, 0.3));
-    Bounds::around(points.filter(|point| point.length() < 1e4))
-        .map_or(stance, |bounds| bounds.union(stance))
+        .flat_map(|it| it.mesh.skinned(&bones))
+        .filter(|point| point.length() < MAX_BODY_RADIUS);
+    let least = Bounds::between(vec3(-0.3, 0.0, -0.3), vec3(0.3, 0.6, 0.3));
+    Bounds::around(points).map_or(least, |bounds| bounds.union(least))
 }
 
 impl MonsterViewport {
     pub fn run(&mut self, command: Command) {
         self.options.run(command);
-        self.wants_framing |= command == Command::Frame;
+        if command == Command::Frame {
+            self.wants_framing = true;
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
@@ -82,11 +86,10 @@ impl MonsterViewport {
         self.tier = match self.options.lod {
             Lod::Fixed(tier) => tier,
             Lod::SideBySide => Tier::Near,
-            Lod::ByDistance | Lod::Crowd => stage
-                .monster()
-                .rig
-                .lod
-                .tier_at(view3d.lens.eye.length(), self.tier),
+            Lod::ByDistance | Lod::Crowd => {
+                let distance = view3d.lens.eye.length();
+                stage.monster().rig.lod.tier_at(distance, self.tier)
+            }
         };
 
         let options = self.options;
@@ -102,14 +105,10 @@ impl MonsterViewport {
         batches.extend(self.crowd.show(&scene, &mut self.bodies));
         if !matches!(options.lod, Lod::SideBySide | Lod::Crowd) {
             batches.extend(self.onion_skins(&scene, view));
-            batches.extend(self.contact.show(&scene, view));
-            let marks = skeleton::paint(&scene);
-            if !self.manipulator.show(&scene, view) && !self.contact.drag_dummy(&scene) {
-                skeleton::pick(&scene, view, &marks);
-            }
-            context_menu(&scene, view);
-            view3d.hint(ui, hint(&scene));
+            batches.push(self.contact.show(&scene, view));
+            self.tools(&scene, view);
         }
+
         let grid = view3d.grid(ui, 0.5, 4.0 * camera.distance + 12.0, AXES);
         view3d.draw(ui, batches, Some(grid), options.lod == Lod::Crowd);
         view3d.compass(Vec3::AXES);
@@ -123,6 +122,20 @@ impl MonsterViewport {
                 tokens(ui).error,
             );
         }
+    }
+
+    /// The pointer goes to the gizmo and the handles first, then to the dummy, then to picking.
+    fn tools(&mut self, scene: &Scene<'_>, view: &mut View<'_>) {
+        let marks = skeleton::paint(scene);
+        let mut is_dragging = self.manipulator.show(scene, view);
+        if !is_dragging {
+            is_dragging = self.contact.drag_dummy(scene);
+        }
+        if !is_dragging {
+            skeleton::pick(scene, view, &marks);
+        }
+        context_menu(scene, view);
+        scene.view3d.hint(scene.ui, hint(scene));
     }
 
     fn framed_camera(&mut self, ui: &Ui, stage: &Stage, selected: &[Element]) -> Camera {
@@ -147,7 +160,8 @@ impl MonsterViewport {
             let bounds = match focus {
                 Some((_, frame)) => Bounds::centred(frame.w_axis.truncate(), Vec3::splat(0.9)),
                 None if is_lineup => {
-                    body.union(body.map(|point| point + Vec3::X * 2.0 * crowd::spacing(&stage.rig)))
+                    let to_last_copy = Vec3::X * 2.0 * crowd::spacing(&stage.rig);
+                    body.union(body.map(|point| point + to_last_copy))
                 }
                 // Room for a raised weapon above, and for the dummy in front.
                 None => Bounds {
@@ -161,60 +175,54 @@ impl MonsterViewport {
     }
 
     fn onion_skins(&mut self, scene: &Scene<'_>, view: &View<'_>) -> Vec<Batch> {
-        let Some(reel) = scene
-            .stage
-            .reel()
-            .filter(|_| scene.options.shows_onion_skin)
-        else {
-            return Vec::new();
+        let mut batches = Vec::new();
+        if !scene.options.shows_onion_skin {
+            return batches;
+        }
+        let Some(reel) = scene.stage.reel() else {
+            return batches;
         };
+
         let playhead = view.playhead();
+        let gap = frames_to_micros(ONION_FRAMES, playhead.frames_per_second);
         let mut ghost = scene.stage.rig.clone();
-        let gap = ozforge_core::monster::frames_to_micros(ONION_FRAMES, playhead.frames_per_second);
-        let mut skin = |(micros, color)| {
+        for (micros, color) in [
+            (playhead.micros.saturating_sub(gap), hue::SKY),
+            (playhead.micros + gap, hue::ORANGE),
+        ] {
             reel.pose(&mut ghost, micros);
             let look = Look {
                 tint: (view3d::rgb(color) * 2.0).extend(0.16),
                 glow: 0.6,
                 ..Look::default()
             };
-            self.bodies
-                .batches(&ghost, Tier::Mid, Vec3::ZERO)
-                .into_iter()
-                .map(move |batch| Batch {
+            for batch in self.bodies.batches(&ghost, Tier::Mid, Vec3::ZERO) {
+                batches.push(Batch {
                     pass: Pass::Glass,
                     look,
                     ..batch
-                })
-        };
-        [
-            (playhead.micros.saturating_sub(gap), hue::SKY),
-            (playhead.micros + gap, hue::ORANGE),
-        ]
-        .into_iter()
-        .flat_map(&mut skin)
-        .collect()
+                });
+            }
+        }
+        batches
     }
 }
 
 fn context_menu(scene: &Scene<'_>, view: &mut View<'_>) {
     scene.view3d.context_menu(|ui| {
         let near = scene.selected.last().copied();
-        let menu = ui.menu_button("Add", |ui| super::rig_tree::add_menu(ui, view, near));
+        let menu = ui.menu_button("Add", |ui| add_menu(ui, view, near));
         widgets::name(&menu.response, "Add here");
         ui.separator();
         widgets::command_items(ui, view, &Command::ON_SELECTION);
         ui.separator();
-        widgets::command_items(
-            ui,
-            view,
-            &[
-                Command::Frame,
-                Command::Rename,
-                Command::Mirror,
-                Command::PoseMode,
-            ],
-        );
+        let commands = [
+            Command::Frame,
+            Command::Rename,
+            Command::Mirror,
+            Command::PoseMode,
+        ];
+        widgets::command_items(ui, view, &commands);
     });
 }
 

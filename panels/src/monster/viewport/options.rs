@@ -1,18 +1,19 @@
 //! What the monster viewport shows and how its gizmo works, and the toolbar that sets it.
 
-use egui::Ui;
+use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::monster::{Layer, Tier};
 use ozforge_viewport::monster::{GizmoMode, GizmoSetup};
 
-use crate::{Command, View, kind_icons, widgets};
+use crate::widgets::{self, Input, ValueBox};
+use crate::{Command, View, kind_icons};
 
 const TOOLS: [(Command, GizmoMode); 3] = [
     (Command::MoveTool, GizmoMode::Move),
     (Command::RotateTool, GizmoMode::Rotate),
     (Command::ScaleTool, GizmoMode::Scale),
 ];
-const MAX_IN_A_CROWD: usize = 400;
+const MAX_CROWD_SIZE: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Lod {
@@ -123,32 +124,28 @@ impl Options {
             (Lod::Crowd, "Crowd"),
         ]
         .map(|(lod, text)| (lod, text.to_owned()));
-        self.lod = widgets::menu_choice(
-            ui,
-            "Level of detail",
-            self.lod,
-            fixed.into_iter().chain(others),
-            104.0,
-        )
-        .unwrap_or(self.lod);
+        let choices = fixed.into_iter().chain(others);
+        if let Some(lod) = widgets::menu_choice(ui, "Level of detail", self.lod, choices, 104.0) {
+            self.lod = lod;
+        }
         if self.lod == Lod::Crowd {
-            let value = self.crowd_size.to_string();
-            let count = widgets::ValueBox {
-                label: "Crowd size",
-                value: &value,
-                unit: "copies",
-                step: 1.0,
-                ..Default::default()
-            };
-            if let Some(widgets::Input::Commit(text) | widgets::Input::Dragging(text)) =
-                count.show(ui, egui::Id::new("crowd size"), 80.0)
-            {
-                self.crowd_size = text
-                    .trim()
-                    .parse::<f32>()
-                    .map_or(self.crowd_size, |count| count as usize)
-                    .clamp(1, MAX_IN_A_CROWD);
-            }
+            self.crowd_size_box(ui);
+        }
+    }
+
+    fn crowd_size_box(&mut self, ui: &mut Ui) {
+        let value_box = ValueBox {
+            label: "Crowd size",
+            value: &self.crowd_size.to_string(),
+            unit: "copies",
+            step: 1.0,
+            ..ValueBox::default()
+        };
+        let input = value_box.show(ui, Id::new("crowd size"), 80.0);
+        if let Some(Input::Commit(text) | Input::Dragging(text)) = input
+            && let Ok(count) = text.trim().parse::<f32>()
+        {
+            self.crowd_size = (count as usize).clamp(1, MAX_CROWD_SIZE);
         }
     }
 }
