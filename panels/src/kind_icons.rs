@@ -6,7 +6,7 @@ use ozforge_core::monster::{Element, Layer, Monster, State};
 use ozforge_core::ozls::DefType;
 use ozforge_core::{Document, Format, Severity};
 
-use crate::theme::hue;
+use crate::theme::{hue, tokens};
 
 pub fn of_def(def_type: DefType) -> (&'static str, Color32) {
     match def_type {
@@ -20,14 +20,28 @@ pub fn of_def(def_type: DefType) -> (&'static str, Color32) {
         DefType::Weapon => (icon::SWORD, hue::GREEN),
         DefType::Pawn => (icon::SCROLL, hue::VERMILION),
         DefType::SkyZone => (icon::CLOUD, hue::SKY),
-        _ if def_type.is_item() => (icon::COINS, hue::GREEN),
-        _ => (icon::SCROLL, hue::GREY),
+        DefType::Armor
+        | DefType::Consumable
+        | DefType::Upgrade
+        | DefType::Pickup
+        | DefType::Spell => (icon::COINS, hue::GREEN),
+        DefType::Skill
+        | DefType::Light
+        | DefType::StaticMesh
+        | DefType::SkeletalMesh
+        | DefType::ParticleEmitter
+        | DefType::WindZone
+        | DefType::GameUi
+        | DefType::GameType
+        | DefType::Projectile => (icon::SCROLL, hue::GREY),
     }
 }
 
 pub fn of_file(document: &Document) -> (&'static str, Color32) {
+    if document.why_locked().is_some() {
+        return (icon::FILE_LOCK, hue::GREY);
+    }
     match document.format() {
-        _ if document.why_locked().is_some() => (icon::FILE_LOCK, hue::GREY),
         Format::World => (icon::CUBE, hue::SKY),
         Format::Monster => (icon::SKULL, hue::PURPLE),
         Format::Settings => (icon::GEAR, hue::GREY),
@@ -36,7 +50,7 @@ pub fn of_file(document: &Document) -> (&'static str, Color32) {
             .def()
             .and_then(|def| def.def_type())
             .map_or((icon::SCROLL, hue::GREY), of_def),
-        _ => (icon::FILE, hue::GREY),
+        Format::Asset => (icon::FILE, hue::GREY),
     }
 }
 
@@ -47,6 +61,11 @@ pub fn of_severity(severity: Severity) -> &'static str {
         Severity::Warning => icon::WARNING,
         Severity::Info => icon::INFO,
     }
+}
+
+/// The severity's icon in its colour.
+pub(crate) fn severity_badge(ui: &egui::Ui, severity: Severity) -> (&'static str, Color32) {
+    (of_severity(severity), tokens(ui).severity(severity))
 }
 
 pub fn of_layer(layer: Layer) -> (&'static str, Color32) {
@@ -80,14 +99,10 @@ pub fn of_element(monster: &Monster, element: Element) -> (&'static str, Color32
         Element::Collider(index) if let Some(collider) = rig.colliders.get(index) => {
             of_layer(collider.layer.into())
         }
-        Element::Material(index)
-            if let Some([red, green, blue]) =
-                rig.materials.get(index).map(|material| material.color) =>
-        {
-            (
-                icon::PALETTE,
-                Color32::from_rgb(red, green, blue).lerp_to_gamma(hue::GREY, 0.25),
-            )
+        Element::Material(index) if let Some(material) = rig.materials.get(index) => {
+            let [red, green, blue] = material.color;
+            let color = Color32::from_rgb(red, green, blue);
+            (icon::PALETTE, color.lerp_to_gamma(hue::GREY, 0.25))
         }
         Element::Animation(index) if let Some(animation) = rig.animations.get(index) => {
             (icon::FILM_STRIP, of_state(animation.state))

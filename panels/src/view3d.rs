@@ -172,14 +172,9 @@ impl View3d {
     /// A tag that a screen reader can find.
     pub fn caption(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
         let plate = self.tag(ui, at, align, text, color);
-        widgets::name(
-            &ui.interact(
-                plate,
-                ui.id().with((at.x as i32, at.y as i32)),
-                Sense::hover(),
-            ),
-            text,
-        );
+        let id = ui.id().with((at.x as i32, at.y as i32));
+        let spot = ui.interact(plate, id, Sense::hover());
+        widgets::name(&spot, text);
         plate
     }
 
@@ -197,21 +192,19 @@ impl View3d {
     /// Three labelled axes in the corner; `directions` are where X, Y and Z point in drawn space.
     pub fn compass(&self, directions: [Vec3; 3]) {
         let centre = self.response.rect.right_top() + vec2(-38.0, 38.0);
-        let mut axes: Vec<_> = directions
-            .iter()
-            .map(|&axis| self.lens.view.transform_vector3(axis))
-            .zip(theme::AXES)
-            .zip(["X", "Y", "Z"])
-            .collect();
-        axes.sort_by(|a, b| a.0.0.z.total_cmp(&b.0.0.z));
-        for ((seen, color), name) in axes {
-            let tip = centre + vec2(seen.x, -seen.y) * 24.0;
+        let seen = directions.map(|axis| self.lens.view.transform_vector3(axis));
+        let mut far_to_near = [0, 1, 2];
+        far_to_near.sort_by(|&a, &b| seen[a].z.total_cmp(&seen[b].z));
+
+        for axis in far_to_near {
+            let color = theme::AXES[axis];
+            let tip = centre + vec2(seen[axis].x, -seen[axis].y) * 24.0;
             self.painter.line_segment([centre, tip], (1.5, color));
             self.painter.circle_filled(tip, 7.0, color);
             self.painter.text(
                 tip,
                 Align2::CENTER_CENTER,
-                name,
+                ["X", "Y", "Z"][axis],
                 theme::strong(9.5),
                 Color32::BLACK,
             );
@@ -240,32 +233,8 @@ impl View3d {
             is_timed,
         });
         let frame = ui.cumulative_frame_nr();
-        let callback = egui_glow::CallbackFn::new(move |info, painter| {
-            let [area, clip] =
-                [info.viewport_in_pixels(), info.clip_rect_in_pixels()].map(|pixels| {
-                    [
-                        pixels.left_px,
-                        pixels.from_bottom_px,
-                        pixels.width_px,
-                        pixels.height_px,
-                    ]
-                });
-            RENDERER.with_borrow_mut(|renderer| {
-                let create =
-                    || Renderer::new(painter.gl().clone()).map_err(|error| error.to_string());
-                let slot = renderer.get_or_insert_with(|| {
-                    ManuallyDrop::new(job::contain(create).unwrap_or_else(|fault| Err(fault.0)))
-                });
-                if let Ok(renderer) = &mut **slot {
-                    renderer.begin_frame(frame);
-                    // A fault may lie in this scene alone, so the renderer stays for the next.
-                    let fault =
-                        job::contain(|| renderer.draw(&list, area, clip, info.screen_size_px))
-                            .err();
-                    DRAW_FAULT.set(fault.map(|fault| fault.0));
-                }
-            });
-        });
+        let callback =
+            egui_glow::CallbackFn::new(move |info, painter| render(&list, frame, &info, painter));
         self.painter.set(
             self.scene,
             egui::PaintCallback {
@@ -273,6 +242,7 @@ impl View3d {
                 callback: Arc::new(callback),
             },
         );
+
         let failure = RENDERER.with_borrow(|renderer| renderer.as_ref()?.as_ref().err().cloned());
         if let Some(cause) = failure.or(DRAW_FAULT.take()) {
             self.tag(
@@ -286,6 +256,38 @@ impl View3d {
     }
 }
 
+/// Runs in the paint callback, where the GL context is current.
+fn render(
+    list: &Arc<DrawList>,
+    frame: u64,
+    info: &egui::PaintCallbackInfo,
+    painter: &egui_glow::Painter,
+) {
+    let edges = |pixels: egui::epaint::ViewportInPixels| {
+        [
+            pixels.left_px,
+            pixels.from_bottom_px,
+            pixels.width_px,
+            pixels.height_px,
+        ]
+    };
+    let area = edges(info.viewport_in_pixels());
+    let clip = edges(info.clip_rect_in_pixels());
+
+    RENDERER.with_borrow_mut(|renderer| {
+        let create = || Renderer::new(painter.gl().clone()).map_err(|error| error.to_string());
+        let slot = renderer.get_or_insert_with(|| {
+            ManuallyDrop::new(job::contain(create).unwrap_or_else(|fault| Err(fault.0)))
+        });
+        if let Ok(renderer) = &mut **slot {
+            renderer.begin_frame(frame);
+            // A fault may lie in this scene alone, so the renderer stays for the next.
+            let drawn = job::contain(|| renderer.draw(list, area, clip, info.screen_size_px));
+            DRAW_FAULT.set(drawn.err().map(|fault| fault.0));
+        }
+    });
+}
+
 /// Marks a view whose camera has flown since the right button went down, so that its release opens no menu.
 #[derive(Clone)]
 struct HasFlown;
@@ -297,45 +299,61 @@ fn steer(ui: &Ui, response: &Response, camera: &mut Camera, surface: impl Fn(Ray
 
     let rect = response.rect;
     let drag = glam2(response.drag_delta());
-    let (modifiers, is_flying) =
-        ui.input(|input| (input.modifiers, input.pointer.secondary_down()));
-    let is_steered =
-        response.dragged() && (modifiers.alt || !response.dragged_by(PointerButton::Primary));
-    if camera.is_flat && is_steered {
+    let modifiers = ui.input(|input| input.modifiers);
+    let is_flying =
+        ui.input(|input| input.pointer.secondary_down()) && response.is_pointer_button_down_on();
+    let is_left_drag = response.dragged_by(PointerButton::Primary);
+    let is_steered = response.dragged() && (modifiers.alt || !is_left_drag);
+    let is_orbited = response.dragged_by(PointerButton::Middle) || (modifiers.alt && is_left_drag);
+    if (camera.is_flat && is_steered) || (is_orbited && modifiers.shift) {
         camera.pan(drag, rect.height());
-    } else if response.dragged_by(PointerButton::Middle)
-        || modifiers.alt && response.dragged_by(PointerButton::Primary)
-    {
-        if modifiers.shift {
-            camera.pan(drag, rect.height())
-        } else {
-            camera.orbit(drag)
-        }
-    } else if is_flying && response.is_pointer_button_down_on() {
+    } else if is_orbited {
+        camera.orbit(drag);
+    } else if is_flying {
         camera.look(drag);
-        let held = |key| f32::from(keys::is_held(ui, key));
-        let direction = Vec3::new(
-            held(Key::D) - held(Key::A),
-            held(Key::E) - held(Key::Q),
-            held(Key::W) - held(Key::S),
-        );
-        if direction != Vec3::ZERO {
-            let speed = camera.distance.clamp(3.0, 60.0) * if modifiers.shift { 3.0 } else { 1.0 };
-            camera.fly(direction.normalize() * speed * ui.input(|input| input.stable_dt).min(0.1));
-            ui.data_mut(|data| data.insert_temp(response.id, HasFlown));
-            ui.request_repaint();
-        }
+        fly(ui, response, camera);
     }
 
+    zoom(ui, rect, camera, surface);
+}
+
+/// 1 while only `more` is held, -1 while only `less` is, and otherwise 0.
+pub(crate) fn key_axis(ui: &Ui, more: Key, less: Key) -> f32 {
+    match (keys::is_held(ui, more), keys::is_held(ui, less)) {
+        (true, false) => 1.0,
+        (false, true) => -1.0,
+        _ => 0.0,
+    }
+}
+
+fn fly(ui: &Ui, response: &Response, camera: &mut Camera) {
+    let direction = Vec3::new(
+        key_axis(ui, Key::D, Key::A),
+        key_axis(ui, Key::E, Key::Q),
+        key_axis(ui, Key::W, Key::S),
+    );
+    if direction == Vec3::ZERO {
+        return;
+    }
+
+    let is_fast = ui.input(|input| input.modifiers.shift);
+    let speed = camera.distance.clamp(3.0, 60.0) * if is_fast { 3.0 } else { 1.0 };
+    let secs = ui.input(|input| input.stable_dt).min(0.1);
+    camera.fly(direction.normalize() * speed * secs);
+    ui.data_mut(|data| data.insert_temp(response.id, HasFlown));
+    ui.request_repaint();
+}
+
+/// The wheel and a pinch zoom toward what is under the pointer.
+fn zoom(ui: &Ui, rect: Rect, camera: &mut Camera, surface: impl Fn(Ray) -> Option<Vec3>) {
     let factor =
         ui.input(|input| (-input.smooth_scroll_delta.y * 0.004).exp() / input.zoom_delta());
     if factor != 1.0
         && ui.rect_contains_pointer(rect)
         && let Some(pointer) = ui.pointer_latest_pos()
     {
-        let ray = camera
-            .lens(glam2(rect.size()))
-            .ray(glam2(pointer - rect.min));
+        let lens = camera.lens(glam2(rect.size()));
+        let ray = lens.ray(glam2(pointer - rect.min));
         camera.zoom(surface(ray).unwrap_or(ray.at(camera.distance)), factor);
     }
 }

@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::Target;
-use ozforge_core::play::Logged;
+use ozforge_core::play::{Logged, Play};
 
 use crate::theme::{hue, tokens};
 use crate::widgets::{self, Row};
@@ -12,14 +12,56 @@ use crate::{Command, View};
 #[derive(Default)]
 pub struct Events {
     query: String,
-    /// Each event's place in the log, with that of one of its lines.
-    rows: Vec<(usize, Option<usize>)>,
+    rows: Vec<LogRow>,
     /// The log's length and its last step, when `rows` was made.
     built: (usize, Option<u64>),
 }
 
+#[derive(Clone, Copy)]
+struct LogRow {
+    /// An index into the log.
+    event: usize,
+    /// One of the event's script lines; `None` for the event's own row.
+    line: Option<usize>,
+}
+
 impl Events {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let playing = view.state.playing.as_ref();
+        let is_searched = self.toolbar(ui, view);
+        let Some(play) = playing.map(|playing| &playing.play) else {
+            self.built = Default::default();
+            return widgets::empty_state(
+                ui,
+                icon::PLAY,
+                "Not playing",
+                "Press F5 to walk this world.",
+            );
+        };
+
+        let now = (play.log.len(), play.log.back().map(|last| last.step));
+        let is_new = self.built != now || is_searched;
+        self.built = now;
+        let mut reveal = None;
+        if is_new {
+            self.list(play);
+            reveal = self.rows.len().checked_sub(1);
+        }
+
+        widgets::rows(ui, "events", self.rows.len(), reveal, |ui, index| {
+            let row = self.rows[index];
+            let Some(event) = play.log.get(row.event) else {
+                return;
+            };
+            match row.line {
+                Some(line) if line < event.lines.len() => script_row(ui, view, event, line),
+                _ => event_row(ui, view, play, event),
+            }
+        });
+    }
+
+    /// Returns whether the filter changed.
+    fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) -> bool {
         let playing = view.state.playing.as_ref();
         let mut is_searched = false;
         widgets::toolbar(ui, |bar| {
@@ -39,93 +81,64 @@ impl Events {
                 }
             });
         });
-        let Some(play) = playing.map(|playing| &playing.play) else {
-            self.built = Default::default();
-            return widgets::empty_state(
-                ui,
-                icon::PLAY,
-                "Not playing",
-                "Press F5 to walk this world.",
-            );
-        };
-        let now = (play.log.len(), play.log.back().map(|last| last.step));
-        let is_new = self.built != now || is_searched;
-        self.built = now;
-        if is_new {
-            let needle = self.query.to_lowercase();
-            let is_shown = |(_, it): &(usize, &Logged)| {
-                format!("{} {}", it.topic, it.subject)
-                    .to_lowercase()
-                    .contains(&needle)
-            };
-            let rows = |(at, it): (usize, &Logged)| {
-                [None]
-                    .into_iter()
-                    .chain((0..it.lines.len()).map(Some))
-                    .map(move |line| (at, line))
-            };
-            self.rows = play
-                .log
-                .iter()
-                .enumerate()
-                .filter(is_shown)
-                .flat_map(rows)
-                .collect();
+        is_searched
+    }
+
+    fn list(&mut self, play: &Play) {
+        let needle = self.query.to_lowercase();
+        self.rows.clear();
+        for (event, logged) in play.log.iter().enumerate() {
+            if !label_of(logged).to_lowercase().contains(&needle) {
+                continue;
+            }
+            self.rows.push(LogRow { event, line: None });
+            for line in 0..logged.lines.len() {
+                self.rows.push(LogRow {
+                    event,
+                    line: Some(line),
+                });
+            }
         }
-        widgets::rows(
-            ui,
-            "events",
-            self.rows.len(),
-            self.rows.len().checked_sub(1).filter(|_| is_new),
-            |ui, index| {
-                let (at, line) = self.rows[index];
-                let Some(event) = play.log.get(at) else {
-                    return;
-                };
-                if let Some(line) = line.and_then(|line| event.lines.get(line)) {
-                    let trailing = &view
-                        .files
-                        .get(line.file)
-                        .map(|it| it.path().file_name().to_owned())
-                        .unwrap_or_default();
-                    if (Row {
-                        text: &line.text,
-                        detail: line.remark,
-                        trailing,
-                        depth: Some(1),
-                        ..Row::default()
-                    })
-                    .show(ui)
-                    .clicked()
-                    {
-                        view.open_at(Target::file(line.file), line.span.clone());
-                    }
-                    return;
-                }
-                let glyph = if event.is_trouble {
-                    (icon::WARNING, tokens(ui).error)
-                } else {
-                    (icon::LIGHTNING, hue::ORANGE)
-                };
-                let secs = format!(
-                    "{:.2} s",
-                    event.step as f32 / play.level().player.steps_per_second
-                );
-                let label = format!("{} {}", event.topic, event.subject);
-                let row = Row {
-                    text: &event.topic,
-                    detail: &event.subject,
-                    trailing: &secs,
-                    icon: Some(glyph),
-                    label: Some(&label),
-                    ..Row::default()
-                };
-                if row.show(ui).clicked()
-                    && let Some(target) = event.target
-                {
-                    view.open(target);
-                }
-            },
-        );
+    }
+}
+
+fn label_of(event: &Logged) -> String {
+    format!("{} {}", event.topic, event.subject)
+}
+
+fn event_row(ui: &mut Ui, view: &mut View<'_>, play: &Play, event: &Logged) {
+    let glyph = if event.is_trouble {
+        (icon::WARNING, tokens(ui).error)
+    } else {
+        (icon::LIGHTNING, hue::ORANGE)
+    };
+    let secs = event.step as f32 / play.level().player.steps_per_second;
+    let row = Row {
+        text: &event.topic,
+        detail: &event.subject,
+        trailing: &format!("{secs:.2} s"),
+        icon: Some(glyph),
+        label: Some(&label_of(event)),
+        ..Row::default()
+    };
+    if row.show(ui).clicked()
+        && let Some(target) = event.target
+    {
+        view.open(target);
+    }
+}
+
+fn script_row(ui: &mut Ui, view: &mut View<'_>, event: &Logged, index: usize) {
+    let line = &event.lines[index];
+    let document = view.files.get(line.file);
+    let row = Row {
+        text: &line.text,
+        detail: line.remark,
+        trailing: document.map_or("", |it| it.path().file_name()),
+        depth: Some(1),
+        ..Row::default()
+    };
+    if row.show(ui).clicked() {
+        view.open_at(Target::file(line.file), line.span.clone());
     }
 }

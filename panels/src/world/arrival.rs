@@ -8,8 +8,7 @@ use ozforge_core::ozone::{Item, World, collision, line_key};
 use ozforge_core::space::Bounds;
 use ozforge_core::{FileId, Refusal, Target, properties};
 
-use super::pointer::snapped;
-use super::stage::Stage;
+use super::stage::{Stage, snapped};
 use super::tools::{Tool, Tools};
 use crate::View;
 use crate::state::{Change, DocumentTab};
@@ -35,12 +34,6 @@ pub(super) fn begin(view: &mut View<'_>, file: FileId, world: &World, tools: &mu
     let portal = Target::item(file, portal.id);
     tools.choose(Tool::Arrival { portal, within });
     view.change(Change::Focus(DocumentTab::World(within)));
-}
-
-/// Goes back to the portal's own world.
-pub(super) fn end(view: &mut View<'_>, portal: Target, tools: &mut Tools) {
-    tools.choose(Tool::Select);
-    view.change(Change::Focus(DocumentTab::World(portal.file)));
 }
 
 /// Shows a player at the pointer, and makes a click the arrival.
@@ -76,7 +69,7 @@ pub(super) fn pick(
 
     if response.clicked() {
         // The edit comes second, so that undoing it shows the portal.
-        end(view, portal, tools);
+        tools.end_arrival(view, portal);
         let spawn = joined(&eye.map(tidy).to_array());
         view.edit("Set the arrival", move |edit| {
             properties::set(edit, portal, line_key::SPAWN.name(), Some(&spawn))

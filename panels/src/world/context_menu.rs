@@ -6,8 +6,7 @@ use ozforge_core::Target;
 use ozforge_core::ozone::{KINDS, Kind, placing};
 use ozforge_core::space::Bounds;
 
-use super::pointer::snapped;
-use super::stage::Stage;
+use super::stage::{Stage, snapped};
 use super::tools::Tools;
 use crate::{Command, View, widgets};
 

@@ -16,23 +16,44 @@ use crate::state::{Encounter, undecoded_model};
 /// The meters allow this many standard monsters at their near budget.
 const CROWD: u32 = 8;
 
-/// Triangles and draw calls at each tier.
-type Cost = (Lod, [[usize; 2]; 3]);
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    triangles: usize,
+    draw_calls: usize,
+}
+
+/// A sprite is one quad.
+const SPRITE_COST: Cost = Cost {
+    triangles: 2,
+    draw_calls: 1,
+};
+
+#[derive(Clone, Copy)]
+struct MonsterCost {
+    /// Of the monster's file.
+    revision: u64,
+    lod: Lod,
+    by_tier: [Cost; 3],
+}
 
 #[derive(Default)]
 pub(super) struct Costs {
     /// The project's revision, and its count of decoded assets, when `monsters` was read.
     built: (u64, u64),
-    /// By NPC type, with the revision of the monster's file.
-    monsters: HashMap<String, (u64, Cost)>,
+    /// By NPC type.
+    monsters: HashMap<String, MonsterCost>,
 }
 
-fn cost_of(rig: &MonsterRig) -> Cost {
-    let count = |body: &Body| [body.triangle_count(), body.meshes.len()];
-    (
-        rig.monster().rig.lod,
-        Tier::ALL.map(|tier| count(rig.lods().body(tier))),
-    )
+fn monster_cost(rig: &MonsterRig, revision: u64) -> MonsterCost {
+    let cost = |body: &Body| Cost {
+        triangles: body.triangle_count(),
+        draw_calls: body.meshes.len(),
+    };
+    MonsterCost {
+        revision,
+        lod: rig.monster().rig.lod,
+        by_tier: Tier::ALL.map(|tier| cost(rig.lods().body(tier))),
+    }
 }
 
 impl Costs {
@@ -53,58 +74,60 @@ impl Costs {
                 continue;
             }
 
+            let revision = document.revision();
             let cost = match old.get(name) {
-                Some(&(revision, cost)) if revision == document.revision() => cost,
-                _ => cost_of(&MonsterRig::new(monster.linked(files, document))),
+                Some(&cost) if cost.revision == revision => cost,
+                _ => monster_cost(&MonsterRig::new(monster.linked(files, document)), revision),
             };
-            self.monsters
-                .insert(name.to_owned(), (document.revision(), cost));
+            self.monsters.insert(name.to_owned(), cost);
         }
     }
 
     /// A monster counts at the tier that its distance gives, and any other NPC as its whole model.
+    fn cost_of(&self, npc_type: &str, metres: f32, scenery: &Scenery) -> Cost {
+        if let Some(monster) = self.monsters.get(npc_type) {
+            return monster.by_tier[monster.lod.tier_at(metres, Tier::Near) as usize];
+        }
+        match scenery.npcs.get(npc_type).and_then(|it| it.model.as_ref()) {
+            Some(model) => Cost {
+                triangles: model.triangle_count(),
+                draw_calls: model.meshes.len(),
+            },
+            None => SPRITE_COST,
+        }
+    }
+
     pub fn in_view(&mut self, files: &Files, scenery: &Scenery, stage: &Stage<'_>) -> Encounter {
         let now = (files.revision(), files.load_count());
         if self.built != now {
             self.built = now;
             self.update(files);
         }
-        let mut npcs = Vec::new();
-        let mut total = [0; 2];
-        let is_in_view = |at| {
+
+        let is_in_view = |point| {
             stage
-                .project(at)
+                .project(point)
                 .is_some_and(|at| stage.view3d.response.rect.contains(at))
         };
-        for npc in stage
-            .scene
-            .markers()
-            .filter(|it| it.kind == Kind::Npc && is_in_view(it.position + glam::Vec3::Z))
-        {
-            let name = stage
-                .scene
-                .item(npc.id)
-                .and_then(|item| item.get(line_key::TYPE))
+        let mut npcs = Vec::new();
+        let mut total = Cost::default();
+        for marker in stage.scene.markers() {
+            if marker.kind != Kind::Npc || !is_in_view(marker.position + glam::Vec3::Z) {
+                continue;
+            }
+            let item = stage.scene.item(marker.id);
+            let npc_type = item
+                .and_then(|it| it.get(line_key::TYPE))
                 .unwrap_or_default();
-            let metres = to_view(npc.position).distance(stage.view3d.lens.eye)
-                / files.settings().units_per_metre;
-            let of_monster = self
-                .monsters
-                .get(&*name)
-                .map(|(_, (lod, tiers))| tiers[lod.tier_at(metres, Tier::Near) as usize]);
-            let of_model = || {
-                scenery
-                    .npcs
-                    .get(&*name)?
-                    .model
-                    .as_ref()
-                    .map(|model| [model.triangle_count(), model.meshes.len()])
-            };
-            // A sprite is one quad.
-            let [triangles, calls] = of_monster.or_else(of_model).unwrap_or([2, 1]);
-            total = [total[0] + triangles, total[1] + calls];
-            npcs.push(npc.id);
+            let distance = to_view(marker.position).distance(stage.view3d.lens.eye);
+            let metres = distance / files.settings().units_per_metre;
+
+            let cost = self.cost_of(&npc_type, metres, scenery);
+            total.triangles += cost.triangles;
+            total.draw_calls += cost.draw_calls;
+            npcs.push(marker.id);
         }
+
         let meter = |name, label, value: usize, each: u32| Meter {
             name,
             label,
@@ -115,13 +138,13 @@ impl Costs {
             meter(
                 "encounterTriangles",
                 "Encounter triangles",
-                total[0],
+                total.triangles,
                 Budgets::default().near_triangles,
             ),
             meter(
                 "encounterDrawCalls",
                 "Encounter draw calls",
-                total[1],
+                total.draw_calls,
                 Budgets::default().max_draw_calls,
             ),
         ];

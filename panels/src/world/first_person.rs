@@ -16,11 +16,11 @@ use ozforge_viewport::{Camera, Pass};
 use super::overlay;
 use crate::state::{Change, Playing, Steering};
 use crate::theme::{self, tokens};
-use crate::view3d::View3d;
+use crate::view3d::{View3d, key_axis};
 use crate::{View, keys, widgets};
 
-const DEGREES_A_POINT: f32 = 0.22;
-const TURN_DEGREES_A_SECOND: f32 = 130.0;
+const DEGREES_PER_POINT: f32 = 0.22;
+const TURN_DEGREES_PER_SECOND: f32 = 130.0;
 
 /// What scripts have spawned, as lines to lay over the world.
 pub(super) fn spawned(play: &Play) -> Pending {
@@ -58,6 +58,7 @@ pub(super) fn show(
         ..Camera::default()
     };
     camera.pivot += to_view(eye) - camera.eye();
+
     let mut view3d = View3d::fixed(ui, "Play viewport", camera);
     let entities = scene
         .markers()
@@ -69,10 +70,9 @@ pub(super) fn show(
     view3d.draw(ui, batches, None, false);
 
     let mut icons = overlay::icons(&view3d, scene);
-    icons.retain(|it| {
-        it.marker.kind == Kind::Pickup
-            && !it.is_behind_wall
-            && !play.visit.taken.contains_key(&it.marker.id)
+    icons.retain(|icon| {
+        let is_taken = play.visit.taken.contains_key(&icon.marker.id);
+        icon.marker.kind == Kind::Pickup && !icon.is_behind_wall && !is_taken
     });
     overlay::paint_icons(ui, &view3d, scene, &icons, &[]);
     paint_status(ui, &view3d, play);
@@ -82,54 +82,53 @@ pub(super) fn show(
 
 /// Objectives, health and messages.
 pub(super) fn paint_status(ui: &Ui, view3d: &View3d, play: &Play) {
-    let rect = view3d.response.rect;
+    paint_progress(ui, view3d, play);
+    paint_messages(ui, view3d, play);
+}
+
+fn paint_progress(ui: &Ui, view3d: &View3d, play: &Play) {
     let tokens = tokens(ui);
-    let mut corner = rect.left_top() + vec2(8.0, 8.0);
-    let objectives = play.objectives.iter().map(|it| {
-        (
-            format!("{}: {} of {}", it.id, it.progress, it.count),
-            if it.is_complete() {
-                tokens.good
-            } else {
-                tokens.text
-            },
-        )
-    });
-    for (text, color) in [(format!("Health {:.0}", play.health()), tokens.text)]
-        .into_iter()
-        .chain(objectives)
-    {
-        corner.y = view3d
-            .caption(ui, corner, Align2::LEFT_TOP, &text, color)
-            .bottom()
-            + 3.0;
-    }
-    let mut at = rect.center() + vec2(0.0, rect.height() * 0.2);
-    let ending = play
-        .ending
-        .as_deref()
-        .map(|ending| (widgets::sentence(ending), tokens.error));
-    for (text, color) in play
-        .messages()
-        .map(|it| (it.to_owned(), tokens.text))
-        .chain(ending)
-    {
-        let galley =
-            view3d
-                .painter
-                .layout(text.clone(), theme::strong(15.0), color, rect.width() * 0.7);
-        let plate = Align2::CENTER_TOP.anchor_size(at, galley.size() + vec2(20.0, 10.0));
-        view3d
-            .painter
-            .rect_filled(plate, theme::RADIUS, tokens.chrome.gamma_multiply(0.85));
-        view3d
-            .painter
-            .galley(plate.min + vec2(10.0, 5.0), galley, color);
-        widgets::name(
-            &ui.interact(plate, ui.id().with(at.y as i32), egui::Sense::hover()),
-            text,
+    let mut corner = view3d.response.rect.left_top() + vec2(8.0, 8.0);
+    let mut add_line = |text: String, color| {
+        let plate = view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color);
+        corner.y = plate.bottom() + 3.0;
+    };
+
+    add_line(format!("Health {:.0}", play.health()), tokens.text);
+    for objective in &play.objectives {
+        let text = format!(
+            "{}: {} of {}",
+            objective.id, objective.progress, objective.count
         );
+        let color = if objective.is_complete() {
+            tokens.good
+        } else {
+            tokens.text
+        };
+        add_line(text, color);
+    }
+}
+
+fn paint_messages(ui: &Ui, view3d: &View3d, play: &Play) {
+    let tokens = tokens(ui);
+    let painter = &view3d.painter;
+    let rect = view3d.response.rect;
+    let mut at = rect.center() + vec2(0.0, rect.height() * 0.2);
+    let mut add_message = |text: String, color| {
+        let galley = painter.layout(text.clone(), theme::strong(15.0), color, rect.width() * 0.7);
+        let plate = Align2::CENTER_TOP.anchor_size(at, galley.size() + vec2(20.0, 10.0));
+        painter.rect_filled(plate, theme::RADIUS, tokens.chrome.gamma_multiply(0.85));
+        painter.galley(plate.min + vec2(10.0, 5.0), galley, color);
+        let spot = ui.interact(plate, ui.id().with(at.y as i32), egui::Sense::hover());
+        widgets::name(&spot, text);
         at.y = plate.bottom() + 4.0;
+    };
+
+    for message in play.messages() {
+        add_message(message.to_owned(), tokens.text);
+    }
+    if let Some(ending) = &play.ending {
+        add_message(widgets::sentence(ending), tokens.error);
     }
 }
 
@@ -140,21 +139,28 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
         && !crate::source_has_focus(ui)
         && ui.memory(|it| it.top_modal_layer().is_none());
     let held = |key| has_keys && keys::is_held(ui, key);
-    let axis = |more, less| f32::from(held(more)) - f32::from(held(less));
+    let axis = |more, less| {
+        if has_keys {
+            key_axis(ui, more, less)
+        } else {
+            0.0
+        }
+    };
     if has_keys {
         // Or Space would press the button that started the play, and the arrows would move the focus.
         widgets::take_keyboard(ui);
     }
 
-    let (secs, sprints) = ui.input(|input| (input.unstable_dt, input.modifiers.shift));
-    let speed = player.walk
-        * if held(Key::C) {
-            player.crouch
-        } else if sprints {
-            player.sprint
-        } else {
-            1.0
-        };
+    let secs = ui.input(|input| input.unstable_dt);
+    let sprints = ui.input(|input| input.modifiers.shift);
+    let pace = if held(Key::C) {
+        player.crouch
+    } else if sprints {
+        player.sprint
+    } else {
+        1.0
+    };
+    let speed = player.walk * pace;
     let direction: Vec2 =
         play.facing() * axis(Key::W, Key::S) + play.facing().perp() * axis(Key::D, Key::A);
     let controls = Controls {
@@ -162,12 +168,13 @@ fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
         up: held(Key::Space),
         down: held(Key::C),
     };
+
     let arrows = vec2(
         axis(Key::ArrowRight, Key::ArrowLeft),
         axis(Key::ArrowDown, Key::ArrowUp),
     );
-    let look =
-        response.drag_delta() * DEGREES_A_POINT + arrows * TURN_DEGREES_A_SECOND * secs.min(0.1);
+    let look = response.drag_delta() * DEGREES_PER_POINT
+        + arrows * TURN_DEGREES_PER_SECOND * secs.min(0.1);
     let shot = view3d.click().map(|at| to_file(view3d.ray(at).direction));
 
     view.change(Change::SteerPlay(Steering {

@@ -9,6 +9,9 @@ use ozforge_core::{FileId, Files, ItemId, Refusal, number};
 use ozforge_viewport::Ray;
 use ozforge_viewport::world::{DrawBox, Move, Resize, Turn};
 
+/// A turn goes by these steps while snapping is on, and by single degrees while it is off.
+const SNAP_DEGREES: f32 = 15.0;
+
 pub(super) enum Drag {
     Draw(Kind, DrawBox),
     Move(Vec<ItemId>, Move),
@@ -61,14 +64,13 @@ impl Drag {
                 .collect::<Result<_, _>>()
                 .map(Pending::Items)
         };
+
         let (change, measure) = match self {
             Self::Draw(kind, drag) => {
                 let bounds = drag.update(aim.ray, aim.grid)?;
-                (
-                    placing::new_item(files, file, *kind, None, bounds)
-                        .map(|item| Pending::NewItem(Arc::new(item))),
-                    measured("Size", bounds.size()),
-                )
+                let item = placing::new_item(files, file, *kind, None, bounds);
+                let change = item.map(|item| Pending::NewItem(Arc::new(item)));
+                (change, measured("Size", bounds.size()))
             }
             Self::Move(ids, drag) => {
                 let offset = drag.update(aim.ray, aim.is_vertical, aim.grid)?;
@@ -78,7 +80,8 @@ impl Drag {
                 )
             }
             Self::Turn(ids, drag) => {
-                let degrees = drag.update(aim.ray, if aim.grid > 0.0 { 15.0 } else { 1.0 })?;
+                let step_degrees = if aim.grid > 0.0 { SNAP_DEGREES } else { 1.0 };
+                let degrees = drag.update(aim.ray, step_degrees)?;
                 (
                     changed(ids, &|item| item.turned(drag.pivot, degrees)),
                     format!("Turn  {}°", number::shortest(degrees)),

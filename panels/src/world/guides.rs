@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use egui::{Align2, Color32, Ui};
 use glam::{Vec2, Vec3, vec3};
+use ozforge_core::Document;
 use ozforge_core::index::NameKind;
 use ozforge_core::ozone::{Item, Kind, line_key};
 use ozforge_core::settings::Player;
@@ -12,9 +13,13 @@ use ozforge_core::space::{Bounds, to_view};
 use super::looks;
 use super::stage::Stage;
 use crate::View;
+use crate::theme::tokens;
 
 /// More selected items than this get no guides; they would hide the level.
 const MAX_GUIDED: usize = 32;
+const RING_SEGMENTS: u8 = 48;
+/// An arrival says where it comes from while the pointer is within this many points of it.
+const ARRIVAL_LABEL_REACH: f32 = 40.0;
 
 impl Stage<'_> {
     fn line(&self, from: Vec3, to: Vec3, color: Color32) {
@@ -31,10 +36,12 @@ impl Stage<'_> {
 
     fn ring(&self, centre: Vec3, [across, up]: [Vec3; 2], color: Color32) {
         let at = |step: u8| {
-            let out = Vec2::from_angle(f32::from(step) * std::f32::consts::TAU / 48.0);
+            let out = Vec2::from_angle(
+                f32::from(step) * std::f32::consts::TAU / f32::from(RING_SEGMENTS),
+            );
             centre + across * out.x + up * out.y
         };
-        for step in 0..48 {
+        for step in 0..RING_SEGMENTS {
             self.line(at(step), at(step + 1), color);
         }
     }
@@ -42,18 +49,13 @@ impl Stage<'_> {
     fn level_outline(&self, bounds: Bounds, z: f32, color: Color32) {
         let Bounds { min, max } = bounds;
         let corners = [
-            (min.x, min.y),
-            (max.x, min.y),
-            (max.x, max.y),
-            (min.x, max.y),
-            (min.x, min.y),
+            vec3(min.x, min.y, z),
+            vec3(max.x, min.y, z),
+            vec3(max.x, max.y, z),
+            vec3(min.x, max.y, z),
         ];
-        for side in corners.windows(2) {
-            self.line(
-                vec3(side[0].0, side[0].1, z),
-                vec3(side[1].0, side[1].1, z),
-                color,
-            );
+        for side in 0..4 {
+            self.line(corners[side], corners[(side + 1) % 4], color);
         }
     }
 
@@ -79,121 +81,140 @@ impl Stage<'_> {
     }
 
     pub fn paint_guides(&self, ui: &Ui, view: &View<'_>) {
+        self.paint_start_facing();
+        self.paint_patrol_routes();
         let player = view.files.settings().player;
-        let of_kind = |kind| {
-            let markers = self
-                .scene
-                .markers()
-                .filter(move |marker| marker.kind == kind);
-            markers.filter_map(|marker| Some((self.scene.item(marker.id)?, marker.position)))
-        };
-        if let Some((start, feet)) = of_kind(Kind::PlayerStart).next() {
-            let (sin, cos) = start.get(line_key::YAW).to_radians().sin_cos();
-            self.arrow(
-                feet,
-                feet + vec3(sin, -cos, 0.0) * 4.0,
-                looks::of(Kind::PlayerStart).color,
-            );
-        }
-        let mut nodes = HashMap::new();
-        for (node, at) in of_kind(Kind::PathNode) {
-            nodes.entry(node.name().unwrap_or_default()).or_insert(at);
-        }
-        for (node, from) in of_kind(Kind::PathNode) {
-            for &to in node
-                .get(line_key::NEXT)
-                .unwrap_or_default()
-                .split(',')
-                .filter_map(|name| nodes.get(name))
-            {
-                self.arrow(from, from.lerp(to, 0.9), looks::of(Kind::PathNode).color);
-            }
-        }
         for item in self.selected_items().take(MAX_GUIDED) {
             self.paint_reach(ui, item, player);
         }
     }
 
+    /// Each with its position.
+    fn entities_of(&self, kind: Kind) -> impl Iterator<Item = (&Item, Vec3)> {
+        let markers = self.scene.markers().filter(move |it| it.kind == kind);
+        markers.filter_map(|marker| Some((&**self.scene.item(marker.id)?, marker.position)))
+    }
+
+    fn paint_start_facing(&self) {
+        if let Some((start, feet)) = self.entities_of(Kind::PlayerStart).next() {
+            let (sin, cos) = start.get(line_key::YAW).to_radians().sin_cos();
+            let tip = feet + vec3(sin, -cos, 0.0) * 4.0;
+            self.arrow(feet, tip, looks::of(Kind::PlayerStart).color);
+        }
+    }
+
+    fn paint_patrol_routes(&self) {
+        let mut positions = HashMap::new();
+        for (node, at) in self.entities_of(Kind::PathNode) {
+            positions
+                .entry(node.name().unwrap_or_default())
+                .or_insert(at);
+        }
+
+        for (node, from) in self.entities_of(Kind::PathNode) {
+            let next = node.get(line_key::NEXT).unwrap_or_default();
+            for &to in next.split(',').filter_map(|name| positions.get(name)) {
+                self.arrow(from, from.lerp(to, 0.9), looks::of(Kind::PathNode).color);
+            }
+        }
+    }
+
     fn paint_reach(&self, ui: &Ui, item: &Item, player: Player) {
-        let (Some(kind), Some(centre)) = (item.kind(), item.location()) else {
+        let Some(kind) = item.kind() else { return };
+        let Some(centre) = item.location() else {
             return;
         };
-        let (color, [x, y, z]) = (
-            looks::of(kind).color,
-            Vec3::AXES.map(|axis| axis * item.get(line_key::RADIUS)),
-        );
-        match (kind, item.corners(), item.get(line_key::TARGET)) {
-            (Kind::PointLight, ..) => {
+        let color = looks::of(kind).color;
+        let [x, y, z] = Vec3::AXES.map(|axis| axis * item.get(line_key::RADIUS));
+
+        match kind {
+            Kind::PointLight => {
                 for axes in [[x, y], [x, z], [y, z]] {
                     self.ring(centre, axes, color.gamma_multiply(0.6));
                 }
             }
-            (Kind::SpotLight, _, Some(target)) => self.arrow(centre, target, color),
-            (Kind::Sun, ..) => self.arrow(centre, centre * 0.7, color),
-            (Kind::PathNode, ..) => self.ring(centre, [x, y], color),
-            (Kind::PlayerStart, ..) => self.figure(player, centre + Vec3::Z * player.eye, color),
-            (Kind::Trigger, Some(volume), _) => {
-                let Some(floor) = self.scene.floor_under(centre, &[]) else {
-                    return;
-                };
-                let eye = floor + player.eye;
-                let is_inside = (volume.min.z..=volume.max.z).contains(&eye);
-                let color = if is_inside {
-                    crate::theme::tokens(ui).good
-                } else {
-                    crate::theme::tokens(ui).error
-                };
-                self.level_outline(volume, eye, color);
-                if !is_inside {
-                    self.label(
-                        ui,
-                        volume.min.with_z(eye),
-                        "A standing player's eye misses it",
-                        color,
-                    );
+            Kind::SpotLight => {
+                if let Some(target) = item.get(line_key::TARGET) {
+                    self.arrow(centre, target, color);
                 }
             }
-            _ => {}
+            Kind::Sun => self.arrow(centre, centre * 0.7, color),
+            Kind::PathNode => self.ring(centre, [x, y], color),
+            Kind::PlayerStart => self.figure(player, centre + Vec3::Z * player.eye, color),
+            Kind::Trigger => {
+                if let Some(volume) = item.corners() {
+                    self.paint_eye_height(ui, volume, centre, player);
+                }
+            }
+            Kind::Box
+            | Kind::Cylinder
+            | Kind::Sphere
+            | Kind::Pyramid
+            | Kind::Plane
+            | Kind::Skybox
+            | Kind::Heightmap
+            | Kind::Npc
+            | Kind::Pickup
+            | Kind::Portal
+            | Kind::Zone
+            | Kind::StaticMesh
+            | Kind::SkeletalMesh
+            | Kind::LevelInfo
+            | Kind::Weather
+            | Kind::ParticleEmitter
+            | Kind::WindZone
+            | Kind::SoundEmitter
+            | Kind::Door => {}
         }
     }
 
-    pub fn paint_arrivals(&self, ui: &Ui, view: &View<'_>) {
-        let player = view.files.settings().player;
-        let Some(here) = view
-            .files
-            .get(self.file)
-            .and_then(|document| document.path().world_folder())
-        else {
+    /// Shows whether the eye of a player who stands under `centre` is inside a trigger's volume.
+    fn paint_eye_height(&self, ui: &Ui, volume: Bounds, centre: Vec3, player: Player) {
+        let Some(floor) = self.scene.floor_under(centre, &[]) else {
             return;
         };
-        for from in view
-            .files
-            .index()
-            .mentioning(here)
-            .filter_map(|file| view.files.get(file))
-        {
-            let leads_here = from
-                .references()
-                .iter()
-                .filter(|it| it.kind == NameKind::World && it.name == here);
-            for eye in
-                leads_here.filter_map(|it| from.world()?.entry(it.item?)?.item.get(line_key::SPAWN))
-            {
-                let color = looks::of(Kind::Portal).color;
-                self.figure(player, eye, color);
-                let pointer = self.view3d.response.hover_pos();
-                if pointer
-                    .zip(self.project(eye))
-                    .is_some_and(|(pointer, at)| pointer.distance(at) < 40.0)
+        let eye = floor + player.eye;
+        if (volume.min.z..=volume.max.z).contains(&eye) {
+            self.level_outline(volume, eye, tokens(ui).good);
+        } else {
+            let color = tokens(ui).error;
+            self.level_outline(volume, eye, color);
+            let text = "A standing player's eye misses it";
+            self.label(ui, volume.min.with_z(eye), text, color);
+        }
+    }
+
+    /// A figure wherever a portal that leads to this world lets the player out.
+    pub fn paint_arrivals(&self, ui: &Ui, view: &View<'_>) {
+        let files = view.files;
+        let Some(here) = files.get(self.file).and_then(|it| it.path().world_folder()) else {
+            return;
+        };
+
+        let mentioning = files.index().mentioning(here);
+        for from in mentioning.filter_map(|file| files.get(file)) {
+            for reference in from.references() {
+                if reference.kind == NameKind::World
+                    && reference.name == here
+                    && let Some(world) = from.world()
+                    && let Some(portal) = reference.item.and_then(|id| world.entry(id))
+                    && let Some(eye) = portal.item.get(line_key::SPAWN)
                 {
-                    self.label(
-                        ui,
-                        eye + Vec3::Z * 1.5,
-                        &format!("Arrival from {}", from.title()),
-                        color,
-                    );
+                    self.paint_arrival(ui, files.settings().player, eye, from);
                 }
             }
+        }
+    }
+
+    fn paint_arrival(&self, ui: &Ui, player: Player, eye: Vec3, from: &Document) {
+        let color = looks::of(Kind::Portal).color;
+        self.figure(player, eye, color);
+        if let Some(pointer) = self.view3d.response.hover_pos()
+            && let Some(at) = self.project(eye)
+            && pointer.distance(at) < ARRIVAL_LABEL_REACH
+        {
+            let text = format!("Arrival from {}", from.title());
+            self.label(ui, eye + Vec3::Z * 1.5, &text, color);
         }
     }
 }

@@ -15,6 +15,8 @@ use crate::widgets;
 const HANDLE_RADIUS: f32 = 6.0;
 /// How far outside its face a handle stands, so that the six never pile up on a small box.
 const HANDLE_STALK: f32 = 20.0;
+/// More selected items than this turn only by key.
+const MAX_TURNED: usize = 2000;
 
 fn handle_position(view: &View3d, bounds: Bounds, face: Face) -> Vec3 {
     let centre = face.centre(bounds);
@@ -24,23 +26,16 @@ fn handle_position(view: &View3d, bounds: Bounds, face: Face) -> Vec3 {
 /// Those that can be pulled: a flat view has no use for the two that point along it.
 fn faces(view: &View3d) -> impl Iterator<Item = Face> {
     let is_end_on = |face: &Face| {
-        view.lens
-            .view
-            .transform_vector3(to_view(face.outward()))
-            .z
-            .abs()
-            > 0.99
+        let seen = view.lens.view.transform_vector3(to_view(face.outward()));
+        seen.z.abs() > 0.99
     };
     Face::all().filter(move |face| !(view.lens.camera.is_flat && is_end_on(face)))
 }
 
 pub(super) fn handle_at(view: &View3d, bounds: Bounds, pointer: Pos2) -> Option<Face> {
     let distances = faces(view).filter_map(|face| {
-        Some((
-            view.project(handle_position(view, bounds, face))?
-                .distance(pointer),
-            face,
-        ))
+        let at = view.project(handle_position(view, bounds, face))?;
+        Some((at.distance(pointer), face))
     });
     distances
         .filter(|&(distance, _)| distance <= HANDLE_RADIUS + 3.0)
@@ -63,48 +58,52 @@ fn paint_face_handles(ui: &Ui, view: &View3d, bounds: Bounds) {
         let growth = if pointed == Some(face) { 1.5 } else { 0.0 };
         view.painter
             .circle(at, HANDLE_RADIUS + growth, color, (1.5, Color32::WHITE));
-        let spot = ui.interact(
-            Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS)),
-            ui.id().with(face),
-            Sense::hover(),
-        );
-        widgets::name(
-            &spot,
-            format!(
-                "Handle {}{}",
-                if face.is_max { '+' } else { '-' },
-                ['X', 'Y', 'Z'][face.axis]
-            ),
-        );
+
+        let area = Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS));
+        let spot = ui.interact(area, ui.id().with(face), Sense::hover());
+        let sign = if face.is_max { '+' } else { '-' };
+        let axis = ['X', 'Y', 'Z'][face.axis];
+        widgets::name(&spot, format!("Handle {sign}{axis}"));
     }
     if pointed.is_some() {
         ui.set_cursor_icon(CursorIcon::Grab);
     }
 }
 
-/// More selected items than this turn only by key.
-const MAX_TURNED: usize = 2000;
+fn paint_turn_handle(ui: &Ui, view: &View3d, at: Pos2) {
+    let painter = &view.painter;
+    painter.circle(at, HANDLE_RADIUS + 3.0, hue::YELLOW, (1.0, Color32::BLACK));
+    widgets::paint_icon(painter, at, icon::ARROWS_CLOCKWISE, 12.0, Color32::BLACK);
+
+    let area = Rect::from_center_size(at, Vec2::splat(3.0 * HANDLE_RADIUS));
+    let spot = ui.interact(area, ui.id().with("turn"), Sense::hover());
+    widgets::name(&spot, "Turn handle");
+    let pointer = view.response.hover_pos();
+    if pointer.is_some_and(|pointer| area.contains(pointer)) {
+        ui.set_cursor_icon(CursorIcon::Grab);
+    }
+}
+
+fn has_facing(item: &Item) -> bool {
+    use Kind::{Door, PlayerStart, SkeletalMesh, SpotLight, StaticMesh};
+    const FACING_KINDS: [Kind; 5] = [StaticMesh, SkeletalMesh, Door, PlayerStart, SpotLight];
+    item.brush().is_some() || item.kind().is_some_and(|kind| FACING_KINDS.contains(&kind))
+}
 
 impl Stage<'_> {
     /// The point that the selection turns about, and where its handle is.
     pub fn turning(&self) -> Option<(Vec3, Pos2)> {
-        let has_facing = |item: &Item| {
-            use Kind::{Door, PlayerStart, SkeletalMesh, SpotLight, StaticMesh};
-            item.brush().is_some()
-                || matches!(
-                    item.kind(),
-                    Some(StaticMesh | SkeletalMesh | Door | PlayerStart | SpotLight)
-                )
+        let can_turn = match self.selected.len() {
+            0 => false,
+            1 => self.selected_items().all(has_facing),
+            count => count <= MAX_TURNED,
         };
         let is_from_above = self.view3d.lens.camera.pitch_radians.abs() > 0.05;
-        let turns = (2..=MAX_TURNED).contains(&self.selected.len())
-            || self.selected.len() == 1 && self.selected_items().all(has_facing);
-        let pivot = Bounds::around(
-            self.selected_items()
-                .filter(|_| turns && is_from_above)
-                .filter_map(Item::location),
-        )?
-        .centre();
+        if !can_turn || !is_from_above {
+            return None;
+        }
+
+        let pivot = Bounds::around(self.selected_items().filter_map(Item::location))?.centre();
         let all = self
             .selected
             .iter()
@@ -119,31 +118,8 @@ impl Stage<'_> {
         if let Some((_, bounds)) = self.resizable() {
             paint_face_handles(ui, self.view3d, bounds);
         }
-        let Some((_, at)) = self.turning() else {
-            return;
-        };
-        self.view3d
-            .painter
-            .circle(at, HANDLE_RADIUS + 3.0, hue::YELLOW, (1.0, Color32::BLACK));
-        widgets::paint_icon(
-            &self.view3d.painter,
-            at,
-            icon::ARROWS_CLOCKWISE,
-            12.0,
-            Color32::BLACK,
-        );
-        let area = Rect::from_center_size(at, Vec2::splat(3.0 * HANDLE_RADIUS));
-        widgets::name(
-            &ui.interact(area, ui.id().with("turn"), Sense::hover()),
-            "Turn handle",
-        );
-        if self
-            .view3d
-            .response
-            .hover_pos()
-            .is_some_and(|pointer| area.contains(pointer))
-        {
-            ui.set_cursor_icon(CursorIcon::Grab);
+        if let Some((_, at)) = self.turning() {
+            paint_turn_handle(ui, self.view3d, at);
         }
     }
 }

@@ -5,8 +5,7 @@ use ozforge_core::ozone::{Kind, placing, texturing};
 use ozforge_core::space::Bounds;
 use ozforge_core::{FileId, FilePath, Target};
 
-use super::pointer::snapped;
-use super::stage::Stage;
+use super::stage::{Stage, snapped};
 use crate::View;
 use crate::state::Change;
 use crate::theme::tokens;

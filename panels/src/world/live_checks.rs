@@ -23,29 +23,23 @@ impl Stage<'_> {
             .iter()
             .take(MAX_DRAGGED)
             .filter_map(|&id| self.scene.bounds_of(id));
+        let widened = |area: Bounds| Bounds {
+            min: area.min - REACH,
+            max: area.max + REACH,
+        };
         let near: BTreeMap<_, _> = areas
-            .flat_map(|it| {
-                self.scene.touching(Bounds {
-                    min: it.min - REACH,
-                    max: it.max + REACH,
-                })
-            })
+            .flat_map(|area| self.scene.touching(widened(area)))
             .collect();
         if near.is_empty() || near.len() > MAX_NEIGHBOURS {
             return Vec::new();
         }
-        let mut problems = live::among(
-            view.files,
-            self.file,
-            near.iter().map(|(&id, item)| (id, item.clone())),
-        );
+
+        let items = near.iter().map(|(&id, item)| (id, item.clone()));
+        let mut problems = live::among(view.files, self.file, items);
         let is_entity = |id| near.get(&id).is_some_and(|item| item.brush().is_none());
-        problems.retain(|it| {
-            it.rule.severity != Severity::Info
-                && it
-                    .item
-                    .is_some_and(|id| dragged.contains(&id) || is_entity(id))
-        });
+        let is_affected = |id| dragged.contains(&id) || is_entity(id);
+        problems
+            .retain(|it| it.rule.severity != Severity::Info && it.item.is_some_and(is_affected));
         problems.sort_by_key(|problem| problem.rule.severity);
         problems
     }

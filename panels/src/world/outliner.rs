@@ -2,7 +2,8 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use ozforge_core::{ItemId, Target};
+use ozforge_core::ozone::{Entry, Item, World};
+use ozforge_core::{Document, FileId, ItemId, Severity, Target};
 
 use super::{hiding, looks};
 use crate::theme::tokens;
@@ -16,6 +17,7 @@ pub struct Outliner {
     items: Vec<ItemId>,
     /// The revision that `items` was made from.
     built: Option<u64>,
+    /// The selection that the list last scrolled to.
     revealed: Option<Target>,
 }
 
@@ -34,97 +36,97 @@ impl Outliner {
         };
         let search = widgets::strip(ui, |ui| {
             hiding::menu(ui, view, world);
-            widgets::search_box(
-                ui,
-                &mut self.query,
-                "Search items",
-                ui.available_size_before_wrap().x,
-            )
+            let width = ui.available_size_before_wrap().x;
+            widgets::search_box(ui, &mut self.query, "Search items", width)
         });
-        if self.built.replace(document.revision()) != Some(document.revision()) || search.changed()
-        {
-            let needle = self.query.to_lowercase();
-            let mut entries: Vec<_> = (world.entries().iter())
-                .filter(|entry| {
-                    needle.is_empty()
-                        || format!(
-                            "{} {}",
-                            entry.item.title(),
-                            String::from_utf8_lossy(entry.item.line())
-                        )
-                        .to_lowercase()
-                        .contains(&needle)
-                })
-                .collect();
-            entries.sort_by_key(|entry| {
-                entry.item.schema().map(|schema| {
-                    if schema.is_brush() {
-                        usize::MAX
-                    } else {
-                        schema.kind as usize
-                    }
-                })
-            });
-            self.items = entries.into_iter().map(|entry| entry.id).collect();
+        if self.built != Some(document.revision()) || search.changed() {
+            self.built = Some(document.revision());
+            self.list(world);
         }
+
         let current = view.selection().last().copied();
-        let is_new = std::mem::replace(&mut self.revealed, current) != current;
-        let reveal = current
-            .filter(|_| is_new)
-            .and_then(|target| self.items.iter().position(|&id| Some(id) == target.item));
+        let mut reveal = None;
+        if self.revealed != current {
+            self.revealed = current;
+            let item = current.and_then(|target| target.item);
+            reveal = item.and_then(|item| self.items.iter().position(|&id| id == item));
+        }
+
         widgets::rows(ui, "items", self.items.len(), reveal, |ui, index| {
-            let Some(entry) = world.entry(self.items[index]) else {
-                return;
-            };
-            let target = Target::item(file, entry.id);
-            let line = document.lines().line_of(entry.start);
-            let label = entry
-                .item
-                .schema()
-                .map_or("Unknown line", |schema| schema.label);
-            let name = entry.item.name();
-            let title = entry.item.title();
-            let findings = view.report.in_file(file);
-            let worst = findings[findings.partition_point(|finding| finding.line < line)..]
-                .iter()
-                .take_while(|finding| finding.line == line);
-            let row = Row {
-                text: name.as_deref().unwrap_or(label),
-                detail: if name.is_some() { label } else { "" },
-                trailing: &line.to_string(),
-                icon: Some(
-                    entry
-                        .item
-                        .kind()
-                        .map(looks::of)
-                        .map_or((icon::QUESTION, tokens(ui).faint), |looks| {
-                            (looks.glyph, looks.color)
-                        }),
-                ),
-                badge: (worst.map(|finding| finding.problem.rule.severity).min()).map(|severity| {
-                    (
-                        kind_icons::of_severity(severity),
-                        tokens(ui).severity(severity),
-                    )
-                }),
-                selected: view.selection().contains(&target),
-                label: Some(&format!("{title}, line {line}")),
-                ..Row::default()
-            };
-            let response = row.show(ui);
-            if response.double_clicked() {
-                view.open(target);
-            } else if response.clicked() || response.secondary_clicked() && !row.selected {
-                let listed = self.items.iter().map(|&id| Target::item(file, id));
-                view.click_select_in(ui, target, listed);
+            if let Some(entry) = world.entry(self.items[index]) {
+                self.row(ui, view, file, document, entry);
             }
-            response.context_menu(|ui| {
-                widgets::command_items(
-                    ui,
-                    view,
-                    &[&[Command::GoToDefinition][..], &Command::ON_NAMES].concat(),
-                )
-            });
         });
     }
+
+    fn list(&mut self, world: &World) {
+        let needle = self.query.to_lowercase();
+        let is_found = |item: &Item| {
+            let text = format!("{} {}", item.title(), String::from_utf8_lossy(item.line()));
+            text.to_lowercase().contains(&needle)
+        };
+        let entries = world.entries().iter();
+        let mut entries: Vec<_> = entries
+            .filter(|entry| needle.is_empty() || is_found(&entry.item))
+            .collect();
+
+        entries.sort_by_key(|entry| {
+            let schema = entry.item.schema()?;
+            Some(if schema.is_brush() {
+                usize::MAX
+            } else {
+                schema.kind as usize
+            })
+        });
+        self.items = entries.into_iter().map(|entry| entry.id).collect();
+    }
+
+    fn row(
+        &self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        file: FileId,
+        document: &Document,
+        entry: &Entry,
+    ) {
+        let item = &entry.item;
+        let target = Target::item(file, entry.id);
+        let line = document.lines().line_of(entry.start);
+        let label = item.schema().map_or("Unknown line", |schema| schema.label);
+        let name = item.name();
+        let icon = match item.kind().map(looks::of) {
+            Some(looks) => (looks.glyph, looks.color),
+            None => (icon::QUESTION, tokens(ui).faint),
+        };
+        let worst = worst_on_line(view, file, line);
+        let row = Row {
+            text: name.as_deref().unwrap_or(label),
+            detail: if name.is_some() { label } else { "" },
+            trailing: &line.to_string(),
+            icon: Some(icon),
+            badge: worst.map(|severity| kind_icons::severity_badge(ui, severity)),
+            selected: view.selection().contains(&target),
+            label: Some(&format!("{}, line {line}", item.title())),
+            ..Row::default()
+        };
+
+        let response = row.show(ui);
+        if response.double_clicked() {
+            view.open(target);
+        } else if response.clicked() || (response.secondary_clicked() && !row.selected) {
+            let listed = self.items.iter().map(|&id| Target::item(file, id));
+            view.click_select_in(ui, target, listed);
+        }
+        response.context_menu(|ui| {
+            widgets::command_items(ui, view, &[Command::GoToDefinition]);
+            widgets::command_items(ui, view, &Command::ON_NAMES);
+        });
+    }
+}
+
+fn worst_on_line(view: &View<'_>, file: FileId, line: usize) -> Option<Severity> {
+    let findings = view.report.in_file(file);
+    let first = findings.partition_point(|finding| finding.line < line);
+    let on_line = findings[first..].iter().take_while(|it| it.line == line);
+    on_line.map(|finding| finding.problem.rule.severity).min()
 }

@@ -1,6 +1,6 @@
 //! What is painted over a world: entity icons, problem marks and sizes.
 
-use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, ImageSource, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use glam::Vec3;
 use ozforge_core::space::{to_file, to_view};
 use ozforge_core::{ItemId, Problem, Severity};
@@ -25,17 +25,16 @@ pub(super) struct Icon {
 /// The icons in view, farthest first.
 pub(super) fn icons(view: &View3d, scene: &Scene) -> Vec<Icon> {
     let eye = to_file(view.lens.eye);
-    let mut seen: Vec<(f32, Marker, Pos2)> = (scene.markers())
-        .filter_map(|&marker| {
-            Some((
-                marker.position.distance(eye),
-                marker,
-                view.project(to_view(marker.position))?,
-            ))
-        })
-        .filter(|&(_, _, at)| view.response.rect.contains(at))
-        .collect();
+    let mut seen = Vec::new();
+    for &marker in scene.markers() {
+        if let Some(at) = view.project(to_view(marker.position))
+            && view.response.rect.contains(at)
+        {
+            seen.push((marker.position.distance(eye), marker, at));
+        }
+    }
     seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+
     let icon = |&(distance, marker, at): &(f32, Marker, Pos2)| {
         let ray = Ray {
             origin: eye,
@@ -45,12 +44,16 @@ pub(super) fn icons(view: &View3d, scene: &Scene) -> Vec<Icon> {
         let is_behind_wall = scene
             .surface(ray)
             .is_some_and(|hit| hit.distance < distance - 1.0);
-        let radius = (1.1 / view.lens.scale_at(to_view(marker.position)))
-            .clamp(6.0, if marker.has_figure { 6.0 } else { 13.0 });
+        let radius = if is_behind_wall {
+            5.5
+        } else {
+            let max_radius = if marker.has_figure { 6.0 } else { 13.0 };
+            (1.1 / view.lens.scale_at(to_view(marker.position))).clamp(6.0, max_radius)
+        };
         Icon {
             marker,
             at,
-            radius: if is_behind_wall { 5.5 } else { radius },
+            radius,
             is_behind_wall,
         }
     };
@@ -77,15 +80,18 @@ pub(super) fn paint_icons(
         .hover_pos()
         .and_then(|pointer| icon_at(icons, pointer))
         .map(|icon| icon.marker.id);
+
     let mut captions = Vec::new();
     for icon in icons {
         let id = icon.marker.id;
         let looks = looks::of(icon.marker.kind);
         let is_marked = selected.contains(&id) || pointed == Some(id);
-        let (opacity, radius) = if is_marked {
-            (1.0, icon.radius.max(10.0))
+        let is_faded = icon.is_behind_wall && !is_marked;
+        let opacity = if is_faded { 0.35 } else { 1.0 };
+        let radius = if is_marked {
+            icon.radius.max(10.0)
         } else {
-            (if icon.is_behind_wall { 0.35 } else { 1.0 }, icon.radius)
+            icon.radius
         };
         let ink = Color32::from_gray(18).gamma_multiply(opacity);
         let ring = if selected.contains(&id) {
@@ -95,18 +101,9 @@ pub(super) fn paint_icons(
         };
         view.painter
             .circle(icon.at, radius, looks.color.gamma_multiply(opacity), ring);
-        // Loaded at one size, so that zooming does not rasterise it again and again.
-        if let Ok(egui::load::TexturePoll::Ready { texture }) =
-            egui::Image::new(looks.image).load_for_size(ui, Vec2::splat(20.0))
-        {
-            let whole = Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0));
-            view.painter.image(
-                texture.id,
-                Rect::from_center_size(icon.at, Vec2::splat(radius * 1.45)),
-                whole,
-                ink,
-            );
-        }
+
+        paint_image(ui, view, looks.image, icon.at, radius * 1.45, ink);
+
         let title = || scene.item(id).map(|item| item.title()).unwrap_or_default();
         let spot = ui.interact(
             Rect::from_center_size(icon.at, Vec2::splat(2.0 * radius)),
@@ -120,8 +117,26 @@ pub(super) fn paint_icons(
             captions.push((icon.at + vec2(0.0, radius + 4.0), title()));
         }
     }
+
     for (at, title) in captions {
         view.tag(ui, at, Align2::CENTER_TOP, &title, tokens(ui).text);
+    }
+}
+
+fn paint_image(
+    ui: &Ui,
+    view: &View3d,
+    image: ImageSource<'_>,
+    centre: Pos2,
+    side: f32,
+    tint: Color32,
+) {
+    // It is loaded at one size, so that zooming does not rasterise it again and again.
+    let loaded = egui::Image::new(image).load_for_size(ui, Vec2::splat(20.0));
+    if let Ok(egui::load::TexturePoll::Ready { texture }) = loaded {
+        let area = Rect::from_center_size(centre, Vec2::splat(side));
+        let whole = Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0));
+        view.painter.image(texture.id, area, whole, tint);
     }
 }
 
@@ -134,9 +149,11 @@ pub(super) fn paint_problems<'a>(
 ) {
     let serious = problems.filter(|problem| problem.rule.severity != Severity::Info);
     let placed = serious.filter_map(|problem| {
-        let at = view.project(to_view(scene.item(problem.item?)?.location()?))? + vec2(11.0, -11.0);
+        let location = scene.item(problem.item?)?.location()?;
+        let at = view.project(to_view(location))? + vec2(11.0, -11.0);
         view.response.rect.contains(at).then_some((problem, at))
     });
+
     let mut pointed = None;
     for (problem, at) in placed.take(MAX_ICONS) {
         let color = tokens(ui).severity(problem.rule.severity);
@@ -152,6 +169,7 @@ pub(super) fn paint_problems<'a>(
             pointed = Some((problem, at, color));
         }
     }
+
     if let Some((problem, at, color)) = pointed {
         view.tag(
             ui,

@@ -1,8 +1,8 @@
 //! What clicks and drags in the world viewport do, under each tool.
 
+use std::collections::BTreeSet;
+
 use egui::{CursorIcon, Key, Pos2, Rect, StrokeKind, Ui};
-use glam::Vec3;
-use ozforge_core::number::snap;
 use ozforge_core::ozone::{Kind, ops, placing};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
@@ -10,31 +10,28 @@ use ozforge_core::{ItemId, Target};
 use ozforge_viewport::world::{DrawBox, Move, Resize, Turn};
 
 use super::gestures::{Aim, Drag};
-use super::stage::Stage;
+use super::stage::{Stage, snapped};
 use super::tools::{Tool, Tools};
 use super::{arrival, overlay};
 use crate::View;
 use crate::state::Change;
 use crate::theme::tokens;
 
+/// A click within this many points of the last one is on the same spot.
+const SAME_SPOT_REACH: f32 = 3.0;
+/// A drag that begins within this many points of the turn handle takes hold of it.
+const TURN_HANDLE_REACH: f32 = 10.0;
+
 #[derive(Default)]
 pub(super) struct Pointer {
     drag: Option<Drag>,
+    /// The corner that a selection box is being dragged from.
     marquee: Option<Pos2>,
     /// The path node that a link is being dragged from.
     linking: Option<ItemId>,
-    /// Where the last clicks were, and what they picked, nearest first.
-    clicked: (Pos2, Vec<ItemId>),
-}
-
-/// On the grid along the surface, and at the surface's own height off it.
-pub(super) fn snapped((point, normal): (Vec3, Vec3), grid: f32) -> Vec3 {
-    let on_grid = point.map(|value| snap(value, grid.max(0.01)));
-    Vec3::select(
-        normal.abs().cmpgt(Vec3::splat(0.5)),
-        point.map(|value| snap(value, 0.01)),
-        on_grid,
-    )
+    last_click: Pos2,
+    /// What the clicks on that spot have picked so far, nearest first.
+    picked: Vec<ItemId>,
 }
 
 impl Pointer {
@@ -52,22 +49,7 @@ impl Pointer {
             (None, Tool::Place(_)) => {
                 "Click on a floor or a wall to place it · Esc leaves the tool"
             }
-            _ if stage
-                .selected_items()
-                .any(|item| item.kind() == Some(Kind::Portal)) =>
-            {
-                "A picks the arrival point · double-click goes through · drag a handle to resize"
-            }
-            _ if stage.resizable().is_some() => {
-                "Drag a handle to resize · drag the box to move it, with Shift up and down"
-            }
-            _ if !stage.selected.is_empty() => {
-                "Drag the selection to move it, with Shift up and down · F frames it"
-            }
-            _ if stage.view3d.lens.camera.is_flat => {
-                "Click or drag to select · right-drag to pan · 1 goes back to perspective"
-            }
-            _ => "Click or drag to select · right-drag and WASD to fly · Alt+drag to orbit",
+            (None, Tool::Select) => selection_hint(stage),
         }
     }
 
@@ -122,16 +104,16 @@ impl Pointer {
             self.marquee = selects_in_box.then_some(origin);
         }
         self.follow_marquee(ui, view, stage);
-        self.follow(ui, view, stage, tools);
+        self.follow_drag(ui, view, stage, tools);
     }
 
     /// Selects what is under the pointer; on the same spot again, what is behind that.
     fn click(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, at: Pos2) {
-        let (spot, passed) = &mut self.clicked;
-        let is_again = spot.distance(at) < 3.0
+        let passed = &mut self.picked;
+        let is_again = self.last_click.distance(at) < SAME_SPOT_REACH
             && passed.last().is_some_and(|last| stage.selected == [*last])
             && ui.input(|input| input.modifiers.is_none());
-        *spot = at;
+        self.last_click = at;
 
         if is_again
             && stage.view3d.response.double_clicked()
@@ -165,24 +147,22 @@ impl Pointer {
         let Some((from, pointer)) = self.linking.zip(ui.pointer_latest_pos()) else {
             return;
         };
-        if let Some(start) = stage
-            .scene
-            .item(from)
-            .and_then(|node| stage.project(node.location()?))
+
+        if let Some(node) = stage.scene.item(from)
+            && let Some(start) = node.location().and_then(|it| stage.project(it))
         {
-            stage
-                .view3d
-                .painter
-                .line_segment([start, pointer], (2.0, tokens(ui).accent));
+            let stroke = (2.0, tokens(ui).accent);
+            stage.view3d.painter.line_segment([start, pointer], stroke);
         }
+
         if !stage.view3d.response.dragged() {
             self.linking = None;
-            if let Some((file, to)) = node_at(pointer)
-                .filter(|to| to.id != from)
-                .map(|to| (stage.file, to.id))
+            if let Some(to) = node_at(pointer)
+                && to.id != from
             {
+                let file = stage.file;
                 view.edit("Link path nodes", move |edit| {
-                    ops::toggle_link(edit, file, from, to)
+                    ops::toggle_link(edit, file, from, to.id)
                 });
             }
         }
@@ -203,35 +183,39 @@ impl Pointer {
         );
         if !stage.view3d.response.dragged() {
             let adds = ui.input(|input| input.modifiers.command || input.modifiers.shift);
-            let kept = stage.selected.iter().copied().filter(|_| adds);
-            let ids: std::collections::BTreeSet<_> = kept.chain(stage.enclosed(area)).collect();
+            let mut ids: BTreeSet<ItemId> = stage.enclosed(area).collect();
+            if adds {
+                ids.extend(stage.selected);
+            }
             view.select(ids.into_iter().map(|id| Target::item(stage.file, id)));
             self.marquee = None;
         }
     }
 
-    fn follow(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
+    fn follow_drag(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
         let Some(drag) = &self.drag else { return };
         let aim = ui.pointer_latest_pos().map(|pointer| Aim {
             ray: stage.ray(pointer),
             grid: tools.snap(),
             is_vertical: ui.input(|input| input.modifiers.shift),
         });
-        let latest =
-            match aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim)) {
-                Some(Ok(progress)) => {
-                    overlay::paint_measure(ui, stage.view3d, &progress.measure);
-                    Some(progress.preview)
-                }
-                Some(Err(refusal)) => {
-                    view.refuse(refusal);
-                    None
-                }
-                None => view.state.preview.clone(),
-            };
+        let progress = aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim));
+        let latest = match progress {
+            Some(Ok(progress)) => {
+                overlay::paint_measure(ui, stage.view3d, &progress.measure);
+                Some(progress.preview)
+            }
+            Some(Err(refusal)) => {
+                view.refuse(refusal);
+                None
+            }
+            None => view.state.preview.clone(),
+        };
         if stage.view3d.response.dragged() {
             return view.preview(latest);
         }
+
+        // The button has been let go.
         match (&latest, drag) {
             (Some(preview), &Drag::Draw(kind, _))
                 if let Pending::NewItem(item) = &preview.change =>
@@ -248,6 +232,23 @@ impl Pointer {
     }
 }
 
+fn selection_hint(stage: &Stage<'_>) -> &'static str {
+    let has_portal = stage
+        .selected_items()
+        .any(|item| item.kind() == Some(Kind::Portal));
+    if has_portal {
+        "A picks the arrival point · double-click goes through · drag a handle to resize"
+    } else if stage.resizable().is_some() {
+        "Drag a handle to resize · drag the box to move it, with Shift up and down"
+    } else if !stage.selected.is_empty() {
+        "Drag the selection to move it, with Shift up and down · F frames it"
+    } else if stage.view3d.lens.camera.is_flat {
+        "Click or drag to select · right-drag to pan · 1 goes back to perspective"
+    } else {
+        "Click or drag to select · right-drag and WASD to fly · Alt+drag to orbit"
+    }
+}
+
 fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) -> Option<Drag> {
     if let Tool::Place(kind) = tools.tool {
         if !placing::is_drawn(kind) {
@@ -259,27 +260,24 @@ fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) ->
     if let Some((id, bounds)) = stage.resizable()
         && let Some(face) = super::handles::handle_at(stage.view3d, bounds, origin)
     {
-        return Some(Drag::Resize(
-            id,
-            Resize::begin(bounds, face, stage.ray(origin)),
-        ));
+        let resize = Resize::begin(bounds, face, stage.ray(origin));
+        return Some(Drag::Resize(id, resize));
     }
-    if let Some((pivot, _)) = stage
-        .turning()
-        .filter(|(_, handle)| handle.distance(origin) < 10.0)
+    if let Some((pivot, handle)) = stage.turning()
+        && handle.distance(origin) < TURN_HANDLE_REACH
     {
-        return Some(Drag::Turn(
-            stage.selected.to_vec(),
-            Turn::begin(pivot, stage.ray(origin))?,
-        ));
+        let turn = Turn::begin(pivot, stage.ray(origin))?;
+        return Some(Drag::Turn(stage.selected.to_vec(), turn));
     }
+
     let (id, point) = stage.pick(origin, &[])?;
     if stage.selected.contains(&id) {
         return Some(Drag::Move(stage.selected.to_vec(), Move::begin(point)));
     }
     // A brush must be selected first, or every marquee would shift the floor.
-    stage.scene.item(id)?.brush().is_none().then(|| {
-        view.select([Target::item(stage.file, id)]);
-        Drag::Move(vec![id], Move::begin(point))
-    })
+    if stage.scene.item(id)?.brush().is_some() {
+        return None;
+    }
+    view.select([Target::item(stage.file, id)]);
+    Some(Drag::Move(vec![id], Move::begin(point)))
 }

@@ -1,8 +1,9 @@
 //! A proof, drawn into its world: what can be reached, the routes, and where they break off.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use egui::{Align2, Ui};
+use egui::{Align2, Color32, Stroke, Ui};
 use glam::{IVec2, Vec3};
 use ozforge_core::play::proof::Proof;
 use ozforge_core::space::to_view;
@@ -11,7 +12,10 @@ use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 use super::stage::Stage;
 use crate::theme::{hue, tokens};
 
+/// How far above the floor the shading and the routes are drawn.
 const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.2);
+const REACHABLE_COLOR: [u8; 4] = [0, 190, 140, 80];
+const MAX_UNREACHED_MARKS: usize = 50;
 
 #[derive(Default)]
 pub(super) struct Shading {
@@ -23,85 +27,81 @@ pub(super) struct Shading {
 impl Shading {
     pub fn batch(&mut self, revision: u64, proof: &Proof) -> Batch {
         let now = proof.world.map(|(_, world)| (revision, world));
-        if std::mem::replace(&mut self.built, now) != now {
-            let cell_of = |place: &Vec3| (place.truncate() / proof.cell).round().as_ivec2();
-            let heights: HashMap<IVec2, f32> =
-                proof.places.iter().map(|it| (cell_of(it), it.z)).collect();
-            let tile = |place: &Vec3| {
-                // A corner is as high as the places around it, so that tiles lie on a slope.
-                let corner = |toward: IVec2| {
-                    let around = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
-                        .map(|it| heights.get(&(cell_of(place) + it * toward)));
-                    let level = |height: Option<&f32>| {
-                        height
-                            .copied()
-                            .filter(|it| (it - place.z).abs() < proof.cell * 0.9)
-                            .unwrap_or(place.z)
-                    };
-                    let at = (cell_of(place).as_vec2() + toward.as_vec2() / 2.0) * proof.cell;
-                    Vertex::new(
-                        to_view(at.extend(around.map(level).iter().sum::<f32>() / 4.0) + LIFT),
-                        Vec3::Y,
-                        [0, 190, 140, 80],
-                    )
-                };
-                let corners =
-                    [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|toward| corner(toward.into()));
-                [0, 1, 2, 0, 2, 3].map(|index| corners[index])
-            };
-            self.geometry.pages = vec![proof.places.iter().flat_map(tile).collect()];
+        if self.built != now {
+            self.built = now;
+            self.geometry.pages = vec![reachable_tiles(proof)];
         }
-        Batch::new(
-            &self.geometry,
-            Pass::Glass,
-            Look {
-                glow: 1.0,
-                ..Look::default()
-            },
-        )
+        let look = Look {
+            glow: 1.0,
+            ..Look::default()
+        };
+        Batch::new(&self.geometry, Pass::Glass, look)
     }
+}
+
+/// A square for each place that the player can reach.
+fn reachable_tiles(proof: &Proof) -> Arc<[Vertex]> {
+    let cell_of = |place: &Vec3| (place.truncate() / proof.cell).round().as_ivec2();
+    let heights: HashMap<IVec2, f32> = proof.places.iter().map(|it| (cell_of(it), it.z)).collect();
+
+    // A corner is as high as the four places around it, so that tiles lie on a slope.
+    let corner = |place: &Vec3, toward: IVec2| {
+        let cell = cell_of(place);
+        let height_at = |offset: IVec2| match heights.get(&(cell + offset * toward)) {
+            Some(&height) if (height - place.z).abs() < proof.cell * 0.9 => height,
+            _ => place.z,
+        };
+        let around = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(height_at);
+        let height = around.iter().sum::<f32>() / 4.0;
+        let at = (cell.as_vec2() + toward.as_vec2() / 2.0) * proof.cell;
+        Vertex::new(to_view(at.extend(height) + LIFT), Vec3::Y, REACHABLE_COLOR)
+    };
+    let tile = |place: &Vec3| {
+        let corners =
+            [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|toward| corner(place, toward.into()));
+        [0, 1, 2, 0, 2, 3].map(|index| corners[index])
+    };
+    proof.places.iter().flat_map(tile).collect()
 }
 
 impl Stage<'_> {
     pub fn paint_routes(&self, ui: &Ui, proof: &Proof) {
-        let main = if proof.failure.is_some() {
+        let main_color = if proof.failure.is_some() {
             tokens(ui).error
         } else {
             hue::YELLOW
         };
-        let sides = proof
-            .side_routes
+        for route in &proof.side_routes {
+            self.paint_route(route, Stroke::new(1.0, Color32::from_white_alpha(70)));
+        }
+        self.paint_route(&proof.route, Stroke::new(2.5, main_color));
+
+        let unreached = proof
+            .unreached
             .iter()
-            .map(|route| (route, (1.0, egui::Color32::from_white_alpha(70))));
-        for (route, stroke) in sides.chain([(&proof.route, (2.5, main))]) {
-            for leg in route.windows(2) {
-                self.view3d
-                    .line(to_view(leg[0] + LIFT), to_view(leg[1] + LIFT), stroke);
-            }
+            .filter_map(|(id, _)| self.scene.item(*id)?.location());
+        for place in unreached.take(MAX_UNREACHED_MARKS) {
+            self.mark(ui, place, "Out of reach", tokens(ui).warning);
         }
-        let unreached = proof.unreached.iter().filter_map(|(id, _)| {
-            Some((
-                self.scene.item(*id)?.location()?,
-                "Out of reach",
-                tokens(ui).warning,
-            ))
-        });
-        for (place, text, color) in unreached.take(50).chain(
-            proof
-                .breaks_off
-                .map(|place| (place, "It breaks off here", main)),
-        ) {
-            let Some(at) = self.project(place) else {
-                continue;
-            };
-            self.view3d.painter.circle_stroke(at, 11.0, (2.0, color));
-            self.view3d.caption(
-                ui,
-                at - egui::vec2(0.0, 14.0),
-                Align2::CENTER_BOTTOM,
-                text,
-                color,
-            );
+        if let Some(place) = proof.breaks_off {
+            self.mark(ui, place, "It breaks off here", main_color);
         }
+    }
+
+    fn paint_route(&self, route: &[Vec3], stroke: Stroke) {
+        for leg in route.windows(2) {
+            self.view3d
+                .line(to_view(leg[0] + LIFT), to_view(leg[1] + LIFT), stroke);
+        }
+    }
+
+    fn mark(&self, ui: &Ui, place: Vec3, text: &str, color: Color32) {
+        let Some(at) = self.project(place) else {
+            return;
+        };
+        self.view3d.painter.circle_stroke(at, 11.0, (2.0, color));
+        let above = at - egui::vec2(0.0, 14.0);
+        self.view3d
+            .caption(ui, above, Align2::CENTER_BOTTOM, text, color);
     }
 }

@@ -2,6 +2,7 @@
 
 use egui::{Pos2, Rect};
 use glam::Vec3;
+use ozforge_core::number::snap;
 use ozforge_core::ozone::{Item, World};
 use ozforge_core::space::{Bounds, to_file, to_view};
 use ozforge_core::{FileId, ItemId};
@@ -39,15 +40,14 @@ impl Stage<'_> {
     /// The item under the pointer that is not among `passed`, and the point at which it would be held.
     pub fn pick(&self, pointer: Pos2, passed: &[ItemId]) -> Option<(ItemId, Vec3)> {
         let ray = self.ray(pointer);
-        let icon = (overlay::icon_at(self.icons, pointer)
-            .filter(|icon| !passed.contains(&icon.marker.id)))
-        .map(|icon| {
-            (
-                icon.marker.id,
-                ray.at(icon.marker.position.distance(ray.origin)),
-            )
-        });
-        icon.or_else(|| self.scene.pick(ray, passed).map(|hit| (hit.id, hit.point)))
+        if let Some(icon) = overlay::icon_at(self.icons, pointer)
+            && !passed.contains(&icon.marker.id)
+        {
+            let distance = icon.marker.position.distance(ray.origin);
+            return Some((icon.marker.id, ray.at(distance)));
+        }
+        let hit = self.scene.pick(ray, passed)?;
+        Some((hit.id, hit.point))
     }
 
     /// The point and normal of the surface under the pointer, or else of the ground plane.
@@ -90,4 +90,12 @@ impl Stage<'_> {
             .filter(move |(_, item)| is_inside(item))
             .map(|(id, _)| id)
     }
+}
+
+/// On the grid along the surface, and at the surface's own height off it.
+pub(super) fn snapped((point, normal): (Vec3, Vec3), grid: f32) -> Vec3 {
+    let on_grid = point.map(|value| snap(value, grid.max(0.01)));
+    let on_surface = point.map(|value| snap(value, 0.01));
+    let is_along_normal = normal.abs().cmpgt(Vec3::splat(0.5));
+    Vec3::select(is_along_normal, on_surface, on_grid)
 }

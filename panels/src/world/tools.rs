@@ -6,8 +6,7 @@ use ozforge_core::ozone::{KINDS, Kind, placing};
 use ozforge_core::space::Bounds;
 use ozforge_core::{Document, FileId, Target};
 
-use super::arrival;
-use crate::state::Change;
+use crate::state::{Change, DocumentTab};
 use crate::theme::tokens;
 use crate::{Command, View, widgets};
 
@@ -87,6 +86,12 @@ impl Tools {
         self.name = None;
     }
 
+    /// Stops picking an arrival, and goes back to the portal's own world.
+    pub(super) fn end_arrival(&mut self, view: &mut View<'_>, portal: Target) {
+        self.choose(Tool::Select);
+        view.change(Change::Focus(DocumentTab::World(portal.file)));
+    }
+
     /// Whether Esc has a tool or a held asset to put down, before it deselects.
     pub fn is_in_use(&self, view: &View<'_>) -> bool {
         self.tool != Tool::Select || view.state.held_asset.is_some()
@@ -102,17 +107,17 @@ impl Tools {
             return self.choose(tool);
         }
         match command {
-            Command::Snap => self.snaps ^= true,
-            Command::ShowCollision => self.shows_collision ^= true,
-            Command::ShowRoutes => self.hides_routes ^= true,
-            Command::WorldLights => self.is_lit ^= true,
-            Command::AnimateSurfaces => self.is_animated ^= true,
+            Command::Snap => self.snaps = !self.snaps,
+            Command::ShowCollision => self.shows_collision = !self.shows_collision,
+            Command::ShowRoutes => self.hides_routes = !self.hides_routes,
+            Command::WorldLights => self.is_lit = !self.is_lit,
+            Command::AnimateSurfaces => self.is_animated = !self.is_animated,
             Command::CoarserGrid => self.grid = (self.grid + 1).min(GRID_SIZES.len() - 1),
             Command::FinerGrid => self.grid = self.grid.saturating_sub(1),
             Command::Deselect => {
                 view.change(Change::HoldAsset(None));
                 match self.tool {
-                    Tool::Arrival { portal, .. } => arrival::end(view, portal, self),
+                    Tool::Arrival { portal, .. } => self.end_arrival(view, portal),
                     _ => self.choose(Tool::Select),
                 }
             }
@@ -173,19 +178,15 @@ impl Tools {
                 .collect()
         };
         let picked = widgets::pick_from(&button, "", false, options);
-        match KINDS
-            .iter()
-            .find(|kind| Some(kind.label) == picked.as_deref())
-            .map(|schema| schema.kind)
-        {
-            Some(kind) if !Self::has_place(kind) => self.place(
-                view,
-                file,
-                kind,
-                Bounds::between(glam::Vec3::ZERO, glam::Vec3::ZERO),
-            ),
-            Some(kind) => self.choose(Tool::Place(kind)),
-            None => {}
+        let Some(schema) = KINDS.iter().find(|it| Some(it.label) == picked.as_deref()) else {
+            return;
+        };
+
+        if Self::has_place(schema.kind) {
+            self.choose(Tool::Place(schema.kind));
+        } else {
+            let origin = Bounds::between(glam::Vec3::ZERO, glam::Vec3::ZERO);
+            self.place(view, file, schema.kind, origin);
         }
     }
 
@@ -202,14 +203,16 @@ impl Tools {
             .or_else(|| placing::likely_name(view.files, file, kind))
             .unwrap_or_default();
         let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, 170.0);
-        let names = || {
-            view.files
-                .index()
-                .names(name_kind, Some(document))
+        let options = || {
+            let names = view.files.index().names(name_kind, Some(document));
+            names
                 .into_iter()
+                .map(|name| (name, String::new()))
+                .collect()
         };
-        let options = || names().map(|name| (name, String::new())).collect();
-        self.name = widgets::pick_from(&button, &name, true, options).or(self.name.take());
+        if let Some(picked) = widgets::pick_from(&button, &name, true, options) {
+            self.name = Some(picked);
+        }
     }
 
     /// Adds an item, and a def for a trigger that has none yet.

@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 use ozforge_core::monster::MAX_BONES;
-
 use three_d::context::HasContext;
 use three_d::{
     Blend, BlendEquationType, BlendMultiplierType, ClearState, Context, CoreError, DepthTest,
