@@ -1,10 +1,10 @@
 //! The commands that work on names from any panel, and the dialog that shows what each will change.
 
 use egui::{Id, Modal, Ui, vec2};
-use ozforge_core::campaign::structure;
+use ozforge_core::campaign::{Campaign, structure};
 use ozforge_core::index::{Namespace, Reference, Symbol, unused_name};
 use ozforge_core::ozls::DefType;
-use ozforge_core::{Edit, FileId, Refusal, refactor};
+use ozforge_core::{Edit, FileId, Files, Refusal, refactor};
 
 use crate::rehearsal::{Outcome, Rehearsal};
 use crate::theme::tokens;
@@ -12,6 +12,12 @@ use crate::{Change, Command, View, widgets};
 
 /// More than these would push the buttons off a small screen. The gravest come first.
 const MAX_SIDE_EFFECTS: usize = 6;
+/// A longer list of references scrolls.
+const MAX_USE_ROWS: usize = 6;
+
+/// The places of the dialog's two buttons.
+const CONFIRM: usize = 0;
+const CANCEL: usize = 1;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Creation {
@@ -66,7 +72,9 @@ impl Task {
 }
 
 #[derive(Default)]
-pub struct Naming(Option<Form>);
+pub struct Naming {
+    form: Option<Form>,
+}
 
 struct Form {
     task: Task,
@@ -80,11 +88,11 @@ struct Form {
 
 impl Naming {
     pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
-        let Some(form) = &mut self.0 else { return };
+        let Some(form) = &mut self.form else { return };
         let modal = Modal::new(Id::new("naming"))
             .frame(widgets::dialog_frame(ctx))
             .show(ctx, |ui| form.ui(ui, view));
-        if modal.inner == Some(0)
+        if modal.inner == Some(CONFIRM)
             && let Some(rehearsal) = &mut form.rehearsal
         {
             rehearsal.confirm();
@@ -97,151 +105,140 @@ impl Naming {
         if is_done && !matches!(form.task, Task::Rename(_) | Task::Delete { .. }) {
             view.change(Change::OpenSelection);
         }
-        if is_done || modal.inner == Some(1) || modal.should_close() {
-            self.0 = None;
+        if is_done || modal.inner == Some(CANCEL) || modal.should_close() {
+            self.form = None;
         }
     }
 
     pub fn run(&mut self, command: Command, view: &mut View<'_>) {
-        let files = view.files;
-        let is_on_files = view.selection().iter().all(|target| target.item.is_none());
-        let (task, title, name) = match (command, view.named()) {
-            (Command::NewDef, _) => (
-                Task::Create(Creation::Def(DefType::Mission)),
-                "New".to_owned(),
-                "Untitled".to_owned(),
-            ),
-            (Command::InsertMission, _) => {
-                let Some((task, title)) = insertion(view) else {
-                    return view.refuse(Refusal(
-                        "select the mission or the sector to insert after".to_owned(),
-                    ));
-                };
-                (task, title, "NewMission".to_owned())
-            }
-            // A monster's own elements are renamed in the rig tree.
-            (Command::Rename, _) if !is_on_files && view.stage().is_some() => {
-                return;
-            }
-            (Command::Duplicate | Command::Delete, _) if !is_on_files => return,
-            (Command::GoToDefinition, Some(symbol)) => return view.open(symbol.target),
-            (Command::FindUses, Some(symbol)) => {
-                return view.change(Change::ListUses(symbol.target));
-            }
-            (Command::Rename, Some(symbol)) => (
-                Task::Rename(symbol.clone()),
-                format!("Rename the {} {}", symbol.label, symbol.name),
-                symbol.name,
-            ),
-            (Command::Duplicate, Some(symbol)) => {
-                let name = unused_name(&symbol.name, "_", |name| {
-                    [
-                        Namespace::Def,
-                        Namespace::World,
-                        Namespace::Npc,
-                        Namespace::Monster,
-                    ]
-                    .into_iter()
-                    .any(|namespace| !files.index().definitions(namespace, name).is_empty())
-                });
-                (
-                    Task::Duplicate(symbol.clone()),
-                    format!("Duplicate the {} {}", symbol.label, symbol.name),
-                    name,
-                )
-            }
-            (Command::Delete, Some(_)) => {
-                let symbols: Vec<_> = view
-                    .selection()
-                    .iter()
-                    .filter_map(|&target| Symbol::defined_at(files, target))
-                    .collect();
-                let name = symbols
-                    .iter()
-                    .map(|symbol| symbol.name.as_str())
-                    .collect::<Vec<_>>()
-                    .join(", ");
-                (
-                    Task::Delete {
-                        symbols,
-                        unlinks: true,
-                    },
-                    format!("Delete {name}?"),
-                    name,
-                )
-            }
-            (
-                Command::GoToDefinition
-                | Command::FindUses
-                | Command::Rename
-                | Command::Duplicate
-                | Command::Delete,
-                None,
-            ) => {
-                return view.refuse(Refusal(
-                    "nothing here names a def, a world, an NPC type, a path node or a monster"
-                        .to_owned(),
-                ));
-            }
-            _ => return,
-        };
-        let doomed = if let Task::Delete { symbols, .. } = &task {
-            &symbols[..]
-        } else {
-            &[]
-        };
-        let uses = doomed
-            .iter()
-            .flat_map(|symbol| symbol.uses(files))
-            .map(|(file, reference)| (file, reference.clone()))
-            .collect();
-        self.0 = Some(Form {
-            task,
-            title,
-            name,
-            uses,
-            rehearsal: None,
-        });
+        match form_for(command, view) {
+            Ok(Some(form)) => self.form = Some(form),
+            Ok(None) => {}
+            Err(refusal) => view.refuse(refusal),
+        }
+    }
+}
+
+/// The dialog that the command opens. `None` if it needs none, or is another panel's to run.
+fn form_for(command: Command, view: &mut View<'_>) -> Result<Option<Form>, Refusal> {
+    let is_on_files = view.selection().iter().all(|target| target.item.is_none());
+    let form = match command {
+        Command::NewDef => {
+            let task = Task::Create(Creation::Def(DefType::Mission));
+            Form::new(task, "New".to_owned(), "Untitled".to_owned())
+        }
+        Command::InsertMission => {
+            let advice = "select the mission or the sector to insert after";
+            insertion(view).ok_or_else(|| Refusal(advice.to_owned()))?
+        }
+        // A monster's own elements are renamed in the rig tree.
+        Command::Rename if !is_on_files && view.stage().is_some() => return Ok(None),
+        Command::Rename => {
+            let symbol = named(view)?;
+            let title = format!("Rename the {} {}", symbol.label, symbol.name);
+            Form::new(Task::Rename(symbol.clone()), title, symbol.name)
+        }
+        Command::Duplicate if is_on_files => duplication(view.files, named(view)?),
+        Command::Delete if is_on_files => {
+            named(view)?;
+            deletion(view)
+        }
+        Command::GoToDefinition => {
+            view.open(named(view)?.target);
+            return Ok(None);
+        }
+        Command::FindUses => {
+            view.change(Change::ListUses(named(view)?.target));
+            return Ok(None);
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(form))
+}
+
+fn named(view: &View<'_>) -> Result<Symbol, Refusal> {
+    let reason = "nothing here names a def, a world, an NPC type, a path node or a monster";
+    view.named().ok_or_else(|| Refusal(reason.to_owned()))
+}
+
+fn duplication(files: &Files, symbol: Symbol) -> Form {
+    let namespaces = [
+        Namespace::Def,
+        Namespace::World,
+        Namespace::Npc,
+        Namespace::Monster,
+    ];
+    let name = unused_name(&symbol.name, "_", |name| {
+        let has_it = |namespace| !files.index().definitions(namespace, name).is_empty();
+        namespaces.into_iter().any(has_it)
+    });
+    let title = format!("Duplicate the {} {}", symbol.label, symbol.name);
+    Form::new(Task::Duplicate(symbol), title, name)
+}
+
+fn deletion(view: &View<'_>) -> Form {
+    let selection = view.selection().iter();
+    let symbols: Vec<_> = selection
+        .filter_map(|&target| Symbol::defined_at(view.files, target))
+        .collect();
+    let names: Vec<&str> = symbols.iter().map(|it| it.name.as_str()).collect();
+    let name = names.join(", ");
+    let uses = symbols
+        .iter()
+        .flat_map(|symbol| symbol.uses(view.files))
+        .map(|(file, reference)| (file, reference.clone()))
+        .collect();
+
+    let task = Task::Delete {
+        symbols,
+        unlinks: true,
+    };
+    Form {
+        uses,
+        ..Form::new(task, format!("Delete {name}?"), name)
     }
 }
 
 /// After the selected mission, or at the end of the selected sector.
-fn insertion(view: &View<'_>) -> Option<(Task, String)> {
+fn insertion(view: &View<'_>) -> Option<Form> {
     let file = view.selection().last()?.file;
     let def = view.files.get(file)?.def()?;
-    match def.def_type()? {
-        DefType::Mission => Some((
-            Task::Insert {
-                after: Some(file),
-                sector: None,
-            },
-            format!("Insert a mission after {}", def.name()),
-        )),
-        DefType::Sector => {
-            let campaign = ozforge_core::campaign::Campaign::of(view.files);
-            let end = campaign
-                .sectors
-                .iter()
-                .find(|sector| sector.file == Some(file))?
-                .missions
-                .end;
-            let after = campaign.missions[..end]
-                .iter()
-                .rev()
-                .find_map(|mission| mission.file);
-            Some((
-                Task::Insert {
-                    after,
-                    sector: Some(file),
-                },
-                format!("Add a mission to {}", def.name()),
-            ))
-        }
-        _ => None,
+    let def_type = def.def_type()?;
+    let form = |task, title| Form::new(task, title, "NewMission".to_owned());
+
+    if def_type == DefType::Mission {
+        let task = Task::Insert {
+            after: Some(file),
+            sector: None,
+        };
+        return Some(form(task, format!("Insert a mission after {}", def.name())));
     }
+    if def_type != DefType::Sector {
+        return None;
+    }
+
+    let campaign = Campaign::of(view.files);
+    let sector = campaign.sectors.iter().find(|it| it.file == Some(file))?;
+    let up_to_its_end = &campaign.missions[..sector.missions.end];
+    let task = Task::Insert {
+        after: up_to_its_end.iter().rev().find_map(|mission| mission.file),
+        sector: Some(file),
+    };
+    Some(form(task, format!("Add a mission to {}", def.name())))
 }
 
 impl Form {
+    fn new(task: Task, title: String, name: String) -> Self {
+        Self {
+            task,
+            title,
+            name,
+            uses: Vec::new(),
+            rehearsal: None,
+        }
+    }
+
+    /// Returns the button that was pressed.
     fn ui(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<usize> {
         ui.set_width(widgets::preview_width(ui));
         ui.heading(&self.title);
@@ -282,15 +279,16 @@ impl Form {
                 );
                 let size = vec2(
                     ui.available_width(),
-                    self.uses.len().min(6) as f32 * crate::theme::ROW_HEIGHT,
+                    self.uses.len().min(MAX_USE_ROWS) as f32 * crate::theme::ROW_HEIGHT,
                 );
                 ui.allocate_ui(size, |ui| crate::uses::list(ui, view, &self.uses));
                 ui.checkbox(unlinks, "Also take it out of lists, keys and world lines")
                     .changed()
             }
             Task::Create(creation) => {
-                pick_creation(ui, creation)
-                    | widgets::labelled_text(ui, "New name", &mut self.name, true).changed()
+                let is_picked = pick_creation(ui, creation);
+                let field = widgets::labelled_text(ui, "New name", &mut self.name, true);
+                is_picked || field.changed()
             }
             _ => widgets::labelled_text(ui, "New name", &mut self.name, true).changed(),
         }
@@ -314,6 +312,7 @@ fn rehearse(ctx: &egui::Context, view: &View<'_>, task: &Task, name: &str) -> Re
     })
 }
 
+/// Returns whether a kind was picked.
 fn pick_creation(ui: &mut Ui, creation: &mut Creation) -> bool {
     let all = || {
         [Creation::World, Creation::Npc]
@@ -331,8 +330,10 @@ fn pick_creation(ui: &mut Ui, creation: &mut Creation) -> bool {
             .map(|creation| (label(creation).to_owned(), String::new()))
             .collect()
     });
-    picked
-        .and_then(|picked| all().find(|&creation| label(creation) == picked))
-        .map(|picked| *creation = picked)
-        .is_some()
+
+    let picked = picked.and_then(|name| all().find(|&it| label(it) == name));
+    if let Some(picked) = picked {
+        *creation = picked;
+    }
+    picked.is_some()
 }

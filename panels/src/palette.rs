@@ -2,17 +2,18 @@
 
 use std::cmp::Reverse;
 
-use egui::{Align2, Id, Key, Modal, Modifiers, vec2};
+use egui::{Align2, Id, Modal, Response, Ui, vec2};
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use ozforge_core::FileId;
 use ozforge_core::folders;
 
 use crate::theme::{ROW_HEIGHT, tokens};
-use crate::widgets::{self, Row};
+use crate::widgets::{self, ListKeys, Row};
 use crate::{Change, Command, View, kind_icons};
 
 const WIDTH: f32 = 620.0;
+const LIST_HEIGHT: f32 = 14.0 * ROW_HEIGHT;
 
 #[derive(Default)]
 pub struct Palette {
@@ -42,74 +43,70 @@ impl Palette {
         false
     }
 
-    fn ui(&mut self, ui: &mut egui::Ui, view: &View<'_>) -> Option<Found> {
+    fn ui(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<Found> {
         ui.set_width(WIDTH);
-        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let keys = ListKeys::take(ui);
         let field = widgets::search_box(ui, &mut self.query, "Find a file, def or command", WIDTH);
         field.request_focus();
         if field.changed() {
-            (self.matches, self.highlighted) = (None, 0);
+            self.matches = None;
+            self.highlighted = 0;
         }
+
         let matches = self.matches.get_or_insert_with(|| find(&self.query, view));
-        self.highlighted = (self.highlighted + usize::from(down))
-            .saturating_sub(usize::from(up))
-            .min(matches.len().saturating_sub(1));
-        let mut chosen = enter.then_some(self.highlighted);
-        ui.allocate_ui(vec2(WIDTH, 14.0 * ROW_HEIGHT), |ui| {
-            ui.set_height(14.0 * ROW_HEIGHT);
+        self.highlighted = keys.step(self.highlighted, matches.len());
+        let reveal = (keys.has_arrow() || field.changed()).then_some(self.highlighted);
+        let mut chosen = keys.enter.then_some(self.highlighted);
+
+        ui.allocate_ui(vec2(WIDTH, LIST_HEIGHT), |ui| {
+            ui.set_height(LIST_HEIGHT);
             if matches.is_empty() {
-                return widgets::empty_state(
-                    ui,
-                    Command::Palette.icon(),
-                    "Nothing matches",
-                    "Try fewer letters.",
-                );
+                let glyph = Command::Palette.icon();
+                return widgets::empty_state(ui, glyph, "Nothing matches", "Try fewer letters.");
             }
-            widgets::rows(
-                ui,
-                "matches",
-                matches.len(),
-                (up || down || field.changed()).then_some(self.highlighted),
-                |ui, index| {
-                    let row = Row {
-                        selected: index == self.highlighted,
-                        ..Row::default()
-                    };
-                    let response = match matches[index] {
-                        Found::Command(command) => {
-                            let trailing = &command.shortcut_text(ui.ctx());
-                            let icon = Some((command.icon(), tokens(ui).muted));
-                            Row {
-                                text: command.label(),
-                                trailing,
-                                icon,
-                                ..row
-                            }
-                            .show(ui)
-                        }
-                        Found::File(file) => {
-                            let Some(document) = view.files.get(file) else {
-                                return;
-                            };
-                            let trailing = folders::shortened(document.path().as_str());
-                            Row {
-                                text: document.title(),
-                                trailing,
-                                icon: Some(kind_icons::of_file(document)),
-                                ..row
-                            }
-                            .show(ui)
-                        }
-                    };
-                    if response.clicked() {
-                        chosen = Some(index);
-                    }
-                },
-            );
+            widgets::rows(ui, "matches", matches.len(), reveal, |ui, index| {
+                let response = found_row(ui, view, matches[index], index == self.highlighted);
+                if response.is_some_and(|it| it.clicked()) {
+                    chosen = Some(index);
+                }
+            });
         });
         matches.get(chosen?).copied()
     }
+}
+
+/// `None` for a file that is gone.
+fn found_row(ui: &mut Ui, view: &View<'_>, found: Found, selected: bool) -> Option<Response> {
+    let row = match found {
+        Found::Command(command) => Row {
+            text: command.label(),
+            trailing: &command.shortcut_text(ui.ctx()),
+            icon: Some((command.icon(), tokens(ui).muted)),
+            selected,
+            ..Row::default()
+        },
+        Found::File(file) => {
+            let document = view.files.get(file)?;
+            Row {
+                text: document.title(),
+                trailing: folders::shortened(document.path().as_str()),
+                icon: Some(kind_icons::of_file(document)),
+                selected,
+                ..Row::default()
+            }
+        }
+    };
+    Some(row.show(ui))
+}
+
+/// Lower is better. The fields are compared in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    score: Reverse<u32>,
+    is_inexact: bool,
+    /// Its place among the recent files.
+    age: usize,
+    length: usize,
 }
 
 /// Best first. A match in a name beats the same match in a path, and of equal matches a recent file leads.
@@ -122,7 +119,12 @@ fn find(query: &str, view: &View<'_>) -> Vec<Found> {
         let best = score(name).map(|score| score * 2).or_else(|| score(path))?;
         let is_exact = name.eq_ignore_ascii_case(query.trim());
         let length = if query.is_empty() { 0 } else { name.len() };
-        Some((Reverse(best), !is_exact, age, length))
+        Some(Rank {
+            score: Reverse(best),
+            is_inexact: !is_exact,
+            age,
+            length,
+        })
     };
 
     // The file that is on show comes after the other recent ones, so that Enter goes to the one before.

@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use egui::{Popup, Ui};
+use egui::{Popup, Response, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::check::Finding;
 use ozforge_core::folders;
 use ozforge_core::{Files, Rule, Severity, settings};
 
-use crate::theme::tokens;
 use crate::widgets::{self, Row};
 use crate::{View, kind_icons};
 
@@ -25,18 +24,23 @@ enum Grouping {
 }
 
 enum Line {
-    Group {
-        title: String,
-        first: Arc<Finding>,
-        count: usize,
-        fixable: usize,
-        is_open: bool,
-    },
+    Group(Group),
     Problem(Arc<Finding>),
+}
+
+/// The heading over the problems of one rule or one file.
+struct Group {
+    title: String,
+    /// That of its worst problem.
+    rule: &'static Rule,
+    count: usize,
+    is_fixable: bool,
+    is_open: bool,
 }
 
 #[derive(Default)]
 pub struct Problems {
+    /// By severity.
     hidden: [bool; 3],
     query: String,
     grouping: Grouping,
@@ -50,7 +54,8 @@ pub struct Problems {
 impl Problems {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         self.toolbar(ui, view);
-        if self.built.replace(view.report.revision()) != Some(view.report.revision()) {
+        if self.built != Some(view.report.revision()) {
+            self.built = Some(view.report.revision());
             self.build(view);
         }
         if self.lines.is_empty() {
@@ -66,6 +71,7 @@ impl Problems {
             };
             return widgets::empty_state(ui, icon::CHECK_CIRCLE, title, advice);
         }
+
         let mut flipped = None;
         widgets::rows(
             ui,
@@ -74,38 +80,11 @@ impl Problems {
             None,
             |ui, index| match &self.lines[index] {
                 Line::Problem(finding) => problem_row(ui, view, finding, self.grouping),
-                Line::Group {
-                    title,
-                    first,
-                    count,
-                    fixable,
-                    is_open,
-                } => {
-                    let rule = first.problem.rule;
-                    let by_rule = self.grouping == Grouping::Rule;
-                    let row = Row {
-                        text: &format!("{title} ({count})"),
-                        detail: if by_rule { rule.effect } else { "" },
-                        icon: Some(severity_icon(ui, rule.severity)),
-                        depth: Some(0),
-                        open: Some(*is_open),
-                        room: if by_rule {
-                            if *fixable > 0 { 96.0 } else { 24.0 }
-                        } else {
-                            0.0
-                        },
-                        ..Row::default()
-                    };
-                    let response = row.show(ui);
-                    if by_rule {
-                        Row::controls(ui, &response, |ui| {
-                            rule_buttons(ui, view, rule, *fixable > 0)
-                        });
+                Line::Group(group) => {
+                    let response = group_row(ui, view, group, self.grouping);
+                    if flipped.is_none() && response.clicked() {
+                        flipped = Some(group.title.clone());
                     }
-                    flipped = flipped.take().or(response
-                        .on_hover_text(rule.effect)
-                        .clicked()
-                        .then(|| title.clone()));
                 }
             },
         );
@@ -125,7 +104,9 @@ impl Problems {
                 for severity in Severity::ALL {
                     let hidden = &mut self.hidden[severity as usize];
                     let count = view.report.count(severity);
-                    *hidden ^= widgets::severity_button(ui, severity, count, !*hidden).clicked();
+                    if widgets::severity_button(ui, severity, count, !*hidden).clicked() {
+                        *hidden = !*hidden;
+                    }
                 }
             });
             bar.group(|ui| self.grouping_menu(ui));
@@ -154,67 +135,91 @@ impl Problems {
     }
 
     fn build(&mut self, view: &View<'_>) {
-        let needle = self.query.to_lowercase();
-        let path = |files: &Files, finding: &Finding| {
-            files
-                .get(finding.file)
-                .map(|document| folders::shortened(document.path().as_str()).to_owned())
-                .unwrap_or_default()
-        };
-        let is_shown = |finding: &&Arc<Finding>| {
-            let problem = &finding.problem;
-            !self.hidden[problem.rule.severity as usize]
-                && (needle.is_empty()
-                    || format!(
-                        "{} {} {}",
-                        problem.rule.name,
-                        problem.message,
-                        path(view.files, finding)
-                    )
-                    .to_lowercase()
-                    .contains(&needle))
-        };
-        let mut groups: BTreeMap<String, Vec<Arc<Finding>>> = BTreeMap::new();
-        for finding in view.report.all().iter().filter(is_shown) {
-            let title = match self.grouping {
-                Grouping::Rule => finding.problem.rule.name.to_owned(),
-                Grouping::File => path(view.files, finding),
-                Grouping::None => String::new(),
-            };
-            groups.entry(title).or_default().push(finding.clone());
+        self.lines.clear();
+        for (title, findings) in self.groups(view) {
+            if !title.is_empty() {
+                let starts_open = findings.len() <= LARGEST_OPEN_GROUP;
+                let is_open = starts_open != self.flipped.contains(&title);
+                self.lines.push(Line::Group(Group {
+                    title,
+                    rule: findings[0].problem.rule,
+                    count: findings.len(),
+                    is_fixable: findings.iter().any(|it| it.problem.fix.is_some()),
+                    is_open,
+                }));
+                if !is_open {
+                    continue;
+                }
+            }
+            self.lines.extend(findings.into_iter().map(Line::Problem));
         }
+    }
+
+    /// The problems that pass the filters, under their titles, the worst first. A flat list is one
+    /// group with an empty title.
+    fn groups(&self, view: &View<'_>) -> Vec<(String, Vec<Arc<Finding>>)> {
+        let needle = self.query.to_lowercase();
+        let is_found = |finding: &Finding| {
+            let problem = &finding.problem;
+            let path = short_path(view.files, finding);
+            let text = format!("{} {} {path}", problem.rule.name, problem.message);
+            text.to_lowercase().contains(&needle)
+        };
+
+        let mut groups: BTreeMap<String, Vec<Arc<Finding>>> = BTreeMap::new();
+        for finding in view.report.all() {
+            let rule = finding.problem.rule;
+            let is_shown =
+                !self.hidden[rule.severity as usize] && (needle.is_empty() || is_found(finding));
+            if !is_shown {
+                continue;
+            }
+            let title = match self.grouping {
+                Grouping::Rule => rule.name,
+                Grouping::File => short_path(view.files, finding),
+                Grouping::None => "",
+            };
+            groups
+                .entry(title.to_owned())
+                .or_default()
+                .push(finding.clone());
+        }
+
         let mut groups: Vec<_> = groups.into_iter().collect();
         for (_, findings) in &mut groups {
             findings.sort_by_key(|finding| finding.problem.rule.severity);
         }
         groups.sort_by_key(|(_, findings)| findings[0].problem.rule.severity);
-        self.lines.clear();
-        for (title, findings) in groups {
-            let count = findings.len();
-            let fixable = findings
-                .iter()
-                .filter(|finding| finding.problem.fix.is_some())
-                .count();
-            let is_open =
-                title.is_empty() || (count <= LARGEST_OPEN_GROUP) != self.flipped.contains(&title);
-            self.lines.extend((!title.is_empty()).then(|| Line::Group {
-                title,
-                first: findings[0].clone(),
-                count,
-                fixable,
-                is_open,
-            }));
-            self.lines
-                .extend(findings.into_iter().filter(|_| is_open).map(Line::Problem));
-        }
+        groups
     }
 }
 
-fn severity_icon(ui: &Ui, severity: Severity) -> (&'static str, egui::Color32) {
-    (
-        kind_icons::of_severity(severity),
-        tokens(ui).severity(severity),
-    )
+fn short_path<'a>(files: &'a Files, finding: &Finding) -> &'a str {
+    let document = files.get(finding.file);
+    document.map_or("", |it| folders::shortened(it.path().as_str()))
+}
+
+fn group_row(ui: &mut Ui, view: &mut View<'_>, group: &Group, grouping: Grouping) -> Response {
+    let rule = group.rule;
+    let by_rule = grouping == Grouping::Rule;
+    let buttons_width = if group.is_fixable { 96.0 } else { 24.0 };
+    let row = Row {
+        text: &format!("{} ({})", group.title, group.count),
+        detail: if by_rule { rule.effect } else { "" },
+        icon: Some(kind_icons::severity_badge(ui, rule.severity)),
+        depth: Some(0),
+        open: Some(group.is_open),
+        room: if by_rule { buttons_width } else { 0.0 },
+        ..Row::default()
+    };
+
+    let response = row.show(ui);
+    if by_rule {
+        Row::controls(ui, &response, |ui| {
+            rule_buttons(ui, view, rule, group.is_fixable)
+        });
+    }
+    response.on_hover_text(rule.effect)
 }
 
 fn problem_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding, grouping: Grouping) {
@@ -231,17 +236,14 @@ fn problem_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding, grouping: Gr
             rule.name
         },
         trailing: &format!("{}:{}", document.title(), finding.line),
-        icon: (grouping != Grouping::Rule).then(|| severity_icon(ui, rule.severity)),
+        icon: (grouping != Grouping::Rule).then(|| kind_icons::severity_badge(ui, rule.severity)),
         depth: (grouping != Grouping::None).then_some(1),
         room: if problem.fix.is_some() { 24.0 } else { 0.0 },
         ..Row::default()
     };
-    let response = row.show(ui).on_hover_text(format!(
-        "{}:{}\n{}",
-        document.path(),
-        finding.line,
-        rule.effect
-    ));
+
+    let tooltip = format!("{}:{}\n{}", document.path(), finding.line, rule.effect);
+    let response = row.show(ui).on_hover_text(tooltip);
     if let Some(fix) = &problem.fix {
         Row::controls(ui, &response, |ui| {
             if widgets::icon_button(ui, icon::WRENCH, &fix.label, false).clicked() {
@@ -257,14 +259,12 @@ fn problem_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding, grouping: Gr
 
 fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixable: bool) {
     let label = format!("Silence {} in this project", rule.name);
-    let is_in_menu = egui::containers::menu::is_in_menu(ui);
-    if if is_in_menu {
+    let silence = if egui::containers::menu::is_in_menu(ui) {
         widgets::text_button(ui, icon::BELL_SLASH, &label)
     } else {
         widgets::icon_button(ui, icon::BELL_SLASH, &label, false)
-    }
-    .clicked()
-    {
+    };
+    if silence.clicked() {
         view.edit(label, move |edit| {
             settings::change(edit, |settings| {
                 settings.silenced.push(rule.name.to_owned())
@@ -272,6 +272,7 @@ fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixabl
             .map(drop)
         });
     }
+
     if is_fixable {
         let button = widgets::toggle_button(ui, icon::WRENCH, "Fix all", false);
         let label = format!("Fix all {}", rule.name);
@@ -294,18 +295,19 @@ fn silenced_menu(ui: &mut Ui, view: &mut View<'_>) {
         false,
     );
     Popup::menu(&button).show(|ui| {
-        for rule in silenced
-            .iter()
-            .filter(|rule| ui.button(format!("Report {rule} again")).clicked())
-            .cloned()
-            .collect::<Vec<_>>()
-        {
-            view.edit(format!("Report {rule}"), move |edit| {
-                settings::change(edit, |settings| {
-                    settings.silenced.retain(|other| *other != rule)
-                })
-                .map(drop)
-            });
+        for rule in silenced {
+            if ui.button(format!("Report {rule} again")).clicked() {
+                report_again(view, rule.clone());
+            }
         }
+    });
+}
+
+fn report_again(view: &mut View<'_>, rule: String) {
+    view.edit(format!("Report {rule}"), move |edit| {
+        settings::change(edit, |settings| {
+            settings.silenced.retain(|other| *other != rule)
+        })
+        .map(drop)
     });
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use egui::Ui;
+use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::folders;
 use ozforge_core::{FileId, Files, Target};
@@ -19,6 +19,7 @@ pub struct ProjectTree {
     lines: Vec<Line>,
     /// The revision that `lines` was made from.
     built: Option<u64>,
+    /// The file that the tree last opened its folders for.
     revealed: Option<FileId>,
 }
 
@@ -51,18 +52,18 @@ impl ProjectTree {
         let search = widgets::strip(ui, |ui| {
             widgets::search_box(ui, &mut self.query, "Search files", ui.available_width())
         });
+
         let current = view.inspected().map(|target| target.file);
-        let is_new = std::mem::replace(&mut self.revealed, current) != current;
-        if let Some(document) = current
-            .and_then(|file| view.files.get(file))
-            .filter(|_| is_new)
-        {
+        let is_new = self.revealed != current;
+        self.revealed = current;
+        if is_new && let Some(document) = current.and_then(|file| view.files.get(file)) {
             self.open
                 .extend(folders_of(document.path().as_str()).map(str::to_owned));
         }
         if search.changed() || is_new || self.built != Some(view.files.revision()) {
             self.build(view.files);
         }
+
         if search.lost_focus()
             && ui.input(|input| input.key_pressed(egui::Key::Enter))
             && let Some(file) = self.lines.iter().find_map(Line::file)
@@ -77,68 +78,33 @@ impl ProjectTree {
                 "Nothing here has that in its path or name.",
             );
         }
-        let reveal = is_new.then(|| {
-            self.lines
-                .iter()
-                .position(|line| matches!(line.node, Node::File(file) if Some(file) == current))
-        });
+
+        let mut reveal = None;
+        if is_new && current.is_some() {
+            reveal = self.lines.iter().position(|line| line.file() == current);
+        }
         let mut toggled = None;
         ui.add_space(2.0);
-        widgets::rows(
-            ui,
-            "files",
-            self.lines.len(),
-            reveal.flatten(),
-            |ui, index| {
-                let line = &self.lines[index];
-                let row = Row {
-                    text: &line.name,
-                    depth: self.query.is_empty().then_some(line.depth),
-                    ..Row::default()
-                };
-                match &line.node {
-                    Node::Folder(path) => {
-                        let open = self.open.contains(path);
-                        let unsaved = !open
-                            && view
-                                .files
-                                .unsaved()
-                                .any(|(_, file)| file.as_str().starts_with(path));
-                        let icon = Some((
-                            if open {
-                                icon::FOLDER_OPEN
-                            } else {
-                                icon::FOLDER
-                            },
-                            tokens(ui).muted,
-                        ));
-                        if (Row {
-                            icon,
-                            open: Some(open),
-                            unsaved,
-                            label: Some(path),
-                            ..row
-                        })
-                        .show(ui)
-                        .clicked()
-                        {
-                            toggled = Some(path.clone());
-                        }
+        widgets::rows(ui, "files", self.lines.len(), reveal, |ui, index| {
+            let line = &self.lines[index];
+            let row = Row {
+                text: &line.name,
+                depth: self.query.is_empty().then_some(line.depth),
+                ..Row::default()
+            };
+            match &line.node {
+                Node::Folder(path) => {
+                    if folder_row(ui, view.files, path, self.open.contains(path), row).clicked() {
+                        toggled = Some(path.clone());
                     }
-                    &Node::File(file) => file_row(
-                        ui,
-                        view,
-                        &self.lines,
-                        file,
-                        Row {
-                            selected: Some(file) == current
-                                || view.selection().contains(&Target::file(file)),
-                            ..row
-                        },
-                    ),
                 }
-            },
-        );
+                &Node::File(file) => {
+                    let selected =
+                        Some(file) == current || view.selection().contains(&Target::file(file));
+                    file_row(ui, view, &self.lines, file, Row { selected, ..row });
+                }
+            }
+        });
         if let Some(path) = toggled {
             if !self.open.remove(&path) {
                 self.open.insert(path);
@@ -150,11 +116,6 @@ impl ProjectTree {
     fn build(&mut self, files: &Files) {
         self.built = Some(files.revision());
         self.lines.clear();
-        let words: Vec<String> = self
-            .query
-            .split_whitespace()
-            .map(str::to_lowercase)
-            .collect();
         if self.query.is_empty() {
             let root = format!("{}/", folders::GAME_DATA);
             let root = if files.under(&root).next().is_some() {
@@ -164,6 +125,12 @@ impl ProjectTree {
             };
             return self.add_folder(files, root, 0);
         }
+
+        let words: Vec<String> = self
+            .query
+            .split_whitespace()
+            .map(str::to_lowercase)
+            .collect();
         for (file, document) in files.iter() {
             let haystack = format!("{} {}", document.path(), document.title()).to_lowercase();
             if words.iter().all(|word| haystack.contains(word)) {
@@ -192,6 +159,7 @@ impl ProjectTree {
                 }),
             }
         }
+
         for subfolder in subfolders {
             let name = subfolder[folder.len()..].trim_end_matches('/').to_owned();
             self.lines.push(Line {
@@ -205,6 +173,27 @@ impl ProjectTree {
         }
         self.lines.append(&mut own);
     }
+}
+
+fn folder_row(ui: &mut Ui, files: &Files, path: &str, is_open: bool, row: Row<'_>) -> Response {
+    let glyph = if is_open {
+        icon::FOLDER_OPEN
+    } else {
+        icon::FOLDER
+    };
+    // The files of an open folder show their own marks.
+    let unsaved = !is_open
+        && files
+            .unsaved()
+            .any(|(_, file)| file.as_str().starts_with(path));
+    let row = Row {
+        icon: Some((glyph, tokens(ui).muted)),
+        open: Some(is_open),
+        unsaved,
+        label: Some(path),
+        ..row
+    };
+    row.show(ui)
 }
 
 fn file_row(ui: &mut Ui, view: &mut View<'_>, lines: &[Line], file: FileId, row: Row<'_>) {
@@ -225,16 +214,12 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, lines: &[Line], file: FileId, row:
             ""
         },
         icon: Some(kind_icons::of_file(document)),
-        badge: worst.map(|severity| {
-            (
-                kind_icons::of_severity(severity),
-                tokens(ui).severity(severity),
-            )
-        }),
+        badge: worst.map(|severity| kind_icons::severity_badge(ui, severity)),
         unsaved: view.state.is_unsaved(view.files, file),
         label: Some(path.as_str()),
         ..row
     };
+
     let response = row.show(ui);
     let extends = ui.input(|input| input.modifiers.command || input.modifiers.shift);
     if response.clicked() && extends {
@@ -246,14 +231,7 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, lines: &[Line], file: FileId, row:
         view.open(Target::file(file));
     }
     response.context_menu(|ui| {
-        widgets::command_items(
-            ui,
-            view,
-            &[
-                &Command::ON_NAMES[..],
-                &[Command::OpenSource, Command::NewDef],
-            ]
-            .concat(),
-        )
+        widgets::command_items(ui, view, &Command::ON_NAMES);
+        widgets::command_items(ui, view, &[Command::OpenSource, Command::NewDef]);
     });
 }

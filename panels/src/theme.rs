@@ -180,23 +180,20 @@ fn fonts() -> FontDefinitions {
     let mut icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
     // Hinting is for letters, and is slow to start.
     icons.tweak.hinting = Some(false);
-    for (name, family, data) in [
-        (
-            "inter",
-            FontFamily::Proportional,
-            FontData::from_static(INTER),
-        ),
-        ("inter-semibold", strong(1.0).family, semibold),
-        ("phosphor", icon_font(1.0).family, icons),
-    ] {
+
+    let mut add = |name: &str, family: FontFamily, data: FontData| {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
-        fonts.families.insert(
-            family,
-            std::iter::once(name.to_owned())
-                .chain(fallbacks.clone())
-                .collect(),
-        );
-    }
+        let mut names = vec![name.to_owned()];
+        names.extend_from_slice(&fallbacks);
+        fonts.families.insert(family, names);
+    };
+    add(
+        "inter",
+        FontFamily::Proportional,
+        FontData::from_static(INTER),
+    );
+    add("inter-semibold", strong(1.0).family, semibold);
+    add("phosphor", icon_font(1.0).family, icons);
     fonts
 }
 
@@ -228,7 +225,10 @@ fn restyle(style: &mut Style, tokens: &Tokens) {
     spacing.scroll.dormant_handle_opacity = 0.35;
     spacing.scroll.bar_width = 8.0;
 
-    let visuals = &mut style.visuals;
+    recolor(&mut style.visuals, tokens);
+}
+
+fn recolor(visuals: &mut egui::Visuals, tokens: &Tokens) {
     visuals.panel_fill = tokens.panel;
     visuals.window_fill = if visuals.dark_mode {
         tokens.panel
@@ -268,7 +268,8 @@ fn restyle(style: &mut Style, tokens: &Tokens) {
         (&mut widgets.active, tokens.hover, tokens.accent),
         (&mut widgets.open, tokens.hover, tokens.line),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
         widget.bg_stroke = Stroke::new(1.0, outline);
         widget.fg_stroke = Stroke::new(1.4, tokens.text);
         widget.corner_radius = CornerRadius::same(RADIUS);

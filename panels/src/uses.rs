@@ -9,6 +9,8 @@ use ozforge_core::{FileId, Target};
 use crate::widgets::{self, Row};
 use crate::{View, kind_icons, theme};
 
+const MAX_EXCERPT_CHARS: usize = 200;
+
 #[derive(Default)]
 pub struct Uses {
     found: Vec<(FileId, Reference)>,
@@ -30,33 +32,29 @@ impl Uses {
                 "Select a def, a world or an NPC type, and press Shift+F12.",
             );
         };
-        if self.built.replace((symbol.target, view.files.revision())) != self.built {
+
+        let now = (symbol.target, view.files.revision());
+        if self.built != Some(now) {
+            self.built = Some(now);
             self.found = symbol
                 .uses(view.files)
                 .into_iter()
                 .map(|(file, reference)| (file, reference.clone()))
                 .collect();
         }
+
+        let count = widgets::counted(self.found.len(), "use");
+        let title = format!("{count} of the {} {}", symbol.label, symbol.name);
         widgets::strip(ui, |ui| {
             ui.add_space(4.0);
-            ui.label(
-                RichText::new(format!(
-                    "{} of the {} {}",
-                    widgets::counted(self.found.len(), "use"),
-                    symbol.label,
-                    symbol.name
-                ))
-                .font(theme::strong(13.0)),
-            );
+            ui.label(RichText::new(title).font(theme::strong(13.0)));
         });
         if let Some((file, reference)) = list(ui, view, &self.found) {
-            view.open_at(
-                Target {
-                    file: *file,
-                    item: reference.item,
-                },
-                reference.span.clone(),
-            );
+            let target = Target {
+                file: *file,
+                item: reference.item,
+            };
+            view.open_at(target, reference.span.clone());
         }
     }
 }
@@ -74,21 +72,17 @@ pub(crate) fn list<'a>(
             return;
         };
         let line = document.lines().line_of(reference.span.start);
-        let source = &document.bytes()[document
-            .lines()
-            .span(document.bytes(), line)
-            .unwrap_or_default()];
-        let text = format!("{}:{line}", document.title());
-        let detail = source.trim_ascii().chars().take(200).collect::<String>();
-        if (Row {
-            text: &text,
-            detail: &detail,
+        let span = document.lines().span(document.bytes(), line);
+        let source = document.bytes()[span.unwrap_or_default()].trim_ascii();
+        let excerpt: String = source.chars().take(MAX_EXCERPT_CHARS).collect();
+
+        let row = Row {
+            text: &format!("{}:{line}", document.title()),
+            detail: &excerpt,
             icon: Some(kind_icons::of_file(document)),
             ..Row::default()
-        })
-        .show(ui)
-        .clicked()
-        {
+        };
+        if row.show(ui).clicked() {
             clicked = Some(&uses[index]);
         }
     });

@@ -10,58 +10,74 @@ pub(super) struct Caret {
     pub anchor: usize,
     pub head: usize,
     /// The column to return to after passing through a shorter line.
-    pub goal: Option<usize>,
+    pub goal_column: Option<usize>,
 }
 
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+/// Where the run of such bytes ends that begins at `at`.
+fn run_end(text: &[u8], at: usize, belongs: fn(u8) -> bool) -> usize {
+    at + text[at..].iter().take_while(|&&byte| belongs(byte)).count()
+}
+
+/// Where the run of such bytes begins that ends at `at`.
+fn run_start(text: &[u8], at: usize, belongs: fn(u8) -> bool) -> usize {
+    let backward = text[..at].iter().rev();
+    at - backward.take_while(|&&byte| belongs(byte)).count()
+}
+
 /// One character on; CRLF counts as one.
 fn after(text: &[u8], at: usize) -> usize {
-    at + text[at..]
-        .grapheme_indices()
-        .next()
-        .map_or(0, |(_, end, _)| end)
+    let next = text[at..].grapheme_indices().next();
+    at + next.map_or(0, |(_, end, _)| end)
 }
 
 fn before(text: &[u8], at: usize) -> usize {
     let first = text::body_start(text).min(at);
-    first
-        + text[first..at]
-            .grapheme_indices()
-            .next_back()
-            .map_or(0, |(start, _, _)| start)
+    let previous = text[first..at].grapheme_indices().next_back();
+    first + previous.map_or(0, |(start, _, _)| start)
 }
 
+/// Past any blanks and the word after them, and at least one character on.
 fn word_after(text: &[u8], at: usize) -> usize {
-    let start = at
-        + text[at..]
-            .iter()
-            .take_while(|byte| matches!(byte, b' ' | b'\t'))
-            .count();
-    (start
-        + text[start..]
-            .iter()
-            .take_while(|&&byte| is_word(byte))
-            .count())
-    .max(after(text, at))
+    let start = run_end(text, at, is_blank);
+    run_end(text, start, is_word).max(after(text, at))
 }
 
 fn word_before(text: &[u8], at: usize) -> usize {
-    let end = at
-        - text[..at]
-            .iter()
-            .rev()
-            .take_while(|byte| matches!(byte, b' ' | b'\t'))
-            .count();
-    (end - text[..end]
-        .iter()
-        .rev()
-        .take_while(|&&byte| is_word(byte))
-        .count())
-    .min(before(text, at))
-    .max(text::body_start(text))
+    let end = run_start(text, at, is_blank);
+    let start = run_start(text, end, is_word).min(before(text, at));
+    start.max(text::body_start(text))
+}
+
+/// The line's first character after its indentation, or from there the line's very start.
+fn home(text: &[u8], at: usize) -> usize {
+    let line = text::line_start(text, at);
+    let first = line + text::indentation(text, at).len();
+    if at == first { line } else { first }
+}
+
+/// The offset of `column`, or of the line's end, so many `lines` up or down from `at`.
+fn lines_away(text: &[u8], at: usize, lines: usize, is_up: bool, column: usize) -> usize {
+    let mut start = text::line_start(text, at);
+    for _ in 0..lines {
+        let neighbour = if is_up {
+            before(text, start)
+        } else {
+            text::next_line_start(text, start)
+        };
+        start = text::line_start(text, neighbour);
+    }
+
+    let line = &text[start..text::line_end(text, start)];
+    let character = line.char_indices().nth(column);
+    start + character.map_or(line.len(), |(offset, _, _)| offset)
 }
 
 impl Caret {
@@ -73,21 +89,13 @@ impl Caret {
         Self {
             anchor: span.start,
             head: span.end,
-            goal: None,
+            goal_column: None,
         }
     }
 
     pub fn word_at(text: &[u8], at: usize) -> Self {
-        let start = at
-            - text[..at]
-                .iter()
-                .rev()
-                .take_while(|&&byte| is_word(byte))
-                .count();
-        Self::over(
-            start.max(text::body_start(text))
-                ..at + text[at..].iter().take_while(|&&byte| is_word(byte)).count(),
-        )
+        let start = run_start(text, at, is_word).max(text::body_start(text));
+        Self::over(start..run_end(text, at, is_word))
     }
 
     pub fn span(self) -> Span {
@@ -98,28 +106,14 @@ impl Caret {
     pub fn navigate(&mut self, text: &[u8], key: Key, modifiers: Modifiers, page: usize) -> bool {
         let span = self.span();
         let head = self.head;
-        let line = text::line_start(text, head);
-        let mut goal = None;
+        let mut goal_column = None;
         let mut vertical = |lines: usize, is_up: bool| {
-            let column = *goal.insert(
-                self.goal
-                    .unwrap_or_else(|| text[line..head].chars().count()),
-            );
-            let step = |start: usize| {
-                if is_up {
-                    before(text, start)
-                } else {
-                    text::next_line_start(text, start)
-                }
-            };
-            let start = (0..lines).fold(line, |start, _| text::line_start(text, step(start)));
-            let row = &text[start..text::line_end(text, start)];
-            start
-                + row
-                    .char_indices()
-                    .nth(column)
-                    .map_or(row.len(), |(offset, _, _)| offset)
+            let own_column = || text[text::line_start(text, head)..head].chars().count();
+            let column = self.goal_column.unwrap_or_else(own_column);
+            goal_column = Some(column);
+            lines_away(text, head, lines, is_up, column)
         };
+
         let collapses = !span.is_empty() && !modifiers.shift;
         let head = match key {
             Key::A if modifiers.command => {
@@ -128,105 +122,78 @@ impl Caret {
             }
             Key::ArrowLeft if modifiers.command => word_before(text, head),
             Key::ArrowRight if modifiers.command => word_after(text, head),
-            Key::ArrowLeft => {
-                if collapses {
-                    span.start
-                } else {
-                    before(text, head)
-                }
-            }
-            Key::ArrowRight => {
-                if collapses {
-                    span.end
-                } else {
-                    after(text, head)
-                }
-            }
+            Key::ArrowLeft if collapses => span.start,
+            Key::ArrowRight if collapses => span.end,
+            Key::ArrowLeft => before(text, head),
+            Key::ArrowRight => after(text, head),
             Key::ArrowUp | Key::ArrowDown => vertical(1, key == Key::ArrowUp),
             Key::PageUp | Key::PageDown => vertical(page, key == Key::PageUp),
             Key::Home if modifiers.command => text::body_start(text),
             Key::End if modifiers.command => text.len(),
-            Key::Home => Some(line + text::indentation(text, head).len())
-                .filter(|&first| first != head)
-                .unwrap_or(line),
+            Key::Home => home(text, head),
             Key::End => text::line_end(text, head),
             _ => return false,
         };
         *self = Self {
             anchor: if modifiers.shift { self.anchor } else { head },
             head,
-            goal,
+            goal_column,
         };
         true
     }
 
     /// Replaces the selection with typed or pasted text, in the file's own line endings.
     pub fn typing(self, text: &[u8], typed: &str) -> Splice {
-        Splice::replace(
-            self.span(),
-            typed
-                .replace("\r\n", "\n")
-                .replace('\n', text::line_ending(text)),
-        )
+        let with_lf = typed.replace("\r\n", "\n");
+        Splice::replace(self.span(), with_lf.replace('\n', text::line_ending(text)))
     }
 
     /// What an editing key does, if `key` is one.
     pub fn editing(self, text: &[u8], key: Key, modifiers: Modifiers) -> Option<Splice> {
         let span = self.span();
         let head = self.head;
-        let line = text::line_start(text, span.start);
-        let unit = text::indent_unit(text);
         Some(match key {
             Key::Backspace | Key::Delete if !span.is_empty() => Splice::remove(span),
-            Key::Backspace => Splice::remove(
-                if modifiers.command {
-                    word_before(text, head)
-                } else {
-                    before(text, head)
-                }..head,
-            ),
-            Key::Delete => Splice::remove(
-                head..if modifiers.command {
-                    word_after(text, head)
-                } else {
-                    after(text, head)
-                },
-            ),
-            Key::Enter => {
-                let indent = text::indentation(text, span.start);
-                let opens = matches!(
-                    text[line..span.start].trim_ascii_end().last(),
-                    Some(b'{' | b'[' | b'(')
-                );
-                let kept = &indent[..indent.len().min(span.start - line)];
-                Splice::replace(
-                    span,
-                    [
-                        text::line_ending(text).as_bytes(),
-                        kept,
-                        if opens { unit } else { b"" },
-                    ]
-                    .concat(),
-                )
-            }
+            Key::Backspace if modifiers.command => Splice::remove(word_before(text, head)..head),
+            Key::Backspace => Splice::remove(before(text, head)..head),
+            Key::Delete if modifiers.command => Splice::remove(head..word_after(text, head)),
+            Key::Delete => Splice::remove(head..after(text, head)),
+            Key::Enter => new_line(text, span),
             Key::Tab if modifiers.shift || text[span.clone()].contains(&b'\n') => {
-                let shift = |row: &[u8]| {
-                    if modifiers.shift {
-                        row.strip_prefix(unit).unwrap_or(row).to_vec()
-                    } else {
-                        [unit, row].concat()
-                    }
-                };
-                Splice::replace(
-                    line..span.end,
-                    text[line..span.end]
-                        .lines_with_terminator()
-                        .flat_map(shift)
-                        .collect::<Vec<u8>>(),
-                )
+                shift_lines(text, span, modifiers.shift)
             }
-            Key::Tab => Splice::replace(span, unit),
+            Key::Tab => Splice::replace(span, text::indent_unit(text)),
             _ => return None,
         })
     }
+}
+
+/// Keeps the line's indentation, and adds a level after an opening bracket.
+fn new_line(text: &[u8], span: Span) -> Splice {
+    let before_caret = &text[text::line_start(text, span.start)..span.start];
+    let indent = text::indentation(text, span.start);
+    let kept = &indent[..indent.len().min(before_caret.len())];
+
+    let mut bytes = [text::line_ending(text).as_bytes(), kept].concat();
+    let last = before_caret.trim_ascii_end().last();
+    if matches!(last, Some(b'{' | b'[' | b'(')) {
+        bytes.extend(text::indent_unit(text));
+    }
+    Splice::replace(span, bytes)
+}
+
+/// Indents each line that `span` touches by one level, or takes one off.
+fn shift_lines(text: &[u8], span: Span, is_outdent: bool) -> Splice {
+    let unit = text::indent_unit(text);
+    let lines = text::line_start(text, span.start)..span.end;
+    let mut bytes: Vec<u8> = Vec::new();
+    for line in text[lines.clone()].lines_with_terminator() {
+        if is_outdent {
+            bytes.extend(line.strip_prefix(unit).unwrap_or(line));
+        } else {
+            bytes.extend(unit);
+            bytes.extend(line);
+        }
+    }
+    Splice::replace(lines, bytes)
 }

@@ -5,7 +5,7 @@ use ozforge_core::complete::Completions;
 use ozforge_core::text::Splice;
 
 use crate::theme::ROW_HEIGHT;
-use crate::widgets::{self, Row};
+use crate::widgets::{self, ListKeys, Row};
 
 const WIDTH: f32 = 340.0;
 const MAX_ROWS: usize = 8;
@@ -19,10 +19,8 @@ pub(super) struct Completion {
 impl Completion {
     /// Offers nothing where the word is already whole, so that Enter goes on starting a new line.
     pub fn new(mut offered: Completions, text: &[u8]) -> Self {
-        if offered
-            .offers
-            .first()
-            .is_some_and(|(word, _)| *word.as_bytes() == text[offered.span.clone()])
+        if let Some((word, _)) = offered.offers.first()
+            && *word.as_bytes() == text[offered.span.clone()]
         {
             offered.offers.clear();
         }
@@ -36,7 +34,7 @@ impl Completion {
         !self.offered.offers.is_empty()
     }
 
-    /// Whether words should be offered after this input, where it has a say.
+    /// Whether words should be offered after this input; `None` if it makes no difference.
     pub fn is_wanted_after(&self, event: &Event) -> Option<bool> {
         match event {
             Event::Text(typed) => {
@@ -64,61 +62,67 @@ impl Completion {
 
     /// Takes the keys that steer it. Returns the splice for the word that is chosen.
     pub fn show(&mut self, ui: &Ui, below: Pos2) -> Option<Splice> {
-        let last = self.offered.offers.len().checked_sub(1)?;
-        let [up, down, enter, tab, escape] = [
-            Key::ArrowUp,
-            Key::ArrowDown,
-            Key::Enter,
-            Key::Tab,
-            Key::Escape,
-        ]
-        .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        self.highlighted = (self.highlighted + usize::from(down))
-            .saturating_sub(usize::from(up))
-            .min(last);
-        let mut chosen = (enter || tab).then_some(self.highlighted);
-        let size = vec2(WIDTH, (last + 1).min(MAX_ROWS) as f32 * ROW_HEIGHT);
+        if !self.is_open() {
+            return None;
+        }
+        let keys = ListKeys::take(ui);
+        let tab = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
+        let escape = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+        self.highlighted = keys.step(self.highlighted, self.offered.offers.len());
+
+        let reveal = keys.has_arrow().then_some(self.highlighted);
+        let clicked = self.popup(ui, below, reveal);
+        let chosen = if keys.enter || tab {
+            Some(self.highlighted)
+        } else {
+            clicked
+        };
+        let splice = chosen.map(|index| {
+            let (word, _) = &self.offered.offers[index];
+            Splice::replace(self.offered.span.clone(), word.as_str())
+        });
+        if escape || splice.is_some() {
+            *self = Self::default();
+        }
+        splice
+    }
+
+    /// Returns the row that was clicked.
+    fn popup(&self, ui: &Ui, below: Pos2, reveal: Option<usize>) -> Option<usize> {
+        let offers = &self.offered.offers;
+        let size = vec2(WIDTH, offers.len().min(MAX_ROWS) as f32 * ROW_HEIGHT);
         let fits_below = below.y + size.y + 16.0 < ui.content_rect().bottom();
         let corner = if fits_below {
             below
         } else {
             below - vec2(0.0, size.y + 16.0 + super::line::LINE_HEIGHT)
         };
-        Area::new(Id::new("completions"))
+
+        let mut clicked = None;
+        let show_row = |ui: &mut Ui, index: usize| {
+            let (text, trailing) = &offers[index];
+            let row = Row {
+                text,
+                trailing,
+                selected: index == self.highlighted,
+                label: Some(&format!("Complete {text}")),
+                ..Row::default()
+            };
+            let response = row.show(ui);
+            if clicked.is_none() && response.clicked() {
+                clicked = Some(index);
+            }
+        };
+        let area = Area::new(Id::new("completions"))
             .order(Order::Foreground)
-            .fixed_pos(corner)
-            .show(ui, |ui| {
-                Frame::popup(ui.style()).show(ui, |ui| {
-                    ui.set_width(size.x);
-                    ui.set_height(size.y);
-                    widgets::rows(
-                        ui,
-                        "offers",
-                        last + 1,
-                        (up || down).then_some(self.highlighted),
-                        |ui, index| {
-                            let (text, trailing) = &self.offered.offers[index];
-                            let row = Row {
-                                text,
-                                trailing,
-                                selected: index == self.highlighted,
-                                label: Some(&format!("Complete {text}")),
-                                ..Row::default()
-                            };
-                            chosen = chosen.or(row.show(ui).clicked().then_some(index));
-                        },
-                    );
-                });
+            .fixed_pos(corner);
+        area.show(ui, |ui| {
+            Frame::popup(ui.style()).show(ui, |ui| {
+                ui.set_width(size.x);
+                ui.set_height(size.y);
+                widgets::rows(ui, "offers", offers.len(), reveal, show_row);
             });
-        let splice = chosen.map(|index| {
-            Splice::replace(
-                self.offered.span.clone(),
-                self.offered.offers[index].0.as_str(),
-            )
         });
-        if escape || splice.is_some() {
-            *self = Self::default();
-        }
-        splice
+        clicked
     }
 }

@@ -24,8 +24,8 @@ impl Find {
         let first = self
             .matches
             .partition_point(|found| found.end <= line.start);
-        &self.matches
-            [first..first + self.matches[first..].partition_point(|found| found.start < line.end)]
+        let rest = &self.matches[first..];
+        &rest[..rest.partition_point(|found| found.start < line.end)]
     }
 
     /// Returns the match to go to. The controls are laid out from right to left.
@@ -36,13 +36,12 @@ impl Find {
         document: &Document,
         selection: &Span,
     ) -> Option<Span> {
-        let [next, previous] = [
-            (icon::CARET_DOWN, "Next match"),
-            (icon::CARET_UP, "Previous match"),
-        ]
-        .map(|(glyph, label)| {
-            !self.query.is_empty() && widgets::icon_button(ui, glyph, label, false).clicked()
-        });
+        let mut next = false;
+        let mut previous = false;
+        if !self.query.is_empty() {
+            next = widgets::icon_button(ui, icon::CARET_DOWN, "Next match", false).clicked();
+            previous = widgets::icon_button(ui, icon::CARET_UP, "Previous match", false).clicked();
+        }
         let field = ui
             .scope_builder(egui::UiBuilder::new().id(id), |ui| {
                 widgets::search_box(ui, &mut self.query, "Find", 130.0)
@@ -53,14 +52,15 @@ impl Find {
             self.takes_focus = false;
             field.request_focus();
         }
-        if self.searched.replace(document.revision()) != Some(document.revision())
-            || field.changed()
-        {
+
+        if self.searched != Some(document.revision()) || field.changed() {
+            self.searched = Some(document.revision());
             self.search(document.bytes());
         }
         if self.query.is_empty() {
             return None;
         }
+
         let here = self
             .matches
             .partition_point(|found| found.start < selection.start);
@@ -71,14 +71,22 @@ impl Find {
         } else {
             format!("{count} found")
         });
-        let index = if previous || is_entered && ui.input(|input| input.modifiers.shift) {
-            here + count.checked_sub(1)?
+        if count == 0 {
+            return None;
+        }
+
+        let holds_shift = ui.input(|input| input.modifiers.shift);
+        let index = if previous || (is_entered && holds_shift) {
+            here + count - 1
         } else if next || is_entered {
-            here + usize::from(is_on_match)
+            if is_on_match { here + 1 } else { here }
+        } else if field.changed() {
+            here
         } else {
-            field.changed().then_some(here)?
+            return None;
         };
-        self.matches.get(index.checked_rem(count)?).cloned()
+        // The search wraps round at both ends.
+        Some(self.matches[index % count].clone())
     }
 
     fn search(&mut self, text: &[u8]) {

@@ -54,6 +54,7 @@ impl<'a> Line<'a> {
                 TextFormat::simple(theme::mono(), color(tokens(ui), role)),
             );
         };
+
         let mut done = 0;
         for (part, role) in highlight::line(document.format(), shown) {
             add(done..part.start, None);
@@ -71,11 +72,8 @@ impl<'a> Line<'a> {
 
     pub fn x_of(&self, offset: usize) -> f32 {
         let before = &self.shown[..offset.saturating_sub(self.span.start).min(self.shown.len())];
-        self.origin.x
-            + self
-                .galley
-                .pos_from_cursor(CCursor::new(before.chars().count()))
-                .left()
+        let cursor = CCursor::new(before.chars().count());
+        self.origin.x + self.galley.pos_from_cursor(cursor).left()
     }
 
     pub fn offset_at(&self, x: f32) -> usize {
@@ -83,12 +81,8 @@ impl<'a> Line<'a> {
             .galley
             .cursor_from_pos(egui::vec2(x - self.origin.x, LINE_HEIGHT / 2.0))
             .index;
-        self.span.start
-            + self
-                .shown
-                .char_indices()
-                .nth(column.into())
-                .map_or(self.shown.len(), |(offset, _, _)| offset)
+        let character = self.shown.char_indices().nth(column.into());
+        self.span.start + character.map_or(self.shown.len(), |(offset, _, _)| offset)
     }
 
     pub fn y_range(&self) -> Rangef {

@@ -6,16 +6,17 @@ mod completion;
 mod find;
 mod line;
 mod page;
+mod typing;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
 use egui::{
-    Align, CursorIcon, Event, EventFilter, Id, Key, Layout, Response, ScrollArea, Sense, Ui,
-    WidgetInfo, WidgetType, vec2,
+    Align, CursorIcon, EventFilter, Id, Layout, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo,
+    WidgetType, vec2,
 };
 use egui_phosphor::regular as icon;
+use ozforge_core::check::Finding;
 use ozforge_core::folders;
 use ozforge_core::text::{self, Span, Splice};
 use ozforge_core::{Document, FileId, Target};
@@ -25,7 +26,8 @@ use crate::{Change, Command, View, kind_icons, widgets};
 use caret::Caret;
 use completion::Completion;
 use line::LINE_HEIGHT;
-use page::Page;
+use page::{Page, Painted};
+use typing::Typing;
 
 /// The id of the source text that last had the focus.
 #[derive(Clone)]
@@ -35,6 +37,15 @@ struct FocusedSource(Id);
 pub fn has_focus(ctx: &egui::Context) -> bool {
     let source = ctx.data(|data| data.get_temp(Id::NULL));
     source.is_some_and(|FocusedSource(id)| ctx.memory(|memory| memory.has_focus(id)))
+}
+
+/// How to scroll to the caret.
+#[derive(Clone, Copy, PartialEq)]
+enum Reveal {
+    /// Just far enough to show it.
+    Nearest,
+    /// To the middle, if it is out of view.
+    Centred,
 }
 
 #[derive(Default)]
@@ -47,19 +58,22 @@ pub struct Source {
     /// Typing with the same number is one undo step.
     typing_run: u64,
     /// The selection and the opening that the caret last followed.
-    followed: (Option<Target>, u64),
-    /// Scroll to the caret: just far enough, or to the middle.
-    reveal: Option<Option<Align>>,
+    followed_selection: Option<Target>,
+    followed_opening: u64,
+    reveal: Option<Reveal>,
+    /// Of the widest line that has been in view.
     width: f32,
     find: find::Find,
     completion: Completion,
     /// Offer words once this frame's typing has been applied.
-    completes: bool,
+    wants_completion: bool,
 }
 
 impl Source {
     pub fn run(&mut self, command: Command) {
-        self.find.takes_focus |= command == Command::Find;
+        if command == Command::Find {
+            self.find.takes_focus = true;
+        }
     }
 
     /// As a panel, it follows the selection from file to file.
@@ -87,11 +101,15 @@ impl Source {
                 widgets::sentence(document.why_locked().unwrap_or("this file is an asset"));
             return widgets::empty_state(ui, icon::FILE_LOCK, "Not shown as text", &reason);
         }
-        self.keep_up(view, file, document);
-        if std::mem::take(&mut self.completes) {
+
+        self.follow_text(file, document);
+        self.follow_selection(view, file, document);
+        if self.wants_completion {
+            self.wants_completion = false;
             let offered = ozforge_core::complete::at(view.files, document, self.caret.head);
             self.completion = Completion::new(offered, document.bytes());
         }
+
         self.toolbar(ui, view, document);
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).sunken);
@@ -107,76 +125,93 @@ impl Source {
                     origin,
                     visible: viewport.translate(origin.to_vec2()),
                 };
-                let response = self.page(ui, view, file, &page);
-                let chosen = self
-                    .completion
-                    .show(ui, page.caret_rect(ui, self.caret.head).left_bottom());
-                if chosen.is_some() {
-                    response.request_focus();
-                }
-                if response.has_focus() {
-                    ui.data_mut(|data| data.insert_temp(Id::NULL, FocusedSource(response.id)));
-                    self.keys(ui, view, file, &page, response.id, chosen);
-                } else if !ui.input(|input| input.pointer.any_down()) {
-                    self.completion = Completion::default();
-                }
+                self.edit_area(ui, view, file, &page);
             });
+
         if self.caret != before {
-            (self.typing_run, self.completion) = (ozforge_core::unique(), Completion::default());
+            self.typing_run = ozforge_core::unique();
+            self.completion = Completion::default();
             self.select_at_caret(view, file, document);
             ui.request_repaint();
         }
     }
 
-    /// Moves the caret along with changes to the text and to the selection.
-    fn keep_up(&mut self, view: &View<'_>, file: FileId, document: &Arc<Document>) {
-        let typed_to = self.typed_to.take();
-        if self
-            .shown
-            .as_ref()
-            .is_some_and(|(_, old)| old.revision() != document.revision())
-        {
-            self.completion = Completion::default();
-        }
-        match self.shown.replace((file, document.clone())) {
-            Some((shown, old)) if shown == file && old.revision() == document.revision() => {}
-            Some((shown, old)) if shown == file => {
-                let changed_to = || {
-                    let Splice { span, bytes } = Splice::between(0, old.bytes(), document.bytes());
-                    Caret::word_at(document.bytes(), span.start + bytes.trim_ascii_end().len())
-                };
-                self.caret = typed_to.unwrap_or_else(|| Caret::at(changed_to().head));
-                self.reveal = Some(None);
-                if typed_to.is_none() {
-                    self.typing_run = ozforge_core::unique();
-                }
-            }
-            _ => {
-                (self.caret, self.width, self.typing_run) =
-                    (Caret::default(), 0.0, ozforge_core::unique())
-            }
+    fn edit_area(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId, page: &Page<'_>) {
+        let response = self.page(ui, view, file, page);
+        let under_caret = page.caret_rect(ui, self.caret.head).left_bottom();
+        let chosen = self.completion.show(ui, under_caret);
+        if chosen.is_some() {
+            response.request_focus();
         }
 
+        if response.has_focus() {
+            ui.data_mut(|data| data.insert_temp(Id::NULL, FocusedSource(response.id)));
+            self.keys(ui, view, file, page, response.id, chosen);
+        } else if !ui.input(|input| input.pointer.any_down()) {
+            self.completion = Completion::default();
+        }
+    }
+
+    /// Moves the caret to where the text has changed, or to the start of another file.
+    fn follow_text(&mut self, file: FileId, document: &Arc<Document>) {
+        let typed_to = self.typed_to.take();
+        let last_shown = self.shown.replace((file, document.clone()));
+        let is_changed = last_shown
+            .as_ref()
+            .is_some_and(|(_, old)| old.revision() != document.revision());
+        if is_changed {
+            self.completion = Completion::default();
+        }
+
+        let Some((_, old)) = last_shown.filter(|&(shown, _)| shown == file) else {
+            self.caret = Caret::default();
+            self.width = 0.0;
+            self.typing_run = ozforge_core::unique();
+            return;
+        };
+        if !is_changed {
+            return;
+        }
+
+        self.reveal = Some(Reveal::Nearest);
+        if let Some(caret) = typed_to {
+            self.caret = caret;
+        } else {
+            // The change was made elsewhere, so the caret goes to the end of its last word.
+            let Splice { span, bytes } = Splice::between(0, old.bytes(), document.bytes());
+            let end = span.start + bytes.trim_ascii_end().len();
+            self.caret = Caret::at(Caret::word_at(document.bytes(), end).head);
+            self.typing_run = ozforge_core::unique();
+        }
+    }
+
+    /// Moves the caret to what has just been opened or selected, and keeps it within the text.
+    fn follow_selection(&mut self, view: &View<'_>, file: FileId, document: &Document) {
         let selected = view.inspected().filter(|target| target.file == file);
-        let (old_selected, old_opening) = self.followed;
-        self.followed = (selected, view.tab_state().opening);
+        let opening = view.tab_state().opening;
         let mut destination = None;
-        if selected.is_some() && old_opening != view.tab_state().opening {
+        if selected.is_some() && opening != self.followed_opening {
             destination = view.tab_state().opened_span.clone();
         }
-        if destination.is_none() && selected != old_selected {
+        if destination.is_none() && selected != self.followed_selection {
             let item = selected.and_then(|target| document.span_of(target.item?));
             destination = item.map(|span| span.start..span.start);
         }
+        self.followed_selection = selected;
+        self.followed_opening = opening;
         if let Some(span) = destination {
-            self.caret = Caret::over(span);
-            self.reveal = Some(Some(Align::Center));
+            self.jump_to(span);
         }
 
-        let within = |offset: usize| {
-            offset.clamp(text::body_start(document.bytes()), document.bytes().len())
-        };
-        (self.caret.anchor, self.caret.head) = (within(self.caret.anchor), within(self.caret.head));
+        let bytes = document.bytes();
+        let within = |offset: usize| offset.clamp(text::body_start(bytes), bytes.len());
+        self.caret.anchor = within(self.caret.anchor);
+        self.caret.head = within(self.caret.head);
+    }
+
+    fn jump_to(&mut self, span: Span) {
+        self.caret = Caret::over(span);
+        self.reveal = Some(Reveal::Centred);
     }
 
     fn select_at_caret(&mut self, view: &mut View<'_>, file: FileId, document: &Document) {
@@ -185,7 +220,7 @@ impl Source {
             item: document.item_at(self.caret.head),
         };
         if Some(target) != view.inspected() {
-            self.followed.0 = Some(target);
+            self.followed_selection = Some(target);
             view.select([target]);
         }
         let offset = self.caret.head;
@@ -212,7 +247,7 @@ impl Source {
             bar.inner
         });
         if let Some(span) = found {
-            (self.caret, self.reveal) = (Caret::over(span), Some(Some(Align::Center)));
+            self.jump_to(span);
         }
     }
 
@@ -222,7 +257,7 @@ impl Source {
             .interact(page.visible, ui.id().with("text"), Sense::click_and_drag())
             .on_hover_cursor(CursorIcon::Text);
         self.pointer(ui, &response, page);
-        let (width, pointed) = page.paint(
+        let Painted { width, pointed } = page.paint(
             ui,
             self.caret,
             &self.find,
@@ -236,19 +271,10 @@ impl Source {
         if response.has_focus() {
             ui.painter().rect_filled(caret, 0, tokens(ui).accent);
         }
-        if let Some(align) = self.reveal.take() {
-            let room = caret
-                .with_min_x(caret.left() - page.gutter_width())
-                .expand2(vec2(12.0, 4.0));
-            // Sideways, scrolling is never more than is needed.
-            let is_far = !page.visible.y_range().contains(caret.center().y);
-            let reach = if align.is_some() && is_far {
-                (page.visible.height() / 2.0 - LINE_HEIGHT).max(0.0)
-            } else {
-                0.0
-            };
-            ui.scroll_to_rect(room.expand2(vec2(0.0, reach)), None);
+        if let Some(reveal) = self.reveal.take() {
+            scroll_to_caret(ui, page, caret, reveal);
         }
+
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(
                 bytes[line_of(bytes, self.caret.head)]
@@ -258,18 +284,7 @@ impl Source {
             ..WidgetInfo::labeled(WidgetType::TextEdit, true, "Source text")
         });
         if !pointed.is_empty() && !response.dragged() {
-            response = response.on_hover_ui_at_pointer(|ui| {
-                for finding in pointed {
-                    let rule = finding.problem.rule;
-                    widgets::notice(
-                        ui,
-                        kind_icons::of_severity(rule.severity),
-                        tokens(ui).severity(rule.severity),
-                        &widgets::sentence(&finding.problem.message),
-                    );
-                    ui.weak(rule.effect);
-                }
-            });
+            response = response.on_hover_ui_at_pointer(|ui| explain(ui, &pointed));
         }
         response
     }
@@ -280,8 +295,9 @@ impl Source {
         };
         let bytes = page.document.bytes();
         let offset = page.offset_at(ui, point);
-        let (is_press, extends) =
-            ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
+        let is_press = ui.input(|input| input.pointer.any_pressed());
+        let extends = ui.input(|input| input.modifiers.shift);
+
         response.request_focus();
         if response.triple_clicked() {
             self.caret =
@@ -291,7 +307,8 @@ impl Source {
         } else if is_press && !extends {
             self.caret = Caret::at(offset);
         } else if is_press || response.dragged() {
-            (self.caret.head, self.reveal) = (offset, Some(None));
+            self.caret.head = offset;
+            self.reveal = Some(Reveal::Nearest);
         }
     }
 
@@ -313,53 +330,36 @@ impl Source {
             escape,
         };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(id, filter));
+
         let old = page.document.bytes();
-        let mut text = Cow::Borrowed(old);
-        let mut caret = self.caret;
         let page_lines = (page.visible.height() / LINE_HEIGHT) as usize;
-        let mut ends_run = false;
-        if let Some(Splice { span, bytes }) = chosen {
-            caret = Caret::at(span.start + bytes.len());
-            text.to_mut().splice(span, bytes);
+        let mut typing = Typing::new(old, self.caret);
+        if let Some(splice) = chosen {
+            typing.apply(splice);
         }
         for event in ui.input(|input| input.events.clone()) {
-            self.completes = self
-                .completion
-                .is_wanted_after(&event)
-                .unwrap_or(self.completes);
-            let splice = match &event {
-                Event::Text(typed) | Event::Paste(typed) => Some(caret.typing(&text, typed)),
-                Event::Copy | Event::Cut if !caret.span().is_empty() => {
-                    ui.copy_text(text[caret.span()].to_str_lossy().into_owned());
-                    (event == Event::Cut).then(|| Splice::remove(caret.span()))
-                }
-                &Event::Key {
-                    key,
-                    modifiers,
-                    pressed: true,
-                    ..
-                } => {
-                    ends_run |=
-                        caret.navigate(&text, key, modifiers, page_lines) || key == Key::Enter;
-                    caret.editing(&text, key, modifiers)
-                }
-                _ => None,
-            };
-            if let Some(Splice { span, bytes }) = splice {
-                caret = Caret::at(span.start + bytes.len());
-                text.to_mut().splice(span, bytes);
+            if let Some(is_wanted) = self.completion.is_wanted_after(&event) {
+                self.wants_completion = is_wanted;
             }
+            typing.handle(ui, &event, page_lines);
         }
+        let Typing {
+            text,
+            caret,
+            ends_run,
+        } = typing;
+
         if caret != self.caret {
-            self.reveal = Some(None);
+            self.reveal = Some(Reveal::Nearest);
         }
         if *text == *old {
             self.caret = caret;
-            if self.completes {
+            if self.wants_completion {
                 ui.request_repaint();
             }
             return;
         }
+
         let splice = Splice::between(0, old, &text);
         let run = self.typing_run;
         let revision = page.document.revision();
@@ -372,6 +372,34 @@ impl Source {
         if ends_run {
             self.typing_run = ozforge_core::unique();
         }
+    }
+}
+
+fn scroll_to_caret(ui: &Ui, page: &Page<'_>, caret: Rect, reveal: Reveal) {
+    let room = caret
+        .with_min_x(caret.left() - page.gutter_width())
+        .expand2(vec2(12.0, 4.0));
+    // Asking for room above and below centres the caret, and scrolls no farther sideways than is needed.
+    let is_in_view = page.visible.y_range().contains(caret.center().y);
+    let reach = if reveal == Reveal::Centred && !is_in_view {
+        (page.visible.height() / 2.0 - LINE_HEIGHT).max(0.0)
+    } else {
+        0.0
+    };
+    ui.scroll_to_rect(room.expand2(vec2(0.0, reach)), None);
+}
+
+fn explain(ui: &mut Ui, findings: &[&Finding]) {
+    for finding in findings {
+        let rule = finding.problem.rule;
+        let (glyph, color) = kind_icons::severity_badge(ui, rule.severity);
+        widgets::notice(
+            ui,
+            glyph,
+            color,
+            &widgets::sentence(&finding.problem.message),
+        );
+        ui.weak(rule.effect);
     }
 }
 

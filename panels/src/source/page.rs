@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
 use ozforge_core::Document;
 use ozforge_core::check::Finding;
 
 use super::caret::Caret;
 use super::find::Find;
 use super::line::{LINE_HEIGHT, Line};
-use crate::theme::{self, tokens};
+use crate::theme::{self, Tokens, tokens};
 
 const TOP_MARGIN: f32 = 4.0;
+const MIN_SQUIGGLE_WIDTH: f32 = 8.0;
 
 pub(super) struct Page<'a> {
     pub document: &'a Document,
@@ -20,9 +21,18 @@ pub(super) struct Page<'a> {
     pub visible: Rect,
 }
 
+/// What painting a page found out.
+pub(super) struct Painted<'a> {
+    /// Of the widest line in view, with the gutter.
+    pub width: f32,
+    /// The problems under the pointer.
+    pub pointed: Vec<&'a Finding>,
+}
+
 impl Page<'_> {
     pub fn gutter_width(&self) -> f32 {
-        (self.document.lines().count().ilog10().max(1) + 1) as f32 * 7.5 + 22.0
+        let digits = self.document.lines().count().ilog10().max(1) + 1;
+        digits as f32 * 7.5 + 22.0
     }
 
     pub fn height(&self) -> f32 {
@@ -31,8 +41,8 @@ impl Page<'_> {
 
     /// Counted from 1, and never past the last.
     fn number_at(&self, y: f32) -> usize {
-        (((y - self.origin.y - TOP_MARGIN) / LINE_HEIGHT) as usize + 1)
-            .min(self.document.lines().count())
+        let index = ((y - self.origin.y - TOP_MARGIN) / LINE_HEIGHT) as usize;
+        (index + 1).min(self.document.lines().count())
     }
 
     fn line(&self, ui: &Ui, number: usize) -> Line<'_> {
@@ -61,7 +71,6 @@ impl Page<'_> {
         )
     }
 
-    /// Returns the width of the widest line in view, and the problems under `pointer`.
     pub fn paint<'f>(
         &self,
         ui: &Ui,
@@ -69,80 +78,79 @@ impl Page<'_> {
         find: &Find,
         findings: &'f [Arc<Finding>],
         pointer: Option<Pos2>,
-    ) -> (f32, Vec<&'f Finding>) {
+    ) -> Painted<'f> {
         let tokens = tokens(ui);
         let gutter = self
             .visible
             .with_max_x(self.visible.left() + self.gutter_width() - 6.0);
-        let painter = ui
+        let text_painter = ui
             .painter()
             .with_clip_rect(self.visible.with_min_x(gutter.right()));
+
         let mut widest = 0.0_f32;
         let mut pointed = Vec::new();
         for number in self.number_at(self.visible.top())..=self.number_at(self.visible.bottom()) {
             let line = self.line(ui, number);
             let is_current = (line.span.start..=line.span.end).contains(&caret.head);
             if is_current {
-                ui.painter().rect_filled(
-                    Rect::from_x_y_ranges(self.visible.x_range(), line.y_range()),
-                    0,
-                    tokens.hover.gamma_multiply(0.45),
-                );
+                let row = Rect::from_x_y_ranges(self.visible.x_range(), line.y_range());
+                ui.painter()
+                    .rect_filled(row, 0, tokens.hover.gamma_multiply(0.45));
             }
-            for found in find
-                .within(&line.span)
-                .iter()
-                .filter_map(|found| line.rect_of(found))
-            {
-                painter.rect_filled(found, 2, tokens.info.gamma_multiply(0.25));
-            }
-            if let Some(selected) = line.rect_of(&caret.span()) {
-                painter.rect_filled(selected, 2, tokens.accent.gamma_multiply(0.3));
-            }
-            painter.galley(
-                line.origin + vec2(0.0, (LINE_HEIGHT - line.galley.size().y) / 2.0),
-                line.galley.clone(),
-                tokens.text,
-            );
+            paint_text(&text_painter, tokens, &line, caret, find);
             widest = widest.max(line.galley.size().x);
 
-            let on_line = &findings[findings.partition_point(|finding| finding.line < number)
-                ..findings.partition_point(|finding| finding.line <= number)];
+            let on_line = findings_on(findings, number);
+            let is_number_pointed =
+                pointer.is_some_and(|it| gutter.contains(it) && line.y_range().contains(it.y));
             for finding in on_line {
                 let Some(rect) = line.rect_of(&finding.problem.span) else {
                     continue;
                 };
-                let rect = rect.with_max_x(rect.right().max(rect.left() + 8.0));
-                painter.add(squiggle(
-                    rect,
-                    Stroke::new(1.0, tokens.severity(finding.problem.rule.severity)),
-                ));
-                if pointer.is_some_and(|pointer| {
-                    rect.contains(pointer)
-                        || gutter.contains(pointer) && line.y_range().contains(pointer.y)
-                }) {
+                let rect = rect.with_max_x(rect.right().max(rect.left() + MIN_SQUIGGLE_WIDTH));
+                let color = tokens.severity(finding.problem.rule.severity);
+                text_painter.add(squiggle(rect, Stroke::new(1.0, color)));
+                if is_number_pointed || pointer.is_some_and(|it| rect.contains(it)) {
                     pointed.push(&**finding);
                 }
             }
-            let color = match on_line
-                .iter()
-                .map(|finding| finding.problem.rule.severity)
-                .min()
-            {
+
+            let worst = on_line.iter().map(|it| it.problem.rule.severity).min();
+            let color = match worst {
                 Some(severity) => tokens.severity(severity),
                 None if is_current => tokens.muted,
                 None => tokens.faint.gamma_multiply(0.8),
             };
-            ui.painter().text(
-                pos2(gutter.right() - 6.0, line.y_range().center()),
-                Align2::RIGHT_CENTER,
-                number,
-                theme::mono(),
-                color,
-            );
+            let at = pos2(gutter.right() - 6.0, line.y_range().center());
+            ui.painter()
+                .text(at, Align2::RIGHT_CENTER, number, theme::mono(), color);
         }
-        (widest + self.gutter_width(), pointed)
+        Painted {
+            width: widest + self.gutter_width(),
+            pointed,
+        }
     }
+}
+
+/// The line's text, over its search matches and its part of the selection.
+fn paint_text(painter: &Painter, tokens: &Tokens, line: &Line<'_>, caret: Caret, find: &Find) {
+    for found in find.within(&line.span) {
+        if let Some(rect) = line.rect_of(found) {
+            painter.rect_filled(rect, 2, tokens.info.gamma_multiply(0.25));
+        }
+    }
+    if let Some(selected) = line.rect_of(&caret.span()) {
+        painter.rect_filled(selected, 2, tokens.accent.gamma_multiply(0.3));
+    }
+    let corner = line.origin + vec2(0.0, (LINE_HEIGHT - line.galley.size().y) / 2.0);
+    painter.galley(corner, line.galley.clone(), tokens.text);
+}
+
+/// `findings` are in the order of their lines.
+fn findings_on(findings: &[Arc<Finding>], line: usize) -> &[Arc<Finding>] {
+    let start = findings.partition_point(|finding| finding.line < line);
+    let end = findings.partition_point(|finding| finding.line <= line);
+    &findings[start..end]
 }
 
 fn squiggle(under: Rect, stroke: Stroke) -> Shape {

@@ -25,9 +25,12 @@ pub struct Stage {
     pub reel: Result<Option<Reel>, String>,
     pub dummy: Dummy,
     document: Arc<Document>,
-    /// The monster as it was read or previewed, and the revision of its model's file.
-    source: (Arc<Monster>, Option<u64>),
+    /// The monster as it was read or previewed, before its model was linked in.
+    unlinked: Arc<Monster>,
+    /// Of the model's file.
+    model_revision: Option<u64>,
     playhead: Playhead,
+    /// The selection that the timeline last followed.
     followed: Option<Target>,
     measured: OnceCell<Vec<Measured>>,
     conformance: OnceCell<Conformance>,
@@ -48,67 +51,82 @@ impl Stage {
         let read = preview
             .and_then(|preview| preview.monster(file))
             .or(document.monster()?.monster())?;
-        let source = (
-            read.clone(),
-            read.model_file(files, &document)
-                .and_then(|it| files.get(it))
-                .map(|it| it.revision()),
-        );
+        let model = read
+            .model_file(files, &document)
+            .and_then(|it| files.get(it));
+        let model_revision = model.map(|it| it.revision());
+
         let old = old.filter(|stage| stage.file == file);
-        let kept = old
-            .as_ref()
-            .filter(|stage| Arc::ptr_eq(&stage.source.0, read) && stage.source.1 == source.1);
-        let monster = kept.map_or_else(
-            || read.linked(files, &document),
-            |stage| stage.monster().clone(),
-        );
-        let is_new = old.is_none();
-        let mut stage = old.unwrap_or_else(|| {
-            let (rig, (measured, conformance)) =
-                (MonsterRig::new(monster.clone()), Default::default());
-            Self {
-                file,
-                rig,
-                reel: Ok(None),
-                dummy,
-                document: document.clone(),
-                source: source.clone(),
-                playhead: *playhead,
-                followed: selected.filter(|_| playhead.showing != Showing::Default),
-                measured,
-                conformance,
+        let monster = match &old {
+            Some(stage)
+                if Arc::ptr_eq(&stage.unlinked, read) && stage.model_revision == model_revision =>
+            {
+                stage.monster().clone()
             }
+            _ => read.linked(files, &document),
+        };
+        let is_new = old.is_none();
+        let mut stage = old.unwrap_or_else(|| Self {
+            file,
+            rig: MonsterRig::new(monster.clone()),
+            reel: Ok(None),
+            dummy,
+            document: document.clone(),
+            unlinked: read.clone(),
+            model_revision,
+            playhead: *playhead,
+            // A selection leads the timeline, unless that has already been told what to show.
+            followed: if playhead.showing == Showing::Default {
+                None
+            } else {
+                selected
+            },
+            measured: OnceCell::new(),
+            conformance: OnceCell::new(),
         });
+        stage.unlinked = read.clone();
+
         let is_changed = is_new || !Arc::ptr_eq(stage.monster(), &monster);
         if is_changed
             || stage.dummy != dummy
             || stage.playhead.frames_per_second != playhead.frames_per_second
         {
-            (stage.measured, stage.dummy) = (OnceCell::new(), dummy);
+            stage.measured = OnceCell::new();
+            stage.dummy = dummy;
         }
         // The checklist is too slow to follow a drag, and waits for its end.
-        if std::mem::replace(&mut stage.source, source).1 != stage.source.1
+        if stage.model_revision != model_revision
             || stage.document.revision() != document.revision()
         {
-            (stage.conformance, stage.document) = (OnceCell::new(), document);
+            stage.conformance = OnceCell::new();
+            stage.model_revision = model_revision;
+            stage.document = document;
         }
+
         stage.rig.update(&monster);
-        if is_changed || stage.playhead.showing != playhead.showing {
-            stage.load(playhead.showing);
+        stage.pose(is_changed, selected, playhead);
+        Some(stage)
+    }
+
+    /// Poses the rig at the playhead, which a new selection may move first.
+    fn pose(&mut self, is_changed: bool, selected: Option<Target>, playhead: &mut Playhead) {
+        if is_changed || self.playhead.showing != playhead.showing {
+            self.load(playhead.showing);
         }
-        if std::mem::replace(&mut stage.followed, selected) != selected
-            && let Some(element) = selected.and_then(|target| stage.element(target))
-        {
-            stage.follow(element, playhead);
-        }
-        if is_changed || stage.playhead != *playhead {
-            match &stage.reel {
-                Ok(Some(reel)) => reel.pose(&mut stage.rig, playhead.micros),
-                _ => stage.rig.reset_pose(),
+        if self.followed != selected {
+            self.followed = selected;
+            if let Some(element) = selected.and_then(|target| self.element(target)) {
+                self.follow(element, playhead);
             }
         }
-        stage.playhead = *playhead;
-        Some(stage)
+
+        if is_changed || self.playhead != *playhead {
+            match &self.reel {
+                Ok(Some(reel)) => reel.pose(&mut self.rig, playhead.micros),
+                _ => self.rig.reset_pose(),
+            }
+        }
+        self.playhead = *playhead;
     }
 
     fn load(&mut self, showing: Showing) {
@@ -136,51 +154,51 @@ impl Stage {
 
     /// Shows what has just been selected, unless the timeline already does.
     fn follow(&mut self, element: Element, playhead: &mut Playhead) {
-        let monster = self.monster().clone();
-        let attack_named = |id: &str| {
-            monster
-                .definition
-                .attacks
-                .iter()
-                .position(|attack| attack.id == id)
-                .map(Element::Attack)
-        };
-        let plays = |wanted: &dyn Fn(&ozforge_core::monster::Phase) -> bool| {
-            self.reel()
-                .is_some_and(|reel| reel.phases().iter().any(wanted))
-        };
-        let of_item = |element: Option<Element>| self.target(element?)?.item.map(Showing::Item);
-        let showing = match element.parent().unwrap_or(element) {
-            Element::MoveSet(index)
-                if self
+        if let Some(showing) = self.showing_for(element) {
+            playhead.showing = showing;
+            playhead.micros = 0;
+            self.load(showing);
+        }
+    }
+
+    /// What the timeline must show for the element to be seen; `None` if it can stay as it is.
+    fn showing_for(&self, element: Element) -> Option<Showing> {
+        let monster = self.monster();
+        let phases = self.reel().map_or(&[][..], |reel| reel.phases());
+        let of_item = |element: Element| self.target(element)?.item.map(Showing::Item);
+
+        match element.parent().unwrap_or(element) {
+            Element::MoveSet(index) => {
+                let is_shown = self
                     .reel()
-                    .is_none_or(|reel| reel.clip != Clip::MoveSet(index)) =>
-            {
-                of_item(Some(Element::MoveSet(index)))
+                    .is_some_and(|reel| reel.clip == Clip::MoveSet(index));
+                if is_shown {
+                    return None;
+                }
+                of_item(Element::MoveSet(index))
             }
-            Element::Attack(_)
-                if !plays(&|phase| phase.attack_id.as_deref() == monster.id_of(element)) =>
-            {
-                of_item(Some(element))
+            Element::Attack(_) => {
+                let id = monster.id_of(element);
+                if phases.iter().any(|phase| phase.attack_id.as_deref() == id) {
+                    return None;
+                }
+                of_item(element)
             }
-            Element::Animation(index)
-                if !plays(&|phase| {
+            Element::Animation(index) => {
+                let is_shown = phases.iter().any(|phase| {
                     monster.animation_for(phase.state, phase.attack_id.as_deref()) == Some(index)
-                }) =>
-            {
+                });
+                if is_shown {
+                    return None;
+                }
                 let animation = &monster.rig.animations[index];
-                animation
-                    .attack
-                    .as_deref()
-                    .map_or(Some(Showing::State(animation.state)), |attack| {
-                        of_item(attack_named(attack))
-                    })
+                let Some(id) = animation.attack.as_deref() else {
+                    return Some(Showing::State(animation.state));
+                };
+                let attacks = &monster.definition.attacks;
+                of_item(Element::Attack(attacks.iter().position(|it| it.id == id)?))
             }
             _ => None,
-        };
-        if let Some(showing) = showing {
-            (playhead.showing, playhead.micros) = (showing, 0);
-            self.load(showing);
         }
     }
 
@@ -205,17 +223,18 @@ impl Stage {
 
     /// Where a key set now would go.
     pub fn key_spot(&self) -> Option<KeySpot> {
-        Some(
-            self.reel()
-                .filter(|reel| !matches!(reel.clip, Clip::OfModel(_)))?
-                .key_spot(self.monster(), self.playhead.micros),
-        )
+        let reel = self.reel()?;
+        if matches!(reel.clip, Clip::OfModel(_)) {
+            return None;
+        }
+        Some(reel.key_spot(self.monster(), self.playhead.micros))
     }
 
     pub fn element(&self, target: Target) -> Option<Element> {
-        self.document
-            .monster()?
-            .element(target.item.filter(|_| target.file == self.file)?)
+        if target.file != self.file {
+            return None;
+        }
+        self.document.monster()?.element(target.item?)
     }
 
     pub fn elements(&self, targets: &[Target]) -> Vec<Element> {
@@ -226,10 +245,8 @@ impl Stage {
     }
 
     pub fn target(&self, element: Element) -> Option<Target> {
-        Some(Target::item(
-            self.file,
-            self.document.monster()?.item(element)?,
-        ))
+        let item = self.document.monster()?.item(element)?;
+        Some(Target::item(self.file, item))
     }
 
     /// A preview of the filed monster as `change` leaves it.

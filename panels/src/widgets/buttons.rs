@@ -27,21 +27,19 @@ fn flat(
     } else {
         ROW_HEIGHT + 2.0
     };
-    let width = icon_width
-        + if text.is_empty() {
-            0.0
-        } else {
-            galley.size().x + 8.0
-        };
-    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
+    let text_width = if text.is_empty() {
+        0.0
+    } else {
+        galley.size().x + 8.0
+    };
+    let size = vec2(icon_width + text_width, ROW_HEIGHT);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, label));
+
     let is_lit = response.hovered() || response.has_focus();
     if on || is_lit {
-        ui.painter().rect_filled(
-            rect,
-            RADIUS,
-            if on { tokens.selected } else { tokens.hover },
-        );
+        let fill = if on { tokens.selected } else { tokens.hover };
+        ui.painter().rect_filled(rect, RADIUS, fill);
     }
     let color = if on || is_lit {
         tokens.text
@@ -81,23 +79,14 @@ pub fn severity_button(ui: &mut Ui, severity: Severity, count: usize, on: bool) 
     } else {
         tokens(ui).faint
     };
-    let label = super::counted(
-        count,
-        if severity == Severity::Info {
-            "note"
-        } else {
-            severity.name()
-        },
-    );
-    flat(
-        ui,
-        kind_icons::of_severity(severity),
-        Some(tint),
-        &count.to_string(),
-        &label,
-        on,
-    )
-    .on_hover_text(&label)
+    let noun = if severity == Severity::Info {
+        "note"
+    } else {
+        severity.name()
+    };
+    let label = super::counted(count, noun);
+    let glyph = kind_icons::of_severity(severity);
+    flat(ui, glyph, Some(tint), &count.to_string(), &label, on).on_hover_text(&label)
 }
 
 /// Runs a command. Its tooltip shows the shortcut; `text` may be empty.
@@ -154,15 +143,8 @@ pub fn tinted_button(
     label: &str,
     on: bool,
 ) -> Response {
-    flat(
-        ui,
-        glyph,
-        Some(if on { color } else { color.gamma_multiply(0.6) }),
-        text,
-        label,
-        on,
-    )
-    .on_hover_text(label)
+    let tint = if on { color } else { color.gamma_multiply(0.6) };
+    flat(ui, glyph, Some(tint), text, label, on).on_hover_text(label)
 }
 
 /// Commands as the items of a context menu.

@@ -27,7 +27,11 @@ pub fn dialog_buttons(ui: &mut Ui, labels: &[&str], is_ready: bool) -> Option<us
             }
         });
     });
-    pressed.or_else(|| (is_ready && ui.input(|input| input.key_pressed(Key::Enter))).then_some(0))
+
+    if pressed.is_none() && is_ready && ui.input(|input| input.key_pressed(Key::Enter)) {
+        return Some(0);
+    }
+    pressed
 }
 
 /// A dialog's text field. One that `leads` has the focus, with its text selected, while nothing else has.
@@ -41,6 +45,7 @@ pub fn labelled_text(ui: &mut Ui, label: &str, text: &mut String, leads: bool) -
         let response = output.response.response;
         ui.ctx()
             .accesskit_node_builder(response.id, |node| node.set_label(label));
+
         if leads
             && !ui.is_sizing_pass()
             && ui.memory(|memory| memory.focused().is_none())
@@ -48,10 +53,8 @@ pub fn labelled_text(ui: &mut Ui, label: &str, text: &mut String, leads: bool) -
             && !egui::Popup::is_any_open(ui)
         {
             response.request_focus();
-            output
-                .state
-                .cursor
-                .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+            let whole_text = egui::text::CCursorRange::select_all(&output.galley);
+            output.state.cursor.set_char_range(Some(whole_text));
             output.state.store(ui.ctx(), response.id);
         }
         response

@@ -14,42 +14,45 @@ pub fn meter(ui: &mut Ui, meter: &Meter) -> Response {
     let figures = format!("{} of {}", meter.value, meter.limit);
     let share = meter.value as f32 / meter.limit.max(1) as f32;
     super::name(&response, format!("{}: {figures}", meter.label));
-    let color = match share {
-        _ if meter.is_over() => tokens.error,
-        NEARLY_FULL.. => tokens.warning,
-        _ => tokens.good,
-    };
+
     let painter = ui.painter();
-    let bar = rect
-        .with_min_y(rect.bottom() - 9.0)
-        .with_max_y(rect.bottom() - 4.0);
+    let label_color = if response.hovered() {
+        tokens.text
+    } else {
+        tokens.muted
+    };
+    let figures_color = if meter.is_over() {
+        tokens.error
+    } else {
+        tokens.text
+    };
     painter.text(
         rect.left_top(),
         Align2::LEFT_TOP,
         meter.label,
         theme::body(),
-        if response.hovered() {
-            tokens.text
-        } else {
-            tokens.muted
-        },
+        label_color,
     );
     painter.text(
         rect.right_top(),
         Align2::RIGHT_TOP,
         figures,
         theme::body(),
-        if meter.is_over() {
-            tokens.error
-        } else {
-            tokens.text
-        },
+        figures_color,
     );
+
+    let bar_color = if meter.is_over() {
+        tokens.error
+    } else if share >= NEARLY_FULL {
+        tokens.warning
+    } else {
+        tokens.good
+    };
+    let bar = rect
+        .with_min_y(rect.bottom() - 9.0)
+        .with_max_y(rect.bottom() - 4.0);
+    let filled = bar.with_max_x(bar.left() + bar.width() * share.min(1.0));
     painter.rect_filled(bar, 3, tokens.sunken);
-    painter.rect_filled(
-        bar.with_max_x(bar.left() + bar.width() * share.min(1.0)),
-        3,
-        color,
-    );
+    painter.rect_filled(filled, 3, bar_color);
     response
 }

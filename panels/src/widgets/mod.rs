@@ -3,6 +3,7 @@
 mod buttons;
 mod dialog;
 mod diff;
+mod list_keys;
 mod meter;
 mod picker;
 mod row;
@@ -17,6 +18,7 @@ pub use buttons::{
 };
 pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
 pub use diff::{Diff, preview_width};
+pub(crate) use list_keys::ListKeys;
 pub use meter::meter;
 pub use picker::{menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};
@@ -89,9 +91,9 @@ pub fn search_box(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Re
 pub fn empty_state(ui: &mut Ui, glyph: &str, title: &str, advice: &str) {
     let tokens = tokens(ui);
     let is_roomy = ui.available_height() > 150.0;
-    ui.add_space(
-        ((ui.available_height() - if is_roomy { 130.0 } else { 60.0 }) / 2.0).clamp(0.0, 260.0),
-    );
+    let height = if is_roomy { 130.0 } else { 60.0 };
+    ui.add_space(((ui.available_height() - height) / 2.0).clamp(0.0, 260.0));
+
     padded(ui, |ui| {
         ui.vertical_centered(|ui| {
             if is_roomy {
@@ -143,7 +145,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// The number with at most this many decimals, and no trailing zeros.
 pub fn decimals(value: f64, places: i32) -> String {
-    ((value * 10_f64.powi(places)).round() / 10_f64.powi(places) + 0.0).to_string()
+    let scale = 10_f64.powi(places);
+    let rounded = (value * scale).round() / scale;
+    // Adding zero turns -0 into 0.
+    (rounded + 0.0).to_string()
 }
 
 /// A duration in frames.

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use egui::{
-    Align2, Color32, Key, Modifiers, Popup, PopupCloseBehavior, Response, Sense, StrokeKind, Ui,
-    WidgetInfo, WidgetType, vec2,
+    Align2, Color32, Popup, PopupCloseBehavior, Response, Sense, StrokeKind, Ui, WidgetInfo,
+    WidgetType, vec2,
 };
 use egui_phosphor::regular as icon;
 
-use super::{Row, cut_in_middle, paint_icon, paint_text, rows, search_box};
+use super::{ListKeys, Row, cut_in_middle, paint_icon, paint_text, rows, search_box};
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
+
+const MAX_ROWS: usize = 12;
 
 /// The closed face of a picker, showing `value`.
 pub fn picker_button(
@@ -25,6 +27,7 @@ pub fn picker_button(
         current_text_value: Some(value.to_owned()),
         ..WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label)
     });
+
     let outline = if response.hovered() || response.has_focus() {
         tokens.faint
     } else {
@@ -44,6 +47,7 @@ pub fn picker_button(
         11.0,
         tokens.muted,
     );
+
     let at = rect.left_center() + vec2(6.0, 0.0);
     let room = width - 25.0;
     let shown = cut_in_middle(ui.painter(), value, &theme::body(), room);
@@ -88,17 +92,14 @@ pub fn pick_from(
             .iter()
             .position(|(name, _)| name == current)
             .unwrap_or(0);
-        ctx.data_mut(|data| {
-            data.insert_temp(
-                id,
-                Search {
-                    query: String::new(),
-                    highlighted,
-                    options,
-                },
-            )
-        });
+        let search = Search {
+            query: String::new(),
+            highlighted,
+            options,
+        };
+        ctx.data_mut(|data| data.insert_temp(id, search));
     }
+
     let width = button.rect.width().max(270.0);
     let popup = Popup::from_toggle_button_response(button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
@@ -126,21 +127,19 @@ impl Search {
         just_opened: bool,
     ) -> Option<String> {
         ui.set_width(width);
-        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        let field = search_box(
-            ui,
-            &mut self.query,
-            if takes_any {
-                "Search, or type a name"
-            } else {
-                "Search"
-            },
-            width,
-        );
+        let keys = ListKeys::take(ui);
+        let hint = if takes_any {
+            "Search, or type a name"
+        } else {
+            "Search"
+        };
+        let field = search_box(ui, &mut self.query, hint, width);
         field.request_focus();
+
         let needle = self.query.to_lowercase();
-        let mut matches: Vec<(&str, &str)> = (self.options.iter())
+        let mut matches: Vec<(&str, &str)> = self
+            .options
+            .iter()
             .filter(|(name, _)| name.to_lowercase().contains(&needle))
             .map(|(name, note)| (name.as_str(), note.as_str()))
             .collect();
@@ -148,20 +147,26 @@ impl Search {
         if takes_any && exact.is_none() && !self.query.is_empty() {
             matches.push((&self.query, "as typed"));
         }
+
         let from = if field.changed() {
             exact.unwrap_or(0)
         } else {
             self.highlighted
         };
-        self.highlighted = (from + usize::from(down))
-            .saturating_sub(usize::from(up))
-            .min(matches.len().saturating_sub(1));
-        let mut chosen = enter.then_some(self.highlighted);
-        let reveal = (up || down || just_opened || field.changed()).then_some(self.highlighted);
+        self.highlighted = keys.step(from, matches.len());
+        let mut chosen = keys.enter.then_some(self.highlighted);
+        let reveal =
+            (keys.has_arrow() || just_opened || field.changed()).then_some(self.highlighted);
+
         if matches.is_empty() {
             ui.weak("Nothing to choose from");
         }
-        let height = (self.options.len() + usize::from(takes_any)).clamp(1, 12) as f32 * ROW_HEIGHT;
+        // The height is that of the unfiltered list, so that the popup keeps its size during a search.
+        let mut row_count = self.options.len();
+        if takes_any {
+            row_count += 1;
+        }
+        let height = row_count.clamp(1, MAX_ROWS) as f32 * ROW_HEIGHT;
         ui.allocate_ui(vec2(width, height), |ui| {
             ui.set_height(height);
             rows(ui, "options", matches.len(), reveal, |ui, index| {
@@ -199,12 +204,15 @@ pub fn menu_choice<T: PartialEq + Copy>(
         .find(|(choice, _)| *choice == current)
         .map_or("", |(_, text)| text);
     let button = picker_button(ui, label, text, tokens(ui).text, width).on_hover_text(label);
+
     let list = |ui: &mut Ui| {
-        choices
-            .iter()
-            .filter(|(choice, text)| ui.selectable_label(*choice == current, text).clicked())
-            .last()
-            .map(|(choice, _)| *choice)
+        let mut picked = None;
+        for (choice, text) in &choices {
+            if ui.selectable_label(*choice == current, text).clicked() {
+                picked = Some(*choice);
+            }
+        }
+        picked
     };
     Popup::menu(&button).show(list)?.inner
 }

@@ -1,6 +1,8 @@
 //! One row of a list or tree, and lists that lay out only the rows in view.
 
-use egui::{Align2, Color32, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use egui::{
+    Align2, Color32, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
+};
 use egui_phosphor::regular as icon;
 
 use super::{paint_icon, paint_text};
@@ -33,7 +35,6 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     pub fn show(&self, ui: &mut Ui) -> Response {
-        let tokens = tokens(ui);
         let sense = if self.draggable {
             Sense::click_and_drag()
         } else {
@@ -49,46 +50,56 @@ impl Row<'_> {
                 self.label.unwrap_or(self.text),
             )
         });
-        let painter = ui.painter();
+
         if self.selected || response.hovered() || response.has_focus() {
             let fill = if self.selected {
-                tokens.selected
+                tokens(ui).selected
             } else {
-                tokens.hover.gamma_multiply(0.7)
+                tokens(ui).hover.gamma_multiply(0.7)
             };
-            painter.rect_filled(rect.shrink2(vec2(3.0, 0.5)), theme::RADIUS, fill);
+            ui.painter()
+                .rect_filled(rect.shrink2(vec2(3.0, 0.5)), theme::RADIUS, fill);
         }
+        let left = self.paint_left_end(ui, rect);
+        let right = self.paint_right_end(ui, rect, left);
+        let is_cut = self.paint_middle(ui, rect, left, right);
+        if is_cut {
+            response.on_hover_text(self.text)
+        } else {
+            response
+        }
+    }
+
+    /// Paints the caret and the icon. Returns where the text may begin.
+    fn paint_left_end(&self, ui: &Ui, rect: Rect) -> f32 {
         let at = |x: f32| pos2(x, rect.center().y);
         let mut left = rect.left() + 8.0;
-        let mut right = rect.right() - 10.0 - self.room;
         if let Some(depth) = self.depth {
             left += depth as f32 * INDENT + 12.0;
             if let Some(open) = self.open {
-                paint_icon(
-                    painter,
-                    at(left - 8.0),
-                    if open {
-                        icon::CARET_DOWN
-                    } else {
-                        icon::CARET_RIGHT
-                    },
-                    11.0,
-                    tokens.muted,
-                );
+                let caret = if open {
+                    icon::CARET_DOWN
+                } else {
+                    icon::CARET_RIGHT
+                };
+                paint_icon(ui.painter(), at(left - 8.0), caret, 11.0, tokens(ui).muted);
             }
         }
         if let Some((glyph, color)) = self.icon {
-            paint_icon(
-                painter,
-                at(left + 7.0),
-                glyph,
-                15.0,
-                theme::legible(ui, color),
-            );
+            let color = theme::legible(ui, color);
+            paint_icon(ui.painter(), at(left + 7.0), glyph, 15.0, color);
             left += 20.0;
         }
+        left
+    }
+
+    /// Paints the unsaved mark, the badge and the trailing text. Returns where the text must end.
+    fn paint_right_end(&self, ui: &Ui, rect: Rect, left: f32) -> f32 {
+        let painter = ui.painter();
+        let at = |x: f32| pos2(x, rect.center().y);
+        let mut right = rect.right() - 10.0 - self.room;
         if self.unsaved {
-            painter.circle_filled(at(right - 4.0), 3.5, tokens.accent);
+            painter.circle_filled(at(right - 4.0), 3.5, tokens(ui).accent);
             right -= 14.0;
         }
         if let Some((glyph, color)) = self.badge {
@@ -97,45 +108,45 @@ impl Row<'_> {
         }
         if !self.trailing.is_empty() {
             let width = (right - left) * 0.45;
-            right = paint_text(
+            let trailing = paint_text(
                 painter,
                 at(right),
                 Align2::RIGHT_CENTER,
                 self.trailing,
                 theme::small(),
-                tokens.faint,
+                tokens(ui).faint,
                 width,
-            )
-            .left()
-                - 10.0;
+            );
+            right = trailing.left() - 10.0;
         }
+        right
+    }
+
+    /// Paints the text, and the detail if there is room. Returns whether the text may have been cut.
+    fn paint_middle(&self, ui: &Ui, rect: Rect, left: f32, right: f32) -> bool {
+        let at = |x: f32| pos2(x, rect.center().y);
         let text = paint_text(
-            painter,
+            ui.painter(),
             at(left),
             Align2::LEFT_CENTER,
             self.text,
             theme::body(),
-            tokens.text,
+            tokens(ui).text,
             right - left,
         );
         let room = right - text.right() - 7.0;
         if room > 24.0 {
             paint_text(
-                painter,
+                ui.painter(),
                 at(text.right() + 7.0),
                 Align2::LEFT_CENTER,
                 self.detail,
                 theme::small(),
-                tokens.faint,
+                tokens(ui).faint,
                 room,
             );
         }
-        let is_cut = room < 6.0;
-        if is_cut {
-            response.on_hover_text(self.text)
-        } else {
-            response
-        }
+        room < 6.0
     }
 
     /// Lays controls over the right end of the row that `response` is for, from right to left.
@@ -175,19 +186,23 @@ pub fn rows(
             .show_rows(ui, ROW_HEIGHT, count, |ui, shown| {
                 if let Some(index) = reveal {
                     let top = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
-                    let rect = egui::Rect::from_x_y_ranges(
-                        ui.max_rect().x_range(),
-                        top..=top + ROW_HEIGHT,
-                    );
-                    ui.scroll_to_rect(
-                        rect,
-                        (!ui.clip_rect().y_range().contains(rect.center().y))
-                            .then_some(egui::Align::Center),
-                    );
+                    scroll_to_row(ui, top);
                 }
                 for index in shown {
                     row(ui, index);
                 }
             });
     });
+}
+
+/// A row that is out of view comes to the middle; one in view moves only as far as shows all of it.
+fn scroll_to_row(ui: &Ui, top: f32) {
+    let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT);
+    let is_in_view = ui.clip_rect().y_range().contains(rect.center().y);
+    let align = if is_in_view {
+        None
+    } else {
+        Some(egui::Align::Center)
+    };
+    ui.scroll_to_rect(rect, align);
 }

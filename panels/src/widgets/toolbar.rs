@@ -10,6 +10,8 @@ use crate::theme::{ROW_HEIGHT, tokens};
 const MARGIN: egui::Vec2 = vec2(6.0, 5.0);
 const GAP: f32 = 3.0;
 const MORE_BUTTON_WIDTH: f32 = ROW_HEIGHT + 2.0 + GAP;
+/// Tags the `Ui` of the menu.
+const IN_OVERFLOW_MENU: &str = "in a toolbar's menu";
 
 /// One row whose controls take their width from what is available, and so always fit.
 pub fn strip<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
@@ -95,7 +97,9 @@ fn overflow_menu(ui: &mut Ui, id: Id, area: Rect, content: impl FnOnce(&mut Ui))
     let open_id = id.with("is open");
     let mut is_open = ui.data(|data| data.get_temp(open_id)).unwrap_or(false);
     let button = icon_button(&mut corner, icon::CARET_DOUBLE_RIGHT, "More tools", is_open);
-    is_open ^= button.clicked();
+    if button.clicked() {
+        is_open = !is_open;
+    }
     let close_behavior = if button.clicked() || Popup::is_any_open(ui) {
         PopupCloseBehavior::IgnoreClicks
     } else {
@@ -113,8 +117,6 @@ fn overflow_menu(ui: &mut Ui, id: Id, area: Rect, content: impl FnOnce(&mut Ui))
         });
     ui.data_mut(|data| data.insert_temp(open_id, is_open));
 }
-
-const IN_OVERFLOW_MENU: &str = "in a toolbar's menu";
 
 /// In the menu there is room for a button to show its name.
 pub(super) fn is_in_overflow_menu(ui: &Ui) -> bool {

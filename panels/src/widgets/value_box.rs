@@ -2,13 +2,16 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Color32, CursorIcon, Id, Key, Margin, Rect, Sense, StrokeKind, TextEdit, Ui,
+    Align2, Color32, CursorIcon, Id, Key, Margin, Rect, Response, Sense, StrokeKind, TextEdit, Ui,
     WidgetInfo, WidgetType, vec2,
 };
 use ozforge_core::number;
 
 use super::{cut_in_middle, paint_text, sums};
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
+
+/// How far a drag goes for one step of the value.
+const POINTS_PER_STEP: f32 = 3.0;
 
 /// What the person did to a value in this frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,13 +73,17 @@ impl ValueBox<'_> {
             .data_mut(|data| data.remove_temp::<Option<Gesture>>(id))
             .flatten();
         // What was typed in a box that then left the screen has been taken in as a draft.
-        gesture.take_if(
-            |it| matches!(it, Gesture::Typing(typing) if typing.pass + 1 < ui.cumulative_pass_nr()),
-        );
+        if let Some(Gesture::Typing(typing)) = &gesture
+            && typing.pass + 1 < ui.cumulative_pass_nr()
+        {
+            gesture = None;
+        }
+
         ui.memory_mut(|memory| memory.interested_in_focus(id, ui.layer_id()));
         if gesture.is_none() && ui.memory(|memory| memory.has_focus(id)) {
             gesture = Some(self.begin_typing(ui, id));
         }
+
         let input = match &mut gesture {
             Some(Gesture::Typing(typing)) => {
                 let input = self.typing(ui, id, rect, typing);
@@ -84,7 +91,8 @@ impl ValueBox<'_> {
             }
             _ => self.resting(ui, id, rect, &mut gesture),
         };
-        if gesture.is_some() && !matches!(input, Some(Input::Commit(_) | Input::Cancel)) {
+        let has_ended = matches!(input, Some(Input::Commit(_) | Input::Cancel));
+        if gesture.is_some() && !has_ended {
             ui.data_mut(|data| data.insert_temp(id, gesture));
         }
         input
@@ -152,19 +160,17 @@ impl ValueBox<'_> {
         gesture: &mut Option<Gesture>,
     ) -> Option<Input> {
         let is_number = self.is_number();
-        let response = ui.interact(
-            rect,
-            id,
-            if is_number {
-                Sense::click_and_drag()
-            } else {
-                Sense::click()
-            },
-        );
+        let sense = if is_number {
+            Sense::click_and_drag()
+        } else {
+            Sense::click()
+        };
+        let response = ui.interact(rect, id, sense);
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(self.value.to_owned()),
             ..WidgetInfo::labeled(WidgetType::TextEdit, ui.is_enabled(), self.label)
         });
+
         let is_cut = self.paint(ui, rect, response.hovered() || response.dragged());
         let mut response = response.on_hover_cursor(if is_number {
             CursorIcon::ResizeHorizontal
@@ -174,6 +180,7 @@ impl ValueBox<'_> {
         if is_cut {
             response = response.on_hover_text(self.value);
         }
+
         if response.clicked() {
             *gesture = Some(self.begin_typing(ui, id));
         } else if response.drag_started() {
@@ -184,15 +191,27 @@ impl ValueBox<'_> {
         let Some(Gesture::Dragging { start }) = *gesture else {
             return None;
         };
-        match response.total_drag_delta() {
-            _ if ui.input(|input| input.key_pressed(Key::Escape)) => Some(Input::Cancel),
-            Some(delta) if response.dragged() => {
-                let value =
-                    number::shortest(number::tidy(start + (delta.x / 3.0).round() * self.step));
-                (value != self.value).then_some(Input::Dragging(value))
-            }
-            _ if self.value.parse() == Ok(start) => Some(Input::Cancel),
-            _ => Some(Input::Commit(self.value.to_owned())),
+        self.dragging(ui, &response, start)
+    }
+
+    /// `start` is the value that the drag began at.
+    fn dragging(&self, ui: &Ui, response: &Response, start: f32) -> Option<Input> {
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            return Some(Input::Cancel);
+        }
+        if response.dragged()
+            && let Some(delta) = response.total_drag_delta()
+        {
+            let steps = (delta.x / POINTS_PER_STEP).round();
+            let value = number::shortest(number::tidy(start + steps * self.step));
+            return (value != self.value).then_some(Input::Dragging(value));
+        }
+
+        // The button has been let go.
+        if self.value.parse() == Ok(start) {
+            Some(Input::Cancel)
+        } else {
+            Some(Input::Commit(self.value.to_owned()))
         }
     }
 
@@ -207,31 +226,29 @@ impl ValueBox<'_> {
             (1.0, if is_lit { tokens.faint } else { tokens.line }),
             StrokeKind::Inside,
         );
+
         let mut inner = rect.shrink2(vec2(if self.tag.is_some() { 4.0 } else { 6.0 }, 0.0));
         if let Some((tag, color)) = self.tag {
-            inner.min.x = painter
-                .text(
-                    inner.left_center(),
-                    Align2::LEFT_CENTER,
-                    tag,
-                    theme::strong(9.5),
-                    color,
-                )
-                .right()
-                + 3.0;
+            let painted = painter.text(
+                inner.left_center(),
+                Align2::LEFT_CENTER,
+                tag,
+                theme::strong(9.5),
+                color,
+            );
+            inner.min.x = painted.right() + 3.0;
         }
         if !self.unit.is_empty() {
-            inner.max.x = painter
-                .text(
-                    inner.right_center(),
-                    Align2::RIGHT_CENTER,
-                    self.unit,
-                    theme::small(),
-                    tokens.faint,
-                )
-                .left()
-                - 2.0;
+            let painted = painter.text(
+                inner.right_center(),
+                Align2::RIGHT_CENTER,
+                self.unit,
+                theme::small(),
+                tokens.faint,
+            );
+            inner.max.x = painted.left() - 2.0;
         }
+
         let color = if self.is_default {
             tokens.faint
         } else {
