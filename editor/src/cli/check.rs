@@ -7,6 +7,7 @@ use anyhow::Result;
 use ozforge_core::check::{Finding, Report};
 use ozforge_core::disk::{self, DiskError};
 use ozforge_core::{Document, Format, Severity};
+use ozforge_panels::widgets::counted;
 use serde_json::{Value, json};
 
 use super::{FOUND_ERRORS, Output};
@@ -17,48 +18,44 @@ const EXCERPT_REACH_BYTES: usize = 400;
 pub(super) fn run(path: &Path, as_json: bool) -> Result<Output> {
     let (project, only) = disk::open(path)?;
     let files = project.files();
-    if only
-        .and_then(|file| files.get(file))
-        .is_some_and(|document| document.format() == Format::Asset)
+    if let Some(document) = only.and_then(|file| files.get(file))
+        && document.format() == Format::Asset
     {
         return Err(DiskError::UnknownFormat(path.to_owned()).into());
     }
+
     let report = Report::of(files);
-    let findings: Vec<(&Finding, &Document)> = (only
-        .map_or(report.all(), |file| report.in_file(file))
-        .iter())
-    .filter_map(|finding| Some((&**finding, &**files.get(finding.file)?)))
-    .collect();
+    let findings = match only {
+        Some(file) => report.in_file(file),
+        None => report.all(),
+    };
+    let findings: Vec<(&Finding, &Document)> = findings
+        .iter()
+        .filter_map(|finding| Some((&**finding, &**files.get(finding.file)?)))
+        .collect();
     let counts = Severity::ALL.map(|severity| {
         findings
             .iter()
             .filter(|(finding, _)| finding.problem.rule.severity == severity)
             .count()
     });
-    let output = if as_json {
-        Output::json(&Value::from_iter([(
-            "problems",
-            Value::from_iter(findings.iter().map(to_json)),
-        )]))
+
+    let mut output = if as_json {
+        let problems = Value::from_iter(findings.iter().map(to_json));
+        Output::json(&Value::from_iter([("problems", problems)]))
     } else {
-        let checked = files
-            .iter()
-            .filter(|(_, document)| document.format() != Format::Asset)
-            .count();
+        let checkable = files.iter().filter(|(_, it)| it.format() != Format::Asset);
+        let checked = if only.is_some() { 1 } else { checkable.count() };
         let excerpts: String = findings
             .iter()
             .map(|(finding, document)| render(finding, document))
             .collect();
-        Output::line(excerpts + &summary(only.map_or(checked, |_| 1), counts))
+        Output::line(excerpts + &summary(checked, counts))
     };
-    Ok(Output {
-        exit_code: if counts[Severity::Error as usize] > 0 {
-            FOUND_ERRORS
-        } else {
-            0
-        },
-        ..output
-    })
+    if counts[Severity::Error as usize] > 0 {
+        output.exit_code = FOUND_ERRORS;
+    }
+    Ok(output)
 }
 
 fn to_json((finding, document): &(&Finding, &Document)) -> Value {
@@ -72,8 +69,6 @@ fn to_json((finding, document): &(&Finding, &Document)) -> Value {
 }
 
 fn summary(files: usize, [errors, warnings, notes]: [usize; 3]) -> String {
-    let counted =
-        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let found = match errors + warnings + notes {
         0 => "no problems".to_owned(),
         _ => [
@@ -96,12 +91,9 @@ fn render(finding: &Finding, document: &Document) -> String {
         Severity::Info => Level::INFO,
     };
     let group = Group::with_title(level.primary_title(&problem.message).id(problem.rule.name));
-    let group = match document
-        .lines()
-        .span(bytes, finding.line)
-        .filter(|_| document.is_text())
-    {
-        Some(line) => {
+
+    let group = match document.lines().span(bytes, finding.line) {
+        Some(line) if document.is_text() => {
             let start = problem.span.start.clamp(line.start, line.end);
             let from = line.start.max(start.saturating_sub(EXCERPT_REACH_BYTES));
             let to = line.end.min(start + EXCERPT_REACH_BYTES);
@@ -113,7 +105,8 @@ fn render(finding: &Finding, document: &Document) -> String {
             let source = Snippet::source([before, marked, after].concat());
             group.element(source.path(path).line_start(finding.line).annotation(mark))
         }
-        None => group.element(Origin::path(path)),
+        _ => group.element(Origin::path(path)),
     };
-    Renderer::styled().render(&[group.element(Level::NOTE.message(problem.rule.effect))]) + "\n\n"
+    let group = group.element(Level::NOTE.message(problem.rule.effect));
+    Renderer::styled().render(&[group]) + "\n\n"
 }

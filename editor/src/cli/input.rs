@@ -45,11 +45,11 @@ impl<'a> Input<'a> {
 
     /// `file:line`, with the file as the user named it.
     pub fn place(&self, line: Option<usize>) -> String {
-        format!(
-            "{}{}",
-            self.path.display(),
-            line.map(|line| format!(":{line}")).unwrap_or_default()
-        )
+        let path = self.path.display();
+        match line {
+            Some(line) => format!("{path}:{line}"),
+            None => path.to_string(),
+        }
     }
 
     fn describe(&self, problem: &Problem) -> String {
@@ -66,7 +66,8 @@ impl<'a> Input<'a> {
         for problem in losses.by_ref().take(MAX_WARNINGS) {
             super::tell(format_args!("warning: {}", self.describe(&problem)));
         }
-        if let more @ 1.. = losses.count() {
+        let more = losses.count();
+        if more > 0 {
             super::tell(format_args!(
                 "warning: and {more} more; `ozforge check` lists them all"
             ));

@@ -113,11 +113,12 @@ struct Output {
 }
 
 impl Output {
+    fn text(text: String) -> Self {
+        Self { text, exit_code: 0 }
+    }
+
     fn line(text: impl std::fmt::Display) -> Self {
-        Self {
-            text: format!("{text}\n"),
-            exit_code: 0,
-        }
+        Self::text(format!("{text}\n"))
     }
 
     fn json(value: &serde_json::Value) -> Self {
@@ -126,16 +127,13 @@ impl Output {
 
     fn print(self) -> Result<u8> {
         let mut stdout = anstream::stdout().lock();
-        match stdout
-            .write_all(self.text.as_bytes())
-            .and_then(|()| stdout.flush())
-        {
+        let written = stdout.write_all(self.text.as_bytes());
+        match written.and_then(|()| stdout.flush()) {
             // A reader such as `head` has all that it wants.
-            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(self.exit_code),
-            written => written
-                .map(|()| self.exit_code)
-                .context("cannot write the result"),
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {}
+            result => result.context("cannot write the result")?,
         }
+        Ok(self.exit_code)
     }
 }
 
@@ -172,14 +170,7 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Import { source, into, id } => transfer::import(&source, &into, &id),
         Command::Export(arguments) => transfer::export(arguments),
         Command::Playtest { path, from, json } => playtest::run(&path, from.as_deref(), json),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "ozforge", &mut script);
-            Ok(Output {
-                text: String::from_utf8(script)?,
-                exit_code: 0,
-            })
-        }
+        Command::Completions { shell } => completions(shell),
         Command::Budget { file, json } => monster::budget(&file, json),
     }
 }
@@ -198,11 +189,17 @@ fn new(folder: &Path, empty: bool) -> Result<Output> {
     )))
 }
 
+fn completions(shell: clap_complete::Shell) -> Result<Output> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "ozforge", &mut script);
+    Ok(Output::text(String::from_utf8(script)?))
+}
+
 fn inspect(path: &Path) -> Result<Output> {
     let input = Input::open(path)?;
     let meaning = inspect::meaning(&input.document);
     input.warn_of_losses();
-    Ok(Output::json(&meaning.with_context(|| {
-        format!("{}: nothing in it can be read", path.display())
-    })?))
+    let meaning =
+        meaning.with_context(|| format!("{}: nothing in it can be read", path.display()))?;
+    Ok(Output::json(&meaning))
 }

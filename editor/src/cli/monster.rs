@@ -37,14 +37,24 @@ fn open_monster(path: &Path) -> Result<Arc<Monster>> {
 }
 
 /// A monster with its model, in the project that has that.
-pub(super) fn open_linked(path: &Path) -> Result<(Project, FileId, Arc<Monster>)> {
+pub(super) struct Linked {
+    pub project: Project,
+    pub file: FileId,
+    pub monster: Arc<Monster>,
+}
+
+pub(super) fn open_linked(path: &Path) -> Result<Linked> {
     let monster = open_monster(path)?;
     let (project, file) = disk::open(path)?;
     let file = file.with_context(|| format!("{}: not a file", path.display()))?;
     let monster = monster.linked(project.files(), project.files().require(file)?);
     match monster.model_failure() {
         Some(cause) => bail!("{}: {cause}", path.display()),
-        None => Ok((project, file, monster)),
+        None => Ok(Linked {
+            project,
+            file,
+            monster,
+        }),
     }
 }
 
@@ -87,12 +97,14 @@ pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
             _ => anyhow!("{}: {error}", path.display()),
         }
     })?;
-    let mut output = Output::default();
-    for secs in if fixtures {
+
+    let times = if fixtures {
         sampler.fixture_times_secs()
     } else {
         at
-    } {
+    };
+    let mut output = Output::default();
+    for secs in times {
         let sample = sampler
             .sample(secs)
             .with_context(|| format!("{}: --at {secs}", path.display()))?;
@@ -108,7 +120,7 @@ pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {
 pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
     let meters = match Input::open(path)?.document.world() {
         Some(world) => world.meters().to_vec(),
-        None => open_linked(path)?.2.meters(),
+        None => open_linked(path)?.monster.meters(),
     };
     if as_json {
         return Ok(Output::json(&json!({ "meters": meters })));
@@ -120,8 +132,5 @@ pub(super) fn budget(path: &Path, as_json: bool) -> Result<Output> {
             meter.label, meter.value, meter.limit
         )
     });
-    Ok(Output {
-        text: rows.collect(),
-        ..Output::default()
-    })
+    Ok(Output::text(rows.collect()))
 }

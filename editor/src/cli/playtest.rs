@@ -11,42 +11,44 @@ use serde_json::{Value, json};
 use super::{FOUND_ERRORS, Output};
 
 pub(super) fn run(path: &Path, from: Option<&str>, as_json: bool) -> Result<Output> {
-    let proofs = proof::campaign(disk::open(path)?.0.files(), from, &Progress::default())?;
+    let (project, _) = disk::open(path)?;
+    let proofs = proof::campaign(project.files(), from, &Progress::default())?;
     let completed = proofs
         .iter()
         .filter(|proof| proof.failure.is_none())
         .count();
-    let output = if as_json {
+
+    let mut output = if as_json {
         Output::json(&json!({ "missions": proofs.iter().map(to_json).collect::<Value>() }))
     } else {
+        let verdicts: String = proofs.iter().map(to_text).collect();
+        let total = proofs.len();
         Output::line(format_args!(
-            "{}{completed} of {} missions can be finished",
-            proofs.iter().map(to_text).collect::<String>(),
-            proofs.len()
+            "{verdicts}{completed} of {total} missions can be finished"
         ))
     };
-    Ok(Output {
-        exit_code: if completed < proofs.len() {
-            FOUND_ERRORS
-        } else {
-            0
-        },
-        ..output
-    })
+    if completed < proofs.len() {
+        output.exit_code = FOUND_ERRORS;
+    }
+    Ok(output)
 }
 
 fn to_json(proof: &Proof) -> Value {
     let warnings: Vec<_> = proof.unreached.iter().map(|(_, warning)| warning).collect();
-    json!({ "name": proof.name, "completed": proof.failure.is_none(), "reason": proof.failure, "place": proof.breaks_off, "warnings": warnings })
+    json!({
+        "name": proof.name,
+        "completed": proof.failure.is_none(),
+        "reason": proof.failure,
+        "place": proof.breaks_off,
+        "warnings": warnings,
+    })
 }
 
 fn to_text(proof: &Proof) -> String {
-    let verdict = proof
-        .failure
-        .as_ref()
-        .map_or("completes".to_owned(), |failure| {
-            format!("BROKEN: {failure}")
-        });
+    let verdict = match &proof.failure {
+        Some(failure) => format!("BROKEN: {failure}"),
+        None => "completes".to_owned(),
+    };
     let warnings: String = proof
         .unreached
         .iter()

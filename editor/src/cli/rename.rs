@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use ozforge_core::index::{Namespace, Symbol};
 use ozforge_core::ozls::DefType;
-use ozforge_core::ozone::{Kind, line_key};
+use ozforge_core::ozone::{Item, Kind, line_key};
 use ozforge_core::{FileId, Files, Target, changes, disk, refactor};
 
 use super::Output;
@@ -23,32 +23,15 @@ pub(super) struct Arguments {
     kind: String,
 }
 
+/// Everything of this `--kind` that has the name.
 fn candidates(files: &Files, kind: &str, name: &str) -> Result<Vec<Target>> {
-    let (namespace, def_type) = match (kind, DefType::named(kind)) {
-        ("def", _) => (Namespace::Def, None),
-        ("world", _) => (Namespace::World, None),
-        ("npc", _) => (Namespace::Npc, None),
-        ("monster", _) => (Namespace::Monster, None),
-        (_, Some(def_type)) => (Namespace::Def, Some(def_type)),
-        ("path-node", _) => {
-            let worlds = files
-                .iter()
-                .filter_map(|(file, document)| Some((file, document.world()?)));
-            let is_named = |entry: &&ozforge_core::ozone::Entry| {
-                entry
-                    .item
-                    .get(line_key::NAME)
-                    .is_some_and(|other| other == name)
-            };
-            return Ok(worlds
-                .filter_map(|(file, world)| {
-                    Some(Target::item(
-                        file,
-                        world.of_kind(Kind::PathNode).find(is_named)?.id,
-                    ))
-                })
-                .collect());
-        }
+    let (namespace, def_type) = match kind {
+        "def" => (Namespace::Def, None),
+        "world" => (Namespace::World, None),
+        "npc" => (Namespace::Npc, None),
+        "monster" => (Namespace::Monster, None),
+        "path-node" => return Ok(path_nodes(files, name)),
+        _ if let Some(def_type) = DefType::named(kind) => (Namespace::Def, Some(def_type)),
         _ => {
             bail!("`{kind}` is not a kind; use def, a def's type, world, npc, monster or path-node")
         }
@@ -60,6 +43,20 @@ fn candidates(files: &Files, kind: &str, name: &str) -> Result<Vec<Target>> {
         .collect())
 }
 
+/// The first path node of this name in each world.
+fn path_nodes(files: &Files, name: &str) -> Vec<Target> {
+    let is_named = |item: &Item| item.get(line_key::NAME).is_some_and(|it| it == name);
+    let mut targets = Vec::new();
+    for (file, document) in files.iter() {
+        if let Some(world) = document.world()
+            && let Some(node) = world.of_kind(Kind::PathNode).find(|it| is_named(&it.item))
+        {
+            targets.push(Target::item(file, node.id));
+        }
+    }
+    targets
+}
+
 fn find(
     files: &Files,
     Arguments { old, kind, .. }: &Arguments,
@@ -69,6 +66,7 @@ fn find(
     if targets.iter().any(|target| Some(target.file) == opened) {
         targets.retain(|target| Some(target.file) == opened);
     }
+
     match targets[..] {
         [target] if let Some(symbol) = Symbol::defined_at(files, target) => Ok(symbol),
         [_, _, ..] => {
@@ -85,10 +83,10 @@ fn find(
             let other = ["def", "world", "npc", "monster"]
                 .into_iter()
                 .find(|other| candidates(files, other, old).is_ok_and(|found| !found.is_empty()));
-            bail!(
-                "there is no {kind} `{old}`{}",
-                other.map_or(String::new(), |other| format!("; try --kind {other}"))
-            )
+            match other {
+                Some(other) => bail!("there is no {kind} `{old}`; try --kind {other}"),
+                None => bail!("there is no {kind} `{old}`"),
+            }
         }
     }
 }
@@ -114,8 +112,5 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
     for effect in side_effects {
         super::tell(format_args!("warning: {effect}"));
     }
-    Ok(Output {
-        text,
-        ..Output::default()
-    })
+    Ok(Output::text(text))
 }

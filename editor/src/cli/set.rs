@@ -1,5 +1,6 @@
 //! `ozforge set`: the inspector's edit, saved.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -47,47 +48,69 @@ fn target(input: &Input<'_>, line: Option<usize>) -> Result<Target> {
     }
 }
 
+struct Change<'a> {
+    key: &'a str,
+    /// `None` removes the key.
+    value: Option<&'a str>,
+    /// The file and line to name if it is refused.
+    place: String,
+}
+
+impl Change<'_> {
+    fn refusal(&self, why: impl Display) -> Refusal {
+        let verb = if self.value.is_some() {
+            "set"
+        } else {
+            "remove"
+        };
+        Refusal(format!(
+            "{}: cannot {verb} `{}`: {why}",
+            self.place, self.key
+        ))
+    }
+}
+
+/// The removals come first.
+fn changes<'a>(input: &Input<'_>, arguments: &'a Arguments) -> Vec<Change<'a>> {
+    let change = |key: &'a str, value: Option<&'a str>| {
+        let line = arguments
+            .line
+            .or_else(|| properties::line_of(&input.document, key));
+        Change {
+            key,
+            value,
+            place: input.place(line),
+        }
+    };
+    let removals = arguments.unset.iter().map(|key| change(key, None));
+    let assignments = arguments
+        .values
+        .iter()
+        .map(|(key, value)| change(key, Some(value)));
+    removals.chain(assignments).collect()
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<Output> {
     let mut input = Input::open(&arguments.file)?;
     // Changing a zone may renumber the unnamed ones, which matters if the project has defs for them.
-    if input
-        .document
-        .references()
+    let references = input.document.references();
+    if references
         .iter()
-        .any(|reference| reference.is_implicit && reference.item.is_some())
+        .any(|it| it.is_implicit && it.item.is_some())
     {
         input.bring_in_project()?;
     }
+
     let target = target(&input, arguments.line)?;
-    let changes: Vec<(&str, Option<&str>, String)> =
-        (arguments.unset.iter().map(|key| (key, None)))
-            .chain(
-                arguments
-                    .values
-                    .iter()
-                    .map(|(key, value)| (key, Some(value.as_str()))),
-            )
-            .map(|(key, value)| {
-                let place = input.place(
-                    arguments
-                        .line
-                        .or_else(|| properties::line_of(&input.document, key)),
-                );
-                let verb = if value.is_some() { "set" } else { "remove" };
-                (
-                    key.as_str(),
-                    value,
-                    format!("{place}: cannot {verb} `{key}`"),
-                )
-            })
-            .collect();
+    let changes = changes(&input, arguments);
     input.project.edit("Set", &[], |edit| {
-        for (key, value, context) in &changes {
-            properties::set(edit, target, key, *value)
-                .map_err(|why| Refusal(format!("{context}: {why}")))?;
+        for change in &changes {
+            properties::set(edit, target, change.key, change.value)
+                .map_err(|why| change.refusal(why))?;
         }
         check_corners_hold(edit, target, &changes)
     })?;
+
     for property in properties::of(input.project.files(), target, None) {
         if property.field.ignored && arguments.values.iter().any(|(key, _)| *key == property.key) {
             tell(format_args!(
@@ -97,11 +120,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
             ));
         }
     }
+
     let written = disk::save(&mut input.project)?;
+    let outcome = if written > 0 { "saved" } else { "unchanged" };
     Ok(Output::line(format_args!(
-        "{}: {}",
-        input.place(None),
-        if written > 0 { "saved" } else { "unchanged" }
+        "{}: {outcome}",
+        input.place(None)
     )))
 }
 
@@ -109,18 +133,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
 fn check_corners_hold(
     edit: &mut Edit<'_>,
     target: Target,
-    changes: &[(&str, Option<&str>, String)],
+    changes: &[Change<'_>],
 ) -> Result<(), Refusal> {
     let revision = edit.revision();
-    for (key, value, context) in changes
-        .iter()
-        .filter(|(key, ..)| ["min", "max"].contains(key))
-    {
-        properties::set(edit, target, key, *value)?;
+    for change in changes {
+        if !["min", "max"].contains(&change.key) {
+            continue;
+        }
+        // Setting it again changes nothing, unless it has been pushed.
+        properties::set(edit, target, change.key, change.value)?;
         if target.item.is_some() && edit.revision() != revision {
-            return Err(Refusal(format!(
-                "{context}: `min` must not lie past `max` on any axis"
-            )));
+            return Err(change.refusal("`min` must not lie past `max` on any axis"));
         }
     }
     Ok(())

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use ozforge_core::job::Progress;
 use ozforge_core::monster::import::{self, Plan, Source};
 use ozforge_core::monster::{Conformance, MonsterRig, export, templates};
-use ozforge_core::{Project, disk};
+use ozforge_core::{FileId, Project, disk};
 
-use super::monster::{open_definition, open_linked};
+use super::monster::{Linked, open_definition, open_linked};
 use super::{Output, tell};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -47,13 +47,8 @@ fn save(mut project: Project) -> Result<Output> {
 
 pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
     let (mut project, _) = disk::open(into)?;
-    match source
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
-        .as_str()
-    {
+    let extension = source.extension().unwrap_or_default().to_string_lossy();
+    match extension.to_lowercase().as_str() {
         "json" => {
             let definition = open_definition(source)?;
             project.edit("Import", &[], |edit| {
@@ -83,58 +78,63 @@ pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
     save(project)
 }
 
-pub(super) fn export(
-    ExportArguments {
-        monster: path,
-        to,
-        out,
-    }: ExportArguments,
-) -> Result<Output> {
-    let (mut project, file, monster) = open_linked(&path)?;
+pub(super) fn export(arguments: ExportArguments) -> Result<Output> {
+    let path = &arguments.monster;
+    let Linked {
+        project,
+        file,
+        monster,
+    } = open_linked(path)?;
     let rig = MonsterRig::new(monster);
-    let output = match (to, out) {
-        (Destination::Web, Some(folder)) => {
-            let written = export::to_web_folder(&rig, &folder, &Progress::default())?;
-            Output::line(format_args!(
-                "Wrote {} to {}",
-                written.join(", "),
-                folder.display()
-            ))
-        }
-        (_, Some(_)) => {
+
+    let output = match (arguments.to, arguments.out) {
+        (Destination::Web, Some(folder)) => export_to_web(&rig, &folder)?,
+        (Destination::Engine, Some(_)) => {
             bail!("--out is for --to web; the game's files go into the monster's project")
         }
-        _ if !project.files().require(file)?.path().is_in_game() => {
-            bail!(
-                "{}: it is in no GameData folder to export into",
-                path.display()
-            )
-        }
-        _ => {
-            let mut left_behind = Vec::new();
-            project.edit("Export", &[], |edit| {
-                export::to_engine(edit, file).map(|left| left_behind = left)
-            })?;
-            let losses: String = left_behind
-                .iter()
-                .map(|loss| format!("  {loss}\n"))
-                .collect();
-            Output {
-                text: format!("{}Not carried over:\n{losses}", save(project)?.text),
-                exit_code: 0,
-            }
-        }
+        (_, None) => export_to_engine(project, file, path)?,
     };
-    for failure in Conformance::of(&rig)
-        .lines
-        .into_iter()
-        .flat_map(|(_, failures)| failures)
-    {
-        tell(format_args!(
-            "warning: {} does not conform: {}",
-            path.display(),
-            failure.message
-        ));
+
+    for (_, failures) in Conformance::of(&rig).lines {
+        for failure in failures {
+            tell(format_args!(
+                "warning: {} does not conform: {}",
+                path.display(),
+                failure.message
+            ));
+        }
+    }
+    Ok(output)
+}
+
+fn export_to_web(rig: &MonsterRig, folder: &Path) -> Result<Output> {
+    let written = export::to_web_folder(rig, folder, &Progress::default())?;
+    Ok(Output::line(format_args!(
+        "Wrote {} to {}",
+        written.join(", "),
+        folder.display()
+    )))
+}
+
+/// `path` is the monster's file as the user named it.
+fn export_to_engine(mut project: Project, file: FileId, path: &Path) -> Result<Output> {
+    if !project.files().require(file)?.path().is_in_game() {
+        bail!(
+            "{}: it is in no GameData folder to export into",
+            path.display()
+        );
+    }
+
+    let mut losses = Vec::new();
+    project.edit("Export", &[], |edit| {
+        losses = export::to_engine(edit, file)?;
+        Ok(())
+    })?;
+
+    let mut output = save(project)?;
+    output.text += "Not carried over:\n";
+    for loss in losses {
+        output.text += &format!("  {loss}\n");
     }
     Ok(output)
 }

@@ -87,11 +87,9 @@ impl Conflicts {
             .diffs
             .get_or_insert_with(|| conflict.changes().map(|change| Diff::new(vec![change])));
         ui.columns(2, |columns| {
-            for ((ui, diff), title) in columns
-                .iter_mut()
-                .zip(diffs)
-                .zip(["Mine", "Theirs, on disk"])
-            {
+            for (side, title) in ["Mine", "Theirs, on disk"].into_iter().enumerate() {
+                let ui = &mut columns[side];
+                let diff = &diffs[side];
                 ui.label(title);
                 let size = egui::vec2(
                     ui.available_width(),

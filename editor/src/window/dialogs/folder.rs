@@ -35,25 +35,29 @@ impl FolderDialog {
 
     /// `Some(None)` when it is cancelled.
     pub fn ui(&mut self, ui: &mut Ui, settings: &Settings) -> Option<Option<Departure>> {
-        ui.heading(if self.creates {
-            "New project"
+        let (title, advice) = if self.creates {
+            ("New project", "A GameData folder is made in this folder.")
         } else {
-            "Open a project"
-        });
-        let advice = if self.creates {
-            "A GameData folder is made in this folder."
-        } else {
-            "A GameData folder, or the folder above one."
+            (
+                "Open a project",
+                "A GameData folder, or the folder above one.",
+            )
         };
+        ui.heading(title);
         ui.colored_label(tokens(ui).muted, advice);
-        if self.field.ui(ui, "Folder", pick_folder) && !self.creates {
+
+        let is_picked = self.field.ui(ui, "Folder", pick_folder);
+        if is_picked && !self.creates {
             return Some(Some(Departure::Open(self.field.path())));
         }
         let folder = self.field.path();
         let obstacle = self.obstacle(&folder);
-        if let Some(obstacle) = obstacle.filter(|_| !folder.as_os_str().is_empty()) {
+        if let Some(obstacle) = obstacle
+            && !folder.as_os_str().is_empty()
+        {
             widgets::refusal(ui, obstacle);
         }
+
         if self.creates {
             ui.radio_value(
                 &mut self.is_empty,
@@ -68,36 +72,38 @@ impl FolderDialog {
         } else if let Some(path) = recent(ui, settings) {
             return Some(Some(Departure::Open(path)));
         }
-        let pressed = widgets::dialog_buttons(
-            ui,
-            &[if self.creates { "Create" } else { "Open" }, "Cancel"],
-            obstacle.is_none(),
-        )?;
+
+        let verb = if self.creates { "Create" } else { "Open" };
+        let pressed = widgets::dialog_buttons(ui, &[verb, "Cancel"], obstacle.is_none())?;
         let is_empty = self.is_empty;
-        Some((pressed == 0).then_some(if self.creates {
-            Departure::Create { folder, is_empty }
-        } else {
-            Departure::Open(folder)
-        }))
+        match pressed {
+            0 if self.creates => Some(Some(Departure::Create { folder, is_empty })),
+            0 => Some(Some(Departure::Open(folder))),
+            _ => Some(None),
+        }
     }
 
     fn obstacle(&self, folder: &Path) -> Option<&'static str> {
-        match self.creates {
-            _ if folder.as_os_str().is_empty() => Some("type a folder"),
-            true if folder.join(folders::GAME_DATA).exists() => {
-                Some("this folder already has a GameData, which is never overwritten")
-            }
-            false if !folder.exists() => Some("there is no such folder"),
-            _ => None,
+        if folder.as_os_str().is_empty() {
+            Some("type a folder")
+        } else if self.creates && folder.join(folders::GAME_DATA).exists() {
+            Some("this folder already has a GameData, which is never overwritten")
+        } else if !self.creates && !folder.exists() {
+            Some("there is no such folder")
+        } else {
+            None
         }
     }
 }
 
+/// Lists the recent projects, and returns the one that was clicked.
 fn recent(ui: &mut Ui, settings: &Settings) -> Option<PathBuf> {
     ui.add_space(4.0);
     ui.weak("Recent");
     ui.spacing_mut().item_spacing.y = 0.0;
-    let is_clicked = |path: &&PathBuf| {
+
+    let mut clicked = None;
+    for path in &settings.recent {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let whole = path.to_string_lossy();
         let row = Row {
@@ -107,7 +113,9 @@ fn recent(ui: &mut Ui, settings: &Settings) -> Option<PathBuf> {
             icon: Some((icon::FOLDER, tokens(ui).muted)),
             ..Row::default()
         };
-        row.show(ui).clicked()
-    };
-    settings.recent.iter().filter(is_clicked).last().cloned()
+        if row.show(ui).clicked() {
+            clicked = Some(path.clone());
+        }
+    }
+    clicked
 }

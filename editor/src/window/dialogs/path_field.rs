@@ -31,12 +31,15 @@ impl PathField {
 
     /// Returns whether a path has just been picked.
     pub fn ui(&mut self, ui: &mut Ui, label: &str, pick: fn() -> Option<PathBuf>) -> bool {
-        let picked = ozforge_panels::finish_job(ui, &mut self.browsing)
-            .inspect(|picked| self.browse_gave_nothing = picked.is_none())
-            .flatten();
-        if let Some(path) = &picked {
-            self.text = path.display().to_string();
+        let mut is_picked = false;
+        if let Some(picked) = ozforge_panels::finish_job(ui, &mut self.browsing) {
+            self.browse_gave_nothing = picked.is_none();
+            if let Some(path) = picked {
+                self.text = path.display().to_string();
+                is_picked = true;
+            }
         }
+
         ui.horizontal(|ui| {
             let edit = TextEdit::singleline(&mut self.text)
                 .hint_text(label)
@@ -44,9 +47,11 @@ impl PathField {
             let field = ui.add_sized([ui.available_width() - 100.0, ROW_HEIGHT], edit);
             ui.ctx()
                 .accesskit_node_builder(field.id, |node| node.set_label(label));
-            if !std::mem::replace(&mut self.has_been_shown, !ui.is_sizing_pass()) {
+            if !self.has_been_shown {
                 field.request_focus();
             }
+            self.has_been_shown = !ui.is_sizing_pass();
+
             let browse = |ui: &mut Ui| widgets::text_button(ui, icon::FOLDER_OPEN, "Browse…");
             if ui.add_enabled(self.browsing.is_none(), browse).clicked() {
                 self.browsing = Some(ozforge_panels::job(ui, move |_| pick()));
@@ -60,7 +65,7 @@ impl PathField {
                 "Nothing was picked. You can type the path instead.",
             );
         }
-        picked.is_some()
+        is_picked
     }
 }
 

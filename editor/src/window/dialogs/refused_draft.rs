@@ -43,13 +43,11 @@ impl RefusedDraft {
             None => &["Go back to it", "Discard it and go on"],
         };
         let pressed = widgets::dialog_buttons(ui, labels, true)?;
-        Some(
-            [
-                DraftChoice::GoBack,
-                DraftChoice::Discard,
-                DraftChoice::KeepMine,
-            ][pressed],
-        )
+        Some(match pressed {
+            0 => DraftChoice::GoBack,
+            1 => DraftChoice::Discard,
+            _ => DraftChoice::KeepMine,
+        })
     }
 }
 

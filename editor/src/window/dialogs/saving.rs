@@ -117,7 +117,8 @@ impl NewHome {
         } else {
             "Write it there"
         };
-        match widgets::dialog_buttons(ui, &[verb, "Cancel"], follows || is_chosen && found == 0)? {
+        let is_ready = follows || (is_chosen && found == 0);
+        match widgets::dialog_buttons(ui, &[verb, "Cancel"], is_ready)? {
             0 if follows => Some(Some(Move::Follow(folder))),
             0 => Some(Some(Move::WriteInto(folder))),
             _ => Some(None),
@@ -125,9 +126,13 @@ impl NewHome {
     }
 
     fn count_found(&mut self, project: &Project, folder: &Path) -> usize {
-        self.looked_at.take_if(|(old, _)| old != folder);
-        self.looked_at
-            .get_or_insert_with(|| (folder.to_owned(), disk::count_found_in(project, folder)))
-            .1
+        if let Some((old, count)) = &self.looked_at
+            && old == folder
+        {
+            return *count;
+        }
+        let count = disk::count_found_in(project, folder);
+        self.looked_at = Some((folder.to_owned(), count));
+        count
     }
 }

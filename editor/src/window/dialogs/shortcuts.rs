@@ -74,9 +74,10 @@ impl ShortcutList {
         ui.label(name);
 
         let is_listening = self.listening == Some(command);
-        let shown = match command.shortcut_text(ui.ctx()) {
-            _ if is_listening => "Press the keys…".to_owned(),
-            keys => keys,
+        let shown = if is_listening {
+            "Press the keys…".to_owned()
+        } else {
+            command.shortcut_text(ui.ctx())
         };
         let button = Button::new(&shown)
             .selected(is_listening)

@@ -54,60 +54,68 @@ impl Transfer {
 
     /// `Some(None)` when it is cancelled.
     pub fn ui(&mut self, ui: &mut Ui) -> Option<Option<Result<Outcome, Refusal>>> {
-        let ask = |ui: &mut Ui, title: &str, advice: &str| {
-            _ = (
-                ui.heading(title),
-                ui.colored_label(tokens(ui).muted, advice),
-            )
-        };
-        *self = match self {
+        match self {
             Self::ChooseModel(field) => {
-                ask(
-                    ui,
-                    "Import a model",
-                    "A .glb or .gltf file. You can also drop one on the window.",
-                );
-                let is_picked = field.ui(ui, "Model file", || {
-                    rfd::FileDialog::new()
-                        .add_filter("glTF", &["glb", "gltf"])
-                        .pick_file()
-                });
-                match widgets::dialog_buttons(ui, &["Read", "Cancel"], field.path().is_file())
-                    .or(is_picked.then_some(0))?
-                {
-                    0 => Self::read(ui, field.path()),
-                    _ => return Some(None),
+                if !ask_for_model(ui, field)? {
+                    return Some(None);
                 }
+                *self = Self::read(ui, field.path());
+                None
             }
             Self::ChooseFolder(field, rig) => {
-                ask(
-                    ui,
-                    "Export for the web",
-                    "The GLB, the definition, the fixtures and the three.js module go into this folder.",
-                );
-                field.ui(ui, "Folder", pick_folder);
-                match widgets::dialog_buttons(
-                    ui,
-                    &["Export", "Cancel"],
-                    !field.path().as_os_str().is_empty(),
-                )? {
-                    0 => Self::write(ui, MonsterRig::clone(rig), field.path()),
-                    _ => return Some(None),
+                if !ask_for_folder(ui, field)? {
+                    return Some(None);
                 }
+                *self = Self::write(ui, MonsterRig::clone(rig), field.path());
+                None
             }
             Self::Running { what, job } => {
                 ui.heading(what.as_str());
-                ui.add(
-                    egui::ProgressBar::new(job.as_ref().map_or(1.0, Job::share_done))
-                        .show_percentage(),
-                );
+                let share_done = job.as_ref().map_or(1.0, Job::share_done);
+                ui.add(egui::ProgressBar::new(share_done).show_percentage());
                 ui.request_repaint_after_secs(0.1);
-                return Job::outcome(job)
-                    .map(Result::flatten)
-                    .map(Some)
-                    .or(ui.button("Cancel").clicked().then_some(None));
+
+                let outcome = Job::outcome(job);
+                let cancel = ui.button("Cancel");
+                match outcome {
+                    Some(outcome) => Some(Some(outcome.flatten())),
+                    None if cancel.clicked() => Some(None),
+                    None => None,
+                }
             }
-        };
-        None
+        }
     }
+}
+
+/// Whether to go on, once that has been answered. Picking a file is an answer.
+fn ask_for_model(ui: &mut Ui, field: &mut PathField) -> Option<bool> {
+    ui.heading("Import a model");
+    let advice = "A .glb or .gltf file. You can also drop one on the window.";
+    ui.colored_label(tokens(ui).muted, advice);
+    let is_picked = field.ui(ui, "Model file", pick_model);
+
+    match widgets::dialog_buttons(ui, &["Read", "Cancel"], field.path().is_file()) {
+        Some(pressed) => Some(pressed == 0),
+        None if is_picked => Some(true),
+        None => None,
+    }
+}
+
+/// Whether to go on, once that has been answered.
+fn ask_for_folder(ui: &mut Ui, field: &mut PathField) -> Option<bool> {
+    ui.heading("Export for the web");
+    let advice =
+        "The GLB, the definition, the fixtures and the three.js module go into this folder.";
+    ui.colored_label(tokens(ui).muted, advice);
+    field.ui(ui, "Folder", pick_folder);
+
+    let is_chosen = !field.path().as_os_str().is_empty();
+    let pressed = widgets::dialog_buttons(ui, &["Export", "Cancel"], is_chosen)?;
+    Some(pressed == 0)
+}
+
+fn pick_model() -> Option<PathBuf> {
+    rfd::FileDialog::new()
+        .add_filter("glTF", &["glb", "gltf"])
+        .pick_file()
 }
