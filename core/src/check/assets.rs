@@ -6,8 +6,8 @@ use super::context::Context;
 use crate::base::naming::closest;
 use crate::base::text::{Span, Splice, body_start};
 use crate::base::{FileId, ItemId, Refusal};
-use crate::format::Reference;
 use crate::format::ozone::{Entry, Kind, line_key};
+use crate::format::{Document, Reference, pawn_key};
 use crate::media::asset::Asset;
 use crate::media::model::Model;
 use crate::project::assets::places;
@@ -15,59 +15,64 @@ use crate::schema::problem::excerpt;
 use crate::schema::{NameKind, Problem, Rule, folders, rules};
 use crate::world::texturing;
 
+/// A placed mesh whose longest side is under these is reported.
+const TINY_SIDE: f32 = 1.0;
+const SMALL_SIDE: f32 = 3.0;
+
 pub(crate) fn check(context: &mut Context<'_>) {
     // A monster's own checks see to its model.
     if context.document.monster().is_some() {
         return;
     }
+    references(context);
+    if context.document.world().is_some() {
+        tileset(context);
+    }
+}
+
+fn references(context: &mut Context<'_>) {
     let document = context.document;
-    let mut reported = HashSet::new();
+    let mut seen = HashSet::new();
     let mut allowed = None;
-    for reference in document
-        .references()
-        .iter()
-        .filter(|reference| reference.kind == NameKind::Asset)
-    {
+    for reference in document.references() {
+        if reference.kind != NameKind::Asset {
+            continue;
+        }
         let name = &reference.name;
-        let is_first = reported.insert(&reference.name);
-        match context.catalogue().find_asset(document, name) {
-            Some(file) => match decoded(context, file) {
+        // A file that is missing or broken is reported only where it is first named.
+        let is_first = seen.insert(name);
+
+        if let Some(file) = context.catalogue().find_asset(document, name) {
+            match decoded(context, file) {
                 Some(Ok(Asset::Model(model))) => {
                     clips(context, reference, model);
                     size(context, reference, model);
                 }
                 Some(Err(cause)) if is_first => {
-                    context.report(reference.problem(
-                        &rules::UNLOADABLE_ASSET,
-                        format!("`{name}` will not load: {cause}"),
-                    ));
+                    let message = format!("`{name}` will not load: {cause}");
+                    context.report(reference.problem(&rules::UNLOADABLE_ASSET, message));
                 }
                 _ => {}
-            },
-            None if is_first => {
-                let problem = missing(context, reference);
-                let allowed = allowed.get_or_insert_with(|| allow_list(context));
-                if problem.fix.is_some()
-                    || !places(document, name)
-                        .iter()
-                        .any(|place| allowed.contains(place))
-                {
-                    context.report(problem);
-                }
             }
-            None => {}
+        } else if is_first {
+            let problem = missing(context, reference);
+            let allowed = allowed.get_or_insert_with(|| allow_list(context));
+            let may_be_missing = places(document, name).iter().any(|it| allowed.contains(it));
+            // A fix means that the file is there in another case, which the list does not excuse.
+            if problem.fix.is_some() || !may_be_missing {
+                context.report(problem);
+            }
         }
     }
-    for tile in document
-        .world()
-        .map(|_| texturing::tileset(context.catalogue(), document))
-        .unwrap_or_default()
-    {
-        if let Some((Err(cause), tile)) = context.asset(tile).zip(context.catalogue().get(tile)) {
-            let message = format!(
-                "`{}` of the tileset will not load: {cause}",
-                tile.path().file_name()
-            );
+}
+
+fn tileset(context: &mut Context<'_>) {
+    for tile in texturing::tileset(context.catalogue(), context.document) {
+        if let Some(Err(cause)) = context.asset(tile)
+            && let Some(document) = context.catalogue().get(tile)
+        {
+            let name = document.path().file_name();
+            let message = format!("`{name}` of the tileset will not load: {cause}");
             context.report(Problem::new(&rules::UNLOADABLE_ASSET, 0..0, message));
         }
     }
@@ -75,15 +80,17 @@ pub(crate) fn check(context: &mut Context<'_>) {
 
 fn decoded<'a>(context: &Context<'a>, file: FileId) -> Option<&'a Result<Asset, Refusal>> {
     let path = context.catalogue().get(file)?.path();
+    if !path.is_picture() && !path.is_model() {
+        return None;
+    }
     // No view shows a def's model, so nothing else would decode it.
-    if path.is_model() && !wanted_clips(context, None).is_empty() {
+    if path.is_model() && !wanted_clips(context.document, None).is_empty() {
         _ = context.catalogue().load(file);
     }
-    (path.is_picture() || path.is_model())
-        .then(|| context.asset(file))
-        .flatten()
+    context.asset(file)
 }
 
+/// The paths that the project allows to be missing.
 fn allow_list(context: &Context<'_>) -> HashSet<String> {
     let bytes = context
         .catalogue()
@@ -101,27 +108,28 @@ fn line_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a Entry
 }
 
 fn size(context: &mut Context<'_>, reference: &Reference, model: &Model) {
-    let Some((entry, bounds)) = line_of(context, reference)
-        .filter(|_| reference.key == "path")
-        .zip(model.bounds())
-    else {
+    let Some(entry) = line_of(context, reference) else {
         return;
     };
-    let side = bounds.size().max_element() * entry.item.get(line_key::SCALE);
-    if side > 0.0 && side < 3.0 {
-        let rule = if side < 1.0 {
+    if reference.key != line_key::PATH.name() {
+        return;
+    }
+    let Some(bounds) = model.bounds() else { return };
+
+    let unscaled_side = bounds.size().max_element();
+    let side = unscaled_side * entry.item.get(line_key::SCALE);
+    if side > 0.0 && side < SMALL_SIDE {
+        let rule = if side < TINY_SIDE {
             &rules::MESH_TINY
         } else {
             &rules::MESH_SMALL
         };
-        let scale = (30.0 / bounds.size().max_element()).ceil() / 10.0;
-        let problem = entry.problem(
-            rule,
-            format!("the longest side of `{}` is {side:.2}", reference.name),
-        );
-        context.report(problem.fixed_by_setting(
+        let message = format!("the longest side of `{}` is {side:.2}", reference.name);
+        // The least scale, in tenths, that makes it large enough.
+        let scale = (10.0 * SMALL_SIDE / unscaled_side).ceil() / 10.0;
+        context.report(entry.problem(rule, message).fixed_by_setting(
             format!("Scale it by {scale}"),
-            "scale",
+            line_key::SCALE.name(),
             Some(scale.to_string()),
         ));
     }
@@ -129,12 +137,11 @@ fn size(context: &mut Context<'_>, reference: &Reference, model: &Model) {
 
 /// `worldcheck` fails on a missing model, and on the texture of a whole brush, mesh or emitter.
 fn rule_for(context: &Context<'_>, reference: &Reference) -> &'static Rule {
+    let vital_keys = [line_key::TEX.name(), line_key::PATH.name()];
     let is_vital = line_of(context, reference).is_some_and(|Entry { item, .. }| {
-        matches!(reference.key, "tex" | "path")
+        vital_keys.contains(&reference.key)
             && !matches!(item.kind(), Some(Kind::Skybox | Kind::Heightmap))
-            && item
-                .text(reference.key)
-                .is_some_and(|path| path == reference.name)
+            && item.text(reference.key).as_deref() == Some(&reference.name)
     });
     if is_vital {
         &rules::MISSING_WORLD_ASSET
@@ -146,78 +153,75 @@ fn rule_for(context: &Context<'_>, reference: &Reference) -> &'static Rule {
 fn missing(context: &Context<'_>, reference: &Reference) -> Problem {
     let name = &reference.name;
     let rule = rule_for(context, reference);
-    let in_other_case = places(context.document, name)
-        .into_iter()
-        .find_map(|place| {
-            let actual = context.catalogue().find_in_any_case(&place)?.as_str();
-            actual
-                .get(actual.len().checked_sub(name.len())?..)
-                .filter(|tail| tail.eq_ignore_ascii_case(name))
-        });
-    match in_other_case {
-        Some(actual) => (reference.problem(
-            rule,
-            format!("`{name}` differs in case from the file `{actual}`"),
-        ))
-        .fixed_by_splices(
-            "Match the file's case",
-            vec![Splice::replace(reference.span.clone(), actual)],
-        ),
-        None => reference.problem(rule, format!("there is no file `{name}`")),
-    }
+    let Some(actual) = in_actual_case(context, name) else {
+        return reference.problem(rule, format!("there is no file `{name}`"));
+    };
+
+    let message = format!("`{name}` differs in case from the file `{actual}`");
+    let splice = Splice::replace(reference.span.clone(), actual);
+    reference
+        .problem(rule, message)
+        .fixed_by_splices("Match the file's case", vec![splice])
 }
 
-/// The clips that the file asks of a skeletal model, with where each is written.
-fn wanted_clips(context: &Context<'_>, item: Option<ItemId>) -> Vec<(String, Span)> {
-    let is_clip =
-        |key: &str| key.starts_with("anim_") && !matches!(key, "anim_speed" | "anim_file");
-    let document = context.document;
-    if let Some(pawn) = document.pawn().filter(|pawn| {
-        pawn.entry("mesh_type")
-            .is_some_and(|entry| entry.value == "skeletal")
-    }) {
-        return pawn
-            .entries
-            .iter()
-            .filter(|entry| is_clip(&entry.key))
-            .map(|entry| (entry.value.clone(), entry.value_span.clone()))
-            .collect();
+/// `written` in the case of the file that it would lead to if case did not count.
+fn in_actual_case<'a>(context: &Context<'a>, written: &str) -> Option<&'a str> {
+    places(context.document, written).iter().find_map(|place| {
+        let actual = context.catalogue().find_in_any_case(place)?.as_str();
+        let tail = actual.get(actual.len().checked_sub(written.len())?..)?;
+        tail.eq_ignore_ascii_case(written).then_some(tail)
+    })
+}
+
+fn is_clip_key(key: &str) -> bool {
+    key.starts_with("anim_") && key != pawn_key::ANIM_SPEED.name() && key != "anim_file"
+}
+
+/// The clips that the file, or its line `item`, asks of a skeletal model, with where each is written.
+fn wanted_clips(document: &Document, item: Option<ItemId>) -> Vec<(String, Span)> {
+    let mut clips = Vec::new();
+    if let Some(pawn) = document.pawn()
+        && pawn.get(pawn_key::MESH_TYPE) == Some("skeletal")
+    {
+        for entry in &pawn.entries {
+            if is_clip_key(&entry.key) {
+                clips.push((entry.value.clone(), entry.value_span.clone()));
+            }
+        }
     }
-    let of_def = document
-        .def()
-        .into_iter()
-        .flat_map(|def| &def.entries)
-        .filter(|entry| !entry.in_stats && is_clip(&entry.key));
-    let of_def = of_def.map(|entry| {
-        (
-            String::from_utf8_lossy(&document.bytes()[entry.value_span.clone()])
-                .trim_matches('"')
-                .to_owned(),
-            entry.value_span.clone(),
-        )
-    });
-    let line = item
-        .and_then(|id| document.world()?.entry(id))
-        .filter(|entry| !entry.item.is_written(line_key::ANIMFILE.name()));
-    of_def
-        .chain(line.and_then(|entry| Some((entry.item.get(line_key::ANIM)?.into(), entry.span()))))
-        .collect()
+
+    if let Some(def) = document.def() {
+        for entry in &def.entries {
+            if !entry.in_stats && is_clip_key(&entry.key) {
+                let written = String::from_utf8_lossy(&document.bytes()[entry.value_span.clone()]);
+                clips.push((
+                    written.trim_matches('"').to_owned(),
+                    entry.value_span.clone(),
+                ));
+            }
+        }
+    }
+
+    // A line with a clip file takes its clip from that, not from the model.
+    if let Some(entry) = item.and_then(|id| document.world()?.entry(id))
+        && !entry.item.is_written(line_key::ANIMFILE.name())
+        && let Some(clip) = entry.item.get(line_key::ANIM)
+    {
+        clips.push((clip.into(), entry.span()));
+    }
+    clips
 }
 
 fn clips(context: &mut Context<'_>, reference: &Reference, model: &Model) {
-    let wanted = wanted_clips(context, reference.item);
     let names: Vec<&str> = model.clips.iter().map(|clip| clip.name.as_str()).collect();
-    for (clip, span) in wanted
-        .into_iter()
-        .filter(|(clip, _)| !clip.is_empty() && !names.contains(&clip.as_str()))
-    {
+    for (clip, span) in wanted_clips(context.document, reference.item) {
+        if clip.is_empty() || names.contains(&clip.as_str()) {
+            continue;
+        }
         let hint = closest(&clip, names.iter().copied())
             .map_or(String::new(), |meant| format!("; it has `{meant}`"));
-        let message = format!(
-            "`{}` has no clip `{}`{hint}",
-            reference.name,
-            excerpt(clip.as_bytes())
-        );
+        let clip = excerpt(clip.as_bytes());
+        let message = format!("`{}` has no clip `{clip}`{hint}", reference.name);
         context.report(Problem {
             item: reference.item,
             ..Problem::new(&rules::MISSING_CLIP, span, message)

@@ -7,12 +7,14 @@ use std::hash::{Hash, Hasher};
 use crate::base::text::Span;
 use crate::base::{FileId, FilePath, Refusal};
 use crate::format::ozls::Def;
+use crate::format::ozone::{Entry, Item};
 use crate::format::settings::Settings;
 use crate::format::{Document, Reference};
 use crate::media::asset::Asset;
 use crate::project::Files;
 use crate::project::disk::read_asset;
 use crate::project::index::{self, Definition};
+use crate::schema::key::Key;
 use crate::schema::{DefType, NameKind, Namespace, Problem, Rule};
 
 /// A hash of something that was looked at. A collision only costs a needless check.
@@ -49,6 +51,7 @@ impl Dependency {
         Look::Undecoded.dependency()
     }
 
+    /// The dependencies that go stale when a file changes from `old` to `new`.
     pub fn touched_by(old: Option<&Document>, new: Option<&Document>) -> Vec<Self> {
         let mut looks = Vec::new();
         for document in old.into_iter().chain(new) {
@@ -57,24 +60,35 @@ impl Dependency {
             looks.push(Look::Asset(document.path()));
             looks.extend(index::mentioned_by(document).map(Look::Users));
         }
-        let [before, after] =
-            [old, new].map(|document| document.map(index::placed_by).unwrap_or_default());
-        looks.extend(
-            before
-                .symmetric_difference(&after)
-                .map(|&(_, name)| Look::Placement(name)),
-        );
-        let listing = |document: Option<&Document>| {
-            document.map(|document| {
-                (
-                    document.path().clone(),
-                    index::defined_by(document).map(|(_, name)| name.to_owned()),
-                    document.def().and_then(Def::def_type),
-                )
-            })
-        };
-        looks.extend((listing(old) != listing(new)).then_some(Look::Catalogue));
+
+        let placed_before = old.map(index::placed_by).unwrap_or_default();
+        let placed_after = new.map(index::placed_by).unwrap_or_default();
+        for &(_, name) in placed_before.symmetric_difference(&placed_after) {
+            looks.push(Look::Placement(name));
+        }
+
+        if old.map(Listing::of) != new.map(Listing::of) {
+            looks.push(Look::Catalogue);
+        }
         looks.iter().map(Look::dependency).collect()
+    }
+}
+
+/// What [`Context::catalogue`] shows of a file.
+#[derive(PartialEq)]
+struct Listing<'a> {
+    path: &'a FilePath,
+    name: Option<&'a str>,
+    def_type: Option<DefType>,
+}
+
+impl<'a> Listing<'a> {
+    fn of(document: &'a Document) -> Self {
+        Self {
+            path: document.path(),
+            name: index::defined_by(document).map(|(_, name)| name),
+            def_type: document.def().and_then(Def::def_type),
+        }
     }
 }
 
@@ -83,18 +97,23 @@ pub(crate) struct Context<'a> {
     pub file: FileId,
     pub document: &'a Document,
     /// Decodes the assets that it needs, instead of leaving them for later.
-    waits: bool,
+    decodes_assets: bool,
     problems: Vec<Problem>,
     dependencies: RefCell<Vec<Dependency>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(files: &'a Files, file: FileId, document: &'a Document, waits: bool) -> Self {
+    pub fn new(
+        files: &'a Files,
+        file: FileId,
+        document: &'a Document,
+        decodes_assets: bool,
+    ) -> Self {
         Self {
             files,
             file,
             document,
-            waits,
+            decodes_assets,
             problems: Vec::new(),
             dependencies: RefCell::default(),
         }
@@ -121,6 +140,12 @@ impl<'a> Context<'a> {
 
     pub fn settings(&self) -> &'a Settings {
         self.files.settings()
+    }
+
+    /// The file's def and its type, if the engine registers it.
+    pub fn typed_def(&self) -> Option<(&'a Def, DefType)> {
+        let def = self.document.def()?;
+        Some((def, def.def_type()?))
     }
 
     /// The file's def, if it is of this type.
@@ -181,7 +206,10 @@ impl<'a> Context<'a> {
     /// The project's game or campaign, if it has exactly one.
     pub fn only(&self, def_type: DefType) -> Option<(FileId, &'a Def)> {
         let mut all = self.defs_of(def_type);
-        let (_, file) = all.next().filter(|_| all.next().is_none())?;
+        let (_, file) = all.next()?;
+        if all.next().is_some() {
+            return None;
+        }
         Some((file, self.files.get(file)?.def()?))
     }
 
@@ -193,13 +221,14 @@ impl<'a> Context<'a> {
     /// A picture or a model; `None` while it waits to be decoded.
     pub fn asset(&self, file: FileId) -> Option<&'a Result<Asset, Refusal>> {
         self.note(Look::Asset(self.files.get(file)?.path()));
-        if self.waits {
+        if self.decodes_assets {
             _ = self.files.load(file);
         }
-        self.files.loaded(file).or_else(|| {
+        let asset = self.files.loaded(file);
+        if asset.is_none() {
             self.note(Look::Undecoded);
-            None
-        })
+        }
+        asset
     }
 
     /// An asset's bytes.
@@ -224,8 +253,44 @@ impl Def {
             .map_or(self.name_span.clone(), |entry| entry.value_span.clone())
     }
 
-    pub(crate) fn problem(&self, rule: &'static Rule, key: &str, message: String) -> Problem {
-        Problem::new(rule, self.span_of(key), message)
+    pub(crate) fn problem<T>(
+        &self,
+        rule: &'static Rule,
+        key: Key<Self, T>,
+        message: impl Into<String>,
+    ) -> Problem {
+        Problem::new(rule, self.span_of(key.name()), message)
+    }
+
+    /// A problem of the def as a whole.
+    pub(crate) fn problem_at_name(
+        &self,
+        rule: &'static Rule,
+        message: impl Into<String>,
+    ) -> Problem {
+        Problem::new(rule, self.name_span.clone(), message)
+    }
+}
+
+impl Entry {
+    pub(crate) fn problem(&self, rule: &'static Rule, message: impl Into<String>) -> Problem {
+        Problem {
+            item: Some(self.id),
+            ..Problem::new(rule, self.span(), message)
+        }
+    }
+
+    /// A problem whose fix, called `label`, sets `key` on this line, or removes it for `None`.
+    pub(super) fn fixable_problem<T>(
+        &self,
+        rule: &'static Rule,
+        message: impl Into<String>,
+        label: &str,
+        key: Key<Item, T>,
+        value: Option<&str>,
+    ) -> Problem {
+        self.problem(rule, message)
+            .fixed_by_setting(label, key.name(), value.map(str::to_owned))
     }
 }
 

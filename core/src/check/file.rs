@@ -85,11 +85,11 @@ pub(super) fn check_file(
     files: &Files,
     file: FileId,
     document: &Arc<Document>,
-    waits: bool,
+    decodes_assets: bool,
     note_rule: impl Fn() -> Result<(), Refusal>,
 ) -> Result<Checked, Refusal> {
-    let mut context = Context::new(files, file, document, waits);
-    // A loose file has no project to be held against.
+    let mut context = Context::new(files, file, document, decodes_assets);
+    // A file outside the game's folders has no project to be checked against.
     let has_project = context.is_in_project() && document.is_text();
     for (rules, applies) in [
         (TEXT_RULES, true),

@@ -15,9 +15,14 @@ pub fn among(
     file: FileId,
     items: impl Iterator<Item = (ItemId, Arc<Item>)>,
 ) -> Vec<Problem> {
-    let Some((document, filed)) = files.get(file).and_then(|it| Some((it, it.world()?))) else {
+    let Some(document) = files.get(file) else {
         return Vec::new();
     };
+    let Some(filed) = document.world() else {
+        return Vec::new();
+    };
+
+    // Some rules go by the order of lines. A line that is not in the file yet comes last.
     let start_of = |id| {
         filed
             .entry(id)
@@ -35,11 +40,12 @@ pub fn among(
     let mut context = Context::new(files, file, document, false);
     spawns::check_among(&mut context, &world);
     space::check(&mut context, &world);
-    let mut found = context.finish().0;
+    let (mut found, _) = context.finish();
     for entry in world.entries() {
         entry.traps(b"", &mut found);
     }
-    // That rule needs all the zones.
+
+    // Only some zones are among these lines, so a mesh cannot be said to be outside them all.
     found.retain(|it| it.rule != &rules::MESH_OUTSIDE_ZONES && !files.settings().silences(it.rule));
     found
 }

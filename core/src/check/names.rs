@@ -1,22 +1,28 @@
 //! Names of defs, files and folders.
 
 use super::context::Context;
-use crate::base::FilePath;
+use crate::base::{FileId, FilePath, Refusal};
 use crate::campaign::refactor::move_file;
-use crate::format::ozls::check_name;
-use crate::format::{Document, Format};
-use crate::project::index;
+use crate::format::ozls::{Def, check_name};
+use crate::format::{Format, pawn_key};
 use crate::project::lookup::game_folder;
+use crate::project::{Edit, index};
 use crate::schema::names::MAX_OBJECTIVE_BYTES;
-use crate::schema::{DefType, Namespace, Problem, folders, rules};
+use crate::schema::{DefType, Problem, folders, rules};
 
 /// The game's network field holds this many bytes of a mission's name.
 const MAX_MISSION_BYTES: usize = 39;
 
 pub(crate) fn check(context: &mut Context<'_>) {
     duplicates(context);
-    def_name(context);
-    paths(context);
+    if let Some((def, def_type)) = context.typed_def() {
+        unusable_name(context, def, def_type);
+        long_name(context, def, def_type);
+    }
+    folder_names(context);
+    if context.document.format() == Format::Def {
+        def_path(context);
+    }
 }
 
 fn duplicates(context: &mut Context<'_>) {
@@ -29,109 +35,87 @@ fn duplicates(context: &mut Context<'_>) {
         .iter()
         .find(|definition| definition.file == context.file)
         .and_then(|own| own.scope());
-    let clashes = |other: &&index::Definition| {
-        other.file != context.file
-            && (scope.is_none() || other.scope().is_none() || other.scope() == scope)
-    };
-    let Some(other) = definitions.iter().find(clashes) else {
+    let clash = definitions
+        .iter()
+        .find(|other| other.file != context.file && other.clashes_in(scope));
+    let Some(other) = clash else {
         return;
     };
-    let span = match namespace {
-        Namespace::Def => document.def().map(|def| def.name_span.clone()),
-        _ => document
+
+    let span = if let Some(def) = document.def() {
+        Some(def.name_span.clone())
+    } else {
+        let entry = document
             .pawn()
-            .and_then(|pawn| Some(pawn.entry("name")?.value_span.clone())),
+            .and_then(|it| it.entry(pawn_key::NAME.name()));
+        entry.map(|entry| entry.value_span.clone())
     };
+    let message = format!("`{name}` is also defined in {}", other.path);
     context.report(Problem::new(
         &rules::DUPLICATE_NAME,
         span.unwrap_or_default(),
-        format!("`{name}` is also defined in {}", other.path),
+        message,
     ));
 }
 
-fn def_name(context: &mut Context<'_>) {
-    let Some((def, def_type)) = context
-        .document
-        .def()
-        .and_then(|def| Some((def, def.def_type()?)))
-    else {
+fn unusable_name(context: &mut Context<'_>, def: &Def, def_type: DefType) {
+    let name = def.name();
+    let Err(fault) = check_name(name) else {
         return;
     };
-    let name = def.name();
-    let span = def.name_span.clone();
-    if let Err(fault) = check_name(name)
-        && (def_type.is_hierarchy()
-            || def_type.is_item() && context.mentioning(name).next().is_some())
-    {
+    let is_mentioned_item = def_type.is_item() && context.mentioning(name).next().is_some();
+    if def_type.is_hierarchy() || is_mentioned_item {
         let reason = fault.describe("a name that is referred to");
-        context.report(Problem::new(
-            &rules::UNUSABLE_NAME,
-            span.clone(),
-            format!("nothing can refer to `{name}`: {reason}"),
-        ));
-    }
-    let (rule, most) = match def_type {
-        DefType::Objective => (&rules::OBJECTIVE_NAME_TOO_LONG, MAX_OBJECTIVE_BYTES),
-        DefType::Mission => (&rules::MISSION_NAME_TOO_LONG, MAX_MISSION_BYTES),
-        _ => return,
-    };
-    if span.len() > most {
-        context.report(Problem::new(
-            rule,
-            span.clone(),
-            format!(
-                "the name has {} bytes, and the game sends {most}",
-                span.len()
-            ),
-        ));
+        let message = format!("nothing can refer to `{name}`: {reason}");
+        context.report(def.problem_at_name(&rules::UNUSABLE_NAME, message));
     }
 }
 
-fn paths(context: &mut Context<'_>) {
-    let path = context.document.path();
-    if let Some(folder) = path
-        .folder()
-        .split('/')
-        .find(|name| name.contains([' ', '(', ')']))
-    {
-        context.report(Problem::new(
-            &rules::FOLDER_NAME,
-            0..0,
-            format!("the folder `{folder}` has a space or a parenthesis in its name"),
-        ));
-    }
-    if context.document.format() != Format::Def {
+fn long_name(context: &mut Context<'_>, def: &Def, def_type: DefType) {
+    let (rule, max_bytes) = if def_type == DefType::Objective {
+        (&rules::OBJECTIVE_NAME_TOO_LONG, MAX_OBJECTIVE_BYTES)
+    } else if def_type == DefType::Mission {
+        (&rules::MISSION_NAME_TOO_LONG, MAX_MISSION_BYTES)
+    } else {
         return;
-    }
-    let is_twin = |&(file, other): &(_, &Document)| {
-        file != context.file && other.path().file_name() == path.file_name()
     };
-    if let Some((_, other)) = context
+    let bytes = def.name_span.len();
+    if bytes > max_bytes {
+        let message = format!("the name has {bytes} bytes, and the game sends {max_bytes}");
+        context.report(def.problem_at_name(rule, message));
+    }
+}
+
+fn folder_names(context: &mut Context<'_>) {
+    let mut folders = context.document.path().folder().split('/');
+    if let Some(folder) = folders.find(|name| name.contains([' ', '(', ')'])) {
+        let message = format!("the folder `{folder}` has a space or a parenthesis in its name");
+        context.report(Problem::new(&rules::FOLDER_NAME, 0..0, message));
+    }
+}
+
+fn def_path(context: &mut Context<'_>) {
+    let path = context.document.path();
+    let namesake = context
         .mentioning(path.file_name())
-        .filter(is_twin)
-        .min_by_key(|(_, other)| other.path())
-    {
-        context.report(Problem::new(
-            &rules::DUPLICATE_FILE_NAME,
-            0..0,
-            format!("{} has the same file name", other.path()),
-        ));
+        .filter(|&(file, _)| file != context.file)
+        .map(|(_, other)| other.path())
+        .filter(|other| other.file_name() == path.file_name())
+        .min();
+    if let Some(other) = namesake {
+        let message = format!("{other} has the same file name");
+        context.report(Problem::new(&rules::DUPLICATE_FILE_NAME, 0..0, message));
     }
+
     if path.folder() == folders::GAMES {
-        let problem = Problem::new(
-            &rules::DEF_DIRECTLY_IN_GAME,
-            0..0,
-            "the file lies directly in `Game/`, outside any game's folder",
-        );
-        context.report(
-            problem.fixed_by("Move it into the game's folder", |edit, file| {
-                let path = format!(
-                    "{}/{}",
-                    game_folder(edit),
-                    edit.require(file)?.path().file_name()
-                );
-                move_file(edit, file, FilePath::new(&path)?)
-            }),
-        );
+        let message = "the file lies directly in `Game/`, outside any game's folder";
+        let problem = Problem::new(&rules::DEF_DIRECTLY_IN_GAME, 0..0, message);
+        context.report(problem.fixed_by("Move it into the game's folder", move_into_game));
     }
+}
+
+fn move_into_game(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
+    let file_name = edit.require(file)?.path().file_name();
+    let path = FilePath::new(&format!("{}/{file_name}", game_folder(edit)))?;
+    move_file(edit, file, path)
 }

@@ -8,44 +8,24 @@ use crate::campaign::structure;
 use crate::format::Reference;
 use crate::format::references::SCRIPT_OF_NPC;
 use crate::schema::problem::excerpt;
-use crate::schema::{DefType, NameKind, Namespace, Problem, rules};
+use crate::schema::{DefType, NameKind, Namespace, Problem, Rule, rules};
 
 /// Past this many in a file, a dangling reference is not compared with every name for a likely slip.
 const MAX_GUESSES: usize = 20;
 
 pub(crate) fn check(context: &mut Context<'_>) {
-    let mut guesses = 0;
+    let mut dangling_count = 0;
     for reference in context.document.references() {
         let Some(rule) = reference.when_missing else {
             continue;
         };
-        let name = excerpt(reference.name.as_bytes());
         if is_numeric_stat(context, reference) {
-            context.report(reference.problem(
-                &rules::UNUSABLE_NAME,
-                format!("the game reads `{name}` as a number, not as a name"),
-            ));
+            let name = excerpt(reference.name.as_bytes());
+            let message = format!("the game reads `{name}` as a number, not as a name");
+            context.report(reference.problem(&rules::UNUSABLE_NAME, message));
         } else if context.resolve(reference.kind, &reference.name).is_none() {
-            let other = context
-                .definitions(Namespace::Def, &reference.name)
-                .iter()
-                .find_map(|definition| definition.def_type);
-            let message = match other.filter(|_| matches!(reference.kind, NameKind::Def(_))) {
-                Some(other) => format!(
-                    "`{name}` is a def of type `{}`, not {}",
-                    other.schema().keyword,
-                    reference.kind.label()
-                ),
-                None => format!("there is no {} `{name}`", reference.kind.label()),
-            };
-            guesses += 1;
-            let problem = with_fix(
-                context,
-                reference.problem(rule, message),
-                reference,
-                guesses <= MAX_GUESSES,
-                other.is_none(),
-            );
+            dangling_count += 1;
+            let problem = dangling(context, reference, rule, dangling_count <= MAX_GUESSES);
             context.report(problem);
         }
     }
@@ -60,40 +40,54 @@ fn is_numeric_stat(context: &Context<'_>, reference: &Reference) -> bool {
         })
 }
 
-fn with_fix(
+/// The problem of a reference that leads nowhere. Its fix writes a similar name, or creates what is named.
+fn dangling(
     context: &Context<'_>,
-    problem: Problem,
     reference: &Reference,
-    guesses: bool,
-    is_free: bool,
+    rule: &'static Rule,
+    may_guess: bool,
 ) -> Problem {
-    let names = if guesses {
-        context
-            .catalogue()
-            .index()
-            .names(reference.kind, Some(context.document))
+    let name = excerpt(reference.name.as_bytes());
+    let wanted = reference.kind.label();
+    let namesakes = context.definitions(Namespace::Def, &reference.name);
+    let other_type = namesakes.iter().find_map(|definition| definition.def_type);
+    let message = if let Some(other_type) = other_type
+        && matches!(reference.kind, NameKind::Def(_))
+    {
+        let keyword = other_type.schema().keyword;
+        format!("`{name}` is a def of type `{keyword}`, not {wanted}")
     } else {
-        Default::default()
+        format!("there is no {wanted} `{name}`")
     };
-    let name = reference.name.clone();
-    match (
-        closest(&name, names.iter().map(String::as_str)),
-        reference.kind,
-    ) {
-        _ if reference.key == SCRIPT_OF_NPC.key => problem,
-        (Some(meant), _) => problem.fixed_by_splices(
-            format!("Write `{meant}`"),
-            vec![Splice::replace(reference.span.clone(), meant)],
-        ),
-        (None, NameKind::World) => problem
-            .fixed_by(format!("Create the world `{name}`"), move |edit, _| {
-                structure::create_world(edit, &name).map(drop)
-            }),
-        (None, NameKind::Def(def_type @ (DefType::Trigger | DefType::Objective))) if is_free => {
-            problem.fixed_by(format!("Create `{name}`"), move |edit, _| {
-                structure::create_def(edit, def_type, &name).map(drop)
-            })
-        }
-        _ => problem,
+    let problem = reference.problem(rule, message);
+
+    // This reference is the def's own name, which only a rename can change.
+    if reference.key == SCRIPT_OF_NPC.key {
+        return problem;
     }
+    if may_guess && let Some(meant) = similar_name(context, reference) {
+        let splice = Splice::replace(reference.span.clone(), meant.as_str());
+        return problem.fixed_by_splices(format!("Write `{meant}`"), vec![splice]);
+    }
+
+    let name = reference.name.clone();
+    if reference.kind == NameKind::World {
+        problem.fixed_by(format!("Create the world `{name}`"), move |edit, _| {
+            structure::create_world(edit, &name).map(drop)
+        })
+    } else if let NameKind::Def(def_type @ (DefType::Trigger | DefType::Objective)) = reference.kind
+        && other_type.is_none()
+    {
+        problem.fixed_by(format!("Create `{name}`"), move |edit, _| {
+            structure::create_def(edit, def_type, &name).map(drop)
+        })
+    } else {
+        problem
+    }
+}
+
+fn similar_name(context: &Context<'_>, reference: &Reference) -> Option<String> {
+    let index = context.catalogue().index();
+    let names = index.names(reference.kind, Some(context.document));
+    closest(&reference.name, names.iter().map(String::as_str)).map(str::to_owned)
 }

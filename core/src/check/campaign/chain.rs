@@ -3,7 +3,7 @@
 
 use crate::base::FileId;
 use crate::check::context::Context;
-use crate::format::ozls::def_key;
+use crate::format::ozls::{Def, def_key};
 use crate::project::Files;
 use crate::project::lookup::def_of;
 use crate::schema::{DefType, NameKind, Problem, Rule, rules};
@@ -17,25 +17,44 @@ pub(crate) struct Links {
 
 impl Links {
     pub fn of(context: &Context<'_>) -> Option<Self> {
-        let def = context
-            .document
-            .def()
-            .filter(|_| context.document.path().is_in_game())?;
-        let (key, kind) = match def.def_type()? {
-            DefType::Game => ("start_sector", DefType::Sector),
-            DefType::Campaign => ("sectors", DefType::Sector),
-            DefType::Sector => ("missions", DefType::Mission),
-            DefType::Mission => ("next", DefType::Mission),
-            _ => return None,
+        if !context.is_in_project() {
+            return None;
+        }
+        let (def, def_type) = context.typed_def()?;
+        let (target_type, names): (DefType, Vec<&str>) = match def_type {
+            DefType::Game => (
+                DefType::Sector,
+                def.list(def_key::START_SECTOR.name()).collect(),
+            ),
+            DefType::Campaign => (DefType::Sector, def.get(def_key::SECTORS).collect()),
+            DefType::Sector => (DefType::Mission, def.get(def_key::MISSIONS).collect()),
+            DefType::Mission => (DefType::Mission, Vec::from_iter(def.get(def_key::NEXT))),
+            DefType::Objective
+            | DefType::Trigger
+            | DefType::Event
+            | DefType::Weapon
+            | DefType::Armor
+            | DefType::Consumable
+            | DefType::Upgrade
+            | DefType::Pickup
+            | DefType::Spell
+            | DefType::Skill
+            | DefType::Pawn
+            | DefType::SkyZone
+            | DefType::Light
+            | DefType::StaticMesh
+            | DefType::SkeletalMesh
+            | DefType::ParticleEmitter
+            | DefType::WindZone
+            | DefType::GameUi
+            | DefType::GameType
+            | DefType::Projectile => return None,
         };
-        let names: Vec<&str> = if key == "next" {
-            Vec::from_iter(def.text(key))
-        } else {
-            def.list(key).collect()
-        };
+
         let targets = names
             .iter()
-            .filter_map(|name| Some(context.resolve(NameKind::Def(kind), name)?.0))
+            .filter_map(|name| context.resolve(NameKind::Def(target_type), name))
+            .map(|(file, _)| file)
             .collect();
         Some(Self {
             is_written: !names.is_empty(),
@@ -44,7 +63,15 @@ impl Links {
     }
 }
 
-struct Walk<'a, L> {
+/// What the sectors' lists put after a mission.
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    Nowhere,
+    Last,
+    Before(FileId),
+}
+
+struct Chain<'a, L> {
     files: &'a Files,
     links: L,
     found: Vec<(FileId, Problem)>,
@@ -54,54 +81,56 @@ pub(crate) fn check<'a>(
     files: &'a Files,
     links: impl Fn(FileId) -> Option<&'a Links>,
 ) -> Vec<(FileId, Problem)> {
-    let mut walk = Walk {
+    let mut chain = Chain {
         files,
         links,
         found: Vec::new(),
     };
-    let all = |def_type| {
-        files
-            .index()
-            .defs_of(def_type)
-            .map(|(_, file)| file)
-            .filter(|&file| (walk.links)(file).is_some())
-            .collect::<Vec<_>>()
-    };
-    let [games, campaigns, missions] =
-        [DefType::Game, DefType::Campaign, DefType::Mission].map(all);
-    let anywhere = games.first().or(campaigns.first()).or(missions.first());
-    for (word, _) in [("game", &games), ("campaign", &campaigns)]
-        .into_iter()
-        .filter(|(_, defs)| defs.is_empty())
-    {
-        if let Some(&file) = anywhere {
-            walk.report(
-                file,
-                &rules::GAME_COUNT,
-                "",
-                format!("the project has no `{word}` def"),
-            );
+    let games = chain.all(DefType::Game);
+    let campaigns = chain.all(DefType::Campaign);
+    let missions = chain.all(DefType::Mission);
+
+    // A missing def has no file, so its problem goes to the nearest def that there is.
+    if let Some(&file) = games.first().or(campaigns.first()).or(missions.first()) {
+        for (keyword, defs) in [("game", &games), ("campaign", &campaigns)] {
+            if defs.is_empty() {
+                let message = format!("the project has no `{keyword}` def");
+                chain.report(file, |def| def.problem_at_name(&rules::GAME_COUNT, message));
+            }
         }
     }
+
     let sectors = campaigns
         .last()
-        .map_or(&[][..], |&campaign| walk.targets(campaign));
+        .map_or(&[][..], |&campaign| chain.targets(campaign));
     let listed: Vec<FileId> = sectors
         .iter()
-        .flat_map(|&sector| walk.targets(sector))
+        .flat_map(|&sector| chain.targets(sector))
         .copied()
         .collect();
-    let start = games
+    let start_sector = games
         .last()
-        .and_then(|&game| walk.targets(game).first())
+        .and_then(|&game| chain.targets(game).first())
         .or(sectors.first());
-    let first = start.and_then(|&sector| walk.targets(sector).first().copied());
-    walk.cycles_and_reach(first, &missions);
-    walk.order(&listed, &missions);
-    walk.found
+    let first = start_sector.and_then(|&sector| chain.targets(sector).first().copied());
+
+    let walk_of = chain.cycles(first, &missions);
+    if let Some(first) = first {
+        chain.unreachable(first, &missions, |mission| walk_of[mission.0] == Some(0));
+    }
+    chain.order(&listed, &missions);
+    chain.found
 }
 
-impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
+impl<'a, L: Fn(FileId) -> Option<&'a Links>> Chain<'a, L> {
+    /// The defs of this type that are part of the game.
+    fn all(&self, def_type: DefType) -> Vec<FileId> {
+        let defs = self.files.index().defs_of(def_type);
+        defs.map(|(_, file)| file)
+            .filter(|&file| (self.links)(file).is_some())
+            .collect()
+    }
+
     fn targets(&self, file: FileId) -> &'a [FileId] {
         (self.links)(file).map_or(&[], |links| &links.targets)
     }
@@ -110,50 +139,71 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
         self.targets(mission).first().copied()
     }
 
+    /// Whether the mission writes no `next` at all.
+    fn is_ending(&self, mission: FileId) -> bool {
+        (self.links)(mission).is_some_and(|links| !links.is_written)
+    }
+
     fn name(&self, file: FileId) -> &'a str {
         def_of(self.files, file).map_or("", |def| def.name())
     }
 
-    fn report(&mut self, file: FileId, rule: &'static Rule, key: &str, message: String) {
-        self.found
-            .extend(def_of(self.files, file).map(|def| (file, def.problem(rule, key, message))));
+    fn report(&mut self, file: FileId, problem_of: impl FnOnce(&Def) -> Problem) {
+        if let Some(def) = def_of(self.files, file) {
+            self.found.push((file, problem_of(def)));
+        }
     }
 
-    /// Follows `next` from the first mission, then from each that was not reached.
-    fn cycles_and_reach(&mut self, first: Option<FileId>, missions: &[FileId]) {
-        let mut walked_in: Vec<Option<usize>> = vec![None; self.files.id_count()];
+    /// Walks along `next` from the first mission, then from each that was not reached, and reports a walk
+    /// that meets itself. Returns, by file id, the number of the walk that reached each mission.
+    fn cycles(&mut self, first: Option<FileId>, missions: &[FileId]) -> Vec<Option<usize>> {
+        let mut walk_of = vec![None; self.files.id_count()];
         for (walk, &start) in first.iter().chain(missions).enumerate() {
-            let mut before = start;
-            let mut here = Some(start);
-            while let Some(mission) = here.filter(|mission| walked_in[mission.0].is_none()) {
-                walked_in[mission.0] = Some(walk);
-                (before, here) = (mission, self.next(mission));
+            let mut previous = start;
+            let mut current = Some(start);
+            while let Some(mission) = current
+                && walk_of[mission.0].is_none()
+            {
+                walk_of[mission.0] = Some(walk);
+                previous = mission;
+                current = self.next(mission);
             }
-            if let Some(again) = here.filter(|mission| walked_in[mission.0] == Some(walk)) {
-                let message = format!(
-                    "`next` leads back to `{}`, so the campaign never ends",
-                    self.name(again)
-                );
-                self.report(before, &rules::NEXT_CYCLE, "next", message);
+
+            if let Some(again) = current
+                && walk_of[again.0] == Some(walk)
+            {
+                let again = self.name(again);
+                let message = format!("`next` leads back to `{again}`, so the campaign never ends");
+                self.report(previous, |def| {
+                    def.problem(&rules::NEXT_CYCLE, def_key::NEXT, message)
+                });
             }
         }
-        let Some(first) = first else { return };
-        // Only where a cut-off stretch begins is it reported, or one break would flag all that follows.
+        walk_of
+    }
+
+    /// Reports only where a cut-off stretch begins, or one break would flag all that follows.
+    fn unreachable(
+        &mut self,
+        first: FileId,
+        missions: &[FileId],
+        is_reached: impl Fn(FileId) -> bool,
+    ) {
         let mut is_led_to = vec![false; self.files.id_count()];
         for next in missions.iter().filter_map(|&mission| self.next(mission)) {
             is_led_to[next.0] = true;
         }
-        for &mission in missions
-            .iter()
-            .filter(|mission| walked_in[mission.0] != Some(0) && !is_led_to[mission.0])
-        {
-            let following =
-                std::iter::successors(self.next(mission), |&mission| self.next(mission))
-                    .take(missions.len());
-            let after = match following
-                .take_while(|later| walked_in[later.0] != Some(0))
-                .count()
-            {
+
+        for &mission in missions {
+            if is_reached(mission) || is_led_to[mission.0] {
+                continue;
+            }
+            let following = std::iter::successors(self.next(mission), |&it| self.next(it));
+            let cut_off_count = following
+                .take(missions.len())
+                .take_while(|&later| !is_reached(later))
+                .count();
+            let after = match cut_off_count {
                 0 => String::new(),
                 count => format!(", nor can the {count} after it"),
             };
@@ -162,71 +212,72 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Walk<'a, L> {
                 self.name(mission),
                 self.name(first)
             );
-            self.report(mission, &rules::UNREACHABLE_MISSION, "", message);
+            self.report(mission, |def| {
+                def.problem_at_name(&rules::UNREACHABLE_MISSION, message)
+            });
         }
     }
 
-    /// Holds each `next` against the mission that the lists put after it.
+    /// Compares each `next` with the mission that the lists put after it.
     fn order(&mut self, listed: &[FileId], missions: &[FileId]) {
-        let mut listed_next: Vec<Option<Option<FileId>>> = vec![None; self.files.id_count()];
+        let mut listings = vec![Listed::Nowhere; self.files.id_count()];
         for (place, mission) in listed.iter().enumerate() {
-            listed_next[mission.0].get_or_insert(listed.get(place + 1).copied());
+            // Of a mission that is listed twice, the first place counts.
+            if listings[mission.0] == Listed::Nowhere {
+                listings[mission.0] = match listed.get(place + 1) {
+                    Some(&next) => Listed::Before(next),
+                    None => Listed::Last,
+                };
+            }
         }
-        let is_ending = |walk: &Self, mission: FileId| {
-            (walk.links)(mission).is_some_and(|links| !links.is_written)
-        };
-        let endings = missions
-            .iter()
-            .filter(|&&mission| is_ending(self, mission))
-            .count();
+        let ending_count = missions.iter().filter(|&&it| self.is_ending(it)).count();
+
         for &mission in missions {
-            let (rule, wanted) = match (listed_next[mission.0], self.next(mission)) {
-                (wanted, _) if is_ending(self, mission) && endings > 1 && wanted != Some(None) => {
-                    (&rules::EXTRA_ENDING, wanted.flatten())
-                }
-                (Some(wanted), next)
-                    if next != wanted && (next.is_some() || is_ending(self, mission)) =>
-                {
-                    (&rules::NEXT_OUT_OF_ORDER, wanted)
-                }
-                _ => continue,
+            let listing = listings[mission.0];
+            let wanted = match listing {
+                Listed::Before(next) => Some(next),
+                Listed::Nowhere | Listed::Last => None,
             };
-            let (Some(def), wanted) = (
-                def_of(self.files, mission),
-                wanted.map(|wanted| self.name(wanted)),
-            ) else {
+            let next = self.next(mission);
+            let is_ending = self.is_ending(mission);
+            // A `next` that leads nowhere is reported as a dangling reference.
+            let is_dangling = next.is_none() && !is_ending;
+
+            let rule = if is_ending && ending_count > 1 && listing != Listed::Last {
+                &rules::EXTRA_ENDING
+            } else if listing != Listed::Nowhere && next != wanted && !is_dangling {
+                &rules::NEXT_OUT_OF_ORDER
+            } else {
                 continue;
             };
-            let problem = def.problem(
-                rule,
-                "next",
-                match (def.get(def_key::NEXT), wanted) {
-                    (None, _) => format!(
-                        "`{}` has no `next`, though it is not the last mission",
-                        def.name()
-                    ),
-                    (Some(next), Some(wanted)) => {
-                        format!("`next` is `{next}`, but the sectors list `{wanted}` next")
-                    }
-                    (Some(next), None) => {
-                        format!("`next` is `{next}`, but the sectors list this mission last")
-                    }
-                },
-            );
-            self.found.push((
-                mission,
-                match wanted {
-                    Some(wanted) => problem.fixed_by_setting(
-                        format!("Set `next` to `{wanted}`"),
-                        "next",
-                        Some(wanted.to_owned()),
-                    ),
-                    None if def.get(def_key::NEXT).is_some() => {
-                        problem.fixed_by_setting("Remove `next`", "next", None)
-                    }
-                    None => problem,
-                },
-            ));
+            let wanted = wanted.map(|wanted| self.name(wanted));
+            self.report(mission, |def| wrong_next(def, rule, wanted));
         }
+    }
+}
+
+/// The problem of a mission whose `next` should be `wanted`.
+fn wrong_next(def: &Def, rule: &'static Rule, wanted: Option<&str>) -> Problem {
+    let next = def.get(def_key::NEXT);
+    let message = match (next, wanted) {
+        (None, _) => format!(
+            "`{}` has no `next`, though it is not the last mission",
+            def.name()
+        ),
+        (Some(next), Some(wanted)) => {
+            format!("`next` is `{next}`, but the sectors list `{wanted}` next")
+        }
+        (Some(next), None) => format!("`next` is `{next}`, but the sectors list this mission last"),
+    };
+
+    let problem = def.problem(rule, def_key::NEXT, message);
+    let key = def_key::NEXT.name();
+    match wanted {
+        Some(wanted) => {
+            let label = format!("Set `next` to `{wanted}`");
+            problem.fixed_by_setting(label, key, Some(wanted.to_owned()))
+        }
+        None if next.is_some() => problem.fixed_by_setting("Remove `next`", key, None),
+        None => problem,
     }
 }

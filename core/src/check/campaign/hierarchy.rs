@@ -4,132 +4,154 @@ use crate::base::naming::closest;
 use crate::base::text::Splice;
 use crate::campaign::structure;
 use crate::check::context::Context;
-use crate::format::ozls::{Def, MODES, Reading, def_key};
+use crate::format::ozls::{Def, Entry, MODES, Reading, def_key};
 use crate::schema::field::{Value, ValueKind};
+use crate::schema::key::Key;
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Problem, rules};
 
 pub(crate) fn check(context: &mut Context<'_>) {
-    let Some((def, def_type)) = context
-        .document
-        .def()
-        .and_then(|def| Some((def, def.def_type()?)))
-    else {
+    let Some((def, def_type)) = context.typed_def() else {
         return;
     };
-    let name = def.name();
     if def_type.is_hierarchy() {
         stats(context, def, def_type);
     }
     match def_type {
-        DefType::Game | DefType::Campaign => top(context, def, def_type),
+        DefType::Game => {
+            only_one(context, def, def_type);
+            game_modes(context, def);
+        }
+        DefType::Campaign => {
+            only_one(context, def, def_type);
+            campaign_game(context, def);
+        }
         DefType::Sector => sector(context, def),
-        DefType::Objective | DefType::Trigger
-            if context.uses(NameKind::Def(def_type), name).next().is_none() =>
-        {
-            context.report(def.problem(
-                &rules::UNUSED_DEF,
-                "",
-                format!("nothing uses the {} `{name}`", def_type.schema().keyword),
-            ));
+        DefType::Objective | DefType::Trigger => unused(context, def, def_type),
+        DefType::Event => {
+            let message = format!("the game never runs the event `{}`", def.name());
+            context.report(def.problem_at_name(&rules::EVENT_NEVER_RUNS, message));
         }
-        DefType::Event => context.report(def.problem(
-            &rules::EVENT_NEVER_RUNS,
-            "",
-            format!("the game never runs the event `{name}`"),
-        )),
-        DefType::Pawn if let Some(entry) = def.entries.iter().find(|entry| entry.in_stats) => {
-            context.report(Problem::new(
-                &rules::PAWN_DEF_STATS,
-                entry.key_span.clone(),
-                "an NPC's stats come from its .cfg, not from here",
-            ));
-        }
-        _ => {}
+        DefType::Pawn => pawn_stats(context, def),
+        DefType::Mission
+        | DefType::Weapon
+        | DefType::Armor
+        | DefType::Consumable
+        | DefType::Upgrade
+        | DefType::Pickup
+        | DefType::Spell
+        | DefType::Skill
+        | DefType::SkyZone
+        | DefType::Light
+        | DefType::StaticMesh
+        | DefType::SkeletalMesh
+        | DefType::ParticleEmitter
+        | DefType::WindZone
+        | DefType::GameUi
+        | DefType::GameType
+        | DefType::Projectile => {}
+    }
+}
+
+fn unused(context: &mut Context<'_>, def: &Def, def_type: DefType) {
+    let name = def.name();
+    if context.uses(NameKind::Def(def_type), name).next().is_none() {
+        let message = format!("nothing uses the {} `{name}`", def_type.schema().keyword);
+        context.report(def.problem_at_name(&rules::UNUSED_DEF, message));
+    }
+}
+
+fn pawn_stats(context: &mut Context<'_>, def: &Def) {
+    if let Some(entry) = def.entries.iter().find(|entry| entry.in_stats) {
+        context.report(Problem::new(
+            &rules::PAWN_DEF_STATS,
+            entry.key_span.clone(),
+            "an NPC's stats come from its .cfg, not from here",
+        ));
     }
 }
 
 /// Values that the engine files under the wrong kind, and so never finds.
 fn stats(context: &mut Context<'_>, def: &Def, def_type: DefType) {
-    for entry in def
-        .entries
-        .iter()
-        .filter(|entry| entry.in_stats && !entry.erased)
-    {
-        let field = def.field(&entry.key).0;
-        let span = entry.value_span.clone();
+    for entry in &def.entries {
+        if !entry.in_stats || entry.erased {
+            continue;
+        }
         if def_type.schema().actions.contains(&entry.key.as_str()) {
             context.report(Problem::new(
                 &rules::UNKNOWN_KEY,
                 entry.key_span.clone(),
                 format!("`{}` is an action, and does nothing as a stat", entry.key),
             ));
-        } else if let (Reading::Text(word), ValueKind::Toggle | ValueKind::Integer) =
-            (&entry.reading, field.kind)
-            && field.key != "count"
-            && !word.starts_with('"')
-        {
-            let problem = Problem::new(
-                &rules::BAD_NUMBER,
-                span.clone(),
-                format!(
-                    "`{}` takes a number, so `{}` counts as absent",
-                    field.key,
-                    excerpt(word.as_bytes())
-                ),
-            );
-            context.report(match field.kind.parse(word) {
-                Ok(Value::Toggle(on)) => problem.fixed_by_splices(
-                    format!("Write {}", u8::from(on)),
-                    vec![Splice::replace(span, u8::from(on).to_string())],
-                ),
-                _ => problem,
-            });
+        } else if let Some(problem) = word_for_number(def, entry) {
+            context.report(problem);
         }
     }
 }
 
-fn top(context: &mut Context<'_>, def: &Def, def_type: DefType) {
-    if let Some((other, _)) = context
-        .defs_of(def_type)
-        .find(|&(_, file)| file != context.file)
-    {
-        let message = format!(
-            "`{other}` is a {} too, and the game uses only one",
-            def_type.schema().keyword
-        );
-        context.report(def.problem(&rules::GAME_COUNT, "", message));
+fn word_for_number(def: &Def, entry: &Entry) -> Option<Problem> {
+    let Reading::Text(word) = &entry.reading else {
+        return None;
+    };
+    let (field, _) = def.field(&entry.key);
+    let takes_number = matches!(field.kind, ValueKind::Toggle | ValueKind::Integer);
+    // An objective's count has a rule of its own.
+    if !takes_number || field.key == def_key::COUNT.name() || word.starts_with('"') {
+        return None;
     }
-    for mode in def
-        .get(def_key::MODES)
-        .filter(|_| def_type == DefType::Game)
-    {
-        if !is_mode(mode) {
-            let all = def.text(def_key::MODES.name()).unwrap_or_default();
-            let mended = |meant: &str| {
-                all.split(',')
-                    .map(|other| if other == mode { meant } else { other })
-                    .collect::<Vec<_>>()
-                    .join(",")
-            };
-            context.report(unknown_mode(def, "modes", mode, mended));
+
+    let span = entry.value_span.clone();
+    let message = format!(
+        "`{}` takes a number, so `{}` counts as absent",
+        field.key,
+        excerpt(word.as_bytes())
+    );
+    let problem = Problem::new(&rules::BAD_NUMBER, span.clone(), message);
+    let Ok(Value::Toggle(is_on)) = field.kind.parse(word) else {
+        return Some(problem);
+    };
+    let number = if is_on { "1" } else { "0" };
+    let splice = Splice::replace(span, number);
+    Some(problem.fixed_by_splices(format!("Write {number}"), vec![splice]))
+}
+
+fn only_one(context: &mut Context<'_>, def: &Def, def_type: DefType) {
+    let mut all = context.defs_of(def_type);
+    if let Some((other, _)) = all.find(|&(_, file)| file != context.file) {
+        let keyword = def_type.schema().keyword;
+        let message = format!("`{other}` is a {keyword} too, and the game uses only one");
+        context.report(def.problem_at_name(&rules::GAME_COUNT, message));
+    }
+}
+
+fn game_modes(context: &mut Context<'_>, def: &Def) {
+    let written = def.text(def_key::MODES.name()).unwrap_or_default();
+    for mode in def.get(def_key::MODES) {
+        if is_mode(mode) {
+            continue;
         }
+        let mended = |meant: &str| {
+            let modes = written
+                .split(',')
+                .map(|other| if other == mode { meant } else { other });
+            modes.collect::<Vec<_>>().join(",")
+        };
+        context.report(unknown_mode(def, def_key::MODES, mode, mended));
     }
-    if let Some((_, game)) = context.only(DefType::Game).filter(|(_, game)| {
-        def_type == DefType::Campaign
-            && def
-                .get(def_key::GAME)
-                .is_some_and(|named| named != game.name())
-    }) {
-        let problem = def.problem(
-            &rules::WRONG_GAME,
-            "game",
-            format!("the game is `{}`", game.name()),
-        );
+}
+
+fn campaign_game(context: &mut Context<'_>, def: &Def) {
+    let Some((_, game)) = context.only(DefType::Game) else {
+        return;
+    };
+    let name = game.name();
+    if def.get(def_key::GAME).is_some_and(|named| named != name) {
+        let message = format!("the game is `{name}`");
+        let problem = def.problem(&rules::WRONG_GAME, def_key::GAME, message);
         context.report(problem.fixed_by_setting(
-            format!("Write `{}`", game.name()),
-            "game",
-            Some(game.name().to_owned()),
+            format!("Write `{name}`"),
+            def_key::GAME.name(),
+            Some(name.to_owned()),
         ));
     }
 }
@@ -138,20 +160,18 @@ pub(crate) fn is_mode(mode: &str) -> bool {
     MODES.iter().any(|known| known.eq_ignore_ascii_case(mode))
 }
 
-pub(crate) fn unknown_mode(
+/// `mended` gives the key's whole value, with the mode that was likely meant in place of `mode`.
+pub(crate) fn unknown_mode<T>(
     def: &Def,
-    key: &'static str,
+    key: Key<Def, T>,
     mode: &str,
     mended: impl FnOnce(&str) -> String,
 ) -> Problem {
-    let problem = def.problem(
-        &rules::UNKNOWN_MODE,
-        key,
-        format!("`{}` is not a game mode", excerpt(mode.as_bytes())),
-    );
+    let message = format!("`{}` is not a game mode", excerpt(mode.as_bytes()));
+    let problem = def.problem(&rules::UNKNOWN_MODE, key, message);
     match closest(mode, MODES.iter().copied()) {
         Some(meant) => {
-            problem.fixed_by_setting(format!("Write `{meant}`"), key, Some(mended(meant)))
+            problem.fixed_by_setting(format!("Write `{meant}`"), key.name(), Some(mended(meant)))
         }
         None => problem,
     }
@@ -160,24 +180,19 @@ pub(crate) fn unknown_mode(
 fn sector(context: &mut Context<'_>, def: &Def) {
     let name = def.name().to_owned();
     if def.get(def_key::MISSIONS).next().is_none() {
-        context.report(def.problem(
-            &rules::EMPTY_SECTOR,
-            "missions",
-            format!("the sector `{name}` has no missions"),
-        ));
+        let message = format!("the sector `{name}` has no missions");
+        context.report(def.problem(&rules::EMPTY_SECTOR, def_key::MISSIONS, message));
     }
-    if context
+
+    let sectors_key = def_key::SECTORS.name();
+    let is_listed = context
         .uses(NameKind::Def(DefType::Sector), &name)
-        .all(|(_, _, reference)| reference.key != "sectors")
-        && let Some((campaign, _)) = context.only(DefType::Campaign)
-    {
-        let problem = def.problem(
-            &rules::SECTOR_NOT_IN_CAMPAIGN,
-            "",
-            format!("the campaign does not list `{name}`"),
-        );
+        .any(|(_, _, reference)| reference.key == sectors_key);
+    if !is_listed && let Some((campaign, _)) = context.only(DefType::Campaign) {
+        let message = format!("the campaign does not list `{name}`");
+        let problem = def.problem_at_name(&rules::SECTOR_NOT_IN_CAMPAIGN, message);
         context.report(problem.fixed_by("Add it to the campaign", move |edit, _| {
-            structure::change_list(edit, campaign, "sectors", |list| list.push(name.clone()))
+            structure::change_list(edit, campaign, sectors_key, |list| list.push(name.clone()))
         }));
     }
 }

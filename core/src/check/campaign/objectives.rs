@@ -2,54 +2,53 @@
 
 use std::collections::HashSet;
 
-use crate::base::Target;
+use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure;
 use crate::check::context::Context;
+use crate::format::Reference;
 use crate::format::ozls::{Def, Goal, def_key};
+use crate::format::ozone::World;
 use crate::project::Edit;
 use crate::schema::problem::excerpt;
-use crate::schema::{DefType, NameKind, rules};
+use crate::schema::{DefType, NameKind, Problem, rules};
 use crate::values::properties;
 
 pub(crate) fn check(context: &mut Context<'_>) {
     if let Some(def) = context.def(DefType::Objective) {
-        objective(context, def);
+        count(context, def);
+        type_and_target(context, def);
     }
     if let Some(def) = context.def(DefType::Mission) {
         mission(context, def);
     }
 }
 
-fn objective(context: &mut Context<'_>, def: &Def) {
+fn count(context: &mut Context<'_>, def: &Def) {
+    let key = def_key::COUNT.name();
     let is_written = def
         .entries
         .iter()
-        .any(|entry| entry.key == "count" && entry.counts_as_stat());
-    if is_written
-        && def
-            .get(def_key::COUNT)
-            .is_none_or(|count| count < 1.0 || count.fract() != 0.0)
-    {
-        let mended = def
-            .get(def_key::COUNT)
-            .filter(|count| count.is_finite())
-            .map_or(1.0, |count| count.ceil().max(1.0));
-        let problem = def.problem(
-            &rules::BAD_COUNT,
-            "count",
-            "`count` must be a whole number, 1 or more".to_owned(),
-        );
-        context.report(problem.fixed_by_setting(
-            format!("Write {mended}"),
-            "count",
-            Some(mended.to_string()),
-        ));
+        .any(|entry| entry.key == key && entry.counts_as_stat());
+    let count = def.get(def_key::COUNT);
+    let is_bad = count.is_none_or(|count| count < 1.0 || count.fract() != 0.0);
+    if !is_written || !is_bad {
+        return;
     }
+
+    let mended = count
+        .filter(|count| count.is_finite())
+        .map_or(1.0, |count| count.ceil().max(1.0));
+    let message = "`count` must be a whole number, 1 or more";
+    let problem = def.problem(&rules::BAD_COUNT, def_key::COUNT, message);
+    let label = format!("Write {mended}");
+    context.report(problem.fixed_by_setting(label, key, Some(mended.to_string())));
+}
+
+fn type_and_target(context: &mut Context<'_>, def: &Def) {
     match (def.get(def_key::TYPE), Goal::of(def)) {
         (Some("kill" | "collect"), Some(goal)) => {
-            if let Some(target) = goal
-                .target
-                .filter(|target| !context.is_placed(goal.name_kind(), target))
+            if let Some(target) = goal.target
+                && !context.is_placed(goal.name_kind(), target)
             {
                 let message = format!(
                     "`{}` counts the {} `{}`, which no world places",
@@ -57,34 +56,24 @@ fn objective(context: &mut Context<'_>, def: &Def) {
                     goal.name_kind().label(),
                     excerpt(target.as_bytes())
                 );
-                context.report(def.problem(&rules::OBJECTIVE_SHORT_OF_TARGETS, "target", message));
+                let rule = &rules::OBJECTIVE_SHORT_OF_TARGETS;
+                context.report(def.problem(rule, def_key::TARGET, message));
             }
         }
-        (Some(other), _) => context.report(def.problem(
-            &rules::OBJECTIVE_TYPE,
-            "type",
-            format!(
-                "the game advances only `kill` and `collect`, not `{}`",
-                excerpt(other.as_bytes())
-            ),
-        )),
+        (Some(other), _) => {
+            let other = excerpt(other.as_bytes());
+            let message = format!("the game advances only `kill` and `collect`, not `{other}`");
+            context.report(def.problem(&rules::OBJECTIVE_TYPE, def_key::TYPE, message));
+        }
         (None, _) => {
-            let meant = if def
-                .get(def_key::TARGET)
-                .is_some_and(|target| context.is_placed(NameKind::Pickup, target))
-            {
-                "collect"
-            } else {
-                "kill"
-            };
-            let problem = def.problem(
-                &rules::OBJECTIVE_TYPE,
-                "type",
-                "the objective has no `type`".to_owned(),
-            );
+            let target = def.get(def_key::TARGET);
+            let counts_pickups = target.is_some_and(|it| context.is_placed(NameKind::Pickup, it));
+            let meant = if counts_pickups { "collect" } else { "kill" };
+            let message = "the objective has no `type`";
+            let problem = def.problem(&rules::OBJECTIVE_TYPE, def_key::TYPE, message);
             context.report(problem.fixed_by_setting(
                 format!("Write `{meant}`"),
-                "type",
+                def_key::TYPE.name(),
                 Some(meant.to_owned()),
             ));
         }
@@ -93,62 +82,68 @@ fn objective(context: &mut Context<'_>, def: &Def) {
 
 fn mission(context: &mut Context<'_>, def: &Def) {
     if def.get(def_key::OBJECTIVES).next().is_none() {
-        context.report(def.problem(
-            &rules::NO_OBJECTIVES,
-            "objectives",
-            format!("the mission `{}` has no objectives", def.name()),
-        ));
+        let message = format!("the mission `{}` has no objectives", def.name());
+        context.report(def.problem(&rules::NO_OBJECTIVES, def_key::OBJECTIVES, message));
     }
-    let world = def
-        .get(def_key::WORLD)
-        .and_then(|name| Some((name, context.resolve(NameKind::World, name)?.1.world()?)));
+
+    let world = def.get(def_key::WORLD).and_then(|name| {
+        let (_, document) = context.resolve(NameKind::World, name)?;
+        Some((name, document.world()?))
+    });
     let mut seen = HashSet::new();
-    for reference in context
-        .document
-        .references()
-        .iter()
-        .filter(|reference| reference.key == "objectives")
-    {
-        let name = &reference.name;
-        if !seen.insert(name) {
-            let problem = reference.problem(
-                &rules::REPEATED_OBJECTIVE,
-                format!("`{name}` is listed twice"),
-            );
-            context.report(problem.fixed_by("Remove the repeats", |edit, file| {
-                let mut seen = HashSet::new();
-                structure::change_list(edit, file, "objectives", |list| {
-                    list.retain(|name| seen.insert(name.clone()))
-                })
-            }));
+    for reference in context.document.references() {
+        if reference.key != def_key::OBJECTIVES.name() {
             continue;
         }
-        let (Some((world_name, world)), Some((file, objective))) =
-            (world, context.resolve(reference.kind, name))
-        else {
-            continue;
-        };
-        let Some(goal) = objective.def().and_then(Goal::of) else {
-            continue;
-        };
-        let placed = goal.placed_in(world);
-        if placed < goal.count {
-            let message = format!(
-                "`{name}` needs {} {}, and `{world_name}` has {placed}",
-                goal.count,
-                goal.noun()
-            );
-            let problem = reference.problem(&rules::OBJECTIVE_SHORT_OF_TARGETS, message);
-            // Lowering a count that other missions share would change those too.
-            let is_clear = placed > 0 && context.uses(reference.kind, name).count() == 1;
-            let lower = move |edit: &mut Edit<'_>, _| {
-                properties::set(edit, Target::file(file), "count", Some(&placed.to_string()))
-            };
-            context.report(if is_clear {
-                problem.fixed_by(format!("Lower its count to {placed}"), lower)
-            } else {
-                problem
-            });
+        let is_repeat = !seen.insert(&reference.name);
+        if is_repeat {
+            let message = format!("`{}` is listed twice", reference.name);
+            let problem = reference.problem(&rules::REPEATED_OBJECTIVE, message);
+            context.report(problem.fixed_by("Remove the repeats", remove_repeats));
+        } else if let Some((world_name, world)) = world
+            && let Some(problem) = short_of_targets(context, reference, world_name, world)
+        {
+            context.report(problem);
         }
     }
+}
+
+fn remove_repeats(edit: &mut Edit<'_>, mission: FileId) -> Result<(), Refusal> {
+    let mut seen = HashSet::new();
+    structure::change_list(edit, mission, def_key::OBJECTIVES.name(), |list| {
+        list.retain(|name| seen.insert(name.clone()))
+    })
+}
+
+/// The problem of a listed objective that counts more than the mission's world holds.
+fn short_of_targets(
+    context: &Context<'_>,
+    reference: &Reference,
+    world_name: &str,
+    world: &World,
+) -> Option<Problem> {
+    let name = &reference.name;
+    let (file, objective) = context.resolve(reference.kind, name)?;
+    let goal = Goal::of(objective.def()?)?;
+    let placed = goal.placed_in(world);
+    if placed >= goal.count {
+        return None;
+    }
+
+    let message = format!(
+        "`{name}` needs {} {}, and `{world_name}` has {placed}",
+        goal.count,
+        goal.noun()
+    );
+    let problem = reference.problem(&rules::OBJECTIVE_SHORT_OF_TARGETS, message);
+    // Lowering a count that other missions share would change those too.
+    let can_lower = placed > 0 && context.uses(reference.kind, name).count() == 1;
+    if !can_lower {
+        return Some(problem);
+    }
+    let label = format!("Lower its count to {placed}");
+    Some(problem.fixed_by(label, move |edit, _| {
+        let key = def_key::COUNT.name();
+        properties::set(edit, Target::file(file), key, Some(&placed.to_string()))
+    }))
 }

@@ -11,7 +11,15 @@ use crate::schema::rules;
 /// Poses are tried with this many of the attacks.
 const MAX_ATTACKS: usize = 16;
 
-type Moment<'a> = (State, f64, PoseContext<'a>);
+/// How far into each state the poses are taken.
+const FRACTIONS: [f64; 4] = [0.0, 0.3, 0.6, 0.99];
+
+/// The arguments of the `set_state` that made a pose.
+pub(super) struct Moment<'a> {
+    state: State,
+    elapsed_secs: f64,
+    context: PoseContext<'a>,
+}
 
 /// Calls `visit` with one rig posed, in turn, at several moments of every state and attack.
 pub(super) fn each_pose<'a>(
@@ -19,40 +27,50 @@ pub(super) fn each_pose<'a>(
     mut visit: impl FnMut(&mut MonsterRig, Moment<'a>),
 ) {
     let mut posed = rig.clone();
-    let attacks = rig
-        .monster()
-        .definition
-        .attacks
-        .iter()
-        .take(MAX_ATTACKS)
-        .map(|attack| Some(attack.id.as_str()));
-    for attack in std::iter::once(None).chain(attacks) {
-        for state in State::ALL
-            .into_iter()
-            .filter(|state| attack.is_none() || state.attack_phase().is_some())
-        {
+    let attacks = rig.monster().definition.attacks.iter().take(MAX_ATTACKS);
+    let attack_ids = attacks.map(|attack| Some(attack.id.as_str()));
+
+    for attack in std::iter::once(None).chain(attack_ids) {
+        for state in State::ALL {
+            if attack.is_some() && state.attack_phase().is_none() {
+                continue;
+            }
             let length_secs = rig
                 .animation_hook(state, attack)
                 .map_or(1.0, |hook| hook.length_secs.into());
-            for share in [0.0, 0.3, 0.6, 0.99] {
+            for fraction in FRACTIONS {
+                let elapsed_secs = fraction * length_secs;
                 let context = PoseContext {
                     attack,
-                    normalized: Some(share),
+                    normalized: Some(fraction),
                     previous: None,
-                    clock_secs: share,
+                    clock_secs: fraction,
                 };
-                posed.set_state(state, share * length_secs, &context);
-                visit(&mut posed, (state, share * length_secs, context));
+                posed.set_state(state, elapsed_secs, &context);
+                visit(
+                    &mut posed,
+                    Moment {
+                        state,
+                        elapsed_secs,
+                        context,
+                    },
+                );
             }
         }
     }
 }
 
-/// What any monster that the rig can pose should pass; a failure means numbers so large that they overflow.
-fn unless_sound(is_sound: bool, what: &str) -> Vec<Failure> {
-    Vec::from_iter(
-        (!is_sound).then(|| Failure::new(&rules::UNSOUND_POSE, None, "rig", what.to_owned())),
-    )
+/// For a test that any monster which the rig can pose should pass. Only numbers that overflow fail it.
+fn unless_sound(is_sound: bool, message: &str) -> Vec<Failure> {
+    if is_sound {
+        return Vec::new();
+    }
+    vec![Failure::new(
+        &rules::UNSOUND_POSE,
+        None,
+        "rig",
+        message.to_owned(),
+    )]
 }
 
 pub(super) fn states(rig: &MonsterRig) -> Vec<Failure> {
@@ -63,26 +81,23 @@ pub(super) fn states(rig: &MonsterRig) -> Vec<Failure> {
         })
     };
     let mut failures = Vec::new();
-    // An attack returns to rest by itself, so its recovery needs no key.
-    for state in State::ALL
-        .into_iter()
-        .filter(|&state| state != State::Recover && !has_keys(state))
-    {
-        let failure = Failure::new(
-            &rules::MISSING_STATE,
-            None,
-            "rig.animations",
-            format!("`{}` has no pose", state.name()),
-        );
+    for state in State::ALL {
+        // An attack returns to rest by itself, so its recovery needs no key.
+        if state == State::Recover || has_keys(state) {
+            continue;
+        }
+        let message = format!("`{}` has no pose", state.name());
+        let failure = Failure::new(&rules::MISSING_STATE, None, "rig.animations", message);
         failures.push(failure.fixed_by("Take the template's", move |monster| {
             templates::lend_animation(monster, state)
         }));
     }
+
     let mut is_repeatable = true;
-    each_pose(rig, |posed, (state, elapsed_secs, context)| {
+    each_pose(rig, |posed, moment| {
         let first = posed.joint_matrices().to_vec();
         posed.set_state(State::Stagger, 0.1, &PoseContext::default());
-        posed.set_state(state, elapsed_secs, &context);
+        posed.set_state(moment.state, moment.elapsed_secs, &moment.context);
         is_repeatable &=
             first == posed.joint_matrices() && first.iter().all(|frame| frame.is_finite());
     });
@@ -117,44 +132,45 @@ pub(super) fn movesets(rig: &MonsterRig) -> Vec<Failure> {
     )
 }
 
-/// Samples both ends of every phase, over two loops.
+/// Samples both ends of every phase, twice over if the moveset loops. Each sample must fall in its phase,
+/// and each use of an attack must have one action id.
 fn is_contiguous(sampler: &Sampler) -> bool {
-    let mut uses = HashSet::new();
-    let mut actions = HashSet::new();
-    let phases = || {
-        sampler
-            .phases()
-            .iter()
-            .enumerate()
-            .filter(|(_, phase)| phase.start_micros < phase.end_micros)
-    };
-    let follows = (0..=u64::from(sampler.is_looping())).all(|cycle| {
-        phases().all(|(index, phase)| {
-            uses.extend(phase.attack_id.as_ref().map(|_| (cycle, phase.step)));
-            [phase.start_micros, phase.end_micros - 1]
-                .iter()
-                .all(|&at| {
-                    let sample =
-                        sampler.sample(at as f64 / 1e6 + cycle as f64 * sampler.length_secs());
-                    sample.is_ok_and(|sample| {
-                        actions.extend(sample.action_id);
-                        (sample.phase_index, sample.cycle) == (index, cycle)
-                    })
-                })
-        })
-    });
-    follows && uses.len() == actions.len()
+    let cycle_count: u64 = if sampler.is_looping() { 2 } else { 1 };
+    let mut attack_uses = HashSet::new();
+    let mut action_ids = HashSet::new();
+
+    for cycle in 0..cycle_count {
+        for (index, phase) in sampler.phases().iter().enumerate() {
+            if phase.start_micros >= phase.end_micros {
+                continue;
+            }
+            if phase.attack_id.is_some() {
+                attack_uses.insert((cycle, phase.step));
+            }
+            for micros in [phase.start_micros, phase.end_micros - 1] {
+                let secs = micros as f64 / 1e6 + cycle as f64 * sampler.length_secs();
+                let Ok(sample) = sampler.sample(secs) else {
+                    return false;
+                };
+                if sample.phase_index != index || sample.cycle != cycle {
+                    return false;
+                }
+                action_ids.extend(sample.action_id);
+            }
+        }
+    }
+    attack_uses.len() == action_ids.len()
 }
 
 pub(super) fn contacts(rig: &MonsterRig) -> Vec<Failure> {
     let mut failures = Vec::new();
     for (index, attack) in rig.monster().definition.attacks.iter().enumerate() {
-        let used = if attack.contact.shape == ContactShape::Box {
+        let size_count = if attack.contact.shape == ContactShape::Box {
             3
         } else {
             1
         };
-        if attack.contact.size[..used].contains(&0.0) {
+        if attack.contact.size[..size_count].contains(&0.0) {
             let message = format!("the contact of `{}` has no volume", attack.id);
             failures.push(Failure::new(
                 &rules::EMPTY_CONTACT,
@@ -164,8 +180,9 @@ pub(super) fn contacts(rig: &MonsterRig) -> Vec<Failure> {
             ));
         }
     }
+
     let mut is_gated = true;
-    each_pose(rig, |posed, (state, _, context)| {
+    each_pose(rig, |posed, Moment { state, context, .. }| {
         let is_due = |id: &str| state == State::Attack && context.attack == Some(id);
         is_gated &= posed
             .attack_volumes()
@@ -180,7 +197,7 @@ pub(super) fn contacts(rig: &MonsterRig) -> Vec<Failure> {
 
 pub(super) fn death(rig: &MonsterRig) -> Vec<Failure> {
     let mut is_harmless = true;
-    each_pose(rig, |posed, (_, _, context)| {
+    each_pose(rig, |posed, Moment { context, .. }| {
         posed.set_state(State::Defeated, 0.0, &context);
         is_harmless &= posed.attack_volumes().all(|volume| !volume.enabled);
     });
@@ -188,25 +205,20 @@ pub(super) fn death(rig: &MonsterRig) -> Vec<Failure> {
 }
 
 pub(super) fn tiers(rig: &MonsterRig) -> Vec<Failure> {
-    let empty = Tier::ALL
-        .into_iter()
-        .filter(|&tier| rig.lods().body(tier).triangle_count() == 0);
-    let mut failures: Vec<_> = empty
-        .map(|tier| {
-            Failure::new(
-                &rules::EMPTY_TIER,
-                None,
-                "rig.parts",
-                format!("nothing is drawn at the {} tier", tier.name()),
-            )
-        })
-        .collect();
+    let mut failures = Vec::new();
+    for tier in Tier::ALL {
+        if rig.lods().body(tier).triangle_count() == 0 {
+            let message = format!("nothing is drawn at the {} tier", tier.name());
+            failures.push(Failure::new(&rules::EMPTY_TIER, None, "rig.parts", message));
+        }
+    }
+
     let mut is_steady = true;
-    each_pose(rig, |posed, (state, elapsed_secs, context)| {
+    each_pose(rig, |posed, moment| {
         let first = posed.joint_matrices().to_vec();
         for tier in Tier::ALL {
             posed.set_lod(tier);
-            posed.set_state(state, elapsed_secs, &context);
+            posed.set_state(moment.state, moment.elapsed_secs, &moment.context);
             is_steady &= first == posed.joint_matrices();
         }
     });

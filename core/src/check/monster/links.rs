@@ -3,108 +3,97 @@
 use super::Failure;
 use crate::base::naming::closest;
 use crate::format::monster::{Element, MeshRole, Monster};
+use crate::media::model::Model;
 use crate::schema::rules;
 use crate::transfer::import;
 
 impl Monster {
     /// The names that the model no longer has. Nothing is rebound without being asked.
     pub(super) fn broken_links(&self) -> Vec<Failure> {
-        let failure = self.model_failure().map(|cause| {
-            Failure::new(
+        let mut failures = Vec::new();
+        if let Some(cause) = self.model_failure() {
+            let message = cause.0.clone();
+            failures.push(Failure::new(
                 &rules::UNLOADABLE_ASSET,
                 None,
                 "asset.source",
-                cause.0.clone(),
-            )
-        });
-        let (mut failures, Some(model)) = (Vec::from_iter(failure.clone()), self.model()) else {
-            return Vec::from_iter(failure);
-        };
-        for (index, joint) in self.rig.joints.iter().enumerate() {
-            let Some(bone) = joint
-                .bone
-                .as_ref()
-                .filter(|bone| model.bone_node(bone).is_none())
-            else {
-                continue;
-            };
-            let message = format!(
-                "the model has no bone `{bone}` for the joint `{}`",
-                joint.id
-            );
-            let failure = Failure::new(
-                &rules::MISSING_BONE,
-                Some(Element::Joint(index)),
-                "bone",
                 message,
-            );
-            let free = model.nodes.iter().map(|node| node.name.as_str());
-            let free = free.filter(|&name| {
-                self.rig
-                    .joints
-                    .iter()
-                    .all(|other| other.bone.as_deref() != Some(name))
-            });
-            let likely = closest(bone, free)
-                .map(str::to_owned)
-                .or_else(|| import::likely_bone(model, &joint.id));
-            let label = likely
-                .as_ref()
-                .map_or("Free it from the model".to_owned(), |bone| {
-                    format!("Bind it to `{bone}`")
-                });
-            failures.push(failure.fixed_by(label, move |monster| {
-                monster.rig.joints[index].bone.clone_from(&likely);
-                Ok(())
-            }));
+            ));
         }
-        for (index, animation) in self.rig.animations.iter().enumerate() {
-            let Some(clip) = animation
-                .clip
-                .as_ref()
-                .filter(|clip| model.clip(clip).is_none())
-            else {
-                continue;
-            };
-            let message = format!("the model has no clip `{clip}`");
-            let failure = Failure::new(
-                &rules::MISSING_CLIP,
-                Some(Element::Animation(index)),
-                "clip",
-                message,
-            );
-            failures.push(
-                match closest(clip, model.clips.iter().map(|it| it.name.as_str()))
-                    .map(str::to_owned)
-                {
-                    Some(meant) => failure.fixed_by(format!("Play `{meant}`"), move |monster| {
-                        monster.rig.animations[index].clip = Some(meant.clone());
-                        Ok(())
-                    }),
-                    None => failure,
-                },
-            );
-        }
-        let fit = &self.rig.model;
-        for name in fit
-            .hidden
-            .iter()
-            .chain(&fit.mid)
-            .chain(&fit.far)
-            .filter(|name| model.mesh_node(name).is_none())
-        {
-            let failure = Failure::new(
-                &rules::MISSING_MESH,
-                None,
-                "rig.model",
-                format!("the model has no mesh `{name}`"),
-            );
-            let name = name.clone();
-            failures.push(failure.fixed_by("Forget it", move |monster| {
-                monster.rig.model.set_role(&name, MeshRole::Shown);
-                Ok(())
-            }));
+        if let Some(model) = self.model() {
+            missing_bones(self, model, &mut failures);
+            missing_clips(self, model, &mut failures);
+            missing_meshes(self, model, &mut failures);
         }
         failures
+    }
+}
+
+fn missing_bones(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) {
+    let joints = &monster.rig.joints;
+    let is_bound = |name: &str| joints.iter().any(|it| it.bone.as_deref() == Some(name));
+    for (index, joint) in joints.iter().enumerate() {
+        let Some(bone) = &joint.bone else { continue };
+        if model.bone_node(bone).is_some() {
+            continue;
+        }
+        let message = format!(
+            "the model has no bone `{bone}` for the joint `{}`",
+            joint.id
+        );
+        let element = Some(Element::Joint(index));
+        let failure = Failure::new(&rules::MISSING_BONE, element, "bone", message);
+
+        let nodes = model.nodes.iter().map(|node| node.name.as_str());
+        let likely = closest(bone, nodes.filter(|name| !is_bound(name)))
+            .map(str::to_owned)
+            .or_else(|| import::likely_bone(model, &joint.id));
+        let label = match &likely {
+            Some(bone) => format!("Bind it to `{bone}`"),
+            None => "Free it from the model".to_owned(),
+        };
+        failures.push(failure.fixed_by(label, move |monster| {
+            monster.rig.joints[index].bone.clone_from(&likely);
+            Ok(())
+        }));
+    }
+}
+
+fn missing_clips(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) {
+    for (index, animation) in monster.rig.animations.iter().enumerate() {
+        let Some(clip) = &animation.clip else {
+            continue;
+        };
+        if model.clip(clip).is_some() {
+            continue;
+        }
+        let message = format!("the model has no clip `{clip}`");
+        let element = Some(Element::Animation(index));
+        let mut failure = Failure::new(&rules::MISSING_CLIP, element, "clip", message);
+
+        let names = model.clips.iter().map(|it| it.name.as_str());
+        if let Some(meant) = closest(clip, names).map(str::to_owned) {
+            failure = failure.fixed_by(format!("Play `{meant}`"), move |monster| {
+                monster.rig.animations[index].clip = Some(meant.clone());
+                Ok(())
+            });
+        }
+        failures.push(failure);
+    }
+}
+
+fn missing_meshes(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) {
+    let fit = &monster.rig.model;
+    for name in fit.hidden.iter().chain(&fit.mid).chain(&fit.far) {
+        if model.mesh_node(name).is_some() {
+            continue;
+        }
+        let message = format!("the model has no mesh `{name}`");
+        let failure = Failure::new(&rules::MISSING_MESH, None, "rig.model", message);
+        let name = name.clone();
+        failures.push(failure.fixed_by("Forget it", move |monster| {
+            monster.rig.model.set_role(&name, MeshRole::Shown);
+            Ok(())
+        }));
     }
 }

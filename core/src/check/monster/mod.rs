@@ -8,7 +8,7 @@ mod structure;
 use std::sync::Arc;
 
 use crate::base::{Refusal, number};
-use crate::format::monster::{Element, Monster, validate};
+use crate::format::monster::{Attack, Element, Monster, validate};
 use crate::format::settings::Settings;
 use crate::monster::animate::MonsterRig;
 use crate::monster::combat::{Dummy, Swing};
@@ -111,25 +111,23 @@ impl Conformance {
             .map(|flaw| Failure::new(flaw.rule, flaw.element, "", flaw.message));
         let mut lines = vec![("Every value is valid", invalid.collect::<Vec<_>>())];
         lines.extend(CHECKLIST.map(|(label, check)| (label, check(rig))));
+
         let is_excused = |failure: &Failure| {
-            monster
-                .rig
-                .exceptions
-                .iter()
-                .any(|exception| Some(&*exception.id) == failure.excusable)
+            let mut exceptions = monster.rig.exceptions.iter();
+            exceptions.any(|exception| Some(&*exception.id) == failure.excusable)
         };
-        let excused: usize = lines
-            .iter_mut()
-            .map(|(_, failures)| {
-                failures
-                    .extract_if(.., |failure| is_excused(failure))
-                    .count()
-            })
-            .sum();
-        let verdict = match excused {
-            _ if lines.iter().any(|(_, failures)| !failures.is_empty()) => Verdict::DoesNotConform,
-            0 => Verdict::Conforms,
-            _ => Verdict::ConformsWithExceptions,
+        let mut needs_exceptions = false;
+        for (_, failures) in &mut lines {
+            needs_exceptions |= failures.iter().any(is_excused);
+            failures.retain(|failure| !is_excused(failure));
+        }
+
+        let verdict = if lines.iter().any(|(_, failures)| !failures.is_empty()) {
+            Verdict::DoesNotConform
+        } else if needs_exceptions {
+            Verdict::ConformsWithExceptions
+        } else {
+            Verdict::Conforms
         };
         Self { lines, verdict }
     }
@@ -138,65 +136,62 @@ impl Conformance {
 /// All that is wrong beyond invalid values: the checklist, and attacks that will not land as declared.
 pub(super) fn failures(monster: &Arc<Monster>, settings: &Settings) -> Vec<Failure> {
     let rig = MonsterRig::new(monster.clone());
-    let mut failures: Vec<_> = Conformance::of(&rig)
-        .lines
-        .into_iter()
-        .skip(1)
-        .flat_map(|(_, failures)| failures)
-        .collect();
-    for (index, attack) in monster
-        .definition
-        .attacks
-        .iter()
-        .enumerate()
-        .filter(|(_, attack)| attack.active > 0.0)
-    {
-        let element = Some(Element::Attack(index));
-        if attack.is_under_one_step(settings) {
-            let step_secs = number::widen(number::snap(
-                1.0 / settings.player.steps_per_second + 0.00049,
-                0.001,
-            ));
-            let message = format!(
-                "`{}` is active for {} s, less than one simulation step of {step_secs} s",
-                attack.id, attack.active
-            );
-            failures.push(
-                Failure::new(&rules::ACTIVE_UNDER_ONE_STEP, element, "active", message).fixed_by(
-                    "Make it one step",
-                    move |monster| {
-                        monster.definition.attacks[index].active = step_secs;
-                        Ok(())
-                    },
-                ),
-            );
-        }
-        let reach = Swing::of(&rig, attack, FRAMES_PER_SECOND).reach(Dummy::of(settings));
-        if let Some(shortfall) = attack
-            .shortfall(reach)
-            .filter(|_| rig.socket(&attack.contact.socket).is_some())
-        {
-            let failure = Failure::new(
-                &rules::ATTACK_SHORT_OF_RANGE,
-                element,
-                "range",
-                format!("`{}` {shortfall}", attack.id),
-            );
-            failures.push(
-                match reach
-                    .map(|reach| reach.map(|metres| (f64::from(metres) * 100.0).round() / 100.0))
-                {
-                    Some([near, far]) => {
-                        failure.fixed_by("Declare the measured reach", move |monster| {
-                            let range = &mut monster.definition.attacks[index].range;
-                            *range = range.map(|metres| metres.max(near).min(far));
-                            Ok(())
-                        })
-                    }
-                    None => failure,
-                },
-            );
+    // The first line holds the invalid values, which the file's reader reports.
+    let lines = Conformance::of(&rig).lines.into_iter().skip(1);
+    let mut failures: Vec<_> = lines.flat_map(|(_, failures)| failures).collect();
+
+    for (index, attack) in monster.definition.attacks.iter().enumerate() {
+        if attack.active > 0.0 {
+            failures.extend(too_brief(index, attack, settings));
+            failures.extend(short_of_range(&rig, index, attack, settings));
         }
     }
     failures
+}
+
+fn too_brief(index: usize, attack: &Attack, settings: &Settings) -> Option<Failure> {
+    if !attack.is_under_one_step(settings) {
+        return None;
+    }
+    // Adding just under half a millisecond rounds the step up to a whole one.
+    let padded_secs = 1.0 / settings.player.steps_per_second + 0.00049;
+    let step_secs = number::widen(number::snap(padded_secs, 0.001));
+
+    let message = format!(
+        "`{}` is active for {} s, less than one simulation step of {step_secs} s",
+        attack.id, attack.active
+    );
+    let element = Some(Element::Attack(index));
+    let failure = Failure::new(&rules::ACTIVE_UNDER_ONE_STEP, element, "active", message);
+    Some(failure.fixed_by("Make it one step", move |monster| {
+        monster.definition.attacks[index].active = step_secs;
+        Ok(())
+    }))
+}
+
+fn short_of_range(
+    rig: &MonsterRig,
+    index: usize,
+    attack: &Attack,
+    settings: &Settings,
+) -> Option<Failure> {
+    // A socket that does not exist is an invalid value, and is reported as that.
+    rig.socket(&attack.contact.socket)?;
+    let reach = Swing::of(rig, attack, FRAMES_PER_SECOND).reach(Dummy::of(settings));
+    let shortfall = attack.shortfall(reach)?;
+
+    let message = format!("`{}` {shortfall}", attack.id);
+    let element = Some(Element::Attack(index));
+    let failure = Failure::new(&rules::ATTACK_SHORT_OF_RANGE, element, "range", message);
+    let Some(reach) = reach else {
+        return Some(failure);
+    };
+    let [near, far] = reach.map(|metres| (f64::from(metres) * 100.0).round() / 100.0);
+    Some(
+        failure.fixed_by("Declare the measured reach", move |monster| {
+            let range = &mut monster.definition.attacks[index].range;
+            *range = range.map(|metres| metres.max(near).min(far));
+            Ok(())
+        }),
+    )
 }

@@ -13,33 +13,26 @@ impl MonsterFile {
         let Ok(monster) = self.current() else {
             return Vec::new();
         };
-        let problem = |Failure {
-                           rule,
-                           message,
-                           element,
-                           key,
-                           fix,
-                           ..
-                       }| {
-            let problem = Problem::new(
-                rule,
-                self.span_in(element, key).unwrap_or_default(),
-                message,
-            );
-            let problem = Problem {
-                item: element.and_then(|element| self.item(element)),
-                ..problem
-            };
-            match fix {
-                Some((label, mend)) => problem.fixed_by(label, move |edit, file| {
-                    change(edit, file, |monster| mend(monster).map(|()| None))
-                }),
-                None => problem,
-            }
-        };
-        failures(&monster.linked(files, own), files.settings())
+        let failures = failures(&monster.linked(files, own), files.settings());
+        failures
             .into_iter()
-            .map(problem)
+            .map(|failure| self.problem_of(failure))
             .collect()
+    }
+
+    fn problem_of(&self, failure: Failure) -> Problem {
+        let span = self
+            .span_in(failure.element, failure.key)
+            .unwrap_or_default();
+        let problem = Problem {
+            item: failure.element.and_then(|element| self.item(element)),
+            ..Problem::new(failure.rule, span, failure.message)
+        };
+        match failure.fix {
+            Some((label, mend)) => problem.fixed_by(label, move |edit, file| {
+                change(edit, file, |monster| mend(monster).map(|()| None))
+            }),
+            None => problem,
+        }
     }
 }

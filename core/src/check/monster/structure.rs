@@ -1,5 +1,7 @@
 //! The checklist's lines about what a monster is made of.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 
 use super::Failure;
@@ -25,235 +27,199 @@ const BIPED: [&[&str]; 5] = [
 ];
 /// How far, in metres, the `ground` socket may leave the ground in any pose.
 const GROUND_TOLERANCE: f32 = 0.05;
+/// In metres. It is wide, for noticing the player.
+const TRIGGER_RADIUS: f32 = 5.0;
 
 pub(super) fn chains(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
-    let owed = std::iter::once(TRUNK).chain(
-        BIPED
-            .into_iter()
-            .filter(|_| monster.rig.anatomy == Anatomy::Biped),
-    );
-    let descends = |joint: usize, ancestor: usize| {
-        std::iter::successors(rig.parent_of(joint), |&above| rig.parent_of(above))
-            .take(monster.rig.joints.len())
-            .any(|above| above == ancestor)
+    let limbs: &[&[&str]] = if monster.rig.anatomy == Anatomy::Biped {
+        &BIPED
+    } else {
+        &[]
     };
+
     let mut failures = Vec::new();
-    let mut detached = |joint: usize, ancestor: usize| {
-        let id = &monster.rig.joints[joint].id;
-        let above = &monster.rig.joints[ancestor].id;
-        let failure = Failure::new(
-            &rules::BROKEN_CHAIN,
-            Some(Element::Joint(joint)),
-            "parent",
-            format!("joint `{id}` does not hang below `{above}`"),
-        );
-        if !descends(joint, ancestor)
-            && failures
-                .iter()
-                .all(|known: &Failure| known.element != failure.element)
-        {
-            failures.push(
-                failure.fixed_by(format!("Hang it on `{above}`"), move |monster| {
-                    monster.reparent(Element::Joint(joint), ancestor)
-                }),
-            );
-        }
-    };
-    let mut missing = Vec::new();
-    for chain in owed {
+    for chain in std::iter::once(&TRUNK).chain(limbs) {
         let present: Vec<usize> = chain
             .iter()
             .filter_map(|id| monster.joint_index(id))
             .collect();
         for pair in present.windows(2) {
-            detached(pair[1], pair[0]);
+            require_below(rig, pair[1], pair[0], &mut failures);
         }
-        // A biped's chain starts at a joint that an earlier chain has answered for.
-        missing.extend(
-            chain
-                .iter()
-                .skip(usize::from(chain != TRUNK))
-                .filter(|id| monster.joint_index(id).is_none()),
-        );
     }
     if let Some(root) = monster.joint_index("root") {
-        for joint in (0..monster.rig.joints.len())
-            .filter(|&joint| joint != root && rig.parent_of(joint).is_none())
-        {
-            detached(joint, root);
+        for joint in 0..monster.rig.joints.len() {
+            if joint != root && rig.parent_of(joint).is_none() {
+                require_below(rig, joint, root, &mut failures);
+            }
         }
     }
-    failures.extend(missing.into_iter().map(|&id: &&'static str| {
-        let failure = Failure::new(
-            &rules::MISSING_JOINT,
-            None,
-            "rig.joints",
-            format!("the rig has no joint `{id}`"),
-        );
-        match TRUNK.iter().position(|trunk| *trunk == id) {
-            Some(place) => failure.fixed_by(format!("Add `{id}`"), move |monster| {
-                add_trunk_joint(monster, place)
-            }),
-            None => Failure {
-                excusable: Some(id),
-                ..failure
-            },
+
+    // A limb's first joint belongs to an earlier chain, which answers for it.
+    let limb_joints = limbs.iter().flat_map(|limb| &limb[1..]);
+    for &id in TRUNK.iter().chain(limb_joints) {
+        if monster.joint_index(id).is_none() {
+            failures.push(missing_joint(id));
         }
-    }));
+    }
     failures
 }
 
-/// Slips the joint in below the trunk joint before it, above all that hung there.
+/// Adds a failure unless `joint` hangs below `ancestor`, or has one already.
+fn require_below(rig: &MonsterRig, joint: usize, ancestor: usize, failures: &mut Vec<Failure>) {
+    let joints = &rig.monster().rig.joints;
+    let element = Element::Joint(joint);
+    let ancestors = std::iter::successors(rig.parent_of(joint), |&above| rig.parent_of(above));
+    let is_below = ancestors.take(joints.len()).any(|above| above == ancestor);
+    if is_below || failures.iter().any(|known| known.element == Some(element)) {
+        return;
+    }
+
+    let id = &joints[joint].id;
+    let above = &joints[ancestor].id;
+    let message = format!("joint `{id}` does not hang below `{above}`");
+    let failure = Failure::new(&rules::BROKEN_CHAIN, Some(element), "parent", message);
+    let label = format!("Hang it on `{above}`");
+    failures.push(failure.fixed_by(label, move |monster| monster.reparent(element, ancestor)));
+}
+
+/// A joint of the trunk can be added, and any other excused.
+fn missing_joint(id: &'static str) -> Failure {
+    let message = format!("the rig has no joint `{id}`");
+    let failure = Failure::new(&rules::MISSING_JOINT, None, "rig.joints", message);
+    match TRUNK.iter().position(|trunk| *trunk == id) {
+        Some(place) => failure.fixed_by(format!("Add `{id}`"), move |monster| {
+            add_trunk_joint(monster, place)
+        }),
+        None => Failure {
+            excusable: Some(id),
+            ..failure
+        },
+    }
+}
+
+/// Inserts the joint below the trunk joint before it, and above all that hung there.
 fn add_trunk_joint(monster: &mut Monster, place: usize) -> Result<(), Refusal> {
+    let id = TRUNK[place];
     let above = TRUNK[..place]
         .iter()
         .rev()
         .find_map(|id| monster.joint_index(id));
     let parent = above.map(|index| monster.rig.joints[index].id.clone());
-    for joint in monster
-        .rig
-        .joints
-        .iter_mut()
-        .filter(|joint| joint.parent == parent)
-    {
-        joint.parent = Some(TRUNK[place].to_owned());
+    for joint in &mut monster.rig.joints {
+        if joint.parent == parent {
+            joint.parent = Some(id.to_owned());
+        }
     }
-    monster.rig.joints.insert(
-        above.map_or(0, |index| index + 1),
-        Joint::new(TRUNK[place].to_owned(), parent, Vec3::ZERO),
-    );
+
+    let index = above.map_or(0, |index| index + 1);
+    let joint = Joint::new(id.to_owned(), parent, Vec3::ZERO);
+    monster.rig.joints.insert(index, joint);
     Ok(())
 }
 
 pub(super) fn sockets(rig: &MonsterRig) -> Vec<Failure> {
-    let monster = rig.monster();
-    let index_of = |id: &str| {
-        monster
-            .rig
-            .sockets
-            .iter()
-            .position(|socket| socket.id == id)
-    };
     let mut failures = Vec::new();
-    for (id, joints) in REQUIRED_SOCKETS
-        .into_iter()
-        .filter(|(id, _)| index_of(id).is_none())
-    {
-        let failure = Failure::new(
-            &rules::MISSING_SOCKET,
-            None,
-            "rig.sockets",
-            format!("the rig has no socket `{id}`"),
-        );
+    missing_sockets(rig.monster(), &mut failures);
+    misnamed_attack_sockets(rig.monster(), &mut failures);
+    failures.extend(unstable_ground(rig));
+    failures
+}
+
+fn missing_sockets(monster: &Monster, failures: &mut Vec<Failure>) {
+    for (id, joints) in REQUIRED_SOCKETS {
+        if monster.rig.sockets.iter().any(|socket| socket.id == id) {
+            continue;
+        }
+        let message = format!("the rig has no socket `{id}`");
+        let failure = Failure::new(&rules::MISSING_SOCKET, None, "rig.sockets", message);
         failures.push(failure.fixed_by(format!("Add `{id}`"), move |monster| {
-            monster
-                .rig
-                .sockets
-                .push(Socket::new(id.to_owned(), monster.likeliest_joint(joints)?));
+            let joint = monster.likeliest_joint(joints)?;
+            monster.rig.sockets.push(Socket::new(id.to_owned(), joint));
             Ok(())
         }));
     }
-    for (index, socket) in monster
-        .rig
-        .sockets
-        .iter()
-        .enumerate()
-        .filter(|(_, socket)| !socket.id.starts_with("attack-"))
-    {
-        if let Some(attack) = monster
-            .definition
-            .attacks
-            .iter()
-            .find(|attack| attack.contact.socket == socket.id)
-        {
-            let message = format!(
-                "`{}` strikes from `{}`, whose id should start with `attack-`",
-                attack.id, socket.id
-            );
-            let id = socket.id.clone();
-            let failure = Failure::new(
-                &rules::ATTACK_SOCKET_NAME,
-                Some(Element::Socket(index)),
-                "id",
-                message,
-            );
-            failures.push(failure.fixed_by(
-                format!("Strike from a new `attack-{id}`"),
-                move |monster| {
-                    let new = Socket {
-                        id: monster.free_id(&format!("attack-{id}"), Element::Socket),
-                        ..monster.rig.sockets[index].clone()
-                    };
-                    let users = monster
-                        .definition
-                        .attacks
-                        .iter_mut()
-                        .filter(|attack| attack.contact.socket == id);
-                    for attack in users {
-                        attack.contact.socket.clone_from(&new.id);
-                    }
-                    monster.rig.sockets.push(new);
-                    Ok(())
-                },
-            ));
+}
+
+fn misnamed_attack_sockets(monster: &Monster, failures: &mut Vec<Failure>) {
+    let attacks = &monster.definition.attacks;
+    for (index, socket) in monster.rig.sockets.iter().enumerate() {
+        if socket.id.starts_with("attack-") {
+            continue;
+        }
+        let Some(attack) = attacks.iter().find(|it| it.contact.socket == socket.id) else {
+            continue;
+        };
+
+        let id = socket.id.clone();
+        let message = format!(
+            "`{}` strikes from `{id}`, whose id should start with `attack-`",
+            attack.id
+        );
+        let element = Some(Element::Socket(index));
+        let failure = Failure::new(&rules::ATTACK_SOCKET_NAME, element, "id", message);
+        let label = format!("Strike from a new `attack-{id}`");
+        failures.push(failure.fixed_by(label, move |monster| {
+            strike_from_copy(monster, index, &id);
+            Ok(())
+        }));
+    }
+}
+
+/// Copies the socket at `index`, which is called `id`, and moves its attacks to the copy.
+fn strike_from_copy(monster: &mut Monster, index: usize, id: &str) {
+    let copy = Socket {
+        id: monster.free_id(&format!("attack-{id}"), Element::Socket),
+        ..monster.rig.sockets[index].clone()
+    };
+    for attack in &mut monster.definition.attacks {
+        if attack.contact.socket == id {
+            attack.contact.socket.clone_from(&copy.id);
         }
     }
-    if let Some(index) = index_of("ground") {
-        let mut lift = 0.0_f32;
-        each_pose(rig, |posed, _| {
-            lift = lift.max(
-                posed
-                    .socket_matrix(index)
-                    .map_or(0.0, |frame| frame.w_axis.y.abs()),
-            )
-        });
-        if lift > GROUND_TOLERANCE {
-            let failure = Failure::new(
-                &rules::UNSTABLE_SOCKET,
-                Some(Element::Socket(index)),
-                "joint",
-                format!("`ground` is up to {lift:.2} m off the ground"),
-            );
-            failures.push(failure.fixed_by("Put it on `root`", move |monster| {
-                monster.rig.sockets[index] =
-                    Socket::new("ground".to_owned(), monster.likeliest_joint(&["root"])?);
-                Ok(())
-            }));
+    monster.rig.sockets.push(copy);
+}
+
+fn unstable_ground(rig: &MonsterRig) -> Option<Failure> {
+    let sockets = &rig.monster().rig.sockets;
+    let index = sockets.iter().position(|socket| socket.id == "ground")?;
+    let mut lift = 0.0_f32;
+    each_pose(rig, |posed, _| {
+        if let Some(frame) = posed.socket_matrix(index) {
+            lift = lift.max(frame.w_axis.y.abs());
         }
+    });
+    if lift <= GROUND_TOLERANCE {
+        return None;
     }
-    failures
+
+    let message = format!("`ground` is up to {lift:.2} m off the ground");
+    let element = Some(Element::Socket(index));
+    let failure = Failure::new(&rules::UNSTABLE_SOCKET, element, "joint", message);
+    Some(failure.fixed_by("Put it on `root`", move |monster| {
+        let root = monster.likeliest_joint(&["root"])?;
+        monster.rig.sockets[index] = Socket::new("ground".to_owned(), root);
+        Ok(())
+    }))
 }
 
 pub(super) fn layers(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
-    let is_missing = |layer: &ColliderLayer| {
-        monster
-            .rig
-            .colliders
-            .iter()
-            .all(|collider| collider.layer != *layer)
-    };
-    let mut failures: Vec<_> = (ColliderLayer::ALL.into_iter().filter(is_missing))
-        .map(|layer| {
-            let failure = Failure::new(
-                &rules::MISSING_LAYER,
-                None,
-                "rig.colliders",
-                format!("no collider is on the {} layer", layer.name()),
-            );
-            failure.fixed_by(format!("Add a {} capsule", layer.name()), move |monster| {
-                add_fitted(monster, layer)
-            })
-        })
-        .collect();
+    let mut failures = Vec::new();
+    for layer in ColliderLayer::ALL {
+        if monster.rig.colliders.iter().any(|it| it.layer == layer) {
+            continue;
+        }
+        let message = format!("no collider is on the {} layer", layer.name());
+        let failure = Failure::new(&rules::MISSING_LAYER, None, "rig.colliders", message);
+        let label = format!("Add a {} capsule", layer.name());
+        failures.push(failure.fixed_by(label, move |monster| add_fitted(monster, layer)));
+    }
+
     if monster.definition.attacks.is_empty() {
-        let failure = Failure::new(
-            &rules::MISSING_LAYER,
-            None,
-            "attacks",
-            "there is no attack, so nothing is on the attack layer".to_owned(),
-        );
+        let message = "there is no attack, so nothing is on the attack layer".to_owned();
+        let failure = Failure::new(&rules::MISSING_LAYER, None, "attacks", message);
         failures.push(failure.fixed_by("Add an attack", |monster| {
             monster.add(&Addition::Attack, None).map(drop)
         }));
@@ -261,107 +227,87 @@ pub(super) fn layers(rig: &MonsterRig) -> Vec<Failure> {
     failures
 }
 
-/// A capsule of the monster's locomotion size; a trigger's is much wider, for noticing the player.
+/// Adds a capsule of the monster's locomotion size, or a trigger's wide ball.
 fn add_fitted(monster: &mut Monster, layer: ColliderLayer) -> Result<(), Refusal> {
     let root = monster.joint_index("root").map(Element::Joint);
     let radius = monster.definition.locomotion.radius as f32;
     let height = monster.definition.locomotion.height as f32;
-    if let Element::Collider(index) =
-        monster.add(&Addition::Collider(layer, PrimitiveShape::Capsule), root)?
-    {
-        let (radius, length) = if layer == ColliderLayer::Trigger {
-            (5.0, 0.0)
-        } else {
-            (radius, tidy(height - 2.0 * radius).max(0.0))
-        };
+    let mut capsule = Primitive {
+        radius,
+        length: tidy(height - 2.0 * radius).max(0.0),
+        position: Vec3::Y * height / 2.0,
+        ..Primitive::new(PrimitiveShape::Capsule)
+    };
+    if layer == ColliderLayer::Trigger {
+        capsule.radius = TRIGGER_RADIUS;
+        capsule.length = 0.0;
+    }
+
+    let added = monster.add(&Addition::Collider(layer, PrimitiveShape::Capsule), root)?;
+    if let Element::Collider(index) = added {
         let collider = &mut monster.rig.colliders[index];
         collider.part = "body".to_owned();
-        collider.shapes = vec![Primitive {
-            radius,
-            length,
-            position: Vec3::Y * height / 2.0,
-            ..Primitive::new(PrimitiveShape::Capsule)
-        }];
+        collider.shapes = vec![capsule];
     }
     Ok(())
 }
 
 pub(super) fn reachable_attacks(rig: &MonsterRig) -> Vec<Failure> {
-    let Monster {
-        definition, rig, ..
-    } = &**rig.monster();
-    let steps = definition
-        .movesets
-        .iter()
-        .flat_map(|moveset| &moveset.steps);
-    let used: std::collections::HashSet<&String> = steps
-        .filter_map(|step| {
+    let monster = rig.monster();
+    let mut used: HashSet<&String> = monster.rig.fixtures.iter().collect();
+    for moveset in &monster.definition.movesets {
+        for step in &moveset.steps {
             if let Step::Attack { attack_id, .. } = step {
-                Some(attack_id)
-            } else {
-                None
+                used.insert(attack_id);
             }
-        })
-        .chain(&rig.fixtures)
-        .collect();
-    (definition
-        .attacks
-        .iter()
-        .enumerate()
-        .filter(|(_, attack)| !used.contains(&attack.id)))
-    .map(|(index, attack)| {
+        }
+    }
+
+    let mut failures = Vec::new();
+    for (index, attack) in monster.definition.attacks.iter().enumerate() {
+        if used.contains(&attack.id) {
+            continue;
+        }
         let id = attack.id.clone();
-        let failure = Failure::new(
-            &rules::UNREACHABLE_ATTACK,
-            Some(Element::Attack(index)),
-            "id",
-            format!("attack `{id}` is in no moveset"),
-        );
-        failure.fixed_by("Keep it as a fixture", move |monster| {
+        let message = format!("attack `{id}` is in no moveset");
+        let element = Some(Element::Attack(index));
+        let failure = Failure::new(&rules::UNREACHABLE_ATTACK, element, "id", message);
+        failures.push(failure.fixed_by("Keep it as a fixture", move |monster| {
             monster.rig.fixtures.push(id.clone());
             Ok(())
-        })
-    })
-    .collect()
+        }));
+    }
+    failures
 }
 
 pub(super) fn budgets(rig: &MonsterRig) -> Vec<Failure> {
     let definition = &rig.monster().definition;
-    let [meters, standard] =
-        [definition.budgets, Budgets::default()].map(|budgets| rig.lods().meters(&budgets));
-    let mut failures: Vec<_> = (meters.iter().filter(|meter| meter.is_over()))
-        .map(|meter| {
-            Failure::new(
-                &rules::OVER_BUDGET,
-                None,
-                "budgets",
-                format!(
-                    "{}: {} of {} allowed",
-                    meter.label, meter.value, meter.limit
-                ),
-            )
-        })
-        .collect();
+    let meters = rig.lods().meters(&definition.budgets);
+    let mut failures = Vec::new();
+    for meter in meters.iter().filter(|meter| meter.is_over()) {
+        let message = format!(
+            "{}: {} of {} allowed",
+            meter.label, meter.value, meter.limit
+        );
+        failures.push(Failure::new(&rules::OVER_BUDGET, None, "budgets", message));
+    }
+
+    let standard = rig.lods().meters(&Budgets::default());
     let is_raised = meters
         .iter()
         .zip(standard)
         .any(|(meter, standard)| meter.limit > standard.limit);
-    if is_raised
-        && !definition
-            .tags
-            .iter()
-            .any(|tag| tag == "boss" || tag == "hero")
-    {
+    let may_be_raised = definition
+        .tags
+        .iter()
+        .any(|it| it == "boss" || it == "hero");
+    if is_raised && !may_be_raised {
         let message = "a budget above the standard one needs a `boss` or `hero` tag".to_owned();
-        failures.push(
-            Failure::new(&rules::BUDGET_NEEDS_TAG, None, "budgets", message).fixed_by(
-                "Tag it `boss`",
-                |monster| {
-                    monster.definition.tags.push("boss".to_owned());
-                    Ok(())
-                },
-            ),
-        );
+        let failure = Failure::new(&rules::BUDGET_NEEDS_TAG, None, "budgets", message);
+        failures.push(failure.fixed_by("Tag it `boss`", |monster| {
+            monster.definition.tags.push("boss".to_owned());
+            Ok(())
+        }));
     }
     failures
 }

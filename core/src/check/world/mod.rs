@@ -1,6 +1,8 @@
 //! The rules of worlds.
 
+mod brush_traps;
 pub(crate) mod contents;
+mod entity_traps;
 mod passage;
 pub(crate) mod space;
 pub(crate) mod spawns;

@@ -7,14 +7,16 @@ use crate::base::number::{joined, tidy};
 use crate::base::space::Bounds;
 use crate::check::context::Context;
 use crate::format::ozone::{Entry, Kind, World, line_key};
-use crate::play::walk::{Exploration, Goal, Level, Search};
-use crate::schema::NameKind;
-use crate::schema::{Problem, rules};
+use crate::play::walk::{Body, Exploration, Goal, Level, Search};
+use crate::schema::{NameKind, Problem, rules};
 use crate::world::collision::overlap;
 
 const LOWEST_COVER: f32 = 1.5;
+/// The heights of doorways that a player fits through, but that are too low.
 const DOORWAYS: std::ops::Range<f32> = 2.79..5.49;
 const THICKEST_LINTEL: f32 = 3.0;
+/// Half the side of the cube at a trigger's first corner.
+const CUBE_HALF_SIDE: f32 = 0.5;
 /// A larger part of a world is left to `playtest`, so that checking stays quick.
 const MAX_PLACES: usize = 4000;
 
@@ -28,72 +30,79 @@ fn floor_under(level: &Level, point: Vec3) -> Option<f32> {
 }
 
 pub(crate) fn check(level: &Level, world: &World, found: &mut Vec<Problem>) {
+    // A box that is already reported for its headroom is not reported again.
     let too_low: Vec<_> = found
         .iter()
         .filter(|it| it.rule == &rules::LOW_HEADROOM)
         .map(|it| it.item)
         .collect();
     for entry in world.entries() {
-        found.extend(match entry.item.kind() {
-            Some(Kind::Trigger) => stray_cube(level, entry),
-            Some(Kind::Box) if !too_low.contains(&Some(entry.id)) => {
-                let solid = entry.item.collision_box().filter(|_| !entry.item.carves());
-                solid.and_then(|solid| {
-                    high_step(level, entry, solid).or_else(|| low_doorway(level, entry, solid))
-                })
-            }
-            _ => None,
-        });
+        let kind = entry.item.kind();
+        if kind == Some(Kind::Trigger) {
+            found.extend(stray_cube(level, entry));
+        } else if kind == Some(Kind::Box) && !too_low.contains(&Some(entry.id)) {
+            found.extend(awkward_box(level, entry));
+        }
     }
+}
+
+fn awkward_box(level: &Level, entry: &Entry) -> Option<Problem> {
+    if entry.item.carves() {
+        return None;
+    }
+    let solid = entry.item.collision_box()?;
+    high_step(level, entry, solid).or_else(|| low_doorway(level, entry, solid))
 }
 
 fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
     let corner = entry.item.first_corner()?;
     let volume = entry.item.corners()?;
+    let bottom = corner.z - CUBE_HALF_SIDE;
     let floor = floor_under(level, corner + Vec3::Z * 0.45)
-        .filter(|floor| corner.z - 0.5 < floor + level.player.height)?;
+        .filter(|floor| bottom < floor + level.player.height)?;
+
     let above_floor = Bounds {
-        min: (corner - 0.5).with_z(floor.max(corner.z - 0.5)),
-        max: corner + 0.5,
+        min: (corner - CUBE_HALF_SIDE).with_z(floor.max(bottom)),
+        max: corner + CUBE_HALF_SIDE,
     };
-    if level
-        .solids
-        .near(above_floor)
-        .any(|(solid, ())| overlap(*solid, above_floor).is_some())
-    {
+    let mut near = level.solids.near(above_floor);
+    let is_in_wall = near.any(|(solid, ())| overlap(*solid, above_floor).is_some());
+    if is_in_wall {
         return None;
     }
+
     let problem = entry.problem(
         &rules::TRIGGER_CORNER_IN_WALKWAY,
         "the trigger's first corner is where players walk",
     );
-    let sunk = joined(&volume.min.with_z(tidy(floor - 0.5)).to_array());
-    Some(if corner.z == volume.min.z {
-        problem.fixed_by_setting("Sink it into the floor", "min", Some(sunk))
-    } else {
-        problem
-    })
+    if corner.z != volume.min.z {
+        return Some(problem);
+    }
+    let sunk = joined(&volume.min.with_z(tidy(floor - CUBE_HALF_SIDE)).to_array());
+    Some(problem.fixed_by_setting("Sink it into the floor", line_key::MIN.name(), Some(sunk)))
 }
 
 /// A top that is a little too high to step on from every side.
 fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
+    let step = level.player.step;
     let top = solid.centre().with_z(solid.max.z);
-    let half = solid.size() / 2.0 + 0.3;
-    if solid.size().z <= level.player.step || level.solids.holds(top + Vec3::Z * 0.2) {
+    if solid.size().z <= step || level.solids.holds(top + Vec3::Z * 0.2) {
         return None;
     }
-    let beside = [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y]
-        .map(|side| top + side * half)
-        .into_iter();
-    let floor = beside
-        .filter(|&at| !level.solids.holds(at))
-        .filter_map(|at| floor_under(level, at + Vec3::Z * 0.01));
-    let rise = tidy(top.z - floor.reduce(f32::max)?);
-    (rise > level.player.step + 1e-3 && rise < LOWEST_COVER).then(|| {
-        let message = format!(
-            "it rises {rise}: a step is at most {}, and cover at least {LOWEST_COVER}",
-            level.player.step
-        );
+
+    let just_outside = solid.size() / 2.0 + 0.3;
+    let beside = [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].map(|side| top + side * just_outside);
+    let highest_floor = beside
+        .into_iter()
+        .filter(|&point| !level.solids.holds(point))
+        .filter_map(|point| floor_under(level, point + Vec3::Z * 0.01))
+        .reduce(f32::max)?;
+
+    let rise = tidy(top.z - highest_floor);
+    let is_neither = rise > step + 1e-3 && rise < LOWEST_COVER;
+    is_neither.then(|| {
+        let message =
+            format!("it rises {rise}: a step is at most {step}, and cover at least {LOWEST_COVER}");
         entry.problem(&rules::NEITHER_STEP_NOR_COVER, message)
     })
 }
@@ -111,78 +120,75 @@ fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> 
     let height = floor_under(level, under)
         .map(|floor| tidy(lintel.min.z - floor))
         .filter(|it| DOORWAYS.contains(it))?;
-    let end = Vec3::AXES[size.max_position()] * size.max_element() / 2.0;
-    let has_jamb = |end| {
-        level
-            .solids
-            .near(Bounds::between(under + end * 0.5, under + end * 1.05))
-            .next()
-            .is_some()
+
+    let to_end = Vec3::AXES[size.max_position()] * size.max_element() / 2.0;
+    let has_jamb = |to_end: Vec3| {
+        let outer_half = Bounds::between(under + to_end * 0.5, under + to_end * 1.05);
+        level.solids.near(outer_half).next().is_some()
     };
-    (has_jamb(end) && has_jamb(-end)).then(|| {
-        entry.problem(
-            &rules::LOW_DOORWAY,
-            format!("the doorway under it is {height} high, not 5.5"),
-        )
-    })
+    if !has_jamb(to_end) || !has_jamb(-to_end) {
+        return None;
+    }
+    let message = format!("the doorway under it is {height} high, not 5.5");
+    Some(entry.problem(&rules::LOW_DOORWAY, message))
 }
 
 /// Each portal whose player arrives stuck, or with no way to any portal of that world.
 pub(crate) fn arrivals(context: &mut Context<'_>, world: &World) {
-    let player = context.settings().player;
-    for entry in world.of_kind(Kind::Portal) {
-        let (name, Some(eye)) = (
-            entry.item.get(line_key::WORLD).unwrap_or_default(),
-            entry.item.get(line_key::SPAWN),
-        ) else {
-            continue;
-        };
-        let target = context
-            .resolve(NameKind::World, &name)
-            .and_then(|(_, it)| it.world());
-        let Some(target) = target.filter(|_| eye.is_finite()) else {
-            continue;
-        };
-        let level = Level::new(target, player, None);
-        let start = level.arrive(eye);
-        let place = format!("{} {} {} in `{name}`", eye.x, eye.y, eye.z);
-        if level.holds(&start) {
-            context.report(entry.problem(
-                &rules::ARRIVAL_IN_SOLID,
-                format!("the arrival, at {place}, is inside a brush"),
-            ));
-            continue;
-        }
-        let exits = target
-            .of_kind(Kind::Portal)
-            .filter_map(|portal| portal.item.bounds());
-        let goals: Vec<_> = exits
-            .map(|volume| Goal::touching(volume, player, true))
-            .collect();
-        if goals.is_empty() || target.of_kind(Kind::Heightmap).next().is_some() {
-            continue;
-        }
-        let search = Search {
-            level: &level,
-            start,
-            goals: &goals,
-            way_back: None,
-            is_hasty: true,
-            most_places: MAX_PLACES,
-        };
-        let is_open = |found: &Exploration| {
-            !found.is_exhaustive
-                || found.places.is_empty()
-                || found.reached.iter().any(Option::is_some)
-        };
-        if search
-            .run(&Progress::default(), is_open)
-            .is_ok_and(|found| !is_open(&found))
-        {
-            context.report(entry.problem(
-                &rules::ARRIVAL_CUT_OFF,
-                format!("no portal can be reached from {place}"),
-            ));
+    for portal in world.of_kind(Kind::Portal) {
+        if let Some(problem) = arrival(context, portal) {
+            context.report(problem);
         }
     }
+}
+
+fn arrival(context: &Context<'_>, portal: &Entry) -> Option<Problem> {
+    let name = portal.item.get(line_key::WORLD).unwrap_or_default();
+    let eye = portal
+        .item
+        .get(line_key::SPAWN)
+        .filter(|it| it.is_finite())?;
+    let (_, document) = context.resolve(NameKind::World, &name)?;
+    let target = document.world()?;
+
+    let level = Level::new(target, context.settings().player, None);
+    let start = level.arrive(eye);
+    let place = format!("{} {} {} in `{name}`", eye.x, eye.y, eye.z);
+    if level.holds(&start) {
+        let message = format!("the arrival, at {place}, is inside a brush");
+        Some(portal.problem(&rules::ARRIVAL_IN_SOLID, message))
+    } else if is_cut_off(target, &level, start) {
+        let message = format!("no portal can be reached from {place}");
+        Some(portal.problem(&rules::ARRIVAL_CUT_OFF, message))
+    } else {
+        None
+    }
+}
+
+/// Whether a search proves that none of the world's portals can be reached from `start`.
+fn is_cut_off(world: &World, level: &Level, start: Body) -> bool {
+    let goals: Vec<_> = world
+        .of_kind(Kind::Portal)
+        .filter_map(|portal| portal.item.bounds())
+        .map(|volume| Goal::touching(volume, level.player, true))
+        .collect();
+    // The level here has no terrain, so it says nothing about a world that has one.
+    let has_terrain = world.of_kind(Kind::Heightmap).next().is_some();
+    if goals.is_empty() || has_terrain {
+        return false;
+    }
+
+    let search = Search {
+        level,
+        start,
+        goals: &goals,
+        way_back: None,
+        is_hasty: true,
+        most_places: MAX_PLACES,
+    };
+    let may_be_open = |found: &Exploration| {
+        !found.is_exhaustive || found.places.is_empty() || found.reached.iter().any(Option::is_some)
+    };
+    let result = search.run(&Progress::default(), may_be_open);
+    result.is_ok_and(|found| !may_be_open(&found))
 }

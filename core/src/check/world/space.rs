@@ -17,74 +17,39 @@ use crate::world::collision::overlap;
 const TIGHT: std::ops::Range<f32> = 2.79..5.04;
 const MAX_SAMPLES: usize = 100_000;
 const MAX_TIGHT_SPOTS: usize = 8;
+/// A tight spot within this distance of another, on both X and Y, is not reported.
+const SPOT_SPACING: f32 = 4.0;
+/// Higher and lower than any brush.
+const FAR: f32 = 1e6;
 
-/// As `worldcheck` has it: an explicit `add` that is round or a box, and no slab.
+/// A brush no thicker than this and longer than that is a floor or a wall to `worldcheck`.
+const SLAB_THICKNESS: f32 = 1.5;
+const SLAB_LENGTH: f32 = 20.0;
+
+/// The box of a brush that `worldcheck` counts as solid: an explicit `add` that is round or a box, and no slab.
 fn blocker(entry: &Entry) -> Option<Bounds> {
-    let is_added = entry
-        .item
-        .get(line_key::OP)
-        .is_some_and(|operation| operation == "add");
-    let bounds =
-        unturned(entry).filter(|_| is_added && entry.item.kind() != Some(Kind::Pyramid))?;
-    (bounds.size().min_element() > 1.5 || bounds.size().max_element() <= 20.0).then_some(bounds)
+    let is_added = entry.item.get(line_key::OP).as_deref() == Some("add");
+    if !is_added || entry.item.kind() == Some(Kind::Pyramid) {
+        return None;
+    }
+    let bounds = unturned(entry)?;
+    let is_thick = bounds.size().min_element() > SLAB_THICKNESS;
+    let is_short = bounds.size().max_element() <= SLAB_LENGTH;
+    (is_thick || is_short).then_some(bounds)
 }
 
-/// `worldcheck` ignores rotation.
+/// A brush's box as `worldcheck` has it, which ignores rotation and planes.
 fn unturned(entry: &Entry) -> Option<Bounds> {
-    let brush = entry
-        .item
-        .brush()
-        .filter(|_| entry.item.kind() != Some(Kind::Plane))?;
+    if entry.item.kind() == Some(Kind::Plane) {
+        return None;
+    }
+    let brush = entry.item.brush()?;
     Some(brush.local_bounds().map(|corner| corner + brush.anchor))
 }
 
 pub(crate) fn check(context: &mut Context<'_>, world: &World) {
-    let blockers = Boxes::new(
-        world
-            .entries()
-            .iter()
-            .filter_map(|entry| Some((blocker(entry)?, ()))),
-    );
     let level = Level::new(world, context.settings().player, None);
-    let solids = &level.solids;
-    let zones = world
-        .of_kind(Kind::Zone)
-        .filter_map(|zone| zone.item.bounds())
-        .reduce(Bounds::union);
-    let eye_height = context.settings().player.eye;
-    let mut found = Vec::new();
-    for entry in world
-        .entries()
-        .iter()
-        .filter(|entry| entry.item.schema().is_some_and(|it| !it.is_brush()))
-    {
-        let (Some(kind), Some(at)) = (entry.item.kind(), entry.item.location()) else {
-            continue;
-        };
-        let inside =
-            |rule| Some(entry.problem(rule, format!("{} is inside a brush", entry.item.title())));
-        found.extend(match kind {
-            Kind::PlayerStart if blockers.holds(at) => inside(&rules::START_IN_SOLID),
-            Kind::PointLight | Kind::SpotLight if blockers.holds(at) => {
-                inside(&rules::LIGHT_IN_SOLID)
-            }
-            Kind::Npc | Kind::Pickup | Kind::PathNode if solids.holds(at) => {
-                inside(&rules::ENTITY_IN_SOLID)
-            }
-            Kind::Trigger => low_trigger(entry, solids, eye_height),
-            Kind::StaticMesh
-                if zones.is_some_and(|all| {
-                    (all.min - at).max(at - all.max).with_y(0.0).max_element() > 1.0
-                }) =>
-            {
-                Some(entry.problem(
-                    &rules::MESH_OUTSIDE_ZONES,
-                    "the mesh is outside the box around all zones",
-                ))
-            }
-            _ => None,
-        });
-    }
+    let mut found = misplaced_entities(world, &level.solids, context.settings().player.eye);
     found.extend(flickering_tops(world));
     found.extend(tight_spots(world));
     passage::check(&level, world, &mut found);
@@ -93,28 +58,89 @@ pub(crate) fn check(context: &mut Context<'_>, world: &World) {
     }
 }
 
+fn misplaced_entities(world: &World, solids: &Boxes<()>, eye_height: f32) -> Vec<Problem> {
+    let blockers = world.entries().iter().filter_map(blocker);
+    let blockers = Boxes::new(blockers.map(|bounds| (bounds, ())));
+    let all_zones = world
+        .of_kind(Kind::Zone)
+        .filter_map(|zone| zone.item.bounds())
+        .reduce(Bounds::union);
+
+    let mut found = Vec::new();
+    for entry in world.entries() {
+        if entry.item.schema().is_none_or(|it| it.is_brush()) {
+            continue;
+        }
+        let (Some(kind), Some(position)) = (entry.item.kind(), entry.item.location()) else {
+            continue;
+        };
+        let inside = |boxes: &Boxes<()>, rule| {
+            let message = || format!("{} is inside a brush", entry.item.title());
+            boxes
+                .holds(position)
+                .then(|| entry.problem(rule, message()))
+        };
+        let problem = match kind {
+            Kind::PlayerStart => inside(&blockers, &rules::START_IN_SOLID),
+            Kind::PointLight | Kind::SpotLight => inside(&blockers, &rules::LIGHT_IN_SOLID),
+            Kind::Npc | Kind::Pickup | Kind::PathNode => inside(solids, &rules::ENTITY_IN_SOLID),
+            Kind::Trigger => low_trigger(entry, solids, eye_height),
+            Kind::StaticMesh => all_zones.and_then(|zones| stray_mesh(entry, position, zones)),
+            Kind::Box
+            | Kind::Cylinder
+            | Kind::Sphere
+            | Kind::Pyramid
+            | Kind::Plane
+            | Kind::Skybox
+            | Kind::Heightmap
+            | Kind::Portal
+            | Kind::Zone
+            | Kind::Sun
+            | Kind::SkeletalMesh
+            | Kind::LevelInfo
+            | Kind::Weather
+            | Kind::ParticleEmitter
+            | Kind::WindZone
+            | Kind::SoundEmitter
+            | Kind::Door => None,
+        };
+        found.extend(problem);
+    }
+    found
+}
+
+fn stray_mesh(entry: &Entry, position: Vec3, all_zones: Bounds) -> Option<Problem> {
+    let overshoot = (all_zones.min - position).max(position - all_zones.max);
+    let is_outside = overshoot.with_y(0.0).max_element() > 1.0;
+    let message = "the mesh is outside the box around all zones";
+    is_outside.then(|| entry.problem(&rules::MESH_OUTSIDE_ZONES, message))
+}
+
 fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Problem> {
     let volume = entry.item.corners()?;
-    // The lowest floor within the box's own height gives the player the best chance.
-    let tops = solids.near(Bounds {
+    let within_reach = Bounds {
         min: volume.min - Vec3::Z * eye_height,
         ..volume
-    });
-    let floor = tops
+    };
+    // The lowest floor gives the player's eye the best chance to be in the box.
+    let floor = solids
+        .near(within_reach)
         .map(|(solid, ())| solid.max.z)
         .filter(|&top| top <= volume.max.z)
         .reduce(f32::min)?;
-    (volume.max.z < floor + eye_height).then(|| {
-        let top = joined(&volume.max.with_z(floor + 2.0 * eye_height).to_array());
-        let message = format!(
-            "the trigger ends at {}, and a standing player's eye is at {}",
-            volume.max.z,
-            floor + eye_height
-        );
-        entry
-            .problem(&rules::TRIGGER_TOO_LOW, message)
-            .fixed_by_setting("Raise its top", "max", Some(top))
-    })
+    let eye = floor + eye_height;
+    let is_too_low = volume.max.z < eye;
+    if !is_too_low {
+        return None;
+    }
+
+    let message = format!(
+        "the trigger ends at {}, and a standing player's eye is at {eye}",
+        volume.max.z
+    );
+    let problem = entry.problem(&rules::TRIGGER_TOO_LOW, message);
+    let raised = joined(&volume.max.with_z(floor + 2.0 * eye_height).to_array());
+    Some(problem.fixed_by_setting("Raise its top", line_key::MAX.name(), Some(raised)))
 }
 
 /// Boxes whose tops share some area at one height, unless a brush covers the spot.
@@ -123,29 +149,30 @@ fn flickering_tops(world: &World) -> Vec<Problem> {
         entry.item.get(line_key::ROT) % 90.0 == 0.0
             && entry.item.get(line_key::FLAGS) & (BACKDROP | UNDRAWN) == 0
     };
-    let boxes = Boxes::new(
-        world
-            .of_kind(Kind::Box)
-            .filter(is_plain)
-            .filter_map(|entry| Some((entry.item.bounds()?, entry))),
-    );
-    let flickers = |&(bounds, entry): &(Bounds, &Entry)| {
+    let plain = world.of_kind(Kind::Box).filter(is_plain);
+    let boxes = Boxes::new(plain.filter_map(|entry| Some((entry.item.bounds()?, entry))));
+
+    let mut found = Vec::new();
+    for &(bounds, entry) in &boxes.all {
         let top = Bounds {
             min: bounds.min.with_z(bounds.max.z - 0.01),
             max: bounds.max,
         };
-        let earlier = boxes
+        let is_level = |other: &Bounds| (other.max.z - top.max.z).abs() < 1e-3;
+        let is_uncovered = |spot: &Bounds| !boxes.holds(spot.centre() + Vec3::Z * 2.0 * SKIN);
+        let spot = boxes
             .near(top)
-            .filter(|(other, it)| it.start < entry.start && (other.max.z - top.max.z).abs() < 1e-3);
-        let mut shared = earlier.filter_map(|&(other, _)| overlap(top, other));
-        let spot = shared.find(|shared| !boxes.holds(shared.centre() + Vec3::Z * 2.0 * SKIN))?;
-        let message = format!(
-            "its top overlaps an earlier box's, at height {}",
-            tidy(spot.max.z)
-        );
-        Some(entry.problem(&rules::FLICKERING_TOPS, message))
-    };
-    boxes.all.iter().filter_map(flickers).collect()
+            .filter(|(other, other_entry)| other_entry.start < entry.start && is_level(other))
+            .filter_map(|&(other, _)| overlap(top, other))
+            .find(is_uncovered);
+
+        if let Some(spot) = spot {
+            let height = tidy(spot.max.z);
+            let message = format!("its top overlaps an earlier box's, at height {height}");
+            found.push(entry.problem(&rules::FLICKERING_TOPS, message));
+        }
+    }
+    found
 }
 
 /// `worldcheck`'s headroom test, reported on the brush overhead.
@@ -153,60 +180,55 @@ fn tight_spots(world: &World) -> Vec<Problem> {
     let collides = |entry: &&Entry| {
         !entry.item.carves() && entry.item.get(line_key::FLAGS) & NO_COLLISION == 0
     };
-    let boxes = Boxes::new(
-        world
-            .entries()
-            .iter()
-            .filter(collides)
-            .filter_map(|entry| Some((unturned(entry)?, entry))),
-    );
-    let mut spots: Vec<(Vec2, Problem)> = Vec::new();
-    let under = |roof: Bounds| Bounds {
-        min: roof.min - Vec3::Z * TIGHT.end,
-        max: roof.max.with_z(roof.min.z - TIGHT.start),
-    };
-    let is_low = |roof: &Bounds| {
-        boxes
-            .near(under(*roof))
-            .any(|(floor, _)| TIGHT.contains(&(roof.min.z - floor.max.z)))
-    };
-    let places = boxes
-        .all
-        .iter()
-        .map(|&(roof, _)| roof)
-        .filter(is_low)
-        .flat_map(|roof| {
-            let floors = boxes.near(under(roof)).map(|&(floor, _)| floor);
-            floors
-                .chain([roof])
-                .flat_map(move |footprint| samples(footprint, roof))
-        });
-    for at in places.take(MAX_SAMPLES) {
+    let colliding = world.entries().iter().filter(collides);
+    let boxes = Boxes::new(colliding.filter_map(|entry| Some((unturned(entry)?, entry))));
+
+    let mut spots: Vec<Vec2> = Vec::new();
+    let mut found = Vec::new();
+    for at in points_under_low_roofs(&boxes).take(MAX_SAMPLES) {
         if spots.len() == MAX_TIGHT_SPOTS {
             break;
         }
-        let mut column = boxes
-            .near(Bounds::between(at.extend(-1e6), at.extend(1e6)))
-            .collect::<Vec<_>>();
-        column.sort_by(|a, b| a.0.min.z.total_cmp(&b.0.min.z));
+        let vertical = Bounds::between(at.extend(-FAR), at.extend(FAR));
+        let mut column: Vec<_> = boxes.near(vertical).collect();
+        column.sort_by(|(a, _), (b, _)| a.min.z.total_cmp(&b.min.z));
+
+        let is_far = |spot: &Vec2| (*spot - at).abs().max_element() > SPOT_SPACING;
         let mut floor = f32::NEG_INFINITY;
         for (bounds, entry) in column {
             let gap = bounds.min.z - floor;
-            if TIGHT.contains(&gap)
-                && spots
-                    .iter()
-                    .all(|(other, _)| (*other - at).abs().max_element() > 4.0)
-            {
+            if TIGHT.contains(&gap) && spots.iter().all(is_far) {
                 let message = format!(
                     "the gap under it at {:.0} {:.0} is {gap:.2}, and a jump needs 5.05",
                     at.x, at.y
                 );
-                spots.push((at, entry.problem(&rules::LOW_HEADROOM, message)));
+                spots.push(at);
+                found.push(entry.problem(&rules::LOW_HEADROOM, message));
             }
             floor = floor.max(bounds.max.z);
         }
     }
-    spots.into_iter().map(|(_, problem)| problem).collect()
+    found
+}
+
+/// The points worth testing: those under a box that has another's top a tight gap below it.
+fn points_under_low_roofs(boxes: &Boxes<&Entry>) -> impl Iterator<Item = Vec2> {
+    let floors_under = move |roof: Bounds| {
+        let under = Bounds {
+            min: roof.min - Vec3::Z * TIGHT.end,
+            max: roof.max.with_z(roof.min.z - TIGHT.start),
+        };
+        boxes.near(under).map(|&(floor, _)| floor)
+    };
+    let is_low = move |roof: &Bounds| {
+        floors_under(*roof).any(|floor| TIGHT.contains(&(roof.min.z - floor.max.z)))
+    };
+
+    let low_roofs = boxes.all.iter().map(|&(roof, _)| roof).filter(is_low);
+    low_roofs.flat_map(move |roof| {
+        let footprints = floors_under(roof).chain([roof]);
+        footprints.flat_map(move |footprint| samples(footprint, roof))
+    })
 }
 
 /// The points of a footprint's grid that lie over or under `part`.
@@ -216,6 +238,7 @@ fn samples(footprint: Bounds, part: Bounds) -> impl Iterator<Item = Vec2> {
     let step = (size.max_element() / 64.0).clamp(2.0, 8.0);
     let cell = |point: Vec3| ((point.truncate() - corner) / step - 0.5).ceil().as_uvec2();
     let first = cell(part.min);
+    // A footprint narrower than the finest step gets no points.
     let end = if size.min_element() < 2.0 {
         first
     } else {
