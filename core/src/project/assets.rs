@@ -23,15 +23,11 @@ pub(crate) fn places_from(own_folder: &str, path: &str) -> [String; 3] {
     let path = path.replace('\\', "/");
     ["", folders::GAME_DATA, own_folder].map(|base| {
         let mut names: Vec<&str> = Vec::new();
-        for name in base
-            .split('/')
-            .chain(path.split('/'))
-            .filter(|name| !matches!(*name, "" | "."))
-        {
-            if name == ".." {
-                _ = names.pop()
-            } else {
-                names.push(name)
+        for name in base.split('/').chain(path.split('/')) {
+            match name {
+                "" | "." => {}
+                ".." => _ = names.pop(),
+                _ => names.push(name),
             }
         }
         names.join("/")
@@ -59,7 +55,9 @@ impl Files {
         let asset = document
             .asset
             .get_or_init(|| job::contain(|| self.decode(file, document.path())).flatten());
-        self.loads.fetch_add(u64::from(is_new), Relaxed);
+        if is_new {
+            self.loads.fetch_add(1, Relaxed);
+        }
         asset.as_ref().map_err(Refusal::clone)
     }
 
@@ -75,12 +73,14 @@ impl Files {
 
     fn decode(&self, file: FileId, path: &FilePath) -> Result<Asset, Refusal> {
         let read = |file| disk::read_asset(self, file).map_err(|error| Refusal(error.to_string()));
-        let mut beside = |name: &str| match self
-            .find(format!("{}/{name}", path.folder()).trim_start_matches('/'))
-        {
-            Some(file) => read(file),
-            None => refuse!("there is no such file"),
+        let mut beside = |name: &str| {
+            let sibling = format!("{}/{name}", path.folder());
+            match self.find(sibling.trim_start_matches('/')) {
+                Some(file) => read(file),
+                None => refuse!("there is no such file"),
+            }
         };
+
         if path.is_picture() {
             picture::decode(&read(file)?, picture::SIDE).map(Asset::Picture)
         } else if path.is_model() {

@@ -25,6 +25,12 @@ pub(super) enum Change {
 }
 
 impl Change {
+    pub(super) fn deletion(file: FileId) -> Self {
+        Self::Existence {
+            file,
+            exists: false,
+        }
+    }
     pub(super) fn file(&self) -> FileId {
         match *self {
             Self::Splice { file, .. } | Self::Move { file, .. } | Self::Existence { file, .. } => {

@@ -37,14 +37,9 @@ pub struct FileChange {
 
 impl FileChange {
     pub(crate) fn new(file: FileId, old: Option<&Document>, new: Option<&Document>) -> Self {
-        let [old_text, new_text] = [old, new].map(|document| {
-            document
-                .filter(|document| document.is_text())
-                .map_or(&[][..], Document::bytes)
-        });
         let diff = TextDiff::configure()
             .timeout(PATIENCE)
-            .diff_lines(old_text, new_text);
+            .diff_lines(text_of(old), text_of(new));
         let line = |change: similar::Change<&[u8]>| Line {
             mark: match change.tag() {
                 ChangeTag::Equal => Mark::Same,
@@ -64,14 +59,21 @@ impl FileChange {
             .flat_map(|op| diff.iter_changes(op))
             .map(line)
             .collect();
-        let [old_path, new_path] =
-            [old, new].map(|document| document.map(|document| document.path().clone()));
+
         Self {
             file,
-            old_path,
-            new_path,
+            old_path: old.map(|document| document.path().clone()),
+            new_path: new.map(|document| document.path().clone()),
             lines,
         }
+    }
+}
+
+/// Empty if there is no file, or it is not text.
+fn text_of(document: Option<&Document>) -> &[u8] {
+    match document {
+        Some(document) if document.is_text() => document.bytes(),
+        _ => &[],
     }
 }
 
@@ -84,20 +86,19 @@ fn in_path_order(changes: impl Iterator<Item = FileChange>) -> Vec<FileChange> {
 /// What a save would write.
 pub fn unsaved(files: &Files) -> Vec<FileChange> {
     in_path_order(files.unsaved().map(|(file, _)| {
-        FileChange::new(
-            file,
-            files.saved(file).map(AsRef::as_ref),
-            files.get(file).map(AsRef::as_ref),
-        )
+        let old = files.saved(file).map(AsRef::as_ref);
+        let new = files.get(file).map(AsRef::as_ref);
+        FileChange::new(file, old, new)
     }))
 }
 
 /// What an edit did: `after` is from [`Files::after`].
 pub fn between(before: &Files, after: &Files) -> Vec<FileChange> {
     in_path_order((0..after.id_count()).map(FileId).filter_map(|file| {
-        let [old, new] = [before, after].map(|files| files.get(file).map(AsRef::as_ref));
-        (old.map(Document::revision) != new.map(Document::revision))
-            .then(|| FileChange::new(file, old, new))
+        let old = before.get(file).map(AsRef::as_ref);
+        let new = after.get(file).map(AsRef::as_ref);
+        let has_changed = old.map(Document::revision) != new.map(Document::revision);
+        has_changed.then(|| FileChange::new(file, old, new))
     }))
 }
 
@@ -110,11 +111,8 @@ pub fn revert(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
     edit.move_file(file, saved.path().clone())?;
     let document = edit.require(file)?;
     if document.is_text() && saved.is_text() {
-        edit.splice(
-            file,
-            vec![Splice::between(0, document.bytes(), saved.bytes())],
-        )
-    } else {
-        Ok(())
+        let splice = Splice::between(0, document.bytes(), saved.bytes());
+        edit.splice(file, vec![splice])?;
     }
+    Ok(())
 }

@@ -4,9 +4,9 @@ use bstr::ByteSlice;
 
 use super::Files;
 use crate::base::text::{self, Span};
-use crate::format::highlight::{Role, line};
+use crate::format::highlight::{self, Role};
 use crate::format::ozls::{BODY, Block, Def, Opcode, Topic};
-use crate::format::ozone::{Item, KINDS};
+use crate::format::ozone::{Item, KINDS, LineKind};
 use crate::format::{Document, Format, pawn};
 use crate::schema::field::{Field, SOUND, ValueKind};
 use crate::schema::{DefType, NameKind};
@@ -44,16 +44,8 @@ pub fn values(files: &Files, document: &Document, kind: ValueKind) -> Offers {
         ValueKind::List(&kind) => values(files, document, kind),
         ValueKind::Asset(extensions) => {
             let paths = files.iter().map(|(_, document)| document.path());
-            noted(
-                paths
-                    .filter(|path| {
-                        extensions
-                            .iter()
-                            .any(|extension| path.has_extension(extension))
-                    })
-                    .map(ToString::to_string),
-                "",
-            )
+            let fitting = paths.filter(|path| extensions.iter().any(|it| path.has_extension(it)));
+            noted(fitting.map(ToString::to_string), "")
         }
         _ => Vec::new(),
     }
@@ -61,87 +53,96 @@ pub fn values(files: &Files, document: &Document, kind: ValueKind) -> Offers {
 
 pub fn at(files: &Files, document: &Document, offset: usize) -> Completions {
     let bytes = document.bytes();
-    let is_word = |byte: &&u8| !byte.is_ascii_whitespace() && !b"={}:,()[]\"".contains(byte);
     let line_start = text::line_start(bytes, offset);
-    let start = offset
-        - bytes[line_start..offset]
-            .iter()
-            .rev()
-            .take_while(is_word)
-            .count();
-    let typed = bytes[start..offset].to_str_lossy().to_lowercase();
-    let before = bytes[line_start..start].to_str_lossy();
-    let roles = line(document.format(), &bytes[line_start..offset]);
+    let line_so_far = &bytes[line_start..offset];
+    let roles = highlight::line(document.format(), line_so_far);
     if roles.last().is_some_and(|(_, role)| *role == Role::Comment) {
         return Completions::default();
     }
-    // The key whose value is being typed.
-    let key = before
-        .rsplit_once('=')
-        .filter(|(_, value)| !value.trim_start().contains(' '))
-        .and_then(|(key, _)| key.split_whitespace().last());
-    let mut offers = match (document.def(), document.format(), key) {
-        (Some(def), ..) => in_def(files, document, def, offset, &before, key),
-        (_, Format::Pawn, Some(key)) => values(files, document, pawn::field_of(key).kind),
-        (_, Format::Pawn, None) => keys(pawn::FIELDS),
-        (_, Format::World, _) => in_world(files, document, &before),
-        (_, Format::Monster, _) => in_monster(files, document, &before),
-        _ => Vec::new(),
-    };
-    let span = start..offset + bytes[offset..].iter().take_while(is_word).count();
+
+    let is_word = |byte: &&u8| !byte.is_ascii_whitespace() && !b"={}:,()[]\"".contains(byte);
+    let start = offset - line_so_far.iter().rev().take_while(is_word).count();
+    let end = offset + bytes[offset..].iter().take_while(is_word).count();
+    let typed = bytes[start..offset].to_str_lossy().to_lowercase();
+    let before = bytes[line_start..start].to_str_lossy();
+
+    let mut offers = all_offers(files, document, offset, &before);
     offers.retain(|(word, _)| word.to_lowercase().contains(&typed));
+    // The word that is there already comes first, then those that begin with what is typed.
     offers.sort_by_key(|(word, _)| {
-        (
-            *word.as_bytes() != bytes[span.clone()],
-            !word.to_lowercase().starts_with(&typed),
-        )
+        let is_written = *word.as_bytes() == bytes[start..end];
+        let is_begun = word.to_lowercase().starts_with(&typed);
+        (!is_written, !is_begun)
     });
     offers.truncate(MAX_OFFERS);
-    Completions { span, offers }
+    Completions {
+        span: start..end,
+        offers,
+    }
 }
 
-fn in_def(
-    files: &Files,
-    document: &Document,
-    def: &Def,
-    offset: usize,
-    before: &str,
-    key: Option<&str>,
-) -> Offers {
+/// `before` is the line up to the word that is being typed.
+fn all_offers(files: &Files, document: &Document, offset: usize, before: &str) -> Offers {
+    match document.format() {
+        Format::Def => match document.def() {
+            Some(def) => in_def(files, document, def, offset, before),
+            None => Vec::new(),
+        },
+        Format::Pawn => match key_being_set(before) {
+            Some(key) => values(files, document, pawn::field_of(key).kind),
+            None => keys(pawn::FIELDS),
+        },
+        Format::World => in_world(files, document, before),
+        Format::Monster => in_monster(files, document, before),
+        Format::Settings | Format::Asset => Vec::new(),
+    }
+}
+
+/// The key whose value is being typed.
+fn key_being_set(before: &str) -> Option<&str> {
+    let (left, value) = before.rsplit_once('=')?;
+    if value.trim_start().contains(' ') {
+        return None;
+    }
+    left.split_whitespace().last()
+}
+
+fn in_script(files: &Files, document: &Document, before: &str) -> Offers {
+    let statement = before.rsplit('{').next().unwrap_or_default();
+    let words: Vec<&str> = statement.trim_end_matches('"').split_whitespace().collect();
+    match words[..] {
+        [] => Opcode::ALL
+            .iter()
+            .map(|opcode| (opcode.name().to_owned(), opcode.usage().to_owned()))
+            .collect(),
+        [head] if head == Opcode::EmitEvent.name() => noted(Topic::names(), "topic"),
+        [head] => {
+            let Some(kind) = Opcode::named(head.as_bytes()).and_then(Opcode::refers_to) else {
+                return Vec::new();
+            };
+            if kind == NameKind::Asset {
+                values(files, document, SOUND)
+            } else {
+                values(files, document, ValueKind::Reference(kind))
+            }
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn in_def(files: &Files, document: &Document, def: &Def, offset: usize, before: &str) -> Offers {
+    let mut scripts = def.actions().iter().map(|action| &action.body);
+    if scripts.any(|script| (script.start..=script.end).contains(&offset)) {
+        return in_script(files, document, before);
+    }
+
     let is_in = |block: Option<Block>| {
         block.is_some_and(|block| {
             block.open < offset && block.close.is_none_or(|close| offset <= close)
         })
     };
     let schema = def.def_type().map(DefType::schema);
-    if def
-        .actions()
-        .iter()
-        .any(|action| (action.body.start..=action.body.end).contains(&offset))
-    {
-        let words: Vec<&str> = before
-            .rsplit('{')
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches('"')
-            .split_whitespace()
-            .collect();
-        return match words[..] {
-            [] => Opcode::ALL
-                .iter()
-                .map(|opcode| (opcode.name().to_owned(), opcode.usage().to_owned()))
-                .collect(),
-            [head] if head == Opcode::EmitEvent.name() => noted(Topic::names(), "topic"),
-            [head] => match Opcode::named(head.as_bytes()).and_then(Opcode::refers_to) {
-                Some(NameKind::Asset) => values(files, document, SOUND),
-                kind => kind.map_or_else(Vec::new, |kind| {
-                    values(files, document, ValueKind::Reference(kind))
-                }),
-            },
-            _ => Vec::new(),
-        };
-    }
-    match key {
+    match key_being_set(before) {
         Some("topic") => noted(Topic::names(), "topic"),
         Some(key) => values(files, document, def.field(key).0.kind),
         None if before.trim_end().ends_with(':') => noted(
@@ -159,32 +160,29 @@ fn in_def(
     }
 }
 
+fn keyword_offer(kind: &LineKind) -> (String, String) {
+    let words = format!("{} {}", kind.keyword, kind.variant);
+    (words.trim_end().to_owned(), kind.label.to_owned())
+}
+
 fn in_world(files: &Files, document: &Document, before: &str) -> Offers {
     let words: Vec<&str> = before.split_whitespace().collect();
-    let keywords = |brushes_only: bool| {
-        KINDS
-            .iter()
-            .filter(move |kind| kind.is_brush() || !brushes_only)
-            .map(|kind| {
-                (
-                    format!("{} {}", kind.keyword, kind.variant)
-                        .trim_end()
-                        .to_owned(),
-                    kind.label.to_owned(),
-                )
-            })
-    };
     match words[..] {
         [] => {
-            return noted(["add"], "brush")
-                .into_iter()
-                .chain(keywords(false))
-                .collect();
+            let mut offers = noted(["add"], "brush");
+            offers.extend(KINDS.iter().map(keyword_offer));
+            offers
         }
-        ["add" | "sub" | "intersect" | "deresc"] => return keywords(true).collect(),
-        ["light"] => return noted(["point", "spot", "directional"], ""),
-        _ => {}
+        ["add" | "sub" | "intersect" | "deresc"] => {
+            let brushes = KINDS.iter().filter(|kind| kind.is_brush());
+            brushes.map(keyword_offer).collect()
+        }
+        ["light"] => noted(["point", "spot", "directional"], ""),
+        _ => after_keyword(files, document, before),
     }
+}
+
+fn after_keyword(files: &Files, document: &Document, before: &str) -> Offers {
     // A stand-in for the word being typed shows which field it would belong to.
     let Some(item) = Item::read(format!("{before}_").as_bytes()) else {
         return Vec::new();

@@ -68,21 +68,22 @@ impl Edit<'_> {
         })
     }
 
-    /// Joins this edit to the one before it, if that named the same `run`: how typing is undone by
-    /// the stretch and not by the letter.
+    /// Joins this edit to the one before it, if that named the same `run`, so that a stretch of
+    /// typing is undone as one step.
     pub fn continue_run(&mut self, run: u64) {
         self.run = Some(run);
     }
 
     /// Refuses unless the file is still as it was when offsets were taken from it.
     pub fn require_revision(&self, file: FileId, revision: u64) -> Result<(), Refusal> {
-        match self.require(file)? {
-            document if document.revision() == revision => Ok(()),
-            document => refuse!(
+        let document = self.require(file)?;
+        if document.revision() != revision {
+            refuse!(
                 "{} has changed since this edit was prepared",
                 document.path()
-            ),
+            );
         }
+        Ok(())
     }
 
     fn apply(&mut self, mut change: Change) {
@@ -107,6 +108,7 @@ impl Edit<'_> {
                     .unwrap_or("an asset is not edited as text")
             );
         }
+
         let bytes = document.bytes();
         text::sort(&mut splices);
         if !text::fit(&splices, bytes.len()) {
@@ -119,6 +121,7 @@ impl Edit<'_> {
         if splices.is_empty() {
             return Ok(());
         }
+
         let added: usize = splices.iter().map(|splice| splice.bytes.len()).sum();
         let removed: usize = splices.iter().map(|splice| splice.span.len()).sum();
         check_size(document.path(), bytes.len() + added - removed)?;
@@ -185,10 +188,7 @@ impl Edit<'_> {
 
     pub fn delete(&mut self, file: FileId) -> Result<(), Refusal> {
         self.require(file)?;
-        self.apply(Change::Existence {
-            file,
-            exists: false,
-        });
+        self.apply(Change::deletion(file));
         Ok(())
     }
 
@@ -211,19 +211,17 @@ impl Edit<'_> {
 
     /// Names that differ only in case are one file on Windows.
     fn check_free(&self, path: &FilePath, except: Option<FileId>) -> Result<(), Refusal> {
-        if self
-            .find_file_or_link(path.as_str())
-            .is_some_and(|other| Some(other) != except)
+        if let Some(other) = self.find_file_or_link(path.as_str())
+            && Some(other) != except
         {
             refuse!("{path} already exists");
         }
-        match self
-            .find_in_any_case(path.as_str())
-            .filter(|other| self.find(other.as_str()) != except)
+        if let Some(other) = self.find_in_any_case(path.as_str())
+            && self.find(other.as_str()) != except
         {
-            Some(other) => refuse!("{other} already exists"),
-            None => Ok(()),
+            refuse!("{other} already exists");
         }
+        Ok(())
     }
 }
 

@@ -109,15 +109,17 @@ pub struct Files {
     lookup: Arc<Lookup>,
     unsaved: BTreeSet<FileId>,
     revision: u64,
-    /// Shared with clones, as what they decode is.
+    /// How many assets have been decoded. Clones share it, since they share the decoded assets.
     pub(crate) loads: Arc<std::sync::atomic::AtomicU64>,
 }
 
 impl Files {
     pub(super) fn new(root: PathBuf, found: Vec<Found>) -> Self {
+        // The index needs every file's references, and reading them is quicker on all threads.
         found
             .par_iter()
             .for_each(|found| _ = found.document.references());
+
         let mut files = Self {
             root,
             has_game_data: false,
@@ -276,25 +278,26 @@ impl Files {
         &'a self,
         prefix: &'a str,
     ) -> impl Iterator<Item = (FileId, &'a Arc<Document>)> {
-        (self
-            .lookup
+        let from_prefix = (Bound::Included(prefix), Bound::Unbounded);
+        self.lookup
             .by_path
-            .range::<str, _>((Bound::Included(prefix), Bound::Unbounded)))
-        .take_while(move |(path, _)| path.as_str().starts_with(prefix))
-        .map(|(_, &file)| (file, &self.slot(file).document))
+            .range::<str, _>(from_prefix)
+            .take_while(move |(path, _)| path.as_str().starts_with(prefix))
+            .map(|(_, &file)| (file, &self.slot(file).document))
     }
 
     pub fn holds(&self, target: Target) -> bool {
-        self.get(target.file).is_some_and(|document| {
-            target.item.is_none_or(|item| {
-                document
-                    .world()
-                    .is_some_and(|world| world.entry(item).is_some())
-                    || document
-                        .monster()
-                        .is_some_and(|monster| monster.element(item).is_some())
-            })
-        })
+        let Some(document) = self.get(target.file) else {
+            return false;
+        };
+        let Some(item) = target.item else {
+            return true;
+        };
+        let is_line = document.world().is_some_and(|it| it.entry(item).is_some());
+        let is_element = document
+            .monster()
+            .is_some_and(|it| it.element(item).is_some());
+        is_line || is_element
     }
 
     pub fn is_unsaved(&self, file: FileId) -> bool {

@@ -16,31 +16,25 @@ pub(crate) fn def_of(files: &Files, file: FileId) -> Option<&Def> {
 }
 
 pub(crate) fn def_named<'a>(files: &'a Files, def_type: DefType, name: &str) -> Option<&'a Def> {
-    def_of(
-        files,
-        files.index().resolve(NameKind::Def(def_type), name, None)?,
-    )
+    let file = files.index().resolve(NameKind::Def(def_type), name, None)?;
+    def_of(files, file)
 }
 
 pub(crate) fn world_named<'a>(files: &'a Files, name: &str) -> Option<&'a World> {
-    files
-        .get(files.index().resolve(NameKind::World, name, None)?)?
-        .world()
+    let file = files.index().resolve(NameKind::World, name, None)?;
+    files.get(file)?.world()
 }
 
 /// The folder under which the game's defs lie by convention.
 pub(crate) fn game_folder(files: &Files) -> String {
     let game = files.index().defs_of(DefType::Game).last();
-    let placed = game.and_then(|(_, file)| {
-        folders::below(folders::GAMES, files.get(file)?.path().folder())?
-            .split('/')
-            .next()
+    let folder_in_use = game.and_then(|(_, file)| {
+        let folder = files.get(file)?.path().folder();
+        folders::below(folders::GAMES, folder)?.split('/').next()
     });
-    format!(
-        "{}/{}",
-        folders::GAMES,
-        placed.or(game.map(|(name, _)| name)).unwrap_or("Game")
-    )
+    let game_name = game.map(|(name, _)| name);
+    let name = folder_in_use.or(game_name).unwrap_or("Game");
+    format!("{}/{name}", folders::GAMES)
 }
 
 /// The first mission that is played in `world`.
@@ -56,12 +50,9 @@ pub(crate) fn mission_in(files: &Files, world: &str) -> Option<FileId> {
 
 /// The world that the mission played in `world` leads on to.
 pub(crate) fn next_world(files: &Files, world: &str) -> Option<String> {
-    let next = def_of(files, mission_in(files, world)?)?.get(def_key::NEXT)?;
-    Some(
-        def_named(files, DefType::Mission, next)?
-            .get(def_key::WORLD)?
-            .to_owned(),
-    )
+    let mission = def_of(files, mission_in(files, world)?)?;
+    let next = def_named(files, DefType::Mission, mission.get(def_key::NEXT)?)?;
+    next.get(def_key::WORLD).map(str::to_owned)
 }
 
 /// Where the eye of a player at the world's start is.

@@ -96,34 +96,21 @@ impl Replay {
 
     /// Returns whether `file` may have the path.
     fn make_room(&mut self, files: &mut Files, file: FileId, path: &FilePath) -> bool {
-        let Some(occupant) = files
-            .find_file_or_link(path.as_str())
-            .filter(|&other| other != file)
-        else {
+        let occupant = files.find_file_or_link(path.as_str());
+        let Some(occupant) = occupant.filter(|&other| other != file) else {
             return true;
         };
         if !self.wins_clash(path) {
             return false;
         }
-        self.apply(
-            files,
-            Change::Existence {
-                file: occupant,
-                exists: false,
-            },
-        );
+        self.apply(files, Change::deletion(occupant));
         true
     }
 
     fn move_file(&mut self, files: &mut Files, file: FileId, path: &FilePath) {
         if !files.slot(file).exists || self.make_room(files, file, path) {
-            self.apply(
-                files,
-                Change::Move {
-                    file,
-                    path: path.clone(),
-                },
-            );
+            let path = path.clone();
+            self.apply(files, Change::Move { file, path });
         }
     }
 
@@ -140,13 +127,7 @@ impl Replay {
         };
         let holds_their_work = self.expected_next.contains_key(&file);
         if !holds_their_work || self.wins_clash(&path) {
-            self.apply(
-                files,
-                Change::Existence {
-                    file,
-                    exists: false,
-                },
-            );
+            self.apply(files, Change::deletion(file));
         }
     }
 
@@ -156,23 +137,24 @@ impl Replay {
             return;
         };
         let document = files.slot(file).document.clone();
-        let merged = merge::three_ways(before, &after, document.bytes()).unwrap_or_else(|| {
-            if files.slot(file).exists {
-                self.clashes.insert(document.path().clone());
+        let merged = match merge::three_ways(before, &after, document.bytes()) {
+            Some(merged) => merged,
+            None => {
+                if files.slot(file).exists {
+                    self.clashes.insert(document.path().clone());
+                }
+                merge::favouring(self.winner, before, &after, document.bytes())
             }
-            merge::favouring(self.winner, before, &after, document.bytes())
-        });
+        };
 
         let splices = splices_between(document.bytes(), &merged);
         if !splices.is_empty() {
-            self.apply(
-                files,
-                Change::Splice {
-                    file,
-                    splices,
-                    ids: None,
-                },
-            );
+            let change = Change::Splice {
+                file,
+                splices,
+                ids: None,
+            };
+            self.apply(files, change);
         }
     }
 
@@ -189,13 +171,7 @@ impl Replay {
                 && slot.is_as_it_vanished()
                 && files.link_above(slot.document.path()).is_none()
             {
-                self.apply(
-                    files,
-                    Change::Existence {
-                        file,
-                        exists: false,
-                    },
-                );
+                self.apply(files, Change::deletion(file));
             }
         }
     }

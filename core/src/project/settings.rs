@@ -32,5 +32,6 @@ pub fn change(edit: &mut Edit<'_>, change: impl FnOnce(&mut Settings)) -> Result
     };
     change(&mut settings);
     let splices = ron_text::rewrite(document.bytes(), &settings)?;
-    edit.splice(file, splices).map(|()| file)
+    edit.splice(file, splices)?;
+    Ok(file)
 }

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::base::FilePath;
 use crate::project::Files;
+use crate::project::files::Slot;
 
 #[derive(Debug, Default)]
 pub(in crate::project) struct DiskEntry {
@@ -63,12 +64,8 @@ impl Link {
     /// Where the target would lead if the link stood at `path`, going by names alone.
     fn place_from(&self, root: &Path, path: &FilePath) -> PathBuf {
         let mut place = PathBuf::new();
-        for component in path
-            .on_disk(root)
-            .with_file_name("")
-            .join(&self.target)
-            .components()
-        {
+        let through_folder = path.on_disk(root).with_file_name("").join(&self.target);
+        for component in through_folder.components() {
             if component == Component::ParentDir {
                 place.pop();
             } else {
@@ -105,6 +102,23 @@ impl Link {
             self.destination(root)
         }
     }
+}
+
+/// Where a path of the editor's is on the disk now, before the links that it leads through are saved.
+pub(super) fn location_of(files: &Files, root: &Path, path: &FilePath) -> PathBuf {
+    match files.link_above(path).map(|link| files.slot(link)) {
+        Some(link) => behind(link, link.document.path(), root, path),
+        None => path.on_disk(root),
+    }
+}
+
+/// Where `path` really is, given that it starts with `link_path`.
+pub(super) fn behind(link: &Slot, link_path: &FilePath, root: &Path, path: &FilePath) -> PathBuf {
+    let Some(link) = &link.entry.link else {
+        return path.on_disk(root);
+    };
+    let rest = &path.as_str()[link_path.as_str().len()..];
+    FilePath::moved(rest).on_disk(&link.destination(root))
 }
 
 fn within(root: &Path, path: &Path) -> Option<FilePath> {

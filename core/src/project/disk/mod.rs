@@ -108,10 +108,10 @@ fn create_aside(folder: &Path, files: &[(FilePath, Vec<u8>)]) -> Result<(), Disk
     let staging = tempfile::tempdir_in(folder).map_err(at(folder))?;
     for (path, bytes) in files {
         let path = path.on_disk(staging.path());
-        path.parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&path, bytes))
-            .map_err(at(&path))?;
+        if let Some(parent) = path.parent() {
+            fs::create_dir_all(parent).map_err(at(&path))?;
+        }
+        fs::write(&path, bytes).map_err(at(&path))?;
     }
     fs::rename(staging.path().join(GAME_DATA), &game_data).map_err(at(&game_data))
 }

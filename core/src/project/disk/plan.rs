@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::entry::{behind, location_of};
 use super::transaction::{self, Content};
 use super::{DiskEntry, DiskError, Transaction, at, reading};
 use crate::base::{FileId, FilePath};
@@ -12,22 +13,6 @@ use crate::format::{Document, Format};
 use crate::project::Files;
 use crate::project::files::Slot;
 use crate::schema::folders;
-
-/// Where a path of the editor's is on the disk now, before the links that it leads through are saved.
-pub(super) fn location_of(files: &Files, root: &Path, path: &FilePath) -> PathBuf {
-    match files.link_above(path).map(|link| files.slot(link)) {
-        Some(link) => behind(link, link.document.path(), root, path),
-        None => path.on_disk(root),
-    }
-}
-
-/// Where `path` really is, given that it starts with `link_path`.
-fn behind(link: &Slot, link_path: &FilePath, root: &Path, path: &FilePath) -> PathBuf {
-    let Some(link) = &link.entry.link else {
-        return path.on_disk(root);
-    };
-    FilePath::moved(&path.as_str()[link_path.as_str().len()..]).on_disk(&link.destination(root))
-}
 
 pub(super) struct Plan<'a> {
     files: &'a Files,
@@ -87,7 +72,10 @@ impl<'a> Plan<'a> {
     /// Whether a deleted file stays where it is, because only the way to it goes.
     pub fn stays_behind_its_link(&self, file: FileId) -> bool {
         let slot = self.files.slot(file);
-        let Some(saved) = slot.saved.as_ref().filter(|_| !slot.exists) else {
+        if slot.exists {
+            return false;
+        }
+        let Some(saved) = &slot.saved else {
             return false;
         };
         // A world can be deleted file by file, by someone who does not know of its links.
@@ -100,7 +88,7 @@ impl<'a> Plan<'a> {
         let is_in_a_world =
             |link: &Slot| folders::below(folders::WORLDS, link.document.path().as_str()).is_some();
         self.saved_links_above(saved.path())
-            .any(|link| !link.exists || is_world_gone && is_in_a_world(link))
+            .any(|link| !link.exists || (is_world_gone && is_in_a_world(link)))
     }
 
     pub fn add(&mut self, file: FileId) -> Result<(), DiskError> {
@@ -143,13 +131,9 @@ impl<'a> Plan<'a> {
     }
 
     fn remove(&mut self, saved: &Document, location: PathBuf) {
-        self.emptied.extend(
-            saved
-                .path()
-                .on_disk(&self.root)
-                .parent()
-                .map(Path::to_owned),
-        );
+        if let Some(folder) = saved.path().on_disk(&self.root).parent() {
+            self.emptied.push(folder.to_owned());
+        }
         self.transaction.remove(location);
     }
 
@@ -172,7 +156,10 @@ impl<'a> Plan<'a> {
         self.check_vacant(slot, &to)?;
         let bytes = slot.document.held_bytes();
         // An asset that is made anew in an old one's place is written as an edit of that would be.
-        if let Some(bytes) = bytes.filter(|_| self.is_deleted_at(path) && to.is_file()) {
+        if let Some(bytes) = bytes
+            && self.is_deleted_at(path)
+            && to.is_file()
+        {
             self.transaction.spare(to.clone());
             return self.transaction.write(&to, bytes.clone());
         }
@@ -299,9 +286,10 @@ fn check_opens_again(document: &Document) -> Result<(), DiskError> {
         None if is_too_large => "the file is larger than the limit",
         None => return Ok(()),
     };
-    Err(at(Path::new(document.path().as_str()))(io::Error::other(
-        format!("it would not open again: {reason}"),
-    )))
+    Err(DiskError::Io {
+        path: document.path().as_str().into(),
+        cause: io::Error::other(format!("it would not open again: {reason}")),
+    })
 }
 
 fn changed_outside(path: &FilePath, location: &Path) -> DiskError {

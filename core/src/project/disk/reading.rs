@@ -8,7 +8,7 @@ use std::{fs, io};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::plan::location_of;
+use super::entry::location_of;
 use super::{DiskEntry, DiskError, at, transaction};
 use crate::base::{FileId, FilePath, Refusal};
 use crate::format::{Document, Format};
@@ -190,8 +190,11 @@ pub(in crate::project) fn look_again<'a>(
         .collect();
     let known: Vec<&FilePath> = known.collect();
     // Of all that is in the root, only `GameData` and the files that we know are ours.
-    if touched.remove(Path::new("")) {
-        touched.extend(files.has_game_data.then_some(Path::new(GAME_DATA)));
+    let is_root_touched = touched.remove(Path::new(""));
+    if is_root_touched {
+        if files.has_game_data {
+            touched.insert(Path::new(GAME_DATA));
+        }
         touched.extend(known.iter().map(|path| Path::new(path.as_str())));
     }
 

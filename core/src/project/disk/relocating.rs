@@ -30,8 +30,12 @@ pub(crate) fn is_folder_missing(files: &Files) -> bool {
 /// The root that `folder` stands for, which may be a `GameData` or the folder above one.
 fn root_for(project: &Project, folder: &Path) -> Result<PathBuf, DiskError> {
     let folder = without_detours(folder)?;
-    let root = root_of(&folder).filter(|_| project.files.has_game_data);
-    Ok(root.unwrap_or(&folder).to_owned())
+    if project.files.has_game_data
+        && let Some(root) = root_of(&folder)
+    {
+        return Ok(root.to_owned());
+    }
+    Ok(folder)
 }
 
 /// How many of the project's saved files `folder` has at their paths.
@@ -58,20 +62,22 @@ pub fn relocate(project: &mut Project, folder: &Path) -> Result<(), DiskError> {
     Ok(())
 }
 
+/// The first thing under `root` that a copy of the project would run into.
+fn first_taken_path(files: &Files, root: &Path) -> Option<PathBuf> {
+    let game_data = files.has_game_data.then(|| root.join(GAME_DATA));
+    let file_paths = files.iter().map(|(_, it)| it.path().on_disk(root));
+    let mut paths = game_data.into_iter().chain(file_paths);
+    paths.find(|path| path.symlink_metadata().is_ok())
+}
+
 /// Writes the whole project into `folder`, which must not hold one, and goes on there. What lay
 /// behind links is copied. Returns how many files were left out because their bytes are nowhere to be had.
 pub fn save_as(project: &mut Project, folder: &Path) -> Result<usize, DiskError> {
     let root = root_for(project, folder)?;
     let files = &mut project.files;
-    let mut taken = files
-        .iter()
-        .map(|(_, document)| document.path().on_disk(&root));
-    let game_data = files.has_game_data.then(|| root.join(GAME_DATA));
-    let is_there = |path: &PathBuf| path.symlink_metadata().is_ok();
-    if let Some(path) = game_data.filter(is_there).or_else(|| taken.find(is_there)) {
+    if let Some(path) = first_taken_path(files, &root) {
         return Err(DiskError::Exists(path));
     }
-    drop(taken);
 
     let mut transaction = Transaction::default();
     let mut written = vec![false; files.id_count()];

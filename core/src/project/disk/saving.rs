@@ -11,17 +11,16 @@ use crate::base::FileId;
 use crate::project::{Files, Project};
 use crate::schema::folders::GAME_DATA;
 
+const LOCK_COUNT: u64 = 16;
+
 /// Every place that a save would write to or remove.
 pub fn unsaved_paths(project: &Project) -> Vec<PathBuf> {
     let files = project.files();
     let mut paths = Vec::new();
     for (file, path) in files.unsaved() {
-        paths.extend(
-            files
-                .slot(file)
-                .base()
-                .map(|base| base.path().on_disk(files.root())),
-        );
+        if let Some(base) = files.slot(file).base() {
+            paths.push(base.path().on_disk(files.root()));
+        }
         paths.push(path.on_disk(files.root()));
     }
     paths
@@ -68,11 +67,15 @@ fn wait_for_turn(root: &Path) -> io::Result<fs::File> {
     let mut hasher = std::hash::DefaultHasher::new();
     fs::canonicalize(Path::new(".").join(root))?.hash(&mut hasher);
     // A few locks serve all projects, so that none pile up.
-    let path = std::env::temp_dir().join(format!("ozforge-save-{}.lock", hasher.finish() % 16));
+    let path = std::env::temp_dir().join(format!(
+        "ozforge-save-{}.lock",
+        hasher.finish() % LOCK_COUNT
+    ));
     let turn = fs::File::open(&path)
         .or_else(|_| fs::File::create_new(&path))
         .or_else(|_| fs::File::open(&path))?;
-    turn.lock().map(|()| turn)
+    turn.lock()?;
+    Ok(turn)
 }
 
 /// Writes all the files that differ from the disk's, and returns how many. If any cannot be
@@ -114,7 +117,8 @@ pub fn save(project: &mut Project) -> Result<usize, DiskError> {
             mark_written(files, file);
         } else {
             files.update(file, |slot| {
-                slot.vanished = slot.saved.take().filter(|_| stays_behind_its_link)
+                let saved = slot.saved.take();
+                slot.vanished = if stays_behind_its_link { saved } else { None };
             });
         }
     }

@@ -56,11 +56,11 @@ impl Transaction {
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         check_writable(&path).map_err(at(&path))?;
         // Through links, two files of a project can be one on the disk.
-        if matches!(self.puts.get(&path), Some(Content::Bytes { bytes: other, .. }) if *other != bytes)
+        if let Some(Content::Bytes { bytes: other, .. }) = self.puts.get(&path)
+            && *other != bytes
         {
-            return Err(at(&path)(io::Error::other(
-                "two links lead to it, and they were edited differently",
-            )));
+            let cause = io::Error::other("two links lead to it, and they were edited differently");
+            return Err(DiskError::Io { path, cause });
         }
         let like = fs::metadata(&path).ok();
         self.put(path, Content::Bytes { bytes, like });
@@ -94,7 +94,9 @@ impl Transaction {
 
         let mut done = Vec::new();
         if let Err(error) = self.swap_in(staged, &mut done) {
-            done.into_iter().rev().for_each(Done::take_back);
+            for step in done.into_iter().rev() {
+                step.take_back();
+            }
             return Err(error);
         }
         drop(done);

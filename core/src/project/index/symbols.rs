@@ -4,7 +4,7 @@ use super::defined_by;
 use crate::base::text::Span;
 use crate::base::{FileId, Target};
 use crate::format::ozone::{Kind, line_key};
-use crate::format::{Document, Reference};
+use crate::format::{Document, Reference, pawn_key};
 use crate::project::Files;
 use crate::project::lookup::pawn_of;
 use crate::schema::{DefType, NameKind, Namespace};
@@ -40,16 +40,17 @@ impl Symbol {
                 span,
             });
         }
+
         let (namespace, name) = defined_by(document)?;
         let (kind, span) = match namespace {
-            Namespace::Def => (
-                NameKind::Def(document.def()?.def_type()?),
-                Some(document.def()?.name_span.clone()),
-            ),
-            Namespace::Npc => (
-                NameKind::Npc,
-                Some(document.pawn()?.entry("name")?.value_span.clone()),
-            ),
+            Namespace::Def => {
+                let def = document.def()?;
+                (NameKind::Def(def.def_type()?), Some(def.name_span.clone()))
+            }
+            Namespace::Npc => {
+                let entry = document.pawn()?.entry(pawn_key::NAME.name())?;
+                (NameKind::Npc, Some(entry.value_span.clone()))
+            }
             Namespace::World => (NameKind::World, None),
             Namespace::Monster => (NameKind::Monster, None),
         };
@@ -70,16 +71,10 @@ impl Symbol {
     pub fn uses<'a>(&self, files: &'a Files) -> Vec<(FileId, &'a Reference)> {
         let mut users: Vec<FileId> = files.index().mentioning(&self.name).collect();
         // A monster's id need not be spelled like the name of its NPC type.
-        if files
-            .get(self.target.file)
-            .is_some_and(|document| document.pawn().is_some())
-        {
-            users.extend(
-                files
-                    .index()
-                    .all(Namespace::Monster)
-                    .map(|(_, monster)| monster.file),
-            );
+        let own_file = files.get(self.target.file);
+        if own_file.is_some_and(|document| document.pawn().is_some()) {
+            let monsters = files.index().all(Namespace::Monster);
+            users.extend(monsters.map(|(_, monster)| monster.file));
         }
         let mut users: Vec<_> = users
             .into_iter()
@@ -109,23 +104,25 @@ fn resolve(
 ) -> Option<Target> {
     let index = files.index();
     let name = reference.name.as_str();
-    let defining_file = match reference.kind {
-        NameKind::PathNode => {
-            let mut nodes = document.world()?.of_kind(Kind::PathNode);
-            let node =
-                nodes.find(|node| node.item.get(line_key::NAME).is_some_and(|own| own == name))?;
-            return Some(Target::item(file, node.id));
-        }
-        NameKind::Npc if let Some(monster) = document.monster() => {
-            pawn_of(files, monster.monster()?)?.1
-        }
+    let kind = reference.kind;
+    if kind == NameKind::PathNode {
+        let mut nodes = document.world()?.of_kind(Kind::PathNode);
+        let node = nodes.find(|node| node.item.get(line_key::NAME).as_deref() == Some(name))?;
+        return Some(Target::item(file, node.id));
+    }
+    if kind == NameKind::Npc
+        && let Some(monster) = document.monster()
+    {
+        let (_, pawn) = pawn_of(files, monster.monster()?)?;
+        return Some(Target::file(pawn));
+    }
+
+    let found = index.resolve(kind, name, Some(document));
+    let defining_file = if kind == NameKind::Def(DefType::SkyZone) {
         // The game sends a zone's events to whatever def has its name.
-        NameKind::Def(DefType::SkyZone) => index
-            .resolve(reference.kind, name, Some(document))
-            .or(index.any_def(name, document))?,
-        kind => index
-            .resolve(kind, name, Some(document))
-            .or_else(|| only_local_def(files, document, reference))?,
+        found.or_else(|| index.any_def(name, document))?
+    } else {
+        found.or_else(|| only_local_def(files, document, reference))?
     };
     Some(Target::file(defining_file))
 }

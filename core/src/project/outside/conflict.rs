@@ -177,12 +177,10 @@ impl Conflict {
         let kept = project.edit(label, selection, |edit| match (&self.mine, self.theirs()) {
             (Some(mine), Some(theirs)) if self.kind == ConflictKind::SameLines => {
                 let base = self.base.as_ref().map_or(&[][..], |base| base.bytes());
-                edit.set_text(
-                    self.file,
-                    &merge::favouring(Side::Mine, base, mine.bytes(), theirs.bytes()),
-                )
+                let merged = merge::favouring(Side::Mine, base, mine.bytes(), theirs.bytes());
+                edit.set_text(self.file, &merged)
             }
-            // Their file has taken the place of mine in its very slot.
+            // Their asset now fills the slot that mine had, so mine has to be created anew.
             (Some(mine), _) if !mine.is_text() && self.base.is_none() && !mine.is_folder_link() => {
                 edit.put(mine.path().clone(), mine.bytes())
             }

@@ -160,9 +160,12 @@ impl Difference {
 fn lose(files: &mut Files, before: &mut Before, file: FileId, is_kept: bool) {
     before.note(files, file);
     files.update(file, |slot| {
+        let saved = slot.saved.take();
         // One that was deleted here as well is simply gone.
-        slot.vanished = slot.saved.take().filter(|_| slot.exists);
-        slot.exists &= is_kept;
+        slot.vanished = if slot.exists { saved } else { None };
+        if !is_kept {
+            slot.exists = false;
+        }
     });
 }
 
@@ -214,9 +217,7 @@ fn with_text(document: &Arc<Document>, bytes: &[u8]) -> Arc<Document> {
     if document.bytes() == bytes {
         return document.clone();
     }
-    Arc::new(
-        document
-            .spliced(&splices_between(document.bytes(), bytes), &mut None)
-            .0,
-    )
+    let splices = splices_between(document.bytes(), bytes);
+    let (spliced, _) = document.spliced(&splices, &mut None);
+    Arc::new(spliced)
 }

@@ -15,6 +15,22 @@ pub(in crate::project) struct Replaced {
     pub after: Arc<Document>,
 }
 
+impl Replaced {
+    fn revert(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
+        let Some(before) = &self.before else {
+            if edit.get(self.file).is_some() {
+                edit.delete(self.file)?;
+            }
+            return Ok(());
+        };
+
+        reinstate(edit, self.file, before.path())?;
+        let now = edit.require(self.file)?.bytes();
+        let merged = merge::favouring(Side::Mine, self.after.bytes(), before.bytes(), now);
+        edit.set_text(self.file, &merged)
+    }
+}
+
 pub fn can_take_back(project: &Project) -> bool {
     !project.replaced.is_empty()
 }
@@ -23,24 +39,8 @@ pub fn can_take_back(project: &Project) -> bool {
 pub fn take_back(project: &mut Project, selection: &[Target]) -> Result<Vec<Target>, Refusal> {
     let replaced = std::mem::take(&mut project.replaced);
     let outcome = project.edit("Take back the outside change", selection, |edit| {
-        for Replaced {
-            file,
-            before,
-            after,
-        } in replaced.iter().rev()
-        {
-            match before {
-                Some(before) => {
-                    reinstate(edit, *file, before.path())?;
-                    let now = edit.require(*file)?.clone();
-                    edit.set_text(
-                        *file,
-                        &merge::favouring(Side::Mine, after.bytes(), before.bytes(), now.bytes()),
-                    )?;
-                }
-                None if edit.get(*file).is_some() => edit.delete(*file)?,
-                None => {}
-            }
+        for replaced in replaced.iter().rev() {
+            replaced.revert(edit)?;
         }
         Ok(())
     });
@@ -52,9 +52,8 @@ pub fn take_back(project: &mut Project, selection: &[Target]) -> Result<Vec<Targ
 
 /// Puts a file at `path`, bringing it back if it is deleted, in place of any other that is there.
 pub(super) fn reinstate(edit: &mut Edit<'_>, file: FileId, path: &FilePath) -> Result<(), Refusal> {
-    if let Some(other) = edit
-        .find_file_or_link(path.as_str())
-        .filter(|&other| other != file)
+    if let Some(other) = edit.find_file_or_link(path.as_str())
+        && other != file
     {
         edit.delete(other)?;
     }

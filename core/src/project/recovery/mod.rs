@@ -30,17 +30,17 @@ pub struct Recovery {
 }
 
 fn lock_beside(file: &Path) -> io::Result<File> {
-    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = file.parent() {
+        fs::create_dir_all(folder)?;
+    }
     let lock = File::create(file.with_extension("lock"))?;
     lock.try_lock()?;
     Ok(lock)
 }
 
 fn remove_with_lock(file: &Path) {
-    _ = (
-        fs::remove_file(file),
-        fs::remove_file(file.with_extension("lock")),
-    );
+    _ = fs::remove_file(file);
+    _ = fs::remove_file(file.with_extension("lock"));
 }
 
 impl Recovery {
@@ -89,27 +89,26 @@ impl Recovery {
                 .into_iter()
                 .map(|both| both.map(|it| it.as_deref().map(Version::of)))
                 .collect();
-            disk::write(
-                &file,
-                &serde_json::to_vec(&Record {
-                    version: VERSION,
-                    project,
-                    was_saving: is_saving,
-                    files,
-                    scripts,
-                })?,
-            )
+            let record = Record {
+                version: VERSION,
+                project,
+                was_saving: is_saving,
+                files,
+                scripts,
+            };
+            disk::write(&file, &serde_json::to_vec(&record)?)
         }));
         earlier
     }
 
     /// Waits until what has been kept is on the disk.
     pub fn flush(&mut self) -> io::Result<()> {
-        self.writing.take().map_or(Ok(()), |writing| {
-            writing
-                .join()
-                .unwrap_or_else(|_| Err(io::Error::other("the writer failed")))
-        })
+        let Some(writing) = self.writing.take() else {
+            return Ok(());
+        };
+        writing
+            .join()
+            .unwrap_or_else(|_| Err(io::Error::other("the writer failed")))
     }
 
     pub fn discard(&mut self) {
@@ -121,31 +120,30 @@ impl Recovery {
 
     /// Whether the record's project is gone from its place, and ours has its files.
     fn is_new_home_of(&self, record: &Record) -> bool {
-        let root = self
-            .project
-            .parent()
-            .filter(|_| self.project.is_file())
-            .unwrap_or(&self.project);
-        let mut saved = record
-            .files
-            .iter()
-            .filter_map(|[on_disk, _]| on_disk.as_ref());
-        let is_same_here = |version: &Version| {
-            version
-                .bytes()
-                .ok()
-                .flatten()
-                .is_some_and(|bytes| disk::holds(&root.join(&version.path), &bytes))
+        if record.project.exists() {
+            return false;
+        }
+        let root = match self.project.parent() {
+            Some(folder) if self.project.is_file() => folder,
+            _ => &self.project,
         };
+        let saved = || {
+            record
+                .files
+                .iter()
+                .filter_map(|[on_disk, _]| on_disk.as_ref())
+        };
+
+        let has_every_path = saved().all(|version| root.join(&version.path).exists());
         let has_script = record
             .scripts
             .iter()
             .any(|script| root.join(&script.path).is_file());
-        !record.project.exists()
-            && saved
-                .clone()
-                .all(|version| root.join(&version.path).exists())
-            && (has_script || saved.any(is_same_here))
+        let is_same_here = |version: &Version| match version.bytes() {
+            Ok(Some(bytes)) => disk::holds(&root.join(&version.path), &bytes),
+            Ok(None) | Err(_) => false,
+        };
+        has_every_path && (has_script || saved().any(is_same_here))
     }
 
     /// The oldest file that an editor which is no longer running left for this project.
@@ -159,17 +157,24 @@ impl Recovery {
         paths
             .into_iter()
             .filter(|path| path.extension().is_some_and(|it| it == "json"))
-            .find_map(|file| {
-                let lock = lock_beside(&file).ok()?;
-                let record: Record = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
-                (record.version <= VERSION
-                    && (record.project == self.project || self.is_new_home_of(&record)))
-                .then_some(Abandoned {
-                    record,
-                    file,
-                    _lock: lock,
-                })
-            })
+            .find_map(|file| self.claim(file))
+    }
+
+    /// Locks and reads a recovery file, if no editor holds it and it is for this project.
+    fn claim(&self, file: PathBuf) -> Option<Abandoned> {
+        let lock = lock_beside(&file).ok()?;
+        let bytes = fs::read(&file).ok()?;
+        let record: Record = serde_json::from_slice(&bytes).ok()?;
+        if record.version > VERSION {
+            return None;
+        }
+
+        let is_ours = record.project == self.project || self.is_new_home_of(&record);
+        is_ours.then_some(Abandoned {
+            record,
+            file,
+            _lock: lock,
+        })
     }
 }
 
@@ -214,15 +219,14 @@ impl Abandoned {
     pub fn restore(&self, edit: &mut Edit<'_>, rolls_back: bool) -> Result<(), Refusal> {
         let mut transitions = Vec::new();
         for [on_disk, in_editor] in &self.record.files {
-            let (from, to) = if rolls_back {
-                (in_editor, on_disk)
-            } else {
-                (on_disk, in_editor)
+            let mut transition = Transition {
+                from: on_disk.as_ref(),
+                to: in_editor.as_ref(),
             };
-            transitions.push(Transition {
-                from: from.as_ref(),
-                to: to.as_ref(),
-            });
+            if rolls_back {
+                std::mem::swap(&mut transition.from, &mut transition.to);
+            }
+            transitions.push(transition);
         }
         restoring::restore(edit, transitions)
     }

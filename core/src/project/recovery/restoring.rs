@@ -50,10 +50,11 @@ pub(super) fn restore(
             base,
             wanted: &wanted,
         };
-        contested.extend(match transition.to {
+        let outcome = match transition.to {
             Some(to) => restoring.change_to(edit, to)?,
             None => restoring.delete(edit)?,
-        });
+        };
+        contested.extend(outcome);
     }
 
     for Contested { file, base } in contested {
@@ -101,28 +102,32 @@ impl Restoring<'_> {
             return Ok(None);
         };
         let Some(file) = file else {
-            return edit.create(path, &wanted).map(|_| None);
+            edit.create(path, &wanted)?;
+            return Ok(None);
         };
         if holds(edit, file, &wanted) {
             return Ok(None);
         }
 
         let now = edit.require(file)?.clone();
-        // The base says what the disk had at its own path, so it counts only for the file that came from there.
-        let base = self.base.clone().filter(|_| Some(file) == self.old);
         if !now.is_text() {
             let is_contested = self.base.is_none() || !self.is_as_it_was(edit, file);
             edit.delete(file)?;
             edit.create(path, &wanted)?;
             return Ok(is_contested.then_some(Contested { file, base: None }));
         }
+
         let base_bytes = self.base.as_ref().map_or(&[][..], |base| base.bytes());
-        match merge::three_ways(base_bytes, &wanted, now.bytes()) {
-            Some(merged) => edit.set_text(file, &merged).map(|()| None),
-            None => edit
-                .set_text(file, &wanted)
-                .map(|()| Some(Contested { file, base })),
+        if let Some(merged) = merge::three_ways(base_bytes, &wanted, now.bytes()) {
+            edit.set_text(file, &merged)?;
+            return Ok(None);
         }
+
+        edit.set_text(file, &wanted)?;
+        // The base says what the disk had at its own path, so it counts only for the file that came from there.
+        let came_from_base = Some(file) == self.old;
+        let base = if came_from_base { self.base } else { None };
+        Ok(Some(Contested { file, base }))
     }
 
     /// Moves the old file to `path`, unless that has been done, and returns the file that is there.
