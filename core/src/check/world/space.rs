@@ -111,6 +111,7 @@ fn misplaced_entities(world: &World, solids: &Boxes<()>, eye_height: f32) -> Vec
 
 fn stray_mesh(entry: &Entry, position: Vec3, all_zones: Bounds) -> Option<Problem> {
     let overshoot = (all_zones.min - position).max(position - all_zones.max);
+    // `worldcheck` compares only X and height.
     let is_outside = overshoot.with_y(0.0).max_element() > 1.0;
     let message = "the mesh is outside the box around all zones";
     is_outside.then(|| entry.problem(&rules::MESH_OUTSIDE_ZONES, message))
