@@ -9,6 +9,9 @@ use crate::format::monster::{Animation, Easing, Key, Rig, State};
 use crate::media::model::{Model, ModelPose, Transform};
 use crate::monster::frames::rotation_of;
 
+/// An attack's track gives each of its three phases a length of 1.
+const ATTACK_TRACK_END: f32 = 3.0;
+
 /// A state, and how far into it a monster is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment<'a> {
@@ -104,15 +107,76 @@ impl Point {
     }
 }
 
+/// Sorts a track, and adds the points that lead into its first key and out of its last.
+fn complete_track(track: &mut Vec<Point>, looping: bool, is_attack: bool) {
+    track.sort_by(|a, b| a.time.total_cmp(&b.time));
+    let first = track[0];
+    let last = track[track.len() - 1];
+
+    if looping {
+        let last_of_previous_loop = Point {
+            time: last.time - 1.0,
+            offset: last.offset.turned_towards(first.offset),
+            ..last
+        };
+        let first_of_next_loop = Point {
+            time: first.time + 1.0,
+            offset: first.offset.turned_towards(last.offset),
+            ..first
+        };
+        track.insert(0, last_of_previous_loop);
+        track.push(first_of_next_loop);
+    } else {
+        track.insert(0, Point::rest(0.0));
+    }
+
+    if is_attack && last.time < ATTACK_TRACK_END {
+        track.push(Point {
+            offset: Offset::REST.turned_towards(last.offset),
+            ..Point::rest(ATTACK_TRACK_END)
+        });
+    }
+}
+
+/// The stretch of one of the model's clips that an animation plays.
+#[derive(Clone, Copy, Debug)]
+struct ClipRange {
+    clip: usize,
+    from_secs: f32,
+    to_secs: f32,
+}
+
+impl ClipRange {
+    fn of(animation: &Animation, model: &Model) -> Option<Self> {
+        let name = animation.clip.as_ref()?;
+        let clip = model.clips.iter().position(|clip| clip.name == *name)?;
+        let whole = [0.0, model.clips[clip].length_secs];
+        let [from_secs, to_secs] = animation.range.unwrap_or(whole);
+        Some(Self {
+            clip,
+            from_secs,
+            to_secs,
+        })
+    }
+
+    fn secs_at(self, share: f32) -> f32 {
+        self.from_secs + (self.to_secs - self.from_secs) * share
+    }
+
+    fn share_at(self, secs: f32) -> f32 {
+        (secs - self.from_secs) / (self.to_secs - self.from_secs)
+    }
+}
+
 /// What poses the rig in one state, or through the three phases of one attack.
 #[derive(Clone, Debug)]
 pub struct AnimationHook {
     pub length_secs: f32,
     pub looping: bool,
-    /// By joint index. A state's run from 0 to 1, an attack's from 0 to 3.
+    /// By joint index. A state's tracks run from 0 to 1, and an attack's from 0 to 3.
     tracks: HashMap<usize, Vec<Point>>,
-    /// For each phase, or for the state, the clip under the keys and its range.
-    clips: [Option<(usize, [f32; 2])>; 3],
+    /// For each phase, or for the state, the clip under the keys.
+    clips: [Option<ClipRange>; 3],
     model: Option<Arc<Model>>,
 }
 
@@ -125,25 +189,16 @@ impl AnimationHook {
         let mut clips = [None; 3];
         let mut tracks: HashMap<usize, Vec<Point>> = HashMap::new();
         for animation in animations {
-            let start = animation.state.attack_phase().unwrap_or(0) as f32;
-            clips[start as usize] = model.and_then(|model| {
-                let clip = model
-                    .clips
-                    .iter()
-                    .position(|clip| Some(&clip.name) == animation.clip.as_ref())?;
-                Some((
-                    clip,
-                    animation
-                        .range
-                        .unwrap_or([0.0, model.clips[clip].length_secs]),
-                ))
-            });
+            let phase = animation.state.attack_phase().unwrap_or(0);
+            clips[phase] = model.and_then(|model| ClipRange::of(animation, model));
             for key in &animation.keys {
                 if let Some(&joint) = joints.get(key.joint.as_str()) {
-                    tracks.entry(joint).or_default().push(Point::of(key, start));
+                    let point = Point::of(key, phase as f32);
+                    tracks.entry(joint).or_default().push(point);
                 }
             }
         }
+
         let Animation {
             state,
             length,
@@ -153,34 +208,9 @@ impl AnimationHook {
         let is_attack = state.attack_phase().is_some();
         let looping = looping && !is_attack && state != State::Defeated;
         for track in tracks.values_mut() {
-            track.sort_by(|a, b| a.time.total_cmp(&b.time));
-            let first = track[0];
-            let last = track[track.len() - 1];
-            if looping {
-                let offset = last.offset.turned_towards(first.offset);
-                track.insert(
-                    0,
-                    Point {
-                        time: last.time - 1.0,
-                        offset,
-                        ..last
-                    },
-                );
-                track.push(Point {
-                    time: first.time + 1.0,
-                    offset: first.offset.turned_towards(last.offset),
-                    ..first
-                });
-            } else {
-                track.insert(0, Point::rest(0.0));
-            }
-            if is_attack && last.time < 3.0 {
-                track.push(Point {
-                    offset: Offset::REST.turned_towards(last.offset),
-                    ..Point::rest(3.0)
-                });
-            }
+            complete_track(track, looping, is_attack);
         }
+
         Self {
             length_secs: length,
             looping,
@@ -192,8 +222,10 @@ impl AnimationHook {
 
     /// Poses a skeleton that is at rest, `share` of the way through a phase, or through a state for phase 0.
     pub(crate) fn apply(&self, phase: usize, share: f32, first_joint: usize, pose: &mut ModelPose) {
-        if let Some(((clip, [from, to]), model)) = self.clips[phase].zip(self.model.as_ref()) {
-            model.clips[clip].apply(from + (to - from) * share, pose);
+        if let Some(range) = self.clips[phase]
+            && let Some(model) = &self.model
+        {
+            model.clips[range.clip].apply(range.secs_at(share), pose);
         }
         for &joint in self.tracks.keys() {
             let offset = self.offset(joint, phase as f32 + share);
@@ -215,13 +247,13 @@ impl AnimationHook {
             .flatten()
             .map(|point| point.time - phase as f32)
             .collect();
-        if let Some(((clip, [from, to]), model)) = self.clips[phase].zip(self.model.as_ref()) {
-            knots.extend(
-                model.clips[clip]
-                    .key_times()
-                    .map(|secs| (secs - from) / (to - from)),
-            );
+        if let Some(range) = self.clips[phase]
+            && let Some(model) = &self.model
+        {
+            let key_times = model.clips[range.clip].key_times();
+            knots.extend(key_times.map(|secs| range.share_at(secs)));
         }
+
         knots.retain(|share| (1e-4..0.9999).contains(share));
         knots.sort_by(f32::total_cmp);
         knots.dedup();
@@ -231,11 +263,11 @@ impl AnimationHook {
     /// The track time of a state's animation after this long.
     pub(crate) fn time_after(&self, elapsed_secs: f64) -> f32 {
         let lengths = elapsed_secs.max(0.0) / f64::from(self.length_secs).max(1e-6);
-        (if self.looping {
-            lengths.fract()
+        if self.looping {
+            lengths.fract() as f32
         } else {
-            lengths.min(1.0)
-        }) as f32
+            lengths.min(1.0) as f32
+        }
     }
 
     pub(crate) fn moves(&self, joint: usize) -> bool {
@@ -248,15 +280,13 @@ impl AnimationHook {
         };
         let next = track.partition_point(|point| point.time <= time).max(1);
         let from = &track[next - 1];
-        track
-            .get(next)
-            .filter(|to| to.time > from.time)
-            .map_or(from.offset, |to| {
-                from.offset.lerp(
-                    to.offset,
-                    to.easing.apply((time - from.time) / (to.time - from.time)),
-                )
-            })
+        match track.get(next) {
+            Some(to) if to.time > from.time => {
+                let share = (time - from.time) / (to.time - from.time);
+                from.offset.lerp(to.offset, to.easing.apply(share))
+            }
+            _ => from.offset,
+        }
     }
 }
 
@@ -277,6 +307,7 @@ impl Hooks {
             };
             groups.entry(group).or_default().push(animation);
         }
+
         let mut hooks = Self::default();
         for ((state, attack), animations) in groups {
             let hook = AnimationHook::new(&animations, joints, model);

@@ -2,8 +2,13 @@
 
 use super::{MonsterRig, Phase, PoseContext, Sample, SampleError, Sampler};
 use crate::base::number::widen;
-use crate::format::monster::time::micros;
+use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::{Monster, State, Step};
+
+/// The least length of a state's animation, and of a clip on the timeline.
+const MIN_ANIMATION_SECS: f32 = 0.05;
+/// The least that retiming leaves of an active window or an intent.
+const MIN_PHASE_MICROS: i64 = 1000;
 
 /// A moment of an animation at which keys can stand.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +37,12 @@ pub fn frames_to_micros(frames: u64, per_second: u32) -> u64 {
 /// How many whole frames have passed at a time.
 pub fn frames_before(at_micros: u64, per_second: u32) -> u64 {
     let about = at_micros * u64::from(per_second) / 1_000_000;
-    about + u64::from(frames_to_micros(about + 1, per_second) <= at_micros)
+    // A frame's start is rounded to a microsecond, so the next frame may have begun already.
+    if frames_to_micros(about + 1, per_second) <= at_micros {
+        about + 1
+    } else {
+        about
+    }
 }
 
 pub struct Reel {
@@ -45,30 +55,31 @@ pub struct Reel {
 impl Reel {
     pub fn new(monster: &Monster, clip: Clip) -> Result<Self, SampleError> {
         let definition = &monster.definition;
-        let (sampler, state) = match clip {
-            Clip::MoveSet(index) => (
-                Some(Sampler::new(definition, &definition.movesets[index].id)?),
-                State::Idle,
-            ),
-            Clip::Attack(index) => (
-                Some(Sampler::standalone(&definition.attacks[index])?),
-                State::Idle,
-            ),
-            Clip::State(state) => (None, state),
-            Clip::OfModel(_) => (None, State::Idle),
+        let sampler = match clip {
+            Clip::MoveSet(index) => Some(Sampler::new(definition, &definition.movesets[index].id)?),
+            Clip::Attack(index) => Some(Sampler::standalone(&definition.attacks[index])?),
+            Clip::State(_) | Clip::OfModel(_) => None,
         };
-        let length = monster
-            .animation_for(state, None)
-            .filter(|_| state.attack_phase().is_none())
-            .map_or(1.0, |index| monster.rig.animations[index].length);
-        let length = match (clip, monster.model()) {
-            (Clip::OfModel(index), Some(model)) => model
-                .clips
-                .get(index)
-                .map_or(1.0, |clip| clip.length_secs.max(0.05)),
-            _ => length,
+        let state = if let Clip::State(state) = clip {
+            state
+        } else {
+            State::Idle
         };
-        let end_micros = micros(widen(length).min(1e6)).max(1);
+
+        let length_secs = if let Clip::OfModel(index) = clip
+            && let Some(model) = monster.model()
+        {
+            let clip = model.clips.get(index);
+            clip.map_or(1.0, |clip| clip.length_secs.max(MIN_ANIMATION_SECS))
+        } else if state.attack_phase().is_none()
+            && let Some(index) = monster.animation_for(state, None)
+        {
+            monster.rig.animations[index].length
+        } else {
+            1.0
+        };
+        let end_micros = micros(widen(length_secs).min(MAX_SECS)).max(1);
+
         Ok(Self {
             clip,
             sampler,
@@ -112,28 +123,24 @@ impl Reel {
     /// The phase at a time; at the very end, the last one.
     pub fn phase_at(&self, at_micros: u64) -> &Phase {
         let at = self.within(at_micros).min(self.length_micros() - 1);
-        &self.phases()[self
-            .phases()
-            .partition_point(|phase| phase.end_micros <= at)]
+        let phases = self.phases();
+        &phases[phases.partition_point(|phase| phase.end_micros <= at)]
     }
 
     pub fn pose(&self, rig: &mut MonsterRig, at_micros: u64) {
         let secs = at_micros as f64 / 1e6;
-        match self
-            .sampler
-            .as_ref()
-            .and_then(|sampler| sampler.pose_at(secs).ok())
+        if let Some(sampler) = &self.sampler
+            && let Ok((state, elapsed_secs, context)) = sampler.pose_at(secs)
         {
-            Some((state, elapsed_secs, context)) => rig.set_state(state, elapsed_secs, &context),
-            None if let Clip::OfModel(clip) = self.clip => rig.play_clip(clip, secs as f32),
-            None => rig.set_state(
-                self.only[0].state,
-                secs,
-                &PoseContext {
-                    clock_secs: secs,
-                    ..PoseContext::default()
-                },
-            ),
+            rig.set_state(state, elapsed_secs, &context);
+        } else if let Clip::OfModel(clip) = self.clip {
+            rig.play_clip(clip, secs as f32);
+        } else {
+            let context = PoseContext {
+                clock_secs: secs,
+                ..PoseContext::default()
+            };
+            rig.set_state(self.only[0].state, secs, &context);
         }
     }
 
@@ -168,32 +175,35 @@ impl Reel {
         let grow = |secs: &mut f64, least: i64| {
             *secs = (micros(*secs) as i64 + growth).max(least) as f64 / 1e6
         };
-        let animation = monster.animation_for(phase.state, None);
-        let definition = &mut monster.definition;
-        let attack = definition
-            .attacks
-            .iter_mut()
-            .find(|attack| phase.attack_id.as_deref() == Some(&attack.id));
-        match (attack, self.clip, phase.step) {
-            (Some(attack), ..) if phase.state == State::Windup => grow(&mut attack.startup, 0),
-            (Some(attack), ..) if phase.state == State::Attack => grow(&mut attack.active, 1000),
-            (Some(attack), ..) => grow(&mut attack.recovery, 0),
-            (_, Clip::OfModel(_), _) => {}
-            (_, Clip::MoveSet(moveset), None) => {
-                grow(&mut definition.movesets[moveset].loop_delay, 0)
+
+        let mut attacks = monster.definition.attacks.iter_mut();
+        if let Some(attack) = attacks.find(|it| phase.attack_id.as_deref() == Some(&it.id)) {
+            match phase.state {
+                State::Windup => grow(&mut attack.startup, 0),
+                State::Attack => grow(&mut attack.active, MIN_PHASE_MICROS),
+                _ => grow(&mut attack.recovery, 0),
             }
-            (_, Clip::MoveSet(moveset), Some(step)) => {
-                if let Step::Intent { duration, .. } = &mut definition.movesets[moveset].steps[step]
-                {
-                    grow(duration, 1000);
+            return;
+        }
+
+        match self.clip {
+            Clip::MoveSet(moveset) => {
+                let moveset = &mut monster.definition.movesets[moveset];
+                match phase.step.map(|step| &mut moveset.steps[step]) {
+                    Some(Step::Intent { duration, .. }) => grow(duration, MIN_PHASE_MICROS),
+                    Some(Step::Attack { .. }) => {}
+                    None => grow(&mut moveset.loop_delay, 0),
                 }
             }
-            _ => {
-                if let Some(animation) = animation.filter(|_| phase.state.attack_phase().is_none())
+            Clip::State(_) | Clip::Attack(_) => {
+                if phase.state.attack_phase().is_none()
+                    && let Some(index) = monster.animation_for(phase.state, None)
                 {
-                    monster.rig.animations[animation].length = (end_micros as f32 / 1e6).max(0.05);
+                    let length_secs = end_micros as f32 / 1e6;
+                    monster.rig.animations[index].length = length_secs.max(MIN_ANIMATION_SECS);
                 }
             }
+            Clip::OfModel(_) => {}
         }
     }
 }
@@ -201,13 +211,13 @@ impl Reel {
 impl Monster {
     /// How long one pass of the phase's animation takes, and whether it repeats.
     pub fn period_in(&self, phase: &Phase) -> (f64, bool) {
-        match self
-            .animation_for(phase.state, None)
-            .map(|index| &self.rig.animations[index])
-        {
-            _ if phase.state.attack_phase().is_some() => (phase.length_secs().max(1e-6), false),
-            Some(animation) => (f64::from(animation.length).max(1e-6), animation.looping),
-            None => (1.0, phase.state.is_intent()),
+        if phase.state.attack_phase().is_some() {
+            return (phase.length_secs().max(1e-6), false);
         }
+        let Some(index) = self.animation_for(phase.state, None) else {
+            return (1.0, phase.state.is_intent());
+        };
+        let animation = &self.rig.animations[index];
+        (f64::from(animation.length).max(1e-6), animation.looping)
     }
 }

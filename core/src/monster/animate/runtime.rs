@@ -7,17 +7,14 @@ use glam::{Mat4, Vec3};
 
 use super::pose::Hooks;
 use super::skeleton::Skeleton;
-use super::volumes::{self};
+use super::volumes;
 use super::{AnimationHook, Layer, Moment, PoseContext, Volume, VolumeShape};
-use crate::base::number::snap;
-use crate::format::monster::{
-    ColliderLayer, Easing, Joint, Monster, Primitive, PrimitiveShape, Rig, State, Tier,
-};
+use crate::format::monster::{Easing, Joint, Monster, State, Tier};
 use crate::media::model::{Mesh, ModelPose};
 use crate::monster::body::{Body, Lods};
 use crate::monster::frames::{frame, rotation_of};
 
-/// Joints and sockets are numbered as in the monster's [`Rig`]. Dropping it disposes of it.
+/// Joints and sockets are numbered as in the monster's [`Rig`](crate::format::monster::Rig). Dropping it disposes of it.
 #[derive(Clone, Debug)]
 pub struct MonsterRig {
     monster: Arc<Monster>,
@@ -31,50 +28,6 @@ pub struct MonsterRig {
     /// Of the skeleton's frames, in the monster's space.
     matrices: Vec<Mat4>,
     morph_weights: Vec<Vec<f32>>,
-}
-
-impl Rig {
-    /// How far ahead its trigger colliders reach, in metres.
-    pub(crate) fn sight(&self) -> Option<f64> {
-        let senses = self
-            .colliders
-            .iter()
-            .filter(|it| it.layer == ColliderLayer::Trigger);
-        let reach = |it: &Primitive| {
-            it.position.z
-                + if it.shape == PrimitiveShape::Box {
-                    it.size.z / 2.0
-                } else {
-                    it.radius
-                }
-        };
-        senses
-            .flat_map(|it| &it.shapes)
-            .map(reach)
-            .reduce(f32::max)
-            .map(f64::from)
-    }
-
-    /// Makes its trigger colliders reach this far ahead, by scaling each about its joint.
-    pub(crate) fn set_sight(&mut self, metres: f32) {
-        let Some(old) = self.sight().filter(|&old| old > 0.0) else {
-            return;
-        };
-        let scaled = |length: f32| snap(length * metres / old as f32, 0.0001);
-        let senses = self
-            .colliders
-            .iter_mut()
-            .filter(|it| it.layer == ColliderLayer::Trigger);
-        for shape in senses.flat_map(|sense| &mut sense.shapes) {
-            shape.position.z = scaled(shape.position.z);
-            if shape.shape == PrimitiveShape::Box {
-                shape.size.x = scaled(shape.size.x);
-                shape.size.z = scaled(shape.size.z);
-            } else {
-                shape.radius = scaled(shape.radius);
-            }
-        }
-    }
 }
 
 impl MonsterRig {
@@ -132,12 +85,11 @@ impl MonsterRig {
 
     /// The frame that a joint's own position is in: its parent's, or its bone's.
     pub(crate) fn frame_above(&self, joint: usize) -> Option<Mat4> {
-        Some(
-            self.skeleton
-                .parents
-                .get(self.skeleton.first_joint + joint)?
-                .map_or(Mat4::IDENTITY, |it| self.matrices[it]),
-        )
+        let parent = self
+            .skeleton
+            .parents
+            .get(self.skeleton.first_joint + joint)?;
+        Some(parent.map_or(Mat4::IDENTITY, |parent| self.matrices[parent]))
     }
 
     pub(crate) fn skeleton(&self) -> &Skeleton {
@@ -170,6 +122,7 @@ impl MonsterRig {
         let upward = std::iter::successors(Some(self.bone(bone).0), |&frame| {
             self.skeleton.parents[frame]
         });
+        // The limit ends the walk if the joints form a cycle.
         let mut frames = upward.take(self.matrices.len());
         frames.find_map(|frame| {
             frame
@@ -192,32 +145,20 @@ impl MonsterRig {
     }
 
     pub fn joint(&self, id: &str) -> Option<Mat4> {
-        Some(
-            self.joint_matrices()[self
-                .monster
-                .rig
-                .joints
-                .iter()
-                .position(|joint| joint.id == id)?],
-        )
+        let index = self.monster.joint_index(id)?;
+        Some(self.joint_matrices()[index])
     }
 
     pub fn socket_matrix(&self, index: usize) -> Option<Mat4> {
         let socket = self.monster.rig.sockets.get(index)?;
-        Some(
-            self.joint_matrices()[self.socket_joints[index]?]
-                * frame(socket.position, socket.rotation),
-        )
+        let joint = self.joint_matrices()[self.socket_joints[index]?];
+        Some(joint * frame(socket.position, socket.rotation))
     }
 
     pub fn socket(&self, id: &str) -> Option<Mat4> {
-        self.socket_matrix(
-            self.monster
-                .rig
-                .sockets
-                .iter()
-                .position(|socket| socket.id == id)?,
-        )
+        let sockets = &self.monster.rig.sockets;
+        let index = sockets.iter().position(|socket| socket.id == id)?;
+        self.socket_matrix(index)
     }
 
     /// The volumes of all five layers, enabled or not.
@@ -276,17 +217,18 @@ impl MonsterRig {
     }
 
     pub fn reset_pose(&mut self) {
-        self.stand_in(self.skeleton.rest.clone(), None);
+        self.take_pose(self.skeleton.rest.clone(), None);
     }
 
     /// Shows one of the model's clips as it is, outside any state.
     pub fn play_clip(&mut self, clip: usize, secs: f32) {
         let mut pose = self.skeleton.rest.clone();
-        self.monster
-            .model()
-            .and_then(|model| model.clips.get(clip))
-            .inspect(|clip| clip.apply(secs, &mut pose));
-        self.stand_in(pose, None);
+        if let Some(model) = self.monster.model()
+            && let Some(clip) = model.clips.get(clip)
+        {
+            clip.apply(secs, &mut pose);
+        }
+        self.take_pose(pose, None);
     }
 
     /// Poses the rig from rest: the same arguments always give the same pose.
@@ -303,24 +245,30 @@ impl MonsterRig {
             attack,
             normalized,
         };
-        let share = self.fade_share(&now);
-        let progress = self.progress(&now);
+
         let mut pose = self.pose_in(&now);
-        if let Some(then) = previous.filter(|_| share < 1.0) {
-            pose.fade_to(&self.pose_in(&then), 1.0 - share);
-        }
-        let joints = pose.nodes[self.skeleton.first_joint..]
-            .iter_mut()
-            .zip(&self.monster.rig.joints);
-        for (local, joint) in
-            joints.filter(|(_, joint)| joint.sway.degrees != Vec3::ZERO && state != State::Defeated)
+        let share = self.fade_share(&now);
+        if let Some(previous) = previous
+            && share < 1.0
         {
-            local.rotation *= rotation_of(sway_degrees(joint, clock_secs));
+            pose.fade_to(&self.pose_in(&previous), 1.0 - share);
         }
-        self.stand_in(
-            pose,
-            attack.filter(|_| state == State::Attack && (0.0..1.0).contains(&progress)),
-        );
+        if state != State::Defeated {
+            self.add_sway(&mut pose, clock_secs);
+        }
+
+        let is_active = state == State::Attack && (0.0..1.0).contains(&self.progress(&now));
+        let active_attack = if is_active { attack } else { None };
+        self.take_pose(pose, active_attack);
+    }
+
+    fn add_sway(&self, pose: &mut ModelPose, clock_secs: f64) {
+        let locals = &mut pose.nodes[self.skeleton.first_joint..];
+        for (local, joint) in locals.iter_mut().zip(&self.monster.rig.joints) {
+            if joint.sway.degrees != Vec3::ZERO {
+                local.rotation *= rotation_of(sway_degrees(joint, clock_secs));
+            }
+        }
     }
 
     fn phase_secs(&self, moment: &Moment) -> Option<f64> {
@@ -363,14 +311,14 @@ impl MonsterRig {
         pose
     }
 
-    fn stand_in(&mut self, pose: ModelPose, attack: Option<&str>) {
-        (self.matrices, self.morph_weights) = (self.skeleton.matrices(&pose), pose.morph_weights);
-        for volume in self
-            .volumes
-            .iter_mut()
-            .filter(|volume| volume.layer == Layer::Attack)
-        {
-            volume.enabled = attack == Some(&volume.id);
+    /// Takes on a pose. Of the attacks' volumes, only that of `active_attack` is enabled.
+    fn take_pose(&mut self, pose: ModelPose, active_attack: Option<&str>) {
+        self.matrices = self.skeleton.matrices(&pose);
+        self.morph_weights = pose.morph_weights;
+        for volume in &mut self.volumes {
+            if volume.layer == Layer::Attack {
+                volume.enabled = active_attack == Some(&volume.id);
+            }
         }
     }
 }

@@ -147,6 +147,7 @@ impl Sampler {
 
     fn compile(definition: &Definition, moveset: &MoveSet) -> Result<Self, SampleError> {
         let MoveSet { id, looping, .. } = moveset;
+        // Reversed, so that of two attacks with one id the first is kept.
         let attacks: HashMap<_, _> = definition
             .attacks
             .iter()
@@ -159,6 +160,7 @@ impl Sampler {
             phases: Vec::new(),
             length_micros: 0,
         };
+
         for (index, step) in moveset.steps.iter().enumerate() {
             match step {
                 Step::Intent { state, .. } if !state.is_intent() => {
@@ -169,13 +171,8 @@ impl Sampler {
                     duration: secs,
                     ..
                 } => {
-                    sampler.push(
-                        *state,
-                        duration(*secs, "duration", id)?,
-                        Some(index),
-                        None,
-                        true,
-                    );
+                    let length = duration(*secs, "duration", id)?;
+                    sampler.push(*state, length, Some(index), None, true);
                 }
                 Step::Attack {
                     attack_id,
@@ -185,14 +182,12 @@ impl Sampler {
                     let attack = attacks
                         .get(attack_id)
                         .ok_or_else(|| SampleError::UnknownAttack(attack_id.clone()))?;
-                    sampler.push_attack(
-                        index,
-                        attack,
-                        duration(*recovery_extra, "recoveryExtra", id)?,
-                    )?;
+                    let extra = duration(*recovery_extra, "recoveryExtra", id)?;
+                    sampler.push_attack(index, attack, extra)?;
                 }
             }
         }
+
         let delay = duration(moveset.loop_delay, "loopDelay", id)?;
         if *looping && delay > 0 {
             sampler.push(State::Idle, delay, None, None, true);
@@ -215,19 +210,14 @@ impl Sampler {
             return Err(SampleError::NeverActive(attack.id.clone()));
         }
         let id = Arc::<str>::from(attack.id.as_str());
+        let startup = duration(attack.startup, "startup", &id)?;
+        let recovery = duration(attack.recovery, "recovery", &id)? + extra_micros;
+
         let flags = attack.interruptible;
         for (state, length, interruptible) in [
-            (
-                State::Windup,
-                duration(attack.startup, "startup", &id)?,
-                flags.startup,
-            ),
+            (State::Windup, startup, flags.startup),
             (State::Attack, active, flags.active),
-            (
-                State::Recover,
-                duration(attack.recovery, "recovery", &id)? + extra_micros,
-                flags.recovery,
-            ),
+            (State::Recover, recovery, flags.recovery),
         ] {
             self.push(state, length, Some(step), Some(id.clone()), interruptible);
         }
@@ -274,25 +264,17 @@ impl Sampler {
 
     /// The first, middle and last microsecond of every phase, and the end.
     pub fn fixture_times_secs(&self) -> Vec<f64> {
-        let phases = self
-            .phases
-            .iter()
-            .filter(|phase| phase.start_micros < phase.end_micros);
-        let mut times: Vec<u64> = phases
-            .flat_map(|it| {
-                [
-                    it.start_micros,
-                    it.start_micros.midpoint(it.end_micros),
-                    it.end_micros - 1,
-                ]
-            })
-            .collect();
+        let mut times = Vec::new();
+        for phase in &self.phases {
+            let start = phase.start_micros;
+            let end = phase.end_micros;
+            if start < end {
+                times.extend([start, start.midpoint(end), end - 1]);
+            }
+        }
         times.dedup();
-        times
-            .into_iter()
-            .chain([self.length_micros])
-            .map(secs)
-            .collect()
+        times.push(self.length_micros);
+        times.into_iter().map(secs).collect()
     }
 
     /// The loops completed, and the microseconds into this one.
@@ -319,6 +301,11 @@ impl Sampler {
         let phase = self.phases.get(phase_index);
         let attack_id = phase.and_then(|phase| phase.attack_id.as_deref());
         let state = phase.map_or(State::Idle, |phase| phase.state);
+        let attack_step = match phase {
+            Some(phase) if attack_id.is_some() => phase.step,
+            _ => None,
+        };
+
         Ok(Sample {
             state,
             attack_id,
@@ -329,14 +316,11 @@ impl Sampler {
             interruptible: phase.is_none_or(|phase| phase.interruptible),
             phase_index,
             cycle,
-            action_id: attack_id
-                .and(phase)
-                .and_then(|phase| phase.step)
-                .map(|step| ActionId {
-                    moveset: &self.id,
-                    cycle,
-                    step,
-                }),
+            action_id: attack_step.map(|step| ActionId {
+                moveset: &self.id,
+                cycle,
+                step,
+            }),
         })
     }
 
@@ -345,6 +329,8 @@ impl Sampler {
         let (cycle, at) = self.split(elapsed_secs)?;
         let phase = self.phases.get(self.phase_index(at));
         let start = phase.map_or(self.length_micros, |phase| phase.start_micros);
+
+        // What precedes the first phase of a later loop is the last phase.
         let previous_end = if start == 0 && cycle > 0 {
             self.length_micros
         } else {
@@ -353,6 +339,7 @@ impl Sampler {
         let previous = previous_end
             .checked_sub(1)
             .and_then(|last| self.phases.get(self.phase_index(last)));
+
         let now = phase.map(|phase| phase.moment(at));
         let context = PoseContext {
             attack: now.and_then(|now| now.attack),

@@ -7,7 +7,7 @@ use glam::{Mat4, Quat, Vec3};
 
 use crate::format::monster::Monster;
 use crate::format::monster::hierarchy::depth_first;
-use crate::media::model::{ModelPose, Transform};
+use crate::media::model::{Model, ModelPose, Transform};
 use crate::monster::frames::rotation_of;
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +55,7 @@ impl Skeleton {
             rest,
             order: Vec::new(),
         };
+
         for (joint, parent) in rig.joints.iter().zip(&joint_parents) {
             let local = Transform {
                 position: joint.position,
@@ -64,48 +65,48 @@ impl Skeleton {
             skeleton.add(parent.map(|parent| first_joint + parent), local);
         }
         if let Some(model) = model {
-            let is_free = |&joint: &usize| {
-                let mut chain = std::iter::successors(Some(joint), |&it| joint_parents[it])
-                    .take(rig.joints.len());
-                chain.all(|it| rig.joints[it].bone.is_none())
-            };
-            let anchor = ["body", "motion", "root"]
-                .into_iter()
-                .filter_map(|id| monster.joint_index(id))
-                .find(is_free);
-            let top = skeleton.add(
-                anchor.map(|joint| first_joint + joint),
-                monster.model_frame(),
-            );
-            let at_rest = model.node_matrices(&model.rest_pose());
-            for (joint, _) in rig.hierarchy() {
-                let Some(node) = monster.bone_of(joint) else {
-                    continue;
-                };
-                let bone = Transform::of(monster.model_frame().matrix() * at_rest[node]);
-                let scale = Vec3::splat(3.0 / bone.scale.abs().element_sum().max(1e-9));
-                let mount = Transform {
-                    position: Vec3::ZERO,
-                    rotation: bone.rotation.inverse(),
-                    scale,
-                };
-                let (joint, undo) = (
-                    first_joint + joint,
-                    (mount.matrix() * skeleton.rest.nodes[first_joint + joint].matrix()).inverse(),
-                );
-                skeleton.parents[joint] = Some(skeleton.add(Some(skeleton.carriers[node]), mount));
-                skeleton.carriers[node] = skeleton.add(Some(joint), Transform::of(undo));
-            }
-            for (index, node) in model.nodes.iter().enumerate() {
-                skeleton.parents[index] =
-                    Some(node.parent.map_or(top, |parent| skeleton.carriers[parent]));
-            }
+            skeleton.attach_model(monster, model, &joint_parents);
         }
+
         skeleton.order = depth_first(&skeleton.parents)
             .into_iter()
             .map(|(frame, _)| frame)
             .collect();
         skeleton
+    }
+
+    /// Hangs the model on the rig, and splices each bound joint in below its bone.
+    fn attach_model(&mut self, monster: &Monster, model: &Model, joint_parents: &[Option<usize>]) {
+        let anchor = anchor_joint(monster, joint_parents).map(|joint| self.first_joint + joint);
+        let top = self.add(anchor, monster.model_frame());
+
+        let at_rest = model.node_matrices(&model.rest_pose());
+        for (joint, _) in monster.rig.hierarchy() {
+            if let Some(node) = monster.bone_of(joint) {
+                let bone = Transform::of(monster.model_frame().matrix() * at_rest[node]);
+                self.splice(self.first_joint + joint, node, bone);
+            }
+        }
+
+        for (index, node) in model.nodes.iter().enumerate() {
+            let parent = node.parent.map_or(top, |parent| self.carriers[parent]);
+            self.parents[index] = Some(parent);
+        }
+    }
+
+    /// Puts a joint's frame between a node and all that follows the node. `bone` is the node at
+    /// rest, in the monster's space.
+    fn splice(&mut self, frame: usize, node: usize, bone: Transform) {
+        let inverse_mean_scale = 3.0 / bone.scale.abs().element_sum().max(1e-9);
+        let mount = Transform {
+            position: Vec3::ZERO,
+            rotation: bone.rotation.inverse(),
+            scale: Vec3::splat(inverse_mean_scale),
+        };
+        let unmount = (mount.matrix() * self.rest.nodes[frame].matrix()).inverse();
+
+        self.parents[frame] = Some(self.add(Some(self.carriers[node]), mount));
+        self.carriers[node] = self.add(Some(frame), Transform::of(unmount));
     }
 
     fn add(&mut self, parent: Option<usize>, rest: Transform) -> usize {
@@ -123,4 +124,19 @@ impl Skeleton {
         }
         matrices
     }
+}
+
+/// The joint that the whole model hangs on. It must not itself follow a bone, or that would make a cycle.
+fn anchor_joint(monster: &Monster, joint_parents: &[Option<usize>]) -> Option<usize> {
+    let joints = &monster.rig.joints;
+    let is_free = |&joint: &usize| {
+        let upward = std::iter::successors(Some(joint), |&it| joint_parents[it]);
+        upward
+            .take(joints.len())
+            .all(|it| joints[it].bone.is_none())
+    };
+    ["body", "motion", "root"]
+        .into_iter()
+        .filter_map(|id| monster.joint_index(id))
+        .find(is_free)
 }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use glam::{Mat4, Vec3};
 
 use crate::format::monster::{
-    Attack, ColliderLayer, ContactShape, Element, Monster, Primitive, PrimitiveShape, named_enum,
+    Attack, ColliderLayer, ContactShape, Definition, Element, Monster, Primitive, PrimitiveShape,
+    named_enum,
 };
 use crate::monster::frames::frame;
 
@@ -94,70 +95,58 @@ pub(crate) fn of(monster: &Monster, joints: &HashMap<&str, usize>) -> Vec<Volume
     let Monster {
         definition, rig, ..
     } = monster;
-    let volume = |id: &str, layer, part: &str, element, joint, shapes| Volume {
-        id: id.to_owned(),
-        owner: definition.id.clone(),
-        layer,
-        part: part.to_owned(),
-        element,
-        joint,
-        shapes,
-        enabled: layer != Layer::Attack,
-    };
+    let mut volumes = vec![navigation_volume(definition)];
+
+    for (index, collider) in rig.colliders.iter().enumerate() {
+        let Some(&joint) = joints.get(collider.joint.as_str()) else {
+            continue;
+        };
+        volumes.push(Volume {
+            id: collider.id.clone(),
+            owner: definition.id.clone(),
+            layer: collider.layer.into(),
+            part: collider.part.clone(),
+            element: Some(Element::Collider(index)),
+            joint: Some(joint),
+            shapes: collider.shapes.iter().map(primitive_shape).collect(),
+            enabled: true,
+        });
+    }
+
+    for (index, attack) in definition.attacks.iter().enumerate() {
+        let Some(socket) = rig.sockets.iter().find(|it| it.id == attack.contact.socket) else {
+            continue;
+        };
+        let Some(&joint) = joints.get(socket.joint.as_str()) else {
+            continue;
+        };
+        let (local, shape) = contact_shape(attack);
+        volumes.push(Volume {
+            id: attack.id.clone(),
+            owner: definition.id.clone(),
+            layer: Layer::Attack,
+            part: socket.id.clone(),
+            element: Some(Element::Attack(index)),
+            joint: Some(joint),
+            shapes: vec![(frame(socket.position, socket.rotation) * local, shape)],
+            enabled: false,
+        });
+    }
+    volumes
+}
+
+fn navigation_volume(definition: &Definition) -> Volume {
     let radius = definition.locomotion.radius as f32;
     let height = definition.locomotion.height as f32;
-    let profile = (
-        Mat4::from_translation(Vec3::Y * height / 2.0),
-        VolumeShape::Cylinder { radius, height },
-    );
-    let navigation = volume(
-        "navigation",
-        Layer::Navigation,
-        "body",
-        None,
-        None,
-        vec![profile],
-    );
-    let colliders = rig
-        .colliders
-        .iter()
-        .enumerate()
-        .filter_map(|(index, collider)| {
-            let joint = *joints.get(collider.joint.as_str())?;
-            let element = Element::Collider(index);
-            let shapes = collider.shapes.iter().map(primitive_shape).collect();
-            Some(volume(
-                &collider.id,
-                collider.layer.into(),
-                &collider.part,
-                Some(element),
-                Some(joint),
-                shapes,
-            ))
-        });
-    let attacks = definition
-        .attacks
-        .iter()
-        .enumerate()
-        .filter_map(|(index, attack)| {
-            let socket = rig
-                .sockets
-                .iter()
-                .find(|socket| socket.id == attack.contact.socket)?;
-            let joint = *joints.get(socket.joint.as_str())?;
-            let (local, shape) = contact_shape(attack);
-            let shapes = vec![(frame(socket.position, socket.rotation) * local, shape)];
-            Some(volume(
-                &attack.id,
-                Layer::Attack,
-                &socket.id,
-                Some(Element::Attack(index)),
-                Some(joint),
-                shapes,
-            ))
-        });
-    std::iter::once(navigation)
-        .chain(colliders)
-        .chain(attacks)
-        .collect()
+    let centre = Mat4::from_translation(Vec3::Y * height / 2.0);
+    Volume {
+        id: "navigation".to_owned(),
+        owner: definition.id.clone(),
+        layer: Layer::Navigation,
+        part: "body".to_owned(),
+        element: None,
+        joint: None,
+        shapes: vec![(centre, VolumeShape::Cylinder { radius, height })],
+        enabled: true,
+    }
 }

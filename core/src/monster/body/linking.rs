@@ -17,9 +17,10 @@ impl Monster {
 
     /// `from` is the monster's own file.
     pub fn model_file(&self, files: &Files, from: &Document) -> Option<FileId> {
-        self.has_model()
-            .then(|| files.find_asset(from, &self.definition.asset.source))
-            .flatten()
+        if !self.has_model() {
+            return None;
+        }
+        files.find_asset(from, &self.definition.asset.source)
     }
 
     /// The monster with its model loaded. `from` is its own file.
@@ -28,23 +29,10 @@ impl Monster {
             return self.clone();
         }
         let file = self.model_file(files, from);
-        let load = || {
-            let Some(file) = file else {
-                refuse!("there is no such file")
-            };
-            files
-                .load(file)?
-                .model()
-                .map_or_else(|| refuse!("it is not a model"), fit_for_a_monster)
-        };
-        let named = |cause| {
-            Refusal(format!(
-                "`{}` will not load: {cause}",
-                self.definition.asset.source
-            ))
-        };
+        let source = &self.definition.asset.source;
+        let with_source = |cause| Refusal(format!("`{source}` will not load: {cause}"));
         let model = Linked {
-            model: Some(load().map_err(named)),
+            model: Some(load_model(files, file).map_err(with_source)),
             location: file.map(|it| disk::source_of(files, it)),
         };
         Arc::new(Self {
@@ -54,11 +42,22 @@ impl Monster {
     }
 }
 
+fn load_model(files: &Files, file: Option<FileId>) -> Result<Arc<Model>, Refusal> {
+    let Some(file) = file else {
+        refuse!("there is no such file")
+    };
+    match files.load(file)?.model() {
+        Some(model) => fit_for_a_monster(model),
+        None => refuse!("it is not a model"),
+    }
+}
+
+/// Refuses a model that leaves too few bones for a rig's joints.
 pub(crate) fn fit_for_a_monster(model: &Arc<Model>) -> Result<Arc<Model>, Refusal> {
-    let most = MAX_BONES - MAX_JOINTS;
-    if model.bones.len() > most {
+    let limit = MAX_BONES - MAX_JOINTS;
+    if model.bones.len() > limit {
         refuse!(
-            "it has {} bones and meshes, and the limit for a monster is {most}",
+            "it has {} bones and meshes, and the limit for a monster is {limit}",
             model.bones.len()
         );
     }

@@ -20,9 +20,14 @@ pub(crate) struct Surface {
 impl Surface {
     pub fn of(part: &Part, tier: Tier) -> Self {
         let half = part.size.abs() / 2.0;
-        let (segments, rings) = [(20, 5), (10, 2), (6, 1)][tier as usize];
+        let (segments, rings) = match tier {
+            Tier::Near => (20, 5),
+            Tier::Mid => (10, 2),
+            Tier::Far => (6, 1),
+        };
         let bevel = (tier == Tier::Near)
             .then(|| (half.min_element() * 2.0 * BEVEL_SHARE).min(WIDEST_BEVEL));
+
         let mut surface = Self::default();
         let mut lathe = |profile: &[Vec2]| surface.lathe(profile, vec2(half.x, half.z), segments);
         let bottom = vec2(0.0, -half.y);
@@ -30,14 +35,19 @@ impl Surface {
         match part.shape {
             PartShape::Sphere => lathe(&rounded(half.y, half.y, rings)),
             PartShape::Capsule => lathe(&rounded(half.y, half.min_element(), rings)),
+            // Each side is turned by itself, so that the rims between them stay sharp.
             PartShape::Cylinder => {
-                [bottom, bottom + Vec2::X, top + Vec2::X, top]
-                    .windows(2)
-                    .for_each(lathe);
+                lathe(&[bottom, bottom + Vec2::X]);
+                lathe(&[bottom + Vec2::X, top + Vec2::X]);
+                lathe(&[top + Vec2::X, top]);
             }
-            PartShape::Cone => [bottom, bottom + Vec2::X, top].windows(2).for_each(lathe),
+            PartShape::Cone => {
+                lathe(&[bottom, bottom + Vec2::X]);
+                lathe(&[bottom + Vec2::X, top]);
+            }
             PartShape::Box => surface.cuboid(half, bevel),
         }
+
         for position in &mut surface.positions {
             let height_share = position.y / (2.0 * half.y).max(f32::EPSILON) + 0.5;
             let width = 1.0 + (part.taper - 1.0) * height_share;
@@ -70,14 +80,18 @@ impl Surface {
                 vec3(sin * radii.x * point.x, point.y, cos * radii.y * point.x)
             }));
         }
+
         for (ring, pair) in (0..).zip(profile.windows(2)) {
             for segment in 0..segments {
-                let [a, b] =
-                    [segment, (segment + 1) % segments].map(|at| first + ring * segments + at);
-                self.triangles
-                    .extend((pair[0].x > 0.0).then_some([a, b, b + segments]));
-                self.triangles
-                    .extend((pair[1].x > 0.0).then_some([a, b + segments, a + segments]));
+                let a = first + ring * segments + segment;
+                let b = first + ring * segments + (segment + 1) % segments;
+                // A ring of no radius is a point, where one of the quad's triangles has no area.
+                if pair[0].x > 0.0 {
+                    self.triangles.push([a, b, b + segments]);
+                }
+                if pair[1].x > 0.0 {
+                    self.triangles.push([a, b + segments, a + segments]);
+                }
             }
         }
     }
@@ -85,19 +99,17 @@ impl Surface {
     /// Adds a flat convex face of a solid that surrounds the origin.
     fn face(&mut self, corners: &[Vec3]) {
         let first = self.positions.len() as u32;
-        let outward = (corners[1] - corners[0])
-            .cross(corners[2] - corners[0])
-            .dot(corners[0])
-            >= 0.0;
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        let faces_outward = normal.dot(corners[0]) >= 0.0;
+
         self.positions.extend(corners);
-        self.triangles
-            .extend((first + 1..first + corners.len() as u32 - 1).map(|at| {
-                if outward {
-                    [first, at, at + 1]
-                } else {
-                    [first, at + 1, at]
-                }
-            }));
+        for at in first + 1..first + corners.len() as u32 - 1 {
+            if faces_outward {
+                self.triangles.push([first, at, at + 1]);
+            } else {
+                self.triangles.push([first, at + 1, at]);
+            }
+        }
     }
 
     fn cuboid(&mut self, half: Vec3, bevel: Option<f32>) {
@@ -110,13 +122,18 @@ impl Surface {
             for side in [a, -a] {
                 self.face(&around.map(|edge| corner(side + edge, a)));
             }
-            for edge in around.into_iter().filter(|_| bevel.is_some()) {
+            if bevel.is_none() {
+                continue;
+            }
+
+            for edge in around {
                 self.face(&[
                     corner(edge + a, b),
                     corner(edge + a, c),
                     corner(edge - a, c),
                     corner(edge - a, b),
                 ]);
+                // The four edges along one axis reach all eight corners.
                 if index == 0 {
                     for signs in [edge + a, edge - a] {
                         self.face(&Vec3::AXES.map(|axis| corner(signs, axis)));
@@ -135,11 +152,12 @@ fn rounded(half_height: f32, cap: f32, rings: u32) -> Vec<Vec2> {
             vec2(sin, cap * (1.0 - cos) - half_height)
         })
         .collect();
-    let shares_equator = usize::from(cap >= half_height);
+    // Where the caps meet, they have one ring in common.
+    let shared_rings = if cap >= half_height { 1 } else { 0 };
     let upper = lower
         .iter()
         .rev()
-        .skip(shares_equator)
+        .skip(shared_rings)
         .map(|point| vec2(point.x, -point.y));
     lower.iter().copied().chain(upper).collect()
 }

@@ -42,16 +42,18 @@ impl ModelTiers {
             offset: Vec3::ZERO,
             ..fit.for_model(model)
         };
-        let kept = old.filter(|old| {
-            Arc::ptr_eq(&old.model, model) && old.fit == fit && old.budgets == budgets
-        });
-        kept.cloned().unwrap_or_else(|| {
-            Arc::new(Self {
-                model: model.clone(),
-                fit,
-                budgets,
-                tiers: Default::default(),
-            })
+        if let Some(old) = old
+            && Arc::ptr_eq(&old.model, model)
+            && old.fit == fit
+            && old.budgets == budgets
+        {
+            return old.clone();
+        }
+        Arc::new(Self {
+            model: model.clone(),
+            fit,
+            budgets,
+            tiers: Default::default(),
         })
     }
 
@@ -68,8 +70,11 @@ impl ModelTiers {
 
     pub fn tier(&self, tier: Tier) -> &ModelTier {
         self.tiers[tier as usize].get_or_init(|| {
-            let own =
-                self.with_role([MeshRole::Shown, MeshRole::Mid, MeshRole::Far][tier as usize]);
+            let own = self.with_role(match tier {
+                Tier::Near => MeshRole::Shown,
+                Tier::Mid => MeshRole::Mid,
+                Tier::Far => MeshRole::Far,
+            });
             if tier == Tier::Near || !own.is_empty() {
                 ModelTier {
                     meshes: own,
@@ -81,46 +86,41 @@ impl ModelTiers {
         })
     }
 
+    /// Simplifies the near meshes, ever more roughly until they fit the tier's budget.
     fn generate(&self, tier: Tier) -> ModelTier {
         let near = &self.tier(Tier::Near).meshes;
         let bones = self.model.rest_bones();
-        let count = |meshes: &[Arc<Mesh>]| {
-            meshes
-                .iter()
-                .map(|mesh| mesh.triangles.len())
-                .sum::<usize>()
-        };
-        let (budget, (share, tolerance)) = (self.budgets[tier as usize - 1], AIMS[tier as usize]);
-        let share = share.min(budget as f32 / count(near).max(1) as f32);
+        let budget = self.budgets[tier as usize - 1];
+        let (aimed_share, tolerance) = AIMS[tier as usize];
+        let share = aimed_share.min(budget as f32 / triangle_count(near).max(1) as f32);
         let size = self
             .model
             .bounds()
             .map_or(1.0, |bounds| bounds.size().max_element());
+
         let mut result = ModelTier::default();
-        for (most_error, is_sloppy) in [(tolerance * size, false), (size, false), (size, true)] {
-            let (meshes, errors): (Vec<_>, Vec<_>) = near
-                .iter()
-                .map(|it| {
-                    simplified(
-                        it,
-                        self.model.materials[it.material].image.is_some(),
-                        &bones,
-                        share,
-                        most_error,
-                        is_sloppy,
-                    )
-                })
-                .unzip();
-            let meshes = meshes
-                .into_iter()
-                .filter(|mesh| !mesh.triangles.is_empty())
-                .map(Arc::new)
-                .collect();
+        for method in [
+            Method::Careful {
+                max_error: tolerance * size,
+            },
+            Method::Careful { max_error: size },
+            Method::Sloppy,
+        ] {
+            let mut meshes = Vec::new();
+            let mut worst_error: f32 = 0.0;
+            for mesh in near {
+                let has_picture = self.model.materials[mesh.material].image.is_some();
+                let (mesh, error) = simplified(mesh, has_picture, &bones, share, method);
+                worst_error = worst_error.max(error);
+                if !mesh.triangles.is_empty() {
+                    meshes.push(Arc::new(mesh));
+                }
+            }
             result = ModelTier {
                 meshes,
-                error: Some(errors.into_iter().fold(0.0, f32::max)),
+                error: Some(worst_error),
             };
-            if count(&result.meshes) <= budget {
+            if triangle_count(&result.meshes) <= budget {
                 break;
             }
         }
@@ -128,56 +128,73 @@ impl ModelTiers {
     }
 }
 
-/// Keeps some of the vertices as they are, so the skinning holds.
+#[derive(Clone, Copy)]
+enum Method {
+    /// Keeps the topology, and stops before the surface moves this far.
+    Careful { max_error: f32 },
+    /// Merges vertices whatever that does to the topology.
+    Sloppy,
+}
+
+fn triangle_count(meshes: &[Arc<Mesh>]) -> usize {
+    meshes.iter().map(|mesh| mesh.triangles.len()).sum()
+}
+
+/// The mesh's indices, with vertices that are alike replaced by the first of them. Faceted meshes
+/// repeat each vertex for each face, which would leave no edge to collapse.
+fn welded_indices(mesh: &Mesh, has_picture: bool) -> Vec<u32> {
+    let mut firsts = HashMap::new();
+    let mut indices = Vec::with_capacity(mesh.triangles.len() * 3);
+    for &index in mesh.triangles.as_flattened() {
+        let at = index as usize;
+        let position = mesh.positions[at].to_array().map(f32::to_bits);
+        let uv = has_picture.then(|| mesh.uvs[at].to_array().map(f32::to_bits));
+        let first = firsts
+            .entry((position, uv, mesh.main_bone(at)))
+            .or_insert(index);
+        indices.push(*first);
+    }
+    indices
+}
+
+/// A mesh with about `share` of the triangles, and how far its surface has moved. It keeps some of
+/// the vertices as they are, so the skinning holds.
 fn simplified(
     mesh: &Mesh,
     has_picture: bool,
     bones: &[Mat4],
     share: f32,
-    most_error: f32,
-    is_sloppy: bool,
+    method: Method,
 ) -> (Mesh, f32) {
-    // Faceted meshes repeat each vertex for each face, which would leave no edge to collapse.
-    let mut firsts = HashMap::new();
-    let key = |at: usize| {
-        let uv = has_picture.then(|| mesh.uvs[at].to_array().map(f32::to_bits));
-        (
-            mesh.positions[at].to_array().map(f32::to_bits),
-            uv,
-            mesh.main_bone(at),
-        )
-    };
-    let welded: Vec<u32> = mesh
-        .triangles
-        .iter()
-        .flatten()
-        .map(|&at| *firsts.entry(key(at as usize)).or_insert(at))
-        .collect();
+    let welded = welded_indices(mesh, has_picture);
     let points: Vec<[f32; 3]> = mesh.skinned(bones).map(Into::into).collect();
-    let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(&points), 12, 0) else {
+    let stride = size_of::<[f32; 3]>();
+    let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(&points), stride, 0) else {
         return (mesh.clone(), 0.0);
     };
+
     let target = (mesh.triangles.len() as f32 * share) as usize * 3;
     let mut error = 0.0;
-    let indices = if is_sloppy {
-        let indices = meshopt::simplify_sloppy(&welded, &vertices, target, 1.0, Some(&mut error));
-        error *= meshopt::simplify_scale(&vertices);
-        indices
-    } else {
-        meshopt::simplify(
+    let indices = match method {
+        Method::Careful { max_error } => meshopt::simplify(
             &welded,
             &vertices,
             target,
-            most_error,
+            max_error,
             SimplifyOptions::ErrorAbsolute,
             Some(&mut error),
-        )
+        ),
+        Method::Sloppy => {
+            let indices =
+                meshopt::simplify_sloppy(&welded, &vertices, target, 1.0, Some(&mut error));
+            error *= meshopt::simplify_scale(&vertices);
+            indices
+        }
     };
     if indices.len() == welded.len() {
         return (mesh.clone(), 0.0);
     }
-    (
-        mesh.keeping(&indices, welded != mesh.triangles.as_flattened()),
-        error,
-    )
+
+    let was_welded = welded != mesh.triangles.as_flattened();
+    (mesh.keeping(&indices, was_welded), error)
 }

@@ -35,11 +35,10 @@ pub struct BodyMesh {
 
 impl BodyMesh {
     /// Its colours are in its vertices, since at the far tier one material serves all.
-    fn of_parts(
-        Material {
+    fn of_parts(material: Material) -> Self {
+        let Material {
             id, metal, glow, ..
-        }: Material,
-    ) -> Self {
+        } = material;
         let material = ModelMaterial {
             name: id,
             color: [255; 3],
@@ -60,29 +59,22 @@ impl BodyMesh {
         let mesh = Arc::make_mut(&mut self.mesh);
         let first_vertex = mesh.positions.len() as u32;
         let first_triangle = mesh.triangles.len();
-        mesh.positions.extend(
-            surface
-                .positions
-                .iter()
-                .map(|&position| frame.transform_point3(position)),
-        );
-        mesh.normals.extend(
-            surface
-                .normals()
-                .into_iter()
-                .map(|normal| frame.transform_vector3(normal)),
-        );
+
+        let positions = surface.positions.iter();
+        mesh.positions
+            .extend(positions.map(|&it| frame.transform_point3(it)));
+        let normals = surface.normals().into_iter();
+        mesh.normals
+            .extend(normals.map(|it| frame.transform_vector3(it)));
         let count = mesh.positions.len();
         mesh.colors.resize(count, color);
         mesh.uvs.resize(count, glam::Vec2::ZERO);
         mesh.bones.resize(count, [bone; 4]);
         mesh.weights.resize(count, [1.0, 0.0, 0.0, 0.0]);
-        mesh.triangles.extend(
-            surface
-                .triangles
-                .iter()
-                .map(|triangle| triangle.map(|at| first_vertex + at)),
-        );
+
+        let triangles = surface.triangles.iter();
+        mesh.triangles
+            .extend(triangles.map(|it| it.map(|at| first_vertex + at)));
         self.parts
             .push((index, first_triangle..mesh.triangles.len()));
     }
@@ -104,12 +96,11 @@ impl Body {
             .iter()
             .map(|part| part.size.max_element())
             .fold(0.0, f32::max);
-        for (index, part) in rig
-            .parts
-            .iter()
-            .enumerate()
-            .filter(|(_, part)| part.tiers.contains(&tier))
-        {
+
+        for (index, part) in rig.parts.iter().enumerate() {
+            if !part.tiers.contains(&tier) {
+                continue;
+            }
             let Some(&joint) = joints.get(part.joint.as_str()) else {
                 continue;
             };
@@ -124,6 +115,7 @@ impl Body {
             {
                 continue;
             }
+
             let color = material.color;
             let (slot, material) = if tier == Tier::Far {
                 (None, CLAY)
@@ -163,52 +155,51 @@ impl Lods {
     pub(crate) fn new(monster: &Monster, old: Option<&Arc<Self>>) -> Arc<Self> {
         let rig = &monster.rig;
         let model = monster.model();
-        let budgets = monster.definition.budgets;
-        let same_parts = old.filter(|old| {
-            (&old.parts, &old.materials) == (&rig.parts, &rig.materials)
-                && old
-                    .joint_ids
-                    .iter()
-                    .eq(rig.joints.iter().map(|joint| &joint.id))
-                && old.model().map(Arc::as_ptr) == model.map(Arc::as_ptr)
-        });
-        let build = || {
-            Tier::ALL
-                .map(|tier| Body::of_parts(rig, tier, model.map_or(0, |model| model.bones.len())))
+        let same_parts = old.filter(|old| old.has_parts_of(monster));
+        let first_bone = model.map_or(0, |model| model.bones.len());
+        let of_parts = match same_parts {
+            Some(old) => old.of_parts.clone(),
+            None => Tier::ALL.map(|tier| Body::of_parts(rig, tier, first_bone)),
         };
-        let of_parts = same_parts.map_or_else(build, |old| old.of_parts.clone());
-        let left = |budget: u32, tier: Tier| {
+
+        // The model may have the triangles that the parts leave over.
+        let budgets = monster.definition.budgets;
+        let mid_budget = budgets.near_triangles.midpoint(budgets.far_triangles);
+        let left_over = |budget: u32, tier: Tier| {
             (budget as usize).saturating_sub(of_parts[tier as usize].triangle_count())
         };
-        let left = [
-            left(
-                budgets.near_triangles.midpoint(budgets.far_triangles),
-                Tier::Mid,
-            ),
-            left(budgets.far_triangles, Tier::Far),
+        let model_budgets = [
+            left_over(mid_budget, Tier::Mid),
+            left_over(budgets.far_triangles, Tier::Far),
         ];
-        let of_model = model.map(|model| {
-            ModelTiers::new(
-                model,
-                &rig.model,
-                left,
-                old.and_then(|old| old.of_model.as_ref()),
-            )
-        });
-        let kept = same_parts.filter(|old| {
-            old.of_model.as_ref().map(Arc::as_ptr) == of_model.as_ref().map(Arc::as_ptr)
-        });
-        kept.cloned().unwrap_or_else(|| {
-            Arc::new(Self {
-                of_parts,
-                of_model,
-                bodies: Default::default(),
-                revision: unique(),
-                parts: rig.parts.clone(),
-                materials: rig.materials.clone(),
-                joint_ids: rig.joints.iter().map(|joint| joint.id.clone()).collect(),
-            })
+        let old_tiers = old.and_then(|old| old.of_model.as_ref());
+        let of_model =
+            model.map(|model| ModelTiers::new(model, &rig.model, model_budgets, old_tiers));
+
+        let has_same_tiers = old_tiers.map(Arc::as_ptr) == of_model.as_ref().map(Arc::as_ptr);
+        if let Some(old) = same_parts
+            && has_same_tiers
+        {
+            return old.clone();
+        }
+        Arc::new(Self {
+            of_parts,
+            of_model,
+            bodies: Default::default(),
+            revision: unique(),
+            parts: rig.parts.clone(),
+            materials: rig.materials.clone(),
+            joint_ids: rig.joints.iter().map(|joint| joint.id.clone()).collect(),
         })
+    }
+
+    /// Whether the monster's parts would give the meshes that are here, on the same bones.
+    fn has_parts_of(&self, monster: &Monster) -> bool {
+        let rig = &monster.rig;
+        self.parts == rig.parts
+            && self.materials == rig.materials
+            && self.joint_ids.iter().eq(rig.joints.iter().map(|it| &it.id))
+            && self.model().map(Arc::as_ptr) == monster.model().map(Arc::as_ptr)
     }
 
     pub fn model(&self) -> Option<&Arc<Model>> {
@@ -216,8 +207,9 @@ impl Lods {
     }
 
     pub fn body(&self, tier: Tier) -> &Body {
-        let (parts, Some(tiers)) = (&self.of_parts[tier as usize], &self.of_model) else {
-            return &self.of_parts[tier as usize];
+        let of_parts = &self.of_parts[tier as usize];
+        let Some(tiers) = &self.of_model else {
+            return of_parts;
         };
         self.bodies[tier as usize].get_or_init(|| {
             let own = |mesh: &Arc<Mesh>| BodyMesh {
@@ -225,16 +217,12 @@ impl Lods {
                 mesh: mesh.clone(),
                 parts: Vec::new(),
             };
-            let meshes = tiers
-                .tier(tier)
-                .meshes
-                .iter()
-                .map(own)
-                .chain(parts.meshes.iter().cloned())
-                .collect();
+            let of_model = tiers.tier(tier);
+            let mut meshes: Vec<BodyMesh> = of_model.meshes.iter().map(own).collect();
+            meshes.extend_from_slice(&of_parts.meshes);
             Body {
                 meshes,
-                error: tiers.tier(tier).error,
+                error: of_model.error,
             }
         })
     }
@@ -262,17 +250,18 @@ impl Lods {
             .flat_map(|body| &body.meshes)
             .filter_map(|it| it.material.image)
             .collect();
+
         vec![
             meter(
                 "nearTriangles",
                 "Near triangles",
-                bodies[0].triangle_count(),
+                self.body(Tier::Near).triangle_count(),
                 budgets.near_triangles,
             ),
             meter(
                 "farTriangles",
                 "Far triangles",
-                bodies[2].triangle_count(),
+                self.body(Tier::Far).triangle_count(),
                 budgets.far_triangles,
             ),
             meter(

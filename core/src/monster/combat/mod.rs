@@ -2,5 +2,6 @@
 
 pub(crate) mod arena;
 mod reach;
+mod sight;
 
 pub use reach::{Dummy, Swing, Touch};

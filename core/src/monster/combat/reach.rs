@@ -18,7 +18,10 @@ const MAX_FRAMES: u64 = 600;
 const MAX_STEPS_A_FRAME: u64 = 24;
 /// The most poses that are tried when measuring reach.
 const MAX_MEASURED: usize = 96;
+/// The dummy slides at least this many metres in search of a contact.
 const FAR_AWAY: f32 = 200.0;
+/// A sweep is filled in at steps of its own radius, but none shorter than this many metres.
+const MIN_SWEEP_STEP: f32 = 0.02;
 
 /// A box on the ground that faces the monster's root.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,14 +91,52 @@ impl Touch {
     }
 
     pub(crate) fn hits(&self, dummy: Dummy, ground: Vec2) -> bool {
-        let ((centre, facing), (pose, shape)) = (dummy.frame_at(ground), self.solid());
-        query::intersection_test(
-            &pose,
-            &*shape,
-            &Pose::from_parts(centre, facing),
-            &Cuboid::new(dummy.size / 2.0),
-        )
-        .is_ok_and(|found| found.intersecting)
+        let (centre, facing) = dummy.frame_at(ground);
+        let dummy_pose = Pose::from_parts(centre, facing);
+        let dummy_shape = Cuboid::new(dummy.size / 2.0);
+        let (pose, shape) = self.solid();
+        query::intersection_test(&pose, &*shape, &dummy_pose, &dummy_shape)
+            .is_ok_and(|found| found.intersecting)
+    }
+
+    /// Along the bearing of each landmark, the nearest and farthest distance at which the dummy is touched.
+    fn spans(&self, dummy: Dummy) -> [Option<[f32; 2]>; 3] {
+        let dummy_shape = Cuboid::new(dummy.size / 2.0);
+        let (pose, shape) = self.solid();
+        let outside = self.placement.w_axis.truncate().length()
+            + shape.compute_local_bounding_sphere().radius
+            + dummy.size.x * 2.0;
+
+        self.landmarks().map(|landmark| {
+            let bearing = landmark.xz().normalize_or(Vec2::Y);
+            let (_, facing) = dummy.frame_at(bearing);
+            let outward = vec3(bearing.x, 0.0, bearing.y);
+            // How far the dummy slides along the bearing before it is touched.
+            let slide = |from: f32, direction: Vec3| {
+                let start = Pose::from_parts(outward * from + Vec3::Y * dummy.size.y / 2.0, facing);
+                let options = ShapeCastOptions::with_max_time_of_impact(from.max(FAR_AWAY));
+                let hit = query::cast_shapes(
+                    &start,
+                    direction,
+                    &dummy_shape,
+                    &pose,
+                    Vec3::ZERO,
+                    &*shape,
+                    options,
+                );
+                Some(hit.ok()??.time_of_impact)
+            };
+
+            let near = slide(0.0, outward)?;
+            let far = outside - slide(outside, -outward)?;
+            Some([near, far])
+        })
+    }
+
+    /// The farthest that any of its landmarks is from the same one of `other`.
+    fn distance_to(&self, other: &Self) -> f32 {
+        let pairs = self.landmarks().into_iter().zip(other.landmarks());
+        pairs.map(|(a, b)| a.distance(b)).fold(0.0, f32::max)
     }
 
     /// Its centre and the ends of its axis.
@@ -121,55 +162,54 @@ impl Swing {
         let mut rig = rig.clone();
         let start = micros(attack.startup.clamp(0.0, 1e6));
         let end = start + micros(attack.active.clamp(0.0, 1e6));
-        let mut touch = |frame: u64, at: u64| {
+        let mut touch_at = |frame: u64, at: u64| {
             let context = PoseContext {
                 attack: Some(&attack.id),
                 clock_secs: at as f64 / 1e6,
                 ..PoseContext::default()
             };
             rig.set_state(State::Attack, (at - start) as f64 / 1e6, &context);
-            let (placement, shape) = rig
-                .placed(rig.attack_volumes().find(|volume| volume.id == attack.id)?)
-                .next()?;
-            Some(Touch {
+            let volume = rig.attack_volumes().find(|volume| volume.id == attack.id)?;
+            let (placement, shape) = rig.placed(volume).next()?;
+            let touch = Touch {
                 frame,
                 placement,
                 shape,
-            })
-            .filter(Touch::is_within_limits)
+            };
+            touch.is_within_limits().then_some(touch)
         };
+
+        // The number of each frame, and when it starts.
         let before = frames_before(start, frames_per_second);
-        let mut samples: Vec<(u64, u64)> = (before..before + MAX_FRAMES)
+        let mut frames: Vec<(u64, u64)> = (before..before + MAX_FRAMES)
             .map(|passed| (passed + 1, frames_to_micros(passed, frames_per_second)))
             .filter(|(_, at)| (start..end).contains(at))
             .collect();
+        let mut touches = Vec::new();
         if attack.contact.shape != ContactShape::Sweep || start == end {
-            return Self {
-                touches: samples
-                    .into_iter()
-                    .filter_map(|(frame, at)| touch(frame, at))
-                    .collect(),
-            };
+            for (frame, at) in frames {
+                touches.extend(touch_at(frame, at));
+            }
+            return Self { touches };
         }
+
         // What is crossed after the last frame starts still counts, in that frame.
-        samples.push((
-            samples.last().map_or(before + 2, |&(frame, _)| frame),
-            end - 1,
-        ));
-        let mut touches = Vec::from_iter(touch(samples[0].0, start));
+        let last_frame = frames.last().map_or(before + 2, |&(frame, _)| frame);
+        frames.push((last_frame, end - 1));
+        let (first_frame, _) = frames[0];
+        touches.extend(touch_at(first_frame, start));
+
+        let step_metres = (attack.contact.size[0] as f32).max(MIN_SWEEP_STEP);
         let mut from = start;
-        for (frame, to) in samples {
-            let (Some(last), Some(next)) = (touches.last(), touch(frame, to)) else {
+        for (frame, to) in frames {
+            let (Some(last), Some(next)) = (touches.last(), touch_at(frame, to)) else {
                 break;
             };
-            let travel = (last.landmarks().iter().zip(next.landmarks()))
-                .map(|(a, b)| a.distance(b))
-                .fold(0.0, f32::max);
-            let steps = ((travel / (attack.contact.size[0] as f32).max(0.02)).ceil() as u64)
-                .clamp(1, MAX_STEPS_A_FRAME);
-            touches.extend(
-                (1..=steps).filter_map(|step| touch(frame, from + (to - from) * step / steps)),
-            );
+            let steps = (last.distance_to(&next) / step_metres).ceil() as u64;
+            let steps = steps.clamp(1, MAX_STEPS_A_FRAME);
+            for step in 1..=steps {
+                touches.extend(touch_at(frame, from + (to - from) * step / steps));
+            }
             from = to;
         }
         Self { touches }
@@ -185,46 +225,13 @@ impl Swing {
 
     /// The nearest and farthest ground distance from the root at which the dummy is touched.
     pub fn reach(&self, dummy: Dummy) -> Option<[f32; 2]> {
-        let body = Cuboid::new(dummy.size / 2.0);
         let stride = self.touches.len().div_ceil(MAX_MEASURED).max(1);
-        let along_bearings = |touch: &Touch| {
-            let (pose, shape) = touch.solid();
-            touch.landmarks().map(|landmark| {
-                let bearing = landmark.xz().normalize_or(Vec2::Y);
-                let ((_, facing), outward) =
-                    (dummy.frame_at(bearing), vec3(bearing.x, 0.0, bearing.y));
-                // How far the dummy slides along the bearing before it is touched.
-                let slide = |from: f32, direction: Vec3| {
-                    let start =
-                        Pose::from_parts(outward * from + Vec3::Y * dummy.size.y / 2.0, facing);
-                    let options = ShapeCastOptions::with_max_time_of_impact(from.max(FAR_AWAY));
-                    Some(
-                        query::cast_shapes(
-                            &start,
-                            direction,
-                            &body,
-                            &pose,
-                            Vec3::ZERO,
-                            &*shape,
-                            options,
-                        )
-                        .ok()??
-                        .time_of_impact,
-                    )
-                };
-                let outside = touch.placement.w_axis.truncate().length()
-                    + shape.compute_local_bounding_sphere().radius
-                    + dummy.size.x * 2.0;
-                Some([slide(0.0, outward)?, outside - slide(outside, -outward)?])
-            })
-        };
-        let spans = self
+        let measured = self
             .touches
             .iter()
             .step_by(stride)
-            .chain(self.touches.last())
-            .flat_map(along_bearings)
-            .flatten();
+            .chain(self.touches.last());
+        let spans = measured.flat_map(|touch| touch.spans(dummy)).flatten();
         spans.reduce(|[near, far], [other_near, other_far]| {
             [near.min(other_near), far.max(other_far)]
         })
@@ -234,17 +241,19 @@ impl Swing {
 impl Monster {
     /// Gives an attack the range in which it hits a dummy that stands straight ahead, if there is any.
     pub fn declare_reach(&mut self, attack: usize, dummy: Dummy) {
-        let swing = Swing::of(
-            &MonsterRig::new(self.clone().into()),
-            &self.definition.attacks[attack],
-            60,
-        );
+        const FRAMES_PER_SECOND: u32 = 60;
+        /// The measured reach is divided into this many steps, and the dummy is tried at each.
+        const STEPS: u8 = 24;
+
+        let rig = MonsterRig::new(self.clone().into());
+        let swing = Swing::of(&rig, &self.definition.attacks[attack], FRAMES_PER_SECOND);
         let Some([near, far]) = swing.reach(dummy) else {
             return;
         };
+
         let hits = |metres: &f32| swing.first_contact(dummy, Vec2::Y * *metres).is_some();
-        let mut ahead = (0..=24_u8)
-            .map(|step| near + (far - near) * f32::from(step) / 24.0)
+        let mut ahead = (0..=STEPS)
+            .map(|step| near + (far - near) * f32::from(step) / f32::from(STEPS))
             .filter(hits);
         let range = [
             ahead.next().unwrap_or(near),

@@ -93,11 +93,8 @@ impl Monster {
         copied.materials = chosen(&rig.materials, elements, Element::Material, |_| false);
 
         for material in &rig.materials {
-            if copied
-                .parts
-                .iter()
-                .any(|part| part.material.as_ref() == Some(&material.id))
-            {
+            let uses_it = |part: &Part| part.material.as_ref() == Some(&material.id);
+            if copied.parts.iter().any(uses_it) {
                 copied.needed_materials.push(material.clone());
             }
         }
@@ -114,21 +111,15 @@ impl Monster {
             |_| false,
         );
         for socket in &self.rig.sockets {
-            if copied
-                .attacks
-                .iter()
-                .any(|attack| attack.contact.socket == socket.id)
-            {
+            let uses_it = |attack: &Attack| attack.contact.socket == socket.id;
+            if copied.attacks.iter().any(uses_it) {
                 copied.needed_sockets.push(socket.clone());
             }
         }
 
         for mut animation in self.rig.animations.iter().cloned() {
-            if copied
-                .attacks
-                .iter()
-                .any(|attack| animation.attack.as_ref() == Some(&attack.id))
-            {
+            let owns_it = |attack: &Attack| animation.attack.as_ref() == Some(&attack.id);
+            if copied.attacks.iter().any(owns_it) {
                 copied.attack_animations.push(animation);
                 continue;
             }
@@ -183,7 +174,7 @@ impl NewIds {
         *id = new;
     }
 
-    /// Returns whether the id was one of the pasted ones.
+    /// Changes `id` to the new one if it is among the pasted, and returns whether it is.
     fn follow(&self, id: &mut String) -> bool {
         let new = self.0.get(id);
         if let Some(new) = new {
@@ -255,13 +246,7 @@ impl Pasting<'_> {
         }
 
         for mut socket in needed {
-            if self
-                .monster
-                .rig
-                .sockets
-                .iter()
-                .all(|other| other.id != socket.id)
-            {
+            if !self.monster.has_socket(&socket.id) {
                 socket.joint = self.joint_for(&socket.joint)?;
                 self.monster.rig.sockets.push(socket);
             }
@@ -309,7 +294,8 @@ impl Pasting<'_> {
                 self.attacks.follow(attack);
             }
             animation.keys.retain_mut(|key| {
-                self.joints.follow(&mut key.joint) || self.monster.joint_index(&key.joint).is_some()
+                let is_pasted = self.joints.follow(&mut key.joint);
+                is_pasted || self.monster.joint_index(&key.joint).is_some()
             });
             self.monster.rig.animations.push(animation);
         }

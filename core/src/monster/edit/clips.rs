@@ -21,24 +21,25 @@ pub type Marks = [f32; 4];
 impl MonsterRig {
     /// How fast a socket moves, in metres a second, at even steps through a range of a clip.
     pub fn socket_speeds(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<f32> {
-        let contacts = self
-            .monster()
-            .definition
-            .attacks
+        let attacks = &self.monster().definition.attacks;
+        let blade = attacks
             .iter()
-            .map(|attack| &attack.contact);
-        let mut blades = contacts.filter(|it| {
-            it.socket == socket && matches!(it.shape, ContactShape::Capsule | ContactShape::Sweep)
-        });
+            .map(|attack| &attack.contact)
+            .find(|contact| {
+                contact.socket == socket
+                    && matches!(contact.shape, ContactShape::Capsule | ContactShape::Sweep)
+            });
         // A blade's tip moves even when its grip only turns.
-        let tip = Vec3::Z * blades.next().map_or(0.0, |contact| contact.size[1] as f32);
+        let tip = Vec3::Z * blade.map_or(0.0, |contact| contact.size[1] as f32);
+
         let mut rig = self.clone();
         let step = (to - from) / SAMPLES as f32;
-        let mut place = |index: usize| {
+        let mut places = Vec::with_capacity(SAMPLES + 1);
+        for index in 0..=SAMPLES {
             rig.play_clip(clip, from + step * index as f32);
-            rig.socket(socket).unwrap_or_default().transform_point3(tip)
-        };
-        let places: Vec<Vec3> = (0..=SAMPLES).map(&mut place).collect();
+            places.push(rig.socket(socket).unwrap_or_default().transform_point3(tip));
+        }
+
         places
             .windows(2)
             .map(|pair| pair[0].distance(pair[1]) / step.max(1e-6))
@@ -60,6 +61,7 @@ pub fn propose_marks(speeds: &[f32], [from, to]: [f32; 2]) -> Marks {
         .iter()
         .position(is_slow)
         .map_or(speeds.len(), |slow| peak + slow);
+
     // A socket that never slows down gives no hint, so the middle third is taken.
     let shares = if end - first == speeds.len() {
         [1.0 / 3.0, 2.0 / 3.0]
@@ -94,13 +96,13 @@ impl Monster {
     /// The animation of exactly this state and attack; made if there is none.
     fn own_animation(&mut self, state: State, attack: Option<&str>) -> (usize, &mut Animation) {
         let animations = &mut self.rig.animations;
-        let index = animations
+        let existing = animations
             .iter()
-            .position(|it| it.state == state && it.attack.as_deref() == attack)
-            .unwrap_or_else(|| {
-                animations.push(Animation::new(state, attack.map(str::to_owned)));
-                animations.len() - 1
-            });
+            .position(|it| it.state == state && it.attack.as_deref() == attack);
+        let index = existing.unwrap_or(animations.len());
+        if existing.is_none() {
+            animations.push(Animation::new(state, attack.map(str::to_owned)));
+        }
         (index, &mut animations[index])
     }
 
@@ -119,10 +121,11 @@ impl Monster {
         range: Option<[f32; 2]>,
     ) -> Result<Element, Refusal> {
         let whole = [0.0, self.clip_length(clip)?];
-        let ([from, to], (index, animation)) =
-            (range.unwrap_or(whole), self.own_animation(state, None));
-        (animation.clip, animation.range) =
-            (Some(clip.to_owned()), range.filter(|&range| range != whole));
+        let [from, to] = range.unwrap_or(whole);
+
+        let (index, animation) = self.own_animation(state, None);
+        animation.clip = Some(clip.to_owned());
+        animation.range = range.filter(|&range| range != whole);
         animation.length = snap(to - from, 0.001).max(0.05);
         Ok(Element::Animation(index))
     }
@@ -135,17 +138,19 @@ impl Monster {
         socket: &str,
         marks: Marks,
     ) -> Result<Element, Refusal> {
-        if !(marks.is_sorted() && marks[1] < marks[2] && marks[3] <= self.clip_length(clip)?) {
+        let [_, active_start, active_end, end] = marks;
+        let is_valid =
+            marks.is_sorted() && active_start < active_end && end <= self.clip_length(clip)?;
+        if !is_valid {
             refuse!("the active window must have a length, and lie within the range");
         }
+
         socket.clone_into(&mut self.definition.attacks[attack].contact.socket);
         let id = self.definition.attacks[attack].id.clone();
         for (phase, state) in State::ATTACK_PHASES.into_iter().enumerate() {
             let (_, animation) = self.own_animation(state, Some(&id));
-            (animation.clip, animation.range) = (
-                Some(clip.to_owned()),
-                Some([marks[phase], marks[phase + 1]]),
-            );
+            animation.clip = Some(clip.to_owned());
+            animation.range = Some([marks[phase], marks[phase + 1]]);
         }
         Ok(Element::Attack(attack))
     }
@@ -161,20 +166,23 @@ impl Monster {
         let Element::Attack(index) = self.add(&Addition::Attack, None)? else {
             refuse!("no attack was added")
         };
-        let added = self.definition.attacks[index].id.clone();
+
+        // The attack gives up the poses and the id that it was added with.
+        let added_id = self.definition.attacks[index].id.clone();
         self.rig
             .animations
-            .retain(|animation| animation.attack.as_ref() != Some(&added));
-        for it in self
-            .references_mut(NameKind::Attack)
-            .into_iter()
-            .filter(|it| **it == added)
-        {
-            it.clone_from(&id);
+            .retain(|animation| animation.attack.as_ref() != Some(&added_id));
+        for reference in self.references_mut(NameKind::Attack) {
+            if *reference == added_id {
+                reference.clone_from(&id);
+            }
         }
+
+        let phase_secs = |phase: usize| widen(snap(marks[phase + 1] - marks[phase], 0.001));
         let attack = &mut self.definition.attacks[index];
-        [attack.startup, attack.active, attack.recovery] =
-            [0, 1, 2].map(|it| widen(snap(marks[it + 1] - marks[it], 0.001)));
+        attack.startup = phase_secs(0);
+        attack.active = phase_secs(1);
+        attack.recovery = phase_secs(2);
         attack.id = id;
         self.use_clip_for_attack(index, clip, socket, marks)
     }

@@ -28,8 +28,14 @@ impl Pose {
         };
         Self(self.0.iter().map(flip).collect())
     }
+
+    fn offset_of(&self, joint: &str) -> Option<Offset> {
+        let &(_, offset) = self.0.iter().find(|(id, _)| id == joint)?;
+        Some(offset)
+    }
 }
 
+/// The three phases of an attack share one track, which runs from 0 to 3.
 fn track_time(state: State, time: f32) -> f32 {
     state.attack_phase().unwrap_or(0) as f32 + time
 }
@@ -37,15 +43,16 @@ fn track_time(state: State, time: f32) -> f32 {
 impl Monster {
     /// The animation that plays in a state: the attack's own if it has any, else the general one.
     pub fn animation_for(&self, state: State, attack: Option<&str>) -> Option<usize> {
-        let animations = &self.rig.animations;
-        let own = attack.filter(|_| {
-            animations
-                .iter()
-                .any(|animation| animation.attack.as_deref() == attack)
-        });
-        animations
+        let owner = attack.filter(|attack| self.has_own_animations(attack));
+        self.rig
+            .animations
             .iter()
-            .position(|animation| animation.state == state && animation.attack.as_deref() == own)
+            .position(|animation| animation.state == state && animation.attack.as_deref() == owner)
+    }
+
+    fn has_own_animations(&self, attack: &str) -> bool {
+        let mut animations = self.rig.animations.iter();
+        animations.any(|animation| animation.attack.as_deref() == Some(attack))
     }
 
     pub fn pose_at(&self, spot: &KeySpot) -> Pose {
@@ -53,35 +60,27 @@ impl Monster {
         let Some(hook) = hooks.get(spot.state, spot.attack.as_deref()) else {
             return Pose::default();
         };
-        let moved = self
-            .rig
-            .joints
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| hook.moves(index));
-        Pose(
-            moved
-                .map(|(index, joint)| {
-                    (
-                        joint.id.clone(),
-                        hook.offset(index, track_time(spot.state, spot.time)),
-                    )
-                })
-                .collect(),
-        )
+
+        let time = track_time(spot.state, spot.time);
+        let mut offsets = Vec::new();
+        for (index, joint) in self.rig.joints.iter().enumerate() {
+            if hook.moves(index) {
+                offsets.push((joint.id.clone(), hook.offset(index, time)));
+            }
+        }
+        Pose(offsets)
     }
 
     /// Keys every joint of `pose`, and puts any other joint that moves here at rest.
     pub fn key_pose(&mut self, spot: &KeySpot, pose: &Pose) {
-        let resting = self
-            .pose_at(spot)
-            .0
-            .into_iter()
-            .map(|(joint, _)| (joint, Offset::REST));
-        let others: Vec<_> = resting
-            .filter(|(joint, _)| pose.0.iter().all(|(other, _)| other != joint))
-            .collect();
-        for (joint, offset) in pose.0.iter().chain(&others) {
+        let mut resting = Vec::new();
+        for (joint, _) in self.pose_at(spot).0 {
+            if pose.offset_of(&joint).is_none() {
+                resting.push((joint, Offset::REST));
+            }
+        }
+
+        for (joint, offset) in pose.0.iter().chain(&resting) {
             if self.joint_index(joint).is_some() {
                 self.set_key(spot, joint, *offset);
             }
@@ -92,70 +91,39 @@ impl Monster {
     pub fn key_joint(&mut self, spot: &KeySpot, joint: usize, nudge: Option<&Nudge>) -> Element {
         let id = self.rig.joints[joint].id.clone();
         let rest = rotation_of(self.rig.joints[joint].rotation);
-        let mut offset = self
-            .pose_at(spot)
-            .0
-            .into_iter()
-            .find(|(other, _)| *other == id)
-            .map_or(Offset::REST, |(_, offset)| offset);
+        let mut offset = self.pose_at(spot).offset_of(&id).unwrap_or(Offset::REST);
         if let Some(nudge) = nudge {
             // A key turns the joint within its rest rotation.
-            Nudge {
+            let within_rest = Nudge {
                 turn: rest.inverse() * nudge.turn * rest,
                 ..*nudge
-            }
-            .apply(&mut offset.position, &mut offset.degrees);
+            };
+            within_rest.apply(&mut offset.position, &mut offset.degrees);
             offset.scale = nudge.stretched(offset.scale);
         }
         self.set_key(spot, &id, offset)
     }
 
     fn set_key(&mut self, spot: &KeySpot, joint: &str, offset: Offset) -> Element {
-        let attack = spot.attack.as_deref();
-        if let Some(attack) = attack.filter(|_| {
-            self.rig
-                .animations
-                .iter()
-                .all(|animation| animation.attack.as_deref() != attack)
-        }) {
+        if let Some(attack) = spot.attack.as_deref()
+            && !self.has_own_animations(attack)
+        {
             self.copy_animations(None, attack);
         }
+
         let rounded = |vector: Vec3, step| vector.map(|value| snap(value, step));
         let position = rounded(offset.position, 0.001);
         let rotation = rounded(offset.degrees, 0.1);
         let scale = rounded(offset.scale, 0.001);
-        let is_phase = spot.state.attack_phase().is_some();
-        // One phase's end is the next one's start, so a key here may belong to either.
-        for (at, animation) in self.rig.animations.iter_mut().enumerate() {
-            let state = animation.state;
-            let shares_track = animation.attack == spot.attack
-                && (state == spot.state || is_phase && state.attack_phase().is_some());
-            let is_here = |key: &Key| {
-                key.joint == joint
-                    && (track_time(state, key.time) - track_time(spot.state, spot.time)).abs()
-                        < SAME_TIME
-            };
-            if let Some(index) = animation
-                .keys
-                .iter()
-                .position(is_here)
-                .filter(|_| shares_track)
-            {
-                animation.keys[index] = Key {
-                    position,
-                    rotation,
-                    scale,
-                    ..animation.keys[index].clone()
-                };
-                return Element::Key(at, index);
-            }
+
+        if let Some((animation, index)) = self.key_at(spot, joint) {
+            let key = &mut self.rig.animations[animation].keys[index];
+            key.position = position;
+            key.rotation = rotation;
+            key.scale = scale;
+            return Element::Key(animation, index);
         }
-        let at = self.animation_for(spot.state, attack).unwrap_or_else(|| {
-            let new = Animation::new(spot.state, spot.attack.clone());
-            insert_among(&mut self.rig.animations, new, |other| {
-                other.attack == spot.attack && other.state < spot.state
-            })
-        });
+
         let key = Key {
             joint: joint.to_owned(),
             time: snap(spot.time, 0.001),
@@ -164,28 +132,63 @@ impl Monster {
             scale,
             easing: Easing::Smooth,
         };
-        let keys = &mut self.rig.animations[at].keys;
-        let earlier = keys
-            .iter()
-            .rposition(|other| other.joint == joint && other.time < key.time)
-            .map(|index| index + 1);
-        let index = earlier
-            .or(keys.iter().position(|other| other.joint == joint))
-            .unwrap_or(keys.len());
-        keys.insert(index, key);
-        Element::Key(at, index)
+        self.insert_key(spot, key)
     }
 
-    /// Changes each of `keys` that is one.
+    /// The animation that has a key of `joint` at `spot`, and the key's index in it.
+    fn key_at(&self, spot: &KeySpot, joint: &str) -> Option<(usize, usize)> {
+        let is_phase = spot.state.attack_phase().is_some();
+        let time = track_time(spot.state, spot.time);
+
+        for (index, animation) in self.rig.animations.iter().enumerate() {
+            let state = animation.state;
+            // One phase's end is the next one's start, so a key here may belong to either.
+            let are_both_phases = is_phase && state.attack_phase().is_some();
+            let shares_track =
+                animation.attack == spot.attack && (state == spot.state || are_both_phases);
+            let is_here = |key: &Key| {
+                key.joint == joint && (track_time(state, key.time) - time).abs() < SAME_TIME
+            };
+            if shares_track && let Some(key) = animation.keys.iter().position(is_here) {
+                return Some((index, key));
+            }
+        }
+        None
+    }
+
+    /// Puts a key among its joint's in order of time. The animation is made if there is none.
+    fn insert_key(&mut self, spot: &KeySpot, key: Key) -> Element {
+        let animation = match self.animation_for(spot.state, spot.attack.as_deref()) {
+            Some(animation) => animation,
+            None => {
+                let new = Animation::new(spot.state, spot.attack.clone());
+                insert_among(&mut self.rig.animations, new, |other| {
+                    other.attack == spot.attack && other.state < spot.state
+                })
+            }
+        };
+
+        let keys = &mut self.rig.animations[animation].keys;
+        let last_earlier = keys
+            .iter()
+            .rposition(|other| other.joint == key.joint && other.time < key.time);
+        let first_of_joint = keys.iter().position(|other| other.joint == key.joint);
+        let index = match last_earlier {
+            Some(earlier) => earlier + 1,
+            None => first_of_joint.unwrap_or(keys.len()),
+        };
+        keys.insert(index, key);
+        Element::Key(animation, index)
+    }
+
+    /// Changes the keys among `keys`, and passes over any other element.
     pub fn change_keys(&mut self, keys: &[Element], change: impl Fn(&mut Key)) {
         for &element in keys {
-            if let Element::Key(animation, key) = element {
-                self.rig
-                    .animations
-                    .get_mut(animation)
-                    .and_then(|animation| animation.keys.get_mut(key))
-                    .into_iter()
-                    .for_each(&change);
+            if let Element::Key(animation, key) = element
+                && let Some(animation) = self.rig.animations.get_mut(animation)
+                && let Some(key) = animation.keys.get_mut(key)
+            {
+                change(key);
             }
         }
     }

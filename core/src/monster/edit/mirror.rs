@@ -2,9 +2,8 @@
 
 use glam::{Vec3, vec3};
 
-use super::ops::insert_among;
 use crate::base::Refusal;
-use crate::format::monster::{Element, Monster};
+use crate::format::monster::{Collider, Element, Joint, Monster, Part, Rig, Socket};
 use crate::refuse;
 
 fn side_of(id: &str) -> Option<&str> {
@@ -33,42 +32,125 @@ pub(crate) fn reflect(position: &mut Vec3, degrees: &mut Vec3) {
     *degrees = *degrees * vec3(1.0, -1.0, -1.0) + 0.0;
 }
 
-/// Gives each chosen item a twin, or updates the twin that it has. Returns how many there were.
-fn twin<T: Clone>(
+/// An item to mirror.
+struct Twin {
+    /// Of the original, in its list.
+    index: usize,
+    /// Of the copy on the other side.
+    id: String,
+}
+
+/// Adds each twin to the list, or updates the item that already has its id.
+fn put_twins<T: Clone>(
     list: &mut Vec<T>,
-    chosen: Vec<(usize, String)>,
+    twins: &[Twin],
     id_of: fn(&mut T) -> &mut String,
     flip: impl Fn(&mut T),
-) -> usize {
-    let twins: Vec<(T, String)> = chosen
-        .into_iter()
-        .map(|(index, id)| (list[index].clone(), id))
-        .collect();
-    let count = twins.len();
-    for (mut item, id) in twins {
-        flip(&mut item);
-        id_of(&mut item).clone_from(&id);
-        match list.iter_mut().position(|other| *id_of(other) == id) {
-            Some(index) => list[index] = item,
-            None => _ = insert_among(list, item, |_| true),
+) {
+    let copies: Vec<T> = twins.iter().map(|twin| list[twin.index].clone()).collect();
+    for (mut copy, twin) in copies.into_iter().zip(twins) {
+        flip(&mut copy);
+        id_of(&mut copy).clone_from(&twin.id);
+        match list.iter_mut().position(|other| *id_of(other) == twin.id) {
+            Some(index) => list[index] = copy,
+            None => list.push(copy),
         }
     }
-    count
+}
+
+/// All that one mirroring copies.
+struct Twins {
+    joints: Vec<Twin>,
+    sockets: Vec<Twin>,
+    colliders: Vec<Twin>,
+    parts: Vec<Twin>,
+}
+
+impl Twins {
+    fn is_empty(&self) -> bool {
+        let lists = [&self.joints, &self.sockets, &self.colliders, &self.parts];
+        lists.iter().all(|list| list.is_empty())
+    }
+
+    fn put_into(&self, rig: &mut Rig) {
+        let joint_ids: Vec<(String, &String)> = self
+            .joints
+            .iter()
+            .map(|twin| (rig.joints[twin.index].id.clone(), &twin.id))
+            .collect();
+        let move_across = |joint: &mut String| {
+            *joint = match joint_ids.iter().find(|(original, _)| original == joint) {
+                Some(&(_, twin)) => twin.clone(),
+                None => opposite(joint),
+            };
+        };
+
+        let flip_joint = |joint: &mut Joint| {
+            if let Some(parent) = &mut joint.parent {
+                move_across(parent);
+            }
+            reflect(&mut joint.position, &mut joint.rotation);
+            reflect(&mut Vec3::default(), &mut joint.sway.degrees);
+        };
+        put_twins(&mut rig.joints, &self.joints, |it| &mut it.id, flip_joint);
+
+        let flip_socket = |socket: &mut Socket| {
+            move_across(&mut socket.joint);
+            reflect(&mut socket.position, &mut socket.rotation);
+        };
+        put_twins(
+            &mut rig.sockets,
+            &self.sockets,
+            |it| &mut it.id,
+            flip_socket,
+        );
+
+        let flip_collider = |collider: &mut Collider| {
+            move_across(&mut collider.joint);
+            collider.part = opposite(&collider.part);
+            for shape in &mut collider.shapes {
+                reflect(&mut shape.position, &mut shape.rotation);
+            }
+        };
+        put_twins(
+            &mut rig.colliders,
+            &self.colliders,
+            |it| &mut it.id,
+            flip_collider,
+        );
+
+        let flip_part = |part: &mut Part| {
+            move_across(&mut part.joint);
+            reflect(&mut part.position, &mut part.rotation);
+        };
+        put_twins(&mut rig.parts, &self.parts, |it| &mut it.id, flip_part);
+    }
 }
 
 impl Monster {
     /// Copies an element to the other side, a joint with all that hangs on it. A joint in the
     /// middle copies its left to its right.
     pub fn mirror(&mut self, element: Element) -> Result<(), Refusal> {
+        let twins = self.twins_of(element)?;
+        if twins.is_empty() {
+            refuse!("nothing there has a side; end an id in `-l` or `-r` to give it one");
+        }
+        twins.put_into(&mut self.rig);
+        Ok(())
+    }
+
+    fn twins_of(&self, element: Element) -> Result<Twins, Refusal> {
         let (Some(id), Some(joint)) = (self.id_of(element), self.joint_of(element)) else {
             refuse!("only joints, sockets, colliders and parts can be mirrored");
         };
         let side = side_of(id).or(side_of(joint)).unwrap_or("l");
+        let other_side = if side == "l" { "r" } else { "l" };
         let subtree = if let Element::Joint(index) = element {
             self.subtree(index)
         } else {
             Vec::new()
         };
+
         let twin_id = |other: Element| {
             let id = self.id_of(other)?;
             let joint = self.joint_of(other)?;
@@ -78,77 +160,25 @@ impl Monster {
             } else {
                 is_on_side && subtree.iter().any(|id| id == joint)
             };
-            is_chosen.then(|| {
-                if side_of(id).is_some() {
-                    opposite(id)
-                } else {
-                    format!("{id}{}", opposite(&format!("-{side}")))
-                }
-            })
+            if !is_chosen {
+                None
+            } else if side_of(id).is_some() {
+                Some(opposite(id))
+            } else {
+                Some(format!("{id}-{other_side}"))
+            }
         };
-        let kinds: [fn(usize) -> Element; 4] = [
-            Element::Joint,
-            Element::Socket,
-            Element::Collider,
-            Element::Part,
-        ];
-        let [joints, sockets, colliders, parts] = kinds.map(|kind| {
-            let indexes = (0..).take_while(|&index| self.id_of(kind(index)).is_some());
-            indexes
-                .filter_map(|index| Some((index, twin_id(kind(index))?)))
-                .collect::<Vec<_>>()
-        });
-        let renamed: Vec<(String, String)> = joints
-            .iter()
-            .map(|(index, twin)| (self.rig.joints[*index].id.clone(), twin.clone()))
-            .collect();
-        let across = |joint: &mut String| {
-            *joint = renamed
-                .iter()
-                .find(|(id, _)| id == joint)
-                .map_or_else(|| opposite(joint), |(_, twin)| twin.clone())
+        let twins_among = |element_at: fn(usize) -> Element, count: usize| {
+            let twin_at = |index| twin_id(element_at(index)).map(|id| Twin { index, id });
+            (0..count).filter_map(twin_at).collect()
         };
-        let rig = &mut self.rig;
-        let count = twin(
-            &mut rig.joints,
-            joints,
-            |joint| &mut joint.id,
-            |joint| {
-                joint.parent.iter_mut().for_each(across);
-                reflect(&mut joint.position, &mut joint.rotation);
-                reflect(&mut Vec3::default(), &mut joint.sway.degrees);
-            },
-        ) + twin(
-            &mut rig.sockets,
-            sockets,
-            |socket| &mut socket.id,
-            |socket| {
-                across(&mut socket.joint);
-                reflect(&mut socket.position, &mut socket.rotation);
-            },
-        ) + twin(
-            &mut rig.colliders,
-            colliders,
-            |collider| &mut collider.id,
-            |collider| {
-                across(&mut collider.joint);
-                collider.part = opposite(&collider.part);
-                for shape in &mut collider.shapes {
-                    reflect(&mut shape.position, &mut shape.rotation);
-                }
-            },
-        ) + twin(
-            &mut rig.parts,
-            parts,
-            |part| &mut part.id,
-            |part| {
-                across(&mut part.joint);
-                reflect(&mut part.position, &mut part.rotation);
-            },
-        );
-        if count == 0 {
-            refuse!("nothing there has a side; end an id in `-l` or `-r` to give it one");
-        }
-        Ok(())
+
+        let rig = &self.rig;
+        Ok(Twins {
+            joints: twins_among(Element::Joint, rig.joints.len()),
+            sockets: twins_among(Element::Socket, rig.sockets.len()),
+            colliders: twins_among(Element::Collider, rig.colliders.len()),
+            parts: twins_among(Element::Part, rig.parts.len()),
+        })
     }
 }

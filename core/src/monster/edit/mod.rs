@@ -1,8 +1,10 @@
 //! Operations on a monster. Each changes a copy, which `change` then writes back into the text.
 
+mod adding;
 pub(crate) mod change;
 mod clipboard;
 pub(crate) mod clips;
+mod deleting;
 mod keying;
 mod mirror;
 mod ops;
@@ -10,7 +12,7 @@ pub(crate) mod placement;
 mod reparenting;
 pub(crate) mod templates;
 
+pub use adding::Addition;
 pub use clips::Marks;
 pub use keying::Pose;
-pub use ops::Addition;
 pub use placement::{Nudge, Placed};

@@ -3,9 +3,12 @@
 use glam::{EulerRot, Mat4, Quat, Vec3, vec3};
 
 use crate::base::number::snap;
-use crate::format::monster::{Element, Monster, PrimitiveShape};
+use crate::format::monster::{Element, Monster, Primitive, PrimitiveShape};
 use crate::monster::animate::MonsterRig;
 use crate::monster::frames::{frame, rotation_of};
+
+/// Stretching makes no size or scale smaller than this.
+const MIN_SIZE: f32 = 0.005;
 
 /// Something with a frame of its own: an element, and for a collider which of its shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +31,14 @@ pub struct Nudge {
 impl Nudge {
     /// From the frame `before` to the frame `after`, both in the monster's space, under `parent`.
     pub fn between(parent: Mat4, before: Mat4, after: Mat4) -> Self {
-        let [
-            (_, above, _),
-            (old_scale, old_turn, old),
-            (new_scale, new_turn, new),
-        ] = [parent, before, after].map(|frame| frame.to_scale_rotation_translation());
+        let (_, parent_turn, _) = parent.to_scale_rotation_translation();
+        let (old_scale, old_turn, old_position) = before.to_scale_rotation_translation();
+        let (new_scale, new_turn, new_position) = after.to_scale_rotation_translation();
         Self {
-            shift: parent.inverse().transform_vector3(new - old),
-            turn: above.inverse() * new_turn * old_turn.inverse() * above,
+            shift: parent
+                .inverse()
+                .transform_vector3(new_position - old_position),
+            turn: parent_turn.inverse() * new_turn * old_turn.inverse() * parent_turn,
             stretch: new_scale / old_scale,
         }
     }
@@ -43,36 +46,58 @@ impl Nudge {
     /// Numbers that the nudge leaves alone stay exactly as they were.
     pub(crate) fn apply(&self, position: &mut Vec3, degrees: &mut Vec3) {
         *position = changed(*position, *position + self.shift, 0.001);
-        *degrees = changed(
-            *degrees,
-            degrees_near(self.turn * rotation_of(*degrees), *degrees),
-            0.1,
-        );
+        let turned = degrees_near(self.turn * rotation_of(*degrees), *degrees);
+        *degrees = changed(*degrees, turned, 0.1);
     }
 
     pub(crate) fn stretched(&self, size: Vec3) -> Vec3 {
-        changed(size, (size * self.stretch).max(Vec3::splat(0.005)), 0.001)
+        changed(
+            size,
+            (size * self.stretch).max(Vec3::splat(MIN_SIZE)),
+            0.001,
+        )
+    }
+
+    /// A round shape has one radius, which follows the first of its axes that was stretched.
+    fn apply_to_shape(&self, shape: &mut Primitive) {
+        self.apply(&mut shape.position, &mut shape.rotation);
+
+        let old_radius = shape.radius;
+        let new_radius = |radii: &[f32]| {
+            let stretched = radii.iter().find(|&&radius| radius != old_radius);
+            stretched.copied().unwrap_or(old_radius)
+        };
+        match shape.shape {
+            PrimitiveShape::Box => shape.size = self.stretched(shape.size),
+            PrimitiveShape::Sphere => {
+                let size = self.stretched(Vec3::splat(old_radius));
+                shape.radius = new_radius(&size.to_array());
+            }
+            PrimitiveShape::Capsule => {
+                let size = self.stretched(vec3(old_radius, shape.length, old_radius));
+                shape.radius = new_radius(&[size.x, size.z]);
+                shape.length = size.y;
+            }
+        }
     }
 }
 
 /// `new`, snapped; but what would hardly change keeps its old value exactly.
 pub(crate) fn changed(old: Vec3, new: Vec3, step: f32) -> Vec3 {
-    Vec3::select(
-        (new - old).abs().cmplt(Vec3::splat(step / 2.0)),
-        old,
-        new.map(|value| snap(value, step)),
-    )
+    let hardly_changes = (new - old).abs().cmplt(Vec3::splat(step / 2.0));
+    Vec3::select(hardly_changes, old, new.map(|value| snap(value, step)))
 }
 
 /// Of all the angles that give `rotation`, those nearest to `near`, so that keys do not flip.
 pub(crate) fn degrees_near(rotation: Quat, near: Vec3) -> Vec3 {
     let (y, z, x) = rotation.normalize().to_euler(EulerRot::YZX);
     let first = vec3(x, y, z).map(f32::to_degrees);
-    let [a, b] = [
-        first,
-        vec3(first.x + 180.0, first.y + 180.0, 180.0 - first.z),
-    ]
-    .map(|angles| angles + ((near - angles) / 360.0).round() * 360.0);
+    // Every rotation has a second set of angles, and whole turns can be added to either.
+    let second = vec3(first.x + 180.0, first.y + 180.0, 180.0 - first.z);
+    let with_whole_turns = |angles: Vec3| angles + ((near - angles) / 360.0).round() * 360.0;
+
+    let a = with_whole_turns(first);
+    let b = with_whole_turns(second);
     if a.distance(near) <= b.distance(near) {
         a
     } else {
@@ -84,32 +109,27 @@ impl MonsterRig {
     /// The frame of the parent, and the thing's own, in the monster's space and the current pose.
     pub fn frames(&self, Placed { element, shape }: Placed) -> Option<(Mat4, Mat4)> {
         let monster = self.monster();
-        let matrices = self.joint_matrices();
+        let rig = &monster.rig;
         let local = match element {
             Element::Joint(joint) => {
-                return Some((self.frame_above(joint)?, *matrices.get(joint)?));
+                return Some((self.frame_above(joint)?, *self.joint_matrices().get(joint)?));
             }
-            Element::Socket(index) => monster
-                .rig
-                .sockets
-                .get(index)
-                .map(|socket| frame(socket.position, socket.rotation)),
-            Element::Collider(index) => monster
-                .rig
-                .colliders
-                .get(index)?
-                .shapes
-                .get(shape)
-                .map(|shape| frame(shape.position, shape.rotation)),
-            Element::Part(index) => monster
-                .rig
-                .parts
-                .get(index)
-                .map(|part| frame(part.position, part.rotation)),
-            _ => None,
+            Element::Socket(index) => {
+                let socket = rig.sockets.get(index)?;
+                frame(socket.position, socket.rotation)
+            }
+            Element::Collider(index) => {
+                let shape = rig.colliders.get(index)?.shapes.get(shape)?;
+                frame(shape.position, shape.rotation)
+            }
+            Element::Part(index) => {
+                let part = rig.parts.get(index)?;
+                frame(part.position, part.rotation)
+            }
+            _ => return None,
         };
         let parent = self.joint(monster.joint_of(element)?)?;
-        Some((parent, parent * local?))
+        Some((parent, parent * local))
     }
 }
 
@@ -129,30 +149,9 @@ impl Monster {
                 nudge.apply(&mut part.position, &mut part.rotation);
                 part.size = nudge.stretched(part.size);
             }
-            Element::Collider(index)
-                if let Some(shape) = rig
-                    .colliders
-                    .get_mut(index)
-                    .and_then(|collider| collider.shapes.get_mut(shape)) =>
-            {
-                nudge.apply(&mut shape.position, &mut shape.rotation);
-                let round = nudge.stretched(vec3(shape.radius, shape.length, shape.radius));
-                let radius = |sizes: &[f32]| {
-                    sizes
-                        .iter()
-                        .copied()
-                        .find(|&size| size != shape.radius)
-                        .unwrap_or(shape.radius)
-                };
-                match shape.shape {
-                    PrimitiveShape::Box => shape.size = nudge.stretched(shape.size),
-                    PrimitiveShape::Sphere => {
-                        shape.radius =
-                            radius(&nudge.stretched(Vec3::splat(shape.radius)).to_array())
-                    }
-                    PrimitiveShape::Capsule => {
-                        (shape.radius, shape.length) = (radius(&[round.x, round.z]), round.y)
-                    }
+            Element::Collider(index) if let Some(collider) = rig.colliders.get_mut(index) => {
+                if let Some(shape) = collider.shapes.get_mut(shape) {
+                    nudge.apply_to_shape(shape);
                 }
             }
             _ => {}

@@ -108,19 +108,17 @@ impl Monster {
                 self.carry_socket(index, &carrier)
             }
             Element::Part(index) if let Some(part) = rig.parts.get_mut(index) => {
-                part.size = scaled(
-                    part.size,
-                    carrier.carry(&mut part.position, &mut part.rotation)?,
-                );
+                let stretch = carrier.carry(&mut part.position, &mut part.rotation)?;
+                part.size = scaled(part.size, stretch);
                 part.joint = id;
                 Ok(())
             }
             Element::Collider(index) if let Some(collider) = rig.colliders.get_mut(index) => {
                 collider.joint = id;
-                collider
-                    .shapes
-                    .iter_mut()
-                    .try_for_each(|shape| carrier.carry_shape(shape))
+                for shape in &mut collider.shapes {
+                    carrier.carry_shape(shape)?;
+                }
+                Ok(())
             }
             _ => refuse!(
                 "a {} does not hang on a joint",
@@ -136,10 +134,8 @@ impl Monster {
         if joint.bone.is_some() {
             return Ok(());
         }
-        joint.scale = scaled(
-            joint.scale,
-            carrier.carry(&mut joint.position, &mut joint.rotation)?,
-        );
+        let stretch = carrier.carry(&mut joint.position, &mut joint.rotation)?;
+        joint.scale = scaled(joint.scale, stretch);
 
         // A key shifts its joint in the parent's space.
         let keys = self
@@ -148,11 +144,8 @@ impl Monster {
             .iter_mut()
             .flat_map(|animation| &mut animation.keys);
         for key in keys.filter(|key| key.joint == joint.id) {
-            key.position = changed(
-                key.position,
-                carrier.across.transform_vector3(key.position),
-                0.001,
-            );
+            let shift = carrier.across.transform_vector3(key.position);
+            key.position = changed(key.position, shift, 0.001);
         }
         Ok(())
     }

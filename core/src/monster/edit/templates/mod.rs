@@ -74,46 +74,41 @@ pub fn check_free(files: &Files, id: &str) -> Result<(), Refusal> {
 
 /// Gives a definition the template rig that its archetype names, and the sockets that its attacks do.
 pub fn import(edit: &mut Edit<'_>, id: &str, definition: Definition) -> Result<FileId, Refusal> {
-    let archetype = definition.archetype.to_lowercase();
-    let stems = [
+    let mut monster = template(anatomy_named_in(&definition.archetype))?;
+
+    let sockets = &monster.rig.sockets;
+    let striker = sockets.iter().find(|it| it.id.starts_with("attack-"));
+    if let Some(striker) = striker.cloned() {
+        for attack in &definition.attacks {
+            if !monster.has_socket(&attack.contact.socket) {
+                monster.rig.sockets.push(Socket {
+                    id: attack.contact.socket.clone(),
+                    ..striker.clone()
+                });
+            }
+        }
+    }
+
+    monster.definition = definition;
+    create_changed(edit, id, ron_text::write(&monster)?.as_bytes(), |_| {})
+}
+
+/// A biped, unless a word of the archetype starts like another anatomy.
+fn anatomy_named_in(archetype: &str) -> Anatomy {
+    const STEMS: [(&str, Anatomy); 4] = [
         ("biped", Anatomy::Biped),
         ("quadruped", Anatomy::Quadruped),
         ("wing", Anatomy::Winged),
         ("tentac", Anatomy::Tentacled),
     ];
-    let is_named = |stem: &str| {
-        archetype
-            .split(|c: char| !c.is_alphabetic())
-            .any(|word| word.starts_with(stem))
-    };
-    let mut monster = template(
-        stems
-            .into_iter()
-            .find(|(stem, _)| is_named(stem))
-            .map_or(Anatomy::Biped, |(_, anatomy)| anatomy),
-    )?;
-    let striker = monster
-        .rig
-        .sockets
-        .iter()
-        .find(|socket| socket.id.starts_with("attack-"))
-        .cloned();
-    for attack in &definition.attacks {
-        if let Some(striker) = striker.as_ref().filter(|_| {
-            monster
-                .rig
-                .sockets
-                .iter()
-                .all(|socket| socket.id != attack.contact.socket)
-        }) {
-            monster.rig.sockets.push(Socket {
-                id: attack.contact.socket.clone(),
-                ..striker.clone()
-            });
+    let archetype = archetype.to_lowercase();
+    for (stem, anatomy) in STEMS {
+        let mut words = archetype.split(|letter: char| !letter.is_alphabetic());
+        if words.any(|word| word.starts_with(stem)) {
+            return anatomy;
         }
     }
-    monster.definition = definition;
-    create_changed(edit, id, ron_text::write(&monster)?.as_bytes(), |_| {})
+    Anatomy::Biped
 }
 
 /// Copies the template's keys for a state, as far as the monster has their joints.
