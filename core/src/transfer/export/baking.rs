@@ -44,14 +44,14 @@ pub(super) fn bake(
         if let Some(last) = keys.last_mut() {
             last.secs = (last.secs - SHORTEST_STEP_SECS / 4.0).min(last.secs.next_down());
         }
-        Phase {
+        let phase = Phase {
             rig,
             attack,
             state,
             start,
             length,
-        }
-        .bake_onto(&mut keys, progress)?;
+        };
+        phase.bake_onto(&mut keys, progress)?;
         start += length;
     }
     if let [only] = &keys[..] {
@@ -125,24 +125,27 @@ impl Phase<'_> {
     }
 }
 
+/// How far apart two poses are, in the metres of [`TOLERANCE`].
 fn distance(rig: &MonsterRig, a: &ModelPose, b: &ModelPose) -> f32 {
-    let apart = |(a, b): (Mat4, Mat4)| {
-        let turned = (0..3)
-            .map(|axis| a.col(axis).distance(b.col(axis)) / a.col(axis).length().max(1e-9))
-            .fold(0.0, f32::max);
-        a.w_axis.distance(b.w_axis) + turned
-    };
-    let morphs = a
-        .morph_weights
-        .iter()
-        .flatten()
-        .zip(b.morph_weights.iter().flatten())
-        .map(|(a, b)| (a - b).abs() / 100.0);
-    rig.skeleton()
-        .matrices(a)
+    let frames_a = rig.skeleton().matrices(a);
+    let frames_b = rig.skeleton().matrices(b);
+    let frames = frames_a
         .into_iter()
-        .zip(rig.skeleton().matrices(b))
-        .map(apart)
-        .chain(morphs)
-        .fold(0.0, f32::max)
+        .zip(frames_b)
+        .map(|(a, b)| frame_distance(a, b));
+
+    // A morph target at full weight counts as a centimetre.
+    let weights_a = a.morph_weights.iter().flatten();
+    let weights_b = b.morph_weights.iter().flatten();
+    let morphs = weights_a.zip(weights_b).map(|(a, b)| (a - b).abs() / 100.0);
+
+    frames.chain(morphs).fold(0.0, f32::max)
+}
+
+/// About how far a point a metre from the frame's origin moves.
+fn frame_distance(a: Mat4, b: Mat4) -> f32 {
+    let turned = (0..3)
+        .map(|axis| a.col(axis).distance(b.col(axis)) / a.col(axis).length().max(1e-9))
+        .fold(0.0, f32::max);
+    a.w_axis.distance(b.w_axis) + turned
 }

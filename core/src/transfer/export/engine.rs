@@ -1,34 +1,25 @@
-//! A monster as the game can run it: an NPC type, and a GLB with one skin and five clips.
+//! A monster as the game can run it: an NPC type, and the GLB that it names.
 
-use glam::Mat4;
-use serde_json::{Value, json};
-
-use super::glb::{Track, Writer, used_bones};
+use super::engine_glb::{PAWN_CLIPS, glb};
 use super::provenance;
 use crate::base::naming::unused_name;
 use crate::base::number::{shortest, snap, whole_float};
 use crate::base::{FileId, FilePath, Refusal, Target};
-use crate::format::monster::{Monster, State, Tier};
+use crate::format::monster::{Monster, Tier};
 use crate::format::ozls::check_name;
-use crate::media::model::{Mesh, Transform};
-use crate::monster::animate::{MonsterRig, PoseContext};
+use crate::format::pawn::Pawn;
+use crate::format::pawn_key;
+use crate::monster::animate::MonsterRig;
 use crate::project::index::Definition;
 use crate::project::lookup::pawn_of;
 use crate::project::{Edit, Files, disk};
 use crate::refuse;
+use crate::schema::key::{Key, Number};
 use crate::schema::{Namespace, folders};
 use crate::values::properties;
 
-/// Each `.cfg` key, the clip that it names, and the state that the clip shows.
-pub(crate) const PAWN_CLIPS: [(&str, &str, State); 5] = [
-    ("anim_idle", "Idle", State::Idle),
-    ("anim_patrol", "Patrol", State::Investigate),
-    ("anim_chase", "Chase", State::Pursue),
-    ("anim_return", "Return", State::Reposition),
-    ("anim_death", "Death", State::Defeated),
-];
-const KEYS_A_SECOND: f32 = 30.0;
-const MAX_KEYS: f32 = 3600.0;
+/// A little over what rounding to the millimetre can change a length by.
+const ROUNDING_METRES: f32 = 0.0006;
 
 /// Where the GLB goes: over an earlier export, but never over an artist's model or one that a monster is made of.
 fn model_path(files: &Files, monster: &Monster) -> Result<FilePath, Refusal> {
@@ -41,20 +32,15 @@ fn model_path(files: &Files, monster: &Monster) -> Result<FilePath, Refusal> {
         .all(Namespace::Monster)
         .filter_map(source_of)
         .collect();
+    let is_our_export =
+        |file| disk::read_asset(files, file).is_ok_and(|bytes| provenance::is_our_glb(&bytes));
     let is_taken = |stem: &str| {
-        files
-            .find(&format!("{}/{stem}.glb", folders::NPC_ASSETS))
-            .is_some_and(|file| {
-                sources.contains(&file)
-                    || !disk::read_asset(files, file)
-                        .is_ok_and(|bytes| provenance::is_our_glb(&bytes))
-            })
+        let file = files.find(&format!("{}/{stem}.glb", folders::NPC_ASSETS));
+        file.is_some_and(|file| sources.contains(&file) || !is_our_export(file))
     };
-    let stem = unused_name(
-        &format!("{}_monster", monster.name_from_id()),
-        "_",
-        is_taken,
-    );
+
+    let wanted = format!("{}_monster", monster.name_from_id());
+    let stem = unused_name(&wanted, "_", is_taken);
     FilePath::named(folders::NPC_ASSETS, &format!("{stem}.glb"))
 }
 
@@ -66,229 +52,140 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
     };
     let rig = MonsterRig::new(monster.current()?.linked(edit, &document));
     let monster = rig.monster();
-    let per_metre = edit.settings().units_per_metre;
-    monster.model_failure().cloned().map_or(Ok(()), Err)?;
-    let name = monster.npc_name();
+    if let Some(failure) = monster.model_failure() {
+        return Err(failure.clone());
+    }
+
     let model = model_path(edit, monster)?;
     edit.put(model.clone(), &glb(&rig)?)?;
-    let pawn = match pawn_of(edit, monster) {
-        Some((_, pawn)) => pawn,
-        None => {
-            check_name(&name)?;
-            let path = FilePath::named(folders::NPC_TYPES, &format!("{name}.cfg"))?;
-            edit.create(path, format!("name={name}\n").as_bytes())?
-        }
-    };
-    let definition = &monster.definition;
-    let filed = edit.require(pawn)?.clone();
-    // A length that the monster took from the `.cfg`, to the millimetre, goes back as it was written.
-    let units = |key: &str, metres: f64| {
-        let written = filed
-            .pawn()
-            .and_then(|pawn| pawn.entry(key))
-            .map(|entry| entry.value.clone());
-        let is_same = |text: &String| {
-            whole_float(text.as_bytes())
-                .is_some_and(|units| (units / per_metre - metres as f32).abs() < 0.0006)
-        };
-        written
-            .filter(is_same)
-            .unwrap_or_else(|| shortest(snap(metres as f32 * per_metre, 0.01)))
-    };
-    let main = definition.attacks.first();
-    let numbers = [
-        ("maxHealth", Some(definition.stats.max_health.to_string())),
-        ("speed", Some(units("speed", definition.stats.move_speed))),
-        (
-            "aggroRange",
-            monster
-                .rig
-                .sight()
-                .map(|metres| units("aggroRange", metres)),
-        ),
-        (
-            "attackRange",
-            main.map(|attack| units("attackRange", attack.range[1])),
-        ),
-        ("damage", main.map(|attack| attack.damage.to_string())),
-        ("model_scale", Some(shortest(per_metre))),
-    ];
-    let texts = [("model_path", model.as_str()), ("mesh_type", "skeletal")]
-        .into_iter()
-        .chain(PAWN_CLIPS.map(|(key, clip, _)| (key, clip)));
-    for (key, value) in numbers
-        .iter()
-        .filter_map(|(key, value)| Some((*key, value.as_deref()?)))
-        .chain(texts)
-    {
-        properties::set(edit, Target::file(pawn), key, Some(value))?;
-    }
-    // These were meant for the model that it had before.
-    for (key, plain) in [
-        ("model_texture", ""),
-        ("model_y_offset", "0"),
-        ("anim_speed", "1"),
-    ] {
-        if edit
-            .require(pawn)?
-            .pawn()
-            .is_some_and(|it| it.entry(key).is_some())
-        {
-            properties::set(edit, Target::file(pawn), key, Some(plain))?;
-        }
-    }
+
+    let pawn = find_or_create_pawn(edit, monster)?;
+    write_stats(edit, pawn, monster)?;
+    write_model(edit, pawn, &model)?;
     Ok(left_behind(&rig))
+}
+
+fn find_or_create_pawn(edit: &mut Edit<'_>, monster: &Monster) -> Result<FileId, Refusal> {
+    if let Some((_, pawn)) = pawn_of(edit, monster) {
+        return Ok(pawn);
+    }
+    let name = monster.npc_name();
+    check_name(&name)?;
+    let path = FilePath::named(folders::NPC_TYPES, &format!("{name}.cfg"))?;
+    edit.create(
+        path,
+        format!("{}={name}\n", pawn_key::NAME.name()).as_bytes(),
+    )
+}
+
+fn set<T>(
+    edit: &mut Edit<'_>,
+    pawn: FileId,
+    key: Key<Pawn, T>,
+    value: &str,
+) -> Result<(), Refusal> {
+    properties::set(edit, Target::file(pawn), key.name(), Some(value))
+}
+
+/// Sets a key only if the `.cfg` has it already.
+fn reset<T>(
+    edit: &mut Edit<'_>,
+    pawn: FileId,
+    key: Key<Pawn, T>,
+    value: &str,
+) -> Result<(), Refusal> {
+    let entry = edit
+        .require(pawn)?
+        .pawn()
+        .and_then(|it| it.entry(key.name()));
+    if entry.is_some() {
+        set(edit, pawn, key, value)?;
+    }
+    Ok(())
+}
+
+/// Writes a length in the game's units. One that the monster took from the `.cfg`, to the
+/// millimetre, goes back as it was written.
+fn set_length(
+    edit: &mut Edit<'_>,
+    pawn: FileId,
+    key: Key<Pawn, Number>,
+    metres: f64,
+) -> Result<(), Refusal> {
+    let metres = metres as f32;
+    let per_metre = edit.settings().units_per_metre;
+    let is_same = |text: &str| {
+        whole_float(text.as_bytes())
+            .is_some_and(|units| (units / per_metre - metres).abs() < ROUNDING_METRES)
+    };
+
+    let entry = edit
+        .require(pawn)?
+        .pawn()
+        .and_then(|it| it.entry(key.name()));
+    let text = match entry {
+        Some(entry) if is_same(&entry.value) => entry.value.clone(),
+        _ => shortest(snap(metres * per_metre, 0.01)),
+    };
+    set(edit, pawn, key, &text)
+}
+
+fn write_stats(edit: &mut Edit<'_>, pawn: FileId, monster: &Monster) -> Result<(), Refusal> {
+    let stats = &monster.definition.stats;
+    set(
+        edit,
+        pawn,
+        pawn_key::MAX_HEALTH,
+        &stats.max_health.to_string(),
+    )?;
+    set_length(edit, pawn, pawn_key::SPEED, stats.move_speed)?;
+    if let Some(metres) = monster.rig.sight() {
+        set_length(edit, pawn, pawn_key::AGGRO_RANGE, metres)?;
+    }
+    if let Some(attack) = monster.definition.attacks.first() {
+        set_length(edit, pawn, pawn_key::ATTACK_RANGE, attack.range[1])?;
+        set(edit, pawn, pawn_key::DAMAGE, &attack.damage.to_string())?;
+    }
+    Ok(())
+}
+
+fn write_model(edit: &mut Edit<'_>, pawn: FileId, model: &FilePath) -> Result<(), Refusal> {
+    let scale = shortest(edit.settings().units_per_metre);
+    set(edit, pawn, pawn_key::MODEL_SCALE, &scale)?;
+    set(edit, pawn, pawn_key::MODEL_PATH, model.as_str())?;
+    set(edit, pawn, pawn_key::MESH_TYPE, "skeletal")?;
+    for (key, clip, _) in PAWN_CLIPS {
+        set(edit, pawn, key, clip)?;
+    }
+
+    // These were meant for the model that it had before.
+    reset(edit, pawn, pawn_key::MODEL_TEXTURE, "")?;
+    reset(edit, pawn, pawn_key::MODEL_Y_OFFSET, "0")?;
+    reset(edit, pawn, pawn_key::ANIM_SPEED, "1")
 }
 
 fn left_behind(rig: &MonsterRig) -> Vec<String> {
     let definition = &rig.monster().definition;
-    let attacks = definition
-        .attacks
-        .iter()
-        .enumerate()
-        .map(|(index, attack)| match index {
-            0 => format!(
-                "The timing, contact and animation of `{}`; its damage and range are the NPC's",
-                attack.id
-            ),
-            _ => format!("The attack `{}`", attack.id),
-        });
-    let movesets = definition
-        .movesets
-        .iter()
-        .map(|moveset| format!("The moveset `{}`", moveset.id));
-    let has_morphs = rig
-        .lods()
-        .body(Tier::Near)
-        .meshes
-        .iter()
-        .any(|it| !it.mesh.morphs.is_empty());
-    let always = [
-        "Posture, stagger and turn rate",
-        "Sockets and colliders",
-        "The mid and far tiers",
-    ];
-    attacks
-        .chain(movesets)
-        .chain(
-            always
-                .into_iter()
-                .chain(has_morphs.then_some("Morph targets"))
-                .map(str::to_owned),
-        )
-        .collect()
-}
-
-/// The meshes stand at rest and the bones side by side, so that a simple loader needs no hierarchy.
-fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
-    let monster = rest.monster();
-    let body = rest.lods().body(Tier::Near);
-    let at_rest = rest.bone_matrices();
-    let joint_of = used_bones(body.meshes.iter().map(|it| &*it.mesh));
-    if joint_of.is_empty() {
-        refuse!("the monster has no body to export");
-    }
-    let mut writer = Writer::default();
-    let mut tops = vec![writer.node("skeleton", None, Transform::IDENTITY, Value::Null)];
-    let bones: Vec<(usize, usize, Mat4)> = (joint_of.keys().map(|&bone| usize::from(bone)))
-        .map(|bone| {
-            let pivot = Mat4::from_translation(
-                (at_rest[bone] * rest.bone(bone).1.inverse())
-                    .w_axis
-                    .truncate(),
-            );
-            (
-                bone,
-                writer.node(
-                    &format!("bone{bone}"),
-                    Some(tops[0]),
-                    Transform::of(pivot),
-                    Value::Null,
-                ),
-                pivot,
-            )
-        })
-        .collect();
-    writer.skin(
-        &bones
-            .iter()
-            .map(|&(_, node, pivot)| (node, pivot.inverse()))
-            .collect::<Vec<_>>(),
-    );
-    for (index, part) in body.meshes.iter().enumerate() {
-        let normal = |at: usize| {
-            part.mesh
-                .skinning(at, &at_rest)
-                .transform_vector3(part.mesh.normals[at])
-        };
-        let positions = part.mesh.skinned(&at_rest).collect();
-        let normals = (0..part.mesh.normals.len()).map(normal).collect();
-        tops.push(writer.node(
-            &format!("mesh{index}"),
-            None,
-            Transform::IDENTITY,
-            Value::Null,
+    let mut lost = Vec::new();
+    if let Some((first, others)) = definition.attacks.split_first() {
+        lost.push(format!(
+            "The timing, contact and animation of `{}`; its damage and range are the NPC's",
+            first.id
         ));
-        let mesh = Mesh {
-            positions,
-            normals,
-            ..Mesh::clone(&part.mesh)
-        };
-        writer.mesh(
-            tops[index + 1],
-            &mesh,
-            &part.material,
-            monster.model().map(AsRef::as_ref),
-            &joint_of,
-            &[],
-        );
-    }
-    let mut rig = rest.clone();
-    for (_, name, state) in PAWN_CLIPS {
-        let length = rest
-            .animation_hook(state, None)
-            .map_or(1.0, |hook| hook.length_secs)
-            .max(0.01);
-        let steps = (length * KEYS_A_SECOND).ceil().min(MAX_KEYS);
-        let times: Vec<f32> = (0..=steps as u32)
-            .map(|step| length * step as f32 / steps)
-            .collect();
-        let mut pose_at = |&secs: &f32| {
-            rig.set_state(
-                state,
-                secs.into(),
-                &PoseContext {
-                    clock_secs: secs.into(),
-                    ..PoseContext::default()
-                },
-            );
-            rig.bone_matrices()
-        };
-        let poses: Vec<Vec<Mat4>> = times.iter().map(&mut pose_at).collect();
-        if !poses
-            .iter()
-            .flatten()
-            .zip(at_rest.iter().cycle())
-            .all(|(posed, rest)| posed.is_finite() && rest.is_finite())
-        {
-            refuse!("a pose of `{}` is not finite", state.name());
+        for attack in others {
+            lost.push(format!("The attack `{}`", attack.id));
         }
-        let tracks = bones.iter().flat_map(|&(bone, node, pivot)| {
-            let unbind = Some(at_rest[bone].inverse())
-                .filter(Mat4::is_finite)
-                .unwrap_or_default()
-                * pivot;
-            // Rounded, so that the dust of the arithmetic does not make a still track a moving one.
-            let moved = |pose: &Vec<Mat4>| {
-                let exact = Transform::of(pose[bone] * unbind);
-                Transform {
-                    scale: exact.scale.map(|it| snap(it, 0.001)),
-                    ..exact
-                }
-            };
-            Track::of_transforms(node, &poses.iter().map(moved).collect::<Vec<_>>())
-        });
-        writer.clip(name, &times, tracks.collect(), json!({}));
     }
-    writer.finish(&tops, &monster.definition.asset.license)
+    for moveset in &definition.movesets {
+        lost.push(format!("The moveset `{}`", moveset.id));
+    }
+
+    lost.push("Posture, stagger and turn rate".to_owned());
+    lost.push("Sockets and colliders".to_owned());
+    lost.push("The mid and far tiers".to_owned());
+    let meshes = &rig.lods().body(Tier::Near).meshes;
+    if meshes.iter().any(|it| !it.mesh.morphs.is_empty()) {
+        lost.push("Morph targets".to_owned());
+    }
+    lost
 }

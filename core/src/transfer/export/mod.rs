@@ -2,11 +2,13 @@
 
 mod baking;
 mod engine;
+mod engine_glb;
 mod glb;
 mod provenance;
 mod web;
 mod web_folder;
+mod web_glb;
 
-pub(super) use engine::PAWN_CLIPS;
 pub use engine::to_engine;
+pub(super) use engine_glb::PAWN_CLIPS;
 pub use web_folder::to_web_folder;

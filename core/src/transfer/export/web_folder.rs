@@ -24,10 +24,8 @@ pub fn to_web_folder(
         fixtures,
     } = web::export(rig, progress)?;
     let glb_name = format!("{id}.glb");
-    if rig
-        .monster()
-        .model_location()
-        .is_some_and(|model| disk::is_same_file(model, &folder.join(&glb_name)))
+    if let Some(model) = rig.monster().model_location()
+        && disk::is_same_file(model, &folder.join(&glb_name))
     {
         refuse!(
             "{}: this is the monster's own model; choose another folder",
@@ -35,8 +33,7 @@ pub fn to_web_folder(
         );
     }
 
-    let existing =
-        |name: &str| disk::read_at_most(&folder.join(name), Format::Asset.most_bytes()).ok();
+    let existing = |name: &str| read_existing(folder, name);
     let fixtures_name = format!("{id}.fixtures.json");
     // Contract JSON may also be what the monster was imported from, but then it stands alone.
     let was_exported_here = existing(&glb_name).is_some_and(|bytes| provenance::is_our_glb(&bytes))
@@ -67,6 +64,18 @@ pub fn to_web_folder(
         },
     ];
 
+    write_all(folder, outputs, progress)
+}
+
+fn read_existing(folder: &Path, name: &str) -> Option<Vec<u8>> {
+    disk::read_at_most(&folder.join(name), Format::Asset.most_bytes()).ok()
+}
+
+fn write_all(
+    folder: &Path,
+    outputs: [Output<'_>; 4],
+    progress: &Progress,
+) -> Result<Vec<String>, Refusal> {
     let mut transaction = Transaction::default();
     let mut names = Vec::new();
     for Output {
@@ -76,7 +85,8 @@ pub fn to_web_folder(
     } in outputs
     {
         let path = folder.join(&name);
-        let may_replace = existing(&name).is_some_and(|old| old == bytes || is_ours(&old));
+        let may_replace =
+            read_existing(folder, &name).is_some_and(|old| old == bytes || is_ours(&old));
         if disk::is_taken_by_a_file(&path) && !may_replace {
             refuse!(
                 "{}: no export made this file, so it is not replaced; move it, or choose another folder",
@@ -88,6 +98,7 @@ pub fn to_web_folder(
             .map_err(|error| Refusal(error.to_string()))?;
         names.push(name);
     }
+
     progress.go_on()?;
     transaction
         .commit()

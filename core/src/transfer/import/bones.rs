@@ -18,19 +18,50 @@ const LEGS: [[&str; 4]; 2] = [
     ["hip-r", "knee-r", "ankle-r", "foot-r"],
 ];
 const EXTRAS: [&str; 4] = ["jaw", "tail-1", "tail-2", "tail-3"];
+/// The words for the left and for the right. A side is an index here, and in `ARMS` and `LEGS`.
 const SIDES: [[&str; 2]; 2] = [["l", "left"], ["r", "right"]];
 /// What rigging tools put before a bone's name.
 const PREFIXES: [&str; 7] = ["mixamorig", "def", "b", "bip", "cc", "base", "jnt"];
 
-/// The joints that a bone can be mapped to, parents first. A biped owes all but the last four.
+/// The names that the bones of a chain go by: for each link from the top, its names, best first.
+type ChainNames = [&'static [&'static str]];
+const TRUNK_NAMES: &ChainNames = &[
+    &["hips", "pelvis", "hip"],
+    &["spine", "abdomen", "torso", "chest"],
+    &["neck"],
+    &["head"],
+    &["jaw"],
+];
+const TAIL_NAMES: &ChainNames = &[&["tail"], &["tail"], &["tail"]];
+const ARM_NAMES: &ChainNames = &[
+    &["upperarm", "arm", "shoulder"],
+    &["forearm", "lowerarm", "elbow"],
+    &["wrist"],
+    &["hand"],
+    &["palm", "handmiddle", "middle"],
+];
+const LEG_NAMES: &ChainNames = &[
+    &["upperleg", "upleg", "thigh", "hip", "leg"],
+    &["lowerleg", "shin", "calf", "knee", "leg"],
+    &["ankle"],
+    &["foot"],
+    &["toes", "toe", "toebase", "ball", "foot"],
+];
+/// If names map fewer joints than this, the skeleton's shape is tried.
+const MIN_NAMED: usize = 6;
+/// A body is upright if the direction from its pelvis to its head has this much of up in it.
+const UPRIGHT: f32 = 0.7;
+
+/// The joints that a bone can be mapped to, parents first, and how many of the first are required.
+/// A biped needs all but the last four.
 pub fn joints_of(anatomy: Anatomy) -> (Vec<&'static str>, usize) {
     let all = [TRUNK, ARMS[0], ARMS[1], LEGS[0], LEGS[1], EXTRAS].concat();
-    let owed = if anatomy == Anatomy::Biped {
+    let required_count = if anatomy == Anatomy::Biped {
         all.len() - EXTRAS.len()
     } else {
         0
     };
-    (all, owed)
+    (all, required_count)
 }
 
 pub(super) struct Proposal {
@@ -44,6 +75,7 @@ struct Mapper<'a> {
     model: &'a Model,
     /// The skins' joints, or with no skin every node.
     candidates: Vec<usize>,
+    /// Where each node is at rest.
     places: Vec<Vec3>,
     bones: BTreeMap<&'static str, usize>,
 }
@@ -64,30 +96,15 @@ pub(super) fn propose(model: &Model) -> Proposal {
         places,
         bones: BTreeMap::new(),
     };
+
     mapper.by_names();
-    if has_skin && mapper.bones.len() < 6 {
+    if has_skin && mapper.bones.len() < MIN_NAMED {
         mapper.by_shape();
     }
-    let place = |id: &str| mapper.bones.get(id).map(|&node| mapper.places[node]);
-    let left = [LEGS, ARMS]
-        .iter()
-        .find_map(|[left, right]| Some(place(left[0])? - place(right[0])?));
-    let upright = place("head")
-        .zip(place("pelvis"))
-        .map(|(head, pelvis)| (head - pelvis).normalize_or_zero().y > 0.7);
-    let anatomy = match upright.filter(|_| LEGS.iter().all(|leg| place(leg[0]).is_some())) {
-        Some(true) => Anatomy::Biped,
-        Some(false) => Anatomy::Quadruped,
-        None => Anatomy::Other,
-    };
-    // Facing +Z, the left is on +X.
-    let yaw = left.map_or(0.0, |left| {
-        ((left.z.atan2(left.x).to_degrees() / 90.0).round() * 90.0).rem_euclid(360.0) + 0.0
-    });
     Proposal {
+        anatomy: mapper.anatomy(),
+        yaw: mapper.yaw(),
         bones: mapper.bones,
-        anatomy,
-        yaw,
     }
 }
 
@@ -98,7 +115,87 @@ pub(crate) fn likely_bone(model: &Model, joint: &str) -> Option<String> {
         .map(|&node| model.nodes[node].name.clone())
 }
 
+/// A bone's name, taken apart.
+struct NamedBone {
+    node: usize,
+    side: Option<usize>,
+    /// The other words, joined, without prefixes and numbers.
+    name: String,
+}
+
+impl NamedBone {
+    fn of(model: &Model, node: usize) -> Self {
+        let mut words = words(&model.nodes[node].name);
+        let side = SIDES
+            .iter()
+            .position(|side| words.iter().any(|word| side.contains(&word.as_str())));
+        let is_noise = |word: &str| {
+            SIDES.as_flattened().contains(&word)
+                || PREFIXES.contains(&word)
+                || word.starts_with(char::is_numeric)
+        };
+        words.retain(|word| !is_noise(word));
+        Self {
+            node,
+            side,
+            name: words.concat(),
+        }
+    }
+}
+
+/// For each link, the first bone that has the best of its names and is below the last link found.
+fn find_chain(
+    model: &Model,
+    bones: &[NamedBone],
+    side: Option<usize>,
+    links: &ChainNames,
+) -> Vec<Option<usize>> {
+    let mut chain = Vec::new();
+    let mut above = None;
+    for names in links {
+        let can_follow = |bone: &NamedBone| {
+            bone.side == side && above.is_none_or(|above| model.is_below(bone.node, above))
+        };
+        let named = |name: &str| bones.iter().find(|it| it.name == name && can_follow(it));
+        let node = names.iter().find_map(|name| named(name)).map(|it| it.node);
+        above = node.or(above);
+        chain.push(node);
+    }
+    chain
+}
+
 impl Mapper<'_> {
+    fn place_of(&self, joint: &str) -> Option<Vec3> {
+        self.bones.get(joint).map(|&node| self.places[node])
+    }
+
+    fn anatomy(&self) -> Anatomy {
+        let has_hips = LEGS.iter().all(|[hip, ..]| self.bones.contains_key(hip));
+        match (self.place_of("head"), self.place_of("pelvis")) {
+            (Some(head), Some(pelvis)) if has_hips => {
+                if (head - pelvis).normalize_or_zero().y > UPRIGHT {
+                    Anatomy::Biped
+                } else {
+                    Anatomy::Quadruped
+                }
+            }
+            _ => Anatomy::Other,
+        }
+    }
+
+    /// In degrees, to the nearest quarter turn. Facing +Z, the left is on +X.
+    fn yaw(&self) -> f32 {
+        let leftward = [LEGS, ARMS]
+            .iter()
+            .find_map(|[left, right]| Some(self.place_of(left[0])? - self.place_of(right[0])?));
+        let Some(leftward) = leftward else {
+            return 0.0;
+        };
+        let quarter_turns = (leftward.z.atan2(leftward.x).to_degrees() / 90.0).round();
+        // Adding 0 turns -0 into 0.
+        (quarter_turns * 90.0).rem_euclid(360.0) + 0.0
+    }
+
     /// A limb's first two bones, then its end; a bone between those is the wrist or the ankle.
     fn limb(&mut self, ids: [&'static str; 4], chain: &[usize]) {
         let ids: &[_] = if chain.len() == 3 {
@@ -111,163 +208,117 @@ impl Mapper<'_> {
     }
 
     fn by_names(&mut self) {
-        let key = |&node: &usize| {
-            let mut words = words(&self.model.nodes[node].name);
-            let side = SIDES
-                .iter()
-                .position(|side| words.iter().any(|word| side.contains(&word.as_str())));
-            let is_noise = |word: &str| {
-                SIDES.as_flattened().contains(&word)
-                    || PREFIXES.contains(&word)
-                    || word.starts_with(char::is_numeric)
-            };
-            words.retain(|word| !is_noise(word));
-            (node, side, words.concat())
-        };
-        let (keys, model): (Vec<_>, _) = (self.candidates.iter().map(key).collect(), self.model);
-        // Each step is the first bone below the one before that has the best of its names.
-        let chain = |side: Option<usize>, steps: &[&[&str]]| {
-            let mut above = None;
-            let mut step = |names: &&[&str]| {
-                let is_next = |node: usize| above.is_none_or(|above| model.is_below(node, above));
-                let named = |name: &&str| {
-                    keys.iter()
-                        .find(|it| it.1 == side && it.2 == *name && is_next(it.0))
-                        .map(|it| it.0)
-                };
-                names
-                    .iter()
-                    .find_map(named)
-                    .inspect(|&node| above = Some(node))
-            };
-            steps.iter().map(&mut step).collect::<Vec<_>>()
-        };
-        let trunk = chain(
-            None,
-            &[
-                &["hips", "pelvis", "hip"],
-                &["spine", "abdomen", "torso", "chest"],
-                &["neck"],
-                &["head"],
-                &["jaw"],
-            ],
-        );
-        let ids = TRUNK
-            .into_iter()
-            .chain(EXTRAS)
-            .zip(trunk.into_iter().chain(chain(None, &[&["tail"][..]; 3])));
-        self.bones
-            .extend(ids.filter_map(|(id, node)| Some((id, node?))));
-        for side in 0..2 {
-            let arm: [&[&str]; 5] = [
-                &["upperarm", "arm", "shoulder"],
-                &["forearm", "lowerarm", "elbow"],
-                &["wrist"],
-                &["hand"],
-                &["palm", "handmiddle", "middle"],
-            ];
-            let leg: [&[&str]; 5] = [
-                &["upperleg", "upleg", "thigh", "hip", "leg"],
-                &["lowerleg", "shin", "calf", "knee", "leg"],
-                &["ankle"],
-                &["foot"],
-                &["toes", "toe", "toebase", "ball", "foot"],
-            ];
-            for (ids, steps) in [(ARMS[side], arm), (LEGS[side], leg)] {
-                let found = chain(Some(side), &steps);
-                self.limb(
-                    ids,
-                    &found
-                        .iter()
-                        .flatten()
-                        .copied()
-                        .filter(|_| found[0].is_some())
-                        .collect::<Vec<_>>(),
-                );
+        let model = self.model;
+        let named: Vec<_> = self
+            .candidates
+            .iter()
+            .map(|&node| NamedBone::of(model, node))
+            .collect();
+
+        let mut middle = find_chain(model, &named, None, TRUNK_NAMES);
+        middle.extend(find_chain(model, &named, None, TAIL_NAMES));
+        for (id, node) in TRUNK.into_iter().chain(EXTRAS).zip(middle) {
+            if let Some(node) = node {
+                self.bones.insert(id, node);
             }
         }
+
+        for side in 0..SIDES.len() {
+            for (ids, names) in [(ARMS[side], ARM_NAMES), (LEGS[side], LEG_NAMES)] {
+                let found = find_chain(model, &named, Some(side), names);
+                if found[0].is_some() {
+                    let chain: Vec<usize> = found.into_iter().flatten().collect();
+                    self.limb(ids, &chain);
+                }
+            }
+        }
+
         // Some rigs hang the legs beside the hips, and then their common parent is the pelvis.
-        if let Some((&pelvis, &hip)) = self.bones.get("pelvis").zip(self.bones.get("hip-l")) {
+        if let Some(&pelvis) = self.bones.get("pelvis")
+            && let Some(&hip) = self.bones.get("hip-l")
+        {
             let mut upward = std::iter::successors(Some(pelvis), |&node| model.nodes[node].parent);
-            self.bones.extend(
-                upward
-                    .find(|&node| model.is_below(hip, node))
-                    .map(|node| ("pelvis", node)),
-            );
+            if let Some(common) = upward.find(|&node| model.is_below(hip, node)) {
+                self.bones.insert("pelvis", common);
+            }
         }
     }
 
-    /// The first fork is the pelvis, with two legs that hang lowest; the next fork above it has the arms and the head.
+    fn children(&self, node: usize) -> impl Iterator<Item = usize> {
+        let candidates = self.candidates.iter().copied();
+        candidates.filter(move |&it| self.model.nodes[it].parent == Some(node))
+    }
+
+    fn subtree_size(&self, node: usize) -> usize {
+        let candidates = self.candidates.iter();
+        candidates
+            .filter(|&&it| self.model.is_below(it, node))
+            .count()
+    }
+
+    fn largest_child(&self, node: usize) -> Option<usize> {
+        self.children(node).max_by_key(|&it| self.subtree_size(it))
+    }
+
+    /// The chain of bones from `first` to a tip, which takes the largest branch at each fork.
+    fn chain_from(&self, first: usize) -> Vec<usize> {
+        std::iter::successors(Some(first), |&node| self.largest_child(node)).collect()
+    }
+
+    /// The first fork is the pelvis, with two legs that hang lowest; the next fork above it has the
+    /// arms and the head. A skeleton of another shape gives `None`, and changes nothing.
     fn by_shape(&mut self) -> Option<()> {
-        let model = self.model;
-        let places = self.places.clone();
-        let candidates = self.candidates.clone();
-        let children = |node| {
-            candidates
-                .iter()
-                .copied()
-                .filter(move |&it| model.nodes[it].parent == Some(node))
-        };
-        let size = |node| {
-            candidates
-                .iter()
-                .filter(|&&it| model.is_below(it, node))
-                .count()
-        };
-        let run = |first| {
-            std::iter::successors(Some(first), |&node| {
-                children(node).max_by_key(|&it| size(it))
-            })
-            .collect::<Vec<_>>()
-        };
-        let end = |chain: &Vec<usize>| places[chain[chain.len() - 1]];
-        let pelvis = candidates
-            .iter()
-            .copied()
-            .find(|&node| children(node).filter(|&it| size(it) >= 2).count() >= 3)?;
-        let spine = children(pelvis).max_by_key(|&it| size(it))?;
-        let mut legs: Vec<_> = children(pelvis)
-            .filter(|&it| it != spine)
-            .map(run)
-            .collect();
-        legs.sort_by(|a, b| end(a).y.total_cmp(&end(b).y));
-        let across = (places[legs[0][0]] - places[legs[1][0]])
-            .with_y(0.0)
-            .try_normalize()?;
-        let chest = run(spine)
-            .into_iter()
-            .find(|&node| children(node).count() >= 3)?;
-        let mut upper: Vec<_> = children(chest).map(run).collect();
-        let sideways = |chain: &Vec<usize>| (end(chain) - places[chest]).dot(across);
+        let places = &self.places;
+        let tip = |chain: &[usize]| places[chain[chain.len() - 1]];
+
+        let is_limb = |&node: &usize| self.subtree_size(node) >= 2;
+        let has_three_limbs = |&node: &usize| self.children(node).filter(is_limb).count() >= 3;
+        let pelvis = self.candidates.iter().copied().find(has_three_limbs)?;
+        let spine = self.largest_child(pelvis)?;
+
+        let hips = self.children(pelvis).filter(|&it| it != spine);
+        let mut legs: Vec<_> = hips.map(|hip| self.chain_from(hip)).collect();
+        legs.sort_by(|a, b| tip(a).y.total_cmp(&tip(b).y));
+        let between_hips = places[legs[0][0]] - places[legs[1][0]];
+        let across = between_hips.with_y(0.0).try_normalize()?;
+
+        // The arms reach farthest to the sides, and the head least.
+        let is_fork = |&node: &usize| self.children(node).count() >= 3;
+        let chest = self.chain_from(spine).into_iter().find(is_fork)?;
+        let mut upper: Vec<_> = self.children(chest).map(|it| self.chain_from(it)).collect();
+        let sideways = |chain: &[usize]| (tip(chain) - places[chest]).dot(across);
         upper.sort_by(|a, b| sideways(b).total_cmp(&sideways(a)));
         let head = upper
             .iter()
-            .min_by(|a, b| sideways(a).abs().total_cmp(&sideways(b).abs()))?
-            .clone();
-        // Toes point forward, and a beast's head does.
+            .min_by(|a, b| sideways(a).abs().total_cmp(&sideways(b).abs()))?;
+        let arms = [&upper[0], &upper[upper.len() - 1]].map(|arm| self.without_collarbone(arm));
+
+        // Toes point forward, and so does a beast's head.
         let toes: Vec3 = legs[..2]
             .iter()
-            .map(|leg| end(leg) - places[leg[leg.len() - 2]])
+            .map(|leg| tip(leg) - places[leg[leg.len() - 2]])
             .sum();
-        let is_first_left = (toes + end(&head) - places[pelvis]).dot(across.cross(Vec3::Y)) > 0.0;
+        let forward = toes + tip(head) - places[pelvis];
+        let is_first_left = forward.dot(across.cross(Vec3::Y)) > 0.0;
+        let sides = if is_first_left { [0, 1] } else { [1, 0] };
+
         self.bones = BTreeMap::from([("pelvis", pelvis), ("spine", spine)]);
-        self.bones.extend(
-            TRUNK[if head.len() > 1 { 2 } else { 3 }..]
-                .iter()
-                .copied()
-                .zip(head),
-        );
-        for (index, (leg, arm)) in legs
-            .iter()
-            .zip([&upper[0], &upper[upper.len() - 1]])
-            .enumerate()
-        {
-            let side = usize::from((index == 0) != is_first_left);
-            let length = |at: usize| places[arm[at]].distance(places[arm[at + 1]]);
-            let has_collarbone = arm.len() > 3 && length(0) < 0.75 * length(1);
-            self.limb(LEGS[side], leg);
-            self.limb(ARMS[side], &arm[usize::from(has_collarbone)..]);
+        if let [neck, head, ..] = head[..] {
+            self.bones.extend([("neck", neck), ("head", head)]);
+        } else {
+            self.bones.insert("head", head[0]);
+        }
+        for (index, side) in sides.into_iter().enumerate() {
+            self.limb(LEGS[side], &legs[index]);
+            self.limb(ARMS[side], arms[index]);
         }
         Some(())
+    }
+
+    /// A long chain whose first bone is much shorter than its second starts with a collarbone.
+    fn without_collarbone<'a>(&self, arm: &'a [usize]) -> &'a [usize] {
+        let length = |at: usize| self.places[arm[at]].distance(self.places[arm[at + 1]]);
+        let has_collarbone = arm.len() > 3 && length(0) < 0.75 * length(1);
+        if has_collarbone { &arm[1..] } else { arm }
     }
 }

@@ -1,20 +1,18 @@
 //! The monster that a plan describes.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles, vec3};
+use glam::{Vec3, vec3};
 
-use super::fitting::{Skin, capsule, degrees_turning, quantile, rounded};
+use super::fitting::{Skin, rounded};
+use super::volumes::{STRIKER, add_striker, add_volumes};
 use super::{Plan, joints_of};
 use crate::base::Refusal;
 use crate::base::number::{snap, widen};
 use crate::base::space::Bounds;
-use crate::format::monster::rig::REQUIRED_SOCKETS;
 use crate::format::monster::{
-    Anatomy, Animation, Asset, AssetKind, Collider, ColliderLayer, Contact, ContactShape,
-    Definition, Easing, Element, Exception, Joint, Key, Linked, Locomotion, Monster, Primitive,
-    PrimitiveShape, Rig, Socket, State, VERSION,
+    Animation, Asset, AssetKind, Definition, Easing, Element, Exception, Joint, Key, Linked,
+    Monster, Rig, State, VERSION,
 };
 use crate::format::settings::Settings;
 use crate::media::model::Model;
@@ -23,10 +21,6 @@ use crate::monster::combat::Dummy;
 use crate::monster::edit::Addition;
 use crate::monster::edit::clips::propose_marks;
 use crate::refuse;
-
-const STRIKER: &str = "attack-main";
-/// Ends of limbs share the hurt capsule of the joint above.
-const SHARED: [&str; 6] = ["wrist", "hand", "ankle", "foot", "neck", "jaw"];
 
 impl Plan {
     /// `path` is where the project has the model.
@@ -39,6 +33,31 @@ impl Plan {
         if !(self.metres_per_unit > 0.0 && self.metres_per_unit.is_finite()) {
             refuse!("the scale must be above 0");
         }
+        let mut monster = self.bare_monster(model, path);
+        self.add_joints(&mut monster, model);
+
+        let mut rest = MonsterRig::new(Arc::new(monster.clone()));
+        let Some(bounds) = Bounds::around(Skin::of(&rest).flesh.into_values().flatten()) else {
+            refuse!("no mesh is shown")
+        };
+        monster.rig.model.offset = standing(bounds);
+        let height = bounds.max.y + monster.rig.model.offset.y;
+        rest.update(&Arc::new(monster.clone()));
+
+        let skin = Skin::of(&rest);
+        add_volumes(&mut monster, &rest, &skin, height);
+        self.add_states(&mut monster, model)?;
+        self.add_attack(&mut monster, model, &mut rest, &skin)?;
+        monster.add(&Addition::MoveSet, None)?;
+        "hunt".clone_into(&mut monster.definition.movesets[0].id);
+
+        monster.declare_reach(0, Dummy::of(settings));
+        monster.settle_kind();
+        Ok(monster)
+    }
+
+    /// A monster that has its model and nothing else.
+    fn bare_monster(&self, model: &Arc<Model>, path: &str) -> Monster {
         let asset = Asset {
             kind: AssetKind::Glb,
             source: path.to_owned(),
@@ -47,23 +66,19 @@ impl Plan {
             provenance: self.provenance.clone(),
             ..Asset::default()
         };
-        let (display_name, tags, stats, locomotion, attacks, movesets, budgets) =
-            Default::default();
-        let id = self.id.clone();
-        let archetype = self.anatomy.name().to_owned();
-        let mut monster = Monster {
+        Monster {
             version: VERSION,
             definition: Definition {
-                id,
-                display_name,
-                archetype,
-                tags,
+                id: self.id.clone(),
+                display_name: String::new(),
+                archetype: self.anatomy.name().to_owned(),
+                tags: Vec::new(),
                 asset,
-                stats,
-                locomotion,
-                attacks,
-                movesets,
-                budgets,
+                stats: Default::default(),
+                locomotion: Default::default(),
+                attacks: Vec::new(),
+                movesets: Vec::new(),
+                budgets: Default::default(),
             },
             rig: Rig {
                 anatomy: self.anatomy,
@@ -71,264 +86,120 @@ impl Plan {
                 ..Rig::default()
             },
             model: Linked::to(model.clone()),
-        };
-        self.add_joints(&mut monster, model);
-        let mut rest = MonsterRig::new(Arc::new(monster.clone()));
-        let Some(bounds) = Bounds::around(Skin::of(&rest).flesh.into_values().flatten()) else {
-            refuse!("no mesh is shown")
-        };
-        monster.rig.model.offset = standing(bounds);
-        rest.update(&Arc::new(monster.clone()));
-        let skin = Skin::of(&rest);
-        add_volumes(
-            &mut monster,
-            &rest,
-            &skin,
-            bounds.max.y + rest.monster().rig.model.offset.y,
-        );
-        self.add_moves(&mut monster, model, &mut rest, &skin)?;
-        monster.declare_reach(0, Dummy::of(settings));
-        monster.settle_kind();
-        Ok(monster)
-    }
-
-    fn add_joints(&self, monster: &mut Monster, model: &Model) {
-        let trunk = [
-            ("root", None),
-            ("motion", Some("root")),
-            ("body", Some("motion")),
-        ];
-        let joint = |id: &str, parent: Option<&str>| {
-            Joint::new(id.to_owned(), parent.map(str::to_owned), Vec3::ZERO)
-        };
-        monster.rig.joints = trunk.map(|(id, parent)| joint(id, parent)).to_vec();
-        let (ids, owed) = joints_of(self.anatomy);
-        for (index, &id) in ids.iter().enumerate() {
-            let Some(&node) = self.bones.get(id) else {
-                let exception = Exception {
-                    id: id.to_owned(),
-                    reason: "The model has no bone for it".to_owned(),
-                };
-                monster
-                    .rig
-                    .exceptions
-                    .extend((index < owed).then_some(exception));
-                continue;
-            };
-            let on = |above: usize| {
-                ids[..if above == node { index } else { ids.len() }]
-                    .iter()
-                    .rfind(|it| self.bones.get(*it) == Some(&above))
-            };
-            let parent =
-                std::iter::successors(Some(node), |&it| model.nodes[it].parent).find_map(on);
-            monster.rig.joints.push(Joint {
-                bone: Some(model.nodes[node].name.clone()),
-                ..joint(id, parent.copied().or(Some("body")))
-            });
         }
     }
 
-    fn add_moves(
+    fn add_joints(&self, monster: &mut Monster, model: &Model) {
+        let joint = |id: &str, parent: Option<&str>| {
+            Joint::new(id.to_owned(), parent.map(str::to_owned), Vec3::ZERO)
+        };
+        let rig = &mut monster.rig;
+        rig.joints = vec![
+            joint("root", None),
+            joint("motion", Some("root")),
+            joint("body", Some("motion")),
+        ];
+
+        let (ids, required_count) = joints_of(self.anatomy);
+        for (index, &id) in ids.iter().enumerate() {
+            if let Some(&node) = self.bones.get(id) {
+                let parent = self.joint_above(model, node, &ids, index).unwrap_or("body");
+                rig.joints.push(Joint {
+                    bone: Some(model.nodes[node].name.clone()),
+                    ..joint(id, Some(parent))
+                });
+            } else if index < required_count {
+                rig.exceptions.push(Exception {
+                    id: id.to_owned(),
+                    reason: "The model has no bone for it".to_owned(),
+                });
+            }
+        }
+    }
+
+    /// The parent of the joint `ids[index]`, whose bone is `node`: an earlier joint on the same bone,
+    /// or else the last joint on the nearest bone above that has one.
+    fn joint_above<'a>(
+        &self,
+        model: &Model,
+        node: usize,
+        ids: &[&'a str],
+        index: usize,
+    ) -> Option<&'a str> {
+        let mut upward = std::iter::successors(Some(node), |&it| model.nodes[it].parent);
+        upward.find_map(|above| {
+            let candidates = if above == node { &ids[..index] } else { ids };
+            let is_on_it = |id: &&str| self.bones.get(*id) == Some(&above);
+            candidates.iter().copied().rfind(is_on_it)
+        })
+    }
+
+    /// Animates each state that is no phase of an attack.
+    fn add_states(&self, monster: &mut Monster, model: &Model) -> Result<(), Refusal> {
+        let height = monster.definition.locomotion.height as f32;
+        for state in State::ALL {
+            if state.attack_phase().is_some() {
+                continue;
+            }
+            if let Some(&clip) = self.clips.get(&state) {
+                monster.use_clip(state, &model.clips[clip].name, None)?;
+            } else {
+                monster.rig.animations.push(stand_in(state, height));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_attack(
         &self,
         monster: &mut Monster,
         model: &Model,
         rest: &mut MonsterRig,
         skin: &Skin,
     ) -> Result<(), Refusal> {
-        let height = monster.definition.locomotion.height as f32;
-        for state in State::ALL
-            .into_iter()
-            .filter(|state| state.attack_phase().is_none())
-        {
-            match self.clips.get(&state) {
-                Some(&clip) => _ = monster.use_clip(state, &model.clips[clip].name, None)?,
-                None => monster.rig.animations.push(stand_in(state, height)),
-            }
-        }
         let clip = self
             .clips
             .get(&State::Attack)
             .filter(|&&clip| model.clips[clip].length_secs >= 0.01);
         let contact = add_striker(monster, rest, skin, clip.is_some());
-        monster.add(
-            &Addition::Attack,
-            Some(Element::Socket(monster.rig.sockets.len() - 1)),
-        )?;
+        let striker = Element::Socket(monster.rig.sockets.len() - 1);
+        monster.add(&Addition::Attack, Some(striker))?;
         monster.definition.attacks[0].contact = contact;
+
         if let Some(&clip) = clip {
-            // It only lends its contact to the real attack.
+            // That attack only lends its contact to the one that is made from the clip, so it gives up its id.
             monster.definition.attacks[0].id.clear();
             monster.rig.fixtures.clear();
             rest.update(&Arc::new(monster.clone()));
+
             let range = [0.0, snap(model.clips[clip].length_secs, 0.001)];
-            monster.attack_from_clip(
-                &model.clips[clip].name,
-                STRIKER,
-                propose_marks(&rest.socket_speeds(clip, STRIKER, range), range),
-            )?;
+            let marks = propose_marks(&rest.socket_speeds(clip, STRIKER, range), range);
+            monster.attack_from_clip(&model.clips[clip].name, STRIKER, marks)?;
             monster.definition.attacks.remove(0);
         } else {
-            monster
-                .rig
-                .animations
-                .extend([State::Windup, State::Attack].map(|state| stand_in(state, height)));
+            let height = monster.definition.locomotion.height as f32;
+            for state in [State::Windup, State::Attack] {
+                monster.rig.animations.push(stand_in(state, height));
+            }
         }
+        // The attack is going into a moveset, so it is no standalone fixture.
         monster.rig.fixtures.clear();
-        monster.add(&Addition::MoveSet, None)?;
-        "hunt".clone_into(&mut monster.definition.movesets[0].id);
         Ok(())
     }
 }
 
-/// The shift that puts a body on the ground, over the origin. Small misses are the artist's meaning.
+/// The shift that puts a body on the ground, over the origin. A body that is nearly there stays,
+/// since the artist may have meant that.
 fn standing(bounds: Bounds) -> Vec3 {
-    let is_beside = !bounds.contains(Vec3::Y * bounds.centre().y);
-    let lift = if bounds.min.y.abs() > 0.03 * bounds.size().y {
-        -bounds.min.y
+    let is_over_origin = bounds.contains(Vec3::Y * bounds.centre().y);
+    let is_off_ground = bounds.min.y.abs() > 0.03 * bounds.size().y;
+    let sideways = if is_over_origin {
+        Vec3::ZERO
     } else {
-        0.0
+        -bounds.centre()
     };
-    rounded((-bounds.centre() * f32::from(is_beside)).with_y(lift))
-}
-
-fn origin(rest: &MonsterRig, joint: &str) -> Vec3 {
-    rest.joint(joint).unwrap_or_default().w_axis.truncate()
-}
-
-fn add_volumes(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, height: f32) {
-    let is_arm = |id: &str| {
-        ["shoulder", "elbow", "wrist", "hand", "tail"]
-            .iter()
-            .any(|limb| id.starts_with(limb))
-    };
-    let trunk = skin
-        .flesh
-        .iter()
-        .filter(|(id, _)| !is_arm(id))
-        .flat_map(|(_, points)| points);
-    let radius = snap(quantile(trunk.map(|at| at.xz().length()), 0.85), 0.01).max(0.05);
-    let height = snap(height, 0.01).max(0.1);
-    let step_height = widen(snap(height * 0.2, 0.01));
-    monster.definition.locomotion = Locomotion {
-        radius: widen(radius),
-        height: widen(height),
-        step_height,
-    };
-    for (id, joints) in REQUIRED_SOCKETS {
-        let joint = joints
-            .iter()
-            .find(|joint| monster.joint_index(joint).is_some())
-            .unwrap_or(&"root");
-        let position = if *joint == "body" {
-            rounded(Vec3::Y * height * 0.6)
-        } else {
-            Vec3::ZERO
-        };
-        monster.rig.sockets.push(Socket {
-            position,
-            ..Socket::new(id.to_owned(), (*joint).to_owned())
-        });
-    }
-    let collider = |id: String, layer, joint: &str, part: &str, shape| Collider {
-        id,
-        layer,
-        joint: joint.to_owned(),
-        part: part.to_owned(),
-        shapes: vec![shape],
-    };
-    let upright = |radius: f32| Primitive {
-        radius,
-        length: snap(height - 2.0 * radius, 0.01).max(0.0),
-        position: Vec3::Y * height / 2.0,
-        ..Primitive::new(PrimitiveShape::Capsule)
-    };
-    monster.rig.colliders.push(collider(
-        "solid".to_owned(),
-        ColliderLayer::Solid,
-        "root",
-        "body",
-        upright(radius),
-    ));
-    monster.rig.colliders.push(collider(
-        "sight".to_owned(),
-        ColliderLayer::Trigger,
-        "root",
-        "body",
-        upright(height.max(6.0)),
-    ));
-    let mut groups: BTreeMap<usize, Vec<Vec3>> = BTreeMap::new();
-    for (id, points) in &skin.flesh {
-        let mut upward =
-            std::iter::successors(monster.joint_index(id), |&joint| rest.parent_of(joint));
-        let owner = upward.find(|&joint| {
-            !SHARED
-                .iter()
-                .any(|end| monster.rig.joints[joint].id.starts_with(end))
-        });
-        if let Some(joint) = owner {
-            groups.entry(joint).or_default().extend(points);
-        }
-    }
-    for (joint, points) in groups.into_iter().filter(|(_, points)| points.len() >= 3) {
-        let id = monster.rig.joints[joint].id.clone();
-        monster.rig.colliders.push(collider(
-            format!("hurt-{id}"),
-            ColliderLayer::Hurt,
-            &id,
-            &id,
-            capsule(&points, origin(rest, &id)),
-        ));
-    }
-}
-
-/// Along what the right hand holds; else at that hand, or at the front of the head or the body.
-fn add_striker(monster: &mut Monster, rest: &MonsterRig, skin: &Skin, has_clip: bool) -> Contact {
-    let has_fists = has_clip && monster.rig.anatomy == Anatomy::Biped;
-    let joints = ["hand-r", "wrist-r", "elbow-r", "head", "spine", "body"]
-        .into_iter()
-        .skip(if has_fists { 0 } else { 3 });
-    let joint = joints
-        .into_iter()
-        .find(|joint| monster.joint_index(joint).is_some())
-        .unwrap_or("body");
-    let from = origin(rest, joint);
-    let mut socket = Socket::new(STRIKER.to_owned(), joint.to_owned());
-    let girth = snap(monster.definition.locomotion.height as f32 * 0.08, 0.01).max(0.15);
-    let farthest = |points: &Vec<Vec3>| {
-        points
-            .iter()
-            .map(|&at| at - from)
-            .max_by(|a, b| a.length().total_cmp(&b.length()))
-    };
-    let blade = skin.held.get(joint).and_then(farthest);
-    match (
-        blade,
-        skin.flesh
-            .get(joint)
-            .and_then(|points| Bounds::around(points.iter().copied())),
-    ) {
-        (Some(blade), _) => socket.rotation = degrees_turning(Vec3::Z, blade.normalize_or(Vec3::Z)),
-        (_, Some(flesh)) if matches!(joint, "head" | "spine" | "body") => {
-            socket.position = rounded(flesh.centre().with_z(flesh.max.z) - from)
-        }
-        (_, flesh) => socket.position = rounded(flesh.map_or(from, Bounds::centre) - from),
-    }
-    // It must come down to a standing player, however tall the monster is.
-    if !has_clip {
-        socket.position.y = snap(socket.position.y.min(1.4 - from.y), 0.001);
-    }
-    monster.rig.sockets.push(socket);
-    let size = [
-        widen(girth),
-        widen(snap(blade.map_or(0.0, Vec3::length), 0.01)),
-        0.0,
-    ];
-    Contact {
-        socket: STRIKER.to_owned(),
-        shape: ContactShape::Sweep,
-        size,
-    }
+    let lift = if is_off_ground { -bounds.min.y } else { 0.0 };
+    rounded(sideways.with_y(lift))
 }
 
 /// A pose of the whole body, for a state that has no clip.
