@@ -1,7 +1,7 @@
 //! The conditions of `if`: comparisons, joined by `&&`, `||` and parentheses.
 
 /// A deeper condition is false.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 type Compare = fn(&f32, &f32) -> bool;
 const COMPARISONS: [(&str, Compare); 6] = [
@@ -19,7 +19,11 @@ fn parts<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
     let mut depth = 0;
     let mut start = 0;
     for (at, letter) in text.char_indices() {
-        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        match letter {
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            _ => {}
+        }
         if depth == 0 && at >= start && text[at..].starts_with(separator) {
             parts.push(&text[start..at]);
             start = at + separator.len();
@@ -30,25 +34,29 @@ fn parts<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
 }
 
 pub(super) fn holds(text: &str, value_of: &dyn Fn(&str) -> f32) -> bool {
-    holds_within(text, value_of, DEEPEST)
+    holds_within(text, value_of, MAX_DEPTH)
 }
 
-fn holds_within(text: &str, value_of: &dyn Fn(&str) -> f32, depth: usize) -> bool {
-    let term = |term: &&str| match term
-        .trim()
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'))
-    {
-        Some(inner) => depth > 0 && holds_within(inner, value_of, depth - 1),
-        // With no comparison it is false, even for a lone variable.
-        None => {
-            COMPARISONS.iter().find_map(|(sign, compare)| {
-                term.split_once(sign)
-                    .map(|(a, b)| compare(&value_of(a.trim()), &value_of(b.trim())))
-            }) == Some(true)
-        }
+fn holds_within(text: &str, value_of: &dyn Fn(&str) -> f32, depth_left: usize) -> bool {
+    let term_holds = |term: &str| match inside_parentheses(term) {
+        Some(inner) => depth_left > 0 && holds_within(inner, value_of, depth_left - 1),
+        None => comparison_holds(term, value_of),
     };
     parts(text, "||")
-        .iter()
-        .any(|either| parts(either, "&&").iter().all(term))
+        .into_iter()
+        .any(|alternative| parts(alternative, "&&").into_iter().all(term_holds))
+}
+
+fn inside_parentheses(term: &str) -> Option<&str> {
+    term.trim().strip_prefix('(')?.strip_suffix(')')
+}
+
+/// A term that compares nothing is false, even a lone variable.
+fn comparison_holds(term: &str, value_of: &dyn Fn(&str) -> f32) -> bool {
+    for (sign, compare) in COMPARISONS {
+        if let Some((left, right)) = term.split_once(sign) {
+            return compare(&value_of(left.trim()), &value_of(right.trim()));
+        }
+    }
+    false
 }

@@ -1,7 +1,7 @@
 //! The event bus, which runs scripts and counts toward objectives.
 
 use super::Play;
-use super::script::Interpreter;
+use super::script::{Interpreter, Run};
 use crate::base::text::Span;
 use crate::base::{FileId, Target};
 use crate::format::ozls::{Goal, Topic, def_key};
@@ -10,8 +10,11 @@ use crate::project::Files;
 use crate::project::lookup::def_named;
 use crate::schema::{DefType, Namespace};
 
-const EVENT_STEPS: usize = 50;
-const HOOK_STEPS: usize = 30;
+/// The most script lines that run for one event, and for one tick.
+const MAX_EVENT_STEPS: usize = 50;
+const MAX_TICK_STEPS: usize = 30;
+const TICK_TOPIC: &str = "tick";
+const TICK_ACTION: &str = "on_tick";
 /// More than these from scripts in one step means that they are setting each other off.
 const MAX_CHAINED: usize = 200;
 const MAX_LOGGED: usize = 5000;
@@ -33,6 +36,19 @@ pub struct Logged {
     pub target: Option<Target>,
     pub lines: Vec<Line>,
     pub is_trouble: bool,
+}
+
+impl Logged {
+    fn new(step: u64, topic: String, subject: String, target: Option<Target>) -> Self {
+        Self {
+            step,
+            topic,
+            subject,
+            target,
+            lines: Vec::new(),
+            is_trouble: false,
+        }
+    }
 }
 
 /// A script line that ran.
@@ -96,21 +112,17 @@ impl Play {
     }
 
     fn record(&mut self, logged: Logged) {
-        self.log
-            .drain(..self.log.len().saturating_sub(MAX_LOGGED - 1));
+        while self.log.len() >= MAX_LOGGED {
+            self.log.pop_front();
+        }
         self.log.push_back(logged);
     }
 
     pub(super) fn note(&mut self, topic: &str, subject: &str, is_trouble: bool) {
-        let topic = topic.to_owned();
-        let subject = subject.to_owned();
+        let logged = Logged::new(self.steps, topic.to_owned(), subject.to_owned(), None);
         self.record(Logged {
-            step: self.steps,
-            topic,
-            subject,
-            target: None,
-            lines: Vec::new(),
             is_trouble,
+            ..logged
         });
     }
 
@@ -160,76 +172,67 @@ impl Play {
         }
     }
 
+    /// Delivers the waiting events, and those that they set off.
     pub(super) fn dispatch(&mut self, files: &Files) {
         let mut left = self.waiting.len() + MAX_CHAINED;
-        while let Some(Event {
-            topic,
-            subject,
-            cause,
-        }) = self.waiting.pop_front()
-        {
-            let Some(fewer) = left.checked_sub(1) else {
+        while let Some(event) = self.waiting.pop_front() {
+            if left == 0 {
                 self.waiting.clear();
-                return self.end(format!(
+                let Event { topic, subject, .. } = event;
+                self.end(format!(
                     "scripts keep setting each other off, through `{topic}` of `{subject}`"
                 ));
-            };
-            left = fewer;
-            let here = files
-                .get(self.visit.file)
-                .and_then(|world| world.path().world_folder());
-            let defs = files.index().definitions(Namespace::Def, &subject).iter();
-            let file = defs
-                .filter(|def| def.scope().is_none_or(|world| Some(world) == here))
-                .map(|def| def.file)
-                .next_back();
-            let names = [
-                format!("on_{}", topic.replace('.', "_")),
-                format!("on_{}", topic.rsplit('.').next().unwrap_or_default()),
-            ];
-            let target = cause
-                .filter(|&cause| files.holds(cause))
-                .or(file.map(Target::file));
-            let logged = Logged {
-                step: self.steps,
-                topic,
-                subject,
-                target,
-                lines: Vec::new(),
-                is_trouble: false,
-            };
-            match file {
-                Some(file) => self.run(files, file, &names, EVENT_STEPS, logged),
-                None => self.record(logged),
+                return;
             }
+            left -= 1;
+            self.deliver(files, event);
         }
     }
 
+    fn deliver(&mut self, files: &Files, event: Event) {
+        let Event {
+            topic,
+            subject,
+            cause,
+        } = event;
+        let def_file = self.def_in_scope(files, &subject);
+        // `zone.enter` runs `on_zone_enter`, or else `on_enter`.
+        let actions = [
+            format!("on_{}", topic.replace('.', "_")),
+            format!("on_{}", topic.rsplit('.').next().unwrap_or_default()),
+        ];
+        let target = cause
+            .filter(|&cause| files.holds(cause))
+            .or(def_file.map(Target::file));
+
+        let logged = Logged::new(self.steps, topic, subject, target);
+        match def_file {
+            Some(file) => self.run(files, file, &actions, MAX_EVENT_STEPS, logged),
+            None => self.record(logged),
+        }
+    }
+
+    /// The last def of this name that is global or belongs to this world.
+    fn def_in_scope(&self, files: &Files, name: &str) -> Option<FileId> {
+        let here = files
+            .get(self.visit.file)
+            .and_then(|world| world.path().world_folder());
+        let mut defs = files.index().definitions(Namespace::Def, name).iter();
+        let def = defs.rfind(|def| def.scope().is_none_or(|world| Some(world) == here))?;
+        Some(def.file)
+    }
+
     pub(super) fn tick_scripts(&mut self, files: &Files) {
-        for (file, name) in self
-            .memory
-            .live
-            .keys()
-            .filter_map(|&file| Some((file, files.get(file)?.title())))
-            .collect::<Vec<_>>()
-        {
-            let topic = "tick".to_owned();
-            let subject = name.to_owned();
+        let live: Vec<FileId> = self.memory.live.keys().copied().collect();
+        for file in live {
+            let Some(document) = files.get(file) else {
+                continue;
+            };
+            let subject = document.title().to_owned();
             let target = Some(Target::file(file));
-            self.run(
-                files,
-                file,
-                &["on_tick".to_owned()],
-                HOOK_STEPS,
-                Logged {
-                    step: self.steps,
-                    topic,
-                    subject,
-                    target,
-                    lines: Vec::new(),
-                    is_trouble: false,
-                },
-            );
+            let logged = Logged::new(self.steps, TICK_TOPIC.to_owned(), subject, target);
+            let actions = [TICK_ACTION.to_owned()];
+            self.run(files, file, &actions, MAX_TICK_STEPS, logged);
         }
     }
 
@@ -238,14 +241,15 @@ impl Play {
         &mut self,
         files: &Files,
         file: FileId,
-        names: &[String],
-        most_steps: usize,
+        actions: &[String],
+        max_steps: usize,
         mut logged: Logged,
     ) {
         let Some((text, def)) = files.get(file).and_then(|it| Some((it.bytes(), it.def()?))) else {
             return;
         };
         let named = |name: &str| def.actions().iter().find(|action| action.name == name);
+
         let mut instance = self.memory.live.remove(&file).unwrap_or_default();
         let mut interpreter = Interpreter {
             def,
@@ -253,14 +257,14 @@ impl Play {
             instance: &mut instance,
             memory: &mut self.memory,
         };
-        let run = names
-            .iter()
-            .find_map(|name| named(name))
-            .map(|action| interpreter.run(action, most_steps))
-            .unwrap_or_default();
-        self.memory
-            .live
-            .extend(named("on_tick").map(|_| (file, instance)));
+        let run = match actions.iter().find_map(|name| named(name)) {
+            Some(action) => interpreter.run(action, max_steps),
+            None => Run::default(),
+        };
+        if named(TICK_ACTION).is_some() {
+            self.memory.live.insert(file, instance);
+        }
+
         let line = |(span, remark): (Span, _)| Line {
             file,
             text: String::from_utf8_lossy(&text[span.clone()]).into_owned(),
@@ -269,12 +273,13 @@ impl Play {
         };
         logged.lines = run.lines.into_iter().map(line).collect();
         // A tick that changes nothing outside its script would flood the log.
-        if logged.topic != "tick" || !run.effects.is_empty() {
+        if logged.topic != TICK_TOPIC || !run.effects.is_empty() {
             self.record(logged);
         }
+
         if run.was_cut_off {
             let warning = format!(
-                "`{}` was cut off after {most_steps} steps; does it loop?",
+                "`{}` was cut off after {max_steps} steps; does it loop?",
                 def.name()
             );
             self.note("script", &warning, true);

@@ -32,6 +32,7 @@ use walk::{Body, Controls, Level};
 
 /// How long a message stays on screen.
 const MESSAGE_SECS: f32 = 5.0;
+const MAX_SHOWN_MESSAGES: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Input {
@@ -54,6 +55,7 @@ pub struct Play {
     /// NPCs stand still, as when a route is replayed.
     is_peaceful: bool,
     is_crouched: bool,
+    /// Each with the step at which it appeared.
     messages: Vec<(u64, String)>,
     memory: script::Memory,
     waiting: VecDeque<Event>,
@@ -72,9 +74,11 @@ pub struct Visit {
     level: Arc<Level>,
     things: Arc<Things>,
     revision: u64,
+    /// The player on arriving, and after dying.
     entered_as: Body,
     /// The triggers and zones that the player is in, in file order.
     inside: Vec<ItemId>,
+    /// The `once` triggers that have fired.
     spent: BTreeSet<ItemId>,
 }
 
@@ -86,38 +90,34 @@ impl Visit {
             refuse!("{} is not a world that can be read", document.path())
         };
         let level = Level::of(files, document, world);
-        let start = world.of_kind(Kind::PlayerStart).next();
-        let at_start = start
-            .and_then(|start| start.item.location())
-            .unwrap_or_default()
-            + Vec3::Z * level.player.eye;
-        let (npcs, taken, spawned, inside, spent) = Default::default();
-        let entered_as = level.arrive(eye.unwrap_or(at_start));
-        let things = Arc::new(Things::of(world, &[]));
+        let start = world.of_kind(Kind::PlayerStart).next().map(|it| &it.item);
+        let start_feet = start.and_then(|it| it.location()).unwrap_or_default();
+        let start_eye = start_feet + Vec3::Z * level.player.eye;
+        let yaw_degrees = start.map_or(0.0, |it| it.get(line_key::YAW));
+
         let mut visit = Self {
             file,
-            npcs,
-            taken,
-            spawned,
+            npcs: Vec::new(),
+            taken: BTreeMap::new(),
+            spawned: Vec::new(),
+            entered_as: level.arrive(eye.unwrap_or(start_eye)),
             level: Arc::new(level),
-            things,
+            things: Arc::new(Things::of(world, &[])),
             revision: files.revision(),
-            entered_as,
-            inside,
-            spent,
+            inside: Vec::new(),
+            spent: BTreeSet::new(),
         };
         visit.gather_npcs(files, world);
-        Ok((
-            visit,
-            start.map_or(0.0, |start| start.item.get(line_key::YAW)),
-        ))
+        Ok((visit, yaw_degrees))
     }
 
     /// Takes in edits, and what has been spawned. All that has happened to each line stays.
+    /// `None` if the world is gone.
     fn refresh(&mut self, files: &Files) -> Option<()> {
         let document = files.get(self.file)?;
         let world = document.world()?;
-        if std::mem::replace(&mut self.revision, files.revision()) != files.revision() {
+        if self.revision != files.revision() {
+            self.revision = files.revision();
             self.level = Arc::new(Level::of(files, document, world));
         }
         self.things = Arc::new(Things::of(world, &self.spawned));
@@ -135,22 +135,21 @@ impl Play {
     /// Starts in a world, with the eye at `eye` or else at its `playerstart`.
     pub fn start(files: &Files, world: FileId, eye: Option<Vec3>) -> Result<Self, Refusal> {
         let (visit, yaw_degrees) = Visit::begin(files, world, eye)?;
-        let (objectives, log, messages, memory, waiting, travel) = Default::default();
         let mut play = Self {
             body: visit.entered_as,
             yaw_degrees,
             steps: 0,
             visit,
             mission: None,
-            objectives,
-            log,
+            objectives: Vec::new(),
+            log: VecDeque::new(),
             ending: None,
             is_peaceful: false,
             is_crouched: false,
-            messages,
-            memory,
-            waiting,
-            travel,
+            messages: Vec::new(),
+            memory: script::Memory::default(),
+            waiting: VecDeque::new(),
+            travel: portals::Travel::default(),
         };
         play.enter(files);
         play.dispatch(files);
@@ -161,24 +160,29 @@ impl Play {
     fn enter(&mut self, files: &Files) {
         let name = self.world_name(files).to_owned();
         self.emit(Topic::WorldLoad, &name, Some(Target::file(self.visit.file)));
+
         let mission = mission_in(files, &name);
-        if std::mem::replace(&mut self.mission, mission) != mission {
-            self.memory.world_flags.clear();
-            let def = mission.and_then(|mission| def_of(files, mission));
-            self.objectives = def
-                .into_iter()
-                .flat_map(|def| def.get(def_key::OBJECTIVES))
-                .map(|id| Objective::named(files, id))
-                .collect();
-            if let Some(def) = def {
-                self.emit(Topic::MissionStart, def.name(), None);
-            }
+        if mission != self.mission {
+            self.change_mission(files, mission);
         }
+
         if self.visit.level.holds(&self.body) {
             self.end(format!(
                 "the player arrives inside a solid, at {} in `{name}`",
                 spelled(self.body.feet)
             ));
+        }
+    }
+
+    fn change_mission(&mut self, files: &Files, mission: Option<FileId>) {
+        self.mission = mission;
+        self.memory.world_flags.clear();
+        self.objectives.clear();
+        if let Some(def) = mission.and_then(|mission| def_of(files, mission)) {
+            for id in def.get(def_key::OBJECTIVES) {
+                self.objectives.push(Objective::named(files, id));
+            }
+            self.emit(Topic::MissionStart, def.name(), None);
         }
     }
 
@@ -199,16 +203,15 @@ impl Play {
 
     pub fn eye(&self) -> Vec3 {
         let player = self.level().player;
-        self.body.feet
-            + Vec3::Z
-                * if self.is_crouched {
-                    player.crouched_eye
-                } else {
-                    player.eye
-                }
+        let height = if self.is_crouched {
+            player.crouched_eye
+        } else {
+            player.eye
+        };
+        self.body.feet + Vec3::Z * height
     }
 
-    /// On the level.
+    /// A horizontal unit vector.
     pub fn facing(&self) -> Vec2 {
         -Vec2::from_angle(self.yaw_degrees.to_radians()).perp()
     }
@@ -223,8 +226,8 @@ impl Play {
 
     /// The latest few, while they last.
     pub fn messages(&self) -> impl Iterator<Item = &str> {
-        let recent = &self.messages[self.messages.len().saturating_sub(3)..];
-        recent
+        let first = self.messages.len().saturating_sub(MAX_SHOWN_MESSAGES);
+        self.messages[first..]
             .iter()
             .filter(|(step, _)| self.steps < step + self.steps_in(MESSAGE_SECS))
             .map(|(_, text)| text.as_str())
@@ -232,10 +235,11 @@ impl Play {
 
     /// Takes in edits to the project.
     pub fn follow(&mut self, files: &Files) {
-        if self.visit.revision != files.revision()
-            && self.visit.refresh(files).is_none()
-            && self.ending.is_none()
-        {
+        if self.visit.revision == files.revision() {
+            return;
+        }
+        let is_world_gone = self.visit.refresh(files).is_none();
+        if is_world_gone && self.ending.is_none() {
             self.end("the world has been deleted".to_owned());
         }
     }
@@ -245,7 +249,9 @@ impl Play {
         if self.ending.is_some() {
             return;
         }
-        (self.steps, self.is_crouched) = (self.steps + 1, input.crouches);
+
+        self.steps += 1;
+        self.is_crouched = input.crouches;
         self.body.step(&self.visit.level, input.controls);
         if self.level().has_lost(&self.body) {
             return self.end(format!(
@@ -254,6 +260,7 @@ impl Play {
                 spelled(self.body.feet)
             ));
         }
+
         self.touch_things(files);
         if !self.is_peaceful {
             self.move_npcs();
@@ -264,7 +271,7 @@ impl Play {
         self.dispatch(files);
     }
 
-    /// The mission that follows the one being played, if it is in the world called `world`.
+    /// Whether the mission that follows the one being played is in the world called `world`.
     fn leads_on_to(&self, files: &Files, world: &str) -> bool {
         let next = self
             .mission

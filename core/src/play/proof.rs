@@ -5,17 +5,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::portals::COOLDOWN_SECS;
+use super::portals::{COOLDOWN_SECS, Return};
 use super::things::PICKUP_SIZE;
-use super::walk::{Goal, Reach, Search, WayBack};
+use super::walk::{Exploration, Goal, Reach, Search, WayBack};
 use super::{Input, Play, spelled};
 use crate::base::job::Progress;
 use crate::base::space::Bounds;
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::campaign::{Campaign, structure};
 use crate::format::Document;
-use crate::format::ozls::def_key;
-use crate::format::ozone::{Entry, Kind, line_key};
+use crate::format::ozls::{Def, def_key};
+use crate::format::ozone::{Entry, Item, Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::{def_named, def_of};
 use crate::refuse;
@@ -68,67 +68,69 @@ pub fn campaign(
             from.map_or("to play".to_owned(), |name| format!("`{name}`"))
         )
     };
+
     let order = campaign.chain_from(first);
-    let played = campaign.chain_from(campaign.first.unwrap_or(first));
+    let whole_order = campaign.chain_from(campaign.first.unwrap_or(first));
+    // The first mission to prove is arrived at as it would be in the whole campaign.
+    let mission_before = |place: usize| {
+        if place > 0 {
+            return Some(order[place - 1]);
+        }
+        let pair = whole_order.windows(2).find(|pair| pair[1] == order[0])?;
+        Some(pair[0])
+    };
+
     let done = AtomicUsize::new(0);
     let prove = |(place, &index): (usize, &usize)| {
         let mission = &campaign.missions[index];
-        let before = place.checked_sub(1).map(|it| order[it]).or_else(|| {
-            played
-                .windows(2)
-                .find(|pair| pair[1] == index)
-                .map(|pair| pair[0])
-        });
+        let before = mission_before(place).and_then(|before| campaign.missions[before].file);
         let mut proof = Proof {
             name: mission.name.clone(),
             mission: mission.file,
             ..Proof::default()
         };
-        proof.failure = proof
-            .search(
-                files,
-                before.and_then(|before| campaign.missions[before].file),
-                progress,
-            )
-            .err()
-            .map(|it| it.0);
-        progress
-            .reach(done.fetch_add(1, Ordering::Relaxed) + 1, order.len())
-            .map(|()| proof)
+        if let Err(Refusal(failure)) = proof.search(files, before, progress) {
+            proof.failure = Some(failure);
+        }
+
+        let done_count = done.fetch_add(1, Ordering::Relaxed) + 1;
+        progress.reach(done_count, order.len())?;
+        Ok(proof)
     };
     order.par_iter().enumerate().map(prove).collect()
+}
+
+fn is_portal_to(item: &Item, world: &str) -> bool {
+    item.kind() == Some(Kind::Portal) && item.get(line_key::WORLD).as_deref() == Some(world)
 }
 
 /// A play that starts where the portal from the mission `before` lets out, or else at the world's start.
 fn arrive(files: &Files, world: FileId, before: Option<FileId>) -> Result<Play, Refusal> {
     let name = files.require(world)?.title();
     let from = before.and_then(|mission| structure::world_of(files, mission));
-    let portals = from
-        .and_then(|from| files.get(from)?.world())
-        .into_iter()
-        .flat_map(|from| from.of_kind(Kind::Portal));
-    let portal = portals
-        .map(|entry| &entry.item)
-        .find(|portal| portal.get(line_key::WORLD).as_deref() == Some(name));
+    let portal = from.and_then(|from| {
+        let portals = files.get(from)?.world()?.of_kind(Kind::Portal);
+        portals.map(|it| &it.item).find(|it| is_portal_to(it, name))
+    });
     let eye = portal.and_then(|portal| portal.get(line_key::SPAWN));
+
     let mut play = Play::start(files, world, eye)?;
     play.is_peaceful = true;
     if let (Some(portal), Some(from), Some(eye)) = (portal, from, eye) {
         play.wait_for_portals();
-        play.travel.back = portal.get(line_key::BIDIR).then(|| {
-            (
-                WayBack::at(eye),
-                from,
-                portal.location().unwrap_or_default(),
-            )
+        play.travel.back = portal.get(line_key::BIDIR).then(|| Return {
+            way: WayBack::at(eye),
+            world: from,
+            eye: portal.location().unwrap_or_default(),
         });
     }
+
     // It stands still until it has landed and portals work again.
     let is_settled = |play: &Play| {
         play.steps >= play.steps_in(COOLDOWN_SECS) && (play.body.is_grounded || play.body.is_held)
     };
     while play.ending.is_none()
-        && play.travel.last.1 == 0
+        && !play.has_travelled()
         && !is_settled(&play)
         && play.steps < play.steps_in(LONGEST_FALL_SECS)
     {
@@ -139,19 +141,17 @@ fn arrive(files: &Files, world: FileId, before: Option<FileId>) -> Result<Play, 
 
 /// Plays the moves until they are over, or the play has ended, left the world or `is_done`.
 fn replay(files: &Files, mut play: Play, reach: &Reach, is_done: impl Fn(&Play) -> bool) -> Play {
-    for step in &reach.moves {
+    for next_move in &reach.moves {
         for steps in 0.. {
-            let Some(controls) = step.controls(&play.body, play.level().player, steps) else {
+            let Some(controls) = next_move.controls(&play.body, play.level().player, steps) else {
                 break;
             };
-            play.step(
-                files,
-                Input {
-                    controls,
-                    crouches: false,
-                },
-            );
-            if play.ending.is_some() || play.travel.last.1 > 0 || is_done(&play) {
+            let input = Input {
+                controls,
+                crouches: false,
+            };
+            play.step(files, input);
+            if play.ending.is_some() || play.has_travelled() || is_done(&play) {
                 return play;
             }
         }
@@ -159,42 +159,102 @@ fn replay(files: &Files, mut play: Play, reach: &Reach, is_done: impl Fn(&Play) 
     play
 }
 
-fn goal_of(play: &Play, entry: &Entry) -> Option<Goal> {
-    let item = &entry.item;
+/// Portals, triggers and pickups are goals, and so are the NPCs that an objective counts.
+fn goal_of(play: &Play, item: &Item) -> Option<Goal> {
     let player = play.level().player;
-    let is_wanted = || {
-        play.objectives
-            .iter()
-            .any(|it| it.is_advanced_by(Kind::Npc, &item.get(line_key::TYPE).unwrap_or_default()))
+    let kind = item.kind()?;
+    let is_counted = || {
+        let name = item.get(line_key::TYPE).unwrap_or_default();
+        let mut objectives = play.objectives.iter();
+        objectives.any(|it| it.is_advanced_by(Kind::Npc, &name))
     };
-    match item.kind()? {
-        Kind::Portal => Some(Goal::touching(item.bounds()?, player, true)),
-        Kind::Trigger => Some(Goal {
-            eye_in: item.bounds()?,
-            is_exit: false,
-        }),
-        Kind::Pickup => Some(Goal::touching(
-            Bounds::centred(item.location()?, PICKUP_SIZE),
-            player,
-            false,
-        )),
-        Kind::Npc if is_wanted() => Some(Goal {
-            eye_in: Bounds::centred(item.location()?, NPC_REACH),
-            is_exit: false,
-        }),
-        _ => None,
+    let eye_in = |eye_in| Goal {
+        eye_in,
+        is_exit: false,
+    };
+
+    if kind == Kind::Portal {
+        Some(Goal::touching(item.bounds()?, player, true))
+    } else if kind == Kind::Trigger {
+        Some(eye_in(item.bounds()?))
+    } else if kind == Kind::Pickup {
+        let bounds = Bounds::centred(item.location()?, PICKUP_SIZE);
+        Some(Goal::touching(bounds, player, false))
+    } else if kind == Kind::Npc && is_counted() {
+        Some(eye_in(Bounds::centred(item.location()?, NPC_REACH)))
+    } else {
+        None
     }
 }
 
-fn described(document: &Document, entry: &Entry) -> String {
-    format!(
-        "{} on line {}",
-        entry.item.title(),
-        document.lines().line_of(entry.start)
-    )
+/// Where a mission leads.
+#[derive(Clone, Copy)]
+enum Onward<'a> {
+    /// It is the last.
+    Nowhere,
+    /// To the world of this name.
+    World(&'a str),
+    /// Its `next` is this, which is no mission with a world.
+    Broken(&'a str),
+}
+
+impl<'a> Onward<'a> {
+    fn of(files: &'a Files, mission: &'a Def) -> Self {
+        let Some(next) = mission.get(def_key::NEXT) else {
+            return Self::Nowhere;
+        };
+        match def_named(files, DefType::Mission, next).and_then(|it| it.get(def_key::WORLD)) {
+            Some(world) => Self::World(world),
+            None => Self::Broken(next),
+        }
+    }
+}
+
+/// A mission, with the player just arrived in its world.
+struct Trial<'a> {
+    files: &'a Files,
+    world: FileId,
+    document: &'a Document,
+    onward: Onward<'a>,
+    play: Play,
+}
+
+impl<'a> Trial<'a> {
+    fn entries(&self) -> &'a [Entry] {
+        self.document.world().map_or(&[], |world| world.entries())
+    }
+
+    fn leads_on(&self, item: &Item) -> bool {
+        matches!(self.onward, Onward::World(world) if is_portal_to(item, world))
+    }
+
+    /// Whether the last portal that `play` took is one that leads on.
+    fn is_finished_by(&self, play: &Play) -> bool {
+        self.entries().iter().any(|entry| {
+            let was_taken = play.travel.last_portal == Some(Target::item(self.world, entry.id));
+            was_taken && self.leads_on(&entry.item)
+        })
+    }
+
+    fn replay(&self, reach: &Reach, is_done: impl Fn(&Play) -> bool) -> Play {
+        replay(self.files, self.play.clone(), reach, is_done)
+    }
+
+    fn described(&self, entry: &Entry) -> String {
+        let line = self.document.lines().line_of(entry.start);
+        format!("{} on line {line}", entry.item.title())
+    }
+}
+
+/// A line that the search looked for a way to.
+struct Destination<'a> {
+    entry: &'a Entry,
+    goal: Goal,
+    reach: Option<&'a Reach>,
 }
 
 impl Proof {
+    /// Fills in the proof. The refusal says why the mission cannot be finished.
     fn search(
         &mut self,
         files: &Files,
@@ -210,119 +270,147 @@ impl Proof {
         let Some(world) = structure::world_of(files, file) else {
             refuse!("its world does not exist")
         };
-        let document = files.require(world)?;
-        let play = arrive(files, world, before)?;
-        self.world = Some((world, document.revision()));
-        let onward = mission.get(def_key::NEXT).map(|next| {
-            def_named(files, DefType::Mission, next)
-                .and_then(|it| it.get(def_key::WORLD))
-                .ok_or(next)
-        });
-        let leads_on = |entry: &Entry| {
-            entry.item.kind() == Some(Kind::Portal)
-                && entry.item.get(line_key::WORLD).as_deref().map(Ok) == onward
+        let trial = Trial {
+            files,
+            world,
+            document: files.require(world)?,
+            onward: Onward::of(files, mission),
+            play: arrive(files, world, before)?,
         };
-        let entries = document.world().map_or(&[][..], |world| world.entries());
-        let has_finished = |play: &Play| {
-            entries
-                .iter()
-                .any(|it| play.travel.last.0 == Some(Target::item(world, it.id)) && leads_on(it))
-        };
-        if play.travel.last.1 > 0 {
-            return if has_finished(&play) {
-                Ok(())
-            } else {
-                refuse!(
-                    "the player is sent on to `{}` on arriving",
-                    play.world_name(files)
-                )
-            };
-        } else if let Some(ending) = play.ending {
+        self.world = Some((world, trial.document.revision()));
+
+        let play = &trial.play;
+        if play.has_travelled() {
+            if trial.is_finished_by(play) {
+                return Ok(());
+            }
+            refuse!(
+                "the player is sent on to `{}` on arriving",
+                play.world_name(files)
+            );
+        }
+        if let Some(ending) = &play.ending {
             self.breaks_off = Some(play.visit.entered_as.feet);
             refuse!("{ending}");
         }
+        self.explore(&trial, progress)
+    }
 
-        let (targets, goals): (Vec<&Entry>, Vec<Goal>) = entries
+    fn explore(&mut self, trial: &Trial<'_>, progress: &Progress) -> Result<(), Refusal> {
+        let play = &trial.play;
+        let (entries, goals): (Vec<&Entry>, Vec<Goal>) = trial
+            .entries()
             .iter()
-            .filter_map(|entry| Some((entry, goal_of(&play, entry)?)))
+            .filter_map(|entry| Some((entry, goal_of(play, &entry.item)?)))
             .unzip();
-        let way_back = play.travel.back.map(|(way, ..)| way);
         let search = Search {
             level: play.level(),
             start: play.body,
             goals: &goals,
-            way_back,
+            way_back: play.travel.back.map(|back| back.way),
             is_hasty: false,
             most_places: MAX_PLACES,
         };
         let found = search.run(progress, |found| found.reached.iter().all(Option::is_some))?;
-        let ways = || {
-            targets
-                .iter()
-                .copied()
-                .zip(&goals)
-                .zip(&found.reached)
-                .map(|((entry, goal), reach)| (entry, goal, reach.as_ref()))
-        };
-        for (entry, goal, reach) in ways().filter(|(_, goal, _)| !goal.is_exit) {
-            let is_there = |play: &Play| goal.eye_in.contains(play.eye());
-            match reach.filter(|reach| is_there(&replay(files, play.clone(), reach, is_there))) {
-                Some(reach) => self.side_routes.push(reach.path.clone()),
-                None => self.unreached.push((
-                    entry.id,
-                    format!("{} is out of reach", described(document, entry)),
-                )),
+        self.places = found.places.clone();
+        self.cell = found.cell;
+
+        let mut exits = Vec::new();
+        for (index, entry) in entries.into_iter().enumerate() {
+            let destination = Destination {
+                entry,
+                goal: goals[index],
+                reach: found.reached[index].as_ref(),
+            };
+            if !destination.goal.is_exit {
+                self.try_side_route(trial, &destination);
+            } else if trial.leads_on(&entry.item) {
+                exits.push(destination);
             }
         }
-        (self.places, self.cell) = (found.places.clone(), found.cell);
 
-        let onward = match onward {
-            None => return Ok(()),
-            Some(Err(next)) => refuse!("its `next`, `{next}`, is no mission with a world"),
-            Some(Ok(onward)) => onward,
+        let next_world = match trial.onward {
+            Onward::Nowhere => return Ok(()),
+            Onward::Broken(next) => refuse!("its `next`, `{next}`, is no mission with a world"),
+            Onward::World(world) => world,
         };
-        let exits = || ways().filter(|(entry, ..)| leads_on(entry));
-        let Some((portal, goal, reach)) =
-            exits().min_by_key(|(.., reach)| reach.map_or(usize::MAX, |reach| reach.moves.len()))
-        else {
-            refuse!("its world has no portal to `{onward}`")
+        let move_count =
+            |exit: &Destination<'_>| exit.reach.map_or(usize::MAX, |it| it.moves.len());
+        let Some(exit) = exits.into_iter().min_by_key(move_count) else {
+            refuse!("its world has no portal to `{next_world}`")
         };
-        let Some(reach) = reach else {
-            let gap = |feet: Vec3| {
-                (feet + Vec3::Z * play.level().player.eye).distance(goal.eye_in.centre())
-            };
-            self.route = found.path_to_best(gap);
-            let end = self.route.last().copied().unwrap_or(play.body.feet);
-            let limit = if found.is_exhaustive {
-                ""
-            } else {
-                ", in as much as was searched"
-            };
-            self.breaks_off = Some(end);
-            refuse!(
-                "no way leads from {} to {}{limit}; it breaks off at {}",
-                spelled(play.body.feet),
-                described(document, portal),
-                spelled(end)
-            );
-        };
+        match exit.reach {
+            Some(reach) => self.try_route(trial, exit.entry, reach),
+            None => Err(self.break_off(trial, &exit, &found)),
+        }
+    }
+
+    fn try_side_route(&mut self, trial: &Trial<'_>, destination: &Destination<'_>) {
+        let is_there = |play: &Play| destination.goal.eye_in.contains(play.eye());
+        if let Some(reach) = destination.reach
+            && is_there(&trial.replay(reach, is_there))
+        {
+            self.side_routes.push(reach.path.clone());
+        } else {
+            let message = format!("{} is out of reach", trial.described(destination.entry));
+            self.unreached.push((destination.entry.id, message));
+        }
+    }
+
+    /// Plays the route to the portal onward, with the triggers and scripts that the search leaves out.
+    fn try_route(
+        &mut self,
+        trial: &Trial<'_>,
+        portal: &Entry,
+        reach: &Reach,
+    ) -> Result<(), Refusal> {
         self.route = reach.path.clone();
-        let played = replay(files, play.clone(), reach, |_| false);
-        if has_finished(&played) {
+        let played = trial.replay(reach, |_| false);
+        if trial.is_finished_by(&played) {
             return Ok(());
         }
-        self.breaks_off = Some(played.body.feet).filter(|_| played.visit.file == world);
-        let elsewhere = || {
-            format!(
+
+        if played.visit.file == trial.world {
+            self.breaks_off = Some(played.body.feet);
+        }
+        let outcome = match &played.ending {
+            Some(ending) => ending.clone(),
+            None => format!(
                 "the player ends up at {} in `{}`",
                 spelled(played.body.feet),
-                played.world_name(files)
-            )
+                played.world_name(trial.files)
+            ),
         };
         refuse!(
-            "when the route to {} is played, {}",
-            described(document, portal),
-            played.ending.clone().unwrap_or_else(elsewhere)
+            "when the route to {} is played, {outcome}",
+            trial.described(portal)
         )
+    }
+
+    /// Records the route that gets nearest to an exit that is out of reach, and returns the failure.
+    fn break_off(
+        &mut self,
+        trial: &Trial<'_>,
+        exit: &Destination<'_>,
+        found: &Exploration,
+    ) -> Refusal {
+        let start = trial.play.body.feet;
+        let eye_height = trial.play.level().player.eye;
+        let gap = |feet: Vec3| (feet + Vec3::Z * eye_height).distance(exit.goal.eye_in.centre());
+        self.route = found.path_to_best(gap);
+        let end = self.route.last().copied().unwrap_or(start);
+        self.breaks_off = Some(end);
+
+        let limit = if found.is_exhaustive {
+            ""
+        } else {
+            ", in as much as was searched"
+        };
+        Refusal(format!(
+            "no way leads from {} to {}{limit}; it breaks off at {}",
+            spelled(start),
+            trial.described(exit.entry),
+            spelled(end)
+        ))
     }
 }

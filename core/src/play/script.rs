@@ -10,6 +10,9 @@ use crate::base::number::{float_prefix, whole_float};
 use crate::base::text::Span;
 use crate::format::ozls::{Action, Def, Opcode};
 
+/// An instance's flags are numbered from 0 to below this.
+const FLAG_COUNT: u8 = 64;
+/// The player's, with the values that they start from.
 const STATS: [(&str, f32); 9] = [
     ("health", 100.0),
     ("max_health", 100.0),
@@ -60,6 +63,15 @@ struct Variable {
 }
 
 impl Instance {
+    /// Of the variable of that name, or else of a flag that is named like `flag3`.
+    fn value_of(&self, name: &str) -> Option<f32> {
+        if let Some(variable) = self.variables.get(name) {
+            return Some(variable.value);
+        }
+        let flag = name.strip_prefix("flag")?.parse().ok()?;
+        self.flags.get(&flag).copied()
+    }
+
     /// `flag` is `None` where the script gave a number out of range, which sets nothing.
     fn set_flag(&mut self, flag: Option<u8>, value: f32) {
         if let Some(flag) = flag {
@@ -118,17 +130,8 @@ impl Interpreter<'_> {
         let Some(name) = word.strip_prefix('$') else {
             return whole_float(word.as_bytes()).unwrap_or(0.0);
         };
-        let flag = || {
-            self.instance
-                .flags
-                .get(&name.strip_prefix("flag")?.parse().ok()?)
-                .copied()
-        };
         self.instance
-            .variables
-            .get(name)
-            .map(|variable| variable.value)
-            .or_else(flag)
+            .value_of(name)
             .unwrap_or_else(|| self.memory.stat(name))
     }
 
@@ -160,13 +163,13 @@ impl Interpreter<'_> {
         if is_empty_else { lines.len() } else { end + 1 }
     }
 
-    pub fn run(&mut self, action: &Action, most_steps: usize) -> Run {
+    pub fn run(&mut self, action: &Action, max_steps: usize) -> Run {
         let mut run = Run::default();
         let mut lines: Vec<Span> = action.statements(self.text).collect();
         let mut next = 0;
 
         while let Some(span) = lines.get(next).cloned() {
-            if run.lines.len() == most_steps {
+            if run.lines.len() == max_steps {
                 run.was_cut_off = true;
                 break;
             }
@@ -236,7 +239,10 @@ impl Interpreter<'_> {
     fn carry_out(&mut self, opcode: Opcode, rest: &str, run: &mut Run) {
         let words: Vec<&str> = rest.split_whitespace().collect();
         let word = |at: usize| words.get(at).copied().unwrap_or_default();
-        let flag = word(0).parse::<u8>().ok().filter(|&index| index < 64);
+        let flag = word(0)
+            .parse::<u8>()
+            .ok()
+            .filter(|&index| index < FLAG_COUNT);
         let flag_value = flag
             .and_then(|flag| self.instance.flags.get(&flag))
             .copied()
@@ -251,7 +257,10 @@ impl Interpreter<'_> {
                 self.instance.variables.insert(word(0).to_owned(), variable);
             }
             Opcode::WriteFlag => self.instance.set_flag(flag, number(word(1)).trunc()),
-            Opcode::ToggleFlag => self.instance.set_flag(flag, f32::from(flag_value == 0.0)),
+            Opcode::ToggleFlag => {
+                let toggled = if flag_value == 0.0 { 1.0 } else { 0.0 };
+                self.instance.set_flag(flag, toggled);
+            }
             Opcode::ReadFlag => self.instance.set_result(flag_value),
             Opcode::SetWorldFlag => {
                 self.memory

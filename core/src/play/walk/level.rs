@@ -1,6 +1,8 @@
 //! What of a world a moving body meets.
 
 use glam::{Vec2, Vec3};
+use parry3d::bounding_volume::Aabb;
+use parry3d::query::{Ray, RayCast};
 
 use super::Body;
 use crate::base::boxes::Boxes;
@@ -42,19 +44,21 @@ impl Zone {
             }
             _ => Medium::Water,
         };
+
         let mut physics = player;
         for (key, value) in [
-            ("gravity", &mut physics.gravity),
-            ("jump", &mut physics.jump),
-            ("terminal", &mut physics.terminal),
-            ("water_gravity", &mut physics.water_gravity),
-            ("water_drag", &mut physics.water_drag),
-            ("swim_up", &mut physics.swim_up),
-            ("ladder_speed", &mut physics.ladder_speed),
+            (line_key::GRAVITY, &mut physics.gravity),
+            (line_key::JUMP, &mut physics.jump),
+            (line_key::TERMINAL, &mut physics.terminal),
+            (line_key::WATER_GRAVITY, &mut physics.water_gravity),
+            (line_key::WATER_DRAG, &mut physics.water_drag),
+            (line_key::SWIM_UP, &mut physics.swim_up),
+            (line_key::LADDER_SPEED, &mut physics.ladder_speed),
         ] {
-            *value = Some(item.number(key))
-                .filter(|it| it.is_finite() && item.is_written(key))
-                .unwrap_or(*value);
+            let number = item.get(key);
+            if number.is_finite() && item.is_written(key.name()) {
+                *value = number;
+            }
         }
         if let Some(pull) = item
             .get(line_key::GRAVITY_VECTOR)
@@ -62,15 +66,14 @@ impl Zone {
         {
             physics.gravity = -pull.z;
         }
+
         let bounds = item.bounds()?;
-        Some((
-            bounds,
-            Self {
-                medium,
-                physics,
-                volume: bounds.size().element_product(),
-            },
-        ))
+        let zone = Self {
+            medium,
+            physics,
+            volume: bounds.size().element_product(),
+        };
+        Some((bounds, zone))
     }
 }
 
@@ -89,19 +92,32 @@ pub(super) struct Vicinity<'a> {
     pub zones: Vec<&'a (Bounds, Zone)>,
 }
 
+impl Vicinity<'_> {
+    /// Where zones overlap, the smallest decides.
+    pub fn smallest_zone_touching(&self, body: Bounds) -> Option<&Zone> {
+        self.zones
+            .iter()
+            .filter(|(bounds, _)| bounds.touches(body))
+            .map(|(_, zone)| zone)
+            .min_by(|a, b| a.volume.total_cmp(&b.volume))
+    }
+}
+
+/// That of the world's first heightmap, if its picture loads.
+fn load_terrain(files: &Files, document: &Document, world: &World) -> Option<Terrain> {
+    let heightmap = &world.of_kind(Kind::Heightmap).next()?.item;
+    let file = files.find_asset(document, &heightmap.get(line_key::IMAGE)?)?;
+    let heights = files.load(file).ok()?.picture()?;
+    Some(Terrain {
+        bounds: heightmap.terrain_box()?,
+        heights: heights.clone(),
+    })
+}
+
 impl Level {
     /// Loads the world's heightmap, if it has one.
     pub fn of(files: &Files, document: &Document, world: &World) -> Self {
-        let terrain = world.of_kind(Kind::Heightmap).next().and_then(|entry| {
-            let heights = files
-                .load(files.find_asset(document, &entry.item.get(line_key::IMAGE)?)?)
-                .ok()?
-                .picture()?;
-            Some(Terrain {
-                bounds: entry.item.terrain_box()?,
-                heights: heights.clone(),
-            })
-        });
+        let terrain = load_terrain(files, document, world);
         Self::new(world, files.settings().player, terrain)
     }
 
@@ -179,10 +195,9 @@ impl Level {
 
     /// Whether a solid is on the line between two points.
     pub fn blocks_sight(&self, from: Vec3, to: Vec3) -> bool {
-        use parry3d::query::{Ray, RayCast};
+        let ray = Ray::new(from, to - from);
         let is_hit = |(solid, ()): &(Bounds, ())| {
-            parry3d::bounding_volume::Aabb::new(solid.min, solid.max)
-                .intersects_local_ray(&Ray::new(from, to - from), 1.0)
+            Aabb::new(solid.min, solid.max).intersects_local_ray(&ray, 1.0)
         };
         self.solids.touching(Bounds::between(from, to)).any(is_hit)
     }

@@ -2,8 +2,12 @@
 
 mod body;
 mod level;
+mod moves;
 mod search;
+mod way_back;
 
 pub use body::{Body, Controls};
 pub use level::Level;
-pub use search::{Exploration, Goal, Move, Reach, Search, WayBack};
+pub use moves::Move;
+pub use search::{Exploration, Goal, Reach, Search};
+pub use way_back::WayBack;

@@ -5,7 +5,8 @@ use std::collections::{BinaryHeap, HashSet};
 
 use glam::{IVec3, Vec2, Vec3, vec2};
 
-use super::{Body, Controls, Level};
+use super::moves::Climb;
+use super::{Body, Level, Move, WayBack};
 use crate::base::Refusal;
 use crate::base::boxes::Boxes;
 use crate::base::job::Progress;
@@ -14,9 +15,23 @@ use crate::format::settings::Player;
 
 /// Grid sizes. The finer finds any gap that is half a unit wider than the player, at four times the cost.
 const CELLS: [f32; 2] = [1.0, 0.5];
-const LONGEST_MOVE_SECS: f32 = 12.0;
 /// How far leaps are tried, in units.
 const LEAPS: [f32; 7] = [2.0, 3.0, 4.0, 6.0, 8.0, 10.0, 13.0];
+/// Places that are within a cell of this height count as one.
+const CELL_HEIGHT: f32 = 0.5;
+const DIRECTIONS: [Vec2; 8] = [
+    Vec2::X,
+    Vec2::Y,
+    Vec2::NEG_X,
+    Vec2::NEG_Y,
+    vec2(1.0, 1.0),
+    vec2(-1.0, 1.0),
+    vec2(1.0, -1.0),
+    vec2(-1.0, -1.0),
+];
+/// A route is priced by its length and by its jumps and climbs, so that the cheapest is straight and plain.
+const COST_OF_A_UNIT: f32 = 10.0;
+const COST_OF_A_CLIMB: f32 = 40.0;
 
 /// Reached when the player's eye is in `eye_in`.
 #[derive(Clone, Copy, Debug)]
@@ -37,53 +52,6 @@ impl Goal {
             },
             is_exit,
         }
-    }
-}
-
-/// The portal that a two-way one leaves at its arrival point.
-#[derive(Clone, Copy, Debug)]
-pub struct WayBack {
-    centre: Vec3,
-    is_live: bool,
-}
-
-impl WayBack {
-    pub fn at(centre: Vec3) -> Self {
-        Self {
-            centre,
-            is_live: false,
-        }
-    }
-
-    /// It comes to life once the player has gone some way off.
-    pub fn is_taken(&mut self, eye: Vec3, body: Bounds) -> bool {
-        self.is_live |= eye.distance(self.centre) > 3.5;
-        self.is_live && Bounds::centred(self.centre, Vec3::splat(3.0)).touches(body)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Move {
-    to: Vec2,
-    /// Above 0 it jumps, swims or climbs up; below 0 it climbs or sinks down.
-    climb: i8,
-}
-
-impl Move {
-    /// What to press after `steps` steps of the move; `None` once it is over.
-    pub fn controls(self, body: &Body, player: Player, steps: u32) -> Option<Controls> {
-        let secs = steps as f32 / player.steps_per_second;
-        let left = self.to - body.feet.truncate();
-        let is_there = left.length_squared() < 1e-4 || secs > 1.5;
-        let is_over = steps > 0 && is_there && (body.is_grounded || body.is_held && secs >= 0.2);
-        let velocity =
-            (left * player.steps_per_second).clamp_length_max(player.walk * player.sprint);
-        let up = self.climb > 0 && (steps == 0 || body.is_held);
-        (!is_over && secs < LONGEST_MOVE_SECS).then_some(Controls {
-            velocity,
-            up,
-            down: self.climb < 0,
-        })
     }
 }
 
@@ -175,13 +143,9 @@ impl Search<'_> {
             cost: 0,
             way_back: self.way_back,
         });
-        flood.attempt(
-            0,
-            Move {
-                to: self.start.feet.truncate(),
-                climb: 0,
-            },
-        );
+        // Standing still lets the body settle, which gives the first place to spread from.
+        flood.attempt(0, Move::new(self.start.feet.truncate(), Climb::Level));
+
         let mut is_exhaustive = true;
         while let Some(Reverse((_, place))) = flood.open.pop() {
             progress.go_on()?;
@@ -191,11 +155,13 @@ impl Search<'_> {
             }
             flood.spread(place);
         }
+
         let reached = flood
             .reached
             .iter()
             .map(|last| last.map(|last| flood.way_to(last)))
             .collect();
+        // The start is left out, since it may be in the air. That lowers each index by 1.
         let places = flood.places[1..]
             .iter()
             .map(|place| place.body.feet)
@@ -220,6 +186,7 @@ struct Flood<'a> {
     goals: Boxes<usize>,
     places: Vec<Place>,
     seen: HashSet<IVec3>,
+    /// The places to spread from, each with its rank. The lowest rank goes first.
     open: BinaryHeap<Reverse<(u32, usize)>>,
     /// For each goal, the move that first reached it and where that began.
     reached: Vec<Option<(usize, Move)>>,
@@ -228,98 +195,90 @@ struct Flood<'a> {
 
 impl Flood<'_> {
     fn key(&self, feet: Vec3) -> IVec3 {
-        (feet / Vec3::new(self.cell, self.cell, 0.5))
+        (feet / Vec3::new(self.cell, self.cell, CELL_HEIGHT))
             .round()
             .as_ivec3()
     }
 
+    /// Tries the moves that are worth trying from a place.
     fn spread(&mut self, place: usize) {
         let body = self.places[place].body;
         let here = (body.feet.truncate() / self.cell).round() * self.cell;
-        let diagonals = [
-            vec2(1.0, 1.0),
-            vec2(-1.0, 1.0),
-            vec2(1.0, -1.0),
-            vec2(-1.0, -1.0),
-        ];
-        for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]
-            .into_iter()
-            .chain(diagonals)
-        {
-            let to = here + direction * self.cell;
-            if self.seen.contains(&self.key(to.extend(body.feet.z))) {
-                continue;
-            }
-            let end = self.attempt(place, Move { to, climb: 0 });
-            let is_drop = end.is_none_or(|end| end.z < body.feet.z - self.search.level.player.step);
-            let is_blocked = end.is_some_and(|end| end.truncate().distance(to) > 0.05);
-            if is_drop || is_blocked || body.is_held {
-                self.attempt(place, Move { to, climb: 1 });
-            }
-            for length in LEAPS.into_iter().filter(|_| is_drop && body.is_grounded) {
-                self.attempt(
-                    place,
-                    Move {
-                        to: here + direction * (length / direction.length()).round(),
-                        climb: 1,
-                    },
-                );
-            }
+        for direction in DIRECTIONS {
+            self.spread_along(place, here, direction);
         }
-        // A goal or a ladder may hang overhead.
-        let overhead =
-            body.feet + Vec3::Z * (self.search.level.player.height + self.search.level.player.jump);
-        let is_under = self
-            .goals
-            .touching(Bounds::between(body.feet, overhead))
-            .any(|&(_, it)| self.reached[it].is_none());
-        let has_ladder = || {
-            self.search
-                .level
-                .around(here, here)
-                .zones
-                .iter()
-                .any(|(_, zone)| zone.is_holding())
-        };
-        if is_under || body.is_held || has_ladder() {
-            self.attempt(place, Move { to: here, climb: 1 });
+
+        if self.is_under_a_goal(body.feet) || body.is_held || self.is_near_a_hold(here) {
+            self.attempt(place, Move::new(here, Climb::Up));
         }
         if body.is_held && !body.is_grounded {
-            self.attempt(
-                place,
-                Move {
-                    to: here,
-                    climb: -1,
-                },
-            );
+            self.attempt(place, Move::new(here, Climb::Down));
         }
+    }
+
+    /// Walks to the next cell, jumps if that fails, and leaps if there is a drop.
+    fn spread_along(&mut self, place: usize, here: Vec2, direction: Vec2) {
+        let body = self.places[place].body;
+        let to = here + direction * self.cell;
+        if self.seen.contains(&self.key(to.extend(body.feet.z))) {
+            return;
+        }
+
+        let end = self.attempt(place, Move::new(to, Climb::Level));
+        let is_drop = end.is_none_or(|end| end.z < body.feet.z - self.search.level.player.step);
+        let is_blocked = end.is_some_and(|end| end.truncate().distance(to) > 0.05);
+        if is_drop || is_blocked || body.is_held {
+            self.attempt(place, Move::new(to, Climb::Up));
+        }
+        if is_drop && body.is_grounded {
+            for length in LEAPS {
+                let landing = here + direction * (length / direction.length()).round();
+                self.attempt(place, Move::new(landing, Climb::Up));
+            }
+        }
+    }
+
+    /// Whether a goal that has not been reached hangs overhead, where a jump might get to it.
+    fn is_under_a_goal(&self, feet: Vec3) -> bool {
+        let player = self.search.level.player;
+        let overhead = feet + Vec3::Z * (player.height + player.jump);
+        let mut goals = self.goals.touching(Bounds::between(feet, overhead));
+        goals.any(|&(_, goal)| self.reached[goal].is_none())
+    }
+
+    /// Whether there is a ladder or water here, at any height.
+    fn is_near_a_hold(&self, here: Vec2) -> bool {
+        let near = self.search.level.around(here, here);
+        near.zones.iter().any(|(_, zone)| zone.is_holding())
     }
 
     /// Returns where the feet end up, unless that is out of the world.
     fn attempt(&mut self, place: usize, attempt: Move) -> Option<Vec3> {
         let level = self.search.level;
-        let mut body = self.places[place].body;
-        let mut steps = 0;
-        let from = body.feet.truncate();
         let player = level.player;
-        let near = level.around(from, attempt.to);
+        let mut body = self.places[place].body;
         let mut way_back = self.places[place].way_back;
+        let from = body.feet.truncate();
+        let near = level.around(from, attempt.to);
         let goals: Vec<_> = self.goals.column(from, attempt.to).collect();
+
+        let mut steps = 0;
         while let Some(controls) = attempt.controls(&body, player, steps) {
             let before = body;
             body.step_in(&near, controls);
             steps += 1;
-            let mut has_left = level.has_lost(&body)
-                || way_back.as_mut().is_some_and(|it| {
-                    it.is_taken(body.feet + Vec3::Z * player.eye, body.bounds(player))
-                });
-            for &&(_, goal) in goals
-                .iter()
-                .filter(|(eye_in, _)| eye_in.contains(body.feet + Vec3::Z * player.eye))
-            {
-                self.reached[goal].get_or_insert((place, attempt));
-                self.has_reached_any = true;
-                has_left |= self.search.goals[goal].is_exit;
+
+            let eye = body.feet + Vec3::Z * player.eye;
+            let mut has_left = level.has_lost(&body);
+            if let Some(way_back) = &mut way_back {
+                has_left |= way_back.is_taken(eye, body.bounds(player));
+            }
+            for &&(eye_in, goal) in &goals {
+                if eye_in.contains(eye) {
+                    self.reached[goal].get_or_insert((place, attempt));
+                    self.has_reached_any = true;
+                    has_left |= self.search.goals[goal].is_exit;
+                }
             }
             if has_left {
                 return None;
@@ -329,32 +288,44 @@ impl Flood<'_> {
                 break;
             }
         }
-        if (body.is_grounded || body.is_held) && self.seen.insert(self.key(body.feet)) {
-            // Counted by distance, with a price on jumps, so that routes are straight and plain.
-            let cost =
-                from.distance(body.feet.truncate()) * 10.0 + f32::from(attempt.climb.abs()) * 40.0;
-            let cost = self.places[place].cost + cost as u32;
-            let left = || {
-                self.search
-                    .goals
-                    .iter()
-                    .map(|goal| goal.eye_in.centre().distance(body.feet) as u32)
-                    .min()
-            };
-            let rank = if self.search.is_hasty {
-                left().unwrap_or(0)
-            } else {
-                cost
-            };
-            self.open.push(Reverse((rank, self.places.len())));
-            self.places.push(Place {
-                body,
-                from: Some((place, attempt)),
-                cost,
-                way_back,
-            });
+
+        if body.is_grounded || body.is_held {
+            self.add_place(body, way_back, place, attempt);
         }
         Some(body.feet)
+    }
+
+    /// Notes where a move from the place `before` has ended, unless that cell has been seen.
+    fn add_place(&mut self, body: Body, way_back: Option<WayBack>, before: usize, last_move: Move) {
+        let is_new = self.seen.insert(self.key(body.feet));
+        if !is_new {
+            return;
+        }
+
+        let from = self.places[before].body.feet.truncate();
+        let mut move_cost = from.distance(body.feet.truncate()) * COST_OF_A_UNIT;
+        if last_move.climb != Climb::Level {
+            move_cost += COST_OF_A_CLIMB;
+        }
+        let cost = self.places[before].cost + move_cost as u32;
+        let rank = if self.search.is_hasty {
+            self.distance_to_nearest_goal(body.feet)
+        } else {
+            cost
+        };
+
+        self.open.push(Reverse((rank, self.places.len())));
+        self.places.push(Place {
+            body,
+            from: Some((before, last_move)),
+            cost,
+            way_back,
+        });
+    }
+
+    fn distance_to_nearest_goal(&self, feet: Vec3) -> u32 {
+        let distance = |goal: &Goal| goal.eye_in.centre().distance(feet) as u32;
+        self.search.goals.iter().map(distance).min().unwrap_or(0)
     }
 
     fn way_to(&self, last: (usize, Move)) -> Reach {
