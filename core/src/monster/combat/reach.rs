@@ -6,7 +6,7 @@ use parry3d::query::{self, ShapeCastOptions};
 use parry3d::shape::{Cuboid, SharedShape};
 
 use crate::base::number::{snap, widen};
-use crate::format::monster::time::micros;
+use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::validate::MAX_MAGNITUDE;
 use crate::format::monster::{Attack, ContactShape, Monster, State};
 use crate::format::settings::Settings;
@@ -160,8 +160,8 @@ impl Swing {
     /// One touch for each frame that starts in the active window; a sweep also fills the gaps.
     pub fn of(rig: &MonsterRig, attack: &Attack, frames_per_second: u32) -> Self {
         let mut rig = rig.clone();
-        let start = micros(attack.startup.clamp(0.0, 1e6));
-        let end = start + micros(attack.active.clamp(0.0, 1e6));
+        let start = micros(attack.startup.clamp(0.0, MAX_SECS));
+        let end = start + micros(attack.active.clamp(0.0, MAX_SECS));
         let mut touch_at = |frame: u64, at: u64| {
             let context = PoseContext {
                 attack: Some(&attack.id),
@@ -272,14 +272,14 @@ impl Attack {
     /// Why a measured reach does not cover the declared range, if it does not.
     pub fn shortfall(&self, reach: Option<[f32; 2]>) -> Option<String> {
         const TOLERANCE: f64 = 0.05;
-        let [least, most] = self.range;
+        let [min, max] = self.range;
         match reach.map(|reach| reach.map(f64::from)) {
             None => Some("never touches a standing player".to_owned()),
-            Some([_, far]) if far + TOLERANCE < most => {
-                Some(format!("reaches {far:.2} m but declares {most} m"))
+            Some([_, far]) if far + TOLERANCE < max => {
+                Some(format!("reaches {far:.2} m but declares {max} m"))
             }
-            Some([near, _]) if near - TOLERANCE > least => Some(format!(
-                "misses nearer than {near:.2} m but declares {least} m"
+            Some([near, _]) if near - TOLERANCE > min => Some(format!(
+                "misses nearer than {near:.2} m but declares {min} m"
             )),
             _ => None,
         }

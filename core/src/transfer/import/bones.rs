@@ -249,7 +249,7 @@ impl Mapper<'_> {
         candidates.filter(move |&it| self.model.nodes[it].parent == Some(node))
     }
 
-    fn subtree_size(&self, node: usize) -> usize {
+    fn count_below(&self, node: usize) -> usize {
         let candidates = self.candidates.iter();
         candidates
             .filter(|&&it| self.model.is_below(it, node))
@@ -257,7 +257,7 @@ impl Mapper<'_> {
     }
 
     fn largest_child(&self, node: usize) -> Option<usize> {
-        self.children(node).max_by_key(|&it| self.subtree_size(it))
+        self.children(node).max_by_key(|&it| self.count_below(it))
     }
 
     /// The chain of bones from `first` to a tip, which takes the largest branch at each fork.
@@ -271,7 +271,7 @@ impl Mapper<'_> {
         let places = &self.places;
         let tip = |chain: &[usize]| places[chain[chain.len() - 1]];
 
-        let is_limb = |&node: &usize| self.subtree_size(node) >= 2;
+        let is_limb = |&node: &usize| self.count_below(node) >= 2;
         let has_three_limbs = |&node: &usize| self.children(node).filter(is_limb).count() >= 3;
         let pelvis = self.candidates.iter().copied().find(has_three_limbs)?;
         let spine = self.largest_child(pelvis)?;

@@ -113,11 +113,8 @@ fn anatomy_named_in(archetype: &str) -> Anatomy {
 
 /// Copies the template's keys for a state, as far as the monster has their joints.
 pub(crate) fn lend_animation(monster: &mut Monster, state: State) -> Result<(), Refusal> {
-    let mut lent = template(monster.rig.anatomy)?
-        .rig
-        .animations
-        .into_iter()
-        .find(|animation| animation.state == state);
+    let mut animations = template(monster.rig.anatomy)?.rig.animations.into_iter();
+    let mut lent = animations.find(|animation| animation.state == state);
     if let Some(animation) = &mut lent {
         animation
             .keys
