@@ -51,6 +51,10 @@ impl Editor {
             Command::SaveAs => self.ask_for_a_new_home(None),
             Command::Quit => self.depart(ctx, Departure::Quit),
 
+            Command::Undo if !self.session.waiting_fixes.is_empty() => {
+                self.session.waiting_fixes.pop_back();
+                self.say("The fix was not made".to_owned());
+            }
             Command::Undo => self.undo_or_redo(Direction::Undo, None),
             Command::Redo => self.undo_or_redo(Direction::Redo, None),
             Command::TakeBack => self.take_back_outside_change(),

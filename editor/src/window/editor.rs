@@ -1,24 +1,18 @@
-//! The whole window's state, and one frame of it.
+//! The whole window's state, and how it starts.
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Frame, Ui, ViewportCommand};
 use ozforge_core::disk::{self, DiskError};
-use ozforge_core::{Project, Refusal, Target, job, starter};
-use ozforge_panels::{Action, Palette, Panels, View, theme, widgets};
+use ozforge_core::{Project, Refusal, starter};
+use ozforge_panels::{Palette, theme, widgets};
 
-use super::dialogs::{Departure, Dialog};
+use super::dialogs::Dialog;
 use super::dock::{Docks, Layouts};
 use super::fonts::SystemFonts;
 use super::pacer::Pacer;
 use super::session::Session;
 use super::settings::{Folders, Settings};
-use super::shortcuts::{KeyboardOwner, Pressed};
-
-/// The open tabs are written down once the person has done nothing for this long.
-const KEEP_TABS_AFTER_SECS: f64 = 1.0;
-/// A slower frame than this slows playback down, instead of making it jump.
-const MAX_FRAME_SECS: f32 = 0.25;
+use super::shortcuts::KeyboardOwner;
 
 /// The editor without its window, so that tests can also run it with none.
 pub struct Editor {
@@ -30,9 +24,9 @@ pub struct Editor {
     pub(super) status: Status,
     pub(super) keyboard_owner: KeyboardOwner,
     /// False for a screenshot, which shows only what it was asked for.
-    remembers_tabs: bool,
+    pub(super) remembers_tabs: bool,
     /// When the open tabs are next written down, on egui's clock.
-    keep_tabs_at: Option<f64>,
+    pub(super) keep_tabs_at: Option<f64>,
     /// The question about unsaved files has been answered.
     pub(super) may_close: bool,
     /// `None` while no project is open.
@@ -40,8 +34,8 @@ pub struct Editor {
     /// The box that the draft which is being typed is in.
     pub(super) typing_in: Option<egui::Id>,
     /// The close button was pressed, while input from before that was still waiting.
-    is_close_due: bool,
-    title: String,
+    pub(super) is_close_due: bool,
+    pub(super) title: String,
 }
 
 /// What the status bar says happened last.
@@ -126,41 +120,6 @@ impl Editor {
         }
     }
 
-    fn open_first_tabs(&mut self) {
-        if self.remembers_tabs {
-            self.session.reopen_tabs(&self.settings.folders.config);
-        }
-        if let Some(file) = self.session.asked_file.take() {
-            self.session.open_target(Target::file(file));
-        }
-        self.session.settle();
-    }
-
-    pub(super) fn keep_tabs(&mut self) {
-        let has_project = self.safekeeping.is_some();
-        if self.remembers_tabs
-            && has_project
-            && let Err(error) = self.session.keep_tabs(&self.settings.folders.config)
-        {
-            self.complain(format!("The open tabs will not be remembered: {error}"));
-        }
-    }
-
-    fn keep_tabs_when_idle(&mut self, ctx: &egui::Context) {
-        let now = ctx.input(|input| input.time);
-        if ctx.input(|input| !input.raw.events.is_empty() || input.pointer.any_down()) {
-            self.keep_tabs_at = Some(now + KEEP_TABS_AFTER_SECS);
-        }
-        match self.keep_tabs_at {
-            Some(due) if now < due => ctx.request_repaint_after_secs((due - now) as f32),
-            Some(_) => {
-                self.keep_tabs_at = None;
-                self.keep_tabs();
-            }
-            None => {}
-        }
-    }
-
     pub(super) fn refuse(&mut self, refusal: &Refusal) {
         self.complain(widgets::sentence(&refusal.0));
     }
@@ -181,8 +140,8 @@ impl Editor {
 
     /// For when the project is left on purpose.
     pub(super) fn forget_edits(&mut self) {
-        if let Some(it) = &mut self.safekeeping.take() {
-            it.recovery.discard();
+        if let Some(mut safekeeping) = self.safekeeping.take() {
+            safekeeping.recovery.discard();
         }
     }
 
@@ -190,181 +149,6 @@ impl Editor {
         self.settings.layouts = self.docks.layouts.stored();
         if let Err(error) = self.settings.store() {
             self.complain(format!("Settings were not saved: {error}"));
-        }
-    }
-
-    pub fn ui(&mut self, ui: &mut Ui) {
-        let ctx = ui.ctx().clone();
-        ozforge_panels::note_held_keys(&ctx);
-        self.contain(|editor| editor.focus_pressed_pane(&ctx));
-        let pressed = self.take_shortcuts(&ctx);
-
-        let mut actions = Vec::new();
-        self.contain(|editor| actions = editor.draw(ui));
-        self.contain(|editor| editor.dialog_ui(&ctx));
-
-        // Panels go first, so that a save or an undo finds what was typed in this very frame.
-        if !actions.is_empty() || !pressed.is_empty() {
-            ctx.request_repaint();
-        }
-        for action in actions {
-            self.contain(|editor| editor.apply(&ctx, action));
-        }
-        for pressed in pressed {
-            self.contain(|editor| editor.obey(&ctx, pressed));
-        }
-        self.finish_typing_if_left(&ctx);
-        self.keyboard_owner.note(&ctx);
-        self.answer_close_button(&ctx);
-
-        self.contain(|editor| editor.follow_the_disk(&ctx));
-        self.contain(|editor| editor.keep_edits_when_due(&ctx));
-        self.contain(|editor| editor.keep_tabs_when_idle(&ctx));
-        self.contain(|editor| editor.play_monsters(&ctx));
-        self.contain(Self::apply_waiting_fix);
-        self.contain(|editor| editor.session.settle());
-        self.contain(|editor| editor.session.follow_files(&ctx));
-        if let Some(fault) = ozforge_panels::take_job_fault(&ctx) {
-            self.refuse(&fault);
-        }
-        self.update_title(&ctx);
-    }
-
-    /// It happens before anything is drawn, so that the press already counts in the pane that it focuses.
-    fn focus_pressed_pane(&mut self, ctx: &egui::Context) {
-        let Session {
-            project,
-            state,
-            dock,
-            ..
-        } = &mut self.session;
-        if let Some(tab) = dock.pressed(ctx) {
-            state.focus(project.files(), tab);
-        }
-    }
-
-    fn play_monsters(&mut self, ctx: &egui::Context) {
-        let Session {
-            project,
-            state,
-            dock,
-            ..
-        } = &mut self.session;
-        let secs = ctx.input(|input| input.stable_dt).min(MAX_FRAME_SECS);
-        if state.advance_playheads(project.files(), &dock.shown(), secs) {
-            ctx.request_repaint();
-        }
-    }
-
-    fn obey(&mut self, ctx: &egui::Context, pressed: Pressed) {
-        match pressed {
-            Pressed::Command(command) => {
-                self.run(ctx, command);
-                self.leave_box_for(ctx, command);
-            }
-            Pressed::Paste(text) => {
-                let mut view = self.session.view();
-                Panels::paste(text, &mut view);
-                for action in view.actions {
-                    self.apply(ctx, action);
-                }
-            }
-        }
-    }
-
-    /// Runs one part of a frame. If it panics, the status bar says so and the other parts go on.
-    fn contain(&mut self, part: impl FnOnce(&mut Self)) {
-        if let Err(fault) = job::contain(|| part(self)) {
-            self.complain(fault.0);
-        }
-    }
-
-    /// Draws the bars and the panels, and returns what they ask for.
-    fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
-        let ctx = ui.ctx().clone();
-        self.take_dropped_file(&ctx);
-        let mut of_bars = self.menu_bar(ui);
-        of_bars.extend(self.status_bar(ui));
-
-        let Session {
-            project,
-            checks,
-            state,
-            panels,
-            dock,
-            ..
-        } = &mut self.session;
-        let mut view = View::new(project, &checks.report, state);
-        CentralPanel::default()
-            .frame(Frame::NONE)
-            .show(ui, |ui| self.docks.show(ui, dock, panels, &mut view));
-        panels.show_dialogs(&ctx, &mut view);
-        if let Some(palette) = &mut self.palette {
-            let stays_open = palette.show(&ctx, &mut view);
-            if !stays_open {
-                self.palette = None;
-            }
-        }
-
-        view.actions.extend(of_bars);
-        view.actions
-    }
-
-    /// The window stays open until all that was typed before has arrived, and any question is answered.
-    fn answer_close_button(&mut self, ctx: &egui::Context) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
-            let has_work = self.session.unsaved_count() > 0 || Pacer::has_backlog(ctx);
-            if has_work {
-                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-                self.is_close_due = true;
-            }
-        }
-        if self.is_close_due && !Pacer::has_backlog(ctx) {
-            self.is_close_due = false;
-            self.depart(ctx, Departure::Quit);
-            ctx.request_repaint();
-        }
-    }
-
-    pub(super) fn apply(&mut self, ctx: &egui::Context, action: Action) {
-        match action {
-            Action::Edit { label, build } => match self.session.edit(label.clone(), build) {
-                Ok(()) => self.say(label),
-                Err(refusal) => self.refuse(&refusal),
-            },
-            Action::Commit(edit) => {
-                let label = edit.label().to_owned();
-                match self.session.project.commit(*edit) {
-                    Ok(selection) => {
-                        self.session.state.select(selection);
-                        self.say(label);
-                    }
-                    Err(refusal) => self.refuse(&refusal),
-                }
-            }
-            Action::Fix(finding) => self.fix_when_checked(*finding),
-            Action::UndoOrRedo(direction, count) => self.take_steps(direction, count),
-            Action::Change(tab, change) => {
-                self.session
-                    .state
-                    .apply(self.session.project.files(), tab, change)
-            }
-            Action::Type(draft) => self.note_typing(ctx, draft),
-            Action::Run(command) => self.run(ctx, command),
-            Action::Refuse(refusal) => self.refuse(&refusal),
-        }
-    }
-
-    fn update_title(&mut self, ctx: &egui::Context) {
-        let mark = if self.session.unsaved_count() > 0 {
-            "*"
-        } else {
-            ""
-        };
-        let title = format!("{mark}{} - Ozforge", self.session.name());
-        if title != self.title {
-            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.title = title;
         }
     }
 }

@@ -5,15 +5,18 @@ use ozforge_core::check::{Finding, Report};
 use super::Editor;
 
 impl Editor {
-    pub(super) fn fix_when_checked(&mut self, finding: Finding) {
+    pub(super) fn fix_when_checked(&mut self, ctx: &egui::Context, finding: Finding) {
         self.session.waiting_fixes.push_back(finding);
         self.session.checks.resume();
-        self.apply_waiting_fix();
+        self.say("The fix waits for the checks…".to_owned());
+        self.apply_waiting_fix(ctx);
     }
 
-    pub(super) fn apply_waiting_fix(&mut self) {
+    pub(super) fn apply_waiting_fix(&mut self, ctx: &egui::Context) {
         let report = self.session.checks.report.clone();
-        if !report.is_of(self.session.project.files()) {
+        // A dialog or a drag holds on to the files as they were when it began.
+        let is_held = self.has_modal(ctx) || self.session.state.preview.is_some();
+        if is_held || !report.is_of(self.session.project.files()) {
             return;
         }
         while let Some(asked) = self.session.waiting_fixes.pop_front() {

@@ -10,6 +10,7 @@ mod drafts;
 mod editor;
 mod fixing;
 mod fonts;
+mod frame;
 mod menu_bar;
 mod open_tabs;
 mod pacer;
@@ -28,6 +29,7 @@ mod watcher;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
+use eframe::glow::{HasContext, Version};
 
 pub use editor::Editor;
 use screenshot::Screenshot;
@@ -96,14 +98,8 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
         ..Default::default()
     };
     let create = |context: &eframe::CreationContext<'_>| {
-        if let Some(version) = context.gl.as_deref().map(eframe::glow::HasContext::version)
-            && (version.major, version.minor) < if version.is_embedded { (3, 0) } else { (3, 3) }
-        {
-            return Err(format!(
-                "the driver offers only OpenGL {}.{}",
-                version.major, version.minor
-            )
-            .into());
+        if let Some(gl) = &context.gl {
+            require_opengl(gl.version())?;
         }
         if let Some(file) = std::env::var_os("OZFORGE_PROBE") {
             context.egui_ctx.add_plugin(probe::Probe::new(file.into()));
@@ -121,6 +117,17 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     };
     eframe::run_native("Ozforge", native, Box::new(create)).map_err(explain)?;
     screenshot.map_or(Ok(()), Screenshot::save)
+}
+
+fn require_opengl(version: &Version) -> Result<(), String> {
+    let least = if version.is_embedded { (3, 0) } else { (3, 3) };
+    if (version.major, version.minor) < least {
+        return Err(format!(
+            "the driver offers only OpenGL {}.{}",
+            version.major, version.minor
+        ));
+    }
+    Ok(())
 }
 
 fn explain(error: eframe::Error) -> anyhow::Error {

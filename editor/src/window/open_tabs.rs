@@ -7,8 +7,11 @@ use ozforge_core::{Document, FileId, Files, Target, disk};
 use ozforge_panels::{DocumentTab, Showing, Viewpoint};
 use serde::{Deserialize, Serialize};
 
+use super::Editor;
 use super::session::Session;
 
+/// The open tabs are written down once the person has done nothing for this long.
+const KEEP_TABS_AFTER_SECS: f64 = 1.0;
 const VERSION: u32 = 1;
 /// A larger selection is quicker to make again than to keep.
 const MAX_KEPT_TARGETS: usize = 500;
@@ -82,9 +85,46 @@ fn file_for(config_folder: &Path, project: &Path) -> PathBuf {
         .join(format!("{checksum:08x}.ron"))
 }
 
+impl Editor {
+    pub(super) fn open_first_tabs(&mut self) {
+        if self.remembers_tabs {
+            self.session.reopen_tabs(&self.settings.folders.config);
+        }
+        if let Some(file) = self.session.asked_file.take() {
+            self.session.open_target(Target::file(file));
+        }
+        self.session.settle();
+    }
+
+    pub(super) fn keep_tabs(&mut self) {
+        let has_project = self.safekeeping.is_some();
+        if self.remembers_tabs
+            && has_project
+            && let Err(error) = self.session.keep_tabs(&self.settings.folders.config)
+        {
+            self.complain(format!("The open tabs will not be remembered: {error}"));
+        }
+    }
+
+    pub(super) fn keep_tabs_when_idle(&mut self, ctx: &egui::Context) {
+        let now = ctx.input(|input| input.time);
+        if ctx.input(|input| !input.raw.events.is_empty() || input.pointer.any_down()) {
+            self.keep_tabs_at = Some(now + KEEP_TABS_AFTER_SECS);
+        }
+        match self.keep_tabs_at {
+            Some(due) if now < due => ctx.request_repaint_after_secs((due - now) as f32),
+            Some(_) => {
+                self.keep_tabs_at = None;
+                self.keep_tabs();
+            }
+            None => {}
+        }
+    }
+}
+
 impl Session {
     /// Writes the record, if it differs from the one that was written last.
-    pub fn keep_tabs(&mut self, config_folder: &Path) -> anyhow::Result<()> {
+    fn keep_tabs(&mut self, config_folder: &Path) -> anyhow::Result<()> {
         self.dock.follow(&self.state);
         let files = self.project.files();
         let tabs = self.state.tabs().iter();
@@ -130,7 +170,7 @@ impl Session {
     }
 
     /// Opens what was open when the project was left. A record that cannot be read costs only that.
-    pub fn reopen_tabs(&mut self, config_folder: &Path) {
+    fn reopen_tabs(&mut self, config_folder: &Path) {
         let Ok(text) = std::fs::read_to_string(file_for(config_folder, &self.path)) else {
             return;
         };

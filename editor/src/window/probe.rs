@@ -21,7 +21,9 @@ fn widget(node: &Node, scale: f64) -> Option<Value> {
     let rect = node.bounds()?;
     let label = node.label();
     let value = node.value();
-    (node.role() != egui::accesskit::Role::TextRun).then_some(())?;
+    if node.role() == egui::accesskit::Role::TextRun {
+        return None;
+    }
     Some(json!({
         "label": label.or(value)?,
         "value": value.unwrap_or_default(),

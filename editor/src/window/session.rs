@@ -141,9 +141,11 @@ impl Session {
 
     /// Brings `path` along, after the project's root has moved from `old_root`.
     pub fn follow_root(&mut self, old_root: &Path) {
-        let loose_file = self.path.file_name().filter(|_| self.path != old_root);
         let root = self.project.root();
-        self.path = loose_file.map_or(root.to_owned(), |name| root.join(name));
+        self.path = match self.path.file_name() {
+            Some(loose_file) if self.path != old_root => root.join(loose_file),
+            _ => root.to_owned(),
+        };
     }
 
     pub fn edit(

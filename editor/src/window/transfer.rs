@@ -16,7 +16,9 @@ impl Editor {
                 .first()
                 .map(|file| file.path().to_owned())
         });
-        if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
+        if let Some(path) = dropped
+            && self.dialog.is_none()
+        {
             self.dialog = Some(Dialog::Transfer(Transfer::read(ctx, path)));
         }
     }
