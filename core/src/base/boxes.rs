@@ -9,7 +9,9 @@ use super::space::Bounds;
 /// How far within a box a point must be to count as inside.
 pub(crate) const SKIN: f32 = 0.05;
 /// A box that reaches farther from the origin is left out.
-const LONGEST: f32 = 1e6;
+const MAX_REACH: f32 = 1e6;
+/// Keeps a pile of boxes on one spot from costing the square of its size.
+const MAX_NEAR: usize = 256;
 
 pub(crate) struct Boxes<T> {
     pub all: Vec<(Bounds, T)>,
@@ -19,12 +21,8 @@ pub(crate) struct Boxes<T> {
 impl<T> Boxes<T> {
     pub fn new(boxes: impl Iterator<Item = (Bounds, T)>) -> Self {
         let is_usable = |bounds: &Bounds| {
-            bounds
-                .min
-                .abs()
-                .max(bounds.max.abs())
-                .cmplt(Vec3::splat(LONGEST))
-                .all()
+            let reach = bounds.min.abs().max(bounds.max.abs());
+            reach.cmplt(Vec3::splat(MAX_REACH)).all()
         };
         let all: Vec<_> = boxes.filter(|(bounds, _)| is_usable(bounds)).collect();
         let leaves = all
@@ -43,9 +41,9 @@ impl<T> Boxes<T> {
         leaves.map(|index| &self.all[index as usize])
     }
 
-    /// At most so many that a pile of boxes on one spot does not cost the square of its size.
+    /// Like [`Self::touching`], but at most [`MAX_NEAR`] boxes.
     pub fn near(&self, area: Bounds) -> impl Iterator<Item = &(Bounds, T)> {
-        self.touching(area).take(256)
+        self.touching(area).take(MAX_NEAR)
     }
 
     /// Whether the point is well within a box.
@@ -56,6 +54,9 @@ impl<T> Boxes<T> {
 
     /// What lies over and under a level area.
     pub fn column(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = &(Bounds, T)> {
-        self.touching(Bounds::between(from.extend(-LONGEST), to.extend(LONGEST)))
+        self.touching(Bounds::between(
+            from.extend(-MAX_REACH),
+            to.extend(MAX_REACH),
+        ))
     }
 }

@@ -4,6 +4,8 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::text::{common_prefix_len, common_suffix_len};
+
 /// A file, wherever it is moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub(crate) usize);
@@ -49,33 +51,42 @@ impl Target {
 /// Equal keys pair wherever they moved. Any other takes the unclaimed old key that follows its
 /// predecessor's, which is what an item edited in place looks like.
 pub(crate) fn pair_up<K: Eq + Hash>(old: &[K], new: &[K]) -> Vec<Option<usize>> {
-    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = (old[head..].iter().rev().zip(new[head..].iter().rev()))
-        .take_while(|(a, b)| a == b)
-        .count();
-    let mut waiting: HashMap<&K, VecDeque<usize>> = HashMap::new();
-    for (index, key) in old.iter().enumerate().take(old.len() - tail).skip(head) {
-        waiting.entry(key).or_default().push_back(index);
-    }
-    let mut pairs: Vec<Option<usize>> = (new.iter().enumerate())
-        .map(|(index, key)| match index {
-            _ if index < head => Some(index),
-            _ if index >= new.len() - tail => Some(index + old.len() - new.len()),
-            _ => waiting.get_mut(key).and_then(VecDeque::pop_front),
-        })
-        .collect();
+    let mut pairs = pair_equal(old, new);
     let mut claimed = vec![false; old.len()];
     for &index in pairs.iter().flatten() {
         claimed[index] = true;
     }
+
     let mut next = 0;
     for pair in &mut pairs {
         if pair.is_none() && claimed.get(next) == Some(&false) {
             claimed[next] = true;
             *pair = Some(next);
         }
-        next = pair.map_or(next, |index| index + 1);
+        if let Some(index) = *pair {
+            next = index + 1;
+        }
     }
+    pairs
+}
+
+/// The common start and end pair in place. Between them, each key takes the first equal one that is left.
+fn pair_equal<K: Eq + Hash>(old: &[K], new: &[K]) -> Vec<Option<usize>> {
+    let head = common_prefix_len(old, new);
+    let tail = common_suffix_len(&old[head..], &new[head..]);
+    let old_tail_start = old.len() - tail;
+
+    let mut waiting: HashMap<&K, VecDeque<usize>> = HashMap::new();
+    for (index, key) in (head..).zip(&old[head..old_tail_start]) {
+        waiting.entry(key).or_default().push_back(index);
+    }
+
+    let mut pairs = Vec::with_capacity(new.len());
+    pairs.extend((0..head).map(Some));
+    for key in &new[head..new.len() - tail] {
+        pairs.push(waiting.get_mut(key).and_then(VecDeque::pop_front));
+    }
+    pairs.extend((old_tail_start..old.len()).map(Some));
     pairs
 }
 

@@ -74,7 +74,9 @@ fn merge(winner: Side, base: &[u8], mine: &[u8], theirs: &[u8]) -> Merged {
             .iter()
             .take_while(|other| other.span.start <= hunk.span.end);
         match near.find(|other| collide(&other.span, &hunk.span)) {
-            Some(other) => has_clash |= *other != hunk,
+            // Both sides made the same change.
+            Some(other) if *other == hunk => {}
+            Some(_) => has_clash = true,
             None => splices.push(hunk),
         }
     }
@@ -88,7 +90,7 @@ fn merge(winner: Side, base: &[u8], mine: &[u8], theirs: &[u8]) -> Merged {
 
 /// Two insertions at one place collide too, since neither is known to go first.
 fn collide(one: &Span, other: &Span) -> bool {
-    one == other || one.start < other.end && other.start < one.end
+    one == other || (one.start < other.end && other.start < one.end)
 }
 
 /// The changes from `old` to `new`, in order. Lines that were each changed in place are a hunk each.
@@ -116,16 +118,13 @@ pub(crate) fn splices_between(old: &[u8], new: &[u8]) -> Vec<Splice> {
     let mut splices = Vec::<Splice>::new();
     let mut at = 0;
     for (tag, removed, added) in diff.ops().iter().map(similar::DiffOp::as_tag_tuple) {
-        let span = at..at
-            + diff.old_slices()[removed]
-                .iter()
-                .map(|line| line.len())
-                .sum::<usize>();
-        at = span.end;
-        splices.extend(
-            (tag != similar::DiffTag::Equal)
-                .then(|| Splice::replace(span, diff.new_slices()[added].concat())),
-        );
+        let removed_lines = &diff.old_slices()[removed];
+        let len: usize = removed_lines.iter().map(|line| line.len()).sum();
+        if tag != similar::DiffTag::Equal {
+            let bytes = diff.new_slices()[added].concat();
+            splices.push(Splice::replace(at..at + len, bytes));
+        }
+        at += len;
     }
     splices
 }

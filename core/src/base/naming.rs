@@ -1,5 +1,13 @@
 //! Making and comparing names.
 
+use std::collections::HashSet;
+
+/// The names in their order, each only the first time that it comes.
+pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let mut seen = HashSet::new();
+    names.filter(move |&name| seen.insert(name))
+}
+
 /// `wanted` if it is free, else the first free name with a number after `separator`.
 pub fn unused_name(wanted: &str, separator: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = wanted
@@ -19,7 +27,7 @@ pub(crate) fn words(name: &str) -> Vec<String> {
     let mut before = ' ';
     for letter in name.chars() {
         let is_break = !before.is_alphanumeric()
-            || before.is_lowercase() && letter.is_uppercase()
+            || (before.is_lowercase() && letter.is_uppercase())
             || before.is_numeric() != letter.is_numeric();
         match words.last_mut() {
             _ if !letter.is_alphanumeric() => {}
@@ -37,20 +45,26 @@ pub(crate) fn closest<'a>(
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
     let typed = typed.to_lowercase();
+    // One slip is allowed in a short name, and two in a longer one.
+    let max_distance = typed.len().div_ceil(5).min(2);
+
     let mut best = None;
     let mut is_tied = false;
-    let most = typed.len().div_ceil(5).min(2);
-    for name in names
-        .into_iter()
-        .filter(|name| name.len().abs_diff(typed.len()) <= most)
-    {
+    for name in names {
+        if name.len().abs_diff(typed.len()) > max_distance {
+            continue;
+        }
         let distance = strsim::osa_distance(&typed, &name.to_lowercase());
         match best {
             Some((least, _)) if distance > least => {}
             Some((least, other)) if distance == least => is_tied |= other != name,
-            _ => (best, is_tied) = (Some((distance, name)), false),
+            _ => {
+                best = Some((distance, name));
+                is_tied = false;
+            }
         }
     }
-    best.filter(|&(distance, _)| distance <= most && !is_tied)
-        .map(|(_, name)| name)
+
+    let (distance, name) = best?;
+    (distance <= max_distance && !is_tied).then_some(name)
 }

@@ -10,22 +10,25 @@ pub(crate) fn float_prefix(token: &[u8]) -> Option<(f32, usize)> {
         _ => token,
     };
     let (value, len) = match unsigned {
-        [b'0', b'x' | b'X', digits @ ..] if let Some((value, len)) = hex_prefix(digits) => (
-            if token[0] == b'-' { -value } else { value },
-            token.len() - digits.len() + len,
-        ),
+        [b'0', b'x' | b'X', digits @ ..] if let Some((size, len)) = hex_prefix(digits) => {
+            let value = if token[0] == b'-' { -size } else { size };
+            (value, token.len() - digits.len() + len)
+        }
         _ => fast_float2::parse_partial::<f32, _>(token).ok()?,
     };
+
+    // `inf` and `nan` count when they are spelled out, but not as the result of an overflow.
     let in_range = value.is_normal()
         || unsigned[0].is_ascii_alphabetic()
         || (value == 0.0 && is_written_zero(&token[..len]));
     in_range.then_some((value, len))
 }
 
+/// Tells a true zero from a number that is too small to hold.
 fn is_written_zero(number: &[u8]) -> bool {
-    (number.iter())
-        .take_while(|byte| !matches!(byte, b'e' | b'E' | b'p' | b'P'))
-        .all(|byte| !matches!(byte, b'1'..=b'9'))
+    let is_exponent = |byte: &u8| matches!(byte, b'e' | b'E' | b'p' | b'P');
+    let mut mantissa = number.iter().take_while(|byte| !is_exponent(byte));
+    !mantissa.any(|byte| matches!(byte, b'1'..=b'9'))
 }
 
 fn hex_prefix(text: &[u8]) -> Option<(f32, usize)> {
@@ -33,20 +36,25 @@ fn hex_prefix(text: &[u8]) -> Option<(f32, usize)> {
     let mut scale = 1.0_f64;
     let mut len = 0;
     let mut in_fraction = false;
+    let mut has_digits = false;
     for &byte in text {
         match (byte as char).to_digit(16) {
             Some(digit) => {
                 value = value * 16.0 + f64::from(digit);
-                scale *= if in_fraction { 16.0 } else { 1.0 };
+                has_digits = true;
+                if in_fraction {
+                    scale *= 16.0;
+                }
             }
             None if byte == b'.' && !in_fraction => in_fraction = true,
             None => break,
         }
         len += 1;
     }
-    if len == usize::from(in_fraction) {
+    if !has_digits {
         return None;
     }
+
     if let [b'p' | b'P', exponent @ ..] = &text[len..]
         && let Some((power, digits)) = integer_prefix(exponent)
     {
@@ -58,13 +66,17 @@ fn hex_prefix(text: &[u8]) -> Option<(f32, usize)> {
 
 /// A decimal `i32` prefix, and its length.
 pub(crate) fn integer_prefix(token: &[u8]) -> Option<(i32, usize)> {
-    let sign = usize::from(matches!(token.first()?, b'+' | b'-'));
-    let len = sign
-        + token[sign..]
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count();
-    Some((str::from_utf8(&token[..len]).ok()?.parse().ok()?, len))
+    let sign_len = if matches!(token.first()?, b'+' | b'-') {
+        1
+    } else {
+        0
+    };
+    let digits = token[sign_len..]
+        .iter()
+        .take_while(|it| it.is_ascii_digit());
+    let len = sign_len + digits.count();
+    let value = str::from_utf8(&token[..len]).ok()?.parse().ok()?;
+    Some((value, len))
 }
 
 /// The number, if `strtof` takes the whole token.
@@ -92,8 +104,9 @@ pub fn joined(values: &[f32]) -> String {
         .join(",")
 }
 
-/// Rounds away the noise that arithmetic leaves in a dragged value.
+/// Rounds away the noise that arithmetic leaves in a dragged value, to four decimals.
 pub fn tidy(value: f32) -> f32 {
+    // Adding zero turns -0 into 0.
     ((f64::from(value) * 1e4).round() / 1e4) as f32 + 0.0
 }
 

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use super::Refusal;
 use crate::refuse;
 
+const MAX_NAME_BYTES: usize = 200;
+
 /// A path from the folder above `GameData`, with `/` between names. It cannot leave that folder.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FilePath(Arc<str>);
@@ -14,13 +16,16 @@ pub struct FilePath(Arc<str>);
 impl FilePath {
     /// A path for a new file: every name in it must be valid on Windows too.
     pub fn new(path: &str) -> Result<Self, Refusal> {
-        path.split('/').try_for_each(check_file_name)?;
+        for name in path.split('/') {
+            check_file_name(name)?;
+        }
         Ok(Self(path.into()))
     }
 
     /// A new file in `folder`, whose name cannot lead anywhere else.
     pub(crate) fn named(folder: &str, name: &str) -> Result<Self, Refusal> {
-        check_file_name(name).and_then(|()| Self::new(&format!("{folder}/{name}")))
+        check_file_name(name)?;
+        Self::new(&format!("{folder}/{name}"))
     }
 
     /// A path that the disk gave us, so any name that it can hold. `None` unless it is Unicode.
@@ -95,8 +100,8 @@ impl fmt::Display for FilePath {
 
 /// Refuses what cannot be one file or folder name on every system.
 pub(crate) fn check_file_name(name: &str) -> Result<(), Refusal> {
-    if name.is_empty() || name.len() > 200 {
-        refuse!("a file name needs 1 to 200 bytes");
+    if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        refuse!("a file name needs 1 to {MAX_NAME_BYTES} bytes");
     }
     if let Some(bad) = name
         .chars()
@@ -107,6 +112,7 @@ pub(crate) fn check_file_name(name: &str) -> Result<(), Refusal> {
     if name.ends_with(['.', ' ']) || name.starts_with('.') {
         refuse!("a file name cannot start with a dot, or end in a dot or a space");
     }
+
     let stem = name
         .split('.')
         .next()

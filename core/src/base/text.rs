@@ -34,17 +34,20 @@ impl Splice {
 
     /// The smallest single splice that turns `old`, which starts at `offset`, into `new`.
     pub fn between(offset: usize, old: &[u8], new: &[u8]) -> Self {
-        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let old_rest = &old[head..];
-        let new_rest = &new[head..];
-        let tail = (old_rest.iter().rev().zip(new_rest.iter().rev()))
-            .take_while(|(a, b)| a == b)
-            .count();
-        Self::replace(
-            offset + head..offset + old.len() - tail,
-            &new_rest[..new_rest.len() - tail],
-        )
+        let head = common_prefix_len(old, new);
+        let tail = common_suffix_len(&old[head..], &new[head..]);
+        let span = offset + head..offset + old.len() - tail;
+        Self::replace(span, &new[head..new.len() - tail])
     }
+}
+
+pub(crate) fn common_prefix_len<T: PartialEq>(one: &[T], other: &[T]) -> usize {
+    one.iter().zip(other).take_while(|(a, b)| a == b).count()
+}
+
+pub(crate) fn common_suffix_len<T: PartialEq>(one: &[T], other: &[T]) -> usize {
+    let from_the_end = one.iter().rev().zip(other.iter().rev());
+    from_the_end.take_while(|(a, b)| a == b).count()
 }
 
 /// Puts splices in text order. Insertions at one place keep the order they were given in.
@@ -54,12 +57,9 @@ pub(crate) fn sort(splices: &mut [Splice]) {
 
 /// Whether sorted splices lie inside a text of `len` bytes without overlapping.
 pub(crate) fn fit(splices: &[Splice], len: usize) -> bool {
-    splices
-        .iter()
-        .all(|splice| splice.span.start <= splice.span.end && splice.span.end <= len)
-        && splices
-            .windows(2)
-            .all(|pair| pair[0].span.end <= pair[1].span.start)
+    let is_inside = |Splice { span, .. }: &Splice| span.start <= span.end && span.end <= len;
+    let is_apart = |pair: &[Splice]| pair[0].span.end <= pair[1].span.start;
+    splices.iter().all(is_inside) && splices.windows(2).all(is_apart)
 }
 
 /// Applies sorted splices that [`fit`]; returns the new text and the splices that undo them.
@@ -125,10 +125,8 @@ pub fn next_line_start(text: &[u8], at: usize) -> usize {
 /// The spaces and tabs that begin the line holding `at`.
 pub fn indentation(text: &[u8], at: usize) -> &[u8] {
     let line = &text[line_start(text, at)..];
-    &line[..line
-        .iter()
-        .take_while(|byte| matches!(byte, b' ' | b'\t'))
-        .count()]
+    let blanks = line.iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
+    &line[..blanks.count()]
 }
 
 /// One level of indentation, as the text's first indented line has it.
@@ -140,6 +138,7 @@ pub fn indent_unit(text: &[u8]) -> &[u8] {
         .unwrap_or(b"    ")
 }
 
+/// Whether only white space stands before `at` on its line.
 pub(crate) fn starts_line(text: &[u8], at: usize) -> bool {
     let before = &text[body_start(text).min(at)..at];
     before
@@ -189,36 +188,42 @@ pub(crate) fn remove_lines(text: &[u8], span: Span) -> Splice {
     if text[..end].ends_with(b"\n") && end > span.end {
         return Splice::remove(start..end);
     }
+
+    // The last line has no ending of its own, so the one before it goes instead.
     let before = &text[..start];
-    let ending = if before.ends_with(b"\r\n") {
-        2
-    } else {
-        usize::from(before.ends_with(b"\n"))
-    };
-    Splice::remove(start - ending..end)
+    let without_ending = before
+        .strip_suffix(b"\r\n")
+        .or(before.strip_suffix(b"\n"))
+        .unwrap_or(before);
+    Splice::remove(without_ending.len()..end)
 }
 
 /// Removes `span`: with its line if it stands alone there, else with the spaces before it.
 pub(crate) fn remove_entry(text: &[u8], span: Span) -> Splice {
-    let rest = &text[span.end..line_end(text, span.end)];
-    match (starts_line(text, span.start), rest.trim_ascii().is_empty()) {
-        (true, true) => remove_lines(text, span),
-        (true, false) => {
-            Splice::remove(span.start..span.end + rest.len() - rest.trim_ascii_start().len())
-        }
-        (false, _) => Splice::remove(text[..span.start].trim_ascii_end().len()..span.end),
+    if !starts_line(text, span.start) {
+        let start = text[..span.start].trim_ascii_end().len();
+        return Splice::remove(start..span.end);
+    }
+
+    let end = line_end(text, span.end);
+    let rest = text[span.end..end].trim_ascii_start();
+    if rest.is_empty() {
+        remove_lines(text, span)
+    } else {
+        Splice::remove(span.start..end - rest.len())
     }
 }
 
 /// [`remove_entry`] for spans in text order; those with only a line break or spaces between go as one.
 pub(crate) fn remove_entries(text: &[u8], spans: impl Iterator<Item = Span>) -> Vec<Splice> {
-    let mut runs: Vec<Span> = spans.collect();
-    runs.dedup_by(|next, run| {
-        let gap = &text[run.end..next.start];
-        let adjoins = gap.trim_ascii().is_empty() && gap.find_iter("\n").count() <= 1;
-        run.end = if adjoins { next.end } else { run.end };
-        adjoins
-    });
+    let is_slight = |gap: &[u8]| gap.trim_ascii().is_empty() && gap.find_iter("\n").count() <= 1;
+    let mut runs: Vec<Span> = Vec::new();
+    for span in spans {
+        match runs.last_mut() {
+            Some(run) if is_slight(&text[run.end..span.start]) => run.end = span.end,
+            _ => runs.push(span),
+        }
+    }
     runs.into_iter()
         .map(|run| remove_entry(text, run))
         .collect()
