@@ -33,7 +33,10 @@ impl Asset {
 
 impl FilePath {
     fn is_of(&self, kind: ValueKind) -> bool {
-        matches!(kind, ValueKind::Asset(extensions) if extensions.iter().any(|it| self.has_extension(it)))
+        let ValueKind::Asset(extensions) = kind else {
+            return false;
+        };
+        extensions.iter().any(|it| self.has_extension(it))
     }
 
     pub fn is_picture(&self) -> bool {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Transform;
 
-/// By node.
+/// Each node's local transform and morph weights, in the order of the model's nodes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ModelPose {
     pub nodes: Vec<Transform>,
@@ -69,6 +69,7 @@ impl Channel {
         } else {
             0.0
         };
+
         let value = |index: usize| &self.values[index * self.width..][..self.width];
         match (self.interpolation, self.property) {
             (Interpolation::Step, _) => value(from).into(),
@@ -90,14 +91,13 @@ impl Channel {
                     (3 * to, span * t * t * (t - 1.0)),
                     (3 * to + 1, ease),
                 ];
-                (0..self.width)
-                    .map(|at| {
-                        terms
-                            .iter()
-                            .map(|&(key, weight)| value(key)[at] * weight)
-                            .sum()
-                    })
-                    .collect()
+                let component = |at: usize| {
+                    terms
+                        .iter()
+                        .map(|&(key, weight)| value(key)[at] * weight)
+                        .sum::<f32>()
+                };
+                (0..self.width).map(component).collect()
             }
         }
     }

@@ -1,16 +1,17 @@
 //! A glTF or OBJ model, decoded. Every vertex hangs on bones; a rigid mesh has one of its own.
 
-mod accessors;
 mod clip;
 mod gltf;
+mod mesh;
 mod obj;
 mod thumbnail;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Mat4, Quat, Vec2, Vec3};
+use glam::{Mat4, Quat, Vec3};
 
 pub use clip::{Channel, ModelClip, ModelPose};
+pub use mesh::Mesh;
 
 use super::picture::{self, Pixels};
 use crate::base::Refusal;
@@ -20,6 +21,8 @@ use crate::refuse;
 
 const MAX_TRIANGLES: usize = 5_000_000;
 const IMAGE_SIDE: u32 = 512;
+/// The alpha cutoff of a material that may have holes and names none.
+const DEFAULT_CUTOFF: f32 = 0.5;
 
 /// Reads a file that lies beside the model, or below its folder.
 pub type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Arc<[u8]>, Refusal>;
@@ -88,24 +91,6 @@ pub struct Bone {
     pub inverse_bind: Mat4,
 }
 
-/// One primitive of one node. Each list but `triangles` and `morphs` has an entry for every vertex.
-#[derive(Clone, Debug, Default)]
-pub struct Mesh {
-    pub node: usize,
-    pub material: usize,
-    pub positions: Vec<Vec3>,
-    pub normals: Vec<Vec3>,
-    pub uvs: Vec<Vec2>,
-    /// sRGB; multiplies the material's.
-    pub colors: Vec<[u8; 3]>,
-    pub bones: Vec<[u16; 4]>,
-    /// Each sums to one.
-    pub weights: Vec<[f32; 4]>,
-    pub triangles: Vec<[u32; 3]>,
-    /// For each morph target, how far it moves each vertex.
-    pub morphs: Vec<Vec<Vec3>>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct ModelMaterial {
     pub name: String,
@@ -149,124 +134,6 @@ impl Image {
     pub fn pixels(&self) -> &Result<Pixels, Refusal> {
         self.pixels
             .get_or_init(|| picture::decode(&self.bytes, IMAGE_SIDE))
-    }
-}
-
-impl Mesh {
-    /// Where the bones' matrices take a vertex.
-    pub fn skinning(&self, vertex: usize, bones: &[Mat4]) -> Mat4 {
-        let pulls = self.bones[vertex]
-            .into_iter()
-            .zip(self.weights[vertex])
-            .filter(|&(_, weight)| weight > 0.0);
-        pulls
-            .map(|(bone, weight)| bones[usize::from(bone)] * weight)
-            .sum()
-    }
-
-    pub fn skinned(&self, bones: &[Mat4]) -> impl Iterator<Item = Vec3> {
-        (self.positions.iter().enumerate())
-            .map(|(vertex, &at)| self.skinning(vertex, bones).transform_point3(at))
-    }
-
-    /// The bone that pulls a vertex most.
-    pub fn main_bone(&self, vertex: usize) -> usize {
-        self.bones[vertex][glam::Vec4::from(self.weights[vertex]).max_position()].into()
-    }
-
-    /// The mesh of these triangles alone, with normals worked out afresh if `is_smoothed`.
-    pub(crate) fn keeping(&self, indices: &[u32], is_smoothed: bool) -> Self {
-        let mut used = indices.to_vec();
-        used.sort_unstable();
-        used.dedup();
-        fn picked<T: Copy>(all: &[T], used: &[u32]) -> Vec<T> {
-            used.iter().map(|&at| all[at as usize]).collect()
-        }
-        let mut mesh = Self {
-            positions: picked(&self.positions, &used),
-            normals: picked(&self.normals, &used),
-            uvs: picked(&self.uvs, &used),
-            colors: picked(&self.colors, &used),
-            bones: picked(&self.bones, &used),
-            weights: picked(&self.weights, &used),
-            morphs: self
-                .morphs
-                .iter()
-                .map(|morph| picked(morph, &used))
-                .collect(),
-            triangles: indices
-                .as_chunks()
-                .0
-                .iter()
-                .map(|it| it.map(|at| used.partition_point(|&it| it < at) as u32))
-                .collect(),
-            ..*self
-        };
-        if is_smoothed {
-            mesh.compute_normals();
-        }
-        mesh
-    }
-
-    fn compute_normals(&mut self) {
-        self.normals = vec![Vec3::ZERO; self.positions.len()];
-        for triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
-            for &index in triangle {
-                self.normals[index as usize] += (b - a).cross(c - a);
-            }
-        }
-        for normal in &mut self.normals {
-            *normal = normal.normalize_or(Vec3::Y);
-        }
-    }
-
-    /// The positions with morph targets applied.
-    pub fn morphed(&self, weights: &[f32]) -> Vec<Vec3> {
-        let mut positions = self.positions.clone();
-        for (morph, &weight) in self
-            .morphs
-            .iter()
-            .zip(weights)
-            .filter(|&(_, &weight)| weight != 0.0)
-        {
-            for (position, offset) in positions.iter_mut().zip(morph) {
-                *position += offset * weight;
-            }
-        }
-        positions
-    }
-
-    /// Fills in what the file left out, and refuses what cannot be drawn.
-    fn complete(&mut self, own_bone: u16) -> Result<(), Refusal> {
-        let count = self.positions.len();
-        if let Some(index) = self
-            .triangles
-            .iter()
-            .flatten()
-            .find(|&&index| index as usize >= count)
-        {
-            refuse!("the index {index} is out of range: the mesh has {count} vertices");
-        }
-        if self.normals.len() != count {
-            self.compute_normals();
-        }
-        self.uvs.resize(count, Vec2::ZERO);
-        self.colors.resize(count, [255; 3]);
-        self.bones.resize(count, [own_bone; 4]);
-        self.weights.resize(count, [0.0; 4]);
-        for morph in &mut self.morphs {
-            morph.resize(count, Vec3::ZERO);
-        }
-        for weights in &mut self.weights {
-            let sum: f32 = weights.iter().map(|weight| weight.max(0.0)).sum();
-            *weights = if sum > 1e-8 {
-                weights.map(|weight| weight.max(0.0) / sum)
-            } else {
-                [1.0, 0.0, 0.0, 0.0]
-            };
-        }
-        Ok(())
     }
 }
 
@@ -339,18 +206,19 @@ impl Model {
         self.meshes.iter().any(|mesh| mesh.node == node)
     }
 
-    /// Of the nodes that the file calls as it does `name`, the one that ranks highest, else the very one.
+    /// The highest-ranking of the nodes that share `name` but for their numbers. A tie goes to the
+    /// exact name, and then to the first. A node with no namesakes must match exactly.
     fn best_namesake<R: Ord>(&self, name: &str, rank: impl Fn(usize) -> R) -> Option<usize> {
-        let namesakes = (0..self.nodes.len())
-            .filter(|&node| unnumbered(&self.nodes[node].name) == unnumbered(name));
-        let namesakes: Vec<usize> = namesakes.collect();
+        let is_namesake = |&node: &usize| unnumbered(&self.nodes[node].name) == unnumbered(name);
+        let is_exact = |node: usize| self.nodes[node].name == name;
+        let namesakes: Vec<usize> = (0..self.nodes.len()).filter(is_namesake).collect();
         if let [only] = namesakes[..] {
-            return Some(only).filter(|&node| self.nodes[node].name == name);
+            return is_exact(only).then_some(only);
         }
         namesakes
             .into_iter()
             .rev()
-            .max_by_key(|&node| (rank(node), self.nodes[node].name == name))
+            .max_by_key(|&node| (rank(node), is_exact(node)))
     }
 
     /// The nodes that have meshes, each once.
@@ -386,11 +254,10 @@ impl Model {
     pub fn node_matrices(&self, pose: &ModelPose) -> Vec<Mat4> {
         let mut matrices: Vec<Mat4> = Vec::with_capacity(self.nodes.len());
         for (node, local) in self.nodes.iter().zip(&pose.nodes) {
-            matrices.push(
-                node.parent
-                    .map_or(Mat4::IDENTITY, |parent| matrices[parent])
-                    * local.matrix(),
-            );
+            let parent = node
+                .parent
+                .map_or(Mat4::IDENTITY, |parent| matrices[parent]);
+            matrices.push(parent * local.matrix());
         }
         matrices
     }
@@ -410,20 +277,14 @@ impl Model {
     pub fn bounds(&self) -> Option<Bounds> {
         *self.bounds.get_or_init(|| {
             let bones = self.rest_bones();
-            Bounds::around(
-                self.meshes
-                    .iter()
-                    .flat_map(|mesh| mesh.skinned(&bones))
-                    .filter(|at| at.is_finite()),
-            )
+            let points = self.meshes.iter().flat_map(|mesh| mesh.skinned(&bones));
+            Bounds::around(points.filter(|point| point.is_finite()))
         })
     }
 
     /// The picture that a material shows, if it has one that decodes.
     pub fn picture_of(&self, material: usize) -> Option<&Pixels> {
-        self.images[self.materials[material].image?]
-            .pixels()
-            .as_ref()
-            .ok()
+        let image = self.materials[material].image?;
+        self.images[image].pixels().as_ref().ok()
     }
 }

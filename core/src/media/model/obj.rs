@@ -4,7 +4,9 @@ use std::cell::RefCell;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::{Beside, Bone, Image, Mesh, Model, ModelMaterial, Node, Transform, read_beside};
+use super::{
+    Beside, Bone, DEFAULT_CUTOFF, Image, Mesh, Model, ModelMaterial, Node, Transform, read_beside,
+};
 use crate::base::{Refusal, text};
 use crate::media::picture::to_srgb;
 use crate::refuse;
@@ -18,72 +20,83 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
         let bytes = fetch(&path.to_string_lossy()).ok_or(tobj::LoadError::OpenFileFailed)?;
         tobj::load_mtl_buf(&mut lines_we_draw(&as_text(&bytes)).as_bytes())
     };
+
     let text = as_text(bytes);
     check_indices(&text)?;
     let (objects, materials) =
         tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, library)
             .map_err(|error| Refusal(format!("the OBJ is damaged: {error}")))?;
-    let name = "model".to_owned();
-    let mut model = Model {
-        nodes: vec![Node {
-            name,
-            parent: None,
-            rest: Transform::IDENTITY,
-            morph_weights: Vec::new(),
-            is_joint: false,
-        }],
-        bones: vec![Bone {
-            node: 0,
-            inverse_bind: Mat4::IDENTITY,
-        }],
-        ..Model::default()
-    };
+
+    let mut model = rigid_model();
     for material in materials.unwrap_or_default() {
-        let image = material
-            .diffuse_texture
-            .as_deref()
-            .and_then(fetch)
-            .map(|bytes| {
-                model.images.push(Image::new(bytes));
-                model.images.len() - 1
-            });
-        let color = material
-            .diffuse
-            .map_or([255; 3], |color| color.map(to_srgb));
+        let mut image = None;
+        if let Some(bytes) = material.diffuse_texture.as_deref().and_then(fetch) {
+            image = Some(model.images.len());
+            model.images.push(Image::new(bytes));
+        }
         model.materials.push(ModelMaterial {
             name: material.name,
-            color,
+            color: material
+                .diffuse
+                .map_or([255; 3], |color| color.map(to_srgb)),
             image,
-            cutoff: 0.5,
+            cutoff: DEFAULT_CUTOFF,
             ..Default::default()
         });
     }
+    let plain_material = model.materials.len();
     model.materials.push(ModelMaterial::default());
-    let plain = model.materials.len() - 1;
-    let vectors = |numbers: &[f32]| numbers.chunks_exact(3).map(Vec3::from_slice).collect();
-    for tobj::Model { mesh: source, .. } in objects {
-        if !source.positions.iter().all(|number| number.is_finite()) {
-            refuse!("a vertex is not finite");
-        }
-        let mut mesh = Mesh {
-            material: source.material_id.unwrap_or(plain).min(plain),
-            positions: vectors(&source.positions),
-            normals: vectors(&source.normals),
-            uvs: source
-                .texcoords
-                .chunks_exact(2)
-                .map(|uv| Vec2::new(uv[0], 1.0 - uv[1]))
-                .collect(),
-            triangles: source.indices.as_chunks().0.to_vec(),
-            ..Mesh::default()
-        };
-        mesh.complete(0)?;
+
+    for object in objects {
+        let mesh = convert(&object.mesh, plain_material)?;
         // An object may be only a few points, or nothing but a name.
         if !mesh.triangles.is_empty() {
             model.meshes.push(mesh);
         }
     }
     Ok(model)
+}
+
+/// A model of one node and one bone, with no meshes yet.
+fn rigid_model() -> Model {
+    let node = Node {
+        name: "model".to_owned(),
+        parent: None,
+        rest: Transform::IDENTITY,
+        morph_weights: Vec::new(),
+        is_joint: false,
+    };
+    let bone = Bone {
+        node: 0,
+        inverse_bind: Mat4::IDENTITY,
+    };
+    Model {
+        nodes: vec![node],
+        bones: vec![bone],
+        ..Model::default()
+    }
+}
+
+/// `plain_material` is the model's last, for a mesh that names none that exists.
+fn convert(source: &tobj::Mesh, plain_material: usize) -> Result<Mesh, Refusal> {
+    if !source.positions.iter().all(|number| number.is_finite()) {
+        refuse!("a vertex is not finite");
+    }
+
+    let vectors = |numbers: &[f32]| numbers.chunks_exact(3).map(Vec3::from_slice).collect();
+    // OBJ counts V from the bottom of the picture.
+    let from_top = |uv: &[f32]| Vec2::new(uv[0], 1.0 - uv[1]);
+    let material = source.material_id.unwrap_or(plain_material);
+    let mut mesh = Mesh {
+        material: material.min(plain_material),
+        positions: vectors(&source.positions),
+        normals: vectors(&source.normals),
+        uvs: source.texcoords.chunks_exact(2).map(from_top).collect(),
+        triangles: source.indices.as_chunks().0.to_vec(),
+        ..Mesh::default()
+    };
+    mesh.complete(0)?;
+    Ok(mesh)
 }
 
 /// The names, colours and pictures of a material library. `tobj` panics on a colour of fewer than

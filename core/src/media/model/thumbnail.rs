@@ -2,9 +2,18 @@
 
 use glam::{Quat, Vec2, Vec3, vec2};
 
-use super::Model;
+use super::{Mesh, Model, ModelMaterial};
 use crate::base::space::Bounds;
 use crate::media::picture::{Pixels, pixel_at};
+
+/// How far the view is from straight ahead, in radians.
+const PITCH: f32 = 0.35;
+const SIDE_TURN: f32 = 0.6;
+/// The share of the picture's side that the model fills.
+const FILL: f32 = 0.9;
+const AMBIENT_LIGHT: f32 = 0.55;
+const DIRECT_LIGHT: f32 = 0.45;
+const TO_LIGHT: Vec3 = Vec3::new(0.4, 0.6, 0.7);
 
 impl Model {
     /// Of the meshes whose nodes `is_shown` takes, turned by `yaw` and seen from ahead and a little aside.
@@ -15,72 +24,120 @@ impl Model {
         is_shown: impl Fn(&str) -> bool,
     ) -> Pixels {
         let bones = self.rest_bones();
-        let turn =
-            Quat::from_rotation_x(0.35) * Quat::from_rotation_y(yaw_degrees.to_radians() - 0.6);
+        let turn = Quat::from_rotation_x(PITCH)
+            * Quat::from_rotation_y(yaw_degrees.to_radians() - SIDE_TURN);
         let meshes = || {
             self.meshes
                 .iter()
                 .filter(|mesh| is_shown(&self.nodes[mesh.node].name))
         };
-        let seen: Vec<Vec<Vec3>> = meshes()
+        let positions: Vec<Vec<Vec3>> = meshes()
             .map(|mesh| mesh.skinned(&bones).map(|at| turn * at).collect())
             .collect();
-        let mut pixels = vec![[0; 4]; side * side];
-        let mut depths = vec![f32::MIN; side * side];
-        let Some(bounds) = Bounds::around(seen.iter().flatten().copied()) else {
+
+        let pixels = vec![[0; 4]; side * side];
+        let Some(bounds) = Bounds::around(positions.iter().flatten().copied()) else {
             return pixels.into();
         };
-        let scale = 0.9 * side as f32 / bounds.size().truncate().max_element();
-        let on_picture =
-            |at: Vec3| (at - bounds.centre()).truncate() * vec2(scale, -scale) + side as f32 / 2.0;
-        for (mesh, seen) in meshes().zip(&seen) {
-            let material = &self.materials[mesh.material];
-            let picture = self.picture_of(mesh.material);
-            for triangle in mesh
-                .triangles
-                .iter()
-                .map(|triangle| triangle.map(|index| index as usize))
-            {
-                let corners = triangle.map(|index| seen[index]);
-                let normal = (corners[1] - corners[0])
-                    .cross(corners[2] - corners[0])
-                    .normalize_or_zero();
-                let light = 0.55 + 0.45 * normal.dot(Vec3::new(0.4, 0.6, 0.7)).abs();
-                let [a, b, c] = corners.map(on_picture);
-                let min = a.min(b).min(c).as_usizevec2();
-                let max = a.max(b).max(c).as_usizevec2();
-                for (x, y) in (min.y..=max.y.min(side - 1))
-                    .flat_map(|y| (min.x..=max.x.min(side - 1)).map(move |x| (x, y)))
-                {
-                    let at = vec2(x as f32, y as f32) + 0.5;
-                    let shares = Vec3::from(
-                        [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).perp_dot(at - from)),
-                    ) / (b - a).perp_dot(c - a);
-                    let depth = shares.dot(corners.map(|corner| corner.z).into());
-                    if !(shares.min_element() >= 0.0 && depth > depths[y * side + x]) {
-                        continue;
-                    }
-                    let uv: Vec2 = (0..3)
-                        .map(|corner| mesh.uvs[triangle[corner]] * shares[corner])
-                        .sum();
-                    let texel = picture.map_or([255; 4], |picture| pixel_at(picture, uv));
-                    if f32::from(texel[3]) >= material.cutoff * 255.0 {
-                        let channel = |at: usize| {
-                            let colors =
-                                [texel[at], material.color[at], mesh.colors[triangle[0]][at]];
-                            (colors
-                                .map(|it| f32::from(it) / 255.0)
-                                .iter()
-                                .product::<f32>()
-                                * light
-                                * 255.0) as u8
-                        };
-                        (pixels[y * side + x], depths[y * side + x]) =
-                            ([channel(0), channel(1), channel(2), 255], depth);
-                    }
+        let mut canvas = Canvas {
+            side,
+            centre: bounds.centre(),
+            scale: FILL * side as f32 / bounds.size().truncate().max_element(),
+            pixels,
+            depths: vec![f32::MIN; side * side],
+        };
+
+        for (mesh, positions) in meshes().zip(&positions) {
+            let surface = Surface {
+                mesh,
+                material: &self.materials[mesh.material],
+                picture: self.picture_of(mesh.material),
+            };
+            for triangle in &mesh.triangles {
+                let vertices = triangle.map(|index| index as usize);
+                canvas.draw(&surface, vertices, vertices.map(|index| positions[index]));
+            }
+        }
+        canvas.pixels.into()
+    }
+}
+
+/// A square picture that looks down the Z axis, with a depth for each pixel.
+struct Canvas {
+    side: usize,
+    centre: Vec3,
+    /// Pixels to a unit of the model.
+    scale: f32,
+    pixels: Vec<[u8; 4]>,
+    depths: Vec<f32>,
+}
+
+impl Canvas {
+    fn project(&self, point: Vec3) -> Vec2 {
+        (point - self.centre).truncate() * vec2(self.scale, -self.scale) + self.side as f32 / 2.0
+    }
+
+    fn draw(&mut self, surface: &Surface, vertices: [usize; 3], corners: [Vec3; 3]) {
+        let normal = (corners[1] - corners[0])
+            .cross(corners[2] - corners[0])
+            .normalize_or_zero();
+        let light = AMBIENT_LIGHT + DIRECT_LIGHT * normal.dot(TO_LIGHT).abs();
+        let corner_depths = Vec3::from(corners.map(|corner| corner.z));
+        let [a, b, c] = corners.map(|corner| self.project(corner));
+        let min = a.min(b).min(c).as_usizevec2();
+        let max = a.max(b).max(c).as_usizevec2();
+
+        for y in min.y..=max.y.min(self.side - 1) {
+            for x in min.x..=max.x.min(self.side - 1) {
+                let pixel = y * self.side + x;
+                let weights = barycentric([a, b, c], vec2(x as f32, y as f32) + 0.5);
+                let depth = weights.dot(corner_depths);
+                let is_visible = weights.min_element() >= 0.0 && depth > self.depths[pixel];
+                if is_visible && let Some(color) = surface.shade(vertices, weights, light) {
+                    self.pixels[pixel] = color;
+                    self.depths[pixel] = depth;
                 }
             }
         }
-        pixels.into()
+    }
+}
+
+/// How much of each corner makes up `point`. Outside the triangle, one weight is negative.
+fn barycentric([a, b, c]: [Vec2; 3], point: Vec2) -> Vec3 {
+    let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).perp_dot(point - from));
+    Vec3::from(areas) / (b - a).perp_dot(c - a)
+}
+
+struct Surface<'a> {
+    mesh: &'a Mesh,
+    material: &'a ModelMaterial,
+    picture: Option<&'a Pixels>,
+}
+
+impl Surface<'_> {
+    /// The colour of a point of a triangle; `None` where the picture has a hole.
+    fn shade(&self, vertices: [usize; 3], weights: Vec3, light: f32) -> Option<[u8; 4]> {
+        let uv: Vec2 = (0..3)
+            .map(|corner| self.mesh.uvs[vertices[corner]] * weights[corner])
+            .sum();
+        let texel = self
+            .picture
+            .map_or([255; 4], |picture| pixel_at(picture, uv));
+        let is_solid = f32::from(texel[3]) >= self.material.cutoff * 255.0;
+        if !is_solid {
+            return None;
+        }
+
+        let vertex_color = self.mesh.colors[vertices[0]];
+        let channel = |index: usize| {
+            let factors = [
+                texel[index],
+                self.material.color[index],
+                vertex_color[index],
+            ];
+            let color: f32 = factors.iter().map(|&it| f32::from(it) / 255.0).product();
+            (color * light * 255.0) as u8
+        };
+        Some([channel(0), channel(1), channel(2), 255])
     }
 }

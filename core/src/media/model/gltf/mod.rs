@@ -1,0 +1,96 @@
+//! Reads the default scene of a `.glb` or `.gltf`.
+
+mod accessors;
+mod clips;
+mod document;
+mod materials;
+mod meshes;
+mod nodes;
+mod packed;
+
+use std::collections::{HashMap, HashSet};
+
+use gltf::json::Root;
+
+use self::accessors::Accessors;
+use super::{Beside, Model};
+use crate::base::job::Progress;
+use crate::base::{Refusal, text};
+
+struct Reader<'a> {
+    root: &'a Root,
+    accessors: Accessors<'a>,
+    model: Model,
+    /// Where each of the file's nodes is in the model.
+    place_of: HashMap<usize, usize>,
+}
+
+pub(super) fn read(
+    bytes: &[u8],
+    beside: Beside<'_>,
+    progress: &Progress,
+) -> Result<Model, Refusal> {
+    let glb = document::container(bytes)?;
+    let json = match &glb {
+        Some(glb) => &glb.json,
+        None => &bytes[text::body_start(bytes)..],
+    };
+    let root = document::parse(json)?;
+    let blob = glb.as_ref().and_then(|glb| glb.bin.as_deref());
+    let mut reader = Reader {
+        root: &root,
+        accessors: Accessors::new(&root, blob, beside)?,
+        model: Model {
+            copyright: root.asset.copyright.clone().unwrap_or_default(),
+            generator: root.asset.generator.clone().unwrap_or_default(),
+            ..Model::default()
+        },
+        place_of: HashMap::new(),
+    };
+
+    reader.materials(beside)?;
+    let nodes = reader.nodes()?;
+    let steps = nodes.len() + root.animations.len();
+
+    let mut skins = HashMap::new();
+    for (place, node) in nodes.iter().enumerate() {
+        progress.reach(place, steps)?;
+        if let Err(cause) = reader.meshes(place, node, &mut skins) {
+            let name = &reader.model.nodes[place].name;
+            return Err(Refusal(format!("`{name}`: {cause}")));
+        }
+    }
+
+    let mut names = Names::default();
+    for (index, animation) in root.animations.iter().enumerate() {
+        progress.reach(nodes.len() + index, steps)?;
+        let name = names.unique(animation.name.as_deref(), "clip", index);
+        reader.clip(name, animation)?;
+    }
+    Ok(reader.model)
+}
+
+/// Tells duplicate and missing names apart.
+#[derive(Default)]
+struct Names {
+    taken: HashSet<String>,
+    uses: HashMap<String, usize>,
+}
+
+impl Names {
+    fn unique(&mut self, name: Option<&str>, kind: &str, index: usize) -> String {
+        let base = match name {
+            Some(name) if !name.trim().is_empty() => name.to_owned(),
+            _ => format!("{kind} {index}"),
+        };
+
+        let uses = self.uses.entry(base.clone()).or_insert(1);
+        let mut name = base.clone();
+        while self.taken.contains(&name) {
+            *uses += 1;
+            name = format!("{base} #{uses}");
+        }
+        self.taken.insert(name.clone());
+        name
+    }
+}

@@ -1,0 +1,111 @@
+//! The tree of nodes in a glTF's default scene.
+
+use std::collections::HashSet;
+
+use glam::{Mat4, Quat, Vec3, Vec4};
+use gltf::json::{self, Index, Root};
+
+use super::{Names, Reader};
+use crate::base::Refusal;
+use crate::media::model::{Node, Transform};
+use crate::refuse;
+
+const MAX_NODES: usize = 20_000;
+
+impl<'a> Reader<'a> {
+    /// Adds the scene's nodes to the model, depth first, and returns the file's own in that order.
+    pub(super) fn nodes(&mut self) -> Result<Vec<&'a json::Node>, Refusal> {
+        let root = self.root;
+        if root.nodes.len() > MAX_NODES {
+            refuse!("it is over the limit of {MAX_NODES} nodes");
+        }
+        let names = unique_names(root);
+        let joints = root.skins.iter().flat_map(|skin| &skin.joints);
+        let joints: HashSet<usize> = joints.map(Index::value).collect();
+
+        let mut found = Vec::new();
+        let tops = top_nodes(root, &joints).into_iter();
+        let mut waiting: Vec<_> = tops.rev().map(|index| (index, None)).collect();
+        while let Some((index, parent)) = waiting.pop() {
+            let node = &root.nodes[index];
+            let name = &names[index];
+            if self.place_of.contains_key(&index) {
+                refuse!("the node `{name}` is in the scene twice, or is its own ancestor");
+            }
+            let rest = rest_transform(node);
+            if !rest.matrix().is_finite() {
+                refuse!("the node `{name}` has a transform that is not finite");
+            }
+
+            let place = found.len();
+            self.place_of.insert(index, place);
+            self.model.nodes.push(Node {
+                name: name.clone(),
+                parent,
+                rest,
+                morph_weights: rest_morph_weights(root, node),
+                is_joint: joints.contains(&index),
+            });
+            found.push(node);
+            waiting.extend(children(node).rev().map(|child| (child, Some(place))));
+        }
+        Ok(found)
+    }
+}
+
+fn children(node: &json::Node) -> impl DoubleEndedIterator<Item = usize> {
+    node.children.iter().flatten().map(Index::value)
+}
+
+fn unique_names(root: &Root) -> Vec<String> {
+    let mut names = Names::default();
+    let mut unique = Vec::with_capacity(root.nodes.len());
+    for (index, node) in root.nodes.iter().enumerate() {
+        unique.push(names.unique(node.name.as_deref(), "node", index));
+    }
+    unique
+}
+
+/// The scene's own nodes, or in a file with no scene all that have no parent.
+fn top_nodes(root: &Root, joints: &HashSet<usize>) -> Vec<usize> {
+    let with_parent: HashSet<usize> = root.nodes.iter().flat_map(children).collect();
+    let parentless = (0..root.nodes.len()).filter(|index| !with_parent.contains(index));
+    let default_scene = root.scene.and_then(|scene| root.get(scene));
+    let Some(scene) = default_scene.or(root.scenes.first()) else {
+        return parentless.collect();
+    };
+
+    let mut tops: Vec<usize> = scene.nodes.iter().map(Index::value).collect();
+    // Some exporters leave the skeleton out of the scene.
+    for index in parentless {
+        if joints.contains(&index) && !tops.contains(&index) {
+            tops.push(index);
+        }
+    }
+    tops
+}
+
+fn rest_transform(node: &json::Node) -> Transform {
+    if let Some(matrix) = &node.matrix {
+        return Transform::of(Mat4::from_cols_array(matrix));
+    }
+    let rotation = node.rotation.map_or(Vec4::W, |it| it.0.into());
+    Transform {
+        position: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: Quat::from_vec4(rotation.normalize_or(Vec4::W)),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
+}
+
+/// One weight for each morph target of the node's mesh.
+fn rest_morph_weights(root: &Root, node: &json::Node) -> Vec<f32> {
+    let Some(mesh) = node.mesh.and_then(|mesh| root.get(mesh)) else {
+        return Vec::new();
+    };
+    let written = node.weights.as_ref().or(mesh.weights.as_ref());
+    let targets = mesh.primitives.first().and_then(|it| it.targets.as_ref());
+
+    let mut weights = written.cloned().unwrap_or_default();
+    weights.resize(targets.map_or(0, Vec::len), 0.0);
+    weights
+}

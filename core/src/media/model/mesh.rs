@@ -1,0 +1,141 @@
+//! A model's triangles, and how bones and morph targets move them.
+
+use glam::{Mat4, Vec2, Vec3};
+
+use crate::base::Refusal;
+use crate::refuse;
+
+/// A vertex whose weights sum to less than this follows its first bone alone.
+const MIN_WEIGHT_SUM: f32 = 1e-8;
+
+/// One primitive of one node. Each list but `triangles` and `morphs` has an entry for every vertex.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub node: usize,
+    pub material: usize,
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    /// sRGB; multiplies the material's.
+    pub colors: Vec<[u8; 3]>,
+    pub bones: Vec<[u16; 4]>,
+    /// Each sums to one.
+    pub weights: Vec<[f32; 4]>,
+    pub triangles: Vec<[u32; 3]>,
+    /// For each morph target, how far it moves each vertex.
+    pub morphs: Vec<Vec<Vec3>>,
+}
+
+impl Mesh {
+    /// Where the bones' matrices take a vertex.
+    pub fn skinning(&self, vertex: usize, bones: &[Mat4]) -> Mat4 {
+        let pulls = self.bones[vertex]
+            .into_iter()
+            .zip(self.weights[vertex])
+            .filter(|&(_, weight)| weight > 0.0);
+        pulls
+            .map(|(bone, weight)| bones[usize::from(bone)] * weight)
+            .sum()
+    }
+
+    pub fn skinned(&self, bones: &[Mat4]) -> impl Iterator<Item = Vec3> {
+        let vertices = self.positions.iter().enumerate();
+        vertices.map(|(vertex, &at)| self.skinning(vertex, bones).transform_point3(at))
+    }
+
+    /// The bone that pulls a vertex most.
+    pub fn main_bone(&self, vertex: usize) -> usize {
+        let heaviest = glam::Vec4::from(self.weights[vertex]).max_position();
+        self.bones[vertex][heaviest].into()
+    }
+
+    /// The mesh of these triangles alone, with normals worked out afresh if `is_smoothed`.
+    pub(crate) fn keeping(&self, indices: &[u32], is_smoothed: bool) -> Self {
+        let mut used = indices.to_vec();
+        used.sort_unstable();
+        used.dedup();
+        let renumbered = |index: u32| used.partition_point(|&other| other < index) as u32;
+        let (triangles, _) = indices.as_chunks();
+
+        let mut mesh = Self {
+            positions: picked(&self.positions, &used),
+            normals: picked(&self.normals, &used),
+            uvs: picked(&self.uvs, &used),
+            colors: picked(&self.colors, &used),
+            bones: picked(&self.bones, &used),
+            weights: picked(&self.weights, &used),
+            morphs: self
+                .morphs
+                .iter()
+                .map(|morph| picked(morph, &used))
+                .collect(),
+            triangles: triangles.iter().map(|it| it.map(renumbered)).collect(),
+            ..*self
+        };
+        if is_smoothed {
+            mesh.compute_normals();
+        }
+        mesh
+    }
+
+    fn compute_normals(&mut self) {
+        self.normals = vec![Vec3::ZERO; self.positions.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
+            for &index in triangle {
+                self.normals[index as usize] += (b - a).cross(c - a);
+            }
+        }
+        for normal in &mut self.normals {
+            *normal = normal.normalize_or(Vec3::Y);
+        }
+    }
+
+    /// The positions with morph targets applied.
+    pub fn morphed(&self, weights: &[f32]) -> Vec<Vec3> {
+        let mut positions = self.positions.clone();
+        for (morph, &weight) in self.morphs.iter().zip(weights) {
+            if weight == 0.0 {
+                continue;
+            }
+            for (position, offset) in positions.iter_mut().zip(morph) {
+                *position += offset * weight;
+            }
+        }
+        positions
+    }
+
+    /// Fills in what the file left out, and refuses what cannot be drawn.
+    pub(super) fn complete(&mut self, own_bone: u16) -> Result<(), Refusal> {
+        let count = self.positions.len();
+        let mut indices = self.triangles.iter().flatten();
+        if let Some(index) = indices.find(|&&index| index as usize >= count) {
+            refuse!("the index {index} is out of range: the mesh has {count} vertices");
+        }
+
+        if self.normals.len() != count {
+            self.compute_normals();
+        }
+        self.uvs.resize(count, Vec2::ZERO);
+        self.colors.resize(count, [255; 3]);
+        self.bones.resize(count, [own_bone; 4]);
+        self.weights.resize(count, [0.0; 4]);
+        for morph in &mut self.morphs {
+            morph.resize(count, Vec3::ZERO);
+        }
+
+        for weights in &mut self.weights {
+            let sum: f32 = weights.iter().map(|weight| weight.max(0.0)).sum();
+            *weights = if sum > MIN_WEIGHT_SUM {
+                weights.map(|weight| weight.max(0.0) / sum)
+            } else {
+                [1.0, 0.0, 0.0, 0.0]
+            };
+        }
+        Ok(())
+    }
+}
+
+fn picked<T: Copy>(all: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().map(|&index| all[index as usize]).collect()
+}
