@@ -6,13 +6,22 @@ use bstr::ByteSlice;
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::kinds::{ENVIRONMENT, LineField, Place, Tail};
-use super::scan::{self, FACES, Kwarg, Scan, Token};
+use super::kinds::{ENVIRONMENT, FALLBACK_TEXTURE_NAME};
+use super::line_kind::{LineField, Place, SECOND_CORNER, Tail};
+use super::scan::{self, Kwarg, Scan, Token};
 use super::{Kind, LineKind, line_key};
 use crate::base::number::{self, float_prefix, integer_prefix};
 use crate::base::space::Bounds;
 use crate::base::text::Span;
-use crate::schema::field::{Field, Property, ValueKind};
+use crate::schema::field::{Field, ValueKind};
+use crate::schema::key::Key;
+
+/// How many numbers the two corners of a volume take.
+pub(super) const CORNER_NUMBERS: usize = 6;
+/// Where the engine looks for a trigger's team: after the corners and the once flag.
+pub(super) const TEAM_INDEX: usize = 7;
+/// The indexes of the numbers of a portal's arrival point.
+const PORTAL_ARRIVAL: std::ops::Range<usize> = 6..9;
 
 /// A line that is not blank, a comment or a header.
 #[derive(Clone, Debug)]
@@ -27,6 +36,36 @@ pub struct Item {
 pub(crate) struct Slot {
     pub field: &'static LineField,
     pub face: Option<u8>,
+}
+
+impl Slot {
+    pub(super) fn whole_line(field: &'static LineField) -> Self {
+        Self { field, face: None }
+    }
+
+    pub(super) fn of(kwarg: &Kwarg) -> Self {
+        Self {
+            field: kwarg.field,
+            face: kwarg.face,
+        }
+    }
+
+    pub(super) fn key(self) -> &'static str {
+        self.field.field.key
+    }
+
+    pub(super) fn kind(self) -> ValueKind {
+        self.field.field.kind
+    }
+
+    pub(super) fn is<T>(self, key: Key<Item, T>) -> bool {
+        self.key() == key.name()
+    }
+
+    /// Whether it is one of the two toggles that turn a zone's environment on.
+    pub(super) fn is_environment_switch(self) -> bool {
+        self.is(line_key::APPLY_FOG) || self.is(line_key::APPLY_AMBIENT)
+    }
 }
 
 pub(crate) type Numbers = SmallVec<[f32; 3]>;
@@ -53,7 +92,7 @@ impl Item {
     /// What the engine makes of the line; `None` if it skips or drops it.
     pub fn kind(&self) -> Option<Kind> {
         let complete = |schema: &&LineKind| {
-            self.scan.words.len() >= schema.words && self.scan.numbers.len() >= schema.least_numbers
+            self.scan.words.len() >= schema.words && self.scan.numbers.len() >= schema.min_numbers
         };
         self.schema.filter(complete).map(|schema| schema.kind)
     }
@@ -69,19 +108,16 @@ impl Item {
 
     /// The word that tells the item from others of its kind.
     pub fn name(&self) -> Option<Cow<'_, str>> {
-        let first_word = || {
-            let word = unquote(
-                self.bytes(
-                    *self
-                        .scan
-                        .words
-                        .first()
-                        .filter(|_| self.schema.is_some_and(|s| s.words > 0))?,
-                ),
-            );
-            Some(word.rsplit_str("/").next()?.to_str_lossy())
-        };
-        self.get(line_key::NAME).or_else(first_word)
+        self.get(line_key::NAME).or_else(|| self.short_first_word())
+    }
+
+    /// The first leading word, without its folders if it is a path.
+    fn short_first_word(&self) -> Option<Cow<'_, str>> {
+        if self.schema?.words == 0 {
+            return None;
+        }
+        let word = unquote(self.bytes(*self.scan.words.first()?));
+        Some(word.rsplit_str("/").next()?.to_str_lossy())
     }
 
     pub(crate) fn bytes(&self, token: Token) -> &[u8] {
@@ -106,9 +142,8 @@ impl Item {
     }
 
     pub(crate) fn kwargs_of(&self, slot: Slot) -> impl DoubleEndedIterator<Item = &Kwarg> {
-        (self.scan.kwargs.iter()).filter(move |kwarg| {
-            kwarg.face == slot.face && kwarg.field.field.key == slot.field.field.key
-        })
+        let kwargs = self.scan.kwargs.iter();
+        kwargs.filter(move |kwarg| kwarg.face == slot.face && kwarg.field.field.key == slot.key())
     }
 
     /// The kwarg that counts, among repeats, for one component of a field.
@@ -126,77 +161,95 @@ impl Item {
             }
             Place::Kwarg(names) => self
                 .kwargs_of(slot)
-                .max_by_key(|kwarg| names[usize::from(kwarg.name)] != "texPath"),
+                .max_by_key(|kwarg| names[usize::from(kwarg.name)] != FALLBACK_TEXTURE_NAME),
             _ => self.kwargs_of(slot).next_back(),
         }
     }
 
+    /// The line's number at `index`, whichever field it belongs to.
     pub(crate) fn positional(&self, index: usize) -> Option<f32> {
         self.scan.numbers.get(index).map(|number| number.value)
     }
 
     /// A trigger's team is appended after its once flag, so extra numbers push it out of reach.
     pub(crate) fn team_is_positional(&self, slot: Slot) -> bool {
-        slot.field.field.key == "team" && self.scan.numbers.len() > 6
+        slot.is(line_key::TEAM) && self.scan.numbers.len() > CORNER_NUMBERS
     }
 
     fn written_number(&self, slot: Slot, component: usize) -> Option<f32> {
-        let count = self.scan.numbers.len();
-        let of_kwarg = || {
-            let value = self.bytes(self.winner(slot, component)?.value);
-            let parts = value.trim_with(|c| matches!(c, '(' | ')' | '"'));
-            let index = if matches!(slot.field.place, Place::Kwarg(_)) {
-                component
-            } else {
-                0
-            };
-            Some(float_prefix(parts.split_str(",").nth(index)?)?.0)
-        };
         match slot.field.place {
-            Place::Numbers(6) if self.schema?.kind == Kind::Portal && count < 9 => None,
-            Place::Numbers(first)
-                if self.schema?.kind == Kind::Zone
-                    && ENVIRONMENT.contains(&first)
-                    && count < ENVIRONMENT.end =>
-            {
-                None
-            }
+            Place::Numbers(first) if self.is_in_incomplete_group(first) => None,
             Place::Numbers(first) | Place::Appended(first, _) | Place::One(first, _) => {
                 self.positional(first + component)
             }
-            Place::MinCorner => Some(
-                self.positional(component)?
-                    .min(self.positional(component + 3)?),
-            ),
-            Place::MaxCorner => Some(
-                self.positional(component)?
-                    .max(self.positional(component + 3)?),
-            ),
-            Place::NumbersOrKwargs(first, _) => of_kwarg().or(self.positional(first + component)),
-            Place::Kwarg(_) if self.team_is_positional(slot) => self.positional(7),
-            Place::Kwarg(_) => of_kwarg(),
-            Place::Flag(_, index) => index
-                .and_then(|index| self.positional(index))
-                .or(self.winner(slot, 0).map(|_| 1.0)),
+            Place::MinCorner | Place::MaxCorner => {
+                let first = self.positional(component)?;
+                let second = self.positional(SECOND_CORNER + component)?;
+                if slot.field.place == Place::MinCorner {
+                    Some(first.min(second))
+                } else {
+                    Some(first.max(second))
+                }
+            }
+            Place::NumbersOrKwargs(first, _) => self
+                .kwarg_number(slot, component)
+                .or(self.positional(first + component)),
+            Place::Kwarg(_) if self.team_is_positional(slot) => self.positional(TEAM_INDEX),
+            Place::Kwarg(_) => self.kwarg_number(slot, component),
+            Place::Flag(_, index) => {
+                let as_number = index.and_then(|index| self.positional(index));
+                let as_word = self.winner(slot, 0).map(|_| 1.0);
+                as_number.or(as_word)
+            }
             Place::Operation | Place::Word(_) | Place::QuotableWord(_) | Place::TailWord(_) => None,
         }
     }
 
+    /// The engine reads a portal's arrival and a zone's environment only when all their numbers are there.
+    fn is_in_incomplete_group(&self, index: usize) -> bool {
+        let count = self.scan.numbers.len();
+        let is_kind = |kind| self.schema.is_some_and(|schema| schema.kind == kind);
+        if is_kind(Kind::Portal) {
+            index == PORTAL_ARRIVAL.start && count < PORTAL_ARRIVAL.end
+        } else {
+            is_kind(Kind::Zone) && ENVIRONMENT.contains(&index) && count < ENVIRONMENT.end
+        }
+    }
+
+    fn kwarg_number(&self, slot: Slot, component: usize) -> Option<f32> {
+        let value = self.bytes(self.winner(slot, component)?.value);
+        let parts = value.trim_with(|c| matches!(c, '(' | ')' | '"'));
+        // Either one kwarg lists all the components, or each has a kwarg of its own.
+        let index = if matches!(slot.field.place, Place::Kwarg(_)) {
+            component
+        } else {
+            0
+        };
+        let (number, _) = float_prefix(parts.split_str(",").nth(index)?)?;
+        Some(number)
+    }
+
     pub(crate) fn default_number(&self, slot: Slot, component: usize) -> f32 {
-        match slot.field.field.key {
-            "spawn" => self.corners().map_or(0.0, |bounds| {
-                number::tidy(bounds.centre().with_z(bounds.min.z)[component])
-            }),
-            "applyFog" | "applyAmbient" => f32::from(self.scan.numbers.len() >= ENVIRONMENT.end),
-            _ => match slot.field.field.default.split(',').nth(component) {
-                Some("true") => 1.0,
-                default => default.and_then(|text| text.parse().ok()).unwrap_or(0.0),
-            },
+        if slot.is(line_key::SPAWN) {
+            let Some(bounds) = self.corners() else {
+                return 0.0;
+            };
+            let bottom_centre = bounds.centre().with_z(bounds.min.z);
+            return number::tidy(bottom_centre[component]);
+        }
+        if slot.is_environment_switch() {
+            let has_environment = self.scan.numbers.len() >= ENVIRONMENT.end;
+            return if has_environment { 1.0 } else { 0.0 };
+        }
+
+        match slot.field.field.default.split(',').nth(component) {
+            Some("true") => 1.0,
+            default => default.and_then(|text| text.parse().ok()).unwrap_or(0.0),
         }
     }
 
     pub(crate) fn numbers_of(&self, slot: Slot) -> Numbers {
-        (0..slot.field.field.kind.width().max(1))
+        (0..slot.kind().width().max(1))
             .map(|component| {
                 self.written_number(slot, component)
                     .unwrap_or_else(|| self.default_number(slot, component))
@@ -207,7 +260,8 @@ impl Item {
     fn integer_of(&self, slot: Slot) -> Option<i32> {
         match slot.field.place {
             Place::Kwarg(_) if !self.team_is_positional(slot) => {
-                Some(integer_prefix(unquote(self.bytes(self.winner(slot, 0)?.value)))?.0)
+                let value = unquote(self.bytes(self.winner(slot, 0)?.value));
+                integer_prefix(value).map(|(integer, _)| integer)
             }
             _ => self.written_number(slot, 0).map(|value| value as i32),
         }
@@ -228,33 +282,29 @@ impl Item {
         let is_light = self.schema.is_some_and(|schema| schema.keyword == "light");
         match slot.field.place {
             Place::QuotableWord(_) | Place::TailWord(_) => true,
-            Place::Kwarg(_) => is_light || !matches!(slot.field.field.key, "name" | "next"),
+            Place::Kwarg(_) => is_light || !(slot.is(line_key::NAME) || slot.is(line_key::NEXT)),
             _ => false,
         }
     }
 
     fn text_of(&self, slot: Slot) -> Option<Cow<'_, str>> {
-        let word = self.bytes(self.word_of(slot)?);
-        let text = if self.drops_quotes(slot) {
-            unquote(word)
-        } else {
-            word
+        let mut word = self.bytes(self.word_of(slot)?);
+        if self.drops_quotes(slot) {
+            word = unquote(word);
         }
-        .to_str_lossy();
-        let has_runs = text.contains('\t') || text.contains("  ");
-        Some(if has_runs {
-            text.split_ascii_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .into()
-        } else {
-            text
-        })
+        let text = word.to_str_lossy();
+
+        // The engine splits a quoted value into words, and joins them again with single spaces.
+        if text.contains('\t') || text.contains("  ") {
+            let words: Vec<&str> = text.split_ascii_whitespace().collect();
+            return Some(words.join(" ").into());
+        }
+        Some(text)
     }
 
     /// The value in the form that properties use, or `None` if it is not written.
     pub(crate) fn value_of(&self, slot: Slot) -> Option<String> {
-        let kind = slot.field.field.kind;
+        let kind = slot.kind();
         match kind {
             ValueKind::Toggle => self
                 .written_number(slot, 0)
@@ -280,10 +330,11 @@ impl Item {
     }
 
     pub fn integer(&self, key: &str) -> i32 {
-        (self.slot(key)).map_or(0, |slot| {
-            self.integer_of(slot)
-                .unwrap_or_else(|| self.default_number(slot, 0) as i32)
-        })
+        let Some(slot) = self.slot(key) else {
+            return 0;
+        };
+        self.integer_of(slot)
+            .unwrap_or_else(|| self.default_number(slot, 0) as i32)
     }
 
     pub fn is_on(&self, key: &str) -> bool {
@@ -318,96 +369,44 @@ impl Item {
 
     /// Every word and kwarg value on the line, with its field.
     pub(crate) fn words(&self) -> impl Iterator<Item = (&'static Field, Span)> {
-        let fields = self
-            .schema
-            .map_or(&[][..], |schema| schema.own_fields)
-            .iter();
-        let leading = (fields.filter(|field| {
-            matches!(
-                field.place,
-                Place::Word(_) | Place::QuotableWord(_) | Place::TailWord(_)
-            )
-        }))
-        .map(|field| Slot { field, face: None })
-        .filter_map(|slot| Some((slot, self.word_of(slot)?)));
-        let kwargs = self.scan.kwargs.iter().map(|kwarg| {
-            (
-                Slot {
-                    field: kwarg.field,
-                    face: kwarg.face,
-                },
-                kwarg.value,
-            )
-        });
-        leading
+        let fields = self.schema.map_or(&[][..], |schema| schema.own_fields);
+        let words = fields
+            .iter()
+            .filter(|field| field.place.is_word())
+            .map(Slot::whole_line)
+            .filter_map(|slot| Some((slot, self.word_of(slot)?)));
+        let kwargs = self
+            .scan
+            .kwargs
+            .iter()
+            .map(|kwarg| (Slot::of(kwarg), kwarg.value));
+        words
             .chain(kwargs)
             .map(|(slot, token)| (&slot.field.field, self.inner_span(slot, token)))
     }
 
     /// The box of a trigger, portal, zone or wind zone.
     pub fn corners(&self) -> Option<Bounds> {
-        self.schema.filter(|schema| schema.is_volume())?;
-        let corner = |first| {
-            Some(Vec3::new(
-                self.positional(first)?,
-                self.positional(first + 1)?,
-                self.positional(first + 2)?,
-            ))
-        };
-        Some(Bounds::between(corner(0)?, corner(3)?))
+        if !self.schema?.is_volume() {
+            return None;
+        }
+        Some(Bounds::between(
+            self.point_at(0)?,
+            self.point_at(SECOND_CORNER)?,
+        ))
     }
 
     /// The corner of a volume that is written first.
     pub(crate) fn first_corner(&self) -> Option<Vec3> {
-        Some(Vec3::new(
-            self.positional(0)?,
-            self.positional(1)?,
-            self.positional(2)?,
-        ))
+        self.point_at(0)
     }
 
-    /// Every field of the line's kind, then the per-face values that it writes.
-    pub fn properties(&self) -> Vec<Property> {
-        let fields = self.schema.into_iter().flat_map(LineKind::fields);
-        let mut properties: Vec<Property> = fields
-            .map(|field| {
-                let slot = Slot { field, face: None };
-                let mut property = Property::new(field.field, self.value_of(slot));
-                match field.field.key {
-                    "spawn" => {
-                        property.default =
-                            number::joined(&[0, 1, 2].map(|axis| self.default_number(slot, axis)))
-                                .into()
-                    }
-                    "applyFog" | "applyAmbient" => {
-                        property.default = (self.default_number(slot, 0) != 0.0).to_string().into()
-                    }
-                    _ => {}
-                }
-                property
-            })
-            .collect();
-        for kwarg in &self.scan.kwargs {
-            let Some(face) = kwarg.face else { continue };
-            let key = format!("face{}_{}", FACES[usize::from(face)], kwarg.field.field.key);
-            if properties.iter().all(|property| property.key != key) {
-                let field = Field {
-                    label: "",
-                    ..kwarg.field.field.group("Faces")
-                };
-                properties.push(Property {
-                    key,
-                    ..Property::new(
-                        field,
-                        self.value_of(Slot {
-                            field: kwarg.field,
-                            face: kwarg.face,
-                        }),
-                    )
-                });
-            }
-        }
-        properties
+    fn point_at(&self, first: usize) -> Option<Vec3> {
+        Some(Vec3::new(
+            self.positional(first)?,
+            self.positional(first + 1)?,
+            self.positional(first + 2)?,
+        ))
     }
 }
 

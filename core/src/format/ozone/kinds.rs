@@ -1,115 +1,16 @@
 //! The schema of every kind of world line. It drives reading, writing and the inspector.
 
+pub(super) use super::line_kind::LineField;
+use super::line_kind::{Kind, LineKind, Place, Tail};
 use crate::format::ozls::MODES;
 use crate::schema::field::{Field, IMAGE, MODEL, ValueKind, XYZ};
 use crate::schema::{DefType, NameKind, rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Kind {
-    Box,
-    Cylinder,
-    Sphere,
-    Pyramid,
-    Plane,
-    Skybox,
-    Heightmap,
-    PlayerStart,
-    Npc,
-    Pickup,
-    Trigger,
-    Portal,
-    Zone,
-    PointLight,
-    SpotLight,
-    Sun,
-    StaticMesh,
-    SkeletalMesh,
-    PathNode,
-    LevelInfo,
-    Weather,
-    ParticleEmitter,
-    WindZone,
-    SoundEmitter,
-    Door,
-}
-
-/// Where on its line a field is written. Numbers are counted from 0 across the line.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Place {
-    /// The word before a brush's keyword.
-    Operation,
-    /// One of the words between the keyword and the numbers.
-    Word(usize),
-    /// Like `Word`, and the engine drops quotes around it.
-    QuotableWord(usize),
-    Numbers(usize),
-    MinCorner,
-    MaxCorner,
-    /// `name=value`, under any of these names. The first is the one we write.
-    Kwarg(&'static [&'static str]),
-    /// A number, unless a kwarg overrides it. Each component has its kwarg's name.
-    NumbersOrKwargs(usize, &'static [&'static str]),
-    /// `name=value`, which the engine takes as just the next number.
-    Appended(usize, &'static str),
-    /// A bare word. A number at this index, if there is one, overrides it.
-    Flag(&'static str, Option<usize>),
-    /// A word that the engine takes as the number 1, meant for this index.
-    One(usize, &'static str),
-    /// One of the words after the numbers.
-    TailWord(usize),
-}
-
-/// How the engine reads what follows a line's leading words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tail {
-    /// Unknown words are passed over, even after a `#`.
-    Brush,
-    /// The first unknown word ends the line.
-    Entity,
-    /// As `Entity`, but unknown kwargs are passed over, keys ignore case and the first one wins.
-    Emitter,
-    /// As `Entity`, but kwargs are read only once this many numbers stand before them.
-    KwargsAfter(usize),
-    /// Seven words count as numbers whatever they are; the rest are sky paths.
-    LevelInfo,
-}
-
-#[derive(Debug)]
-pub(crate) struct LineField {
-    pub field: Field,
-    pub place: Place,
-}
-
-#[derive(Debug)]
-pub struct LineKind {
-    pub kind: Kind,
-    pub keyword: &'static str,
-    /// A second keyword, as in `light point`.
-    pub variant: &'static str,
-    pub label: &'static str,
-    pub(crate) words: usize,
-    /// With fewer numbers the engine drops the line.
-    pub(crate) least_numbers: usize,
-    pub(crate) tail: Tail,
-    pub(crate) own_fields: &'static [LineField],
-}
-
 impl LineKind {
+    /// Its own fields, then for a brush those that all brushes share.
     pub(crate) fn fields(&self) -> impl Iterator<Item = &'static LineField> + use<> {
-        self.own_fields
-            .iter()
-            .chain(if self.tail == Tail::Brush { BRUSH } else { &[] })
-    }
-
-    pub fn is_brush(&self) -> bool {
-        self.tail == Tail::Brush
-    }
-
-    /// Whether the line is an axis-aligned box given by two corners.
-    pub fn is_volume(&self) -> bool {
-        self.own_fields
-            .iter()
-            .any(|field| field.place == Place::MinCorner)
+        let shared = if self.is_brush() { BRUSH } else { &[] };
+        self.own_fields.iter().chain(shared)
     }
 
     /// How each of its kwargs and flags begins, with the field's label.
@@ -156,6 +57,7 @@ const fn kwarg(field: Field, names: &'static [&'static str]) -> LineField {
     at(field, Place::Kwarg(names))
 }
 
+/// A field that may be written as numbers or as kwargs.
 const fn either(index: usize, field: Field, names: &'static [&'static str]) -> LineField {
     at(field, Place::NumbersOrKwargs(index, names))
 }
@@ -235,6 +137,9 @@ const FLAGS: &[(i32, &str)] = &[
     (268_435_456, "No collision"),
 ];
 
+/// The name of a brush's texture that loses to the other two, and that a face cannot use.
+pub(super) const FALLBACK_TEXTURE_NAME: &str = "texPath";
+
 const fn surface(field: Field, names: &'static [&'static str]) -> LineField {
     kwarg(field.group("Surface"), names)
 }
@@ -243,7 +148,7 @@ const fn surface(field: Field, names: &'static [&'static str]) -> LineField {
 pub(crate) const BRUSH: &[LineField] = &[
     at(Field::new("op", "Operation", ValueKind::Choice(&["add", "sub", "intersect", "deresc"])).or("add")
         .help("sub and intersect change collision only; the brush is still drawn whole."), Place::Operation),
-    surface(Field::new("tex", "Texture", IMAGE), &["tex", "surfTex", "texPath"]),
+    surface(Field::new("tex", "Texture", IMAGE), &["tex", "surfTex", FALLBACK_TEXTURE_NAME]),
     surface(Field::text("material", "Material").help("Names GameData/Materials/<name>.ozmat."), &["material", "surfMaterial"]),
     surface(Field::integer("texSlot", "Texture slot", "0"), &["texSlot", "surfTexSlot"]),
     surface(Field::new("flags", "Flags", ValueKind::Bits(FLAGS)).or("0"), &["flags"]),
@@ -282,7 +187,7 @@ const LIGHT_DEF: LineField = kwarg(
     &["name"],
 );
 
-/// A zone's environment counts only when the line has this many numbers.
+/// The indexes of a zone's fog and ambient numbers. They count only when the line has them all.
 pub(crate) const ENVIRONMENT: std::ops::Range<usize> = 7..17;
 
 const fn environment(index: usize, field: Field) -> LineField {
@@ -300,6 +205,7 @@ const fn physics(
     )
 }
 
+/// One number of a particle emitter.
 const fn emits(
     index: usize,
     names: &'static [&'static str],
@@ -308,6 +214,9 @@ const fn emits(
 ) -> LineField {
     either(index, Field::number(names[0], label, default), names)
 }
+
+/// A static mesh has only the first fields of [`MESH`]; the rest are about clips.
+const STATIC_MESH: &[LineField] = MESH.split_at(7).0;
 
 #[rustfmt::skip]
 const MESH: [LineField; 10] = [
@@ -334,17 +243,18 @@ const fn brush(
         variant: "",
         label,
         words: 0,
-        least_numbers: 0,
+        min_numbers: 0,
         tail: Tail::Brush,
         own_fields,
     }
 }
 
+/// The pair says how many leading words the line has, and how many numbers it needs.
 const fn entity(
     kind: Kind,
     keyword: &'static str,
     label: &'static str,
-    (words, least_numbers): (usize, usize),
+    (words, min_numbers): (usize, usize),
     own_fields: &'static [LineField],
 ) -> LineKind {
     LineKind {
@@ -353,7 +263,7 @@ const fn entity(
         variant: "",
         label,
         words,
-        least_numbers,
+        min_numbers,
         tail: Tail::Entity,
         own_fields,
     }
@@ -465,7 +375,7 @@ pub static KINDS: [LineKind; 25] = [
         number(6, "intensity", "Intensity", "0"), flare(7), corona(8),
         kwarg(Field::integer("effect", "Effect", "0"), &["effect"]), LIGHT_DEF,
     ]) },
-    entity(Kind::StaticMesh, "Mesh.Static", "Static mesh", (1, 4), MESH.split_at(7).0),
+    entity(Kind::StaticMesh, "Mesh.Static", "Static mesh", (1, 4), STATIC_MESH),
     entity(Kind::SkeletalMesh, "Mesh.Skeletal", "Skeletal mesh", (1, 4), &MESH),
     entity(Kind::PathNode, "PathNode", "Path node", (1, 3), &[
         at(Field::text("name", "Name").required(), Place::Word(0)), POINT,

@@ -3,8 +3,9 @@
 use bstr::ByteSlice;
 use smallvec::SmallVec;
 
-use super::kinds::{BRUSH, LineField, Place, Tail};
-use super::{KINDS, LineKind};
+use super::kinds::{BRUSH, FALLBACK_TEXTURE_NAME};
+use super::line_kind::{LEVEL_INFO_NUMBERS, LineField, Place, Tail};
+use super::{KINDS, LineKind, line_key};
 use crate::base::number::float_prefix;
 use crate::base::text::Span;
 
@@ -88,16 +89,13 @@ impl Iterator for Tokens<'_> {
     type Item = Token;
 
     fn next(&mut self) -> Option<Token> {
-        let start = self.at
-            + self.line[self.at..]
-                .iter()
-                .position(|&byte| !is_space(byte))?;
+        let spaces = self.line[self.at..]
+            .iter()
+            .position(|&byte| !is_space(byte))?;
+        let start = self.at + spaces;
         let rest = &self.line[start..];
-        self.at = start
-            + rest
-                .iter()
-                .position(|&byte| is_space(byte))
-                .unwrap_or(rest.len());
+        let len = rest.iter().position(|&byte| is_space(byte));
+        self.at = start + len.unwrap_or(rest.len());
         Some(Token::new(start..self.at))
     }
 }
@@ -107,18 +105,19 @@ pub(crate) fn scan(line: &[u8]) -> Option<(Option<&'static LineKind>, Scan)> {
     if line.starts_with(b"#") || line.starts_with(b"OZONE") || line.starts_with(b"brushes") {
         return None;
     }
+
     let mut tokens = Tokens { line, at: 0 };
     let mut scan = Scan {
         keyword: tokens.next()?,
         ..Scan::default()
     };
-    if matches!(
-        &line[scan.keyword.span()],
-        b"add" | b"sub" | b"intersect" | b"deresc"
-    ) && let Some(keyword) = tokens.next()
-    {
-        scan.operation = Some(std::mem::replace(&mut scan.keyword, keyword));
+    let first_word = &line[scan.keyword.span()];
+    let is_operation = matches!(first_word, b"add" | b"sub" | b"intersect" | b"deresc");
+    if is_operation && let Some(keyword) = tokens.next() {
+        scan.operation = Some(scan.keyword);
+        scan.keyword = keyword;
     }
+
     let keyword = &line[scan.keyword.span()];
     let mut schema = KINDS.iter().find(|kind| kind.keyword.as_bytes() == keyword);
     if schema.is_some_and(|kind| !kind.variant.is_empty()) {
@@ -128,9 +127,11 @@ pub(crate) fn scan(line: &[u8]) -> Option<(Option<&'static LineKind>, Scan)> {
             .find(|kind| kind.keyword.as_bytes() == keyword && kind.variant.as_bytes() == variant);
         scan.keyword.end = tokens.at as u32;
     }
+
     if let Some(schema) = schema {
         scan.words.extend(tokens.by_ref().take(schema.words));
-        (scan.head_end, scan.end) = (tokens.at, tokens.at);
+        scan.head_end = tokens.at;
+        scan.end = tokens.at;
         scan.read_tail(schema, tokens);
     }
     Some((schema, scan))
@@ -142,12 +143,14 @@ impl Scan {
         while let Some(token) = tokens.next() {
             let word = &line[token.span()];
             let number = float_prefix(word).map(|(value, _)| value);
-            if schema.tail == Tail::LevelInfo && self.numbers.len() < 7 {
+            if schema.tail == Tail::LevelInfo && self.numbers.len() < LEVEL_INFO_NUMBERS {
                 self.numbers.push(Number {
                     value: number.unwrap_or(0.0),
                     token,
                 });
-            } else if let Some(value) = number.filter(|_| schema.tail != Tail::LevelInfo) {
+            } else if schema.tail != Tail::LevelInfo
+                && let Some(value) = number
+            {
                 self.numbers.push(Number { value, token });
             } else if !self.read_named(schema, token, &mut tokens) {
                 match schema.tail {
@@ -185,37 +188,44 @@ impl Scan {
         if matches!(schema.tail, Tail::KwargsAfter(count) if self.numbers.len() < count) {
             return false;
         }
+
         let (face, key) = if schema.is_brush() {
             split_face(key)
         } else {
             (None, key)
         };
         let is_key = |name: &str| match schema.tail {
-            Tail::Emitter if name != "tex" => name.as_bytes().eq_ignore_ascii_case(key),
-            _ => name.as_bytes() == key && !(face.is_some() && name == "texPath"),
+            Tail::Emitter if name != line_key::TEX.name() => {
+                name.as_bytes().eq_ignore_ascii_case(key)
+            }
+            _ => name.as_bytes() == key && !(face.is_some() && name == FALLBACK_TEXTURE_NAME),
         };
-        for field in if schema.is_brush() {
+
+        let fields = if schema.is_brush() {
             BRUSH
         } else {
             schema.own_fields
-        } {
+        };
+        for field in fields {
             let name = match (field.place, equals) {
                 (Place::Kwarg(names) | Place::NumbersOrKwargs(_, names), Some(_)) => {
                     names.iter().position(|name| is_key(name))
                 }
                 // Any `wind=...` turns wind on; other flags are bare words only.
                 (Place::Flag(name, _), _)
-                    if is_key(name) && (equals.is_none() || name == "wind") =>
+                    if is_key(name) && (equals.is_none() || name == line_key::WIND.name()) =>
                 {
                     Some(0)
                 }
                 (Place::Appended(_, name), Some(_)) if is_key(name) => {
-                    let number = float_prefix(&line[value.span()]);
-                    self.numbers.extend(number.map(|(number, _)| Number {
+                    let Some((number, _)) = float_prefix(&line[value.span()]) else {
+                        return false;
+                    };
+                    self.numbers.push(Number {
                         value: number,
                         token: value,
-                    }));
-                    return number.is_some();
+                    });
+                    return true;
                 }
                 (Place::One(_, name), None) if is_key(name) => {
                     self.numbers.push(Number { value: 1.0, token });
@@ -224,11 +234,14 @@ impl Scan {
                 _ => None,
             };
             let Some(name) = name else { continue };
+
+            // On a brush, a quoted value runs over spaces to its closing quote.
             if schema.is_brush() && line[value.span()].starts_with(b"\"") {
                 while !line[value.skipping(1).span()].ends_with(b"\"")
                     && let Some(next) = tokens.next()
                 {
-                    (token.end, value.end) = (next.end, next.end);
+                    token.end = next.end;
+                    value.end = next.end;
                 }
             }
             self.kwargs.push(Kwarg {

@@ -36,28 +36,27 @@ pub struct World {
 }
 
 /// About how much text one core reads at a time.
-const SHARE_BYTES: usize = 64 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 
 fn read_region(bytes: &[u8], region: Span) -> Vec<Entry> {
-    let start = region.start.max(text::body_start(bytes)).min(region.end);
-    let next = |&at: &usize| {
-        (at < region.end).then(|| {
-            text::next_line_start(bytes, (at + SHARE_BYTES).min(region.end)).min(region.end)
-        })
+    let mut at = region.start.max(text::body_start(bytes)).min(region.end);
+    let mut cuts = vec![at];
+    while at < region.end {
+        let chunk_end = (at + CHUNK_BYTES).min(region.end);
+        at = text::next_line_start(bytes, chunk_end).min(region.end);
+        cuts.push(at);
+    }
+
+    let read_line = |line: Span| Some((line.start, Arc::new(Item::read(&bytes[line])?)));
+    let read_chunk = |cut: &[usize]| {
+        let lines = text::lines_in(bytes, cut[0]..cut[1]);
+        lines.filter_map(read_line).collect()
     };
-    let cuts: Vec<usize> = std::iter::successors(Some(start), next).collect();
-    let read = |line: Span| Some((line.start, Arc::new(Item::read(&bytes[line])?)));
-    let shares: Vec<Vec<_>> = cuts
-        .par_windows(2)
-        .map(|cut| {
-            text::lines_in(bytes, cut[0]..cut[1])
-                .filter_map(read)
-                .collect()
-        })
-        .collect();
-    shares
-        .into_iter()
-        .flatten()
+    let chunks: Vec<Vec<_>> = cuts.par_windows(2).map(read_chunk).collect();
+
+    // Ids are handed out on one thread, so that they rise in file order.
+    let items = chunks.into_iter().flatten();
+    items
         .map(|(start, item)| Entry {
             id: ItemId::fresh(),
             start,
@@ -66,33 +65,67 @@ fn read_region(bytes: &[u8], region: Span) -> Vec<Entry> {
         .collect()
 }
 
-/// The whole lines that splices touch, before and after they are applied.
-fn touched_regions(old: &[u8], new: &[u8], splices: &[Splice]) -> Vec<(Span, Span)> {
+/// Whole lines that splices touch, in the text before them and in the text after.
+struct Region {
+    before: Span,
+    after: Span,
+}
+
+fn touched_regions(old: &[u8], new: &[u8], splices: &[Splice]) -> Vec<Region> {
     let is_between_lines = |text: &[u8], at: usize| {
         text[..at].last().is_none_or(|&byte| byte == b'\n') && !text[at..].starts_with(text::BOM)
     };
-    let mut regions: Vec<(Span, Span)> = Vec::new();
+
+    let mut regions: Vec<Region> = Vec::new();
     let mut growth = 0_isize;
     for splice in splices {
         let start =
             memchr::memrchr(b'\n', &old[..splice.span.start]).map_or(0, |newline| newline + 1);
         let new_start = start.saturating_add_signed(growth);
         growth += splice.bytes.len() as isize - splice.span.len() as isize;
+
         // The line after whole lines is left out, so that it keeps its id even if it is their twin.
         let mut end = splice.span.end;
-        if !(is_between_lines(old, end) && is_between_lines(new, end.saturating_add_signed(growth)))
-        {
+        let ends_between_lines =
+            is_between_lines(old, end) && is_between_lines(new, end.saturating_add_signed(growth));
+        if !ends_between_lines {
             end = text::next_line_start(old, end);
         }
         let new_end = end.saturating_add_signed(growth);
+
         match regions.last_mut() {
-            Some((before, after)) if start < before.end || before.end == old.len() => {
-                (before.end, after.end) = (end, new_end)
+            Some(last) if start < last.before.end || last.before.end == old.len() => {
+                last.before.end = end;
+                last.after.end = new_end;
             }
-            _ => regions.push((start..end, new_start..new_end)),
+            _ => regions.push(Region {
+                before: start..end,
+                after: new_start..new_end,
+            }),
         }
     }
     regions
+}
+
+/// The entries that start before `offset`, and the rest.
+fn split_at_offset(entries: &[Entry], offset: usize) -> (&[Entry], &[Entry]) {
+    entries.split_at(entries.partition_point(|entry| entry.start < offset))
+}
+
+/// Gives each entry that was just `read` a `restored` id, or else that of the old line it continues.
+fn carry_over(old: &[Entry], read: &mut [Entry], restored: &mut impl Iterator<Item = ItemId>) {
+    let pairs = pair_up(&lines_of(old), &lines_of(read));
+    for (entry, pair) in read.iter_mut().zip(pairs) {
+        let continued = pair.map(|index| &old[index]);
+        if let Some(id) = restored.next().or(continued.map(|old| old.id)) {
+            entry.id = id;
+        }
+        if let Some(old) = continued
+            && old.item.line() == entry.item.line()
+        {
+            entry.item = old.item.clone();
+        }
+    }
 }
 
 impl World {
@@ -118,7 +151,7 @@ impl World {
         splices: &[Splice],
         ids: &mut Option<Vec<ItemId>>,
     ) -> Self {
-        let mut restored = ids.take().map(Vec::into_iter);
+        let mut restored = ids.take().unwrap_or_default().into_iter();
         let mut displaced = Vec::new();
         let mut entries = Vec::with_capacity(self.entries.len() + 1);
         let mut rest = &self.entries[..];
@@ -127,30 +160,22 @@ impl World {
             start: entry.start.saturating_add_signed(growth),
             ..entry.clone()
         };
-        for (before, after) in touched_regions(old, new, splices) {
-            let (kept, later) =
-                rest.split_at(rest.partition_point(|entry| entry.start < before.start));
-            let (touched, later) =
-                later.split_at(later.partition_point(|entry| entry.start < before.end));
+
+        for Region { before, after } in touched_regions(old, new, splices) {
+            let (kept, later) = split_at_offset(rest, before.start);
+            let (touched, later) = split_at_offset(later, before.end);
             entries.extend(kept.iter().map(|entry| shifted(entry, growth)));
+
             let mut read = read_region(new, after.clone());
-            let pairs = pair_up(&lines_of(touched), &lines_of(&read));
-            for (entry, pair) in read.iter_mut().zip(pairs) {
-                let continued = pair.map(|index| &touched[index]);
-                entry.id = restored
-                    .as_mut()
-                    .and_then(Iterator::next)
-                    .or(continued.map(|old| old.id))
-                    .unwrap_or(entry.id);
-                if let Some(same) = continued.filter(|old| old.item.line() == entry.item.line()) {
-                    entry.item = same.item.clone();
-                }
-            }
+            carry_over(touched, &mut read, &mut restored);
             entries.append(&mut read);
+
             displaced.extend(touched.iter().map(|entry| entry.id));
-            (rest, growth) = (later, after.end as isize - before.end as isize);
+            rest = later;
+            growth = after.end as isize - before.end as isize;
         }
         entries.extend(rest.iter().map(|entry| shifted(entry, growth)));
+
         *ids = Some(displaced);
         Self::of(entries)
     }
@@ -208,6 +233,7 @@ impl World {
                 "a byte order mark makes the game skip the first line",
             ));
         }
+
         for entry in &self.entries {
             let known = problems.len();
             entry.item.problems(entry.start, &mut problems);

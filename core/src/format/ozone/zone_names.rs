@@ -10,10 +10,10 @@ impl World {
     pub(crate) fn unnamed_zones(&self) -> Vec<(&Entry, String)> {
         let mut counts: HashMap<String, usize> = HashMap::new();
         let mut zones = Vec::new();
-        for zone in self
-            .of_kind(Kind::Zone)
-            .filter(|zone| !zone.item.is_written(line_key::NAME.name()))
-        {
+        for zone in self.of_kind(Kind::Zone) {
+            if zone.item.is_written(line_key::NAME.name()) {
+                continue;
+            }
             let zone_type = type_of(zone);
             let count = counts.entry(zone_type.clone()).or_default();
             zones.push((zone, format!("zone_{zone_type}_{count}")));
@@ -30,7 +30,10 @@ pub(crate) fn type_of(zone: &Entry) -> String {
         .get(line_key::TYPE)
         .unwrap_or_default()
         .to_ascii_lowercase();
-    let kind = zone.item.slot("type").map(|slot| slot.field.field.kind);
+    let kind = zone
+        .item
+        .slot(line_key::TYPE.name())
+        .map(|slot| slot.field.field.kind);
     let is_known = matches!(kind, Some(ValueKind::Choice(types)) if types.contains(&word.as_str()));
     if is_known { word } else { "water".to_owned() }
 }
