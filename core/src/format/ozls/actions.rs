@@ -1,9 +1,11 @@
 //! An action's body as plain text, and writing it back.
 
+use std::collections::HashSet;
+
 use bstr::ByteSlice;
 
 use super::write::add_to_block;
-use super::{Action, Def, Topic};
+use super::{Action, Block, Def, Topic};
 use crate::base::Refusal;
 use crate::base::text::{self, Splice};
 use crate::refuse;
@@ -17,12 +19,10 @@ impl Action {
             .rfind_byte(b'\n')
             .map_or(first, |newline| newline + 1);
         let lines: Vec<&[u8]> = body[start..].trim_ascii_end().lines().collect();
-        let indents = lines
-            .iter()
-            .filter(|line| !line.trim_ascii().is_empty())
-            .map(|line| text::indentation(line, 0));
-        let shared =
-            indents.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]);
+
+        let filled = lines.iter().filter(|line| !line.trim_ascii().is_empty());
+        let indents = filled.map(|line| text::indentation(line, 0));
+        let shared = indents.reduce(|a, b| &a[..text::common_prefix_len(a, b)]);
         (lines, shared.unwrap_or_default())
     }
 
@@ -43,61 +43,68 @@ impl Action {
                 "this action holds bytes that are not UTF-8; edit it in the source, which keeps them"
             );
         }
-        let depth = script.bytes().try_fold(0_usize, |depth, byte| {
-            (depth + usize::from(byte == b'{')).checked_sub(usize::from(byte == b'}'))
-        });
-        if depth != Some(0) {
+        if !braces_are_paired(script) {
             refuse!("the game counts every brace, even in a string, so each needs its partner");
         }
+
         let script = script.trim_end();
-        let outer = text::indentation(text, self.name_span.start).to_str_lossy();
-        let new = if !old.contains(&b'\n') && !script.contains('\n') {
+        let is_one_line = !old.contains(&b'\n') && !script.contains('\n');
+        let new = if is_one_line {
             format!(" {script} ")
         } else {
-            let kept = Some(self.lines(text).1).filter(|indent| !indent.is_empty());
-            let indent = kept.map_or_else(
-                || format!("{outer}{}", text::indent_unit(text).to_str_lossy()),
-                |indent| indent.to_str_lossy().into_owned(),
-            );
-            let ending = text::line_ending(text);
-            let indent_of = |line: &str| {
-                if line.is_empty() { "" } else { &indent }
-            };
-            format!(
-                "{}{ending}{outer}",
-                script
-                    .lines()
-                    .map(|line| format!("{ending}{}{line}", indent_of(line)))
-                    .collect::<String>()
-            )
+            self.indented(text, script)
         };
         Ok(Splice::between(self.body.start, old, new.as_bytes()))
+    }
+
+    /// A body that has `script` on lines of its own, indented as the old body was.
+    fn indented(&self, text: &[u8], script: &str) -> String {
+        let ending = text::line_ending(text);
+        let outer = text::indentation(text, self.name_span.start).to_str_lossy();
+        let (_, old_indent) = self.lines(text);
+        let indent = if old_indent.is_empty() {
+            format!("{outer}{}", text::indent_unit(text).to_str_lossy())
+        } else {
+            old_indent.to_str_lossy().into_owned()
+        };
+
+        let mut body = String::new();
+        for line in script.lines() {
+            body += ending;
+            if !line.is_empty() {
+                body += &indent;
+                body += line;
+            }
+        }
+        body + ending + &outer
+    }
+
+    /// Just after its closing brace, or the end of a file that lacks it.
+    pub(super) fn end(&self, text: &[u8]) -> usize {
+        (self.body.end + 1).min(text.len())
     }
 }
 
 impl Def {
     /// The actions that the def lacks, its type's usual ones first, each with a note.
     pub fn possible_actions(&self) -> Vec<(String, String)> {
-        let usual = self
-            .def_type
-            .map_or(&[][..], |def_type| def_type.schema().actions)
+        let usual_names = self.def_type.map_or(&[][..], |it| it.schema().actions);
+        let usual = usual_names
             .iter()
             .map(|&name| (name.to_owned(), String::new()));
         let by_topic = Topic::names().map(|topic| {
-            (
-                format!("on_{}", topic.replace('.', "_")),
-                format!("on {topic}"),
-            )
+            let name = format!("on_{}", topic.replace('.', "_"));
+            (name, format!("on {topic}"))
         });
-        let mut seen: std::collections::HashSet<String> = self
-            .actions
-            .iter()
-            .map(|action| action.name.clone())
-            .collect();
-        usual
-            .chain(by_topic)
-            .filter(|(name, _)| seen.insert(name.clone()))
-            .collect()
+
+        let mut seen: HashSet<String> = self.actions.iter().map(|it| it.name.clone()).collect();
+        let mut possible = Vec::new();
+        for (name, note) in usual.chain(by_topic) {
+            if seen.insert(name.clone()) {
+                possible.push((name, note));
+            }
+        }
+        possible
     }
 
     /// The splices that give an action this script, adding it if need be, or remove it for `None`.
@@ -108,62 +115,59 @@ impl Def {
         script: Option<&str>,
     ) -> Result<Vec<Splice>, Refusal> {
         let existing = self.actions.iter().find(|action| action.name == name);
-        let end_of = |action: &Action| (action.body.end + 1).min(text.len());
-        let (Some(script), None) = (script, existing) else {
-            let change = |action: &Action| {
-                script.map_or(
-                    Ok(text::remove_entry(
-                        text,
-                        action.name_span.start..end_of(action),
-                    )),
-                    |script| action.rewritten(text, script),
-                )
-            };
-            return existing.map(change).into_iter().collect();
-        };
-        if name.is_empty()
-            || !name
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-            || !script.is_empty()
-        {
-            refuse!("a new action starts empty, and its name holds only letters, digits and `_`");
-        }
-        let opening = format!("{name} {{");
-        let unit = text::indent_unit(text).to_str_lossy();
-        Ok(vec![match (
-            self.actions_block,
-            self.body_block.filter(|body| body.close.is_some()),
-        ) {
-            (Some(block), _) => add_to_block(
-                text,
-                block,
-                self.actions
-                    .last()
-                    .map(end_of)
-                    .filter(|&end| end > block.open),
-                &[&opening, "}"],
-            ),
-            (None, Some(body)) => {
-                let last = self
-                    .entries
-                    .iter()
-                    .map(|entry| entry.value_span.end)
-                    .chain(self.stats_block.and_then(|stats| Some(stats.close? + 1)))
-                    .max();
-                add_to_block(
-                    text,
-                    body,
-                    last,
-                    &[
-                        "actions {",
-                        &format!("{unit}{opening}"),
-                        &format!("{unit}}}"),
-                        "}",
-                    ],
-                )
+        let splice = match (existing, script) {
+            (Some(action), Some(script)) => action.rewritten(text, script)?,
+            (Some(action), None) => {
+                text::remove_entry(text, action.name_span.start..action.end(text))
             }
-            (None, None) => refuse!("the def is broken; mend its problems first"),
-        }])
+            (None, Some(script)) => {
+                if name.is_empty() || !Action::is_valid_name(name) || !script.is_empty() {
+                    refuse!(
+                        "a new action starts empty, and its name holds only letters, digits and `_`"
+                    );
+                }
+                self.add_action(text, name)?
+            }
+            (None, None) => return Ok(Vec::new()),
+        };
+        Ok(vec![splice])
     }
+
+    /// Adds an empty action, and an `actions` block around it if the def has none.
+    fn add_action(&self, text: &[u8], name: &str) -> Result<Splice, Refusal> {
+        let opening = format!("{name} {{");
+        if let Some(block) = self.actions_block {
+            let last_end = self.actions.last().map(|action| action.end(text));
+            let after = last_end.filter(|&end| end > block.open);
+            return Ok(add_to_block(text, block, after, &[&opening, "}"]));
+        }
+
+        let Some(body @ Block { close: Some(_), .. }) = self.body_block else {
+            refuse!("the def is broken; mend its problems first")
+        };
+        let entry_ends = self.entries.iter().map(|entry| entry.value_span.end);
+        let after = entry_ends.chain(self.stats_end()).max();
+        let unit = text::indent_unit(text).to_str_lossy();
+        let opening = format!("{unit}{opening}");
+        let closing = format!("{unit}}}");
+        Ok(add_to_block(
+            text,
+            body,
+            after,
+            &["actions {", &opening, &closing, "}"],
+        ))
+    }
+}
+
+fn braces_are_paired(script: &str) -> bool {
+    let mut depth = 0_usize;
+    for byte in script.bytes() {
+        match byte {
+            b'{' => depth += 1,
+            b'}' if depth == 0 => return false,
+            b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    depth == 0
 }

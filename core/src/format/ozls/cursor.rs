@@ -89,11 +89,11 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         let mut depth = 1_usize;
         for found in memchr::memchr2_iter(b'{', b'}', &self.text[start..]) {
-            depth = if self.text[start + found] == b'{' {
-                depth + 1
+            if self.text[start + found] == b'{' {
+                depth += 1;
             } else {
-                depth - 1
-            };
+                depth -= 1;
+            }
             if depth == 0 {
                 self.at = start + found + 1;
                 return (start..start + found, true);

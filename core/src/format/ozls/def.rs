@@ -1,11 +1,12 @@
 //! What the engine makes of a `.ozls` file, and where each piece of it stands.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
 use super::BODY;
 use super::schema::KEPT_AS_STATS;
+use crate::base::naming::distinct;
 use crate::base::number;
 use crate::base::text::{self, Span};
 use crate::schema::field::{Field, Property, ValueKind, list_items};
@@ -49,6 +50,13 @@ pub(crate) struct Block {
     pub close: Option<usize>,
 }
 
+/// The indexes of one key's last entries that are not erased.
+#[derive(Debug, Default)]
+pub(super) struct LastEntries {
+    pub in_body: Option<usize>,
+    pub in_stats: Option<usize>,
+}
+
 #[derive(Debug, Default)]
 pub struct Def {
     pub(crate) name: String,
@@ -58,13 +66,13 @@ pub struct Def {
     pub(crate) type_span: Span,
     pub(crate) def_type: Option<DefType>,
     pub(crate) entries: Vec<Entry>,
-    /// For each key, the index of its last entry that is not erased: in the body, and in `stats`.
-    pub(super) last_entries: HashMap<String, [Option<usize>; 2]>,
+    pub(super) last_entries: HashMap<String, LastEntries>,
     pub(crate) actions: Vec<Action>,
     pub(crate) variants: Vec<(String, Vec<Entry>)>,
     pub(crate) body_block: Option<Block>,
-    /// The last of each.
+    /// The last `stats` block, if there are several.
     pub(crate) stats_block: Option<Block>,
+    /// The last `actions` block that is closed.
     pub(crate) actions_block: Option<Block>,
     pub(crate) problems: Vec<Problem>,
 }
@@ -81,13 +89,19 @@ impl Entry {
 }
 
 impl Action {
+    pub(super) fn is_valid_name(name: &str) -> bool {
+        name.bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    }
+
     /// The statements that the engine keeps: trimmed, without blank lines, comments and stray braces.
     pub(crate) fn statements<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = Span> + 'a {
         text::lines_in(text, self.body.clone()).filter_map(|line| {
             let whole = &text[line.clone()];
             let start = line.end - whole.trim_ascii_start().len();
             let mut kept = whole.trim_ascii();
-            if memchr::memchr_iter(b'"', kept).count().is_multiple_of(2) {
+            let ends_outside_quotes = memchr::memchr_iter(b'"', kept).count().is_multiple_of(2);
+            if ends_outside_quotes {
                 kept = kept.trim_end_with(|c| matches!(c, '{' | '}' | ' ' | '\t'));
             }
             let is_statement =
@@ -141,8 +155,8 @@ impl Def {
     }
 
     pub(crate) fn vector(&self, key: &str) -> Option<glam::Vec3> {
-        self.readings(key).find_map(|it| {
-            if let Reading::Vector(vector) = it {
+        self.readings(key).find_map(|reading| {
+            if let Reading::Vector(vector) = reading {
                 Some((*vector).into())
             } else {
                 None
@@ -164,61 +178,60 @@ impl Def {
         if let Some(field) = self.stat_fields().iter().find(|field| field.key == key) {
             return (*field, true);
         }
-        let written = self
-            .last_entries
-            .get(key)
-            .map(|[in_body, in_stats]| in_stats > in_body);
-        match (BODY.iter().find(|field| field.key == key), written) {
-            (Some(field), None | Some(false)) => (field.group("Looks"), false),
-            (_, Some(false)) => (
-                Field::PLAIN
-                    .ignored()
-                    .help("The game does not know this key outside `stats`."),
-                false,
-            ),
-            _ if self.def_type.is_some_and(DefType::is_hierarchy) => (Field::PLAIN.ignored(), true),
-            _ => (Field::PLAIN.group("Stats"), true),
+
+        // A key that is written in both places counts where it is written last.
+        let last = self.last_entries.get(key);
+        let is_in_stats = last.is_some_and(|last| last.in_stats > last.in_body);
+        let is_in_body = last.is_some() && !is_in_stats;
+        if !is_in_stats && let Some(field) = BODY.iter().find(|field| field.key == key) {
+            (field.group("Looks"), false)
+        } else if is_in_body {
+            let help = "The game does not know this key outside `stats`.";
+            (Field::PLAIN.ignored().help(help), false)
+        } else if self.def_type.is_some_and(DefType::is_hierarchy) {
+            (Field::PLAIN.ignored(), true)
+        } else {
+            (Field::PLAIN.group("Stats"), true)
         }
     }
 
     pub(crate) fn entry(&self, key: &str, in_stats: bool) -> Option<&Entry> {
-        self.entries
-            .get(self.last_entries.get(key)?[usize::from(in_stats)]?)
+        let last = self.last_entries.get(key)?;
+        let index = if in_stats {
+            last.in_stats
+        } else {
+            last.in_body
+        };
+        self.entries.get(index?)
+    }
+
+    /// Just after the closing brace of the last `stats` block.
+    pub(super) fn stats_end(&self) -> Option<usize> {
+        Some(self.stats_block?.close? + 1)
     }
 
     /// The schema's keys, then every other key that the file writes.
     pub(crate) fn properties(&self, text: &[u8]) -> Vec<Property> {
-        let offered = self
-            .def_type
-            .map_or(&[][..], |def_type| def_type.schema().body_keys);
-        let written = self
-            .entries
-            .iter()
-            .filter(|entry| !entry.erased)
-            .map(|entry| entry.key.as_str());
-        let mut seen = HashSet::new();
-        (self
-            .stat_fields()
-            .iter()
-            .map(|field| field.key)
-            .chain(offered.iter().copied())
-            .chain(written))
-        .filter(|key| seen.insert(*key))
-        .map(|key| {
-            let (field, in_stats) = self.field(key);
-            let value = self
-                .entry(key, in_stats)
-                .map(|entry| match (&entry.reading, field.kind) {
-                    (Reading::Number(value), ValueKind::Toggle) => (*value != 0.0).to_string(),
-                    (Reading::Vector(values), ValueKind::Color(_)) => number::joined(values),
-                    (Reading::Text(value), _) => value.clone(),
-                    _ => text[entry.value_span.clone()].to_str_lossy().into_owned(),
-                });
-            Property {
-                key: key.to_owned(),
-                ..Property::new(field, value)
-            }
-        })
-        .collect()
+        let stats = self.stat_fields().iter().map(|field| field.key);
+        let offered = self.def_type.map_or(&[][..], |it| it.schema().body_keys);
+        let kept = self.entries.iter().filter(|entry| !entry.erased);
+        let written = kept.map(|entry| entry.key.as_str());
+
+        let keys = distinct(stats.chain(offered.iter().copied()).chain(written));
+        keys.map(|key| self.property(text, key)).collect()
+    }
+
+    fn property(&self, text: &[u8], key: &str) -> Property {
+        let (field, in_stats) = self.field(key);
+        let shown = |entry: &Entry| match (&entry.reading, field.kind) {
+            (Reading::Number(value), ValueKind::Toggle) => (*value != 0.0).to_string(),
+            (Reading::Vector(values), ValueKind::Color(_)) => number::joined(values),
+            (Reading::Text(value), _) => value.clone(),
+            _ => text[entry.value_span.clone()].to_str_lossy().into_owned(),
+        };
+        Property {
+            key: key.to_owned(),
+            ..Property::new(field, self.entry(key, in_stats).map(shown))
+        }
     }
 }

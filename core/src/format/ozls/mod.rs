@@ -10,6 +10,7 @@ mod parse;
 mod schema;
 mod script;
 mod script_problems;
+mod spelling;
 mod topic;
 mod write;
 
@@ -20,5 +21,5 @@ pub(crate) use opcode::Opcode;
 pub(crate) use schema::BODY;
 pub use schema::{DefSchema, MODES};
 pub(crate) use script::Statement;
+pub(crate) use spelling::check_name;
 pub(crate) use topic::Topic;
-pub(crate) use write::check_name;

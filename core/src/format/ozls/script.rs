@@ -6,6 +6,7 @@ use crate::base::text::Span;
 /// One statement, as spans of its file.
 pub(crate) struct Statement {
     pub span: Span,
+    /// The first word.
     pub head: Span,
     pub opcode: Option<Opcode>,
     pub arguments: Vec<Span>,
@@ -13,21 +14,29 @@ pub(crate) struct Statement {
 
 impl Statement {
     pub fn read(text: &[u8], span: Span) -> Self {
+        let mut head = None;
+        let mut arguments = Vec::new();
         let mut start = span.start;
-        let mut words = text[span.clone()]
-            .split(u8::is_ascii_whitespace)
-            .filter_map(|word| {
-                let word = start..start + word.len();
-                start = word.end + 1;
-                (!word.is_empty()).then_some(word)
-            });
-        let head = words.next().unwrap_or(span.start..span.start);
+        for word in text[span.clone()].split(u8::is_ascii_whitespace) {
+            let word = start..start + word.len();
+            start = word.end + 1;
+            if word.is_empty() {
+                continue;
+            }
+            if head.is_none() {
+                head = Some(word);
+            } else {
+                arguments.push(word);
+            }
+        }
+
+        let head = head.unwrap_or(span.start..span.start);
         let opcode = Opcode::named(&text[head.clone()]);
         Self {
             span,
             head,
             opcode,
-            arguments: words.collect(),
+            arguments,
         }
     }
 }

@@ -4,11 +4,11 @@ use bstr::ByteSlice;
 
 use super::cursor::Cursor;
 use super::schema::KEPT_AS_STATS;
+use super::spelling::{check_key, spell};
 use super::{Block, Def, Entry, Reading};
 use crate::base::text::{self, LineIndex, Span, Splice};
 use crate::base::{Refusal, number};
 use crate::refuse;
-use crate::schema::field::{Field, Value, ValueKind, XYZ};
 use crate::schema::rules;
 
 impl Def {
@@ -29,10 +29,12 @@ impl Def {
             let spans = all.map(|entry| entry.key_span.start..meant_value(text, entry).end);
             return Ok(text::remove_entries(text, spans));
         };
+
         if existing.is_none() {
             check_key(key)?;
             self.check_structure(text)?;
         }
+
         let was_quoted =
             existing.is_none_or(|entry| text[entry.value_span.clone()].starts_with(b"\""));
         let word = spell(&field, value, in_stats, was_quoted)?;
@@ -40,13 +42,13 @@ impl Def {
             Some(entry) => replace(text, entry, &word),
             None => vec![self.insert(text, key, &word, in_stats)?],
         };
-        let changed = text::spliced(text, splices.clone());
-        let after = Self::read(&changed);
-        if after
+
+        let after = Self::read(&text::spliced(text, splices.clone()));
+        let reads_back = after
             .entry(key, in_stats)
-            .is_none_or(|entry| entry.reading == Reading::Dropped)
-            || after.actions.len() < self.actions.len()
-        {
+            .is_some_and(|entry| entry.reading != Reading::Dropped);
+        let loses_actions = after.actions.len() < self.actions.len();
+        if !reads_back || loses_actions {
             refuse!("the game would not read `{key}` back; mend the file's syntax problems first");
         }
         Ok(splices)
@@ -59,17 +61,12 @@ impl Def {
             &rules::STAT_WITHOUT_EQUALS,
             &rules::STAT_WITHOUT_VALUE,
         ];
-        match self
-            .problems
-            .iter()
-            .find(|problem| derailing.contains(&problem.rule))
-        {
-            Some(problem) => {
-                let line = LineIndex::new(text).line_of(problem.span.start);
-                refuse!("mend line {line} first: {}", problem.message)
-            }
-            None => Ok(()),
+        let mut problems = self.problems.iter();
+        if let Some(problem) = problems.find(|problem| derailing.contains(&problem.rule)) {
+            let line = LineIndex::new(text).line_of(problem.span.start);
+            refuse!("mend line {line} first: {}", problem.message);
         }
+        Ok(())
     }
 
     fn insert(
@@ -91,6 +88,7 @@ impl Def {
                 .rfind(inside)
                 .map(|entry| entry.value_span.end)
         };
+
         Ok(match (in_stats, self.stats_block) {
             (true, Some(stats)) => add_to_block(text, stats, last_in(stats), &[&line]),
             // First in the body, where it cannot erase the fog keys.
@@ -98,13 +96,9 @@ impl Def {
                 let inner = format!("{}{line}", text::indent_unit(text).to_str_lossy());
                 add_to_block(text, body, None, &["stats {", &inner, "}"])
             }
-            (
-                false,
-                Some(Block {
-                    close: Some(close), ..
-                }),
-            ) if KEPT_AS_STATS.contains(&key) => {
-                add_to_block(text, body, last_in(body).max(Some(close + 1)), &[&line])
+            // After the stats, which would otherwise erase it.
+            (false, _) if KEPT_AS_STATS.contains(&key) => {
+                add_to_block(text, body, last_in(body).max(self.stats_end()), &[&line])
             }
             (false, _) => add_to_block(text, body, last_in(body), &[&line]),
         })
@@ -129,6 +123,7 @@ pub(super) fn add_to_block(
         .iter()
         .map(|line| format!("{ending}{indent}{line}"))
         .collect();
+
     let line_end = text::line_end(text, anchor);
     match text[anchor..line_end].trim_ascii_start() {
         [] | [b'#', ..] | [b'/', b'/', ..] => Splice::insert(line_end, added),
@@ -150,6 +145,7 @@ fn meant_value(text: &[u8], entry: &Entry) -> Span {
     if !entry.in_stats {
         return span;
     }
+
     let is_key = |end: usize| Cursor { text, at: end }.skip_trivia() == Some(b'=');
     if text::starts_line(text, span.start) && is_key(span.end) {
         let mut cursor = Cursor {
@@ -159,6 +155,7 @@ fn meant_value(text: &[u8], entry: &Entry) -> Span {
         cursor.token();
         return cursor.at..cursor.at;
     }
+
     loop {
         let next = Cursor { text, at: span.end }.raw_value();
         let word = &text[next.clone()];
@@ -175,162 +172,45 @@ fn meant_value(text: &[u8], entry: &Entry) -> Span {
 
 fn replace(text: &[u8], entry: &Entry, word: &str) -> Vec<Splice> {
     let span = meant_value(text, entry);
-    let same_number = |old: &[u8], new: &[u8]| {
-        number::whole_float(old).is_some_and(|old| Some(old) == number::whole_float(new))
-    };
-    if let (Reading::Vector(_), Some(new)) = (&entry.reading, word.strip_prefix('('))
-        && let [b'(', old @ .., b')'] = &text[span.clone()]
-        && let old = old.split(|byte| matches!(byte, b',' | b';'))
-        && old.clone().count() == 3
+    let old = &text[span.clone()];
+    if matches!(entry.reading, Reading::Vector(_))
+        && let Some(splices) = replace_components(old, span.start, word)
     {
-        let mut start = span.start + 1;
-        let component = |(old, new): (&[u8], &str)| {
-            let from = start + old.len() - old.trim_ascii_start().len();
-            start += old.len() + 1;
-            (!same_number(old.trim_ascii(), new.as_bytes()))
-                .then(|| Splice::replace(from..from + old.trim_ascii().len(), new))
-        };
-        return old
-            .zip(new.trim_end_matches(')').split(", "))
-            .filter_map(component)
-            .collect();
+        return splices;
     }
-    match &text[span.clone()] {
-        [] => vec![Splice::insert(span.start, format!(" {word}"))],
-        old if old.to_str_lossy() == word => Vec::new(),
-        old if matches!(entry.reading, Reading::Number(_)) && same_number(old, word.as_bytes()) => {
-            Vec::new()
-        }
-        _ => vec![Splice::replace(span, word)],
+    if old.is_empty() {
+        return vec![Splice::insert(span.start, format!(" {word}"))];
     }
+
+    let is_number = matches!(entry.reading, Reading::Number(_));
+    if old.to_str_lossy() == word || (is_number && is_same_number(old, word)) {
+        return Vec::new();
+    }
+    vec![Splice::replace(span, word)]
 }
 
-fn check_key(key: &str) -> Result<(), Refusal> {
-    if key.is_empty() {
-        refuse!("a key cannot be empty");
+/// Changes only the components that differ. `None` unless both are vectors of three.
+fn replace_components(old: &[u8], offset: usize, new: &str) -> Option<Vec<Splice>> {
+    let new_parts = new.strip_prefix('(')?.trim_end_matches(')').split(", ");
+    let inner = old.strip_prefix(b"(")?.strip_suffix(b")")?;
+    let old_parts = inner.split(|byte| matches!(byte, b',' | b';'));
+    if old_parts.clone().count() != 3 {
+        return None;
     }
-    if let Some(bad) = key
-        .chars()
-        .find(|c| c.is_whitespace() || c.is_control() || "{}=:\"".contains(*c))
-    {
-        refuse!("a key cannot hold {bad:?}");
+
+    let mut splices = Vec::new();
+    let mut part_start = offset + 1;
+    for (part, new) in old_parts.zip(new_parts) {
+        let number = part.trim_ascii();
+        if !is_same_number(number, new) {
+            let start = part_start + part.len() - part.trim_ascii_start().len();
+            splices.push(Splice::replace(start..start + number.len(), new));
+        }
+        part_start += part.len() + 1;
     }
-    if key.starts_with('#') || key.starts_with("//") {
-        refuse!("a key cannot start like a comment");
-    }
-    Ok(())
+    Some(splices)
 }
 
-/// Why the game could not read a text back as a stat's value.
-#[derive(Debug)]
-pub(crate) enum StatFault {
-    Empty,
-    Space,
-    Quotes,
-    ClosingBrace,
-    LikeCommentOrVector,
-    /// These two are faults only in a name.
-    Separator(char),
-    Number(String),
-}
-
-impl StatFault {
-    /// `subject` says what the text was meant as, such as "a stat".
-    pub fn describe(&self, subject: &str) -> String {
-        match self {
-            Self::Empty => {
-                format!("{subject} cannot be empty, or the game takes the next word as its value")
-            }
-            Self::Space => format!("{subject} cannot hold a space: the game ends the value there"),
-            Self::Quotes => {
-                format!("{subject} cannot hold quotes: the game keeps them as part of the value")
-            }
-            Self::ClosingBrace => {
-                format!("{subject} cannot hold `}}`: the game ends the block there")
-            }
-            Self::LikeCommentOrVector => {
-                format!("{subject} cannot start like a comment or a vector")
-            }
-            Self::Separator(bad) => format!("a name cannot hold {bad:?}"),
-            Self::Number(name) => {
-                format!("the game reads `{name}` as a number, so it cannot be a name")
-            }
-        }
-    }
-}
-
-impl From<StatFault> for Refusal {
-    fn from(fault: StatFault) -> Self {
-        let text = fault.describe("a stat");
-        match fault {
-            StatFault::Empty => Self(format!("{text}; remove the key instead")),
-            _ => Self(text),
-        }
-    }
-}
-
-/// Refuses a name that a stat or a world line could not refer to.
-pub(crate) fn check_name(name: &str) -> Result<(), StatFault> {
-    check_stat_text(name)?;
-    if let Some(bad) = name.chars().find(|c| ",{".contains(*c) || c.is_control()) {
-        return Err(StatFault::Separator(bad));
-    }
-    if number::whole_float(name.as_bytes()).is_some() {
-        return Err(StatFault::Number(name.to_owned()));
-    }
-    Ok(())
-}
-
-fn check_stat_text(text: &str) -> Result<(), StatFault> {
-    if text.is_empty() {
-        Err(StatFault::Empty)
-    } else if text.contains(char::is_whitespace) {
-        Err(StatFault::Space)
-    } else if text.contains('"') {
-        Err(StatFault::Quotes)
-    } else if text.contains('}') {
-        Err(StatFault::ClosingBrace)
-    } else if text.starts_with(['#', '(']) || text.starts_with("//") {
-        Err(StatFault::LikeCommentOrVector)
-    } else {
-        Ok(())
-    }
-}
-
-fn spell(
-    field: &Field,
-    value: &str,
-    in_stats: bool,
-    prefer_quotes: bool,
-) -> Result<String, Refusal> {
-    let is_plain_vector = in_stats && field.key.is_empty() && value.starts_with('(');
-    let kind = if is_plain_vector { XYZ } else { field.kind };
-    if in_stats && value.is_empty() {
-        check_stat_text(value)?;
-    }
-    Ok(match kind.parse(value)? {
-        Value::Numbers(numbers) if numbers.len() == 3 => {
-            format!("({})", kind.spell(&numbers, ", "))
-        }
-        Value::Numbers(numbers) => kind.spell(&numbers, ""),
-        Value::Toggle(on) => u8::from(on).to_string(),
-        Value::List(items) => {
-            items.iter().try_for_each(|item| check_name(item))?;
-            check_stat_text(&items.join(","))?;
-            items.join(",")
-        }
-        Value::Text(text) if in_stats => {
-            if matches!(kind, ValueKind::Reference(_)) {
-                check_name(&text)?
-            } else {
-                check_stat_text(&text)?
-            }
-            text
-        }
-        Value::Text(text) if text.contains('"') => {
-            refuse!("a value cannot hold a quote: the format has no way to escape one")
-        }
-        Value::Text(text) if prefer_quotes || check_key(&text).is_err() => format!("\"{text}\""),
-        Value::Text(text) => text,
-    })
+fn is_same_number(old: &[u8], new: &str) -> bool {
+    number::whole_float(old).is_some_and(|old| Some(old) == number::whole_float(new.as_bytes()))
 }
