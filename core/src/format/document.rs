@@ -68,6 +68,24 @@ pub(crate) enum Content {
     FolderLink,
 }
 
+impl Content {
+    fn read(format: Format, bytes: &[u8]) -> Self {
+        if format != Format::Asset
+            && let Some((rule, reason)) = why_not_text(bytes)
+        {
+            return Self::Foreign(Problem::new(rule, 0..0, reason));
+        }
+        match format {
+            Format::World => Self::World(World::read(bytes)),
+            Format::Def => Self::Def(Def::read(bytes)),
+            Format::Pawn => Self::Pawn(Pawn::read(bytes)),
+            Format::Settings => Self::Settings(SettingsFile::read(bytes)),
+            Format::Monster => Self::Monster(MonsterFile::read(bytes)),
+            Format::Asset => Self::Asset,
+        }
+    }
+}
+
 /// An immutable revision of one file.
 #[derive(Debug)]
 pub struct Document {
@@ -85,18 +103,7 @@ impl Document {
     /// Never fails: what cannot be understood becomes a problem, and its bytes stay.
     pub fn read(path: FilePath, bytes: Arc<[u8]>) -> Self {
         let format = Format::of(&path);
-        let parse = || match format {
-            Format::Asset => Content::Asset,
-            _ if let Some((rule, reason)) = why_not_text(&bytes) => {
-                Content::Foreign(Problem::new(rule, 0..0, reason))
-            }
-            Format::World => Content::World(World::read(&bytes)),
-            Format::Def => Content::Def(Def::read(&bytes)),
-            Format::Pawn => Content::Pawn(Pawn::read(&bytes)),
-            Format::Settings => Content::Settings(SettingsFile::read(&bytes)),
-            Format::Monster => Content::Monster(MonsterFile::read(&bytes)),
-        };
-        let content = job::contain(parse).unwrap_or_else(|fault| {
+        let content = job::contain(|| Content::read(format, &bytes)).unwrap_or_else(|fault| {
             Content::Foreign(Problem::new(&rules::UNREADABLE_FILE, 0..0, fault.0))
         });
         Self::new(path, Some(bytes), content)
@@ -119,31 +126,24 @@ impl Document {
     }
 
     fn new(path: FilePath, bytes: Option<Arc<[u8]>>, content: Content) -> Self {
-        let (lines, references, asset) = Default::default();
         Self {
             path,
             bytes,
             content,
             revision: unique(),
-            lines,
-            references,
-            asset,
+            lines: OnceLock::new(),
+            references: OnceLock::new(),
+            asset: OnceLock::new(),
         }
     }
 
     /// The same file under another name of the same format.
     pub(crate) fn moved(&self, path: FilePath) -> Self {
-        match (&self.bytes, &self.content) {
-            (Some(_), content) if self.is_text() => {
-                let content = self.reread(content, self.bytes(), &[], &mut None);
-                Self::new(path, self.bytes.clone(), content)
-            }
-            (_, Content::Foreign(problem)) => {
-                Self::new(path, self.bytes.clone(), Content::Foreign(problem.clone()))
-            }
-            (_, Content::FolderLink) => Self::folder_link(path),
-            _ => Self::new(path, self.bytes.clone(), Content::Asset),
+        if self.is_folder_link() {
+            return Self::folder_link(path);
         }
+        let content = self.reread(self.bytes(), &[], &mut None);
+        Self::new(path, self.bytes.clone(), content)
     }
 
     /// An unread file with its bytes taken in, because the disk is about to lose them.
@@ -164,21 +164,13 @@ impl Document {
         ids: &mut Option<Vec<ItemId>>,
     ) -> (Self, Vec<Splice>) {
         let (bytes, inverse) = text::apply(self.bytes(), splices);
-        let content = self.reread(&self.content, &bytes, splices, ids);
-        (
-            Self::new(self.path.clone(), Some(bytes.into()), content),
-            inverse,
-        )
+        let content = self.reread(&bytes, splices, ids);
+        let next = Self::new(self.path.clone(), Some(bytes.into()), content);
+        (next, inverse)
     }
 
-    fn reread(
-        &self,
-        content: &Content,
-        bytes: &[u8],
-        splices: &[Splice],
-        ids: &mut Option<Vec<ItemId>>,
-    ) -> Content {
-        match content {
+    fn reread(&self, bytes: &[u8], splices: &[Splice], ids: &mut Option<Vec<ItemId>>) -> Content {
+        match &self.content {
             Content::World(world) => {
                 Content::World(world.reread(self.bytes(), bytes, splices, ids))
             }
@@ -295,18 +287,18 @@ impl Document {
 
     /// Where an item stands in the text.
     pub fn span_of(&self, item: ItemId) -> Option<Span> {
-        self.monster().map_or_else(
-            || Some(self.world()?.entry(item)?.span()),
-            |monster| monster.span_of(item),
-        )
+        if let Some(monster) = self.monster() {
+            return monster.span_of(item);
+        }
+        Some(self.world()?.entry(item)?.span())
     }
 
     /// The innermost item whose text holds `offset`.
     pub fn item_at(&self, offset: usize) -> Option<ItemId> {
-        self.monster().map_or_else(
-            || Some(self.world()?.entry_at(offset)?.id),
-            |monster| monster.item_at(offset),
-        )
+        if let Some(monster) = self.monster() {
+            return monster.item_at(offset);
+        }
+        Some(self.world()?.entry_at(offset)?.id)
     }
 
     /// What people call the file: its def, world, NPC type or monster, else its file name.
@@ -317,8 +309,18 @@ impl Document {
             Content::Monster(file) => file
                 .monster()
                 .map(|monster| monster.definition.display_name.as_str()),
-            _ if self.path.file_name() == folders::WORLD_FILE => self.path.world_folder(),
-            _ => None,
+            Content::World(_)
+            | Content::Settings(_)
+            | Content::Asset
+            | Content::Foreign(_)
+            | Content::FolderLink => {
+                let is_world_file = self.path.file_name() == folders::WORLD_FILE;
+                if is_world_file {
+                    self.path.world_folder()
+                } else {
+                    None
+                }
+            }
         };
         name.filter(|name| !name.is_empty())
             .unwrap_or(self.path.file_name())
@@ -335,6 +337,7 @@ impl Document {
             Content::Foreign(problem) => return vec![problem.clone()],
             Content::Asset | Content::FolderLink => return Vec::new(),
         };
+
         let markers = merge::conflict_markers(self.bytes()).map(|span| {
             Problem::new(
                 &rules::CONFLICT_MARKERS,
@@ -367,13 +370,14 @@ pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
         _ if memchr::memchr_iter(b'\n', bytes).count() > MAX_LINES => {
             unreadable("the file is longer than the limit of 250,000 lines")
         }
-        _ if bytes
-            .chunks_exact(MAX_LINE_BYTES / 2)
-            .any(|chunk| !chunk.contains(&b'\n'))
-            && text::lines_in(bytes, 0..bytes.len()).any(|line| line.len() > MAX_LINE_BYTES) =>
-        {
-            unreadable("a line is longer than the limit of 1 MiB")
-        }
+        _ if has_overlong_line(bytes) => unreadable("a line is longer than the limit of 1 MiB"),
         _ => None,
     }
+}
+
+fn has_overlong_line(bytes: &[u8]) -> bool {
+    // Such a line covers a whole chunk of half its length, which rules most files out quickly.
+    let mut chunks = bytes.chunks_exact(MAX_LINE_BYTES / 2);
+    chunks.any(|chunk| !chunk.contains(&b'\n'))
+        && text::lines_in(bytes, 0..bytes.len()).any(|line| line.len() > MAX_LINE_BYTES)
 }

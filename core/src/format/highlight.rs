@@ -20,46 +20,38 @@ pub enum Role {
 pub fn line(format: Format, line: &[u8]) -> Vec<(Span, Role)> {
     let marks: &[u8] = match format {
         Format::World | Format::Pawn => b"=,()",
-        _ => b"={}:,()[]",
+        Format::Def | Format::Monster | Format::Settings | Format::Asset => b"={}:,()[]",
     };
-    let mut parts: Vec<(Span, Role)> = Vec::new();
+    let ends_word = |byte: &u8| byte.is_ascii_whitespace() || marks.contains(byte);
+    let keywords = leading_keywords(format, line);
+
+    let mut parts = Vec::new();
     let mut at = 0;
     let mut words = 0;
-    while let Some(skipped) = line[at..]
-        .iter()
-        .position(|byte| !byte.is_ascii_whitespace())
-    {
-        let start = at + skipped;
-        let rest = &line[start..];
+    loop {
+        let rest = line[at..].trim_ascii_start();
+        let start = line.len() - rest.len();
         let (len, role) = match rest {
+            [] => return parts,
             _ if starts_comment(format, rest, at == 0) => (rest.len(), Some(Role::Comment)),
-            [b'"', quoted @ ..] => (
-                quoted.find_byte(b'"').map_or(rest.len(), |end| end + 2),
-                Some(Role::Quoted),
-            ),
+            [b'"', quoted @ ..] => {
+                let len = quoted.find_byte(b'"').map_or(rest.len(), |end| end + 2);
+                (len, Some(Role::Quoted))
+            }
             [mark, ..] if marks.contains(mark) => (1, Some(Role::Punctuation)),
             _ => {
-                let len = rest
-                    .iter()
-                    .take_while(|byte| !byte.is_ascii_whitespace() && !marks.contains(byte))
-                    .count();
+                let len = rest.iter().position(ends_word).unwrap_or(rest.len());
+                let (word, after) = rest.split_at(len);
                 words += 1;
-                (
-                    len,
-                    word_role(
-                        format,
-                        &rest[..len],
-                        rest[len..].trim_ascii_start(),
-                        words,
-                        line.trim_ascii_start(),
-                    ),
-                )
+                (len, word_role(format, word, after, words <= keywords))
             }
         };
+
         at = start + len;
-        parts.extend(role.map(|role| (start..at, role)));
+        if let Some(role) = role {
+            parts.push((start..at, role));
+        }
     }
-    parts
 }
 
 fn starts_comment(format: Format, rest: &[u8], is_first: bool) -> bool {
@@ -67,22 +59,37 @@ fn starts_comment(format: Format, rest: &[u8], is_first: bool) -> bool {
         Format::World => rest.starts_with(b"#"),
         Format::Pawn => is_first && matches!(rest[0], b'#' | b';'),
         Format::Def => rest.starts_with(b"#") || rest.starts_with(b"//"),
-        _ => rest.starts_with(b"//") || rest.starts_with(b"/*"),
+        Format::Monster | Format::Settings | Format::Asset => {
+            rest.starts_with(b"//") || rest.starts_with(b"/*")
+        }
     }
 }
 
-/// `place` counts the line's words from 1.
-fn word_role(format: Format, word: &[u8], after: &[u8], place: usize, line: &[u8]) -> Option<Role> {
-    let has_two_keywords = ["add", "sub", "intersect", "deresc", "light"]
-        .iter()
-        .any(|first| line.starts_with(first.as_bytes()));
-    match (format, after.first()) {
-        _ if number::whole_float(word).is_some() => Some(Role::Number),
-        (_, Some(b'=')) | (Format::Monster | Format::Settings, Some(b':')) => Some(Role::Key),
-        (Format::World, _) => (place <= 1 + usize::from(has_two_keywords)).then_some(Role::Keyword),
-        (Format::Def, Some(b'{')) | (Format::Monster, _) => Some(Role::Keyword),
-        (Format::Def, _) => (place == 1).then_some(Role::Keyword),
-        _ => None,
+/// How many of the line's first words are keywords because of their place.
+fn leading_keywords(format: Format, line: &[u8]) -> usize {
+    const FIRST_OF_TWO: [&str; 5] = ["add", "sub", "intersect", "deresc", "light"];
+    let starts_line = |word: &&str| line.trim_ascii_start().starts_with(word.as_bytes());
+    match format {
+        Format::World if FIRST_OF_TWO.iter().any(starts_line) => 2,
+        Format::World | Format::Def => 1,
+        Format::Pawn | Format::Monster | Format::Settings | Format::Asset => 0,
+    }
+}
+
+fn word_role(format: Format, word: &[u8], after: &[u8], is_leading: bool) -> Option<Role> {
+    let next = after.trim_ascii_start().first().copied();
+    let is_ron = matches!(format, Format::Monster | Format::Settings);
+    let is_key = next == Some(b'=') || (is_ron && next == Some(b':'));
+    let opens_block = format == Format::Def && next == Some(b'{');
+
+    if number::whole_float(word).is_some() {
+        Some(Role::Number)
+    } else if is_key {
+        Some(Role::Key)
+    } else if is_leading || opens_block || format == Format::Monster {
+        Some(Role::Keyword)
+    } else {
+        None
     }
 }
 

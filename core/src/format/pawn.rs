@@ -1,9 +1,11 @@
 //! A pawn's `.cfg`: the stats and looks of one NPC type, as `key=value` lines.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
+use super::pawn_key;
+use crate::base::naming::distinct;
 use crate::base::text::{self, Span, Splice};
 use crate::base::{Refusal, number};
 use crate::refuse;
@@ -76,6 +78,7 @@ fn trimmed(text: &[u8], span: Span) -> Span {
     start..start + text[span].trim_ascii().len()
 }
 
+/// The game takes one key under two spellings.
 fn canonical(key: &str) -> &str {
     if key == "anim_file" { "animfile" } else { key }
 }
@@ -94,67 +97,65 @@ impl Pawn {
             entries: Vec::new(),
             problems: Vec::new(),
         };
-        for line in text::lines(text).map(|line| trimmed(text, line)) {
-            if matches!(text[line.clone()].first(), None | Some(b';' | b'#')) {
-                continue;
-            }
-            let Some(equals) = text[line.clone()]
-                .find_byte(b'=')
-                .map(|found| line.start + found)
-            else {
-                let message = format!(
-                    "`{}` has no `=`, so the line is skipped",
-                    excerpt(&text[line.clone()])
-                );
-                pawn.problems
-                    .push(Problem::new(&rules::UNKNOWN_KEY, line, message));
-                continue;
-            };
-            let key_span = trimmed(text, line.start..equals);
-            let value_span = trimmed(text, equals + 1..line.end);
-            let string = |span: &Span| text[span.clone()].to_str_lossy().into_owned();
-            let entry = Entry {
-                key: string(&key_span),
-                value: string(&value_span),
-                key_span,
-                value_span,
-            };
-            pawn.problems.extend(
-                key_problem(&entry)
-                    .or_else(|| number_problem(&entry))
-                    .or_else(|| word_problem(&entry)),
-            );
-            pawn.entries.push(entry);
+        for line in text::lines(text) {
+            pawn.read_line(text, trimmed(text, line));
         }
-        // Other programs' settings end in `.cfg` too, and need no name.
-        if pawn.name().is_none()
-            && let Some(entry) = pawn
-                .entries
-                .iter()
-                .find(|entry| !field_of(&entry.key).key.is_empty())
-        {
-            let message = "the NPC type has no `name`";
-            pawn.problems.push(Problem::new(
-                &rules::PAWN_WITHOUT_NAME,
-                entry.key_span.clone(),
-                message,
-            ));
-        }
-        let start = text::body_start(text);
-        if start > 0
-            && pawn
-                .entries
-                .first()
-                .is_some_and(|entry| text::line_start(text, entry.key_span.start) == start)
-        {
-            pawn.problems.insert(
-                0,
-                Problem::byte_order_mark(
-                    "a byte order mark spoils the first key, so the game ignores it",
-                ),
-            );
-        }
+        pawn.check_name();
+        pawn.check_byte_order_mark(text);
         pawn
+    }
+
+    fn read_line(&mut self, text: &[u8], line: Span) {
+        let bytes = &text[line.clone()];
+        if matches!(bytes.first(), None | Some(b';' | b'#')) {
+            return;
+        }
+        let Some(key_len) = bytes.find_byte(b'=') else {
+            let message = format!("`{}` has no `=`, so the line is skipped", excerpt(bytes));
+            self.problems
+                .push(Problem::new(&rules::UNKNOWN_KEY, line, message));
+            return;
+        };
+
+        let equals = line.start + key_len;
+        let key_span = trimmed(text, line.start..equals);
+        let value_span = trimmed(text, equals + 1..line.end);
+        let string = |span: &Span| text[span.clone()].to_str_lossy().into_owned();
+        let entry = Entry {
+            key: string(&key_span),
+            value: string(&value_span),
+            key_span,
+            value_span,
+        };
+
+        let problem = key_problem(&entry)
+            .or_else(|| number_problem(&entry))
+            .or_else(|| word_problem(&entry));
+        self.problems.extend(problem);
+        self.entries.push(entry);
+    }
+
+    fn check_name(&mut self) {
+        // Other programs' settings end in `.cfg` too. A file with none of our keys needs no name.
+        let is_known = |entry: &&Entry| !field_of(&entry.key).key.is_empty();
+        if self.name().is_none()
+            && let Some(entry) = self.entries.iter().find(is_known)
+        {
+            let span = entry.key_span.clone();
+            let message = "the NPC type has no `name`";
+            self.problems
+                .push(Problem::new(&rules::PAWN_WITHOUT_NAME, span, message));
+        }
+    }
+
+    fn check_byte_order_mark(&mut self, text: &[u8]) {
+        let start = text::body_start(text);
+        let is_on_first_line =
+            |entry: &Entry| text::line_start(text, entry.key_span.start) == start;
+        if start > 0 && self.entries.first().is_some_and(is_on_first_line) {
+            let message = "a byte order mark spoils the first key, so the game ignores it";
+            self.problems.insert(0, Problem::byte_order_mark(message));
+        }
     }
 
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
@@ -164,9 +165,7 @@ impl Pawn {
     }
 
     pub fn name(&self) -> Option<&str> {
-        self.entry("name")
-            .map(|entry| entry.value.as_str())
-            .filter(|name| !name.is_empty())
+        self.get(pawn_key::NAME).filter(|name| !name.is_empty())
     }
 
     pub(crate) fn properties(&self) -> Vec<Property> {
@@ -175,24 +174,22 @@ impl Pawn {
             .iter()
             .map(|entry| (canonical(&entry.key), entry))
             .collect();
-        let mut seen = HashSet::new();
-        (FIELDS
-            .iter()
-            .map(|field| field.key)
-            .chain(self.entries.iter().map(|entry| canonical(&entry.key))))
-        .filter(|key| seen.insert(*key))
-        .map(|key| {
+        let known = FIELDS.iter().map(|field| field.key);
+        let written = self.entries.iter().map(|entry| canonical(&entry.key));
+
+        let mut properties = Vec::new();
+        for key in distinct(known.chain(written)) {
             let field = field_of(key);
             let value = last.get(key).map(|entry| match field.kind {
                 ValueKind::Toggle => is_on(&entry.value).to_string(),
                 _ => entry.value.clone(),
             });
-            Property {
+            properties.push(Property {
                 key: key.to_owned(),
                 ..Property::new(field, value)
-            }
-        })
-        .collect()
+            });
+        }
+        properties
     }
 
     /// The splices that set `key` to `value`, or remove it for `None`. `text` is the pawn's file.
@@ -202,46 +199,35 @@ impl Pawn {
         key: &str,
         value: Option<&str>,
     ) -> Result<Vec<Splice>, Refusal> {
-        let field = field_of(key);
         let Some(value) = value else {
-            if field.required {
-                refuse!("`{key}` cannot be left out");
-            }
-            let all = self
-                .entries
-                .iter()
-                .filter(|entry| canonical(&entry.key) == canonical(key));
-            return Ok(text::remove_entries(
-                text,
-                all.map(|entry| entry.key_span.start..entry.value_span.end),
-            ));
+            return self.remove(text, key);
         };
         let old = self.entry(key);
-        let old_value = old.map_or("", |entry| entry.value.as_str());
-        let word = match field.kind.parse(value)? {
-            Value::Numbers(numbers)
-                if number::whole_float(old_value.as_bytes()) == Some(numbers[0] as f32) =>
-            {
-                return Ok(Vec::new());
-            }
-            Value::Numbers(numbers) => field.kind.spell(&numbers, ""),
-            Value::Toggle(on) if old.is_some() && on == is_on(old_value) => return Ok(Vec::new()),
-            Value::Toggle(on) => u8::from(on).to_string(),
-            _ if key == "name" && (value.is_empty() || value.contains(char::is_whitespace)) => {
-                refuse!("an NPC's name is one word, or no `npc` line can name it")
-            }
-            _ if let ValueKind::Choice(choices) = field.kind
-                && !choices.contains(&value) =>
-            {
-                refuse!("`{key}` is {}", choices.join(" or "))
-            }
-            // Bytes that are not UTF-8 would not survive being written back.
-            _ if old.is_some() && value == old_value => return Ok(Vec::new()),
-            _ => value.trim().to_owned(),
+        let Some(word) = spell_change(key, old, value)? else {
+            return Ok(Vec::new());
         };
-        if let Some(entry) = old {
-            return Ok(vec![Splice::replace(entry.value_span.clone(), word)]);
+
+        let splice = match old {
+            Some(entry) => Splice::replace(entry.value_span.clone(), word),
+            None => self.insert(text, key, &word)?,
+        };
+        Ok(vec![splice])
+    }
+
+    fn remove(&self, text: &[u8], key: &str) -> Result<Vec<Splice>, Refusal> {
+        if field_of(key).required {
+            refuse!("`{key}` cannot be left out");
         }
+        let all = self
+            .entries
+            .iter()
+            .filter(|entry| canonical(&entry.key) == canonical(key));
+        let spans = all.map(|entry| entry.key_span.start..entry.value_span.end);
+        Ok(text::remove_entries(text, spans))
+    }
+
+    /// Adds a line after the last key of its group, laid out as that one is.
+    fn insert(&self, text: &[u8], key: &str, word: &str) -> Result<Splice, Refusal> {
         if key.trim().is_empty() {
             refuse!("a key cannot be empty");
         }
@@ -250,23 +236,51 @@ impl Pawn {
         {
             refuse!("a key cannot hold `=` or a space, or start like a comment");
         }
-        let kin = self
+
+        let group = field_of(key).group;
+        let last_of_group = self
             .entries
             .iter()
-            .rfind(|entry| field_of(&entry.key).group == field.group)
-            .or(self.entries.last());
-        Ok(vec![match kin {
-            Some(kin) => {
-                let indent = text::indentation(text, kin.key_span.start);
-                let equals = &text[kin.key_span.end..kin.value_span.start];
-                text::insert_line_after(
-                    text,
-                    kin.key_span.start,
-                    &[indent, key.as_bytes(), equals, word.as_bytes()].concat(),
-                )
+            .rfind(|entry| field_of(&entry.key).group == group);
+        let Some(above) = last_of_group.or(self.entries.last()) else {
+            return Ok(text::append_line(text, format!("{key}={word}").as_bytes()));
+        };
+
+        let indent = text::indentation(text, above.key_span.start);
+        let equals = &text[above.key_span.end..above.value_span.start];
+        let line = [indent, key.as_bytes(), equals, word.as_bytes()].concat();
+        Ok(text::insert_line_after(text, above.key_span.start, &line))
+    }
+}
+
+/// What to write for `value`; `None` if the old entry already says that.
+fn spell_change(key: &str, old: Option<&Entry>, value: &str) -> Result<Option<String>, Refusal> {
+    let kind = field_of(key).kind;
+    let old = old.map(|entry| entry.value.as_str());
+    match kind.parse(value)? {
+        Value::Numbers(numbers) => {
+            let old_number = old.and_then(|old| number::whole_float(old.as_bytes()));
+            let is_new = old_number != Some(numbers[0] as f32);
+            Ok(is_new.then(|| kind.spell(&numbers, "")))
+        }
+        Value::Toggle(on) => {
+            let is_new = old.map(is_on) != Some(on);
+            Ok(is_new.then(|| u8::from(on).to_string()))
+        }
+        Value::Text(_) | Value::List(_) => {
+            let is_one_word = !value.is_empty() && !value.contains(char::is_whitespace);
+            if key == pawn_key::NAME.name() && !is_one_word {
+                refuse!("an NPC's name is one word, or no `npc` line can name it");
             }
-            None => text::append_line(text, format!("{key}={word}").as_bytes()),
-        }])
+            if let ValueKind::Choice(choices) = kind
+                && !choices.contains(&value)
+            {
+                refuse!("`{key}` is {}", choices.join(" or "));
+            }
+            // An equal value is left alone: bytes that are not UTF-8 would not survive being written back.
+            let is_new = old != Some(value);
+            Ok(is_new.then(|| value.trim().to_owned()))
+        }
     }
 }
 
@@ -293,13 +307,14 @@ fn key_problem(entry: &Entry) -> Option<Problem> {
 fn word_problem(entry: &Entry) -> Option<Problem> {
     let field = field_of(&entry.key);
     let value = entry.value.as_str();
+    if field.key.is_empty() || value.is_empty() {
+        return None;
+    }
+
+    let mut later_words = value.split_whitespace().skip(1);
+    let has_comment = later_words.any(|word| word.starts_with([';', '#']));
     let why = match field.kind {
-        _ if field.key.is_empty() || value.is_empty() => return None,
-        _ if value
-            .split_whitespace()
-            .skip(1)
-            .any(|word| word.starts_with([';', '#'])) =>
-        {
+        _ if has_comment => {
             "includes what looks like a comment; a comment needs a line of its own".to_owned()
         }
         _ if matches!(value.as_bytes(), [b'"', .., b'"']) => "keeps its quotes".to_owned(),

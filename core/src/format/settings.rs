@@ -122,6 +122,7 @@ impl Default for Settings {
     }
 }
 
+/// Finds one number in the settings. It borrows them mutably, so reading takes a copy.
 type Place = fn(&mut Settings) -> &mut f32;
 
 const fn player(
@@ -174,30 +175,14 @@ impl SettingsFile {
             mut problems,
             tree,
         } = ron_text::read::<Settings>(bytes);
-        let known = problems.len();
-        if let (Some(mut settings), Some(tree)) = (value.clone(), tree) {
-            if settings.version > VERSION {
-                problems.push(Problem::new(
-                    &rules::NEWER_VERSION,
-                    tree.span_of("version"),
-                    format!("this editor reads up to version {VERSION}"),
-                ));
-            }
-            for (field, _) in NUMBERS
-                .iter()
-                .filter(|(_, place)| !is_usable(*place(&mut settings)))
-            {
-                problems.push(Problem::new(
-                    &rules::BAD_VALUE,
-                    tree.span_of(field.key),
-                    format!("`{}` {USABLE}", field.key),
-                ));
-            }
-        }
-        Self {
-            settings: value.filter(|_| problems.len() == known),
-            problems,
-        }
+
+        let flaws = match (&value, &tree) {
+            (Some(settings), Some(tree)) => settings.flaws(tree),
+            _ => Vec::new(),
+        };
+        let settings = if flaws.is_empty() { value } else { None };
+        problems.extend(flaws);
+        Self { settings, problems }
     }
 }
 
@@ -208,6 +193,26 @@ fn is_usable(number: f32) -> bool {
 }
 
 impl Settings {
+    /// What keeps these settings from being used. `tree` is what they were read from.
+    fn flaws(&self, tree: &ron_text::Node) -> Vec<Problem> {
+        let mut flaws = Vec::new();
+        if self.version > VERSION {
+            let span = tree.span_of("version");
+            let message = format!("this editor reads up to version {VERSION}");
+            flaws.push(Problem::new(&rules::NEWER_VERSION, span, message));
+        }
+
+        let mut copy = self.clone();
+        for (field, place) in NUMBERS {
+            if !is_usable(*place(&mut copy)) {
+                let span = tree.span_of(field.key);
+                let message = format!("`{}` {USABLE}", field.key);
+                flaws.push(Problem::new(&rules::BAD_VALUE, span, message));
+            }
+        }
+        flaws
+    }
+
     pub(crate) fn silences(&self, rule: &Rule) -> bool {
         self.silenced.iter().any(|name| name == rule.name)
     }
@@ -215,10 +220,8 @@ impl Settings {
     pub(crate) fn properties(&self) -> Vec<Property> {
         let mut copy = self.clone();
         let property = |(field, place): (Field, Place)| {
-            Property::new(
-                field,
-                Some(number::shortest(*place(&mut copy))).filter(|value| value != field.default),
-            )
+            let value = number::shortest(*place(&mut copy));
+            Property::new(field, (value != field.default).then_some(value))
         };
         NUMBERS.map(property).to_vec()
     }

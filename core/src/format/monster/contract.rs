@@ -85,20 +85,8 @@ impl From<MoveSet<TaggedStep>> for MoveSet {
     }
 }
 
-impl Definition {
-    /// Refuses a definition that is malformed or that holds any error.
-    pub fn from_contract_json(bytes: &[u8]) -> Result<Self, ContractError> {
-        let read: Definition<TaggedStep> =
-            serde_json::from_slice(&bytes[text::body_start(bytes)..]).map_err(|error| {
-                let message = error.to_string();
-                let cause = message
-                    .rsplit_once(" at line ")
-                    .map_or(&*message, |(cause, _)| cause);
-                ContractError {
-                    line: error.line().max(1),
-                    message: cause.to_owned(),
-                }
-            })?;
+impl From<Definition<TaggedStep>> for Definition {
+    fn from(read: Definition<TaggedStep>) -> Self {
         let Definition {
             id,
             display_name,
@@ -112,7 +100,7 @@ impl Definition {
             budgets,
         } = read;
         let movesets = movesets.into_iter().map(MoveSet::from).collect();
-        let definition = Self {
+        Self {
             id,
             display_name,
             archetype,
@@ -123,7 +111,27 @@ impl Definition {
             attacks,
             movesets,
             budgets,
-        };
+        }
+    }
+}
+
+fn malformed(error: serde_json::Error) -> ContractError {
+    // serde_json gives the cause only with the position after it, and we show the line in front.
+    let text = error.to_string();
+    let position = format!(" at line {} column {}", error.line(), error.column());
+    ContractError {
+        line: error.line().max(1),
+        message: text.strip_suffix(&position).unwrap_or(&text).to_owned(),
+    }
+}
+
+impl Definition {
+    /// Refuses a definition that is malformed or that holds any error.
+    pub fn from_contract_json(bytes: &[u8]) -> Result<Self, ContractError> {
+        let json = &bytes[text::body_start(bytes)..];
+        let read: Definition<TaggedStep> = serde_json::from_slice(json).map_err(malformed)?;
+        let definition = Self::from(read);
+
         match validate::definition(&definition).into_iter().next() {
             Some(flaw) => Err(ContractError {
                 line: line_of(bytes, &flaw.address()),
@@ -161,8 +169,8 @@ impl Definition {
 
 /// Apart from the escapes in its strings, JSON is RON, whose parser keeps spans.
 fn line_of(json: &[u8], address: &str) -> usize {
-    let source = ron_text::masked(json)
-        .0
+    let (masked, _) = ron_text::masked(json);
+    let source = masked
         .replace(r"\\", "__")
         .replace("\\\"", "__")
         .replace('\\', "_");
@@ -212,15 +220,25 @@ fn moveset_json(moveset: &MoveSet) -> Value {
 
 /// Turns `2.0` into `2`.
 pub(crate) fn shorten_numbers(value: &mut Value) {
+    /// Up to here, an `f64` holds every whole number exactly.
+    const MAX_EXACT: f64 = 1e15;
     match value {
-        Value::Array(items) => items.iter_mut().for_each(shorten_numbers),
-        Value::Object(fields) => fields.values_mut().for_each(shorten_numbers),
+        Value::Array(items) => {
+            for item in items {
+                shorten_numbers(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                shorten_numbers(field);
+            }
+        }
         _ => {
-            if let Some(whole) = value
-                .as_f64()
-                .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+            if let Some(number) = value.as_f64()
+                && number.fract() == 0.0
+                && number.abs() < MAX_EXACT
             {
-                *value = (whole as i64).into();
+                *value = (number as i64).into();
             }
         }
     }

@@ -21,14 +21,21 @@ pub enum Element {
     Key(usize, usize),
 }
 
+struct Place {
+    /// What its kind is called.
+    label: &'static str,
+    /// The path of its list, within its parent.
+    list: &'static str,
+    index: usize,
+}
+
 impl Element {
     pub fn kind_label(self) -> &'static str {
-        self.place().0
+        self.place().label
     }
 
-    /// Its kind's label, its list's path within the parent, and its index there.
-    fn place(self) -> (&'static str, &'static str, usize) {
-        match self {
+    fn place(self) -> Place {
+        let (label, list, index) = match self {
             Self::Attack(index) => ("Attack", "attacks", index),
             Self::MoveSet(index) => ("Moveset", "movesets", index),
             Self::Step(_, index) => ("Step", "steps", index),
@@ -39,7 +46,8 @@ impl Element {
             Self::Part(index) => ("Part", "rig.parts", index),
             Self::Animation(index) => ("Animation", "rig.animations", index),
             Self::Key(_, index) => ("Key", "keys", index),
-        }
+        };
+        Place { label, list, index }
     }
 
     /// Makes any element of its list, unless that list is inside another element.
@@ -68,7 +76,7 @@ impl Element {
 
     /// Its dotted path, with lists by index.
     pub(crate) fn indexed_path(self) -> String {
-        let (_, list, index) = self.place();
+        let Place { list, index, .. } = self.place();
         match self.parent() {
             Some(parent) => format!("{}.{list}.{index}", parent.indexed_path()),
             None => format!("{list}.{index}"),
@@ -155,70 +163,77 @@ impl Monster {
 
     /// What people call the element; empty if there is none at that place.
     pub fn title_of(&self, element: Element) -> String {
-        let animations = &self.rig.animations;
+        self.try_title_of(element).unwrap_or_default()
+    }
+
+    fn try_title_of(&self, element: Element) -> Option<String> {
         let title = match element {
-            Element::Step(moveset, step) => {
-                self.step(moveset, step).map(|step| step.title().to_owned())
-            }
+            Element::Step(moveset, step) => self.step(moveset, step)?.title().to_owned(),
             Element::Animation(index) => {
-                animations
-                    .get(index)
-                    .map(|animation| match &animation.attack {
-                        Some(attack) => format!("{attack} {}", animation.state.name()),
-                        None => animation.state.name().to_owned(),
-                    })
+                let animation = self.rig.animations.get(index)?;
+                let state = animation.state.name();
+                match &animation.attack {
+                    Some(attack) => format!("{attack} {state}"),
+                    None => state.to_owned(),
+                }
             }
-            Element::Key(animation, key) => (animations.get(animation))
-                .and_then(|animation| animation.keys.get(key))
-                .map(|key| format!("{} at {}", key.joint, key.time)),
-            _ => self.id_of(element).map(str::to_owned),
+            Element::Key(animation, key) => {
+                let key = self.rig.animations.get(animation)?.keys.get(key)?;
+                format!("{} at {}", key.joint, key.time)
+            }
+            _ => self.id_of(element)?.to_owned(),
         };
-        title.unwrap_or_default()
+        Some(title)
     }
 
     /// Its dotted path: by id, unless it has none or another element has taken it.
     pub fn path_of(&self, element: Element) -> String {
-        let (_, list, index) = element.place();
+        let Place { list, index, .. } = element.place();
         if let Some(parent) = element.parent() {
             return format!("{}.{list}.{index}", self.path_of(parent));
         }
-        let is_alone = |id: &&str| {
-            let is_twin = |other: Element| {
-                other != element && other.place().1 == list && self.id_of(other) == Some(id)
-            };
-            !id.is_empty() && !self.lists().into_iter().flatten().any(is_twin)
+        let Some(id) = self.id_of(element) else {
+            return element.indexed_path();
         };
-        self.id_of(element)
-            .filter(is_alone)
-            .map_or_else(|| element.indexed_path(), |id| format!("{list}.{id}"))
+
+        let is_twin = |other: Element| {
+            other != element && other.place().list == list && self.id_of(other) == Some(id)
+        };
+        if id.is_empty() || self.lists().into_iter().flatten().any(is_twin) {
+            element.indexed_path()
+        } else {
+            format!("{list}.{id}")
+        }
     }
 
     /// Pairs each element that continues one of `old` with that one.
     pub(crate) fn continued_from(&self, old: &Self) -> Vec<(Element, Element)> {
-        let identities = |monster: &Self, elements: &[Element]| -> Vec<String> {
-            let identity = |&element: &Element| match element {
-                Element::Step(moveset, step) => format!("{:?}", monster.step(moveset, step)),
-                _ => monster.title_of(element),
-            };
-            elements.iter().map(identity).collect()
+        let pair = |now: Vec<Element>, then: Vec<Element>| {
+            let pairs = pair_up(&old.identities(&then), &self.identities(&now));
+            let paired = now.into_iter().zip(pairs);
+            paired.filter_map(move |(element, index)| Some((element, then[index?])))
         };
-        let pair = |now: Vec<Element>, then: Vec<Element>| -> Vec<(Element, Element)> {
-            let pairs = pair_up(&identities(old, &then), &identities(self, &now));
-            now.into_iter()
-                .zip(pairs)
-                .filter_map(|(element, pair)| Some((element, then[pair?])))
-                .collect()
+
+        let mut parents = Vec::new();
+        for (now, then) in self.lists().into_iter().zip(old.lists()) {
+            parents.extend(pair(now, then));
+        }
+        let mut pairs = Vec::new();
+        for &(now, then) in &parents {
+            pairs.extend(pair(self.children(now), old.children(then)));
+        }
+        pairs.extend(parents);
+        pairs
+    }
+
+    /// For each element, the text by which it is recognised in another revision.
+    fn identities(&self, elements: &[Element]) -> Vec<String> {
+        let identity = |&element: &Element| match element {
+            // Steps often share a title, so all their fields count.
+            Element::Step(moveset, step) => format!("{:?}", self.step(moveset, step)),
+            _ => self.title_of(element),
         };
-        let parents: Vec<_> = self
-            .lists()
-            .into_iter()
-            .zip(old.lists())
-            .flat_map(|(now, then)| pair(now, then))
-            .collect();
-        let children = parents
-            .iter()
-            .flat_map(|&(now, then)| pair(self.children(now), old.children(then)));
-        children.chain(parents.iter().copied()).collect()
+        elements.iter().map(identity).collect()
     }
 }
 

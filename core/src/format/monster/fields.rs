@@ -152,10 +152,13 @@ const MOVESET: Table = Table {
 
 const LABEL: Field = Field::text("label", "Label");
 
+/// The states up to `reposition`, as in [`State::is_intent`].
+const INTENT_STATES: &[&str] = State::NAMES.split_at(State::Reposition as usize + 1).0;
+
 const INTENT_STEP: Table = Table {
     fields: &[
         LABEL,
-        choice("state", "State", State::NAMES.split_at(4).0).required(),
+        choice("state", "State", INTENT_STATES).required(),
         seconds("duration", "Duration").required(),
     ],
     lists: &[],

@@ -23,62 +23,70 @@ pub struct MonsterFile {
     elements: HashMap<ItemId, Element>,
 }
 
-/// A problem, and the element that it is in.
-type Located = (Problem, Option<Element>);
+/// What a text holds, before its elements have ids.
+#[derive(Default)]
+struct Parsed {
+    /// The monster and its tree, if it can be used.
+    usable: Option<(Monster, Node)>,
+    /// Each with the element that it is in.
+    problems: Vec<(Problem, Option<Element>)>,
+}
 
-/// The monster and its tree, if it can be used, and the problems.
-fn parse(bytes: &[u8]) -> (Option<(Monster, Node)>, Vec<Located>) {
+fn parse(bytes: &[u8]) -> Parsed {
     let Reading {
         value,
         problems,
         tree,
     } = ron_text::read::<Monster>(bytes);
-    let mut problems: Vec<_> = problems
-        .into_iter()
-        .map(|problem| (problem, None))
-        .collect();
+    let mut parsed = Parsed::default();
+    if let Some(problem) = tree.as_ref().and_then(newer_version) {
+        // A newer format's other problems would be only our misreading of it.
+        parsed.problems.push((problem, None));
+        return parsed;
+    }
+    for problem in problems {
+        parsed.problems.push((problem, None));
+    }
     let Some(tree) = tree else {
-        return (None, problems);
+        return parsed;
     };
-    if let Some(version) = tree
-        .number("version")
-        .filter(|&version| version > f64::from(VERSION))
-    {
-        let message =
-            format!("the file is version {version}, and this editor reads up to version {VERSION}");
-        return (
-            None,
-            vec![(
-                Problem::new(&rules::NEWER_VERSION, tree.span_of("version"), message),
-                None,
-            )],
-        );
-    }
+
     let non_finite = tree.non_finite_numbers();
-    let mut is_usable = non_finite.is_empty();
-    let not_finite = |span| {
-        (
-            Problem::new(&rules::BAD_VALUE, span, "a number must be finite"),
-            None,
-        )
-    };
-    problems.extend(non_finite.into_iter().map(not_finite));
-    if let Some(monster) = &value {
-        let too_many = validate::limits(monster);
-        is_usable &= too_many.is_empty();
-        let flaws = if too_many.is_empty() {
-            validate::monster(monster)
-        } else {
-            too_many
-        };
-        problems.extend(flaws.into_iter().map(|flaw| {
-            (
-                Problem::new(flaw.rule, tree.span_of(&flaw.address()), flaw.message),
-                flaw.element,
-            )
-        }));
+    let is_finite = non_finite.is_empty();
+    for span in non_finite {
+        let problem = Problem::new(&rules::BAD_VALUE, span, "a number must be finite");
+        parsed.problems.push((problem, None));
     }
-    (value.filter(|_| is_usable).zip(Some(tree)), problems)
+    let Some(monster) = value else {
+        return parsed;
+    };
+
+    let over_limits = validate::limits(&monster);
+    let is_within_limits = over_limits.is_empty();
+    let flaws = if is_within_limits {
+        validate::monster(&monster)
+    } else {
+        over_limits
+    };
+    for flaw in flaws {
+        let problem = Problem::new(flaw.rule, tree.span_of(&flaw.address()), flaw.message);
+        parsed.problems.push((problem, flaw.element));
+    }
+
+    if is_finite && is_within_limits {
+        parsed.usable = Some((monster, tree));
+    }
+    parsed
+}
+
+fn newer_version(tree: &Node) -> Option<Problem> {
+    let version = tree
+        .number("version")
+        .filter(|&version| version > f64::from(VERSION))?;
+    let span = tree.span_of("version");
+    let message =
+        format!("the file is version {version}, and this editor reads up to version {VERSION}");
+    Some(Problem::new(&rules::NEWER_VERSION, span, message))
 }
 
 impl MonsterFile {
@@ -88,31 +96,38 @@ impl MonsterFile {
 
     /// The revision after this one. `ids` is as in `Document::spliced`.
     pub(crate) fn reread(&self, bytes: &[u8], ids: &mut Option<Vec<ItemId>>) -> Self {
-        let own_elements = self.monster.iter().flat_map(|monster| monster.elements());
-        let restored = ids.replace(
-            own_elements
-                .filter_map(|element| self.item(element))
-                .collect(),
-        );
-        let (read, problems) = parse(bytes);
-        let (read, tree) = read.unzip();
-        let ids = read.as_ref().map_or_else(
-            || self.ids.clone(),
-            |monster| self.ids_for(monster, restored),
-        );
+        let restored = ids.take();
+        *ids = Some(self.items_in_file_order());
+
+        let Parsed { usable, problems } = parse(bytes);
+        let Some((monster, tree)) = usable else {
+            // The last usable monster stays, with its ids, until the text can be read again.
+            return Self {
+                monster: self.monster.clone(),
+                tree: None,
+                problems: problems.into_iter().map(|(problem, _)| problem).collect(),
+                ids: self.ids.clone(),
+                elements: self.elements.clone(),
+            };
+        };
+
+        let ids = self.ids_for(&monster, restored);
         let in_item = |(problem, element): (Problem, Option<Element>)| Problem {
-            item: element
-                .filter(|_| read.is_some())
-                .and_then(|element| ids.get(&element).copied()),
+            item: element.and_then(|element| ids.get(&element).copied()),
             ..problem
         };
         Self {
+            monster: Some(Arc::new(monster)),
+            tree: Some(tree),
             problems: problems.into_iter().map(in_item).collect(),
-            tree,
-            monster: read.map(Arc::new).or_else(|| self.monster.clone()),
             elements: ids.iter().map(|(&element, &id)| (id, element)).collect(),
             ids,
         }
+    }
+
+    fn items_in_file_order(&self) -> Vec<ItemId> {
+        let elements = self.monster.iter().flat_map(|monster| monster.elements());
+        elements.filter_map(|element| self.item(element)).collect()
     }
 
     fn ids_for(
@@ -124,6 +139,7 @@ impl MonsterFile {
         if let Some(restored) = restored.filter(|ids| ids.len() == elements.len()) {
             return elements.into_iter().zip(restored).collect();
         }
+
         let pairs = self
             .monster
             .iter()
@@ -163,15 +179,13 @@ impl MonsterFile {
     }
 
     pub(crate) fn span_in(&self, element: Option<Element>, key: &str) -> Option<Span> {
-        let path = element
-            .map(Element::indexed_path)
-            .into_iter()
-            .chain((!key.is_empty()).then(|| key.to_owned()));
-        Some(
-            self.tree
-                .as_ref()?
-                .span_of(&address_of(&path.collect::<Vec<_>>().join("."))),
-        )
+        let tree = self.tree.as_ref()?;
+        let path = match element {
+            Some(element) if key.is_empty() => element.indexed_path(),
+            Some(element) => format!("{}.{key}", element.indexed_path()),
+            None => key.to_owned(),
+        };
+        Some(tree.span_of(&address_of(&path)))
     }
 
     pub(crate) fn span_of(&self, item: ItemId) -> Option<Span> {
@@ -223,9 +237,12 @@ impl MonsterFile {
 
     /// `monster` is this file's, or a preview of it.
     pub(crate) fn properties(&self, monster: &Monster, item: Option<ItemId>) -> Vec<Property> {
-        match item.map(|item| self.element(item)) {
-            Some(None) => Vec::new(),
-            element => monster.properties(element.flatten()),
+        let Some(item) = item else {
+            return monster.properties(None);
+        };
+        match self.element(item) {
+            Some(element) => monster.properties(Some(element)),
+            None => Vec::new(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Monsters: the runtime contract's definition, and the rig that carries it.
 //!
-//! An operation changes a clone of the typed [`Monster`] and hands it to [`replace`].
+//! An operation changes a clone of the typed [`Monster`]; only what differs is spliced into the text.
 
 /// Declares an enum whose variants have one spelling in RON, in JSON and in the inspector.
 macro_rules! named_enum {
@@ -31,6 +31,7 @@ mod file;
 pub(crate) mod hierarchy;
 mod linked;
 pub(crate) mod paths;
+mod renames;
 pub(crate) mod rig;
 pub(crate) mod time;
 pub(crate) mod validate;
@@ -90,12 +91,10 @@ impl Monster {
 
     /// The ids of one kind that this monster declares.
     pub(crate) fn names(&self, kind: NameKind) -> Vec<String> {
-        (self
-            .elements()
-            .into_iter()
-            .filter(|element| element.name_kind() == Some(kind)))
-        .filter_map(|element| self.id_of(element).map(str::to_owned))
-        .collect()
+        let elements = self.elements().into_iter();
+        let of_kind = elements.filter(|element| element.name_kind() == Some(kind));
+        let ids = of_kind.filter_map(|element| self.id_of(element));
+        ids.map(str::to_owned).collect()
     }
 }
 

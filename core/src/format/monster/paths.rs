@@ -5,11 +5,13 @@ use serde_json::Value as Json;
 use super::contract::shorten_numbers;
 use super::element::address_of;
 use super::fields::{ATTACK_STEP, MONSTER, Table};
-use super::{Element, Monster, State, Step, validate};
+use super::{Element, Monster, State, validate};
 use crate::base::{Refusal, number};
 use crate::refuse;
-use crate::schema::NameKind;
 use crate::schema::field::{Field, Property, Value, ValueKind};
+
+/// How many of a list's ids a refusal names.
+const MAX_LISTED_IDS: usize = 12;
 
 /// The monster, or one entry of a list.
 struct Owner<'a> {
@@ -20,6 +22,14 @@ struct Owner<'a> {
 }
 
 impl<'a> Owner<'a> {
+    fn monster(root: &'a Json) -> Self {
+        Self {
+            table: &MONSTER,
+            root,
+            pointer: String::new(),
+        }
+    }
+
     fn pointer_to(&self, key: &str) -> String {
         let key = if self.pointer.is_empty() {
             address_of(key)
@@ -57,53 +67,13 @@ impl<'a> Owner<'a> {
 
     /// Follows `path` through lists; returns the innermost owner and the rest of the path.
     fn descend(self, path: &str) -> Result<(Self, &str), Refusal> {
-        let after = |path: &'_ str, head: &str| match path.strip_prefix(head)? {
-            "" => Some(head.len()),
-            rest => rest.starts_with('.').then_some(head.len() + 1),
-        };
-        let found = self
-            .table
-            .lists
-            .iter()
-            .find_map(|list| Some((list, &path[after(path, list.key)?..])));
-        let Some((list, rest)) = found else {
-            return Ok((self, path));
-        };
-        let entries = self.entries(list.key);
-        let ids = || {
-            entries
-                .iter()
-                .map(|entry| entry["id"].as_str().filter(|id| !id.is_empty()))
-        };
-        // An id from elsewhere may hold dots, so the longest match counts.
-        let by_id = ids()
-            .enumerate()
-            .rev()
-            .filter_map(|(index, id)| Some((index, after(rest, id?)?)));
-        let name = rest.split('.').next().unwrap_or_default();
-        let by_index = name
-            .parse()
-            .ok()
-            .filter(|&index: &usize| index < entries.len())
-            .zip(after(rest, name));
-        match by_id.max_by_key(|&(_, len)| len).or(by_index) {
-            Some((index, len)) => self
-                .entry(list.key, list.table, index)
-                .descend(&rest[len..]),
-            None if ids().flatten().next().is_some() => {
-                let known: Vec<_> = ids().flatten().take(12).collect();
-                refuse!(
-                    "`{}` has no `{name}`; it has {}",
-                    list.key,
-                    known.join(", ")
-                )
+        for list in self.table.lists {
+            if let Some(rest) = strip_step(path, list.key) {
+                let (index, rest) = find_entry(list.key, self.entries(list.key), rest)?;
+                return self.entry(list.key, list.table, index).descend(rest);
             }
-            None => refuse!(
-                "`{}` has no `{name}`; its {} entries count from 0",
-                list.key,
-                entries.len()
-            ),
         }
+        Ok((self, path))
     }
 
     /// Whether the field means anything, given the owner's other values.
@@ -130,6 +100,7 @@ impl<'a> Owner<'a> {
     }
 
     fn properties(&self, prefix: &str, properties: &mut Vec<Property>) {
+        // The rig holds `f32`s, which JSON has widened; the definition holds `f64`s.
         let is_f32 = |field: &Field| self.pointer_to(field.key).starts_with("/rig");
         for field in self.table.fields.iter().filter(|field| self.uses(field)) {
             let value = self
@@ -141,6 +112,7 @@ impl<'a> Owner<'a> {
                 ..Property::new(*field, value)
             });
         }
+
         for list in self.table.lists.iter().filter(|list| list.is_inline) {
             for index in 0..self.entries(list.key).len() {
                 let prefix = format!("{prefix}{}.{index}.", list.key);
@@ -149,6 +121,48 @@ impl<'a> Owner<'a> {
             }
         }
     }
+}
+
+/// What follows `step` and its dot, if `path` starts with that whole step.
+fn strip_step<'a>(path: &'a str, step: &str) -> Option<&'a str> {
+    match path.strip_prefix(step)? {
+        "" => Some(""),
+        rest => rest.strip_prefix('.'),
+    }
+}
+
+/// The index of the entry that `path` starts with, by its id or its index, and the rest of the path.
+fn find_entry<'a>(
+    list: &str,
+    entries: &[Json],
+    path: &'a str,
+) -> Result<(usize, &'a str), Refusal> {
+    // An id from elsewhere may hold dots, so the match that leaves the least counts.
+    let with_indexes = entries.iter().enumerate();
+    let matches =
+        with_indexes.filter_map(|(index, entry)| Some((index, strip_step(path, id_of(entry)?)?)));
+    if let Some(found) = matches.min_by_key(|(_, rest)| rest.len()) {
+        return Ok(found);
+    }
+
+    let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+    let count = entries.len();
+    if let Ok(index) = name.parse::<usize>()
+        && index < count
+    {
+        return Ok((index, rest));
+    }
+
+    let ids = entries.iter().filter_map(id_of);
+    let known: Vec<&str> = ids.take(MAX_LISTED_IDS).collect();
+    if known.is_empty() {
+        refuse!("`{list}` has no `{name}`; its {count} entries count from 0");
+    }
+    refuse!("`{list}` has no `{name}`; it has {}", known.join(", "))
+}
+
+fn id_of(entry: &Json) -> Option<&str> {
+    entry["id"].as_str().filter(|id| !id.is_empty())
 }
 
 fn spelled(value: &Json, is_f32: bool) -> String {
@@ -172,13 +186,14 @@ fn typed(field: &Field, text: &str) -> Result<Json, Refusal> {
         }
         _ => Ok(Json::from(text)),
     };
+
     let mut json = match (field.kind.parse(text)?, field.kind) {
-        (Value::Numbers(numbers), ValueKind::Color(most)) => {
+        (Value::Numbers(numbers), ValueKind::Color(max)) => {
             if numbers
                 .iter()
-                .any(|channel| !(0.0..=f64::from(most)).contains(channel))
+                .any(|channel| !(0.0..=f64::from(max)).contains(channel))
             {
-                refuse!("a colour's channels are from 0 to {most}");
+                refuse!("a colour's channels are from 0 to {max}");
             }
             numbers.into_iter().map(f64::round).collect()
         }
@@ -209,20 +224,24 @@ pub(crate) fn check_id(id: &str) -> Result<(), Refusal> {
 
 fn put(root: &mut Json, pointer: &str, value: Option<Json>) {
     let (parents, key) = pointer.rsplit_once('/').unwrap_or_default();
-    let parent = parents
-        .split('/')
-        .skip(1)
-        .fold(root, |node, step| match step.parse::<usize>() {
-            Ok(index) => &mut node[index],
-            Err(_) => &mut node[step],
-        });
+    let mut parent = root;
+    for step in parents.split('/').skip(1) {
+        parent = match step.parse::<usize>() {
+            Ok(index) => &mut parent[index],
+            Err(_) => &mut parent[step],
+        };
+    }
+
+    // A struct that holds only defaults is not serialised.
     if parent.is_null() {
         *parent = Json::Object(Default::default());
     }
-    match (parent.as_object_mut(), value) {
-        (Some(fields), Some(value)) => fields.insert(key.to_owned(), value),
-        (fields, _) => fields.and_then(|fields| fields.remove(key)),
-    };
+    if let Some(fields) = parent.as_object_mut() {
+        match value {
+            Some(value) => fields.insert(key.to_owned(), value),
+            None => fields.remove(key),
+        };
+    }
 }
 
 impl Monster {
@@ -235,12 +254,7 @@ impl Monster {
         let path = element.map_or_else(String::new, |element| self.path_of(element) + ".");
         let mut properties = Vec::new();
         if let Ok(root) = &self.json()
-            && let Ok((owner, _)) = (Owner {
-                table: &MONSTER,
-                root,
-                pointer: String::new(),
-            })
-            .descend(&path)
+            && let Ok((owner, _)) = Owner::monster(root).descend(&path)
         {
             owner.properties(&path, &mut properties);
         }
@@ -252,12 +266,8 @@ impl Monster {
     /// Refuses a value that would add an error. A new `id` reaches all that referred to the old one.
     pub fn with(&self, path: &str, value: Option<&str>) -> Result<Self, Refusal> {
         let mut root = self.json()?;
-        let whole = Owner {
-            table: &MONSTER,
-            root: &root,
-            pointer: String::new(),
-        };
-        let (owner, key) = whole.descend(path.strip_prefix("definition.").unwrap_or(path))?;
+        let inner_path = path.strip_prefix("definition.").unwrap_or(path);
+        let (owner, key) = Owner::monster(&root).descend(inner_path)?;
         let Some(field) = owner.table.fields.iter().find(|field| field.key == key) else {
             let keys: Vec<_> = owner.table.fields.iter().map(|field| field.key).collect();
             refuse!(
@@ -265,22 +275,24 @@ impl Monster {
                 keys.join(", ")
             );
         };
-        let value = value.filter(|text| {
-            !(text.is_empty()
-                && (matches!(field.kind, ValueKind::Reference(_))
-                    || matches!(key, "bone" | "clip")))
-        });
+
+        // An empty name means none.
+        let is_name =
+            matches!(field.kind, ValueKind::Reference(_)) || matches!(key, "bone" | "clip");
+        let value = if is_name && value == Some("") {
+            None
+        } else {
+            value
+        };
         match value {
             None if field.required => refuse!("`{key}` cannot be left out"),
             Some(id) if key == "id" && owner.get(key).is_none_or(|old| old != id) => check_id(id)?,
             _ => {}
         }
+
         let pointer = owner.pointer_to(key);
-        put(
-            &mut root,
-            &pointer,
-            value.map(|text| typed(field, text)).transpose()?,
-        );
+        let json = value.map(|text| typed(field, text)).transpose()?;
+        put(&mut root, &pointer, json);
         let mut new: Self =
             serde_json::from_value(root).map_err(|error| Refusal(error.to_string()))?;
         if key == "id" {
@@ -293,94 +305,22 @@ impl Monster {
     /// Refuses a new revision that has an error which this one lacks.
     pub(crate) fn admits(&self, new: &Self) -> Result<(), Refusal> {
         // Elements may have moved, so errors are told apart by what they say.
-        let mut known: Vec<String> = validate::monster(self)
-            .into_iter()
-            .map(|flaw| flaw.message)
-            .collect();
-        let is_new = |flaw: &validate::Flaw| {
-            known
-                .iter()
-                .position(|message| *message == flaw.message)
-                .map(|at| known.swap_remove(at))
-                .is_none()
-        };
-        let added = validate::monster(new).into_iter().filter(is_new);
-        // A clash of ids explains whatever else it causes.
-        match added.min_by_key(|flaw| flaw.key != "id") {
-            Some(flaw) => Err(Refusal(flaw.message)),
-            None => Ok(()),
-        }
-    }
-
-    /// Updates references to the ids that differ from those at the same places in `old`.
-    fn follow_renames(&mut self, old: &Self) {
-        for element in old.lists().into_iter().flatten() {
-            if let (Some(kind), Some(from), Some(to)) =
-                (element.name_kind(), old.id_of(element), self.id_of(element))
-                && from != to
-                && !self.names(kind).iter().any(|twin| twin == from)
-            {
-                let to = to.to_owned();
-                for name in self
-                    .references_mut(kind)
-                    .into_iter()
-                    .filter(|name| *name == from)
-                {
-                    name.clone_from(&to);
+        let mut known = validate::monster(self);
+        let mut added = Vec::new();
+        for flaw in validate::monster(new) {
+            match known.iter().position(|old| old.message == flaw.message) {
+                Some(index) => {
+                    known.swap_remove(index);
                 }
+                None => added.push(flaw),
             }
         }
-    }
 
-    /// Every place that names something of this kind.
-    pub fn references_mut(&mut self, kind: NameKind) -> Vec<&mut String> {
-        let Self {
-            definition, rig, ..
-        } = self;
-        match kind {
-            NameKind::Joint => (rig
-                .joints
-                .iter_mut()
-                .filter_map(|joint| joint.parent.as_mut()))
-            .chain(rig.sockets.iter_mut().map(|socket| &mut socket.joint))
-            .chain(rig.colliders.iter_mut().map(|collider| &mut collider.joint))
-            .chain(rig.parts.iter_mut().map(|part| &mut part.joint))
-            .chain(
-                rig.animations
-                    .iter_mut()
-                    .flat_map(|animation| &mut animation.keys)
-                    .map(|key| &mut key.joint),
-            )
-            .collect(),
-            NameKind::Socket => definition
-                .attacks
-                .iter_mut()
-                .map(|attack| &mut attack.contact.socket)
-                .collect(),
-            NameKind::Material => rig
-                .parts
-                .iter_mut()
-                .filter_map(|part| part.material.as_mut())
-                .collect(),
-            NameKind::Attack => (definition
-                .movesets
-                .iter_mut()
-                .flat_map(|moveset| &mut moveset.steps))
-            .filter_map(|step| {
-                if let Step::Attack { attack_id, .. } = step {
-                    Some(attack_id)
-                } else {
-                    None
-                }
-            })
-            .chain(
-                rig.animations
-                    .iter_mut()
-                    .filter_map(|animation| animation.attack.as_mut()),
-            )
-            .chain(&mut rig.fixtures)
-            .collect(),
-            _ => Vec::new(),
+        // A clash of ids explains whatever else it causes.
+        let about_id = added.iter().find(|flaw| flaw.key == "id");
+        match about_id.or(added.first()) {
+            Some(flaw) => Err(Refusal(flaw.message.clone())),
+            None => Ok(()),
         }
     }
 }

@@ -279,18 +279,20 @@ impl Default for Lod {
 impl Lod {
     /// The tier to show at `distance` when `shown` is showing.
     pub fn tier_at(&self, distance: f32, shown: Tier) -> Tier {
-        let reached = |tier, start: f32| {
-            distance
-                >= if shown >= tier {
-                    start - self.hysteresis
-                } else {
-                    start + self.hysteresis
-                }
+        let has_reached = |tier, start: f32| {
+            let threshold = if shown >= tier {
+                start - self.hysteresis
+            } else {
+                start + self.hysteresis
+            };
+            distance >= threshold
         };
-        match (reached(Tier::Mid, self.mid), reached(Tier::Far, self.far)) {
-            (_, true) => Tier::Far,
-            (true, _) => Tier::Mid,
-            _ => Tier::Near,
+        if has_reached(Tier::Far, self.far) {
+            Tier::Far
+        } else if has_reached(Tier::Mid, self.mid) {
+            Tier::Mid
+        } else {
+            Tier::Near
         }
     }
 }
@@ -326,12 +328,8 @@ impl ModelFit {
     /// The same, with each mesh under the name that it has in `model` now.
     pub fn for_model(&self, model: &Model) -> Self {
         let mut fit = self.clone();
-        for name in fit
-            .hidden
-            .iter_mut()
-            .chain(&mut fit.mid)
-            .chain(&mut fit.far)
-        {
+        let lists = [&mut fit.hidden, &mut fit.mid, &mut fit.far];
+        for name in lists.into_iter().flatten() {
             if let Some(node) = model.mesh_node(name) {
                 name.clone_from(&model.nodes[node].name);
             }
@@ -348,7 +346,7 @@ impl ModelFit {
         lists
             .into_iter()
             .find(|(list, _)| list.iter().any(|name| name == mesh))
-            .map_or(MeshRole::Shown, |it| it.1)
+            .map_or(MeshRole::Shown, |(_, role)| role)
     }
 
     pub fn set_role(&mut self, mesh: &str, role: MeshRole) {
@@ -358,7 +356,9 @@ impl ModelFit {
             (&mut self.far, MeshRole::Far),
         ] {
             list.retain(|name| name != mesh);
-            list.extend((its_role == role).then(|| mesh.to_owned()));
+            if its_role == role {
+                list.push(mesh.to_owned());
+            }
         }
     }
 }

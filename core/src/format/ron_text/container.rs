@@ -17,6 +17,15 @@ pub(super) enum Slot<'a> {
     New(&'a Entry),
 }
 
+impl Slot<'_> {
+    fn kept_index(&self) -> Option<usize> {
+        match self {
+            Self::Kept { index, .. } => Some(*index),
+            Self::New(_) => None,
+        }
+    }
+}
+
 /// The text that belongs to a written entry and travels with it.
 struct Piece {
     /// From the end of the piece before: line breaks, indentation and the comments above.
@@ -32,18 +41,25 @@ fn comment_end(text: &[u8], at: usize) -> Option<usize> {
     if text[at..].starts_with(b"//") {
         return Some(text::line_end(text, at));
     }
-    let mut end = at;
-    let mut depth = 0;
-    loop {
-        match &text[end..] {
-            [b'/', b'*', ..] => (end, depth) = (end + 2, depth + 1),
-            _ if depth == 0 => return (end > at).then_some(end),
-            [b'*', b'/', ..] if depth == 1 => return Some(end + 2),
-            [b'*', b'/', ..] => (end, depth) = (end + 2, depth - 1),
-            [] => return Some(end),
-            _ => end += 1,
+    if !text[at..].starts_with(b"/*") {
+        return None;
+    }
+
+    // Block comments nest.
+    let mut end = at + 2;
+    let mut depth = 1;
+    while depth > 0 && end < text.len() {
+        if text[end..].starts_with(b"/*") {
+            depth += 1;
+            end += 2;
+        } else if text[end..].starts_with(b"*/") {
+            depth -= 1;
+            end += 2;
+        } else {
+            end += 1;
         }
     }
+    Some(end)
 }
 
 /// The blanks and comments from `start` to the end of its line; empty if anything else follows.
@@ -100,15 +116,16 @@ struct Writer {
 
 impl Writer {
     fn push(&mut self, bytes: &[u8]) {
-        if bytes.is_empty() {
+        let Some(first) = bytes.first() else {
             return;
-        }
-        if std::mem::take(&mut self.in_comment) && !matches!(bytes[0], b'\r' | b'\n') {
+        };
+        if self.in_comment && !matches!(first, b'\r' | b'\n') {
             self.bytes.extend(self.line_break.bytes());
             self.bytes.extend(bytes.trim_ascii_start());
         } else {
             self.bytes.extend(bytes);
         }
+        self.in_comment = false;
     }
 
     fn push_comments(&mut self, bytes: &[u8]) {
@@ -119,9 +136,14 @@ impl Writer {
     /// Writes what outlives a removed entry: its comments, and the blank lines above it.
     fn push_remains(&mut self, text: &[u8], piece: &Piece, value: &Node) {
         let lead = &text[piece.lead.clone()];
+        // How much of the lead lies above the entry's own line, without the last line ending.
         let above = match lead.rfind_byte(b'\n') {
             Some(at) if lead[at..].trim_ascii().is_empty() => {
-                at - usize::from(lead[..at].ends_with(b"\r"))
+                if lead[..at].ends_with(b"\r") {
+                    at - 1
+                } else {
+                    at
+                }
             }
             _ => 0,
         };
@@ -138,18 +160,16 @@ impl Writer {
 }
 
 fn pieces(text: &[u8], written: &Node, start: usize) -> Vec<Piece> {
-    let mut end = start;
-    (written.entries.iter())
-        .map(|entry| {
-            let tail = tail_from(text, entry.comma.map_or(entry.span.end, |comma| comma + 1));
-            let lead = std::mem::replace(&mut end, tail.end)..entry.span.start;
-            Piece {
-                lead,
-                body: entry.span.start..entry.comma.unwrap_or(entry.span.end),
-                tail,
-            }
-        })
-        .collect()
+    let mut pieces = Vec::with_capacity(written.entries.len());
+    let mut lead_start = start;
+    for entry in &written.entries {
+        let lead = lead_start..entry.span.start;
+        let body = entry.span.start..entry.comma.unwrap_or(entry.span.end);
+        let tail = tail_from(text, entry.comma.map_or(entry.span.end, |comma| comma + 1));
+        lead_start = tail.end;
+        pieces.push(Piece { lead, body, tail });
+    }
+    pieces
 }
 
 /// The splices that give a written container these entries.
@@ -160,104 +180,154 @@ pub(super) fn rearranged(
     new: &Node,
     slots: Vec<Slot>,
 ) -> Vec<Splice> {
-    let index_of = |slot: &Slot| {
-        if let Slot::Kept { index, .. } = slot {
-            Some(*index)
-        } else {
-            None
-        }
-    };
-    if slots
+    let is_in_place = slots
         .iter()
-        .map(index_of)
-        .eq((0..written.entries.len()).map(Some))
-    {
-        let inner = |slot| {
+        .map(Slot::kept_index)
+        .eq((0..written.entries.len()).map(Some));
+    if is_in_place {
+        let mut splices = Vec::new();
+        for slot in slots {
             if let Slot::Kept { inner, .. } = slot {
-                inner
-            } else {
-                Vec::new()
+                splices.extend(inner);
             }
-        };
-        return slots.into_iter().flat_map(inner).collect();
+        }
+        return splices;
     }
-    let inside = written.inside..written.span.end - 1;
-    let opening = tail_from(text, inside.start);
-    let pieces = pieces(text, written, opening.end);
-    let closing = &text[pieces.last().map_or(opening.end, |piece| piece.tail.end)..inside.end];
-    let own_indent = text::indentation(text, written.span.start).to_str_lossy();
-    let on_own_line = pieces
-        .iter()
-        .find(|piece| text[piece.lead.clone()].contains(&b'\n'));
-    let is_block = on_own_line.is_some() || (pieces.is_empty() && layout::is_block(new));
-    let indent = match on_own_line {
-        Some(piece) => text::indentation(text, piece.body.start)
-            .to_str_lossy()
-            .into_owned(),
-        None if is_block => format!("{own_indent}{}", style.indent_unit),
-        None => own_indent.to_string(),
-    };
-    let ends_in_comma = written
-        .entries
-        .last()
-        .map_or(is_block, |entry| entry.comma.is_some());
 
-    let mut removed = vec![true; pieces.len()];
-    for index in slots.iter().filter_map(index_of) {
-        removed[index] = false;
-    }
-    let push_removed_from = |out: &mut Writer, first: usize| {
-        for index in (first..pieces.len()).take_while(|&index| removed[index]) {
-            out.push_remains(text, &pieces[index], &written.entries[index].value);
+    let inside = written.inside..written.span.end - 1;
+    let rewritten = Container::new(text, style, written, new, &slots).write(slots);
+    vec![Splice::between(inside.start, &text[inside], &rewritten)]
+}
+
+/// A written container, cut into the pieces from which its new inside is put together.
+struct Container<'a> {
+    text: &'a [u8],
+    style: &'a Style<'a>,
+    written: &'a Node,
+    /// The comments that end the line of the opening bracket.
+    opening: Span,
+    pieces: Vec<Piece>,
+    /// For each piece, whether its entry goes.
+    removed: Vec<bool>,
+    /// Whether each entry has a line of its own.
+    is_block: bool,
+    /// The indentation of the entries.
+    indent: String,
+}
+
+impl<'a> Container<'a> {
+    fn new(
+        text: &'a [u8],
+        style: &'a Style,
+        written: &'a Node,
+        new: &Node,
+        slots: &[Slot],
+    ) -> Self {
+        let opening = tail_from(text, written.inside);
+        let pieces = pieces(text, written, opening.end);
+        let mut removed = vec![true; pieces.len()];
+        for index in slots.iter().filter_map(Slot::kept_index) {
+            removed[index] = false;
         }
-    };
-    let line_break = format!("{}{indent}", style.line_ending);
-    let mut out = Writer {
-        bytes: Vec::new(),
-        line_break: line_break.clone(),
-        in_comment: false,
-    };
-    out.push_comments(&text[opening]);
-    push_removed_from(&mut out, 0);
-    let count = slots.len();
-    for (place, slot) in slots.into_iter().enumerate() {
-        let comma: &[u8] = if place + 1 < count || ends_in_comma {
-            b","
-        } else {
-            b""
+
+        let indent_at = |at| text::indentation(text, at).to_str_lossy().into_owned();
+        let on_own_line = pieces
+            .iter()
+            .find(|piece| text[piece.lead.clone()].contains(&b'\n'));
+        let is_block = on_own_line.is_some() || (pieces.is_empty() && layout::is_block(new));
+        let indent = match on_own_line {
+            Some(piece) => indent_at(piece.body.start),
+            None if is_block => indent_at(written.span.start) + &style.indent_unit,
+            None => indent_at(written.span.start),
         };
-        let gap: &[u8] = if place == 0 { b"" } else { b" " };
-        match slot {
-            Slot::New(entry) => {
-                out.push(if is_block { line_break.as_bytes() } else { gap });
-                out.push(&[style.entry(entry, &indent).as_bytes(), comma].concat());
-            }
-            Slot::Kept { index, mut inner } => {
-                let Piece { lead, body, tail } = &pieces[index];
-                let lead = &text[lead.clone()];
-                let is_spacing = lead.iter().all(|byte| matches!(byte, b' ' | b'\t'));
-                out.push(if is_spacing && (place == 0) != (index == 0) {
-                    gap
-                } else {
-                    lead
-                });
-                for Splice { span, .. } in &mut inner {
-                    *span = span.start - body.start..span.end - body.start;
-                }
-                out.push(&[&text::spliced(&text[body.clone()], inner), comma].concat());
-                out.push_comments(&text[tail.clone()]);
-                push_removed_from(&mut out, index + 1);
-            }
+        Self {
+            text,
+            style,
+            written,
+            opening,
+            pieces,
+            removed,
+            is_block,
+            indent,
         }
     }
-    if pieces.is_empty() && is_block && !closing.contains(&b'\n') {
-        out.push(format!("{}{own_indent}", style.line_ending).as_bytes());
+
+    /// All that is to stand between the brackets.
+    fn write(&self, slots: Vec<Slot>) -> Vec<u8> {
+        let line_break = format!("{}{}", self.style.line_ending, self.indent);
+        let mut out = Writer {
+            bytes: Vec::new(),
+            line_break: line_break.clone(),
+            in_comment: false,
+        };
+        out.push_comments(&self.text[self.opening.clone()]);
+        self.write_removed_from(&mut out, 0);
+
+        let last_written = self.written.entries.last();
+        let ends_in_comma = last_written.map_or(self.is_block, |entry| entry.comma.is_some());
+        let count = slots.len();
+        for (place, slot) in slots.into_iter().enumerate() {
+            let has_comma = place + 1 < count || ends_in_comma;
+            let comma = if has_comma { "," } else { "" };
+            let gap = if place == 0 { "" } else { " " };
+            match slot {
+                Slot::New(entry) => {
+                    let lead = if self.is_block { &line_break } else { gap };
+                    out.push(lead.as_bytes());
+                    out.push((self.style.entry(entry, &self.indent) + comma).as_bytes());
+                }
+                Slot::Kept { index, inner } => {
+                    let piece = &self.pieces[index];
+                    let lead = &self.text[piece.lead.clone()];
+                    // Within one line, only the first entry has no space before it.
+                    let is_spacing = lead.iter().all(|byte| matches!(byte, b' ' | b'\t'));
+                    let needs_new_gap = is_spacing && (place == 0) != (index == 0);
+                    out.push(if needs_new_gap { gap.as_bytes() } else { lead });
+                    out.push(&[&self.changed_body(piece, inner), comma.as_bytes()].concat());
+                    out.push_comments(&self.text[piece.tail.clone()]);
+                    self.write_removed_from(&mut out, index + 1);
+                }
+            }
+        }
+
+        self.write_closing(&mut out, count > 0);
+        out.bytes
     }
-    if count > 0 || !out.bytes.is_empty() || !closing.trim_ascii().is_empty() {
-        out.push(closing);
+
+    /// `inner` has its spans in the whole text.
+    fn changed_body(&self, piece: &Piece, mut inner: Vec<Splice>) -> Vec<u8> {
+        let start = piece.body.start;
+        for Splice { span, .. } in &mut inner {
+            *span = span.start - start..span.end - start;
+        }
+        text::spliced(&self.text[piece.body.clone()], inner)
     }
-    if out.in_comment {
-        out.push(format!("{}{own_indent}", style.line_ending).as_bytes());
+
+    /// Writes the remains of the run of removed entries that starts at `first`.
+    fn write_removed_from(&self, out: &mut Writer, first: usize) {
+        for index in (first..self.pieces.len()).take_while(|&index| self.removed[index]) {
+            let value = &self.written.entries[index].value;
+            out.push_remains(self.text, &self.pieces[index], value);
+        }
     }
-    vec![Splice::between(inside.start, &text[inside], &out.bytes)]
+
+    /// Writes what stands between the last entry and the closing bracket.
+    fn write_closing(&self, out: &mut Writer, has_entries: bool) {
+        let last_tail = self.pieces.last().map_or(&self.opening, |it| &it.tail);
+        let closing = &self.text[last_tail.end..self.written.span.end - 1];
+        let own_indent = text::indentation(self.text, self.written.span.start).to_str_lossy();
+        let line_break = format!("{}{own_indent}", self.style.line_ending);
+
+        if self.pieces.is_empty() && self.is_block && !closing.contains(&b'\n') {
+            out.push(line_break.as_bytes());
+        }
+        // An emptied container with no comments closes up to `[]`.
+        let is_bare = !has_entries && out.bytes.is_empty() && closing.trim_ascii().is_empty();
+        if !is_bare {
+            out.push(closing);
+        }
+        if out.in_comment {
+            out.push(line_break.as_bytes());
+        }
+    }
 }

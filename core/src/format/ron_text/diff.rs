@@ -3,7 +3,7 @@
 use super::Node;
 use super::container::{self, Slot};
 use super::layout::Style;
-use super::tree::Shape;
+use super::tree::{Entry, Shape};
 use crate::base::identity::pair_up;
 use crate::base::text::Splice;
 
@@ -20,6 +20,8 @@ struct Differ<'a> {
     dropped: Dropped,
 }
 
+/// `written` is the tree of `text`. `old` is the same value as we serialise it, so without
+/// spelled-out defaults and unknown keys.
 pub(super) fn splices(
     text: &[u8],
     written: &Node,
@@ -66,6 +68,8 @@ impl Differ<'_> {
             };
             slots.push((entry.key.as_str(), Slot::Kept { index, inner }));
         }
+
+        // A new field goes after the last one before it that is written.
         let mut at = 0;
         for entry in &new.entries {
             if let Some(found) = slots.iter().position(|(key, _)| *key == entry.key) {
@@ -81,6 +85,7 @@ impl Differ<'_> {
         slots.into_iter().map(|(_, slot)| slot).collect()
     }
 
+    /// Whether a struct that is no longer serialised stays for the sake of its unknown keys.
     fn is_spared(&self, written: &Node, old: &Node) -> bool {
         self.dropped == Dropped::Emptied
             && written.shape == Shape::Struct
@@ -104,18 +109,18 @@ impl Differ<'_> {
                 .map(|index| (index < old.entries.len()).then_some(index))
                 .collect(),
         };
-        (new.entries.iter().zip(pairs))
-            .map(|(entry, pair)| match pair {
-                Some(index) => {
-                    let inner = self.node(
-                        &written.entries[index].value,
-                        &old.entries[index].value,
-                        &entry.value,
-                    );
-                    Slot::Kept { index, inner }
-                }
-                None => Slot::New(entry),
-            })
-            .collect()
+
+        let slot = |(entry, pair): (&'n Entry, Option<usize>)| match pair {
+            Some(index) => {
+                let inner = self.node(
+                    &written.entries[index].value,
+                    &old.entries[index].value,
+                    &entry.value,
+                );
+                Slot::Kept { index, inner }
+            }
+            None => Slot::New(entry),
+        };
+        new.entries.iter().zip(pairs).map(slot).collect()
     }
 }

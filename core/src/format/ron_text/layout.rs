@@ -7,9 +7,11 @@ use super::tree::{Entry, Shape};
 use crate::base::text;
 
 /// A named struct that is wider than this gets a line for each field.
-const WIDEST_STRUCT: usize = 100;
+const MAX_INLINE_WIDTH: usize = 100;
 /// A list's element stays on one line unless it nests others and has more fields than this.
 const MAX_INLINE_FIELDS: usize = 6;
+/// The `: ` and `, ` of one entry.
+const SEPARATORS_WIDTH: usize = 4;
 
 pub(super) struct Style<'a> {
     pub line_ending: &'static str,
@@ -75,20 +77,17 @@ fn holds_structs(node: &Node) -> bool {
         .any(|entry| entry.value.shape == Shape::Struct || holds_structs(&entry.value))
 }
 
+/// About how wide the node is on one line.
 fn width(node: &Node) -> usize {
-    node.head.len()
-        + node
-            .entries
-            .iter()
-            .map(|entry| entry.key.len() + 4 + width(&entry.value))
-            .sum::<usize>()
+    let entry_width = |entry: &Entry| entry.key.len() + SEPARATORS_WIDTH + width(&entry.value);
+    node.head.len() + node.entries.iter().map(entry_width).sum::<usize>()
 }
 
 /// Whether a field's value gets a line for each of its entries.
 pub(super) fn is_block(node: &Node) -> bool {
     match node.shape {
         Shape::List | Shape::Struct | Shape::Map => {
-            holds_structs(node) || width(node) > WIDEST_STRUCT
+            holds_structs(node) || width(node) > MAX_INLINE_WIDTH
         }
         _ => false,
     }

@@ -16,6 +16,10 @@ use crate::refuse;
 use crate::schema::problem::excerpt;
 use crate::schema::{Problem, rules};
 
+const MAX_DEPTH: usize = 50;
+/// Unknown keys past this many are kept without a warning each.
+const MAX_UNKNOWN_KEYS: usize = 200;
+
 /// What a text holds. There is a value unless it has a syntax or type error.
 pub struct Reading<T> {
     pub value: Option<T>,
@@ -27,7 +31,7 @@ fn options() -> ron::Options {
     // It counts a list and each of its elements as a level.
     ron::Options::default()
         .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
-        .with_recursion_limit(2 * DEEPEST)
+        .with_recursion_limit(2 * MAX_DEPTH)
 }
 
 /// The bytes as text of the same length, so that spans hold, and the first bytes that are not UTF-8.
@@ -46,52 +50,59 @@ pub(crate) fn masked(bytes: &[u8]) -> (String, Option<Span>) {
 }
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Reading<T> {
+    let mut reading = Reading {
+        value: None,
+        problems: Vec::new(),
+        tree: None,
+    };
     let (source, invalid) = masked(bytes);
-    let not_utf8 = |span| {
-        Problem::new(
+    if let Some(span) = invalid {
+        let problem = Problem::new(
             &rules::NOT_UTF8,
             span,
             "the file holds bytes that are not UTF-8",
-        )
-    };
-    let mut problems: Vec<Problem> = invalid.map(not_utf8).into_iter().collect();
+        );
+        reading.problems.push(problem);
+    }
+
     let mut unknown = Vec::new();
     let value = deserialize::<T>(&source, &mut unknown);
     // ron2 sees only sound syntax: when it recovers from errors in deep lists, it never ends.
-    let syntax = value
-        .is_err()
-        .then(|| deserialize::<IgnoredAny>(&source, &mut Vec::new()).err())
-        .flatten();
-    let tree = match syntax.map_or_else(
-        || Node::parse(&source),
-        |error| Err(explain(&source, &error)),
-    ) {
+    let syntax = if value.is_ok() {
+        Ok(())
+    } else {
+        check_syntax(&source)
+    };
+    let tree = match syntax.and_then(|()| Node::parse(&source)) {
         Ok(tree) => tree,
         Err(problem) => {
-            problems.push(problem);
-            return Reading {
-                value: None,
-                problems,
-                tree: None,
-            };
+            reading.problems.push(problem);
+            return reading;
         }
     };
-    let value = value
-        .map_err(|error| problems.push(explain(&source, &error)))
-        .ok();
-    problems.extend(unknown.iter().take(MAX_UNKNOWN_KEYS).map(|path| {
-        let key = excerpt(path.rsplit('.').next().unwrap_or_default().as_bytes());
-        Problem::new(
-            &rules::UNKNOWN_KEY,
-            tree.span_of(path),
-            format!("`{key}` is not a key here"),
-        )
-    }));
-    Reading {
-        value,
-        problems,
-        tree: Some(tree),
+
+    match value {
+        Ok(value) => reading.value = Some(value),
+        Err(error) => reading.problems.push(explain(&source, &error)),
     }
+    for path in unknown.iter().take(MAX_UNKNOWN_KEYS) {
+        reading.problems.push(unknown_key(&tree, path));
+    }
+    reading.tree = Some(tree);
+    reading
+}
+
+fn check_syntax(source: &str) -> Result<(), Problem> {
+    match deserialize::<IgnoredAny>(source, &mut Vec::new()) {
+        Ok(_) => Ok(()),
+        Err(error) => Err(explain(source, &error)),
+    }
+}
+
+fn unknown_key(tree: &Node, path: &str) -> Problem {
+    let key = excerpt(path.rsplit('.').next().unwrap_or_default().as_bytes());
+    let message = format!("`{key}` is not a key here");
+    Problem::new(&rules::UNKNOWN_KEY, tree.span_of(path), message)
 }
 
 fn explain(source: &str, error: &ron::error::SpannedError) -> Problem {
@@ -101,7 +112,7 @@ fn explain(source: &str, error: &ron::error::SpannedError) -> Problem {
         .map_or(0, |text| text.len() - text.trim_start().len());
     let message = match error.code {
         ron::Error::ExceededRecursionLimit => {
-            format!("brackets are nested deeper than the limit of {DEEPEST}")
+            format!("brackets are nested deeper than the limit of {MAX_DEPTH}")
         }
         ron::Error::Eof if source.trim().is_empty() => "the file holds no value".to_owned(),
         _ => error.code.to_string(),
@@ -113,10 +124,7 @@ fn explain(source: &str, error: &ron::error::SpannedError) -> Problem {
     )
 }
 
-const DEEPEST: usize = 50;
-/// Unknown keys past this many are kept without a warning each.
-const MAX_UNKNOWN_KEYS: usize = 200;
-
+/// Adds the dotted path of each key that `T` does not know to `unknown`.
 fn deserialize<T: DeserializeOwned>(
     source: &str,
     unknown: &mut Vec<String>,
@@ -171,9 +179,10 @@ where
     if !new_tree.non_finite_numbers().is_empty() {
         refuse!("a number would not be finite");
     }
+
     // Emptying a struct spares its unknown keys, but an optional one has to go altogether.
-    for emptied in [diff::Dropped::Emptied, diff::Dropped::Removed] {
-        let splices = diff::splices(bytes, &written, &old_tree, &new_tree, emptied);
+    for dropped in [diff::Dropped::Emptied, diff::Dropped::Removed] {
+        let splices = diff::splices(bytes, &written, &old_tree, &new_tree, dropped);
         let (result, _) = masked(&text::spliced(bytes, splices.clone()));
         if deserialize::<T>(&result, &mut Vec::new()).is_ok_and(|value| value == *new) {
             return Ok(splices);

@@ -99,17 +99,15 @@ impl Node {
             let entries = items
                 .iter()
                 .map(|item| Entry::new(source, None, &item.expr, item.comma));
-            node(
-                if items.is_empty() {
-                    Shape::Struct
-                } else {
-                    Shape::Tuple
-                },
-                name,
-                inside,
-                entries.collect(),
-            )
+            // `Name()` is a struct whose fields are all left out.
+            let shape = if items.is_empty() {
+                Shape::Struct
+            } else {
+                Shape::Tuple
+            };
+            node(shape, name, inside, entries.collect())
         };
+
         let written = source.get(span.clone()).unwrap_or_default();
         let inside = span.start + 1;
         match expr {
@@ -163,13 +161,11 @@ impl Node {
 
     /// Whether both mean the same, wherever they are written.
     pub(super) fn same(&self, other: &Self) -> bool {
-        (self.shape, &self.head, self.entries.len())
-            == (other.shape, &other.head, other.entries.len())
-            && self
-                .entries
-                .iter()
-                .zip(&other.entries)
-                .all(|(a, b)| a.key == b.key && a.value.same(&b.value))
+        let is_same_entry = |(a, b): (&Entry, &Entry)| a.key == b.key && a.value.same(&b.value);
+        self.shape == other.shape
+            && self.head == other.head
+            && self.entries.len() == other.entries.len()
+            && self.entries.iter().zip(&other.entries).all(is_same_entry)
     }
 
     /// Where a dotted path of keys and indexes is written, or else the start of what would hold it.
@@ -189,7 +185,8 @@ impl Node {
             let Some(entry) = entry else {
                 return span.start..node.inside;
             };
-            (node, span) = (&entry.value, entry.span.clone());
+            node = &entry.value;
+            span = entry.span.clone();
         }
         span
     }
