@@ -445,3 +445,31 @@ fn the_seven_real_models_import_with_their_triangle_counts() {
     }
     ozforge(&scratch, &["check", "."]).exits(0);
 }
+
+#[test]
+fn a_lone_bone_below_the_feet_does_not_stop_an_import() {
+    let bone = |place: [i32; 3], children: &[usize]| json!({ "translation": place, "children": children });
+    let mut column = Column::new(2);
+    column.json["nodes"] = json!([
+        bone([0, 90, 0], &[1, 5, 8, 11]),
+        bone([0, 40, 0], &[2, 3, 4]),
+        bone([0, 30, 0], &[]),
+        bone([40, 10, 0], &[]),
+        bone([-40, 10, 0], &[]),
+        bone([10, 0, 0], &[6]),
+        bone([0, -40, 0], &[7]),
+        bone([0, -40, 0], &[]),
+        bone([-10, 0, 0], &[9]),
+        bone([0, -40, 0], &[10]),
+        bone([0, -40, 0], &[]),
+        bone([25, -90, 0], &[]),
+        json!({ "mesh": 0, "skin": 0 }),
+    ]);
+    column.json["skins"] = json!([{ "joints": (0..12).collect::<Vec<_>>() }]);
+    column.json["scenes"] = json!([{ "nodes": [0, 12] }]);
+    column.json["animations"] = json!([]);
+
+    let rig = rig_of(&imported(&column), POST);
+
+    assert!(rig.joint("pelvis").is_some());
+}

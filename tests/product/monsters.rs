@@ -355,3 +355,18 @@ fn import_gives_contract_json_its_archetypes_rig_and_its_attacks_sockets() {
     .refuses(&["an id"]);
     assert_eq!(before.diff(&scratch.snapshot()), []);
 }
+
+#[test]
+fn the_timeline_of_a_clip_of_three_milliseconds_can_be_pointed_at() {
+    let text = r#"(version: 1, definition: (id: "blink", attacks: [
+        (id: "jab", startup: 0.001, active: 0.001, recovery: 0.001, contact: (socket: "attack-tip", shape: sphere, size: (0.3, 0, 0))),
+    ]), rig: (anatomy: other, joints: [(id: "root")], sockets: [(id: "attack-tip", joint: "root")]))"#;
+    let scratch = Scratch::with_files(&[(WARDEN, text)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(WARDEN)));
+    editor.click("Attack jab");
+
+    editor.hover("Timeline");
+    editor.scroll(2);
+
+    assert!(!editor.shows("This panel has stopped"));
+}

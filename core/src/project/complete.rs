@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::Files;
 use crate::base::text::{self, Span};
 use crate::format::highlight::{self, Role};
-use crate::format::ozls::{BODY, Block, Def, Opcode, Topic};
+use crate::format::ozls::{BODY, Block, Def, Opcode, Topic, def_key};
 use crate::format::ozone::{Item, KINDS, LineKind};
 use crate::format::{Document, Format, pawn};
 use crate::schema::field::{Field, SOUND, ValueKind};
@@ -143,7 +143,7 @@ fn in_def(files: &Files, document: &Document, def: &Def, offset: usize, before: 
     };
     let schema = def.def_type().map(DefType::schema);
     match key_being_set(before) {
-        Some("topic") => noted(Topic::names(), "topic"),
+        Some(key) if key == def_key::TOPIC.name() => noted(Topic::names(), "topic"),
         Some(key) => values(files, document, def.field(key).0.kind),
         None if before.trim_end().ends_with(':') => noted(
             DefType::all().map(|def_type| def_type.schema().keyword),

@@ -167,7 +167,7 @@ impl Item {
         if matches!(kind, Kind::StaticMesh | Kind::SkeletalMesh) {
             Some(line_key::PATH.name())
         } else if kind == Kind::Door {
-            Some("mesh")
+            Some(line_key::MESH.name())
         } else {
             None
         }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod arena;
+mod clipboard;
 mod conformance;
 mod edits;
 mod obj;

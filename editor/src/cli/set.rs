@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use ozforge_core::ozone::line_key;
 use ozforge_core::disk;
 use ozforge_core::{Edit, Refusal, Target, properties};
 
@@ -137,7 +138,7 @@ fn check_corners_hold(
 ) -> Result<(), Refusal> {
     let revision = edit.revision();
     for change in changes {
-        if !["min", "max"].contains(&change.key) {
+        if ![line_key::MIN.name(), line_key::MAX.name()].contains(&change.key) {
             continue;
         }
         // Setting it again changes nothing, unless it has been pushed.

@@ -2,11 +2,12 @@
 
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icon;
-use ozforge_core::Target;
+use ozforge_core::job::Job;
+use ozforge_core::{FileId, Target};
 use ozforge_core::draft::{Draft, DraftSlot};
-use ozforge_core::monster::{Exception, Failure, Verdict};
+use ozforge_core::monster::{Conformance, Exception, Failure, Verdict};
 
-use crate::View;
+use crate::{View, loader};
 use crate::state::Stage;
 use crate::theme::{self, tokens};
 use crate::widgets::{self, ValueBox};
@@ -15,23 +16,52 @@ use crate::widgets::{self, ValueBox};
 const MAX_LISTED: usize = 12;
 
 #[derive(Default)]
-pub struct ConformancePanel;
+pub struct ConformancePanel {
+    /// The latest result, and the monster that it is of.
+    checked: Option<(FileId, Conformance)>,
+    checking: Option<Job<(FileId, Conformance)>>,
+    /// The revisions that the latest job was started for.
+    asked: Option<(u64, Option<u64>)>,
+}
 
 impl ConformancePanel {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
-        verdict(ui, stage);
+        self.follow(ui, view, stage);
+        let Some((_, conformance)) = self.checked.as_ref().filter(|(file, _)| *file == stage.file) else {
+            return widgets::empty_state(ui, icon::HOURGLASS, "Checking…", "");
+        };
+
+        verdict(ui, stage, conformance);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            widgets::padded(ui, |ui| checklist(ui, view, stage));
+            widgets::padded(ui, |ui| checklist(ui, view, stage, conformance));
         });
+    }
+
+    /// The checklist is too slow to follow a drag, and waits for its end.
+    fn follow(&mut self, ctx: &egui::Context, view: &View<'_>, stage: &Stage) {
+        if let Some(checked) = loader::finish_job(ctx, &mut self.checking) {
+            self.checked = Some(checked);
+        }
+
+        let now = Some((stage.revision(), stage.model_revision));
+        if self.asked != now && self.checking.is_none() && view.state.preview.is_none() {
+            self.asked = now;
+            let file = stage.file;
+            let rig = stage.rig.clone();
+            self.checking = Some(loader::job(ctx, move |_| (file, Conformance::of(&rig))));
+        }
+        if self.checking.is_some() {
+            loader::note_waiting(ctx);
+        }
     }
 }
 
-fn verdict(ui: &mut Ui, stage: &Stage) {
+fn verdict(ui: &mut Ui, stage: &Stage, conformance: &Conformance) {
     let tokens = tokens(ui);
-    let (glyph, color, text) = match stage.conformance().verdict {
+    let (glyph, color, text) = match conformance.verdict {
         _ if stage.filed().is_none() => (icon::X_CIRCLE, tokens.error, "The file does not parse"),
         Verdict::Conforms => (icon::SEAL_CHECK, tokens.good, "Conforms"),
         Verdict::ConformsWithExceptions => (
@@ -48,9 +78,8 @@ fn verdict(ui: &mut Ui, stage: &Stage) {
 }
 
 /// The lines that fail, then the exceptions, then the lines that pass.
-fn checklist(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
+fn checklist(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, conformance: &Conformance) {
     let tokens = tokens(ui);
-    let conformance = stage.conformance();
     for (label, failures) in &conformance.lines {
         if failures.is_empty() {
             continue;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use ozforge_core::monster::{
-    Clip, Conformance, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState,
+    Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState,
     Swing,
 };
 use ozforge_core::preview::{Pending, Preview};
@@ -28,12 +28,11 @@ pub struct Stage {
     /// The monster as it was read or previewed, before its model was linked in.
     unlinked: Arc<Monster>,
     /// Of the model's file.
-    model_revision: Option<u64>,
+    pub model_revision: Option<u64>,
     playhead: Playhead,
     /// The selection that the timeline last followed.
     followed: Option<Target>,
     measured: OnceCell<Vec<Measured>>,
-    conformance: OnceCell<Conformance>,
 }
 
 impl Stage {
@@ -82,7 +81,6 @@ impl Stage {
                 selected
             },
             measured: OnceCell::new(),
-            conformance: OnceCell::new(),
         });
         stage.unlinked = read.clone();
 
@@ -94,14 +92,8 @@ impl Stage {
             stage.measured = OnceCell::new();
             stage.dummy = dummy;
         }
-        // The checklist is too slow to follow a drag, and waits for its end.
-        if stage.model_revision != model_revision
-            || stage.document.revision() != document.revision()
-        {
-            stage.conformance = OnceCell::new();
-            stage.model_revision = model_revision;
-            stage.document = document;
-        }
+        stage.model_revision = model_revision;
+        stage.document = document;
 
         stage.rig.update(&monster);
         stage.pose(is_changed, selected, playhead);
@@ -277,7 +269,4 @@ impl Stage {
         })
     }
 
-    pub fn conformance(&self) -> &Conformance {
-        self.conformance.get_or_init(|| Conformance::of(&self.rig))
-    }
 }

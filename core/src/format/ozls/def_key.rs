@@ -25,6 +25,7 @@ pub(crate) const SECTORS: Key<Def, List> = declared("sectors");
 pub(crate) const START_SECTOR: Key<Def, Text> = declared("start_sector");
 pub const TARGET: Key<Def, Text> = declared("target");
 pub const THEME: Key<Def, Text> = declared("theme");
+pub(crate) const TOPIC: Key<Def, Text> = declared("topic");
 pub const TYPE: Key<Def, Text> = declared("type");
 pub const WORLD: Key<Def, Text> = declared("world");
 

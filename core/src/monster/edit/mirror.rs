@@ -92,7 +92,15 @@ impl Twins {
             reflect(&mut joint.position, &mut joint.rotation);
             reflect(&mut Vec3::default(), &mut joint.sway.degrees);
         };
+        // A twin keeps the model's bone on its own side.
+        let bone_of = |twin: &Twin| rig.joints.iter().find(|it| it.id == twin.id)?.bone.clone();
+        let own_bones: Vec<Option<String>> = self.joints.iter().map(bone_of).collect();
         put_twins(&mut rig.joints, &self.joints, |it| &mut it.id, flip_joint);
+        for (twin, bone) in self.joints.iter().zip(own_bones) {
+            if let Some(joint) = rig.joints.iter_mut().find(|it| it.id == twin.id) {
+                joint.bone = bone;
+            }
+        }
 
         let flip_socket = |socket: &mut Socket| {
             move_across(&mut socket.joint);

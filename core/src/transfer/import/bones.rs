@@ -296,7 +296,7 @@ impl Mapper<'_> {
         // Toes point forward, and so does a beast's head.
         let toes: Vec3 = legs[..2]
             .iter()
-            .map(|leg| tip(leg) - places[leg[leg.len() - 2]])
+            .map(|leg| tip(leg) - places[leg[leg.len().saturating_sub(2)]])
             .sum();
         let forward = toes + tip(head) - places[pelvis];
         let is_first_left = forward.dot(across.cross(Vec3::Y)) > 0.0;

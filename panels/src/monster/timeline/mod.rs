@@ -157,8 +157,10 @@ fn steered(ui: &Ui, track: Rect, window: [f64; 2], max_width_secs: f64) -> [f64;
     }
 
     let width = window[1] - window[0];
-    let factor = f64::from((-scroll.y * ZOOM_PER_SCROLL_POINT).exp() / pinch)
-        .clamp(MIN_WINDOW_SECS / width, (max_width_secs / width).max(1.0));
+    // A window that is already past a limit may stay there.
+    let least = (MIN_WINDOW_SECS / width).min(1.0);
+    let most = (max_width_secs / width).max(1.0);
+    let factor = f64::from((-scroll.y * ZOOM_PER_SCROLL_POINT).exp() / pinch).clamp(least, most);
     if factor == 1.0 && pan == 0.0 {
         return window;
     }
