@@ -27,6 +27,8 @@ pub enum Action {
     /// What the box that has the focus now holds.
     Type(Draft),
     Run(Command),
+    /// Shows a message in the status bar.
+    Say(String),
     /// Tells the person why something was not done.
     Refuse(Refusal),
 }

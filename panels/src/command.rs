@@ -275,6 +275,7 @@ impl Command {
             Self::Pause | Self::Step | Self::StopPlaying => state.playing.is_some(),
             Self::CancelProof => state.proving.is_some(),
             Self::PlayFromCamera => is_world,
+            Self::Playtest if is_world => true,
             Self::Cut | Self::Copy => (is_world || is_monster) && !is_source && has_items,
             Self::Paste => (is_world || is_monster) && !is_source,
             Self::Duplicate | Self::Delete => !view.selection().is_empty(),

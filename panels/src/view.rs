@@ -11,7 +11,7 @@ use ozforge_core::text::Span;
 use ozforge_core::{Document, Edit, FileId, Files, ItemId, Project, Refusal, Target};
 
 use crate::state::{Change, Click, DocumentState, DocumentTab, Playhead, Stage, State};
-use crate::widgets::Input;
+use crate::widgets::{Input, counted};
 use crate::{Action, Command};
 
 /// One frame's read-only picture of the editor, and the actions asked for so far.
@@ -132,6 +132,13 @@ impl View<'_> {
 
     pub fn refuse(&mut self, refusal: Refusal) {
         self.actions.push(Action::Refuse(refusal));
+    }
+
+    /// Puts the text of `count` items on the clipboard.
+    pub fn copy(&mut self, ctx: &egui::Context, text: String, count: usize) {
+        ctx.copy_text(text);
+        self.actions
+            .push(Action::Say(format!("Copied {}", counted(count, "item"))));
     }
 
     /// `label` completes "Undo ...".

@@ -161,7 +161,15 @@ impl View3d {
             color,
             (self.response.rect.width() - 28.0).max(40.0),
         );
-        let plate = align.anchor_size(at, galley.size() + vec2(10.0, 4.0));
+        let mut plate = align.anchor_size(at, galley.size() + vec2(10.0, 4.0));
+        // The tag of a point that is in view stays in view whole.
+        let view = self.response.rect;
+        if view.contains(at) {
+            let shift =
+                (view.left() - plate.left()).max(0.0) + (view.right() - plate.right()).min(0.0);
+            plate = plate.translate(vec2(shift, 0.0));
+        }
+
         self.painter
             .rect_filled(plate, theme::RADIUS, tokens(ui).chrome.gamma_multiply(0.85));
         self.painter

@@ -119,6 +119,9 @@ fn ctrl_tab_goes_round_and_each_tab_keeps_its_selection() {
     editor.find("No campaign");
     editor.click(PIT);
     editor.find("Pit · line 2");
+    editor.click("List the tabs");
+    editor.click("Yard");
+    editor.find("Yard · line 2");
 }
 
 #[test]

@@ -297,3 +297,26 @@ fn a_script_that_our_fonts_lack_is_drawn_with_one_of_the_systems() {
             .fonts_mut(|fonts| fonts.has_glyphs(&font, "שער"))
     });
 }
+
+#[test]
+fn frames_are_added_to_a_duration_and_an_attack_is_dragged_into_a_moveset() {
+    let scratch = Scratch::starter();
+    let before = saved_monster(&scratch, WARDEN).definition;
+    let attack = format!("Attack {}", before.attacks[0].id);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(WARDEN)));
+    editor.click(&attack);
+    editor.fill("Startup", "+=6f");
+    let from = editor.find(&attack).centre();
+    let onto = editor
+        .find(&format!("Moveset {}", before.movesets[0].id))
+        .centre();
+    editor.drag(from, onto);
+    editor.save();
+
+    let after = saved_monster(&scratch, WARDEN).definition;
+    assert!((after.attacks[0].startup - before.attacks[0].startup - 0.1).abs() < 1e-6);
+    assert_eq!(
+        after.movesets[0].steps.len(),
+        before.movesets[0].steps.len() + 1
+    );
+}

@@ -448,7 +448,8 @@ fn the_seven_real_models_import_with_their_triangle_counts() {
 
 #[test]
 fn a_lone_bone_below_the_feet_does_not_stop_an_import() {
-    let bone = |place: [i32; 3], children: &[usize]| json!({ "translation": place, "children": children });
+    let bone =
+        |place: [i32; 3], children: &[usize]| json!({ "translation": place, "children": children });
     let mut column = Column::new(2);
     column.json["nodes"] = json!([
         bone([0, 90, 0], &[1, 5, 8, 11]),

@@ -146,7 +146,12 @@ fn random_gestures_never_panic_and_undo_restores_every_byte() {
             editor.click_at(undo.centre());
             undone += 1;
         }
-        editor.save();
+        editor.shortcut(Modifiers::COMMAND, Key::S);
+        // A script that was left with a lone brace is still waiting in its box.
+        while editor.shows("Discard it and go on") {
+            editor.click("Discard it and go on");
+        }
+        editor.find("All saved");
         assert_eq!(before.diff(&scratch.snapshot()), []);
     }
     println!("{undone} edits were undone");

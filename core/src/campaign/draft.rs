@@ -94,6 +94,7 @@ impl Draft {
                 actions::set_action(edit, target.file, action, Some(&script))
             }
             DraftSlot::Exception { id } => monster::change(edit, target.file, |monster| {
+                monster.rig.exceptions.retain(|other| other.id != *id);
                 monster.rig.exceptions.push(Exception {
                     id: id.clone(),
                     reason: text.clone(),

@@ -21,7 +21,7 @@ fn a_joint_is_pasted_onto_the_selected_one_with_its_limb_and_keys() {
     let pasted = after.paste(&text, Some(joint(&before, "pelvis"))).unwrap();
 
     let new_joints = &after.rig.joints[before.rig.joints.len()..];
-    assert_eq!(pasted, Element::Joint(before.rig.joints.len()));
+    assert_eq!(pasted[0], Element::Joint(before.rig.joints.len()));
     assert_eq!(new_joints[0].parent.as_deref(), Some("pelvis"));
     assert_eq!(new_joints[1].parent.as_ref(), Some(&new_joints[0].id));
 
@@ -40,11 +40,15 @@ fn whatever_is_pasted_into_another_anatomy_adds_no_error_or_is_refused() {
     let donor = template(Anatomy::Winged);
     let mut pasted = 0;
     for element in donor.elements().into_iter().step_by(5) {
-        let Ok(text) = donor.copied(&[element]) else { continue };
+        let Ok(text) = donor.copied(&[element]) else {
+            continue;
+        };
         let mut open = Open::new(templates::text(Anatomy::Quadruped));
         let file = open.file;
         let outcome = open.project.edit("Paste", &[], |edit| {
-            monster::change(edit, file, |monster| monster.paste(&text, None).map(Some))
+            monster::change(edit, file, |monster| {
+                monster.paste(&text, None).map(|_| None)
+            })
         });
         pasted += usize::from(outcome.is_ok());
         assert_eq!(open.problems(), [], "{element:?}");
@@ -55,7 +59,13 @@ fn whatever_is_pasted_into_another_anatomy_adds_no_error_or_is_refused() {
 #[test]
 fn other_text_is_refused() {
     let mut monster = template(Anatomy::Biped);
-    for text in ["", "npc Imp 1 2 3", "(joints: [", "(version: 1)", &"(".repeat(100_000)] {
+    for text in [
+        "",
+        "npc Imp 1 2 3",
+        "(joints: [",
+        "(version: 1)",
+        &"(".repeat(100_000),
+    ] {
         let refusal = monster.paste(text, None).unwrap_err();
         assert_eq!(refusal.0, "the clipboard holds no part of a monster");
     }
@@ -71,4 +81,22 @@ fn a_mirrored_joint_keeps_the_bone_on_its_own_side() {
     monster.mirror(Element::Joint(left)).unwrap();
 
     assert_eq!(monster.rig.joints[right].bone.as_deref(), Some("RightArm"));
+}
+
+#[test]
+fn the_socket_of_a_pasted_attack_ignores_the_selected_joint() {
+    let mut monster = template(Anatomy::Biped);
+    let text = monster.copied(&[Element::Attack(0)]).unwrap();
+    let socket = monster.definition.attacks[0].contact.socket.clone();
+    let index = monster
+        .rig
+        .sockets
+        .iter()
+        .position(|it| it.id == socket)
+        .unwrap();
+    let original = monster.rig.sockets.remove(index);
+
+    monster.paste(&text, Some(joint(&monster, "head"))).unwrap();
+
+    assert_eq!(monster.rig.sockets.last(), Some(&original));
 }

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use ozforge_core::ozone::line_key;
 use ozforge_core::disk;
+use ozforge_core::ozone::line_key;
 use ozforge_core::{Edit, Refusal, Target, properties};
 
 use super::{Input, Output, tell};

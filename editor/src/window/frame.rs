@@ -127,6 +127,7 @@ impl Editor {
             }
             Action::Type(draft) => self.note_typing(ctx, draft),
             Action::Run(command) => self.run(ctx, command),
+            Action::Say(text) => self.say(text),
             Action::Refuse(refusal) => self.refuse(&refusal),
         }
     }

@@ -54,7 +54,10 @@ impl Editor {
                 continue;
             }
             let button = ui.menu_button(format!("{menu:?}"), |ui| {
-                let area = ScrollArea::vertical().max_height(ui.content_rect().height() - 60.0);
+                let room = ui.content_rect().height() - 60.0;
+                let area = ScrollArea::vertical()
+                    .max_height(room)
+                    .min_scrolled_height(room);
                 area.show(ui, |ui| self.menu(ui, menu)).inner
             });
             widgets::name(&button.response, format!("{menu:?} menu"));

@@ -82,7 +82,12 @@ impl Editor<'_> {
             ..self.value_box()
         };
         let input = value_box.show(ui, self.id, self.width)?;
-        Some(input.map(|text| in_secs(&text, frames_per_second)))
+        Some(input.map(|text| match text.split_once('=') {
+            Some((sign @ ("+" | "-"), amount)) => {
+                format!("{sign}={}", in_secs(amount, frames_per_second))
+            }
+            _ => in_secs(&text, frames_per_second),
+        }))
     }
 
     fn asset(&self, ui: &mut Ui, view: &View<'_>) -> Option<Input> {

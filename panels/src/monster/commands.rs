@@ -1,7 +1,9 @@
 //! What keys and menus do to a monster, whichever of its tabs has the focus.
 
-use ozforge_core::Refusal;
-use ozforge_core::monster::{Element, KeySpot, Pose};
+use std::mem::discriminant;
+
+use ozforge_core::monster::{self, Element, KeySpot, Pose};
+use ozforge_core::{Refusal, Target};
 
 use crate::state::{Change, DocumentTab, Stage};
 use crate::{Command, View};
@@ -105,7 +107,7 @@ fn edit_selection(
     let Some(&last) = selected.last() else { return };
     if matches!(command, Command::Copy | Command::Cut) {
         match stage.monster().copied(&selected) {
-            Ok(text) => ctx.copy_text(text),
+            Ok(text) => view.copy(ctx, text, selected.len()),
             Err(refusal) => return view.refuse(refusal),
         }
     }
@@ -126,5 +128,25 @@ fn edit_selection(
 pub fn paste(view: &mut View<'_>, text: String) {
     let Some(stage) = view.stage() else { return };
     let near = stage.elements(view.selection()).last().copied();
-    view.change_monster("Paste", move |monster| monster.paste(&text, near).map(Some));
+    let file = stage.file;
+    let revision = stage.revision();
+
+    view.edit("Paste", move |edit| {
+        edit.require_revision(file, revision)?;
+        let mut pasted = Vec::new();
+        monster::change(edit, file, |monster| {
+            pasted = monster.paste(&text, near)?;
+            Ok(None)
+        })?;
+
+        // What came along with a joint or a moveset is not selected.
+        let kind = pasted.first().map(discriminant);
+        pasted.retain(|element| Some(discriminant(element)) == kind);
+        let document = edit.require(file)?.clone();
+        let items = pasted
+            .into_iter()
+            .filter_map(|element| document.monster()?.item(element));
+        edit.select(items.map(|item| Target::item(file, item)));
+        Ok(())
+    });
 }

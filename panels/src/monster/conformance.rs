@@ -2,15 +2,15 @@
 
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icon;
-use ozforge_core::job::Job;
-use ozforge_core::{FileId, Target};
 use ozforge_core::draft::{Draft, DraftSlot};
+use ozforge_core::job::Job;
 use ozforge_core::monster::{Conformance, Exception, Failure, Verdict};
+use ozforge_core::{FileId, Target};
 
-use crate::{View, loader};
 use crate::state::Stage;
 use crate::theme::{self, tokens};
 use crate::widgets::{self, ValueBox};
+use crate::{View, loader};
 
 /// More failures of one line than this are left to Problems.
 const MAX_LISTED: usize = 12;
@@ -30,7 +30,11 @@ impl ConformancePanel {
             return;
         };
         self.follow(ui, view, stage);
-        let Some((_, conformance)) = self.checked.as_ref().filter(|(file, _)| *file == stage.file) else {
+        let Some((_, conformance)) = self
+            .checked
+            .as_ref()
+            .filter(|(file, _)| *file == stage.file)
+        else {
             return widgets::empty_state(ui, icon::HOURGLASS, "Checking…", "");
         };
 

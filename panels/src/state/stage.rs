@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use ozforge_core::monster::{
-    Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState,
-    Swing,
+    Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState, Swing,
 };
 use ozforge_core::preview::{Pending, Preview};
 use ozforge_core::{Document, FileId, Files, Target};
@@ -268,5 +267,4 @@ impl Stage {
                 .collect()
         })
     }
-
 }

@@ -55,7 +55,7 @@ impl Selected<'_> {
                     ops::duplicate(edit, file, &ids, offset)
                 });
             }
-            Command::Copy => ctx.copy_text(ops::as_text(self.world, &ids)),
+            Command::Copy => view.copy(ctx, ops::as_text(self.world, &ids), ids.len()),
             Command::Cut => {
                 ctx.copy_text(ops::as_text(self.world, &ids));
                 view.edit("Cut", move |edit| ops::delete(edit, file, &ids));

@@ -37,7 +37,11 @@ impl Outliner {
         let search = widgets::strip(ui, |ui| {
             hiding::menu(ui, view, world);
             let width = ui.available_size_before_wrap().x;
-            widgets::search_box(ui, &mut self.query, "Search items", width)
+            // The list may be of a world that is behind another tab, so the hint names it.
+            let hint = format!("Search {}", document.title());
+            let search = widgets::search_box(ui, &mut self.query, &hint, width);
+            ui.accesskit_node_builder(search.id, |node| node.set_label("Search items"));
+            search
         });
         if self.built != Some(document.revision()) || search.changed() {
             self.built = Some(document.revision());

@@ -10,6 +10,8 @@ use crate::state::{Change, DocumentTab};
 use crate::theme::tokens;
 use crate::{Command, View, widgets};
 
+/// In a narrower pane the tools show only their icons.
+const MIN_WIDTH_FOR_NAMES: f32 = 700.0;
 const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const BUTTONS: [(Command, &str, Tool); 5] = [
     (Command::SelectTool, "Select", Tool::Select),
@@ -126,6 +128,7 @@ impl Tools {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document) {
+        let is_narrow = ui.available_width() < MIN_WIDTH_FOR_NAMES;
         widgets::toolbar(ui, |bar| {
             bar.group(|ui| {
                 let is_playing = view.state.playing.is_some();
@@ -138,13 +141,12 @@ impl Tools {
             });
             bar.section(|ui| {
                 for (command, text, tool) in BUTTONS {
+                    let text = if is_narrow { "" } else { text };
                     widgets::command_button(ui, view, command, text, self.tool == tool);
                 }
             });
-            bar.group(|ui| {
-                self.other_kinds(ui, view, file);
-                self.name_picker(ui, view, file, document);
-            });
+            bar.group(|ui| self.name_picker(ui, view, file, document));
+            bar.group(|ui| self.other_kinds(ui, view, file));
             bar.section(|ui| {
                 widgets::command_button(ui, view, Command::Snap, "", self.snaps);
                 self.grid_menu(ui);
@@ -202,7 +204,7 @@ impl Tools {
             .clone()
             .or_else(|| placing::likely_name(view.files, file, kind))
             .unwrap_or_default();
-        let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, 170.0);
+        let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, 150.0);
         let options = || {
             let names = view.files.index().names(name_kind, Some(document));
             names

@@ -1,6 +1,6 @@
 //! The schema of every kind of world line. It drives reading, writing and the inspector.
 
-pub(super) use super::line_kind::LineField;
+use super::line_kind::LineField;
 use super::line_kind::{Kind, LineKind, Place, Tail};
 use crate::format::ozls::MODES;
 use crate::schema::field::{Field, IMAGE, MODEL, ValueKind, XYZ};

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use glam::Vec3;
 
 use super::Item;
-use super::kinds::{BRUSH, KINDS, LineField};
+use super::kinds::{BRUSH, KINDS};
+use super::line_kind::LineField;
 use crate::schema::key::{Integer, Key, Number, ReadFrom, Shape, Text, Toggle, Vector};
 
 pub(crate) const ALPHA: Key<Item, Number> = declared("alpha");

@@ -131,8 +131,8 @@ impl Monster {
     }
 
     /// Adds what [`Self::copied`] gave, under free ids. What hung on a joint that was not copied goes
-    /// on the joint of `near`. Returns the foremost of the new elements.
-    pub fn paste(&mut self, text: &str, near: Option<Element>) -> Result<Element, Refusal> {
+    /// on the joint of `near`. Returns the new elements, joints first.
+    pub fn paste(&mut self, text: &str, near: Option<Element>) -> Result<Vec<Element>, Refusal> {
         if text.len() > MAX_PASTED_BYTES {
             refuse!(
                 "the clipboard holds more than the limit of {} MiB",
@@ -157,10 +157,10 @@ impl Monster {
         pasting.add_attacks(copied.attacks);
         pasting.add_animations(copied.attack_animations, copied.joint_animations);
         pasting.add_movesets(copied.movesets, copied.steps, near)?;
-        match pasting.added.first() {
-            Some(&element) => Ok(element),
-            None => refuse!("the clipboard holds no part of a monster"),
+        if pasting.added.is_empty() {
+            refuse!("the clipboard holds no part of a monster");
         }
+        Ok(pasting.added)
     }
 }
 
@@ -247,7 +247,10 @@ impl Pasting<'_> {
 
         for mut socket in needed {
             if !self.monster.has_socket(&socket.id) {
-                socket.joint = self.joint_for(&socket.joint)?;
+                // It was not chosen, so the selection says nothing of where it belongs.
+                if !self.joints.follow(&mut socket.joint) {
+                    socket.joint = self.monster.likeliest_joint(&[&socket.joint, "body"])?;
+                }
                 self.monster.rig.sockets.push(socket);
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::base::Refusal;
 use crate::base::naming::unused_name;
-use crate::format::monster::{Animation, Element, Monster};
+use crate::format::monster::{Animation, Element, Monster, Step};
 use crate::refuse;
 
 /// Adds `item` after the last one that `is_kin`, or else last. Returns where.
@@ -143,7 +143,8 @@ impl Monster {
         })
     }
 
-    /// Moves an element to the place of another in the same list.
+    /// Moves an element to the place of another in the same list. An attack that is put on a moveset
+    /// becomes a step of it.
     pub fn reorder(&mut self, moved: Element, onto: Element) -> Result<Element, Refusal> {
         let Self {
             definition, rig, ..
@@ -162,7 +163,15 @@ impl Monster {
                 let steps = &mut definition.movesets[moveset].steps;
                 Element::Step(moveset, shift(steps, from, to))
             }
-            _ => refuse!("a {} cannot go there", moved.kind_label().to_lowercase()),
+            (Element::Attack(attack), Element::MoveSet(moveset)) => {
+                let step = Step::of_attack(&definition.attacks[attack].id);
+                self.add_step(moveset, usize::MAX, step)
+            }
+            (Element::Attack(attack), Element::Step(moveset, at)) => {
+                let step = Step::of_attack(&definition.attacks[attack].id);
+                self.add_step(moveset, at, step)
+            }
+            _ => refuse!("this {} cannot go there", moved.kind_label().to_lowercase()),
         })
     }
 }

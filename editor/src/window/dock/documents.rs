@@ -3,7 +3,7 @@
 //! The state says which tabs are open and which has the focus. This only places them.
 
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Id, LayerId, Rect, Response, Ui, UiBuilder, WidgetText};
+use egui::{Align, Align2, Id, LayerId, Rect, Response, Ui, UiBuilder, WidgetText};
 use egui_dock::tab_viewer::OnCloseResponse;
 use egui_dock::{DockState, Node, NodePath, Split, TabViewer};
 use egui_phosphor::regular as icon;
@@ -11,6 +11,8 @@ use ozforge_panels::theme::{self, Tokens, tokens};
 use ozforge_panels::{Change, Command, DocumentTab, Documents, State, View, widgets};
 
 use super::style;
+
+const LIST_BUTTON_WIDTH: f32 = 25.0;
 
 pub struct DocumentDock {
     pub tree: DockState<DocumentTab>,
@@ -156,11 +158,19 @@ impl DocumentDock {
             .id(Id::new("documents"))
             .style(style::style(ui))
             .show_close_buttons(true)
+            // This only keeps room at the end of each bar, for the button that lists the tabs.
+            .show_add_buttons(true)
             .show_inside(ui, &mut viewer);
 
         let wants_maximising = viewer.wants_maximising;
         if let Some(title) = viewer.focused_title {
             self.scroll_into_view(ui, title);
+        }
+        for (path, leaf) in self.tree.iter_leaves() {
+            let size = egui::vec2(LIST_BUTTON_WIDTH, style::TAB_BAR_HEIGHT);
+            let corner = Align2::RIGHT_TOP.anchor_size(leaf.rect.right_top(), size);
+            let builder = UiBuilder::new().id_salt(path.node).max_rect(corner);
+            tab_list(&mut ui.new_child(builder), view, &leaf.tabs);
         }
         wants_maximising
     }
@@ -173,7 +183,10 @@ impl DocumentDock {
         let Ok(leaf) = self.tree.leaf_mut(path.node_path()) else {
             return;
         };
-        let bar = leaf.rect.with_max_y(title.bottom());
+        let bar = leaf
+            .rect
+            .with_max_y(title.bottom())
+            .with_max_x(leaf.rect.right() - LIST_BUTTON_WIDTH);
         if ui.rect_contains_pointer(bar) || title.width() > bar.width() {
             return;
         }
@@ -194,6 +207,24 @@ impl DocumentDock {
     ) {
         show_pane(ui, self.focused, &mut self.panes, documents, view);
     }
+}
+
+/// A button that lists a pane's tabs, some of which may be scrolled out of view.
+fn tab_list(ui: &mut Ui, view: &mut View<'_>, tabs: &[DocumentTab]) {
+    ui.painter()
+        .rect_filled(ui.max_rect(), 0, tokens(ui).chrome);
+    ui.add_space(2.0);
+    let button = widgets::icon_button(ui, icon::CARET_DOWN, "List the tabs", false);
+
+    egui::Popup::menu(&button).show(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for &tab in tabs {
+            let (glyph, _) = tab.icon(view.files);
+            if widgets::text_button(ui, glyph, &tab.title(view.files)).clicked() {
+                view.change(Change::Focus(tab));
+            }
+        }
+    });
 }
 
 fn show_pane(

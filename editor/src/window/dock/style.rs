@@ -4,6 +4,8 @@ use egui::{CornerRadius, Margin, Stroke, Ui};
 use egui_dock::{DockArea, DockState, Style};
 use ozforge_panels::theme::tokens;
 
+pub(super) const TAB_BAR_HEIGHT: f32 = 26.0;
+
 /// A dock with none of egui_dock's own buttons and menus.
 pub(super) fn bare_area<Tab>(dock: &mut DockState<Tab>) -> DockArea<'_, Tab> {
     DockArea::new(dock)
@@ -33,7 +35,7 @@ pub(super) fn style(ui: &Ui) -> Style {
     buttons.show_tab_bar_size = 0.0;
 
     let bar = &mut style.tab_bar;
-    bar.height = 26.0;
+    bar.height = TAB_BAR_HEIGHT;
     bar.corner_radius = CornerRadius::ZERO;
     bar.bg_fill = tokens.chrome;
     bar.hline_color = tokens.panel;

@@ -43,9 +43,9 @@ struct Grip {
     stood_at: Vec2,
 }
 
-/// The selected attack, else the one that is playing, else the clip's first.
+/// The attack that was selected last, else the one that is playing, else the clip's first.
 fn attack_in_focus(scene: &Scene<'_>, view: &View<'_>) -> Option<usize> {
-    for &element in scene.selected {
+    for &element in scene.selected.iter().rev() {
         if let Element::Attack(index) = element {
             return Some(index);
         }
