@@ -428,3 +428,15 @@ pub static KINDS: [LineKind; 25] = [
         kwarg(Field::toggle("locked", "Locked", false).ignored(), &["locked"]),
     ]) },
 ];
+
+// `Kind::schema` finds a row by its place.
+const _: () = {
+    let mut index = 0;
+    while index < KINDS.len() {
+        assert!(
+            KINDS[index].kind as usize == index,
+            "the kinds are out of order"
+        );
+        index += 1;
+    }
+};
