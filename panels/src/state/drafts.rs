@@ -17,7 +17,11 @@ impl Drafts {
 
     /// The one that is being typed.
     pub fn typing(&self) -> Option<&Draft> {
-        self.all.last().filter(|_| self.is_typing)
+        if self.is_typing {
+            self.all.last()
+        } else {
+            None
+        }
     }
 
     /// Changes whenever any draft does.
