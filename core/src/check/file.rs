@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::campaign::{chain, hierarchy, missions, objectives};
 use super::context::{Context, Dependency};
 use super::world::{contents, space, spawns};
-use super::{Finding, assets, names, references};
+use super::{Finding, assets, names, references, stats};
 use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
 use crate::project::Files;
@@ -19,6 +19,7 @@ const TEXT_RULES: &[Check] = &[check_text, check_monster];
 const PROJECT_RULES: &[Check] = &[
     names::check,
     references::check,
+    stats::check,
     hierarchy::check,
     missions::check,
     objectives::check,

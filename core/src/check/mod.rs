@@ -12,6 +12,7 @@ pub(crate) mod monster;
 mod names;
 mod references;
 mod report;
+mod stats;
 mod world;
 
 use std::sync::Arc;

@@ -125,7 +125,10 @@ impl Document {
         )
     }
 
-    fn new(path: FilePath, bytes: Option<Arc<[u8]>>, content: Content) -> Self {
+    fn new(path: FilePath, bytes: Option<Arc<[u8]>>, mut content: Content) -> Self {
+        if let Content::Pawn(pawn) = content {
+            content = Content::Pawn(pawn.in_file(&path));
+        }
         Self {
             path,
             bytes,

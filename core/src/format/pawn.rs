@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::pawn_key;
 use crate::base::naming::distinct;
 use crate::base::text::{self, Span, Splice};
-use crate::base::{Refusal, number};
+use crate::base::{FilePath, Refusal, number};
 use crate::refuse;
 use crate::schema::field::{Field, IMAGE, MODEL, Property, SOUND, Value, ValueKind};
 use crate::schema::problem::excerpt;
@@ -71,6 +71,8 @@ pub(crate) struct Entry {
 pub struct Pawn {
     pub(crate) entries: Vec<Entry>,
     pub(crate) problems: Vec<Problem>,
+    /// It lists the characters that a player can choose, each with keys of its own, and is no NPC type.
+    is_roster: bool,
 }
 
 fn trimmed(text: &[u8], span: Span) -> Span {
@@ -96,6 +98,7 @@ impl Pawn {
         let mut pawn = Self {
             entries: Vec::new(),
             problems: Vec::new(),
+            is_roster: false,
         };
         for line in text::lines(text) {
             pawn.read_line(text, trimmed(text, line));
@@ -158,6 +161,19 @@ impl Pawn {
         }
     }
 
+    /// The same text, as the game takes it in a file of this name.
+    pub(crate) fn in_file(mut self, path: &FilePath) -> Self {
+        self.is_roster = path.file_name().eq_ignore_ascii_case("characters.cfg");
+        if self.is_roster {
+            self.problems.clear();
+        }
+        self
+    }
+
+    pub fn is_roster(&self) -> bool {
+        self.is_roster
+    }
+
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries
             .iter()
@@ -165,6 +181,9 @@ impl Pawn {
     }
 
     pub fn name(&self) -> Option<&str> {
+        if self.is_roster {
+            return None;
+        }
         self.get(pawn_key::NAME).filter(|name| !name.is_empty())
     }
 

@@ -25,7 +25,7 @@ pub struct Reference {
     /// its kind. The span is then empty.
     pub is_implicit: bool,
     /// What is reported if it leads nowhere.
-    pub(crate) when_missing: Option<&'static Rule>,
+    pub when_missing: Option<&'static Rule>,
 }
 
 /// A pawn's script is bound to the NPC type that has the def's own name.
@@ -115,14 +115,9 @@ impl Collector<'_> {
     fn def_entry(&mut self, def: &Def, entry: &Entry) {
         // A quoted stat is a mistake of its own; it still means the name inside the quotes.
         let span = self.unquoted(&entry.value_span);
-        let optional_stats = def
-            .def_type()
-            .map_or(&[][..], |it| it.schema().optional_stats);
         let (field, in_stats) = def.field(&entry.key);
 
-        if let Some(stat) = optional_stats.iter().find(|stat| stat.key == entry.key) {
-            self.add(stat, span, None);
-        } else if field.key == def_key::TARGET.name()
+        if field.key == def_key::TARGET.name()
             && let Some(goal) = Goal::of(def)
         {
             // An NPC type and a pickup may share a name; the objective's type tells which is meant.

@@ -49,6 +49,8 @@ pub struct Field {
     pub ignored: bool,
     /// It cannot be left out.
     pub required: bool,
+    /// As a stat, it may be written in quotes: the game removes them.
+    pub is_quotable: bool,
     /// What is reported when a name in it leads nowhere.
     pub when_missing: Option<&'static Rule>,
 }
@@ -68,6 +70,7 @@ impl Field {
             group: "",
             ignored: false,
             required: false,
+            is_quotable: false,
             when_missing: kind.usual_rule(),
         }
     }
@@ -134,6 +137,13 @@ impl Field {
     pub(crate) const fn may_be_missing(self) -> Self {
         Self {
             when_missing: None,
+            ..self
+        }
+    }
+
+    pub(crate) const fn quotable(self) -> Self {
+        Self {
+            is_quotable: true,
             ..self
         }
     }

@@ -24,6 +24,7 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
 
     let properties = match document.content() {
         Content::Def(def) => Some(def.properties(document.bytes())),
+        Content::Pawn(pawn) if pawn.is_roster() => None,
         Content::Pawn(pawn) => Some(pawn.properties()),
         Content::Settings(file) => file.settings.as_ref().map(|settings| settings.properties()),
         Content::World(world) => target.item.and_then(|id| {

@@ -36,6 +36,12 @@ pub struct Lighting {
     pub fog: Vec4,
 }
 
+fn reach(light: &Item) -> f32 {
+    const EVERYWHERE: f32 = 1e9;
+    let radius = light.get(line_key::RADIUS);
+    if radius > 0.0 { radius } else { EVERYWHERE }
+}
+
 fn light(item: &Item) -> Option<Light> {
     let kind = item
         .kind()
@@ -56,7 +62,7 @@ fn light(item: &Item) -> Option<Light> {
         position,
         direction: (target - position).normalize_or(-Vec3::Z),
         color: color / 255.0 * item.get(line_key::INTENSITY),
-        radius: (kind != Kind::Sun).then(|| item.get(line_key::RADIUS)),
+        radius: (kind != Kind::Sun).then(|| reach(item)),
         cones,
     })
 }

@@ -7,6 +7,7 @@ mod physics;
 mod playing;
 mod renaming;
 mod rules;
+mod stats;
 mod structure;
 mod worlds;
 

@@ -24,8 +24,8 @@ fn last_focused_key() -> Id {
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document, def: &Def) {
     let names = action_names(view, file, def);
     let has_usual_actions = def
-        .def_type()
-        .is_some_and(|def_type| !def_type.schema().actions.is_empty());
+        .schema()
+        .is_some_and(|schema| !schema.actions.is_empty());
     if names.is_empty() && !has_usual_actions {
         return;
     }

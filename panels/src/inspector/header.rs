@@ -122,6 +122,7 @@ fn title_and_subtitle(target: Target, document: &Document) -> (String, String) {
             .def()
             .and_then(|def| def.def_type())
             .map_or("Def", |def_type| def_type.schema().label),
+        Format::Pawn if document.pawn().is_some_and(|it| it.is_roster()) => "Player characters",
         Format::Pawn => "NPC type",
         Format::Monster => "Monster",
         Format::Settings => "Editor settings",

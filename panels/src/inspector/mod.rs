@@ -85,7 +85,7 @@ impl Inspector {
         if let Some(def) = document.def() {
             objectives::show(ui, view, target.file, def);
         }
-        if document.def().is_some() || document.pawn().is_some() {
+        if document.def().is_some() || document.pawn().is_some_and(|it| !it.is_roster()) {
             self.new_key.ui(ui, view, target, &self.properties);
         }
         if let Some(def) = document.def() {

@@ -1,11 +1,9 @@
 //! The game, its campaign and its sectors, and defs that nothing uses.
 
 use crate::base::naming::closest;
-use crate::base::text::Splice;
 use crate::campaign::structure;
 use crate::check::context::Context;
-use crate::format::ozls::{Def, Entry, MODES, Reading, def_key};
-use crate::schema::field::{Value, ValueKind};
+use crate::format::ozls::{Def, MODES, def_key};
 use crate::schema::key::Key;
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Problem, rules};
@@ -14,9 +12,6 @@ pub(crate) fn check(context: &mut Context<'_>) {
     let Some((def, def_type)) = context.typed_def() else {
         return;
     };
-    if def_type.is_hierarchy() {
-        stats(context, def, def_type);
-    }
     match def_type {
         DefType::Game => {
             only_one(context, def, def_type);
@@ -69,50 +64,6 @@ fn pawn_stats(context: &mut Context<'_>, def: &Def) {
             "an NPC's stats come from its .cfg, not from here",
         ));
     }
-}
-
-/// Values that the engine files under the wrong kind, and so never finds.
-fn stats(context: &mut Context<'_>, def: &Def, def_type: DefType) {
-    for entry in &def.entries {
-        if !entry.in_stats || entry.erased {
-            continue;
-        }
-        if def_type.schema().actions.contains(&entry.key.as_str()) {
-            context.report(Problem::new(
-                &rules::UNKNOWN_KEY,
-                entry.key_span.clone(),
-                format!("`{}` is an action, and does nothing as a stat", entry.key),
-            ));
-        } else if let Some(problem) = word_for_number(def, entry) {
-            context.report(problem);
-        }
-    }
-}
-
-fn word_for_number(def: &Def, entry: &Entry) -> Option<Problem> {
-    let Reading::Text(word) = &entry.reading else {
-        return None;
-    };
-    let (field, _) = def.field(&entry.key);
-    let takes_number = matches!(field.kind, ValueKind::Toggle | ValueKind::Integer);
-    // An objective's count has a rule of its own.
-    if !takes_number || field.key == def_key::COUNT.name() || word.starts_with('"') {
-        return None;
-    }
-
-    let span = entry.value_span.clone();
-    let message = format!(
-        "`{}` takes a number, so `{}` counts as absent",
-        field.key,
-        excerpt(word.as_bytes())
-    );
-    let problem = Problem::new(&rules::BAD_NUMBER, span.clone(), message);
-    let Ok(Value::Toggle(is_on)) = field.kind.parse(word) else {
-        return Some(problem);
-    };
-    let number = if is_on { "1" } else { "0" };
-    let splice = Splice::replace(span, number);
-    Some(problem.fixed_by_splices(format!("Write {number}"), vec![splice]))
 }
 
 fn only_one(context: &mut Context<'_>, def: &Def, def_type: DefType) {

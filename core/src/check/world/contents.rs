@@ -94,7 +94,8 @@ fn zone_names(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
         if is_repeat {
             let message = format!("an earlier zone is also called `{name}`");
             found.push(zone.problem(&rules::ZONE_NAME_REPEATED, message));
-        } else if context.is_in_project() && !has_def(context, &name) {
+        } else if context.is_in_project() && has_type(&zone.item, "sky") && !has_def(context, &name)
+        {
             let message = format!("there is no def `{name}`");
             found.push(zone.problem(&rules::ZONE_WITHOUT_DEF, message));
         } else if is_scripted_sound(context, &zone.item, &name) {

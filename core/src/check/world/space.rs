@@ -65,6 +65,8 @@ fn misplaced_entities(world: &World, solids: &Boxes<()>, eye_height: f32) -> Vec
         .of_kind(Kind::Zone)
         .filter_map(|zone| zone.item.bounds())
         .reduce(Bounds::union);
+    let places_of = |kind| Bounds::around(world.of_kind(kind).filter_map(|it| it.item.location()));
+    let walking_heights = places_of(Kind::Npc).or_else(|| places_of(Kind::PlayerStart));
 
     let mut found = Vec::new();
     for entry in world.entries() {
@@ -83,7 +85,10 @@ fn misplaced_entities(world: &World, solids: &Boxes<()>, eye_height: f32) -> Vec
         let problem = match kind {
             Kind::PlayerStart => inside(&blockers, &rules::START_IN_SOLID),
             Kind::PointLight | Kind::SpotLight => inside(&blockers, &rules::LIGHT_IN_SOLID),
-            Kind::Npc | Kind::Pickup | Kind::PathNode => inside(solids, &rules::ENTITY_IN_SOLID),
+            Kind::Npc | Kind::Pickup => inside(solids, &rules::ENTITY_IN_SOLID),
+            Kind::PathNode => {
+                walking_heights.and_then(|heights| walled_node(entry, position, solids, heights))
+            }
             Kind::Trigger => low_trigger(entry, solids, eye_height),
             Kind::StaticMesh => all_zones.and_then(|zones| stray_mesh(entry, position, zones)),
             Kind::Box
@@ -107,6 +112,25 @@ fn misplaced_entities(world: &World, solids: &Boxes<()>, eye_height: f32) -> Vec
         found.extend(problem);
     }
     found
+}
+
+/// NPCs ignore a node's height, and have arrived once they are near its radius. So a node is lost
+/// only if one solid covers all of that, at every height that the world's NPCs start at.
+fn walled_node(entry: &Entry, position: Vec3, solids: &Boxes<()>, npcs: Bounds) -> Option<Problem> {
+    const ARRIVAL_MARGIN: f32 = 0.25;
+    const NPC_STEP: f32 = 1.0;
+    const NPC_HEIGHT: f32 = 1.8;
+    let reach = entry.item.get(line_key::RADIUS).max(0.0) + ARRIVAL_MARGIN;
+    let low_corner = (position - reach).with_z(npcs.min.z + NPC_HEIGHT);
+    // A node on top of a solid is meant to be reached up there.
+    let high_corner = (position + reach).with_z(position.z.max(npcs.max.z + NPC_STEP));
+
+    let covers =
+        |solid: Bounds| solid.min.cmplt(low_corner).all() && solid.max.cmpgt(high_corner).all();
+    let mut near = solids.near(Bounds::between(low_corner, high_corner));
+    let message = format!("{} is inside a brush", entry.item.title());
+    near.any(|(solid, ())| covers(*solid))
+        .then(|| entry.problem(&rules::ENTITY_IN_SOLID, message))
 }
 
 fn stray_mesh(entry: &Entry, position: Vec3, all_zones: Bounds) -> Option<Problem> {

@@ -88,7 +88,7 @@ impl Action {
 impl Def {
     /// The actions that the def lacks, its type's usual ones first, each with a note.
     pub fn possible_actions(&self) -> Vec<(String, String)> {
-        let usual_names = self.def_type.map_or(&[][..], |it| it.schema().actions);
+        let usual_names = self.schema().map_or(&[][..], |it| it.actions);
         let usual = usual_names
             .iter()
             .map(|&name| (name.to_owned(), String::new()));

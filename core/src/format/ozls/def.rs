@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 
 use super::BODY;
-use super::schema::KEPT_AS_STATS;
+use super::schema::{DefSchema, KEPT_AS_STATS, PLAYER, PLAYER_NAME};
 use crate::base::naming::distinct;
 use crate::base::number;
 use crate::base::text::{self, Span};
@@ -168,14 +168,24 @@ impl Def {
         list_items(self.text(key).unwrap_or_default())
     }
 
-    pub(super) fn stat_fields(&self) -> &'static [Field] {
-        self.def_type
-            .map_or(&[], |def_type| def_type.schema().stats)
+    /// Its type's schema, or the player's own.
+    pub fn schema(&self) -> Option<&'static DefSchema> {
+        let def_type = self.def_type?;
+        let is_player = def_type == DefType::Upgrade && self.name == PLAYER_NAME;
+        Some(if is_player {
+            &PLAYER
+        } else {
+            def_type.schema()
+        })
+    }
+
+    pub(crate) fn stat_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        self.schema().into_iter().flat_map(DefSchema::all_stats)
     }
 
     /// The field of `key`, and whether it belongs in `stats`.
     pub(crate) fn field(&self, key: &str) -> (Field, bool) {
-        if let Some(field) = self.stat_fields().iter().find(|field| field.key == key) {
+        if let Some(field) = self.stat_fields().find(|field| field.key == key) {
             return (*field, true);
         }
 
@@ -212,8 +222,8 @@ impl Def {
 
     /// The schema's keys, then every other key that the file writes.
     pub(crate) fn properties(&self, text: &[u8]) -> Vec<Property> {
-        let stats = self.stat_fields().iter().map(|field| field.key);
-        let offered = self.def_type.map_or(&[][..], |it| it.schema().body_keys);
+        let stats = self.stat_fields().map(|field| field.key);
+        let offered = self.schema().map_or(&[][..], |it| it.body_keys);
         let kept = self.entries.iter().filter(|entry| !entry.erased);
         let written = kept.map(|entry| entry.key.as_str());
 
@@ -226,6 +236,7 @@ impl Def {
         let shown = |entry: &Entry| match (&entry.reading, field.kind) {
             (Reading::Number(value), ValueKind::Toggle) => (*value != 0.0).to_string(),
             (Reading::Vector(values), ValueKind::Color(_)) => number::joined(values),
+            (Reading::Text(value), _) if field.is_quotable => value.trim_matches('"').to_owned(),
             (Reading::Text(value), _) => value.clone(),
             _ => text[entry.value_span.clone()].to_str_lossy().into_owned(),
         };

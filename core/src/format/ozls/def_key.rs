@@ -42,11 +42,18 @@ const fn declared<T: ReadFrom<Def>>(key: &'static str) -> Key<Def, T> {
     let mut index = 0;
     while index < SCHEMAS.len() {
         is_declared |= Field::is_among(SCHEMAS[index].stats, key, T::SHAPE);
-        is_declared |= Field::is_among(SCHEMAS[index].optional_stats, key, T::SHAPE);
+        is_declared |= is_in_any(SCHEMAS[index].shared_stats, key, T::SHAPE);
         index += 1;
     }
     assert!(is_declared, "no def has this key with this type");
     Key::new(key)
+}
+
+const fn is_in_any(groups: &[&[Field]], key: &str, shape: Shape) -> bool {
+    match groups {
+        [] => false,
+        [first, rest @ ..] => Field::is_among(first, key, shape) || is_in_any(rest, key, shape),
+    }
 }
 
 impl ReadFrom<Def> for Number {

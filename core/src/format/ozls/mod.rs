@@ -11,6 +11,7 @@ mod schema;
 mod script;
 mod script_problems;
 mod spelling;
+mod stats;
 mod topic;
 mod write;
 

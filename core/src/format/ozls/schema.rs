@@ -1,5 +1,6 @@
 //! The schema of every type of def. It drives the inspector, references and checks.
 
+use super::stats::{self, BONUSES, HIT_SOUND, PLACED, PROJECTILE, WORN};
 use crate::schema::field::{Field, IMAGE, MODEL, SOUND, ValueKind};
 use crate::schema::{DefType, NameKind};
 
@@ -10,8 +11,8 @@ pub struct DefSchema {
     pub keyword: &'static str,
     pub label: &'static str,
     pub(crate) stats: &'static [Field],
-    /// Stats that mean something to us, but that the inspector shows only where they are written.
-    pub(crate) optional_stats: &'static [Field],
+    /// Further groups of stats, which other types may have too.
+    pub(crate) shared_stats: &'static [&'static [Field]],
     /// The body keys worth offering; any type may have any of them.
     pub(crate) body_keys: &'static [&'static str],
     /// The actions that the game runs on this type.
@@ -59,7 +60,7 @@ pub const MODES: &[&str] = &[
 
 const MODE: ValueKind = ValueKind::Choice(MODES);
 
-const fn def(def_type: DefType) -> ValueKind {
+pub(super) const fn def(def_type: DefType) -> ValueKind {
     ValueKind::Reference(NameKind::Def(def_type))
 }
 
@@ -106,7 +107,7 @@ const fn hierarchy(
         keyword,
         label,
         stats,
-        optional_stats: &[],
+        shared_stats: &[],
         body_keys: &[],
         actions,
     }
@@ -124,25 +125,38 @@ const fn other(
         keyword,
         label,
         stats: &[],
-        optional_stats: &[],
+        shared_stats: &[],
         body_keys,
         actions,
     }
 }
 
 impl DefSchema {
-    const fn with(self, optional_stats: &'static [Field]) -> Self {
+    const fn with(self, shared_stats: &'static [&'static [Field]]) -> Self {
         Self {
-            optional_stats,
+            shared_stats,
             ..self
         }
     }
+
+    pub(crate) fn all_stats(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        self.stats
+            .iter()
+            .chain(self.shared_stats.iter().copied().flatten())
+    }
 }
 
-/// A stat that names things, separated by commas.
-const fn names(key: &'static str, kind: &'static ValueKind) -> Field {
-    Field::new(key, "", ValueKind::List(kind)).may_be_missing()
-}
+/// The name of the upgrade that the game reads the player from.
+pub(super) const PLAYER_NAME: &str = "Player";
+
+pub(super) static PLAYER: DefSchema = other(
+    DefType::Upgrade,
+    "upgrade",
+    "Player",
+    &["movement_speed", "mesh", "mesh_type", "texture"],
+    &["on_player_hurt", "on_player_death"],
+)
+.with(&[stats::PLAYER]);
 
 /// In the order of [`DefType`].
 #[rustfmt::skip]
@@ -187,29 +201,25 @@ pub(super) static SCHEMAS: &[DefSchema] = &[
     ]),
     hierarchy(DefType::Event, "event", "Event", &["on_emit"], &[]),
     other(DefType::Weapon, "weapon", "Weapon", LOOKS,
-        &["on_fire", "on_swing", "on_hit", "on_reload", "on_equip", "on_unequip", "on_collect", "on_tick"]),
-    other(DefType::Armor, "armor", "Armour", LOOKS, ITEM_ACTIONS),
-    other(DefType::Consumable, "consumable", "Consumable", LOOKS, ITEM_ACTIONS),
-    other(DefType::Upgrade, "upgrade", "Upgrade", LOOKS, ITEM_ACTIONS)
-        .with(&[names("starting_weapon", &def(DefType::Weapon))]),
-    other(DefType::Pickup, "pickup", "Pickup", LOOKS, ITEM_ACTIONS)
-        .with(&[Field::number("respawn_time", "", "")]),
-    other(DefType::Spell, "spell", "Spell", &["icon"], &["on_cast", "on_tick"]),
-    other(DefType::Skill, "skill", "Skill", &["icon"], &["on_tick"])
-        .with(&[names("requires", &def(DefType::Skill))]),
+        &["on_fire", "on_swing", "on_hit", "on_reload", "on_equip", "on_unequip", "on_use", "on_collect", "on_tick"])
+        .with(&[stats::WEAPON, PROJECTILE, stats::HELD_MODEL, stats::WEAPON_SOUNDS, HIT_SOUND, PLACED]),
+    other(DefType::Armor, "armor", "Armour", LOOKS, ITEM_ACTIONS).with(&[WORN, BONUSES, PLACED]),
+    other(DefType::Consumable, "consumable", "Consumable", LOOKS, ITEM_ACTIONS).with(&[PLACED]),
+    other(DefType::Upgrade, "upgrade", "Upgrade", LOOKS, ITEM_ACTIONS).with(&[WORN, BONUSES, PLACED]),
+    other(DefType::Pickup, "pickup", "Pickup", LOOKS, ITEM_ACTIONS).with(&[PLACED]),
+    other(DefType::Spell, "spell", "Spell", &["icon"], &["on_cast", "on_hit", "on_tick"])
+        .with(&[stats::SPELL, PROJECTILE, HIT_SOUND, PLACED]),
+    other(DefType::Skill, "skill", "Skill", &["icon"], &["on_unlock"]).with(&[stats::SKILL, BONUSES]),
     other(DefType::Pawn, "pawn", "Pawn script", &[], &["on_patrol", "on_chase", "on_return", "on_death", "on_tick"]),
     other(DefType::SkyZone, "skyzone", "Zone", &["skybox", "music", "fog_color", "fog_density", "ambient_light"],
-        &["on_enter", "on_exit"]),
-    other(DefType::Light, "light", "Light", &[], &["on_tick"]),
+        &["on_enter", "on_exit"]).with(&[stats::ZONE]),
+    other(DefType::Light, "light", "Light", &[], &[]).with(&[stats::LIGHT]),
     other(DefType::StaticMesh, "Mesh.Static", "Static mesh", LOOKS, &["on_tick"]),
     other(DefType::SkeletalMesh, "Mesh.Skeletal", "Skeletal mesh", &["mesh", "texture", "anim_idle", "anim_speed"], &["on_tick"]),
     other(DefType::ParticleEmitter, "ParticleEmitter", "Particle emitter", &["texture"], &["on_tick"]),
     other(DefType::WindZone, "WindZone", "Wind zone", &[], &["on_tick"]),
-    other(DefType::GameUi, "GameUI", "Game UI", &[], &[]),
-    other(DefType::GameType, "gametype", "Game type", &[], &[]).with(&[
-        names("allowed_weapons", &def(DefType::Weapon)),
-        names("allowed_spawn_pawns", &ValueKind::Reference(NameKind::Npc)),
-    ]),
+    other(DefType::GameUi, "GameUI", "Game UI", &["texture"], &["on_tick"]).with(&[stats::GAME_UI]),
+    other(DefType::GameType, "gametype", "Game type", &[], &[]).with(&[stats::GAME_TYPE]),
     other(DefType::Projectile, "projectile", "Projectile", LOOKS, &[]),
 ];
 

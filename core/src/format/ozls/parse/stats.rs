@@ -74,7 +74,10 @@ impl Parser<'_> {
             _ => {
                 let span = self.cursor.raw_value();
                 let word = &text[span.clone()];
-                if may_report && let [b'"', inner @ .., b'"'] = word {
+                if may_report
+                    && let [b'"', inner @ .., b'"'] = word
+                    && !self.is_quotable(&key)
+                {
                     self.report_quotes(key.span.start..span.end, &span, inner);
                 }
                 let reading = match number::whole_float(word) {
@@ -86,6 +89,12 @@ impl Parser<'_> {
         };
         self.def.entries.push(self.entry(key, span, reading, true));
         Some(())
+    }
+
+    fn is_quotable(&self, key: &Token) -> bool {
+        let key = &self.cursor.text[key.span.clone()];
+        let mut fields = self.def.stat_fields();
+        fields.any(|field| field.is_quotable && field.key.as_bytes() == key)
     }
 
     fn report_missing_value(&mut self, key: &Token, after_equals: usize) {
