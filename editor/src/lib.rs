@@ -1,6 +1,7 @@
 //! The Ozforge program: its command line and its window.
 
 mod cli;
+mod game;
 #[doc(hidden)]
 pub mod window;
 

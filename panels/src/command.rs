@@ -199,6 +199,11 @@ commands! {
         0 StopPlaying "Stop playing" STOP [SHIFT F5]
         1 Prove "Prove the campaign" PATH [NONE F8]
         1 CancelProof "Cancel the proof" X []
+        2 RunGame "Save and run in the game" GAME_CONTROLLER [NONE F9]
+        2 RunGameFromCamera "Save and run in the game from the camera" VIDEO_CAMERA [CTRL F9]
+        2 CompareWithGame "Compare with the game" SQUARE_SPLIT_HORIZONTAL []
+        2 StopGame "Stop the game" STOP [SHIFT F9]
+        2 ChooseGame "Choose the game's program…" GEAR []
     }
     Help {
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
@@ -274,7 +279,8 @@ impl Command {
             Self::NextTab | Self::PreviousTab | Self::MoveTabAside => state.tabs().len() > 1,
             Self::Pause | Self::Step | Self::StopPlaying => state.playing.is_some(),
             Self::CancelProof => state.proving.is_some(),
-            Self::PlayFromCamera => is_world,
+            Self::StopGame => state.game.is_running,
+            Self::PlayFromCamera | Self::RunGameFromCamera | Self::CompareWithGame => is_world,
             Self::Playtest if is_world => true,
             Self::Cut | Self::Copy => (is_world || is_monster) && !is_source && has_items,
             Self::Paste => (is_world || is_monster) && !is_source,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::graph::Graph;
 use crate::monster::{ArenaPanel, MonsterViewport};
 use crate::source::Source;
-use crate::state::{Change, DocumentTab, Workspace};
+use crate::state::{Change, DocumentTab, GameCamera, Workspace};
 use crate::theme::hue;
 use crate::world::{Cameras, Tools, WorldViewport};
 use crate::{Command, Guarded, View, kind_icons, widgets};
@@ -101,6 +101,14 @@ impl Documents {
             DocumentView::Monster(monster) => monster.panel.camera.map(Viewpoint::Monster),
             _ => None,
         }
+    }
+
+    /// `None` unless the tab is a world's, in perspective.
+    pub fn game_camera(&self, tab: DocumentTab) -> Option<GameCamera> {
+        let DocumentView::World(world) = self.views.get(&tab)? else {
+            return None;
+        };
+        world.panel.cameras.game_camera()
     }
 
     pub fn restore(&mut self, tab: DocumentTab, viewpoint: Viewpoint) {

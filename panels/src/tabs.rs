@@ -76,6 +76,7 @@ tabs! {
     History "History" CLOCK_COUNTER_CLOCKWISE Focused history: history::History,
     Events "Events" LIGHTNING Focused events: playtest::Events,
     Routes "Routes" PATH Focused routes: playtest::Routes,
+    Game "Game" GAME_CONTROLLER Focused game: crate::game_output::GameOutput,
     Outliner "Outliner" LIST_BULLETS LatestWorld outliner: world::Outliner,
     WorldBudgets "Budgets" GAUGE LatestWorld world_budgets: world::Budgets,
     Assets "Assets" IMAGES LatestWorld assets: world::Assets,
@@ -134,6 +135,7 @@ impl Workspace {
                     &[
                         Tab::Problems,
                         Tab::Routes,
+                        Tab::Game,
                         Tab::Uses,
                         Tab::Changes,
                         Tab::History,
@@ -150,6 +152,7 @@ impl Workspace {
                     Tab::Assets,
                     Tab::Events,
                     Tab::Routes,
+                    Tab::Game,
                     Tab::Source,
                     Tab::Uses,
                     Tab::Changes,

@@ -12,6 +12,7 @@ mod documents;
 mod exports;
 mod extremes;
 mod faults;
+mod game;
 mod habits;
 mod harness;
 mod imports;

@@ -4,7 +4,8 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec4Swizzles, vec2};
 use ozforge_core::space::Bounds;
 use serde::{Deserialize, Serialize};
 
-const FIELD_OF_VIEW: f32 = 50_f32.to_radians();
+/// From top to bottom, in radians.
+pub const FIELD_OF_VIEW: f32 = 50_f32.to_radians();
 const MAX_PITCH: f32 = 89.5_f32.to_radians();
 const RADIANS_PER_POINT: f32 = 0.005;
 /// How far before and behind its pivot a flat view reaches.

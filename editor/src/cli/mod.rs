@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout and messages to stderr.
 
 mod check;
+mod game;
 mod input;
 mod monster;
 mod playtest;
@@ -93,6 +94,8 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Start the real game on a world, print its output, and put the saved game back afterwards
+    Run(game::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Open the window on PATH, save a picture of it and exit; needs a display
@@ -170,6 +173,7 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Import { source, into, id } => transfer::import(&source, &into, &id),
         Command::Export(arguments) => transfer::export(arguments),
         Command::Playtest { path, from, json } => playtest::run(&path, from.as_deref(), json),
+        Command::Run(arguments) => game::run(arguments),
         Command::Completions { shell } => completions(shell),
         Command::Budget { file, json } => monster::budget(&file, json),
     }

@@ -7,13 +7,14 @@ use ozforge_panels::widgets;
 
 use super::Editor;
 use super::dialogs::{
-    Departure, Dialog, DraftChoice, Interrupted, Move, Outcome, Recover, Remedy, list_paths,
-    offer_recovery,
+    Departure, Dialog, DraftChoice, Interrupted, Move, Outcome, Recover, Remedy, ask_for_program,
+    list_paths, offer_recovery,
 };
 use super::session::Session;
 
 enum Answer {
     Dismiss,
+    Confirm,
     Transferred(Result<Outcome, Refusal>),
     Depart(Departure),
     Discard(Departure),
@@ -114,6 +115,13 @@ impl Editor {
             (Dialog::FailedSave(failed), Answer::Remedy(remedy)) => {
                 self.remedy(ctx, failed, remedy)
             }
+            (Dialog::GameProgram(field, then), Answer::Confirm) => {
+                self.settings.game_program = std::path::absolute(field.path()).ok();
+                self.store_settings();
+                if let Some(command) = then {
+                    self.run(ctx, command);
+                }
+            }
             (Dialog::NewHome(home), Answer::Move(choice)) => self.move_home(ctx, home, choice),
             _ => {}
         }
@@ -170,6 +178,14 @@ impl Editor {
                 ui.heading(*title);
                 ui.label(cause.as_str());
                 widgets::dialog_buttons(ui, &["Close"], true).map(|_| Answer::Dismiss)
+            }
+            Dialog::GameProgram(field, _) => {
+                let is_confirmed = ask_for_program(ui, field)?;
+                Some(if is_confirmed {
+                    Answer::Confirm
+                } else {
+                    Answer::Dismiss
+                })
             }
             Dialog::Shortcuts(list) => list.ui(ui).then_some(Answer::Dismiss),
         }

@@ -73,6 +73,12 @@ impl Editor {
                 self.session.dock.move_aside(&self.session.state);
             }
 
+            Command::RunGame | Command::RunGameFromCamera | Command::CompareWithGame => {
+                self.run_game(ctx, command)
+            }
+            Command::StopGame => self.stop_game(),
+            Command::ChooseGame => self.ask_for_the_game(None),
+
             Command::Maximise => self.docks.toggle_maximised(),
             Command::ResetLayout => {
                 self.docks.restore_panes();

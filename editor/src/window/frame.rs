@@ -42,6 +42,7 @@ impl Editor {
         self.contain(|editor| editor.keep_edits_when_due(&ctx));
         self.contain(|editor| editor.keep_tabs_when_idle(&ctx));
         self.contain(|editor| editor.play_monsters(&ctx));
+        self.contain(|editor| editor.follow_game(&ctx));
         self.contain(|editor| editor.apply_waiting_fix(&ctx));
         self.contain(|editor| editor.session.settle());
         self.contain(|editor| editor.session.follow_files(&ctx));

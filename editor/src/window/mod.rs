@@ -16,6 +16,7 @@ mod open_tabs;
 mod pacer;
 mod probe;
 mod recovering;
+mod running;
 mod safekeeping;
 mod saving;
 mod screenshot;
@@ -34,7 +35,7 @@ use eframe::glow::{HasContext, Version};
 pub use editor::Editor;
 use screenshot::Screenshot;
 use session::Session;
-use settings::{Folders, Settings};
+pub(crate) use settings::{Folders, Settings};
 
 pub(crate) struct Options {
     pub path: Option<PathBuf>,

@@ -11,6 +11,7 @@ use ozforge_panels::{Panels, State, View, Way, Workspace};
 
 use super::background::{Checks, Decoding, Reloading};
 use super::dock::DocumentDock;
+use crate::game::Game;
 
 pub struct Session {
     /// What opens this project again: its folder, or its one loose file.
@@ -19,6 +20,8 @@ pub struct Session {
     pub checks: Checks,
     pub reloading: Reloading,
     pub decoding: Decoding,
+    /// The real game, while it runs.
+    pub game: Option<Game>,
     /// Quick fixes that were asked for while the checks were behind.
     pub waiting_fixes: VecDeque<Finding>,
     pub state: State,
@@ -50,6 +53,7 @@ impl Session {
             checks: Checks::default(),
             reloading: Reloading::default(),
             decoding: Decoding::default(),
+            game: None,
             waiting_fixes: VecDeque::new(),
             project,
             state: State::default(),

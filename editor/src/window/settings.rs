@@ -52,6 +52,8 @@ pub struct Settings {
     /// Each is RON of its own, so that one that cannot be read costs nothing else.
     pub layouts: BTreeMap<Workspace, String>,
     pub keys: Keymap,
+    /// It is the user's and never the project's, since opening a project must not choose what runs.
+    pub game_program: Option<PathBuf>,
 }
 
 fn file_in(folders: &Folders) -> PathBuf {

@@ -43,6 +43,7 @@ pub enum Change {
     PauseOrResumePlay,
     StepPlay,
     StopPlay,
+    CloseGameShot,
     NoteProving(Option<f32>),
     KeepProofs(Proofs),
 }
@@ -92,6 +93,7 @@ impl State {
             Change::SteerPlay(steering) => self.change_play(files, |it| it.steer(files, steering)),
             Change::PauseOrResumePlay => self.change_play(files, |it| it.is_paused ^= true),
             Change::StepPlay => self.change_play(files, |it| it.step(files)),
+            Change::CloseGameShot => self.game.shot = None,
             Change::StopPlay => self.playing = None,
             Change::NoteProving(share) => self.proving = share,
             Change::KeepProofs(proofs) => self.proofs = proofs,

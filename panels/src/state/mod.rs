@@ -3,6 +3,7 @@
 mod change;
 mod document;
 mod drafts;
+mod game;
 mod navigation;
 mod playhead;
 mod playing;
@@ -19,6 +20,7 @@ use ozforge_core::{FileId, Files, Rule, Target};
 pub use change::{Change, Click};
 pub(crate) use document::undecoded_model;
 pub use document::{DocumentState, DocumentTab, Encounter, Workspace};
+pub use game::{GameCamera, GameRun, GameShot};
 pub use navigation::Way;
 pub use playhead::{Playhead, Showing};
 pub use playing::{Playing, Steering};
@@ -41,6 +43,7 @@ pub struct State {
     /// A model that has been read, for the import dialog to take.
     pub importing: Option<Arc<Source>>,
     pub playing: Option<Playing>,
+    pub game: GameRun,
     pub proofs: Proofs,
     /// How far the proof that is running has got.
     pub proving: Option<f32>,
@@ -74,6 +77,7 @@ impl Default for State {
             held_asset: None,
             importing: None,
             playing: None,
+            game: GameRun::default(),
             proofs: Proofs::default(),
             proving: None,
             preview: None,

@@ -4,12 +4,12 @@ use std::f32::consts::FRAC_PI_2;
 
 use egui::{Rect, Vec2, vec2};
 use ozforge_core::ItemId;
-use ozforge_core::space::{Bounds, to_view};
+use ozforge_core::space::{Bounds, to_file, to_view};
 use ozforge_viewport::Camera;
 use ozforge_viewport::world::Scene;
 use serde::{Deserialize, Serialize};
 
-use crate::{Command, View};
+use crate::{Command, GameCamera, View};
 
 const GAP_BETWEEN_PANES: f32 = 2.0;
 
@@ -87,6 +87,15 @@ impl Cameras {
                 }
             }
         }
+    }
+
+    pub(crate) fn game_camera(&self) -> Option<GameCamera> {
+        let camera = self.all[0];
+        (!camera.is_flat).then(|| GameCamera {
+            eye: to_file(camera.eye()).to_array(),
+            yaw_degrees: -camera.yaw_radians.to_degrees(),
+            pitch_degrees: -camera.pitch_radians.to_degrees(),
+        })
     }
 
     fn restore_perspective(&mut self) {

@@ -5,6 +5,7 @@ mod assets;
 mod budgets;
 mod cameras;
 mod commands;
+mod comparison;
 mod context_menu;
 mod encounter;
 mod first_person;

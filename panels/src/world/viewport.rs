@@ -20,6 +20,7 @@ use crate::{Command, View, playtest, widgets};
 pub struct WorldViewport {
     pub cameras: Cameras,
     scene: Option<Scene>,
+    comparison: super::comparison::Comparison,
     /// With the revision that it was built from, while something needs it.
     pub(super) collision: Option<(u64, Collision)>,
     /// The pane that gets the drag, and that nudges are relative to.
@@ -141,7 +142,10 @@ impl WorldViewport {
         scene: &mut Scene,
     ) {
         let selected: Vec<_> = view.selected_items(file).collect();
-        let panes = self.cameras.panes(ui.available_rect_before_wrap());
+        let area = self
+            .comparison
+            .show(ui, view, ui.available_rect_before_wrap());
+        let panes = self.cameras.panes(area);
         self.cameras.aim(view, scene, &selected, &panes);
 
         // A drag stays with the pane that it began in.

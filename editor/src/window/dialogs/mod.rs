@@ -3,6 +3,7 @@
 
 mod conflicts;
 mod folder;
+mod game;
 mod lists;
 mod next_steps;
 mod path_field;
@@ -13,9 +14,11 @@ mod shortcuts;
 mod transfer;
 
 use ozforge_core::recovery::Abandoned;
+use ozforge_panels::Command;
 
 pub(crate) use conflicts::{ClashingStep, Conflicts};
 pub(crate) use folder::FolderDialog;
+pub(crate) use game::ask_for_program;
 pub(crate) use lists::list_paths;
 pub(crate) use next_steps::{Afterwards, Departure, Interrupted};
 pub(crate) use path_field::PathField;
@@ -34,7 +37,12 @@ pub(crate) enum Dialog {
     ClashingStep(ClashingStep),
     Recovery(Abandoned),
     Folder(FolderDialog),
-    Failure { title: &'static str, cause: String },
+    Failure {
+        title: &'static str,
+        cause: String,
+    },
     Transfer(Transfer),
     Shortcuts(ShortcutList),
+    /// With the command that was waiting for it.
+    GameProgram(PathField, Option<Command>),
 }
