@@ -24,6 +24,10 @@ pub mod changes {
     pub use crate::project::changes::{FileChange, Line, Mark, between, revert, unsaved};
 }
 
+pub mod clips {
+    pub use crate::media::vertex_clips::{ClipFile, VertexClip, playing_clip};
+}
+
 pub mod complete {
     pub use crate::project::complete::{Completions, at, values};
 }
@@ -64,6 +68,11 @@ pub mod inspect {
 
 pub mod job {
     pub use crate::base::job::{Job, Progress, contain};
+}
+
+pub mod material {
+    pub use crate::format::material::SurfaceMaterial;
+    pub use crate::project::materials::BakedMaterial;
 }
 
 pub mod merge {

@@ -50,6 +50,7 @@ pub fn of_file(document: &Document) -> (&'static str, Color32) {
             .def()
             .and_then(|def| def.def_type())
             .map_or((icon::SCROLL, hue::GREY), of_def),
+        Format::Material => (icon::SPHERE, hue::SKY),
         Format::Asset => (icon::FILE, hue::GREY),
     }
 }

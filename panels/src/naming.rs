@@ -157,7 +157,8 @@ fn form_for(command: Command, view: &mut View<'_>) -> Result<Option<Form>, Refus
 }
 
 fn named(view: &View<'_>) -> Result<Symbol, Refusal> {
-    let reason = "nothing here names a def, a world, an NPC type, a path node or a monster";
+    let reason =
+        "nothing here names a def, a world, an NPC type, a material, a path node or a monster";
     view.named().ok_or_else(|| Refusal(reason.to_owned()))
 }
 
@@ -167,6 +168,7 @@ fn duplication(files: &Files, symbol: Symbol) -> Form {
         Namespace::World,
         Namespace::Npc,
         Namespace::Monster,
+        Namespace::Material,
     ];
     let name = unused_name(&symbol.name, "_", |name| {
         let has_it = |namespace| !files.index().definitions(namespace, name).is_empty();

@@ -93,6 +93,22 @@ pub fn body_start(text: &[u8]) -> usize {
     if text.starts_with(BOM) { BOM.len() } else { 0 }
 }
 
+/// Why the game does not find the lines of this text, if it does not.
+pub(crate) fn why_not_lines(text: &[u8]) -> Option<&'static str> {
+    match text {
+        [0xFF, 0xFE, ..]
+        | [0xFE, 0xFF, ..]
+        | [1..=255, 0, 1..=255, 0, ..]
+        | [0, 1..=255, 0, 1..=255, ..] => {
+            Some("the file is UTF-16, which the game cannot read; save it as UTF-8")
+        }
+        _ if text.contains(&b'\r') && !text.contains(&b'\n') => Some(
+            "lines end in a lone carriage return, so the game sees one line; save it with LF line endings",
+        ),
+        _ => None,
+    }
+}
+
 /// The line ending that new lines take: that of the first line.
 pub fn line_ending(text: &[u8]) -> &'static str {
     match text.find_byte(b'\n') {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::material::SurfaceMaterial;
 use super::monster::MonsterFile;
 use super::ozls::Def;
 use super::ozone::World;
@@ -28,6 +29,7 @@ pub enum Format {
     Settings,
     /// Anything else: textures, models, sounds.
     Asset,
+    Material,
 }
 
 impl Format {
@@ -38,6 +40,7 @@ impl Format {
             (".cfg", Self::Pawn),
             (".monster.ron", Self::Monster),
             (".editor.ron", Self::Settings),
+            (".ozmat", Self::Material),
         ]
         .into_iter()
         .find(|(extension, _)| path.has_extension(extension))
@@ -49,7 +52,7 @@ impl Format {
         match self {
             Self::Asset => 512 << 20,
             Self::World => 64 << 20,
-            Self::Def | Self::Pawn | Self::Monster | Self::Settings => 4 << 20,
+            Self::Def | Self::Pawn | Self::Monster | Self::Settings | Self::Material => 4 << 20,
         }
     }
 }
@@ -61,6 +64,7 @@ pub(crate) enum Content {
     Pawn(Pawn),
     Monster(MonsterFile),
     Settings(SettingsFile),
+    Material(Box<SurfaceMaterial>),
     Asset,
     /// Named like a text file but not one. It is never edited.
     Foreign(Problem),
@@ -81,6 +85,7 @@ impl Content {
             Format::Pawn => Self::Pawn(Pawn::read(bytes)),
             Format::Settings => Self::Settings(SettingsFile::read(bytes)),
             Format::Monster => Self::Monster(MonsterFile::read(bytes)),
+            Format::Material => Self::Material(Box::new(SurfaceMaterial::read(bytes))),
             Format::Asset => Self::Asset,
         }
     }
@@ -181,6 +186,7 @@ impl Document {
             Content::Settings(_) => Content::Settings(SettingsFile::read(bytes)),
             Content::Def(_) => Content::Def(Def::read(bytes)),
             Content::Pawn(_) => Content::Pawn(Pawn::read(bytes)),
+            Content::Material(_) => Content::Material(Box::new(SurfaceMaterial::read(bytes))),
             Content::Asset => Content::Asset,
             Content::FolderLink => Content::FolderLink,
             Content::Foreign(problem) => Content::Foreign(problem.clone()),
@@ -280,6 +286,14 @@ impl Document {
         }
     }
 
+    pub fn material(&self) -> Option<&SurfaceMaterial> {
+        if let Content::Material(material) = &self.content {
+            Some(material)
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn settings(&self) -> Option<&Settings> {
         if let Content::Settings(file) = &self.content {
             file.settings.as_ref()
@@ -304,11 +318,12 @@ impl Document {
         Some(self.world()?.entry_at(offset)?.id)
     }
 
-    /// What people call the file: its def, world, NPC type or monster, else its file name.
+    /// What people call the file: its def, world, NPC type, material or monster, else its file name.
     pub fn title(&self) -> &str {
         let name = match &self.content {
             Content::Def(def) => Some(def.name()),
             Content::Pawn(pawn) => pawn.name(),
+            Content::Material(material) => Some(material.name(&self.path)),
             Content::Monster(file) => file
                 .monster()
                 .map(|monster| monster.definition.display_name.as_str()),
@@ -335,6 +350,7 @@ impl Document {
             Content::World(world) => world.problems(self.bytes()),
             Content::Def(def) => def.problems.clone(),
             Content::Pawn(pawn) => pawn.problems.clone(),
+            Content::Material(material) => material.problems.clone(),
             Content::Settings(file) => file.problems.clone(),
             Content::Monster(monster) => monster.problems().to_vec(),
             Content::Foreign(problem) => return vec![problem.clone()],
@@ -361,15 +377,7 @@ pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
             &rules::PACKAGED_WORLD,
             "this is a packaged binary archive, not world text",
         )),
-        [0xFF, 0xFE, ..]
-        | [0xFE, 0xFF, ..]
-        | [1..=255, 0, 1..=255, 0, ..]
-        | [0, 1..=255, 0, 1..=255, ..] => {
-            unreadable("the file is UTF-16, which the game cannot read; save it as UTF-8")
-        }
-        _ if bytes.contains(&b'\r') && !bytes.contains(&b'\n') => unreadable(
-            "lines end in a lone carriage return, so the game sees one line; save it with LF line endings",
-        ),
+        _ if let Some(reason) = text::why_not_lines(bytes) => unreadable(reason),
         _ if memchr::memchr_iter(b'\n', bytes).count() > MAX_LINES => {
             unreadable("the file is longer than the limit of 250,000 lines")
         }

@@ -20,6 +20,7 @@ pub enum Role {
 pub fn line(format: Format, line: &[u8]) -> Vec<(Span, Role)> {
     let marks: &[u8] = match format {
         Format::World | Format::Pawn => b"=,()",
+        Format::Material => b"",
         Format::Def | Format::Monster | Format::Settings | Format::Asset => b"={}:,()[]",
     };
     let ends_word = |byte: &u8| byte.is_ascii_whitespace() || marks.contains(byte);
@@ -58,6 +59,7 @@ fn starts_comment(format: Format, rest: &[u8], is_first: bool) -> bool {
     match format {
         Format::World => rest.starts_with(b"#"),
         Format::Pawn => is_first && matches!(rest[0], b'#' | b';'),
+        Format::Material => rest.starts_with(b"//") || is_first && matches!(rest[0], b'#' | b';'),
         Format::Def => rest.starts_with(b"#") || rest.starts_with(b"//"),
         Format::Monster | Format::Settings | Format::Asset => {
             rest.starts_with(b"//") || rest.starts_with(b"/*")
@@ -71,7 +73,7 @@ fn leading_keywords(format: Format, line: &[u8]) -> usize {
     let starts_line = |word: &&str| line.trim_ascii_start().starts_with(word.as_bytes());
     match format {
         Format::World if FIRST_OF_TWO.iter().any(starts_line) => 2,
-        Format::World | Format::Def => 1,
+        Format::World | Format::Def | Format::Material => 1,
         Format::Pawn | Format::Monster | Format::Settings | Format::Asset => 0,
     }
 }

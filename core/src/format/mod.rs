@@ -2,6 +2,7 @@
 
 pub(crate) mod document;
 pub(crate) mod highlight;
+pub(crate) mod material;
 pub(crate) mod monster;
 pub(crate) mod ozls;
 pub(crate) mod ozone;

@@ -9,7 +9,7 @@ use crate::base::naming::distinct;
 use crate::base::text::{self, Span, Splice};
 use crate::base::{FilePath, Refusal, number};
 use crate::refuse;
-use crate::schema::field::{Field, IMAGE, MODEL, Property, SOUND, Value, ValueKind};
+use crate::schema::field::{CLIP_FILE, Field, IMAGE, MODEL, Property, SOUND, Value, ValueKind};
 use crate::schema::problem::excerpt;
 use crate::schema::{Problem, rules};
 
@@ -48,7 +48,7 @@ pub(crate) const FIELDS: &[Field] = &[
     Field::toggle("hover", "Hovers", false).group("Hovering"),
     Field::number("hover_amplitude", "Amplitude", "0.35").group("Hovering"),
     Field::number("hover_speed", "Hover speed", "1.6").group("Hovering"),
-    Field::new("animfile", "Clip file", ValueKind::Asset(&[".ozanim"]))
+    Field::new("animfile", "Clip file", CLIP_FILE)
         .group("Animation")
         .help("Ignored for a skeletal model."),
     clip("anim_idle", "Idle clip"),

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::document::Content;
+use super::material::{Operation, SurfaceMaterial};
 use super::ozls::{Def, Entry, Goal, Opcode, Statement, def_key};
 use super::ozone::{World, line_key};
 use super::pawn::Pawn;
@@ -31,6 +32,9 @@ pub struct Reference {
 /// A pawn's script is bound to the NPC type that has the def's own name.
 pub(crate) const SCRIPT_OF_NPC: Field =
     Field::reference("entity", "", NameKind::Npc).when_missing(&rules::PAWN_DEF_WITHOUT_CFG);
+
+/// A picture that a material is baked from. The game itself never loads it.
+pub(crate) const SOURCE_OF_MATERIAL: Field = undeclared_asset("node");
 
 /// Stands for a path that no schema declares. `key` says what part of the file it is in.
 const fn undeclared_asset(key: &'static str) -> Field {
@@ -161,6 +165,17 @@ impl Collector<'_> {
         }
     }
 
+    fn material(&mut self, material: &SurfaceMaterial) {
+        for node in &material.nodes {
+            if let Operation::Texture(path) = &node.operation {
+                self.add(&SOURCE_OF_MATERIAL, path.span.clone(), None);
+            }
+        }
+        for path in material.baked.iter().flatten() {
+            self.add(&undeclared_asset("baked"), path.span.clone(), None);
+        }
+    }
+
     fn world(&mut self, world: &World) {
         for entry in world.entries() {
             for (field, span) in entry.item.words() {
@@ -193,6 +208,7 @@ pub(crate) fn collect(document: &Document) -> Vec<Reference> {
         Content::Def(def) => collector.def(def),
         Content::Pawn(pawn) => collector.pawn(pawn),
         Content::World(world) => collector.world(world),
+        Content::Material(material) => collector.material(material),
         Content::Monster(file) => collector.found = file.references(),
         Content::Settings(_) | Content::Asset | Content::Foreign(_) | Content::FolderLink => {}
     }

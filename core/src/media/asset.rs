@@ -1,16 +1,18 @@
-//! A decoded picture or model, and which files are such.
+//! A decoded picture, model or clip file, and which files are such.
 
 use std::sync::Arc;
 
 use super::model::Model;
 use super::picture::Pixels;
+use super::vertex_clips::ClipFile;
 use crate::base::FilePath;
-use crate::schema::field::{IMAGE, MODEL, SOUND, ValueKind};
+use crate::schema::field::{CLIP_FILE, IMAGE, MODEL, SOUND, ValueKind};
 
 #[derive(Clone, Debug)]
 pub enum Asset {
     Picture(Pixels),
     Model(Arc<Model>),
+    Clips(Arc<ClipFile>),
 }
 
 impl Asset {
@@ -25,6 +27,14 @@ impl Asset {
     pub fn model(&self) -> Option<&Arc<Model>> {
         if let Self::Model(model) = self {
             Some(model)
+        } else {
+            None
+        }
+    }
+
+    pub fn clips(&self) -> Option<&Arc<ClipFile>> {
+        if let Self::Clips(clips) = self {
+            Some(clips)
         } else {
             None
         }
@@ -45,6 +55,10 @@ impl FilePath {
 
     pub fn is_model(&self) -> bool {
         self.is_of(MODEL)
+    }
+
+    pub fn is_clip_file(&self) -> bool {
+        self.is_of(CLIP_FILE)
     }
 
     pub(crate) fn is_sound(&self) -> bool {

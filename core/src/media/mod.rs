@@ -1,5 +1,6 @@
-//! Pictures and models, decoded from bytes.
+//! Pictures, models and clips, decoded from bytes.
 
 pub(crate) mod asset;
 pub(crate) mod model;
 pub(crate) mod picture;
+pub(crate) mod vertex_clips;

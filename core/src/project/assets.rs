@@ -1,4 +1,4 @@
-//! Pictures and models: finding the file that a path means, and decoding it once.
+//! Pictures, models and clips: finding the file that a path means, and decoding it once.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,6 +10,7 @@ use crate::format::Document;
 use crate::media::asset::Asset;
 use crate::media::model::Model;
 use crate::media::picture;
+use crate::media::vertex_clips::ClipFile;
 use crate::refuse;
 use crate::schema::folders;
 
@@ -34,18 +35,35 @@ pub(crate) fn places_from(own_folder: &str, path: &str) -> [String; 3] {
     })
 }
 
+/// Which of the [`places`] are tried for a path, in order.
+fn search_order(from: &Document, path: &str) -> &'static [usize] {
+    const ROOT: usize = 0;
+    const GAME_DATA: usize = 1;
+    const OWN_FOLDER: usize = 2;
+
+    let written = FilePath::moved(&path.replace('\\', "/"));
+    if let Some(material) = from.material() {
+        let is_baked = material.baked_paths().contains(&Some(path));
+        if is_baked && !written.is_in_game() {
+            &[OWN_FOLDER]
+        } else {
+            &[ROOT]
+        }
+    } else if written.is_clip_file() {
+        &[OWN_FOLDER, ROOT]
+    } else if written.is_model() && from.world().is_some() {
+        &[OWN_FOLDER, GAME_DATA, ROOT]
+    } else {
+        &[ROOT, GAME_DATA, OWN_FOLDER]
+    }
+}
+
 impl Files {
     /// The file that `path` means where it is written in `from`.
     pub fn find_asset(&self, from: &Document, path: &str) -> Option<FileId> {
-        let mut found = places(from, path)
-            .into_iter()
-            .filter_map(|place| self.find(&place));
-        let is_mesh = from.world().is_some() && FilePath::moved(path).is_model();
-        if is_mesh {
-            found.next_back()
-        } else {
-            found.next()
-        }
+        let places = places(from, path);
+        let mut order = search_order(from, path).iter();
+        order.find_map(|&place| self.find(&places[place]))
     }
 
     /// Decodes the file, unless that has been done. This can take long.
@@ -91,8 +109,11 @@ impl Files {
                 &Progress::default(),
             )?;
             Ok(Asset::Model(Arc::new(model)))
+        } else if path.is_clip_file() {
+            let clips = ClipFile::read(&read(file)?)?;
+            Ok(Asset::Clips(Arc::new(clips)))
         } else {
-            refuse!("it is neither a picture nor a model")
+            refuse!("it is not a picture, a model or a clip file")
         }
     }
 }

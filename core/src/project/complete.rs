@@ -7,8 +7,8 @@ use crate::base::text::{self, Span};
 use crate::format::highlight::{self, Role};
 use crate::format::ozls::{BODY, Block, Def, Opcode, Topic, def_key};
 use crate::format::ozone::{Item, KINDS, LineKind};
-use crate::format::{Document, Format, pawn};
-use crate::schema::field::{Field, SOUND, ValueKind};
+use crate::format::{Document, Format, material, pawn};
+use crate::schema::field::{Field, IMAGE, SOUND, ValueKind};
 use crate::schema::{DefType, NameKind};
 
 const MAX_OFFERS: usize = 200;
@@ -94,6 +94,7 @@ fn all_offers(files: &Files, document: &Document, offset: usize, before: &str) -
         },
         Format::World => in_world(files, document, before),
         Format::Monster => in_monster(files, document, before),
+        Format::Material => in_material(files, document, before),
         Format::Settings | Format::Asset => Vec::new(),
     }
 }
@@ -197,6 +198,26 @@ fn after_keyword(files: &Files, document: &Document, before: &str) -> Offers {
             .named_words()
             .map(|(word, label)| (word, label.to_owned()))
             .collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn in_material(files: &Files, document: &Document, before: &str) -> Offers {
+    let nodes = || {
+        let nodes = document.material().into_iter().flat_map(|it| &it.nodes);
+        noted(nodes.map(|node| &node.id.text), "node")
+    };
+    let words: Vec<&str> = before.trim_end_matches('"').split_whitespace().collect();
+    match words[..] {
+        [] => material::KEYWORDS
+            .iter()
+            .map(|&(keyword, usage)| (keyword.to_owned(), usage.to_owned()))
+            .collect(),
+        ["output"] => noted(material::GATES, "gate"),
+        ["node", _] => noted(material::NODE_TYPES, "type"),
+        ["node", _, "texture"] | ["baked", ..] => values(files, document, IMAGE),
+        ["node", _, "multiply" | "normal"] | ["node", _, "multiply", _] => nodes(),
+        ["output", _] | ["pos"] => nodes(),
         _ => Vec::new(),
     }
 }

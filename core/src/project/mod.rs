@@ -10,6 +10,7 @@ mod files;
 mod history;
 pub(crate) mod index;
 pub(crate) mod lookup;
+pub(crate) mod materials;
 pub(crate) mod outside;
 mod prepared;
 pub(crate) mod recovery;

@@ -29,9 +29,11 @@ pub enum ValueKind {
 }
 
 pub(crate) const XYZ: ValueKind = ValueKind::Vector(&["X", "Y", "Z"]);
-pub(crate) const IMAGE: ValueKind = ValueKind::Asset(&[".png", ".jpg", ".jpeg"]);
+pub(crate) const IMAGE: ValueKind =
+    ValueKind::Asset(&[".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"]);
 pub(crate) const MODEL: ValueKind = ValueKind::Asset(&[".glb", ".gltf", ".obj"]);
 pub(crate) const SOUND: ValueKind = ValueKind::Asset(&[".wav", ".mp3", ".ogg"]);
+pub(crate) const CLIP_FILE: ValueKind = ValueKind::Asset(&[".ozanim"]);
 
 /// One key of a schema.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -235,6 +237,7 @@ impl NameKind {
             Self::Def(_) => Some(&rules::MISSING_DEF),
             Self::World => Some(&rules::MISSING_WORLD),
             Self::Npc => Some(&rules::UNKNOWN_NPC),
+            Self::SurfaceMaterial => Some(&rules::MISSING_MATERIAL),
             // Whether the game finds one of these takes more than the index to tell.
             Self::Pickup | Self::ObjectiveTarget | Self::PathNode | Self::Asset => None,
             // A monster checks its own names as it is read.

@@ -10,6 +10,7 @@ pub(crate) const WORLDS: &str = "GameData/Worlds";
 pub(crate) const NPC_TYPES: &str = "GameData/Pawn/PawnDefs";
 /// The models, sprites, screams and scripts of NPC types.
 pub(crate) const NPC_ASSETS: &str = "GameData/Pawn/Pawns";
+pub(crate) const MATERIALS: &str = "GameData/Materials";
 pub const MONSTERS: &str = "GameData/Monsters";
 /// Where a new item goes, and any other new def, if the project has none of its type yet.
 pub(crate) const ITEMS: &str = "GameData/Items";

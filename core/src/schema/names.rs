@@ -47,6 +47,8 @@ pub enum NameKind {
     Socket,
     Material,
     Attack,
+    /// An `.ozmat`, which brushes and meshes select.
+    SurfaceMaterial,
 }
 
 /// A set of names in which each should be unique.
@@ -57,6 +59,7 @@ pub enum Namespace {
     World,
     Npc,
     Monster,
+    Material,
 }
 
 /// The pickups that the game's server knows without any def.

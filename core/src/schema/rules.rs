@@ -183,6 +183,9 @@ rules! {
     CFG_MISREAD_VALUE "cfg-misread-value" Warning "The game takes the whole value exactly as it is written."
     CFG_NOT_A_NUMBER "cfg-not-a-number" Error "The game's client throws while reading the file."
 
+    BAD_MATERIAL "bad-material" Error "The game rejects the whole material."
+    MISSING_MATERIAL "missing-material" Warning "The surface keeps its texture."
+
     RON_SYNTAX "ron-syntax" Error "The file cannot be used until it parses."
     NEWER_VERSION "newer-version" Error "A newer Ozforge wrote the file; this one leaves it alone."
     NOT_UTF8 "not-utf8" Warning "Each such byte reads as a question mark."

@@ -3,9 +3,10 @@
 use bstr::ByteSlice;
 use serde_json::{Map, Value, json};
 
-use crate::base::number;
+use crate::base::{FilePath, number};
 use crate::format::Document;
 use crate::format::document::Content;
+use crate::format::material::SurfaceMaterial;
 use crate::format::ozls::{Def, Entry, Reading};
 use crate::format::ozone::{Item, World};
 use crate::format::pawn::{self, Pawn};
@@ -20,6 +21,7 @@ pub fn blocker(document: &Document) -> Option<Problem> {
         Content::Pawn(pawn) => pawn.entries.is_empty(),
         Content::Monster(file) => file.current().is_err(),
         Content::Settings(file) => file.settings.is_none(),
+        Content::Material(material) => material.is_rejected(),
         Content::Foreign(_) | Content::Asset | Content::FolderLink => true,
     };
     if !is_blocked {
@@ -67,6 +69,7 @@ pub fn meaning(document: &Document) -> Option<Value> {
             let text = serde_json::to_string(file.settings.as_ref()?).ok()?;
             serde_json::from_str(&text).ok()
         }
+        Content::Material(material) => of_material(material, document.path()),
         Content::Foreign(_) | Content::Asset | Content::FolderLink => None,
     }
 }
@@ -193,4 +196,16 @@ fn of_pawn(pawn: &Pawn) -> Value {
         (entry.key.clone(), value)
     };
     pawn.entries.iter().map(pair).collect()
+}
+
+fn of_material(material: &SurfaceMaterial, path: &FilePath) -> Option<Value> {
+    if material.is_rejected() {
+        return None;
+    }
+    let [diffuse, normal, emissive] = material.baked_paths();
+    Some(json!({
+        "name": material.name(path),
+        "baked": { "diffuse": diffuse, "normal": normal, "emissive": emissive },
+        "normalStrength": of_number(material.normal_strength()),
+    }))
 }

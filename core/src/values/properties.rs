@@ -36,7 +36,7 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
             let monster = previewed.or(file.monster());
             monster.map(|monster| file.properties(monster, target.item))
         }
-        Content::Asset | Content::Foreign(_) | Content::FolderLink => None,
+        Content::Material(_) | Content::Asset | Content::Foreign(_) | Content::FolderLink => None,
     };
     properties.unwrap_or_default()
 }
@@ -64,6 +64,7 @@ pub fn line_of(document: &Document, key: &str) -> Option<usize> {
         Content::Monster(file) => &monster_span(file.monster()?, document.bytes(), key)?,
         Content::World(_)
         | Content::Settings(_)
+        | Content::Material(_)
         | Content::Asset
         | Content::Foreign(_)
         | Content::FolderLink => return None,
@@ -126,6 +127,7 @@ pub fn preview(
             Pending::Splices(rewrite(document.bytes(), &settings.with(key, value)?)?)
         }
         Content::Monster(file) => Pending::Monster(Arc::new(file.current()?.with(key, value)?)),
+        Content::Material(_) => refuse!("a material has no keys to set; edit its text"),
         Content::Asset | Content::Foreign(_) | Content::FolderLink => {
             let reason = document.why_locked();
             refuse!("{}", reason.unwrap_or("an asset has no values to set"))

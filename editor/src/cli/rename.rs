@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     old: String,
     /// The name to give it
     new: String,
-    /// What OLD is: def, a def's type such as mission, world, npc, monster or path-node
+    /// What OLD is: def, a def's type such as mission, world, npc, material, monster or path-node
     #[arg(long, default_value = "def")]
     kind: String,
 }
@@ -29,11 +29,14 @@ fn candidates(files: &Files, kind: &str, name: &str) -> Result<Vec<Target>> {
         "def" => (Namespace::Def, None),
         "world" => (Namespace::World, None),
         "npc" => (Namespace::Npc, None),
+        "material" => (Namespace::Material, None),
         "monster" => (Namespace::Monster, None),
         "path-node" => return Ok(path_nodes(files, name)),
         _ if let Some(def_type) = DefType::named(kind) => (Namespace::Def, Some(def_type)),
         _ => {
-            bail!("`{kind}` is not a kind; use def, a def's type, world, npc, monster or path-node")
+            bail!(
+                "`{kind}` is not a kind; use def, a def's type, world, npc, material, monster or path-node"
+            )
         }
     };
     let definitions = files.index().definitions(namespace, name).iter();
@@ -80,7 +83,7 @@ fn find(
             )
         }
         _ => {
-            let other = ["def", "world", "npc", "monster"]
+            let other = ["def", "world", "npc", "material", "monster"]
                 .into_iter()
                 .find(|other| candidates(files, other, old).is_ok_and(|found| !found.is_empty()));
             match other {

@@ -126,6 +126,7 @@ fn title_and_subtitle(target: Target, document: &Document) -> (String, String) {
         Format::Pawn => "NPC type",
         Format::Monster => "Monster",
         Format::Settings => "Editor settings",
+        Format::Material => "Material",
         Format::Asset => "File",
     };
     let file_name = document.path().file_name();

@@ -70,7 +70,9 @@ impl DocumentTab {
         match files.get(file)?.format() {
             Format::World => Some(Self::World(file)),
             Format::Monster => Some(Self::Monster(file)),
-            Format::Def | Format::Pawn | Format::Settings | Format::Asset => None,
+            Format::Def | Format::Pawn | Format::Settings | Format::Material | Format::Asset => {
+                None
+            }
         }
     }
 

@@ -95,7 +95,7 @@ impl State {
             Format::World => DocumentTab::World(file),
             Format::Monster => DocumentTab::Monster(file),
             Format::Asset => here,
-            Format::Def | Format::Pawn | Format::Settings => match here {
+            Format::Def | Format::Pawn | Format::Settings | Format::Material => match here {
                 DocumentTab::World(_) => here,
                 DocumentTab::Monster(_) | DocumentTab::Arena(_) if document.def().is_none() => here,
                 DocumentTab::Source(_) => DocumentTab::Source(file),

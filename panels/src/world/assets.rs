@@ -68,6 +68,7 @@ fn thumbnail(asset: &Asset) -> Pixels {
         Asset::Picture(pixels) => (0..THUMBNAIL_SIDE * THUMBNAIL_SIDE)
             .map(|index| pixel_at(pixels, at(index)))
             .collect(),
+        Asset::Clips(_) => vec![[0; 4]; THUMBNAIL_SIDE * THUMBNAIL_SIDE].into(),
     }
 }
 

@@ -5,10 +5,11 @@ use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure::change_list;
 use crate::format::Reference;
 use crate::format::ozls::def_key;
-use crate::format::ozone::line_key;
+use crate::format::ozone::scan::FACES;
+use crate::format::ozone::{Entry, line_key};
 use crate::project::Edit;
 use crate::project::index::Symbol;
-use crate::schema::folders;
+use crate::schema::{NameKind, folders};
 use crate::values::properties;
 use crate::world::ops;
 
@@ -35,7 +36,11 @@ pub fn delete(edit: &mut Edit<'_>, symbol: &Symbol, unlinks: bool) -> Result<(),
 
     let doomed = match SymbolKind::of(edit, symbol)? {
         SymbolKind::World => edit.contents_of(&folders::world(&symbol.name)),
-        SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => {
+        SymbolKind::Def(_)
+        | SymbolKind::Npc
+        | SymbolKind::Monster
+        | SymbolKind::Material
+        | SymbolKind::PathNode => {
             vec![file]
         }
     };
@@ -58,9 +63,12 @@ fn unlink(
     });
 
     if let Some(item) = reference.item {
-        // A zone or a light can do without its def. Any other line is there only for what it names.
+        // A zone or a light can do without its def, and a surface without its material. Any other
+        // line is there only for what it names.
         return if key == line_key::NAME.name() {
             properties::set(edit, Target::item(user, item), key, None)
+        } else if reference.kind == NameKind::SurfaceMaterial {
+            remove_material(edit, Target::item(user, item), &symbol.name)
         } else {
             ops::delete(edit, user, &[item])
         };
@@ -80,6 +88,23 @@ fn unlink(
         change_list(edit, user, key, |list| {
             list.retain(|name| *name != symbol.name)
         })?;
+    }
+    Ok(())
+}
+
+/// Takes the material off a line, and off each of its faces that has it.
+fn remove_material(edit: &mut Edit<'_>, line: Target, name: &str) -> Result<(), Refusal> {
+    let whole = line_key::MATERIAL.name();
+    let of_faces = FACES.iter().map(|face| format!("face{face}_{whole}"));
+    for key in of_faces.chain([whole.to_owned()]) {
+        let world = edit.require(line.file)?.world();
+        let entry = world.and_then(|world| world.entry(line.item?));
+        let has_it = entry.is_some_and(|Entry { item, .. }| {
+            item.is_written(&key) && item.text(&key).as_deref() == Some(name)
+        });
+        if has_it {
+            properties::set(edit, line, &key, None)?;
+        }
     }
     Ok(())
 }

@@ -14,12 +14,13 @@ use crate::refuse;
 use crate::schema::{DefType, NameKind, Namespace, folders};
 use crate::values::properties;
 
-/// Copies a def, NPC type, monster or world under a new name, and selects the copy. A mission takes
+/// Copies a def, NPC type, material, monster or world under a new name, and selects the copy. A mission takes
 /// a copy of its world along, and a place in its sector.
 pub fn duplicate(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<(), Refusal> {
     let copy = match SymbolKind::of(edit, symbol)? {
         SymbolKind::World => duplicate_world(edit, &symbol.name, new)?,
         SymbolKind::Monster => duplicate_monster(edit, symbol, new)?,
+        SymbolKind::Material => duplicate_file(edit, symbol, new)?,
         SymbolKind::Npc => duplicate_npc(edit, symbol, new)?,
         SymbolKind::Def(DefType::Mission) => duplicate_mission(edit, symbol, new)?,
         SymbolKind::Def(def_type) => {
@@ -35,12 +36,14 @@ pub fn duplicate(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<(), 
     Ok(())
 }
 
-/// Copies a def or an NPC type, beside itself.
+/// Copies a def, an NPC type or a material, beside itself.
 fn duplicate_file(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<FileId, Refusal> {
     check_free(edit, symbol, new)?;
     let original = edit.require(symbol.target.file)?.clone();
     let extension = if original.format() == Format::Pawn {
         "cfg"
+    } else if original.format() == Format::Material {
+        "ozmat"
     } else {
         "ozls"
     };

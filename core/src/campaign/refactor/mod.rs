@@ -2,6 +2,7 @@
 
 mod delete;
 mod duplicate;
+mod materials;
 mod moving;
 mod rename;
 mod side_effects;
@@ -37,6 +38,7 @@ enum SymbolKind {
     World,
     Npc,
     Monster,
+    Material,
     PathNode,
 }
 
@@ -53,6 +55,7 @@ impl SymbolKind {
             Some((Namespace::World, _)) => Ok(Self::World),
             Some((Namespace::Npc, _)) => Ok(Self::Npc),
             Some((Namespace::Monster, _)) => Ok(Self::Monster),
+            Some((Namespace::Material, _)) => Ok(Self::Material),
             Some((Namespace::Def, _)) | None => {
                 refuse!("{} no longer defines `{}`", document.path(), symbol.name)
             }
@@ -65,6 +68,7 @@ impl SymbolKind {
             Self::World => Some(Namespace::World),
             Self::Npc => Some(Namespace::Npc),
             Self::Monster => Some(Namespace::Monster),
+            Self::Material => Some(Namespace::Material),
             Self::PathNode => None,
         }
     }
@@ -133,7 +137,7 @@ impl Rewrites {
 
     fn apply(self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
         for (file, splices) in self.splices {
-            edit.splice(file, splices)?;
+            materials::keeping_hash_current(edit, file, |edit| edit.splice(file, splices))?;
         }
         for (file, reference, new) in self.by_key {
             let target = Target {

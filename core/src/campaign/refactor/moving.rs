@@ -83,7 +83,7 @@ impl Moves {
                 edit.move_file(file, FilePath::moved(&path))?;
             }
         }
-        self.mend_path_lists(edit)
+        self.mend_allow_list(edit)
     }
 
     /// Adds what `document` must say once the moves are made. The rewrites go to `file`, which may be a copy.
@@ -160,33 +160,23 @@ impl Moves {
             .find(|(_, place)| self.new_path(place).is_some())
     }
 
-    /// Materials, and the list of files that may be missing, are not read as text, but name files from the root.
-    fn mend_path_lists(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
-        let names_files = |path: &FilePath| {
-            path.has_extension(".ozmat") || path.as_str() == folders::ALLOWED_MISSING
+    /// The list of files that may be missing is not read as text, but names files from the root.
+    fn mend_allow_list(&self, edit: &mut Edit<'_>) -> Result<(), Refusal> {
+        let list = edit.find(folders::ALLOWED_MISSING);
+        let Some(old_bytes) = list.and_then(|file| disk::read_asset(edit, file).ok()) else {
+            return Ok(());
         };
-        let lists: Vec<(FileId, FilePath)> = edit
+        let folder = self
+            .folder
             .iter()
-            .filter(|(_, document)| names_files(document.path()))
-            .map(|(file, document)| (file, document.path().clone()))
-            .collect();
-        for (file, path) in lists {
-            let Ok(old_bytes) = disk::read_asset(edit, file) else {
-                continue;
-            };
-            let folder = self
-                .folder
-                .iter()
-                .map(|(old, new)| (format!("{old}/"), format!("{new}/")));
-            let mut bytes = old_bytes.to_vec();
-            for (old, new) in self.files.clone().into_iter().chain(folder) {
-                bytes = bytes
-                    .replace(&old, &new)
-                    .replace(old.replace('/', "\\"), new.replace('/', "\\"));
-            }
-            edit.put(path, &bytes)?;
+            .map(|(old, new)| (format!("{old}/"), format!("{new}/")));
+        let mut bytes = old_bytes.to_vec();
+        for (old, new) in self.files.clone().into_iter().chain(folder) {
+            bytes = bytes
+                .replace(&old, &new)
+                .replace(old.replace('/', "\\"), new.replace('/', "\\"));
         }
-        Ok(())
+        edit.put(FilePath::moved(folders::ALLOWED_MISSING), &bytes)
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) fn set_or_rename(
     let holds_name = match edit.require(target.file)?.format() {
         Format::Pawn => key == pawn_key::NAME.name(),
         Format::Monster => key == "id",
-        Format::World | Format::Def | Format::Settings | Format::Asset => false,
+        Format::World | Format::Def | Format::Settings | Format::Material | Format::Asset => false,
     };
     if holds_name && let Some(symbol) = Symbol::defined_at(edit, target) {
         let mut rename = Rename::new(edit, &symbol, value)?;
@@ -109,7 +109,11 @@ impl<'a> Rename<'a> {
         match self.kind {
             SymbolKind::Monster => self.rename_monster(edit)?,
             SymbolKind::Def(DefType::Mission | DefType::Sector) => self.rename_graph_node(edit)?,
-            SymbolKind::Def(_) | SymbolKind::World | SymbolKind::Npc | SymbolKind::PathNode => {}
+            SymbolKind::Def(_)
+            | SymbolKind::World
+            | SymbolKind::Npc
+            | SymbolKind::Material
+            | SymbolKind::PathNode => {}
         }
         if self.moves_own_file && !matches!(self.kind, SymbolKind::World | SymbolKind::PathNode) {
             named_files.push(self.symbol.target.file);
@@ -150,9 +154,11 @@ impl<'a> Rename<'a> {
             SymbolKind::World => Some(folders::WORLDS.to_owned()),
             SymbolKind::Def(DefType::Game) => Some(folders::GAMES.to_owned()),
             SymbolKind::Def(DefType::Sector) => Some(format!("{}/Missions", game_folder(files))),
-            SymbolKind::Def(_) | SymbolKind::Npc | SymbolKind::Monster | SymbolKind::PathNode => {
-                None
-            }
+            SymbolKind::Def(_)
+            | SymbolKind::Npc
+            | SymbolKind::Monster
+            | SymbolKind::Material
+            | SymbolKind::PathNode => None,
         };
         let mut moves = above.map_or_else(Moves::default, |above| {
             Moves::of_folder(format!("{above}/{old}"), format!("{above}/{new}"))

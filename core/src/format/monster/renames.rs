@@ -68,6 +68,7 @@ impl Monster {
             | NameKind::ObjectiveTarget
             | NameKind::PathNode
             | NameKind::Monster
+            | NameKind::SurfaceMaterial
             | NameKind::Asset => {}
         }
         names

@@ -248,7 +248,7 @@ impl NameKind {
             Self::Asset => "file",
             Self::Joint => "joint",
             Self::Socket => "socket",
-            Self::Material => "material",
+            Self::Material | Self::SurfaceMaterial => "material",
             Self::Attack => "attack",
         }
         .to_owned()

@@ -3,7 +3,7 @@
 use super::line_kind::LineField;
 use super::line_kind::{Kind, LineKind, Place, Tail};
 use crate::format::ozls::MODES;
-use crate::schema::field::{Field, IMAGE, MODEL, ValueKind, XYZ};
+use crate::schema::field::{CLIP_FILE, Field, IMAGE, MODEL, ValueKind, XYZ};
 use crate::schema::{DefType, NameKind, rules};
 
 impl LineKind {
@@ -140,6 +140,9 @@ const FLAGS: &[(i32, &str)] = &[
 /// The name of a brush's texture that loses to the other two, and that a face cannot use.
 pub(super) const FALLBACK_TEXTURE_NAME: &str = "texPath";
 
+const MATERIAL: Field = Field::reference("material", "Material", NameKind::SurfaceMaterial)
+    .help("One of GameData/Materials. Its baked picture takes the texture's place.");
+
 const fn surface(field: Field, names: &'static [&'static str]) -> LineField {
     kwarg(field.group("Surface"), names)
 }
@@ -149,7 +152,7 @@ pub(crate) const BRUSH: &[LineField] = &[
     at(Field::new("op", "Operation", ValueKind::Choice(&["add", "sub", "intersect", "deresc"])).or("add")
         .help("sub and intersect change collision only; the brush is still drawn whole."), Place::Operation),
     surface(Field::new("tex", "Texture", IMAGE), &["tex", "surfTex", FALLBACK_TEXTURE_NAME]),
-    surface(Field::text("material", "Material").help("Names GameData/Materials/<name>.ozmat."), &["material", "surfMaterial"]),
+    surface(MATERIAL, &["material", "surfMaterial"]),
     surface(Field::integer("texSlot", "Texture slot", "0"), &["texSlot", "surfTexSlot"]),
     surface(Field::new("flags", "Flags", ValueKind::Bits(FLAGS)).or("0"), &["flags"]),
     surface(Field::number("uvScaleU", "UV scale U", "1"), &["uvScaleU", "texScaleU"]),
@@ -224,10 +227,10 @@ const MESH: [LineField; 10] = [
     numbers(3, Field::number("yaw", "Yaw", "0").unit("°").required()),
     at(Field::number("scale", "Scale", "1"), Place::Appended(4, "scale")),
     kwarg(Field::new("tex", "Texture", IMAGE), &["tex"]),
-    kwarg(Field::text("material", "Material"), &["material"]),
+    kwarg(MATERIAL, &["material"]),
     at(Field::toggle("wind", "Sways in wind", false), Place::Flag("wind", None)),
     kwarg(Field::text("anim", "Clip"), &["anim"]),
-    kwarg(Field::new("animfile", "Clip file", ValueKind::Asset(&[".ozanim"])), &["animfile"]),
+    kwarg(Field::new("animfile", "Clip file", CLIP_FILE), &["animfile"]),
     kwarg(Field::number("speed", "Clip speed", "1"), &["speed"]),
 ];
 

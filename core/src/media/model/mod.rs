@@ -3,6 +3,7 @@
 mod clip;
 mod gltf;
 mod mesh;
+mod numbering;
 mod obj;
 mod thumbnail;
 
@@ -38,6 +39,7 @@ pub struct Model {
     pub clips: Vec<ModelClip>,
     pub copyright: String,
     pub generator: String,
+    numbering: numbering::Numbering,
     bounds: OnceLock<Option<Bounds>>,
 }
 

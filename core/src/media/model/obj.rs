@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use glam::{Mat4, Vec2, Vec3};
 
+use super::numbering::Numbering;
 use super::{
     Beside, Bone, DEFAULT_CUTOFF, Image, Mesh, Model, ModelMaterial, Node, Transform, read_beside,
 };
@@ -54,6 +55,7 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
             model.meshes.push(mesh);
         }
     }
+    model.numbering = Numbering::of_corners(&model.meshes);
     Ok(model)
 }
 

@@ -12,6 +12,7 @@ use super::entry::location_of;
 use super::{DiskEntry, DiskError, at, transaction};
 use crate::base::{FileId, FilePath, Refusal};
 use crate::format::{Document, Format};
+use crate::media::vertex_clips::ClipFile;
 use crate::project::{Files, Project};
 use crate::refuse;
 use crate::schema::folders::{self, GAME_DATA};
@@ -285,10 +286,16 @@ pub(crate) fn inside(folder: &Path, relative: &str) -> Result<PathBuf, Refusal> 
 
 /// A file's bytes, from the editor if it holds them and else from where the disk has the file.
 pub(crate) fn read_asset(files: &Files, file: FileId) -> io::Result<Arc<[u8]>> {
-    match files.slot(file).document.held_bytes() {
-        Some(bytes) => Ok(bytes.clone()),
-        None => read_at_most(&source_of(files, file), Format::Asset.most_bytes()).map(Into::into),
+    let document = &files.slot(file).document;
+    if let Some(bytes) = document.held_bytes() {
+        return Ok(bytes.clone());
     }
+    let limit = if document.path().is_clip_file() {
+        ClipFile::MAX_BYTES
+    } else {
+        Format::Asset.most_bytes()
+    };
+    read_at_most(&source_of(files, file), limit).map(Into::into)
 }
 
 /// Where the bytes of a file that was never read are to be had.

@@ -42,7 +42,7 @@ impl Definition {
 #[derive(Clone, Default)]
 pub struct Index {
     /// By namespace, then by name. Each list is in path order.
-    definitions: [BTreeMap<String, Vec<Definition>>; 4],
+    definitions: [BTreeMap<String, Vec<Definition>>; 5],
     by_type: HashMap<DefType, BTreeSet<(String, FileId)>>,
     mentions: HashMap<String, BTreeSet<FileId>>,
     /// How many worlds have a line that names each thing.
@@ -56,6 +56,9 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
         def.def_type().map(|_| (Namespace::Def, def.name()))
     } else if let Some(pawn) = document.pawn() {
         Some((Namespace::Npc, pawn.name()?))
+    } else if let Some(material) = document.material() {
+        let is_read = path.is_among_materials() || !path.is_in_game();
+        is_read.then(|| (Namespace::Material, material.name(path)))
     } else if let Some(file) = document.monster() {
         Some((Namespace::Monster, &file.monster()?.definition.id))
     } else {
@@ -191,6 +194,10 @@ impl Index {
 
     /// The file that a reference in `from` leads to.
     pub fn resolve(&self, kind: NameKind, name: &str, from: Option<&Document>) -> Option<FileId> {
+        if kind == NameKind::SurfaceMaterial {
+            // Materials are read in path order, and a later one replaces an earlier one.
+            return Some(self.definitions(Namespace::Material, name).last()?.file);
+        }
         namespaces_of(kind)
             .iter()
             .flat_map(|&namespace| self.definitions(namespace, name))
@@ -230,6 +237,7 @@ fn namespaces_of(kind: NameKind) -> &'static [Namespace] {
         NameKind::Npc => &[Namespace::Npc],
         NameKind::ObjectiveTarget => &[Namespace::Npc, Namespace::Def],
         NameKind::Monster => &[Namespace::Monster],
+        NameKind::SurfaceMaterial => &[Namespace::Material],
         NameKind::Asset
         | NameKind::PathNode
         | NameKind::Joint
@@ -274,6 +282,7 @@ fn fileless_names(kind: NameKind, from: Option<&Document>) -> Vec<String> {
         | NameKind::World
         | NameKind::Npc
         | NameKind::Monster
+        | NameKind::SurfaceMaterial
         | NameKind::Asset => Vec::new(),
     }
 }

@@ -9,7 +9,7 @@ use crate::project::Files;
 use crate::project::lookup::pawn_of;
 use crate::schema::{DefType, NameKind, Namespace};
 
-/// Something that has a name: a def, a world, an NPC type, a monster or a path node.
+/// Something that has a name: a def, a world, an NPC type, a material, a monster or a path node.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symbol {
     pub name: String,
@@ -50,6 +50,10 @@ impl Symbol {
             Namespace::Npc => {
                 let entry = document.pawn()?.entry(pawn_key::NAME.name())?;
                 (NameKind::Npc, Some(entry.value_span.clone()))
+            }
+            Namespace::Material => {
+                let written = document.material()?.name.as_ref();
+                (NameKind::SurfaceMaterial, written.map(|it| it.span.clone()))
             }
             Namespace::World => (NameKind::World, None),
             Namespace::Monster => (NameKind::Monster, None),

@@ -38,13 +38,17 @@ impl Reader<'_> {
             inverse_bind: Mat4::IDENTITY,
         })?;
 
+        let mut first_vertex = 0;
         for primitive in &source.primitives {
             let mut mesh = self.primitive(primitive, skin)?;
             mesh.node = place;
             mesh.complete(own_bone)?;
+            let vertex_count = mesh.positions.len();
             if !mesh.triangles.is_empty() {
                 self.model.meshes.push(mesh);
+                self.model.numbering.firsts.push(first_vertex);
             }
+            first_vertex += vertex_count;
         }
         Ok(())
     }
@@ -161,7 +165,10 @@ impl Reader<'_> {
     }
 }
 
-fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<json::Accessor>> {
+pub(super) fn attribute(
+    primitive: &Primitive,
+    semantic: Semantic,
+) -> Option<Index<json::Accessor>> {
     primitive.attributes.get(&Checked::Valid(semantic)).copied()
 }
 

@@ -6,6 +6,7 @@ mod document;
 mod materials;
 mod meshes;
 mod nodes;
+mod numbering;
 mod packed;
 
 use std::collections::{HashMap, HashSet};
@@ -60,6 +61,7 @@ pub(super) fn read(
             return Err(Refusal(format!("`{name}`: {cause}")));
         }
     }
+    reader.number_vertices();
 
     let mut names = Names::default();
     for (index, animation) in root.animations.iter().enumerate() {
