@@ -205,7 +205,7 @@ pub mod text {
 
 pub mod walk {
     pub use crate::play::walk::{
-        Body, Controls, Exploration, Goal, Level, Move, Reach, Search, WayBack,
+        Body, Controls, Exploration, Goal, Level, Move, Reach, Search, Trap, TrapKind, WayBack,
     };
 }
 

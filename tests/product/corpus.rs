@@ -1,7 +1,7 @@
 //! The real game's files, through the commands and the inspector's edits.
 
 use ozforge_core::{Format, Target, disk, properties};
-use ozforge_tests::Scratch;
+use ozforge_tests::{Driver, Scratch, Windowless};
 
 use crate::command::ozforge;
 
@@ -48,10 +48,9 @@ fn every_file_reads_whole_and_the_same_when_saved_on_windows() {
 #[ignore = "needs OZFORGE_CORPUS"]
 fn check_finds_the_games_known_mistakes_and_the_assets_that_it_lacks() {
     let scratch = Scratch::angels95();
-    assert_eq!(
-        crate::command::errors_besides_missing_assets(&scratch),
-        [""; 0]
-    );
+    let errors = crate::command::errors_besides_missing_assets(&scratch);
+    assert_eq!(errors.len(), 11);
+    assert!(errors.iter().all(|it| it.contains("arrival-in-solid")));
     let report = ozforge(&scratch, &["check", ".", "--json"]).exits(1).json();
     let of_rule = |rule: &str, key: &str| -> Vec<&str> {
         let found = report["problems"]
@@ -118,4 +117,28 @@ fn setting_every_value_to_itself_changes_no_byte() {
         }
     }
     assert!(accepted > 1000);
+}
+
+#[test]
+#[ignore = "needs OZFORGE_CORPUS"]
+fn fix_all_mends_every_arrival_and_the_campaign_is_then_proved() {
+    let scratch = Scratch::angels95();
+    let before = scratch.snapshot();
+    let mut editor = Windowless::open(&scratch, Some(scratch.root()));
+    editor.click("Fix all arrival-in-solid");
+    editor.click("Apply the fixes");
+    editor.wait_until("the fixes to be made", |it| !it.shows("Apply the fixes"));
+    editor.save();
+
+    let changes = before.diff(&scratch.snapshot());
+    assert_eq!(changes.len(), 11);
+    for change in changes {
+        assert!(change.added.len() == 1 && change.added[0].starts_with("portal "));
+    }
+    assert_eq!(
+        crate::command::errors_besides_missing_assets(&scratch),
+        [""; 0]
+    );
+    let verdicts = ozforge(&scratch, &["playtest", "."]).exits(0).stdout;
+    assert!(verdicts.ends_with("14 of 14 missions can be finished\n"));
 }

@@ -57,6 +57,7 @@ fn two_worlds_are_edited_side_by_side_and_found_again_after_a_restart() {
     let framed_key = editor.find("Pickup Key icon").centre();
     editor.move_to(panes[1].at(0.5, 0.2));
     editor.scroll(-4);
+    editor.wait_until_at_rest();
     editor.move_to(panes[0].at(0.02, 0.02));
     let key = editor.find("Pickup Key icon").centre();
     assert!(key.distance(framed_key) > 5.0, "the wheel moves one camera");

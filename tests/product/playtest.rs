@@ -1,6 +1,6 @@
 //! Playing in the window, and proving routes.
 
-use egui::Key;
+use egui::{Event, Key, Modifiers};
 use ozforge_tests::{Driver, RealWindow, Scratch, Windowless};
 
 use crate::command::ozforge;
@@ -54,10 +54,11 @@ fn the_starter_campaign_is_proved_from_first_mission_to_last() {
         .json();
     let missions = report["missions"].as_array().unwrap();
     assert_eq!(missions.len(), 14);
+    let none = serde_json::json!([]);
     assert!(
         missions
             .iter()
-            .all(|it| it["completed"] == true && it["warnings"] == serde_json::json!([])),
+            .all(|it| it["completed"] == true && it["warnings"] == none && it["traps"] == none),
         "{report}"
     );
 }
@@ -65,7 +66,7 @@ fn the_starter_campaign_is_proved_from_first_mission_to_last() {
 #[test]
 fn a_wall_or_a_ledge_beyond_a_jump_is_named_with_its_mission_and_place() {
     let ledge = |height: f32| format!("add box 18 0 {} 14 {height} 8 0", height / 2.0);
-    for sound in [String::new(), ledge(2.2)] {
+    for sound in [String::new(), ledge(3.0)] {
         assert!(
             ozforge(&corridor(&sound), &["playtest", "."])
                 .exits(0)
@@ -73,7 +74,7 @@ fn a_wall_or_a_ledge_beyond_a_jump_is_named_with_its_mission_and_place() {
                 .ends_with("2 of 2 missions can be finished\n")
         );
     }
-    for obstacle in [ledge(2.3), "add box 12 0 5 2 10 30 0".to_owned()] {
+    for obstacle in [ledge(3.3), "add box 12 0 5 2 10 30 0".to_owned()] {
         let scratch = corridor(&obstacle);
         let text = ozforge(&scratch, &["playtest", "."]).exits(1).stdout;
         assert!(
@@ -87,14 +88,8 @@ fn a_wall_or_a_ledge_beyond_a_jump_is_named_with_its_mission_and_place() {
             (9.5..=10.26).contains(&report["missions"][0]["place"][0].as_f64().unwrap()),
             "{report}"
         );
-        assert_eq!(
-            ozforge(&scratch, &["playtest", ".", "--from", "Yard"])
-                .exits(0)
-                .stdout
-                .lines()
-                .count(),
-            2
-        );
+        let from_yard = ozforge(&scratch, &["playtest", ".", "--from", "Yard"]).exits(0);
+        assert!(from_yard.stdout.ends_with("1 of 1 missions can be finished\n"));
     }
     ozforge(&corridor(""), &["playtest", ".", "--from", "Attic"]).refuses(&["no mission `Attic`"]);
 }
@@ -105,6 +100,74 @@ fn what_is_out_of_reach_beside_the_route_is_a_warning() {
         .exits(0)
         .stdout;
     assert!(text.contains("Coin on line 5 is out of reach"), "{text}");
+}
+
+/// Walls round the corridor, and a pit in it from X 8 to 12 that is 4 deep.
+const WALLED_PIT: &str = "sub box 10 2 0 4 4 4 0\nadd box 10 2 -4.5 4 1 4 0\nadd box 10 -0.5 -3 6 4 1 0\n\
+    add box 7.5 2 -3 1 4 4 0\nadd box 12.5 2 -3 1 4 4 0\n\
+    add box 10 4.5 0 32 20 1 0\nadd box 10 -4.5 0 32 20 1 0\nadd box -5.5 0 0 1 20 8 0\nadd box 25.5 0 0 1 20 8 0";
+
+#[test]
+fn a_trap_is_listed_with_its_place_and_only_warns() {
+    let scratch = corridor(WALLED_PIT);
+    let text = ozforge(&scratch, &["playtest", "."]).exits(0).stdout;
+    let expected = "Hall: completes\n    trap: a player cannot get out of the pit at 10 2 -4\nYard";
+    assert!(text.starts_with(expected), "{text}");
+
+    let report = ozforge(&scratch, &["playtest", ".", "--json"])
+        .exits(0)
+        .json();
+    let traps = report["missions"][0]["traps"].as_array().unwrap();
+    assert_eq!(traps.len(), 1);
+    assert_eq!(traps[0]["place"], serde_json::json!([10.0, 2.0, -4.0]));
+    assert_eq!(report["missions"][1]["traps"][0]["kind"], "fall");
+}
+
+#[test]
+fn a_click_on_a_trap_frames_it_in_its_world() {
+    let scratch = corridor(WALLED_PIT);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/Game/Hall.ozls")));
+    editor.press(Key::F8);
+    editor.find("2 traps");
+    let row = editor.find_containing("cannot get out of the pit at 10 2 -4");
+    editor.click_at(row.centre());
+
+    let middle = editor.find("World viewport").centre();
+    let mark = editor.find("Trap: no way out").centre();
+    assert!(mark.distance(middle) < 60.0, "{mark} is not near {middle}");
+}
+
+#[test]
+fn the_keys_walk_sprint_crouch_and_climb_at_the_games_paces() {
+    let ladder = "zone ladder -2 -2 0 3 2 9 name=rungs\ntrigger Bell -1 -4 4.5 2.9 4 9";
+    // The bell's trigger is 3 ahead, and on the ladder 2.5 above the eye.
+    for (lines, modifiers, keys, secs) in [
+        ("", Modifiers::NONE, &[Key::W][..], 3.0 / 5.4),
+        ("", Modifiers::SHIFT, &[Key::W], 3.0 / (5.4 * 1.6)),
+        ("", Modifiers::NONE, &[Key::W, Key::C], 3.0 / (5.4 * 0.5)),
+        (ladder, Modifiers::NONE, &[Key::W], 2.5 / 6.0),
+    ] {
+        let scratch = corridor(lines);
+        let mut editor = Windowless::open(&scratch, Some(scratch.path(HALL)));
+        editor.press(Key::F5);
+        editor.hold(modifiers);
+        for &key in keys {
+            editor.queue(Event::Key {
+                key,
+                physical_key: Some(key),
+                pressed: true,
+                repeat: false,
+                modifiers,
+            });
+        }
+
+        let mut frames = 0.0_f64;
+        while !editor.shows("Ding") && frames < 200.0 {
+            editor.step(1.0 / 60.0);
+            frames += 1.0;
+        }
+        assert!((frames - secs * 60.0).abs() < 3.0, "{keys:?} took {frames}");
+    }
 }
 
 #[test]
@@ -177,7 +240,7 @@ fn play_walks_through_a_trigger_and_takes_the_portal_in_the_real_window() {
 fn the_world_workspace_opens_the_selected_missions_world() {
     let scratch = corridor("");
     let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/Game/Yard.ozls")));
-    editor.shortcut(egui::Modifiers::COMMAND, Key::Num3);
+    editor.shortcut(Modifiers::COMMAND, Key::Num3);
     editor.press(Key::F5);
     editor.find("mission.start Yard");
 }

@@ -226,6 +226,15 @@ impl RealWindow {
         self.read_probe()["frame"].as_u64().unwrap_or(0)
     }
 
+    /// Waits for the window to stop repainting, as it does once a smoothed scroll has run out.
+    pub fn wait_until_at_rest(&mut self) {
+        self.wait_until("the window to come to rest", |window| {
+            let frame = window.frame();
+            std::thread::sleep(Duration::from_secs(1));
+            window.frame() == frame
+        });
+    }
+
     pub fn has_exited(&mut self) -> bool {
         self.editor.0.try_wait().unwrap().is_some()
     }

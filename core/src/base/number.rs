@@ -95,6 +95,11 @@ pub fn shortest(value: f32) -> String {
     }
 }
 
+/// A point for a message, rounded to a tenth.
+pub(crate) fn spelled(point: glam::Vec3) -> String {
+    point.to_array().map(|it| shortest(snap(it, 0.1))).join(" ")
+}
+
 /// Numbers joined by commas: the form in which properties take vectors.
 pub fn joined(values: &[f32]) -> String {
     values

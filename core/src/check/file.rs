@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::campaign::{chain, hierarchy, missions, objectives};
 use super::context::{Context, Dependency};
-use super::world::{contents, space, spawns};
-use super::{Finding, assets, names, references, stats};
+use super::world::{arrivals, contents, space, spawns};
+use super::{Finding, assets, hooks, names, references, stats};
 use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
 use crate::project::Files;
@@ -20,10 +20,12 @@ const PROJECT_RULES: &[Check] = &[
     names::check,
     references::check,
     stats::check,
+    hooks::check,
     hierarchy::check,
     missions::check,
     objectives::check,
     spawns::check,
+    arrivals::check,
     assets::check,
 ];
 

@@ -7,6 +7,7 @@ mod context;
 mod file;
 mod fix_all;
 mod fixes;
+mod hooks;
 pub mod live;
 pub(crate) mod monster;
 mod names;

@@ -57,6 +57,7 @@ pub struct Player {
     pub width: f32,
     pub height: f32,
     pub eye: f32,
+    /// In the settings, the rate at which monsters fight. A level's player has the game's frame rate.
     pub steps_per_second: f32,
     pub walk: f32,
     pub sprint: f32,
@@ -77,6 +78,15 @@ impl Player {
     pub fn body_at(self, eye: glam::Vec3) -> Bounds {
         let size = glam::vec3(self.width, self.width, self.height);
         Bounds::centred(eye + glam::Vec3::Z * (self.height / 2.0 - self.eye), size)
+    }
+
+    /// The box of a player who stands at `feet`, crouched or not.
+    pub(crate) fn body_on(self, feet: glam::Vec3) -> Bounds {
+        let half_width = self.width / 2.0;
+        Bounds {
+            min: feet - glam::vec3(half_width, half_width, 0.0),
+            max: feet + glam::vec3(half_width, half_width, self.height),
+        }
     }
 }
 
@@ -140,11 +150,14 @@ const fn player(
 const NUMBERS: [(Field, Place); 20] = [
     (Field::number("unitsPerMetre", "Units a metre", "1.55").help("Worlds are in units, monsters in metres."),
         |all| &mut all.units_per_metre),
+    (Field::number("player.stepsPerSecond", "Monster rate", "20").unit("Hz")
+        .help("The server's rate, for the arena and the monster checks. The player always moves at 60."),
+        |all| &mut all.player.steps_per_second),
     (player("player.width", "Width", "1.5", ""), |all| &mut all.player.width),
     (player("player.height", "Height", "2.8", ""), |all| &mut all.player.height),
     (player("player.eye", "Eye", "2", ""), |all| &mut all.player.eye),
-    (player("player.stepsPerSecond", "Simulation", "20", "Hz"), |all| &mut all.player.steps_per_second),
-    (player("player.walk", "Walk", "5.4", "/s"), |all| &mut all.player.walk),
+    (player("player.walk", "Walk", "5.4", "/s").help("The `Player` def's movement speed multiplies this."),
+        |all| &mut all.player.walk),
     (player("player.sprint", "Sprint factor", "1.6", ""), |all| &mut all.player.sprint),
     (player("player.crouch", "Crouch factor", "0.5", ""), |all| &mut all.player.crouch),
     (player("player.crouchedEye", "Crouched eye", "1.2", ""), |all| &mut all.player.crouched_eye),

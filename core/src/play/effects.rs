@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::events::Objective;
-use super::walk::Body;
 use super::{Play, script};
 use crate::base::ItemId;
 use crate::base::space::to_file;
@@ -21,7 +20,8 @@ impl Play {
         let words: Vec<&str> = rest.split_whitespace().collect();
         let word = |at: usize| words.get(at).map_or("", |word| word.trim_matches('"'));
         let number = |at: usize| script::number(word(at));
-        let point = |first: usize| to_file(Vec3::from([0, 1, 2].map(|axis| number(first + axis))));
+        let triple = |first: usize| Vec3::from([0, 1, 2].map(|axis| number(first + axis)));
+        let point = |first: usize| to_file(triple(first));
 
         match opcode {
             Opcode::Msg => self
@@ -35,18 +35,16 @@ impl Play {
             }
             Opcode::EmitEvent => self.emit_named(word(0), "", None),
             Opcode::ChangeWorld => self.change_world(files, word(0), None),
-            Opcode::Teleport => {
-                let arrived = self.level().arrive(point(0));
-                self.body = Body {
-                    rise: 0.0,
-                    ..arrived
-                };
-            }
+            Opcode::Teleport => self.body = self.level().teleport(self.body, point(0)),
+            Opcode::SetFog => self.atmosphere.set_fog(triple(0), number(3)),
+            Opcode::SetAmbient => self.atmosphere.ambient = Some(triple(0)),
+            Opcode::RestoreFog => self.atmosphere.restore_fog(),
+            Opcode::RestoreAmbient => self.atmosphere.restore_ambient(),
             Opcode::Objective => self.change_objective(files, word(0), word(1), number(2).trunc()),
             Opcode::ApplyAreaDamage => self.damage_around(number(0), number(1)),
             Opcode::SpawnPawn => self.spawn(files, Kind::Npc, word(0), point(1), word(4)),
             Opcode::SpawnPickup => self.spawn(files, Kind::Pickup, word(0), point(1), word(4)),
-            // The others affect only sound, looks or items, so their line in the log is all they do.
+            // The others affect only sound, the sky or items, so their line in the log is all they do.
             _ => {}
         }
 

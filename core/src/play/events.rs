@@ -4,19 +4,20 @@ use super::Play;
 use super::script::{Interpreter, Run};
 use crate::base::text::Span;
 use crate::base::{FileId, Target};
-use crate::format::ozls::{Goal, Topic, def_key};
+use crate::format::ozls::{Goal, PLAYER_NAME, Topic, def_key};
 use crate::format::ozone::Kind;
 use crate::project::Files;
-use crate::project::lookup::def_named;
+use crate::project::lookup::{def_named, def_of};
 use crate::schema::{DefType, Namespace};
 
-/// The most script lines that run for one event, and for one tick.
+/// The most script lines that run for one event, and for a hook that the engine calls directly.
 const MAX_EVENT_STEPS: usize = 50;
-const MAX_TICK_STEPS: usize = 30;
+const MAX_HOOK_STEPS: usize = 30;
 const TICK_TOPIC: &str = "tick";
 const TICK_ACTION: &str = "on_tick";
 /// More than these from scripts in one step means that they are setting each other off.
 const MAX_CHAINED: usize = 200;
+const GAME_OVER_DEATHS: u32 = 2;
 const MAX_LOGGED: usize = 5000;
 
 #[derive(Clone)]
@@ -25,6 +26,19 @@ pub(super) struct Event {
     /// The name of the def that it is addressed to.
     subject: String,
     cause: Option<Target>,
+    /// The action that the engine calls directly, before it sends the event.
+    hook: Option<&'static str>,
+}
+
+impl Event {
+    fn new(topic: &str, subject: &str, cause: Option<Target>) -> Self {
+        Self {
+            topic: topic.to_owned(),
+            subject: subject.to_owned(),
+            cause,
+            hook: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -99,16 +113,22 @@ impl Objective {
 
 impl Play {
     pub(super) fn emit(&mut self, topic: Topic, subject: &str, cause: Option<Target>) {
-        self.emit_named(topic.name(), subject, cause);
+        self.waiting.push_back(Event {
+            hook: topic.direct_hook(),
+            ..Event::new(topic.name(), subject, cause)
+        });
     }
 
     /// A script may make up a topic of its own.
     pub(super) fn emit_named(&mut self, topic: &str, subject: &str, cause: Option<Target>) {
-        self.waiting.push_back(Event {
-            topic: topic.to_owned(),
-            subject: subject.to_owned(),
-            cause,
-        });
+        self.waiting.push_back(Event::new(topic, subject, cause));
+    }
+
+    /// Whether this line of a world has set off an event in the last step.
+    pub(super) fn has_just_logged(&self, line: Target) -> bool {
+        let latest_first = self.log.iter().rev();
+        let mut last_step = latest_first.take_while(|logged| logged.step == self.steps);
+        last_step.any(|logged| logged.target == Some(line))
     }
 
     fn record(&mut self, logged: Logged) {
@@ -150,14 +170,14 @@ impl Play {
         }
     }
 
-    /// A player who dies starts again where the world was entered.
+    /// A player who dies is refilled on the spot, the first time.
     pub(super) fn change_health(&mut self, by: f32) {
         let max_health = self.memory.stat("max_health");
         let health = self.health() + by;
         let is_dead = health <= 0.0;
         if is_dead {
             self.memory.stats.insert("health", max_health);
-            self.body = self.visit.entered_as;
+            self.deaths += 1;
         } else {
             self.memory.stats.insert("health", health.min(max_health));
         }
@@ -168,7 +188,10 @@ impl Play {
             } else {
                 Topic::PlayerHurt
             };
-            self.emit(topic, "Player", None);
+            self.emit(topic, PLAYER_NAME, None);
+        }
+        if is_dead && self.deaths == GAME_OVER_DEATHS {
+            self.end("game over: the player has died twice".to_owned());
         }
     }
 
@@ -194,16 +217,27 @@ impl Play {
             topic,
             subject,
             cause,
+            hook,
         } = event;
         let def_file = self.def_in_scope(files, &subject);
-        // `zone.enter` runs `on_zone_enter`, or else `on_enter`.
-        let actions = [
-            format!("on_{}", topic.replace('.', "_")),
-            format!("on_{}", topic.rsplit('.').next().unwrap_or_default()),
-        ];
+        let actions = Topic::actions_of(&topic);
         let target = cause
             .filter(|&cause| files.holds(cause))
             .or(def_file.map(Target::file));
+
+        // A zone's keys apply before its script runs.
+        if topic == Topic::ZoneEnter.name()
+            && let Some(def) = def_file.and_then(|file| def_of(files, file))
+            && def.def_type() == Some(DefType::SkyZone)
+        {
+            self.atmosphere.enter_zone(def);
+        }
+        if let (Some(file), Some(hook)) = (def_file, hook)
+            && def_of(files, file).is_some_and(|def| def.action(hook).is_some())
+        {
+            let logged = Logged::new(self.steps, hook.to_owned(), subject.clone(), target);
+            self.run(files, file, &[hook.to_owned()], MAX_HOOK_STEPS, logged);
+        }
 
         let logged = Logged::new(self.steps, topic, subject, target);
         match def_file {
@@ -213,7 +247,7 @@ impl Play {
     }
 
     /// The last def of this name that is global or belongs to this world.
-    fn def_in_scope(&self, files: &Files, name: &str) -> Option<FileId> {
+    pub(super) fn def_in_scope(&self, files: &Files, name: &str) -> Option<FileId> {
         let here = files
             .get(self.visit.file)
             .and_then(|world| world.path().world_folder());
@@ -232,7 +266,7 @@ impl Play {
             let target = Some(Target::file(file));
             let logged = Logged::new(self.steps, TICK_TOPIC.to_owned(), subject, target);
             let actions = [TICK_ACTION.to_owned()];
-            self.run(files, file, &actions, MAX_TICK_STEPS, logged);
+            self.run(files, file, &actions, MAX_HOOK_STEPS, logged);
         }
     }
 
@@ -248,7 +282,6 @@ impl Play {
         let Some((text, def)) = files.get(file).and_then(|it| Some((it.bytes(), it.def()?))) else {
             return;
         };
-        let named = |name: &str| def.actions().iter().find(|action| action.name == name);
 
         let mut instance = self.memory.live.remove(&file).unwrap_or_default();
         let mut interpreter = Interpreter {
@@ -257,11 +290,11 @@ impl Play {
             instance: &mut instance,
             memory: &mut self.memory,
         };
-        let run = match actions.iter().find_map(|name| named(name)) {
+        let run = match actions.iter().find_map(|name| def.action(name)) {
             Some(action) => interpreter.run(action, max_steps),
             None => Run::default(),
         };
-        if named(TICK_ACTION).is_some() {
+        if def.action(TICK_ACTION).is_some() {
             self.memory.live.insert(file, instance);
         }
 

@@ -1,12 +1,15 @@
 //! Plays a world as the engine would, at a fixed step. It reads the project and never changes it.
 
+mod atmosphere;
 mod condition;
 mod effects;
 mod events;
+mod npc_body;
 mod npcs;
 mod portals;
 pub mod proof;
 mod script;
+pub(crate) mod stuck;
 mod things;
 pub(crate) mod walk;
 
@@ -15,15 +18,16 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+pub use atmosphere::Atmosphere;
 pub use events::{Line, Logged, Objective};
 pub use npcs::{Mood, Npc};
 
-use crate::base::number::{shortest, snap};
+use crate::base::number::spelled;
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::format::ozls::{Topic, def_key};
 use crate::format::ozone::{Item, Kind, line_key};
 use crate::project::Files;
-use crate::project::lookup::{def_named, def_of, mission_in};
+use crate::project::lookup::{def_named, def_of, mission_in, player_def};
 use crate::refuse;
 use crate::schema::DefType;
 use events::Event;
@@ -33,6 +37,8 @@ use walk::{Body, Controls, Level};
 /// How long a message stays on screen.
 const MESSAGE_SECS: f32 = 5.0;
 const MAX_SHOWN_MESSAGES: usize = 3;
+/// Whatever the player's maximum is.
+const HEALTH_ON_LOAD: f32 = 100.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Input {
@@ -54,7 +60,10 @@ pub struct Play {
     pub ending: Option<String>,
     /// NPCs stand still, as when a route is replayed.
     is_peaceful: bool,
-    is_crouched: bool,
+    atmosphere: Atmosphere,
+    deaths: u32,
+    /// The first step at which an NPC can strike again. They all share one timer.
+    next_strike: u64,
     /// Each with the step at which it appeared.
     messages: Vec<(u64, String)>,
     memory: script::Memory,
@@ -74,33 +83,47 @@ pub struct Visit {
     level: Arc<Level>,
     things: Arc<Things>,
     revision: u64,
-    /// The player on arriving, and after dying.
+    /// The player on arriving.
     entered_as: Body,
-    /// The triggers and zones that the player is in, in file order.
+    /// The triggers that the player is in, in file order, and then the zones that count.
     inside: Vec<ItemId>,
     /// The `once` triggers that have fired.
     spent: BTreeSet<ItemId>,
 }
 
+/// How a player comes into a world.
+#[derive(Clone, Copy)]
+enum Entrance {
+    Start,
+    /// Put down with the eye at this point.
+    Arrival(Vec3),
+    /// The same, but in the middle of whatever the body was doing.
+    Portal(Body, Vec3),
+}
+
 impl Visit {
-    /// Places the player by `eye`, or else at the world's start. Also returns the start's yaw.
-    fn begin(files: &Files, file: FileId, eye: Option<Vec3>) -> Result<(Self, f32), Refusal> {
+    /// Also returns the yaw of the world's start, which holds however the player enters.
+    fn begin(files: &Files, file: FileId, entrance: Entrance) -> Result<(Self, f32), Refusal> {
         let document = files.require(file)?;
         let Some(world) = document.world() else {
             refuse!("{} is not a world that can be read", document.path())
         };
         let level = Level::of(files, document, world);
         let start = world.of_kind(Kind::PlayerStart).next().map(|it| &it.item);
-        let start_feet = start.and_then(|it| it.location()).unwrap_or_default();
-        let start_eye = start_feet + Vec3::Z * level.player.eye;
         let yaw_degrees = start.map_or(0.0, |it| it.get(line_key::YAW));
+
+        let entered_as = match entrance {
+            Entrance::Start => level.start(world),
+            Entrance::Arrival(eye) => level.arrive(eye),
+            Entrance::Portal(body, eye) => level.carry_through_portal(body, eye),
+        };
 
         let mut visit = Self {
             file,
             npcs: Vec::new(),
             taken: BTreeMap::new(),
             spawned: Vec::new(),
-            entered_as: level.arrive(eye.unwrap_or(start_eye)),
+            entered_as,
             level: Arc::new(level),
             things: Arc::new(Things::of(world, &[])),
             revision: files.revision(),
@@ -126,15 +149,11 @@ impl Visit {
     }
 }
 
-/// Rounded for a message.
-fn spelled(point: Vec3) -> String {
-    point.to_array().map(|it| shortest(snap(it, 0.1))).join(" ")
-}
-
 impl Play {
     /// Starts in a world, with the eye at `eye` or else at its `playerstart`.
     pub fn start(files: &Files, world: FileId, eye: Option<Vec3>) -> Result<Self, Refusal> {
-        let (visit, yaw_degrees) = Visit::begin(files, world, eye)?;
+        let entrance = eye.map_or(Entrance::Start, Entrance::Arrival);
+        let (visit, yaw_degrees) = Visit::begin(files, world, entrance)?;
         let mut play = Self {
             body: visit.entered_as,
             yaw_degrees,
@@ -145,9 +164,11 @@ impl Play {
             log: VecDeque::new(),
             ending: None,
             is_peaceful: false,
-            is_crouched: false,
+            atmosphere: Atmosphere::default(),
+            deaths: 0,
+            next_strike: 0,
             messages: Vec::new(),
-            memory: script::Memory::default(),
+            memory: script::Memory::of(player_def(files)),
             waiting: VecDeque::new(),
             travel: portals::Travel::default(),
         };
@@ -158,6 +179,9 @@ impl Play {
 
     /// Announces the world that has just been loaded, and its mission.
     fn enter(&mut self, files: &Files) {
+        self.memory.stats.insert("health", HEALTH_ON_LOAD);
+        self.atmosphere.load_world();
+
         let name = self.world_name(files).to_owned();
         self.emit(Topic::WorldLoad, &name, Some(Target::file(self.visit.file)));
 
@@ -165,13 +189,7 @@ impl Play {
         if mission != self.mission {
             self.change_mission(files, mission);
         }
-
-        if self.visit.level.holds(&self.body) {
-            self.end(format!(
-                "the player arrives inside a solid, at {} in `{name}`",
-                spelled(self.body.feet)
-            ));
-        }
+        self.end_if_frozen_on_arrival(files);
     }
 
     fn change_mission(&mut self, files: &Files, mission: Option<FileId>) {
@@ -202,13 +220,11 @@ impl Play {
     }
 
     pub fn eye(&self) -> Vec3 {
-        let player = self.level().player;
-        let height = if self.is_crouched {
-            player.crouched_eye
-        } else {
-            player.eye
-        };
-        self.body.feet + Vec3::Z * height
+        self.body.eye(self.level().player)
+    }
+
+    pub fn atmosphere(&self) -> Atmosphere {
+        self.atmosphere
     }
 
     /// A horizontal unit vector.
@@ -221,7 +237,7 @@ impl Play {
     }
 
     fn steps_in(&self, secs: f32) -> u64 {
-        (secs * self.level().player.steps_per_second).round() as u64
+        self.level().steps_in(secs)
     }
 
     /// The latest few, while they last.
@@ -251,7 +267,8 @@ impl Play {
         }
 
         self.steps += 1;
-        self.is_crouched = input.crouches;
+        self.body
+            .ease_crouch(self.visit.level.player, input.crouches);
         self.body.step(&self.visit.level, input.controls);
         if self.level().has_lost(&self.body) {
             return self.end(format!(
@@ -261,6 +278,7 @@ impl Play {
             ));
         }
 
+        self.end_if_stuck(files);
         self.touch_things(files);
         if !self.is_peaceful {
             self.move_npcs();

@@ -1,4 +1,4 @@
-//! NPCs: they patrol, chase, strike, and are defeated at a click.
+//! NPCs: they idle, patrol, chase, strike, and are defeated at a click.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::{Ray, RayCast};
 
-use super::walk::{Body, Controls, Level};
-use super::{Play, Visit};
+use super::walk::{Body, Level};
+use super::{Play, Visit, npc_body};
 use crate::base::{ItemId, Target};
 use crate::format::ozls::Topic;
 use crate::format::ozone::{Item, Kind, World, line_key};
@@ -20,8 +20,12 @@ use crate::schema::key::{Key, Number};
 
 /// A chase is given up at this many times the aggro range.
 const LEASH: f32 = 1.5;
-/// A chaser closes in to this share of its attack range.
-const CLOSING_SHARE: f32 = 0.8;
+/// A chaser stops this near the player.
+const CHASING_GAP: f32 = 0.1;
+const IDLE_SECS: f32 = 2.0;
+const PATROL_PACE: f32 = 0.5;
+/// A patrol has arrived at a node once it is this near its radius.
+const NODE_MARGIN: f32 = 0.25;
 /// An NPC that is returning patrols again once it is this near its home.
 const HOME_RADIUS: f32 = 1.0;
 const STRIKE_EVERY_SECS: f32 = 1.0;
@@ -35,6 +39,7 @@ pub enum Mood {
     Chase,
     Return,
     Defeated,
+    Idle,
 }
 
 #[derive(Clone)]
@@ -46,12 +51,12 @@ pub struct Npc {
     pub home: Vec3,
     pub facing: Vec2,
     pub mood: Mood,
+    /// How long it has been in that mood.
+    pub mood_secs: f32,
     pub(super) health: f32,
     stats: Stats,
-    /// The path node that it heads for.
-    node: Option<usize>,
-    /// The first step at which it can strike again.
-    strikes_at: u64,
+    /// The index of the path node that it heads for.
+    node: usize,
 }
 
 /// What an NPC takes from its type.
@@ -109,7 +114,6 @@ impl Visit {
                 Some(old) if old.home == fresh.home => Npc {
                     name: fresh.name,
                     stats: fresh.stats,
-                    node: None,
                     ..old.clone()
                 },
                 _ => fresh,
@@ -130,76 +134,80 @@ impl Npc {
             body: Body::at(home),
             home,
             facing: Vec2::Y,
-            mood: Mood::Patrol,
+            mood: Mood::Idle,
+            mood_secs: 0.0,
             health: stats.max_health,
             stats,
-            node: None,
-            strikes_at: 0,
+            node: 0,
         })
     }
 
-    fn next_mood(&self, player_distance: f32) -> Mood {
+    /// Height is ignored, and so are walls.
+    fn distance_to(&self, point: Vec3) -> f32 {
+        self.body.feet.truncate().distance(point.truncate())
+    }
+
+    fn next_mood(&self, player: Vec3) -> Mood {
+        let distance = self.distance_to(player);
         let aggro_range = self.stats.aggro_range;
-        let home_distance = self.body.feet.truncate().distance(self.home.truncate());
         match self.mood {
-            _ if player_distance <= aggro_range => Mood::Chase,
-            Mood::Chase if player_distance > aggro_range * LEASH => Mood::Return,
-            Mood::Return if home_distance < HOME_RADIUS => Mood::Patrol,
+            Mood::Idle | Mood::Patrol if distance <= aggro_range => Mood::Chase,
+            Mood::Idle if self.mood_secs >= IDLE_SECS => Mood::Patrol,
+            Mood::Chase if distance > aggro_range * LEASH => Mood::Return,
+            Mood::Return if self.distance_to(self.home) <= HOME_RADIUS => Mood::Patrol,
             mood => mood,
         }
     }
 
-    /// Where it heads in its mood; `None` to stand still.
-    fn goal(&mut self, player: Vec2, path_nodes: &[Arc<Item>]) -> Option<Vec2> {
-        match self.mood {
-            Mood::Patrol => self.patrol_goal(path_nodes),
-            Mood::Chase => {
-                let distance = player.distance(self.body.feet.truncate());
-                (distance > self.stats.attack_range * CLOSING_SHARE).then_some(player)
-            }
-            Mood::Return => Some(self.home.truncate()),
-            Mood::Defeated => None,
-        }
+    fn change_mood(&mut self, mood: Mood) {
+        self.mood = mood;
+        self.mood_secs = 0.0;
     }
 
-    /// The nearest node at first, and the one after it once that is within its radius.
-    fn patrol_goal(&mut self, nodes: &[Arc<Item>]) -> Option<Vec2> {
+    /// In units a second.
+    fn velocity(&mut self, player: Vec3, path_nodes: &[Arc<Item>]) -> Vec2 {
         let here = self.body.feet.truncate();
-        let place = |node: usize| nodes[node].location().unwrap_or_default().truncate();
-        let distance = |node: usize| place(node).distance(here);
-        let nearest = || (0..nodes.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-
-        let mut node = self.node.or_else(nearest)?;
-        if distance(node) <= nodes[node].get(line_key::RADIUS) {
-            node = node_after(nodes, node);
-        }
-        self.node = Some(node);
-        Some(place(node))
-    }
-
-    fn step_toward(&mut self, goal: Option<Vec2>, level: &Level) {
-        let here = self.body.feet.truncate();
-        let velocity = goal.map_or(Vec2::ZERO, |goal| {
-            ((goal - here) * level.player.steps_per_second).clamp_length_max(self.stats.speed)
-        });
-        self.facing = velocity.normalize_or(self.facing);
-        let controls = Controls {
-            velocity,
-            ..Controls::default()
+        let toward = |goal: Vec3| (goal.truncate() - here).normalize_or_zero();
+        let heading = match self.mood {
+            Mood::Patrol => match self.patrol_goal(path_nodes) {
+                Some(node) => toward(node) * PATROL_PACE,
+                None => self.facing * PATROL_PACE,
+            },
+            Mood::Chase if self.distance_to(player) > CHASING_GAP => toward(player),
+            Mood::Return => toward(self.home),
+            Mood::Chase | Mood::Idle | Mood::Defeated => Vec2::ZERO,
         };
-        self.body.step(level, controls);
+        heading * self.stats.speed
+    }
 
+    /// The file's first node at first, however far away that is.
+    fn patrol_goal(&mut self, nodes: &[Arc<Item>]) -> Option<Vec3> {
+        // An edit may have removed the node.
+        if self.node >= nodes.len() {
+            self.node = 0;
+        }
+        let node = nodes.get(self.node)?;
+        if self.distance_to(node.location()?) <= node.get(line_key::RADIUS) + NODE_MARGIN {
+            self.node = node_after(nodes, self.node);
+        }
+        nodes[self.node].location()
+    }
+
+    fn step(&mut self, velocity: Vec2, level: &Level) {
+        self.facing = velocity.normalize_or(self.facing);
         if self.stats.hovers {
-            self.body.feet.z = self.home.z;
-            self.body.rise = 0.0;
-        } else if level.has_lost(&self.body) {
+            self.body.feet += (velocity / level.player.steps_per_second).extend(0.0);
+            return;
+        }
+        npc_body::step(&mut self.body, level, velocity);
+        if level.has_lost(&self.body) {
             self.body = Body::at(self.home);
         }
     }
 }
 
 /// The first of a node's `next` that exists. With none, a node that loops leads to the first node,
-/// and any other to itself.
+/// and any other to the one that follows it in the file.
 fn node_after(nodes: &[Arc<Item>], node: usize) -> usize {
     let named = |name: &str| {
         nodes
@@ -210,7 +218,7 @@ fn node_after(nodes: &[Arc<Item>], node: usize) -> usize {
     match names.and_then(|names| names.split(',').find_map(named)) {
         Some(next) => next,
         None if nodes[node].get(line_key::LOOP) => 0,
-        None => node,
+        None => (node + 1) % nodes.len(),
     }
 }
 
@@ -219,35 +227,40 @@ impl Play {
         let level = self.visit.level.clone();
         let things = self.visit.things.clone();
         let player = self.body.feet;
-        let pause = self.steps_in(STRIKE_EVERY_SECS);
 
         for index in 0..self.visit.npcs.len() {
             let npc = &mut self.visit.npcs[index];
-            let old_mood = npc.mood;
-            if old_mood == Mood::Defeated {
+            npc.mood_secs += 1.0 / level.player.steps_per_second;
+            if npc.mood == Mood::Defeated {
                 continue;
             }
-            let distance = npc.body.feet.distance(player);
-            npc.mood = npc.next_mood(distance);
-            let goal = npc.goal(player.truncate(), &things.path_nodes);
-            npc.step_toward(goal, &level);
 
-            let Stats {
-                attack_range,
-                damage,
-                ..
-            } = npc.stats;
-            let strikes =
-                npc.mood == Mood::Chase && distance <= attack_range && self.steps >= npc.strikes_at;
-            if strikes {
-                npc.strikes_at = self.steps + pause;
+            let mood = npc.next_mood(player);
+            let is_new_mood = mood != npc.mood;
+            if is_new_mood {
+                npc.change_mood(mood);
             }
-            if npc.mood != old_mood {
+            let velocity = npc.velocity(player, &things.path_nodes);
+            npc.step(velocity, &level);
+            if is_new_mood {
                 self.announce(index);
             }
-            if strikes {
-                self.change_health(-damage);
-            }
+        }
+        self.take_strike();
+    }
+
+    /// Only the first NPC that is in range strikes, whatever its mood.
+    fn take_strike(&mut self) {
+        if self.steps < self.next_strike {
+            return;
+        }
+        let can_strike = |npc: &&Npc| {
+            npc.mood != Mood::Defeated && npc.distance_to(self.body.feet) <= npc.stats.attack_range
+        };
+        if let Some(npc) = self.visit.npcs.iter().find(can_strike) {
+            let damage = npc.stats.damage;
+            self.next_strike = self.steps + self.steps_in(STRIKE_EVERY_SECS);
+            self.change_health(-damage);
         }
     }
 
@@ -258,6 +271,7 @@ impl Play {
             Mood::Chase => Topic::EntityChase,
             Mood::Return => Topic::EntityReturn,
             Mood::Defeated => Topic::EntityDeath,
+            Mood::Idle => return,
         };
         self.emit(topic, &name, Some(Target::item(self.visit.file, id)));
     }
@@ -267,7 +281,7 @@ impl Play {
         if npc.mood == Mood::Defeated {
             return;
         }
-        npc.mood = Mood::Defeated;
+        npc.change_mood(Mood::Defeated);
         let name = npc.name.clone();
 
         self.announce(index);
@@ -279,7 +293,7 @@ impl Play {
         let ray = Ray::new(self.eye(), direction);
         let level = self.level();
         let distance_to = |npc: &Npc| {
-            let body = npc.body.bounds(level.player);
+            let body = npc_body::bounds(npc.body.feet);
             let target = Aabb::new(body.min - SHOT_MARGIN, body.max + SHOT_MARGIN);
             target.cast_local_ray(&ray, f32::MAX, true)
         };

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::things::Thing;
 use super::walk::WayBack;
-use super::{Play, Visit};
+use super::{Entrance, Play, Visit};
 use crate::base::{FileId, Target};
 use crate::format::ozls::Topic;
 use crate::format::ozone::{Kind, line_key};
@@ -94,7 +94,8 @@ impl Play {
 
     fn go_to(&mut self, files: &Files, world: FileId, eye: Option<Vec3>) {
         let from = self.world_name(files);
-        let (visit, yaw_degrees) = match Visit::begin(files, world, eye) {
+        let entrance = eye.map_or(Entrance::Start, |eye| Entrance::Portal(self.body, eye));
+        let (visit, yaw_degrees) = match Visit::begin(files, world, entrance) {
             Ok(begun) => begun,
             Err(refusal) => return self.end(refusal.0),
         };

@@ -12,13 +12,13 @@ use crate::format::ozls::{Action, Def, Opcode};
 
 /// An instance's flags are numbered from 0 to below this.
 const FLAG_COUNT: u8 = 64;
-/// The player's, with the values that they start from.
+/// The player's, with the values that they start from unless the `Player` def has others.
 const STATS: [(&str, f32); 9] = [
     ("health", 100.0),
     ("max_health", 100.0),
-    ("mana", 100.0),
+    ("mana", 0.0),
     ("max_mana", 100.0),
-    ("psychic_energy", 100.0),
+    ("psychic_energy", 0.0),
     ("max_psychic_energy", 100.0),
     ("level", 1.0),
     ("xp", 0.0),
@@ -34,17 +34,19 @@ pub(super) struct Memory {
     pub live: BTreeMap<FileId, Instance>,
 }
 
-impl Default for Memory {
-    fn default() -> Self {
+impl Memory {
+    pub fn of(player_def: Option<&Def>) -> Self {
+        let stat = |(name, default): (&'static str, f32)| {
+            let written = player_def.and_then(|def| def.number(name));
+            (name, written.unwrap_or(default))
+        };
         Self {
             world_flags: HashMap::new(),
-            stats: STATS.into(),
+            stats: STATS.map(stat).into(),
             live: BTreeMap::new(),
         }
     }
-}
 
-impl Memory {
     pub fn stat(&self, name: &str) -> f32 {
         self.stats.get(name).copied().unwrap_or(0.0)
     }

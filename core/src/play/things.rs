@@ -16,14 +16,44 @@ use crate::project::lookup::def_of;
 use crate::schema::NameKind;
 use crate::schema::key::{Key, Text};
 
-/// How near a body must come to a pickup. The engine's own figure is not known.
-pub(super) const PICKUP_SIZE: Vec3 = Vec3::splat(1.5);
+pub(super) const PICKUP_SIZE: Vec3 = Vec3::ONE;
 
 pub(super) struct Thing {
     pub id: ItemId,
     pub item: Arc<Item>,
     /// The def, the world or the type that it names.
     pub name: String,
+}
+
+/// How a zone's type decides whether its def runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ZoneRole {
+    /// When it is the smallest sky zone that holds the eye.
+    Sky,
+    /// Never.
+    Sound,
+    /// When it is the smallest zone that the body touches.
+    Scripted,
+}
+
+impl ZoneRole {
+    pub fn of(zone: &Thing) -> Self {
+        let word = zone.item.get(line_key::TYPE).unwrap_or_default();
+        match word.to_ascii_lowercase().as_str() {
+            "sky" => Self::Sky,
+            "sound" | "gameplay_sound" => Self::Sound,
+            _ => Self::Scripted,
+        }
+    }
+}
+
+fn smallest<'a>(zones: impl Iterator<Item = &'a Thing>) -> Option<&'a Thing> {
+    let volume = |zone: &Thing| {
+        zone.item
+            .bounds()
+            .map_or(0.0, |it| it.size().element_product())
+    };
+    zones.min_by(|a, b| volume(a).total_cmp(&volume(b)))
 }
 
 pub(super) struct Things {
@@ -98,6 +128,19 @@ impl Things {
         Some(&self.all[*self.by_id.get(&id)?])
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Thing> {
+        self.all.iter()
+    }
+
+    /// The one or two zones that count as entered.
+    fn zones_around(&self, body: Bounds, eye: Bounds) -> impl Iterator<Item = &Thing> {
+        let touched = smallest(self.touching(body, Kind::Zone));
+        let scripted = touched.filter(|zone| ZoneRole::of(zone) == ZoneRole::Scripted);
+        let holding_the_eye = self.touching(eye, Kind::Zone);
+        let sky = smallest(holding_the_eye.filter(|zone| ZoneRole::of(zone) == ZoneRole::Sky));
+        sky.into_iter().chain(scripted)
+    }
+
     /// In file order.
     pub fn touching(&self, area: Bounds, kind: Kind) -> impl Iterator<Item = &Thing> {
         let touched = self.by_bounds.touching(area);
@@ -115,10 +158,9 @@ impl Play {
         let things = self.visit.things.clone();
         let body = self.body.bounds(self.level().player);
 
-        // A trigger tests the eye, and a zone the whole body.
         let eye = Bounds::between(self.eye(), self.eye());
         let triggers = things.touching(eye, Kind::Trigger);
-        let now: Vec<&Thing> = triggers.chain(things.touching(body, Kind::Zone)).collect();
+        let now: Vec<&Thing> = triggers.chain(things.zones_around(body, eye)).collect();
         let before = std::mem::take(&mut self.visit.inside);
         self.visit.inside = now.iter().map(|thing| thing.id).collect();
 
@@ -187,12 +229,5 @@ fn respawn_secs(files: &Files, pickup: &Thing) -> f32 {
     if let Some(secs) = file.and_then(|file| def_of(files, file)?.get(def_key::RESPAWN_TIME)) {
         return secs;
     }
-
-    let is_unique = matches!(pickup.name.as_str(), "Key" | "Coin")
-        && !pickup.item.is_written(line_key::RESPAWN.name());
-    if is_unique {
-        0.0
-    } else {
-        pickup.item.get(line_key::RESPAWN)
-    }
+    pickup.item.get(line_key::RESPAWN)
 }

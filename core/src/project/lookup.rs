@@ -7,7 +7,7 @@ use crate::base::FileId;
 use crate::base::naming::words;
 use crate::base::number::tidy;
 use crate::format::monster::Monster;
-use crate::format::ozls::{Def, def_key};
+use crate::format::ozls::{Def, PLAYER_NAME, def_key};
 use crate::format::ozone::{Kind, World};
 use crate::schema::{DefType, NameKind, Namespace, folders};
 
@@ -18,6 +18,11 @@ pub(crate) fn def_of(files: &Files, file: FileId) -> Option<&Def> {
 pub(crate) fn def_named<'a>(files: &'a Files, def_type: DefType, name: &str) -> Option<&'a Def> {
     let file = files.index().resolve(NameKind::Def(def_type), name, None)?;
     def_of(files, file)
+}
+
+/// The def that the game reads the player's speed and stats from.
+pub(crate) fn player_def(files: &Files) -> Option<&Def> {
+    def_named(files, DefType::Upgrade, PLAYER_NAME)
 }
 
 pub(crate) fn world_named<'a>(files: &'a Files, name: &str) -> Option<&'a World> {

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::base::boxes::Boxes;
 use crate::base::space::Bounds;
 use crate::format::ozone::flags::NO_COLLISION;
-use crate::format::ozone::{Item, World, line_key};
+use crate::format::ozone::{Item, Kind, World, line_key};
 
 /// The engine stops carving once one `sub` has added this many boxes.
 pub(crate) const MAX_PIECES: isize = 4096;
@@ -32,6 +32,15 @@ impl Item {
             min: bounds.min - padding,
             max: bounds.max + padding,
         })
+    }
+
+    /// The solid cube that the engine's loader makes of a `trigger` or `door` line, on its first three numbers.
+    pub fn stray_cube(&self) -> Option<Bounds> {
+        let is_taken_for_a_brush = matches!(self.kind()?, Kind::Trigger | Kind::Door);
+        if !is_taken_for_a_brush || self.location().is_none() {
+            return None;
+        }
+        Some(Bounds::centred(self.first_corner()?, Vec3::ONE))
     }
 
     /// Whether it is a `sub`, `deresc` or `intersect` brush.
@@ -75,10 +84,16 @@ pub(super) fn carved(world: &World) -> Carved {
     let mut kept_within: Option<Bounds> = None;
     // From the bottom up, so that each solid knows the `intersect` lines after it.
     for (index, entry) in world.entries().iter().enumerate().rev() {
-        let Some(brush) = entry.item.collision_box() else {
+        let cube = entry.item.stray_cube();
+        let Some(brush) = cube.or_else(|| entry.item.collision_box()) else {
             continue;
         };
-        match entry.item.get(line_key::OP).as_deref() {
+        let operation = if cube.is_some() {
+            None
+        } else {
+            entry.item.get(line_key::OP)
+        };
+        match operation.as_deref() {
             Some("sub" | "deresc") => cutters.push((brush, index)),
             Some("intersect") => {
                 kept_within = Some(kept_within.map_or(brush, |within| intersection(within, brush)));

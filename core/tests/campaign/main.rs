@@ -1,6 +1,8 @@
 //! A small, sound game: how it is checked, restructured and renamed.
 #![allow(clippy::unwrap_used)]
 
+mod arrivals;
+mod npcs;
 #[path = "../common/panics.rs"]
 mod panics;
 mod physics;
@@ -9,7 +11,9 @@ mod renaming;
 mod rules;
 mod stats;
 mod structure;
+mod traps;
 mod worlds;
+mod zones;
 
 use std::collections::BTreeMap;
 
@@ -163,6 +167,13 @@ impl Game {
         self.0
             .edit("Edit", &[], |edit| build(edit).map(drop))
             .map(drop)
+    }
+
+    fn fix_all(&mut self, rule_name: &str) {
+        let rules = ozforge_core::rules::ALL;
+        let rule = rules.iter().find(|rule| rule.name == rule_name).unwrap();
+        self.edit(|edit| ozforge_core::check::fix_all(edit, rule))
+            .unwrap();
     }
 
     fn rules(&self) -> Vec<&'static str> {

@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use ozforge_core::disk;
 use ozforge_core::job::Progress;
+use ozforge_core::number::widen;
 use ozforge_core::play::proof::{self, Proof};
+use ozforge_core::walk::Trap;
 use serde_json::{Value, json};
 
 use super::{FOUND_ERRORS, Output};
@@ -35,12 +37,22 @@ pub(super) fn run(path: &Path, from: Option<&str>, as_json: bool) -> Result<Outp
 
 fn to_json(proof: &Proof) -> Value {
     let warnings: Vec<_> = proof.unreached.iter().map(|(_, warning)| warning).collect();
+    let traps: Vec<_> = proof.traps.iter().map(trap_to_json).collect();
     json!({
         "name": proof.name,
         "completed": proof.failure.is_none(),
         "reason": proof.failure,
         "place": proof.breaks_off,
         "warnings": warnings,
+        "traps": traps,
+    })
+}
+
+fn trap_to_json(trap: &Trap) -> Value {
+    json!({
+        "place": trap.place.to_array().map(widen),
+        "kind": trap.kind.name(),
+        "message": trap.to_string(),
     })
 }
 
@@ -54,5 +66,10 @@ fn to_text(proof: &Proof) -> String {
         .iter()
         .map(|(_, warning)| format!("    warning: {warning}\n"))
         .collect();
-    format!("{}: {verdict}\n{warnings}", proof.name)
+    let traps: String = proof
+        .traps
+        .iter()
+        .map(|trap| format!("    trap: {trap}\n"))
+        .collect();
+    format!("{}: {verdict}\n{warnings}{traps}", proof.name)
 }

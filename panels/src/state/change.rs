@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ozforge_core::draft::Draft;
 use ozforge_core::play::Play;
 use ozforge_core::preview::Preview;
+use ozforge_core::space::Bounds;
 use ozforge_core::text::Span;
 use ozforge_core::{FileId, Files, Rule, Target};
 use ozforge_viewport::world::Hidden;
@@ -19,6 +20,8 @@ pub enum Change {
     Open(Target),
     /// Like `Open`, with the source's caret on the span.
     OpenAt(Target, Span),
+    /// Opens a world, and looks at this part of it.
+    OpenPlace(FileId, Bounds),
     /// Opens what the edit before it has selected.
     OpenSelection,
     /// Goes to a file, as it was left.
@@ -74,6 +77,10 @@ impl State {
             Change::OpenAt(target, span) => {
                 self.open(files, target);
                 self.document_mut(self.focused()).opened_span = Some(span);
+            }
+            Change::OpenPlace(world, place) => {
+                self.open(files, Target::file(world));
+                self.document_mut(self.focused()).opened_place = Some(place);
             }
             Change::OpenSelection => self.open_selection(files),
             Change::Visit(file) => self.visit(files, file),

@@ -2,6 +2,7 @@
 
 use ozforge_core::budget::Meter;
 use ozforge_core::preview::Preview;
+use ozforge_core::space::Bounds;
 use ozforge_core::text::Span;
 use ozforge_core::{FileId, Files, Format, ItemId, Target};
 use ozforge_viewport::world::Hidden;
@@ -103,6 +104,8 @@ pub struct DocumentState {
     pub opening: u64,
     /// The text that the latest opening pointed at, if it was more exact than its target.
     pub opened_span: Option<Span>,
+    /// The part of a world that it pointed at.
+    pub opened_place: Option<Bounds>,
     /// The offset of the source's caret, from when it was put there until something else is selected.
     pub caret: Option<(Target, usize)>,
     /// What a world's viewport leaves out.

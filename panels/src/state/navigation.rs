@@ -238,7 +238,9 @@ impl State {
         self.tabs.push(tab);
 
         self.workspace = tab.workspace(files).unwrap_or(self.workspace);
-        self.document_mut(tab).opened_span = None;
+        let document = self.document_mut(tab);
+        document.opened_span = None;
+        document.opened_place = None;
         if let Some(file) = tab.file() {
             self.note_recent(file);
         }

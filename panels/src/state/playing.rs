@@ -1,8 +1,9 @@
 //! A play in progress, and how it is being watched.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use ozforge_core::Files;
 use ozforge_core::play::{Input, Play};
+use ozforge_core::walk::Controls;
 
 use super::{DocumentTab, State};
 
@@ -22,12 +23,17 @@ pub struct Playing {
     /// Where the eye was before the last step.
     eye_before: Vec3,
     /// A jump that was pressed between two steps.
-    wants_up: bool,
+    wants_jump: bool,
 }
 
 /// What the person did in one frame of a play.
 pub struct Steering {
-    pub input: Input,
+    /// In units a second.
+    pub velocity: Vec2,
+    /// 1 for forward and -1 for back. On a ladder these climb.
+    pub forward: f32,
+    pub jumps: bool,
+    pub crouches: bool,
     pub turn_degrees: f32,
     pub tilt_degrees: f32,
     /// The direction of a shot.
@@ -55,7 +61,7 @@ impl Playing {
             self.play.shoot(files, direction);
         }
 
-        self.advance(files, steering.input, steering.secs);
+        self.advance(files, &steering);
         self.is_paused |= steering.pauses;
     }
 
@@ -65,18 +71,34 @@ impl Playing {
         self.play.step(files, Input::default());
     }
 
-    /// Takes as many whole steps as `secs` makes up.
-    fn advance(&mut self, files: &Files, mut input: Input, secs: f32) {
+    /// Takes as many whole steps as the frame's time makes up.
+    fn advance(&mut self, files: &Files, steering: &Steering) {
         let step_secs = 1.0 / self.play.level().player.steps_per_second;
-        self.spare_secs += secs.min(MAX_FRAME_SECS.max(step_secs));
-        self.wants_up |= input.controls.up;
+        self.spare_secs += steering.secs.min(MAX_FRAME_SECS);
+        self.wants_jump |= steering.jumps;
 
         while self.spare_secs >= step_secs {
-            input.controls.up |= self.wants_up;
-            self.wants_up = false;
+            let input = self.input(steering);
+            self.wants_jump = false;
             self.spare_secs -= step_secs;
             self.eye_before = self.play.eye();
             self.play.step(files, input);
+        }
+    }
+
+    fn input(&self, steering: &Steering) -> Input {
+        let up = if self.play.body.is_on_ladder {
+            steering.forward > 0.0
+        } else {
+            steering.jumps || self.wants_jump
+        };
+        Input {
+            controls: Controls {
+                velocity: steering.velocity,
+                up,
+                down: steering.forward < 0.0,
+            },
+            crouches: steering.crouches,
         }
     }
 }
@@ -104,7 +126,7 @@ impl State {
             is_paused: false,
             pitch_radians: 0.0,
             spare_secs: 0.0,
-            wants_up: false,
+            wants_jump: false,
         });
     }
 

@@ -143,6 +143,9 @@ impl Cameras {
             let with_room = |it: Bounds| Bounds::centred(it.centre(), it.size() * 1.6 + 8.0);
             let bounds = selected.iter().filter_map(|&id| scene.bounds_of(id));
             selection = bounds.map(with_room).reduce(Bounds::union);
+            if is_opened && let Some(place) = view.tab_state().opened_place {
+                selection = Some(with_room(place));
+            }
         }
 
         for (pane, rect) in panes.iter().enumerate() {

@@ -1,26 +1,22 @@
-//! The world as the player sees it, and the keys that play it.
+//! The world as the player sees it.
 
 use std::collections::HashMap;
 
-use egui::{Align2, Key, Ui, vec2};
-use glam::{Mat4, Vec2, Vec3};
+use egui::{Align2, Ui, vec2};
+use glam::{Mat4, Vec3};
 use ozforge_core::ozone::Kind;
 use ozforge_core::ozone::lighting::Lighting;
-use ozforge_core::play::{Input, Mood, Play};
-use ozforge_core::space::{to_file, to_view};
-use ozforge_core::walk::Controls;
+use ozforge_core::play::{Mood, Play};
+use ozforge_core::space::to_view;
 use ozforge_core::{ItemId, preview::Pending};
 use ozforge_viewport::world::Scene;
 use ozforge_viewport::{Camera, Pass};
 
-use super::overlay;
-use crate::state::{Change, Playing, Steering};
+use super::{overlay, steering};
+use crate::state::Playing;
 use crate::theme::{self, tokens};
-use crate::view3d::{View3d, key_axis};
-use crate::{View, keys, widgets};
-
-const DEGREES_PER_POINT: f32 = 0.22;
-const TURN_DEGREES_PER_SECOND: f32 = 130.0;
+use crate::view3d::View3d;
+use crate::{View, widgets};
 
 /// What scripts have spawned, as lines to lay over the world.
 pub(super) fn spawned(play: &Play) -> Pending {
@@ -76,8 +72,8 @@ pub(super) fn show(
     });
     overlay::paint_icons(ui, &view3d, scene, &icons, &[]);
     paint_status(ui, &view3d, play);
-    view3d.hint(ui, "WASD walks · drag or arrows look · Space jumps · Shift sprints · C crouches · click an NPC · Esc pauses");
-    steer(ui, view, &view3d, play);
+    view3d.hint(ui, steering::hint(play));
+    steering::steer(ui, view, &view3d, play);
 }
 
 /// Objectives, health and messages.
@@ -130,62 +126,4 @@ fn paint_messages(ui: &Ui, view3d: &View3d, play: &Play) {
     if let Some(ending) = &play.ending {
         add_message(widgets::sentence(ending), tokens.error);
     }
-}
-
-fn steer(ui: &Ui, view: &mut View<'_>, view3d: &View3d, play: &Play) {
-    let response = &view3d.response;
-    let player = play.level().player;
-    let has_keys = !ui.text_edit_focused()
-        && !crate::source_has_focus(ui)
-        && ui.memory(|it| it.top_modal_layer().is_none());
-    let held = |key| has_keys && keys::is_held(ui, key);
-    let axis = |more, less| {
-        if has_keys {
-            key_axis(ui, more, less)
-        } else {
-            0.0
-        }
-    };
-    if has_keys {
-        // Or Space would press the button that started the play, and the arrows would move the focus.
-        widgets::take_keyboard(ui);
-    }
-
-    let secs = ui.input(|input| input.unstable_dt);
-    let sprints = ui.input(|input| input.modifiers.shift);
-    let pace = if held(Key::C) {
-        player.crouch
-    } else if sprints {
-        player.sprint
-    } else {
-        1.0
-    };
-    let speed = player.walk * pace;
-    let direction: Vec2 =
-        play.facing() * axis(Key::W, Key::S) + play.facing().perp() * axis(Key::D, Key::A);
-    let controls = Controls {
-        velocity: direction.normalize_or_zero() * speed,
-        up: held(Key::Space),
-        down: held(Key::C),
-    };
-
-    let arrows = vec2(
-        axis(Key::ArrowRight, Key::ArrowLeft),
-        axis(Key::ArrowDown, Key::ArrowUp),
-    );
-    let look = response.drag_delta() * DEGREES_PER_POINT
-        + arrows * TURN_DEGREES_PER_SECOND * secs.min(0.1);
-    let shot = view3d.click().map(|at| to_file(view3d.ray(at).direction));
-
-    view.change(Change::SteerPlay(Steering {
-        input: Input {
-            controls,
-            crouches: held(Key::C),
-        },
-        turn_degrees: look.x,
-        tilt_degrees: look.y,
-        shot,
-        secs,
-        pauses: held(Key::Escape),
-    }));
 }

@@ -23,6 +23,7 @@ mod pointer;
 mod routes;
 mod scenery;
 mod stage;
+mod steering;
 mod tools;
 mod viewport;
 

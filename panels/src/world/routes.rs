@@ -1,12 +1,13 @@
-//! A proof, drawn into its world: what can be reached, the routes, and where they break off.
+//! A proof, drawn into its world: what can be reached, the traps, the routes, and where they break off.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use egui::{Align2, Color32, Stroke, Ui};
 use glam::{IVec2, Vec3};
 use ozforge_core::play::proof::Proof;
 use ozforge_core::space::to_view;
+use ozforge_core::walk::{Trap, TrapKind};
 use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 
 use super::stage::Stage;
@@ -15,7 +16,10 @@ use crate::theme::{hue, tokens};
 /// How far above the floor the shading and the routes are drawn.
 const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.2);
 const REACHABLE_COLOR: [u8; 4] = [0, 190, 140, 80];
-const MAX_UNREACHED_MARKS: usize = 50;
+const TRAP_COLOR: [u8; 4] = [235, 80, 0, 150];
+const MAX_MARKS: usize = 50;
+/// How many of its last legs show the way into a trap.
+const WAY_IN_LEGS: usize = 14;
 
 #[derive(Default)]
 pub(super) struct Shading {
@@ -29,7 +33,7 @@ impl Shading {
         let now = proof.world.map(|(_, world)| (revision, world));
         if self.built != now {
             self.built = now;
-            self.geometry.pages = vec![reachable_tiles(proof)];
+            self.geometry.pages = shaded_tiles(proof);
         }
         let look = Look {
             glow: 1.0,
@@ -39,29 +43,47 @@ impl Shading {
     }
 }
 
-/// A square for each place that the player can reach.
-fn reachable_tiles(proof: &Proof) -> Arc<[Vertex]> {
-    let cell_of = |place: &Vec3| (place.truncate() / proof.cell).round().as_ivec2();
-    let heights: HashMap<IVec2, f32> = proof.places.iter().map(|it| (cell_of(it), it.z)).collect();
+fn shaded_tiles(proof: &Proof) -> Vec<Arc<[Vertex]>> {
+    let trapped: Vec<Vec3> = proof
+        .traps
+        .iter()
+        .flat_map(|it| &it.places)
+        .copied()
+        .collect();
+    let bits = |place: &Vec3| place.to_array().map(f32::to_bits);
+    let is_trapped: HashSet<_> = trapped.iter().map(bits).collect();
+    let mut safe = proof.places.clone();
+    safe.retain(|place| !is_trapped.contains(&bits(place)));
+
+    vec![
+        tiles(&safe, proof.cell, REACHABLE_COLOR),
+        tiles(&trapped, proof.cell, TRAP_COLOR),
+    ]
+}
+
+/// A square of side `cell_size` for each place.
+fn tiles(places: &[Vec3], cell_size: f32, color: [u8; 4]) -> Arc<[Vertex]> {
+    let cell_of = |place: &Vec3| (place.truncate() / cell_size).round().as_ivec2();
+    let heights: HashMap<IVec2, f32> = places.iter().map(|it| (cell_of(it), it.z)).collect();
 
     // A corner is as high as the four places around it, so that tiles lie on a slope.
     let corner = |place: &Vec3, toward: IVec2| {
         let cell = cell_of(place);
         let height_at = |offset: IVec2| match heights.get(&(cell + offset * toward)) {
-            Some(&height) if (height - place.z).abs() < proof.cell * 0.9 => height,
+            Some(&height) if (height - place.z).abs() < cell_size * 0.9 => height,
             _ => place.z,
         };
         let around = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(height_at);
         let height = around.iter().sum::<f32>() / 4.0;
-        let at = (cell.as_vec2() + toward.as_vec2() / 2.0) * proof.cell;
-        Vertex::new(to_view(at.extend(height) + LIFT), Vec3::Y, REACHABLE_COLOR)
+        let at = (cell.as_vec2() + toward.as_vec2() / 2.0) * cell_size;
+        Vertex::new(to_view(at.extend(height) + LIFT), Vec3::Y, color)
     };
     let tile = |place: &Vec3| {
         let corners =
             [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|toward| corner(place, toward.into()));
         [0, 1, 2, 0, 2, 3].map(|index| corners[index])
     };
-    proof.places.iter().flat_map(tile).collect()
+    places.iter().flat_map(tile).collect()
 }
 
 impl Stage<'_> {
@@ -80,12 +102,42 @@ impl Stage<'_> {
             .unreached
             .iter()
             .filter_map(|(id, _)| self.scene.item(*id)?.location());
-        for place in unreached.take(MAX_UNREACHED_MARKS) {
+        for place in unreached.take(MAX_MARKS) {
             self.mark(ui, place, "Out of reach", tokens(ui).warning);
+        }
+        for trap in proof.traps.iter().take(MAX_MARKS) {
+            self.paint_trap(ui, trap);
         }
         if let Some(place) = proof.breaks_off {
             self.mark(ui, place, "It breaks off here", main_color);
         }
+    }
+
+    fn paint_trap(&self, ui: &Ui, trap: &Trap) {
+        let stroke = Stroke::new(2.5, hue::ORANGE);
+        let last_legs = &trap.way_in[trap.way_in.len().saturating_sub(WAY_IN_LEGS + 1)..];
+        self.paint_route(last_legs, stroke);
+        if let [.., from, to] = last_legs {
+            self.paint_arrowhead(*from + LIFT, *to + LIFT, stroke);
+        }
+
+        let text = match trap.kind {
+            TrapKind::Pit => "Trap: no way out",
+            TrapKind::Pool => "Trap: stuck on the bottom",
+            TrapKind::Fall => "Trap: falls off the world",
+            TrapKind::Teleport => "Trap: teleported into a solid",
+        };
+        self.mark(ui, trap.place, text, hue::ORANGE);
+    }
+
+    fn paint_arrowhead(&self, from: Vec3, to: Vec3, stroke: Stroke) {
+        let (Some(from), Some(tip)) = (self.project(from), self.project(to)) else {
+            return;
+        };
+        let back = (from - tip).normalized() * 10.0;
+        let side = back.rot90() * 0.6;
+        let barbs = vec![tip + back + side, tip, tip + back - side];
+        self.view3d.painter.line(barbs, stroke);
     }
 
     fn paint_route(&self, route: &[Vec3], stroke: Stroke) {

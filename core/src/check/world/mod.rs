@@ -1,5 +1,6 @@
 //! The rules of worlds.
 
+pub(crate) mod arrivals;
 mod brush_traps;
 pub(crate) mod contents;
 mod entity_traps;

@@ -2,13 +2,11 @@
 
 use glam::Vec3;
 
-use crate::base::job::Progress;
 use crate::base::number::{joined, tidy};
 use crate::base::space::Bounds;
-use crate::check::context::Context;
 use crate::format::ozone::{Entry, Kind, World, line_key};
-use crate::play::walk::{Body, Exploration, Goal, Level, Search};
-use crate::schema::{NameKind, Problem, rules};
+use crate::play::walk::Level;
+use crate::schema::{Problem, rules};
 use crate::world::collision::overlap;
 
 const LOWEST_COVER: f32 = 1.5;
@@ -17,8 +15,6 @@ const DOORWAYS: std::ops::Range<f32> = 2.79..5.49;
 const THICKEST_LINTEL: f32 = 3.0;
 /// Half the side of the cube at a trigger's first corner.
 const CUBE_HALF_SIDE: f32 = 0.5;
-/// A larger part of a world is left to `playtest`, so that checking stays quick.
-const MAX_PLACES: usize = 4000;
 
 /// The highest top at or under `point`.
 fn floor_under(level: &Level, point: Vec3) -> Option<f32> {
@@ -57,17 +53,26 @@ fn awkward_box(level: &Level, entry: &Entry) -> Option<Problem> {
 fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
     let corner = entry.item.first_corner()?;
     let volume = entry.item.corners()?;
-    let bottom = corner.z - CUBE_HALF_SIDE;
-    let floor = floor_under(level, corner + Vec3::Z * 0.45)
-        .filter(|floor| bottom < floor + level.player.height)?;
-
-    let above_floor = Bounds {
-        min: (corner - CUBE_HALF_SIDE).with_z(floor.max(bottom)),
-        max: corner + CUBE_HALF_SIDE,
+    let cube = entry.item.stray_cube()?;
+    let others = |area| {
+        let solids = level.solids.near(area).map(|&(solid, ())| solid);
+        solids.filter(move |&solid| solid != cube)
     };
-    let mut near = level.solids.near(above_floor);
-    let is_in_wall = near.any(|(solid, ())| overlap(*solid, above_floor).is_some());
-    if is_in_wall {
+
+    let highest_floor = corner.z + 0.45;
+    let below = Bounds::between(
+        corner.with_z(highest_floor),
+        corner - Vec3::Z * DOORWAYS.end,
+    );
+    let tops = others(below).map(|solid| solid.max.z);
+    let floor = tops.filter(|&top| top <= highest_floor).reduce(f32::max)?;
+    let above_floor = Bounds {
+        min: cube.min.with_z(floor.max(cube.min.z)),
+        ..cube
+    };
+    let is_overhead = cube.min.z >= floor + level.player.height;
+    let is_in_wall = others(above_floor).any(|solid| overlap(solid, above_floor).is_some());
+    if is_overhead || is_in_wall {
         return None;
     }
 
@@ -131,64 +136,4 @@ fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> 
     }
     let message = format!("the doorway under it is {height} high, not 5.5");
     Some(entry.problem(&rules::LOW_DOORWAY, message))
-}
-
-/// Each portal whose player arrives stuck, or with no way to any portal of that world.
-pub(crate) fn arrivals(context: &mut Context<'_>, world: &World) {
-    for portal in world.of_kind(Kind::Portal) {
-        if let Some(problem) = arrival(context, portal) {
-            context.report(problem);
-        }
-    }
-}
-
-fn arrival(context: &Context<'_>, portal: &Entry) -> Option<Problem> {
-    let name = portal.item.get(line_key::WORLD).unwrap_or_default();
-    let eye = portal
-        .item
-        .get(line_key::SPAWN)
-        .filter(|it| it.is_finite())?;
-    let (_, document) = context.resolve(NameKind::World, &name)?;
-    let target = document.world()?;
-
-    let level = Level::new(target, context.settings().player, None);
-    let start = level.arrive(eye);
-    let place = format!("{} {} {} in `{name}`", eye.x, eye.y, eye.z);
-    if level.holds(&start) {
-        let message = format!("the arrival, at {place}, is inside a brush");
-        Some(portal.problem(&rules::ARRIVAL_IN_SOLID, message))
-    } else if is_cut_off(target, &level, start) {
-        let message = format!("no portal can be reached from {place}");
-        Some(portal.problem(&rules::ARRIVAL_CUT_OFF, message))
-    } else {
-        None
-    }
-}
-
-/// Whether a search proves that none of the world's portals can be reached from `start`.
-fn is_cut_off(world: &World, level: &Level, start: Body) -> bool {
-    let goals: Vec<_> = world
-        .of_kind(Kind::Portal)
-        .filter_map(|portal| portal.item.bounds())
-        .map(|volume| Goal::touching(volume, level.player, true))
-        .collect();
-    // The level here has no terrain, so it says nothing about a world that has one.
-    let has_terrain = world.of_kind(Kind::Heightmap).next().is_some();
-    if goals.is_empty() || has_terrain {
-        return false;
-    }
-
-    let search = Search {
-        level,
-        start,
-        goals: &goals,
-        way_back: None,
-        is_hasty: true,
-        most_places: MAX_PLACES,
-    };
-    let may_be_open = |found: &Exploration| {
-        !found.is_exhaustive || found.places.is_empty() || found.reached.iter().any(Option::is_some)
-    };
-    let result = search.run(&Progress::default(), may_be_open);
-    result.is_ok_and(|found| !may_be_open(&found))
 }

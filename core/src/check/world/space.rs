@@ -48,7 +48,7 @@ fn unturned(entry: &Entry) -> Option<Bounds> {
 }
 
 pub(crate) fn check(context: &mut Context<'_>, world: &World) {
-    let level = Level::new(world, context.settings().player, None);
+    let level = Level::new(world, context.settings().player, None, None);
     let mut found = misplaced_entities(world, &level.solids, context.settings().player.eye);
     found.extend(flickering_tops(world));
     found.extend(tight_spots(world));
@@ -150,6 +150,7 @@ fn low_trigger(entry: &Entry, solids: &Boxes<()>, eye_height: f32) -> Option<Pro
     // The lowest floor gives the player's eye the best chance to be in the box.
     let floor = solids
         .near(within_reach)
+        .filter(|&&(solid, ())| Some(solid) != entry.item.stray_cube())
         .map(|(solid, ())| solid.max.z)
         .filter(|&top| top <= volume.max.z)
         .reduce(f32::min)?;

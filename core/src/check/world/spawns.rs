@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::passage;
 use crate::base::ItemId;
 use crate::base::space::Bounds;
 use crate::check::context::Context;
@@ -37,7 +36,6 @@ pub(crate) fn check(context: &mut Context<'_>) {
         return;
     };
     check_among(context, world);
-    passage::arrivals(context, world);
 }
 
 pub(crate) fn check_among(context: &mut Context<'_>, world: &World) {

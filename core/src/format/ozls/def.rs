@@ -122,6 +122,10 @@ impl Def {
         self.def_type
     }
 
+    pub(crate) fn action(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name == name)
+    }
+
     pub fn actions(&self) -> &[Action] {
         &self.actions
     }
@@ -152,6 +156,15 @@ impl Def {
                 None
             }
         })
+    }
+
+    /// A key of the body, which the engine keeps apart from the stats.
+    pub(crate) fn movement_speed(&self) -> Option<f32> {
+        let index = self.last_entries.get("movement_speed")?.in_body?;
+        match self.entries[index].reading {
+            Reading::Number(speed) => Some(speed),
+            Reading::Text(_) | Reading::Vector(_) | Reading::Dropped => None,
+        }
     }
 
     pub(crate) fn vector(&self, key: &str) -> Option<glam::Vec3> {

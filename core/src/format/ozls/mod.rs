@@ -19,7 +19,7 @@ pub use def::{Action, Def};
 pub(crate) use def::{Block, Entry, Reading};
 pub use goal::Goal;
 pub(crate) use opcode::Opcode;
-pub(crate) use schema::BODY;
+pub(crate) use schema::{BODY, PLAYER_NAME};
 pub use schema::{DefSchema, MODES};
 pub(crate) use script::Statement;
 pub(crate) use spelling::check_name;

@@ -94,6 +94,12 @@ opcodes! {
 }
 
 impl Opcode {
+    /// Whether a def with this text may put the player somewhere else.
+    pub fn may_move_the_player(def_text: &[u8]) -> bool {
+        let is_mentioned = |opcode: Self| bstr::ByteSlice::contains_str(def_text, opcode.name());
+        is_mentioned(Self::Teleport) || is_mentioned(Self::ChangeWorld)
+    }
+
     pub fn named(word: &[u8]) -> Option<Self> {
         Self::ALL
             .iter()

@@ -93,7 +93,13 @@ pub(crate) const BODY: &[Field] = &[
 pub(crate) const KEPT_AS_STATS: [&str; 3] = ["fog_color", "fog_density", "ambient_light"];
 
 const LOOKS: &[&str] = &["mesh", "mesh_type", "texture", "icon"];
-const ITEM_ACTIONS: &[&str] = &["on_use", "on_equip", "on_unequip", "on_collect", "on_tick"];
+const ITEM_ACTIONS: &[&str] = &[
+    "on_use",
+    "on_equip",
+    "on_unequip",
+    "on_pickup_collect",
+    "on_tick",
+];
 
 const fn hierarchy(
     def_type: DefType,
@@ -147,7 +153,7 @@ impl DefSchema {
 }
 
 /// The name of the upgrade that the game reads the player from.
-pub(super) const PLAYER_NAME: &str = "Player";
+pub(crate) const PLAYER_NAME: &str = "Player";
 
 pub(super) static PLAYER: DefSchema = other(
     DefType::Upgrade,
@@ -201,7 +207,7 @@ pub(super) static SCHEMAS: &[DefSchema] = &[
     ]),
     hierarchy(DefType::Event, "event", "Event", &["on_emit"], &[]),
     other(DefType::Weapon, "weapon", "Weapon", LOOKS,
-        &["on_fire", "on_swing", "on_hit", "on_reload", "on_equip", "on_unequip", "on_use", "on_collect", "on_tick"])
+        &["on_fire", "on_swing", "on_hit", "on_reload", "on_equip", "on_unequip", "on_use", "on_pickup_collect", "on_tick"])
         .with(&[stats::WEAPON, PROJECTILE, stats::HELD_MODEL, stats::WEAPON_SOUNDS, HIT_SOUND, PLACED]),
     other(DefType::Armor, "armor", "Armour", LOOKS, ITEM_ACTIONS).with(&[WORN, BONUSES, PLACED]),
     other(DefType::Consumable, "consumable", "Consumable", LOOKS, ITEM_ACTIONS).with(&[PLACED]),
@@ -210,7 +216,7 @@ pub(super) static SCHEMAS: &[DefSchema] = &[
     other(DefType::Spell, "spell", "Spell", &["icon"], &["on_cast", "on_hit", "on_tick"])
         .with(&[stats::SPELL, PROJECTILE, HIT_SOUND, PLACED]),
     other(DefType::Skill, "skill", "Skill", &["icon"], &["on_unlock"]).with(&[stats::SKILL, BONUSES]),
-    other(DefType::Pawn, "pawn", "Pawn script", &[], &["on_patrol", "on_chase", "on_return", "on_death", "on_tick"]),
+    other(DefType::Pawn, "pawn", "Pawn script", &[], &["on_entity_patrol", "on_entity_chase", "on_entity_return", "on_entity_death", "on_tick"]),
     other(DefType::SkyZone, "skyzone", "Zone", &["skybox", "music", "fog_color", "fog_density", "ambient_light"],
         &["on_enter", "on_exit"]).with(&[stats::ZONE]),
     other(DefType::Light, "light", "Light", &[], &[]).with(&[stats::LIGHT]),

@@ -1,17 +1,17 @@
-//! One fixed step of a player's box.
+//! One frame of the engine's player loop, in the engine's order.
 
 use glam::{Vec2, Vec3};
 
 use super::Level;
-use super::level::{Medium, Vicinity};
+use super::level::Medium;
+use super::vicinity::Vicinity;
 use crate::base::space::Bounds;
 use crate::format::settings::Player;
-use crate::world::collision::overlap;
 
-/// The index of the vertical axis.
-const UP: usize = 2;
-/// A solid that rounding has put this far inside a body still stops it.
-const MAX_PENETRATION: f32 = 2e-3;
+/// Feet that are at most this far above the ground stand on it.
+const GROUND_GRIP: f32 = 0.1;
+/// The share of the way to its new height that the eye covers in a frame.
+const CROUCH_EASING: f32 = 1.0 / 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
@@ -21,13 +21,20 @@ pub struct Body {
     pub is_grounded: bool,
     /// In water or on a ladder.
     pub is_held: bool,
+    pub is_on_ladder: bool,
+    /// How much nearer the eye is to the feet than when standing.
+    pub crouch_depth: f32,
+    /// Whether [`Controls::up`] was set in the last step. A jump or a stroke needs a new press.
+    pub was_up: bool,
+    /// The move that the last step took back. The engine leaves its collision box out there.
+    pub refused_move: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controls {
     /// In units a second.
     pub velocity: Vec2,
-    /// Jumps, swims up or climbs.
+    /// Jumps or swims a stroke when it is first set, and climbs a ladder while it is.
     pub up: bool,
     /// Climbs down.
     pub down: bool,
@@ -40,11 +47,44 @@ impl Body {
             rise: 0.0,
             is_grounded: false,
             is_held: false,
+            is_on_ladder: false,
+            crouch_depth: 0.0,
+            was_up: false,
+            refused_move: Vec3::ZERO,
         }
     }
 
     pub fn bounds(&self, player: Player) -> Bounds {
-        player.body_at(self.feet + Vec3::Z * player.eye)
+        player.body_on(self.feet)
+    }
+
+    pub(crate) fn eye(&self, player: Player) -> Vec3 {
+        self.feet + Vec3::Z * (player.eye - self.crouch_depth)
+    }
+
+    /// Swimming or climbing.
+    pub(super) fn is_floating(&self) -> bool {
+        self.is_on_ladder || self.is_held && !self.is_grounded
+    }
+
+    pub(super) fn is_standing(&self) -> bool {
+        self.is_grounded && !self.is_on_ladder
+    }
+
+    pub(crate) fn is_settled(&self) -> bool {
+        self.is_standing() || self.is_floating()
+    }
+
+    /// The engine keeps the eye where it is, so crouching draws the feet up.
+    pub(crate) fn ease_crouch(&mut self, player: Player, crouches: bool) {
+        let wanted_depth = if crouches {
+            player.eye - player.crouched_eye
+        } else {
+            0.0
+        };
+        let change = (wanted_depth - self.crouch_depth) * CROUCH_EASING;
+        self.crouch_depth += change;
+        self.feet.z += change;
     }
 
     pub fn step(&mut self, level: &Level, controls: Controls) {
@@ -53,120 +93,74 @@ impl Body {
         self.step_in(&level.around(from, to), controls);
     }
 
-    pub(super) fn step_in(&mut self, near: &Vicinity<'_>, controls: Controls) {
+    /// Returns the obstacle that made the engine take the whole move back, if one did.
+    pub(super) fn step_in(&mut self, near: &Vicinity<'_>, controls: Controls) -> Option<Bounds> {
         let player = near.level.player;
-        let was_grounded = self.is_grounded;
-        let secs = 1.0 / player.steps_per_second;
-        let (medium, physics) = match near.smallest_zone_touching(self.bounds(player)) {
-            Some(zone) => (zone.medium, zone.physics),
-            None => (Medium::Air, player),
-        };
-        self.is_held = medium != Medium::Air;
+        let feet_before = self.feet;
+        let box_before = player.body_on(self.feet + self.refused_move);
 
-        for axis in 0..UP {
-            if controls.velocity[axis] != 0.0 {
-                self.stride(near, axis, controls.velocity[axis] * secs);
-            }
+        self.feet += (controls.velocity / player.steps_per_second).extend(0.0);
+        self.move_vertically(near, controls);
+        let obstacle = near.obstacle(box_before, self.feet.z);
+        if !self.is_on_ladder {
+            self.land(near);
         }
 
-        let lift = self.update_rise(medium, &physics, controls, secs);
-        let is_stopped = self.slide(near, UP, lift * secs);
-        self.is_grounded = is_stopped && lift <= 0.0;
-
-        // Walking downhill keeps to the slope.
-        let grip = if was_grounded && lift <= 0.0 && !is_stopped {
-            player.step
-        } else {
-            0.0
-        };
-        if let Some(terrain) = &near.level.terrain
-            && let Some(ground) = terrain.height_at(self.feet.truncate())
-            && self.feet.z <= ground + grip
-        {
-            self.feet.z = ground;
-            self.is_grounded = true;
+        self.refused_move = Vec3::ZERO;
+        if obstacle.is_some() {
+            self.refused_move = self.feet - feet_before;
+            self.feet = feet_before;
         }
-        if is_stopped || self.is_grounded {
-            self.rise = 0.0;
-        }
+        obstacle
     }
 
-    /// Returns the upward speed to move at during this step.
-    fn update_rise(
-        &mut self,
-        medium: Medium,
-        physics: &Player,
-        controls: Controls,
-        secs: f32,
-    ) -> f32 {
+    fn move_vertically(&mut self, near: &Vicinity<'_>, controls: Controls) {
+        let player = near.level.player;
+        let secs = 1.0 / player.steps_per_second;
+        let (medium, physics) = near.physics_of(self.bounds(player));
+        self.is_held = medium != Medium::Air;
+        self.is_on_ladder = medium == Medium::Ladder;
+
+        let is_pressed = controls.up && !self.was_up;
+        self.was_up = controls.up;
+
         match medium {
-            Medium::Ladder => {
-                let direction = match (controls.up, controls.down) {
-                    (true, false) => 1.0,
-                    (false, true) => -1.0,
-                    _ => 0.0,
-                };
-                self.rise = direction * physics.ladder_speed;
-                self.rise
+            Medium::Air => {
+                if is_pressed && self.is_grounded {
+                    self.rise = physics.jump;
+                    self.is_grounded = false;
+                }
+                if !self.is_grounded {
+                    self.rise = (self.rise - physics.gravity * secs).max(-physics.terminal);
+                    self.feet.z += self.rise * secs;
+                }
             }
             Medium::Water => {
-                let sinking = (self.rise - physics.water_gravity * secs) * physics.water_drag;
-                self.rise = if controls.up {
-                    physics.swim_up
-                } else {
-                    sinking
-                };
-                self.rise
-            }
-            Medium::Air => {
-                let is_jumping = controls.up && self.is_grounded;
-                let before = if is_jumping { physics.jump } else { self.rise };
-                self.rise = (before - physics.gravity * secs).max(-physics.terminal);
-                // The mean of the two gives a jump its true height at any step rate.
-                before.midpoint(self.rise)
-            }
-        }
-    }
-
-    /// Moves along a horizontal axis, and up a step if that gets farther.
-    fn stride(&mut self, near: &Vicinity<'_>, axis: usize, distance: f32) {
-        let mut raised = *self;
-        let is_stopped = self.slide(near, axis, distance);
-        if is_stopped && (self.is_grounded || self.is_held) {
-            let floor = raised.feet.z;
-            raised.slide(near, UP, near.level.player.step);
-            raised.slide(near, axis, distance);
-            raised.slide(near, UP, floor - raised.feet.z);
-            if (raised.feet[axis] - self.feet[axis]).abs() > 1e-3 {
-                self.feet = raised.feet;
-            }
-        }
-    }
-
-    /// Moves along one axis as far as it can. Returns whether a solid stopped it.
-    fn slide(&mut self, near: &Vicinity<'_>, axis: usize, distance: f32) -> bool {
-        let body = self.bounds(near.level.player);
-        let mut lane = body;
-        lane.min[axis] = f32::MIN;
-        lane.max[axis] = f32::MAX;
-
-        let gaps = near
-            .solids
-            .iter()
-            .filter(|&&solid| overlap(solid, lane).is_some())
-            .map(|solid| {
-                if distance > 0.0 {
-                    solid.min[axis] - body.max[axis]
-                } else {
-                    body.min[axis] - solid.max[axis]
+                if is_pressed {
+                    self.rise = physics.swim_up;
                 }
-            });
-        let room = gaps
-            .filter(|&gap| gap > -MAX_PENETRATION)
-            .fold(f32::MAX, f32::min);
+                // So a player who stands on the bottom can neither jump nor swim.
+                if !self.is_grounded {
+                    self.rise = (self.rise - physics.water_gravity * secs) * physics.water_drag;
+                    self.feet.z += self.rise * secs;
+                }
+            }
+            Medium::Ladder => {
+                let direction = f32::from(controls.up) - f32::from(controls.down);
+                self.rise = 0.0;
+                self.feet.z += direction * physics.ladder_speed * secs;
+            }
+        }
+    }
 
-        let sign = if distance > 0.0 { 1.0 } else { -1.0 };
-        self.feet[axis] += distance.abs().min(room) * sign;
-        room <= distance.abs()
+    fn land(&mut self, near: &Vicinity<'_>) {
+        match near.ground_under(self.feet) {
+            Some(ground) if self.feet.z <= ground + GROUND_GRIP => {
+                self.feet.z = ground;
+                self.rise = 0.0;
+                self.is_grounded = true;
+            }
+            Some(_) | None => self.is_grounded = false,
+        }
     }
 }

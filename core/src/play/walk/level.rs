@@ -5,15 +5,22 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::query::{Ray, RayCast};
 
 use super::Body;
+use super::vicinity::Vicinity;
 use crate::base::boxes::Boxes;
 use crate::base::space::Bounds;
 use crate::format::Document;
+use crate::format::ozls::Def;
 use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::format::settings::Player;
 use crate::project::Files;
+use crate::project::lookup::player_def;
 use crate::world::collision;
 use crate::world::terrain::Terrain;
 
+/// The game moves the player this often, whatever rate its server runs at.
+const FRAMES_PER_SECOND: f32 = 60.0;
+/// Keeps a mistyped speed from stalling the route search.
+const MAX_SPEED_FACTOR: f32 = 20.0;
 /// How far under the lowest thing a body has left the world.
 const ABYSS: f32 = 30.0;
 
@@ -29,6 +36,8 @@ pub(super) struct Zone {
     /// The project's player, with the values that the zone's line overrides.
     pub physics: Player,
     pub volume: f32,
+    /// Its place among the zones of the file.
+    pub rank: usize,
 }
 
 impl Zone {
@@ -36,7 +45,7 @@ impl Zone {
         self.medium != Medium::Air
     }
 
-    fn of(item: &Item, player: Player) -> Option<(Bounds, Self)> {
+    fn of(item: &Item, rank: usize, player: Player) -> Option<(Bounds, Self)> {
         let medium = match item.get(line_key::TYPE)?.to_ascii_lowercase().as_str() {
             "ladder" => Medium::Ladder,
             "sky" | "reverb" | "sound" | "gameplay_sound" | "gravity" | "crt" | "portal" => {
@@ -72,35 +81,20 @@ impl Zone {
             medium,
             physics,
             volume: bounds.size().element_product(),
+            rank,
         };
         Some((bounds, zone))
     }
 }
 
 pub struct Level {
+    /// The project's player, at the game's frame rate and with the speed of the `Player` def.
     pub player: Player,
     pub(crate) solids: Boxes<()>,
     zones: Boxes<Zone>,
-    pub(super) terrain: Option<Terrain>,
-    lowest: f32,
-}
-
-/// The part of a level over and under some area, so that many steps need only one search.
-pub(super) struct Vicinity<'a> {
-    pub level: &'a Level,
-    pub solids: Vec<Bounds>,
-    pub zones: Vec<&'a (Bounds, Zone)>,
-}
-
-impl Vicinity<'_> {
-    /// Where zones overlap, the smallest decides.
-    pub fn smallest_zone_touching(&self, body: Bounds) -> Option<&Zone> {
-        self.zones
-            .iter()
-            .filter(|(bounds, _)| bounds.touches(body))
-            .map(|(_, zone)| zone)
-            .min_by(|a, b| a.volume.total_cmp(&b.volume))
-    }
+    terrain: Option<Terrain>,
+    /// Of all solids and zones, and the heightmap.
+    pub(super) lowest: f32,
 }
 
 /// That of the world's first heightmap, if its picture loads.
@@ -118,10 +112,22 @@ impl Level {
     /// Loads the world's heightmap, if it has one.
     pub fn of(files: &Files, document: &Document, world: &World) -> Self {
         let terrain = load_terrain(files, document, world);
-        Self::new(world, files.settings().player, terrain)
+        Self::new(world, files.settings().player, player_def(files), terrain)
     }
 
-    pub(crate) fn new(world: &World, player: Player, terrain: Option<Terrain>) -> Self {
+    pub(crate) fn new(
+        world: &World,
+        settings: Player,
+        player_def: Option<&Def>,
+        terrain: Option<Terrain>,
+    ) -> Self {
+        let speed_factor = player_def.and_then(Def::movement_speed);
+        let player = Player {
+            steps_per_second: FRAMES_PER_SECOND,
+            walk: settings.walk * speed_factor.unwrap_or(1.0).clamp(0.0, MAX_SPEED_FACTOR),
+            ..settings
+        };
+
         let solids = Boxes::new(
             collision::solids(world)
                 .into_iter()
@@ -130,12 +136,14 @@ impl Level {
         let zones = Boxes::new(
             world
                 .of_kind(Kind::Zone)
-                .filter_map(|zone| Zone::of(&zone.item, player)),
+                .enumerate()
+                .filter_map(|(rank, zone)| Zone::of(&zone.item, rank, player)),
         );
         let bottoms = solids
             .all
             .iter()
             .map(|(solid, ())| solid)
+            .chain(zones.all.iter().map(|(bounds, _)| bounds))
             .chain(terrain.as_ref().map(|it| &it.bounds));
         let lowest = bottoms.map(|bounds| bounds.min.z).fold(0.0, f32::min);
         Self {
@@ -147,7 +155,7 @@ impl Level {
         }
     }
 
-    pub(super) fn around(&self, from: Vec2, to: Vec2) -> Vicinity<'_> {
+    pub(crate) fn around(&self, from: Vec2, to: Vec2) -> Vicinity<'_> {
         let min = from.min(to) - self.player.width;
         let max = from.max(to) + self.player.width;
         let solids = self
@@ -167,30 +175,12 @@ impl Level {
         body.feet.z < self.lowest - ABYSS
     }
 
-    /// A body whose eye a portal has put at `eye`. It stands on any floor that is between its feet and there.
-    pub fn arrive(&self, eye: Vec3) -> Body {
-        let body = self.player.body_at(eye);
-        let feet = eye.z - self.player.eye;
-        let tops = self
-            .solids
-            .touching(body)
-            .filter(|(solid, ())| collision::overlap(*solid, body).is_some());
-        let floors = tops
-            .map(|(solid, ())| solid.max.z)
-            .filter(|&top| top <= eye.z + 1e-3);
-        let ground = self
-            .terrain
-            .as_ref()
-            .and_then(|terrain| terrain.height_at(eye.truncate()));
-        Body::at(eye.with_z(floors.chain(ground).fold(feet, f32::max)))
+    pub(super) fn terrain_height(&self, point: Vec2) -> Option<f32> {
+        self.terrain.as_ref()?.height_at(point)
     }
 
-    /// Whether the body is inside a solid.
-    pub fn holds(&self, body: &Body) -> bool {
-        let body = body.bounds(self.player);
-        self.solids
-            .touching(body)
-            .any(|(solid, ())| collision::overlap(*solid, body).is_some())
+    pub(crate) fn steps_in(&self, secs: f32) -> u64 {
+        (secs * self.player.steps_per_second).round() as u64
     }
 
     /// Whether a solid is on the line between two points.

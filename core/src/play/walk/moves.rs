@@ -1,50 +1,128 @@
 //! The moves that routes are made of, and the controls that carry each out.
 
-use glam::Vec2;
+use glam::{Vec2, vec2};
 
 use super::{Body, Controls};
 use crate::format::settings::Player;
 
-/// After this long a move stops trying to get to its point, and ends as soon as it has landed.
-const MAX_APPROACH_SECS: f32 = 1.5;
-/// In water or on a ladder a move lasts at least this long, so that one on the spot gets somewhere.
-const MIN_HELD_SECS: f32 = 0.2;
-const LONGEST_MOVE_SECS: f32 = 12.0;
+pub(super) const DIRECTIONS: [Vec2; 8] = [
+    Vec2::X,
+    Vec2::Y,
+    Vec2::NEG_X,
+    Vec2::NEG_Y,
+    vec2(1.0, 1.0),
+    vec2(-1.0, 1.0),
+    vec2(1.0, -1.0),
+    vec2(-1.0, -1.0),
+];
+
+/// Twelve seconds.
+const MAX_STEPS: u32 = 720;
+/// Five strokes a second is as fast as a person keeps pressing a key.
+const STEPS_A_STROKE: u32 = 12;
+/// A swimmer or a climber who is this near a height has reached it.
+const HEIGHT_TOLERANCE: f32 = 0.3;
+/// After this many steps they stop trying to, since it may be above the water or the ladder.
+const MAX_CLIMBING_STEPS: u32 = 60;
+const ARRIVED_WITHIN: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Climb {
     Level,
-    /// Jumps, swims up or climbs.
-    Up,
-    /// Climbs down or sinks.
-    Down,
+    /// Jumps, or keeps swimming or climbing up.
+    Jump,
+    /// Swims or climbs to this height.
+    To(f32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Move {
     pub(super) to: Vec2,
     pub(super) climb: Climb,
+    /// The axis that is lined up first, to get into a narrow gap.
+    pub(super) first_axis: Option<usize>,
+    /// How many steps it spends rising on the spot. A body that touches a wall cannot rise.
+    pub(super) delay: u32,
+    pub(super) max_steps: u32,
 }
 
 impl Move {
     pub(super) fn new(to: Vec2, climb: Climb) -> Self {
-        Self { to, climb }
+        Self {
+            to,
+            climb,
+            first_axis: None,
+            delay: 0,
+            max_steps: MAX_STEPS,
+        }
     }
 
     /// What to press after `steps` steps of the move; `None` once it is over.
     pub fn controls(self, body: &Body, player: Player, steps: u32) -> Option<Controls> {
-        let secs = steps as f32 / player.steps_per_second;
-        let left = self.to - body.feet.truncate();
-        let is_there = left.length_squared() < 1e-4 || secs > MAX_APPROACH_SECS;
-        let has_landed = body.is_grounded || body.is_held && secs >= MIN_HELD_SECS;
-        let is_over = steps > 0 && is_there && has_landed;
+        if steps >= self.max_steps {
+            return None;
+        }
+        if steps > 0 && self.is_done(body, steps) {
+            // The key is let go, so that the next move can press it.
+            return body.was_up.then(Controls::default);
+        }
 
-        let controls = Controls {
-            velocity: (left * player.steps_per_second)
-                .clamp_length_max(player.walk * player.sprint),
-            up: self.climb == Climb::Up && (steps == 0 || body.is_held),
-            down: self.climb == Climb::Down,
-        };
-        (!is_over && secs < LONGEST_MOVE_SECS).then_some(controls)
+        let (up, down) = self.keys(body, steps);
+        Some(Controls {
+            velocity: self.velocity(body, player, steps),
+            up,
+            down,
+        })
+    }
+
+    fn is_done(self, body: &Body, steps: u32) -> bool {
+        if self.to.distance(body.feet.truncate()) > ARRIVED_WITHIN {
+            return false;
+        }
+        if !body.is_floating() {
+            return body.is_standing();
+        }
+        match self.climb {
+            Climb::Level => true,
+            Climb::Jump => steps >= STEPS_A_STROKE,
+            Climb::To(height) => {
+                (body.feet.z - height).abs() <= HEIGHT_TOLERANCE || steps >= MAX_CLIMBING_STEPS
+            }
+        }
+    }
+
+    fn velocity(self, body: &Body, player: Player, steps: u32) -> Vec2 {
+        if steps < self.delay {
+            return Vec2::ZERO;
+        }
+        let mut left = self.to - body.feet.truncate();
+        if let Some(axis) = self.first_axis
+            && left[axis].abs() > ARRIVED_WITHIN
+        {
+            left[1 - axis] = 0.0;
+        }
+        (left * player.steps_per_second).clamp_length_max(player.walk * player.sprint)
+    }
+
+    /// Whether up, and whether down, is held.
+    fn keys(self, body: &Body, steps: u32) -> (bool, bool) {
+        match self.climb {
+            Climb::Level => (false, false),
+            Climb::Jump => {
+                let is_stroke = body.is_held && steps.is_multiple_of(STEPS_A_STROKE);
+                (steps == 0 || is_stroke || body.is_on_ladder, false)
+            }
+            Climb::To(height) if body.is_on_ladder => {
+                let left = height - body.feet.z;
+                (
+                    left > HEIGHT_TOLERANCE / 2.0,
+                    left < -HEIGHT_TOLERANCE / 2.0,
+                )
+            }
+            Climb::To(height) => {
+                let is_sinking_below = body.feet.z < height && body.rise <= 0.0;
+                (body.is_floating() && is_sinking_below, false)
+            }
+        }
     }
 }

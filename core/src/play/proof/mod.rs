@@ -1,31 +1,31 @@
 //! Shows that each mission can be finished, by finding a route and then playing it.
 
+mod trial;
+mod warps;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::portals::{COOLDOWN_SECS, Return};
+use super::Play;
 use super::things::PICKUP_SIZE;
-use super::walk::{Exploration, Goal, Reach, Search, WayBack};
-use super::{Input, Play, spelled};
+use super::walk::{Exploration, Goal, Reach, Search, Trap};
 use crate::base::job::Progress;
+use crate::base::number::spelled;
 use crate::base::space::Bounds;
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::campaign::{Campaign, structure};
-use crate::format::Document;
-use crate::format::ozls::{Def, def_key};
 use crate::format::ozone::{Entry, Item, Kind, line_key};
 use crate::project::Files;
-use crate::project::lookup::{def_named, def_of};
+use crate::project::lookup::def_of;
 use crate::refuse;
-use crate::schema::DefType;
+use trial::{Onward, Trial, arrive};
 
 /// A square mile or so of floor.
 const MAX_PLACES: usize = 4_000_000;
 /// From how near an NPC counts as reached.
 const NPC_REACH: Vec3 = Vec3::new(8.0, 8.0, 14.0);
-const LONGEST_FALL_SECS: f32 = 30.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Proof {
@@ -46,6 +46,7 @@ pub struct Proof {
     /// Everywhere that can be stood on, and how far apart those places are.
     pub places: Vec<Vec3>,
     pub cell: f32,
+    pub traps: Vec<Trap>,
 }
 
 /// The missions in play order, from the first or from the one that is named.
@@ -97,66 +98,9 @@ pub fn campaign(
         progress.reach(done_count, order.len())?;
         Ok(proof)
     };
-    order.par_iter().enumerate().map(prove).collect()
-}
-
-fn is_portal_to(item: &Item, world: &str) -> bool {
-    item.kind() == Some(Kind::Portal) && item.get(line_key::WORLD).as_deref() == Some(world)
-}
-
-/// A play that starts where the portal from the mission `before` lets out, or else at the world's start.
-fn arrive(files: &Files, world: FileId, before: Option<FileId>) -> Result<Play, Refusal> {
-    let name = files.require(world)?.title();
-    let from = before.and_then(|mission| structure::world_of(files, mission));
-    let portal = from.and_then(|from| {
-        let portals = files.get(from)?.world()?.of_kind(Kind::Portal);
-        portals.map(|it| &it.item).find(|it| is_portal_to(it, name))
-    });
-    let eye = portal.and_then(|portal| portal.get(line_key::SPAWN));
-
-    let mut play = Play::start(files, world, eye)?;
-    play.is_peaceful = true;
-    if let (Some(portal), Some(from), Some(eye)) = (portal, from, eye) {
-        play.wait_for_portals();
-        play.travel.back = portal.get(line_key::BIDIR).then(|| Return {
-            way: WayBack::at(eye),
-            world: from,
-            eye: portal.location().unwrap_or_default(),
-        });
-    }
-
-    // It stands still until it has landed and portals work again.
-    let is_settled = |play: &Play| {
-        play.steps >= play.steps_in(COOLDOWN_SECS) && (play.body.is_grounded || play.body.is_held)
-    };
-    while play.ending.is_none()
-        && !play.has_travelled()
-        && !is_settled(&play)
-        && play.steps < play.steps_in(LONGEST_FALL_SECS)
-    {
-        play.step(files, Input::default());
-    }
-    Ok(play)
-}
-
-/// Plays the moves until they are over, or the play has ended, left the world or `is_done`.
-fn replay(files: &Files, mut play: Play, reach: &Reach, is_done: impl Fn(&Play) -> bool) -> Play {
-    for next_move in &reach.moves {
-        for steps in 0.. {
-            let Some(controls) = next_move.controls(&play.body, play.level().player, steps) else {
-                break;
-            };
-            let input = Input {
-                controls,
-                crouches: false,
-            };
-            play.step(files, input);
-            if play.ending.is_some() || play.has_travelled() || is_done(&play) {
-                return play;
-            }
-        }
-    }
-    play
+    // One mission to a task, since one world may take as long as all the others.
+    let missions = order.par_iter().enumerate().with_max_len(1);
+    missions.map(prove).collect()
 }
 
 /// Portals, triggers and pickups are goals, and so are the NPCs that an objective counts.
@@ -184,65 +128,6 @@ fn goal_of(play: &Play, item: &Item) -> Option<Goal> {
         Some(eye_in(Bounds::centred(item.location()?, NPC_REACH)))
     } else {
         None
-    }
-}
-
-/// Where a mission leads.
-#[derive(Clone, Copy)]
-enum Onward<'a> {
-    /// It is the last.
-    Nowhere,
-    /// To the world of this name.
-    World(&'a str),
-    /// Its `next` is this, which is no mission with a world.
-    Broken(&'a str),
-}
-
-impl<'a> Onward<'a> {
-    fn of(files: &'a Files, mission: &'a Def) -> Self {
-        let Some(next) = mission.get(def_key::NEXT) else {
-            return Self::Nowhere;
-        };
-        match def_named(files, DefType::Mission, next).and_then(|it| it.get(def_key::WORLD)) {
-            Some(world) => Self::World(world),
-            None => Self::Broken(next),
-        }
-    }
-}
-
-/// A mission, with the player just arrived in its world.
-struct Trial<'a> {
-    files: &'a Files,
-    world: FileId,
-    document: &'a Document,
-    onward: Onward<'a>,
-    play: Play,
-}
-
-impl<'a> Trial<'a> {
-    fn entries(&self) -> &'a [Entry] {
-        self.document.world().map_or(&[], |world| world.entries())
-    }
-
-    fn leads_on(&self, item: &Item) -> bool {
-        matches!(self.onward, Onward::World(world) if is_portal_to(item, world))
-    }
-
-    /// Whether the last portal that `play` took is one that leads on.
-    fn is_finished_by(&self, play: &Play) -> bool {
-        self.entries().iter().any(|entry| {
-            let was_taken = play.travel.last_portal == Some(Target::item(self.world, entry.id));
-            was_taken && self.leads_on(&entry.item)
-        })
-    }
-
-    fn replay(&self, reach: &Reach, is_done: impl Fn(&Play) -> bool) -> Play {
-        replay(self.files, self.play.clone(), reach, is_done)
-    }
-
-    fn described(&self, entry: &Entry) -> String {
-        let line = self.document.lines().line_of(entry.start);
-        format!("{} on line {line}", entry.item.title())
     }
 }
 
@@ -289,7 +174,7 @@ impl Proof {
                 play.world_name(files)
             );
         }
-        if let Some(ending) = &play.ending {
+        if let Some(ending) = play.frozen_arrival(files).or(play.ending.clone()) {
             self.breaks_off = Some(play.visit.entered_as.feet);
             refuse!("{ending}");
         }
@@ -311,7 +196,10 @@ impl Proof {
             is_hasty: false,
             most_places: MAX_PLACES,
         };
-        let found = search.run(progress, |found| found.reached.iter().all(Option::is_some))?;
+        let warps = warps::of(trial.files, play);
+        let reaches_all = |found: &Exploration| found.reached.iter().all(Option::is_some);
+        let found = search.run_with_warps(&warps, progress, reaches_all)?;
+        self.traps = found.traps.clone();
         self.places = found.places.clone();
         self.cell = found.cell;
 
@@ -346,7 +234,11 @@ impl Proof {
     }
 
     fn try_side_route(&mut self, trial: &Trial<'_>, destination: &Destination<'_>) {
-        let is_there = |play: &Play| destination.goal.eye_in.contains(play.eye());
+        // A trigger's script may have moved the player on by the end of the step that reached it.
+        let line = Target::item(trial.world, destination.entry.id);
+        let is_there = |play: &Play| {
+            destination.goal.eye_in.contains(play.eye()) || play.has_just_logged(line)
+        };
         if let Some(reach) = destination.reach
             && is_there(&trial.replay(reach, is_there))
         {
