@@ -89,7 +89,11 @@ fn a_wall_or_a_ledge_beyond_a_jump_is_named_with_its_mission_and_place() {
             "{report}"
         );
         let from_yard = ozforge(&scratch, &["playtest", ".", "--from", "Yard"]).exits(0);
-        assert!(from_yard.stdout.ends_with("1 of 1 missions can be finished\n"));
+        assert!(
+            from_yard
+                .stdout
+                .ends_with("1 of 1 missions can be finished\n")
+        );
     }
     ozforge(&corridor(""), &["playtest", ".", "--from", "Attic"]).refuses(&["no mission `Attic`"]);
 }

@@ -1,9 +1,10 @@
 //! What the route search can get through, and the traps that it finds.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use ozforge_core::job::Progress;
+use ozforge_core::play::Play;
 use ozforge_core::play::proof::{self, Proof};
-use ozforge_core::walk::TrapKind;
+use ozforge_core::walk::{Controls, TrapKind};
 use proptest::prelude::*;
 
 use crate::Game;
@@ -38,8 +39,8 @@ fn hole(depth: f32) -> String {
     format!("sub box 10 3 {} 8 {depth} 4 0\n", -depth / 2.0)
 }
 
-fn prove(lines: &str, script: &str) -> Proof {
-    let game = Game::with(&[
+fn game_with(lines: &str, script: &str) -> Game {
+    Game::with(&[
         &format!(
             "Worlds/Gate: npc Imp 5 5 0\nnpc Imp 6 5 0\ntrigger Alarm 10 -3 0 14 3 6 once -> {lines}"
         ),
@@ -47,7 +48,11 @@ fn prove(lines: &str, script: &str) -> Proof {
         &format!(
             "+Game/Saga/Lift.ozls: entity \"Lift\" : trigger {{\nactions {{\non_enter {{\n{script}\n}}\n}}\n}}"
         ),
-    ]);
+    ])
+}
+
+fn prove(lines: &str, script: &str) -> Proof {
+    let game = game_with(lines, script);
     let mut proofs = proof::campaign(game.0.files(), None, &Progress::default()).unwrap();
     proofs.swap_remove(0)
 }
@@ -185,7 +190,7 @@ fn the_player_defs_speed_decides_how_far_a_leap_goes() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 16,
+        cases: 24,
         rng_seed: proptest::test_runner::RngSeed::Fixed(11),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -202,6 +207,37 @@ proptest! {
         let proof = in_hall(&wall);
         prop_assert_eq!(proof.failure.is_none(), width > 1.5, "{:?}", proof.failure);
         prop_assert_eq!(proof.traps.len(), 0);
+    }
+
+    #[test]
+    fn random_running_and_jumping_never_gets_out_of_what_is_called_a_trap(
+        rubble in prop::collection::vec((4.0_f32..14.0, -5.0_f32..3.0, 0.4_f32..3.0, 0.5_f32..5.0), 1..7),
+        moves in prop::collection::vec((5..40_usize, 0.0_f32..6.3, 0.0_f32..1.0, any::<bool>()), 300),
+    ) {
+        let mut lines = walls() + &floor() + "sub box 10 0 -3.5 12 7 10 0\n";
+        for (x, y, side, height) in rubble {
+            lines += &solid([x, y, -7.0], [x + side, y + side, height - 7.0]);
+        }
+        let game = game_with(&lines, "");
+        let world = game.file("Worlds/Gate");
+
+        for trap in prove(&lines, "").traps {
+            let play = Play::start(game.0.files(), world, Some(trap.place + Vec3::Z * 2.0)).unwrap();
+            let mut body = play.body;
+            for &(frames, angle, pace, up) in &moves {
+                let before = body;
+                let velocity = Vec2::from_angle(angle) * pace * 8.64;
+                for frame in 0..frames {
+                    let controls = Controls { velocity, up: up && frame == 0, down: false };
+                    body.step(play.level(), controls);
+                }
+                prop_assert!(!body.is_grounded || body.feet.z < 0.0, "{trap}");
+                // A move into a wall is taken back, or most of the run would be spent stuck.
+                if body.refused_move != Vec3::ZERO {
+                    body = before;
+                }
+            }
+        }
     }
 
     #[test]

@@ -133,6 +133,7 @@ fn toolbar(ui: &mut Ui, view: &mut View<'_>) {
         let summary = format!("{completed} of {} can be finished{stale}", proofs.len());
         ui.colored_label(tokens(ui).muted, summary);
 
+        ui.separator();
         let traps: usize = proofs.iter().map(|it| it.traps.len()).sum();
         match traps {
             0 => ui.colored_label(tokens(ui).muted, "No traps"),

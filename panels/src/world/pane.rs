@@ -87,7 +87,7 @@ impl WorldViewport {
         if let Some(proof) = view.state.proof_of(view.files, pane.file)
             && !tools.hides_routes
         {
-            batches.push(self.shading.batch(view.state.proofs.revision, proof));
+            batches.extend(self.shading.batches(view.state.proofs.revision, proof));
         }
         if tools.is_animated {
             view3d.clock_secs = ui.input(|input| input.time % 1000.0) as f32;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use egui::{Align2, Color32, Stroke, Ui};
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec3, Vec4};
 use ozforge_core::play::proof::Proof;
 use ozforge_core::space::to_view;
 use ozforge_core::walk::{Trap, TrapKind};
@@ -25,25 +25,38 @@ const WAY_IN_LEGS: usize = 14;
 pub(super) struct Shading {
     /// The revisions of the project and the world that it was made from.
     built: Option<(u64, u64)>,
-    geometry: Geometry,
+    reachable: Geometry,
+    trapped: Geometry,
 }
 
 impl Shading {
-    pub fn batch(&mut self, revision: u64, proof: &Proof) -> Batch {
+    /// Traps show through whatever covers them.
+    pub fn batches(&mut self, revision: u64, proof: &Proof) -> [Batch; 3] {
         let now = proof.world.map(|(_, world)| (revision, world));
         if self.built != now {
             self.built = now;
-            self.geometry.pages = shaded_tiles(proof);
+            let [reachable, trapped] = shaded_tiles(proof);
+            self.reachable.pages = vec![reachable];
+            self.trapped.pages = vec![trapped];
         }
         let look = Look {
             glow: 1.0,
             ..Look::default()
         };
-        Batch::new(&self.geometry, Pass::Glass, look)
+        let faint = Look {
+            tint: Vec4::ONE.with_w(0.5),
+            ..look
+        };
+        [
+            Batch::new(&self.reachable, Pass::Glass, look),
+            Batch::new(&self.trapped, Pass::Glass, look),
+            Batch::new(&self.trapped, Pass::Hidden, faint),
+        ]
     }
 }
 
-fn shaded_tiles(proof: &Proof) -> Vec<Arc<[Vertex]>> {
+/// The places that can be left again, and those that cannot.
+fn shaded_tiles(proof: &Proof) -> [Arc<[Vertex]>; 2] {
     let trapped: Vec<Vec3> = proof
         .traps
         .iter()
@@ -55,7 +68,7 @@ fn shaded_tiles(proof: &Proof) -> Vec<Arc<[Vertex]>> {
     let mut safe = proof.places.clone();
     safe.retain(|place| !is_trapped.contains(&bits(place)));
 
-    vec![
+    [
         tiles(&safe, proof.cell, REACHABLE_COLOR),
         tiles(&trapped, proof.cell, TRAP_COLOR),
     ]

@@ -183,13 +183,16 @@ impl<'a> Flood<'a> {
         let mut body = self.places[place].body;
         let mut way_back = self.places[place].way_back;
         let first_eye = body.eye(player);
+        // Only a body that was put somewhere, and did not get there by a move, can start against a wall.
+        let was_put_here = place == 0 || !body.is_settled();
 
         let mut steps = 0;
         while let Some(controls) = attempt.controls(&body, player, steps) {
             if let Some(solid) = body.step_in(&around.near, controls) {
                 // A head that hits a ceiling comes free by itself. A body in a wall may never.
                 let is_ceiling = solid.min.z > body.feet.z + player.eye && !body.is_settled();
-                if !is_ceiling && steps >= STEPS_TO_BACK_OFF {
+                let is_backing_off = was_put_here && steps < STEPS_TO_BACK_OFF;
+                if !is_ceiling && !is_backing_off {
                     return blocked(solid, steps, &body);
                 }
             }
