@@ -110,10 +110,15 @@ pub mod ozone {
         pub use crate::world::collision::{overlap, solids};
     }
 
+    pub mod effects {
+        pub use crate::world::particles::{Particle, Particles};
+        pub use crate::world::wind::Wind;
+    }
+
     pub mod flags {
         pub use crate::format::ozone::flags::{
             AMBIENT_ONLY, BACKDROP, COLLISION_ONLY, FOGLESS, GLOW, MASKED, MULTIPLY, NO_COLLISION,
-            PAN_U, PAN_V, SEE_THROUGH, SKY_WINDOW, UNDRAWN, UNLIT,
+            PAN_U, PAN_V, SEE_THROUGH, SKY_WINDOW, TWO_SIDED, UNDRAWN, UNLIT,
         };
     }
 
@@ -122,7 +127,9 @@ pub mod ozone {
     }
 
     pub mod lighting {
-        pub use crate::world::lighting::{Light, Lighting, MAX_LIGHTS, MAX_LIGHTS as MOST_LIGHTS};
+        pub use crate::world::lighting::{
+            Flare, Light, Lighting, MAX_LIGHTS, MAX_LIGHTS as MOST_LIGHTS, WorldLights,
+        };
     }
 
     pub mod ops {
@@ -137,7 +144,9 @@ pub mod ozone {
 
     pub mod scenery {
         pub use crate::campaign::placing::fit_collision;
-        pub use crate::world::scenery::{NpcLook, Scenery};
+        pub use crate::world::animation::{Animation, Posture};
+        pub use crate::world::scenery::{Activity, MaterialLayers, NpcLook, PickupLook, Scenery};
+        pub use crate::world::textures::Textures;
     }
 
     pub mod terrain {
@@ -155,6 +164,7 @@ pub mod pawn {
 
 pub mod picture {
     pub use crate::media::picture::{Pixels, SIDE, multiply, pixel_at};
+    pub use crate::media::texture::{Level, Texture};
 }
 
 pub mod preview {

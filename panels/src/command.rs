@@ -170,7 +170,9 @@ commands! {
         1 CoarserGrid "Coarser grid" GRID_FOUR [NONE CloseBracket]
         1 ShowCollision "Show collision" WALL [NONE C]
         1 WorldLights "Use the world's own lights" SUN_DIM [NONE K]
-        1 AnimateSurfaces "Animate panning surfaces" WAVES []
+        1 GradeColours "Apply the game's colour grade" PALETTE []
+        1 AnimateSurfaces "Animate the world" WAVES [NONE N]
+        1 MarksInPlay "Show the editor's marks in a play" EYE []
         1 ShowRoutes "Show or hide proved routes" FOOTPRINTS []
         2 SelectAll "Select all" SELECTION_ALL [CTRL A]
         2 TurnQuarter "Turn by 90°" ARROW_COUNTER_CLOCKWISE [NONE R]
@@ -311,7 +313,7 @@ impl Command {
     /// In a play, the letters, the arrows and Esc steer the player.
     fn yields_to_the_player(self) -> bool {
         match self {
-            Self::WorldLights => false,
+            Self::WorldLights | Self::GradeColours | Self::MarksInPlay => false,
             Self::Frame | Self::Deselect | Self::Cut | Self::Copy | Self::Paste => true,
             _ => self.place().0 == Menu::World,
         }

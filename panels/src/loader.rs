@@ -49,8 +49,7 @@ fn fault_key() -> egui::Id {
 
 /// Decodes a file, with the pictures in it if it is a model.
 pub fn decode(files: &Files, file: FileId) {
-    let model = files.load(file).ok().and_then(|asset| asset.model());
-    for image in model.iter().flat_map(|model| &model.images) {
-        image.pixels();
+    if let Some(model) = files.load(file).ok().and_then(|asset| asset.model()) {
+        model.textures();
     }
 }

@@ -10,13 +10,14 @@ use egui::{
 };
 use glam::{Vec2, Vec3};
 use ozforge_core::job;
+use ozforge_core::ozone::lighting::Lighting;
 use ozforge_viewport::{Batch, Camera, DrawList, Grid, Lens, Ray, Renderer};
 
 use crate::theme::{self, tokens};
 use crate::{keys, widgets};
 
 thread_local! {
-    /// Why the last scene was not drawn, if drawing it panicked.
+    /// Why the last scene was not drawn, if it was not.
     static DRAW_FAULT: std::cell::Cell<Option<String>> = const { std::cell::Cell::new(None) };
     /// Never dropped: the GL context is gone by the time that thread-locals are.
     static RENDERER: RefCell<Option<ManuallyDrop<Result<Renderer, String>>>> = const { RefCell::new(None) };
@@ -36,7 +37,9 @@ pub struct View3d {
     pub lens: Lens,
     /// Paints over the scene.
     pub painter: Painter,
-    pub lighting: Option<ozforge_core::ozone::lighting::Lighting>,
+    /// The game's own, in place of the even light.
+    pub lighting: Option<Lighting>,
+    pub is_graded: bool,
     pub clock_secs: f32,
     scene: egui::layers::ShapeIdx,
 }
@@ -70,6 +73,7 @@ impl View3d {
             painter,
             response,
             lighting: None,
+            is_graded: false,
             clock_secs: 0.0,
         }
     }
@@ -237,6 +241,7 @@ impl View3d {
             grid,
             batches,
             lighting: self.lighting.clone(),
+            is_graded: self.is_graded,
             clock_secs: self.clock_secs,
             is_timed,
         });
@@ -291,7 +296,10 @@ fn render(
             renderer.begin_frame(frame);
             // A fault may lie in this scene alone, so the renderer stays for the next.
             let drawn = job::contain(|| renderer.draw(list, area, clip, info.screen_size_px));
-            DRAW_FAULT.set(drawn.err().map(|fault| fault.0));
+            DRAW_FAULT.set(match drawn {
+                Ok(drawn) => drawn.err().map(|fault| fault.to_string()),
+                Err(fault) => Some(fault.0),
+            });
         }
     });
 }

@@ -25,10 +25,12 @@ mod panics;
 mod playtest;
 mod released;
 mod renaming_everything;
+mod rendering;
 mod source;
 mod window;
 mod world_assets;
 mod world_handling;
+mod world_motion;
 mod worlds;
 
 /// The `ozforge` program, for [`command::ozforge`] and [`ozforge_tests::RealWindow`].

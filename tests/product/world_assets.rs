@@ -82,7 +82,7 @@ fn tiles_models_sky_and_lights_are_drawn_though_one_picture_is_corrupt() {
     }
     editor.find_containing("`a.png` of the tileset will not load");
     editor.press(Key::K);
-    editor.wait_until("a floor with no lamp on it", |editor| {
-        (60..120).contains(&color(editor, 0.41, 0.62)[0])
+    editor.wait_until("a red floor in the game's own pale fog", |editor| {
+        color(editor, 0.41, 0.62)[2] > 40
     });
 }

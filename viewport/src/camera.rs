@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// From top to bottom, in radians.
 pub const FIELD_OF_VIEW: f32 = 50_f32.to_radians();
+pub const GAME_FIELD_OF_VIEW: f32 = 60_f32.to_radians();
 const MAX_PITCH: f32 = 89.5_f32.to_radians();
 const RADIANS_PER_POINT: f32 = 0.005;
 /// How far before and behind its pivot a flat view reaches.
@@ -146,6 +147,11 @@ impl Camera {
     }
 
     pub fn lens(&self, size: Vec2) -> Lens {
+        self.lens_of(FIELD_OF_VIEW, size)
+    }
+
+    /// A lens that sees `field_of_view` radians from top to bottom.
+    pub fn lens_of(&self, field_of_view: f32, size: Vec2) -> Lens {
         use glam::camera::rh::proj::opengl::{orthographic, perspective};
         let size = size.max(Vec2::ONE);
         let near = (self.distance * 0.01).clamp(0.02, 2.0);
@@ -153,7 +159,7 @@ impl Camera {
         let eye;
         let projection;
         if self.is_flat {
-            let half = size / size.y * self.distance * (FIELD_OF_VIEW / 2.0).tan();
+            let half = size / size.y * self.distance * (field_of_view / 2.0).tan();
             let pulled_back = Self {
                 distance: FLAT_DEPTH,
                 ..*self
@@ -162,7 +168,7 @@ impl Camera {
             projection = orthographic(-half.x, half.x, -half.y, half.y, 0.0, 2.0 * FLAT_DEPTH);
         } else {
             eye = self.eye();
-            projection = perspective(FIELD_OF_VIEW, size.x / size.y, near, near * 200_000.0);
+            projection = perspective(field_of_view, size.x / size.y, near, near * 200_000.0);
         }
 
         let view = Mat4::from_rotation_translation(self.rotation(), eye).inverse();
@@ -189,6 +195,12 @@ pub struct Lens {
 }
 
 impl Lens {
+    /// To the right of the view, up it, and into it.
+    pub fn axes(&self) -> [Vec3; 3] {
+        let [right, up, back] = [0, 1, 2].map(|row| self.view.row(row).truncate());
+        [right, up, -back]
+    }
+
     /// How far in front of the eye a point is.
     pub fn depth(&self, point: Vec3) -> f32 {
         -self.view.transform_point3(point).z

@@ -1,15 +1,19 @@
 //! What to draw, as plain data.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3, Vec4};
 
-use ozforge_core::picture::Pixels;
+use ozforge_core::model::Model;
+use ozforge_core::ozone::lighting::Lighting;
+use ozforge_core::picture::Texture;
 
 use crate::Lens;
 
-/// As many layers as every OpenGL 3 driver allows in a texture array.
-const MAX_LAYERS: usize = 256;
+/// A page this small is compared vertex by vertex. Flares are made afresh in each frame, and would
+/// otherwise have a still scene drawn again and again.
+const MAX_COMPARED_VERTICES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vertex {
@@ -24,22 +28,73 @@ pub struct Vertex {
     pub weights: [u8; 4],
     /// Where its picture has less alpha, it is not drawn.
     pub cutoff: u8,
-    /// Light of its own.
-    pub glow: [u8; 3],
+    /// Light of its own, in thousandths.
+    pub glow: [u16; 3],
     /// Bits of [`shading`].
-    pub shading: u8,
+    pub shading: u16,
     /// How fast its picture slides, in thousandths of a repeat a second.
     pub pan: [i16; 2],
     /// U, V, and one more than the layer of its batch's `pictures`; 0 there for none.
     pub texel: Vec3,
+    pub maps: Maps,
 }
 
+/// The pictures that a material adds. Each is one more than its layer, or 0 for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Maps {
+    pub normal: u16,
+    pub emissive: u16,
+    /// In hundredths.
+    pub normal_strength: u16,
+}
+
+impl Maps {
+    pub(crate) fn new(normal: Option<usize>, emissive: Option<usize>, strength: f32) -> Self {
+        let number = |layer: Option<usize>| u16::try_from(layer? + 1).ok();
+        Self {
+            normal: number(normal).unwrap_or(0),
+            emissive: number(emissive).unwrap_or(0),
+            normal_strength: (strength * 100.0).round() as u16,
+        }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.normal == 0 && self.emissive == 0
+    }
+}
+
+/// `render/inputs.glsl` has the same values.
 pub(crate) mod shading {
-    pub const UNLIT: u8 = 1;
-    pub const AMBIENT_ONLY: u8 = 2;
-    pub const FOGLESS: u8 = 4;
-    pub const MULTIPLY: u8 = 8;
-    pub const ONE_SIDED: u8 = 16;
+    pub const UNLIT: u16 = 1 << 0;
+    pub const AMBIENT_ONLY: u16 = 1 << 1;
+    pub const FOGLESS: u16 = 1 << 2;
+    pub const MULTIPLY: u16 = 1 << 3;
+    /// Never drawn from behind.
+    pub const ONE_SIDED: u16 = 1 << 4;
+    /// The game does not draw it from behind, where its corners run clockwise.
+    pub const CULLED: u16 = 1 << 5;
+    pub const BACKDROP: u16 = 1 << 6;
+    /// Its picture is sampled with no filter.
+    pub const NEAREST: u16 = 1 << 7;
+    /// Its picture's alpha counts, where it is blended.
+    pub const USES_ALPHA: u16 = 1 << 8;
+    /// Its cutoff holds in the game too.
+    pub const MASKED: u16 = 1 << 9;
+    /// The second pass of a glowing face.
+    pub const GLOW_ONLY: u16 = 1 << 10;
+    /// Neither light nor gamma changes its colour.
+    pub const AS_IS: u16 = 1 << 11;
+    /// Fades from the middle of its UV square, as a flare does.
+    pub const HALO: u16 = 1 << 12;
+    /// A disc with a soft rim in its UV square.
+    pub const DISC: u16 = 1 << 13;
+    /// The even light shows it in a warning colour.
+    pub const CARVES: u16 = 1 << 14;
+}
+
+/// The third number of a [`Vertex::texel`].
+pub(crate) fn layer_number(layer: Option<usize>) -> f32 {
+    layer.map_or(0.0, |layer| layer as f32 + 1.0)
 }
 
 impl Vertex {
@@ -101,25 +156,36 @@ impl Default for Geometry {
 
 impl PartialEq for Geometry {
     fn eq(&self, other: &Self) -> bool {
-        self.pages.len() == other.pages.len()
-            && self
-                .pages
-                .iter()
-                .zip(&other.pages)
-                .all(|(a, b)| Arc::ptr_eq(a, b))
+        let is_same = |(a, b): (&Arc<[Vertex]>, &Arc<[Vertex]>)| {
+            Arc::ptr_eq(a, b) || (a.len() <= MAX_COMPARED_VERTICES && a == b)
+        };
+        self.pages.len() == other.pages.len() && self.pages.iter().zip(&other.pages).all(is_same)
     }
 }
 
-/// Batches are drawn pass by pass, in this order.
+/// Batches are drawn pass by pass, in this order. Those from `Glass` on are the editor's own marks,
+/// which the game's light and grade leave alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pass {
-    Solid,
-    /// Where nothing solid has been drawn.
+    /// Behind everything else.
     Sky,
+    Solid,
+    /// Laid over what is behind it.
+    Translucent,
+    /// Multiplies what is behind it.
+    Multiplied,
+    /// Adds to what is behind it.
+    Added,
     /// Translucent, where nothing solid is in front.
     Glass,
     /// Translucent, only where something solid is in front.
     Hidden,
+}
+
+impl Pass {
+    pub fn is_mark(self) -> bool {
+        self >= Self::Glass
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,37 +223,43 @@ pub struct Batch {
     /// Applied after the joints.
     pub place: Mat4,
     pub pictures: Layers,
+    /// Whether any of its vertices may have [`Maps`], which take a slower shader.
+    pub has_maps: bool,
 }
 
-/// Pictures of one size that vertices choose among. Equal only to its own clones, which is quick to tell.
+/// Pictures of any sizes that vertices choose among. Two are equal if they share the same textures,
+/// which is quick to tell.
 #[derive(Clone, Debug, Default)]
-pub struct Layers(pub Vec<Pixels>);
+pub struct Layers(pub Arc<[Arc<Texture>]>);
 
 impl Layers {
-    pub(crate) fn of<'a>(pictures: impl IntoIterator<Item = &'a Pixels>) -> Self {
-        Self(pictures.into_iter().cloned().collect())
+    pub(crate) fn of(textures: impl IntoIterator<Item = Arc<Texture>>) -> Self {
+        Self(textures.into_iter().collect())
     }
 
-    /// A layer for each image. One that does not decode is never asked for, so another fills its place.
-    pub(crate) fn of_model(model: &ozforge_core::model::Model) -> Self {
-        let decoded = || {
-            model
-                .images
-                .iter()
-                .take(MAX_LAYERS)
-                .map(|image| image.pixels().as_ref().ok())
-        };
-        let stand_in = || decoded().flatten().next();
-        Self::of(decoded().filter_map(|pixels| pixels.or_else(stand_in)))
+    /// The model's images that decode. [`crate::model::layer_of`] says where each is.
+    pub(crate) fn of_model(model: &Model) -> Self {
+        Self::of(model.textures().iter().flatten().cloned())
+    }
+
+    fn addresses(&self) -> impl Iterator<Item = *const Texture> {
+        self.0.iter().map(Arc::as_ptr)
     }
 }
 
 impl PartialEq for Layers {
     fn eq(&self, other: &Self) -> bool {
-        self.0
-            .iter()
-            .map(Arc::as_ptr)
-            .eq(other.0.iter().map(Arc::as_ptr))
+        self.addresses().eq(other.addresses())
+    }
+}
+
+impl Eq for Layers {}
+
+impl Hash for Layers {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for address in self.addresses() {
+            address.hash(state);
+        }
     }
 }
 
@@ -200,6 +272,7 @@ impl Batch {
             joints: Vec::new(),
             place: Mat4::IDENTITY,
             pictures: Layers::default(),
+            has_maps: false,
         }
     }
 }
@@ -223,7 +296,9 @@ pub struct DrawList {
     pub grid: Option<Grid>,
     pub batches: Vec<Batch>,
     /// In a world file's space. Without it everything is lit evenly.
-    pub lighting: Option<ozforge_core::ozone::lighting::Lighting>,
+    pub lighting: Option<Lighting>,
+    /// Whether the game's grade follows its lighting.
+    pub is_graded: bool,
     /// The time that panning textures are drawn at.
     pub clock_secs: f32,
     /// Wait for the GPU, and note how long drawing took.

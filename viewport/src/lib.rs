@@ -8,6 +8,6 @@ pub mod monster;
 mod render;
 pub mod world;
 
-pub use camera::{Camera, FIELD_OF_VIEW, Lens, Ray};
-pub use draw::{Batch, DrawList, Geometry, Grid, Layers, Look, Pass, Vertex};
+pub use camera::{Camera, FIELD_OF_VIEW, GAME_FIELD_OF_VIEW, Lens, Ray};
+pub use draw::{Batch, DrawList, Geometry, Grid, Layers, Look, Maps, Pass, Vertex};
 pub use render::Renderer;

@@ -47,6 +47,9 @@ fn references(context: &mut Context<'_>) {
                 Some(Ok(Asset::Model(model))) => {
                     clips(context, reference, model);
                     size(context, reference, model);
+                    if is_first {
+                        pictures(context, reference, model);
+                    }
                 }
                 Some(Err(cause)) if is_first => {
                     let message = format!("`{name}` will not load: {cause}");
@@ -105,6 +108,14 @@ fn allow_list(context: &Context<'_>) -> HashSet<String> {
 
 fn line_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a Entry> {
     context.document.world()?.entry(reference.item?)
+}
+
+/// The model is drawn all the same, with its plain colours.
+fn pictures(context: &mut Context<'_>, reference: &Reference, model: &Model) {
+    for cause in &model.missing_pictures {
+        let message = format!("`{}` lacks a picture: {cause}", reference.name);
+        context.report(reference.problem(&rules::MISSING_ASSET, message));
+    }
 }
 
 fn size(context: &mut Context<'_>, reference: &Reference, model: &Model) {

@@ -6,6 +6,7 @@ use crate::schema::field::Field;
 use crate::schema::key::{Key, Number, ReadFrom, Shape, Text, Toggle};
 
 pub(crate) const AGGRO_RANGE: Key<Pawn, Number> = declared("aggroRange");
+pub(crate) const ANIMFILE: Key<Pawn, Text> = declared("animfile");
 pub(crate) const ANIM_CHASE: Key<Pawn, Text> = declared("anim_chase");
 pub(crate) const ANIM_DEATH: Key<Pawn, Text> = declared("anim_death");
 pub(crate) const ANIM_IDLE: Key<Pawn, Text> = declared("anim_idle");
@@ -15,6 +16,8 @@ pub(crate) const ANIM_SPEED: Key<Pawn, Number> = declared("anim_speed");
 pub(crate) const ATTACK_RANGE: Key<Pawn, Number> = declared("attackRange");
 pub(crate) const DAMAGE: Key<Pawn, Number> = declared("damage");
 pub(crate) const HOVER: Key<Pawn, Toggle> = declared("hover");
+pub(crate) const HOVER_AMPLITUDE: Key<Pawn, Number> = declared("hover_amplitude");
+pub(crate) const HOVER_SPEED: Key<Pawn, Number> = declared("hover_speed");
 pub(crate) const MAX_HEALTH: Key<Pawn, Number> = declared("maxHealth");
 pub(crate) const MESH_TYPE: Key<Pawn, Text> = declared("mesh_type");
 pub(crate) const MODEL_PATH: Key<Pawn, Text> = declared("model_path");

@@ -3,4 +3,5 @@
 pub(crate) mod asset;
 pub(crate) mod model;
 pub(crate) mod picture;
+pub(crate) mod texture;
 pub(crate) mod vertex_clips;

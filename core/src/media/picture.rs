@@ -1,14 +1,15 @@
-//! Pictures, scaled to a square so that one draw call can choose among many.
+//! Reads pictures, and scales them to the small squares that a project keeps.
 
 use std::io::Cursor;
 use std::sync::Arc;
 
 use image::imageops::FilterType;
-use image::{ImageReader, Limits};
+use image::{DynamicImage, ImageError, ImageFormat, ImageReader};
 
 use crate::base::Refusal;
+use crate::refuse;
 
-/// The side, in pixels, to which a picture that is a file of its own is scaled.
+/// The side, in pixels, of the square that is kept of a picture that is a file of its own.
 pub const SIDE: u32 = 256;
 const MAX_SIDE: u32 = 8192;
 /// The exponent that stands in for the sRGB curve.
@@ -17,24 +18,35 @@ const GAMMA: f32 = 2.2;
 /// A square of sRGB and alpha, from the top left.
 pub type Pixels = Arc<[[u8; 4]]>;
 
-pub(crate) fn decode(bytes: &[u8], side: u32) -> Result<Pixels, Refusal> {
-    let read = || {
-        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        let mut limits = Limits::default();
-        limits.max_image_width = Some(MAX_SIDE);
-        limits.max_image_height = Some(MAX_SIDE);
-        reader.limits(limits);
-        reader.decode()
+/// The content tells the format, whatever the file is called, as in the game.
+pub(super) fn read(bytes: &[u8]) -> Result<DynamicImage, Refusal> {
+    use ImageFormat::{Bmp, Gif, Jpeg, Png, Tga};
+    // Only a TGA has no signature.
+    let format = match image::guess_format(bytes) {
+        Ok(format @ (Png | Jpeg | Bmp | Gif)) => format,
+        _ => Tga,
     };
-    let picture = read().map_err(|error| match error {
-        image::ImageError::Limits(_) => {
-            Refusal(format!("it is over the limit of {MAX_SIDE} pixels a side"))
-        }
+    let reader = || ImageReader::with_format(Cursor::new(bytes), format);
+    let refusal = |error: ImageError| match error {
+        ImageError::Limits(_) => Refusal("it needs too much memory".to_owned()),
+        _ if format == Tga => Refusal("it is not a PNG, JPEG, BMP, TGA or GIF picture".to_owned()),
         error => Refusal(error.to_string()),
-    })?;
+    };
 
-    let square = picture.resize_exact(side, side, FilterType::Triangle);
-    Ok(square.into_rgba8().pixels().map(|pixel| pixel.0).collect())
+    // The header is enough to refuse one that is too large.
+    let (width, height) = reader().into_dimensions().map_err(refusal)?;
+    if width.max(height) > MAX_SIDE {
+        refuse!("at {width} by {height} it is over the limit of {MAX_SIDE} pixels a side");
+    }
+    if width.min(height) == 0 {
+        refuse!("it has no pixels");
+    }
+    reader().decode().map_err(refusal)
+}
+
+pub(crate) fn decode(bytes: &[u8], side: u32) -> Result<Pixels, Refusal> {
+    let square = read(bytes)?.resize_exact(side, side, FilterType::Triangle);
+    Ok(square.into_rgba8().as_chunks().0.into())
 }
 
 /// The pixel nearest to `uv`; the picture repeats.

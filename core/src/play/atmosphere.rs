@@ -1,12 +1,10 @@
-//! The ambient light and the fog that zones' defs and scripts set.
+//! The ambient light and the fog that zones and scripts set.
 
 use glam::Vec3;
 
-use crate::format::ozls::{Def, def_key};
-
-const START_UP_AMBIENT: Vec3 = Vec3::splat(0.1);
-/// Of a zone's def that gives only the fog's colour.
-const DEFAULT_FOG_DENSITY: f32 = 0.3;
+use crate::format::ozls::Def;
+use crate::world::environment::{Environment, Setting};
+use crate::world::lighting::Lighting;
 
 /// `None` where nothing has set it yet. It lasts from world to world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,22 +12,39 @@ pub struct Atmosphere {
     pub ambient: Option<Vec3>,
     /// The colour and the density.
     pub fog: Option<(Vec3, f32)>,
+    /// Where the fog starts and ends. Only a zone's line sets that.
+    fog_range: Option<[f32; 2]>,
     /// The first fog since the world was loaded.
     first_fog: Option<(Vec3, f32)>,
 }
 
 impl Atmosphere {
+    /// Replaces the ambient light and the fog of `lighting`.
+    pub fn apply_to(&self, lighting: &mut Lighting) {
+        let mut environment = Environment::AT_START_UP;
+        environment.apply(Setting {
+            ambient: self.ambient,
+            fog: self.fog.map(|(color, density)| color.extend(density)),
+            fog_range: self.fog_range,
+        });
+        lighting.ambient = environment.ambient;
+        lighting.fog = environment.fog;
+        lighting.fog_range = environment.fog_range;
+    }
+
     pub(super) fn load_world(&mut self) {
         self.first_fog = None;
     }
 
     pub(super) fn enter_zone(&mut self, def: &Def) {
-        if let Some(ambient) = def.get(def_key::AMBIENT_LIGHT) {
-            self.ambient = Some(ambient);
-        }
-        if let Some(color) = def.get(def_key::FOG_COLOR) {
-            let density = def.get(def_key::FOG_DENSITY);
-            self.set_fog(color, density.unwrap_or(DEFAULT_FOG_DENSITY));
+        self.set(Setting::of_keys(def));
+    }
+
+    pub(super) fn set(&mut self, setting: Setting) {
+        self.ambient = setting.ambient.or(self.ambient);
+        self.fog_range = setting.fog_range.or(self.fog_range);
+        if let Some(fog) = setting.fog {
+            self.set_fog(fog.truncate(), fog.w);
         }
     }
 
@@ -43,6 +58,6 @@ impl Atmosphere {
     }
 
     pub(super) fn restore_ambient(&mut self) {
-        self.ambient = Some(START_UP_AMBIENT);
+        self.ambient = Some(Environment::AT_START_UP.ambient);
     }
 }

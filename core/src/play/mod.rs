@@ -287,6 +287,7 @@ impl Play {
         self.dispatch(files);
         self.take_portal(files);
         self.dispatch(files);
+        self.light_by_zones();
     }
 
     /// Whether the mission that follows the one being played is in the world called `world`.

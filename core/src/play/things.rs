@@ -15,6 +15,7 @@ use crate::project::Files;
 use crate::project::lookup::def_of;
 use crate::schema::NameKind;
 use crate::schema::key::{Key, Text};
+use crate::world::environment::{Zone, Zones};
 
 pub(super) const PICKUP_SIZE: Vec3 = Vec3::ONE;
 
@@ -63,6 +64,8 @@ pub(super) struct Things {
     by_id: HashMap<ItemId, usize>,
     by_bounds: Boxes<usize>,
     pub path_nodes: Vec<Arc<Item>>,
+    /// `None` unless some zone's line sets the ambient light or the fog.
+    lit_zones: Option<Zones>,
 }
 
 impl Things {
@@ -116,7 +119,11 @@ impl Things {
             .enumerate()
             .map(|(index, thing)| (thing.id, index))
             .collect();
+        let zones = world
+            .of_kind(Kind::Zone)
+            .filter_map(|it| Zone::of(&it.item, None));
         Self {
+            lit_zones: Some(Zones::of(zones.collect())).filter(Zones::has_line_settings),
             all,
             by_id,
             by_bounds: Boxes::new(boxes.into_iter()),
@@ -182,6 +189,17 @@ impl Play {
             if !self.visit.taken.contains_key(&pickup.id) {
                 self.collect(files, pickup);
             }
+        }
+    }
+
+    /// A zone's line sets the light for as long as the player is in it, whatever scripts have set.
+    pub(super) fn light_by_zones(&mut self) {
+        let Some(zones) = &self.visit.things.lit_zones else {
+            return;
+        };
+        let body = self.body.bounds(self.level().player);
+        for setting in zones.line_settings(self.eye(), body) {
+            self.atmosphere.set(setting);
         }
     }
 

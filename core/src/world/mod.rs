@@ -1,13 +1,19 @@
 //! What a world's lines come to: shapes, collision, light and costs; and the edits of a world.
 
+pub(crate) mod animation;
 pub(crate) mod collision;
 pub(crate) mod costs;
+pub(crate) mod environment;
 pub(crate) mod geometry;
+mod lamps;
 pub(crate) mod lighting;
 pub(crate) mod ops;
+pub(crate) mod particles;
 mod path_nodes;
 pub(crate) mod scenery;
 mod shaping;
 pub(crate) mod terrain;
+pub(crate) mod textures;
 pub(crate) mod texturing;
+pub(crate) mod wind;
 mod zones;

@@ -1,9 +1,11 @@
 //! Which picture the engine puts on each face of a brush, and how often it repeats.
 
-use glam::{Vec2, Vec3, vec2};
+use std::borrow::Cow;
+
+use glam::{Affine2, Vec2, Vec3, vec2};
 
 use super::geometry::Solid;
-use super::ops;
+use super::{costs, ops};
 use crate::base::{FileId, Refusal, Target};
 use crate::format::Document;
 use crate::format::ozone::flags::{GLOW, MASKED, PAN_U, PAN_V};
@@ -51,10 +53,20 @@ impl Item {
             .any(|kwarg| kwarg.face == Some(face as u8))
     }
 
-    /// The numbers that a face, or the whole brush for `None`, has under `key`.
-    ///
     /// The engine copies the brush's values to a face where the line first names that face, so the face
     /// misses any that are written after that.
+    fn is_copied_to(&self, face: Option<usize>, whole: Slot) -> bool {
+        let face = face.map(|face| face as u8);
+        let mut kwargs = self.scan.kwargs.iter();
+        let first_of_face = kwargs.find(|kwarg| face.is_some() && kwarg.face == face);
+        first_of_face.is_none_or(|first| {
+            let copied_at = first.token.span().start;
+            self.kwargs_of(whole)
+                .any(|it| it.token.span().start < copied_at)
+        })
+    }
+
+    /// The numbers that a face, or the whole brush for `None`, has under `key`.
     fn surface_numbers(&self, face: Option<usize>, key: &str) -> Numbers {
         let Some(whole) = self.slot(key) else {
             return Numbers::from_elem(0.0, 3);
@@ -64,19 +76,9 @@ impl Item {
             ..whole
         };
 
-        let mut kwargs = self.scan.kwargs.iter();
-        let first_of_face = kwargs.find(|kwarg| face.is_some() && kwarg.face == own.face);
-        let is_copied = first_of_face.is_none_or(|first| {
-            let copied_at = first.token.span().start;
-            self.kwargs_of(whole)
-                .any(|it| it.token.span().start < copied_at)
-        });
         let has_own_value = self.winner(own, 0).is_some();
-        self.numbers_of(if is_copied && !has_own_value {
-            whole
-        } else {
-            own
-        })
+        let is_inherited = !has_own_value && self.is_copied_to(face, whole);
+        self.numbers_of(if is_inherited { whole } else { own })
     }
 
     fn surface_number(&self, face: Option<usize>, key: Key<Self, Number>) -> f32 {
@@ -130,26 +132,59 @@ impl Item {
         }
     }
 
+    /// Whether the game draws the brush as it does a model, with none of a surface's own settings.
+    pub fn is_plain_brush(&self) -> bool {
+        self.scan.kwargs.is_empty() || costs::draw_calls(self) == 1.0
+    }
+
     /// `face` is that of a [`super::geometry::Polygon`]. `None` for a plain colour.
     pub fn skin(&self, solid: Solid, face: Option<usize>) -> Option<Skin> {
         let face = face.filter(|&face| self.singles_out(face));
-        let (automatic_slot, repeats) = match solid {
-            Solid::Box { size } if size.z < 1.0 => (Some(1), 8.0),
-            Solid::Box { .. } => (Some(2), 16.0),
-            Solid::Cylinder { .. } => (Some(3), 1.0),
-            Solid::Plane { .. } => (Some(1), 1.0),
-            Solid::Sphere { .. } | Solid::Pyramid { .. } => (None, 1.0),
+        let automatic_slot = match solid {
+            Solid::Box { size } if size.z < 1.0 => Some(1),
+            Solid::Box { .. } => Some(2),
+            Solid::Cylinder { .. } => Some(3),
+            Solid::Plane { .. } => Some(1),
+            Solid::Sphere { .. } | Solid::Pyramid { .. } => None,
         };
         let picture = self
             .written_picture(face)
             .or(automatic_slot.map(Picture::Slot))?;
 
-        let number = |key| self.surface_number(face, key);
+        let tiling = self.tiling(solid, face);
         Some(Skin {
             picture,
-            repeats: vec2(number(line_key::UV_SCALE_U), number(line_key::UV_SCALE_V)) * repeats,
-            offset: vec2(number(line_key::UV_OFFSET_U), number(line_key::UV_OFFSET_V)),
+            repeats: tiling.matrix2 * Vec2::ONE,
+            offset: tiling.translation,
         })
+    }
+
+    /// From a face's own UV to its picture's, whether that is a texture or a material's.
+    pub fn tiling(&self, solid: Solid, face: Option<usize>) -> Affine2 {
+        let face = face.filter(|&face| self.singles_out(face));
+        let repeats = match solid {
+            Solid::Box { size } if size.z < 1.0 => 8.0,
+            Solid::Box { .. } => 16.0,
+            _ => 1.0,
+        };
+        if self.scan.kwargs.is_empty() {
+            return Affine2::from_scale(Vec2::splat(repeats));
+        }
+
+        let number = |key| self.surface_number(face, key);
+        let scale = vec2(number(line_key::UV_SCALE_U), number(line_key::UV_SCALE_V));
+        let offset = vec2(number(line_key::UV_OFFSET_U), number(line_key::UV_OFFSET_V));
+        Affine2::from_translation(offset) * Affine2::from_scale(scale * repeats)
+    }
+
+    /// A face's own material wins over the brush's.
+    pub(super) fn material_name(&self, face: Option<usize>) -> Option<Cow<'_, str>> {
+        let key = line_key::MATERIAL.name();
+        if let Some(own_key) = self.written_face_key(face, key) {
+            return self.text(&own_key);
+        }
+        let is_inherited = self.is_copied_to(face, self.slot(key)?);
+        self.text(key).filter(|_| is_inherited)
     }
 
     /// A face's own picture wins over the brush's, and a path over a slot.

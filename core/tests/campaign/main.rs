@@ -2,9 +2,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod arrivals;
+mod lighting;
 mod npcs;
 #[path = "../common/panics.rs"]
 mod panics;
+mod particles;
 mod physics;
 mod playing;
 mod renaming;

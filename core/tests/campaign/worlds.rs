@@ -275,7 +275,12 @@ fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
             image::ImageFormat::Png,
         )
         .unwrap();
-    let files: [(&str, &[u8]); 5] = [
+    let files: [(&str, &[u8]); 7] = [
+        (
+            "GameData/bare.obj",
+            b"mtllib bare.mtl\nv 0 0 0\nv 4 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n",
+        ),
+        ("GameData/bare.mtl", b"newmtl a\nmap_Kd absent.png\n"),
         (
             "GameData/Worlds/Pit/wedge.obj",
             b"v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n",
@@ -297,6 +302,10 @@ fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
         (
             "Mesh.Static wedge.obj 9 9 0 0 scale=0.4",
             Some(("mesh-tiny", "is 0.80")),
+        ),
+        (
+            "Mesh.Static GameData/bare.obj 9 9 0 0",
+            Some(("missing-asset", "absent.png")),
         ),
         (
             "Mesh.Static GameData/cut.glb 9 9 0 0",

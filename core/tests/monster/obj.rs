@@ -41,3 +41,21 @@ fn a_corner_that_is_not_there_is_refused_with_its_line() {
         );
     }
 }
+
+#[test]
+fn a_pictures_path_is_found_after_its_options() {
+    for options in ["", "-s 1 1 1", "-o 0.5 -clamp on", "-mm 0 1 -bm 2"] {
+        let library = format!("newmtl skin\nmap_Kd {options} old tile.png\n");
+        let mut beside = |name: &str| match name {
+            "a.mtl" => Ok(library.as_bytes().into()),
+            _ => Ok(name.as_bytes().into()),
+        };
+        let text = format!("{CORNERS}f 1 2 3\n");
+        let model = Model::read("a.obj", text.as_bytes(), &mut beside, &Progress::default());
+        assert_eq!(
+            *model.unwrap().images[0].bytes,
+            *b"old tile.png",
+            "{options}"
+        );
+    }
+}

@@ -7,8 +7,6 @@ use crate::state::{Change, GameShot};
 use crate::theme::tokens;
 use crate::{View, widgets};
 
-const GAME_FIELD_OF_VIEW: f32 = 60_f32.to_radians();
-
 #[derive(Default)]
 pub(super) struct Comparison {
     /// With the id of the shot that it holds.
@@ -55,7 +53,7 @@ impl Comparison {
 /// The game sees wider than our camera, so its picture is enlarged until things are the same size in both.
 fn at_our_scale(shot: &GameShot, pane: Rect) -> Rect {
     let half_height = |field_of_view: f32| (field_of_view / 2.0).tan();
-    let height = pane.height() * half_height(GAME_FIELD_OF_VIEW)
+    let height = pane.height() * half_height(ozforge_viewport::GAME_FIELD_OF_VIEW)
         / half_height(ozforge_viewport::FIELD_OF_VIEW);
     let aspect = shot.size[0] as f32 / shot.size[1].max(1) as f32;
     Rect::from_center_size(pane.center(), vec2(height * aspect, height))

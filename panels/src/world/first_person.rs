@@ -1,17 +1,18 @@
 //! The world as the player sees it.
 
-use std::collections::HashMap;
-
 use egui::{Align2, Ui, vec2};
-use glam::{Mat4, Vec3};
-use ozforge_core::ozone::Kind;
-use ozforge_core::ozone::lighting::Lighting;
-use ozforge_core::play::{Mood, Play};
+use glam::Vec3;
+use ozforge_core::ozone::World;
+use ozforge_core::ozone::scenery::Activity;
+use ozforge_core::play::{Mood, Npc, Play};
+use ozforge_core::preview::Pending;
 use ozforge_core::space::to_view;
-use ozforge_core::{ItemId, preview::Pending};
-use ozforge_viewport::world::Scene;
-use ozforge_viewport::{Camera, Pass};
+use ozforge_viewport::world::{Actor, Cast, Scene, flare_batch};
+use ozforge_viewport::{Camera, GAME_FIELD_OF_VIEW, Pass};
 
+use super::stage::Stage;
+use super::tools::Tools;
+use super::viewport::WorldViewport;
 use super::{overlay, steering};
 use crate::state::Playing;
 use crate::theme::{self, tokens};
@@ -23,57 +24,102 @@ pub(super) fn spawned(play: &Play) -> Pending {
     Pending::Items(play.visit.spawned.clone())
 }
 
-/// How each NPC has moved from its line's place; `None` once it is defeated.
-pub(super) fn npc_frames(play: &Play) -> HashMap<ItemId, Option<Mat4>> {
-    let frame = |npc: &ozforge_core::play::Npc| {
-        let turn = Mat4::from_rotation_y(npc.facing.x.atan2(npc.facing.y));
-        Mat4::from_translation(to_view(npc.body.feet))
-            * turn
-            * Mat4::from_translation(-to_view(npc.home))
-    };
-    play.visit
-        .npcs
-        .iter()
-        .map(|npc| (npc.id, (npc.mood != Mood::Defeated).then(|| frame(npc))))
-        .collect()
+pub(super) fn clock_secs(play: &Play) -> f32 {
+    play.steps as f32 / play.level().player.steps_per_second
 }
 
-pub(super) fn show(
-    ui: &mut Ui,
-    view: &mut View<'_>,
-    scene: &mut Scene,
-    playing: &Playing,
-    is_lit: bool,
-) {
-    let play = &playing.play;
-    let eye = playing.eye();
+pub(super) fn cast(play: &Play) -> Cast {
+    let actor = |npc: &Npc| Actor {
+        feet: npc.body.feet,
+        facing: npc.facing,
+        activity: match npc.mood {
+            Mood::Idle => Activity::Idle,
+            Mood::Patrol => Activity::Patrol,
+            Mood::Chase => Activity::Chase,
+            Mood::Return => Activity::Return,
+            Mood::Defeated => Activity::Death,
+        },
+        activity_secs: npc.mood_secs,
+    };
+    Cast {
+        actors: play
+            .visit
+            .npcs
+            .iter()
+            .map(|npc| (npc.id, actor(npc)))
+            .collect(),
+        taken: play.visit.taken.keys().copied().collect(),
+    }
+}
+
+fn camera_of(playing: &Playing) -> Camera {
     let mut camera = Camera {
-        yaw_radians: -play.yaw_degrees.to_radians(),
+        yaw_radians: -playing.play.yaw_degrees.to_radians(),
         pitch_radians: playing.pitch_radians,
         distance: 8.0,
         ..Camera::default()
     };
-    camera.pivot += to_view(eye) - camera.eye();
+    camera.pivot += to_view(playing.eye()) - camera.eye();
+    camera
+}
 
-    let mut view3d = View3d::fixed(ui, "Play viewport", camera);
-    let entities = scene
-        .markers()
-        .filter_map(|marker| Some(&**scene.item(marker.id)?));
-    view3d.lighting = is_lit.then(|| Lighting::of(view.files, entities, eye));
-    view3d.clock_secs = play.steps as f32 / play.level().player.steps_per_second;
-    let mut batches = scene.batches(&[], Vec3::ONE, &view3d.lens);
-    batches.retain(|batch| batch.pass != Pass::Hidden);
-    view3d.draw(ui, batches, None, false);
+impl WorldViewport {
+    pub(super) fn show_play(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        tools: &Tools,
+        world: &World,
+        scene: &mut Scene,
+        playing: &Playing,
+    ) {
+        let play = &playing.play;
+        let camera = camera_of(playing);
+        let mut view3d = View3d::fixed(ui, "Play viewport", camera);
+        let lens = camera.lens_of(GAME_FIELD_OF_VIEW, view3d.lens.size);
+        view3d.lens = lens;
+        view3d.clock_secs = clock_secs(play);
+        view3d.is_graded = tools.is_graded;
 
-    let mut icons = overlay::icons(&view3d, scene);
-    icons.retain(|icon| {
-        let is_taken = play.visit.taken.contains_key(&icon.marker.id);
-        icon.marker.kind == Kind::Pickup && !icon.is_behind_wall && !is_taken
-    });
-    overlay::paint_icons(ui, &view3d, scene, &icons, &[]);
-    paint_status(ui, &view3d, play);
-    view3d.hint(ui, steering::hint(play));
-    steering::steer(ui, view, &view3d, play);
+        let shows_marks = tools.shows_marks_in_play;
+        let mut batches = scene.batches(&[], Vec3::ONE, &lens);
+        batches
+            .retain(|batch| !batch.pass.is_mark() || (shows_marks && batch.pass != Pass::Hidden));
+        if let Some(mut lighting) = self.lights.seen_through(&lens, view3d.clock_secs) {
+            play.atmosphere().apply_to(&mut lighting);
+            batches.extend(flare_batch(&lighting.flares, &lens));
+            view3d.lighting = tools.is_play_lit.then_some(lighting);
+        }
+        view3d.draw(ui, batches, None, false);
+
+        if shows_marks {
+            let mut icons = overlay::icons(&view3d, scene);
+            icons
+                .retain(|icon| !icon.is_behind_wall && !scene.cast.taken.contains(&icon.marker.id));
+            let stage = Stage {
+                file: play.visit.file,
+                world,
+                scene,
+                view3d: &view3d,
+                icons: &icons,
+                selected: &[],
+            };
+            paint_marks(ui, view, tools, &stage);
+        }
+        paint_status(ui, &view3d, play);
+        view3d.hint(ui, steering::hint(play));
+        steering::steer(ui, view, &view3d, play);
+    }
+}
+
+fn paint_marks(ui: &Ui, view: &View<'_>, tools: &Tools, stage: &Stage<'_>) {
+    stage.paint_guides(ui, view);
+    if let Some(proof) = view.state.proof_of(view.files, stage.file)
+        && !tools.hides_routes
+    {
+        stage.paint_routes(ui, proof);
+    }
+    overlay::paint_icons(ui, stage.view3d, stage.scene, stage.icons, &[]);
 }
 
 /// Objectives, health and messages.

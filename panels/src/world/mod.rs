@@ -14,6 +14,7 @@ mod guides;
 mod handles;
 mod held_asset;
 mod hiding;
+mod lights;
 mod live_checks;
 mod looks;
 mod outliner;

@@ -3,10 +3,9 @@
 use egui::{Align2, Ui, vec2};
 use glam::Vec3;
 use ozforge_core::ozone::World;
-use ozforge_core::ozone::lighting::Lighting;
 use ozforge_core::space::{to_file, to_view};
 use ozforge_core::{FileId, ItemId, Problem};
-use ozforge_viewport::world::Scene;
+use ozforge_viewport::world::{Scene, flare_batch};
 
 use super::stage::Stage;
 use super::tools::{Tool, Tools};
@@ -72,26 +71,28 @@ impl WorldViewport {
             Some(to_view(hit.point))
         });
 
-        let mut batches =
-            scene.batches(pane.selected, view3d::rgb(theme::hue::YELLOW), &view3d.lens);
+        let lens = view3d.lens;
+        view3d.clock_secs = scene.clock_secs.unwrap_or(0.0);
+        view3d.is_graded = tools.is_graded;
+
+        let mut batches = scene.batches(pane.selected, view3d::rgb(theme::hue::YELLOW), &lens);
         if let Some((_, collision)) = &self.collision
             && tools.shows_collision
         {
             batches[0] = collision.batch();
-        } else if tools.is_lit && !camera.is_flat {
-            let entities = scene
-                .markers()
-                .filter_map(|marker| Some(&**scene.item(marker.id)?));
-            view3d.lighting = Some(Lighting::of(view.files, entities, to_file(view3d.lens.eye)));
+        } else if (tools.is_lit || tools.is_animated) && !camera.is_flat {
+            let lighting = self.lights.seen_through(&lens, view3d.clock_secs);
+            batches.extend(
+                lighting
+                    .as_ref()
+                    .and_then(|it| flare_batch(&it.flares, &lens)),
+            );
+            view3d.lighting = lighting.filter(|_| tools.is_lit);
         }
         if let Some(proof) = view.state.proof_of(view.files, pane.file)
             && !tools.hides_routes
         {
             batches.extend(self.shading.batches(view.state.proofs.revision, proof));
-        }
-        if tools.is_animated {
-            view3d.clock_secs = ui.input(|input| input.time % 1000.0) as f32;
-            ui.request_repaint();
         }
 
         let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
@@ -107,7 +108,8 @@ impl WorldViewport {
         }
     }
 
-    /// The corner shows the most urgent of: what is wrong with the drag, loading, and a paused play.
+    /// The corner shows the most urgent of: what is wrong with the drag, loading, a paused play, and
+    /// pictures that there was no room for.
     fn paint_status(&self, ui: &Ui, view: &View<'_>, stage: &Stage<'_>, live_problems: &[Problem]) {
         let tokens = tokens(ui);
         let play = view.state.playing.as_ref().map(|playing| &playing.play);
@@ -126,6 +128,9 @@ impl WorldViewport {
             let player = play.level().player;
             stage.figure(player, play.body.feet + Vec3::Z * player.eye, tokens.accent);
             first_person::paint_status(ui, stage.view3d, play);
+        } else if let count @ 1.. = self.scenery.scenery.textures.reduced_count() {
+            let text = format!("Pictures drawn small, to save memory: {count}");
+            paint_caption(ui, stage.view3d, &text, tokens.muted);
         }
     }
 

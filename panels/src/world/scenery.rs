@@ -1,50 +1,61 @@
-//! Keeps the shown world's pictures and models loading in the background.
+//! Keeps the shown world's pictures, models and clips loading in the background.
 
 use std::sync::Arc;
 
 use ozforge_core::job::Job;
-use ozforge_core::ozone::World;
-use ozforge_core::ozone::scenery::Scenery;
-use ozforge_core::{Document, Files};
+use ozforge_core::ozone::scenery::{Scenery, Textures};
+use ozforge_core::ozone::{Item, World};
+use ozforge_core::{Document, Files, ItemId};
 
 use crate::loader;
 
 #[derive(Default)]
 pub(super) struct LoadedScenery {
+    /// The latest that was loaded whole.
     pub scenery: Arc<Scenery>,
-    /// The project's and the world's revisions that it was read from.
-    built: (u64, u64),
-    loading: Option<Job<()>>,
+    /// The project's and the world's revisions that it was read from, and the last thing spawned.
+    built: (u64, u64, Option<ItemId>),
+    textures: Textures,
+    loading: Option<Job<Textures>>,
 }
 
 impl LoadedScenery {
+    /// `spawned` is what scripts have put into the world in a play.
     pub fn update(
         &mut self,
         ctx: &egui::Context,
         files: &Files,
         document: &Document,
         world: &World,
+        spawned: &[(ItemId, Arc<Item>)],
     ) {
-        let now = (files.revision(), document.revision());
-        let is_current = self.built == now;
-        let has_new_assets = loader::finish_job(ctx, &mut self.loading).is_some();
-        self.built = now;
-        if is_current && !has_new_assets {
+        let loaded = loader::finish_job(ctx, &mut self.loading);
+        let now = (
+            files.revision(),
+            document.revision(),
+            spawned.last().map(|&(id, _)| id),
+        );
+        // A job is left to finish, or a run of edits would make it start again and again.
+        if self.loading.is_some() || (self.built == now && loaded.is_none()) {
             return;
         }
+        self.built = now;
+        if let Some(textures) = loaded {
+            self.textures = textures;
+        }
 
-        let scenery = Scenery::of(files, document, world);
-        self.loading = (!scenery.waiting.is_empty()).then(|| {
+        let mut scenery = Scenery::of(files, document, world);
+        for (_, item) in spawned {
+            scenery.add_spawned(files, document, item);
+        }
+        scenery.textures = self.textures.clone();
+
+        if !scenery.is_loaded(files) {
             let files = files.clone();
-            let waiting = scenery.waiting.clone();
-            loader::job(ctx, move |progress| {
-                let wanted = waiting.into_iter().take_while(|_| progress.go_on().is_ok());
-                for file in wanted {
-                    loader::decode(&files, file);
-                }
-            })
-        });
-        if scenery != *self.scenery {
+            self.loading = Some(loader::job(ctx, move |progress| {
+                scenery.load(&files, progress)
+            }));
+        } else if scenery != *self.scenery {
             self.scenery = Arc::new(scenery);
         }
     }

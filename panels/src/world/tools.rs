@@ -21,13 +21,12 @@ const BUTTONS: [(Command, &str, Tool); 5] = [
     (Command::LinkTool, "", Tool::Link),
 ];
 
-const VIEWS: [Command; 7] = [
+const VIEWS: [Command; 6] = [
     Command::PerspectiveView,
     Command::TopView,
     Command::FrontView,
     Command::SideView,
     Command::FourViews,
-    Command::AnimateSurfaces,
     Command::ShowRoutes,
 ];
 
@@ -49,9 +48,14 @@ pub struct Tools {
     /// The def, world or type that was chosen for what is being placed.
     pub name: Option<String>,
     pub shows_collision: bool,
-    /// By the world's own lights.
+    /// By the world's own lights, while editing.
     pub is_lit: bool,
+    /// A play has a switch of its own, since it starts as the game looks.
+    pub is_play_lit: bool,
+    pub is_graded: bool,
     pub is_animated: bool,
+    /// Volumes, outlines, icons and routes.
+    pub shows_marks_in_play: bool,
     pub hides_routes: bool,
     snaps: bool,
     /// An index into [`GRID_SIZES`].
@@ -65,7 +69,10 @@ impl Default for Tools {
             name: None,
             shows_collision: false,
             is_lit: false,
+            is_play_lit: true,
+            is_graded: true,
             is_animated: false,
+            shows_marks_in_play: false,
             hides_routes: false,
             snaps: true,
             grid: 3,
@@ -112,6 +119,11 @@ impl Tools {
             Command::Snap => self.snaps = !self.snaps,
             Command::ShowCollision => self.shows_collision = !self.shows_collision,
             Command::ShowRoutes => self.hides_routes = !self.hides_routes,
+            Command::WorldLights if view.state.is_first_person() => {
+                self.is_play_lit = !self.is_play_lit
+            }
+            Command::GradeColours => self.is_graded = !self.is_graded,
+            Command::MarksInPlay => self.shows_marks_in_play = !self.shows_marks_in_play,
             Command::WorldLights => self.is_lit = !self.is_lit,
             Command::AnimateSurfaces => self.is_animated = !self.is_animated,
             Command::CoarserGrid => self.grid = (self.grid + 1).min(GRID_SIZES.len() - 1),
@@ -139,6 +151,10 @@ impl Tools {
                 };
                 widgets::command_button(ui, view, command, "", is_playing);
             });
+            // No tool works in a play.
+            if view.state.is_first_person() {
+                return bar.section(|ui| self.play_switches(ui, view));
+            }
             bar.section(|ui| {
                 for (command, text, tool) in BUTTONS {
                     let text = if is_narrow { "" } else { text };
@@ -156,9 +172,35 @@ impl Tools {
                 egui::Popup::menu(&button).show(|ui| widgets::command_items(ui, view, &VIEWS));
                 widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
                 widgets::command_button(ui, view, Command::WorldLights, "", self.is_lit);
+                if self.is_lit {
+                    widgets::command_button(ui, view, Command::GradeColours, "", self.is_graded);
+                }
+                let text = if is_narrow { "" } else { "Animate" };
+                widgets::command_button(ui, view, Command::AnimateSurfaces, text, self.is_animated);
             });
             bar.section(|ui| selection_buttons(ui, view, file, document));
         });
+    }
+
+    fn play_switches(&self, ui: &mut Ui, view: &mut View<'_>) {
+        widgets::command_button(
+            ui,
+            view,
+            Command::WorldLights,
+            "Game light",
+            self.is_play_lit,
+        );
+        if self.is_play_lit {
+            widgets::command_button(
+                ui,
+                view,
+                Command::GradeColours,
+                "Colour grade",
+                self.is_graded,
+            );
+        }
+        let shows_marks = self.shows_marks_in_play;
+        widgets::command_button(ui, view, Command::MarksInPlay, "Editor marks", shows_marks);
     }
 
     fn grid_menu(&mut self, ui: &mut Ui) {

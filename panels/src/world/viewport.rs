@@ -16,6 +16,9 @@ use super::tools::{Tool, Tools};
 use super::{arrival, first_person, looks};
 use crate::{Command, View, playtest, widgets};
 
+/// The clock starts again after this, before its fractions grow too coarse.
+const CLOCK_PERIOD_SECS: f64 = 1000.0;
+
 #[derive(Default)]
 pub struct WorldViewport {
     pub cameras: Cameras,
@@ -26,6 +29,7 @@ pub struct WorldViewport {
     /// The pane that gets the drag, and that nudges are relative to.
     pub(super) active_pane: usize,
     pub(super) scenery: LoadedScenery,
+    pub(super) lights: super::lights::Lights,
     pub(super) costs: super::encounter::Costs,
     pub(super) shading: super::routes::Shading,
     pub(super) pointer: Pointer,
@@ -86,9 +90,25 @@ impl WorldViewport {
         self.update_collision(tools, document, world);
 
         let mut scene = self.take_scene(ui, view, file, document, world);
+        let is_first_person = view.is_focused() && view.state.is_first_person();
+        if is_first_person || tools.is_lit || tools.is_animated {
+            let is_dragging = view
+                .state
+                .preview
+                .as_ref()
+                .is_some_and(|it| it.file == file);
+            self.lights
+                .update(view.files, document, world, &scene, is_dragging);
+        }
+        // A play has its own clock, which stops when it is paused.
+        if scene.clock_secs.is_none() && tools.is_animated {
+            scene.clock_secs = Some(ui.input(|input| input.time % CLOCK_PERIOD_SECS) as f32);
+            ui.request_repaint();
+        }
+
         match &view.state.playing {
-            Some(playing) if view.is_focused() && view.state.is_first_person() => {
-                first_person::show(ui, view, &mut scene, playing, tools.is_lit);
+            Some(playing) if is_first_person => {
+                self.show_play(ui, view, tools, world, &mut scene, playing)
             }
             _ => self.show_panes(ui, view, tools, file, world, &mut scene),
         }
@@ -119,16 +139,19 @@ impl WorldViewport {
             Some(scene) if scene.hidden == *hidden => scene,
             _ => Scene::new(hidden.clone(), looks::color_of),
         };
-        self.scenery.update(ctx, view.files, document, world);
+        let play = view.state.playing.as_ref().map(|playing| &playing.play);
+        let play = play.filter(|play| play.visit.file == file);
+        let spawned = play.map_or(&[][..], |play| &play.visit.spawned);
+        self.scenery
+            .update(ctx, view.files, document, world, spawned);
         scene.use_scenery(&self.scenery.scenery);
 
         let preview = view.state.preview.as_ref().filter(|it| it.file == file);
-        let play = view.state.playing.as_ref().map(|playing| &playing.play);
-        let play = play.filter(|play| play.visit.file == file);
         let spawned = play.map(first_person::spawned);
         let pending = preview.map(|preview| &preview.change).or(spawned.as_ref());
         scene.update(world, document.revision(), pending);
-        scene.moved = play.map(first_person::npc_frames).unwrap_or_default();
+        scene.cast = play.map(first_person::cast).unwrap_or_default();
+        scene.clock_secs = play.map(first_person::clock_secs);
         scene
     }
 

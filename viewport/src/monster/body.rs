@@ -46,11 +46,7 @@ impl Bodies {
         for (BodyMesh { mesh, material, .. }, built) in meshes.iter().zip(built_meshes) {
             let weights = rig.morph_weights(mesh);
             if built.morph_weights.as_deref() != Some(weights) {
-                let has_picture = material.image.is_some()
-                    && lods
-                        .model()
-                        .is_some_and(|it| it.picture_of(mesh.material).is_some());
-                let layer = if has_picture { material.image } else { None };
+                let layer = lods.model().and_then(|it| model::layer_of(it, material));
                 let vertices = model::vertices(mesh, &mesh.morphed(weights), material, layer);
                 built.geometry.pages = vec![vertices.into()];
                 built.morph_weights = Some(weights.to_vec());

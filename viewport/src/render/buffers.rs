@@ -20,7 +20,8 @@ pub(super) struct Buffers {
     texels: VertexBuffer<[f32; 3]>,
     colors: VertexBuffer<[u8; 4]>,
     edges_and_cutoffs: VertexBuffer<[u8; 4]>,
-    glows_and_shadings: VertexBuffer<[u8; 4]>,
+    glows_and_shadings: VertexBuffer<[u16; 4]>,
+    maps: VertexBuffer<[u16; 4]>,
     pans: VertexBuffer<[i16; 2]>,
     joints: VertexBuffer<[u16; 4]>,
     weights: VertexBuffer<[u8; 4]>,
@@ -77,6 +78,7 @@ impl Buffers {
             colors: VertexBuffer::new(context),
             edges_and_cutoffs: VertexBuffer::new(context),
             glows_and_shadings: VertexBuffer::new(context),
+            maps: VertexBuffer::new(context),
             pans: VertexBuffer::new(context),
             joints: VertexBuffer::new(context),
             weights: VertexBuffer::new(context),
@@ -125,6 +127,12 @@ impl Buffers {
             let [red, green, blue] = vertex.glow;
             [red, green, blue, vertex.shading]
         });
+        upload(
+            &mut self.maps,
+            regions,
+            is_whole,
+            |Vertex { maps, .. }| [maps.normal, maps.emissive, maps.normal_strength, 0],
+        );
         upload(&mut self.pans, regions, is_whole, |vertex| vertex.pan);
         upload(&mut self.joints, regions, is_whole, |vertex| vertex.joints);
         upload(&mut self.weights, regions, is_whole, |vertex| {
@@ -139,14 +147,22 @@ impl Buffers {
     }
 
     pub fn bind(&self, program: &Program) {
-        program.use_vertex_attribute("position", &self.positions);
-        program.use_vertex_attribute("normal", &self.normals);
-        program.use_vertex_attribute("texel", &self.texels);
-        program.use_vertex_attribute("color", &self.colors);
-        program.use_vertex_attribute("edgesAndCutoff", &self.edges_and_cutoffs);
-        program.use_vertex_attribute("glowAndShading", &self.glows_and_shadings);
-        program.use_vertex_attribute("pan", &self.pans);
-        program.use_vertex_attribute("joints", &self.joints);
-        program.use_vertex_attribute("weights", &self.weights);
+        bind(program, "position", &self.positions);
+        bind(program, "normal", &self.normals);
+        bind(program, "texel", &self.texels);
+        bind(program, "color", &self.colors);
+        bind(program, "edgesAndCutoff", &self.edges_and_cutoffs);
+        bind(program, "glowAndShading", &self.glows_and_shadings);
+        bind(program, "maps", &self.maps);
+        bind(program, "pan", &self.pans);
+        bind(program, "joints", &self.joints);
+        bind(program, "weights", &self.weights);
+    }
+}
+
+/// A driver drops the attributes that a program makes no use of.
+fn bind<T: BufferDataType>(program: &Program, name: &str, buffer: &VertexBuffer<T>) {
+    if program.requires_attribute(name) {
+        program.use_vertex_attribute(name, buffer);
     }
 }

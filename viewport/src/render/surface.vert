@@ -15,6 +15,7 @@ in vec3 texel;
 in uvec4 color;
 in uvec4 edgesAndCutoff;
 in uvec4 glowAndShading;
+in uvec4 maps;
 in ivec2 pan;
 in uvec4 joints;
 in uvec4 weights;
@@ -23,7 +24,10 @@ out vec3 worldPosition;
 out vec3 worldNormal;
 out vec4 surfaceColor;
 out vec3 edges;
-out vec3 surfaceTexel;
+out vec2 uv;
+// The colour's picture, the normal picture and the emissive one, each counted from 1.
+flat out ivec3 layers;
+flat out float normalStrength;
 flat out vec4 ownLightAndCutoff;
 flat out uint shading;
 
@@ -44,10 +48,12 @@ void main() {
     mat3 cofactors = mat3(
         cross(frame[1].xyz, frame[2].xyz), cross(frame[2].xyz, frame[0].xyz), cross(frame[0].xyz, frame[1].xyz));
     worldNormal = cofactors * normal;
-    surfaceTexel = texel + vec3(fract(vec2(pan) * 0.001 * clock), 0.0);
+    uv = texel.xy + fract(vec2(pan) * 0.001 * clock);
+    layers = ivec3(texel.z, maps.xy);
+    normalStrength = float(maps.z) * 0.01;
     surfaceColor = vec4(color) / 255.0;
     edges = vec3(edgesAndCutoff.xyz) / 255.0;
-    ownLightAndCutoff = vec4(glowAndShading.xyz, edgesAndCutoff.w) / 255.0;
+    ownLightAndCutoff = vec4(vec3(glowAndShading.xyz) * 0.001, float(edgesAndCutoff.w) / 255.0);
     shading = glowAndShading.w;
     gl_Position = viewProjection * vec4(mix(worldPosition, eye, lift), 1.0);
     // Behind everything else.

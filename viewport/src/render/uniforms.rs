@@ -1,16 +1,13 @@
 //! Hands values to a shader program, in three-d's own types.
 
 use glam::{Mat4, Vec3, Vec4};
+use ozforge_core::ozone::lighting::Lighting;
 use ozforge_core::space::to_view;
 use three_d::Program;
 
-use crate::{DrawList, Lens};
+use crate::Lens;
 
-/// The length of `lights` in `surface.frag`. Each light takes three rows.
-const MAX_LIGHT_ROWS: usize = 96;
-/// The light count that tells the shader to light everything evenly.
-const EVEN_LIGHT: i32 = -1;
-/// The radius that is sent for a light that has none.
+/// The radius that is sent for a sun.
 const NO_RADIUS: f32 = -1.0;
 
 pub(super) fn use_vec3(program: &Program, name: &str, value: Vec3) {
@@ -30,30 +27,25 @@ pub(super) fn use_lens(program: &Program, lens: &Lens) {
     use_vec3(program, "eye", lens.eye);
 }
 
-pub(super) fn use_lighting(program: &Program, list: &DrawList) {
-    program.use_uniform("clock", list.clock_secs);
-    let Some(lighting) = &list.lighting else {
-        program.use_uniform("lightCount", EVEN_LIGHT);
-        return;
-    };
-    program.use_uniform("lightCount", lighting.lights.len() as i32);
-
+pub(super) fn use_lighting(program: &Program, lighting: &Lighting) {
     let rows = lighting.lights.iter().flat_map(|light| {
         let [inner, outer] = light.cones;
-        let radius = light.radius.map_or(NO_RADIUS, |it| it.max(0.0));
         [
-            to_view(light.position).extend(radius),
+            to_view(light.position).extend(light.radius.unwrap_or(NO_RADIUS)),
             to_view(light.direction).extend(inner),
             light.color.extend(outer),
         ]
     });
-    // The spare row keeps the array from being empty in a world with no lights.
     let rows: Vec<_> = rows
-        .chain([Vec4::ZERO])
-        .take(MAX_LIGHT_ROWS)
         .map(|row| three_d::Vec4::from(row.to_array()))
         .collect();
-    program.use_uniform_array("lights", &rows);
+    program.use_uniform("lightCount", lighting.lights.len() as i32);
+    if !rows.is_empty() {
+        program.use_uniform_array("lights", &rows);
+    }
+
     use_vec3(program, "ambient", lighting.ambient);
     use_vec4(program, "fog", lighting.fog);
+    program.use_uniform("fogRange", three_d::Vec2::from(lighting.fog_range));
+    program.use_uniform("drawsBackdrops", i32::from(lighting.draws_backdrops));
 }

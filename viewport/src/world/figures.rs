@@ -8,8 +8,8 @@ use ozforge_core::picture::Pixels;
 use ozforge_core::space::to_view;
 
 use super::surfaces;
-use crate::Vertex;
 use crate::draw::shading;
+use crate::{Maps, Vertex};
 
 const TERRAIN_CELLS: u16 = 128;
 const WHITE: [u8; 4] = [255; 4];
@@ -43,6 +43,22 @@ pub(super) fn roofed_crate() -> Vec<Vertex> {
     stacked(CRATE_COLOR, &[(base, 0.35), (roof, 2.2)])
 }
 
+/// Stands in for a pickup that has neither a model nor a picture. It is never lost in the dark.
+pub(super) fn gem([red, green, blue]: [u8; 3]) -> Vec<Vertex> {
+    let half = |top_radius, bottom_radius| Solid::Cylinder {
+        top_radius,
+        bottom_radius,
+        height: 0.4,
+        slices: 6,
+    };
+    let halves = [(half(0.0, 0.28), 0.4), (half(0.28, 0.0), 0.0)];
+    let mut vertices = stacked([red, green, blue, 255], &halves);
+    for vertex in &mut vertices {
+        vertex.glow = [red, green, blue].map(|channel| u16::from(channel) * 2 / 3);
+    }
+    vertices
+}
+
 /// Each solid comes with the height of its anchor.
 fn stacked(color: [u8; 4], solids: &[(Solid, f32)]) -> Vec<Vertex> {
     let mut vertices = Vec::new();
@@ -62,13 +78,14 @@ pub(super) fn sprite() -> Vec<Vertex> {
     let corner = |uv: Vec2| Vertex {
         texel: uv.extend(1.0),
         cutoff: 128,
+        shading: shading::NEAREST | shading::AS_IS | shading::USES_ALPHA,
         ..Vertex::new(vec3(uv.x - 0.5, 1.0 - uv.y, 0.0), Vec3::Z, WHITE)
     };
     quad(corner).to_vec()
 }
 
 /// The two triangles of a unit square.
-fn quad(corner: impl Fn(Vec2) -> Vertex) -> [Vertex; 6] {
+pub(super) fn quad(corner: impl Fn(Vec2) -> Vertex) -> [Vertex; 6] {
     [
         Vec2::ZERO,
         Vec2::X,
@@ -111,7 +128,7 @@ pub(super) fn terrain(heights: Option<&Pixels>, has_picture: bool) -> Vec<Vertex
 }
 
 /// A cube of side 1 that is seen from inside. Its top and bottom show the first picture, its sides the second.
-pub(super) fn sky() -> Vec<Vertex> {
+pub(super) fn sky(pan: [i16; 2]) -> Vec<Vertex> {
     let cube = Brush {
         solid: Solid::Box { size: Vec3::ONE },
         anchor: Vec3::ZERO,
@@ -126,7 +143,8 @@ pub(super) fn sky() -> Vec<Vertex> {
             let layer = 2.0 - corner.normal.z.abs();
             vertices.push(Vertex {
                 texel: uv.extend(layer),
-                shading: shading::UNLIT | shading::FOGLESS | shading::ONE_SIDED,
+                shading: shading::AS_IS | shading::FOGLESS | shading::ONE_SIDED,
+                pan,
                 ..Vertex::new(to_view(corner.position), -to_view(corner.normal), WHITE)
             });
         }
@@ -134,25 +152,36 @@ pub(super) fn sky() -> Vec<Vertex> {
     vertices
 }
 
-/// The model at rest. If it `is_covered`, one picture replaces all of its own.
-pub(super) fn model(model: &Model, is_covered: bool) -> Vec<Vertex> {
+/// What a line or a def lays over a model.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Cover {
+    /// The first layer takes the place of all of the model's own pictures.
+    pub replaces_pictures: bool,
+    pub maps: Maps,
+}
+
+/// The model at rest, as the game draws it: with no filter, no back faces and no vertex colours.
+pub(super) fn model(model: &Model, cover: Cover) -> Vec<Vertex> {
     let bones = model.rest_bones();
     let of_mesh = |mesh: &Mesh| {
         let mut material = model.materials[mesh.material].clone();
-        let mut layer = None;
-        if is_covered {
-            material.color = [255; 3];
+        let mut layer = crate::model::layer_of(model, &material);
+        if cover.replaces_pictures {
             material.cutoff = 0.5;
             layer = Some(0);
-        } else if model.picture_of(mesh.material).is_some() {
-            layer = material.image;
         }
+        // The last material is for meshes that name none, which the game draws white.
+        let is_white = cover.replaces_pictures || mesh.material + 1 == model.materials.len();
+        let [red, green, blue] = if is_white { [255; 3] } else { material.color };
 
         let mut vertices = crate::model::vertices(mesh, &mesh.positions, &material, layer);
         for (vertex, &index) in vertices.iter_mut().zip(mesh.triangles.iter().flatten()) {
             let frame = mesh.skinning(index as usize, &bones);
             vertex.position = frame.transform_point3(vertex.position);
             vertex.normal = frame.transform_vector3(vertex.normal);
+            vertex.color = [red, green, blue, 255];
+            vertex.shading = shading::NEAREST | shading::CULLED | shading::USES_ALPHA;
+            vertex.maps = cover.maps;
         }
         vertices
     };

@@ -5,8 +5,10 @@ mod drags;
 mod figures;
 mod props;
 mod scene;
+mod sprites;
 mod surfaces;
 
 pub use collision::Collision;
 pub use drags::{DrawBox, Face, Move, Resize, Turn};
-pub use scene::{Hidden, Hit, Marker, Scene};
+pub use scene::{Actor, Cast, Hidden, Hit, Marker, Scene};
+pub use sprites::flare_batch;

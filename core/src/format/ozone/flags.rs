@@ -8,6 +8,7 @@ pub const MASKED: i32 = 64;
 pub const MULTIPLY: i32 = 512;
 /// Translucent, blended or multiplied.
 pub const SEE_THROUGH: i32 = 128 | 256 | MULTIPLY;
+pub const TWO_SIDED: i32 = 1024;
 pub const UNLIT: i32 = 2048;
 pub const AMBIENT_ONLY: i32 = 4096;
 pub const GLOW: i32 = 16384;

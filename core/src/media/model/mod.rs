@@ -7,14 +7,17 @@ mod numbering;
 mod obj;
 mod thumbnail;
 
+use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Mat4, Quat, Vec3};
+use image::ImageFormat;
 
 pub use clip::{Channel, ModelClip, ModelPose};
 pub use mesh::Mesh;
 
 use super::picture::{self, Pixels};
+use super::texture::{PixelBudget, Texture};
 use crate::base::Refusal;
 use crate::base::job::Progress;
 use crate::base::space::Bounds;
@@ -22,6 +25,8 @@ use crate::refuse;
 
 const MAX_TRIANGLES: usize = 5_000_000;
 const IMAGE_SIDE: u32 = 512;
+/// Of all of one model's textures together: as many as the largest picture has.
+const MAX_TEXTURE_PIXELS: usize = 8192 * 8192;
 /// The alpha cutoff of a material that may have holes and names none.
 const DEFAULT_CUTOFF: f32 = 0.5;
 
@@ -40,7 +45,10 @@ pub struct Model {
     pub copyright: String,
     pub generator: String,
     numbering: numbering::Numbering,
+    /// The pictures that an OBJ's materials name and that cannot be read, each with the reason.
+    pub(crate) missing_pictures: Vec<Refusal>,
     bounds: OnceLock<Option<Bounds>>,
+    textures: OnceLock<Vec<Option<Arc<Texture>>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,7 +128,7 @@ impl Default for ModelMaterial {
 
 #[derive(Debug)]
 pub struct Image {
-    /// A PNG or JPEG file.
+    /// The picture's file.
     pub bytes: Arc<[u8]>,
     pixels: OnceLock<Result<Pixels, Refusal>>,
 }
@@ -136,6 +144,20 @@ impl Image {
     pub fn pixels(&self) -> &Result<Pixels, Refusal> {
         self.pixels
             .get_or_init(|| picture::decode(&self.bytes, IMAGE_SIDE))
+    }
+
+    /// The picture as a PNG or JPEG, which are all that a glTF may hold. `None` if it does not decode.
+    pub(crate) fn portable(&self) -> Option<(Arc<[u8]>, ImageFormat)> {
+        self.pixels().as_ref().ok()?;
+        if let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) =
+            image::guess_format(&self.bytes)
+        {
+            return Some((self.bytes.clone(), format));
+        }
+        let mut png = Cursor::new(Vec::new());
+        let picture = picture::read(&self.bytes).ok()?;
+        picture.write_to(&mut png, ImageFormat::Png).ok()?;
+        Some((png.into_inner().into(), ImageFormat::Png))
     }
 }
 
@@ -282,6 +304,23 @@ impl Model {
             let points = self.meshes.iter().flat_map(|mesh| mesh.skinned(&bones));
             Bounds::around(points.filter(|point| point.is_finite()))
         })
+    }
+
+    /// Each image at its own size, or `None` if it does not decode. The first call can take long.
+    pub fn textures(&self) -> &[Option<Arc<Texture>>] {
+        self.textures.get_or_init(|| {
+            let mut budget = PixelBudget(MAX_TEXTURE_PIXELS);
+            let decode = |image: &Image| {
+                Texture::decode(&image.bytes, &mut budget)
+                    .ok()
+                    .map(Arc::new)
+            };
+            self.images.iter().map(decode).collect()
+        })
+    }
+
+    pub(crate) fn has_decoded_textures(&self) -> bool {
+        self.images.is_empty() || self.textures.get().is_some()
     }
 
     /// The picture that a material shows, if it has one that decodes.

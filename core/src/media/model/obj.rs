@@ -14,11 +14,11 @@ use crate::refuse;
 
 pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
     let beside = RefCell::new(beside);
-    let fetch = |path: &str| read_beside(*beside.borrow_mut(), path).ok();
+    let fetch = |path: &str| read_beside(*beside.borrow_mut(), path);
     let as_text =
         |bytes: &[u8]| String::from_utf8_lossy(&bytes[text::body_start(bytes)..]).into_owned();
     let library = |path: &std::path::Path| {
-        let bytes = fetch(&path.to_string_lossy()).ok_or(tobj::LoadError::OpenFileFailed)?;
+        let bytes = fetch(&path.to_string_lossy()).or(Err(tobj::LoadError::OpenFileFailed))?;
         tobj::load_mtl_buf(&mut lines_we_draw(&as_text(&bytes)).as_bytes())
     };
 
@@ -31,9 +31,18 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
     let mut model = rigid_model();
     for material in materials.unwrap_or_default() {
         let mut image = None;
-        if let Some(bytes) = material.diffuse_texture.as_deref().and_then(fetch) {
-            image = Some(model.images.len());
-            model.images.push(Image::new(bytes));
+        match material
+            .diffuse_texture
+            .as_deref()
+            .map(without_options)
+            .map(fetch)
+        {
+            Some(Ok(bytes)) => {
+                image = Some(model.images.len());
+                model.images.push(Image::new(bytes));
+            }
+            Some(Err(cause)) => model.missing_pictures.push(cause),
+            None => {}
         }
         model.materials.push(ModelMaterial {
             name: material.name,
@@ -57,6 +66,33 @@ pub(super) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Model, Refusal> {
     }
     model.numbering = Numbering::of_corners(&model.meshes);
     Ok(model)
+}
+
+/// The path at the end of a `map_Kd` line. The game passes over the options before it, and so do we.
+fn without_options(mut rest: &str) -> &str {
+    while let Some((option, mut after)) = first_word(rest) {
+        let most_values = match option {
+            "-o" | "-s" | "-t" => 3,
+            "-mm" => 2,
+            "-blendu" | "-blendv" | "-bm" | "-boost" | "-cc" | "-clamp" | "-imfchan"
+            | "-texres" | "-type" => 1,
+            _ => break,
+        };
+        for index in 0..most_values {
+            match first_word(after) {
+                // Only the first value is required.
+                Some((value, tail)) if index == 0 || value.parse::<f32>().is_ok() => after = tail,
+                _ => break,
+            }
+        }
+        rest = after;
+    }
+    rest.trim()
+}
+
+/// The first word, if more follows it, and what does.
+fn first_word(text: &str) -> Option<(&str, &str)> {
+    text.trim().split_once(char::is_whitespace)
 }
 
 /// A model of one node and one bone, with no meshes yet.

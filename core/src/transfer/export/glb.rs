@@ -171,16 +171,13 @@ impl Writer {
 
     /// The texture of one of the model's images; `None` if the image does not decode.
     fn texture(&mut self, model: &Model, index: usize) -> Option<usize> {
-        let image = &model.images[index];
-        if image.pixels().is_err() {
-            return None;
-        }
         if let Some(&known) = self.textures.get(&index) {
             return Some(known);
         }
 
-        let view = self.view(&image.bytes, None);
-        let mime_type = image::guess_format(&image.bytes).map_or("", |it| it.to_mime_type());
+        let (bytes, format) = model.images[index].portable()?;
+        let view = self.view(&bytes, None);
+        let mime_type = format.to_mime_type();
         let source = self.add(
             "images",
             json!({ "bufferView": view, "mimeType": mime_type }),

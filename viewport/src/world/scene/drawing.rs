@@ -2,62 +2,65 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use ozforge_core::ItemId;
+use ozforge_core::ozone::scenery::MaterialLayers;
 
-use super::slot::Shape;
-use super::{PAGE_ITEMS, Scene};
+use super::slot::{Shape, Slot};
+use super::{PAGE_ITEMS, SHAPE_PASSES, Scene};
 use crate::world::surfaces::{self, Material};
-use crate::{Batch, Geometry, Layers, Lens, Look, Pass, Vertex};
+use crate::{Batch, Geometry, Lens, Look, Pass, Vertex};
 
 impl Scene {
     pub(super) fn rebuild(&mut self, page: usize) {
-        let mut solid = Vec::new();
-        let mut glass = Vec::new();
+        let mut pages = SHAPE_PASSES.map(|pass| (pass, Vec::new()));
         let slots = self.slots[page * PAGE_ITEMS..].iter().take(PAGE_ITEMS);
         for slot in slots.flatten() {
-            let Some(Shape { brush, material }) = slot.shape else {
-                continue;
-            };
-            let material_of = |face: Option<usize>| {
-                if face.is_some_and(|face| slot.item.singles_out(face)) {
-                    Material::of_brush(&slot.item, brush.solid, face, &self.props.scenery)
-                } else {
-                    material
-                }
-            };
-            surfaces::add_triangles(&brush, material_of, |is_opaque, triangle| {
-                if is_opaque {
-                    solid.extend(triangle);
-                } else {
-                    glass.extend(triangle);
+            self.add_triangles(slot, |pass, triangle| {
+                if let Some((_, vertices)) = pages.iter_mut().find(|(own, _)| *own == pass) {
+                    vertices.extend(triangle);
                 }
             });
         }
 
-        set_page(&mut self.solid, page, solid);
-        set_page(&mut self.glass, page, glass);
+        for (pass, vertices) in pages {
+            set_page(self.shapes.entry(pass).or_default(), page, vertices);
+        }
     }
 
-    /// Five for any number of brushes, of which the first is the solid ones; then one for each prop.
+    fn add_triangles(&self, slot: &Slot, mut add: impl FnMut(Pass, [Vertex; 3])) {
+        let scenery = &self.props.scenery;
+        if let Some(Shape { brush, material }) = slot.shape {
+            let material_of = |face: Option<usize>| {
+                if face.is_some_and(|face| slot.item.singles_out(face)) {
+                    Material::of_brush(&slot.item, brush.solid, face, scenery)
+                } else {
+                    material
+                }
+            };
+            surfaces::add_triangles(&brush, material_of, &mut add);
+        }
+
+        if let Some(cube) = slot.item.stray_brush()
+            && let Some(brush) = surfaces::shape(&cube)
+        {
+            let material = Material::of_brush(&cube, brush.solid, None, scenery);
+            surfaces::add_triangles(&brush, |_| material, &mut add);
+        }
+    }
+
+    /// Eight for any number of brushes and pictures, of which the first is the solid brushes. Then one
+    /// for each prop, one for all particles, and the sky.
     pub fn batches(&mut self, selected: &[ItemId], accent: Vec3, lens: &Lens) -> Vec<Batch> {
         if self.highlighted.as_deref() != Some(selected) {
             self.rebuild_highlight(selected);
         }
+        self.prepare_motion();
 
         let mut batches = self.brush_batches(accent);
-        for (&slot, marker) in &self.markers {
-            let Some(prop) = self.slots[slot].as_ref().and_then(|it| it.prop.as_ref()) else {
-                continue;
-            };
-            match self.moved.get(&marker.id) {
-                None => batches.push(prop.batch(lens, Mat4::IDENTITY)),
-                Some(&Some(moved)) => batches.push(prop.batch(lens, moved)),
-                // The play has removed it.
-                Some(None) => {}
-            }
-        }
+        batches.extend(self.prop_batches(lens));
         if !lens.camera.is_flat {
+            batches.extend(self.particle_batch(lens));
             batches.extend(self.props.sky(lens));
         }
         batches
@@ -71,18 +74,20 @@ impl Scene {
             glow: 1.0,
             ..Look::default()
         };
-        let textured = |batch| Batch {
-            pictures: Layers::of(&self.props.scenery.layers),
-            ..batch
+        let has_maps = |it: &MaterialLayers| it.normal.is_some() || it.emissive.is_some();
+        let textured = |pass, look| Batch {
+            pictures: self.pictures.clone(),
+            has_maps: self.props.scenery.materials.values().any(has_maps),
+            ..Batch::new(&self.shapes[&pass], pass, look)
         };
+        let volumes = &self.shapes[&Pass::Glass];
         vec![
-            textured(Batch::new(&self.solid, Pass::Solid, Look::default())),
-            textured(Batch::new(&self.glass, Pass::Glass, glass(Vec4::ONE, 0.75))),
-            Batch::new(
-                &self.glass,
-                Pass::Hidden,
-                glass(Vec4::ONE.with_w(0.15), 0.13),
-            ),
+            textured(Pass::Solid, Look::default()),
+            textured(Pass::Translucent, glass(Vec4::ONE, 0.75)),
+            textured(Pass::Multiplied, glass(Vec4::ONE, 0.75)),
+            textured(Pass::Added, Look::default()),
+            Batch::new(volumes, Pass::Glass, glass(Vec4::ONE, 0.75)),
+            Batch::new(volumes, Pass::Hidden, glass(Vec4::ONE.with_w(0.15), 0.13)),
             Batch::new(&self.highlight, Pass::Glass, glass(accent.extend(1.0), 1.0)),
             Batch::new(
                 &self.highlight,

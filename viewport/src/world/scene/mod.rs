@@ -1,6 +1,7 @@
 //! A world's geometry and its spatial index, kept in step from the items that change.
 
 mod drawing;
+mod motion;
 mod picking;
 mod slot;
 
@@ -20,12 +21,21 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::props::Props;
 use super::surfaces::{self, Material};
-use crate::Geometry;
+use crate::{Geometry, Layers, Pass};
+pub use motion::{Actor, Cast};
+use motion::{ClipStart, Effects};
 pub use picking::Hit;
 use slot::{Shape, Slot};
 
 /// How many items share a page of vertices: all that a change to one of them rebuilds.
 const PAGE_ITEMS: usize = 64;
+const SHAPE_PASSES: [Pass; 5] = [
+    Pass::Solid,
+    Pass::Translucent,
+    Pass::Multiplied,
+    Pass::Added,
+    Pass::Glass,
+];
 
 /// An entity's icon.
 #[derive(Clone, Copy, Debug)]
@@ -57,8 +67,12 @@ impl Hidden {
 
 pub struct Scene {
     pub hidden: Hidden,
-    /// What a play has done to props: moved them by this, or removed them.
-    pub moved: HashMap<ItemId, Option<glam::Mat4>>,
+    /// The moment that is shown. With `None`, models stand at rest and there are no particles.
+    pub clock_secs: Option<f32>,
+    pub cast: Cast,
+    clip_starts: HashMap<ItemId, ClipStart>,
+    /// `None` when they must be read again.
+    effects: Option<Effects>,
     props: Props,
     color_of: fn(Kind) -> [u8; 3],
     slots: Vec<Option<Slot>>,
@@ -68,8 +82,10 @@ pub struct Scene {
     /// By slot.
     markers: BTreeMap<usize, Marker>,
     index: Bvh,
-    solid: Geometry,
-    glass: Geometry,
+    /// The brushes and volumes that each pass draws.
+    shapes: BTreeMap<Pass, Geometry>,
+    /// What brushes show.
+    pictures: Layers,
     highlight: Geometry,
     /// The selection that `highlight` was built for; `None` when it must be built again.
     highlighted: Option<Vec<ItemId>>,
@@ -85,7 +101,10 @@ impl Scene {
     pub fn new(hidden: Hidden, color_of: fn(Kind) -> [u8; 3]) -> Self {
         Self {
             hidden,
-            moved: HashMap::new(),
+            clock_secs: None,
+            cast: Cast::default(),
+            clip_starts: HashMap::new(),
+            effects: None,
             props: Props::default(),
             color_of,
             slots: Vec::new(),
@@ -93,8 +112,8 @@ impl Scene {
             free: Vec::new(),
             markers: BTreeMap::new(),
             index: Bvh::default(),
-            solid: Geometry::default(),
-            glass: Geometry::default(),
+            shapes: SHAPE_PASSES.map(|pass| (pass, Geometry::default())).into(),
+            pictures: Layers::default(),
             highlight: Geometry::default(),
             highlighted: None,
             revision: None,
@@ -119,6 +138,7 @@ impl Scene {
         for page in pages {
             self.rebuild(page);
             self.highlighted = None;
+            self.effects = None;
         }
     }
 
@@ -170,8 +190,10 @@ impl Scene {
     /// The next [`Self::update`] builds everything again if the scenery is a new one.
     pub fn use_scenery(&mut self, scenery: &Arc<Scenery>) {
         if !Arc::ptr_eq(&self.props.scenery, scenery) {
+            let props = Props::new(scenery.clone());
             *self = Self {
-                props: Props::new(scenery.clone()),
+                pictures: props.layers(&scenery.layers),
+                props,
                 ..Self::new(self.hidden.clone(), self.color_of)
             };
         }

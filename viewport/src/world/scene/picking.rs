@@ -43,7 +43,7 @@ impl Scene {
     /// What a click along the ray is aimed at, behind `passed`. The ray goes through zones, and through
     /// any volume that holds the eye.
     pub fn pick(&self, ray: Ray, passed: &[ItemId]) -> Option<Hit> {
-        let is_visible = |slot: &Slot| slot.shape.is_none_or(|shape| shape.material.alpha() > 0);
+        let is_visible = |slot: &Slot| slot.shape.is_none_or(|shape| !shape.material.is_outline());
         let holds_eye = |slot: &Slot| {
             slot.item
                 .corners()

@@ -1,0 +1,47 @@
+// The editor's own light, in which every face can be seen and has its edges drawn.
+uniform vec4 tint;
+uniform float edgeBrightness;
+uniform float edgeAlpha;
+uniform float edgePixels;
+uniform float metal;
+uniform float glow;
+uniform int isBlended;
+
+const vec3 KEY_LIGHT = vec3(0.48, 0.76, 0.44);
+// The game draws carving brushes whole; the colour warns that they also carve.
+const vec3 CARVING_COLOR = vec3(0.84, 0.43, 0.38);
+
+vec3 evenlyLit(vec3 albedo, vec3 normal, vec3 toEye) {
+    float facing = abs(dot(normal, toEye));
+    vec3 sky = mix(vec3(0.16, 0.15, 0.15), vec3(0.34, 0.37, 0.43), normal.y * 0.5 + 0.5);
+    vec3 light = sky + vec3(0.66, 0.62, 0.55) * max(dot(normal, KEY_LIGHT), 0.0) + 0.28 * facing;
+    float highlight = pow(max(dot(normal, normalize(KEY_LIGHT + toEye)), 0.0), 28.0);
+    float sheen = highlight * 1.6 + pow(max(1.0 - facing, 0.0), 3.0) * 0.7;
+    return albedo * light * (1.0 - 0.2 * metal) + metal * sheen * (albedo + 0.12);
+}
+
+void main() {
+    vec3 toEye = normalize(eye - worldPosition);
+    vec3 normal = normalize(worldNormal);
+    vec3 pixels = edges / max(fwidth(edges), 1e-6);
+    vec4 picture = pictureOr(layers.x, vec4(1.0));
+    vec3 ownLight = ownLightAndCutoff.rgb;
+#ifdef HAS_MAPS
+    ownLight += pictureOr(layers.z, vec4(0.0)).rgb;
+#endif
+    if (picture.a < ownLightAndCutoff.w || has(GLOW_ONLY) || has(ONE_SIDED) && dot(normal, toEye) < 0.0) {
+        discard;
+    }
+    normal = dot(normal, toEye) < -0.2 ? -normal : normal;
+
+    vec3 base = has(CARVES) ? CARVING_COLOR : surfaceColor.rgb * tint.rgb * picture.rgb;
+    vec3 lit = sqrt(evenlyLit(base * base, normal, toEye));
+    float ownShare = has(UNLIT | AS_IS) ? 1.0 : min(glow, 1.0);
+    vec3 shaded = mix(lit, base * sqrt(max(glow, 1.0)), ownShare) + ownLight;
+    float alpha = isBlended != 0 ? opacity(picture) * tint.a : 1.0;
+
+    float edge = clamp(edgePixels - min(pixels.x, min(pixels.y, pixels.z)), 0.0, 1.0);
+    // What has no fill at all, such as a zone, keeps its edges faint too.
+    float edgeCover = edgeAlpha * (surfaceColor.a > 0.0 ? 1.0 : 0.5);
+    outColor = mix(vec4(shaded, alpha), vec4(shaded * edgeBrightness, edgeCover), edge);
+}
