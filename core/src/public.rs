@@ -29,13 +29,13 @@ pub mod clips {
 }
 
 pub mod complete {
-    pub use crate::project::complete::{Completions, at, values};
+    pub use crate::project::complete::{Completions, at, clips, values};
 }
 
 pub mod disk {
     pub use crate::project::disk::{
         DiskError, count_found_in, create, hold_unsaved, is_missing, locate, open, open_alone,
-        read_at_most, relocate, save, save_as, unsaved_paths, write,
+        read_at_most, read_package, relocate, save, save_as, unsaved_paths, write,
     };
 }
 
@@ -48,7 +48,7 @@ pub mod field {
 }
 
 pub mod folders {
-    pub use crate::schema::folders::{GAME_DATA, MONSTERS, monster_file, shortened};
+    pub use crate::schema::folders::{GAME_DATA, MONSTERS, PACKAGES, monster_file, shortened};
 }
 
 pub mod highlight {
@@ -139,6 +139,7 @@ pub mod ozone {
     }
 
     pub mod placing {
+        pub use crate::campaign::painting::paint;
         pub use crate::campaign::placing::{is_drawn, likely_name, name_key, new_item, place};
     }
 
@@ -156,6 +157,10 @@ pub mod ozone {
     pub mod texturing {
         pub use crate::world::texturing::{Finish, Picture, Skin, paint, tileset};
     }
+}
+
+pub mod package {
+    pub use crate::format::package::Package;
 }
 
 pub mod pawn {

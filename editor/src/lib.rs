@@ -2,6 +2,7 @@
 
 mod cli;
 mod game;
+mod sound;
 #[doc(hidden)]
 pub mod window;
 

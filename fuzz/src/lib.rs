@@ -79,7 +79,7 @@ pub fn read_and_import(extension: &str, input: &[u8]) {
     let files = [
         (path.as_str(), bytes),
         ("GameData/model.mtl", materials),
-        ("GameData/Imp.cfg", npc.as_bytes()),
+        ("GameData/Pawn/PawnDefs/Imp.cfg", npc.as_bytes()),
     ];
     let mut project = Project::in_memory(files).expect("the paths are sound ones");
     let [file, npc] =
@@ -98,4 +98,52 @@ pub fn read_and_import(extension: &str, input: &[u8]) {
         import::from_pawn(edit, npc, "imp").map(drop)
     });
     Report::of(project.files());
+}
+
+/// Reads a clip file, checks an NPC type that plays it, and poses a model by each clip.
+pub fn read_and_play_clips(input: &[u8]) {
+    let npc = "name=Imp\nmodel_path=m.obj\nanimfile=m.ozanim\nanim_idle=Idle\nanim_death=Death\n";
+    let files = [
+        ("m.ozanim", input),
+        ("m.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ("GameData/Pawn/PawnDefs/Imp.cfg", npc.as_bytes()),
+    ];
+    let project = Project::in_memory(files).expect("the paths are sound ones");
+    let [clips, model] = [files[0].0, files[1].0].map(|path| {
+        let file = project.files().find(path).expect("it was just added");
+        project.files().load(file).ok()
+    });
+    let model = model.and_then(|it| it.model()).expect("it is a sound one");
+
+    for clip in clips
+        .and_then(|it| it.clips())
+        .iter()
+        .flat_map(|it| &it.clips)
+    {
+        for secs in [0.0, 0.3, clip.length_secs(), 1e9] {
+            assert_eq!(clip.positions_at(secs, model)[0].len(), 3);
+        }
+    }
+    Report::of(project.files());
+}
+
+/// Opens a project that has this package, and unpacks every entry.
+pub fn read_and_unpack(input: &[u8]) {
+    let path = "System/Data/a.ozpak";
+    let world = "box 0 0 0 tex=a.png material=Moss\n";
+    let files = [
+        (path, input),
+        ("GameData/Worlds/W/World.ozone", world.as_bytes()),
+    ];
+    let project = Project::in_memory(files).expect("the paths are sound ones");
+    let files = project.files();
+    let package = files.find(path).expect("it was just added");
+
+    let document = files.get(package).expect("nothing deletes it");
+    for (name, _) in document.package().iter().flat_map(|it| it.listing()) {
+        assert!(!name.starts_with('/') && name.split(['/', '\\']).all(|it| it != ".."));
+        let _damaged = files.entry_named(package, name).map(|it| files.read(it));
+    }
+    assert_eq!(files.unsaved().len(), 0);
+    Report::of(files);
 }

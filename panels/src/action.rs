@@ -2,7 +2,7 @@
 
 use ozforge_core::check::Finding;
 use ozforge_core::draft::Draft;
-use ozforge_core::{Direction, Edit, PreparedEdit, Refusal};
+use ozforge_core::{Direction, Edit, FileId, PreparedEdit, Refusal};
 
 use crate::Command;
 use crate::state::{Change, DocumentTab};
@@ -27,6 +27,8 @@ pub enum Action {
     /// What the box that has the focus now holds.
     Type(Draft),
     Run(Command),
+    /// Plays the sound, or stops it if it is playing.
+    ToggleSound(FileId),
     /// Shows a message in the status bar.
     Say(String),
     /// Tells the person why something was not done.

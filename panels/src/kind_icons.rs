@@ -4,7 +4,7 @@ use egui::Color32;
 use egui_phosphor::regular as icon;
 use ozforge_core::monster::{Element, Layer, Monster, State};
 use ozforge_core::ozls::DefType;
-use ozforge_core::{Document, Format, Severity};
+use ozforge_core::{Document, FilePath, Format, Severity};
 
 use crate::theme::{hue, tokens};
 
@@ -45,13 +45,31 @@ pub fn of_file(document: &Document) -> (&'static str, Color32) {
         Format::World => (icon::CUBE, hue::SKY),
         Format::Monster => (icon::SKULL, hue::PURPLE),
         Format::Settings => (icon::GEAR, hue::GREY),
+        Format::Pawn if document.pawn().is_some_and(|it| !it.has_npc_keys()) => {
+            (icon::GEAR, hue::GREY)
+        }
         Format::Pawn => (icon::PERSON_SIMPLE_WALK, hue::VERMILION),
         Format::Def => document
             .def()
             .and_then(|def| def.def_type())
             .map_or((icon::SCROLL, hue::GREY), of_def),
         Format::Material => (icon::SPHERE, hue::SKY),
-        Format::Asset => (icon::FILE, hue::GREY),
+        Format::Package => (icon::PACKAGE, hue::ORANGE),
+        Format::Asset => (of_asset(document.path()), hue::GREY),
+    }
+}
+
+fn of_asset(path: &FilePath) -> &'static str {
+    if path.is_picture() {
+        icon::IMAGE
+    } else if path.is_model() {
+        icon::CUBE_TRANSPARENT
+    } else if path.is_sound() {
+        icon::SPEAKER_HIGH
+    } else if path.is_clip_file() {
+        icon::FILM_STRIP
+    } else {
+        icon::FILE
     }
 }
 

@@ -27,6 +27,7 @@ mod source;
 mod state;
 mod tabs;
 pub mod theme;
+mod thumbnails;
 mod uses;
 mod view;
 mod view3d;

@@ -123,7 +123,8 @@ impl ProjectTree {
             } else {
                 ""
             };
-            return self.add_folder(files, root, 0);
+            self.add_folder(files, root, 0);
+            return self.add_packages(files);
         }
 
         let words: Vec<String> = self
@@ -131,7 +132,7 @@ impl ProjectTree {
             .split_whitespace()
             .map(str::to_lowercase)
             .collect();
-        for (file, document) in files.iter() {
+        for (file, document) in files.iter().chain(files.only_packed()) {
             let haystack = format!("{} {}", document.path(), document.title()).to_lowercase();
             if words.iter().all(|word| haystack.contains(word)) {
                 self.lines.push(Line {
@@ -140,6 +141,22 @@ impl ProjectTree {
                     node: Node::File(file),
                 });
             }
+        }
+    }
+
+    /// They lie beside `GameData`, and are shown after all that is in it.
+    fn add_packages(&mut self, files: &Files) {
+        let folder = format!("{}/", folders::PACKAGES);
+        if files.under(&folder).next().is_none() {
+            return;
+        }
+        self.lines.push(Line {
+            name: format!("Packages ({})", folders::PACKAGES),
+            depth: 0,
+            node: Node::Folder(folder.clone()),
+        });
+        if self.open.contains(&folder) {
+            self.add_folder(files, &folder, 1);
         }
     }
 

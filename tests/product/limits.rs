@@ -6,6 +6,8 @@ use std::process::Command;
 
 use ozforge_tests::Scratch;
 
+use crate::packing::{HEADER_BYTES, declaring, package};
+
 const WORLD: &str = "GameData/Worlds/W/World.ozone";
 const MONSTER: &str = "GameData/Monsters/m.monster.ron";
 /// Broken, so that its message shows that the rest of the project was still read.
@@ -139,4 +141,92 @@ fn an_unreadable_folder_is_skipped_with_a_message() {
         printed.contains("skipped: Permission denied") && printed.contains("Other"),
         "{output:?}"
     );
+}
+
+#[test]
+fn a_clip_file_past_a_limit_is_refused_and_one_just_within_is_read() {
+    let clips = "GameData/Worlds/W/a.ozanim";
+    let rows = |bytes: usize| format!("clip A\nkey 0\n{}?\n", "v 1 0 0 0\n".repeat(bytes / 10));
+    for (text, cause) in [
+        (rows(50_000_000), "limit of 16 MiB"),
+        (
+            format!("clip A\n{}", "key\n".repeat(4_000_000)),
+            "limit of 100000 keys",
+        ),
+        ("clip A\n".repeat(2_000_000), "limit of 1000 clips"),
+        (
+            format!("clip \"{}", "a ".repeat(8_000_000)),
+            "limit of 1000 bytes",
+        ),
+        (rows(16_000_000), "skips line 1600003"),
+    ] {
+        let line = "Mesh.Skeletal a.glb 0 0 0 0 animfile=a.ozanim\n";
+        let printed = check(&Scratch::with_files(&[
+            (WORLD, line),
+            (clips, &text),
+            NEIGHBOUR,
+        ]));
+        assert!(
+            printed.contains(clips) && printed.contains(cause),
+            "{cause}: {printed:.2000}"
+        );
+    }
+}
+
+/// A package whose one entry, `name`, is a zlib stream of a gibibyte of zeros.
+fn bomb(name: &str) -> Vec<u8> {
+    // After a full flush a stream starts afresh, so one mebibyte's block can be repeated.
+    let mut block = Vec::with_capacity(1 << 16);
+    let mut deflate = flate2::Compress::new(flate2::Compression::best(), false);
+    let flush = flate2::FlushCompress::Full;
+    deflate
+        .compress_vec(&vec![0; 1 << 20], &mut block, flush)
+        .unwrap();
+    let stream = [&b"\x78\x9C"[..], &block.repeat(1024)].concat();
+
+    let mut bytes = package(b"OPZK", &[(name, "")]);
+    let mut entry = bytes.split_off(HEADER_BYTES);
+    bytes[6] = 1;
+    bytes[12..16].copy_from_slice(&((HEADER_BYTES + stream.len()) as u32).to_le_bytes());
+    entry[144..152].copy_from_slice(&(stream.len() as u64).to_le_bytes());
+    entry[152] = 1;
+    [bytes, stream, entry].concat()
+}
+
+#[test]
+fn a_zlib_bomb_is_refused_whatever_size_it_declares() {
+    for (name, size, cause) in [
+        ("a.png", 1 << 30, "limit of 64 MiB"),
+        ("a.png", 64 << 20, "more than the 67108864 bytes"),
+        ("a.png", 100, "more than the 100 bytes"),
+        ("a.ozls", 6 << 20, "limit of 4 MiB"),
+        ("a.ozls", 60 << 20, "limit of 8 MiB"),
+    ] {
+        let scratch = Scratch::with_files(&[(WORLD, "box 0 0 0 tex=a.png\n"), NEIGHBOUR]);
+        scratch.write("System/Data/a.ozpak", declaring(bomb(name), size));
+        let printed = check(&scratch);
+        assert!(printed.contains(cause), "{cause}: {printed:.2000}");
+    }
+}
+
+#[test]
+fn a_huge_package_is_never_read_whole_nor_a_huge_index() {
+    let path = "System/Data/a.ozpak";
+    let mut countless = package::<&str>(b"OPZK", &[]);
+    countless[8..12].copy_from_slice(&10_000_000_u32.to_le_bytes());
+    countless[16..20].copy_from_slice(&1_560_000_000_u32.to_le_bytes());
+    for (bytes, cause) in [
+        (
+            package(b"OPZK", &[("a.png", "junk")]),
+            "`a.png` will not load",
+        ),
+        (countless, "limit of 65536 entries"),
+    ] {
+        let scratch = Scratch::with_files(&[(WORLD, "box 0 0 0 tex=a.png\n"), NEIGHBOUR]);
+        scratch.write(path, bytes);
+        let file = fs::File::options().write(true).open(scratch.path(path));
+        file.unwrap().set_len(2 << 30).unwrap();
+        let printed = check(&scratch);
+        assert!(printed.contains(cause), "{cause}: {printed:.2000}");
+    }
 }

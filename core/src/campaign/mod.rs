@@ -2,6 +2,7 @@
 
 pub(crate) mod draft;
 mod new_items;
+pub(crate) mod painting;
 pub(crate) mod placing;
 pub(crate) mod portals;
 pub(crate) mod refactor;

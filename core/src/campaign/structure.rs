@@ -60,8 +60,10 @@ pub(crate) fn check_new_name(
         );
     }
 
-    let definitions = files.index().definitions(namespace, name);
-    if let Some(other) = definitions.iter().find(|other| other.clashes_in(scope)) {
+    // A new file of the same file name takes a packed one's place.
+    let gives_way = |path: &FilePath| path.is_packed() && path.stem() == name;
+    let mut definitions = files.index().definitions(namespace, name).iter();
+    if let Some(other) = definitions.find(|it| it.clashes_in(scope) && !gives_way(&it.path)) {
         refuse!("`{name}` is already defined in {}", other.path);
     }
     Ok(())
@@ -115,7 +117,7 @@ pub(crate) fn add_lines(edit: &mut Edit<'_>, world: FileId, lines: &[&str]) -> R
 }
 
 /// Where a new def of this type goes.
-fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
+pub(crate) fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
     match def_type {
         DefType::Game => format!("{}/{name}", folders::GAMES),
         DefType::Campaign => game_folder(files),
@@ -133,9 +135,9 @@ fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
         | DefType::Spell => folder_in_use(files, def_type)
             .unwrap_or(folders::ITEMS)
             .to_owned(),
-        DefType::Skill
-        | DefType::SkyZone
-        | DefType::Light
+        DefType::Skill => folders::SKILLS.to_owned(),
+        DefType::Light => folders::LIGHTS.to_owned(),
+        DefType::SkyZone
         | DefType::StaticMesh
         | DefType::SkeletalMesh
         | DefType::ParticleEmitter
@@ -148,11 +150,11 @@ fn folder_of(files: &Files, def_type: DefType, name: &str) -> String {
     }
 }
 
-/// The folder of the first def of this type that does not belong to one world.
+/// The folder of the first def of this type that the build packs, and that does not belong to one world.
 fn folder_in_use(files: &Files, def_type: DefType) -> Option<&str> {
     let defs = files.index().defs_of(def_type);
     defs.filter_map(|(_, file)| Some(files.get(file)?.path()))
-        .find(|path| path.world_folder().is_none())
+        .find(|path| path.is_in_packed_folder() && path.world_folder().is_none())
         .map(FilePath::folder)
 }
 

@@ -1,17 +1,16 @@
-//! Textures, models, sounds and clips that are not there, or will not load.
+//! Textures, models, sounds and clip files that are not there, or will not load.
 
 use std::collections::HashSet;
 
 use super::context::Context;
-use crate::base::naming::closest;
-use crate::base::text::{Span, Splice, body_start};
-use crate::base::{FileId, ItemId, Refusal};
+use super::namesakes;
+use crate::base::text::{Splice, body_start};
+use crate::base::{FileId, Refusal};
+use crate::format::Reference;
 use crate::format::ozone::{Entry, Kind, line_key};
-use crate::format::{Document, Reference, pawn_key};
 use crate::media::asset::Asset;
 use crate::media::model::Model;
 use crate::project::assets::places;
-use crate::schema::problem::excerpt;
 use crate::schema::{NameKind, Problem, Rule, folders, rules};
 use crate::world::texturing;
 
@@ -43,9 +42,11 @@ fn references(context: &mut Context<'_>) {
         let is_first = seen.insert(name);
 
         if let Some(file) = context.catalogue().find_asset(document, name) {
+            if is_first && context.catalogue().entry_of(file).is_some() {
+                namesakes::check_packed(context, reference, file);
+            }
             match decoded(context, file) {
                 Some(Ok(Asset::Model(model))) => {
-                    clips(context, reference, model);
                     size(context, reference, model);
                     if is_first {
                         pictures(context, reference, model);
@@ -83,12 +84,10 @@ fn tileset(context: &mut Context<'_>) {
 
 fn decoded<'a>(context: &Context<'a>, file: FileId) -> Option<&'a Result<Asset, Refusal>> {
     let path = context.catalogue().get(file)?.path();
-    if !path.is_picture() && !path.is_model() {
+    // A loose clip file says for itself that it will not load.
+    let is_packed_clip_file = path.is_clip_file() && path.is_packed();
+    if !path.is_picture() && !path.is_model() && !is_packed_clip_file {
         return None;
-    }
-    // No view shows a def's model, so nothing else would decode it.
-    if path.is_model() && !wanted_clips(context.document, None).is_empty() {
-        _ = context.catalogue().load(file);
     }
     context.asset(file)
 }
@@ -182,60 +181,4 @@ fn in_actual_case<'a>(context: &Context<'a>, written: &str) -> Option<&'a str> {
         let tail = actual.get(actual.len().checked_sub(written.len())?..)?;
         tail.eq_ignore_ascii_case(written).then_some(tail)
     })
-}
-
-fn is_clip_key(key: &str) -> bool {
-    key.starts_with("anim_") && key != pawn_key::ANIM_SPEED.name() && key != "anim_file"
-}
-
-/// The clips that the file, or its line `item`, asks of a skeletal model, with where each is written.
-fn wanted_clips(document: &Document, item: Option<ItemId>) -> Vec<(String, Span)> {
-    let mut clips = Vec::new();
-    if let Some(pawn) = document.pawn()
-        && pawn.get(pawn_key::MESH_TYPE) == Some("skeletal")
-    {
-        for entry in &pawn.entries {
-            if is_clip_key(&entry.key) {
-                clips.push((entry.value.clone(), entry.value_span.clone()));
-            }
-        }
-    }
-
-    if let Some(def) = document.def() {
-        for entry in &def.entries {
-            if !entry.in_stats && is_clip_key(&entry.key) {
-                let written = String::from_utf8_lossy(&document.bytes()[entry.value_span.clone()]);
-                clips.push((
-                    written.trim_matches('"').to_owned(),
-                    entry.value_span.clone(),
-                ));
-            }
-        }
-    }
-
-    // A line with a clip file takes its clip from that, not from the model.
-    if let Some(entry) = item.and_then(|id| document.world()?.entry(id))
-        && !entry.item.is_written(line_key::ANIMFILE.name())
-        && let Some(clip) = entry.item.get(line_key::ANIM)
-    {
-        clips.push((clip.into(), entry.span()));
-    }
-    clips
-}
-
-fn clips(context: &mut Context<'_>, reference: &Reference, model: &Model) {
-    let names: Vec<&str> = model.clips.iter().map(|clip| clip.name.as_str()).collect();
-    for (clip, span) in wanted_clips(context.document, reference.item) {
-        if clip.is_empty() || names.contains(&clip.as_str()) {
-            continue;
-        }
-        let hint = closest(&clip, names.iter().copied())
-            .map_or(String::new(), |meant| format!("; it has `{meant}`"));
-        let clip = excerpt(clip.as_bytes());
-        let message = format!("`{}` has no clip `{clip}`{hint}", reference.name);
-        context.report(Problem {
-            item: reference.item,
-            ..Problem::new(&rules::MISSING_CLIP, span, message)
-        });
-    }
 }

@@ -218,7 +218,7 @@ impl<'a> Context<'a> {
         self.files.index().defs_of(def_type)
     }
 
-    /// A picture or a model; `None` while it waits to be decoded.
+    /// A picture, a model or a clip file; `None` while it waits to be decoded.
     pub fn asset(&self, file: FileId) -> Option<&'a Result<Asset, Refusal>> {
         self.note(Look::Asset(self.files.get(file)?.path()));
         if self.decodes_assets {
@@ -229,6 +229,11 @@ impl<'a> Context<'a> {
             self.note(Look::Undecoded);
         }
         asset
+    }
+
+    pub fn size(&self, file: FileId) -> Option<u64> {
+        self.note(Look::Asset(self.files.get(file)?.path()));
+        self.files.size(file)
     }
 
     /// An asset's bytes.

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use super::campaign::{chain, hierarchy, missions, objectives};
 use super::context::{Context, Dependency};
 use super::world::{arrivals, contents, space, spawns};
-use super::{Finding, assets, hooks, names, references, stats};
+use super::{
+    Finding, assets, clips, folders, hooks, materials, names, namesakes, references, stats,
+};
 use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
+use crate::format::document::Content;
 use crate::project::Files;
 use crate::schema::{Problem, rules};
 
@@ -27,11 +30,18 @@ const PROJECT_RULES: &[Check] = &[
     spawns::check,
     arrivals::check,
     assets::check,
+    clips::check,
+    materials::check,
+    folders::check,
 ];
+
+/// The rules for a file that is not held as text.
+const ASSET_RULES: &[Check] = &[clips::check_file, namesakes::check_asset];
 
 const WORLD_RULES: &[Check] = &[check_world_contents, check_world_space];
 
-pub(super) const RULES_A_FILE: usize = TEXT_RULES.len() + PROJECT_RULES.len() + WORLD_RULES.len();
+pub(super) const RULES_A_FILE: usize =
+    TEXT_RULES.len() + PROJECT_RULES.len() + ASSET_RULES.len() + WORLD_RULES.len();
 
 pub(super) struct Checked {
     pub document: Arc<Document>,
@@ -94,9 +104,13 @@ pub(super) fn check_file(
     let mut context = Context::new(files, file, document, decodes_assets);
     // A file outside the game's folders has no project to be checked against.
     let has_project = context.is_in_project() && document.is_text();
+    // Nothing in a package can be mended here, so all that is said of one is that it cannot be read.
+    let is_packed = document.path().is_packed();
+    let is_asset = matches!(document.content(), Content::Asset);
     for (rules, applies) in [
-        (TEXT_RULES, true),
+        (TEXT_RULES, !is_packed || !document.is_text()),
         (PROJECT_RULES, has_project),
+        (ASSET_RULES, is_asset && !is_packed),
         (WORLD_RULES, true),
     ] {
         for &rule in rules {

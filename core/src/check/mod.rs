@@ -3,14 +3,18 @@
 
 mod assets;
 mod campaign;
+mod clips;
 mod context;
 mod file;
 mod fix_all;
 mod fixes;
+mod folders;
 mod hooks;
 pub mod live;
+mod materials;
 pub(crate) mod monster;
 mod names;
+mod namesakes;
 mod references;
 mod report;
 mod stats;

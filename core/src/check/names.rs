@@ -44,6 +44,8 @@ fn duplicates(context: &mut Context<'_>) {
 
     let span = if let Some(def) = document.def() {
         Some(def.name_span.clone())
+    } else if let Some(material) = document.material() {
+        material.name.as_ref().map(|name| name.span.clone())
     } else {
         let entry = document
             .pawn()

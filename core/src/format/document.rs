@@ -1,11 +1,13 @@
 //! One file: its bytes, and what they mean.
 
+use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
 use super::material::SurfaceMaterial;
 use super::monster::MonsterFile;
 use super::ozls::Def;
 use super::ozone::World;
+use super::package::{Package, SIGNATURES};
 use super::pawn::Pawn;
 use super::settings::{Settings, SettingsFile};
 use super::{Reference, references};
@@ -30,10 +32,15 @@ pub enum Format {
     /// Anything else: textures, models, sounds.
     Asset,
     Material,
+    /// An archive of the game's, which is never written.
+    Package,
 }
 
 impl Format {
     pub fn of(path: &FilePath) -> Self {
+        if path.is_package() {
+            return Self::Package;
+        }
         [
             (".ozone", Self::World),
             (".ozls", Self::Def),
@@ -50,7 +57,7 @@ impl Format {
     /// The largest file that is read.
     pub(crate) fn most_bytes(self) -> usize {
         match self {
-            Self::Asset => 512 << 20,
+            Self::Asset | Self::Package => 512 << 20,
             Self::World => 64 << 20,
             Self::Def | Self::Pawn | Self::Monster | Self::Settings | Self::Material => 4 << 20,
         }
@@ -65,6 +72,7 @@ pub(crate) enum Content {
     Monster(MonsterFile),
     Settings(SettingsFile),
     Material(Box<SurfaceMaterial>),
+    Package(Arc<Package>),
     Asset,
     /// Named like a text file but not one. It is never edited.
     Foreign(Problem),
@@ -74,7 +82,7 @@ pub(crate) enum Content {
 
 impl Content {
     fn read(format: Format, bytes: &[u8]) -> Self {
-        if format != Format::Asset
+        if !matches!(format, Format::Asset | Format::Package)
             && let Some((rule, reason)) = why_not_text(bytes)
         {
             return Self::Foreign(Problem::new(rule, 0..0, reason));
@@ -86,7 +94,18 @@ impl Content {
             Format::Settings => Self::Settings(SettingsFile::read(bytes)),
             Format::Monster => Self::Monster(MonsterFile::read(bytes)),
             Format::Material => Self::Material(Box::new(SurfaceMaterial::read(bytes))),
+            Format::Package => Self::of_package(Package::read(Cursor::new(bytes))),
             Format::Asset => Self::Asset,
+        }
+    }
+
+    fn of_package(package: Result<Package, Refusal>) -> Self {
+        match package {
+            Ok(package) => Self::Package(Arc::new(package)),
+            Err(cause) => {
+                let message = format!("the package cannot be read: {cause}");
+                Self::Foreign(Problem::new(&rules::DAMAGED_PACKAGE, 0..0, message))
+            }
         }
     }
 }
@@ -122,6 +141,11 @@ impl Document {
         Self::new(path, None, Content::Asset)
     }
 
+    /// A package whose entries stay on the disk.
+    pub(crate) fn of_package(path: FilePath, package: Result<Package, Refusal>) -> Self {
+        Self::new(path, None, Content::of_package(package))
+    }
+
     pub(crate) fn unreadable(path: FilePath, reason: String) -> Self {
         Self::new(
             path,
@@ -132,7 +156,7 @@ impl Document {
 
     fn new(path: FilePath, bytes: Option<Arc<[u8]>>, mut content: Content) -> Self {
         if let Content::Pawn(pawn) = content {
-            content = Content::Pawn(pawn.in_file(&path));
+            content = Content::Pawn(pawn.in_file(&path, bytes.as_deref().unwrap_or_default()));
         }
         Self {
             path,
@@ -187,6 +211,7 @@ impl Document {
             Content::Def(_) => Content::Def(Def::read(bytes)),
             Content::Pawn(_) => Content::Pawn(Pawn::read(bytes)),
             Content::Material(_) => Content::Material(Box::new(SurfaceMaterial::read(bytes))),
+            Content::Package(package) => Content::Package(package.clone()),
             Content::Asset => Content::Asset,
             Content::FolderLink => Content::FolderLink,
             Content::Foreign(problem) => Content::Foreign(problem.clone()),
@@ -232,7 +257,7 @@ impl Document {
     pub fn is_text(&self) -> bool {
         !matches!(
             self.content,
-            Content::Asset | Content::Foreign(_) | Content::FolderLink
+            Content::Asset | Content::Package(_) | Content::Foreign(_) | Content::FolderLink
         )
     }
 
@@ -294,6 +319,14 @@ impl Document {
         }
     }
 
+    pub fn package(&self) -> Option<&Package> {
+        if let Content::Package(package) = &self.content {
+            Some(package)
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn settings(&self) -> Option<&Settings> {
         if let Content::Settings(file) = &self.content {
             file.settings.as_ref()
@@ -329,6 +362,7 @@ impl Document {
                 .map(|monster| monster.definition.display_name.as_str()),
             Content::World(_)
             | Content::Settings(_)
+            | Content::Package(_)
             | Content::Asset
             | Content::Foreign(_)
             | Content::FolderLink => {
@@ -353,6 +387,7 @@ impl Document {
             Content::Material(material) => material.problems.clone(),
             Content::Settings(file) => file.problems.clone(),
             Content::Monster(monster) => monster.problems().to_vec(),
+            Content::Package(package) => return package.problems.clone(),
             Content::Foreign(problem) => return vec![problem.clone()],
             Content::Asset | Content::FolderLink => return Vec::new(),
         };
@@ -372,8 +407,11 @@ impl Document {
 /// Why these bytes are not opened as text, if they are not.
 pub fn why_not_text(bytes: &[u8]) -> Option<(&'static Rule, &'static str)> {
     let unreadable = |reason| Some((&rules::UNREADABLE_FILE, reason));
+    // The game takes `OZPK` for no package, but it is no text either.
+    let is_archive =
+        bytes.starts_with(b"OZPK") || SIGNATURES.iter().any(|it| bytes.starts_with(it));
     match bytes {
-        [b'O', b'Z', b'W', b'N', ..] | [b'O', b'Z', b'P', b'K', ..] => Some((
+        _ if is_archive => Some((
             &rules::PACKAGED_WORLD,
             "this is a packaged binary archive, not world text",
         )),

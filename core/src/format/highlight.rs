@@ -21,7 +21,9 @@ pub fn line(format: Format, line: &[u8]) -> Vec<(Span, Role)> {
     let marks: &[u8] = match format {
         Format::World | Format::Pawn => b"=,()",
         Format::Material => b"",
-        Format::Def | Format::Monster | Format::Settings | Format::Asset => b"={}:,()[]",
+        Format::Def | Format::Monster | Format::Settings | Format::Asset | Format::Package => {
+            b"={}:,()[]"
+        }
     };
     let ends_word = |byte: &u8| byte.is_ascii_whitespace() || marks.contains(byte);
     let keywords = leading_keywords(format, line);
@@ -61,7 +63,7 @@ fn starts_comment(format: Format, rest: &[u8], is_first: bool) -> bool {
         Format::Pawn => is_first && matches!(rest[0], b'#' | b';'),
         Format::Material => rest.starts_with(b"//") || is_first && matches!(rest[0], b'#' | b';'),
         Format::Def => rest.starts_with(b"#") || rest.starts_with(b"//"),
-        Format::Monster | Format::Settings | Format::Asset => {
+        Format::Monster | Format::Settings | Format::Asset | Format::Package => {
             rest.starts_with(b"//") || rest.starts_with(b"/*")
         }
     }
@@ -74,7 +76,7 @@ fn leading_keywords(format: Format, line: &[u8]) -> usize {
     match format {
         Format::World if FIRST_OF_TWO.iter().any(starts_line) => 2,
         Format::World | Format::Def | Format::Material => 1,
-        Format::Pawn | Format::Monster | Format::Settings | Format::Asset => 0,
+        Format::Pawn | Format::Monster | Format::Settings | Format::Asset | Format::Package => 0,
     }
 }
 

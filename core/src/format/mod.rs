@@ -6,6 +6,7 @@ pub(crate) mod material;
 pub(crate) mod monster;
 pub(crate) mod ozls;
 pub(crate) mod ozone;
+pub(crate) mod package;
 pub(crate) mod pawn;
 pub(crate) mod pawn_key;
 pub(crate) mod references;

@@ -11,10 +11,10 @@ use crate::base::{FilePath, Refusal, number};
 use crate::refuse;
 use crate::schema::field::{CLIP_FILE, Field, IMAGE, MODEL, Property, SOUND, Value, ValueKind};
 use crate::schema::problem::excerpt;
-use crate::schema::{Problem, rules};
+use crate::schema::{Problem, folders, rules};
 
 const fn clip(key: &'static str, label: &'static str) -> Field {
-    Field::text(key, label).group("Animation")
+    Field::clip(key, label).group("Animation")
 }
 
 pub(crate) const FIELDS: &[Field] = &[
@@ -71,8 +71,19 @@ pub(crate) struct Entry {
 pub struct Pawn {
     pub(crate) entries: Vec<Entry>,
     pub(crate) problems: Vec<Problem>,
-    /// It lists the characters that a player can choose, each with keys of its own, and is no NPC type.
-    is_roster: bool,
+    role: Role,
+}
+
+/// What a `.cfg` is to the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Role {
+    NpcType,
+    /// It reads like an NPC type, but lies where the game looks for none.
+    Misplaced,
+    /// It lists the characters that a player can choose, each with keys of its own.
+    Roster,
+    /// Some other settings, of which we know nothing.
+    Other,
 }
 
 fn trimmed(text: &[u8], span: Span) -> Span {
@@ -98,7 +109,7 @@ impl Pawn {
         let mut pawn = Self {
             entries: Vec::new(),
             problems: Vec::new(),
-            is_roster: false,
+            role: Role::NpcType,
         };
         for line in text::lines(text) {
             pawn.read_line(text, trimmed(text, line));
@@ -161,17 +172,37 @@ impl Pawn {
         }
     }
 
-    /// The same text, as the game takes it in a file of this name.
-    pub(crate) fn in_file(mut self, path: &FilePath) -> Self {
-        self.is_roster = path.file_name().eq_ignore_ascii_case("characters.cfg");
-        if self.is_roster {
+    /// The same text, as the game takes it in a file at this path.
+    pub(crate) fn in_file(mut self, path: &FilePath, text: &[u8]) -> Self {
+        let is_heading = |line: Span| text[line].trim_ascii_start().starts_with(b"[");
+        let has_name = self.entry(pawn_key::NAME.name()).is_some();
+        // Nothing tells where a file that was opened by itself belongs.
+        self.role = if path.file_name().eq_ignore_ascii_case("characters.cfg") {
+            Role::Roster
+        } else if path.folder() == folders::NPC_TYPES || !path.is_in_game() {
+            Role::NpcType
+        } else if has_name && !text::lines(text).any(is_heading) {
+            Role::Misplaced
+        } else {
+            Role::Other
+        };
+        if !self.has_npc_keys() {
             self.problems.clear();
         }
         self
     }
 
     pub fn is_roster(&self) -> bool {
-        self.is_roster
+        self.role == Role::Roster
+    }
+
+    /// Whether its keys are an NPC type's, even if the game does not read them where it lies.
+    pub fn has_npc_keys(&self) -> bool {
+        matches!(self.role, Role::NpcType | Role::Misplaced)
+    }
+
+    pub fn is_misplaced(&self) -> bool {
+        self.role == Role::Misplaced
     }
 
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
@@ -181,7 +212,7 @@ impl Pawn {
     }
 
     pub fn name(&self) -> Option<&str> {
-        if self.is_roster {
+        if self.role != Role::NpcType {
             return None;
         }
         self.get(pawn_key::NAME).filter(|name| !name.is_empty())

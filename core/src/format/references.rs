@@ -210,7 +210,11 @@ pub(crate) fn collect(document: &Document) -> Vec<Reference> {
         Content::World(world) => collector.world(world),
         Content::Material(material) => collector.material(material),
         Content::Monster(file) => collector.found = file.references(),
-        Content::Settings(_) | Content::Asset | Content::Foreign(_) | Content::FolderLink => {}
+        Content::Settings(_)
+        | Content::Package(_)
+        | Content::Asset
+        | Content::Foreign(_)
+        | Content::FolderLink => {}
     }
 
     collector

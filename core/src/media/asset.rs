@@ -32,6 +32,15 @@ impl Asset {
         }
     }
 
+    /// Of a clip file's clips or a model's own, in file order.
+    pub(crate) fn clip_names(&self) -> Vec<&str> {
+        match self {
+            Self::Picture(_) => Vec::new(),
+            Self::Model(model) => model.clips.iter().map(|it| it.name.as_str()).collect(),
+            Self::Clips(file) => file.names().collect(),
+        }
+    }
+
     pub fn clips(&self) -> Option<&Arc<ClipFile>> {
         if let Self::Clips(clips) = self {
             Some(clips)
@@ -61,7 +70,7 @@ impl FilePath {
         self.is_of(CLIP_FILE)
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
+    pub fn is_sound(&self) -> bool {
         self.is_of(SOUND)
     }
 }

@@ -58,12 +58,36 @@ fn search_order(from: &Document, path: &str) -> &'static [usize] {
     }
 }
 
+/// The path for which the game searches its packages once it has found no loose file. A world has
+/// put its own folder before a picture's by then.
+fn path_in_packages(from: &Document, path: &str) -> String {
+    let written = FilePath::moved(&path.replace('\\', "/"));
+    if from.world().is_some() && written.is_picture() && !written.is_in_game() {
+        format!("{}/{written}", from.path().folder())
+    } else {
+        path.to_owned()
+    }
+}
+
 impl Files {
-    /// The file that `path` means where it is written in `from`.
+    /// The file that `path` means where it is written in `from`. A loose file wins over a packed one.
     pub fn find_asset(&self, from: &Document, path: &str) -> Option<FileId> {
+        self.find_loose_asset(from, path).or_else(|| {
+            let wanted = path_in_packages(from, path);
+            self.find_packed(&wanted, from.path().world_folder())
+        })
+    }
+
+    pub(crate) fn find_loose_asset(&self, from: &Document, path: &str) -> Option<FileId> {
         let places = places(from, path);
         let mut order = search_order(from, path).iter();
         order.find_map(|&place| self.find(&places[place]))
+    }
+
+    /// The file's bytes, from wherever they are: in memory, on the disk or in a package.
+    pub fn read(&self, file: FileId) -> Result<Arc<[u8]>, Refusal> {
+        self.require(file)?;
+        disk::read_asset(self, file).map_err(|error| Refusal(error.to_string()))
     }
 
     /// Decodes the file, unless that has been done. This can take long.
@@ -90,10 +114,16 @@ impl Files {
     }
 
     fn decode(&self, file: FileId, path: &FilePath) -> Result<Asset, Refusal> {
-        let read = |file| disk::read_asset(self, file).map_err(|error| Refusal(error.to_string()));
+        let read = |file| self.read(file);
         let mut beside = |name: &str| {
             let sibling = format!("{}/{name}", path.folder());
-            match self.find(sibling.trim_start_matches('/')) {
+            let found = match self.entry_of(file) {
+                Some((package, _)) => {
+                    self.entry_named(package, FilePath::moved(&sibling).as_written())
+                }
+                None => self.find(sibling.trim_start_matches('/')),
+            };
+            match found {
                 Some(file) => read(file),
                 None => refuse!("there is no such file"),
             }

@@ -97,7 +97,9 @@ pub fn between(before: &Files, after: &Files) -> Vec<FileChange> {
     in_path_order((0..after.id_count()).map(FileId).filter_map(|file| {
         let old = before.get(file).map(AsRef::as_ref);
         let new = after.get(file).map(AsRef::as_ref);
-        let has_changed = old.map(Document::revision) != new.map(Document::revision);
+        // A packed def comes and goes with the loose file of its name, but nothing is done to it.
+        let is_packed = old.or(new).is_some_and(|it| it.path().is_packed());
+        let has_changed = !is_packed && old.map(Document::revision) != new.map(Document::revision);
         has_changed.then(|| FileChange::new(file, old, new))
     }))
 }

@@ -3,11 +3,15 @@
 use bstr::ByteSlice;
 
 use super::Files;
+use super::clips::Animated;
+use crate::base::ItemId;
+use crate::base::number::{shortest, snap};
 use crate::base::text::{self, Span};
 use crate::format::highlight::{self, Role};
 use crate::format::ozls::{BODY, Block, Def, Opcode, Topic, def_key};
 use crate::format::ozone::{Item, KINDS, LineKind};
 use crate::format::{Document, Format, material, pawn};
+use crate::media::asset::Asset;
 use crate::schema::field::{Field, IMAGE, SOUND, ValueKind};
 use crate::schema::{DefType, NameKind};
 
@@ -45,9 +49,45 @@ pub fn values(files: &Files, document: &Document, kind: ValueKind) -> Offers {
         ValueKind::Asset(extensions) => {
             let paths = files.iter().map(|(_, document)| document.path());
             let fitting = paths.filter(|path| extensions.iter().any(|it| path.has_extension(it)));
-            noted(fitting.map(ToString::to_string), "")
+            let mut offers = noted(fitting.map(ToString::to_string), "");
+            offers.extend(packed_assets(files, extensions));
+            offers
         }
+        ValueKind::Clip => clips(files, document, None),
         _ => Vec::new(),
+    }
+}
+
+/// Those that have no loose copy, by the names that lead to them.
+fn packed_assets(files: &Files, extensions: &[&str]) -> Offers {
+    let fitting = files.only_packed().filter(|(_, document)| {
+        let path = document.path();
+        extensions.iter().any(|it| path.has_extension(it))
+    });
+    let mut offers = noted(fitting.map(|(_, it)| it.path().as_written()), "packed");
+    offers.sort();
+    offers
+}
+
+/// The clips that the file, or its line `item`, can play. It decodes the file that holds them.
+pub fn clips(files: &Files, document: &Document, item: Option<ItemId>) -> Offers {
+    let animated = Animated::of(document, item);
+    let file = animated.and_then(|it| files.find_asset(document, it.source_of_clips()?));
+    let length = |secs: f32| format!("{} s", shortest(snap(secs, 0.01)));
+    match file.and_then(|file| files.load(file).ok()) {
+        Some(Asset::Model(model)) => {
+            let clips = model.clips.iter();
+            clips
+                .map(|clip| (clip.name.clone(), length(clip.length_secs)))
+                .collect()
+        }
+        Some(Asset::Clips(file)) => {
+            let clips = file.clips.iter();
+            clips
+                .map(|clip| (clip.name.clone(), length(clip.length_secs())))
+                .collect()
+        }
+        Some(Asset::Picture(_)) | None => Vec::new(),
     }
 }
 
@@ -92,10 +132,10 @@ fn all_offers(files: &Files, document: &Document, offset: usize, before: &str) -
             Some(key) => values(files, document, pawn::field_of(key).kind),
             None => keys(pawn::FIELDS),
         },
-        Format::World => in_world(files, document, before),
+        Format::World => in_world(files, document, offset, before),
         Format::Monster => in_monster(files, document, before),
         Format::Material => in_material(files, document, before),
-        Format::Settings | Format::Asset => Vec::new(),
+        Format::Settings | Format::Asset | Format::Package => Vec::new(),
     }
 }
 
@@ -166,7 +206,7 @@ fn keyword_offer(kind: &LineKind) -> (String, String) {
     (words.trim_end().to_owned(), kind.label.to_owned())
 }
 
-fn in_world(files: &Files, document: &Document, before: &str) -> Offers {
+fn in_world(files: &Files, document: &Document, offset: usize, before: &str) -> Offers {
     let words: Vec<&str> = before.split_whitespace().collect();
     match words[..] {
         [] => {
@@ -179,11 +219,11 @@ fn in_world(files: &Files, document: &Document, before: &str) -> Offers {
             brushes.map(keyword_offer).collect()
         }
         ["light"] => noted(["point", "spot", "directional"], ""),
-        _ => after_keyword(files, document, before),
+        _ => after_keyword(files, document, offset, before),
     }
 }
 
-fn after_keyword(files: &Files, document: &Document, before: &str) -> Offers {
+fn after_keyword(files: &Files, document: &Document, offset: usize, before: &str) -> Offers {
     // A stand-in for the word being typed shows which field it would belong to.
     let Some(item) = Item::read(format!("{before}_").as_bytes()) else {
         return Vec::new();
@@ -193,6 +233,7 @@ fn after_keyword(files: &Files, document: &Document, before: &str) -> Offers {
         .find(|(_, span)| span.end == before.len() + 1)
         .map(|(field, _)| field.kind);
     match (field, item.schema()) {
+        (Some(ValueKind::Clip), _) => clips(files, document, document.item_at(offset)),
         (Some(kind), _) => values(files, document, kind),
         (None, Some(schema)) if item.kind().is_some() => schema
             .named_words()

@@ -99,6 +99,7 @@ impl Edit<'_> {
     /// Applies splices that all refer to the file as it is now.
     pub fn splice(&mut self, file: FileId, mut splices: Vec<Splice>) -> Result<(), Refusal> {
         let document = self.require(file)?;
+        check_writable(document.path())?;
         if !document.is_text() {
             refuse!(
                 "{}: {}",
@@ -144,6 +145,7 @@ impl Edit<'_> {
     }
 
     pub fn create(&mut self, path: FilePath, bytes: &[u8]) -> Result<FileId, Refusal> {
+        check_writable(&path)?;
         check_size(&path, bytes.len())?;
         self.check_free(&path, None)?;
         let file = self
@@ -173,6 +175,8 @@ impl Edit<'_> {
 
     pub fn move_file(&mut self, file: FileId, path: FilePath) -> Result<(), Refusal> {
         let document = self.require(file)?;
+        check_writable(document.path())?;
+        check_writable(&path)?;
         if document.format() != Format::of(&path) {
             refuse!(
                 "moving {} to {path} would change its format",
@@ -187,7 +191,7 @@ impl Edit<'_> {
     }
 
     pub fn delete(&mut self, file: FileId) -> Result<(), Refusal> {
-        self.require(file)?;
+        check_writable(self.require(file)?.path())?;
         self.apply(Change::deletion(file));
         Ok(())
     }
@@ -223,6 +227,18 @@ impl Edit<'_> {
         }
         Ok(())
     }
+}
+
+/// Some packages hold the only copy of a file, so none is ever changed.
+pub(crate) fn check_writable(path: &FilePath) -> Result<(), Refusal> {
+    if let Some(package) = path.package() {
+        let name = path.file_name();
+        refuse!("{name} is packed in {package}, and packages are never changed");
+    }
+    if path.is_package() {
+        refuse!("{path} is a package, and packages are never changed");
+    }
+    Ok(())
 }
 
 fn check_size(path: &FilePath, size: usize) -> Result<(), Refusal> {

@@ -1,6 +1,6 @@
 //! The project's files as they stand in the editor, laid over what the disk holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::Edit;
 use super::disk::{DiskEntry, Found};
 use super::index::Index;
+use super::packages::Packages;
 use crate::base::identity::unique;
 use crate::base::{FileId, FilePath, Refusal, Target};
 use crate::format::Document;
@@ -49,9 +50,15 @@ impl Slot {
         self.vanished = None;
     }
 
+    /// `None` if it is deleted, packed, or a link to a folder.
+    fn loose_path(&self) -> Option<&FilePath> {
+        let path = self.document.path();
+        (self.exists && !path.is_packed() && !self.document.is_folder_link()).then_some(path)
+    }
+
     fn is_unsaved(&self) -> bool {
         match &self.saved {
-            None => self.exists,
+            None => self.exists && !self.document.path().is_packed(),
             Some(saved) => !self.exists || !self.document.is_same_as(saved),
         }
     }
@@ -74,8 +81,10 @@ impl Lookup {
             self.links.insert(path.clone(), file);
             return;
         }
-        self.by_path.insert(path.clone(), file);
-        self.spellings_of(path).insert(path.clone());
+        if !path.is_packed() {
+            self.by_path.insert(path.clone(), file);
+            self.spellings_of(path).insert(path.clone());
+        }
         self.index.add(file, document);
     }
 
@@ -85,8 +94,10 @@ impl Lookup {
             self.links.remove(path);
             return;
         }
-        self.by_path.remove(path);
-        self.spellings_of(path).remove(path);
+        if !path.is_packed() {
+            self.by_path.remove(path);
+            self.spellings_of(path).remove(path);
+        }
         self.index.remove(file, document);
     }
 
@@ -107,6 +118,9 @@ pub struct Files {
     slots: Vec<Slot>,
     /// Shared with snapshots until a file changes.
     lookup: Arc<Lookup>,
+    /// The loose files that have each file name. Few edits change it, so it is shared by itself.
+    by_file_name: Arc<HashMap<String, BTreeMap<FilePath, FileId>>>,
+    pub(super) packages: Arc<Packages>,
     unsaved: BTreeSet<FileId>,
     revision: u64,
     /// How many assets have been decoded. Clones share it, since they share the decoded assets.
@@ -125,6 +139,8 @@ impl Files {
             has_game_data: false,
             slots: Vec::with_capacity(found.len()),
             lookup: Arc::default(),
+            by_file_name: Arc::default(),
+            packages: Arc::default(),
             unsaved: BTreeSet::new(),
             revision: unique(),
             loads: Arc::default(),
@@ -132,6 +148,7 @@ impl Files {
         for found in found {
             files.add_found(found);
         }
+        files.follow_packages();
         files
     }
 
@@ -175,6 +192,7 @@ impl Files {
     /// Changes a slot and keeps everything derived from it in step.
     pub(super) fn update(&mut self, file: FileId, change: impl FnOnce(&mut Slot)) {
         let slot = &mut self.slots[file.0];
+        let old_path = slot.loose_path().cloned();
         let lookup = Arc::make_mut(&mut self.lookup);
         if slot.exists {
             lookup.remove(file, &slot.document);
@@ -190,6 +208,44 @@ impl Files {
             self.unsaved.remove(&file);
         }
         self.revision = unique();
+
+        let new_path = slot.loose_path().cloned();
+        if old_path != new_path {
+            self.note_path(file, old_path, new_path);
+        }
+    }
+
+    /// A loose file hides the packed defs and materials that have its file name.
+    fn note_path(&mut self, file: FileId, old: Option<FilePath>, new: Option<FilePath>) {
+        let by_file_name = Arc::make_mut(&mut self.by_file_name);
+        if let Some(path) = &old
+            && let Some(namesakes) = by_file_name.get_mut(path.file_name())
+        {
+            namesakes.remove(path);
+        }
+        if let Some(path) = &new {
+            let namesakes = by_file_name.entry(path.file_name().to_owned());
+            namesakes.or_default().insert(path.clone(), file);
+        }
+        for path in old.iter().chain(&new) {
+            self.choose_packed_text(path.file_name());
+        }
+    }
+
+    /// The loose files that have this file name, in path order.
+    pub(crate) fn named(
+        &self,
+        file_name: &str,
+    ) -> impl Iterator<Item = (FileId, &FilePath)> + use<'_> {
+        let namesakes = self.by_file_name.get(file_name).into_iter().flatten();
+        namesakes.map(|(path, &file)| (file, path))
+    }
+
+    /// How many bytes the file has, as far as is known without reading it.
+    pub(crate) fn size(&self, file: FileId) -> Option<u64> {
+        let held = self.get(file)?.held_bytes().map(|it| it.len() as u64);
+        held.or_else(|| Some(self.entry_of(file)?.1.size))
+            .or_else(|| self.slot(file).entry.file_size())
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -265,7 +321,7 @@ impl Files {
         self.slots.len()
     }
 
-    /// Every file, in path order.
+    /// Every file that is not packed, in path order.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<Document>)> {
         self.lookup
             .by_path

@@ -3,6 +3,7 @@
 pub(crate) mod assets;
 mod change;
 pub(crate) mod changes;
+pub(crate) mod clips;
 pub(crate) mod complete;
 pub(crate) mod disk;
 mod edit;
@@ -12,6 +13,7 @@ pub(crate) mod index;
 pub(crate) mod lookup;
 pub(crate) mod materials;
 pub(crate) mod outside;
+mod packages;
 mod prepared;
 pub(crate) mod recovery;
 mod replay;
@@ -21,6 +23,7 @@ pub(crate) mod starter;
 use std::path::{Path, PathBuf};
 
 pub use edit::Edit;
+pub(crate) use edit::check_writable;
 pub use files::Files;
 pub use history::{Clash, Direction};
 pub use prepared::PreparedEdit;

@@ -26,6 +26,8 @@ pub enum ValueKind {
     Reference(NameKind),
     /// Values of one kind, separated by commas.
     List(&'static ValueKind),
+    /// The name of a clip in the model or the clip file that stands beside it.
+    Clip,
 }
 
 pub(crate) const XYZ: ValueKind = ValueKind::Vector(&["X", "Y", "Z"]);
@@ -99,6 +101,10 @@ impl Field {
 
     pub(crate) const fn text(key: &'static str, label: &'static str) -> Self {
         Self::new(key, label, ValueKind::Text)
+    }
+
+    pub(crate) const fn clip(key: &'static str, label: &'static str) -> Self {
+        Self::new(key, label, ValueKind::Clip)
     }
 
     pub(crate) const fn reference(key: &'static str, label: &'static str, kind: NameKind) -> Self {
@@ -176,6 +182,10 @@ impl ValueKind {
         }
     }
 
+    pub fn is_sound(self) -> bool {
+        self == SOUND
+    }
+
     /// How many numbers a value holds; 0 if it is not made of numbers.
     pub const fn width(self) -> usize {
         match self {
@@ -211,7 +221,7 @@ impl ValueKind {
                 _ => refuse!("`{text}` should be true or false"),
             },
             Self::List(_) => Value::List(list_items(text).map(str::to_owned).collect()),
-            Self::Text | Self::Asset(_) | Self::Choice(_) | Self::Reference(_) => {
+            Self::Text | Self::Clip | Self::Asset(_) | Self::Choice(_) | Self::Reference(_) => {
                 Value::Text(text.to_owned())
             }
         })

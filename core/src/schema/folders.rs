@@ -12,9 +12,15 @@ pub(crate) const NPC_TYPES: &str = "GameData/Pawn/PawnDefs";
 pub(crate) const NPC_ASSETS: &str = "GameData/Pawn/Pawns";
 pub(crate) const MATERIALS: &str = "GameData/Materials";
 pub const MONSTERS: &str = "GameData/Monsters";
-/// Where a new item goes, and any other new def, if the project has none of its type yet.
-pub(crate) const ITEMS: &str = "GameData/Items";
-pub(crate) const OTHER_DEFS: &str = "GameData/Defs";
+/// Props, and whatever else has no folder of its own that the game's build packs.
+pub(crate) const ENVIRONMENT: &str = "GameData/Environment";
+/// Where new defs go if the project has none of their type yet. The build packs all of these.
+pub(crate) const ITEMS: &str = "GameData/Tex/Global/Items";
+pub(crate) const SKILLS: &str = "GameData/Pawn/Skills";
+pub(crate) const LIGHTS: &str = "GameData/Pawn/Lights";
+pub(crate) const OTHER_DEFS: &str = "GameData/Environment/Defs";
+/// What the build has packed.
+pub const PACKAGES: &str = "System/Data";
 /// The game's list of files that may be missing, one to a line.
 pub(crate) const ALLOWED_MISSING: &str = "tools/assetrefs-allow.txt";
 
@@ -46,8 +52,11 @@ impl FilePath {
         below(GAME_DATA, self.as_str()).is_some()
     }
 
-    /// `W` for any file under `GameData/Worlds/W/`.
+    /// `W` for any file under `GameData/Worlds/W/`, or in that world's package.
     pub fn world_folder(&self) -> Option<&str> {
-        Some(below(WORLDS, self.as_str())?.split_once('/')?.0)
+        match below(WORLDS, self.as_str()) {
+            Some(inner) => Some(inner.split_once('/')?.0),
+            None => self.packed_world(),
+        }
     }
 }

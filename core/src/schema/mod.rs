@@ -4,6 +4,7 @@ pub(crate) mod field;
 pub(crate) mod folders;
 pub(crate) mod key;
 pub(crate) mod names;
+pub(crate) mod packing;
 pub(crate) mod problem;
 pub(crate) mod rules;
 

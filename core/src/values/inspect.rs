@@ -10,6 +10,7 @@ use crate::format::material::SurfaceMaterial;
 use crate::format::ozls::{Def, Entry, Reading};
 use crate::format::ozone::{Item, World};
 use crate::format::pawn::{self, Pawn};
+use crate::media::vertex_clips::{ClipFile, VertexClip};
 use crate::schema::field::{ValueKind, list_items};
 use crate::schema::{Problem, Severity, rules};
 
@@ -22,6 +23,7 @@ pub fn blocker(document: &Document) -> Option<Problem> {
         Content::Monster(file) => file.current().is_err(),
         Content::Settings(file) => file.settings.is_none(),
         Content::Material(material) => material.is_rejected(),
+        Content::Package(_) => false,
         Content::Foreign(_) | Content::Asset | Content::FolderLink => true,
     };
     if !is_blocked {
@@ -46,12 +48,18 @@ fn is_all_unknown(world: &World) -> bool {
 /// The problems that make [`meaning`] differ from what the file's author meant.
 pub fn losses(document: &Document) -> impl Iterator<Item = Problem> {
     let read_as_meant = [&rules::BYTE_ORDER_MARK, &rules::CRLF_STATS];
-    document.problems().into_iter().filter(move |problem| {
-        problem.rule.severity != Severity::Info && !read_as_meant.contains(&problem.rule)
-    })
+    let of_clips = decoded_clips(document).and_then(ClipFile::problem);
+    document
+        .problems()
+        .into_iter()
+        .chain(of_clips)
+        .filter(move |problem| {
+            problem.rule.severity != Severity::Info && !read_as_meant.contains(&problem.rule)
+        })
 }
 
-/// What the game reads from the file; `None` for one that is not text or does not parse.
+/// What the game reads from the file; `None` for one that does not parse, and for any asset but a
+/// clip file that has been [loaded](crate::Files::load).
 pub fn meaning(document: &Document) -> Option<Value> {
     match document.content() {
         Content::World(world) => {
@@ -70,7 +78,12 @@ pub fn meaning(document: &Document) -> Option<Value> {
             serde_json::from_str(&text).ok()
         }
         Content::Material(material) => of_material(material, document.path()),
-        Content::Foreign(_) | Content::Asset | Content::FolderLink => None,
+        Content::Package(package) => {
+            let entry = |(name, size)| json!({ "name": name, "size": size });
+            Some(json!({ "entries": Value::from_iter(package.listing().map(entry)) }))
+        }
+        Content::Asset => decoded_clips(document).map(of_clips),
+        Content::Foreign(_) | Content::FolderLink => None,
     }
 }
 
@@ -208,4 +221,20 @@ fn of_material(material: &SurfaceMaterial, path: &FilePath) -> Option<Value> {
         "baked": { "diffuse": diffuse, "normal": normal, "emissive": emissive },
         "normalStrength": of_number(material.normal_strength()),
     }))
+}
+
+fn decoded_clips(document: &Document) -> Option<&ClipFile> {
+    Some(document.asset.get()?.as_ref().ok()?.clips()?)
+}
+
+fn of_clips(file: &ClipFile) -> Value {
+    let clip = |clip: &VertexClip| {
+        json!({
+            "name": clip.name,
+            "length": of_number(clip.length_secs()),
+            "loop": clip.loops,
+            "keys": clip.key_count(),
+        })
+    };
+    json!({ "clips": Value::from_iter(file.clips.iter().map(clip)) })
 }

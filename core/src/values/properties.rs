@@ -9,7 +9,7 @@ use crate::format::Document;
 use crate::format::document::Content;
 use crate::format::monster::Monster;
 use crate::format::ron_text::{self, Node, rewrite};
-use crate::project::{Edit, Files};
+use crate::project::{Edit, Files, check_writable};
 use crate::refuse;
 use crate::schema::field::Property;
 use crate::world::ops;
@@ -24,7 +24,7 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
 
     let properties = match document.content() {
         Content::Def(def) => Some(def.properties(document.bytes())),
-        Content::Pawn(pawn) if pawn.is_roster() => None,
+        Content::Pawn(pawn) if !pawn.has_npc_keys() => None,
         Content::Pawn(pawn) => Some(pawn.properties()),
         Content::Settings(file) => file.settings.as_ref().map(|settings| settings.properties()),
         Content::World(world) => target.item.and_then(|id| {
@@ -36,7 +36,11 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
             let monster = previewed.or(file.monster());
             monster.map(|monster| file.properties(monster, target.item))
         }
-        Content::Material(_) | Content::Asset | Content::Foreign(_) | Content::FolderLink => None,
+        Content::Material(_)
+        | Content::Package(_)
+        | Content::Asset
+        | Content::Foreign(_)
+        | Content::FolderLink => None,
     };
     properties.unwrap_or_default()
 }
@@ -65,6 +69,7 @@ pub fn line_of(document: &Document, key: &str) -> Option<usize> {
         Content::World(_)
         | Content::Settings(_)
         | Content::Material(_)
+        | Content::Package(_)
         | Content::Asset
         | Content::Foreign(_)
         | Content::FolderLink => return None,
@@ -111,6 +116,7 @@ pub fn preview(
     value: Option<&str>,
 ) -> Result<Preview, Refusal> {
     let document = files.require(target.file)?;
+    check_writable(document.path())?;
     let change = match document.content() {
         Content::Def(def) => Pending::Splices(def.set(document.bytes(), key, value)?),
         Content::Pawn(pawn) => Pending::Splices(pawn.set(document.bytes(), key, value)?),
@@ -128,7 +134,7 @@ pub fn preview(
         }
         Content::Monster(file) => Pending::Monster(Arc::new(file.current()?.with(key, value)?)),
         Content::Material(_) => refuse!("a material has no keys to set; edit its text"),
-        Content::Asset | Content::Foreign(_) | Content::FolderLink => {
+        Content::Asset | Content::Package(_) | Content::Foreign(_) | Content::FolderLink => {
             let reason = document.why_locked();
             refuse!("{}", reason.unwrap_or("an asset has no values to set"))
         }

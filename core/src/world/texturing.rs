@@ -232,7 +232,7 @@ pub fn paint(
     picture: FileId,
 ) -> Result<(), Refusal> {
     let document = edit.require(target.file)?;
-    let path = edit.require(picture)?.path().as_str();
+    let path = edit.require(picture)?.path().as_written();
     let Some(id) = target.item else {
         refuse!("point at a brush")
     };

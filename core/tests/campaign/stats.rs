@@ -6,7 +6,7 @@ use ozforge_core::{Project, Target, properties};
 fn def(name: &str, def_type: &str, stats: &str) -> Project {
     let text =
         format!("entity \"{name}\" : {def_type} {{\n    stats {{\n        {stats}\n    }}\n}}\n");
-    Project::in_memory([("GameData/Thing.ozls", text)]).unwrap()
+    Project::in_memory([("GameData/Environment/Thing.ozls", text)]).unwrap()
 }
 
 fn thing(project: &Project) -> Target {

@@ -277,17 +277,17 @@ fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
         .unwrap();
     let files: [(&str, &[u8]); 7] = [
         (
-            "GameData/bare.obj",
+            "GameData/Environment/bare.obj",
             b"mtllib bare.mtl\nv 0 0 0\nv 4 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n",
         ),
-        ("GameData/bare.mtl", b"newmtl a\nmap_Kd absent.png\n"),
+        ("GameData/Environment/bare.mtl", b"newmtl a\nmap_Kd absent.png\n"),
         (
             "GameData/Worlds/Pit/wedge.obj",
             b"v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n",
         ),
-        ("GameData/cut.glb", b"glTF\x02\0\0\0\xff\0\0\0"),
-        ("GameData/junk.png", b"junk"),
-        ("GameData/huge.png", &huge),
+        ("GameData/Environment/cut.glb", b"glTF\x02\0\0\0\xff\0\0\0"),
+        ("GameData/Environment/junk.png", b"junk"),
+        ("GameData/Environment/huge.png", &huge),
         (
             "tools/assetrefs-allow.txt",
             b"\xef\xbb\xbf# kept elsewhere\r\nGameData/later.png\r\n",
@@ -304,11 +304,11 @@ fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
             Some(("mesh-tiny", "is 0.80")),
         ),
         (
-            "Mesh.Static GameData/bare.obj 9 9 0 0",
+            "Mesh.Static GameData/Environment/bare.obj 9 9 0 0",
             Some(("missing-asset", "absent.png")),
         ),
         (
-            "Mesh.Static GameData/cut.glb 9 9 0 0",
+            "Mesh.Static GameData/Environment/cut.glb 9 9 0 0",
             Some(("unloadable-asset", "truncated")),
         ),
         (
@@ -316,15 +316,15 @@ fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
             Some(("missing-world-asset", "gone.glb")),
         ),
         (
-            "box 9 9 1 2 2 2 0 tex=GameData/junk.png",
+            "box 9 9 1 2 2 2 0 tex=GameData/Environment/junk.png",
             Some(("unloadable-asset", "junk.png")),
         ),
         (
-            "box 9 9 1 2 2 2 0 tex=GameData/huge.png",
+            "box 9 9 1 2 2 2 0 tex=GameData/Environment/huge.png",
             Some(("unloadable-asset", "limit of 8192")),
         ),
         (
-            "box 9 9 1 2 2 2 0 tex=GameData/Junk.png",
+            "box 9 9 1 2 2 2 0 tex=GameData/Environment/Junk.png",
             Some(("missing-world-asset", "differs in case")),
         ),
         (

@@ -1,19 +1,26 @@
-//! OZONE, `.ozls` and `.cfg`: how they read, how they are edited, and how they reach the disk.
+//! The game's formats: how they read, how they are edited, and how they reach the disk.
 #![allow(clippy::unwrap_used)]
 
 mod cfg;
+mod clips;
 mod disk;
 mod histories;
 mod interleavings;
+mod materials;
 mod ozls_edits;
 mod ozls_reading;
 mod ozone_edits;
 mod ozone_reading;
 mod ozone_shaping;
+mod packages;
+#[path = "../common/packing.rs"]
+mod packing;
 #[path = "../common/panics.rs"]
 mod panics;
+mod placement;
 mod released_paths;
 mod scripts;
+mod whole;
 
 use bstr::BString;
 use ozforge_core::{Document, FileId, Project, Refusal, Target, inspect, properties};

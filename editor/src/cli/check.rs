@@ -20,6 +20,7 @@ pub(super) fn run(path: &Path, as_json: bool) -> Result<Output> {
     let files = project.files();
     if let Some(document) = only.and_then(|file| files.get(file))
         && document.format() == Format::Asset
+        && !document.path().is_clip_file()
     {
         return Err(DiskError::UnknownFormat(path.to_owned()).into());
     }

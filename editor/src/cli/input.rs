@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use ozforge_core::{Document, FileId, Problem, Project, disk, inspect};
 
 const MAX_WARNINGS: usize = 10;
@@ -21,16 +21,13 @@ impl<'a> Input<'a> {
     pub fn open(path: &'a Path) -> Result<Self> {
         let (project, file) = disk::open_alone(path)?;
         let document = project.files().require(file)?.clone();
-        let input = Self {
+        refuse_if_blocked(path, &document)?;
+        Ok(Self {
             path,
             project,
             file,
             document,
-        };
-        match inspect::blocker(&input.document) {
-            Some(problem) => bail!("{}", input.describe(&problem)),
-            None => Ok(input),
-        }
+        })
     }
 
     /// Opens the file again with the project that it is in, for an edit that depends on other files.
@@ -45,32 +42,61 @@ impl<'a> Input<'a> {
 
     /// `file:line`, with the file as the user named it.
     pub fn place(&self, line: Option<usize>) -> String {
-        let path = self.path.display();
-        match line {
-            Some(line) => format!("{path}:{line}"),
-            None => path.to_string(),
-        }
+        place(self.path, line)
     }
 
-    fn describe(&self, problem: &Problem) -> String {
-        let line = self
-            .document
-            .is_text()
-            .then(|| self.document.lines().line_of(problem.span.start));
-        format!("{}: {}", self.place(line), problem.message)
-    }
-
-    /// Says where a result differs from what the file's author meant.
     pub fn warn_of_losses(&self) {
-        let mut losses = inspect::losses(&self.document);
-        for problem in losses.by_ref().take(MAX_WARNINGS) {
-            super::tell(format_args!("warning: {}", self.describe(&problem)));
-        }
-        let more = losses.count();
-        if more > 0 {
-            super::tell(format_args!(
-                "warning: and {more} more; `ozforge check` lists them all"
-            ));
-        }
+        warn_of_losses(self.path, &self.document);
+    }
+}
+
+/// Reads a file only to show what it means, so it may be a package or a clip file too.
+pub(super) fn read(path: &Path) -> Result<Arc<Document>> {
+    if let Some(package) = disk::read_package(path) {
+        refuse_if_blocked(path, &package)?;
+        return Ok(Arc::new(package));
+    }
+
+    let input = Input::open(path)?;
+    if input.document.path().is_clip_file() {
+        let loaded = input.project.files().load(input.file);
+        loaded.with_context(|| path.display().to_string())?;
+    }
+    Ok(input.document)
+}
+
+fn refuse_if_blocked(path: &Path, document: &Document) -> Result<()> {
+    match inspect::blocker(document) {
+        Some(problem) => bail!("{}", describe(path, document, &problem)),
+        None => Ok(()),
+    }
+}
+
+fn place(path: &Path, line: Option<usize>) -> String {
+    match line {
+        Some(line) => format!("{}:{line}", path.display()),
+        None => path.display().to_string(),
+    }
+}
+
+fn describe(path: &Path, document: &Document, problem: &Problem) -> String {
+    let line = document
+        .is_text()
+        .then(|| document.lines().line_of(problem.span.start));
+    format!("{}: {}", place(path, line), problem.message)
+}
+
+/// Says where a result differs from what the file's author meant.
+pub(super) fn warn_of_losses(path: &Path, document: &Document) {
+    let mut losses = inspect::losses(document);
+    for problem in losses.by_ref().take(MAX_WARNINGS) {
+        let description = describe(path, document, &problem);
+        super::tell(format_args!("warning: {description}"));
+    }
+    let more = losses.count();
+    if more > 0 {
+        super::tell(format_args!(
+            "warning: and {more} more; `ozforge check` lists them all"
+        ));
     }
 }

@@ -53,7 +53,7 @@ enum Command {
     },
     /// Print what a file means, as JSON
     Inspect {
-        /// A .ozone, .ozls, .cfg or .monster.ron file
+        /// A .ozone, .ozls, .cfg, .monster.ron, .ozmat or .ozanim file, or a package
         file: PathBuf,
     },
     /// Change values in a file and save it, touching nothing else
@@ -200,9 +200,9 @@ fn completions(shell: clap_complete::Shell) -> Result<Output> {
 }
 
 fn inspect(path: &Path) -> Result<Output> {
-    let input = Input::open(path)?;
-    let meaning = inspect::meaning(&input.document);
-    input.warn_of_losses();
+    let document = input::read(path)?;
+    let meaning = inspect::meaning(&document);
+    input::warn_of_losses(path, &document);
     let meaning =
         meaning.with_context(|| format!("{}: nothing in it can be read", path.display()))?;
     Ok(Output::json(&meaning))

@@ -43,6 +43,7 @@ impl Editor {
         self.contain(|editor| editor.keep_tabs_when_idle(&ctx));
         self.contain(|editor| editor.play_monsters(&ctx));
         self.contain(|editor| editor.follow_game(&ctx));
+        self.contain(|editor| editor.follow_sound(&ctx));
         self.contain(|editor| editor.apply_waiting_fix(&ctx));
         self.contain(|editor| editor.session.settle());
         self.contain(|editor| editor.session.follow_files(&ctx));
@@ -128,6 +129,7 @@ impl Editor {
             }
             Action::Type(draft) => self.note_typing(ctx, draft),
             Action::Run(command) => self.run(ctx, command),
+            Action::ToggleSound(file) => self.toggle_sound(ctx, file),
             Action::Say(text) => self.say(text),
             Action::Refuse(refusal) => self.refuse(&refusal),
         }

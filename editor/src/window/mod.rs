@@ -11,6 +11,7 @@ mod editor;
 mod fixing;
 mod fonts;
 mod frame;
+mod listening;
 mod menu_bar;
 mod open_tabs;
 mod pacer;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ozforge_core::check::Finding;
 use ozforge_core::disk::{self, DiskError};
+use ozforge_core::job::Job;
 use ozforge_core::merge::Side;
 use ozforge_core::{Clash, Direction, Edit, FileId, Project, Refusal, Target};
 use ozforge_panels::{Panels, State, View, Way, Workspace};
@@ -22,6 +23,8 @@ pub struct Session {
     pub decoding: Decoding,
     /// The real game, while it runs.
     pub game: Option<Game>,
+    /// The sound that is playing. It ends with what to say of it, good or bad.
+    pub sound: Option<Job<Result<String, String>>>,
     /// Quick fixes that were asked for while the checks were behind.
     pub waiting_fixes: VecDeque<Finding>,
     pub state: State,
@@ -54,6 +57,7 @@ impl Session {
             reloading: Reloading::default(),
             decoding: Decoding::default(),
             game: None,
+            sound: None,
             waiting_fixes: VecDeque::new(),
             project,
             state: State::default(),

@@ -24,6 +24,7 @@ struct Notes {
     has_new_link: bool,
     /// The folder that was last watched, wherever it is now.
     watched: Option<Handle>,
+    watched_packages: Option<Handle>,
 }
 
 pub(super) struct Watcher {
@@ -38,6 +39,8 @@ struct Subject {
     /// `GameData`, or the folder of a loose file, since a save by rename replaces the file.
     folder: PathBuf,
     loose_file: Option<PathBuf>,
+    /// A project's folder of packages, which need not exist.
+    packages: Option<PathBuf>,
     notes: Arc<Mutex<Notes>>,
     ctx: egui::Context,
 }
@@ -52,6 +55,7 @@ impl Watcher {
         };
         let subject = Subject {
             folder,
+            packages: loose_file.is_none().then(|| path.join(folders::PACKAGES)),
             loose_file,
             notes: Arc::default(),
             ctx: ctx.clone(),
@@ -126,7 +130,13 @@ impl Subject {
     }
 
     fn note_everything(&self) {
-        self.note(vec![self.loose_file.clone().unwrap_or(self.folder.clone())]);
+        let mut paths = vec![self.loose_file.clone().unwrap_or(self.folder.clone())];
+        paths.extend(self.packages.clone());
+        self.note(paths);
+    }
+
+    fn packages_now(&self) -> Option<Handle> {
+        Handle::from_path(self.packages.as_ref()?).ok()
     }
 
     fn watch(&self) -> notify::Result<RecommendedWatcher> {
@@ -146,6 +156,13 @@ impl Subject {
             RecursiveMode::Recursive
         };
         watch.watch(&self.folder, mode)?;
+
+        let packages = self.packages_now();
+        if let Some(folder) = self.packages.as_ref().filter(|_| packages.is_some()) {
+            // The project's own files matter more, and are watched even if this is refused.
+            _ = watch.watch(folder, mode);
+        }
+        self.notes().watched_packages = packages;
         Ok(watch)
     }
 
@@ -156,9 +173,11 @@ impl Subject {
             let folder = Handle::from_path(&self.folder).ok();
             let is_there = folder.is_some();
             let is_replaced = folder != self.notes().watched;
+            let has_other_packages = self.packages_now() != self.notes().watched_packages;
             let has_new_link = std::mem::take(&mut self.notes().has_new_link);
 
-            if is_there && (is_replaced || has_new_link || watch.is_none()) {
+            let is_stale = is_replaced || has_other_packages || has_new_link || watch.is_none();
+            if is_there && is_stale {
                 // A folder that is still being filled may refuse to be watched; the next round tries again.
                 watch = self.watch().ok();
                 if watch.is_some() {

@@ -5,12 +5,12 @@ use egui_phosphor::regular as icon;
 use ozforge_core::field::{Property, ValueKind};
 use ozforge_core::index::NameKind;
 use ozforge_core::ozls::DefType;
-use ozforge_core::{Document, Target, number};
+use ozforge_core::{Document, ItemId, Target, complete, number};
 
-use super::objectives;
+use super::{objectives, sound};
 use crate::View;
 use crate::theme::{AXES, ROW_HEIGHT, tokens};
-use crate::widgets::{self, Input, ValueBox};
+use crate::widgets::{self, Input, Picker, ValueBox};
 
 const GAP: f32 = 3.0;
 /// What an icon button beside a value takes from its width.
@@ -20,6 +20,7 @@ pub(super) struct Editor<'a> {
     pub id: Id,
     pub property: &'a Property,
     pub document: &'a Document,
+    pub item: Option<ItemId>,
     pub width: f32,
 }
 
@@ -48,7 +49,7 @@ impl Editor<'_> {
             }
             ValueKind::Choice(_) => self.picker(ui, view, field.kind, value, self.width),
             ValueKind::Reference(kind) => self.reference(ui, view, kind),
-            ValueKind::Asset(_) => self.asset(ui, view),
+            ValueKind::Asset(_) | ValueKind::Clip => self.typed_or_picked(ui, view),
             _ => self.value_box().show(ui, self.id, self.width),
         }
     }
@@ -90,16 +91,43 @@ impl Editor<'_> {
         }))
     }
 
-    fn asset(&self, ui: &mut Ui, view: &View<'_>) -> Option<Input> {
+    /// A path or a clip's name. A sound can be heard beside its box, and in its list.
+    fn typed_or_picked(&self, ui: &mut Ui, view: &mut View<'_>) -> Option<Input> {
         let property = self.property;
-        let typed = self
-            .value_box()
-            .show(ui, self.id, self.width - BUTTON_WIDTH);
+        let kind = property.field.kind;
+        let files = view.files;
+        let sound_at = |path: &str| {
+            let file = files.find_asset(self.document, path.trim_matches('"'))?;
+            files.get(file)?.path().is_sound().then_some(file)
+        };
 
+        let current_sound = sound_at(property.effective());
+        let buttons = if current_sound.is_some() { 2.0 } else { 1.0 };
+        let width = self.width - buttons * BUTTON_WIDTH;
+        let typed = self.value_box().show(ui, self.id, width);
+        if let Some(file) = current_sound {
+            sound::button(ui, view, file, property.label(), false);
+        }
+
+        let glyph = if kind == ValueKind::Clip {
+            icon::FILM_STRIP
+        } else {
+            icon::FOLDER_OPEN
+        };
         let label = format!("Choose {}", property.label());
-        let browse = widgets::icon_button(ui, icon::FOLDER_OPEN, &label, false);
-        let options = || self.options(view, property.field.kind);
-        let picked = widgets::pick_from(&browse, property.effective(), false, options);
+        let browse = widgets::icon_button(ui, glyph, &label, false);
+        let options = browse.clicked().then(|| self.options(view, kind));
+        let mut play_button = |ui: &mut Ui, path: &str| {
+            if let Some(file) = sound_at(path) {
+                sound::button(ui, view, file, path, false);
+            }
+        };
+        let picker = Picker {
+            current: property.effective(),
+            takes_any: false,
+            row_button: kind.is_sound().then_some(&mut play_button),
+        };
+        let picked = picker.show(&browse, || options.unwrap_or_default());
         typed.or(picked.map(Input::Commit))
     }
 
@@ -273,7 +301,10 @@ impl Editor<'_> {
 
     /// The names that a value of `kind` can take, each with a note.
     pub fn options(&self, view: &View<'_>, kind: ValueKind) -> Vec<(String, String)> {
-        let all = || ozforge_core::complete::values(view.files, self.document, kind);
+        if kind == ValueKind::Clip {
+            return complete::clips(view.files, self.document, self.item);
+        }
+        let all = || complete::values(view.files, self.document, kind);
         let (ValueKind::Reference(name_kind), Some(def)) = (kind, self.document.def()) else {
             return all();
         };

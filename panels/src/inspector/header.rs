@@ -29,8 +29,12 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
     let format = document.format();
     if format == Format::World && target.item.is_none() && document.is_text() {
         ui.weak("Click something in the viewport or the outliner to edit it.");
-    } else if format == Format::Asset {
-        ui.weak("An asset: files refer to it by its path, and the editor never changes it.");
+    } else if document.pawn().is_some_and(|it| !it.has_npc_keys()) {
+        ui.weak("This is no NPC type. Edit its text in Source.");
+    }
+    if let Some(package) = document.path().package() {
+        let text = format!("Packed in {package}, so it can only be read.");
+        widgets::notice(ui, icon::LOCK, tokens(ui).muted, &text);
     }
 }
 
@@ -78,12 +82,17 @@ fn problems(ui: &mut Ui, view: &mut View<'_>, target: Target) {
         .filter(|finding| finding.problem.item == target.item)
         .collect();
     findings.sort_by_key(|finding| finding.problem.rule.severity);
+    let is_text = view.files.get(target.file).is_some_and(|it| it.is_text());
     let left_out = findings.len().saturating_sub(MAX_PROBLEMS);
 
     for finding in findings.into_iter().take(MAX_PROBLEMS) {
         let severity = finding.problem.rule.severity;
         let glyph = kind_icons::of_severity(severity);
-        let text = format!("Line {}: {}", finding.line, finding.problem.message);
+        let text = if is_text {
+            format!("Line {}: {}", finding.line, finding.problem.message)
+        } else {
+            widgets::sentence(&finding.problem.message)
+        };
         widgets::notice(ui, glyph, tokens(ui).severity(severity), &text);
 
         if let Some(fix) = &finding.problem.fix {
@@ -116,6 +125,7 @@ fn title_and_subtitle(target: Target, document: &Document) -> (String, String) {
         return (monster.title_of(element), subtitle);
     }
 
+    let path = document.path();
     let kind = match document.format() {
         Format::World => "World",
         Format::Def => document
@@ -123,12 +133,18 @@ fn title_and_subtitle(target: Target, document: &Document) -> (String, String) {
             .and_then(|def| def.def_type())
             .map_or("Def", |def_type| def_type.schema().label),
         Format::Pawn if document.pawn().is_some_and(|it| it.is_roster()) => "Player characters",
+        Format::Pawn if document.pawn().is_some_and(|it| !it.has_npc_keys()) => "Settings",
         Format::Pawn => "NPC type",
         Format::Monster => "Monster",
         Format::Settings => "Editor settings",
         Format::Material => "Material",
+        Format::Package => "Package",
+        Format::Asset if path.is_picture() => "Picture",
+        Format::Asset if path.is_model() => "Model",
+        Format::Asset if path.is_sound() => "Sound",
+        Format::Asset if path.is_clip_file() => "Vertex clips",
         Format::Asset => "File",
     };
-    let file_name = document.path().file_name();
+    let file_name = path.file_name();
     (document.title().to_owned(), format!("{kind} · {file_name}"))
 }

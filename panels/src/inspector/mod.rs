@@ -1,6 +1,7 @@
 //! Shows and edits the selected target's properties, whatever its format, from their schema.
 
 mod actions;
+mod contents;
 mod editors;
 mod header;
 mod list;
@@ -9,6 +10,7 @@ mod new_key;
 mod objectives;
 mod request;
 mod row;
+mod sound;
 
 use std::collections::HashSet;
 
@@ -36,6 +38,7 @@ pub struct Inspector {
     compared: Option<(u64, usize)>,
     refused: Option<Refused>,
     new_key: new_key::NewKey,
+    contents: contents::Contents,
 }
 
 impl Inspector {
@@ -80,12 +83,16 @@ impl Inspector {
 
     fn sections(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
         header::show(ui, view, target, document);
+        self.contents.ui(ui, view, target.file, document);
+        if document.path().is_packed() {
+            ui.disable();
+        }
         self.groups(ui, view, target, document);
         monster::extras(ui, view, target);
         if let Some(def) = document.def() {
             objectives::show(ui, view, target.file, def);
         }
-        if document.def().is_some() || document.pawn().is_some_and(|it| !it.is_roster()) {
+        if document.def().is_some() || document.pawn().is_some_and(|it| it.has_npc_keys()) {
             self.new_key.ui(ui, view, target, &self.properties);
         }
         if let Some(def) = document.def() {

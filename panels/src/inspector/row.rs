@@ -80,6 +80,7 @@ pub(super) fn show(
             id,
             property,
             document,
+            item: target.item,
             width,
         };
         ui.vertical(|ui| {

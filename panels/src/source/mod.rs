@@ -97,8 +97,11 @@ impl Source {
             );
         };
         if !document.is_text() {
-            let reason =
-                widgets::sentence(document.why_locked().unwrap_or("this file is an asset"));
+            let reason = widgets::sentence(
+                document
+                    .why_locked()
+                    .unwrap_or("the Inspector shows what this file holds"),
+            );
             return widgets::empty_state(ui, icon::FILE_LOCK, "Not shown as text", &reason);
         }
 

@@ -71,9 +71,12 @@ impl DocumentTab {
         match files.get(file)?.format() {
             Format::World => Some(Self::World(file)),
             Format::Monster => Some(Self::Monster(file)),
-            Format::Def | Format::Pawn | Format::Settings | Format::Material | Format::Asset => {
-                None
-            }
+            Format::Def
+            | Format::Pawn
+            | Format::Settings
+            | Format::Material
+            | Format::Package
+            | Format::Asset => None,
         }
     }
 

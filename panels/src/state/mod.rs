@@ -38,8 +38,10 @@ pub struct State {
     trail: navigation::Trail,
     /// The files that have been opened, latest first.
     pub recent: Vec<FileId>,
-    /// The picture or model that a click in a world applies.
+    /// The picture, material or model that a click in a world applies.
     pub held_asset: Option<FileId>,
+    /// The sound that is being heard.
+    pub sounding: Option<FileId>,
     /// A model that has been read, for the import dialog to take.
     pub importing: Option<Arc<Source>>,
     pub playing: Option<Playing>,
@@ -75,6 +77,7 @@ impl Default for State {
             trail: navigation::Trail::default(),
             recent: Vec::new(),
             held_asset: None,
+            sounding: None,
             importing: None,
             playing: None,
             game: GameRun::default(),

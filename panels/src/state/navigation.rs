@@ -94,7 +94,7 @@ impl State {
         match document.format() {
             Format::World => DocumentTab::World(file),
             Format::Monster => DocumentTab::Monster(file),
-            Format::Asset => here,
+            Format::Asset | Format::Package => here,
             Format::Def | Format::Pawn | Format::Settings | Format::Material => match here {
                 DocumentTab::World(_) => here,
                 DocumentTab::Monster(_) | DocumentTab::Arena(_) if document.def().is_none() => here,

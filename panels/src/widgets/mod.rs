@@ -20,7 +20,7 @@ pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
 pub use diff::{Diff, preview_width};
 pub(crate) use list_keys::ListKeys;
 pub use meter::meter;
-pub use picker::{menu_choice, pick_from, picker_button};
+pub use picker::{Picker, menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};
 pub use shorten::cut_in_middle;
 pub use sums::number_box;

@@ -71,6 +71,8 @@ pub fn picker_button(
 struct Search {
     query: String,
     highlighted: usize,
+    /// Paths need a wider list than names do.
+    has_paths: bool,
     /// Each name with a note about it; gathered once, when the list opens.
     options: Arc<Vec<(String, String)>>,
 }
@@ -84,37 +86,67 @@ pub fn pick_from(
     takes_any: bool,
     options: impl FnOnce() -> Vec<(String, String)>,
 ) -> Option<String> {
-    let ctx = &button.ctx;
-    let id = button.id.with("search");
-    if button.clicked() {
-        let options = Arc::new(options());
-        let highlighted = options
-            .iter()
-            .position(|(name, _)| name == current)
-            .unwrap_or(0);
-        let search = Search {
-            query: String::new(),
-            highlighted,
-            options,
-        };
-        ctx.data_mut(|data| data.insert_temp(id, search));
-    }
+    let picker = Picker {
+        current,
+        takes_any,
+        row_button: None,
+    };
+    picker.show(button, options)
+}
 
-    let width = button.rect.width().max(270.0);
-    let popup = Popup::from_toggle_button_response(button)
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .gap(2.0)
-        .width(width);
-    let shown = popup.show(|ui| {
-        let mut search: Search = ctx.data(|data| data.get_temp(id)).unwrap_or_default();
-        let chosen = search.ui(ui, width, current, takes_any, button.clicked());
-        ctx.data_mut(|data| data.insert_temp(id, search));
-        if chosen.is_some() {
-            ui.close();
+/// Shows an icon button for the option of this name.
+type RowButton<'a> = &'a mut dyn FnMut(&mut Ui, &str);
+
+/// [`pick_from`], with a button at the end of each row if one is wanted.
+pub struct Picker<'a> {
+    pub current: &'a str,
+    pub takes_any: bool,
+    pub row_button: Option<RowButton<'a>>,
+}
+
+impl Picker<'_> {
+    pub fn show(
+        mut self,
+        button: &Response,
+        options: impl FnOnce() -> Vec<(String, String)>,
+    ) -> Option<String> {
+        let ctx = &button.ctx;
+        let id = button.id.with("search");
+        if button.clicked() {
+            let options = Arc::new(options());
+            let highlighted = options
+                .iter()
+                .position(|(name, _)| name == self.current)
+                .unwrap_or(0);
+            let search = Search {
+                query: String::new(),
+                highlighted,
+                has_paths: options.iter().any(|(name, _)| name.contains('/')),
+                options,
+            };
+            ctx.data_mut(|data| data.insert_temp(id, search));
         }
-        chosen
-    });
-    shown?.inner
+
+        let has_paths = ctx
+            .data(|data| data.get_temp::<Search>(id))
+            .is_some_and(|it| it.has_paths);
+        let min_width = if has_paths { 400.0 } else { 270.0 };
+        let width = button.rect.width().max(min_width);
+        let popup = Popup::from_toggle_button_response(button)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .gap(2.0)
+            .width(width);
+        let shown = popup.show(|ui| {
+            let mut search: Search = ctx.data(|data| data.get_temp(id)).unwrap_or_default();
+            let chosen = search.ui(ui, width, &mut self, button.clicked());
+            ctx.data_mut(|data| data.insert_temp(id, search));
+            if chosen.is_some() {
+                ui.close();
+            }
+            chosen
+        });
+        shown?.inner
+    }
 }
 
 impl Search {
@@ -122,10 +154,12 @@ impl Search {
         &mut self,
         ui: &mut Ui,
         width: f32,
-        current: &str,
-        takes_any: bool,
+        picker: &mut Picker<'_>,
         just_opened: bool,
     ) -> Option<String> {
+        let Picker {
+            current, takes_any, ..
+        } = *picker;
         ui.set_width(width);
         let keys = ListKeys::take(ui);
         let hint = if takes_any {
@@ -173,16 +207,29 @@ impl Search {
                 let (text, trailing) = matches[index];
                 let label = format!("Choose {text}");
                 let badge = (text == current).then_some((icon::CHECK, tokens(ui).accent));
+                let room = if picker.row_button.is_some() {
+                    ROW_HEIGHT
+                } else {
+                    0.0
+                };
+                // The ends of a long path say the most about it.
+                let text_width = width - room - if trailing.is_empty() { 45.0 } else { 95.0 };
+                let shown = cut_in_middle(ui.painter(), text, &theme::body(), text_width);
                 let row = Row {
-                    text,
+                    text: if text.contains('/') { &shown } else { text },
+                    room,
                     trailing,
                     badge,
                     label: Some(&label),
                     selected: index == self.highlighted,
                     ..Row::default()
                 };
-                if row.show(ui).clicked() {
+                let response = row.show(ui);
+                if response.clicked() {
                     chosen = Some(index);
+                }
+                if let Some(row_button) = &mut picker.row_button {
+                    Row::controls(ui, &response, |ui| row_button(ui, text));
                 }
             });
         });

@@ -1,7 +1,7 @@
 //! Puts an asset that was clicked in the browser, or dragged from it, into the world.
 
 use egui::{Align2, DragAndDrop, Pos2, Ui, vec2};
-use ozforge_core::ozone::{Kind, placing, texturing};
+use ozforge_core::ozone::{Kind, placing};
 use ozforge_core::space::Bounds;
 use ozforge_core::{FileId, FilePath, Target};
 
@@ -43,7 +43,7 @@ pub(super) fn handle(
     Some(if path.is_model() {
         "Put it on a floor · Esc cancels"
     } else {
-        "Click a brush to paint it, with Shift one face · Esc puts the texture down"
+        "Click a brush to paint it, with Shift one face · Esc puts it down"
     })
 }
 
@@ -55,7 +55,7 @@ fn place_model(view: &mut View<'_>, stage: &Stage<'_>, path: FilePath, at: Pos2,
     let point = snapped(hit, grid);
     let place = Bounds::between(point, point);
     view.edit("Add a mesh", move |edit| {
-        placing::place(edit, file, Kind::StaticMesh, Some(path.as_str()), place)
+        placing::place(edit, file, Kind::StaticMesh, Some(path.as_written()), place)
     });
 }
 
@@ -68,6 +68,6 @@ fn paint(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, picture: FileId, at: P
     let paints_one_face = ui.input(|input| input.modifiers.shift);
     let face = if paints_one_face { hit.face } else { None };
     view.edit("Paint", move |edit| {
-        texturing::paint(edit, brush, face, picture)
+        placing::paint(edit, brush, face, picture)
     });
 }

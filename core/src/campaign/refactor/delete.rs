@@ -56,6 +56,9 @@ fn unlink(
     user: FileId,
     reference: &Reference,
 ) -> Result<(), Refusal> {
+    if edit.require(user)?.path().is_packed() {
+        return Ok(());
+    }
     let key = reference.key;
     let is_known_stat = edit.require(user)?.def().is_some_and(|def| {
         let (field, _) = def.field(key);

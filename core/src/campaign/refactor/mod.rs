@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 pub use delete::delete;
 pub use duplicate::duplicate;
 pub use moving::finish_world_renames;
-pub(crate) use moving::move_file;
+pub(crate) use moving::{move_file, move_folder};
 pub use rename::rename;
 pub(crate) use rename::set_or_rename;
 pub use side_effects::side_effects_of_rename;
@@ -107,10 +107,10 @@ struct Rewrites {
 
 impl Rewrites {
     fn add(&mut self, files: &Files, file: FileId, reference: &Reference, new: &str) {
-        let is_in_monster = files
-            .get(file)
-            .is_some_and(|document| document.monster().is_some());
-        if reference.is_implicit || is_in_monster {
+        let Some(document) = files.get(file).filter(|it| !it.path().is_packed()) else {
+            return;
+        };
+        if reference.is_implicit || document.monster().is_some() {
             self.by_key.push((file, reference.clone(), new.to_owned()));
             return;
         }

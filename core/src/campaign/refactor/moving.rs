@@ -22,6 +22,11 @@ pub(crate) fn move_file(edit: &mut Edit<'_>, file: FileId, path: FilePath) -> Re
     moves.apply(edit)
 }
 
+/// Moves all that is in a folder, and mends the paths that led there.
+pub(crate) fn move_folder(edit: &mut Edit<'_>, old: &str, new: &str) -> Result<(), Refusal> {
+    Moves::of_folder(old.to_owned(), new.to_owned()).apply(edit)
+}
+
 /// Old paths and new ones.
 #[derive(Default)]
 pub(super) struct Moves {
@@ -138,7 +143,9 @@ impl Moves {
     /// The index among the game's [`places`] of the one that the path means, and that place.
     fn meaning_of(&self, files: &Files, from: &Document, written: &str) -> Option<(usize, String)> {
         let places = places(from, written);
-        let found = files.find_asset(from, written).and_then(|it| files.get(it));
+        let found = files
+            .find_loose_asset(from, written)
+            .and_then(|it| files.get(it));
         if let Some(found) = found {
             let base = places
                 .iter()

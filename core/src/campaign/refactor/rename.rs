@@ -9,7 +9,7 @@ use crate::format::references::SCRIPT_OF_NPC;
 use crate::format::{Format, pawn_key};
 use crate::project::index::Symbol;
 use crate::project::lookup::{game_folder, pawn_of};
-use crate::project::{Edit, Files, settings};
+use crate::project::{Edit, Files, check_writable, settings};
 use crate::schema::{DefType, NameKind, Namespace, folders};
 use crate::values::properties;
 
@@ -30,7 +30,12 @@ pub(crate) fn set_or_rename(
     let holds_name = match edit.require(target.file)?.format() {
         Format::Pawn => key == pawn_key::NAME.name(),
         Format::Monster => key == "id",
-        Format::World | Format::Def | Format::Settings | Format::Material | Format::Asset => false,
+        Format::World
+        | Format::Def
+        | Format::Settings
+        | Format::Material
+        | Format::Package
+        | Format::Asset => false,
     };
     if holds_name && let Some(symbol) = Symbol::defined_at(edit, target) {
         let mut rename = Rename::new(edit, &symbol, value)?;
@@ -82,6 +87,7 @@ impl<'a> Rename<'a> {
         if self.new == self.symbol.name {
             return Ok(());
         }
+        check_writable(edit.require(self.symbol.target.file)?.path())?;
         check_free(edit, self.symbol, self.new)?;
 
         // If another file defines the name too, it keeps the references and the files that go by the name.
@@ -91,7 +97,8 @@ impl<'a> Rename<'a> {
         if takes_references {
             for (user, reference) in self.symbol.uses(edit) {
                 rewrites.add(edit, user, reference, self.new);
-                if reference.key == SCRIPT_OF_NPC.key {
+                let is_packed = edit.require(user)?.path().is_packed();
+                if reference.key == SCRIPT_OF_NPC.key && !is_packed {
                     check_new_name(edit, Namespace::Def, None, None, self.new)?;
                     named_files.push(user);
                 }

@@ -76,6 +76,32 @@ pub fn side_effects_of_rename(before: &Files, after: &Files, symbol: &Symbol) ->
             }
         }
     }
+    effects.extend(effects_of_packages(before, after, &old));
+    effects
+}
+
+/// Packages are never changed, so they are out of date until the game is packed again.
+fn effects_of_packages(before: &Files, after: &Files, old: &Symbol) -> Vec<String> {
+    let mut effects = Vec::new();
+    for (user, _) in old.uses(before) {
+        if let Some(document) = before.get(user).filter(|it| it.path().is_packed()) {
+            let path = document.path();
+            effects.push(format!(
+                "{path} is packed, so it goes on naming `{}`.",
+                old.name
+            ));
+        }
+    }
+    effects.dedup();
+
+    for (file, document) in after.packed() {
+        if before.get(file).is_none() {
+            let path = document.path();
+            effects.push(format!(
+                "No loose file will hide {path}, so the game reads that too until it is packed again."
+            ));
+        }
+    }
     effects
 }
 
@@ -111,6 +137,8 @@ fn runs_on_world_load(files: &Files, name: &str) -> bool {
 fn hides_its_references(document: &Document) -> bool {
     match document.monster() {
         Some(monster) => monster.current().is_err(),
-        None => document.format() != Format::Asset && !document.is_text(),
+        None => {
+            !matches!(document.format(), Format::Asset | Format::Package) && !document.is_text()
+        }
     }
 }

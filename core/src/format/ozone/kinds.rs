@@ -229,7 +229,7 @@ const MESH: [LineField; 10] = [
     kwarg(Field::new("tex", "Texture", IMAGE), &["tex"]),
     kwarg(MATERIAL, &["material"]),
     at(Field::toggle("wind", "Sways in wind", false), Place::Flag("wind", None)),
-    kwarg(Field::text("anim", "Clip"), &["anim"]),
+    kwarg(Field::clip("anim", "Clip"), &["anim"]),
     kwarg(Field::new("animfile", "Clip file", CLIP_FILE), &["animfile"]),
     kwarg(Field::number("speed", "Clip speed", "1"), &["speed"]),
 ];

@@ -5,11 +5,14 @@ mod reading;
 use glam::Vec3;
 
 use super::model::Model;
+use crate::schema::{Problem, rules};
 
 /// The game takes the earlier of two keys that are closer in time than this.
 const MIN_KEY_GAP_SECS: f32 = 1e-6;
 /// A mesh outside a model's scene is never read, so it can claim any number of vertices.
 const MAX_VERTICES: usize = 15_000_000;
+/// Offsets that differ by less than this look the same.
+const SAME_OFFSET: f32 = 1e-4;
 /// The clip that the game falls back on.
 const IDLE: &str = "Idle";
 
@@ -18,8 +21,8 @@ pub struct ClipFile {
     /// In file order. Several may have one name.
     pub clips: Vec<VertexClip>,
     /// The first line that the game skips although it is no comment, counted from 1, and why.
-    pub(crate) first_skipped: Option<(usize, &'static str)>,
-    pub(crate) skipped_count: usize,
+    first_skipped: Option<(usize, &'static str)>,
+    skipped_count: usize,
 }
 
 #[derive(Debug)]
@@ -27,7 +30,7 @@ pub struct VertexClip {
     pub name: String,
     pub loops: bool,
     /// Where it opens, counted from 1.
-    pub line: usize,
+    pub(crate) line: usize,
     /// In order of time.
     keys: Vec<Key>,
 }
@@ -75,6 +78,27 @@ impl ClipFile {
     pub fn playing(&self, wanted: &str) -> Option<&VertexClip> {
         self.clips.get(playing_clip(self.names(), wanted)?)
     }
+
+    /// The lines that the game skips. The file is not held as text, so the message says where.
+    pub(crate) fn problem(&self) -> Option<Problem> {
+        let (line, reason) = self.first_skipped?;
+        let mut message = format!("the game skips line {line}: {reason}");
+        if self.skipped_count > 1 {
+            message += &format!("; it skips {} more", self.skipped_count - 1);
+        }
+        Some(Problem::new(&rules::SKIPPED_CLIP_LINE, 0..0, message))
+    }
+}
+
+impl Key {
+    /// Whether `other` has each vertex that this one moves in the same place.
+    fn agrees_with(&self, other: &Self) -> bool {
+        self.offsets.iter().all(|&(vertex, offset)| {
+            let found = other.offsets.binary_search_by_key(&vertex, |it| it.0);
+            let others = found.map_or(Vec3::ZERO, |index| other.offsets[index].1);
+            offset.abs_diff_eq(others, SAME_OFFSET)
+        })
+    }
 }
 
 impl VertexClip {
@@ -84,6 +108,29 @@ impl VertexClip {
 
     pub fn key_count(&self) -> usize {
         self.keys.len()
+    }
+
+    /// The lowest and the highest number of a vertex that it moves.
+    pub(crate) fn vertex_range(&self) -> Option<[i32; 2]> {
+        let lowest = self
+            .keys
+            .iter()
+            .filter_map(|key| Some(key.offsets.first()?.0));
+        let highest = self
+            .keys
+            .iter()
+            .filter_map(|key| Some(key.offsets.last()?.0));
+        Some([lowest.min()?, highest.max()?])
+    }
+
+    /// The game does not blend from the last key back to the first.
+    pub(crate) fn jumps_as_it_loops(&self) -> bool {
+        let [first, .., last] = &self.keys[..] else {
+            return false;
+        };
+        self.loops
+            && self.length_secs() > 0.0
+            && !(first.agrees_with(last) && last.agrees_with(first))
     }
 
     /// How far each of a model's `vertex_count` vertices is from its rest position, by the game's numbers.

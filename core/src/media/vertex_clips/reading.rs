@@ -29,6 +29,9 @@ impl ClipFile {
         }
 
         let mut file = Self::default();
+        if text::body_start(bytes) > 0 && bytes[text::BOM.len()..].starts_with(b"clip") {
+            file.note_skipped(1, "a byte order mark spoils its first word");
+        }
         let mut key_count = 0;
         for (line, span) in (1..).zip(text::lines(bytes)) {
             let mut words = words_of(without_comment(&bytes[span]));
@@ -43,8 +46,7 @@ impl ClipFile {
                 Some(_) => Err("it starts with none of `ozanim`, `clip`, `key` and `v`"),
             };
             if let Err(reason) = outcome {
-                file.first_skipped.get_or_insert((line, reason));
-                file.skipped_count += 1;
+                file.note_skipped(line, reason);
             }
             file.check_limits(line, key_count)?;
         }
@@ -53,6 +55,11 @@ impl ClipFile {
             clip.sort();
         }
         Ok(file)
+    }
+
+    fn note_skipped(&mut self, line: usize, reason: Skipped) {
+        self.first_skipped.get_or_insert((line, reason));
+        self.skipped_count += 1;
     }
 
     fn check_limits(&self, line: usize, key_count: usize) -> Result<(), Refusal> {

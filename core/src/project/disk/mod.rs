@@ -1,6 +1,7 @@
 //! All reading from and writing to the disk.
 
 mod entry;
+mod packed;
 mod plan;
 mod reading;
 mod relocating;
@@ -15,6 +16,8 @@ use atomic_write_file::AtomicWriteFile;
 
 pub(super) use entry::DiskEntry;
 pub(crate) use entry::stranded_link;
+pub use packed::read_package;
+pub(super) use packed::unpack;
 pub(super) use reading::{Found, holds, look_again};
 pub(crate) use reading::{inside, is_same_file, is_taken_by_a_file, read_asset, source_of};
 pub use reading::{locate, open, open_alone, read_at_most};
@@ -33,7 +36,7 @@ pub enum DiskError {
     Io { path: PathBuf, cause: io::Error },
     #[error("{}: no GameData folder is in it or above it", .0.display())]
     NoProject(PathBuf),
-    #[error("{}: not a .ozone, .ozls, .cfg or .monster.ron file", .0.display())]
+    #[error("{}: not a .ozone, .ozls, .cfg, .monster.ron, .ozmat or .ozanim file, nor a package", .0.display())]
     UnknownFormat(PathBuf),
     #[error("{}: already exists, and is left as it is", .0.display())]
     Exists(PathBuf),

@@ -9,13 +9,13 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::entry::location_of;
-use super::{DiskEntry, DiskError, at, transaction};
+use super::{DiskEntry, DiskError, at, packed, transaction};
 use crate::base::{FileId, FilePath, Refusal};
 use crate::format::{Document, Format};
 use crate::media::vertex_clips::ClipFile;
 use crate::project::{Files, Project};
 use crate::refuse;
-use crate::schema::folders::{self, GAME_DATA};
+use crate::schema::folders::{self, GAME_DATA, PACKAGES};
 
 /// A file, or a link to a folder, as the disk has it.
 #[derive(Clone)]
@@ -50,6 +50,9 @@ pub fn open(path: &Path) -> Result<(Project, Option<FileId>), DiskError> {
         mut found,
         leftovers,
     } = read_folder(root, &root.join(GAME_DATA));
+    if root.join(PACKAGES).is_dir() {
+        found.extend(read_folder(root, &root.join(PACKAGES)).found);
+    }
     let allow_list = FilePath::moved(folders::ALLOWED_MISSING);
     if allow_list.on_disk(root).is_file() {
         found.push(Found::new(root, Document::asset(allow_list)));
@@ -101,13 +104,14 @@ pub fn locate(project: &Project, path: &Path) -> Option<FileId> {
         .map(|(file, _)| file)
 }
 
-/// Opens one text file as a project of its own.
+/// Opens one text file, clip file or package as a project of its own.
 pub fn open_alone(path: &Path) -> Result<(Project, FileId), DiskError> {
     fs::metadata(path).map_err(at(path))?;
     let name = path
         .file_name()
         .and_then(|name| FilePath::found(Path::new(name)));
-    let Some(name) = name.filter(|name| Format::of(name) != Format::Asset) else {
+    let Some(name) = name.filter(|name| Format::of(name) != Format::Asset || name.is_clip_file())
+    else {
         return Err(DiskError::UnknownFormat(path.to_owned()));
     };
     let root = path.parent().unwrap_or(Path::new(""));
@@ -170,6 +174,10 @@ fn document_of(root: &Path, entry: walkdir::Result<walkdir::DirEntry>) -> Option
     };
 
     let path = relative(entry.path())?;
+    if folders::below(PACKAGES, &format!("{path}/")).is_some() {
+        let is_package = entry.file_type().is_file() && path.is_searched_package();
+        return is_package.then(|| read_document(root, path));
+    }
     if entry.file_type().is_file() {
         return Some(read_document(root, path));
     }
@@ -190,13 +198,18 @@ pub(in crate::project) fn look_again<'a>(
         .filter_map(|path| path.strip_prefix(root).ok())
         .collect();
     let known: Vec<&FilePath> = known.collect();
-    // Of all that is in the root, only `GameData` and the files that we know are ours.
+    // Of all that is in the root, only `GameData`, the packages and the files that we know are ours.
     let is_root_touched = touched.remove(Path::new(""));
     if is_root_touched {
         if files.has_game_data {
             touched.insert(Path::new(GAME_DATA));
         }
         touched.extend(known.iter().map(|path| Path::new(path.as_str())));
+    }
+    let packages = Path::new(PACKAGES);
+    let is_above_packages_touched = packages.parent().is_some_and(|it| touched.remove(it));
+    if files.has_game_data && (is_root_touched || is_above_packages_touched) {
+        touched.insert(packages);
     }
 
     let is_touched = |path: &FilePath| {
@@ -223,6 +236,7 @@ pub(in crate::project) fn look_again<'a>(
     };
     let is_ours = |path: &Path| {
         path.starts_with(GAME_DATA)
+            || files.has_game_data && path.starts_with(PACKAGES)
             || FilePath::found(path).is_some_and(|path| seen.contains_key(&path))
     };
     let starts: Vec<PathBuf> = touched
@@ -251,6 +265,9 @@ pub(super) fn read_document(root: &Path, path: FilePath) -> Document {
     let format = Format::of(&path);
     if format == Format::Asset {
         return Document::asset(path);
+    }
+    if format == Format::Package {
+        return packed::read_index(&path.on_disk(root), path);
     }
     match read_at_most(&path.on_disk(root), format.most_bytes()) {
         Ok(bytes) => Document::read(path, bytes.into()),
@@ -284,7 +301,7 @@ pub(crate) fn inside(folder: &Path, relative: &str) -> Result<PathBuf, Refusal> 
     Ok(path)
 }
 
-/// A file's bytes, from the editor if it holds them and else from where the disk has the file.
+/// A file's bytes, from the editor if it holds them and else from where the disk has the file or its package.
 pub(crate) fn read_asset(files: &Files, file: FileId) -> io::Result<Arc<[u8]>> {
     let document = &files.slot(file).document;
     if let Some(bytes) = document.held_bytes() {
@@ -295,7 +312,10 @@ pub(crate) fn read_asset(files: &Files, file: FileId) -> io::Result<Arc<[u8]>> {
     } else {
         Format::Asset.most_bytes()
     };
-    read_at_most(&source_of(files, file), limit).map(Into::into)
+    match files.entry_of(file) {
+        Some((package, entry)) => packed::unpack(files, package, entry, limit),
+        None => read_at_most(&source_of(files, file), limit).map(Into::into),
+    }
 }
 
 /// Where the bytes of a file that was never read are to be had.

@@ -103,12 +103,13 @@ pub fn save_as(project: &mut Project, folder: &Path) -> Result<usize, DiskError>
     for (file, is_written) in (0..).map(FileId).zip(written) {
         if is_written {
             saving::mark_written(files, file);
-        } else {
+        } else if !files.slot(file).document.path().is_packed() {
             files.update(file, |slot| {
                 slot.exists = false;
                 slot.saved = None;
             });
         }
     }
+    files.follow_packages();
     Ok(left_out)
 }

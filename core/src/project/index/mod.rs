@@ -62,7 +62,7 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
     } else if let Some(file) = document.monster() {
         Some((Namespace::Monster, &file.monster()?.definition.id))
     } else {
-        let world = path.world_folder()?;
+        let world = path.world_folder().filter(|_| path.is_in_game())?;
         let is_world_file =
             path.folder().ends_with(world) && path.file_name() == folders::WORLD_FILE;
         is_world_file.then_some((Namespace::World, world))

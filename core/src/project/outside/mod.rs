@@ -65,6 +65,7 @@ impl PreparedReload {
             reloaded
                 .conflicts
                 .extend(Conflict::of_lost_assets(&files, &looked_at));
+            files.follow_packages();
         }
         Ok(Self {
             origin,

@@ -160,6 +160,7 @@ fn write_model(edit: &mut Edit<'_>, pawn: FileId, model: &FilePath) -> Result<()
 
     // These were meant for the model that it had before.
     reset(edit, pawn, pawn_key::MODEL_TEXTURE, "")?;
+    reset(edit, pawn, pawn_key::ANIMFILE, "")?;
     reset(edit, pawn, pawn_key::MODEL_Y_OFFSET, "0")?;
     reset(edit, pawn, pawn_key::ANIM_SPEED, "1")
 }
