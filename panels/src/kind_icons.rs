@@ -20,19 +20,17 @@ pub fn of_def(def_type: DefType) -> (&'static str, Color32) {
         DefType::Weapon => (icon::SWORD, hue::GREEN),
         DefType::Pawn => (icon::SCROLL, hue::VERMILION),
         DefType::SkyZone => (icon::CLOUD, hue::SKY),
-        DefType::Armor
-        | DefType::Consumable
-        | DefType::Upgrade
-        | DefType::Pickup
-        | DefType::Spell => (icon::COINS, hue::GREEN),
-        DefType::Skill
-        | DefType::Light
-        | DefType::StaticMesh
+        DefType::Armor => (icon::SHIELD, hue::GREEN),
+        DefType::Spell => (icon::MAGIC_WAND, hue::GREEN),
+        DefType::Consumable | DefType::Upgrade | DefType::Pickup => (icon::COINS, hue::GREEN),
+        DefType::Skill => (icon::TREE_STRUCTURE, hue::GREEN),
+        DefType::Light => (icon::LIGHTBULB, hue::GREY),
+        DefType::GameUi => (icon::LAYOUT, hue::GREY),
+        DefType::GameType => (icon::TROPHY, hue::GREY),
+        DefType::StaticMesh
         | DefType::SkeletalMesh
         | DefType::ParticleEmitter
         | DefType::WindZone
-        | DefType::GameUi
-        | DefType::GameType
         | DefType::Projectile => (icon::SCROLL, hue::GREY),
     }
 }

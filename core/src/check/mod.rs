@@ -42,7 +42,7 @@ impl Finding {
     fn new(file: FileId, document: &Document, problem: Problem) -> Arc<Self> {
         Arc::new(Self {
             file,
-            line: document.lines().line_of(problem.span.start),
+            line: problem.line_in(document),
             problem,
         })
     }
@@ -51,6 +51,16 @@ impl Finding {
         Target {
             file: self.file,
             item: self.problem.item,
+        }
+    }
+}
+
+impl Problem {
+    /// Counted from 1. `document` is the file that it was found in.
+    pub fn line_in(&self, document: &Document) -> usize {
+        match self.line {
+            Some(line) => line as usize,
+            None => document.lines().line_of(self.span.start),
         }
     }
 }

@@ -1,8 +1,9 @@
-//! Stats that the game never finds: a misspelt key, or a value of the wrong kind.
+//! Stats that the game never finds: a misspelt key or word, or a value of the wrong kind.
 
 use super::context::Context;
+use crate::base::naming::closest;
 use crate::base::text::Splice;
-use crate::format::ozls::{BODY, Def, Entry, Reading, def_key};
+use crate::format::ozls::{BODY, Def, Entry, KEPT_AS_STATS, OTHER_ELEMENTS, Reading, def_key};
 use crate::schema::field::{Field, Value, ValueKind};
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, Problem, rules};
@@ -25,9 +26,11 @@ pub(crate) fn check(context: &mut Context<'_>) {
         .filter(|entry| entry.in_stats && !entry.erased);
     for (index, entry) in stats.enumerate() {
         let problem = match def.stat_fields().find(|field| field.key == entry.key) {
-            Some(field) => wrong_kind(field, entry),
+            // The campaign's words have rules of their own.
+            Some(field) if def_type.is_hierarchy() => wrong_kind(field, entry),
+            Some(field) => wrong_kind(field, entry).or_else(|| unknown_word(field, entry)),
             None if index < MAX_GUESSES => {
-                action_as_stat(def, entry).or_else(|| misspelt(def, entry))
+                out_of_place(def, entry).or_else(|| misspelt(def, entry))
             }
             None => None,
         };
@@ -37,11 +40,16 @@ pub(crate) fn check(context: &mut Context<'_>) {
     }
 }
 
-fn action_as_stat(def: &Def, entry: &Entry) -> Option<Problem> {
-    if !def.schema()?.actions.contains(&entry.key.as_str()) {
+fn out_of_place(def: &Def, entry: &Entry) -> Option<Problem> {
+    let schema = def.schema()?;
+    let key = entry.key.as_str();
+    let message = if schema.actions.contains(&key) {
+        format!("`{key}` is an action, and does nothing as a stat")
+    } else if schema.body_keys.contains(&key) && !KEPT_AS_STATS.contains(&key) {
+        format!("the game reads `{key}` only outside the `stats` block")
+    } else {
         return None;
-    }
-    let message = format!("`{}` is an action, and does nothing as a stat", entry.key);
+    };
     Some(Problem::new(
         &rules::UNKNOWN_KEY,
         entry.key_span.clone(),
@@ -108,6 +116,35 @@ fn wrong_kind(field: &Field, entry: &Entry) -> Option<Problem> {
         entry.value_span.clone(),
         message,
     ))
+}
+
+fn unknown_word(field: &Field, entry: &Entry) -> Option<Problem> {
+    let (ValueKind::Choice(choices), Reading::Text(written)) = (field.kind, &entry.reading) else {
+        return None;
+    };
+    // Quotes that the game keeps are reported as the file is read.
+    if written.starts_with('"') && !field.is_quotable {
+        return None;
+    }
+    let word = written.trim_matches('"');
+    // The game takes some of these in any case, and for the others it is not known.
+    let is_it = |known: &&str| known.eq_ignore_ascii_case(word);
+    let is_element = field.key == def_key::ELEMENT.name() && OTHER_ELEMENTS.iter().any(is_it);
+    if word.is_empty() || choices.iter().any(is_it) || is_element {
+        return None;
+    }
+
+    let message = format!(
+        "`{}` is none of {}",
+        excerpt(word.as_bytes()),
+        choices.join(", ")
+    );
+    let problem = Problem::new(&rules::UNKNOWN_WORD, entry.value_span.clone(), message);
+    let Some(meant) = closest(word, choices.iter().copied()) else {
+        return Some(problem);
+    };
+    let splice = Splice::replace(entry.value_span.clone(), meant);
+    Some(problem.fixed_by_splices(format!("Write `{meant}`"), vec![splice]))
 }
 
 fn word_for_number(field: &Field, entry: &Entry, word: &str) -> Problem {

@@ -53,6 +53,8 @@ fn search_order(from: &Document, path: &str) -> &'static [usize] {
         &[OWN_FOLDER, ROOT]
     } else if written.is_model() && from.world().is_some() {
         &[OWN_FOLDER, GAME_DATA, ROOT]
+    } else if from.def().is_some() && !written.is_in_game() {
+        &[OWN_FOLDER, ROOT, GAME_DATA]
     } else {
         &[ROOT, GAME_DATA, OWN_FOLDER]
     }

@@ -39,6 +39,8 @@ pub struct Problem {
     pub message: String,
     pub item: Option<ItemId>,
     pub fix: Option<Fix>,
+    /// Counted from 1, in a file whose text is not held, where a span would mean nothing.
+    pub(crate) line: Option<u32>,
 }
 
 impl Problem {
@@ -49,6 +51,7 @@ impl Problem {
             message: message.into(),
             item: None,
             fix: None,
+            line: None,
         }
     }
 

@@ -169,6 +169,7 @@ rules! {
     CRLF_STATS "crlf-stats" Warning "The carriage return joins each value: numbers become text and names stop matching."
     UNKNOWN_DEF "unknown-def" Warning "The game finds no weapon or skill of that name."
     WRONG_KIND_OF_VALUE "wrong-kind-of-value" Warning "The game does not find the value, and uses its default."
+    UNKNOWN_WORD "unknown-word" Warning "The game does as if the stat were not written."
     QUOTED_STAT "quoted-stat" Warning "The game keeps the quotes as part of the value, so it matches nothing."
     BAD_ACTION_NAME "bad-action-name" Warning "The game never runs the action."
     UNKNOWN_OPCODE "unknown-opcode" Warning "The game skips the line."

@@ -57,6 +57,31 @@ fn each_type_has_the_games_defaults() {
 }
 
 #[test]
+fn the_value_shown_is_the_one_that_the_game_falls_back_on() {
+    for (def_type, stat, key, value) in [
+        ("weapon", "", "swing_speed", "0.25"),
+        ("weapon", "fire_rate = 2", "swing_speed", "2"),
+        ("weapon", "lifetime = 7", "projectile_lifetime", "7"),
+        ("spell", "", "cooldown", "0.5"),
+        ("spell", "fire_rate = 2", "cooldown", "2"),
+        ("spell", "targets_self = true", "targets_self", "false"),
+        (
+            "spell",
+            "projectile_color = 3",
+            "projectile_color",
+            "0.65,0.5,1",
+        ),
+        ("skyzone", "fog_color = (1, 1, 1)", "fog_density", "0.3"),
+    ] {
+        assert_eq!(
+            value_of(&def("Thing", def_type, stat), key),
+            value,
+            "{stat}"
+        );
+    }
+}
+
+#[test]
 fn a_slip_or_a_wrong_kind_is_reported_and_a_stat_of_ones_own_is_not() {
     for (def_type, stat, expected) in [
         ("weapon", "damge = 4", Some("unknown-key")),
@@ -77,6 +102,11 @@ fn a_slip_or_a_wrong_kind_is_reported_and_a_stat_of_ones_own_is_not() {
         ),
         ("spell", "element = 3", Some("wrong-kind-of-value")),
         ("spell", "element = flame", None),
+        ("spell", "element = plasma", Some("unknown-word")),
+        ("armor", "equip_slot = \"Helmet\"", None),
+        ("armor", "equip_slot = \"hat\"", Some("unknown-word")),
+        ("weapon", "mesh = a.glb", Some("unknown-key")),
+        ("skyzone", "fog_density = 0.1", None),
         ("skill", "requires = Nobody", Some("unknown-def")),
         ("weapon", "hit_sound = \"a.wav\"", None),
         ("weapon", "fire_sound = \"a.wav\"", Some("quoted-stat")),
@@ -98,6 +128,7 @@ fn fixes_write_what_the_game_reads() {
         ("weapon", "damge = 4", "damage", "4"),
         ("spell", "targets_self = true", "targets_self", "true"),
         ("light", "effect = torch", "effect", "2"),
+        ("pickup", "pickup_category = con", "pickup_category", "coin"),
     ] {
         let mut project = def("Thing", def_type, stat);
         let report = Report::of(project.files());

@@ -280,7 +280,10 @@ fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
             "GameData/Environment/bare.obj",
             b"mtllib bare.mtl\nv 0 0 0\nv 4 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n",
         ),
-        ("GameData/Environment/bare.mtl", b"newmtl a\nmap_Kd absent.png\n"),
+        (
+            "GameData/Environment/bare.mtl",
+            b"newmtl a\nmap_Kd absent.png\n",
+        ),
         (
             "GameData/Worlds/Pit/wedge.obj",
             b"v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n",

@@ -207,7 +207,8 @@ fn each_mistake_of_an_npc_types_clips_is_found() {
     imp("", &sound.replace("v 3 0", "v 3 0.1")).finds("clip-loop-jumps", "`Idle` (line 1 of");
     imp("anim_death=Death\n", &sound.replace(" loop 0", ""))
         .finds("death-clip-loops", "`Big_Death` (line 7 of");
-    imp("", &sound.replace("v 3 0 0 0", "v 3 0,5 0 0")).finds("skipped-clip-line", "line 6");
+    let comma = imp("", &sound.replace("v 3 0 0 0", "v 3 0,5 0 0"));
+    assert_eq!(comma.finds("skipped-clip-line", "three numbers").line, 6);
     imp("", &format!("\u{FEFF}{sound}")).finds("skipped-clip-line", "byte order mark");
     imp("anim_file=Gone.ozanim\n", sound).finds("missing-asset", "Gone.ozanim");
 

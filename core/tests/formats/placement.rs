@@ -58,6 +58,15 @@ fn an_asset_is_reported_where_the_game_uses_it_and_moves_with_its_neighbours() {
 }
 
 #[test]
+fn a_defs_relative_path_leads_beside_it_first() {
+    let gem = "GameData/Tex/Global/Items/Gem.ozls";
+    let beside = "GameData/Tex/Global/Items/a.png";
+    let whole = Whole::new(&[(gem, GEM), (beside, ""), ("GameData/a.png", "")]);
+    assert_eq!(whole.found(gem, "a.png"), Some(beside));
+    assert_eq!(whole.found(gem, "GameData/a.png"), Some("GameData/a.png"));
+}
+
+#[test]
 fn every_new_def_goes_where_the_build_packs_it() {
     let mut whole = Whole::new(&[("GameData/Items/Gem.ozls", GEM)]);
     for (number, def_type) in DefType::all().enumerate() {

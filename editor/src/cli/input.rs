@@ -80,9 +80,8 @@ fn place(path: &Path, line: Option<usize>) -> String {
 }
 
 fn describe(path: &Path, document: &Document, problem: &Problem) -> String {
-    let line = document
-        .is_text()
-        .then(|| document.lines().line_of(problem.span.start));
+    let has_lines = document.is_text() || document.path().is_clip_file();
+    let line = has_lines.then(|| problem.line_in(document));
     format!("{}: {}", place(path, line), problem.message)
 }
 

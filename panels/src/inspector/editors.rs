@@ -217,6 +217,7 @@ impl Editor<'_> {
         let text = match self.property.effective() {
             "true" => "On",
             "false" => "Off",
+            "" => "not set",
             unreadable => unreadable,
         };
         let color = match self.property.value {

@@ -4,7 +4,7 @@ use egui::{AtomExt, Button, Label, RichText, Sense, Ui, Vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::index::Symbol;
 use ozforge_core::monster::{Element, Monster};
-use ozforge_core::{Document, Format, Target};
+use ozforge_core::{Document, Format, Target, folders};
 
 use crate::theme::{self, tokens};
 use crate::{Change, Command, View, kind_icons, widgets};
@@ -130,8 +130,8 @@ fn title_and_subtitle(target: Target, document: &Document) -> (String, String) {
         Format::World => "World",
         Format::Def => document
             .def()
-            .and_then(|def| def.def_type())
-            .map_or("Def", |def_type| def_type.schema().label),
+            .and_then(|def| def.schema())
+            .map_or("Def", |schema| schema.label),
         Format::Pawn if document.pawn().is_some_and(|it| it.is_roster()) => "Player characters",
         Format::Pawn if document.pawn().is_some_and(|it| !it.has_npc_keys()) => "Settings",
         Format::Pawn => "NPC type",
@@ -145,6 +145,11 @@ fn title_and_subtitle(target: Target, document: &Document) -> (String, String) {
         Format::Asset if path.is_clip_file() => "Vertex clips",
         Format::Asset => "File",
     };
-    let file_name = path.file_name();
-    (document.title().to_owned(), format!("{kind} · {file_name}"))
+    // The title of a file that defines no name is its file name already.
+    let place = if document.title() == path.file_name() && !path.folder().is_empty() {
+        folders::shortened(path.folder())
+    } else {
+        path.file_name()
+    };
+    (document.title().to_owned(), format!("{kind} · {place}"))
 }

@@ -208,7 +208,7 @@ impl Search {
                 let label = format!("Choose {text}");
                 let badge = (text == current).then_some((icon::CHECK, tokens(ui).accent));
                 let room = if picker.row_button.is_some() {
-                    ROW_HEIGHT
+                    ROW_HEIGHT + 6.0
                 } else {
                     0.0
                 };

@@ -102,7 +102,7 @@ impl Assets {
         });
     }
 
-    /// The world's tileset comes first.
+    /// The world's tileset comes first, and then the materials.
     fn list(&mut self, view: &View<'_>) {
         let world = view.document();
         let tileset = world
@@ -134,7 +134,11 @@ impl Assets {
             is_listed.then_some(Listed { file, slot })
         });
         self.listed = listed.collect();
-        self.listed.sort_by_key(|listed| listed.slot.is_none());
+        self.listed.sort_by_key(|listed| {
+            let document = view.files.get(listed.file);
+            let is_plain = document.is_none_or(|it| it.material().is_none());
+            (listed.slot.is_none(), is_plain)
+        });
     }
 }
 
@@ -166,7 +170,7 @@ impl Listed {
             (is_material, icon::SPHERE),
             (path.is_packed(), icon::PACKAGE),
         ];
-        let mut mark_at = picture.right_bottom() - vec2(10.0, 10.0);
+        let mut mark_at = picture.right_top() + vec2(-10.0, 10.0);
         for (_, glyph) in marks.into_iter().filter(|&(applies, _)| applies) {
             painter.circle_filled(mark_at, 8.0, tokens.chrome);
             widgets::paint_icon(painter, mark_at, glyph, 12.0, tokens.text);

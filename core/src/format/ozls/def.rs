@@ -1,11 +1,14 @@
 //! What the engine makes of a `.ozls` file, and where each piece of it stands.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
 use super::BODY;
+use super::def_key;
 use super::schema::{DefSchema, KEPT_AS_STATS, PLAYER, PLAYER_NAME};
+use super::stats::{FALLBACKS, UNREAD};
 use crate::base::naming::distinct;
 use crate::base::number;
 use crate::base::text::{self, Span};
@@ -207,7 +210,12 @@ impl Def {
         let is_in_stats = last.is_some_and(|last| last.in_stats > last.in_body);
         let is_in_body = last.is_some() && !is_in_stats;
         if !is_in_stats && let Some(field) = BODY.iter().find(|field| field.key == key) {
-            (field.group("Looks"), false)
+            let group = if field.group.is_empty() {
+                "Looks"
+            } else {
+                field.group
+            };
+            (field.group(group), false)
         } else if is_in_body {
             let help = "The game does not know this key outside `stats`.";
             (Field::PLAIN.ignored().help(help), false)
@@ -241,21 +249,44 @@ impl Def {
         let written = kept.map(|entry| entry.key.as_str());
 
         let keys = distinct(stats.chain(offered.iter().copied()).chain(written));
-        keys.map(|key| self.property(text, key)).collect()
+        let mut properties: Vec<_> = keys.map(|key| self.property(text, key)).collect();
+        properties.sort_by_key(|property| property.field.group == UNREAD);
+        properties
+    }
+
+    /// What applies while `field` is not written, which another key may decide.
+    fn default_of(&self, text: &[u8], field: &Field) -> Cow<'static, str> {
+        let has_fog_color = self.vector(def_key::FOG_COLOR.name()).is_some();
+        if field.key == def_key::FOG_DENSITY.name() && has_fog_color {
+            return "0.3".into();
+        }
+        let fallback = FALLBACKS.iter().find(|(key, _)| *key == field.key);
+        let value = fallback.and_then(|(_, other)| self.property(text, other).value);
+        value.map_or(field.default.into(), Cow::Owned)
     }
 
     fn property(&self, text: &[u8], key: &str) -> Property {
         let (field, in_stats) = self.field(key);
+        let default = self.default_of(text, &field);
         let shown = |entry: &Entry| match (&entry.reading, field.kind) {
             (Reading::Number(value), ValueKind::Toggle) => (*value != 0.0).to_string(),
             (Reading::Vector(values), ValueKind::Color(_)) => number::joined(values),
+            // A switch or a row of numbers cannot show what is written, so it shows what the game uses.
+            (Reading::Text(_), ValueKind::Toggle) if in_stats => (default == "true").to_string(),
+            (Reading::Text(_) | Reading::Number(_), ValueKind::Color(_) | ValueKind::Vector(_))
+                if !default.is_empty() =>
+            {
+                default.to_string()
+            }
             (Reading::Text(value), _) if field.is_quotable => value.trim_matches('"').to_owned(),
             (Reading::Text(value), _) => value.clone(),
             _ => text[entry.value_span.clone()].to_str_lossy().into_owned(),
         };
         Property {
             key: key.to_owned(),
-            ..Property::new(field, self.entry(key, in_stats).map(shown))
+            value: self.entry(key, in_stats).map(shown),
+            field,
+            default,
         }
     }
 }

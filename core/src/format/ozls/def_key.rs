@@ -12,6 +12,7 @@ pub(crate) const CORONA: Key<Def, Number> = declared("corona");
 pub const COUNT: Key<Def, Number> = declared("count");
 pub(crate) const EFFECT: Key<Def, Number> = declared("effect");
 pub(crate) const FLARE: Key<Def, Number> = declared("flare");
+pub(crate) const ELEMENT: Key<Def, Text> = declared("element");
 pub(crate) const FOG_COLOR: Key<Def, Vector> = declared("fog_color");
 pub(crate) const FOG_DENSITY: Key<Def, Number> = declared("fog_density");
 pub(crate) const GAME: Key<Def, Text> = declared("game");

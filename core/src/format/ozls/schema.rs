@@ -83,10 +83,14 @@ pub(crate) const BODY: &[Field] = &[
     Field::clip("anim_return", "Return clip"),
     Field::clip("anim_death", "Death clip"),
     Field::number("anim_speed", "Clip speed", "1"),
-    Field::number("movement_speed", "Movement speed", "1"),
-    Field::new("fog_color", "Fog colour", ValueKind::Color(1.0)),
-    Field::number("fog_density", "Fog density", ""),
-    Field::new("ambient_light", "Ambient light", ValueKind::Color(1.0)),
+    Field::number("movement_speed", "Move speed", "1")
+        .group("Movement")
+        .help("Of the def named Player, it multiplies the walking speed of 5.4."),
+    Field::new("fog_color", "Fog colour", ValueKind::Color(1.0)).group("Fog and light"),
+    Field::number("fog_density", "Fog density", "")
+        .group("Fog and light")
+        .help("0.3 if only the colour is written."),
+    Field::new("ambient_light", "Ambient light", ValueKind::Color(1.0)).group("Fog and light"),
 ];
 
 /// Body keys that the engine keeps among the stats, where a later `stats` block erases them.

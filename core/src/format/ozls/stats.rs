@@ -4,8 +4,31 @@ use super::schema::def;
 use crate::schema::field::{Field, IMAGE, MODEL, SOUND, ValueKind, XYZ};
 use crate::schema::{DefType, NameKind, rules};
 
-const UNREAD: &str = "Not read by the game";
+pub(super) const UNREAD: &str = "Not read by the game";
 const COLOR: ValueKind = ValueKind::Color(1.0);
+
+/// A key that is not written takes the value of the second key, if that is written.
+pub(super) const FALLBACKS: [(&str, &str); 5] = [
+    ("swing_speed", "fire_rate"),
+    ("cooldown", "fire_rate"),
+    ("projectile_lifetime", "lifetime"),
+    ("viewmodel_mesh", "mesh"),
+    ("viewmodel_texture", "texture"),
+];
+
+/// Words that the game takes for one of the elements, and that a picker need not offer.
+pub(crate) const OTHER_ELEMENTS: [&str; 10] = [
+    "flame",
+    "burn",
+    "ice",
+    "cold",
+    "lightning",
+    "electric",
+    "void",
+    "mind",
+    "radiant",
+    "light",
+];
 
 const fn number(
     group: &'static str,
@@ -56,7 +79,7 @@ pub(super) const WEAPON: &[Field] = &[
     number("Handling", "spread", "Spread", "0").unit("°").help("The angle between neighbouring projectiles."),
     number("Handling", "recoil", "Recoil", "1").help("How hard the held model kicks."),
     number("Melee", "reach", "Reach", "0").help("Above 0 makes it a melee weapon, which hits the nearest NPC this far ahead."),
-    secs("Melee", "swing_speed", "Swing interval", "").help("Unless written, it is the shot interval."),
+    secs("Melee", "swing_speed", "Swing interval", "0.25").help("Unless written, it is the shot interval."),
     number("Melee", "stamina_cost", "Stamina cost", "0").help("Of a pool of 100, which regains 15 a second."),
     number("Projectile", "projectile_speed", "Speed", "20").unit("/s"),
     number("Projectile", "projectile_scale", "Scale", "0.05"),
@@ -68,8 +91,8 @@ pub(super) const PROJECTILE: &[Field] = &[
     secs("Projectile", "projectile_lifetime", "Lifetime", "2"),
     secs("Projectile", "lifetime", "Older lifetime", "").help("The older key for the lifetime."),
     number("Projectile", "projectile_count", "Count", "1"),
-    Field::new("projectile_mesh", "Projectile model", MODEL).group("Projectile").help("Its nose points along +X. With none, a tracer is drawn."),
-    Field::new("projectile_texture", "Projectile texture", IMAGE).group("Projectile"),
+    Field::new("projectile_mesh", "Shot model", MODEL).group("Projectile").help("Its nose points along +X. With none, a tracer is drawn."),
+    Field::new("projectile_texture", "Shot texture", IMAGE).group("Projectile"),
     number("Projectile", "projectile_submesh", "Submesh", "0").help("One that the model does not have draws nothing."),
     number("Projectile", "projectile_yaw", "Yaw", "0").unit("°"),
 ];
@@ -87,9 +110,9 @@ pub(super) const HELD_MODEL: &[Field] = &[
     number("Held model", "viewmodel_anim_fps", "Clip rate", "60").unit("/s"),
     Field::new("viewmodel_attachment", "Attachment", MODEL).group("Held model")
         .help("The magazine. Unless written: <model>_AdditionalMeshes.glb."),
-    number("Held model", "viewmodel_attachment_mesh", "Attachment mesh", ""),
-    Field::new("viewmodel_attachment_offset", "Attachment offset", XYZ).group("Held model"),
-    number("Held model", "viewmodel_attachment_scale", "Attachment scale", ""),
+    number("Held model", "viewmodel_attachment_mesh", "Its mesh", "").help("Which mesh of the attachment is drawn."),
+    Field::new("viewmodel_attachment_offset", "Its offset", XYZ).group("Held model").help("Of the attachment."),
+    number("Held model", "viewmodel_attachment_scale", "Its scale", "").help("Of the attachment."),
 ];
 
 #[rustfmt::skip]
@@ -110,8 +133,8 @@ pub(super) const SPELL: &[Field] = &[
     choice("cost_type", "Paid with", &["mana", "psychic_energy", "pe"]).or("mana").group("Cost"),
     number("Cost", "mana_cost", "Mana cost", "0").help("Mana regains 12.5 a second."),
     number("Cost", "pe_cost", "Psychic cost", "0").help("Psychic energy regains 8.33 a second."),
-    secs("Cost", "cooldown", "Cooldown", "0.5").help("Unless written, it is the shot interval if that is."),
-    secs("Cost", "fire_rate", "Shot interval", ""),
+    secs("Cost", "cooldown", "Cooldown", "0.5").help("Unless written, it is the shot interval, or else 0.5."),
+    secs("Cost", "fire_rate", "Shot interval", "").help("It counts only if there is no cooldown."),
     number("Effect", "damage", "Damage", "10"),
     choice("element", "Element", &["arcane", "fire", "frost", "shock", "psychic", "holy"]).or("arcane").group("Effect")
         .help("A fire projectile burns for 4 s, and a frost one halves speed for 2.5 s."),
@@ -135,15 +158,15 @@ pub(super) const SKILL: &[Field] = &[
     number("Tree", "col", "Column", "0").help("About four fit."),
     Field::new("requires", "Requires", def(DefType::Skill)).group("Tree").quotable().when_missing(&rules::UNKNOWN_DEF),
     number("Bonuses", "health_bonus", "Health", "0"),
-    number(UNREAD, "row", "Unread row", "").ignored(),
+    number(UNREAD, "row", "Stored row", "").ignored(),
 ];
 
 #[rustfmt::skip]
 pub(super) const BONUSES: &[Field] = &[
     number("Bonuses", "max_health_bonus", "Max health", "0"),
     number("Bonuses", "max_mana_bonus", "Max mana", "0"),
-    number("Bonuses", "max_psychic_energy_bonus", "Max psychic energy", "0"),
-    number("Bonuses", "move_speed_bonus", "Movement speed", "0").help("Added to the player's own."),
+    number("Bonuses", "max_psychic_energy_bonus", "Max psychic", "0"),
+    number("Bonuses", "move_speed_bonus", "Move speed", "0").help("Added to the player's own."),
 ];
 
 #[rustfmt::skip]
@@ -174,10 +197,10 @@ pub(super) const PLAYER: &[Field] = &[
     number("At the start", "mana", "Mana", "0"),
     number("At the start", "max_mana", "Max mana", "100"),
     number("At the start", "psychic_energy", "Psychic energy", "0"),
-    number("At the start", "max_psychic_energy", "Max psychic energy", "100"),
+    number("At the start", "max_psychic_energy", "Max psychic", "100"),
     number("At the start", "level", "Level", "1"),
     number("At the start", "xp", "Experience", "0"),
-    number("At the start", "xp_to_next", "To the next level", "100"),
+    number("At the start", "xp_to_next", "Next level at", "100"),
     Field::new("starting_weapon", "Weapon", def(DefType::Weapon)).group("At the start").when_missing(&rules::UNKNOWN_DEF),
     number("Looks", "model_height", "Model height", "").help("Below 0, the model keeps its own size."),
     sound("jump_sound", "Jump").quotable(), level("jump_volume", "Jump volume"),

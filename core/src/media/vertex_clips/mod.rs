@@ -79,14 +79,17 @@ impl ClipFile {
         self.clips.get(playing_clip(self.names(), wanted)?)
     }
 
-    /// The lines that the game skips. The file is not held as text, so the message says where.
+    /// The lines that the game skips, as one problem at the first of them.
     pub(crate) fn problem(&self) -> Option<Problem> {
         let (line, reason) = self.first_skipped?;
         let mut message = format!("the game skips line {line}: {reason}");
         if self.skipped_count > 1 {
             message += &format!("; it skips {} more", self.skipped_count - 1);
         }
-        Some(Problem::new(&rules::SKIPPED_CLIP_LINE, 0..0, message))
+        Some(Problem {
+            line: u32::try_from(line).ok(),
+            ..Problem::new(&rules::SKIPPED_CLIP_LINE, 0..0, message)
+        })
     }
 }
 
