@@ -39,8 +39,8 @@ pub(crate) struct PackageEntry {
     /// From the folder that was packed.
     pub name: String,
     pub size: u64,
+    pub stored_size: u64,
     offset: u64,
-    stored_size: u64,
     is_compressed: bool,
 }
 

@@ -143,7 +143,10 @@ impl Files {
         packages.searched = searched;
         let packages = Arc::new(packages);
         self.packages = packages.clone();
-        for file_name in packages.by_file_name.keys() {
+        // The index takes files quickest in order.
+        let mut file_names: Vec<&String> = packages.by_file_name.keys().collect();
+        file_names.sort_unstable();
+        for file_name in file_names {
             self.choose_packed_text(file_name);
         }
     }
@@ -182,13 +185,15 @@ impl Files {
             }
         }
 
-        if text_bytes.saturating_add(entry.size) > MAX_TEXT_BYTES {
+        // Entries may overlap, and a long stream may inflate to nothing, so stored bytes count too.
+        let size = entry.size.max(entry.stored_size);
+        if text_bytes.saturating_add(size) > MAX_TEXT_BYTES {
             let limit = MAX_TEXT_BYTES >> 20;
             let reason =
                 format!("skipped: the packed defs and materials are over the limit of {limit} MiB");
             return Some(Document::unreadable(path, reason));
         }
-        *text_bytes += entry.size;
+        *text_bytes += size;
         Some(
             match disk::unpack(self, package, entry, format.most_bytes()) {
                 Ok(bytes) => Document::read(path, bytes),

@@ -1,6 +1,7 @@
 //! What a world looks like, pixel by pixel, in the real window. A play fixes the camera.
 
 mod light;
+mod packed;
 mod pictures;
 mod play;
 mod surfaces;

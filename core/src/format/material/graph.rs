@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::slice;
 
-use super::reading::{error, shown};
+use super::reading::{MAX_ERRORS, error, shown};
 use super::{Node, Operation, SurfaceMaterial, Word};
 use crate::schema::Problem;
 
@@ -28,7 +28,7 @@ impl SurfaceMaterial {
         let mut errors = Vec::new();
         let mut index_of = HashMap::new();
         for (index, Node { id, .. }) in self.nodes.iter().enumerate() {
-            if index_of.insert(id.text.as_str(), index).is_some() {
+            if index_of.insert(id.text.as_str(), index).is_some() && errors.len() < MAX_ERRORS {
                 let message = format!("there is already a node `{}`", shown(id));
                 errors.push(error(id, message));
             }
@@ -36,7 +36,7 @@ impl SurfaceMaterial {
 
         let of_gates = self.outputs.iter().flatten().map(|output| &output.source);
         for id in self.nodes.iter().flat_map(Node::inputs).chain(of_gates) {
-            if !index_of.contains_key(id.text.as_str()) {
+            if !index_of.contains_key(id.text.as_str()) && errors.len() < MAX_ERRORS {
                 errors.push(error(id, format!("there is no node `{}`", shown(id))));
             }
         }

@@ -8,7 +8,7 @@ use crate::schema::{Problem, rules};
 const DEFAULT_SIDE: i32 = 256;
 const MAX_SIDE: i32 = 4096;
 /// Any one rejects the file, so there is no use in listing thousands.
-const MAX_ERRORS: usize = 20;
+pub(super) const MAX_ERRORS: usize = 20;
 
 pub(super) fn error(word: &Word, message: String) -> Problem {
     Problem::new(&rules::BAD_MATERIAL, word.span.clone(), message)
