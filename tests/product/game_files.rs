@@ -157,6 +157,8 @@ fn a_packed_def_is_reached_through_its_package_and_cannot_be_changed() {
     editor.find_containing("so it can only be read");
     let scale = editor.find("Model scale");
     assert!(scale.value == "2" && !scale.enabled, "{scale:?}");
+    editor.click("Looks section");
+    editor.find("Icon");
 
     editor.shortcut(Modifiers::COMMAND, Key::U);
     editor.click("Source text");

@@ -84,10 +84,10 @@ impl Inspector {
     fn sections(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
         header::show(ui, view, target, document);
         self.contents.ui(ui, view, target.file, document);
+        self.groups(ui, view, target, document);
         if document.path().is_packed() {
             ui.disable();
         }
-        self.groups(ui, view, target, document);
         monster::extras(ui, view, target);
         if let Some(def) = document.def() {
             objectives::show(ui, view, target.file, def);

@@ -74,6 +74,9 @@ pub(super) fn show(
     ui.scope_builder(builder, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let label_rect = label(ui, property, label_width);
+        if document.path().is_packed() {
+            ui.disable();
+        }
 
         let width = ui.available_width() - ROW_HEIGHT - 5.0;
         let editor = Editor {

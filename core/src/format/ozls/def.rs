@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::BODY;
 use super::def_key;
 use super::schema::{DefSchema, KEPT_AS_STATS, PLAYER, PLAYER_NAME};
-use super::stats::{FALLBACKS, UNREAD};
+use super::stats::{FALLBACKS, MOVEMENT, UNREAD};
 use crate::base::naming::distinct;
 use crate::base::number;
 use crate::base::text::{self, Span};
@@ -241,7 +241,8 @@ impl Def {
         Some(self.stats_block?.close? + 1)
     }
 
-    /// The schema's keys, then every other key that the file writes.
+    /// The schema's keys, then every other key that the file writes. The player's speed leads, and what
+    /// the game does not read comes last.
     pub(crate) fn properties(&self, text: &[u8]) -> Vec<Property> {
         let stats = self.stat_fields().map(|field| field.key);
         let offered = self.schema().map_or(&[][..], |it| it.body_keys);
@@ -250,7 +251,10 @@ impl Def {
 
         let keys = distinct(stats.chain(offered.iter().copied()).chain(written));
         let mut properties: Vec<_> = keys.map(|key| self.property(text, key)).collect();
-        properties.sort_by_key(|property| property.field.group == UNREAD);
+        properties.sort_by_key(|property| {
+            let group = property.field.group;
+            (group != MOVEMENT, group == UNREAD)
+        });
         properties
     }
 

@@ -84,7 +84,7 @@ pub(crate) const BODY: &[Field] = &[
     Field::clip("anim_death", "Death clip"),
     Field::number("anim_speed", "Clip speed", "1"),
     Field::number("movement_speed", "Move speed", "1")
-        .group("Movement")
+        .group(stats::MOVEMENT)
         .help("Of the def named Player, it multiplies the walking speed of 5.4."),
     Field::new("fog_color", "Fog colour", ValueKind::Color(1.0)).group("Fog and light"),
     Field::number("fog_density", "Fog density", "")

@@ -4,6 +4,7 @@ use super::schema::def;
 use crate::schema::field::{Field, IMAGE, MODEL, SOUND, ValueKind, XYZ};
 use crate::schema::{DefType, NameKind, rules};
 
+pub(super) const MOVEMENT: &str = "Movement";
 pub(super) const UNREAD: &str = "Not read by the game";
 const COLOR: ValueKind = ValueKind::Color(1.0);
 
