@@ -25,9 +25,10 @@ void main() {
     vec3 normal = normalize(worldNormal);
     vec3 pixels = edges / max(fwidth(edges), 1e-6);
     vec4 picture = pictureOr(layers.x, vec4(1.0));
-    vec3 ownLight = ownLightAndCutoff.rgb;
+    // As bright as the game shows it, which adds a glow twice.
+    vec3 ownLight = 2.0 * pow(ownLightAndCutoff.rgb, vec3(1.0 / 2.2));
 #ifdef HAS_MAPS
-    ownLight += pictureOr(layers.z, vec4(0.0)).rgb;
+    ownLight += pow(pictureOr(layers.z, vec4(0.0)).rgb, vec3(1.0 / 2.2));
 #endif
     if (picture.a < ownLightAndCutoff.w || has(GLOW_ONLY) || has(ONE_SIDED) && dot(normal, toEye) < 0.0) {
         discard;
@@ -37,7 +38,9 @@ void main() {
     vec3 base = has(CARVES) ? CARVING_COLOR : surfaceColor.rgb * tint.rgb * picture.rgb;
     vec3 lit = sqrt(evenlyLit(base * base, normal, toEye));
     float ownShare = has(UNLIT | AS_IS) ? 1.0 : min(glow, 1.0);
-    vec3 shaded = mix(lit, base * sqrt(max(glow, 1.0)), ownShare) + ownLight;
+    vec3 shaded = mix(lit, base * sqrt(max(glow, 1.0)), ownShare);
+    // The glow takes the place of as much light, so that its colour shows.
+    shaded = shaded * max(1.0 - max(ownLight.r, max(ownLight.g, ownLight.b)), 0.0) + ownLight;
     float alpha = isBlended != 0 ? opacity(picture) * tint.a : 1.0;
 
     float edge = clamp(edgePixels - min(pixels.x, min(pixels.y, pixels.z)), 0.0, 1.0);

@@ -25,9 +25,12 @@ use programs::{Programs, Shader, ShaderFault};
 use uniforms::use_vec3;
 
 const SAMPLES_PER_PIXEL: u32 = 4;
+/// Parts of the names of drivers that draw with no graphics card.
+const SOFTWARE_DRIVERS: [&str; 3] = ["llvmpipe", "softpipe", "SwiftShader"];
 
 pub struct Renderer {
     context: Context,
+    is_software: bool,
     programs: Programs,
     joints: Texture2D,
     atlases: HashMap<Layers, Atlas>,
@@ -51,9 +54,9 @@ struct Canvas {
 }
 
 impl Canvas {
-    fn new(context: &Context, Viewport { width, height, .. }: Viewport) -> Self {
+    fn new(context: &Context, Viewport { width, height, .. }: Viewport, samples: u32) -> Self {
         Self {
-            samples: RenderTargetMultisample::new(context, width, height, SAMPLES_PER_PIXEL),
+            samples: RenderTargetMultisample::new(context, width, height, samples),
             picture: texture::<[u8; 4]>(context, width, height, Interpolation::Nearest),
             grade: None,
             list: None,
@@ -75,7 +78,10 @@ fn texture<T: TextureDataType>(
 impl Renderer {
     pub fn new(gl: Arc<three_d::context::Context>) -> Result<Self, CoreError> {
         let context = Context::from_gl_context(gl)?;
+        // SAFETY: the context is current in a paint callback.
+        let driver = unsafe { context.get_parameter_string(three_d::context::RENDERER) };
         Ok(Self {
+            is_software: SOFTWARE_DRIVERS.iter().any(|name| driver.contains(name)),
             programs: Programs::new(&context),
             joints: texture::<[f32; 4]>(&context, 4 * MAX_BONES as u32, 1, Interpolation::Nearest),
             atlases: HashMap::new(),
@@ -110,8 +116,12 @@ impl Renderer {
             width: width.max(1) as u32,
             height: height.max(1) as u32,
         };
+        // In software, smooth edges double the cost of a frame, which a moving world cannot afford.
+        let is_hurried = self.is_software && list.clock_secs > 0.0;
+        let samples = if is_hurried { 0 } else { SAMPLES_PER_PIXEL };
         let canvas = self.canvases.remove(&area);
-        let mut canvas = canvas.unwrap_or_else(|| Canvas::new(&self.context, viewport));
+        let canvas = canvas.filter(|it| it.samples.number_of_samples() == samples);
+        let mut canvas = canvas.unwrap_or_else(|| Canvas::new(&self.context, viewport, samples));
         let is_stale = canvas.list.as_ref() != Some(list);
         canvas.list = Some(list.clone());
         canvas.frame = self.frame;

@@ -106,7 +106,9 @@ impl Renderer {
             return Ok(());
         }
 
-        let lighting = list.lighting.as_ref().filter(|_| !batch.pass.is_mark());
+        // The sky looks the same in either light, and the even one costs less.
+        let is_lit = batch.pass != Pass::Sky && !batch.pass.is_mark();
+        let lighting = list.lighting.as_ref().filter(|_| is_lit);
         let program = self.programs.get(match (lighting, batch.has_maps) {
             (None, false) => Shader::Even,
             (None, true) => Shader::EvenWithMaps,

@@ -54,7 +54,7 @@ pub(super) fn gem([red, green, blue]: [u8; 3]) -> Vec<Vertex> {
     let halves = [(half(0.0, 0.28), 0.4), (half(0.28, 0.0), 0.0)];
     let mut vertices = stacked([red, green, blue, 255], &halves);
     for vertex in &mut vertices {
-        vertex.glow = [red, green, blue].map(|channel| u16::from(channel) * 2 / 3);
+        vertex.glow = [red, green, blue].map(|channel| u16::from(channel).pow(2) / 1000);
     }
     vertices
 }
