@@ -151,3 +151,30 @@ fn the_editing_view_moves_only_while_it_is_animated() {
     editor.wait_until("a second without a frame", is_idle);
     assert!(!has_particles(&mut editor));
 }
+
+#[test]
+fn flicker_and_panning_follow_the_plays_clock() {
+    let scratch = project();
+    let halves = RgbaImage::from_fn(64, 1, |x, _| {
+        Rgba([[255, 0, 0, 255], [0, 0, 255, 255]][x as usize / 32])
+    });
+    save(&scratch, "halves.png", &halves);
+    let slow = "entity \"Slow\" : light {\n stats {\n period = 3\n }\n}\n";
+    scratch.write("GameData/Slow.ozls", slow);
+    let mut studio = Studio::open(scratch);
+    let night = &clear_air(0.0);
+
+    // A watery light swings from 0.8 to 1 of its tint.
+    let sun = "light directional 0 50 0 255 255 255 1 effect=1 name=Slow\n";
+    let at = |flicker: f32| gamma(0.505 * vec3(0.8, 0.9, 1.2) * flicker);
+    studio.show_ahead(
+        "its dimmest",
+        &[&wall("tex=GameData/grey.png"), night, sun],
+        at(0.8),
+    );
+    studio.expect("its brightest", &[(AHEAD, at(1.0))]);
+
+    let sliding = wall("tex=GameData/halves.png flags=264192 uvScaleU=0 panU=0.3");
+    studio.show_ahead("one half", &[&sliding, night], Vec3::X);
+    studio.expect("the other half", &[(AHEAD, Vec3::Z)]);
+}
