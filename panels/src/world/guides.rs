@@ -135,7 +135,10 @@ impl Stage<'_> {
             }
             Kind::SpotLight => {
                 if let Some(target) = item.get(line_key::TARGET) {
-                    self.arrow(centre, target, color);
+                    let beam_end = centre + (centre - target);
+                    self.line(centre, target, color.gamma_multiply(0.4));
+                    self.arrow(centre, beam_end, color);
+                    self.label(ui, beam_end, "The game shines it this way", color);
                 }
             }
             Kind::Sun => self.arrow(centre, centre * 0.7, color),

@@ -70,6 +70,10 @@ fn stacked(color: [u8; 4], solids: &[(Solid, f32)]) -> Vec<Vertex> {
         };
         surfaces::add_plain(&brush, color, &mut vertices);
     }
+    // An NPC walks right into the player, who must still see out of it.
+    for vertex in &mut vertices {
+        vertex.shading = shading::CULLED;
+    }
     vertices
 }
 
