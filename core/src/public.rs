@@ -106,6 +106,18 @@ pub mod ozls {
 pub mod ozone {
     pub use crate::format::ozone::{Entry, Item, KINDS, Kind, LineKind, World, line_key};
 
+    pub mod arranging {
+        pub use crate::world::arranging::{
+            Array, Edge, Lines, aligned, distributed, extent, fitted, mirrored, moved, pivot,
+            turned,
+        };
+    }
+
+    pub mod building {
+        pub use crate::world::alignment::Coverage;
+        pub use crate::world::building::{Measures, Plan, Site, Spot};
+    }
+
     pub mod collision {
         pub use crate::world::collision::{overlap, solids};
     }
@@ -134,7 +146,8 @@ pub mod ozone {
 
     pub mod ops {
         pub use crate::world::ops::{
-            add, as_text, delete, duplicate, paste, replace, set_alike, toggle_link,
+            add, as_text, delete, duplicate, items_in, paste, paste_moved, repeat, replace,
+            set_alike, toggle_link,
         };
     }
 

@@ -14,18 +14,20 @@ pub enum Menu {
     Monster,
     Campaign,
     World,
+    Build,
     Play,
     Help,
 }
 
 impl Menu {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::File,
         Self::Edit,
         Self::View,
         Self::Monster,
         Self::Campaign,
         Self::World,
+        Self::Build,
         Self::Play,
         Self::Help,
     ];
@@ -35,7 +37,7 @@ impl Menu {
         match self {
             Self::Monster => workspace == Workspace::Monster,
             Self::Campaign => workspace == Workspace::Campaign,
-            Self::World => workspace == Workspace::World,
+            Self::World | Self::Build => workspace == Workspace::World,
             Self::Play => workspace != Workspace::Monster,
             _ => true,
         }
@@ -161,7 +163,6 @@ commands! {
     }
     World {
         0 SelectTool "Select tool" CURSOR [NONE Q]
-        0 BoxTool "Box tool" CUBE [NONE B]
         0 TriggerTool "Trigger tool" LIGHTNING [NONE T]
         0 PortalTool "Portal tool" SIGN_IN [NONE P]
         0 LinkTool "Link path nodes" PATH [NONE L]
@@ -192,6 +193,34 @@ commands! {
         9 NudgeNearer "Nudge nearer" ARROW_DOWN [NONE ArrowDown]
         9 NudgeUp "Nudge up" CARET_DOUBLE_UP [NONE PageUp]
         9 NudgeDown "Nudge down" CARET_DOUBLE_DOWN [NONE PageDown]
+    }
+    Build {
+        0 BoxTool "Box tool" CUBE [NONE B]
+        0 RoomTool "Room tool" HOUSE_LINE [NONE O]
+        0 CorridorTool "Corridor tool" ARROW_ELBOW_UP_RIGHT [NONE H]
+        0 OpeningTool "Doorway, window or hole tool" DOOR_OPEN [NONE D]
+        0 StairsTool "Stairs tool" STAIRS [NONE S]
+        0 WaterTool "Water tool" SWIMMING_POOL [NONE W]
+        0 LadderTool "Ladder tool" LADDER_SIMPLE [NONE Y]
+        1 PushTool "Push or pull tool" ARROWS_OUT_LINE_HORIZONTAL [NONE U]
+        1 SplitTool "Split tool" KNIFE [NONE X]
+        1 ArrayTool "Array tool" DOTS_NINE [NONE M]
+        2 Hollow "Hollow" SQUARE_LOGO [SHIFT H]
+        2 Merge "Merge" UNITE_SQUARE [NONE J]
+        2 MirrorX "Mirror along X" FLIP_HORIZONTAL [SHIFT X]
+        2 MirrorY "Mirror along Y" FLIP_VERTICAL [SHIFT Y]
+        9 AlignMinX "Line up at the least X" ALIGN_LEFT_SIMPLE []
+        9 AlignCentreX "Line up at the middle X" ALIGN_CENTER_HORIZONTAL_SIMPLE []
+        9 AlignMaxX "Line up at the greatest X" ALIGN_RIGHT_SIMPLE []
+        9 DistributeX "Space out evenly along X" COLUMNS []
+        9 AlignMinY "Line up at the least Y" ALIGN_TOP_SIMPLE []
+        9 AlignCentreY "Line up at the middle Y" ALIGN_CENTER_VERTICAL_SIMPLE []
+        9 AlignMaxY "Line up at the greatest Y" ALIGN_BOTTOM_SIMPLE []
+        9 DistributeY "Space out evenly along Y" ROWS []
+        9 AlignMinZ "Line up the bottoms" ALIGN_BOTTOM_SIMPLE []
+        9 AlignCentreZ "Line up at the middle height" ALIGN_CENTER_VERTICAL_SIMPLE []
+        9 AlignMaxZ "Line up the tops" ALIGN_TOP_SIMPLE []
+        9 DistributeZ "Space out evenly in height" ROWS []
     }
     Play {
         0 Playtest "Play from the start" PLAY [NONE F5]
@@ -305,6 +334,8 @@ impl Command {
                 matches!(view.tab, DocumentTab::Monster(_))
             }
             _ if menu == Menu::World => is_world && (has_items || group != KEYS_ONLY),
+            // The tools come first in their menu, and need no selection.
+            _ if menu == Menu::Build => is_world && (has_items || group < 2),
             _ if menu == Menu::Monster => is_monster,
             _ => menu.shows_in(state.workspace),
         }
@@ -315,8 +346,13 @@ impl Command {
         match self {
             Self::WorldLights | Self::GradeColours | Self::MarksInPlay => false,
             Self::Frame | Self::Deselect | Self::Cut | Self::Copy | Self::Paste => true,
-            _ => self.place().0 == Menu::World,
+            _ => matches!(self.place().0, Menu::World | Menu::Build),
         }
+    }
+
+    /// Whether it runs again while its key is held. A letter that flew the camera must not go on to pick a tool.
+    pub fn repeats(self) -> bool {
+        self.place().0 != Menu::Build && !matches!(self, Self::SelectTool | Self::PickArrival)
     }
 
     /// Whether its shortcut also works while text is being typed.

@@ -88,6 +88,12 @@ impl Documents {
         }
     }
 
+    pub(crate) fn paste_in_world(&mut self, text: String, view: &mut View<'_>) {
+        if let DocumentView::World(world) = view_of(&mut self.views, view.tab) {
+            world.panel.paste(text, view, &self.world_tools);
+        }
+    }
+
     /// Frees the views of tabs that have been closed.
     pub fn keep_only(&mut self, tabs: &[DocumentTab]) {
         self.views.retain(|tab, _| tabs.contains(tab));

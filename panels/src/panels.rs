@@ -1,6 +1,5 @@
 //! All that the window shows of a project, and the way of a command to the part that carries it out.
 
-use ozforge_core::ozone::ops;
 use ozforge_core::{Target, job, settings};
 
 use crate::documents::Documents;
@@ -54,11 +53,9 @@ impl Panels {
     }
 
     /// Puts the clipboard's text into the focused tab.
-    pub fn paste(text: String, view: &mut View<'_>) {
+    pub fn paste(&mut self, text: String, view: &mut View<'_>) {
         match view.tab {
-            DocumentTab::World(file) => {
-                view.edit("Paste", move |edit| ops::paste(edit, file, &text))
-            }
+            DocumentTab::World(_) => self.documents.paste_in_world(text, view),
             DocumentTab::Monster(_) | DocumentTab::Arena(_) => monster::paste(view, text),
             DocumentTab::Graph | DocumentTab::Source(_) | DocumentTab::Empty(_) => {}
         }

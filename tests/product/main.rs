@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod background;
+mod building;
 mod campaign;
 mod cli;
 mod cli_monsters;

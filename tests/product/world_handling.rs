@@ -80,10 +80,13 @@ fn a_box_is_drawn_resized_and_turned() {
         let [a, b] = ["A", "B"].map(|pickup| spot(editor, pickup));
         editor.press(Key::B);
         editor.drag(a, b);
+        editor.press(Key::Enter);
+        editor.press(Key::Q);
         pull(editor, "Handle +Z", "Handle -Z", -2.0);
         editor.press(Key::R);
     });
-    assert_eq!(added, ["add box -7 5.5 0.5 6 1 7 90"]);
+    // It is 6 by 7, so it shifts half a unit each way to stay on the grid.
+    assert_eq!(added, ["add box -7.5 6 0.5 6 1 7 90"]);
 }
 
 #[test]
@@ -261,6 +264,7 @@ fn lines_go_through_the_clipboard_in_the_real_window() {
     let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
     editor.click("Pickup A icon");
     editor.shortcut(Modifiers::COMMAND, Key::C);
+    editor.hover("Edit menu");
     editor.shortcut(Modifiers::COMMAND, Key::V);
     editor.find("Pickup A, line 2");
     editor.save();

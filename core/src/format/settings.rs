@@ -18,6 +18,8 @@ pub struct Settings {
     version: u32,
     /// World units to a monster's metre.
     pub units_per_metre: f32,
+    /// World units to one repeat of a texture on a new or aligned brush.
+    pub texture_size: f32,
     pub player: Player,
     pub dummy: Sparring,
     /// The names of rules that are not reported.
@@ -99,6 +101,7 @@ impl Default for Player {
 pub(crate) static DEFAULT: Settings = Settings {
     version: VERSION,
     units_per_metre: 1.55,
+    texture_size: 4.0,
     silenced: Vec::new(),
     dummy: Sparring {
         health: 100.0,
@@ -147,9 +150,11 @@ const fn player(
 }
 
 #[rustfmt::skip]
-const NUMBERS: [(Field, Place); 20] = [
+const NUMBERS: [(Field, Place); 21] = [
     (Field::number("unitsPerMetre", "Units a metre", "1.55").help("Worlds are in units, monsters in metres."),
         |all| &mut all.units_per_metre),
+    (Field::number("textureSize", "Texture size", "4").help("World units to one repeat, on new and aligned brushes."),
+        |all| &mut all.texture_size),
     (Field::number("player.stepsPerSecond", "Monster rate", "20").unit("Hz")
         .help("The server's rate, for the arena and the monster checks. The player always moves at 60."),
         |all| &mut all.player.steps_per_second),

@@ -13,6 +13,10 @@ use Measure::{Carving, Count, Max, Sum};
 /// The server's grid ends this far from the origin, on X and Y.
 pub(crate) const SERVER_REACH: f32 = 2000.0;
 
+const MAX_DRAW_CALLS: u64 = 500;
+const MAX_PER_FACE: u64 = 100;
+const CALLS_PER_FACE_BRUSH: u64 = 6;
+
 /// The meter whose excess is reported line by line.
 pub(crate) const SERVER_GRID: &str = "serverGrid";
 
@@ -50,8 +54,8 @@ const fn budget(name: &'static str, label: &'static str, limit: u64, measure: Me
 
 #[rustfmt::skip]
 const BUDGETS: [Budget; 11] = [
-    budget("drawCalls", "Draw calls", 500, Sum(draw_calls)),
-    budget("perFaceBrushes", "Per-face brushes", 100, Count(|item| draw_calls(item) > 1.0)),
+    budget("drawCalls", "Draw calls", MAX_DRAW_CALLS, Sum(draw_calls)),
+    budget("perFaceBrushes", "Per-face brushes", MAX_PER_FACE, Count(|item| draw_calls(item) > 1.0)),
     budget("lights", "Lights", 24, Count(is_light)),
     budget("meshes", "Meshes", 100, Count(is_mesh)),
     budget("particles", "Live particles", 20_000, Sum(particles)),
@@ -103,7 +107,24 @@ pub(crate) fn draw_calls(item: &Item) -> f32 {
         return 0.0;
     }
     let is_per_face = item.scan.kwargs.iter().any(|it| splits_faces(item, it));
-    if is_per_face { 6.0 } else { 1.0 }
+    if is_per_face {
+        CALLS_PER_FACE_BRUSH as f32
+    } else {
+        1.0
+    }
+}
+
+/// How many more per-face brushes the world can take, keeping a tenth of its draw calls for plain ones.
+pub(super) fn spare_per_face(world: &World) -> usize {
+    let mut calls = 0;
+    let mut per_face = 0;
+    for entry in world.entries() {
+        let own_calls = draw_calls(&entry.item) as u64;
+        calls += own_calls;
+        per_face += u64::from(own_calls > 1);
+    }
+    let spare_calls = (MAX_DRAW_CALLS - MAX_DRAW_CALLS / 10).saturating_sub(calls);
+    (spare_calls / CALLS_PER_FACE_BRUSH).min(MAX_PER_FACE.saturating_sub(per_face)) as usize
 }
 
 /// Whether this kwarg makes the engine draw each face of the brush by itself.

@@ -1,6 +1,9 @@
 //! What a world's lines come to: shapes, collision, light and costs; and the edits of a world.
 
+pub(crate) mod alignment;
 pub(crate) mod animation;
+pub(crate) mod arranging;
+pub(crate) mod building;
 pub(crate) mod collision;
 pub(crate) mod costs;
 pub(crate) mod environment;

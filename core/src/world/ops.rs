@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::arranging::{self, Array};
 use super::{path_nodes, zones};
 use crate::base::text::{self, Span, Splice};
 use crate::base::{FileId, ItemId, Refusal, Target};
@@ -67,7 +68,17 @@ pub(crate) fn with_value(
         Some(name) if names_a_path_node(&entry.item, key) => {
             path_nodes::renamed(world_of(document)?, entry, name)
         }
-        _ => Ok(vec![(id, Arc::new(entry.item.with(key, value)?))]),
+        _ => {
+            let changed = entry.item.with(key, value)?;
+            // A turn takes the texture along.
+            let is_turn = key == line_key::ROT.name();
+            let changed = if is_turn {
+                changed
+            } else {
+                changed.keeping_texture_of(&entry.item)?
+            };
+            Ok(vec![(id, Arc::new(changed))])
+        }
     }
 }
 
@@ -189,7 +200,7 @@ pub fn duplicate(
 
     let mut copies = Vec::new();
     for entry in entries {
-        let copy = entry.item.moved(offset)?;
+        let copy = entry.item.moved(offset)?.keeping_texture_of(&entry.item)?;
         // An unnamed copy would get the next number, and so not the original's script.
         copies.push(match implicit_names.get(&entry.id) {
             Some(name) if zones::has_def(edit, &document, name) => {
@@ -245,8 +256,8 @@ pub fn as_text(world: &World, ids: &[ItemId]) -> String {
         .collect()
 }
 
-/// Adds the items of some OZONE text where it puts them, and selects them.
-pub fn paste(edit: &mut Edit<'_>, file: FileId, text: &str) -> Result<(), Refusal> {
+/// The items of some OZONE text.
+pub fn items_in(text: &str) -> Result<Vec<Item>, Refusal> {
     let mut items = Vec::new();
     for (index, line) in text.trim_start_matches('\u{FEFF}').lines().enumerate() {
         let Some(item) = Item::read(line.trim().as_bytes()) else {
@@ -257,7 +268,66 @@ pub fn paste(edit: &mut Edit<'_>, file: FileId, text: &str) -> Result<(), Refusa
         }
         items.push(item);
     }
-    add_copies(edit, file, items)
+    Ok(items)
+}
+
+/// Adds the items of some OZONE text where it puts them, and selects them.
+pub fn paste(edit: &mut Edit<'_>, file: FileId, text: &str) -> Result<(), Refusal> {
+    paste_moved(edit, file, text, Vec3::ZERO)
+}
+
+pub fn paste_moved(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    text: &str,
+    offset: Vec3,
+) -> Result<(), Refusal> {
+    let mut moved = Vec::new();
+    for item in items_in(text)? {
+        moved.push(item.moved(offset)?.keeping_texture_of(&item)?);
+    }
+    add_copies(edit, file, moved)
+}
+
+/// Adds an array's copies of the items, and selects them with the originals.
+pub fn repeat(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    ids: &[ItemId],
+    array: Array,
+) -> Result<(), Refusal> {
+    let before = edit.require(file)?.clone();
+    let mut entries = ids
+        .iter()
+        .map(|&id| entry_of(&before, id))
+        .collect::<Result<Vec<_>, _>>()?;
+    entries.sort_by_key(|entry| entry.start);
+    let originals: Vec<_> = entries.iter().map(|it| (it.id, it.item.clone())).collect();
+
+    // Each copy's path nodes need names of their own before the next copy gets any.
+    let copies = arranging::copies(&originals, array)?;
+    if entries
+        .iter()
+        .any(|entry| entry.item.kind() == Some(Kind::PathNode))
+    {
+        for copy in copies {
+            add_copies(edit, file, copy)?;
+        }
+    } else {
+        add(edit, file, &copies.concat())?;
+    }
+
+    let after = edit.require(file)?.clone();
+    let old = world_of(&before)?;
+    let all = world_of(&after)?.entries().iter().map(|entry| entry.id);
+    let added = all.filter(|&id| old.entry(id).is_none());
+    edit.select(
+        ids.iter()
+            .copied()
+            .chain(added)
+            .map(|id| Target::item(file, id)),
+    );
+    Ok(())
 }
 
 /// Deletes lines, and the links that lead to path nodes among them.

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::Solid;
 use crate::base::Refusal;
-use crate::base::number::{shortest, tidy};
+use crate::base::number::{shortest, snap, tidy};
 use crate::base::space::Bounds;
 use crate::format::ozone::{Item, Kind, line_key};
 use crate::refuse;
@@ -19,7 +19,7 @@ const POINT_KEYS: &[Key<Item, Vector>] = &[line_key::POSITION, line_key::TARGET]
 const DIRECTION_KEYS: &[Key<Item, Vector>] = &[line_key::NORMAL, line_key::DIRECTION];
 
 /// Turns +X toward -Y, as the game's angles do.
-fn turn(offset: Vec3, degrees: f32) -> Vec3 {
+pub(super) fn turn(offset: Vec3, degrees: f32) -> Vec3 {
     let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
     Vec2::new(cos as f32, -sin as f32)
         .rotate(offset.xy())
@@ -30,6 +30,16 @@ fn turn(offset: Vec3, degrees: f32) -> Vec3 {
 fn settled(old: Vec3, new: Vec3) -> Vec3 {
     let is_unchanged = (new - old).abs().cmplt(Vec3::splat(TOLERANCE));
     Vec3::select(is_unchanged, old, new.map(tidy))
+}
+
+/// A turn and the turn back each round, which may leave a number a last digit away from where it was.
+fn back_on_hundredths(value: f32) -> f32 {
+    let round = snap(value, 0.01);
+    if (round - value).abs() < 2.0 * TOLERANCE {
+        round
+    } else {
+        value
+    }
 }
 
 /// Whether a turn by this angle swaps a box's X and Y.
@@ -74,7 +84,12 @@ impl Item {
 
     /// Turned about the vertical through `pivot`. What the format cannot turn keeps square to the axes.
     pub fn turned(&self, pivot: Vec3, degrees: f32) -> Result<Self, Refusal> {
-        let swing = |point: Vec3| settled(point, pivot + turn(point - pivot, degrees));
+        let swing = |point: Vec3| {
+            settled(
+                point,
+                (pivot + turn(point - pivot, degrees)).map(back_on_hundredths),
+            )
+        };
         let item = match self.corners() {
             Some(old) => {
                 let size = if swaps_axes(degrees) {
@@ -180,6 +195,20 @@ impl Item {
             }
             Solid::Plane { .. } => refuse!("this line has no box to resize"),
         }
+    }
+
+    /// A brush that is turned at any angle, with this size along its own axes and this centre.
+    pub fn resized_in_place(&self, size: Vec3, centre: Vec3) -> Result<Self, Refusal> {
+        let key = line_key::ROT.name();
+        let square = self.with(key, Some("0"))?;
+        let resized = square.resized(Bounds::centred(centre, size))?;
+        resized.with(key, self.written_value(key).as_deref())
+    }
+
+    /// A model, this many times as large.
+    pub fn scaled(&self, factor: f32) -> Result<Self, Refusal> {
+        let scale = snap(self.get(line_key::SCALE) * factor, 0.01).max(0.01);
+        self.with_number(line_key::SCALE, scale)
     }
 
     fn anchored_at(&self, anchor: Vec3) -> Result<Self, Refusal> {

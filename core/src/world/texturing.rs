@@ -81,7 +81,7 @@ impl Item {
         self.numbers_of(if is_inherited { whole } else { own })
     }
 
-    fn surface_number(&self, face: Option<usize>, key: Key<Self, Number>) -> f32 {
+    pub(super) fn surface_number(&self, face: Option<usize>, key: Key<Self, Number>) -> f32 {
         self.surface_numbers(face, key.name())[0]
     }
 

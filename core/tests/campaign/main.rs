@@ -1,7 +1,9 @@
 //! A small, sound game: how it is checked, restructured and renamed.
 #![allow(clippy::unwrap_used)]
 
+mod arranging;
 mod arrivals;
+mod building;
 mod lighting;
 mod npcs;
 #[path = "../common/panics.rs"]

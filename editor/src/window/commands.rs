@@ -2,7 +2,7 @@
 
 use egui::{Theme, ViewportCommand};
 use ozforge_core::{Direction, outside};
-use ozforge_panels::{Command, Palette, Tab, View, Way, Workspace};
+use ozforge_panels::{Command, Palette, Panels, Tab, View, Way, Workspace};
 
 use super::Editor;
 use super::dialogs::{Departure, Dialog, FolderDialog, PathField, ShortcutList, Transfer};
@@ -91,12 +91,17 @@ impl Editor {
             }
             _ => {
                 self.reveal_panel_for(command);
-                self.hand_to_panels(ctx, command);
+                self.with_panels(ctx, |panels, view| panels.run(ctx, command, view));
             }
         }
     }
 
-    fn hand_to_panels(&mut self, ctx: &egui::Context, command: Command) {
+    /// Lets the panels act on the focused tab, and carries out what they ask for.
+    pub(super) fn with_panels(
+        &mut self,
+        ctx: &egui::Context,
+        act: impl FnOnce(&mut Panels, &mut View<'_>),
+    ) {
         let Session {
             project,
             checks,
@@ -105,7 +110,7 @@ impl Editor {
             ..
         } = &mut self.session;
         let mut view = View::new(project, &checks.report, state);
-        panels.run(ctx, command, &mut view);
+        act(panels, &mut view);
         for action in view.actions {
             self.apply(ctx, action);
         }
@@ -138,7 +143,7 @@ impl Editor {
     fn use_clipboard(&mut self, ctx: &egui::Context, command: Command) {
         let source = self.keyboard_owner.source;
         if source.is_none() && command != Command::Paste {
-            return self.hand_to_panels(ctx, command);
+            return self.with_panels(ctx, |panels, view| panels.run(ctx, command, view));
         }
 
         // The system answers with the event that the shortcut would have given.

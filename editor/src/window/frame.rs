@@ -2,7 +2,7 @@
 
 use egui::{CentralPanel, Frame, Ui, ViewportCommand};
 use ozforge_core::job;
-use ozforge_panels::{Action, Panels, View};
+use ozforge_panels::{Action, View};
 
 use super::Editor;
 use super::dialogs::Departure;
@@ -141,13 +141,7 @@ impl Editor {
                 self.run(ctx, command);
                 self.leave_box_for(ctx, command);
             }
-            Pressed::Paste(text) => {
-                let mut view = self.session.view();
-                Panels::paste(text, &mut view);
-                for action in view.actions {
-                    self.apply(ctx, action);
-                }
-            }
+            Pressed::Paste(text) => self.with_panels(ctx, |panels, view| panels.paste(text, view)),
         }
     }
 

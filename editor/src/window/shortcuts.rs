@@ -67,8 +67,15 @@ impl Editor {
                 key,
                 modifiers,
                 pressed: true,
+                repeat,
                 ..
-            } => self.command_on(ctx, modifiers, key)?,
+            } => {
+                let command = self.command_on(ctx, modifiers, key)?;
+                if repeat && !command.repeats() {
+                    return None;
+                }
+                command
+            }
             // The system reports the clipboard's keys by their meaning.
             Event::Cut => self.command_on(ctx, Modifiers::COMMAND, Key::X)?,
             Event::Copy => self.command_on(ctx, Modifiers::COMMAND, Key::C)?,

@@ -23,7 +23,7 @@ pub use meter::meter;
 pub use picker::{Picker, menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};
 pub use shorten::cut_in_middle;
-pub use sums::number_box;
+pub use sums::{number_box, worked_out};
 pub use toolbar::{strip, toolbar};
 pub use value_box::{Input, ValueBox};
 

@@ -7,7 +7,7 @@ const MAX_LENGTH: usize = 200;
 
 /// The number that `typed` comes to, in a box that holds `old`. Anything that is not a sum is given
 /// back as it is, for the file's own rules to take or refuse.
-pub(super) fn worked_out(typed: String, old: &str) -> String {
+pub fn worked_out(typed: String, old: &str) -> String {
     let is_plain_number = typed.trim().parse::<f64>().is_ok();
     if is_plain_number || typed.len() > MAX_LENGTH {
         return typed;

@@ -8,6 +8,7 @@ use ozforge_core::ozone::{Item, World, collision, line_key};
 use ozforge_core::space::Bounds;
 use ozforge_core::{FileId, Refusal, Target, properties};
 
+use super::overlay;
 use super::stage::{Stage, snapped};
 use super::tools::{Tool, Tools};
 use crate::View;
@@ -49,7 +50,11 @@ pub(super) fn pick(
     let Some(pointer) = response.hover_pos() else {
         return;
     };
-    let Some(hit) = stage.surface(pointer) else {
+    // An icon shows through a roof, so a click on one means the floor that it stands on.
+    let icon = overlay::icon_at(stage.icons, pointer).map(|icon| icon.marker.position);
+    let under_icon =
+        icon.and_then(|at| Some((at.with_z(stage.scene.floor_under(at, &[])?), Vec3::Z)));
+    let Some(hit) = under_icon.or_else(|| stage.surface(pointer)) else {
         return;
     };
 

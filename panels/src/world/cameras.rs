@@ -1,17 +1,26 @@
 //! Where a world is looked at from: through one camera, or four.
 
+use std::collections::HashSet;
 use std::f32::consts::FRAC_PI_2;
 
 use egui::{Rect, Vec2, vec2};
+use glam::Vec3;
 use ozforge_core::ItemId;
 use ozforge_core::space::{Bounds, to_file, to_view};
-use ozforge_viewport::Camera;
 use ozforge_viewport::world::Scene;
+use ozforge_viewport::{Camera, Ray};
 use serde::{Deserialize, Serialize};
 
 use crate::{Command, GameCamera, View};
 
 const GAP_BETWEEN_PANES: f32 = 2.0;
+/// Keeps the floor that something stands on from counting as in the way.
+const SIGHT_LIFT: f32 = 0.1;
+/// Looks in under a ceiling.
+const LOW_PITCH_RADIANS: f32 = 0.15;
+/// Looks down between walls.
+const HIGH_PITCH_RADIANS: f32 = 1.3;
+const MIN_ROOM: f32 = 2.0;
 
 struct FlatView {
     command: Command,
@@ -160,7 +169,46 @@ impl Cameras {
             if let Some(bounds) = bounds {
                 camera.frame(bounds.map(to_view), glam::vec2(rect.width(), rect.height()));
             }
+            if selection.is_some() && !camera.is_flat {
+                keep_pivot_in_sight(camera, scene, selected);
+            }
             self.is_aimed[pane] = true;
         }
+    }
+}
+
+/// Turns the camera to a side from which nothing hides its pivot, or else brings it in front of what does.
+fn keep_pivot_in_sight(camera: &mut Camera, scene: &Scene, selected: &[ItemId]) {
+    let selected: HashSet<ItemId> = selected.iter().copied().collect();
+    let room_for = |camera: &Camera| {
+        let ray = Ray {
+            origin: camera.pivot + Vec3::Y * SIGHT_LIFT,
+            direction: (camera.eye() - camera.pivot).normalize_or(Vec3::Y),
+        };
+        let wall = scene.surface_besides(ray.map(to_file), &selected);
+        wall.map_or(f32::MAX, |hit| hit.distance)
+    };
+
+    let mut best = *camera;
+    let mut most_room = room_for(camera);
+    for pitch_radians in [camera.pitch_radians, LOW_PITCH_RADIANS, HIGH_PITCH_RADIANS] {
+        for eighths in [0, 1, -1, 2, -2, 3, -3, 4_i8] {
+            let turned = Camera {
+                yaw_radians: camera.yaw_radians + f32::from(eighths) * FRAC_PI_2 / 2.0,
+                pitch_radians,
+                ..*camera
+            };
+            let room = room_for(&turned);
+            if most_room < camera.distance && room > most_room {
+                best = turned;
+                most_room = room;
+            }
+        }
+    }
+
+    // What is buried in a solid has no side that shows it, and stays as it was framed.
+    if most_room > MIN_ROOM {
+        best.distance = best.distance.min(most_room * 0.9);
+        *camera = best;
     }
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use ozforge_core::ozone::arranging::{Lines, moved};
 use ozforge_core::ozone::{Item, World, ops, scenery};
-use ozforge_core::space::{Bounds, to_file};
+use ozforge_core::space::to_file;
 use ozforge_core::{FileId, ItemId, Refusal, Target};
 use ozforge_viewport::Camera;
 use ozforge_viewport::world::Scene;
 
+use super::arranging::Habits;
+use super::stage::lines_of;
 use crate::{Command, View};
 
 /// A world and its selection, as a command finds them.
@@ -20,10 +23,18 @@ pub(super) struct Selected<'a> {
     /// The camera of the pane that was last pointed at.
     pub camera: Camera,
     pub grid: f32,
+    /// The grid, or 0 with snapping off.
+    pub snap: f32,
 }
 
 impl Selected<'_> {
-    pub fn run(&self, ctx: &egui::Context, command: Command, view: &mut View<'_>) {
+    pub fn run(
+        &self,
+        ctx: &egui::Context,
+        command: Command,
+        view: &mut View<'_>,
+        habits: &mut Habits,
+    ) {
         let file = self.file;
         if command == Command::SelectAll {
             return view.select(self.scene.items().map(|(id, _)| Target::item(file, id)));
@@ -34,9 +45,9 @@ impl Selected<'_> {
 
         let ids = self.ids.clone();
         match command {
-            Command::TurnQuarter => self.turn(view, 90.0),
-            Command::TurnLeft => self.turn(view, 15.0),
-            Command::TurnRight => self.turn(view, -15.0),
+            Command::TurnQuarter => self.turn(view, habits, 90.0),
+            Command::TurnLeft => self.turn(view, habits, 15.0),
+            Command::TurnRight => self.turn(view, habits, -15.0),
             Command::NudgeRight => self.nudge(view, self.right()),
             Command::NudgeLeft => self.nudge(view, -self.right()),
             Command::NudgeAway => self.nudge(view, self.right().cross(Vec3::Z)),
@@ -44,13 +55,15 @@ impl Selected<'_> {
             Command::NudgeUp => self.nudge(view, Vec3::Z),
             Command::NudgeDown => self.nudge(view, -Vec3::Z),
             Command::DropToFloor => self.change(view, "Drop to the floor", |item| {
-                item.moved(Vec3::Z * self.rise_to_floor(item).unwrap_or(0.0))
+                item.moved(Vec3::Z * self.rise_to_floor(item).unwrap_or(0.0))?
+                    .keeping_texture_of(item)
             }),
             Command::FitCollision => view.edit("Fit a collision box", move |edit| {
                 scenery::fit_collision(edit, file, &ids)
             }),
             Command::Duplicate => {
-                let offset = Vec3::new(1.0, 1.0, 0.0) * self.grid.max(1.0);
+                let usual = Vec3::new(1.0, 1.0, 0.0) * self.grid.max(1.0);
+                let offset = habits.duplicate(self.world, &self.lines()).unwrap_or(usual);
                 view.edit("Duplicate", move |edit| {
                     ops::duplicate(edit, file, &ids, offset)
                 });
@@ -65,9 +78,13 @@ impl Selected<'_> {
         }
     }
 
-    fn items(&self) -> impl Iterator<Item = (ItemId, &Item)> {
-        let entries = self.ids.iter().filter_map(|&id| self.world.entry(id));
-        entries.map(|entry| (entry.id, &*entry.item))
+    pub fn lines(&self) -> Lines {
+        lines_of(self.world, &self.ids)
+    }
+
+    pub fn replace(&self, view: &mut View<'_>, label: &str, lines: Result<Lines, Refusal>) {
+        let file = self.file;
+        view.edit(label, move |edit| ops::replace(edit, file, &lines?));
     }
 
     fn change(
@@ -76,22 +93,17 @@ impl Selected<'_> {
         label: &str,
         change: impl Fn(&Item) -> Result<Item, Refusal>,
     ) {
-        let changed: Result<Vec<_>, Refusal> = self
-            .items()
-            .map(|(id, item)| Ok((id, Arc::new(change(item)?))))
-            .collect();
-        let file = self.file;
-        view.edit(label, move |edit| ops::replace(edit, file, &changed?));
+        let changed = |(id, item): (ItemId, Arc<Item>)| Ok((id, Arc::new(change(&item)?)));
+        self.replace(view, label, self.lines().into_iter().map(changed).collect());
     }
 
-    fn turn(&self, view: &mut View<'_>, degrees: f32) {
-        let places = Bounds::around(self.items().filter_map(|(_, item)| item.location()));
-        let pivot = places.map_or(Vec3::ZERO, Bounds::centre);
-        self.change(view, "Turn", |item| item.turned(pivot, degrees));
+    fn turn(&self, view: &mut View<'_>, habits: &mut Habits, degrees: f32) {
+        let turn = habits.turn_of(self.lines()).by(degrees, self.snap);
+        self.replace(view, "Turn", turn.map(|turn| habits.keep(turn)));
     }
 
     fn nudge(&self, view: &mut View<'_>, direction: Vec3) {
-        self.change(view, "Nudge", |item| item.moved(direction * self.grid));
+        self.replace(view, "Nudge", moved(&self.lines(), direction * self.grid));
     }
 
     /// The level axis that is nearest to the camera's right.

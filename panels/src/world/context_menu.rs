@@ -43,6 +43,14 @@ fn commands_for(stage: &Stage<'_>) -> Vec<Command> {
         return vec![Command::SelectAll, Command::Frame, Command::PlayFromCamera];
     };
     let mut commands = vec![Command::Frame, Command::TurnQuarter, Command::DropToFloor];
+    if item.kind() == Some(Kind::Box) {
+        let is_alone = stage.selected.len() == 1;
+        commands.push(if is_alone {
+            Command::Hollow
+        } else {
+            Command::Merge
+        });
+    }
     if item.name().is_some() {
         commands.push(Command::GoToDefinition);
     }

@@ -1,8 +1,12 @@
 //! The World workspace's own panels.
 
+mod aiming;
+mod arranging;
+mod arrays;
 mod arrival;
 mod assets;
 mod budgets;
+mod building;
 mod cameras;
 mod commands;
 mod comparison;
@@ -10,6 +14,7 @@ mod context_menu;
 mod encounter;
 mod first_person;
 mod gestures;
+mod ghost;
 mod guides;
 mod handles;
 mod held_asset;
@@ -20,12 +25,16 @@ mod looks;
 mod outliner;
 mod overlay;
 mod pane;
+mod pasting;
 mod pointer;
 mod routes;
 mod scenery;
+mod snapping;
 mod stage;
 mod steering;
+mod tool_bar;
 mod tools;
+mod typed;
 mod viewport;
 
 pub use assets::Assets;

@@ -10,7 +10,7 @@ use ozforge_viewport::world::{Scene, flare_batch};
 use super::stage::Stage;
 use super::tools::{Tool, Tools};
 use super::viewport::WorldViewport;
-use super::{cameras, context_menu, first_person, held_asset, overlay};
+use super::{arrival, cameras, first_person, held_asset, overlay};
 use crate::state::Change;
 use crate::theme::{self, AXES, tokens};
 use crate::view3d::{self, View3d};
@@ -135,20 +135,38 @@ impl WorldViewport {
     }
 
     fn take_pointer(&mut self, ui: &Ui, view: &mut View<'_>, tools: &mut Tools, stage: &Stage<'_>) {
+        self.note_pointed(ui, stage);
+        if !matches!(tools.tool, Tool::Build(_)) {
+            self.builder.cancel(view);
+        }
         if let Some(hint) = held_asset::handle(ui, view, stage, tools.snap()) {
             return stage.view3d.hint(ui, hint);
         }
-        if tools.tool == Tool::Select {
-            stage.paint_handles(ui);
-            context_menu::show(view, stage, tools);
+        if tools.tool != Tool::Select && stage.view3d.response.hovered() {
+            ui.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
-        stage.view3d.hint(ui, self.pointer.hint(stage, tools.tool));
 
-        let solids = match &self.collision {
-            Some((_, collision)) => &collision.solids[..],
-            None => &[],
-        };
-        self.pointer.handle(ui, view, stage, tools, solids);
+        match tools.tool {
+            Tool::Build(shape) => self.builder.handle(ui, view, stage, tools, shape),
+            Tool::Array if !stage.selected.is_empty() => {
+                self.pointer.array.handle(ui, view, stage, tools);
+            }
+            Tool::Arrival { portal, within } if within == stage.file => {
+                let solids = self
+                    .collision
+                    .as_ref()
+                    .map_or(&[][..], |(_, it)| &it.solids);
+                stage
+                    .view3d
+                    .hint(ui, "Click where the player arrives · Esc goes back");
+                arrival::pick(ui, view, stage, portal, tools, solids);
+            }
+            Tool::Arrival { .. } => tools.choose(Tool::Select),
+            Tool::Select | Tool::Place(_) | Tool::Push | Tool::Link | Tool::Array => {
+                self.pointer
+                    .handle(ui, view, stage, tools, &mut self.habits);
+            }
+        }
     }
 }
 

@@ -2,29 +2,34 @@
 
 use std::collections::BTreeSet;
 
-use egui::{CursorIcon, Key, Pos2, Rect, StrokeKind, Ui};
+use egui::{Key, Pos2, Rect, StrokeKind, Ui};
 use ozforge_core::ozone::{Kind, ops, placing};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
 use ozforge_core::{ItemId, Target};
-use ozforge_viewport::world::{DrawBox, Move, Resize, Turn};
 
-use super::gestures::{Aim, Drag};
+use super::arranging::Habits;
+use super::arrays::ArrayDrag;
+use super::gestures::{Aim, Drag, Progress};
+use super::handles::Gizmo;
 use super::stage::{Stage, snapped};
 use super::tools::{Tool, Tools};
-use super::{arrival, overlay};
+use super::typed::TypedValue;
+use super::{arrival, context_menu, ghost, overlay};
 use crate::View;
 use crate::state::Change;
-use crate::theme::tokens;
+use crate::theme::{hue, tokens};
 
 /// A click within this many points of the last one is on the same spot.
 const SAME_SPOT_REACH: f32 = 3.0;
-/// A drag that begins within this many points of the turn handle takes hold of it.
-const TURN_HANDLE_REACH: f32 = 10.0;
 
 #[derive(Default)]
 pub(super) struct Pointer {
+    pub array: ArrayDrag,
     drag: Option<Drag>,
+    /// Where the drag has got to.
+    progress: Option<Progress>,
+    typed: Option<TypedValue>,
     /// The corner that a selection box is being dragged from.
     marquee: Option<Pos2>,
     /// The path node that a link is being dragged from.
@@ -35,21 +40,22 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    pub fn hint(&self, stage: &Stage<'_>, tool: Tool) -> &'static str {
+    fn hint(&self, stage: &Stage<'_>, tool: Tool) -> &'static str {
         match (&self.drag, tool) {
             (Some(Drag::Move(..)), _) => "Hold Shift to move up and down · Esc cancels",
             (Some(_), _) => "Esc cancels",
             (None, Tool::Link) => {
                 "Drag from a path node to the next; again to unlink · Esc leaves the tool"
             }
-            (None, Tool::Arrival { .. }) => "Click where the player arrives · Esc goes back",
             (None, Tool::Place(kind)) if placing::is_drawn(kind) => {
-                "Drag on a floor or a wall to draw the box · Esc leaves the tool"
+                "Drag on a floor to draw the box · Esc leaves the tool"
             }
             (None, Tool::Place(_)) => {
                 "Click on a floor or a wall to place it · Esc leaves the tool"
             }
-            (None, Tool::Select) => selection_hint(stage),
+            (None, Tool::Push) => "Drag any face of a box in or out · Esc leaves the tool",
+            (None, Tool::Array) => "Click what is to be repeated · Esc leaves the tool",
+            (None, Tool::Select | Tool::Build(_) | Tool::Arrival { .. }) => selection_hint(stage),
         }
     }
 
@@ -59,38 +65,44 @@ impl Pointer {
         view: &mut View<'_>,
         stage: &Stage<'_>,
         tools: &mut Tools,
-        solids: &[Bounds],
+        habits: &mut Habits,
     ) {
-        let response = &stage.view3d.response;
-        if tools.tool != Tool::Select && response.hovered() {
-            ui.set_cursor_icon(CursorIcon::Crosshair);
-        }
-        if let Tool::Arrival { portal, within } = tools.tool {
-            if within == stage.file {
-                arrival::pick(ui, view, stage, portal, tools, solids);
-            } else {
-                tools.choose(Tool::Select);
+        let mut gizmo = None;
+        if tools.tool == Tool::Select {
+            gizmo = Gizmo::of(stage);
+            if let Some(gizmo) = &gizmo {
+                gizmo.paint(ui, stage);
             }
-            return;
+            context_menu::show(view, stage, tools);
+        } else if tools.tool == Tool::Push && self.drag.is_none() {
+            paint_pointed_face(ui, stage);
+        }
+        stage.view3d.hint(ui, self.hint(stage, tools.tool));
+
+        if let Some(typed) = self.typed.take() {
+            self.typed = typed.show(ui, view, stage, gizmo.as_ref(), tools.snap(), habits);
         }
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.marquee = None;
             self.linking = None;
             self.drag = None;
+            self.progress = None;
             view.preview(None);
         }
 
-        if response.clicked()
-            && let Some(at) = response.interact_pointer_pos()
-        {
-            match tools.tool {
-                Tool::Place(kind) if !placing::is_drawn(kind) => {
+        if let Some(at) = stage.view3d.click() {
+            let handle = gizmo.as_ref().and_then(|gizmo| gizmo.handle_at(at));
+            match (tools.tool, handle) {
+                (Tool::Place(kind), _) if !placing::is_drawn(kind) => {
                     if let Some(hit) = stage.surface(at) {
                         let point = snapped(hit, tools.snap());
                         tools.place(view, stage.file, kind, Bounds::between(point, point));
                     }
                 }
-                Tool::Select => self.click(ui, view, stage, at),
+                (_, Some(handle)) => {
+                    self.typed = gizmo.as_ref().map(|it| TypedValue::new(it, handle, at))
+                }
+                (Tool::Select | Tool::Array, None) => self.click(ui, view, stage, at),
                 _ => {}
             }
         }
@@ -99,12 +111,13 @@ impl Pointer {
             return self.follow_link(ui, view, stage);
         }
         if let Some(origin) = stage.view3d.drag_start() {
-            self.drag = begin(view, stage, tools, origin);
-            let selects_in_box = self.drag.is_none() && tools.tool == Tool::Select;
+            self.drag = Drag::begin(view, stage, tools.tool, gizmo.as_ref(), habits, origin);
+            let selects_in_box =
+                self.drag.is_none() && matches!(tools.tool, Tool::Select | Tool::Array);
             self.marquee = selects_in_box.then_some(origin);
         }
         self.follow_marquee(ui, view, stage);
-        self.follow_drag(ui, view, stage, tools);
+        self.follow_drag(ui, view, stage, tools, habits);
     }
 
     /// Selects what is under the pointer; on the same spot again, what is behind that.
@@ -192,43 +205,62 @@ impl Pointer {
         }
     }
 
-    fn follow_drag(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
+    fn follow_drag(
+        &mut self,
+        ui: &Ui,
+        view: &mut View<'_>,
+        stage: &Stage<'_>,
+        tools: &mut Tools,
+        habits: &mut Habits,
+    ) {
         let Some(drag) = &self.drag else { return };
         let aim = ui.pointer_latest_pos().map(|pointer| Aim {
             ray: stage.ray(pointer),
             grid: tools.snap(),
             is_vertical: ui.input(|input| input.modifiers.shift),
         });
-        let progress = aim.and_then(|aim| drag.progress(view.files, stage.file, stage.world, &aim));
-        let latest = match progress {
-            Some(Ok(progress)) => {
-                overlay::paint_measure(ui, stage.view3d, &progress.measure);
-                Some(progress.preview)
-            }
+        match aim.and_then(|aim| drag.progress(view.files, stage, &aim)) {
+            Some(Ok(progress)) => self.progress = Some(progress),
             Some(Err(refusal)) => {
                 view.refuse(refusal);
-                None
+                self.progress = None;
             }
-            None => view.state.preview.clone(),
-        };
+            None => {}
+        }
+
         if stage.view3d.response.dragged() {
-            return view.preview(latest);
+            if let Some(progress) = &self.progress {
+                overlay::paint_measure(ui, stage.view3d, &progress.measure);
+                for &neighbour in &progress.snapped_to {
+                    ghost::outline(stage, neighbour, (1.5, hue::SKY));
+                }
+            }
+            return view.preview(self.progress.as_ref().map(|it| it.preview.clone()));
         }
 
         // The button has been let go.
-        match (&latest, drag) {
-            (Some(preview), &Drag::Draw(kind, _))
-                if let Pending::NewItem(item) = &preview.change =>
+        view.preview(None);
+        if let Some(progress) = self.progress.take() {
+            if let (Drag::Draw(kind, _), Pending::NewItem(item)) = (drag, &progress.preview.change)
             {
-                if let Some(bounds) = item.bounds() {
-                    tools.place(view, stage.file, kind, item.corners().unwrap_or(bounds));
+                if let Some(bounds) = item.corners() {
+                    tools.place(view, stage.file, *kind, bounds);
                 }
-                view.preview(None);
+            } else {
+                view.commit(drag.label(), progress.preview);
             }
-            (Some(preview), _) => view.commit(drag.label(), preview.clone()),
-            (None, _) => view.preview(None),
+            if let Some(turn) = progress.turn {
+                habits.keep(turn);
+            }
         }
         self.drag = None;
+    }
+}
+
+fn paint_pointed_face(ui: &Ui, stage: &Stage<'_>) {
+    let pointer = stage.view3d.response.hover_pos();
+    if let Some((_, bounds, face)) = pointer.and_then(|at| stage.face_under(at)) {
+        ghost::fill(stage, face.flattened(bounds), tokens(ui).accent);
     }
 }
 
@@ -238,46 +270,11 @@ fn selection_hint(stage: &Stage<'_>) -> &'static str {
         .any(|item| item.kind() == Some(Kind::Portal));
     if has_portal {
         "A picks the arrival point · double-click goes through · drag a handle to resize"
-    } else if stage.resizable().is_some() {
-        "Drag a handle to resize · drag the box to move it, with Shift up and down"
     } else if !stage.selected.is_empty() {
-        "Drag the selection to move it, with Shift up and down · F frames it"
+        "Drag an arrow to move, a dot to resize · click either to type a distance · F frames"
     } else if stage.view3d.lens.camera.is_flat {
         "Click or drag to select · right-drag to pan · 1 goes back to perspective"
     } else {
         "Click or drag to select · right-drag and WASD to fly · Alt+drag to orbit"
     }
-}
-
-fn begin(view: &mut View<'_>, stage: &Stage<'_>, tools: &Tools, origin: Pos2) -> Option<Drag> {
-    if let Tool::Place(kind) = tools.tool {
-        if !placing::is_drawn(kind) {
-            return None;
-        }
-        let (point, normal) = stage.surface(origin)?;
-        return Some(Drag::Draw(kind, DrawBox::begin(point, normal)));
-    }
-    if let Some((id, bounds)) = stage.resizable()
-        && let Some(face) = super::handles::handle_at(stage.view3d, bounds, origin)
-    {
-        let resize = Resize::begin(bounds, face, stage.ray(origin));
-        return Some(Drag::Resize(id, resize));
-    }
-    if let Some((pivot, handle)) = stage.turning()
-        && handle.distance(origin) < TURN_HANDLE_REACH
-    {
-        let turn = Turn::begin(pivot, stage.ray(origin))?;
-        return Some(Drag::Turn(stage.selected.to_vec(), turn));
-    }
-
-    let (id, point) = stage.pick(origin, &[])?;
-    if stage.selected.contains(&id) {
-        return Some(Drag::Move(stage.selected.to_vec(), Move::begin(point)));
-    }
-    // A brush must be selected first, or every marquee would shift the floor.
-    if stage.scene.item(id)?.brush().is_some() {
-        return None;
-    }
-    view.select([Target::item(stage.file, id)]);
-    Some(Drag::Move(vec![id], Move::begin(point)))
 }

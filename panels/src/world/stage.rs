@@ -3,8 +3,9 @@
 use egui::{Pos2, Rect};
 use glam::Vec3;
 use ozforge_core::number::snap;
+use ozforge_core::ozone::arranging::Lines;
 use ozforge_core::ozone::{Item, World};
-use ozforge_core::space::{Bounds, to_file, to_view};
+use ozforge_core::space::{to_file, to_view};
 use ozforge_core::{FileId, ItemId};
 use ozforge_viewport::Ray;
 use ozforge_viewport::world::Scene;
@@ -37,6 +38,11 @@ impl Stage<'_> {
             .filter_map(|&id| Some(&**self.scene.item(id)?))
     }
 
+    /// As the file has them.
+    pub fn selected_lines(&self) -> Lines {
+        lines_of(self.world, self.selected)
+    }
+
     /// The item under the pointer that is not among `passed`, and the point at which it would be held.
     pub fn pick(&self, pointer: Pos2, passed: &[ItemId]) -> Option<(ItemId, Vec3)> {
         let ray = self.ray(pointer);
@@ -48,16 +54,6 @@ impl Stage<'_> {
         }
         let hit = self.scene.pick(ray, passed)?;
         Some((hit.id, hit.point))
-    }
-
-    /// The point and normal of the surface under the pointer, or else of the ground plane.
-    pub fn surface(&self, pointer: Pos2) -> Option<(Vec3, Vec3)> {
-        let ray = self.ray(pointer);
-        let ground = || Some((ray.meet_plane(Vec3::ZERO, Vec3::Z)?, Vec3::Z));
-        self.scene
-            .surface(ray)
-            .map(|hit| (hit.point, hit.normal))
-            .or_else(ground)
     }
 
     /// The nearest brush, model or terrain under the pointer; volumes are passed through.
@@ -72,12 +68,6 @@ impl Stage<'_> {
         }
     }
 
-    /// The one selected item, if it has handles.
-    pub fn resizable(&self) -> Option<(ItemId, Bounds)> {
-        let &[id] = self.selected else { return None };
-        Some((id, self.scene.item(id)?.resizable_box()?))
-    }
-
     /// The brushes that lie wholly in `area`, and the entities whose icons do.
     pub fn enclosed(&self, area: Rect) -> impl Iterator<Item = ItemId> {
         let holds = move |point: Vec3| self.project(point).is_some_and(|at| area.contains(at));
@@ -90,6 +80,13 @@ impl Stage<'_> {
             .filter(move |(_, item)| is_inside(item))
             .map(|(id, _)| id)
     }
+}
+
+pub(super) fn lines_of(world: &World, ids: &[ItemId]) -> Lines {
+    let entries = ids.iter().filter_map(|&id| world.entry(id));
+    entries
+        .map(|entry| (entry.id, entry.item.clone()))
+        .collect()
 }
 
 /// On the grid along the surface, and at the surface's own height off it.

@@ -1,39 +1,59 @@
-//! The toolbar, and the tool that it has chosen.
+//! The tool that is in hand, and the switches of the world viewport.
 
-use egui::Ui;
-use egui_phosphor::regular as icon;
-use ozforge_core::ozone::{KINDS, Kind, placing};
+use ozforge_core::ozone::{Kind, placing};
 use ozforge_core::space::Bounds;
-use ozforge_core::{Document, FileId, Target};
+use ozforge_core::{FileId, Target};
 
+use super::arrays::ArrayOptions;
+use super::building::{BuildOptions, Shape};
 use crate::state::{Change, DocumentTab};
-use crate::theme::tokens;
-use crate::{Command, View, widgets};
+use crate::{Command, View};
 
-/// In a narrower pane the tools show only their icons.
-const MIN_WIDTH_FOR_NAMES: f32 = 700.0;
-const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-const BUTTONS: [(Command, &str, Tool); 5] = [
-    (Command::SelectTool, "Select", Tool::Select),
-    (Command::BoxTool, "Box", Tool::Place(Kind::Box)),
-    (Command::TriggerTool, "Trigger", Tool::Place(Kind::Trigger)),
-    (Command::PortalTool, "Portal", Tool::Place(Kind::Portal)),
-    (Command::LinkTool, "", Tool::Link),
-];
+pub(super) const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
-const VIEWS: [Command; 6] = [
-    Command::PerspectiveView,
-    Command::TopView,
-    Command::FrontView,
-    Command::SideView,
-    Command::FourViews,
-    Command::ShowRoutes,
+/// The tools of the rail, in groups: each with its command and its name.
+pub(super) const RAIL: [&[(Command, &str, Tool)]; 4] = [
+    &[(Command::SelectTool, "Select", Tool::Select)],
+    &[
+        (
+            Command::BoxTool,
+            "Box",
+            Tool::Build(Shape::Brush(Kind::Box)),
+        ),
+        (Command::RoomTool, "Room", Tool::Build(Shape::Room)),
+        (
+            Command::CorridorTool,
+            "Corridor",
+            Tool::Build(Shape::Corridor),
+        ),
+        (Command::OpeningTool, "Opening", Tool::Build(Shape::Opening)),
+        (Command::StairsTool, "Stairs", Tool::Build(Shape::Stairs)),
+        (Command::WaterTool, "Water", Tool::Build(Shape::Water)),
+        (Command::LadderTool, "Ladder", Tool::Build(Shape::Ladder)),
+    ],
+    &[
+        (Command::PushTool, "Push or pull", Tool::Push),
+        (Command::SplitTool, "Split", Tool::Build(Shape::Split)),
+        (Command::ArrayTool, "Array", Tool::Array),
+    ],
+    &[
+        (Command::TriggerTool, "Trigger", Tool::Place(Kind::Trigger)),
+        (Command::PortalTool, "Portal", Tool::Place(Kind::Portal)),
+        (Command::LinkTool, "Link", Tool::Link),
+    ],
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tool {
     Select,
+    /// Adds one entity or volume, and is then put down.
     Place(Kind),
+    /// Stays in hand.
+    Build(Shape),
+    /// Drags any face of any box.
+    Push,
+    /// Repeats the selection.
+    Array,
     /// Drags from one path node to the next.
     Link,
     /// Picks, in the world `within`, where a portal of another world lets the player out.
@@ -41,6 +61,17 @@ pub(super) enum Tool {
         portal: Target,
         within: FileId,
     },
+}
+
+impl Tool {
+    /// The tool that adds a line of this kind.
+    pub fn for_kind(kind: Kind) -> Self {
+        if kind.schema().is_brush() && placing::is_drawn(kind) {
+            Self::Build(Shape::Brush(kind))
+        } else {
+            Self::Place(kind)
+        }
+    }
 }
 
 pub struct Tools {
@@ -57,9 +88,11 @@ pub struct Tools {
     /// Volumes, outlines, icons and routes.
     pub shows_marks_in_play: bool,
     pub hides_routes: bool,
-    snaps: bool,
+    pub(super) building: BuildOptions,
+    pub(super) array: ArrayOptions,
+    pub(super) snaps: bool,
     /// An index into [`GRID_SIZES`].
-    grid: usize,
+    pub(super) grid: usize,
 }
 
 impl Default for Tools {
@@ -74,6 +107,8 @@ impl Default for Tools {
             is_animated: false,
             shows_marks_in_play: false,
             hides_routes: false,
+            building: BuildOptions::default(),
+            array: ArrayOptions::default(),
             snaps: true,
             grid: 3,
         }
@@ -112,7 +147,9 @@ impl Tools {
     }
 
     pub fn run(&mut self, command: Command, view: &mut View<'_>) {
-        if let Some(&(.., tool)) = BUTTONS.iter().find(|(own, ..)| *own == command) {
+        let mut on_the_rail = RAIL.into_iter().flatten();
+        if let Some(&(.., tool)) = on_the_rail.find(|(own, ..)| *own == command) {
+            view.change(Change::HoldAsset(None));
             return self.choose(tool);
         }
         match command {
@@ -139,126 +176,6 @@ impl Tools {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document) {
-        let is_narrow = ui.available_width() < MIN_WIDTH_FOR_NAMES;
-        widgets::toolbar(ui, |bar| {
-            bar.group(|ui| {
-                let is_playing = view.state.playing.is_some();
-                let command = if is_playing {
-                    Command::StopPlaying
-                } else {
-                    Command::Playtest
-                };
-                widgets::command_button(ui, view, command, "", is_playing);
-            });
-            // No tool works in a play.
-            if view.state.is_first_person() {
-                return bar.section(|ui| self.play_switches(ui, view));
-            }
-            bar.section(|ui| {
-                for (command, text, tool) in BUTTONS {
-                    let text = if is_narrow { "" } else { text };
-                    widgets::command_button(ui, view, command, text, self.tool == tool);
-                }
-            });
-            bar.group(|ui| self.name_picker(ui, view, file, document));
-            bar.group(|ui| self.other_kinds(ui, view, file));
-            bar.section(|ui| {
-                widgets::command_button(ui, view, Command::Snap, "", self.snaps);
-                self.grid_menu(ui);
-            });
-            bar.group(|ui| {
-                let button = widgets::icon_button(ui, icon::VIDEO_CAMERA, "Choose a view", false);
-                egui::Popup::menu(&button).show(|ui| widgets::command_items(ui, view, &VIEWS));
-                widgets::command_button(ui, view, Command::ShowCollision, "", self.shows_collision);
-                widgets::command_button(ui, view, Command::WorldLights, "", self.is_lit);
-                if self.is_lit {
-                    widgets::command_button(ui, view, Command::GradeColours, "", self.is_graded);
-                }
-                let text = if is_narrow { "" } else { "Animate" };
-                widgets::command_button(ui, view, Command::AnimateSurfaces, text, self.is_animated);
-            });
-            bar.section(|ui| selection_buttons(ui, view, file, document));
-        });
-    }
-
-    fn play_switches(&self, ui: &mut Ui, view: &mut View<'_>) {
-        widgets::command_button(
-            ui,
-            view,
-            Command::WorldLights,
-            "Game light",
-            self.is_play_lit,
-        );
-        if self.is_play_lit {
-            widgets::command_button(
-                ui,
-                view,
-                Command::GradeColours,
-                "Colour grade",
-                self.is_graded,
-            );
-        }
-        let shows_marks = self.shows_marks_in_play;
-        widgets::command_button(ui, view, Command::MarksInPlay, "Editor marks", shows_marks);
-    }
-
-    fn grid_menu(&mut self, ui: &mut Ui) {
-        let sizes = GRID_SIZES.iter().enumerate();
-        let choices = sizes.map(|(index, size)| (index, format!("Grid {size}")));
-        if let Some(grid) = widgets::menu_choice(ui, "Grid size", self.grid, choices, 88.0) {
-            self.grid = grid;
-        }
-    }
-
-    fn other_kinds(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId) {
-        let is_other = matches!(self.tool, Tool::Place(_))
-            && BUTTONS.iter().all(|&(.., tool)| tool != self.tool);
-        let button = widgets::toggle_button(ui, icon::PLUS, "Add", is_other);
-        let options = || {
-            KINDS
-                .iter()
-                .map(|kind| (kind.label.to_owned(), kind.keyword.to_owned()))
-                .collect()
-        };
-        let picked = widgets::pick_from(&button, "", false, options);
-        let Some(schema) = KINDS.iter().find(|it| Some(it.label) == picked.as_deref()) else {
-            return;
-        };
-
-        if Self::has_place(schema.kind) {
-            self.choose(Tool::Place(schema.kind));
-        } else {
-            let origin = Bounds::between(glam::Vec3::ZERO, glam::Vec3::ZERO);
-            self.place(view, file, schema.kind, origin);
-        }
-    }
-
-    fn name_picker(&mut self, ui: &mut Ui, view: &View<'_>, file: FileId, document: &Document) {
-        let Tool::Place(kind) = self.tool else {
-            return;
-        };
-        let Some((_, name_kind)) = placing::name_key(kind) else {
-            return;
-        };
-        let name = self
-            .name
-            .clone()
-            .or_else(|| placing::likely_name(view.files, file, kind))
-            .unwrap_or_default();
-        let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, 150.0);
-        let options = || {
-            let names = view.files.index().names(name_kind, Some(document));
-            names
-                .into_iter()
-                .map(|name| (name, String::new()))
-                .collect()
-        };
-        if let Some(picked) = widgets::pick_from(&button, &name, true, options) {
-            self.name = Some(picked);
-        }
-    }
-
     /// Adds an item, and a def for a trigger that has none yet.
     pub fn place(&mut self, view: &mut View<'_>, file: FileId, kind: Kind, place: Bounds) {
         let name = self.name.take();
@@ -266,25 +183,5 @@ impl Tools {
             placing::place(edit, file, kind, name.as_deref(), place)
         });
         self.choose(Tool::Select);
-    }
-}
-
-fn selection_buttons(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document) {
-    let selected = view.selected_items(file).last();
-    if let Some(entry) = selected.and_then(|id| document.world()?.entry(id)) {
-        if entry.item.kind() == Some(Kind::Portal) {
-            widgets::command_button(ui, view, Command::PickArrival, "", false);
-        }
-        if entry.item.model_key().is_some() {
-            widgets::command_button(ui, view, Command::FitCollision, "", false);
-        }
-    }
-    for command in [
-        Command::Frame,
-        Command::TurnQuarter,
-        Command::Duplicate,
-        Command::Delete,
-    ] {
-        widgets::command_button(ui, view, command, "", false);
     }
 }

@@ -2,11 +2,14 @@
 
 use egui::{Ui, UiBuilder};
 use egui_phosphor::regular as icon;
+use glam::Vec3;
 use ozforge_core::ozone::{World, collision};
 use ozforge_core::space::to_file;
 use ozforge_core::{Document, FileId};
 use ozforge_viewport::world::{Collision, Scene};
 
+use super::arranging::Habits;
+use super::building::Builder;
 use super::cameras::Cameras;
 use super::commands::Selected;
 use super::pane::Pane;
@@ -22,7 +25,7 @@ const CLOCK_PERIOD_SECS: f64 = 1000.0;
 #[derive(Default)]
 pub struct WorldViewport {
     pub cameras: Cameras,
-    scene: Option<Scene>,
+    pub(super) scene: Option<Scene>,
     comparison: super::comparison::Comparison,
     /// With the revision that it was built from, while something needs it.
     pub(super) collision: Option<(u64, Collision)>,
@@ -33,6 +36,10 @@ pub struct WorldViewport {
     pub(super) costs: super::encounter::Costs,
     pub(super) shading: super::routes::Shading,
     pub(super) pointer: Pointer,
+    pub(super) builder: Builder,
+    pub(super) habits: Habits,
+    /// The surface that the pointer is over, or was when a menu opened.
+    pub(super) pointed: Option<Vec3>,
 }
 
 impl WorldViewport {
@@ -49,6 +56,10 @@ impl WorldViewport {
         let Some(world) = document.world() else {
             return;
         };
+        // Esc first drops what is half drawn, and only then the tool.
+        if command == Command::Deselect && self.builder.cancel(view) {
+            return;
+        }
         tools.run(command, view);
         self.cameras.run(command);
         match command {
@@ -72,8 +83,10 @@ impl WorldViewport {
             ids: view.selected_items(file).collect(),
             camera: self.cameras.all[self.active_pane],
             grid: tools.grid(),
+            snap: tools.snap(),
         };
-        selected.run(ctx, command, view);
+        selected.run(ctx, command, view, &mut self.habits);
+        selected.arrange(command, view);
         self.scene = Some(scene);
     }
 
@@ -165,9 +178,8 @@ impl WorldViewport {
         scene: &mut Scene,
     ) {
         let selected: Vec<_> = view.selected_items(file).collect();
-        let area = self
-            .comparison
-            .show(ui, view, ui.available_rect_before_wrap());
+        let beside_rail = tools.rail(ui, view, ui.available_rect_before_wrap());
+        let area = self.comparison.show(ui, view, beside_rail);
         let panes = self.cameras.panes(area);
         self.cameras.aim(view, scene, &selected, &panes);
 

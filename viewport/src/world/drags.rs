@@ -41,9 +41,22 @@ impl DrawBox {
         }
     }
 
+    /// The side of the box that is away from the surface.
+    pub fn outer_face(&self) -> Face {
+        Face {
+            axis: self.axis,
+            is_max: self.thickness > 0.0,
+        }
+    }
+
+    /// Where the ray meets the plane that the box is drawn on.
+    pub fn reached(&self, ray: Ray) -> Option<Vec3> {
+        ray.meet_plane(self.start, Vec3::AXES[self.axis])
+    }
+
     /// A grid of 0 does not snap.
     pub fn update(&self, ray: Ray, grid: f32) -> Option<Bounds> {
-        let reached = ray.meet_plane(self.start, Vec3::AXES[self.axis])?;
+        let reached = self.reached(ray)?;
         let mut from = self.start.map(|value| snapped(value, grid));
         let mut to = reached.map(|value| snapped(value, grid));
 
@@ -83,6 +96,26 @@ impl Move {
             (ray.meet_plane(self.grabbed, Vec3::Z)? - self.grabbed).with_z(0.0)
         };
         Some(offset.map(|value| snapped(value, grid)))
+    }
+}
+
+/// Moves along one axis, by whole grid steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Slide {
+    origin: Vec3,
+    pub axis: usize,
+    grip: f32,
+}
+
+impl Slide {
+    pub fn begin(origin: Vec3, axis: usize, ray: Ray) -> Option<Self> {
+        let grip = ray.along_line(origin, Vec3::AXES[axis])?;
+        Some(Self { origin, axis, grip })
+    }
+
+    pub fn update(&self, ray: Ray, grid: f32) -> Option<Vec3> {
+        let direction = Vec3::AXES[self.axis];
+        Some(direction * snapped(ray.along_line(self.origin, direction)? - self.grip, grid))
     }
 }
 
@@ -126,6 +159,46 @@ impl Face {
         Vec3::AXES[self.axis] * if self.is_max { 1.0 } else { -1.0 }
     }
 
+    /// The one that a normal is nearest to.
+    pub fn facing(normal: Vec3) -> Self {
+        let axis = normal.abs().max_position();
+        Self {
+            axis,
+            is_max: normal[axis] > 0.0,
+        }
+    }
+
+    /// Where it is along its axis.
+    pub fn level(self, bounds: Bounds) -> f32 {
+        if self.is_max {
+            bounds.max[self.axis]
+        } else {
+            bounds.min[self.axis]
+        }
+    }
+
+    /// The box with this face moved to `level`.
+    pub fn moved(self, mut bounds: Bounds, level: f32) -> Bounds {
+        if self.is_max {
+            bounds.max[self.axis] = level;
+        } else {
+            bounds.min[self.axis] = level;
+        }
+        bounds
+    }
+
+    /// The face itself, as a box with no thickness.
+    pub fn flattened(self, bounds: Bounds) -> Bounds {
+        self.opposite().moved(bounds, self.level(bounds))
+    }
+
+    pub fn opposite(self) -> Self {
+        Self {
+            is_max: !self.is_max,
+            ..self
+        }
+    }
+
     pub fn centre(self, bounds: Bounds) -> Vec3 {
         bounds.centre() + self.outward() * bounds.size() / 2.0
     }
@@ -135,28 +208,28 @@ impl Face {
 #[derive(Clone, Copy, Debug)]
 pub struct Resize {
     bounds: Bounds,
-    face: Face,
-    /// How far along the axis from the face the drag took hold.
+    pub face: Face,
+    /// The point of the face that the drag pulls at.
+    held: Vec3,
+    /// How far along the axis from there the drag took hold.
     grip: f32,
 }
 
 impl Resize {
-    pub fn begin(bounds: Bounds, face: Face, ray: Ray) -> Self {
+    pub fn begin(bounds: Bounds, face: Face, held: Vec3, ray: Ray) -> Self {
         Self {
             bounds,
             face,
-            grip: ray
-                .along_line(face.centre(bounds), Vec3::AXES[face.axis])
-                .unwrap_or(0.0),
+            held,
+            grip: ray.along_line(held, Vec3::AXES[face.axis]).unwrap_or(0.0),
         }
     }
 
     pub fn update(&self, ray: Ray, grid: f32) -> Option<Bounds> {
         let mut bounds = self.bounds;
         let Face { axis, is_max } = self.face;
-        let centre = self.face.centre(bounds);
-        let pulled = ray.along_line(centre, Vec3::AXES[axis])?;
-        let wanted = snapped(centre[axis] + pulled - self.grip, grid);
+        let pulled = ray.along_line(self.held, Vec3::AXES[axis])?;
+        let wanted = snapped(self.face.level(bounds) + pulled - self.grip, grid);
 
         let min_size = grid
             .max(MIN_THICKNESS)
@@ -226,7 +299,12 @@ mod tests {
             max: vec3(4.0, 3.0, 6.0),
         };
         for face in Face::all() {
-            let drag = Resize::begin(bounds, face, toward(face.centre(bounds)));
+            let drag = Resize::begin(
+                bounds,
+                face,
+                face.centre(bounds),
+                toward(face.centre(bounds)),
+            );
             for (pull, size) in [(2.1, bounds.size()[face.axis].round() + 2.0), (-9.0, 1.0)] {
                 let resized = drag
                     .update(toward(face.centre(bounds) + face.outward() * pull), 1.0)

@@ -9,6 +9,6 @@ mod sprites;
 mod surfaces;
 
 pub use collision::Collision;
-pub use drags::{DrawBox, Face, Move, Resize, Turn};
+pub use drags::{DrawBox, Face, Move, Resize, Slide, Turn};
 pub use scene::{Actor, Cast, Hidden, Hit, Marker, Scene};
 pub use sprites::flare_batch;

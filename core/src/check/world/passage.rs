@@ -126,6 +126,16 @@ fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> 
         .map(|floor| tidy(lintel.min.z - floor))
         .filter(|it| DOORWAYS.contains(it))?;
 
+    // Over a sill it is a window.
+    let sill = lintel.min.z - height;
+    let to_side = Vec3::AXES[size.min_position()] * (size.min_element() / 2.0 + 0.3);
+    let is_walked_into = |to_side: Vec3| {
+        floor_under(level, under + to_side).is_some_and(|floor| floor >= sill - level.player.step)
+    };
+    if !is_walked_into(to_side) && !is_walked_into(-to_side) {
+        return None;
+    }
+
     let to_end = Vec3::AXES[size.max_position()] * size.max_element() / 2.0;
     let has_jamb = |to_end: Vec3| {
         let outer_half = Bounds::between(under + to_end * 0.5, under + to_end * 1.05);

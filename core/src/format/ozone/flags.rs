@@ -5,9 +5,10 @@ pub const COLLISION_ONLY: i32 = 16;
 /// Collision-only or invisible.
 pub const UNDRAWN: i32 = COLLISION_ONLY | 32;
 pub const MASKED: i32 = 64;
+pub(crate) const TRANSLUCENT: i32 = 128;
 pub const MULTIPLY: i32 = 512;
 /// Translucent, blended or multiplied.
-pub const SEE_THROUGH: i32 = 128 | 256 | MULTIPLY;
+pub const SEE_THROUGH: i32 = TRANSLUCENT | 256 | MULTIPLY;
 pub const TWO_SIDED: i32 = 1024;
 pub const UNLIT: i32 = 2048;
 pub const AMBIENT_ONLY: i32 = 4096;

@@ -319,9 +319,12 @@ impl Item {
         }
     }
 
+    pub(crate) fn written_value(&self, key: &str) -> Option<String> {
+        self.value_of(self.slot(key)?)
+    }
+
     pub fn is_written(&self, key: &str) -> bool {
-        self.slot(key)
-            .is_some_and(|slot| self.value_of(slot).is_some())
+        self.written_value(key).is_some()
     }
 
     /// The number under `key`, or its default; 0 if the kind has no such key.

@@ -1,5 +1,7 @@
 //! Finds what a ray meets in the scene.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 use ozforge_core::ItemId;
 use parry3d::query::RayCast;
@@ -28,6 +30,10 @@ impl Scene {
     /// The nearest surface along the ray that is solid to the eye.
     pub fn surface(&self, ray: Ray) -> Option<Hit> {
         self.cast(ray, Slot::is_surface)
+    }
+
+    pub fn surface_besides(&self, ray: Ray, passed: &HashSet<ItemId>) -> Option<Hit> {
+        self.cast(ray, |slot| slot.is_surface() && !passed.contains(&slot.id))
     }
 
     /// The height of the first solid surface under `point`, or just over it, that is not among `passed`.
