@@ -44,6 +44,7 @@ fn wire(editor: &mut impl Driver, from: &str, to: &str) {
 }
 
 fn restructure_and_undo(scratch: &Scratch) {
+    let errors_before = crate::command::errors_besides_missing_assets(scratch);
     let before = scratch.snapshot();
     let mut editor = RealWindow::open(crate::PROGRAM, scratch, Some(scratch.root()));
     editor.shortcut(Modifiers::COMMAND, Key::Num2);
@@ -71,10 +72,9 @@ fn restructure_and_undo(scratch: &Scratch) {
     );
     assert!(path_of(scratch, "KryoArchipel_Severny").contains("/Missions/Glacier/"));
     assert!(def(scratch, "Campaign").contains(&format!("{TERRAN},Glacier,")));
-    assert_eq!(
-        crate::command::errors_besides_missing_assets(scratch),
-        [""; 0]
-    );
+    // The real game has bad arrivals, and the new mission's portal is no further one.
+    let errors = crate::command::errors_besides_missing_assets(scratch);
+    assert_eq!(errors.len(), errors_before.len(), "{errors:?}");
 
     for _ in 0..4 {
         editor.undo();

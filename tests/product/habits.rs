@@ -277,12 +277,12 @@ fn a_narrow_toolbar_overflows_into_a_menu_and_the_view_stays_put() {
     editor.shortcut(Modifiers::COMMAND, Key::Backslash);
     editor.press(Key::T);
     assert_eq!(editor.find("World viewport").rect.top(), top);
-    assert!(!editor.shows("Grid size"));
+    assert!(!editor.shows("Choose a view"));
 
     editor.click("More tools");
-    editor.click("Grid size");
-    editor.click("Grid 4");
-    assert_eq!(editor.find("Grid size").value, "Grid 4");
+    editor.click("Choose a view");
+    editor.click("Menu > Four views");
+    editor.find("Front view");
 }
 
 #[test]

@@ -238,6 +238,14 @@ fn follows(key: &str, other: &str) -> bool {
         .any(|prefix| key.starts_with(prefix));
     (matches!(key, "min" | "max") && matches!(other, "min" | "max" | "spawn"))
         || (is_environment && other.starts_with("apply"))
+        || matches!(
+            (key, other),
+            ("mesh", "viewmodel_mesh")
+                | ("texture", "viewmodel_texture")
+                | ("fire_rate", "swing_speed" | "cooldown")
+                | ("fog_color", "fog_density")
+                | ("lifetime", "projectile_lifetime")
+        )
 }
 
 #[test]
@@ -320,7 +328,7 @@ proptest! {
                 (others, rules, actions, sample.targets())
             };
             let before = rest(&sample);
-let old_text = sample.text();
+            let old_text = sample.text();
             let _ = sample.set(target, &key, setting.value);
             prop_assert_eq!(rest(&sample), before, "{}={:?}: {} became {}", key, setting.value, old_text, sample.text());
         }
