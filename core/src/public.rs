@@ -118,6 +118,10 @@ pub mod ozone {
         pub use crate::world::building::{Measures, Plan, Site, Spot};
     }
 
+    pub mod carrying {
+        pub use crate::world::carrying::{carried, portable, settled};
+    }
+
     pub mod collision {
         pub use crate::world::collision::{overlap, solids};
     }

@@ -22,6 +22,8 @@ pub enum Picture {
     Path(String),
     /// The Nth picture of the world's tileset, from 1.
     Slot(usize),
+    /// The baked picture of the material with this name.
+    Material(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -207,7 +209,7 @@ impl Item {
 }
 
 /// How a line spells `key` for one face of a box.
-fn face_key(face: usize, key: &str) -> String {
+pub(super) fn face_key(face: usize, key: &str) -> String {
     format!("face{}_{key}", FACES[face])
 }
 

@@ -1,10 +1,12 @@
-//! Pasting at the pointer.
+//! Pasting at the pointer, and from one world into another.
+
+use std::sync::Arc;
 
 use egui::Ui;
 use glam::Vec3;
-use ozforge_core::ItemId;
 use ozforge_core::number::{snap, tidy};
-use ozforge_core::ozone::{arranging, ops};
+use ozforge_core::ozone::{Item, arranging, carrying, ops};
+use ozforge_core::{Document, ItemId};
 
 use super::stage::Stage;
 use super::tools::Tools;
@@ -13,6 +15,32 @@ use crate::View;
 
 /// An entity that was higher above its floor than this was not placed by that floor.
 const MAX_LIFT: f32 = 8.0;
+
+/// The lines that were last copied or cut, and their world. The clipboard itself holds only their text.
+pub(super) struct Copied {
+    world: Arc<Document>,
+    text: String,
+}
+
+impl Copied {
+    pub fn of_selection(view: &View<'_>) -> Option<Self> {
+        let (file, document) = view.document()?;
+        let ids: Vec<_> = view.selected_items(file).collect();
+        Some(Self {
+            text: ops::as_text(document.world()?, &ids),
+            world: document.clone(),
+        })
+    }
+
+    /// Another program may have filled the clipboard since.
+    fn is_in(&self, text: &str) -> bool {
+        let (Ok(copied), Ok(pasted)) = (ops::items_in(&self.text), ops::items_in(text)) else {
+            return false;
+        };
+        let pasted = pasted.iter().map(Item::line);
+        copied.iter().map(Item::line).eq(pasted)
+    }
+}
 
 impl WorldViewport {
     pub(super) fn note_pointed(&mut self, ui: &Ui, stage: &Stage<'_>) {
@@ -35,7 +63,13 @@ impl WorldViewport {
         let offset = self
             .offset_to_pointer(&text, tools.snap())
             .unwrap_or_default();
+        let copied = tools.copied.as_ref().filter(|it| it.is_in(&text));
+        let source = copied.map(|it| it.world.clone());
         view.edit("Paste", move |edit| {
+            let text = match source {
+                Some(source) => carrying::carried(edit, &source, edit.require(file)?, &text)?,
+                None => text,
+            };
             ops::paste_moved(edit, file, &text, offset)
         });
     }

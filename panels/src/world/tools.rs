@@ -90,6 +90,7 @@ pub struct Tools {
     pub hides_routes: bool,
     pub(super) building: BuildOptions,
     pub(super) array: ArrayOptions,
+    pub(super) copied: Option<super::pasting::Copied>,
     pub(super) snaps: bool,
     /// An index into [`GRID_SIZES`].
     pub(super) grid: usize,
@@ -109,6 +110,7 @@ impl Default for Tools {
             hides_routes: false,
             building: BuildOptions::default(),
             array: ArrayOptions::default(),
+            copied: None,
             snaps: true,
             grid: 3,
         }
@@ -153,6 +155,9 @@ impl Tools {
             return self.choose(tool);
         }
         match command {
+            Command::Copy | Command::Cut => {
+                self.copied = super::pasting::Copied::of_selection(view)
+            }
             Command::Snap => self.snaps = !self.snaps,
             Command::ShowCollision => self.shows_collision = !self.shows_collision,
             Command::ShowRoutes => self.hides_routes = !self.hides_routes,

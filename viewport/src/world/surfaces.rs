@@ -193,7 +193,7 @@ pub(super) fn pan_of(speeds: Vec2) -> [i16; 2] {
 
 fn tint(picture: Option<&Picture>, solid: Solid) -> [u8; 3] {
     match (picture, solid) {
-        (Some(Picture::Path(path)), _) => {
+        (Some(Picture::Path(path) | Picture::Material(path)), _) => {
             let mut hasher = std::hash::DefaultHasher::new();
             path.hash(&mut hasher);
             TINTS[hasher.finish() as usize % TINTS.len()]

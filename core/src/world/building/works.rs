@@ -315,6 +315,7 @@ fn with_picture(item: &Item, picture: &Picture) -> Result<Item, Refusal> {
     match picture {
         Picture::Slot(slot) => item.with(line_key::SLOT.name(), Some(&slot.to_string())),
         Picture::Path(path) => item.with(line_key::TEX.name(), Some(path)),
+        Picture::Material(name) => item.with(line_key::MATERIAL.name(), Some(name)),
     }
 }
 
