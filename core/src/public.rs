@@ -142,6 +142,11 @@ pub mod ozone {
         pub use crate::world::geometry::{Brush, Corner, Polygon, Solid};
     }
 
+    pub mod grouping {
+        pub use crate::format::ozone::{Group, Instance, Opening, Unit};
+        pub use crate::world::grouping::{Gathering, add_group, group_with, rename, ungroup};
+    }
+
     pub mod lighting {
         pub use crate::world::lighting::{
             Flare, Light, Lighting, MAX_LIGHTS, MAX_LIGHTS as MOST_LIGHTS, WorldLights,

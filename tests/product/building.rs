@@ -31,12 +31,13 @@ fn with_tileset(scratch: Scratch) -> Scratch {
     scratch
 }
 
-/// The world's lines but the ground and the marks.
+/// The world's lines but the ground, the marks and group markers.
 fn built(scratch: &Scratch) -> Vec<String> {
     let text = scratch.read(WORLD);
     let lines = text
         .lines()
-        .filter(|it| *it != GROUND && !it.is_empty() && !it.starts_with("pickup"));
+        .filter(|it| *it != GROUND && !it.is_empty() && !it.starts_with("pickup"))
+        .filter(|it| !it.starts_with("# @"));
     lines.map(str::to_owned).collect()
 }
 

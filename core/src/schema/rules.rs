@@ -88,6 +88,7 @@ rules! {
     PAWN_DEF_WITHOUT_CFG "pawn-def-without-cfg" Info "No NPC runs the def's actions."
     PAWN_DEF_STATS "pawn-def-stats" Info "The stats have no effect."
 
+    GROUP_MARKER "group-marker" Warning "The game skips the marker, but the world's groups cannot be edited while it stands."
     UNKNOWN_KEYWORD "unknown-keyword" Warning "The game skips the line."
     TOO_FEW_NUMBERS "too-few-numbers" Error "The game drops the line."
     BOUNDS_MISSING "bounds-missing" Error "The game drops a trigger or portal that has under six bounds."

@@ -65,7 +65,11 @@ pub fn meaning(document: &Document) -> Option<Value> {
         Content::World(world) => {
             let items = world.entries().iter().filter_map(|entry| {
                 let line = document.lines().line_of(entry.start);
-                world_item(&entry.item, line)
+                let mut item = world_item(&entry.item, line)?;
+                if let Some(group) = world.groups_at(entry.start).next() {
+                    item["group"] = world.groups()[group].opening.name().into();
+                }
+                Some(item)
             });
             Some(Value::from_iter([("items", Value::from_iter(items))]))
         }

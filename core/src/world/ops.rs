@@ -6,16 +6,18 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::arranging::{self, Array};
-use super::{path_nodes, zones};
+use super::bundle::Bundle;
+use super::grouping::Gathering;
+use super::{instances, path_nodes, zones};
 use crate::base::text::{self, Span, Splice};
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::format::Document;
-use crate::format::ozone::{Entry, Item, Kind, World, line_key};
+use crate::format::ozone::{Entry, Item, Kind, Unit, World, line_key};
 use crate::project::Edit;
 use crate::refuse;
 use crate::schema::field::ValueKind;
 
-fn world_of(document: &Document) -> Result<&World, Refusal> {
+pub(super) fn world_of(document: &Document) -> Result<&World, Refusal> {
     match document.world() {
         Some(world) => Ok(world),
         None => refuse!(
@@ -48,6 +50,10 @@ pub fn replace(
     edit.splice(file, splices)?;
 
     let world = world_of(&document)?;
+    let changed = items.iter().map(|(id, _)| *id);
+    let openings = instances::follow(world, world_of(edit.require(file)?)?, changed);
+    edit.splice(file, openings)?;
+
     let is_zone = |item: &Item| item.kind() == Some(Kind::Zone);
     let was_zone = |id| world.entry(id).is_some_and(|old| is_zone(&old.item));
     if items.iter().any(|(id, new)| is_zone(new) || was_zone(*id)) {
@@ -146,7 +152,7 @@ fn family(item: &Item) -> Option<&'static str> {
     })
 }
 
-/// Adds items beside the last line of their kind, and selects them.
+/// Adds items beside the last line of their kind, or after the group that holds it, and selects them.
 ///
 /// Going last keeps every pickup's rank, the order of carving, and which player start is first.
 pub fn add(edit: &mut Edit<'_>, file: FileId, items: &[Item]) -> Result<(), Refusal> {
@@ -161,6 +167,9 @@ pub fn add(edit: &mut Edit<'_>, file: FileId, items: &[Item]) -> Result<(), Refu
     let splice = |item: &Item| {
         let line = item.line().trim_ascii_start();
         match last_of_family.get(&family(item)) {
+            Some(&start) if let Some(group) = world.groups_at(start).last() => {
+                text::insert_line_after(bytes, world.groups()[group].last_line.start, line)
+            }
             Some(&start) => {
                 let indented = [text::indentation(bytes, start), line].concat();
                 text::insert_line_after(bytes, start, &indented)
@@ -187,19 +196,16 @@ pub fn duplicate(
     offset: Vec3,
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
-    let mut entries = ids
-        .iter()
-        .map(|&id| entry_of(&document, id))
-        .collect::<Result<Vec<_>, _>>()?;
-    entries.sort_by_key(|entry| entry.start);
-    let implicit_names: HashMap<ItemId, String> = world_of(&document)?
+    let world = world_of(&document)?;
+    let units = units_of(&document, ids)?;
+    let implicit_names: HashMap<ItemId, String> = world
         .unnamed_zones()
         .into_iter()
         .map(|(zone, name)| (zone.id, name))
         .collect();
 
     let mut copies = Vec::new();
-    for entry in entries {
+    for entry in units.iter().flat_map(|&unit| world.members(unit)) {
         let copy = entry.item.moved(offset)?.keeping_texture_of(&entry.item)?;
         // An unnamed copy would get the next number, and so not the original's script.
         copies.push(match implicit_names.get(&entry.id) {
@@ -209,12 +215,43 @@ pub fn duplicate(
             _ => copy,
         });
     }
-    add_copies(edit, file, copies)
+    add_copies(edit, file, Bundle::of(world, &units).with_items(copies))?;
+    join_originals(edit, file, world, &units)
 }
 
-fn add_copies(edit: &mut Edit<'_>, file: FileId, mut copies: Vec<Item>) -> Result<(), Refusal> {
-    path_nodes::fit_copies(world_of(edit.require(file)?)?, &mut copies)?;
-    add(edit, file, &copies)
+fn units_of(document: &Document, ids: &[ItemId]) -> Result<Vec<Unit>, Refusal> {
+    for &id in ids {
+        entry_of(document, id)?;
+    }
+    Ok(world_of(document)?.units(ids))
+}
+
+fn add_copies(edit: &mut Edit<'_>, file: FileId, mut copies: Bundle) -> Result<(), Refusal> {
+    path_nodes::fit_copies(world_of(edit.require(file)?)?, &mut copies.items)?;
+    copies.add(edit, file)
+}
+
+/// Moves what `before` lacks into the group that all the originals are in, unless the game would notice.
+fn join_originals(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    before: &World,
+    originals: &[Unit],
+) -> Result<(), Refusal> {
+    let home = originals.first().and_then(|&unit| before.parent_of(unit));
+    if home.is_none() || originals.iter().any(|&unit| before.parent_of(unit) != home) {
+        return Ok(());
+    }
+
+    // New groups are last in the file, so the old ones have the indexes that they had.
+    let document = edit.require(file)?.clone();
+    let after = world_of(&document)?;
+    let ids = after.entries().iter().map(|entry| entry.id);
+    let copies: Vec<ItemId> = ids.filter(|&id| before.entry(id).is_none()).collect();
+    match Gathering::moving(&document, &after.units(&copies), home) {
+        Ok(gathering) if gathering.side_effect.is_none() => gathering.relocate(edit, file),
+        Ok(_) | Err(_) => Ok(()),
+    }
 }
 
 /// Links one path node to another, as the first link since the server follows that; or unlinks them.
@@ -246,29 +283,18 @@ pub fn toggle_link(
     replace(edit, file, &[(from, Arc::new(node))])
 }
 
-/// The items' lines, in file order.
+/// The items' lines in file order, with the markers of the groups that they fill.
 pub fn as_text(world: &World, ids: &[ItemId]) -> String {
-    let mut entries: Vec<_> = ids.iter().filter_map(|&id| world.entry(id)).collect();
-    entries.sort_by_key(|entry| entry.start);
-    entries
+    let lines = Bundle::of(world, &world.units(ids)).lines();
+    lines
         .iter()
-        .map(|entry| String::from_utf8_lossy(entry.item.line().trim_ascii_start()) + "\n")
+        .map(|line| String::from_utf8_lossy(line) + "\n")
         .collect()
 }
 
 /// The items of some OZONE text.
 pub fn items_in(text: &str) -> Result<Vec<Item>, Refusal> {
-    let mut items = Vec::new();
-    for (index, line) in text.trim_start_matches('\u{FEFF}').lines().enumerate() {
-        let Some(item) = Item::read(line.trim().as_bytes()) else {
-            continue;
-        };
-        if item.kind().is_none() {
-            refuse!("line {} of the clipboard is not a world item", index + 1);
-        }
-        items.push(item);
-    }
-    Ok(items)
+    Ok(Bundle::read(text.as_bytes(), "the clipboard")?.items)
 }
 
 /// Adds the items of some OZONE text where it puts them, and selects them.
@@ -282,11 +308,12 @@ pub fn paste_moved(
     text: &str,
     offset: Vec3,
 ) -> Result<(), Refusal> {
+    let bundle = Bundle::read(text.as_bytes(), "the clipboard")?;
     let mut moved = Vec::new();
-    for item in items_in(text)? {
-        moved.push(item.moved(offset)?.keeping_texture_of(&item)?);
+    for item in &bundle.items {
+        moved.push(item.moved(offset)?.keeping_texture_of(item)?);
     }
-    add_copies(edit, file, moved)
+    add_copies(edit, file, bundle.with_items(moved))
 }
 
 /// Adds an array's copies of the items, and selects them with the originals.
@@ -297,11 +324,10 @@ pub fn repeat(
     array: Array,
 ) -> Result<(), Refusal> {
     let before = edit.require(file)?.clone();
-    let mut entries = ids
-        .iter()
-        .map(|&id| entry_of(&before, id))
-        .collect::<Result<Vec<_>, _>>()?;
-    entries.sort_by_key(|entry| entry.start);
+    let old = world_of(&before)?;
+    let units = units_of(&before, ids)?;
+    let bundle = Bundle::of(old, &units);
+    let entries: Vec<&Entry> = units.iter().flat_map(|&unit| old.members(unit)).collect();
     let originals: Vec<_> = entries.iter().map(|it| (it.id, it.item.clone())).collect();
 
     // Each copy's path nodes need names of their own before the next copy gets any.
@@ -311,14 +337,18 @@ pub fn repeat(
         .any(|entry| entry.item.kind() == Some(Kind::PathNode))
     {
         for copy in copies {
-            add_copies(edit, file, copy)?;
+            add_copies(edit, file, bundle.with_items(copy))?;
         }
     } else {
-        add(edit, file, &copies.concat())?;
+        let mut all = Bundle::default();
+        for copy in copies {
+            all.extend(bundle.with_items(copy));
+        }
+        all.add(edit, file)?;
     }
+    join_originals(edit, file, old, &units)?;
 
     let after = edit.require(file)?.clone();
-    let old = world_of(&before)?;
     let all = world_of(&after)?.entries().iter().map(|entry| entry.id);
     let added = all.filter(|&id| old.entry(id).is_none());
     edit.select(
@@ -330,28 +360,36 @@ pub fn repeat(
     Ok(())
 }
 
-/// Deletes lines, and the links that lead to path nodes among them.
-pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), Refusal> {
-    let document = edit.require(file)?.clone();
-    let bytes = document.bytes();
-    let mut spans = ids
-        .iter()
-        .map(|&id| entry_of(&document, id).map(Entry::span))
-        .collect::<Result<Vec<_>, _>>()?;
-    spans.sort_by_key(|span| span.start);
-
-    // Lines that follow each other are removed as one run.
+/// Removes whole lines. Those that follow each other go as one run.
+pub(super) fn removals(bytes: &[u8], mut lines: Vec<Span>) -> Vec<Splice> {
+    lines.sort_by_key(|line| line.start);
     let mut runs: Vec<Span> = Vec::new();
-    for span in spans {
+    for line in lines {
         match runs.last_mut() {
-            Some(run) if span.start <= text::next_line_start(bytes, run.end) => run.end = span.end,
-            _ => runs.push(span),
+            Some(run) if line.start <= text::next_line_start(bytes, run.end) => run.end = line.end,
+            _ => runs.push(line),
         }
     }
-    let removals = runs.into_iter().map(|run| text::remove_lines(bytes, run));
-    edit.splice(file, removals.collect())?;
+    runs.into_iter()
+        .map(|run| text::remove_lines(bytes, run))
+        .collect()
+}
 
+/// Deletes lines, the groups that they fill, and the links that lead to path nodes among them.
+pub fn delete(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Result<(), Refusal> {
+    let document = edit.require(file)?.clone();
     let before = world_of(&document)?;
+    let mut lines = Vec::new();
+    for unit in units_of(&document, ids)? {
+        lines.extend(before.members(unit).iter().map(Entry::span));
+        if let Unit::Group(outer) = unit {
+            for group in &before.groups()[before.groups_within(outer)] {
+                lines.extend([group.first_line.clone(), group.last_line.clone()]);
+            }
+        }
+    }
+    edit.splice(file, removals(document.bytes(), lines))?;
+
     let unlinked = path_nodes::without_links_to_deleted(before, world_of(edit.require(file)?)?)?;
     replace(edit, file, &unlinked)?;
     zones::keep_names(edit, file, before)

@@ -1,10 +1,12 @@
 //! OZONE, the game's world text: one item to a line.
 
 pub(crate) mod flags;
+mod groups;
 pub(crate) mod item;
 pub(crate) mod kinds;
 pub mod line_key;
 mod line_kind;
+pub(crate) mod markers;
 mod problems;
 mod properties;
 pub(crate) mod scan;
@@ -12,7 +14,9 @@ mod world;
 mod write;
 pub(crate) mod zone_names;
 
+pub use groups::{Group, Unit};
 pub use item::Item;
 pub use kinds::KINDS;
 pub use line_kind::{Kind, LineKind};
+pub use markers::{Instance, Opening};
 pub use world::{Entry, World};

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::groups::Groups;
 use super::{Item, Kind};
 use crate::base::ItemId;
 use crate::base::budget::Meter;
@@ -30,6 +31,7 @@ impl Entry {
 #[derive(Debug)]
 pub struct World {
     entries: Vec<Entry>,
+    pub(super) groups: Groups,
     places: OnceLock<HashMap<ItemId, usize>>,
     by_kind: OnceLock<BTreeMap<Option<Kind>, Vec<usize>>>,
     pub(crate) meters: OnceLock<Vec<Meter>>,
@@ -130,13 +132,21 @@ fn carry_over(old: &[Entry], read: &mut [Entry], restored: &mut impl Iterator<It
 
 impl World {
     pub(crate) fn read(bytes: &[u8]) -> Self {
-        Self::of(read_region(bytes, 0..bytes.len()))
+        Self::grouped(read_region(bytes, 0..bytes.len()), bytes)
+    }
+
+    fn grouped(entries: Vec<Entry>, bytes: &[u8]) -> Self {
+        Self {
+            groups: Groups::read(bytes, &entries),
+            ..Self::of(entries)
+        }
     }
 
     /// `entries` are in file order.
     pub(crate) fn of(entries: Vec<Entry>) -> Self {
         Self {
             entries,
+            groups: Groups::default(),
             places: OnceLock::new(),
             by_kind: OnceLock::new(),
             meters: OnceLock::new(),
@@ -177,7 +187,7 @@ impl World {
         entries.extend(rest.iter().map(|entry| shifted(entry, growth)));
 
         *ids = Some(displaced);
-        Self::of(entries)
+        Self::grouped(entries, new)
     }
 
     /// Every line that is not blank, a comment or a header, in file order.
@@ -186,6 +196,11 @@ impl World {
     }
 
     pub fn entry(&self, id: ItemId) -> Option<&Entry> {
+        Some(&self.entries[self.place_of(id)?])
+    }
+
+    /// The item's index among the entries.
+    pub fn place_of(&self, id: ItemId) -> Option<usize> {
         let places = self.places.get_or_init(|| {
             self.entries
                 .iter()
@@ -193,7 +208,7 @@ impl World {
                 .map(|(place, entry)| (entry.id, place))
                 .collect()
         });
-        places.get(&id).map(|&place| &self.entries[place])
+        places.get(&id).copied()
     }
 
     /// The entry whose line holds the byte at `offset`, or ends there.
@@ -241,6 +256,7 @@ impl World {
                 problem.item = Some(entry.id);
             }
         }
+        problems.extend(self.groups.faults.iter().map(|it| it.problem(bytes)));
         problems
     }
 }

@@ -62,7 +62,7 @@ impl Site {
 
         let zone = spanning(frame, axis, face, face + outward * ZONE_DEPTH);
         works.add_line(&self.zone_line("ladder", spanning(zone, 2, foot, top + OVERSHOOT)))?;
-        works.finish()
+        Ok(works.finish()?.grouped("Ladder"))
     }
 
     /// A wall may go on as another box above it, such as the edge of a roof.

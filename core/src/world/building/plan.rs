@@ -7,13 +7,15 @@ use crate::base::text::{self, Splice};
 use crate::base::{FileId, FilePath, ItemId, Refusal, Target};
 use crate::format::ozone::Item;
 use crate::project::Edit;
-use crate::world::ops;
+use crate::world::{grouping, ops};
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     /// Lines that give way to any number of others, in their place in the file.
     pub(super) replaced: Vec<(ItemId, Vec<Item>)>,
     pub(super) added: Vec<Item>,
+    /// The name of the group that the added lines make.
+    pub(super) group: Option<&'static str>,
     /// A picture that the added lines show, to be made unless it exists.
     pub(super) picture: Option<(FilePath, &'static [u8])>,
     /// What is cut out.
@@ -23,6 +25,13 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub(super) fn grouped(self, name: &'static str) -> Self {
+        Self {
+            group: Some(name),
+            ..self
+        }
+    }
+
     pub fn added(&self) -> &[Item] {
         &self.added
     }
@@ -43,6 +52,8 @@ impl Plan {
         self.replace_lines(edit, file)?;
         if self.added.is_empty() {
             Ok(())
+        } else if let Some(name) = self.group {
+            grouping::add_group(edit, file, name, &self.added)
         } else {
             ops::add(edit, file, &self.added)
         }

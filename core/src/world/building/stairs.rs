@@ -132,7 +132,7 @@ impl Site {
             let height = if is_last { height } else { snap(height, FINE) };
             works.add([spanning(footprint, 2, low.z, low.z + height)], Part::Step);
         }
-        works.finish()
+        Ok(works.finish()?.grouped("Stairs"))
     }
 
     /// The first solid on the way from `low` to `high` that has its top at the height of `high`.

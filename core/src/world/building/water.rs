@@ -50,7 +50,7 @@ impl Site {
         works.add_line(&self.surface_line(spanning(pool, 2, level - SURFACE_THICKNESS, level)))?;
         works.add_line(&self.zone_line("water", spanning(pool, 2, pool.min.z, level)))?;
 
-        let mut plan = works.finish()?;
+        let mut plan = works.finish()?.grouped("Water");
         plan.picture = Some((
             FilePath::new(&format!("{}/{PICTURE_PATH}", self.folder))?,
             PICTURE,
