@@ -143,8 +143,10 @@ pub mod ozone {
     }
 
     pub mod grouping {
-        pub use crate::format::ozone::{Group, Instance, Opening, Unit};
-        pub use crate::world::grouping::{Gathering, add_group, group_with, rename, ungroup};
+        pub use crate::format::ozone::{Group, Heading, Instance, Opening, Unit};
+        pub use crate::world::grouping::{
+            Gathering, add_group, group_of, group_with, rename, sound_world, ungroup,
+        };
     }
 
     pub mod lighting {
@@ -163,6 +165,13 @@ pub mod ozone {
     pub mod placing {
         pub use crate::campaign::painting::paint;
         pub use crate::campaign::placing::{is_drawn, likely_name, name_key, new_item, place};
+    }
+
+    pub mod prefabs {
+        pub use crate::world::prefabs::{
+            boxes, check_name, delete, instance_counts, instance_of, name_of, place, rename, reset,
+            save, side_effect_of_update, thumbnail, untie, update_all,
+        };
     }
 
     pub mod scenery {

@@ -15,12 +15,13 @@ pub enum Menu {
     Campaign,
     World,
     Build,
+    Organise,
     Play,
     Help,
 }
 
 impl Menu {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::File,
         Self::Edit,
         Self::View,
@@ -28,6 +29,7 @@ impl Menu {
         Self::Campaign,
         Self::World,
         Self::Build,
+        Self::Organise,
         Self::Play,
         Self::Help,
     ];
@@ -37,7 +39,7 @@ impl Menu {
         match self {
             Self::Monster => workspace == Workspace::Monster,
             Self::Campaign => workspace == Workspace::Campaign,
-            Self::World | Self::Build => workspace == Workspace::World,
+            Self::World | Self::Build | Self::Organise => workspace == Workspace::World,
             Self::Play => workspace != Workspace::Monster,
             _ => true,
         }
@@ -222,6 +224,18 @@ commands! {
         9 AlignMaxZ "Line up the tops" ALIGN_TOP_SIMPLE []
         9 DistributeZ "Space out evenly in height" ROWS []
     }
+    Organise {
+        0 Group "Group…" FOLDER_SIMPLE_PLUS [CTRL G]
+        0 Ungroup "Ungroup" FOLDER_SIMPLE_MINUS [CTRL_SHIFT G]
+        0 LeaveGroup "Move out of the group" ARROW_BEND_UP_LEFT []
+        1 SavePrefab "Save as a prefab…" STAMP []
+        1 UpdatePrefab "Update all instances…" ARROWS_CLOCKWISE []
+        2 Hide "Hide or show" EYE_SLASH [CTRL H]
+        2 Isolate "Hide all else" CROSSHAIR_SIMPLE [CTRL J]
+        2 ShowAll "Show all" EYE [CTRL_SHIFT H]
+        2 Lock "Lock or unlock" LOCK_SIMPLE [CTRL L]
+        2 UnlockAll "Unlock all" LOCK_SIMPLE_OPEN [CTRL_SHIFT L]
+    }
     Play {
         0 Playtest "Play from the start" PLAY [NONE F5]
         0 PlayFromCamera "Play from the camera" PERSON_SIMPLE_WALK [CTRL F5]
@@ -336,6 +350,8 @@ impl Command {
             _ if menu == Menu::World => is_world && (has_items || group != KEYS_ONLY),
             // The tools come first in their menu, and need no selection.
             _ if menu == Menu::Build => is_world && (has_items || group < 2),
+            Self::ShowAll | Self::UnlockAll => is_world,
+            _ if menu == Menu::Organise => is_world && has_items,
             _ if menu == Menu::Monster => is_monster,
             _ => menu.shows_in(state.workspace),
         }
@@ -346,7 +362,7 @@ impl Command {
         match self {
             Self::WorldLights | Self::GradeColours | Self::MarksInPlay => false,
             Self::Frame | Self::Deselect | Self::Cut | Self::Copy | Self::Paste => true,
-            _ => matches!(self.place().0, Menu::World | Menu::Build),
+            _ => matches!(self.place().0, Menu::World | Menu::Build | Menu::Organise),
         }
     }
 

@@ -133,6 +133,7 @@ fn form_for(command: Command, view: &mut View<'_>) -> Result<Option<Form>, Refus
         }
         // A monster's own elements are renamed in the rig tree.
         Command::Rename if !is_on_files && view.stage().is_some() => return Ok(None),
+        Command::Rename if crate::world::selected_group(view).is_some() => return Ok(None),
         Command::Rename => {
             let symbol = named(view)?;
             let title = format!("Rename the {} {}", symbol.label, symbol.name);

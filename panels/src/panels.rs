@@ -5,7 +5,7 @@ use ozforge_core::{Target, job, settings};
 use crate::documents::Documents;
 use crate::state::{Change, DocumentTab};
 use crate::tabs::SidePanels;
-use crate::{Command, View, fix_all, monster, naming, playtest};
+use crate::{Command, View, fix_all, monster, naming, playtest, world};
 
 /// It lasts as long as the project.
 #[derive(Default)]
@@ -24,6 +24,7 @@ struct Tabless {
     pawns: monster::Pawns,
     play_commands: playtest::Commands,
     naming: naming::Naming,
+    group_dialog: world::GroupDialog,
     fix_all: fix_all::FixAll,
 }
 
@@ -87,6 +88,7 @@ impl Tabless {
         self.pawns.show(ctx, view);
         self.play_commands.follow_proof(ctx, view);
         self.naming.show(ctx, view);
+        self.group_dialog.show(ctx, view);
         self.fix_all.show(ctx, view);
     }
 }

@@ -37,6 +37,9 @@ fn pixels_of(files: &Files, file: FileId) -> Result<Pixels, Refusal> {
         let row = index / SIDE;
         (glam::vec2(column as f32, row as f32) + 0.5) / SIDE as f32
     };
+    if files.require(file)?.path().is_prefab() {
+        return ozforge_core::ozone::prefabs::thumbnail(files, file, SIDE);
+    }
     match files.load(file)? {
         Asset::Model(model) => Ok(model.thumbnail(SIDE, 0.0, |_| true)),
         Asset::Picture(pixels) => Ok((0..SIDE * SIDE)

@@ -15,6 +15,7 @@ mod extremes;
 mod faults;
 mod game;
 mod game_files;
+mod groups;
 mod habits;
 mod harness;
 mod imports;

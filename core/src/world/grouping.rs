@@ -15,7 +15,7 @@ use crate::refuse;
 const MAX_TRIES: usize = 8;
 
 /// The document's world, unless one of its markers is amiss.
-pub(crate) fn sound_world(document: &Document) -> Result<&World, Refusal> {
+pub fn sound_world(document: &Document) -> Result<&World, Refusal> {
     let world = world_of(document)?;
     if let Some(fault) = world.marker_fault() {
         let problem = fault.problem(document.bytes());
@@ -25,7 +25,7 @@ pub(crate) fn sound_world(document: &Document) -> Result<&World, Refusal> {
     Ok(world)
 }
 
-pub(crate) fn group_of(document: &Document, group: usize) -> Result<&Group, Refusal> {
+pub fn group_of(document: &Document, group: usize) -> Result<&Group, Refusal> {
     match sound_world(document)?.groups().get(group) {
         Some(group) => Ok(group),
         None => refuse!("the group is no longer in {}", document.path()),

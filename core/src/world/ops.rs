@@ -226,7 +226,11 @@ fn units_of(document: &Document, ids: &[ItemId]) -> Result<Vec<Unit>, Refusal> {
     Ok(world_of(document)?.units(ids))
 }
 
-fn add_copies(edit: &mut Edit<'_>, file: FileId, mut copies: Bundle) -> Result<(), Refusal> {
+pub(super) fn add_copies(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    mut copies: Bundle,
+) -> Result<(), Refusal> {
     path_nodes::fit_copies(world_of(edit.require(file)?)?, &mut copies.items)?;
     copies.add(edit, file)
 }

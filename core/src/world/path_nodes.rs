@@ -65,7 +65,6 @@ pub(crate) fn renamed(
 /// Gives the nodes among `copies` names that are free in `world`. Links between them follow, and
 /// links that would lead nowhere are dropped.
 pub(crate) fn fit_copies(world: &World, copies: &mut [Item]) -> Result<(), Refusal> {
-    let is_node = |item: &Item| item.kind() == Some(Kind::PathNode);
     let existing: HashSet<String> = world
         .of_kind(Kind::PathNode)
         .map(|node| name_of(&node.item))
@@ -110,4 +109,39 @@ pub(crate) fn without_links_to_deleted(
         }
     }
     Ok(lines)
+}
+
+fn is_node(item: &Item) -> bool {
+    item.kind() == Some(Kind::PathNode)
+}
+
+pub(super) fn names<'a>(items: impl Iterator<Item = &'a Item>) -> HashSet<String> {
+    items.filter(|item| is_node(item)).map(name_of).collect()
+}
+
+/// Gives the nodes among `new` the names of those among `old`, in order, and then names that are not `taken`.
+pub(super) fn fit_in_place_of<'a>(
+    old: impl Iterator<Item = &'a Item>,
+    taken: &mut HashSet<String>,
+    new: &mut [Item],
+) -> Result<(), Refusal> {
+    let mut old_names = old.filter(|item| is_node(item)).map(name_of);
+    let mut new_names = HashMap::new();
+    for node in new.iter_mut().filter(|item| is_node(item)) {
+        let own = name_of(node);
+        let name = old_names
+            .next()
+            .unwrap_or_else(|| unused_name(&own, "_", |name| taken.contains(name)));
+        *node = node.with(line_key::NAME.name(), Some(&name))?;
+        taken.insert(name.clone());
+        new_names.entry(own).or_insert(name);
+    }
+
+    let relink = |link: &str| new_names.get(link).or(taken.get(link)).cloned();
+    for node in new.iter_mut().filter(|item| is_node(item)) {
+        if let Some(item) = relinked(node, relink)? {
+            *node = item;
+        }
+    }
+    Ok(())
 }

@@ -4,6 +4,7 @@
 mod arranging;
 mod arrivals;
 mod building;
+mod groups;
 mod lighting;
 mod npcs;
 #[path = "../common/panics.rs"]

@@ -1,9 +1,11 @@
 //! Keeps a project's open tabs between runs, with their cameras, selections and playheads.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use egui_dock::DockState;
-use ozforge_core::{Document, FileId, Files, Target, disk};
+use ozforge_core::{Document, FileId, Files, ItemId, Target, disk};
 use ozforge_panels::{DocumentTab, Showing, Viewpoint};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +36,11 @@ struct KeptTab {
     selection: Vec<KeptTarget>,
     showing: Showing<KeptTarget>,
     playhead_micros: u64,
+    /// A world's items, each as its [`fingerprint`].
+    #[serde(default)]
+    hidden: Vec<(usize, u32)>,
+    #[serde(default)]
+    locked: Vec<(usize, u32)>,
 }
 
 /// Ids last for one run only, so an item is kept as where it starts and a checksum of its text.
@@ -43,9 +50,15 @@ struct KeptTarget {
     item: Option<(usize, u32)>,
 }
 
-fn fingerprint(document: &Document, item: ozforge_core::ItemId) -> Option<(usize, u32)> {
+fn fingerprint(document: &Document, item: ItemId) -> Option<(usize, u32)> {
     let span = document.span_of(item)?;
     Some((span.start, crc32fast::hash(document.bytes().get(span)?)))
+}
+
+/// The item that has this fingerprint, unless it has changed since.
+fn item_with(document: &Document, kept: (usize, u32)) -> Option<ItemId> {
+    let item = document.item_at(kept.0.min(document.bytes().len()))?;
+    (fingerprint(document, item) == Some(kept)).then_some(item)
 }
 
 impl KeptTarget {
@@ -64,12 +77,10 @@ impl KeptTarget {
     /// `None` if the item has changed since.
     fn find(&self, files: &Files) -> Option<Target> {
         let file = files.find(&self.path)?;
-        let Some((start, _)) = self.item else {
+        let Some(kept) = self.item else {
             return Some(Target::file(file));
         };
-        let document = files.get(file)?;
-        let item = document.item_at(start.min(document.bytes().len()))?;
-        (fingerprint(document, item) == self.item).then_some(Target::item(file, item))
+        Some(Target::item(file, item_with(files.get(file)?, kept)?))
     }
 }
 
@@ -156,8 +167,16 @@ impl Session {
             selection = &[];
         }
         let kept_item = |item| KeptTarget::of(files, Target::item(tab.file()?, item));
+        let fingerprints = |items: &HashSet<ItemId>| {
+            let kept = |&item| fingerprint(files.get(tab.file()?)?, item);
+            let mut all: Vec<_> = items.iter().filter_map(kept).collect();
+            all.sort_unstable();
+            all
+        };
 
         Some(KeptTab {
+            hidden: fingerprints(&document.hidden.items),
+            locked: fingerprints(&document.hidden.locked),
             tab: tab.convert(|file| path_of(files, file))?,
             viewpoint: self.panels.documents.viewpoint(tab),
             selection: selection
@@ -207,6 +226,10 @@ impl Session {
                 .collect();
             document.playhead.showing = kept.showing.convert(|item| item.find(files)?.item);
             document.playhead.micros = kept.playhead_micros;
+
+            let found = |&kept| item_with(files.get(tab.file()?)?, kept);
+            document.hidden.items = Arc::new(kept.hidden.iter().filter_map(found).collect());
+            document.hidden.locked = Arc::new(kept.locked.iter().filter_map(found).collect());
         }
         self.state.recent = record.recent.into_iter().filter_map(find).collect();
     }

@@ -11,6 +11,7 @@ use ozforge_core::{FileId, Files, Rule, Target};
 use ozforge_viewport::world::Hidden;
 
 use super::{DocumentTab, Encounter, Playhead, Proofs, State, Steering};
+use crate::world::GroupRequest;
 
 /// It is made in the tab that the panel is about. None of them changes a file.
 pub enum Change {
@@ -35,6 +36,7 @@ pub enum Change {
     ForgetDraft(Draft),
     SetPlayhead(Playhead),
     Hide(Hidden),
+    AskOfGroup(Option<GroupRequest>),
     NoteEncounter(Encounter),
     HoldAsset(Option<FileId>),
     ListUses(Target),
@@ -91,6 +93,7 @@ impl State {
             Change::ForgetDraft(draft) => self.drafts.forget(&draft),
             Change::SetPlayhead(playhead) => self.document_mut(tab).playhead = playhead,
             Change::Hide(hidden) => self.document_mut(tab).hidden = hidden,
+            Change::AskOfGroup(request) => self.group_request = request,
             Change::NoteEncounter(encounter) => self.document_mut(tab).encounter = encounter,
             Change::HoldAsset(asset) => self.held_asset = asset,
             Change::ListUses(target) => self.uses_of = Some(target),

@@ -53,6 +53,8 @@ pub struct State {
     pub preview: Option<Preview>,
     /// What the Uses panel lists the references to.
     pub uses_of: Option<Target>,
+    /// For the dialog of groups and prefabs to take.
+    pub group_request: Option<crate::world::GroupRequest>,
     pub drafts: drafts::Drafts,
     /// The rule whose fixes are being shown before they are all made.
     pub fixing: Option<&'static Rule>,
@@ -85,6 +87,7 @@ impl Default for State {
             proving: None,
             preview: None,
             uses_of: None,
+            group_request: None,
             drafts: drafts::Drafts::default(),
             fixing: None,
         }

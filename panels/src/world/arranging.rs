@@ -129,7 +129,13 @@ impl Selected<'_> {
 
     /// The selection as the things that each move as one.
     fn units(&self) -> Vec<Lines> {
-        self.lines().into_iter().map(|line| vec![line]).collect()
+        let lines = |unit| {
+            let members = self.world.members(unit).iter();
+            members
+                .map(|entry| (entry.id, entry.item.clone()))
+                .collect()
+        };
+        self.world.units(&self.ids).into_iter().map(lines).collect()
     }
 
     fn rebuild(

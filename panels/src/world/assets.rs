@@ -28,6 +28,7 @@ enum Filter {
     Pictures,
     Materials,
     Models,
+    Prefabs,
 }
 
 #[derive(Default)]
@@ -66,6 +67,7 @@ impl Assets {
             (Filter::Pictures, "Textures"),
             (Filter::Materials, "Materials"),
             (Filter::Models, "Models"),
+            (Filter::Prefabs, "Prefabs"),
         ];
         let filters = filters.map(|(filter, text)| (filter, text.to_owned()));
         if let Some(filter) = widgets::menu_choice(ui, "Kind of asset", self.filter, filters, 90.0)
@@ -123,11 +125,17 @@ impl Assets {
                 .position(|&tile| tile == file)
                 .map(|at| at + 1);
             let is_wanted = match self.filter {
-                Filter::All => path.is_picture() || path.is_model() || is_material(file, document),
+                Filter::All => {
+                    path.is_prefab()
+                        || path.is_picture()
+                        || path.is_model()
+                        || is_material(file, document)
+                }
                 Filter::Tileset => slot.is_some(),
                 Filter::Pictures => path.is_picture(),
                 Filter::Materials => is_material(file, document),
                 Filter::Models => path.is_model(),
+                Filter::Prefabs => path.is_prefab(),
             };
             let matches = |text: &str| text.to_lowercase().contains(&needle);
             let is_listed = is_wanted && (matches(path.as_str()) || matches(document.title()));
@@ -136,7 +144,8 @@ impl Assets {
         self.listed = listed.collect();
         self.listed.sort_by_key(|listed| {
             let document = view.files.get(listed.file);
-            let is_plain = document.is_none_or(|it| it.material().is_none());
+            let is_plain =
+                document.is_none_or(|it| it.material().is_none() && !it.path().is_prefab());
             (listed.slot.is_none(), is_plain)
         });
     }
@@ -168,6 +177,7 @@ impl Listed {
         let failure = thumbnails.paint(ui, view.files, self.file, picture);
         let marks = [
             (is_material, icon::SPHERE),
+            (path.is_prefab(), icon::STAMP),
             (path.is_packed(), icon::PACKAGE),
         ];
         let mut mark_at = picture.right_top() + vec2(-10.0, 10.0);
@@ -202,6 +212,9 @@ impl Listed {
             TILE.x - 8.0,
         );
 
+        if path.is_prefab() {
+            super::prefab_tile::menu(&response, view, self.file);
+        }
         response.dnd_set_drag_payload(self.file);
         if response.clicked() {
             let held = if is_held { None } else { Some(self.file) };

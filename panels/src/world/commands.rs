@@ -11,6 +11,7 @@ use ozforge_viewport::Camera;
 use ozforge_viewport::world::Scene;
 
 use super::arranging::Habits;
+use super::locking::require_unlocked;
 use super::stage::lines_of;
 use crate::{Command, View};
 
@@ -37,10 +38,18 @@ impl Selected<'_> {
     ) {
         let file = self.file;
         if command == Command::SelectAll {
-            return view.select(self.scene.items().map(|(id, _)| Target::item(file, id)));
+            let shown = self.scene.items().map(|(id, _)| id);
+            let unlocked = shown.filter(|&id| !self.scene.is_locked(id));
+            return view.select(unlocked.map(|id| Target::item(file, id)));
         }
         if self.ids.is_empty() {
             return;
+        }
+
+        if matches!(command, Command::Cut | Command::Delete)
+            && let Err(refusal) = require_unlocked(view, &self.ids)
+        {
+            return view.refuse(refusal);
         }
 
         let ids = self.ids.clone();
@@ -84,6 +93,7 @@ impl Selected<'_> {
 
     pub fn replace(&self, view: &mut View<'_>, label: &str, lines: Result<Lines, Refusal>) {
         let file = self.file;
+        let lines = require_unlocked(view, &self.ids).and(lines);
         view.edit(label, move |edit| ops::replace(edit, file, &lines?));
     }
 

@@ -6,6 +6,7 @@ use ozforge_core::Target;
 use ozforge_core::ozone::{KINDS, Kind, placing};
 use ozforge_core::space::Bounds;
 
+use super::organising;
 use super::stage::{Stage, snapped};
 use super::tools::Tools;
 use crate::{Command, View, widgets};
@@ -17,7 +18,9 @@ pub(super) fn show(view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
     if let Some(at) = stage.view3d.menu_click() {
         let picked = stage.pick(at, &[]).map(|(id, _)| id);
         if picked.is_none_or(|id| !stage.selected.contains(&id)) {
-            view.select(picked.map(|id| Target::item(stage.file, id)));
+            let reach = |id| organising::reached_by_click(stage.world, id, stage.selected, false);
+            let members = picked.into_iter().flat_map(reach);
+            view.select(members.map(|entry| Target::item(stage.file, entry.id)));
         }
         let spot = stage.surface(at).map(|hit| snapped(hit, tools.snap()));
         response
@@ -35,6 +38,14 @@ pub(super) fn show(view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
         widgets::command_items(ui, view, &Command::ON_SELECTION);
         ui.separator();
         widgets::command_items(ui, view, &commands_for(stage));
+        if !stage.selected.is_empty() {
+            ui.separator();
+            widgets::command_items(
+                ui,
+                view,
+                &organising::commands_for(stage.world, stage.selected),
+            );
+        }
     });
 }
 

@@ -15,6 +15,7 @@ use ozforge_viewport::world::{DrawBox, Face, Move, Resize, Slide, Turn};
 
 use super::arranging::{Habits, TurnSoFar};
 use super::handles::{Frame, Gizmo, Handle};
+use super::organising;
 use super::snapping::Magnet;
 use super::stage::{Stage, lines_of};
 use super::tools::Tool;
@@ -97,6 +98,10 @@ impl Drag {
             }
             Tool::Push => {
                 let (spot, bounds, face) = stage.face_under(origin)?;
+                if stage.scene.is_locked(spot.brush) {
+                    view.refuse(Refusal("that brush is locked".to_owned()));
+                    return None;
+                }
                 let held = Held::of(lines_of(stage.world, &[spot.brush]))?;
                 let resize = Resize::begin(bounds, face, spot.point, ray);
                 Some(Self::Resize(held, Frame::square(bounds), resize))
@@ -134,6 +139,9 @@ impl Drag {
     fn on_item(view: &mut View<'_>, stage: &Stage<'_>, origin: Pos2) -> Option<Self> {
         let (id, point) = stage.pick(origin, &[])?;
         if stage.selected.contains(&id) {
+            if stage.has_locked_selection() {
+                return None;
+            }
             return Some(Self::Move(
                 Held::of(stage.selected_lines())?,
                 Move::begin(point),
@@ -145,9 +153,14 @@ impl Drag {
         if item.brush().is_some() || item.kind() == Some(Kind::Heightmap) {
             return None;
         }
-        view.select([Target::item(stage.file, id)]);
+        let members = organising::reached_by_click(stage.world, id, stage.selected, false);
+        let ids: Vec<ItemId> = members.iter().map(|entry| entry.id).collect();
+        if ids.iter().any(|&id| stage.scene.is_locked(id)) {
+            return None;
+        }
+        view.select(ids.iter().map(|&id| Target::item(stage.file, id)));
         Some(Self::Move(
-            Held::of(lines_of(stage.world, &[id]))?,
+            Held::of(lines_of(stage.world, &ids))?,
             Move::begin(point),
         ))
     }

@@ -20,6 +20,9 @@ pub(super) fn handle(
     let dragged = DragAndDrop::payload::<FileId>(ui).map(|file| *file);
     let asset = dragged.or(view.state.held_asset)?;
     let path = view.files.get(asset)?.path().clone();
+    if path.is_prefab() {
+        return Some(super::prefab_tile::place(ui, view, stage, asset, grid));
+    }
     let response = &stage.view3d.response;
     let is_applied = response.clicked() || response.dnd_release_payload::<FileId>().is_some();
     if let Some(at) = ui.pointer_latest_pos()

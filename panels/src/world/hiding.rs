@@ -10,7 +10,7 @@ use crate::{View, widgets};
 
 pub(super) fn menu(ui: &mut Ui, view: &mut View<'_>, world: &World) {
     let before = &view.tab_state().hidden;
-    let hides_any = *before != Hidden::default();
+    let hides_any = !before.kinds.is_empty() || before.above.is_some() || !before.items.is_empty();
     let glyph = if hides_any {
         icon::EYE_SLASH
     } else {
@@ -24,7 +24,16 @@ pub(super) fn menu(ui: &mut Ui, view: &mut View<'_>, world: &World) {
         ui.set_width(220.0);
         ui.horizontal(|ui| height_row(ui, &mut hidden));
         if ui.add_enabled(hides_any, Button::new("Show all")).clicked() {
-            hidden = Hidden::default();
+            hidden = Hidden {
+                locked: before.locked.clone(),
+                ..Hidden::default()
+            };
+        }
+        if ui
+            .add_enabled(!before.locked.is_empty(), Button::new("Unlock all"))
+            .clicked()
+        {
+            hidden.locked = Default::default();
         }
 
         ui.separator();

@@ -15,7 +15,7 @@ use super::handles::Gizmo;
 use super::stage::{Stage, snapped};
 use super::tools::{Tool, Tools};
 use super::typed::TypedValue;
-use super::{arrival, context_menu, ghost, overlay};
+use super::{arrival, context_menu, ghost, organising, overlay};
 use crate::View;
 use crate::state::Change;
 use crate::theme::{hue, tokens};
@@ -69,7 +69,7 @@ impl Pointer {
     ) {
         let mut gizmo = None;
         if tools.tool == Tool::Select {
-            gizmo = Gizmo::of(stage);
+            gizmo = Gizmo::of(stage).filter(|_| !stage.has_locked_selection());
             if let Some(gizmo) = &gizmo {
                 gizmo.paint(ui, stage);
             }
@@ -120,7 +120,7 @@ impl Pointer {
         self.follow_drag(ui, view, stage, tools, habits);
     }
 
-    /// Selects what is under the pointer; on the same spot again, what is behind that.
+    /// Selects what is under the pointer; on the same spot again, what is inside that group, and then what is behind.
     fn click(&mut self, ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, at: Pos2) {
         let passed = &mut self.picked;
         let is_again = self.last_click.distance(at) < SAME_SPOT_REACH
@@ -142,7 +142,10 @@ impl Pointer {
         match stage.pick(at, passed) {
             Some((id, _)) => {
                 passed.push(id);
-                view.click_select(ui, Target::item(stage.file, id));
+                let goes_inside = ui.input(|input| input.modifiers.is_none());
+                let members =
+                    organising::reached_by_click(stage.world, id, stage.selected, goes_inside);
+                organising::click_all(ui, view, stage.file, members);
             }
             None => view.select([]),
         }
@@ -196,7 +199,8 @@ impl Pointer {
         );
         if !stage.view3d.response.dragged() {
             let adds = ui.input(|input| input.modifiers.command || input.modifiers.shift);
-            let mut ids: BTreeSet<ItemId> = stage.enclosed(area).collect();
+            let mut ids: BTreeSet<ItemId> =
+                organising::with_groups(stage.world, stage.enclosed(area), stage.selected);
             if adds {
                 ids.extend(stage.selected);
             }
@@ -259,7 +263,9 @@ impl Pointer {
 
 fn paint_pointed_face(ui: &Ui, stage: &Stage<'_>) {
     let pointer = stage.view3d.response.hover_pos();
-    if let Some((_, bounds, face)) = pointer.and_then(|at| stage.face_under(at)) {
+    if let Some((spot, bounds, face)) = pointer.and_then(|at| stage.face_under(at))
+        && !stage.scene.is_locked(spot.brush)
+    {
         ghost::fill(stage, face.flattened(bounds), tokens(ui).accent);
     }
 }
@@ -268,7 +274,9 @@ fn selection_hint(stage: &Stage<'_>) -> &'static str {
     let has_portal = stage
         .selected_items()
         .any(|item| item.kind() == Some(Kind::Portal));
-    if has_portal {
+    if stage.has_locked_selection() {
+        "Something that is selected is locked · unlock it in the outliner"
+    } else if has_portal {
         "A picks the arrival point · double-click goes through · drag a handle to resize"
     } else if !stage.selected.is_empty() {
         "Drag an arrow to move, a dot to resize · click either to type a distance · F frames"

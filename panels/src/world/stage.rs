@@ -38,6 +38,10 @@ impl Stage<'_> {
             .filter_map(|&id| Some(&**self.scene.item(id)?))
     }
 
+    pub fn has_locked_selection(&self) -> bool {
+        self.selected.iter().any(|&id| self.scene.is_locked(id))
+    }
+
     /// As the file has them.
     pub fn selected_lines(&self) -> Lines {
         lines_of(self.world, self.selected)
@@ -48,6 +52,7 @@ impl Stage<'_> {
         let ray = self.ray(pointer);
         if let Some(icon) = overlay::icon_at(self.icons, pointer)
             && !passed.contains(&icon.marker.id)
+            && !self.scene.is_locked(icon.marker.id)
         {
             let distance = icon.marker.position.distance(ray.origin);
             return Some((icon.marker.id, ray.at(distance)));
@@ -77,7 +82,7 @@ impl Stage<'_> {
         };
         self.scene
             .items()
-            .filter(move |(_, item)| is_inside(item))
+            .filter(move |&(id, item)| !self.scene.is_locked(id) && is_inside(item))
             .map(|(id, _)| id)
     }
 }

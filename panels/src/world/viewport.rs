@@ -16,7 +16,7 @@ use super::pane::Pane;
 use super::pointer::Pointer;
 use super::scenery::LoadedScenery;
 use super::tools::{Tool, Tools};
-use super::{arrival, first_person, looks};
+use super::{arrival, first_person, locking, looks, organising};
 use crate::{Command, View, playtest, widgets};
 
 /// The clock starts again after this, before its fractions grow too coarse.
@@ -87,6 +87,10 @@ impl WorldViewport {
         };
         selected.run(ctx, command, view, &mut self.habits);
         selected.arrange(command, view);
+        locking::run(command, view, world, &selected.ids);
+        if let Err(refusal) = organising::run(command, view, file, document, &selected.ids) {
+            view.refuse(refusal);
+        }
         self.scene = Some(scene);
     }
 
@@ -148,10 +152,12 @@ impl WorldViewport {
         world: &World,
     ) -> Scene {
         let hidden = &view.tab_state().hidden;
-        let mut scene = match self.scene.take() {
-            Some(scene) if scene.hidden == *hidden => scene,
-            _ => Scene::new(hidden.clone(), looks::color_of),
-        };
+        let new_scene = || Scene::new(hidden.clone(), looks::color_of);
+        let mut scene = self.scene.take().unwrap_or_else(new_scene);
+        if scene.hidden != *hidden {
+            scene.set_hidden(hidden.clone());
+            self.builder.forget_site();
+        }
         let play = view.state.playing.as_ref().map(|playing| &playing.play);
         let play = play.filter(|play| play.visit.file == file);
         let spawned = play.map_or(&[][..], |play| &play.visit.spawned);

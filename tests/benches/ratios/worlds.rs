@@ -30,6 +30,7 @@ fn many_at_once(table: &mut Table) {
             .cycle();
         secs(|| editor.frame_with(Event::PointerMoved(places.next().unwrap())))
     });
+    hiding(table);
     table.at_most(
         "Dragging 5,000 selected brushes, over 500",
         many / few,
@@ -66,5 +67,23 @@ fn one_among_many(table: &mut Table) {
         "An edit and its checks with 50,000 brushes over 500",
         many_drop / few_drop,
         150.0,
+    );
+}
+
+/// Opening builds the whole scene, which hiding must not do again.
+fn hiding(table: &mut Table) {
+    let scratch = Scratch::with_files(&[(WORLD, crate::generated::brushes(50_000))]);
+    let open = || Windowless::open(&scratch, Some(scratch.path(WORLD)));
+    let opening = secs(open);
+
+    let mut editor = open();
+    let hiding = secs(|| {
+        editor.click("Box, line 3");
+        editor.shortcut(egui::Modifiers::COMMAND, egui::Key::H);
+    });
+    table.at_most(
+        "Hiding one of 50,000 brushes over opening them",
+        hiding / opening,
+        0.3,
     );
 }

@@ -50,7 +50,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub(crate) fn named(name: &str) -> Result<Self, Refusal> {
+    pub fn named(name: &str) -> Result<Self, Refusal> {
         let name = name.trim();
         if name.is_empty() {
             refuse!("a group needs a name");
@@ -80,7 +80,7 @@ impl Opening {
 
     pub(crate) fn line(&self) -> Vec<u8> {
         let tie = self.instance.as_ref().map(|it| {
-            let at = joined(&it.at.to_array()).replace(' ', "");
+            let at = joined(&it.at.to_array());
             let turn = shortest(it.turn_degrees);
             format!("{TIE}{}\" at={at} turn={turn}", it.prefab)
         });

@@ -2,6 +2,7 @@
 
 pub(crate) mod flags;
 mod groups;
+mod headings;
 pub(crate) mod item;
 pub(crate) mod kinds;
 pub mod line_key;
@@ -15,6 +16,7 @@ mod write;
 pub(crate) mod zone_names;
 
 pub use groups::{Group, Unit};
+pub use headings::Heading;
 pub use item::Item;
 pub use kinds::KINDS;
 pub use line_kind::{Kind, LineKind};

@@ -7,6 +7,8 @@ mod numbering;
 mod obj;
 mod thumbnail;
 
+pub(crate) use thumbnail::{Facet, facets_thumbnail};
+
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 

@@ -35,18 +35,7 @@ impl Model {
             .map(|mesh| mesh.skinned(&bones).map(|at| turn * at).collect())
             .collect();
 
-        let pixels = vec![[0; 4]; side * side];
-        let Some(bounds) = Bounds::around(positions.iter().flatten().copied()) else {
-            return pixels.into();
-        };
-        let mut canvas = Canvas {
-            side,
-            centre: bounds.centre(),
-            scale: FILL * side as f32 / bounds.size().truncate().max_element(),
-            pixels,
-            depths: vec![f32::MIN; side * side],
-        };
-
+        let mut canvas = Canvas::round(positions.iter().flatten().copied(), side);
         for (mesh, positions) in meshes().zip(&positions) {
             let surface = Surface {
                 mesh,
@@ -55,11 +44,31 @@ impl Model {
             };
             for triangle in &mesh.triangles {
                 let vertices = triangle.map(|index| index as usize);
-                canvas.draw(&surface, vertices, vertices.map(|index| positions[index]));
+                let shade = |weights, light| surface.shade(vertices, weights, light);
+                canvas.draw(vertices.map(|index| positions[index]), shade);
             }
         }
         canvas.pixels.into()
     }
+}
+
+/// A triangle of one colour.
+pub(crate) struct Facet {
+    pub corners: [Vec3; 3],
+    pub color: [u8; 3],
+}
+
+pub(crate) fn facets_thumbnail(facets: &[Facet], side: usize) -> Pixels {
+    let turn = Quat::from_rotation_x(PITCH) * Quat::from_rotation_y(-SIDE_TURN);
+    let corners = |facet: &Facet| facet.corners.map(|corner| turn * corner);
+    let mut canvas = Canvas::round(facets.iter().flat_map(corners), side);
+    for facet in facets {
+        canvas.draw(corners(facet), |_, light| {
+            let [red, green, blue] = facet.color.map(|it| (f32::from(it) * light) as u8);
+            Some([red, green, blue, 255])
+        });
+    }
+    canvas.pixels.into()
 }
 
 /// A square picture that looks down the Z axis, with a depth for each pixel.
@@ -73,11 +82,24 @@ struct Canvas {
 }
 
 impl Canvas {
+    /// An empty one that the points fill.
+    fn round(points: impl Iterator<Item = Vec3>, side: usize) -> Self {
+        let bounds = Bounds::around(points).unwrap_or(Bounds::between(Vec3::ZERO, Vec3::ONE));
+        Self {
+            side,
+            centre: bounds.centre(),
+            scale: FILL * side as f32 / bounds.size().truncate().max_element(),
+            pixels: vec![[0; 4]; side * side],
+            depths: vec![f32::MIN; side * side],
+        }
+    }
+
     fn project(&self, point: Vec3) -> Vec2 {
         (point - self.centre).truncate() * vec2(self.scale, -self.scale) + self.side as f32 / 2.0
     }
 
-    fn draw(&mut self, surface: &Surface, vertices: [usize; 3], corners: [Vec3; 3]) {
+    /// `shade` gives a point's colour from the corners' weights and the light.
+    fn draw(&mut self, corners: [Vec3; 3], shade: impl Fn(Vec3, f32) -> Option<[u8; 4]>) {
         let normal = (corners[1] - corners[0])
             .cross(corners[2] - corners[0])
             .normalize_or_zero();
@@ -93,7 +115,7 @@ impl Canvas {
                 let weights = barycentric([a, b, c], vec2(x as f32, y as f32) + 0.5);
                 let depth = weights.dot(corner_depths);
                 let is_visible = weights.min_element() >= 0.0 && depth > self.depths[pixel];
-                if is_visible && let Some(color) = surface.shade(vertices, weights, light) {
+                if is_visible && let Some(color) = shade(weights, light) {
                     self.pixels[pixel] = color;
                     self.depths[pixel] = depth;
                 }

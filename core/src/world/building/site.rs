@@ -44,7 +44,7 @@ impl Standing {
     /// Refuses unless it can be cut into boxes.
     pub fn require_plain(&self) -> Result<(), Refusal> {
         if self.is_locked {
-            refuse!("that brush is locked");
+            refuse!("that brush is locked or hidden");
         } else if self.item.kind() != Some(Kind::Box) {
             let shape = self.item.title().to_lowercase();
             refuse!("a {shape} cannot be cut, since the game has no shape for what would be left");

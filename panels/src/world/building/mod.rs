@@ -66,7 +66,9 @@ impl Shape {
 /// The world in `file`, as builders see it.
 pub(super) fn site_of(view: &View<'_>, file: FileId) -> Option<Site> {
     let document = view.files.get(file)?;
-    Some(Site::of(view.files, document, document.world()?, |_| false))
+    let hidden = &view.tab_state().hidden;
+    let is_locked = |id| hidden.locked.contains(&id) || hidden.items.contains(&id);
+    Some(Site::of(view.files, document, document.world()?, is_locked))
 }
 
 #[derive(Default)]
@@ -79,6 +81,10 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    pub fn forget_site(&mut self) {
+        self.site = None;
+    }
+
     /// Drops what is half drawn. Returns whether there was any.
     pub fn cancel(&mut self, view: &mut View<'_>) -> bool {
         let had_start = self.start.take().is_some();

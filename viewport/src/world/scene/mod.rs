@@ -5,7 +5,7 @@ mod motion;
 mod picking;
 mod slot;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -53,12 +53,16 @@ pub struct Hidden {
     pub kinds: BTreeSet<Kind>,
     /// Whatever lies wholly above this height.
     pub above: Option<f32>,
+    pub items: Arc<HashSet<ItemId>>,
+    /// These are drawn and can be built on, but are not picked.
+    pub locked: Arc<HashSet<ItemId>>,
 }
 
 impl Hidden {
-    fn covers(&self, item: &Item) -> bool {
+    fn covers(&self, id: ItemId, item: &Item) -> bool {
         let bottom = || item.bounds().map(|bounds| bounds.min).or(item.location());
-        item.kind().is_some_and(|kind| self.kinds.contains(&kind))
+        self.items.contains(&id)
+            || item.kind().is_some_and(|kind| self.kinds.contains(&kind))
             || self
                 .above
                 .is_some_and(|height| bottom().is_some_and(|bottom| bottom.z > height))
@@ -122,6 +126,16 @@ impl Scene {
         }
     }
 
+    /// The next [`Self::update`] takes out and puts back only the items that this changes.
+    pub fn set_hidden(&mut self, hidden: Hidden) {
+        self.hidden = hidden;
+        self.revision = None;
+    }
+
+    pub fn is_locked(&self, id: ItemId) -> bool {
+        self.hidden.locked.contains(&id)
+    }
+
     /// Shows `world`, whose document has `revision`, with `pending` laid over it.
     pub fn update(&mut self, world: &World, revision: u64, pending: Option<&Pending>) {
         let mut touched = Vec::new();
@@ -156,6 +170,7 @@ impl Scene {
         }
 
         if self.revision != Some(revision) {
+            let may_hide_more = self.revision.is_none();
             self.revision = Some(revision);
             for &id in self.slot_of.keys() {
                 if world.entry(id).is_none() {
@@ -164,7 +179,9 @@ impl Scene {
             }
             for entry in world.entries() {
                 let shown = self.item(entry.id);
-                if shown.is_none_or(|item| !Arc::ptr_eq(item, &entry.item)) {
+                if shown.is_none_or(|item| !Arc::ptr_eq(item, &entry.item))
+                    || (may_hide_more && self.hidden.covers(entry.id, &entry.item))
+                {
                     wanted.insert(entry.id, Some(entry.item.clone()));
                 }
             }
@@ -180,8 +197,8 @@ impl Scene {
             wanted.insert(id, Some(item));
         }
 
-        for item in wanted.values_mut() {
-            item.take_if(|item| self.hidden.covers(item));
+        for (&id, item) in &mut wanted {
+            item.take_if(|item| self.hidden.covers(id, item));
         }
         wanted.retain(|&id, item| self.item(id).map(Arc::as_ptr) != item.as_ref().map(Arc::as_ptr));
         wanted

@@ -46,7 +46,7 @@ impl Scene {
         Some(hit.point.z)
     }
 
-    /// What a click along the ray is aimed at, behind `passed`. The ray goes through zones, and through
+    /// What a click along the ray is aimed at, behind `passed`. The ray goes through zones, what is locked, and
     /// any volume that holds the eye.
     pub fn pick(&self, ray: Ray, passed: &[ItemId]) -> Option<Hit> {
         let is_visible = |slot: &Slot| slot.shape.is_none_or(|shape| !shape.material.is_outline());
@@ -56,7 +56,10 @@ impl Scene {
                 .is_some_and(|it| it.contains(ray.origin))
         };
         self.cast(ray, |slot| {
-            is_visible(slot) && !passed.contains(&slot.id) && !holds_eye(slot)
+            is_visible(slot)
+                && !passed.contains(&slot.id)
+                && !holds_eye(slot)
+                && !self.is_locked(slot.id)
         })
     }
 

@@ -1,0 +1,97 @@
+//! What an item's row says of it.
+
+use ozforge_core::number::{shortest, snap};
+use ozforge_core::ozone::texturing::{self, Picture};
+use ozforge_core::ozone::{Item, World};
+use ozforge_core::space::Bounds;
+use ozforge_core::{Document, Files};
+
+/// Slabs are looked for under another only among this many of the world's broadest brushes.
+const MAX_FLOORS: usize = 256;
+/// Nothing roofs a floor from higher up than this.
+const MAX_ROOM_HEIGHT: f32 = 30.0;
+
+#[derive(Default)]
+pub(super) struct Wording {
+    /// The tileset's names, in slot order.
+    tiles: Vec<String>,
+    floors: Vec<Bounds>,
+}
+
+impl Wording {
+    pub fn of(files: &Files, document: &Document, world: &World) -> Self {
+        let tiles = texturing::tileset(files, document).into_iter();
+        let tiles = tiles.filter_map(|tile| Some(files.get(tile)?.path().stem().to_owned()));
+
+        let brushes = world
+            .entries()
+            .iter()
+            .filter_map(|entry| entry.item.brush());
+        let mut floors: Vec<Bounds> = brushes.map(|brush| brush.bounds()).collect();
+        if floors.len() > MAX_FLOORS {
+            let area = |it: &Bounds| it.size().x * it.size().y;
+            floors.select_nth_unstable_by(MAX_FLOORS, |a, b| area(b).total_cmp(&area(a)));
+            floors.truncate(MAX_FLOORS);
+        }
+        Self {
+            tiles: tiles.collect(),
+            floors,
+        }
+    }
+
+    /// A ceiling has a floor under it, and rests on something that stands between the two.
+    fn is_ceiling(&self, slab: Bounds, headroom: f32) -> bool {
+        let middle = slab.centre();
+        let is_below =
+            |it: &&Bounds| it.contains(middle.with_z(it.min.z)) && it.max.z <= slab.min.z;
+        let floor = self
+            .floors
+            .iter()
+            .filter(is_below)
+            .map(|it| it.max.z)
+            .reduce(f32::max);
+        let is_support = |it: &Bounds| {
+            it.touches(slab) && it.min.z <= slab.min.z - headroom && it.max.z <= slab.max.z
+        };
+        let bears_walls = |it: &Bounds| {
+            it.touches(slab) && it.min.z >= slab.min.z && it.max.z >= slab.max.z + headroom
+        };
+        floor.is_some_and(|floor| (headroom..MAX_ROOM_HEIGHT).contains(&(slab.min.z - floor)))
+            && self.floors.iter().any(is_support)
+            && !self.floors.iter().any(bears_walls)
+    }
+
+    /// The row's text, and the fainter detail after it.
+    pub fn of_item(&self, item: &Item) -> (String, String) {
+        let label = item.schema().map_or("Unknown line", |schema| schema.label);
+        let Some(brush) = item.brush() else {
+            return match item.name() {
+                Some(name) => (name.into_owned(), label.to_owned()),
+                None => (label.to_owned(), String::new()),
+            };
+        };
+
+        let role = item.role(|headroom| self.is_ceiling(brush.bounds(), headroom));
+        let size = brush.local_bounds().size().to_array();
+        let size = size.map(|side| shortest(snap(side, 0.01))).join("×");
+        let detail = match item.main_picture().and_then(|it| self.name_of(it)) {
+            Some(texture) => format!("{size} · {texture}"),
+            None => size,
+        };
+        (role.unwrap_or(label).to_owned(), detail)
+    }
+
+    fn name_of(&self, picture: Picture) -> Option<String> {
+        match picture {
+            Picture::Slot(slot) => self.tiles.get(slot.checked_sub(1)?).cloned(),
+            Picture::Material(name) => Some(name),
+            Picture::Path(path) => Some(
+                path.rsplit(['/', '\\'])
+                    .next()?
+                    .split('.')
+                    .next()?
+                    .to_owned(),
+            ),
+        }
+    }
+}
