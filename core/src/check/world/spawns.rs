@@ -178,7 +178,7 @@ fn arrivals<'a>(context: &Context<'a>, world: &World) -> Vec<Spawn<'a>> {
     arrivals
 }
 
-/// An arrival is often written at floor height; the player then stands on that floor.
+/// An arrival that is too low has an error of its own, and is judged here as it will be once raised.
 fn standing(world: &World, eye: Vec3, eye_height: f32) -> Vec3 {
     let is_underfoot = |bounds: &Bounds| {
         bounds.contains(eye.with_z(bounds.max.z))

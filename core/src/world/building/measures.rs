@@ -16,6 +16,8 @@ pub struct Measures {
     pub passage_width: f32,
     /// The highest rise of a stair. The player's step itself would be at the mercy of rounding.
     pub riser: f32,
+    /// The rise of a stair that need not meet a given height.
+    pub easy_riser: f32,
     /// The least depth of a stair. The body must not touch the next but one.
     pub tread: f32,
 }
@@ -37,6 +39,7 @@ impl Measures {
             room_height: up_to(1.0, door_height + 1.5),
             passage_width: door_width + 1.0,
             riser: player.step * 0.9,
+            easy_riser: player.step * 0.75,
             tread: up_to(0.25, player.width / 2.0 + 0.25),
         }
     }

@@ -101,12 +101,16 @@ impl Site {
         let run = ((end - low[last_axis]) * heading.sign).max(0.0);
 
         let easy_tread = EASY_TREAD * self.measures.tread;
+        let risers = if is_level {
+            (run / easy_tread).round().max(1.0) as usize
+        } else {
+            (offset.z / self.measures.riser - 1e-3).ceil() as usize
+        };
         let rise = if is_level {
-            (run / easy_tread).round().max(1.0) * snap(self.measures.riser / 1.2, FINE)
+            risers as f32 * self.measures.easy_riser
         } else {
             offset.z
         };
-        let risers = (rise / self.measures.riser - 1e-3).ceil() as usize;
         if risers > MAX_STEPS {
             refuse!(
                 "stairs {} high would need more than {MAX_STEPS} steps",

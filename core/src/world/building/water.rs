@@ -6,7 +6,7 @@ use super::boxes::{grown, is_same, spanning, subtract, subtract_all};
 use super::works::{Part, Works, box_text, spaced};
 use super::{Plan, Site};
 use crate::base::naming::unused_name;
-use crate::base::number::{shortest, snap, tidy};
+use crate::base::number::{shortest, tidy};
 use crate::base::space::Bounds;
 use crate::base::{FilePath, Refusal};
 use crate::format::ozone::flags::{NO_COLLISION, PAN_V, TRANSLUCENT};
@@ -31,7 +31,7 @@ impl Site {
             refuse!("a pool needs at least {MIN_SIDE} each way");
         }
         let along = size.max_position();
-        let riser = snap(self.measures.riser / 1.2, 0.05);
+        let riser = self.measures.easy_riser;
         let tread = self.measures.tread;
         let steps = ((size[along] / 2.0 / tread) as usize).min(MAX_DEPTH_STEPS - 1);
 

@@ -85,7 +85,8 @@ impl Planner<'_> {
                 } else {
                     self.stage.spot(pointer)?
                 };
-                Some(unmeasured(self.site.ladder(&spot, self.grid)))
+                spot.is_on_a_wall()
+                    .then(|| unmeasured(self.site.ladder(&spot, self.grid)))
             }
             Shape::Split => self.split(self.stage.spot(pointer)?),
             Shape::Brush(_) | Shape::Room | Shape::Corridor | Shape::Stairs | Shape::Water => None,
