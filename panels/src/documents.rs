@@ -88,6 +88,11 @@ impl Documents {
         }
     }
 
+    /// `None` for a command that is no switch.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        self.world_tools.is_on(command)
+    }
+
     pub(crate) fn paste_in_world(&mut self, text: String, view: &mut View<'_>) {
         if let DocumentView::World(world) = view_of(&mut self.views, view.tab) {
             world.panel.paste(text, view, &self.world_tools);

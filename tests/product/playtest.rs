@@ -142,6 +142,38 @@ fn a_click_on_a_trap_frames_it_in_its_world() {
 }
 
 #[test]
+fn one_world_is_proved_alone_and_its_traps_stay_through_a_save_and_an_edit() {
+    let scratch = corridor(WALLED_PIT);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(HALL)));
+    editor.click("Trigger Bell icon");
+    editor.press(Key::PageUp);
+    editor.shortcut(Modifiers::SHIFT, Key::F8);
+    editor.find("1 of 1 can be finished");
+    editor.save();
+    editor.find("1 of 1 can be finished");
+
+    editor.press(Key::PageDown);
+    editor.find("1 of 1 can be finished, before the latest edits");
+    editor.find("Trap: no way out");
+    editor.press(Key::V);
+    assert!(!editor.shows("Trap: no way out"));
+    let row = editor.find_containing("cannot get out of the pit");
+    editor.click_at(row.centre());
+    editor.find("Trap: no way out");
+}
+
+#[test]
+fn a_frozen_arrival_is_mended_from_its_row() {
+    let scratch = corridor("");
+    scratch.write(HALL, scratch.read(HALL).replace("9 0 0 2 0", "9 0 0 0 0"));
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(HALL)));
+    editor.press(Key::F8);
+    editor.click("Fix the arrival: Raise it to floor + 2");
+    editor.press(Key::F8);
+    editor.find("2 of 2 can be finished");
+}
+
+#[test]
 fn the_keys_walk_sprint_crouch_and_climb_at_the_games_paces() {
     let ladder = "zone ladder -2 -2 0 3 2 9 name=rungs\ntrigger Bell -1 -4 4.5 2.9 4 9";
     // The bell's trigger is 3 ahead, and on the ladder 2.5 above the eye.

@@ -130,7 +130,9 @@ impl Editor {
                 self.docks.reveal(workspace, Tab::Source)
             }
             Command::FindUses => self.docks.reveal(workspace, Tab::Uses),
-            Command::Prove => self.docks.reveal(workspace, Tab::Routes),
+            Command::Prove | Command::ProveWorld | Command::ShowRouteList => {
+                self.docks.reveal(workspace, Tab::Routes);
+            }
             Command::Rename if has_monster_element => self.docks.reveal(workspace, Tab::Rig),
             // A maximised world stays so while it is played.
             Command::Playtest | Command::PlayFromCamera => {

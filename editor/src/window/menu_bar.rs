@@ -108,9 +108,14 @@ impl Editor {
             last_group = Some(group);
 
             let shortcut = command.shortcut_text(ui.ctx());
+            let glyph = match self.session.panels.documents.is_on(command) {
+                Some(true) => icon::CHECK_SQUARE,
+                Some(false) => icon::SQUARE,
+                None => command.icon(),
+            };
             let item = menu_item(
                 ui,
-                command.icon(),
+                glyph,
                 &self.menu_text(command),
                 shortcut,
                 self.is_enabled(command),

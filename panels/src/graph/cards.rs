@@ -100,9 +100,12 @@ impl Canvas<'_> {
 
         self.problem_pill(view, rect, &[mission.file, node.world]);
         let proofs = &view.state.proofs;
-        if let Some(proof) = proofs.missions.iter().find(|it| it.mission == mission.file) {
-            let is_stale = proofs.revision != view.files.revision();
-            self.proof_pill(rect, proof, is_stale);
+        if let Some(proved) = proofs
+            .missions
+            .iter()
+            .find(|it| it.proof.mission == mission.file)
+        {
+            self.proof_pill(rect, &proved.proof, proofs.is_stale(proved));
         }
         if self.to_screen.scaling < MIN_ZOOM_FOR_DETAIL {
             return;

@@ -12,7 +12,7 @@ use ozforge_core::{FileId, Refusal};
 pub use events::Events;
 pub use routes::Routes;
 
-use crate::state::{Change, Proofs};
+use crate::state::{Change, Proved};
 use crate::{Command, View, loader};
 
 /// Where a play begins, if not at the player start.
@@ -34,9 +34,14 @@ pub(crate) fn start(view: &mut View<'_>, world: FileId, pose: Option<Pose>) {
     }
 }
 
+enum Outcome {
+    Campaign(Vec<Proved>),
+    World(Proved),
+}
+
 #[derive(Default)]
 pub struct Commands {
-    proving: Option<Job<Result<Proofs, Refusal>>>,
+    proving: Option<Job<Result<Outcome, Refusal>>>,
 }
 
 impl Commands {
@@ -53,10 +58,18 @@ impl Commands {
             Command::Prove => {
                 let files = view.files.clone();
                 self.proving = Some(loader::job(ctx, move |progress| {
-                    Ok(Proofs {
-                        revision: files.revision(),
-                        missions: proof::campaign(&files, None, progress)?.into(),
-                    })
+                    let proofs = proof::campaign(&files, None, progress)?;
+                    Ok(Outcome::Campaign(Proved::all(&files, proofs)))
+                }));
+            }
+            Command::ProveWorld => {
+                let Some(world) = view.state.likely_world(view.files) else {
+                    return view.refuse(Refusal("there is no world to prove".to_owned()));
+                };
+                let files = view.files.clone();
+                self.proving = Some(loader::job(ctx, move |progress| {
+                    let proof = proof::world(&files, world, progress)?;
+                    Ok(Outcome::World(Proved::one(&files, proof)))
                 }));
             }
             _ => {}
@@ -66,7 +79,8 @@ impl Commands {
     /// Reports how far the proof is, and takes in its result.
     pub fn follow_proof(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
         match loader::finish_job(ctx, &mut self.proving) {
-            Some(Ok(proofs)) => view.change(Change::KeepProofs(proofs)),
+            Some(Ok(Outcome::Campaign(proofs))) => view.change(Change::KeepProofs(proofs)),
+            Some(Ok(Outcome::World(proved))) => view.change(Change::KeepProof(proved)),
             Some(Err(refusal)) => view.refuse(refusal),
             None => {}
         }

@@ -3,6 +3,8 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::campaign::{Campaign, structure};
+use ozforge_core::check::Finding;
+use ozforge_core::ozone::line_key;
 use ozforge_core::play::proof::Proof;
 use ozforge_core::space::Bounds;
 use ozforge_core::walk::{Trap, TrapKind};
@@ -11,19 +13,23 @@ use ozforge_core::{FileId, ItemId, Target};
 use crate::state::Change;
 use crate::theme::tokens;
 use crate::widgets::{self, Row};
-use crate::{Command, View};
+use crate::{Action, Command, View};
 
 #[derive(Default)]
 pub struct Routes {
     /// The revision and the mission that `co_op` was worked out for.
     built: Option<(u64, Option<FileId>)>,
     co_op: String,
+    /// The world that the list last scrolled to.
+    revealed: Option<FileId>,
 }
 
 /// What one row says about a mission.
 #[derive(Clone, Copy)]
-enum Finding<'a> {
+enum Note<'a> {
     Verdict,
+    /// The problem of a portal that leads here, which has a fix.
+    BadArrival(&'a Finding),
     Unreached(ItemId, &'a str),
     Trap(&'a Trap),
 }
@@ -72,27 +78,38 @@ impl Routes {
         }
 
         let proofs = &view.state.proofs.missions;
-        if proofs.is_empty() {
+        if proofs.is_empty() && view.state.proving.is_some() {
+            return widgets::empty_state(ui, icon::PATH, "Proving…", "You can go on editing.");
+        } else if proofs.is_empty() {
             let advice =
                 "Prove finds and replays a route through each mission, and looks for traps.";
             return widgets::empty_state(ui, icon::PATH, "Not proved yet", advice);
         }
 
         let mut rows = Vec::new();
-        for proof in proofs.iter() {
-            rows.push((proof, Finding::Verdict));
+        let mut reveal = None;
+        for proved in proofs {
+            let proof = &*proved.proof;
+            let is_open = proved.world().is_some() && proved.world() == view.tab.file();
+            rows.push((proof, Note::Verdict));
+            rows.extend(bad_arrival(view, proof).map(|it| (proof, Note::BadArrival(it))));
             for (item, text) in &proof.unreached {
-                rows.push((proof, Finding::Unreached(*item, text)));
+                rows.push((proof, Note::Unreached(*item, text)));
             }
-            rows.extend(proof.traps.iter().map(|it| (proof, Finding::Trap(it))));
+            rows.extend(proof.traps.iter().map(|it| (proof, Note::Trap(it))));
+            if is_open && self.revealed != proved.world() {
+                self.revealed = proved.world();
+                // Far enough to show what is listed under the verdict too.
+                let findings = proof.unreached.len() + proof.traps.len();
+                reveal = Some(rows.len() - 1 - findings.saturating_sub(3));
+            }
         }
-        widgets::rows(ui, "routes", rows.len(), None, |ui, index| {
+        widgets::rows(ui, "routes", rows.len(), reveal, |ui, index| {
             match rows[index] {
-                (proof, Finding::Verdict) => verdict_row(ui, view, proof),
-                (proof, Finding::Unreached(item, text)) => {
-                    unreached_row(ui, view, proof, item, text)
-                }
-                (proof, Finding::Trap(trap)) => trap_row(ui, view, proof, trap),
+                (proof, Note::Verdict) => verdict_row(ui, view, proof),
+                (proof, Note::Unreached(item, text)) => unreached_row(ui, view, proof, item, text),
+                (_, Note::BadArrival(finding)) => fix_row(ui, view, finding),
+                (proof, Note::Trap(trap)) => trap_row(ui, view, proof, trap),
             }
         });
     }
@@ -120,11 +137,13 @@ fn toolbar(ui: &mut Ui, view: &mut View<'_>) {
     }
 
     widgets::command_button(ui, view, Command::Prove, "Prove", false);
+    widgets::command_button(ui, view, Command::ProveWorld, "This world", false);
     widgets::command_button(ui, view, Command::Playtest, "Play", false);
-    let proofs = &view.state.proofs.missions;
+    let kept = &view.state.proofs;
+    let proofs: Vec<&Proof> = kept.missions.iter().map(|it| &*it.proof).collect();
     if !proofs.is_empty() {
         let completed = proofs.iter().filter(|it| it.failure.is_none()).count();
-        let is_current = view.state.proofs.revision == view.files.revision();
+        let is_current = !kept.missions.iter().any(|it| kept.is_stale(it));
         let stale = if is_current {
             ""
         } else {
@@ -158,6 +177,28 @@ fn verdict_row(ui: &mut Ui, view: &mut View<'_>, proof: &Proof) {
         && let Some(file) = file
     {
         view.open(Target::file(file));
+    }
+}
+
+fn bad_arrival<'a>(view: &View<'a>, proof: &Proof) -> Option<&'a Finding> {
+    proof.failure.as_ref()?;
+    let name = view.files.get(proof.world?.0)?.title();
+    let leads_here = |finding: &Finding| {
+        let world = view.files.get(finding.file)?.world()?;
+        let portal = &world.entry(finding.problem.item?)?.item;
+        Some(portal.get(line_key::WORLD)? == name)
+    };
+    let mut findings = view.report.all().iter().map(|it| &**it);
+    findings.find(|it| {
+        let is_about_an_arrival = it.problem.rule.name.starts_with("arrival-");
+        is_about_an_arrival && it.problem.fix.is_some() && leads_here(it) == Some(true)
+    })
+}
+
+fn fix_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding) {
+    let label = finding.problem.fix.as_ref().map_or("", |fix| &fix.label);
+    if warning_row(ui, icon::WRENCH, &format!("Fix the arrival: {label}")).clicked() {
+        view.fix(finding);
     }
 }
 
@@ -203,5 +244,6 @@ fn trap_row(ui: &mut Ui, view: &mut View<'_>, proof: &Proof, trap: &Trap) {
         && let (Some((world, _)), Some(shown)) = (proof.world, shown)
     {
         view.change(Change::OpenPlace(world, shown));
+        view.actions.push(Action::Run(Command::ShowRouteList));
     }
 }

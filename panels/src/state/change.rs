@@ -10,7 +10,7 @@ use ozforge_core::text::Span;
 use ozforge_core::{FileId, Files, Rule, Target};
 use ozforge_viewport::world::Hidden;
 
-use super::{DocumentTab, Encounter, Playhead, Proofs, State, Steering};
+use super::{DocumentTab, Encounter, Playhead, Proved, State, Steering};
 use crate::world::GroupRequest;
 
 /// It is made in the tab that the panel is about. None of them changes a file.
@@ -50,7 +50,10 @@ pub enum Change {
     StopPlay,
     CloseGameShot,
     NoteProving(Option<f32>),
-    KeepProofs(Proofs),
+    /// Of the whole campaign.
+    KeepProofs(Vec<Proved>),
+    /// Of one world.
+    KeepProof(Proved),
 }
 
 /// What a click does to the selection.
@@ -106,7 +109,8 @@ impl State {
             Change::CloseGameShot => self.game.shot = None,
             Change::StopPlay => self.playing = None,
             Change::NoteProving(share) => self.proving = share,
-            Change::KeepProofs(proofs) => self.proofs = proofs,
+            Change::KeepProofs(proofs) => self.proofs.missions = proofs,
+            Change::KeepProof(proved) => self.proofs.keep(proved),
         }
     }
 

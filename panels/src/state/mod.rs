@@ -7,13 +7,13 @@ mod game;
 mod navigation;
 mod playhead;
 mod playing;
+mod proofs;
 mod stage;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ozforge_core::monster::import::Source;
-use ozforge_core::play::proof::Proof;
 use ozforge_core::preview::Preview;
 use ozforge_core::{FileId, Files, Rule, Target};
 
@@ -24,6 +24,7 @@ pub use game::{GameCamera, GameRun, GameShot};
 pub use navigation::Way;
 pub use playhead::{Playhead, Showing};
 pub use playing::{Playing, Steering};
+pub use proofs::{Proofs, Proved};
 pub use stage::{Measured, Stage};
 
 pub struct State {
@@ -58,15 +59,6 @@ pub struct State {
     pub drafts: drafts::Drafts,
     /// The rule whose fixes are being shown before they are all made.
     pub fixing: Option<&'static Rule>,
-}
-
-/// The latest proof of the campaign.
-#[derive(Clone, Default)]
-pub struct Proofs {
-    /// The project's revision that they were made from.
-    pub revision: u64,
-    /// In play order.
-    pub missions: Arc<[Proof]>,
 }
 
 impl Default for State {
@@ -125,6 +117,7 @@ impl State {
     /// Lets go of what no longer exists, and poses the monsters of the `shown` tabs.
     pub fn settle(&mut self, files: &Files, shown: &[DocumentTab]) {
         self.close_lost_tabs(files);
+        self.proofs.follow(files);
         if let Some(playing) = &mut self.playing {
             playing.play.follow(files);
         }
@@ -175,12 +168,5 @@ impl State {
     pub fn is_unsaved(&self, files: &Files, file: FileId) -> bool {
         let drafts = self.drafts.all();
         files.is_unsaved(file) || drafts.iter().any(|draft| draft.target.file == file)
-    }
-
-    /// The proof of the mission in a world, unless that has been edited since.
-    pub fn proof_of(&self, files: &Files, world: FileId) -> Option<&Proof> {
-        let now = (world, files.get(world)?.revision());
-        let missions = &self.proofs.missions;
-        missions.iter().find(|proof| proof.world == Some(now))
     }
 }

@@ -136,13 +136,14 @@ impl Cameras {
     }
 
     /// Points the cameras at the selection, if that was asked for or an item was just opened.
+    /// Returns whether one was.
     pub(super) fn aim(
         &mut self,
         view: &View<'_>,
         scene: &Scene,
         selected: &[ItemId],
         panes: &[Rect],
-    ) {
+    ) -> bool {
         let wants_framing = std::mem::take(&mut self.wants_framing);
         let is_opened = self.opening != view.tab_state().opening;
         self.opening = view.tab_state().opening;
@@ -174,6 +175,7 @@ impl Cameras {
             }
             self.is_aimed[pane] = true;
         }
+        is_opened
     }
 }
 

@@ -114,10 +114,8 @@ impl WorldViewport {
 
 fn paint_marks(ui: &Ui, view: &View<'_>, tools: &Tools, stage: &Stage<'_>) {
     stage.paint_guides(ui, view);
-    if let Some(proof) = view.state.proof_of(view.files, stage.file)
-        && !tools.hides_routes
-    {
-        stage.paint_routes(ui, proof);
+    if let Some(proved) = tools.shown_proof(view, stage.file) {
+        stage.paint_routes(ui, &proved.proof);
     }
     overlay::paint_icons(ui, stage.view3d, stage.scene, stage.icons, &[]);
 }

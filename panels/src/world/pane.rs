@@ -47,7 +47,7 @@ impl WorldViewport {
         paint_overlays(ui, view, tools, &stage, &live_problems);
         if pane.index == 0 {
             self.note_encounter(view, &stage);
-            self.paint_status(ui, view, &stage, &live_problems);
+            self.paint_status(ui, view, tools, &stage, &live_problems);
         } else {
             paint_caption(ui, &view3d, cameras::title(pane.index), tokens(ui).muted);
         }
@@ -89,10 +89,8 @@ impl WorldViewport {
             );
             view3d.lighting = lighting.filter(|_| tools.is_lit);
         }
-        if let Some(proof) = view.state.proof_of(view.files, pane.file)
-            && !tools.hides_routes
-        {
-            batches.extend(self.shading.batches(view.state.proofs.revision, proof));
+        if let Some(proved) = tools.shown_proof(view, pane.file) {
+            batches.extend(self.shading.batches(&proved.proof, tools.is_lit));
         }
 
         let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
@@ -110,7 +108,14 @@ impl WorldViewport {
 
     /// The corner shows the most urgent of: what is wrong with the drag, loading, a paused play, and
     /// pictures that there was no room for.
-    fn paint_status(&self, ui: &Ui, view: &View<'_>, stage: &Stage<'_>, live_problems: &[Problem]) {
+    fn paint_status(
+        &self,
+        ui: &Ui,
+        view: &View<'_>,
+        tools: &Tools,
+        stage: &Stage<'_>,
+        live_problems: &[Problem],
+    ) {
         let tokens = tokens(ui);
         let play = view.state.playing.as_ref().map(|playing| &playing.play);
 
@@ -128,6 +133,13 @@ impl WorldViewport {
             let player = play.level().player;
             stage.figure(player, play.body.feet + Vec3::Z * player.eye, tokens.accent);
             first_person::paint_status(ui, stage.view3d, play);
+        } else if tools
+            .shown_proof(view, stage.file)
+            .is_some_and(|it| view.state.proofs.is_stale(it))
+        {
+            let text =
+                "Routes and traps from before the latest edits · Shift+F8 proves this world again";
+            paint_caption(ui, stage.view3d, text, tokens.muted);
         } else if let count @ 1.. = self.scenery.scenery.textures.reduced_count() {
             let text = format!("Pictures drawn small, to save memory: {count}");
             paint_caption(ui, stage.view3d, &text, tokens.muted);
@@ -178,10 +190,8 @@ fn paint_overlays(
     live_problems: &[Problem],
 ) {
     stage.paint_guides(ui, view);
-    if let Some(proof) = view.state.proof_of(view.files, stage.file)
-        && !tools.hides_routes
-    {
-        stage.paint_routes(ui, proof);
+    if let Some(proved) = tools.shown_proof(view, stage.file) {
+        stage.paint_routes(ui, &proved.proof);
     }
 
     // What is being dragged has live problems in place of the file's.

@@ -23,18 +23,20 @@ const WAY_IN_LEGS: usize = 14;
 
 #[derive(Default)]
 pub(super) struct Shading {
-    /// The revisions of the project and the world that it was made from.
-    built: Option<(u64, u64)>,
+    built_from: Option<Arc<Proof>>,
     reachable: Geometry,
     trapped: Geometry,
 }
 
 impl Shading {
-    /// Traps show through whatever covers them.
-    pub fn batches(&mut self, revision: u64, proof: &Proof) -> [Batch; 3] {
-        let now = proof.world.map(|(_, world)| (revision, world));
-        if self.built != now {
-            self.built = now;
+    /// Traps show through whatever covers them. A lit view leaves out the green, which would falsify its colours.
+    pub fn batches(&mut self, proof: &Arc<Proof>, is_lit: bool) -> Vec<Batch> {
+        if !self
+            .built_from
+            .as_ref()
+            .is_some_and(|it| Arc::ptr_eq(it, proof))
+        {
+            self.built_from = Some(proof.clone());
             let [reachable, trapped] = shaded_tiles(proof);
             self.reachable.pages = vec![reachable];
             self.trapped.pages = vec![trapped];
@@ -47,11 +49,14 @@ impl Shading {
             tint: Vec4::ONE.with_w(0.5),
             ..look
         };
-        [
-            Batch::new(&self.reachable, Pass::Glass, look),
+        let mut batches = vec![
             Batch::new(&self.trapped, Pass::Glass, look),
             Batch::new(&self.trapped, Pass::Hidden, faint),
-        ]
+        ];
+        if !is_lit {
+            batches.push(Batch::new(&self.reachable, Pass::Glass, look));
+        }
+        batches
     }
 }
 

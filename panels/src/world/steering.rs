@@ -16,7 +16,7 @@ pub(super) fn hint(play: &Play) -> &'static str {
     if play.body.is_on_ladder {
         "W climbs and S descends. Both still walk, so keep turning: touching a wall stops the climb · Esc pauses"
     } else if play.body.is_held && play.body.is_grounded {
-        "On the bottom a player can neither jump nor swim · WASD walks · Esc pauses"
+        "A player who stands while touching water can neither jump nor swim · WASD walks · Esc pauses"
     } else if play.body.is_held {
         "Each press of Space is a stroke · WASD swims · Esc pauses"
     } else {

@@ -58,6 +58,9 @@ impl Tools {
                 if self.is_lit {
                     widgets::command_button(ui, view, Command::GradeColours, "", self.is_graded);
                 }
+                if view.state.proofs.of_world(file).is_some() {
+                    widgets::command_button(ui, view, Command::ShowRoutes, "", !self.hides_routes);
+                }
                 let text = if is_narrow { "" } else { "Animate" };
                 widgets::command_button(ui, view, Command::AnimateSurfaces, text, self.is_animated);
             });

@@ -6,7 +6,7 @@ use ozforge_core::{FileId, Target};
 
 use super::arrays::ArrayOptions;
 use super::building::{BuildOptions, Shape};
-use crate::state::{Change, DocumentTab};
+use crate::state::{Change, DocumentTab, Proved};
 use crate::{Command, View};
 
 pub(super) const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -141,6 +141,28 @@ impl Tools {
     /// Whether Esc has a tool or a held asset to put down, before it deselects.
     pub fn is_in_use(&self, view: &View<'_>) -> bool {
         self.tool != Tool::Select || view.state.held_asset.is_some()
+    }
+
+    /// The proof that is drawn into the world.
+    pub(super) fn shown_proof<'a>(&self, view: &View<'a>, world: FileId) -> Option<&'a Proved> {
+        view.state
+            .proofs
+            .of_world(world)
+            .filter(|_| !self.hides_routes)
+    }
+
+    /// `None` for a command that is no switch.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        match command {
+            Command::Snap => Some(self.snaps),
+            Command::ShowCollision => Some(self.shows_collision),
+            Command::ShowRoutes => Some(!self.hides_routes),
+            Command::WorldLights => Some(self.is_lit),
+            Command::GradeColours => Some(self.is_graded),
+            Command::MarksInPlay => Some(self.shows_marks_in_play),
+            Command::AnimateSurfaces => Some(self.is_animated),
+            _ => None,
+        }
     }
 
     /// Whether lines of this kind stand somewhere in the world.

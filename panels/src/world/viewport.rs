@@ -187,7 +187,11 @@ impl WorldViewport {
         let beside_rail = tools.rail(ui, view, ui.available_rect_before_wrap());
         let area = self.comparison.show(ui, view, beside_rail);
         let panes = self.cameras.panes(area);
-        self.cameras.aim(view, scene, &selected, &panes);
+        let has_flown = self.cameras.aim(view, scene, &selected, &panes);
+        // A place is opened to see what a proof has found there.
+        if has_flown && view.tab_state().opened_place.is_some() {
+            tools.hides_routes = false;
+        }
 
         // A drag stays with the pane that it began in.
         let is_dragging = ui.input(|it| it.pointer.any_down() || it.pointer.any_released());

@@ -341,7 +341,8 @@ pub static KINDS: [LineKind; 25] = [
             "gravity", "crt", "portal"])).required(), Place::Word(0)),
         kwarg(Field::reference("name", "Def", NameKind::Def(DefType::SkyZone)).may_be_missing(), &["name"]),
         MIN, MAX, number(6, "intensity", "Intensity", "1"),
-        environment(7, color("fogColor", "Fog colour", "128,128,128")),
+        environment(7, color("fogColor", "Fog colour", "128,128,128")
+            .help("Until one of these is set, the zone leaves the fog alone. Setting one writes them all.")),
         environment(10, Field::number("fogDensity", "Fog density", "0.004")),
         environment(11, Field::number("fogStart", "Fog start", "0")),
         environment(12, Field::number("fogEnd", "Fog end", "200")),

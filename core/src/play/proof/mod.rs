@@ -18,7 +18,7 @@ use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::campaign::{Campaign, structure};
 use crate::format::ozone::{Entry, Item, Kind, line_key};
 use crate::project::Files;
-use crate::project::lookup::def_of;
+use crate::project::lookup::{def_of, mission_in};
 use crate::refuse;
 use trial::{Onward, Trial, arrive};
 
@@ -90,7 +90,7 @@ pub fn campaign(
             mission: mission.file,
             ..Proof::default()
         };
-        if let Err(Refusal(failure)) = proof.search(files, before, progress) {
+        if let Err(Refusal(failure)) = proof.search_mission(files, before, progress) {
             proof.failure = Some(failure);
         }
 
@@ -101,6 +101,36 @@ pub fn campaign(
     // One mission to a task, since one world may take as long as all the others.
     let missions = order.par_iter().enumerate().with_max_len(1);
     missions.map(prove).collect()
+}
+
+/// The mission that is played in one world. A world with none is searched from its start, as the last would be.
+pub fn world(files: &Files, world: FileId, progress: &Progress) -> Result<Proof, Refusal> {
+    let name = files.require(world)?.title();
+    let mission = mission_in(files, name);
+    let mut proof = Proof {
+        name: mission
+            .and_then(|it| def_of(files, it))
+            .map_or(name, |def| def.name())
+            .to_owned(),
+        mission,
+        ..Proof::default()
+    };
+
+    let outcome = if mission.is_some() {
+        let campaign = Campaign::of(files);
+        let order = campaign
+            .first
+            .map(|first| campaign.chain_from(first))
+            .unwrap_or_default();
+        let file_of = |index: usize| campaign.missions[index].file;
+        let pair = order.windows(2).find(|pair| file_of(pair[1]) == mission);
+        proof.search_mission(files, pair.and_then(|pair| file_of(pair[0])), progress)
+    } else {
+        proof.search(files, world, Onward::Nowhere, None, progress)
+    };
+    progress.go_on()?;
+    proof.failure = outcome.err().map(|refusal| refusal.0);
+    Ok(proof)
 }
 
 /// Portals, triggers and pickups are goals, and so are the NPCs that an objective counts.
@@ -140,7 +170,7 @@ struct Destination<'a> {
 
 impl Proof {
     /// Fills in the proof. The refusal says why the mission cannot be finished.
-    fn search(
+    fn search_mission(
         &mut self,
         files: &Files,
         before: Option<FileId>,
@@ -155,11 +185,22 @@ impl Proof {
         let Some(world) = structure::world_of(files, file) else {
             refuse!("its world does not exist")
         };
+        self.search(files, world, Onward::of(files, mission), before, progress)
+    }
+
+    fn search(
+        &mut self,
+        files: &Files,
+        world: FileId,
+        onward: Onward<'_>,
+        before: Option<FileId>,
+        progress: &Progress,
+    ) -> Result<(), Refusal> {
         let trial = Trial {
             files,
             world,
             document: files.require(world)?,
-            onward: Onward::of(files, mission),
+            onward,
             play: arrive(files, world, before)?,
         };
         self.world = Some((world, trial.document.revision()));
