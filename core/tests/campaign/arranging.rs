@@ -19,7 +19,7 @@ fn units(lines: &Lines) -> Vec<Lines> {
 }
 
 /// Where in its picture the game draws the point of a box's face, within one repeat. `None` if it is on no such face.
-fn texel(item: &Item, point: Vec3, normal: Vec3) -> Option<Vec2> {
+pub(crate) fn texel(item: &Item, point: Vec3, normal: Vec3) -> Option<Vec2> {
     let brush = item.brush()?;
     let mut found = None;
     brush.polygons(|polygon| {
@@ -39,7 +39,7 @@ fn texel(item: &Item, point: Vec3, normal: Vec3) -> Option<Vec2> {
 }
 
 #[track_caller]
-fn assert_same_texel(found: Vec2, expected: Vec2) {
+pub(crate) fn assert_same_texel(found: Vec2, expected: Vec2) {
     let apart = found - expected;
     assert!(
         (apart - apart.round()).length() < 0.01,

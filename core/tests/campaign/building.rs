@@ -358,7 +358,7 @@ fn a_ladder_leads_to_the_top_of_its_wall_and_of_what_stands_on_that() {
     assert!(yard.leads(Vec3::ZERO, top));
     assert!(
         yard.text()
-            .ends_with("zone ladder 3 2 0 5 4 10.5 name=ladder\n")
+            .ends_with("zone ladder 3 2 0 5 4 10.5 name=ladder\n# @end\n")
     );
     yard.assert_sound();
 }

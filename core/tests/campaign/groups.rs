@@ -7,6 +7,8 @@ use ozforge_core::ozone::{Item, ops, prefabs};
 use ozforge_core::{Document, Edit, FileId, ItemId, Project, Refusal, inspect};
 use proptest::prelude::*;
 
+use crate::arranging::{assert_same_texel, texel};
+
 const WORLD: &str = "GameData/Worlds/W/World.ozone";
 const OTHER: &str = "GameData/Worlds/V/World.ozone";
 const PREFAB: &str = "GameData/Prefabs/Lamp.prefab";
@@ -319,6 +321,47 @@ fn an_update_reaches_instances_inside_other_prefabs() {
         game.text("GameData/Prefabs/Stop.prefab")
             .contains(" 6 255 220 160")
     );
+}
+
+#[test]
+fn an_instance_keeps_its_picture_in_another_world_and_its_texture_in_line() {
+    let wall = "add box 0 0 2 8 4 1 0 2 uvScaleU=0.125 uvScaleV=0.0625 uvOffsetU=0 uvOffsetV=0";
+    let tile = "GameData/Worlds/W/oztex/tileset/2.png";
+    let text = format!("# @group Lamp\n{wall}\n# @end\n");
+    let files = [
+        (WORLD, &*text),
+        (OTHER, ""),
+        ("GameData/Worlds/W/oztex/tileset/1.png", "1"),
+        (tile, "2"),
+    ];
+    let mut game = Game(Project::in_memory(files).unwrap());
+    game.edit(|edit, file| prefabs::save(edit, file, 0, "Lamp"))
+        .unwrap();
+    game.place_lamp(OTHER, Vec3::ZERO);
+    game.place_lamp(WORLD, Vec3::X);
+    game.edit(|edit, file| prefabs::update_all(edit, file, 0))
+        .unwrap();
+    assert!(game.text(OTHER).contains(tile), "{}", game.text(OTHER));
+    assert!(!game.text(WORLD).contains("tex="), "{}", game.text(WORLD));
+
+    let copy = &game.document(WORLD).world().unwrap().entries()[1].item;
+    let [found, expected] =
+        [copy, &item(wall)].map(|it| texel(it, vec3(2.0, 0.5, 1.0), Vec3::Y).unwrap());
+    assert_same_texel(found, expected);
+}
+
+#[test]
+fn an_update_keeps_each_instances_path_nodes_its_own() {
+    let mut game =
+        Game::of("# @group Lamp\nPathNode a 0 0 0 next=b\nPathNode b 4 0 0 next=a\n# @end\n");
+    game.edit(|edit, file| prefabs::save(edit, file, 0, "Lamp"))
+        .unwrap();
+    game.place_lamp(WORLD, vec3(2.0, 9.0, 0.0));
+    game.change(&[1], |lines| arranging::moved(lines, Vec3::X));
+    game.edit(|edit, file| prefabs::update_all(edit, file, 0))
+        .unwrap();
+    let nodes = "PathNode a_2 0 9 0 next=b_2\nPathNode b_2 5 9 0 next=a_2\n";
+    assert!(game.text(WORLD).contains(nodes), "{}", game.text(WORLD));
 }
 
 proptest! {

@@ -145,7 +145,9 @@ impl Pointer {
                 let goes_inside = ui.input(|input| input.modifiers.is_none());
                 let members =
                     organising::reached_by_click(stage.world, id, stage.selected, goes_inside);
-                organising::click_all(ui, view, stage.file, members);
+                let ids = members.iter().map(|entry| entry.id);
+                let unlocked = ids.filter(|&id| !stage.scene.is_locked(id));
+                organising::click_all(ui, view, stage.file, unlocked);
             }
             None => view.select([]),
         }
@@ -201,6 +203,7 @@ impl Pointer {
             let adds = ui.input(|input| input.modifiers.command || input.modifiers.shift);
             let mut ids: BTreeSet<ItemId> =
                 organising::with_groups(stage.world, stage.enclosed(area), stage.selected);
+            ids.retain(|&id| !stage.scene.is_locked(id));
             if adds {
                 ids.extend(stage.selected);
             }

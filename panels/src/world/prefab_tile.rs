@@ -55,7 +55,7 @@ pub(super) fn place(
     if let Some(pointer) = pointer
         && let Some(floor) = stage.floor_footing(pointer)
     {
-        let at = snapped((floor.point, floor.normal), grid);
+        let at = snapped((floor.point, glam::Vec3::Z), grid);
         let boxes: Vec<_> = boxes_of(ui, view, prefab)
             .iter()
             .map(|it| it.map(|corner| corner + at))

@@ -252,8 +252,13 @@ pub(super) fn with_groups(
 }
 
 /// Selects the items; with Ctrl or Shift held, adds them to the selection or takes them out.
-pub(super) fn click_all(ui: &Ui, view: &mut View<'_>, file: FileId, members: &[Entry]) {
-    let clicked: Vec<Target> = members.iter().map(|it| Target::item(file, it.id)).collect();
+pub(super) fn click_all(
+    ui: &Ui,
+    view: &mut View<'_>,
+    file: FileId,
+    ids: impl Iterator<Item = ItemId>,
+) {
+    let clicked: Vec<Target> = ids.map(|id| Target::item(file, id)).collect();
     if !ui.input(|input| input.modifiers.command || input.modifiers.shift) {
         return view.select(clicked);
     }

@@ -24,6 +24,8 @@ pub struct Outliner {
     wording: Wording,
     /// The world's and the project's revisions that those two were made from.
     built: Option<(u64, u64)>,
+    /// For each node, what a search looks in. It is empty until there is one.
+    searched: Vec<String>,
     /// The keys of the groups and headings that are shut.
     folded: HashSet<u64>,
     /// The tree's nodes that have a row. `None` when they must be listed again.
@@ -60,6 +62,7 @@ impl Outliner {
             self.built = now;
             self.tree = Tree::of(world, document.bytes());
             self.wording = Wording::of(view.files, document, world);
+            self.searched.clear();
             self.shown = None;
         }
         widgets::strip(ui, |ui| self.toolbar(ui, view, document, world));
@@ -86,7 +89,8 @@ impl Outliner {
         let folded_count = self.folded.len();
         let area = ui.available_rect_before_wrap();
         widgets::rows(ui, "items", shown.len(), reveal, |ui, index| {
-            self.row(ui, view, listed, shown[index]);
+            // A row's buttons come and go, which must not change the ids of the rows below it.
+            ui.push_id(index, |ui| self.row(ui, view, listed, shown[index]));
         });
         row::take_drop_outside(ui, view, listed, area);
         if self.folded.len() == folded_count {
@@ -162,28 +166,31 @@ impl Outliner {
         Some(node)
     }
 
-    fn list(&self, world: &World) -> Vec<usize> {
+    fn list(&mut self, world: &World) -> Vec<usize> {
         if self.query.is_empty() {
             return self.tree.unfolded(&self.folded);
         }
+        if self.searched.is_empty() {
+            let nodes = self.tree.nodes.iter();
+            self.searched = nodes
+                .map(|node| self.words_of(world, node).to_lowercase())
+                .collect();
+        }
         let needle = self.query.to_lowercase();
-        self.tree.found(|node| {
-            let text = match node.subject {
-                Subject::Heading(index) => self.tree.headings[index].title.clone(),
-                Subject::Unit(Unit::Group(group)) => {
-                    world.groups()[group].opening.name().into_owned()
-                }
-                Subject::Unit(Unit::Item(place)) => {
-                    let item = &world.entries()[place].item;
-                    let (text, detail) = self.wording.of_item(item);
-                    format!(
-                        "{} {text} {detail} {}",
-                        item.title(),
-                        String::from_utf8_lossy(item.line())
-                    )
-                }
-            };
-            text.to_lowercase().contains(&needle)
-        })
+        self.tree
+            .found(|node| self.searched[node].contains(&needle))
+    }
+
+    fn words_of(&self, world: &World, node: &Node) -> String {
+        match node.subject {
+            Subject::Heading(index) => self.tree.headings[index].title.clone(),
+            Subject::Unit(Unit::Group(group)) => world.groups()[group].opening.name().into_owned(),
+            Subject::Unit(Unit::Item(place)) => {
+                let item = &world.entries()[place].item;
+                let (text, detail) = self.wording.of_item(item);
+                let line = String::from_utf8_lossy(item.line());
+                format!("{} {text} {detail} {line}", item.title())
+            }
+        }
     }
 }

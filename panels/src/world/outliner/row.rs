@@ -176,7 +176,8 @@ impl Outliner {
     fn select(&self, ui: &Ui, view: &mut View<'_>, listed: Listed<'_>, node: &Node) {
         let entries = listed.world.entries();
         let Subject::Unit(Unit::Item(place)) = node.subject else {
-            return organising::click_all(ui, view, listed.file, &entries[node.places.clone()]);
+            let ids = entries[node.places.clone()].iter().map(|entry| entry.id);
+            return organising::click_all(ui, view, listed.file, ids);
         };
         let items = listed
             .shown

@@ -38,9 +38,15 @@ enum Break {
     Heading(usize),
 }
 
-fn key_of(name: &str, first: Option<&Entry>, depth: usize) -> u64 {
+fn key_of(subject: Subject, name: &str, first: Option<&Entry>, depth: usize) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (name, first.map(|entry| entry.id), depth).hash(&mut hasher);
+    (
+        std::mem::discriminant(&subject),
+        name,
+        first.map(|entry| entry.id),
+        depth,
+    )
+        .hash(&mut hasher);
     hasher.finish()
 }
 
@@ -78,7 +84,7 @@ impl Tree {
                 depth,
                 parent,
                 places,
-                key: key_of(name, world.entries().get(place), depth),
+                key: key_of(subject, name, world.entries().get(place), depth),
             };
             match next {
                 Break::Open(index) => {
@@ -149,10 +155,10 @@ impl Tree {
     }
 
     /// The nodes that match, with all that is inside them and the nodes round them.
-    pub fn found(&self, matches: impl Fn(&Node) -> bool) -> Vec<usize> {
+    pub fn found(&self, matches: impl Fn(usize) -> bool) -> Vec<usize> {
         let mut is_found = vec![false; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate() {
-            is_found[index] = node.parent.is_some_and(|parent| is_found[parent]) || matches(node);
+            is_found[index] = node.parent.is_some_and(|parent| is_found[parent]) || matches(index);
         }
         for (index, node) in self.nodes.iter().enumerate().rev() {
             if let Some(parent) = node.parent {

@@ -83,7 +83,10 @@ impl Wording {
 
     fn name_of(&self, picture: Picture) -> Option<String> {
         match picture {
-            Picture::Slot(slot) => self.tiles.get(slot.checked_sub(1)?).cloned(),
+            Picture::Slot(slot) => {
+                let tile = self.tiles.get(slot.checked_sub(1)?).cloned();
+                tile.or_else(|| (!self.tiles.is_empty()).then(|| format!("no tile {slot}")))
+            }
             Picture::Material(name) => Some(name),
             Picture::Path(path) => Some(
                 path.rsplit(['/', '\\'])
