@@ -1,4 +1,5 @@
 fn main() {
     // `include_dir!` does not tell Cargo which files it embeds.
     println!("cargo::rerun-if-changed=../GameData");
+    println!("cargo::rerun-if-changed=tileset");
 }

@@ -9,7 +9,7 @@ pub use crate::project::{Clash, Direction, Edit, Files, PreparedEdit, Project};
 pub use crate::schema::{Fix, Problem, Rule, Severity};
 
 pub mod alike {
-    pub use crate::values::alike::{counterparts, resolve, set_on_peers};
+    pub use crate::values::alike::{counterparts, preview_typed, resolve, set_on_peers};
 }
 
 pub mod asset {
@@ -68,6 +68,11 @@ pub mod inspect {
 
 pub mod job {
     pub use crate::base::job::{Job, Progress, contain};
+}
+
+pub mod library {
+    pub use crate::campaign::library::{Shelf, check_folder, import, move_to, new_folder};
+    pub use crate::project::disk::Incoming;
 }
 
 pub mod material {
@@ -181,6 +186,19 @@ pub mod ozone {
         pub use crate::world::textures::Textures;
     }
 
+    pub mod surfacing {
+        pub use crate::world::alignment::Mapping;
+        pub use crate::world::painter::{Paint, Treated, Treatment, treat};
+        pub use crate::world::pictures::picture_for;
+        pub use crate::world::replacing::{Replacement, showing};
+    }
+
+    pub mod tileset {
+        pub use crate::campaign::tileset::{
+            add_copy, bare_name, remove, rename, reorder, replace, start,
+        };
+    }
+
     pub mod terrain {
         pub use crate::world::terrain::{Terrain, brightness};
     }
@@ -239,7 +257,8 @@ pub mod space {
 }
 
 pub mod starter {
-    pub use crate::project::starter::{empty, game};
+    pub use crate::campaign::new_world::empty;
+    pub use crate::project::starter::game;
 }
 
 pub mod text {

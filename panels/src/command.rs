@@ -15,13 +15,14 @@ pub enum Menu {
     Campaign,
     World,
     Build,
+    Surface,
     Organise,
     Play,
     Help,
 }
 
 impl Menu {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::File,
         Self::Edit,
         Self::View,
@@ -29,6 +30,7 @@ impl Menu {
         Self::Campaign,
         Self::World,
         Self::Build,
+        Self::Surface,
         Self::Organise,
         Self::Play,
         Self::Help,
@@ -39,7 +41,9 @@ impl Menu {
         match self {
             Self::Monster => workspace == Workspace::Monster,
             Self::Campaign => workspace == Workspace::Campaign,
-            Self::World | Self::Build | Self::Organise => workspace == Workspace::World,
+            Self::World | Self::Build | Self::Surface | Self::Organise => {
+                workspace == Workspace::World
+            }
             Self::Play => workspace != Workspace::Monster,
             _ => true,
         }
@@ -97,6 +101,7 @@ commands! {
         1 NewDef "New def or world…" FILE_PLUS [CTRL_SHIFT N]
         1 NewMonster "New monster…" SKULL []
         1 Import "Import a model…" DOWNLOAD_SIMPLE [CTRL I]
+        1 ImportAssets "Import an asset…" TRAY_ARROW_DOWN []
         1 ProjectSettings "Project settings" GEAR []
         2 Save "Save" FLOPPY_DISK [CTRL S]
         2 SaveAs "Save as…" FLOPPY_DISK_BACK []
@@ -236,6 +241,22 @@ commands! {
         2 Lock "Lock or unlock" LOCK_SIMPLE [CTRL L]
         2 UnlockAll "Unlock all" LOCK_SIMPLE_OPEN [CTRL_SHIFT L]
     }
+    Surface {
+        0 Eyedropper "Pick a texture from a face" EYEDROPPER [NONE I]
+        0 ReplaceTexture "Replace a texture everywhere…" SWAP [CTRL R]
+        0 StartTileset "Add the starting tiles" SQUARES_FOUR []
+        1 PaintSelection "Paint the selection" PAINT_BUCKET [SHIFT P]
+        2 AlignTexture "Align the texture" GRID_FOUR [SHIFT T]
+        2 AlignEveryFace "Align the texture on every face" CUBE []
+        2 AlignMainFace "Align the texture on the main face only" SQUARE []
+        2 FitTexture "Fit the texture" FRAME_CORNERS [SHIFT F]
+        3 LargerTexture "Larger texture" MAGNIFYING_GLASS_PLUS [NONE Equals]
+        3 SmallerTexture "Smaller texture" MAGNIFYING_GLASS_MINUS [NONE Minus]
+        3 TextureLeft "Nudge the texture left" ARROW_LEFT [SHIFT ArrowLeft]
+        3 TextureRight "Nudge the texture right" ARROW_RIGHT [SHIFT ArrowRight]
+        3 TextureUp "Nudge the texture up" ARROW_UP [SHIFT ArrowUp]
+        3 TextureDown "Nudge the texture down" ARROW_DOWN [SHIFT ArrowDown]
+    }
     Play {
         0 Playtest "Play from the start" PLAY [NONE F5]
         0 PlayFromCamera "Play from the camera" PERSON_SIMPLE_WALK [CTRL F5]
@@ -354,6 +375,7 @@ impl Command {
             _ if menu == Menu::Build => is_world && (has_items || group < 2),
             Self::ShowAll | Self::UnlockAll => is_world,
             _ if menu == Menu::Organise => is_world && has_items,
+            _ if menu == Menu::Surface => is_world && (has_items || group == 0),
             _ if menu == Menu::Monster => is_monster,
             _ => menu.shows_in(state.workspace),
         }
@@ -364,7 +386,10 @@ impl Command {
         match self {
             Self::WorldLights | Self::GradeColours | Self::MarksInPlay => false,
             Self::Frame | Self::Deselect | Self::Cut | Self::Copy | Self::Paste => true,
-            _ => matches!(self.place().0, Menu::World | Menu::Build | Menu::Organise),
+            _ => matches!(
+                self.place().0,
+                Menu::World | Menu::Build | Menu::Surface | Menu::Organise
+            ),
         }
     }
 

@@ -3,6 +3,8 @@
 //! another panel.
 
 mod action;
+mod asset_chooser;
+mod asset_list;
 mod changes;
 mod command;
 mod documents;
@@ -23,8 +25,10 @@ mod playtest;
 mod problems;
 mod project_tree;
 mod rehearsal;
+mod replace_texture;
 mod source;
 mod state;
+mod surfacing;
 mod tabs;
 pub mod theme;
 mod thumbnails;

@@ -3,7 +3,7 @@
 use ozforge_core::{Target, job, settings};
 
 use crate::documents::Documents;
-use crate::state::{Change, DocumentTab};
+use crate::state::{Change, DocumentTab, PaintChange};
 use crate::tabs::SidePanels;
 use crate::{Command, View, fix_all, monster, naming, playtest, world};
 
@@ -26,6 +26,7 @@ struct Tabless {
     naming: naming::Naming,
     group_dialog: world::GroupDialog,
     fix_all: fix_all::FixAll,
+    replace_texture: crate::replace_texture::ReplaceTexture,
 }
 
 impl Panels {
@@ -68,6 +69,7 @@ impl Panels {
             self.tabless = Tabless::default();
             view.refuse(fault);
             view.change(Change::EndImport);
+            view.change(Change::Paints(PaintChange::OfferToReplace(None)));
             view.change(Change::OfferFixes(None));
         }
     }
@@ -90,5 +92,6 @@ impl Tabless {
         self.naming.show(ctx, view);
         self.group_dialog.show(ctx, view);
         self.fix_all.show(ctx, view);
+        self.replace_texture.show(ctx, view);
     }
 }

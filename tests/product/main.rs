@@ -33,6 +33,7 @@ mod renaming_everything;
 mod rendering;
 mod sounds;
 mod source;
+mod surfaces;
 mod window;
 mod world_assets;
 mod world_handling;

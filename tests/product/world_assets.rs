@@ -45,7 +45,7 @@ fn a_model_is_dragged_in_and_gets_a_collision_box() {
 
 #[test]
 fn a_texture_is_clicked_onto_a_brush_and_onto_one_face() {
-    let scratch = pit(FLOOR);
+    let scratch = pit("add box 0 0 -0.5 40 1 40 0\n");
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
     editor.click("Assets tab");
     editor.click("Asset b.png");
@@ -55,7 +55,7 @@ fn a_texture_is_clicked_onto_a_brush_and_onto_one_face() {
     editor.save();
     assert_eq!(
         scratch.read(PIT),
-        "add box 0 0 -1 40 2 40 0 2 facepy_tex=GameData/blue.jpg\n"
+        "add box 0 0 -0.5 40 1 40 0 2 uvScaleU=0.625 uvScaleV=0.625 uvOffsetU=0 uvOffsetV=0 facepy_tex=GameData/blue.jpg\n"
     );
 }
 

@@ -171,7 +171,7 @@ fn a_click_selects_a_brush_and_the_selection_is_duplicated_and_deleted() {
     let (removed, added) = changed_by(|editor| {
         let floor = spot(editor, "B").lerp(spot(editor, "C"), 0.5);
         editor.click_at(floor);
-        assert_eq!(editor.find("Size W").value, "40");
+        assert_eq!(editor.find("Size X").value, "40");
         editor.click("Pickup A icon");
         editor.shortcut(Modifiers::COMMAND, Key::D);
         editor.click("Pickup B icon");

@@ -74,6 +74,9 @@ impl Draft {
                     None => text.into(),
                 };
                 alike::set_on_peers(edit, *target, peers, key, Some(text))?;
+                if alike::sizes_a_line(edit, *target, key) {
+                    return alike::preview_typed(edit, *target, key, Some(&value))?.commit(edit);
+                }
                 refactor::set_or_rename(edit, *target, key, &value)
             }
             DraftSlot::NewKey { key } => {

@@ -1,12 +1,15 @@
 //! The campaign as a whole: its sectors in order, and the missions in each.
 
 pub(crate) mod draft;
+pub(crate) mod library;
 mod new_items;
+pub(crate) mod new_world;
 pub(crate) mod painting;
 pub(crate) mod placing;
 pub(crate) mod portals;
 pub(crate) mod refactor;
 pub mod structure;
+pub(crate) mod tileset;
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,5 +1,7 @@
 //! The line that a new item of each kind starts as.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 
 use crate::base::naming::unused_name;
@@ -124,6 +126,9 @@ pub fn new_item(
             item = item.with(&property.key, Some(value.as_deref().unwrap_or("unchosen")))?;
         }
     }
+    if kind == Kind::Zone {
+        item = item.with(line_key::NAME.name(), Some(&free_zone_name(files, file)?))?;
+    }
     if let Some(target) = item.get(line_key::WORLD) {
         let eye = start_eye(files, &target).to_array().map(shortest).join(",");
         item = item.with(line_key::SPAWN.name(), Some(&eye))?;
@@ -139,6 +144,19 @@ pub fn new_item(
         let foot = place.centre().with_z(place.min.z).map(tidy);
         item.moved(foot)
     }
+}
+
+/// A zone with no name is an error, and one with a def's name would run that def.
+fn free_zone_name(files: &Files, file: FileId) -> Result<String, Refusal> {
+    let document = files.require(file)?;
+    let zones = document
+        .world()
+        .into_iter()
+        .flat_map(|it| it.of_kind(Kind::Zone));
+    let taken: HashSet<_> = zones.filter_map(|zone| zone.item.name()).collect();
+    let is_taken =
+        |name: &str| taken.contains(name) || files.index().any_def(name, document).is_some();
+    Ok(unused_name("Zone", "_", is_taken))
 }
 
 /// A path node gets a free name. Anything else gets the chosen name, a likely one, or the first that fits.

@@ -1,12 +1,10 @@
 //! Puts a picture or a material on a world's line.
 
 use crate::base::{FileId, Refusal, Target};
-use crate::format::ozone::line_key;
-use crate::format::ozone::scan::FACES;
 use crate::project::Edit;
 use crate::refuse;
-use crate::values::properties;
-use crate::world::{ops, texturing};
+use crate::world::ops;
+use crate::world::painter::{Paint, Treatment, treat};
 
 /// `asset` is a picture or a material. `face` is one of a box's, or `None` for the whole line.
 pub fn paint(
@@ -18,23 +16,7 @@ pub fn paint(
     let Some(id) = target.item else {
         refuse!("point at a brush")
     };
-    let world = edit.require(target.file)?.clone();
-    let item = &ops::entry_of(&world, id)?.item;
-    let key = match face.and_then(|face| FACES.get(face)) {
-        Some(face) => format!("face{face}_{}", line_key::MATERIAL.name()),
-        None => line_key::MATERIAL.name().to_owned(),
-    };
-
-    let asset_document = edit.require(asset)?.clone();
-    if asset_document.material().is_none() {
-        // A material would hide the picture.
-        if item.is_written(&key) {
-            properties::set(edit, target, &key, None)?;
-        }
-        return texturing::paint(edit, target, face, asset);
-    }
-    if item.slot(&key).is_none() {
-        refuse!("{} has no material", item.title());
-    }
-    properties::set(edit, target, &key, Some(asset_document.title()))
+    let treatment = Treatment::Paint(Paint::of(asset), face);
+    let treated = treat(edit, target.file, &[id], treatment)?;
+    ops::replace(edit, target.file, &treated.lines)
 }

@@ -1,6 +1,7 @@
 //! Creating defs and worlds in their conventional folders, and arranging missions.
 
-use super::{Campaign, portals};
+use super::{Campaign, new_world, portals};
+use crate::base::naming::unused_name;
 use crate::base::path::check_file_name;
 use crate::base::{FileId, FilePath, Refusal, Target};
 use crate::format::ozls::{Def, check_name, def_key};
@@ -13,18 +14,6 @@ use crate::schema::names::MAX_OBJECTIVE_BYTES;
 use crate::schema::{DefType, NameKind, Namespace, folders};
 use crate::values::properties;
 use crate::world::ops;
-
-const NEW_WORLD: &str = "levelinfo 9 8 5 0 10 50 0
-playerstart 0 8 0 0
-
-add box 0 0 -0.5 40 1 40 0
-add box 0 -20.5 2 42 6 1 0
-add box 0 20.5 2 42 6 1 0
-add box -20.5 0 2 1 6 40 0
-add box 20.5 0 2 1 6 40 0
-
-light directional 20 -30 40 255 244 224 1
-";
 
 const NEW_OBJECTIVE_BODY: &str = "    stats {
         type = kill
@@ -220,11 +209,35 @@ fn append_mission(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {
     insert_mission(edit, name, last_mission, last_sector.and_then(|it| it.file))
 }
 
-/// Creates a walled floor with a sun and a player start, and selects it.
+/// Creates a walled yard with a tileset, a sky, light and a player start, and selects it.
 pub fn create_world(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {
     check_new_name(edit, Namespace::World, None, None, name)?;
-    let path = format!("{}/{}", folders::world(name), folders::WORLD_FILE);
-    create_selected(edit, &path, NEW_WORLD)
+    let is_taken = |def: &str| !edit.index().definitions(Namespace::Def, def).is_empty();
+    let sky_def = unused_name(&format!("{name}_Sky"), "_", is_taken);
+    check_file_name(&format!("{sky_def}.ozls"))?;
+    let folder = folders::world(name);
+    let path = FilePath::named(&folder, folders::WORLD_FILE)?;
+
+    // A folder that has pictures already keeps them as its tileset.
+    let tiles = format!("{folder}/{}/", folders::TILESET);
+    let has_tiles = edit.under(&tiles).next().is_some();
+    let mut world = None;
+    let own = new_world::own_files(name, &sky_def, edit.settings().texture_size);
+    for (new, bytes) in own.into_iter().chain(new_world::shared_files()) {
+        let is_there = edit.find_in_any_case(new.as_str()).is_some()
+            || has_tiles && new.as_str().starts_with(&tiles);
+        if new == path {
+            world = Some(edit.create(new, &bytes)?);
+        } else if !is_there {
+            edit.create(new, &bytes)?;
+        }
+    }
+
+    let Some(world) = world else {
+        refuse!("{path} could not be made")
+    };
+    edit.select([Target::file(world)]);
+    Ok(world)
 }
 
 pub fn create_npc(edit: &mut Edit<'_>, name: &str) -> Result<FileId, Refusal> {

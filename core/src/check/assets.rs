@@ -62,7 +62,7 @@ fn references(context: &mut Context<'_>) {
             let problem = missing(context, reference);
             let allowed = allowed.get_or_insert_with(|| allow_list(context));
             let may_be_missing = places(document, name).iter().any(|it| allowed.contains(it));
-            // A fix means that the file is there in another case, which the list does not excuse.
+            // A fix means that the file is there under another spelling, which the list does not excuse.
             if problem.fix.is_some() || !may_be_missing {
                 context.report(problem);
             }
@@ -163,6 +163,13 @@ fn rule_for(context: &Context<'_>, reference: &Reference) -> &'static Rule {
 fn missing(context: &Context<'_>, reference: &Reference) -> Problem {
     let name = &reference.name;
     let rule = rule_for(context, reference);
+    if let Some(path) = in_this_project(context, name) {
+        let message = format!("`{name}` is a path on one machine; in the project it is `{path}`");
+        let splice = Splice::replace(reference.span.clone(), path);
+        return reference
+            .problem(rule, message)
+            .fixed_by_splices("Make the path relative", vec![splice]);
+    }
     let Some(actual) = in_actual_case(context, name) else {
         return reference.problem(rule, format!("there is no file `{name}`"));
     };
@@ -172,6 +179,26 @@ fn missing(context: &Context<'_>, reference: &Reference) -> Problem {
     reference
         .problem(rule, message)
         .fixed_by_splices("Match the file's case", vec![splice])
+}
+
+/// For an absolute path, the file with the same path from `GameData` on, or else the only one of its name.
+fn in_this_project<'a>(context: &Context<'a>, written: &str) -> Option<&'a str> {
+    let path = written.replace('\\', "/");
+    if !path.starts_with('/') && path.get(1..2) != Some(":") {
+        return None;
+    }
+    let files = context.catalogue();
+    let game_data = format!("/{}/", folders::GAME_DATA.to_ascii_lowercase());
+    let by_path = path.to_ascii_lowercase().rfind(&game_data);
+    let by_path = by_path.and_then(|slash| files.find_in_any_case(&path[slash + 1..]));
+    let by_name = || {
+        let mut namesakes = files.named(path.rsplit('/').next()?);
+        let (_, only) = namesakes.next()?;
+        namesakes.next().is_none().then_some(only)
+    };
+    let found = by_path.or_else(by_name)?.as_str();
+    // A space would end the value, unless it was written so as to hold one.
+    (!found.contains(' ') || written.contains(' ')).then_some(found)
 }
 
 /// `written` in the case of the file that it would lead to if case did not count.

@@ -367,8 +367,12 @@ impl Document {
             | Content::Foreign(_)
             | Content::FolderLink => {
                 let is_world_file = self.path.file_name() == folders::WORLD_FILE;
-                if is_world_file {
-                    self.path.world_folder()
+                if is_world_file && self.path.world_folder().is_some() {
+                    // A world may lie in a folder of worlds.
+                    let own_folder = self.path.folder().rsplit('/').next();
+                    own_folder
+                        .filter(|_| !self.path.is_packed())
+                        .or(self.path.world_folder())
                 } else {
                     None
                 }

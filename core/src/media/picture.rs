@@ -49,6 +49,18 @@ pub(crate) fn decode(bytes: &[u8], side: u32) -> Result<Pixels, Refusal> {
     Ok(square.into_rgba8().as_chunks().0.into())
 }
 
+/// The same picture as a PNG, which is all that a tileset takes.
+pub(crate) fn as_png(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
+    let picture = read(bytes)?;
+    if image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::Png) {
+        return Ok(bytes.to_vec());
+    }
+    let mut png = Cursor::new(Vec::new());
+    let written = picture.write_to(&mut png, ImageFormat::Png);
+    written.map_err(|error| Refusal(error.to_string()))?;
+    Ok(png.into_inner())
+}
+
 /// The pixel nearest to `uv`; the picture repeats.
 pub fn pixel_at(pixels: &[[u8; 4]], uv: glam::Vec2) -> [u8; 4] {
     let side = pixels.len().isqrt();

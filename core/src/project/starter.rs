@@ -33,8 +33,13 @@ pub fn game() -> Vec<(FilePath, Vec<u8>)> {
     files
 }
 
-/// The least that the game can play: one mission, with one coin to collect.
-pub fn empty() -> Vec<(FilePath, Vec<u8>)> {
+/// One file of the starter game, by its path under `GameData`.
+pub(crate) fn file_at(path: &str) -> Option<(FilePath, Vec<u8>)> {
+    file(Path::new(path), GAME_DATA.get_file(path)?.contents())
+}
+
+/// The defs of a game whose one mission, in the world `Mission_01`, is to collect a coin.
+pub(crate) fn defs_of_one_mission() -> Vec<(FilePath, Vec<u8>)> {
     let def = |name: &str, def_type: &str, stats: &[&str]| {
         let stats: String = stats
             .iter()
@@ -48,10 +53,6 @@ pub fn empty() -> Vec<(FilePath, Vec<u8>)> {
         "mode = campaign",
         "objectives = Objective_FindCoin",
     ];
-    let world = "add box 0 0 -0.5 32 1 32 0\n\
-                 light directional 20 -30 40 255 244 224 1\n\
-                 playerstart 0 8 0 0\n\
-                 pickup Coin 0 -6 1\n";
     [
         (
             "Game/NewGame/NewGame.ozls",
@@ -85,7 +86,6 @@ pub fn empty() -> Vec<(FilePath, Vec<u8>)> {
                 &["type = collect", "target = Coin", "count = 1"],
             ),
         ),
-        ("Worlds/Mission_01/World.ozone", world.to_owned()),
     ]
     .iter()
     .filter_map(|(path, text)| file(Path::new(path), text.as_bytes()))

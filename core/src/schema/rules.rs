@@ -116,6 +116,7 @@ rules! {
     TURNED_COLLISION "turned-collision" Warning "Players bump into thin air beside the brush."
     SOLID_PLANE "solid-plane" Warning "The plane collides as a block."
     ZERO_SIZE "zero-size" Warning "The brush is flat but still solid."
+    REPEATED_LINE "repeated-line" Warning "The game makes both, so a surface flickers or a thing counts twice."
     FLICKERING_TOPS "flickering-tops" Warning "The two surfaces flicker."
     LOW_HEADROOM "low-headroom" Warning "A player who jumps there jams."
     SLOT_BEYOND_TILESET "slot-beyond-tileset" Warning "The brush gets the default look."

@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use glam::Vec3;
+
+use super::preview::{Pending, Preview};
 use super::properties;
 use crate::base::{FileId, ItemId, Refusal, Target, number};
-use crate::format::ozone::Item;
+use crate::format::ozone::{Item, line_key};
 use crate::format::pawn_key;
 use crate::project::{Edit, Files};
 use crate::refuse;
@@ -55,6 +58,50 @@ fn adjusted(old: &str, typed: &str) -> Result<String, Refusal> {
     }
     // Six decimals hide rounding error, and adding 0 turns -0 into 0.
     Ok(((new * 1e6).round() / 1e6 + 0.0).to_string())
+}
+
+fn is_size(key: &str) -> bool {
+    key == line_key::SIZE.name() || key == line_key::HEIGHT.name()
+}
+
+/// The line with a value that was typed in the inspector. A brush that grows or shrinks keeps its base.
+fn typed_on(item: &Item, key: &str, value: Option<&str>) -> Result<Item, Refusal> {
+    let mut changed = item.with(key, value)?;
+    if let (Some(old), Some(new)) = (item.brush(), changed.brush())
+        && is_size(key)
+    {
+        let rise = number::tidy(old.bounds().min.z - new.bounds().min.z);
+        if rise != 0.0 {
+            changed = changed.moved(Vec3::Z * rise)?;
+        }
+    }
+    ops::after_setting(key, item, changed)
+}
+
+/// Like [`properties::preview`], for a value that was typed in the inspector.
+pub fn preview_typed(
+    files: &Files,
+    target: Target,
+    key: &str,
+    value: Option<&str>,
+) -> Result<Preview, Refusal> {
+    let mut preview = properties::preview(files, target, key, value)?;
+    let world = files.require(target.file)?.world();
+    if let Some(entry) = target.item.and_then(|id| world?.entry(id))
+        && is_size(key)
+    {
+        let typed = typed_on(&entry.item, key, value)?;
+        preview.change = Pending::Items(vec![(entry.id, Arc::new(typed))]);
+    }
+    Ok(preview)
+}
+
+/// Whether `key` is a size of a world's line, which [`preview_typed`] sets in its own way.
+pub(crate) fn sizes_a_line(files: &Files, target: Target, key: &str) -> bool {
+    is_size(key)
+        && files
+            .get(target.file)
+            .is_some_and(|it| it.world().is_some())
 }
 
 /// Gives each of `peers` what was typed for the `leader`'s property, or removes the key for `None`.
@@ -116,7 +163,7 @@ fn set_on_lines(
         let value = typed
             .map(|typed| value_for(&own, leading, typed))
             .transpose()?;
-        changed.push((id, Arc::new(item.with(&own.key, value.as_deref())?)));
+        changed.push((id, Arc::new(typed_on(item, &own.key, value.as_deref())?)));
     }
     ops::replace(edit, file, &changed)
 }

@@ -11,6 +11,7 @@ use crate::base::Refusal;
 use crate::base::number::{shortest, tidy};
 use crate::format::ozone::scan::FACES;
 use crate::format::ozone::{Item, line_key};
+use crate::refuse;
 use crate::schema::key::{Key, Number};
 
 const UV_KEYS: [Key<Item, Number>; 4] = [
@@ -29,6 +30,9 @@ const SAME_VALUE: f32 = 2e-4;
 /// A texture that is this share too large or too small passes as right.
 const SAME_SIZE: f32 = 0.02;
 
+/// Past these scales a texture is one colour or noise, and its numbers lose their meaning.
+const SCALES: std::ops::RangeInclusive<f32> = 2e-4..=2e3;
+
 /// Which faces of a box get the texture exactly right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {
@@ -41,7 +45,7 @@ pub enum Coverage {
 
 /// How a texture lies on a plane of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Mapping {
+pub struct Mapping {
     /// World units to a repeat.
     tile: Vec2,
     /// In repeats, at the world's origin.
@@ -49,7 +53,11 @@ pub(super) struct Mapping {
 }
 
 impl Mapping {
-    pub fn square(tile: f32) -> Self {
+    pub(super) fn tile(self) -> Vec2 {
+        self.tile.abs()
+    }
+
+    pub(super) fn square(tile: f32) -> Self {
         Self {
             tile: Vec2::splat(tile),
             shift: Vec2::ZERO,
@@ -243,6 +251,85 @@ impl Item {
         };
         self.with_uv(line_key::UV_SCALE_U.name(), scale.x)?
             .with_uv(line_key::UV_SCALE_V.name(), scale.y)
+    }
+
+    pub(super) fn has_uv_values(&self) -> bool {
+        let is_written = |key: &Key<Self, Number>| self.is_written(key.name());
+        UV_KEYS.iter().any(is_written) || (0..6).any(|face| self.has_own_uv(face))
+    }
+
+    /// How the texture lies on a face of a box, or on its main face. `None` if nothing was ever set.
+    pub(super) fn mapping_on(&self, face: Option<usize>) -> Option<Mapping> {
+        let layout = self.layout().filter(|_| self.has_uv_values())?;
+        // A thin edge of an aligned box is squeezed, which nobody means to copy.
+        let unpinned = || Some(self.mappings()?[face?]).filter(|_| !self.is_texture_pinned());
+        let own = face.and_then(|face| *layout.exact.get(face)?);
+        own.or_else(unpinned).or(Some(layout.base))
+    }
+
+    /// The mapping that a face of an aligned box should have, unless it has one of its own.
+    pub(super) fn mapping_for_face(&self, face: usize) -> Option<Mapping> {
+        let is_open = self.is_texture_pinned() && !self.has_own_uv(face);
+        self.mapping_on(None).filter(|_| is_open)
+    }
+
+    /// Any other shape than a box takes only the mapping's size.
+    pub(super) fn with_mapping(
+        &self,
+        mapping: Mapping,
+        coverage: Coverage,
+    ) -> Result<Self, Refusal> {
+        match self.brush().as_ref().and_then(faces_of) {
+            Some(_) => self.with_layout(&Layout::of(mapping), coverage),
+            None => self.aligned(mapping.tile().x, coverage),
+        }
+    }
+
+    pub(super) fn with_face_mapping(&self, face: usize, mapping: Mapping) -> Result<Self, Refusal> {
+        let faces = self.brush().as_ref().and_then(faces_of);
+        let Some(own) = faces.and_then(|faces| Some(faces.get(face)?.values_for(mapping))) else {
+            return Ok(self.clone());
+        };
+        let shared = UV_KEYS.map(|key| self.get(key));
+        self.clone().with_face_values(face, own, shared)
+    }
+
+    /// With the texture `factor` times as large. A pinned one stays in line with its neighbours.
+    pub(super) fn with_texture_scaled(&self, factor: f32) -> Result<Self, Refusal> {
+        let scale_keys = [line_key::UV_SCALE_U, line_key::UV_SCALE_V];
+        if !scale_keys
+            .iter()
+            .all(|&key| SCALES.contains(&(self.get(key) / factor).abs()))
+        {
+            refuse!("the texture cannot be scaled any further");
+        }
+        if let Some(layout) = self.layout().filter(|_| self.is_texture_pinned()) {
+            let scaled = |mapping: Mapping| Mapping {
+                tile: mapping.tile * factor,
+                ..mapping
+            };
+            let has_own_uv = layout.exact.iter().any(Option::is_some);
+            let coverage = if has_own_uv {
+                Coverage::BroadFaces
+            } else {
+                Coverage::MainFace
+            };
+            let layout = Layout {
+                base: scaled(layout.base),
+                exact: layout.exact.map(|it| it.map(scaled)),
+            };
+            return self.with_layout(&layout, coverage);
+        }
+
+        let mut item = self.clone();
+        for key in scale_keys {
+            let own_keys = (0..6).map(|face| face_key(face, key));
+            let own_keys = own_keys.filter(|it| self.is_written(it));
+            for name in own_keys.chain([key.name().to_owned()]) {
+                item = item.with_uv(&name, self.number(&name) / factor)?;
+            }
+        }
+        Ok(item)
     }
 
     /// With exactly one repeat on each face. That texture goes where the brush goes.

@@ -127,6 +127,26 @@ pub(super) fn spare_per_face(world: &World) -> usize {
     (spare_calls / CALLS_PER_FACE_BRUSH).min(MAX_PER_FACE.saturating_sub(per_face)) as usize
 }
 
+/// Whether these new lines add draw calls, and leave the world with too many, or too many per-face brushes.
+pub(super) fn would_overspend(world: &World, lines: &[(ItemId, std::sync::Arc<Item>)]) -> bool {
+    let mut added = 0.0;
+    for (id, item) in lines {
+        added += draw_calls(item) - world.entry(*id).map_or(0.0, |old| draw_calls(&old.item));
+    }
+    if added <= 0.0 {
+        return false;
+    }
+
+    let mut calls = added as u64;
+    let mut per_face = calls / (CALLS_PER_FACE_BRUSH - 1);
+    for entry in world.entries() {
+        let own_calls = draw_calls(&entry.item) as u64;
+        calls += own_calls;
+        per_face += u64::from(own_calls > 1);
+    }
+    calls > MAX_DRAW_CALLS || per_face > MAX_PER_FACE
+}
+
 /// Whether this kwarg makes the engine draw each face of the brush by itself.
 fn splits_faces(item: &Item, kwarg: &Kwarg) -> bool {
     let key = kwarg.field.field.key;

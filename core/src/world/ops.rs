@@ -59,6 +59,12 @@ pub fn replace(
     if items.iter().any(|(id, new)| is_zone(new) || was_zone(*id)) {
         zones::keep_names(edit, file, world)?;
     }
+    if items
+        .iter()
+        .any(|(_, new)| new.kind() == Some(Kind::PlayerStart))
+    {
+        super::arrivals::follow_start(edit, file, world)?;
+    }
     Ok(())
 }
 
@@ -75,16 +81,18 @@ pub(crate) fn with_value(
             path_nodes::renamed(world_of(document)?, entry, name)
         }
         _ => {
-            let changed = entry.item.with(key, value)?;
-            // A turn takes the texture along.
-            let is_turn = key == line_key::ROT.name();
-            let changed = if is_turn {
-                changed
-            } else {
-                changed.keeping_texture_of(&entry.item)?
-            };
+            let changed = after_setting(key, &entry.item, entry.item.with(key, value)?)?;
             Ok(vec![(id, Arc::new(changed))])
         }
+    }
+}
+
+/// `changed`, with a pinned texture where `old` had it. A turn takes the texture along.
+pub(crate) fn after_setting(key: &str, old: &Item, changed: Item) -> Result<Item, Refusal> {
+    if key == line_key::ROT.name() {
+        Ok(changed)
+    } else {
+        changed.keeping_texture_of(old)
     }
 }
 
@@ -131,7 +139,7 @@ pub fn set_alike(
         } else {
             item.with(key, value)?
         };
-        changed.push((id, Arc::new(alike)));
+        changed.push((id, Arc::new(after_setting(key, item, alike)?)));
     }
     replace(edit, leader.file, &changed)
 }

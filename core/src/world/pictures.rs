@@ -63,6 +63,16 @@ impl<'a> Palette<'a> {
     }
 }
 
+/// How a line of `world` names a picture or a material.
+pub fn picture_for(files: &Files, world: &Document, asset: FileId) -> Option<Picture> {
+    let document = files.get(asset)?;
+    if document.material().is_some() {
+        return Some(Picture::Material(document.title().to_owned()));
+    }
+    let Spelling { slot, path } = Palette::of(files, world).spell(asset)?;
+    Some(slot.map_or(Picture::Path(path), Picture::Slot))
+}
+
 /// Whether the two files hold the same bytes.
 pub(crate) fn are_copies(files: &Files, one: FileId, other: FileId) -> bool {
     let has_same_bytes = || match (files.read(one), files.read(other)) {

@@ -16,6 +16,7 @@ mod renaming;
 mod rules;
 mod stats;
 mod structure;
+mod surfaces;
 mod traps;
 mod worlds;
 mod zones;
@@ -134,7 +135,7 @@ impl Game {
             let path = document.path().as_str().trim_start_matches("GameData/");
             (
                 path.to_owned(),
-                String::from_utf8(document.bytes().to_vec()).unwrap(),
+                String::from_utf8_lossy(document.bytes()).into_owned(),
             )
         };
         self.0.files().iter().map(entry).collect()

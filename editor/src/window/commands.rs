@@ -46,6 +46,11 @@ impl Editor {
                     Transfer::ChooseModel(PathField::default()),
                 ));
             }
+            Command::ImportAssets => {
+                self.dialog = Some(Dialog::Transfer(
+                    Transfer::ChooseAsset(PathField::default()),
+                ));
+            }
             Command::ExportToWeb => self.ask_where_to_export(),
             Command::Save => self.save(ctx, None),
             Command::SaveAs => self.ask_for_a_new_home(None),

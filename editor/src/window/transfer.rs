@@ -1,31 +1,62 @@
-//! Starts the import of a dropped model, and takes in what an import or export came to.
+//! Starts the import of dropped files, and takes in what an import or export came to.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use ozforge_core::Refusal;
+use ozforge_core::library::{self, Incoming};
+use ozforge_core::{Refusal, folders};
+use ozforge_panels::{Tab, Workspace, widgets};
 
 use super::Editor;
 use super::dialogs::{Dialog, Outcome, Transfer};
 
 impl Editor {
+    /// One glTF model becomes a monster, except in a world. All else goes to the assets.
     pub(super) fn take_dropped_file(&mut self, ctx: &egui::Context) {
-        let dropped = ctx.input(|input| {
-            input
-                .raw
-                .dropped_files
-                .first()
-                .map(|file| file.path().to_owned())
+        let dropped: Vec<_> = ctx.input(|input| {
+            let files = input.raw.dropped_files.iter();
+            files.map(|file| file.path().to_owned()).collect()
         });
-        if let Some(path) = dropped
-            && self.dialog.is_none()
-        {
-            self.dialog = Some(Dialog::Transfer(Transfer::read(ctx, path)));
+        if dropped.is_empty() || self.dialog.is_some() {
+            return;
+        }
+
+        let is_gltf = |path: &Path| {
+            let extension = path.extension().unwrap_or_default();
+            extension.eq_ignore_ascii_case("glb") || extension.eq_ignore_ascii_case("gltf")
+        };
+        let is_in_world = self.session.state.workspace == Workspace::World;
+        self.dialog = Some(Dialog::Transfer(match dropped.as_slice() {
+            [only] if is_gltf(only) && !is_in_world => Transfer::read(ctx, only.clone()),
+            _ => Transfer::read_assets(ctx, dropped),
+        }));
+    }
+
+    /// Into the folder that Assets shows, as one undo step.
+    fn import_assets(&mut self, assets: &[Incoming]) {
+        let shelf = self.session.state.paints.shelf.clone();
+        let label = format!("Import {}", widgets::counted(assets.len(), "asset"));
+        let mut paths = Vec::new();
+        let imported = self.session.edit(label, |edit| {
+            for asset in assets {
+                let file = library::import(edit, asset, &shelf)?;
+                paths.push(folders::shortened(edit.require(file)?.path().as_str()).to_owned());
+            }
+            Ok(())
+        });
+        match imported {
+            Ok(()) => {
+                self.docks.layouts.reveal(Workspace::World, Tab::Assets);
+                self.say(format!("Imported {}", paths.join(", ")));
+            }
+            Err(refusal) => self.refuse(&refusal),
         }
     }
 
     pub(super) fn finish_transfer(&mut self, result: Result<Outcome, Refusal>) {
         match result {
             Ok(Outcome::Read(source)) => self.session.state.importing = Some(Arc::new(source)),
+            Ok(Outcome::Assets(assets)) => self.import_assets(&assets),
             Ok(Outcome::Written(message)) => self.say(message),
             Err(Refusal(cause)) => {
                 self.dialog = Some(Dialog::Failure {

@@ -9,9 +9,9 @@ mod layout;
 mod legend;
 mod model;
 mod thumbnail;
+mod worlds;
 
 use egui::{Key, PointerButton, Rect, Response, Sense, Ui, Vec2};
-use egui_phosphor::regular as icon;
 use ozforge_core::{FileId, Target};
 
 use crate::theme::tokens;
@@ -52,8 +52,7 @@ impl Graph {
 
         let is_search_entered = self.toolbar(ui, view);
         let Some(bounds) = self.model.layout.bounds else {
-            let advice = "New adds a game, a campaign, sectors and missions.";
-            return widgets::empty_state(ui, icon::GRAPH, "No campaign", advice);
+            return worlds::show(ui, view);
         };
         let (rect, background) = background(ui, view);
 

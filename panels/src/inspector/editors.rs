@@ -153,11 +153,22 @@ impl Editor<'_> {
             .collect()
     }
 
+    /// Each part's place in the value, and its tag. Lines give sizes in several orders, and all show as X, Y, Z.
+    fn in_axis_order<'a>(&self, labels: &[&'a str]) -> Vec<(usize, &'a str)> {
+        let place_of = |tag| labels.iter().position(|&it| it == tag);
+        match ["W", "D", "H"].map(place_of) {
+            [Some(x), Some(y), Some(z)] if self.document.world().is_some() => {
+                vec![(x, "X"), (y, "Y"), (z, "Z")]
+            }
+            _ => labels.iter().copied().enumerate().collect(),
+        }
+    }
+
     fn vector(&self, ui: &mut Ui, labels: &[&str], step: f32, width: f32) -> Option<Input> {
         let parts = self.components();
         let width = ((width + GAP) / labels.len() as f32 - GAP).floor();
         let mut input = None;
-        for (index, &tag) in labels.iter().enumerate() {
+        for (index, tag) in self.in_axis_order(labels) {
             let label = format!("{} {tag}", self.property.label());
             let part = ValueBox {
                 label: &label,

@@ -11,6 +11,7 @@ mod objectives;
 mod request;
 mod row;
 mod sound;
+mod texture;
 
 use std::collections::HashSet;
 
@@ -39,6 +40,7 @@ pub struct Inspector {
     refused: Option<Refused>,
     new_key: new_key::NewKey,
     contents: contents::Contents,
+    textures: crate::asset_chooser::AssetChooser,
 }
 
 impl Inspector {
@@ -72,6 +74,7 @@ impl Inspector {
             self.refused = None;
             self.compared = None;
             self.properties = properties::of(view.files, target, preview);
+            put_height_last(&mut self.properties);
         }
 
         let now = Some((view.files.revision(), view.selection().len()));
@@ -126,7 +129,18 @@ impl Inspector {
                     widgets::refusal(ui, &refused.reason);
                 }
             }
+            if group.is_empty() {
+                texture::show(ui, view, target, document, &mut self.textures);
+            }
         }
+    }
+}
+
+/// A heightmap's line has its height between its two widths.
+fn put_height_last(properties: &mut [Property]) {
+    let is_pair = |pair: &[Property]| pair[0].key == "height" && pair[1].key == "sizeY";
+    if let Some(at) = properties.windows(2).position(is_pair) {
+        properties.swap(at, at + 1);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::field::Property;
-use ozforge_core::{Target, alike, properties};
+use ozforge_core::{Target, alike};
 
 use crate::View;
 use crate::widgets::Input;
@@ -55,8 +55,8 @@ impl Request {
         let value = typed
             .map(|typed| alike::resolve(property, typed))
             .transpose();
-        let outcome =
-            value.and_then(|value| properties::preview(view.files, target, &key, value.as_deref()));
+        let outcome = value
+            .and_then(|value| alike::preview_typed(view.files, target, &key, value.as_deref()));
         let refused = outcome.as_ref().err().map(|refusal| Refused {
             key: key.clone(),
             reason: refusal.to_string(),
@@ -78,7 +78,7 @@ impl Request {
                 let label = format!("Reset {}", property.label().to_lowercase());
                 view.edit(label, move |edit| {
                     alike::set_on_peers(edit, target, &peers, &key, None)?;
-                    properties::set(edit, target, &key, None)
+                    alike::preview_typed(edit, target, &key, None)?.commit(edit)
                 });
                 view.preview(None);
             }

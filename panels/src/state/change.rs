@@ -39,6 +39,7 @@ pub enum Change {
     AskOfGroup(Option<GroupRequest>),
     NoteEncounter(Encounter),
     HoldAsset(Option<FileId>),
+    Paints(super::PaintChange),
     ListUses(Target),
     /// Opens the dialog that fixes all of a rule's problems, or closes it.
     OfferFixes(Option<&'static Rule>),
@@ -98,7 +99,8 @@ impl State {
             Change::Hide(hidden) => self.document_mut(tab).hidden = hidden,
             Change::AskOfGroup(request) => self.group_request = request,
             Change::NoteEncounter(encounter) => self.document_mut(tab).encounter = encounter,
-            Change::HoldAsset(asset) => self.held_asset = asset,
+            Change::HoldAsset(asset) => self.hold_asset(files, asset),
+            Change::Paints(change) => self.change_paints(tab.file(), change),
             Change::ListUses(target) => self.uses_of = Some(target),
             Change::OfferFixes(rule) => self.fixing = rule,
             Change::EndImport => self.importing = None,

@@ -5,6 +5,7 @@ mod document;
 mod drafts;
 mod game;
 mod navigation;
+mod paints;
 mod playhead;
 mod playing;
 mod proofs;
@@ -22,6 +23,7 @@ pub(crate) use document::undecoded_model;
 pub use document::{DocumentState, DocumentTab, Encounter, Workspace};
 pub use game::{GameCamera, GameRun, GameShot};
 pub use navigation::Way;
+pub use paints::{PaintChange, Role};
 pub use playhead::{Playhead, Showing};
 pub use playing::{Playing, Steering};
 pub use proofs::{Proofs, Proved};
@@ -41,6 +43,7 @@ pub struct State {
     pub recent: Vec<FileId>,
     /// The picture, material or model that a click in a world applies.
     pub held_asset: Option<FileId>,
+    pub paints: paints::Paints,
     /// The sound that is being heard.
     pub sounding: Option<FileId>,
     /// A model that has been read, for the import dialog to take.
@@ -71,6 +74,7 @@ impl Default for State {
             trail: navigation::Trail::default(),
             recent: Vec::new(),
             held_asset: None,
+            paints: paints::Paints::default(),
             sounding: None,
             importing: None,
             playing: None,

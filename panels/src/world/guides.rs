@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use egui::{Align2, Color32, Ui};
 use glam::{Vec2, Vec3, vec3};
 use ozforge_core::Document;
-use ozforge_core::index::NameKind;
 use ozforge_core::ozone::{Item, Kind, line_key};
 use ozforge_core::settings::Player;
 use ozforge_core::space::{Bounds, to_view};
@@ -189,23 +188,8 @@ impl Stage<'_> {
 
     /// A figure wherever a portal that leads to this world lets the player out.
     pub fn paint_arrivals(&self, ui: &Ui, view: &View<'_>) {
-        let files = view.files;
-        let Some(here) = files.get(self.file).and_then(|it| it.path().world_folder()) else {
-            return;
-        };
-
-        let mentioning = files.index().mentioning(here);
-        for from in mentioning.filter_map(|file| files.get(file)) {
-            for reference in from.references() {
-                if reference.kind == NameKind::World
-                    && reference.name == here
-                    && let Some(world) = from.world()
-                    && let Some(portal) = reference.item.and_then(|id| world.entry(id))
-                    && let Some(eye) = portal.item.get(line_key::SPAWN)
-                {
-                    self.paint_arrival(ui, files.settings().player, eye, from);
-                }
-            }
+        for arrival in super::arrival::into(view.files, self.file) {
+            self.paint_arrival(ui, view.files.settings().player, arrival.eye, arrival.from);
         }
     }
 

@@ -1,14 +1,15 @@
-//! Puts an asset that was clicked in the browser, or dragged from it, into the world.
+//! Puts an asset that was clicked in the browser, or dragged from it, into the world, or takes one from it.
 
 use egui::{Align2, DragAndDrop, Pos2, Ui, vec2};
+use ozforge_core::ozone::surfacing::{Paint, Treatment};
 use ozforge_core::ozone::{Kind, placing};
 use ozforge_core::space::Bounds;
-use ozforge_core::{FileId, FilePath, Target};
+use ozforge_core::{FileId, FilePath, Refusal};
 
 use super::stage::{Stage, snapped};
-use crate::View;
-use crate::state::Change;
+use crate::state::{Change, PaintChange};
 use crate::theme::tokens;
+use crate::{View, asset_list, surfacing};
 
 /// Returns the hint to show, while there is such an asset.
 pub(super) fn handle(
@@ -18,6 +19,10 @@ pub(super) fn handle(
     grid: f32,
 ) -> Option<&'static str> {
     let dragged = DragAndDrop::payload::<FileId>(ui).map(|file| *file);
+    if view.state.paints.is_sampling && dragged.is_none() {
+        sample(ui, view, stage);
+        return Some("Click a face to take its texture · Esc cancels");
+    }
     let asset = dragged.or(view.state.held_asset)?;
     let path = view.files.get(asset)?.path().clone();
     if path.is_prefab() {
@@ -46,7 +51,7 @@ pub(super) fn handle(
     Some(if path.is_model() {
         "Put it on a floor · Esc cancels"
     } else {
-        "Click a brush to paint it, with Shift one face · Esc puts it down"
+        "Click a brush to paint it, with Shift one face · I picks another · Esc puts it down"
     })
 }
 
@@ -67,10 +72,38 @@ fn paint(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>, picture: FileId, at: P
         return;
     };
 
-    let brush = Target::item(stage.file, hit.id);
     let paints_one_face = ui.input(|input| input.modifiers.shift);
     let face = if paints_one_face { hit.face } else { None };
-    view.edit("Paint", move |edit| {
-        placing::paint(edit, brush, face, picture)
+    let latest = view.state.paints.latest.filter(|it| it.asset == picture);
+    let treatment = Treatment::Paint(latest.unwrap_or(Paint::of(picture)), face);
+    surfacing::treat(view, stage.file, &[hit.id], treatment);
+}
+
+/// Names the texture under the pointer, and takes it in hand on a click.
+fn sample(ui: &Ui, view: &mut View<'_>, stage: &Stage<'_>) {
+    let response = &stage.view3d.response;
+    let Some(at) = response.hover_pos() else {
+        return;
+    };
+    ui.set_cursor_icon(egui::CursorIcon::Crosshair);
+    let files = view.files;
+    let paint = stage.textured(at).and_then(|hit| {
+        let item = stage.scene.item(hit.id)?;
+        Paint::on(files, files.get(stage.file)?, item, hit.face)
     });
+
+    let document = paint.and_then(|paint| files.get(paint.asset));
+    let name = document.map_or("No texture", |it| asset_list::name_of(it));
+    let beside_pointer = at + vec2(16.0, 16.0);
+    let color = tokens(ui).text;
+    stage
+        .view3d
+        .tag(ui, beside_pointer, Align2::LEFT_TOP, name, color);
+
+    if response.clicked() {
+        match paint {
+            Some(paint) => view.change(Change::Paints(PaintChange::Hold(paint))),
+            None => view.refuse(Refusal("there is no texture there to take".to_owned())),
+        }
+    }
 }

@@ -4,6 +4,7 @@ mod aiming;
 mod arranging;
 mod arrays;
 mod arrival;
+mod asking;
 mod assets;
 mod budgets;
 mod building;

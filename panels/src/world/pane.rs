@@ -158,6 +158,9 @@ impl WorldViewport {
             ui.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
 
+        if tools.tool == Tool::Select {
+            arrival::pins(ui, view, stage, tools.snap());
+        }
         match tools.tool {
             Tool::Build(shape) => self.builder.handle(ui, view, stage, tools, shape),
             Tool::Array if !stage.selected.is_empty() => {

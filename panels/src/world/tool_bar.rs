@@ -177,7 +177,7 @@ impl Tools {
     }
 
     /// The name of the tool in hand, and what can be set for it.
-    fn options(&mut self, ui: &mut Ui, view: &View<'_>, file: FileId, document: &Document) {
+    fn options(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document) {
         let on_the_rail = RAIL
             .into_iter()
             .flatten()

@@ -90,6 +90,7 @@ pub struct Tools {
     pub hides_routes: bool,
     pub(super) building: BuildOptions,
     pub(super) array: ArrayOptions,
+    pub(super) question: Option<super::asking::AssetQuestion>,
     pub(super) copied: Option<super::pasting::Copied>,
     pub(super) snaps: bool,
     /// An index into [`GRID_SIZES`].
@@ -110,6 +111,7 @@ impl Default for Tools {
             hides_routes: false,
             building: BuildOptions::default(),
             array: ArrayOptions::default(),
+            question: None,
             copied: None,
             snaps: true,
             grid: 3,
@@ -140,7 +142,9 @@ impl Tools {
 
     /// Whether Esc has a tool or a held asset to put down, before it deselects.
     pub fn is_in_use(&self, view: &View<'_>) -> bool {
-        self.tool != Tool::Select || view.state.held_asset.is_some()
+        self.tool != Tool::Select
+            || view.state.held_asset.is_some()
+            || view.state.paints.is_sampling
     }
 
     /// The proof that is drawn into the world.
@@ -206,6 +210,10 @@ impl Tools {
     /// Adds an item, and a def for a trigger that has none yet.
     pub fn place(&mut self, view: &mut View<'_>, file: FileId, kind: Kind, place: Bounds) {
         let name = self.name.take();
+        self.question = super::asking::AssetQuestion::about(file, kind, place);
+        if self.question.is_some() {
+            return self.choose(Tool::Select);
+        }
         view.edit(format!("Add {}", kind.schema().keyword), move |edit| {
             placing::place(edit, file, kind, name.as_deref(), place)
         });

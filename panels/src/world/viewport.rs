@@ -61,6 +61,7 @@ impl WorldViewport {
             return;
         }
         tools.run(command, view);
+        crate::surfacing::run(command, view, file, tools.grid());
         self.cameras.run(command);
         match command {
             Command::PickArrival => arrival::begin(view, file, world, tools),
@@ -104,6 +105,7 @@ impl WorldViewport {
             return widgets::empty_state(ui, icon::FILE_LOCK, title, &reason);
         };
         tools.ui(ui, view, file, document);
+        tools.question = tools.question.take().and_then(|it| it.show(ui, view));
         self.update_collision(tools, document, world);
 
         let mut scene = self.take_scene(ui, view, file, document, world);

@@ -18,6 +18,7 @@ pub(crate) fn check(context: &mut Context<'_>, world: &World) {
         entry.traps(context.document.bytes(), &mut found);
     }
     counts(world, &mut found);
+    super::twins::check(context.document, world, &mut found);
     zone_names(context, world, &mut found);
     backdrops(world, &mut found);
     path_nodes(context, world, &mut found);

@@ -8,3 +8,4 @@ mod passage;
 pub(crate) mod space;
 pub(crate) mod spawns;
 mod traps;
+mod twins;

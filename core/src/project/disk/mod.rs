@@ -1,6 +1,7 @@
 //! All reading from and writing to the disk.
 
 mod entry;
+mod incoming;
 mod packed;
 mod plan;
 mod reading;
@@ -16,6 +17,7 @@ use atomic_write_file::AtomicWriteFile;
 
 pub(super) use entry::DiskEntry;
 pub(crate) use entry::stranded_link;
+pub use incoming::Incoming;
 pub use packed::read_package;
 pub(super) use packed::unpack;
 pub(super) use reading::{Found, holds, look_again};

@@ -1,6 +1,7 @@
 //! The questions and messages that take over the window. A dialog draws itself and returns the
 //! answer; it knows nothing of the editor, which acts on the answer in `asking.rs`.
 
+mod assets;
 mod conflicts;
 mod folder;
 mod game;

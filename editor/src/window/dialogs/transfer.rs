@@ -1,19 +1,22 @@
-//! Brings a model in from outside the project, and sends a monster out to a folder.
+//! Brings a model or assets in from outside the project, and sends a monster out to a folder.
 
 use std::path::PathBuf;
 
 use egui::Ui;
 use ozforge_core::Refusal;
 use ozforge_core::job::Job;
+use ozforge_core::library::Incoming;
 use ozforge_core::monster::import::Source;
 use ozforge_core::monster::{MonsterRig, export};
 use ozforge_panels::theme::tokens;
 use ozforge_panels::{job, widgets};
 
+use super::assets::ask_for_asset;
 use super::path_field::{PathField, pick_folder};
 
 pub(crate) enum Transfer {
     ChooseModel(PathField),
+    ChooseAsset(PathField),
     ChooseFolder(PathField, Box<MonsterRig>),
     Running {
         what: String,
@@ -23,6 +26,7 @@ pub(crate) enum Transfer {
 
 pub(crate) enum Outcome {
     Read(Source),
+    Assets(Vec<Incoming>),
     Written(String),
 }
 
@@ -33,6 +37,15 @@ impl Transfer {
             what,
             job: Some(job(ctx, move |progress| {
                 Source::read(&path, progress).map(Outcome::Read)
+            })),
+        }
+    }
+
+    pub fn read_assets(ctx: &egui::Context, paths: Vec<PathBuf>) -> Self {
+        Self::Running {
+            what: format!("Reading {}", widgets::counted(paths.len(), "file")),
+            job: Some(job(ctx, move |progress| {
+                Incoming::read_all(&paths, progress).map(Outcome::Assets)
             })),
         }
     }
@@ -60,6 +73,13 @@ impl Transfer {
                     return Some(None);
                 }
                 *self = Self::read(ui, field.path());
+                None
+            }
+            Self::ChooseAsset(field) => {
+                if !ask_for_asset(ui, field)? {
+                    return Some(None);
+                }
+                *self = Self::read_assets(ui, vec![field.path()]);
                 None
             }
             Self::ChooseFolder(field, rig) => {

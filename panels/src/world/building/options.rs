@@ -2,10 +2,13 @@
 
 use egui::Ui;
 use ozforge_core::ozone::building::{Measures, Site};
-use ozforge_core::ozone::texturing::{self, Picture};
+use ozforge_core::ozone::{surfacing, texturing};
 use ozforge_core::{Document, FileId};
 
 use super::Shape;
+use crate::asset_chooser::AssetChooser;
+use crate::state::{Change, PaintChange, Role};
+use crate::theme::ROW_HEIGHT;
 use crate::{View, widgets};
 
 #[derive(Default)]
@@ -13,9 +16,7 @@ pub(in crate::world) struct BuildOptions {
     pub has_ceiling: bool,
     /// `None` for the height that suits the player.
     height: Option<f32>,
-    /// The tiles that were chosen for walls and floors. In a world that lacks them, the usual ones are used.
-    wall_tile: Option<FileId>,
-    floor_tile: Option<FileId>,
+    chooser: AssetChooser,
 }
 
 impl BuildOptions {
@@ -28,17 +29,12 @@ impl BuildOptions {
         let Some(document) = view.files.get(file) else {
             return;
         };
-        let tiles = texturing::tileset(view.files, document);
-        let picture = |chosen: Option<FileId>| {
-            Some(Picture::Slot(
-                tiles.iter().position(|&it| Some(it) == chosen)? + 1,
-            ))
-        };
-        site.wall_picture = picture(self.wall_tile).or(site.wall_picture.take());
-        site.floor_picture = picture(self.floor_tile).or(site.floor_picture.take());
+        let picture = |role| surfacing::picture_for(view.files, document, chosen(view, role)?);
+        site.wall_picture = picture(Role::Walls).or(site.wall_picture.take());
+        site.floor_picture = picture(Role::Floors).or(site.floor_picture.take());
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, view: &View<'_>, document: &Document, shape: Shape) {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, document: &Document, shape: Shape) {
         if matches!(shape, Shape::Room | Shape::Corridor) {
             ui.checkbox(&mut self.has_ceiling, "Ceiling");
         }
@@ -58,56 +54,45 @@ impl BuildOptions {
             }
         }
 
-        let tiles = texturing::tileset(view.files, document);
         let (has_walls, has_floors) = match shape {
             Shape::Brush(_) | Shape::Room | Shape::Corridor | Shape::Water => (true, true),
             Shape::Stairs | Shape::Ladder => (false, true),
             Shape::Opening | Shape::Split => (false, false),
         };
         if has_walls {
-            tile_menu(
-                ui,
-                view,
-                "Walls",
-                &tiles,
-                Site::WALL_SLOT,
-                &mut self.wall_tile,
-            );
+            self.picture_menu(ui, view, document, Role::Walls);
         }
         if has_floors {
-            tile_menu(
-                ui,
-                view,
-                "Floors",
-                &tiles,
-                Site::FLOOR_SLOT,
-                &mut self.floor_tile,
-            );
+            self.picture_menu(ui, view, document, Role::Floors);
+        }
+        ui.add_space(4.0);
+        crate::surfacing::budget(ui, view);
+    }
+
+    fn picture_menu(&mut self, ui: &mut Ui, view: &mut View<'_>, document: &Document, role: Role) {
+        let (label, usual_slot) = match role {
+            Role::Walls => ("Walls", Site::WALL_SLOT),
+            Role::Floors => ("Floors", Site::FLOOR_SLOT),
+        };
+        let tiles = texturing::tileset(view.files, document);
+        let usual = tiles.get(usual_slot - 1).or(tiles.last()).copied();
+        let current = chosen(view, role).or(usual);
+
+        ui.weak(label);
+        let name = format!("Texture of new {}", label.to_lowercase());
+        let size = egui::vec2(96.0, ROW_HEIGHT);
+        if let Some(asset) = self.chooser.button(ui, view, &name, current, size) {
+            view.change(Change::Paints(PaintChange::BuildWith(role, asset)));
         }
     }
 }
 
-fn tile_menu(
-    ui: &mut Ui,
-    view: &View<'_>,
-    label: &str,
-    tiles: &[FileId],
-    usual_slot: usize,
-    chosen: &mut Option<FileId>,
-) {
-    let usual = tiles.get(usual_slot - 1).or(tiles.last()).copied();
-    let Some(current) = chosen.filter(|it| tiles.contains(it)).or(usual) else {
-        return;
-    };
-    let name_of = |tile: FileId| {
-        let name = view.files.get(tile).map_or("", |it| it.path().file_name());
-        name.trim_end_matches(".png").to_owned()
-    };
-
-    ui.weak(label);
-    let choices = tiles.iter().map(|&tile| (tile, name_of(tile)));
-    let name = format!("Texture of new {}", label.to_lowercase());
-    if let Some(tile) = widgets::menu_choice(ui, &name, current, choices, 92.0) {
-        *chosen = Some(tile);
-    }
+/// What was chosen in this world, while it exists.
+fn chosen(view: &View<'_>, role: Role) -> Option<FileId> {
+    let asset = view
+        .state
+        .paints
+        .for_building
+        .get(&(view.tab.file()?, role));
+    asset.copied().filter(|&it| view.files.get(it).is_some())
 }

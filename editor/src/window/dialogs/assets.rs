@@ -1,0 +1,27 @@
+//! Asks for a file to import as an asset.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use ozforge_panels::theme::tokens;
+use ozforge_panels::widgets;
+
+use super::path_field::PathField;
+
+/// Whether to go on, once that has been answered. Picking a file is an answer.
+pub(super) fn ask_for_asset(ui: &mut Ui, field: &mut PathField) -> Option<bool> {
+    ui.heading("Import an asset");
+    let advice =
+        "A picture, a model, a sound or a clip file. You can also drop several on the window.";
+    ui.colored_label(tokens(ui).muted, advice);
+    let is_picked = field.ui(ui, "Asset file", pick_asset);
+
+    match widgets::dialog_buttons(ui, &["Import", "Cancel"], field.path().is_file()) {
+        Some(pressed) => Some(pressed == 0),
+        None => is_picked.then_some(true),
+    }
+}
+
+fn pick_asset() -> Option<PathBuf> {
+    rfd::FileDialog::new().pick_file()
+}
