@@ -248,7 +248,7 @@ commands! {
         1 PaintSelection "Paint the selection" PAINT_BUCKET [SHIFT P]
         2 AlignTexture "Align the texture" GRID_FOUR [SHIFT T]
         2 AlignEveryFace "Align the texture on every face" CUBE []
-        2 AlignMainFace "Align the texture on the main face only" SQUARE []
+        2 AlignMainFace "Align the texture on the main face only" WALL []
         2 FitTexture "Fit the texture" FRAME_CORNERS [SHIFT F]
         3 LargerTexture "Larger texture" MAGNIFYING_GLASS_PLUS [NONE Equals]
         3 SmallerTexture "Smaller texture" MAGNIFYING_GLASS_MINUS [NONE Minus]

@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 use glam::vec2;
+use ozforge_core::budget::Meter;
 use ozforge_core::ozone::building::Coverage;
 use ozforge_core::ozone::surfacing::{self, Paint, Treatment};
 use ozforge_core::ozone::{ops, tileset};
@@ -108,7 +109,13 @@ pub(crate) fn budget(ui: &mut Ui, view: &mut View<'_>) {
     else {
         return;
     };
-    let meter = |name: &str| world.meters().iter().find(|it| it.name == name);
+    // The checks measure a world off the window's thread. Until they have, the last figures stand.
+    let id = egui::Id::new(("surface budget", file));
+    if let Some(known) = world.known_meters() {
+        ui.data_mut(|data| data.insert_temp(id, known.to_vec()));
+    }
+    let meters: Vec<Meter> = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let meter = |name: &str| meters.iter().find(|it| it.name == name);
     let (Some(per_face), Some(calls)) = (meter("perFaceBrushes"), meter("drawCalls")) else {
         return;
     };
@@ -125,7 +132,8 @@ pub(crate) fn budget(ui: &mut Ui, view: &mut View<'_>) {
     } else {
         ("Per-face", per_face)
     };
-    let text = format!("{what} {}/{}", shown.value, shown.limit);
+    let verdict = if shown.is_over() { ", over budget" } else { "" };
+    let text = format!("{what} {}/{}{verdict}", shown.value, shown.limit);
     let label = egui::Label::new(RichText::new(&text).color(color));
     let response = ui.add(label.extend().selectable(false).sense(egui::Sense::click()));
     widgets::name(&response, text);

@@ -46,7 +46,7 @@ fn saved(editor: &mut Windowless, scratch: &Scratch, line: usize) -> String {
     scratch.read(PIT).lines().nth(line).unwrap().to_owned()
 }
 
-fn select_line(editor: &mut Windowless, line: usize) {
+fn select_line(editor: &mut impl Driver, line: usize) {
     let ending = format!(", line {line}");
     let row = editor.find_where(&ending, |it| it.label.ends_with(&ending));
     editor.click_at(row.centre());
@@ -141,12 +141,14 @@ fn any_picture_can_be_the_floor_of_a_new_room() {
 #[test]
 fn a_pasted_brush_keeps_its_tile_in_a_world_with_no_tileset() {
     let scratch = pit(&format!("{SLAB} 3\n"));
-    let mut editor = open(&scratch);
+    let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
+    editor.click("Assets tab");
     select_line(&mut editor, 1);
     editor.shortcut(Modifiers::COMMAND, Key::C);
     editor.find_file("Yard");
     editor.hover("Edit menu");
     editor.shortcut(Modifiers::COMMAND, Key::V);
+    editor.find_containing(", line 2");
     editor.save();
     let pasted = format!("{SLAB} tex=GameData/Worlds/Pit/oztex/tileset/c.png");
     assert!(scratch.read(YARD).contains(&pasted));

@@ -238,6 +238,11 @@ impl World {
         self.meters.get_or_init(|| BUDGETS.map(meter).to_vec())
     }
 
+    /// `None` until some thread has called [`Self::meters`], which reads every line.
+    pub fn known_meters(&self) -> Option<&[Meter]> {
+        self.meters.get().map(Vec::as_slice)
+    }
+
     /// The items that count toward the meter called `name`.
     pub fn counted_by(&self, name: &str) -> Vec<ItemId> {
         match BUDGETS.iter().find(|budget| budget.name == name) {

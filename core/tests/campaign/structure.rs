@@ -25,7 +25,7 @@ fn an_inserted_mission_is_listed_linked_and_reached_by_portal() {
             game.text(file)
         );
     }
-    assert_eq!(game.rules(), ["no-objectives", "nothing-placed"]);
+    assert_eq!(game.rules(), ["no-objectives"]);
     game.0.undo();
     assert_eq!(game.texts(), sound_game());
 }
@@ -63,9 +63,9 @@ fn every_def_type_can_be_created_duplicated_and_deleted() {
             game.edit(|edit| refactor::delete(edit, &symbol, true))
                 .unwrap();
         }
-        // A mission comes with a world and a portal to it, and those outlive it.
+        // A mission comes with a world, its sky and a portal to it, and those outlive it.
         let [left, sound] = [game.texts(), sound_game()].map(|mut texts| {
-            texts.retain(|path, _| !path.starts_with("Worlds/"));
+            texts.retain(|path, _| !path.starts_with("Worlds/") && !path.contains("/Sky/"));
             texts
         });
         assert_eq!(left, sound, "{def_type:?}");

@@ -32,7 +32,9 @@ pub(super) struct Arrival<'a> {
 /// Those of all the portals that lead to `world`.
 pub(super) fn into(files: &Files, world: FileId) -> Vec<Arrival<'_>> {
     let mut arrivals = Vec::new();
-    let Some(here) = files.get(world).map(|it| it.title()) else {
+    let leads_here =
+        |name: &&str| files.index().resolve(NameKind::World, name, None) == Some(world);
+    let Some(here) = files.get(world).map(|it| it.title()).filter(leads_here) else {
         return arrivals;
     };
     for file in files.index().mentioning(here) {

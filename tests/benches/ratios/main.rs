@@ -10,6 +10,7 @@ mod monsters;
 mod playtest;
 mod recheck;
 mod scale;
+mod surfaces;
 mod worlds;
 
 type Group = (&'static str, fn(&mut measure::Table));
@@ -25,6 +26,7 @@ fn main() -> std::process::ExitCode {
         ("models", models::run),
         ("campaign", campaign::run),
         ("worlds", worlds::run),
+        ("surfaces", surfaces::run),
         ("recheck", recheck::run),
         ("playtest", playtest::run),
         ("scale", scale::run),
