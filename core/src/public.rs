@@ -179,6 +179,12 @@ pub mod ozone {
         };
     }
 
+    pub mod props {
+        pub use crate::world::props::{
+            Scatter, ScatterSettings, meshes_showing, rub_out, shape_collision,
+        };
+    }
+
     pub mod scenery {
         pub use crate::campaign::placing::fit_collision;
         pub use crate::world::animation::{Animation, Posture};
@@ -200,7 +206,10 @@ pub mod ozone {
     }
 
     pub mod terrain {
-        pub use crate::world::terrain::{Terrain, brightness};
+        pub use crate::world::terrain::{
+            BARE_COLOR, Effect, Ground, GroundPictures, Pigment, Stroke, Terrain, add, box_for,
+            brightness,
+        };
     }
 
     pub mod texturing {
@@ -218,6 +227,7 @@ pub mod pawn {
 
 pub mod picture {
     pub use crate::media::picture::{Pixels, SIDE, multiply, pixel_at};
+    pub use crate::media::raster::{Area, Raster};
     pub use crate::media::texture::{Level, Texture};
 }
 

@@ -188,6 +188,7 @@ commands! {
         2 TurnRight "Turn right by 15°" ARROW_ARC_RIGHT [NONE Period]
         2 DropToFloor "Drop to the floor" ARROW_LINE_DOWN [NONE End]
         2 FitCollision "Fit a collision box to the mesh" BOUNDING_BOX []
+        2 ShapeCollision "Give the mesh collision in its own shape" STACK [SHIFT C]
         2 PickArrival "Pick the portal's arrival point" MAP_PIN [NONE A]
         3 PerspectiveView "Perspective view" PERSPECTIVE [NONE Num1]
         3 TopView "Top view" ARROW_DOWN [NONE Num2]
@@ -212,6 +213,8 @@ commands! {
         1 PushTool "Push or pull tool" ARROWS_OUT_LINE_HORIZONTAL [NONE U]
         1 SplitTool "Split tool" KNIFE [NONE X]
         1 ArrayTool "Array tool" DOTS_NINE [NONE M]
+        1 TerrainTool "Terrain tool" MOUNTAINS [NONE E]
+        1 ScatterTool "Scatter tool" TREE_EVERGREEN [NONE Z]
         2 Hollow "Hollow" SQUARE_LOGO [SHIFT H]
         2 Merge "Merge" UNITE_SQUARE [NONE J]
         2 MirrorX "Mirror along X" FLIP_HORIZONTAL [SHIFT X]
@@ -358,6 +361,7 @@ impl Command {
             | Self::TurnRight
             | Self::DropToFloor
             | Self::FitCollision
+            | Self::ShapeCollision
             | Self::PickArrival => is_world && has_items,
             Self::Rename | Self::GoToDefinition | Self::FindUses => view.inspected().is_some(),
             Self::OpenSource => {

@@ -16,6 +16,7 @@ mod history;
 mod inspector;
 mod keys;
 mod kind_icons;
+mod label_layout;
 mod loader;
 mod monster;
 mod naming;

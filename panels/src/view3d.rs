@@ -13,6 +13,7 @@ use ozforge_core::job;
 use ozforge_core::ozone::lighting::Lighting;
 use ozforge_viewport::{Batch, Camera, DrawList, Grid, Lens, Ray, Renderer};
 
+use crate::label_layout::Layout;
 use crate::theme::{self, tokens};
 use crate::{keys, widgets};
 
@@ -42,6 +43,8 @@ pub struct View3d {
     pub is_graded: bool,
     pub clock_secs: f32,
     scene: egui::layers::ShapeIdx,
+    /// `None` where tags stay where they are put.
+    layout: RefCell<Option<Layout>>,
 }
 
 impl View3d {
@@ -75,6 +78,7 @@ impl View3d {
             lighting: None,
             is_graded: false,
             clock_secs: 0.0,
+            layout: RefCell::default(),
         }
     }
 
@@ -151,8 +155,49 @@ impl View3d {
         RENDERER.with_borrow(|renderer| renderer.as_ref()?.as_ref().ok()?.draw_secs())
     }
 
-    /// Text on a plate, so that it reads against any scene.
-    pub fn tag(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
+    /// From now on, tags give way to what has been painted before them, and all to the pinned ones.
+    pub fn keep_labels_apart(&self) {
+        // Pinned labels may be painted last, so they are known from the frame before.
+        let ctx = &self.response.ctx;
+        let pinned = ctx.data_mut(|data| data.remove_temp::<Pinned>(self.response.id));
+        let mut pinned = pinned.unwrap_or_default().0;
+        pinned.push(Rect::from_center_size(
+            self.compass_centre(),
+            egui::Vec2::splat(64.0),
+        ));
+        self.layout
+            .replace(Some(Layout::new(self.response.rect, pinned)));
+    }
+
+    /// Keeps tags off `rect`, if it is free. Returns whether it was.
+    pub fn take_room(&self, rect: Rect) -> bool {
+        let is_free = self
+            .layout
+            .borrow()
+            .as_ref()
+            .is_none_or(|it| it.is_free(rect));
+        if is_free {
+            self.keep_clear(rect);
+        }
+        is_free
+    }
+
+    /// Keeps tags off `rect`.
+    pub fn keep_clear(&self, rect: Rect) {
+        if let Some(layout) = &mut *self.layout.borrow_mut() {
+            layout.take_for_mark(rect);
+        }
+    }
+
+    /// Paints text on a plate, wherever `place` puts the plate that it is given.
+    fn plate(
+        &self,
+        ui: &Ui,
+        (at, align): (Pos2, Align2),
+        text: &str,
+        color: Color32,
+        place: impl FnOnce(Rect) -> Option<Rect>,
+    ) -> Option<Rect> {
         // The hues are chosen for a dark ground.
         let color = if ui.visuals().dark_mode {
             color
@@ -165,34 +210,85 @@ impl View3d {
             color,
             (self.response.rect.width() - 28.0).max(40.0),
         );
-        let mut plate = align.anchor_size(at, galley.size() + vec2(10.0, 4.0));
-        // The tag of a point that is in view stays in view whole.
-        let view = self.response.rect;
-        if view.contains(at) {
-            let shift =
-                (view.left() - plate.left()).max(0.0) + (view.right() - plate.right()).min(0.0);
-            plate = plate.translate(vec2(shift, 0.0));
-        }
+        let plate = place(align.anchor_size(at, galley.size() + vec2(10.0, 4.0)))?;
 
         self.painter
             .rect_filled(plate, theme::RADIUS, tokens(ui).chrome.gamma_multiply(0.85));
         self.painter
             .galley(plate.min + vec2(5.0, 2.0), galley, color);
-        plate
+        Some(plate)
+    }
+
+    /// The tag of a point that is in view stays in view whole.
+    fn kept_in_view(&self, at: Pos2, plate: Rect) -> Rect {
+        let view = self.response.rect;
+        if !view.contains(at) {
+            return plate;
+        }
+        let shift = (view.left() - plate.left()).max(0.0) + (view.right() - plate.right()).min(0.0);
+        plate.translate(vec2(shift, 0.0))
+    }
+
+    /// Text on a plate, so that it reads against any scene.
+    pub fn tag(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
+        let place = |wanted| {
+            let wanted = self.kept_in_view(at, wanted);
+            let mut layout = self.layout.borrow_mut();
+            Some(
+                layout
+                    .as_mut()
+                    .map_or(wanted, |it| it.insist_on_label(wanted)),
+            )
+        };
+        let plate = self.plate(ui, (at, align), text, color, place);
+        plate.unwrap_or(Rect::NOTHING)
+    }
+
+    /// A tag that is left out unless it fits in the view, at most `rows` from its place.
+    pub fn spare_tag(
+        &self,
+        ui: &Ui,
+        anchor: (Pos2, Align2),
+        text: &str,
+        color: Color32,
+        rows: u8,
+    ) -> Option<Rect> {
+        self.plate(ui, anchor, text, color, |wanted| {
+            let mut layout = self.layout.borrow_mut();
+            layout
+                .as_mut()
+                .map_or(Some(wanted), |it| it.take_for_label(wanted, rows))
+        })
+    }
+
+    /// A tag that has a place of its own in the view, which all else keeps off.
+    pub fn pinned_tag(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
+        let plate = self.plate(ui, (at, align), text, color, Some);
+        if self.layout.borrow().is_some() {
+            ui.data_mut(|data| {
+                let pinned = data.get_temp_mut_or_default::<Pinned>(self.response.id);
+                pinned.0.extend(plate);
+            });
+        }
+        plate.unwrap_or(Rect::NOTHING)
+    }
+
+    /// Lets a screen reader find what is painted in `area`.
+    pub fn name(&self, ui: &Ui, area: Rect, name: &str) {
+        let id = ui.id().with((area.left() as i32, area.top() as i32, name));
+        widgets::name(&ui.interact(area, id, Sense::hover()), name);
     }
 
     /// A tag that a screen reader can find.
     pub fn caption(&self, ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) -> Rect {
         let plate = self.tag(ui, at, align, text, color);
-        let id = ui.id().with((at.x as i32, at.y as i32));
-        let spot = ui.interact(plate, id, Sense::hover());
-        widgets::name(&spot, text);
+        self.name(ui, plate, text);
         plate
     }
 
     /// Says in the corner what the mouse does now.
     pub fn hint(&self, ui: &Ui, text: &str) {
-        self.tag(
+        self.pinned_tag(
             ui,
             self.response.rect.left_bottom() + vec2(8.0, -8.0),
             Align2::LEFT_BOTTOM,
@@ -201,9 +297,13 @@ impl View3d {
         );
     }
 
+    fn compass_centre(&self) -> Pos2 {
+        self.response.rect.right_top() + vec2(-38.0, 38.0)
+    }
+
     /// Three labelled axes in the corner; `directions` are where X, Y and Z point in drawn space.
     pub fn compass(&self, directions: [Vec3; 3]) {
-        let centre = self.response.rect.right_top() + vec2(-38.0, 38.0);
+        let centre = self.compass_centre();
         let seen = directions.map(|axis| self.lens.view.transform_vector3(axis));
         let mut far_to_near = [0, 1, 2];
         far_to_near.sort_by(|&a, &b| seen[a].z.total_cmp(&seen[b].z));
@@ -226,6 +326,7 @@ impl View3d {
     pub fn grid(&self, ui: &Ui, spacing: f32, reach: f32, axis_colors: [Color32; 3]) -> Grid {
         Grid {
             spacing,
+            period: 10.0,
             reach,
             color: rgb(tokens(ui).faint).extend(0.3),
             axis_colors: axis_colors.map(rgb),
@@ -303,6 +404,10 @@ fn render(
         }
     });
 }
+
+/// Where a view's pinned tags were painted.
+#[derive(Clone, Default)]
+struct Pinned(Vec<Rect>);
 
 /// Marks a view whose camera has flown since the right button went down, so that its release opens no menu.
 #[derive(Clone)]

@@ -9,7 +9,7 @@ use ozforge_core::model::Model;
 use ozforge_core::ozone::lighting::Lighting;
 use ozforge_core::picture::Texture;
 
-use crate::Lens;
+use crate::{Cover, Lens};
 
 /// A page this small is compared vertex by vertex. Flares are made afresh in each frame, and would
 /// otherwise have a still scene drawn again and again.
@@ -90,6 +90,8 @@ pub(crate) mod shading {
     pub const DISC: u16 = 1 << 13;
     /// The even light shows it in a warning colour.
     pub const CARVES: u16 = 1 << 14;
+    /// A brush with no picture. The even light tones it by whether it is a floor, a wall or a ceiling.
+    pub const BARE: u16 = 1 << 15;
 }
 
 /// The third number of a [`Vertex::texel`].
@@ -195,6 +197,12 @@ pub struct Look {
     /// How much brighter than its face an edge is, and its alpha.
     pub edge_brightness: f32,
     pub edge_alpha: f32,
+    /// In place of the face's own.
+    pub edge_color: Option<Vec3>,
+    /// Multiplies the usual width.
+    pub edge_width: f32,
+    /// The even light shades slopes as if they were this many times as steep.
+    pub relief: f32,
     pub metal: f32,
     /// At 1 the light makes no difference.
     pub glow: f32,
@@ -206,6 +214,9 @@ impl Default for Look {
             tint: Vec4::ONE,
             edge_brightness: 0.55,
             edge_alpha: 1.0,
+            edge_color: None,
+            edge_width: 1.0,
+            relief: 1.0,
             metal: 0.0,
             glow: 0.0,
         }
@@ -223,6 +234,8 @@ pub struct Batch {
     /// Applied after the joints.
     pub place: Mat4,
     pub pictures: Layers,
+    /// Takes the place of `pictures`, as their only layer.
+    pub cover: Option<Cover>,
     /// Whether any of its vertices may have [`Maps`], which take a slower shader.
     pub has_maps: bool,
 }
@@ -272,15 +285,18 @@ impl Batch {
             joints: Vec::new(),
             place: Mat4::IDENTITY,
             pictures: Layers::default(),
+            cover: None,
             has_maps: false,
         }
     }
 }
 
-/// Lines on the plane Y = 0, or across a flat view, with every tenth one stronger.
+/// Lines on the plane Y = 0, or across a flat view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
     pub spacing: f32,
+    /// Every so many lines, one is stronger.
+    pub period: f32,
     /// How far from the eye it has faded out.
     pub reach: f32,
     pub color: Vec4,

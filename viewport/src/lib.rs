@@ -2,6 +2,7 @@
 //! handles input, and hands the paint callback a plain [`DrawList`].
 
 mod camera;
+mod cover;
 mod draw;
 mod model;
 pub mod monster;
@@ -9,5 +10,6 @@ mod render;
 pub mod world;
 
 pub use camera::{Camera, FIELD_OF_VIEW, GAME_FIELD_OF_VIEW, Lens, Ray};
+pub use cover::Cover;
 pub use draw::{Batch, DrawList, Geometry, Grid, Layers, Look, Maps, Pass, Vertex};
 pub use render::Renderer;

@@ -15,11 +15,12 @@ use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::schema::{DefType, NameKind};
 use crate::world::ops::{add, entry_of};
+use crate::world::terrain;
 
 /// A fitted collision box has its corners on a grid of this size.
 const FIT_GRID: f32 = 0.01;
 
-/// Adds a new item and selects it. A trigger that names no def yet gets one.
+/// Adds a new item and selects it. A trigger that names no def yet gets one, and a heightmap its pictures.
 pub fn place(
     edit: &mut Edit<'_>,
     file: FileId,
@@ -27,6 +28,9 @@ pub fn place(
     name: Option<&str>,
     place: Bounds,
 ) -> Result<(), Refusal> {
+    if kind == Kind::Heightmap {
+        return terrain::add(edit, file, place);
+    }
     let mut item = new_item(edit, file, kind, name, place)?;
     if let Some(name) = item.get(line_key::DEF).map(String::from) {
         // The game heeds only a `once` on the line, so the def's is copied there.

@@ -15,6 +15,7 @@ use crate::base::identity::unique;
 use crate::base::text::{self, LineIndex, Span, Splice};
 use crate::base::{FilePath, ItemId, Refusal, job, merge};
 use crate::media::asset::Asset;
+use crate::media::raster::Raster;
 use crate::schema::{Problem, Rule, folders, rules};
 
 const MAX_LINES: usize = 250_000;
@@ -116,11 +117,15 @@ pub struct Document {
     path: FilePath,
     /// `None` for a file that was left on disk unread.
     bytes: Option<Arc<[u8]>>,
+    /// A picture that was painted here has these instead, made from `raster` when first asked for.
+    png: Option<OnceLock<Arc<[u8]>>>,
     content: Content,
     revision: u64,
     lines: OnceLock<LineIndex>,
     references: OnceLock<Vec<Reference>>,
     pub(crate) asset: OnceLock<Result<Asset, Refusal>>,
+    /// Every pixel of a picture that terrain is made of.
+    pub(crate) raster: OnceLock<Result<Arc<Raster>, Refusal>>,
 }
 
 impl Document {
@@ -139,6 +144,19 @@ impl Document {
 
     pub(crate) fn asset(path: FilePath) -> Self {
         Self::new(path, None, Content::Asset)
+    }
+
+    pub(crate) fn of_painting(path: FilePath, raster: Arc<Raster>) -> Self {
+        Self {
+            png: Some(OnceLock::new()),
+            raster: OnceLock::from(Ok(raster)),
+            ..Self::asset(path)
+        }
+    }
+
+    /// The pixels of a picture that was painted here.
+    pub(crate) fn painting(&self) -> Option<&Arc<Raster>> {
+        self.png.as_ref().and(self.raster.get()?.as_ref().ok())
     }
 
     /// A package whose entries stay on the disk.
@@ -161,11 +179,13 @@ impl Document {
         Self {
             path,
             bytes,
+            png: None,
             content,
             revision: unique(),
             lines: OnceLock::new(),
             references: OnceLock::new(),
             asset: OnceLock::new(),
+            raster: OnceLock::new(),
         }
     }
 
@@ -173,6 +193,9 @@ impl Document {
     pub(crate) fn moved(&self, path: FilePath) -> Self {
         if self.is_folder_link() {
             return Self::folder_link(path);
+        }
+        if let Some(raster) = self.painting() {
+            return Self::of_painting(path, raster.clone());
         }
         let content = self.reread(self.bytes(), &[], &mut None);
         Self::new(path, self.bytes.clone(), content)
@@ -228,11 +251,14 @@ impl Document {
 
     /// Empty for an asset that is still only on disk.
     pub fn bytes(&self) -> &[u8] {
-        self.bytes.as_deref().unwrap_or_default()
+        self.held_bytes().map_or(&[], |bytes| bytes)
     }
 
     pub(crate) fn held_bytes(&self) -> Option<&Arc<[u8]>> {
-        self.bytes.as_ref()
+        match self.png.as_ref().zip(self.painting()) {
+            Some((png, raster)) => Some(png.get_or_init(|| raster.png().into())),
+            None => self.bytes.as_ref(),
+        }
     }
 
     /// Differs between any two revisions of any files, so it can key a cache.
@@ -267,7 +293,7 @@ impl Document {
 
     /// Whether both have the same path and bytes.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        self.path == other.path && self.bytes() == other.bytes()
+        std::ptr::eq(self, other) || (self.path == other.path && self.bytes() == other.bytes())
     }
 
     /// Why a file that is named like a text file cannot be edited.

@@ -3,5 +3,6 @@
 pub(crate) mod asset;
 pub(crate) mod model;
 pub(crate) mod picture;
+pub(crate) mod raster;
 pub(crate) mod texture;
 pub(crate) mod vertex_clips;

@@ -19,7 +19,7 @@ const GAMMA: f32 = 2.2;
 pub type Pixels = Arc<[[u8; 4]]>;
 
 /// The content tells the format, whatever the file is called, as in the game.
-pub(super) fn read(bytes: &[u8]) -> Result<DynamicImage, Refusal> {
+pub(crate) fn read(bytes: &[u8]) -> Result<DynamicImage, Refusal> {
     use ImageFormat::{Bmp, Gif, Jpeg, Png, Tga};
     // Only a TGA has no signature.
     let format = match image::guess_format(bytes) {

@@ -10,6 +10,7 @@ use crate::format::Document;
 use crate::media::asset::Asset;
 use crate::media::model::Model;
 use crate::media::picture;
+use crate::media::raster::Raster;
 use crate::media::vertex_clips::ClipFile;
 use crate::refuse;
 use crate::schema::folders;
@@ -110,6 +111,13 @@ impl Files {
         self.get(file)?.asset.get()
     }
 
+    /// Every pixel of a picture, decoded unless that has been done. This can take long.
+    pub(crate) fn raster(&self, file: FileId) -> Result<Arc<Raster>, Refusal> {
+        let decode = || Raster::decode(&self.read(file)?).map(Arc::new);
+        let kept = &self.require(file)?.raster;
+        kept.get_or_init(|| job::contain(decode).flatten()).clone()
+    }
+
     /// Goes up whenever an asset has been decoded.
     pub fn load_count(&self) -> u64 {
         self.loads.load(Relaxed)
@@ -131,7 +139,9 @@ impl Files {
             }
         };
 
-        if path.is_picture() {
+        if let Some(raster) = self.require(file)?.painting() {
+            Ok(Asset::Picture(raster.square()))
+        } else if path.is_picture() {
             picture::decode(&read(file)?, picture::SIDE).map(Asset::Picture)
         } else if path.is_model() {
             let model = Model::read(

@@ -1,5 +1,7 @@
 //! How files differ between two states of a project, line by line.
 
+use std::collections::{HashMap, HashSet};
+
 use similar::{ChangeTag, TextDiff};
 
 use super::{Edit, Files};
@@ -85,11 +87,30 @@ fn in_path_order(changes: impl Iterator<Item = FileChange>) -> Vec<FileChange> {
 
 /// What a save would write.
 pub fn unsaved(files: &Files) -> Vec<FileChange> {
-    in_path_order(files.unsaved().map(|(file, _)| {
-        let old = files.saved(file).map(AsRef::as_ref);
-        let new = files.get(file).map(AsRef::as_ref);
-        FileChange::new(file, old, new)
+    let replaced: HashMap<FileId, FileId> = replaced_assets(files).collect();
+    let is_replaced: HashSet<&FileId> = replaced.values().collect();
+    let listed = files
+        .unsaved()
+        .filter(|(file, _)| !is_replaced.contains(file));
+    in_path_order(listed.map(|(file, _)| {
+        let old = files.saved(*replaced.get(&file).unwrap_or(&file));
+        FileChange::new(
+            file,
+            old.map(AsRef::as_ref),
+            files.get(file).map(AsRef::as_ref),
+        )
     }))
+}
+
+/// Each new asset that has taken a saved one's place, as a painted picture does, with that one.
+fn replaced_assets(files: &Files) -> impl Iterator<Item = (FileId, FileId)> {
+    files.unsaved().filter_map(|(old, path)| {
+        let saved = files
+            .saved(old)
+            .filter(|it| !it.is_text() && it.path() == path);
+        let new = files.find(saved?.path().as_str())?;
+        files.saved(new).is_none().then_some((new, old))
+    })
 }
 
 /// What an edit did: `after` is from [`Files::after`].
@@ -107,7 +128,9 @@ pub fn between(before: &Files, after: &Files) -> Vec<FileChange> {
 /// Makes one file what the disk holds again, as an edit that can itself be undone.
 pub fn revert(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
     let Some(saved) = edit.saved(file).cloned() else {
-        return edit.delete(file);
+        let replaced = replaced_assets(edit).find(|&(new, _)| new == file);
+        edit.delete(file)?;
+        return replaced.map_or(Ok(()), |(_, old)| edit.restore(old));
     };
     edit.restore(file)?;
     edit.move_file(file, saved.path().clone())?;

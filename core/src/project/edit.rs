@@ -13,6 +13,7 @@ use crate::base::text::{self, Splice};
 use crate::base::{FileId, FilePath, Refusal, Target, job};
 use crate::format::document::why_not_text;
 use crate::format::{Document, Format};
+use crate::media::raster::Raster;
 use crate::refuse;
 
 /// One undo step in the making. Reading through it shows the changes made so far.
@@ -171,6 +172,29 @@ impl Edit<'_> {
             None => {}
         }
         self.create(path, bytes).map(drop)
+    }
+
+    /// Like [`Self::put`] for a PNG, which is not encoded until it is saved.
+    pub(crate) fn put_painting(
+        &mut self,
+        path: FilePath,
+        raster: Arc<Raster>,
+    ) -> Result<(), Refusal> {
+        check_writable(&path)?;
+        if let Some(old) = self.find(path.as_str()) {
+            self.delete(old)?;
+            // Undo needs only the tiles of an unsaved painting, and not what was made from them.
+            self.files.update(old, |slot| {
+                if slot.saved.is_none() && slot.document.painting().is_some() {
+                    slot.document = Arc::new(slot.document.moved(path.clone()));
+                }
+            });
+        }
+        self.check_free(&path, None)?;
+        let document = Document::of_painting(path, raster);
+        let file = self.files.add_absent(Arc::new(document));
+        self.apply(Change::Existence { file, exists: true });
+        Ok(())
     }
 
     pub fn move_file(&mut self, file: FileId, path: FilePath) -> Result<(), Refusal> {

@@ -15,6 +15,8 @@ pub(crate) const SERVER_REACH: f32 = 2000.0;
 
 const MAX_DRAW_CALLS: u64 = 500;
 const MAX_PER_FACE: u64 = 100;
+pub(super) const MAX_MESHES: u64 = 100;
+pub(super) const MAX_COLLISION_BOXES: u64 = 2048;
 const CALLS_PER_FACE_BRUSH: u64 = 6;
 
 /// The meter whose excess is reported line by line.
@@ -57,11 +59,11 @@ const BUDGETS: [Budget; 11] = [
     budget("drawCalls", "Draw calls", MAX_DRAW_CALLS, Sum(draw_calls)),
     budget("perFaceBrushes", "Per-face brushes", MAX_PER_FACE, Count(|item| draw_calls(item) > 1.0)),
     budget("lights", "Lights", 24, Count(is_light)),
-    budget("meshes", "Meshes", 100, Count(is_mesh)),
+    budget("meshes", "Meshes", MAX_MESHES, Count(is_mesh)),
     budget("particles", "Live particles", 20_000, Sum(particles)),
     budget("particlePool", "Particle pool", 4096, Sum(particles)),
     budget("carvedVolumes", "Boxes from one sub", MAX_PIECES as u64, Carving),
-    budget("collisionBoxes", "Collision-only boxes", 2048, Count(is_collision_only)),
+    budget("collisionBoxes", "Collision-only boxes", MAX_COLLISION_BOXES, Count(is_collision_only)),
     budget("players", "Players", 32, Max(|item| item.get(line_key::MAX_PLAYERS) as f32)),
     budget("scriptInstances", "Script instances", 512, Count(can_run_def)),
     budget(SERVER_GRID, "Server grid", SERVER_REACH as u64, Max(reach)),
@@ -74,11 +76,11 @@ fn is_light(item: &Item) -> bool {
     )
 }
 
-fn is_mesh(item: &Item) -> bool {
+pub(super) fn is_mesh(item: &Item) -> bool {
     matches!(item.kind(), Some(Kind::StaticMesh | Kind::SkeletalMesh))
 }
 
-fn is_collision_only(item: &Item) -> bool {
+pub(super) fn is_collision_only(item: &Item) -> bool {
     item.get(line_key::FLAGS) & COLLISION_ONLY != 0
 }
 

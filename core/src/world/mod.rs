@@ -23,6 +23,7 @@ pub(crate) mod particles;
 mod path_nodes;
 pub(crate) mod pictures;
 pub(crate) mod prefabs;
+pub(crate) mod props;
 pub(crate) mod replacing;
 pub(crate) mod scenery;
 mod shaping;

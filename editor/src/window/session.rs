@@ -121,6 +121,9 @@ impl Session {
     pub fn unsaved_paths(&self) -> Vec<&str> {
         let files = self.project.files();
         let mut paths: Vec<&str> = files.unsaved().map(|(_, path)| path.as_str()).collect();
+        // A picture that has been painted on is an old file and a new one at the same path.
+        let mut seen = std::collections::HashSet::new();
+        paths.retain(|&path| seen.insert(path));
         for file in self.files_with_only_drafts() {
             paths.push(
                 files
@@ -132,7 +135,7 @@ impl Session {
     }
 
     pub fn unsaved_count(&self) -> usize {
-        self.project.files().unsaved().len() + self.files_with_only_drafts().len()
+        self.unsaved_paths().len()
     }
 
     fn files_with_only_drafts(&self) -> BTreeSet<FileId> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use ozforge_core::ozone::arranging::{Lines, moved};
-use ozforge_core::ozone::{Item, World, ops, scenery};
+use ozforge_core::ozone::{Item, World, ops, props, scenery};
 use ozforge_core::space::to_file;
 use ozforge_core::{FileId, ItemId, Refusal, Target};
 use ozforge_viewport::Camera;
@@ -69,6 +69,9 @@ impl Selected<'_> {
             }),
             Command::FitCollision => view.edit("Fit a collision box", move |edit| {
                 scenery::fit_collision(edit, file, &ids)
+            }),
+            Command::ShapeCollision => view.edit("Give collision", move |edit| {
+                props::shape_collision(edit, file, &ids)
             }),
             Command::Duplicate => {
                 let usual = Vec3::new(1.0, 1.0, 0.0) * self.grid.max(1.0);

@@ -69,7 +69,7 @@ fn commands_for(stage: &Stage<'_>) -> Vec<Command> {
         commands.push(Command::PickArrival);
     }
     if item.model_key().is_some() {
-        commands.push(Command::FitCollision);
+        commands.extend([Command::ShapeCollision, Command::FitCollision]);
     }
     commands
 }

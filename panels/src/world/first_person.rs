@@ -93,7 +93,8 @@ impl WorldViewport {
         view3d.draw(ui, batches, None, false);
 
         if shows_marks {
-            let mut icons = overlay::icons(&view3d, scene);
+            view3d.keep_labels_apart();
+            let mut icons = overlay::icons(&view3d, scene, &[]);
             icons
                 .retain(|icon| !icon.is_behind_wall && !scene.cast.taken.contains(&icon.marker.id));
             let stage = Stage {
@@ -116,6 +117,7 @@ fn paint_marks(ui: &Ui, view: &View<'_>, tools: &Tools, stage: &Stage<'_>) {
     stage.paint_guides(ui, view);
     if let Some(proved) = tools.shown_proof(view, stage.file) {
         stage.paint_routes(ui, &proved.proof);
+        stage.paint_route_marks(ui, &proved.proof);
     }
     overlay::paint_icons(ui, stage.view3d, stage.scene, stage.icons, &[]);
 }
@@ -130,7 +132,8 @@ fn paint_progress(ui: &Ui, view3d: &View3d, play: &Play) {
     let tokens = tokens(ui);
     let mut corner = view3d.response.rect.left_top() + vec2(8.0, 8.0);
     let mut add_line = |text: String, color| {
-        let plate = view3d.caption(ui, corner, Align2::LEFT_TOP, &text, color);
+        let plate = view3d.pinned_tag(ui, corner, Align2::LEFT_TOP, &text, color);
+        view3d.name(ui, plate, &text);
         corner.y = plate.bottom() + 3.0;
     };
 

@@ -110,9 +110,13 @@ impl Drag {
                 Some((gizmo, handle)) => Self::on_handle(stage, gizmo, handle, habits, ray),
                 None => Self::on_item(view, stage, origin),
             },
-            Tool::Place(_) | Tool::Build(_) | Tool::Array | Tool::Link | Tool::Arrival { .. } => {
-                None
-            }
+            Tool::Place(_)
+            | Tool::Build(_)
+            | Tool::Terrain
+            | Tool::Scatter
+            | Tool::Array
+            | Tool::Link
+            | Tool::Arrival { .. } => None,
         }
     }
 

@@ -247,6 +247,11 @@ impl Gizmo {
     }
 
     pub fn paint(&self, ui: &Ui, stage: &Stage<'_>) {
+        for &(.., at) in &self.handles {
+            stage
+                .view3d
+                .keep_clear(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)));
+        }
         if stage.is_flat() && self.frame.sizing != Sizing::Fixed {
             self.paint_sizes(ui, stage);
         }

@@ -10,7 +10,7 @@ use ozforge_viewport::world::{Scene, flare_batch};
 use super::stage::Stage;
 use super::tools::{Tool, Tools};
 use super::viewport::WorldViewport;
-use super::{arrival, cameras, first_person, held_asset, overlay};
+use super::{arrival, cameras, first_person, held_asset, overlay, rulers};
 use crate::state::Change;
 use crate::theme::{self, AXES, tokens};
 use crate::view3d::{self, View3d};
@@ -33,7 +33,8 @@ impl WorldViewport {
         mut pane: Pane<'_>,
     ) {
         let view3d = self.draw_scene(ui, view, tools, &mut pane);
-        let icons = overlay::icons(&view3d, pane.scene);
+        view3d.keep_labels_apart();
+        let icons = overlay::icons(&view3d, pane.scene, pane.selected);
         let stage = Stage {
             file: pane.file,
             world: pane.world,
@@ -54,6 +55,14 @@ impl WorldViewport {
 
         if view.is_focused() && pane.index == self.active_pane {
             self.take_pointer(ui, view, tools, &stage);
+        }
+
+        // These get what room the tool has left.
+        if let Some(proved) = tools.shown_proof(view, stage.file) {
+            stage.paint_route_marks(ui, &proved.proof);
+        }
+        if stage.is_flat() {
+            stage.paint_rulers(ui, tools.grid());
         }
     }
 
@@ -89,12 +98,23 @@ impl WorldViewport {
             );
             view3d.lighting = lighting.filter(|_| tools.is_lit);
         }
+        if camera.is_flat {
+            let ink = view3d::rgb(tokens(ui).text);
+            for batch in batches.iter_mut().take(Scene::BRUSH_BATCHES) {
+                *batch = batch.clone().into_wireframe(ink);
+            }
+        }
         if let Some(proved) = tools.shown_proof(view, pane.file) {
             batches.extend(self.shading.batches(&proved.proof, tools.is_lit));
         }
 
         let reach = 3.0 * camera.distance.max(camera.eye().y.abs()) + 120.0;
         let grid = view3d.grid(ui, tools.grid(), reach, [AXES[0], AXES[2], AXES[1]]);
+        let grid = if camera.is_flat {
+            rulers::flat_grid(grid, &lens)
+        } else {
+            grid
+        };
         view3d.draw(ui, batches, Some(grid), false);
         view3d
     }
@@ -151,6 +171,13 @@ impl WorldViewport {
         if !matches!(tools.tool, Tool::Build(_)) {
             self.builder.cancel(view);
         }
+        let is_escaped = ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if is_escaped || tools.tool != Tool::Terrain {
+            self.sculptor.cancel();
+        }
+        if is_escaped || tools.tool != Tool::Scatter {
+            self.scatterer.cancel();
+        }
         if let Some(hint) = held_asset::handle(ui, view, stage, tools.snap()) {
             return stage.view3d.hint(ui, hint);
         }
@@ -163,6 +190,8 @@ impl WorldViewport {
         }
         match tools.tool {
             Tool::Build(shape) => self.builder.handle(ui, view, stage, tools, shape),
+            Tool::Terrain => self.sculptor.handle(ui, view, stage, tools),
+            Tool::Scatter => self.scatterer.handle(ui, view, stage, &mut tools.scatter),
             Tool::Array if !stage.selected.is_empty() => {
                 self.pointer.array.handle(ui, view, stage, tools);
             }
@@ -204,7 +233,14 @@ fn paint_overlays(
         .map(|finding| &finding.problem)
         .filter(|problem| problem.item.is_some_and(is_at_rest));
     let problems = live_problems.iter().chain(filed_problems);
-    overlay::paint_problems(ui, stage.view3d, stage.scene, problems);
+    overlay::paint_problems(
+        ui,
+        stage.view3d,
+        stage.scene,
+        stage.icons,
+        stage.selected,
+        problems,
+    );
 
     overlay::paint_icons(ui, stage.view3d, stage.scene, stage.icons, stage.selected);
     stage.paint_arrivals(ui, view);
@@ -213,5 +249,6 @@ fn paint_overlays(
 
 fn paint_caption(ui: &Ui, view3d: &View3d, text: &str, color: egui::Color32) {
     let corner = view3d.response.rect.left_top() + vec2(8.0, 8.0);
-    view3d.caption(ui, corner, Align2::LEFT_TOP, text, color);
+    let plate = view3d.pinned_tag(ui, corner, Align2::LEFT_TOP, text, color);
+    view3d.name(ui, plate, text);
 }

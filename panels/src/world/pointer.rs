@@ -55,7 +55,14 @@ impl Pointer {
             }
             (None, Tool::Push) => "Drag any face of a box in or out · Esc leaves the tool",
             (None, Tool::Array) => "Click what is to be repeated · Esc leaves the tool",
-            (None, Tool::Select | Tool::Build(_) | Tool::Arrival { .. }) => selection_hint(stage),
+            (
+                None,
+                Tool::Select
+                | Tool::Build(_)
+                | Tool::Terrain
+                | Tool::Scatter
+                | Tool::Arrival { .. },
+            ) => selection_hint(stage),
         }
     }
 

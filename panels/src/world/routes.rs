@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use egui::{Align2, Color32, Stroke, Ui};
+use egui::{Align2, Color32, Pos2, Rect, Stroke, Ui};
 use glam::{IVec2, Vec3, Vec4};
 use ozforge_core::play::proof::Proof;
 use ozforge_core::space::to_view;
@@ -18,6 +18,7 @@ const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.2);
 const REACHABLE_COLOR: [u8; 4] = [0, 190, 140, 80];
 const TRAP_COLOR: [u8; 4] = [235, 80, 0, 150];
 const MAX_MARKS: usize = 50;
+const RING_RADIUS: f32 = 11.0;
 /// How many of its last legs show the way into a trap.
 const WAY_IN_LEGS: usize = 14;
 
@@ -106,46 +107,71 @@ fn tiles(places: &[Vec3], cell_size: f32, color: [u8; 4]) -> Arc<[Vertex]> {
 
 impl Stage<'_> {
     pub fn paint_routes(&self, ui: &Ui, proof: &Proof) {
-        let main_color = if proof.failure.is_some() {
-            tokens(ui).error
-        } else {
-            hue::YELLOW
-        };
         for route in &proof.side_routes {
             self.paint_route(route, Stroke::new(1.0, Color32::from_white_alpha(70)));
         }
-        self.paint_route(&proof.route, Stroke::new(2.5, main_color));
+        self.paint_route(&proof.route, Stroke::new(2.5, route_color(ui, proof)));
+        for trap in proof.traps.iter().take(MAX_MARKS) {
+            self.paint_way_in(trap);
+        }
+    }
 
+    /// Rings and names what went wrong. In a crowd the gravest are named, and the one that is pointed at.
+    pub fn paint_route_marks(&self, ui: &Ui, proof: &Proof) {
+        let mut marks = Vec::new();
+        if let Some(place) = proof.breaks_off {
+            marks.push((place, "It breaks off here", route_color(ui, proof)));
+        }
+        for trap in proof.traps.iter().take(MAX_MARKS) {
+            marks.push((trap.place, name_of(trap), hue::ORANGE));
+        }
         let unreached = proof
             .unreached
             .iter()
             .filter_map(|(id, _)| self.scene.item(*id)?.location());
         for place in unreached.take(MAX_MARKS) {
-            self.mark(ui, place, "Out of reach", tokens(ui).warning);
+            marks.push((place, "Out of reach", tokens(ui).warning));
         }
-        for trap in proof.traps.iter().take(MAX_MARKS) {
-            self.paint_trap(ui, trap);
-        }
-        if let Some(place) = proof.breaks_off {
-            self.mark(ui, place, "It breaks off here", main_color);
+
+        let pointer = self.view3d.response.hover_pos();
+        let on_screen = |(place, text, color)| Some((self.project(place)?, text, color));
+        let mut marks: Vec<_> = marks.into_iter().filter_map(on_screen).collect();
+        let is_pointed = |at: Pos2| pointer.is_some_and(|it| it.distance(at) <= RING_RADIUS);
+        marks.sort_by_key(|&(at, ..)| !is_pointed(at));
+
+        let mut rings: Vec<Pos2> = Vec::new();
+        for (index, (at, text, color)) in marks.into_iter().enumerate() {
+            let is_crowded = rings.iter().any(|it| it.distance(at) < 2.0 * RING_RADIUS);
+            if !is_crowded {
+                rings.push(at);
+                self.view3d
+                    .painter
+                    .circle_stroke(at, RING_RADIUS, (2.0, color));
+            }
+            let above = at - egui::vec2(0.0, RING_RADIUS + 3.0);
+            let plate = if index == 0 {
+                Some(
+                    self.view3d
+                        .tag(ui, above, Align2::CENTER_BOTTOM, text, color),
+                )
+            } else if is_crowded {
+                None
+            } else {
+                self.view3d
+                    .spare_tag(ui, (above, Align2::CENTER_BOTTOM), text, color, 1)
+            };
+            self.view3d
+                .name(ui, plate.unwrap_or(Rect::from_pos(at)), text);
         }
     }
 
-    fn paint_trap(&self, ui: &Ui, trap: &Trap) {
+    fn paint_way_in(&self, trap: &Trap) {
         let stroke = Stroke::new(2.5, hue::ORANGE);
         let last_legs = &trap.way_in[trap.way_in.len().saturating_sub(WAY_IN_LEGS + 1)..];
         self.paint_route(last_legs, stroke);
         if let [.., from, to] = last_legs {
             self.paint_arrowhead(*from + LIFT, *to + LIFT, stroke);
         }
-
-        let text = match trap.kind {
-            TrapKind::Pit => "Trap: no way out",
-            TrapKind::Pool => "Trap: stuck on the bottom",
-            TrapKind::Fall => "Trap: falls off the world",
-            TrapKind::Teleport => "Trap: teleported into a solid",
-        };
-        self.mark(ui, trap.place, text, hue::ORANGE);
     }
 
     fn paint_arrowhead(&self, from: Vec3, to: Vec3, stroke: Stroke) {
@@ -164,14 +190,21 @@ impl Stage<'_> {
                 .line(to_view(leg[0] + LIFT), to_view(leg[1] + LIFT), stroke);
         }
     }
+}
 
-    fn mark(&self, ui: &Ui, place: Vec3, text: &str, color: Color32) {
-        let Some(at) = self.project(place) else {
-            return;
-        };
-        self.view3d.painter.circle_stroke(at, 11.0, (2.0, color));
-        let above = at - egui::vec2(0.0, 14.0);
-        self.view3d
-            .caption(ui, above, Align2::CENTER_BOTTOM, text, color);
+fn route_color(ui: &Ui, proof: &Proof) -> Color32 {
+    if proof.failure.is_some() {
+        tokens(ui).error
+    } else {
+        hue::YELLOW
+    }
+}
+
+fn name_of(trap: &Trap) -> &'static str {
+    match trap.kind {
+        TrapKind::Pit => "Trap: no way out",
+        TrapKind::Pool => "Trap: stuck on the bottom",
+        TrapKind::Fall => "Trap: falls off the world",
+        TrapKind::Teleport => "Trap: teleported into a solid",
     }
 }

@@ -1,9 +1,11 @@
 //! Keeps the shown world's pictures, models and clips loading in the background.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ozforge_core::job::Job;
 use ozforge_core::ozone::scenery::{Scenery, Textures};
+use ozforge_core::ozone::terrain::GroundPictures;
 use ozforge_core::ozone::{Item, World};
 use ozforge_core::{Document, Files, ItemId};
 
@@ -13,6 +15,8 @@ use crate::loader;
 pub(super) struct LoadedScenery {
     /// The latest that was loaded whole.
     pub scenery: Arc<Scenery>,
+    /// Newer than the scenery's own, since a stroke of the brush makes no new scenery.
+    pub grounds: BTreeMap<ItemId, GroundPictures>,
     /// The project's and the world's revisions that it was read from, and the last thing spawned.
     built: (u64, u64, Option<ItemId>),
     textures: Textures,
@@ -55,7 +59,10 @@ impl LoadedScenery {
             self.loading = Some(loader::job(ctx, move |progress| {
                 scenery.load(&files, progress)
             }));
-        } else if scenery != *self.scenery {
+            return;
+        }
+        self.grounds = std::mem::take(&mut scenery.grounds);
+        if scenery != *self.scenery {
             self.scenery = Arc::new(scenery);
         }
     }

@@ -13,6 +13,9 @@ use ozforge_viewport::world::Scene;
 use super::overlay;
 use crate::view3d::View3d;
 
+/// In a flat view, a click within this many points of an edge is on it.
+const EDGE_REACH: f32 = 4.0;
+
 pub(super) struct Stage<'a> {
     pub file: FileId,
     pub world: &'a World,
@@ -50,14 +53,17 @@ impl Stage<'_> {
     /// The item under the pointer that is not among `passed`, and the point at which it would be held.
     pub fn pick(&self, pointer: Pos2, passed: &[ItemId]) -> Option<(ItemId, Vec3)> {
         let ray = self.ray(pointer);
-        if let Some(icon) = overlay::icon_at(self.icons, pointer)
-            && !passed.contains(&icon.marker.id)
-            && !self.scene.is_locked(icon.marker.id)
-        {
+        let is_offered = |id| !passed.contains(&id) && !self.scene.is_locked(id);
+        if let Some(icon) = overlay::icon_among(self.icons, pointer, is_offered) {
             let distance = icon.marker.position.distance(ray.origin);
             return Some((icon.marker.id, ray.at(distance)));
         }
-        let hit = self.scene.pick(ray, passed)?;
+        let hit = if self.is_flat() {
+            let reach = EDGE_REACH * self.view3d.lens.scale_at(Vec3::ZERO);
+            self.scene.pick_through(ray, reach, passed)?
+        } else {
+            self.scene.pick(ray, passed)?
+        };
         Some((hit.id, hit.point))
     }
 

@@ -194,6 +194,8 @@ impl Tools {
         match self.tool {
             Tool::Place(_) => self.name_picker(ui, view, file, document),
             Tool::Build(shape) => self.building.ui(ui, view, document, shape),
+            Tool::Terrain => self.terrain.ui(ui, view, document),
+            Tool::Scatter => self.scatter.ui(ui, view, file),
             Tool::Array => self.array.ui(ui),
             Tool::Select | Tool::Push | Tool::Link | Tool::Arrival { .. } => {}
         }
@@ -208,6 +210,7 @@ fn selection_buttons(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &
         }
         if entry.item.model_key().is_some() {
             widgets::command_button(ui, view, Command::FitCollision, "", false);
+            widgets::command_button(ui, view, Command::ShapeCollision, "", false);
         }
     }
     arranging::menu(ui, view);

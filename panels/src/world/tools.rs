@@ -6,13 +6,15 @@ use ozforge_core::{FileId, Target};
 
 use super::arrays::ArrayOptions;
 use super::building::{BuildOptions, Shape};
+use super::scatter::ScatterOptions;
+use super::terrain::TerrainOptions;
 use crate::state::{Change, DocumentTab, Proved};
 use crate::{Command, View};
 
 pub(super) const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
 /// The tools of the rail, in groups: each with its command and its name.
-pub(super) const RAIL: [&[(Command, &str, Tool)]; 4] = [
+pub(super) const RAIL: [&[(Command, &str, Tool)]; 5] = [
     &[(Command::SelectTool, "Select", Tool::Select)],
     &[
         (
@@ -37,6 +39,10 @@ pub(super) const RAIL: [&[(Command, &str, Tool)]; 4] = [
         (Command::ArrayTool, "Array", Tool::Array),
     ],
     &[
+        (Command::TerrainTool, "Terrain", Tool::Terrain),
+        (Command::ScatterTool, "Scatter", Tool::Scatter),
+    ],
+    &[
         (Command::TriggerTool, "Trigger", Tool::Place(Kind::Trigger)),
         (Command::PortalTool, "Portal", Tool::Place(Kind::Portal)),
         (Command::LinkTool, "Link", Tool::Link),
@@ -54,6 +60,10 @@ pub(super) enum Tool {
     Push,
     /// Repeats the selection.
     Array,
+    /// Drags out a heightmap, and then shapes and paints it.
+    Terrain,
+    /// Strews a model over a surface.
+    Scatter,
     /// Drags from one path node to the next.
     Link,
     /// Picks, in the world `within`, where a portal of another world lets the player out.
@@ -68,6 +78,8 @@ impl Tool {
     pub fn for_kind(kind: Kind) -> Self {
         if kind.schema().is_brush() && placing::is_drawn(kind) {
             Self::Build(Shape::Brush(kind))
+        } else if kind == Kind::Heightmap {
+            Self::Terrain
         } else {
             Self::Place(kind)
         }
@@ -92,6 +104,8 @@ pub struct Tools {
     pub(super) array: ArrayOptions,
     pub(super) question: Option<super::asking::AssetQuestion>,
     pub(super) copied: Option<super::pasting::Copied>,
+    pub(super) terrain: TerrainOptions,
+    pub(super) scatter: ScatterOptions,
     pub(super) snaps: bool,
     /// An index into [`GRID_SIZES`].
     pub(super) grid: usize,
@@ -113,6 +127,8 @@ impl Default for Tools {
             array: ArrayOptions::default(),
             question: None,
             copied: None,
+            terrain: TerrainOptions::default(),
+            scatter: ScatterOptions::default(),
             snaps: true,
             grid: 3,
         }

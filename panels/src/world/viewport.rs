@@ -14,7 +14,9 @@ use super::cameras::Cameras;
 use super::commands::Selected;
 use super::pane::Pane;
 use super::pointer::Pointer;
+use super::scatter::Scatterer;
 use super::scenery::LoadedScenery;
+use super::terrain::Sculptor;
 use super::tools::{Tool, Tools};
 use super::{arrival, first_person, locking, looks, organising};
 use crate::{Command, View, playtest, widgets};
@@ -37,6 +39,8 @@ pub struct WorldViewport {
     pub(super) shading: super::routes::Shading,
     pub(super) pointer: Pointer,
     pub(super) builder: Builder,
+    pub(super) sculptor: Sculptor,
+    pub(super) scatterer: Scatterer,
     pub(super) habits: Habits,
     /// The surface that the pointer is over, or was when a menu opened.
     pub(super) pointed: Option<Vec3>,
@@ -166,6 +170,9 @@ impl WorldViewport {
         self.scenery
             .update(ctx, view.files, document, world, spawned);
         scene.use_scenery(&self.scenery.scenery);
+        let mut grounds = self.scenery.grounds.clone();
+        self.sculptor.show_on(&mut grounds);
+        scene.show_grounds(grounds);
 
         let preview = view.state.preview.as_ref().filter(|it| it.file == file);
         let spawned = play.map(first_person::spawned);

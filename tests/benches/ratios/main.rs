@@ -11,6 +11,7 @@ mod playtest;
 mod recheck;
 mod scale;
 mod surfaces;
+mod terrain;
 mod worlds;
 
 type Group = (&'static str, fn(&mut measure::Table));
@@ -27,6 +28,7 @@ fn main() -> std::process::ExitCode {
         ("campaign", campaign::run),
         ("worlds", worlds::run),
         ("surfaces", surfaces::run),
+        ("terrain", terrain::run),
         ("recheck", recheck::run),
         ("playtest", playtest::run),
         ("scale", scale::run),

@@ -4,11 +4,11 @@
 //! pixels of each mipmap simply follow those of the one before, from row to row, and `atlas.glsl`
 //! finds and filters them.
 
-use ozforge_core::picture::Level;
+use ozforge_core::picture::{Level, Raster};
 use three_d::context::{self as gl, HasContext, PixelUnpackData};
 use three_d::{Context, Interpolation, Program, Texture2D, TextureDataType, Wrapping};
 
-use crate::Layers;
+use crate::{Cover, Layers};
 
 /// As `atlas.glsl` has them.
 const LEVELS_PER_LAYER: usize = 16;
@@ -19,10 +19,66 @@ pub(super) struct Atlas {
     pixels: Texture2D,
     /// Where each level is among the pixels.
     table: Texture2D,
+    /// OpenGL's own name for `pixels`, which three-d does not tell.
+    pixels_name: Option<gl::Texture>,
+    /// The index of each level's first pixel.
+    level_starts: Vec<usize>,
+}
+
+/// The atlas of one cover, kept in step tile by tile.
+pub(super) struct CoverAtlas {
+    atlas: Atlas,
+    shown: Cover,
+}
+
+impl CoverAtlas {
+    pub fn new(context: &Context, cover: &Cover) -> Self {
+        let level = |raster: &Raster| Level {
+            width: raster.size().x,
+            height: raster.size().y,
+            rgba: raster.rgba(raster.area()),
+        };
+        let levels: Vec<Level> = cover.levels.iter().map(level).collect();
+        Self {
+            atlas: Atlas::of_levels(context, vec![&levels]),
+            shown: cover.clone(),
+        }
+    }
+
+    pub fn atlas(&self) -> &Atlas {
+        &self.atlas
+    }
+
+    pub fn update(&mut self, context: &Context, cover: &Cover) {
+        if self.shown == *cover {
+            return;
+        }
+        // SAFETY: the context is current in a paint callback, and the texture lives as long as the atlas.
+        unsafe { context.bind_texture(gl::TEXTURE_2D, self.atlas.pixels_name) };
+
+        // From the smallest, since the largest may have been left out.
+        let versions = cover.levels.iter().zip(self.shown.levels.iter()).rev();
+        for ((new, old), start) in versions.zip(self.atlas.level_starts.iter().rev()) {
+            let Some(area) = new.changed_from(old) else {
+                continue;
+            };
+            let rgba = new.rgba(area);
+            let rows = rgba.chunks((area.max.x - area.min.x + 1) as usize * BYTES_PER_PIXEL);
+            for (y, row) in (area.min.y..).zip(rows) {
+                let first = start + (y * new.size().x + area.min.x) as usize;
+                write_run(context, self.atlas.pixels.width() as usize, first, row);
+            }
+        }
+        self.shown = cover.clone();
+    }
 }
 
 impl Atlas {
     pub fn new(context: &Context, layers: &Layers) -> Self {
+        Self::of_levels(context, layers.0.iter().map(|it| it.levels()).collect())
+    }
+
+    fn of_levels(context: &Context, layers: Vec<&[Level]>) -> Self {
         // SAFETY: the context is current in a paint callback.
         let max_side = unsafe { context.get_parameter_i32(gl::MAX_TEXTURE_SIZE) }.max(1) as usize;
         let layers = levels_within(layers, max_side * max_side);
@@ -30,11 +86,16 @@ impl Atlas {
         let width = (count.isqrt() + 1).next_power_of_two().min(max_side);
 
         let mut table: Vec<[f32; 4]> = Vec::new();
+        let mut level_starts = Vec::new();
+        let mut pixels_name = None;
         let pixels = filled::<[u8; 4]>(context, gl::RGBA8, width, count.div_ceil(width), || {
+            // SAFETY: the context is current in a paint callback.
+            pixels_name = unsafe { context.get_parameter_texture(gl::TEXTURE_BINDING_2D) };
             let mut first = 0;
             for levels in &layers {
                 let end = table.len() + LEVELS_PER_LAYER;
                 for level in *levels {
+                    level_starts.push(first);
                     write_run(context, width, first, &level.rgba);
                     let place = [first % width, first / width].map(|it| it as f32);
                     table.push([place[0], place[1], level.width as f32, level.height as f32]);
@@ -55,7 +116,12 @@ impl Atlas {
                 bytemuck::cast_slice(&table),
             );
         });
-        Self { pixels, table }
+        Self {
+            pixels,
+            table,
+            pixels_name,
+            level_starts,
+        }
     }
 
     pub fn bind(&self, program: &Program) {
@@ -71,8 +137,7 @@ fn pixel_count(layers: &[&[Level]]) -> usize {
 }
 
 /// Each layer's levels. If the driver has no room for them all, the largest are left out.
-fn levels_within(layers: &Layers, max_pixels: usize) -> Vec<&[Level]> {
-    let mut kept: Vec<&[Level]> = layers.0.iter().map(|texture| texture.levels()).collect();
+fn levels_within(mut kept: Vec<&[Level]>, max_pixels: usize) -> Vec<&[Level]> {
     while pixel_count(&kept) > max_pixels {
         let longest = kept.iter().map(|levels| levels.len()).max().unwrap_or(0);
         kept.retain(|_| longest > 1);

@@ -2,7 +2,10 @@
 uniform vec4 tint;
 uniform float edgeBrightness;
 uniform float edgeAlpha;
+// Its alpha is 1 if edges have this colour, and 0 if they have their face's.
+uniform vec4 edgeColor;
 uniform float edgePixels;
+uniform float relief;
 uniform float metal;
 uniform float glow;
 uniform int isBlended;
@@ -20,6 +23,13 @@ vec3 evenlyLit(vec3 albedo, vec3 normal, vec3 toEye) {
     return albedo * light * (1.0 - 0.2 * metal) + metal * sheen * (albedo + 0.12);
 }
 
+// With no picture to tell them apart, floors are light and warm, walls darker and cool, and ceilings darkest.
+vec3 bareTone(vec3 normal) {
+    vec3 wall = vec3(0.94, 0.99, 1.08) * (0.66 + 0.1 * dot(normal.xz, vec2(0.95, 0.3)));
+    vec3 level = normal.y > 0.0 ? vec3(1.07, 1.03, 0.95) : vec3(0.46, 0.42, 0.39);
+    return mix(wall, level, smoothstep(0.2, 0.9, abs(normal.y)));
+}
+
 void main() {
     vec3 toEye = normalize(eye - worldPosition);
     vec3 normal = normalize(worldNormal);
@@ -34,17 +44,22 @@ void main() {
         discard;
     }
     normal = dot(normal, toEye) < -0.2 ? -normal : normal;
+    normal = normalize(normal * vec3(relief, 1.0, relief));
 
     vec3 base = has(CARVES) ? CARVING_COLOR : surfaceColor.rgb * tint.rgb * picture.rgb;
-    vec3 lit = sqrt(evenlyLit(base * base, normal, toEye));
+    vec3 lit = has(BARE) ? base * bareTone(normal) : sqrt(evenlyLit(base * base, normal, toEye));
     float ownShare = has(UNLIT | AS_IS) ? 1.0 : min(glow, 1.0);
     vec3 shaded = mix(lit, base * sqrt(max(glow, 1.0)), ownShare);
     // The glow takes the place of as much light, so that its colour shows.
     shaded = shaded * max(1.0 - max(ownLight.r, max(ownLight.g, ownLight.b)), 0.0) + ownLight;
     float alpha = isBlended != 0 ? opacity(picture) * tint.a : 1.0;
 
+    // In a wireframe, what is round has no edges and shows by its rim.
+    alpha += edgeColor.a * 0.5 * pow(1.0 - abs(dot(normal, toEye)), 4.0);
+
     float edge = clamp(edgePixels - min(pixels.x, min(pixels.y, pixels.z)), 0.0, 1.0);
     // What has no fill at all, such as a zone, keeps its edges faint too.
     float edgeCover = edgeAlpha * (surfaceColor.a > 0.0 ? 1.0 : 0.5);
-    outColor = mix(vec4(shaded, alpha), vec4(shaded * edgeBrightness, edgeCover), edge);
+    vec3 edgeShade = mix(shaded * edgeBrightness, has(CARVES) ? CARVING_COLOR : edgeColor.rgb, edgeColor.a);
+    outColor = mix(vec4(shaded, min(alpha, 1.0)), vec4(edgeShade, edgeCover), edge);
 }

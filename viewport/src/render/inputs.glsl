@@ -16,7 +16,7 @@ layout(location = 0) out vec4 outColor;
 // As `draw::shading` has them.
 const uint UNLIT = 1u, AMBIENT_ONLY = 2u, FOGLESS = 4u, MULTIPLY = 8u, ONE_SIDED = 16u, CULLED = 32u;
 const uint BACKDROP = 64u, NEAREST = 128u, USES_ALPHA = 256u, MASKED = 512u, GLOW_ONLY = 1024u;
-const uint AS_IS = 2048u, HALO = 4096u, DISC = 8192u, CARVES = 16384u;
+const uint AS_IS = 2048u, HALO = 4096u, DISC = 8192u, CARVES = 16384u, BARE = 32768u;
 
 bool has(uint bits) {
     return (shading & bits) != 0u;

@@ -18,7 +18,7 @@ use three_d::{
 };
 
 use crate::{Batch, DrawList, Layers};
-use atlas::Atlas;
+use atlas::{Atlas, CoverAtlas};
 use buffers::Buffers;
 use grade::Grade;
 use programs::{Programs, Shader, ShaderFault};
@@ -34,6 +34,7 @@ pub struct Renderer {
     programs: Programs,
     joints: Texture2D,
     atlases: HashMap<Layers, Atlas>,
+    covers: HashMap<u64, CoverAtlas>,
     buffers: HashMap<u64, Buffers>,
     /// By where they are in the window.
     canvases: HashMap<[i32; 4], Canvas>,
@@ -85,6 +86,7 @@ impl Renderer {
             programs: Programs::new(&context),
             joints: texture::<[f32; 4]>(&context, 4 * MAX_BONES as u32, 1, Interpolation::Nearest),
             atlases: HashMap::new(),
+            covers: HashMap::new(),
             buffers: HashMap::new(),
             canvases: HashMap::new(),
             frame: 0,
@@ -214,6 +216,18 @@ impl Renderer {
         let pictures: HashSet<&Layers> = drawn.iter().map(|batch| &batch.pictures).collect();
         self.buffers.retain(|id, _| geometries.contains(id));
         self.atlases.retain(|layers, _| pictures.contains(layers));
+        let covers: HashSet<u64> = drawn
+            .iter()
+            .filter_map(|it| Some(it.cover.as_ref()?.id))
+            .collect();
+        self.covers.retain(|id, _| covers.contains(id));
+
+        for cover in list.batches.iter().filter_map(|it| it.cover.as_ref()) {
+            self.covers
+                .entry(cover.id)
+                .or_insert_with(|| CoverAtlas::new(&self.context, cover))
+                .update(&self.context, cover);
+        }
 
         for Batch {
             geometry, pictures, ..

@@ -8,6 +8,7 @@ use three_d::{
 };
 
 use super::Renderer;
+use super::atlas::CoverAtlas;
 use super::programs::{Shader, ShaderFault};
 use super::uniforms::{use_lens, use_lighting, use_mat4, use_vec3, use_vec4};
 use crate::{Batch, DrawList, Grid, Lens, Pass};
@@ -99,7 +100,11 @@ impl Renderer {
         viewport: Viewport,
     ) -> Result<(), ShaderFault> {
         let buffers = self.buffers.get(&batch.geometry.id());
-        let Some((buffers, atlas)) = buffers.zip(self.atlases.get(&batch.pictures)) else {
+        let atlas = match &batch.cover {
+            Some(cover) => self.covers.get(&cover.id).map(CoverAtlas::atlas),
+            None => self.atlases.get(&batch.pictures),
+        };
+        let Some((buffers, atlas)) = buffers.zip(atlas) else {
             return Ok(());
         };
         if buffers.vertex_count() == 0 {
@@ -178,6 +183,7 @@ impl Renderer {
         use_vec3(program, "eye", eye);
         program.use_uniform("reach", grid.reach);
         program.use_uniform("spacing", grid.spacing);
+        program.use_uniform("period", grid.period);
         use_vec4(program, "color", grid.color);
         use_vec3(program, "xColor", grid.axis_colors[axes[0]]);
         use_vec3(program, "zColor", grid.axis_colors[axes[2]]);
@@ -204,12 +210,15 @@ fn use_look(program: &Program, batch: &Batch, lens: &Lens, viewport: Viewport) {
     program.use_uniform("isBlended", i32::from(is_blended));
     program.use_uniform(
         "edgePixels",
-        edge_points * viewport.width as f32 / lens.size.x,
+        look.edge_width * edge_points * viewport.width as f32 / lens.size.x,
     );
 
     use_vec4(program, "tint", look.tint);
     program.use_uniform("edgeBrightness", look.edge_brightness);
     program.use_uniform("edgeAlpha", look.edge_alpha);
+    let edge_color = look.edge_color.map(|color| color.extend(1.0));
+    use_vec4(program, "edgeColor", edge_color.unwrap_or_default());
+    program.use_uniform("relief", look.relief);
     program.use_uniform("metal", look.metal);
     program.use_uniform("glow", look.glow);
 }

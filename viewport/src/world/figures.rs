@@ -1,19 +1,15 @@
 //! The vertices of each kind of prop, in the space that is drawn.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec2, Vec3, vec3};
 use ozforge_core::model::{Mesh, Model};
 use ozforge_core::ozone::geometry::{Brush, Solid};
-use ozforge_core::ozone::terrain::brightness;
-use ozforge_core::picture::Pixels;
 use ozforge_core::space::to_view;
 
 use super::surfaces;
 use crate::draw::shading;
 use crate::{Maps, Vertex};
 
-const TERRAIN_CELLS: u16 = 128;
 const WHITE: [u8; 4] = [255; 4];
-const BARE_TERRAIN_COLOR: [u8; 4] = [150, 168, 140, 255];
 const PERSON_COLOR: [u8; 4] = [206, 132, 96, 255];
 const CRATE_COLOR: [u8; 4] = [176, 150, 196, 255];
 
@@ -99,36 +95,6 @@ pub(super) fn quad(corner: impl Fn(Vec2) -> Vertex) -> [Vertex; 6] {
         Vec2::Y,
     ]
     .map(corner)
-}
-
-/// From -0.5 to 0.5 across, and from 0 to 1 up.
-pub(super) fn terrain(heights: Option<&Pixels>, has_picture: bool) -> Vec<Vertex> {
-    let cells = if heights.is_some() { TERRAIN_CELLS } else { 1 };
-    let step = 1.0 / f32::from(cells);
-    let color = if has_picture {
-        WHITE
-    } else {
-        BARE_TERRAIN_COLOR
-    };
-    let layer = if has_picture { 1.0 } else { 0.0 };
-
-    let height =
-        |at: Vec2| heights.map_or(0.0, |it| brightness(it, at.clamp(Vec2::ZERO, Vec2::ONE)));
-    let vertex = |at: Vec2| {
-        let [east, south] =
-            Vec2::AXES.map(|axis| height(at - axis * step) - height(at + axis * step));
-        let position = vec3(at.x - 0.5, height(at), at.y - 0.5);
-        let normal = vec3(east, 2.0 * step, south);
-        Vertex {
-            texel: at.extend(layer),
-            ..Vertex::new(position, normal, color)
-        }
-    };
-
-    let places = (0..cells).flat_map(|y| (0..cells).map(move |x| vec2(x.into(), y.into())));
-    places
-        .flat_map(|cell| quad(|corner| vertex((cell + corner) * step)))
-        .collect()
 }
 
 /// A cube of side 1 that is seen from inside. Its top and bottom show the first picture, its sides the second.

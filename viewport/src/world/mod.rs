@@ -7,6 +7,7 @@ mod props;
 mod scene;
 mod sprites;
 mod surfaces;
+mod terrain;
 
 pub use collision::Collision;
 pub use drags::{DrawBox, Face, Move, Resize, Slide, Turn};

@@ -142,7 +142,7 @@ impl Material {
                 .glow
                 .to_array()
                 .map(|it| (it * 1000.0).round() as u16),
-            shading: shading_of(item, finish.flags),
+            shading: shading_of(item, finish.flags) | layer.map_or(shading::BARE, |_| 0),
             pan: pan_of(finish.pan),
             ..Vertex::new(Vec3::ZERO, Vec3::ZERO, color)
         };

@@ -14,7 +14,7 @@ use crate::format::settings::Player;
 use crate::play::stuck::why_frozen;
 use crate::play::walk::{Body, Exploration, Goal, Level, Search};
 use crate::schema::{DefType, NameKind, Namespace, Problem, rules};
-use crate::world::terrain::Terrain;
+use crate::world::terrain::Ground;
 
 /// A larger part of a world is left to `playtest`, so that checking stays quick.
 const MAX_PLACES: usize = 4000;
@@ -52,13 +52,14 @@ struct Destination<'a> {
     ways_on: Vec<Goal>,
 }
 
-fn terrain_of(context: &Context<'_>, document: &Document, heightmap: &Entry) -> Option<Terrain> {
+fn terrain_of(context: &Context<'_>, document: &Document, heightmap: &Entry) -> Option<Ground> {
     let path = heightmap.item.get(line_key::IMAGE)?;
     let file = context.catalogue().find_asset(document, &path)?;
-    let heights = context.asset(file)?.as_ref().ok()?.picture()?;
-    Some(Terrain {
+    // Asking notes that the check depends on the picture, and waits until it has been decoded.
+    context.asset(file)?.as_ref().ok()?;
+    Some(Ground {
         bounds: heightmap.item.terrain_box()?,
-        heights: heights.clone(),
+        heights: context.catalogue().raster(file).ok()?,
     })
 }
 

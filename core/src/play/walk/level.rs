@@ -15,7 +15,7 @@ use crate::format::settings::Player;
 use crate::project::Files;
 use crate::project::lookup::player_def;
 use crate::world::collision;
-use crate::world::terrain::Terrain;
+use crate::world::terrain::Ground;
 
 /// The game moves the player this often, whatever rate its server runs at.
 const FRAMES_PER_SECOND: f32 = 60.0;
@@ -92,19 +92,18 @@ pub struct Level {
     pub player: Player,
     pub(crate) solids: Boxes<()>,
     zones: Boxes<Zone>,
-    terrain: Option<Terrain>,
+    terrain: Option<Ground>,
     /// Of all solids and zones, and the heightmap.
     pub(super) lowest: f32,
 }
 
 /// That of the world's first heightmap, if its picture loads.
-fn load_terrain(files: &Files, document: &Document, world: &World) -> Option<Terrain> {
+fn load_terrain(files: &Files, document: &Document, world: &World) -> Option<Ground> {
     let heightmap = &world.of_kind(Kind::Heightmap).next()?.item;
     let file = files.find_asset(document, &heightmap.get(line_key::IMAGE)?)?;
-    let heights = files.load(file).ok()?.picture()?;
-    Some(Terrain {
+    Some(Ground {
         bounds: heightmap.terrain_box()?,
-        heights: heights.clone(),
+        heights: files.raster(file).ok()?,
     })
 }
 
@@ -119,7 +118,7 @@ impl Level {
         world: &World,
         settings: Player,
         player_def: Option<&Def>,
-        terrain: Option<Terrain>,
+        terrain: Option<Ground>,
     ) -> Self {
         let speed_factor = player_def.and_then(Def::movement_speed);
         let player = Player {

@@ -11,11 +11,12 @@ pub use npcs::{Activity, NpcLook};
 pub use pickups::PickupLook;
 
 use super::animation::{Animation, Repertoire};
+use super::terrain::{self, GroundPictures};
 use super::textures::Textures;
 use super::texturing::{self, Picture};
-use crate::base::FileId;
 use crate::base::job::Progress;
 use crate::base::space::to_view;
+use crate::base::{FileId, ItemId};
 use crate::format::Document;
 use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::media::asset::Asset;
@@ -38,6 +39,10 @@ pub struct Scenery {
     pub pickups: BTreeMap<String, PickupLook>,
     /// Above and below, then around.
     pub sky: [Option<Pixels>; 2],
+    /// By heightmap. They change with each stroke of the brush, so they make no two sceneries differ.
+    pub grounds: BTreeMap<ItemId, GroundPictures>,
+    /// The pictures of heightmaps that have yet to be decoded whole.
+    waiting_grounds: BTreeSet<FileId>,
     /// The files that have yet to be loaded.
     pub waiting: BTreeSet<FileId>,
     /// Empty until the caller puts in what [`Self::load`] gives.
@@ -74,6 +79,7 @@ impl Scenery {
         }
         scenery.add_references(files, document, world);
         scenery.add_sky(files, document, world);
+        scenery.add_grounds(files, document, world);
         scenery
     }
 
@@ -94,11 +100,16 @@ impl Scenery {
             Some(Ok(Asset::Model(model))) => model.has_decoded_textures(),
             _ => true,
         };
-        self.waiting.is_empty() && self.used.iter().all(is_whole)
+        self.waiting.is_empty() && self.waiting_grounds.is_empty() && self.used.iter().all(is_whole)
     }
 
     /// Decodes all that it waits for, and gives the textures of all its pictures. This can take long.
     pub fn load(&self, files: &Files, progress: &Progress) -> Textures {
+        for &file in &self.waiting_grounds {
+            _ = files.load(file);
+            _ = files.raster(file);
+        }
+
         let mut pictures = Vec::new();
         let wanted = self.used.union(&self.waiting);
         for &file in wanted.take_while(|_| progress.go_on().is_ok()) {
@@ -120,8 +131,10 @@ impl Scenery {
                 NameKind::Asset => {
                     let entry = reference.item.and_then(|id| world.entry(id));
                     let schema = entry.and_then(|entry| entry.item.schema());
-                    *paths.entry(&reference.name).or_default() |=
-                        schema.is_some_and(|it| it.is_brush());
+                    if schema.is_none_or(|it| it.kind != Kind::Heightmap) {
+                        *paths.entry(&reference.name).or_default() |=
+                            schema.is_some_and(|it| it.is_brush());
+                    }
                 }
                 NameKind::SurfaceMaterial => _ = materials.insert(&reference.name),
                 NameKind::Npc => self.add_npc(files, &reference.name),
@@ -172,6 +185,21 @@ impl Scenery {
         let side = side.as_deref().unwrap_or(cap);
 
         self.sky = [cap, side].map(|path| self.use_path(files, document, path)?.picture().cloned());
+    }
+
+    fn add_grounds(&mut self, files: &Files, document: &Document, world: &World) {
+        for heightmap in world.of_kind(Kind::Heightmap) {
+            let [heights, cover] =
+                terrain::files_of(files, document, &heightmap.item).map(|file| {
+                    let decoded = files.get(file?)?.raster.get();
+                    if decoded.is_none() {
+                        self.waiting_grounds.extend(file);
+                    }
+                    decoded?.clone().ok()
+                });
+            self.grounds
+                .insert(heightmap.id, GroundPictures { heights, cover });
+        }
     }
 
     fn use_path(&mut self, files: &Files, from: &Document, path: &str) -> Option<Asset> {

@@ -26,23 +26,12 @@ const PICKUP_COLOR: Vec3 = vec3(0.25, 0.8, 0.6);
 /// Tells figures apart. An asset is known by its address, which holds while the scenery keeps it alive.
 #[derive(PartialEq, Eq, Hash)]
 enum FigureKey {
-    Model {
-        address: usize,
-        cover: Cover,
-    },
-    Terrain {
-        heights_address: Option<usize>,
-        has_picture: bool,
-    },
+    Model { address: usize, cover: Cover },
     Sprite,
-    Sky {
-        pan: [i16; 2],
-    },
+    Sky { pan: [i16; 2] },
     Crate,
     Person,
-    Gem {
-        color: [u8; 3],
-    },
+    Gem { color: [u8; 3] },
 }
 
 #[derive(Default)]
@@ -163,7 +152,6 @@ impl Props {
         let at = to_view(item.location()?);
 
         let prop = match kind {
-            Kind::Heightmap => self.terrain(&scenery, item, at)?,
             Kind::Skybox => self.skybox(&scenery, item, at)?,
             Kind::Npc => self.npc(&scenery, item, at)?,
             Kind::Pickup => self.pickup(&scenery, item, at + Vec3::Y * PICKUP_LIFT)?,
@@ -171,24 +159,6 @@ impl Props {
         };
         let is_drawable = prop.place.is_finite() && surfaces::is_box_in_range(prop.bounds());
         is_drawable.then_some(prop)
-    }
-
-    fn terrain(&mut self, scenery: &Scenery, item: &Item, at: Vec3) -> Option<Prop> {
-        let size = to_view(item.terrain_box()?.size());
-        let heights = picture(scenery, item, line_key::IMAGE.name());
-        let cover = picture(scenery, item, line_key::TEX.name());
-
-        let has_picture = cover.is_some();
-        let key = FigureKey::Terrain {
-            heights_address: heights.map(|it| Arc::as_ptr(it).addr()),
-            has_picture,
-        };
-        let make = || figures::terrain(heights, has_picture);
-        Some(Prop {
-            pictures: self.layers(cover),
-            role: Role::Ground,
-            ..self.prop(key, make, upright(at, size.max(Vec3::splat(1e-3))))
-        })
     }
 
     fn skybox(&mut self, scenery: &Scenery, item: &Item, at: Vec3) -> Option<Prop> {

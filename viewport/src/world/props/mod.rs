@@ -1,4 +1,4 @@
-//! What stands in a world besides brushes: models, sprites, terrain and skies, or their placeholders.
+//! What stands in a world besides brushes and terrain: models, sprites and skies, or their placeholders.
 
 mod figure;
 mod making;
@@ -35,7 +35,6 @@ enum Role {
     Thing,
     /// Turns its +Z side to the eye.
     FacesEye,
-    Ground,
     /// Is never picked.
     Sky,
 }
@@ -53,10 +52,6 @@ impl Prop {
             .fold(Bounds::between(corners[0], corners[0]), |all, at| {
                 all.union(Bounds::between(at, at))
             })
-    }
-
-    pub fn is_ground(&self) -> bool {
-        self.role == Role::Ground
     }
 
     /// How far along a ray of the file's space it is met, and its normal there.

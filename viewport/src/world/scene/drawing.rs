@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use ozforge_core::ItemId;
+use ozforge_core::ozone::geometry::Solid;
 use ozforge_core::ozone::scenery::MaterialLayers;
 
 use super::slot::{Shape, Slot};
@@ -12,6 +13,9 @@ use crate::world::surfaces::{self, Material};
 use crate::{Batch, Geometry, Lens, Look, Pass, Vertex};
 
 impl Scene {
+    /// How many of [`Self::batches`], from the first, hold the brushes that the game draws.
+    pub const BRUSH_BATCHES: usize = 4;
+
     pub(super) fn rebuild(&mut self, page: usize) {
         let mut pages = SHAPE_PASSES.map(|pass| (pass, Vec::new()));
         let slots = self.slots[page * PAGE_ITEMS..].iter().take(PAGE_ITEMS);
@@ -50,7 +54,9 @@ impl Scene {
     }
 
     /// Eight for any number of brushes and pictures, of which the first is the solid brushes. Then one
-    /// for each prop, one for all particles, and the sky.
+    /// for each prop and each chunk of terrain, one for all particles, and the sky.
+    ///
+    /// In a flat view all but the brushes are see-through; see [`Batch::into_wireframe`] for those.
     pub fn batches(&mut self, selected: &[ItemId], accent: Vec3, lens: &Lens) -> Vec<Batch> {
         if self.highlighted.as_deref() != Some(selected) {
             self.rebuild_highlight(selected);
@@ -58,8 +64,13 @@ impl Scene {
         self.prepare_motion();
 
         let mut batches = self.brush_batches(accent);
-        batches.extend(self.prop_batches(lens));
-        if !lens.camera.is_flat {
+        let grounds = self.ground_batches(lens).into_iter();
+        let props = self.prop_batches(lens).into_iter();
+        if lens.camera.is_flat {
+            batches.extend(grounds.map(|it| it.into_faded_ground(lens)));
+            batches.extend(props.map(Batch::into_faded_model));
+        } else {
+            batches.extend(props.chain(grounds));
             batches.extend(self.particle_batch(lens));
             batches.extend(self.props.sky(lens));
         }
@@ -88,25 +99,32 @@ impl Scene {
             textured(Pass::Added, Look::default()),
             Batch::new(volumes, Pass::Glass, glass(Vec4::ONE, 0.75)),
             Batch::new(volumes, Pass::Hidden, glass(Vec4::ONE.with_w(0.15), 0.13)),
-            Batch::new(&self.highlight, Pass::Glass, glass(accent.extend(1.0), 1.0)),
+            Batch::new(
+                &self.highlight,
+                Pass::Glass,
+                Look {
+                    edge_width: 2.2,
+                    ..glass(accent.extend(0.0), 1.0)
+                },
+            ),
             Batch::new(
                 &self.highlight,
                 Pass::Hidden,
-                glass(accent.extend(0.2), 0.45),
+                glass(accent.extend(0.0), 0.4),
             ),
         ]
     }
 
-    /// A shape is washed over faintly, and a prop gets the outline of its box.
+    /// A shape shows by its edges, so that its pictures stay as they are. Anything else shows by its box.
     fn rebuild_highlight(&mut self, selected: &[ItemId]) {
         let mut vertices = Vec::new();
         for slot in selected.iter().filter_map(|&id| self.slot(id)) {
-            if let Some(shape) = &slot.shape {
-                let alpha = shape.material.alpha() / 4 + 1;
-                surfaces::add_plain(&shape.brush, [255, 255, 255, alpha], &mut vertices);
-            } else if let Some(prop) = &slot.prop {
-                let brush = surfaces::as_box(prop.bounds());
-                surfaces::add_plain(&brush, [255, 255, 255, 1], &mut vertices);
+            let brush = slot.shape.map(|shape| shape.brush);
+            let has_box = brush.is_some() || slot.prop.is_some() || slot.ground.is_some();
+            let around = || slot.bounds().filter(|_| has_box).map(surfaces::as_box);
+            let with_edges = brush.filter(|it| !matches!(it.solid, Solid::Sphere { .. }));
+            if let Some(brush) = with_edges.or_else(around) {
+                surfaces::add_plain(&brush, [255; 4], &mut vertices);
             }
         }
         self.highlight.pages = vec![vertices.into()];

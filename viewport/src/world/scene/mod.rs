@@ -1,8 +1,10 @@
 //! A world's geometry and its spatial index, kept in step from the items that change.
 
 mod drawing;
+mod grounds;
 mod motion;
 mod picking;
+mod see_through;
 mod slot;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -22,6 +24,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use super::props::Props;
 use super::surfaces::{self, Material};
 use crate::{Geometry, Layers, Pass};
+use grounds::Grounds;
 pub use motion::{Actor, Cast};
 use motion::{ClipStart, Effects};
 pub use picking::Hit;
@@ -78,6 +81,7 @@ pub struct Scene {
     /// `None` when they must be read again.
     effects: Option<Effects>,
     props: Props,
+    grounds: Grounds,
     color_of: fn(Kind) -> [u8; 3],
     slots: Vec<Option<Slot>>,
     slot_of: HashMap<ItemId, usize>,
@@ -110,6 +114,7 @@ impl Scene {
             clip_starts: HashMap::new(),
             effects: None,
             props: Props::default(),
+            grounds: Grounds::default(),
             color_of,
             slots: Vec::new(),
             slot_of: HashMap::new(),
@@ -211,6 +216,7 @@ impl Scene {
             *self = Self {
                 pictures: props.layers(&scenery.layers),
                 props,
+                grounds: std::mem::take(&mut self.grounds),
                 ..Self::new(self.hidden.clone(), self.color_of)
             };
         }
@@ -234,6 +240,7 @@ impl Scene {
         }
 
         let prop = self.props.of(&item);
+        let ground = self.grounds.of(id, &item);
         let entity_kind = item.kind().filter(|kind| !kind.schema().is_brush());
         if let Some(kind) = entity_kind
             && let Some(position) = item.location()
@@ -243,7 +250,7 @@ impl Scene {
                 id,
                 kind,
                 position,
-                has_figure: prop.is_some(),
+                has_figure: prop.is_some() || ground.is_some(),
             };
             self.markers.insert(slot, marker);
         } else {
@@ -259,6 +266,7 @@ impl Scene {
             item,
             shape,
             prop,
+            ground,
         });
         slot
     }

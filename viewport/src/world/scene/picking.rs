@@ -65,24 +65,30 @@ impl Scene {
 
     /// The nearest hit among the slots that `counts` accepts.
     fn cast(&self, ray: Ray, counts: impl Fn(&Slot) -> bool) -> Option<Hit> {
-        let meet = |index: u32| {
+        let meet_counted = |index: u32| {
             let slot = self.slots[index as usize].as_ref()?;
             if !counts(slot) {
                 return None;
             }
-            meet_prop(slot, ray).or_else(|| meet_shape(slot, ray))
+            meet(slot, ray)
         };
         let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
-        let distance_to = |index, _| meet(index).map(|hit| hit.distance);
+        let distance_to = |index, _| meet_counted(index).map(|hit| hit.distance);
         let (nearest, _) = self.index.cast_ray(&probe, f32::MAX, distance_to)?;
-        meet(nearest)
+        meet_counted(nearest)
     }
 }
 
-fn meet_prop(slot: &Slot, ray: Ray) -> Option<Hit> {
-    let (distance, normal) = slot.prop.as_ref()?.meet(ray)?;
-    // What is put on terrain stands upright, however steep that is.
-    let normal = if slot.is_surface() { Vec3::Z } else { normal };
+pub(super) fn meet(slot: &Slot, ray: Ray) -> Option<Hit> {
+    meet_figure(slot, ray).or_else(|| meet_shape(slot, ray))
+}
+
+fn meet_figure(slot: &Slot, ray: Ray) -> Option<Hit> {
+    let (distance, normal) = match &slot.ground {
+        // What is put on terrain stands upright, however steep that is.
+        Some(ground) => (ground.meet(ray.origin, ray.direction)?, Vec3::Z),
+        None => slot.prop.as_ref()?.meet(ray)?,
+    };
     Some(Hit {
         id: slot.id,
         distance,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ozforge_core::ItemId;
 use ozforge_core::ozone::Item;
 use ozforge_core::ozone::geometry::Brush;
+use ozforge_core::ozone::terrain::Ground;
 use ozforge_core::space::Bounds;
 
 use crate::world::props::Prop;
@@ -15,6 +16,7 @@ pub(super) struct Slot {
     pub item: Arc<Item>,
     pub shape: Option<Shape>,
     pub prop: Option<Prop>,
+    pub ground: Option<Ground>,
 }
 
 /// A brush, or an entity's volume as a box.
@@ -33,13 +35,15 @@ impl Slot {
         if let Some(prop) = &self.prop {
             return Some(prop.bounds());
         }
+        if let Some(ground) = &self.ground {
+            return Some(ground.bounds);
+        }
         let point = self.item.location()?;
         surfaces::is_point_in_range(point).then(|| Bounds::between(point, point))
     }
 
     /// Whether things can stand on it.
     pub fn is_surface(&self) -> bool {
-        self.shape.is_some_and(|shape| shape.material.is_opaque())
-            || self.prop.as_ref().is_some_and(Prop::is_ground)
+        self.shape.is_some_and(|shape| shape.material.is_opaque()) || self.ground.is_some()
     }
 }

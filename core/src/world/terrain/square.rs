@@ -1,9 +1,9 @@
-//! The ground that a `heightmap` line makes.
+//! Heights from a picture's small square, for programs that hold only that. The editor uses
+//! [`super::Ground`], which has every pixel.
 
-use glam::{Vec2, Vec3, vec3};
+use glam::Vec2;
 
 use crate::base::space::Bounds;
-use crate::format::ozone::{Item, Kind, line_key};
 use crate::media::picture::Pixels;
 
 #[derive(Clone, Debug)]
@@ -11,24 +11,6 @@ pub struct Terrain {
     /// Black is at its bottom and white at its top.
     pub bounds: Bounds,
     pub heights: Pixels,
-}
-
-impl Item {
-    /// The box that a heightmap can fill.
-    pub fn terrain_box(&self) -> Option<Bounds> {
-        if self.kind() != Some(Kind::Heightmap) {
-            return None;
-        }
-        let foot = self.get(line_key::POSITION)?;
-        let unscaled = vec3(
-            self.get(line_key::SIZE_X),
-            self.get(line_key::SIZE_Y),
-            self.get(line_key::HEIGHT),
-        );
-        let size = unscaled * self.get(line_key::SCALE);
-        let bounds = Bounds::centred(foot + Vec3::Z * size.z / 2.0, size);
-        bounds.size().is_finite().then_some(bounds)
-    }
 }
 
 /// Samples a square picture's red channel bilinearly. The result and both axes of `at` run from 0 to 1.
