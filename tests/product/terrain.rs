@@ -1,8 +1,17 @@
 //! The terrain and scatter tools and a prop's collision, by mouse and keyboard.
 
+use std::sync::Arc;
+
 use egui::{Key, Modifiers, PointerButton, vec2};
+use glam::Vec3;
 use image::{GrayImage, Luma, Rgb, RgbImage};
+use ozforge_core::Project;
+use ozforge_core::ozone::terrain::GroundPictures;
+use ozforge_core::picture::Raster;
+use ozforge_core::space::to_file;
 use ozforge_tests::{Driver, RealWindow, Scratch, Windowless};
+use ozforge_viewport::world::Scene;
+use ozforge_viewport::{Batch, Camera};
 
 use crate::command::ozforge;
 use crate::worlds::spot;
@@ -281,4 +290,72 @@ fn an_outside_change_to_a_picture_is_what_the_next_stroke_starts_from() {
     editor.save();
     assert_eq!(grey(&scratch, HEIGHTS, 16, 32), 101);
     assert!(grey(&scratch, HEIGHTS, 48, 32) > 101);
+}
+
+#[test]
+fn a_heightmap_that_is_added_at_a_spot_has_pictures_of_its_own() {
+    let scratch = Scratch::with_files(&[(WORLD, format!("{FLOOR}{MARKS}"))]);
+    let mut editor = open(&scratch);
+    editor.right_click("World viewport");
+    editor.click("Add here");
+    editor.click("Add here > Heightmap");
+    editor.save();
+    assert!(
+        scratch
+            .read(WORLD)
+            .contains("heightmap Models/terrain.png Models/terrain_cover.png ")
+    );
+    assert_eq!(
+        grey(&scratch, "GameData/Worlds/Moor/Models/terrain.png", 0, 0),
+        85
+    );
+}
+
+#[test]
+fn one_pixel_of_a_large_heightmap_is_drawn_and_picked_and_rebuilds_only_the_chunks_near_it() {
+    let line = "heightmap h.png c.png 0 0 0 1 1024 25.5 1024\n";
+    let project = Project::in_memory([(WORLD, line)]).unwrap();
+    let world = project.files().iter().next().unwrap().1.world().unwrap();
+    let id = world.entries()[0].id;
+    let mut scene = Scene::new(Default::default(), |_| [0; 3]);
+    scene.update(world, 1, None);
+    let lens = Camera::default().lens(glam::vec2(800.0, 600.0));
+    let mut draw = |heights: &Raster| {
+        let pictures = GroundPictures {
+            heights: Some(heights.clone().into()),
+            cover: None,
+        };
+        scene.show_grounds([(id, pictures)].into());
+        scene.batches(&[], Vec3::ONE, &lens)
+    };
+
+    let mut heights = Raster::filled(glam::uvec2(1025, 1025), [0, 0, 0, 255]);
+    let before = draw(&heights);
+    heights.set(519, 521, [50, 50, 50, 255]);
+    let after = draw(&heights);
+    let vertices: usize = after.iter().map(|it| it.geometry.vertices().count()).sum();
+    assert!(vertices < 6 * 1024 * 1024 / 8, "far ground is coarser");
+
+    // Its tile's pixels are in one chunk, and on the rims of the eight around that.
+    let pages = |batches: &[Batch]| -> Vec<_> {
+        let pages = batches.iter().flat_map(|it| &it.geometry.pages);
+        pages.filter(|it| !it.is_empty()).map(Arc::as_ptr).collect()
+    };
+    let old_pages = pages(&before);
+    assert!(
+        pages(&after)
+            .iter()
+            .filter(|it| !old_pages.contains(it))
+            .count()
+            <= 9
+    );
+
+    let mut points = after.iter().flat_map(|batch| {
+        let vertices = batch.geometry.vertices();
+        vertices.map(|it| to_file(batch.place.transform_point3(it.position)))
+    });
+    let tip = Vec3::new(7.0, 9.0, 5.0);
+    assert!(points.any(|it| it.abs_diff_eq(tip, 0.001)));
+    let floor = scene.floor_under(tip.with_z(20.0), &[]).unwrap();
+    assert!((floor - tip.z).abs() < 0.01);
 }
