@@ -117,7 +117,7 @@ fn ctrl_tab_goes_round_and_each_tab_keeps_its_selection() {
     editor.shortcut(Modifiers::COMMAND, Key::Tab);
     editor.find("Yard · line 2");
     editor.shortcut(Modifiers::COMMAND, Key::Tab);
-    editor.find("No campaign");
+    editor.find("Open Yard");
     editor.click(PIT);
     editor.find("Pit · line 2");
     editor.click("List the tabs");

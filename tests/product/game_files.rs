@@ -134,16 +134,23 @@ fn a_material_is_painted_like_a_texture_and_a_packed_texture_takes_its_place() {
     editor.click("World viewport");
     editor.holding(Modifiers::SHIFT, |editor| editor.click("World viewport"));
     editor.save();
+    // Painting aligns it: of the game's 16 repeats, 40 units show 10, and the sides' 2 units half of one.
+    let aligned = "uvScaleU=0.625 uvScaleV=0.625 uvOffsetU=0 uvOffsetV=0";
+    let sides = ["px", "nx", "pz", "nz"].map(|face| format!("face{face}_uvScaleV=0.03125"));
+    let sides = sides.join(" ");
     assert_eq!(
         scratch.read(WORLD),
-        format!("{FLOOR} material=Moss facepy_material=Moss\n")
+        format!("{FLOOR} material=Moss {aligned} {sides} facepy_material=Moss\n")
     );
 
     editor.undo();
     editor.click("Asset brick.png");
     editor.click("World viewport");
     editor.save();
-    assert_eq!(scratch.read(WORLD), format!("{FLOOR} tex=old/brick.png\n"));
+    assert_eq!(
+        scratch.read(WORLD),
+        format!("{FLOOR} {aligned} tex=old/brick.png {sides}\n")
+    );
 }
 
 #[test]
