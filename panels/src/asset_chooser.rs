@@ -90,12 +90,17 @@ impl AssetChooser {
         is_wanted: fn(&Arc<Document>) -> bool,
     ) -> Option<FileId> {
         ui.set_width(GRID.x);
-        widgets::search_box(ui, &mut self.query, "Search by name", GRID.x);
+        let search = widgets::search_box(ui, &mut self.query, "Search by name", GRID.x);
+        let is_entered = search.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter));
+        // Or what is typed would choose tools.
+        if ui.memory(|it| it.focused().is_none()) && !search.lost_focus() {
+            search.request_focus();
+        }
         let mut listed = asset_list::list(view, &self.query, is_wanted);
         let latest = view.state.paints.latest.map(|paint| paint.asset);
         listed.sort_by_key(|it| (it.slot.is_none(), Some(it.file) != latest));
 
-        let mut chosen = None;
+        let mut chosen = listed.first().filter(|_| is_entered).map(|it| it.file);
         ui.allocate_ui(GRID, |ui| {
             ui.set_height(GRID.y);
             if listed.is_empty() {

@@ -134,6 +134,11 @@ impl Field {
         }
     }
 
+    /// Whether it names a def that need not exist.
+    pub fn is_optional_name(&self) -> bool {
+        matches!(self.kind, ValueKind::Reference(NameKind::Def(_))) && self.when_missing.is_none()
+    }
+
     pub(crate) const fn when_missing(self, rule: &'static Rule) -> Self {
         Self {
             when_missing: Some(rule),

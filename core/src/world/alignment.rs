@@ -142,6 +142,18 @@ pub(super) fn faces_of(brush: &Brush) -> Option<[Face; 6]> {
     Some(faces)
 }
 
+/// How far one unscaled repeat of a texture reaches across and down a brush that is no box.
+fn span_of_texture(brush: &Brush) -> Vec2 {
+    let size = brush.local_bounds().size();
+    let girth = size.x * std::f32::consts::PI;
+    match brush.solid {
+        Solid::Cylinder { .. } => vec2(girth, size.z),
+        Solid::Sphere { .. } => vec2(girth, girth / 2.0),
+        Solid::Pyramid { .. } => vec2(size.x, size.z.hypot(size.y / 2.0)),
+        Solid::Plane { .. } | Solid::Box { .. } => Vec2::splat(size.max_element()),
+    }
+}
+
 fn main_face(faces: &[Face; 6]) -> usize {
     let area = |face: usize| faces[face].size.element_product();
     let larger = |best: usize, face: usize| {
@@ -217,6 +229,9 @@ impl Item {
         if old_brush == brush || !old.is_texture_pinned() {
             return Ok(self);
         }
+        if !matches!(brush.solid, Solid::Box { .. }) {
+            return self.with_scale_kept(old, &old_brush, &brush);
+        }
         let Some(layout) = old.layout() else {
             return Ok(self);
         };
@@ -237,20 +252,36 @@ impl Item {
         let Some(brush) = self.brush() else {
             return Ok(self.clone());
         };
-        let size = brush.local_bounds().size();
-        let round_the_side = (size.x * std::f32::consts::PI / tile).round().max(1.0);
-        let scale = match brush.solid {
-            Solid::Box { .. } => {
-                return self.with_layout(&Layout::of(Mapping::square(tile)), coverage);
-            }
-            // A whole number of repeats leaves no seam.
-            Solid::Cylinder { .. } => vec2(round_the_side, size.z / tile),
-            Solid::Sphere { .. } => vec2(round_the_side, round_the_side / 2.0),
-            Solid::Pyramid { .. } => vec2(size.x, size.z.hypot(size.y / 2.0)) / tile,
-            Solid::Plane { .. } => Vec2::splat(size.max_element() / tile),
-        };
-        self.with_uv(line_key::UV_SCALE_U.name(), scale.x)?
-            .with_uv(line_key::UV_SCALE_V.name(), scale.y)
+        if matches!(brush.solid, Solid::Box { .. }) {
+            return self.with_layout(&Layout::of(Mapping::square(tile)), coverage);
+        }
+        self.with_repeats(&brush, span_of_texture(&brush) / tile)?
+            .with_uv(line_key::UV_OFFSET_U.name(), 0.0)?
+            .with_uv(line_key::UV_OFFSET_V.name(), 0.0)
+    }
+
+    /// A brush that is no box, with as many more repeats as it has grown.
+    fn with_scale_kept(
+        self,
+        old: &Self,
+        old_brush: &Brush,
+        brush: &Brush,
+    ) -> Result<Self, Refusal> {
+        let growth = span_of_texture(brush) / span_of_texture(old_brush);
+        if growth == Vec2::ONE || !growth.is_finite() {
+            return Ok(self);
+        }
+        let repeats = vec2(old.get(line_key::UV_SCALE_U), old.get(line_key::UV_SCALE_V));
+        self.with_repeats(brush, repeats * growth)
+    }
+
+    /// Round a brush, only a whole number of repeats leaves no seam.
+    fn with_repeats(&self, brush: &Brush, mut repeats: Vec2) -> Result<Self, Refusal> {
+        if matches!(brush.solid, Solid::Cylinder { .. } | Solid::Sphere { .. }) {
+            repeats.x = repeats.x.round().max(1.0);
+        }
+        self.with_uv(line_key::UV_SCALE_U.name(), repeats.x)?
+            .with_uv(line_key::UV_SCALE_V.name(), repeats.y)
     }
 
     pub(super) fn has_uv_values(&self) -> bool {

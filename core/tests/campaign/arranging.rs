@@ -116,6 +116,22 @@ fn a_fitted_texture_goes_with_its_box_and_a_nudge_slides_every_face() {
 }
 
 #[test]
+fn an_aligned_pillar_gets_more_repeats_as_it_grows() {
+    // It is 12.6 round, which is 3 repeats of about 4.
+    let pillar = Item::read(b"cyl 0 0 4 2 2 4 16 0 3")
+        .unwrap()
+        .aligned(4.0, Coverage::MainFace)
+        .unwrap();
+    let taller = pillar
+        .resized(between([-2.0, -2.0, 0.0], [2.0, 2.0, 10.0]))
+        .unwrap();
+    assert_eq!(
+        taller.keeping_texture_of(&pillar).unwrap().line(),
+        b"cyl 0 0 10 2 2 10 16 0 3 uvScaleU=3 uvScaleV=2.5 uvOffsetU=0 uvOffsetV=0"
+    );
+}
+
+#[test]
 fn a_quarter_turn_keeps_faces_on_the_grid() {
     let cubes =
         Yard::of("box 0.5 0.5 0.5 1 1 1 0\nbox 3.5 0.5 0.5 1 1 1 0\nbox 0.5 2.5 0.5 1 1 1 0\n")

@@ -191,7 +191,7 @@ fn a_doorway_is_three_boxes_and_a_window_four_in_the_walls_own_place() {
     let plan = yard
         .build(|site| site.opening_at(&spot, true, 1.0))
         .unwrap();
-    assert_eq!(plan.openings, [between([-7.0, 4.0, 1.5], [-4.0, 5.0, 4.5])]);
+    assert_eq!(plan.openings, [between([-7.0, 4.0, 1.5], [-4.0, 5.0, 4.0])]);
     assert_eq!(yard.boxes().len(), 1 + 3 + 3);
     yard.assert_sound();
 }

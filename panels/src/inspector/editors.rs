@@ -259,7 +259,11 @@ impl Editor<'_> {
             ui.spacing_mut().item_spacing.y = 0.0;
             for &(bit, name) in bits {
                 let mut is_set = value & bit != 0;
-                if ui.checkbox(&mut is_set, name).changed() {
+                if ui
+                    .checkbox(&mut is_set, name)
+                    .on_hover_text(format!("{}={bit}", self.property.key))
+                    .changed()
+                {
                     flipped = bit;
                 }
             }
@@ -290,7 +294,9 @@ impl Editor<'_> {
         let ValueKind::Reference(kind) = kind else {
             return false;
         };
-        !name.is_empty() && !view.files.index().knows(kind, name, Some(self.document))
+        // A water or ladder zone, for one, works without the def that its name could pick.
+        let is_needed = !self.property.field.is_optional_name();
+        is_needed && !name.is_empty() && !view.files.index().knows(kind, name, Some(self.document))
     }
 
     fn picker(

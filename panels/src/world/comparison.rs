@@ -14,6 +14,10 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
+    pub fn is_shown(&self) -> bool {
+        self.texture.is_some()
+    }
+
     /// Shows the picture in the right half of `area`, if there is one. Returns what is left for our view.
     pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, area: Rect) -> Rect {
         let shot = view.state.game.shot.as_ref();

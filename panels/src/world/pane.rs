@@ -1,5 +1,7 @@
 //! One view of a world: the scene, what is painted over it, and the pointer's work in it.
 
+use std::collections::HashSet;
+
 use egui::{Align2, Ui, vec2};
 use glam::Vec3;
 use ozforge_core::ozone::World;
@@ -33,6 +35,10 @@ impl WorldViewport {
         mut pane: Pane<'_>,
     ) {
         let view3d = self.draw_scene(ui, view, tools, &mut pane);
+        if self.comparison.is_shown() {
+            return;
+        }
+
         view3d.keep_labels_apart();
         let icons = overlay::icons(&view3d, pane.scene, pane.selected);
         let stage = Stage {
@@ -82,9 +88,12 @@ impl WorldViewport {
 
         let lens = view3d.lens;
         view3d.clock_secs = scene.clock_secs.unwrap_or(0.0);
-        view3d.is_graded = tools.is_graded;
+        // Beside the game's picture, ours shows only what the game draws.
+        let is_compared = self.comparison.is_shown();
+        view3d.is_graded = tools.is_graded && !is_compared;
 
-        let mut batches = scene.batches(pane.selected, view3d::rgb(theme::hue::YELLOW), &lens);
+        let selected = if is_compared { &[] } else { pane.selected };
+        let mut batches = scene.batches(selected, view3d::rgb(theme::hue::YELLOW), &lens);
         if let Some((_, collision)) = &self.collision
             && tools.shows_collision
         {
@@ -103,6 +112,11 @@ impl WorldViewport {
             for batch in batches.iter_mut().take(Scene::BRUSH_BATCHES) {
                 *batch = batch.clone().into_wireframe(ink);
             }
+        }
+        if is_compared {
+            batches.retain(|batch| !batch.pass.is_mark());
+            view3d.draw(ui, batches, None, false);
+            return view3d;
         }
         if let Some(proved) = tools.shown_proof(view, pane.file) {
             batches.extend(self.shading.batches(&proved.proof, tools.is_lit));
@@ -227,7 +241,8 @@ fn paint_overlays(
     }
 
     // What is being dragged has live problems in place of the file's.
-    let is_at_rest = |id| !stage.scene.previewed().contains(&id);
+    let dragged: HashSet<_> = stage.scene.previewed().iter().collect();
+    let is_at_rest = |id| !dragged.contains(&id);
     let findings = view.report.in_file(stage.file).iter();
     let filed_problems = findings
         .map(|finding| &finding.problem)

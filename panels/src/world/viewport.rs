@@ -28,7 +28,7 @@ const CLOCK_PERIOD_SECS: f64 = 1000.0;
 pub struct WorldViewport {
     pub cameras: Cameras,
     pub(super) scene: Option<Scene>,
-    comparison: super::comparison::Comparison,
+    pub(super) comparison: super::comparison::Comparison,
     /// With the revision that it was built from, while something needs it.
     pub(super) collision: Option<(u64, Collision)>,
     /// The pane that gets the drag, and that nudges are relative to.

@@ -7,8 +7,6 @@ use ozforge_core::space::Bounds;
 
 use crate::Ray;
 
-/// A new box on a floor is this tall: twice the player's eye height.
-const HEIGHT: f32 = 4.0;
 /// A new box on a wall or a ceiling stands out this far.
 const DEPTH: f32 = 2.0;
 /// With snapping off, no box gets thinner than this.
@@ -28,13 +26,21 @@ pub struct DrawBox {
 }
 
 impl DrawBox {
+    /// A new box on a floor is this tall: twice the player's eye height.
+    pub const HEIGHT: f32 = 4.0;
+
     pub fn begin(point: Vec3, normal: Vec3) -> Self {
+        Self::with_height(point, normal, Self::HEIGHT)
+    }
+
+    /// The height counts only on a floor.
+    pub fn with_height(point: Vec3, normal: Vec3, height: f32) -> Self {
         let axis = normal.abs().max_position();
         Self {
             start: point,
             axis,
             thickness: if axis == 2 && normal.z > 0.0 {
-                HEIGHT
+                height
             } else {
                 DEPTH * normal[axis].signum()
             },

@@ -6,7 +6,17 @@ use super::item::Slot;
 use super::scan::FACES;
 use super::{Item, LineKind, line_key};
 use crate::base::number;
-use crate::schema::field::{Field, Property};
+use crate::schema::field::Property;
+
+/// In the order of [`FACES`], by the axes of a world file, before the brush is turned.
+const FACE_TITLES: [&str; 6] = [
+    "+X face",
+    "-X face",
+    "Top face",
+    "Bottom face",
+    "+Y face",
+    "-Y face",
+];
 
 impl Item {
     /// Every field of the line's kind, then the per-face values that it writes.
@@ -20,18 +30,16 @@ impl Item {
             });
         }
 
-        for kwarg in &self.scan.kwargs {
+        let mut by_face: Vec<_> = self.scan.kwargs.iter().collect();
+        by_face.sort_by_key(|kwarg| kwarg.face);
+        for kwarg in by_face {
             let Some(face) = kwarg.face else { continue };
             let slot = Slot::of(kwarg);
             let key = format!("face{}_{}", FACES[usize::from(face)], slot.key());
             if properties.iter().any(|property| property.key == key) {
                 continue;
             }
-            // With no label, the inspector shows the key, which names the face.
-            let field = Field {
-                label: "",
-                ..kwarg.field.field.group("Faces")
-            };
+            let field = kwarg.field.field.group(FACE_TITLES[usize::from(face)]);
             properties.push(Property {
                 key,
                 ..Property::new(field, self.value_of(slot))

@@ -11,6 +11,8 @@ pub struct Measures {
     pub door_height: f32,
     /// A player can see out over it, and cannot walk out.
     pub sill_height: f32,
+    /// Lower than the player. The game's own checker warns of any gap that one fits in and cannot jump in.
+    pub window_height: f32,
     pub room_height: f32,
     /// Of corridors and stairs.
     pub passage_width: f32,
@@ -36,6 +38,7 @@ impl Measures {
             door_width,
             door_height,
             sill_height: up_to(0.5, player.step + 0.5),
+            window_height: up_to(0.5, player.height - 0.6),
             room_height: up_to(1.0, door_height + 1.5),
             passage_width: door_width + 1.0,
             riser: player.step * 0.9,

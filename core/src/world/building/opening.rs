@@ -62,7 +62,7 @@ impl Site {
                 foot
             };
             let top = if is_window {
-                bottom + width
+                bottom + self.measures.window_height
             } else {
                 foot + self.measures.door_height
             };

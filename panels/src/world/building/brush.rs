@@ -17,6 +17,7 @@ use crate::world::gestures::{drawn_box, measured};
 use crate::world::overlay;
 use crate::world::snapping::Magnet;
 use crate::world::stage::Stage;
+use crate::world::tools::Tools;
 
 /// The height stays as it is until the pointer has moved this far, so that a second click takes it.
 const STILL_POINTS: f32 = 4.0;
@@ -47,8 +48,9 @@ impl NewBrush {
         stage: &Stage<'_>,
         site: &Site,
         kind: Kind,
-        grid: f32,
+        tools: &Tools,
     ) {
+        let grid = tools.snap();
         let footing = stage
             .view3d
             .drag_start()
@@ -58,7 +60,11 @@ impl NewBrush {
         {
             *slot = Some(Self {
                 kind,
-                outline: DrawBox::begin(footing.point, footing.normal),
+                outline: DrawBox::with_height(
+                    footing.point,
+                    footing.normal,
+                    tools.building.brush_height(),
+                ),
                 bounds: None,
                 raising: None,
             });

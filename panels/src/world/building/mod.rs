@@ -124,13 +124,15 @@ impl Builder {
         let is_raising = self.brush.as_ref().is_some_and(NewBrush::is_raising);
         let hint = if is_raising {
             "Point at the height and click, or press Enter"
+        } else if stage.is_flat() && matches!(shape, Shape::Brush(_)) {
+            "Drag out its outline"
         } else {
             shape.hint()
         };
         stage.view3d.hint(ui, &format!("{hint} · Esc leaves"));
 
         if let Shape::Brush(kind) = shape {
-            NewBrush::follow(&mut self.brush, ui, view, stage, &site, kind, tools.snap());
+            NewBrush::follow(&mut self.brush, ui, view, stage, &site, kind, tools);
         } else {
             let planner = Planner {
                 stage,

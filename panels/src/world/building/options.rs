@@ -4,6 +4,7 @@ use egui::Ui;
 use ozforge_core::ozone::building::{Measures, Site};
 use ozforge_core::ozone::{surfacing, texturing};
 use ozforge_core::{Document, FileId};
+use ozforge_viewport::world::DrawBox;
 
 use super::Shape;
 use crate::asset_chooser::AssetChooser;
@@ -16,12 +17,18 @@ pub(in crate::world) struct BuildOptions {
     pub has_ceiling: bool,
     /// `None` for the height that suits the player.
     height: Option<f32>,
+    /// Of a brush that is drawn from above, where its height cannot be pointed at. `None` for the usual.
+    brush_height: Option<f32>,
     chooser: AssetChooser,
 }
 
 impl BuildOptions {
     pub(super) fn height(&self, site: &Site) -> f32 {
         self.height.unwrap_or(site.measures.room_height)
+    }
+
+    pub(super) fn brush_height(&self) -> f32 {
+        self.brush_height.unwrap_or(DrawBox::HEIGHT)
     }
 
     /// Gives the site the chosen pictures.
@@ -37,21 +44,19 @@ impl BuildOptions {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, document: &Document, shape: Shape) {
         if matches!(shape, Shape::Room | Shape::Corridor) {
             ui.checkbox(&mut self.has_ceiling, "Ceiling");
+            ui.add_space(6.0);
         }
         if shape == Shape::Room {
             let usual = Measures::of(view.files.settings().player).room_height;
-            let mut height = self.height.unwrap_or(usual);
-            ui.weak("Height");
-            let field = ui.add(
-                widgets::number_box(&mut height)
-                    .range(3.0..=200.0)
-                    .speed(0.1)
-                    .max_decimals(2),
+            height_box(ui, "Room height", &mut self.height, usual, 3.0);
+        } else if matches!(shape, Shape::Brush(_)) {
+            height_box(
+                ui,
+                "Brush height",
+                &mut self.brush_height,
+                DrawBox::HEIGHT,
+                0.1,
             );
-            widgets::name(&field, "Room height");
-            if field.changed() {
-                self.height = Some(height);
-            }
         }
 
         let (has_walls, has_floors) = match shape {
@@ -78,12 +83,26 @@ impl BuildOptions {
         let usual = tiles.get(usual_slot - 1).or(tiles.last()).copied();
         let current = chosen(view, role).or(usual);
 
+        ui.add_space(4.0);
         ui.weak(label);
         let name = format!("Texture of new {}", label.to_lowercase());
         let size = egui::vec2(96.0, ROW_HEIGHT);
         if let Some(asset) = self.chooser.button(ui, view, &name, current, size) {
             view.change(Change::Paints(PaintChange::BuildWith(role, asset)));
         }
+    }
+}
+
+fn height_box(ui: &mut Ui, name: &str, chosen: &mut Option<f32>, usual: f32, least: f32) {
+    let mut height = chosen.unwrap_or(usual);
+    ui.weak("Height");
+    let field = widgets::number_box(&mut height)
+        .range(least..=200.0)
+        .speed(0.1);
+    let field = ui.add(field.max_decimals(2));
+    widgets::name(&field, name);
+    if field.changed() {
+        *chosen = Some(height);
     }
 }
 
