@@ -353,6 +353,8 @@ impl Command {
             Self::StopGame => state.game.is_running,
             Self::PlayFromCamera | Self::RunGameFromCamera | Self::CompareWithGame => is_world,
             Self::Playtest if is_world => true,
+            // With no mesh selected, it says what it needs.
+            Self::ShapeCollision => is_world,
             Self::Cut | Self::Copy => (is_world || is_monster) && !is_source && has_items,
             Self::Paste => (is_world || is_monster) && !is_source,
             Self::Duplicate | Self::Delete => !view.selection().is_empty(),
@@ -361,7 +363,6 @@ impl Command {
             | Self::TurnRight
             | Self::DropToFloor
             | Self::FitCollision
-            | Self::ShapeCollision
             | Self::PickArrival => is_world && has_items,
             Self::Rename | Self::GoToDefinition | Self::FindUses => view.inspected().is_some(),
             Self::OpenSource => {

@@ -151,3 +151,31 @@ fn a_prefab_is_saved_placed_and_updated() {
     let report = ozforge(&scratch, &["check", root.to_str().unwrap(), "--json"]).json();
     assert!(!report.to_string().contains(".prefab"), "{report}");
 }
+
+#[test]
+fn a_typed_position_moves_a_whole_instance_as_one() {
+    let pair = |at, a, b| {
+        format!(
+            "# @group Pair @prefab=\"Pair\" at={at} turn=0\npickup A {a}\npickup B {b}\n# @end\n"
+        )
+    };
+    let (scratch, mut editor) = yard(&pair("0,0,0", "-8 0 0", "8 6 0"));
+    editor.click("Group Pair, line 2");
+    editor.fill("Position X", "10.5");
+    let moved = pair("2.5,0,0", "-5.5 0 0", "10.5 6 0");
+    assert_eq!(saved(&mut editor, &scratch), moved);
+}
+
+#[test]
+fn taking_a_prefab_in_hand_leaves_nothing_selected_to_turn() {
+    let (scratch, mut editor) = yard(PAIR);
+    editor.right_click("Group Pair, line 2");
+    editor.click("Menu > Save as a prefab…");
+    editor.click("Save prefab");
+    let before = saved(&mut editor, &scratch);
+    editor.click("Assets tab");
+    editor.click("Asset Pair.prefab");
+    editor.press(Key::R);
+    assert!(!editor.find("Group Pair, line 2").selected);
+    assert_eq!(saved(&mut editor, &scratch), before);
+}

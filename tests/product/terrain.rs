@@ -156,6 +156,45 @@ fn a_tile_is_painted_into_the_cover() {
 }
 
 #[test]
+fn a_picture_that_is_clicked_in_assets_goes_on_the_brush_and_its_cover_is_saved_as_one_file() {
+    let scratch = moor();
+    let tile = RgbImage::from_pixel(8, 8, Rgb([200, 0, 0]));
+    save_picture(
+        &scratch,
+        "GameData/Worlds/Moor/oztex/tileset/clay.png",
+        tile,
+    );
+    let mut editor = open(&scratch);
+    editor.press(Key::E);
+    editor.click("Paint the ground");
+    editor.fill("Brush strength", "100");
+    editor.click("Assets tab");
+    editor.click("Asset clay.png");
+    click_mark(&mut editor, "A");
+    editor.save();
+    editor.find("Saved 1 file");
+    assert_eq!(scratch.read(WORLD), format!("{HEIGHTMAP}{MARKS}"));
+    let cover = image::open(scratch.path(COVER)).unwrap().into_rgb8();
+    assert_eq!(
+        [cover[(16, 32)].0, cover[(48, 32)].0],
+        [[200, 0, 0], [0, 200, 0]]
+    );
+}
+
+#[test]
+fn collision_with_no_mesh_selected_says_what_it_needs() {
+    for selects_the_floor in [false, true] {
+        let scratch = with_post(FLOOR);
+        let mut editor = open(&scratch);
+        if selects_the_floor {
+            editor.click("Box, line 1");
+        }
+        editor.shortcut(Modifiers::SHIFT, Key::C);
+        editor.find_containing("a mesh to give collision to");
+    }
+}
+
+#[test]
 fn a_stroke_shows_before_the_button_is_let_go() {
     let scratch = moor();
     let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(WORLD)));

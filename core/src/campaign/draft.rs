@@ -73,6 +73,9 @@ impl Draft {
                     Some(property) => alike::resolve(&property, text)?,
                     None => text.into(),
                 };
+                if let Some(moved) = alike::moved_as_one(edit, *target, peers, key, &value)? {
+                    return moved.commit(edit);
+                }
                 alike::set_on_peers(edit, *target, peers, key, Some(text))?;
                 if alike::sizes_a_line(edit, *target, key) {
                     return alike::preview_typed(edit, *target, key, Some(&value))?.commit(edit);

@@ -16,6 +16,7 @@ use crate::world::texturing;
 
 /// A placed mesh whose longest side is under these is reported.
 const TINY_SIDE: f32 = 1.0;
+/// About the height of the player, who is 2.8 tall.
 const SMALL_SIDE: f32 = 3.0;
 
 pub(crate) fn check(context: &mut Context<'_>) {
@@ -129,16 +130,19 @@ fn size(context: &mut Context<'_>, reference: &Reference, model: &Model) {
     let unscaled_side = bounds.size().max_element();
     let side = unscaled_side * entry.item.get(line_key::SCALE);
     if side > 0.0 && side < SMALL_SIDE {
-        let rule = if side < TINY_SIDE {
-            &rules::MESH_TINY
+        let (rule, verdict) = if side < TINY_SIDE {
+            (&rules::MESH_TINY, "is too small")
         } else {
-            &rules::MESH_SMALL
+            (&rules::MESH_SMALL, "may be too small")
         };
-        let message = format!("the longest side of `{}` is {side:.2}", reference.name);
+        let message = format!(
+            "`{}` {verdict}: its longest side is {side:.2}, and the player is about {SMALL_SIDE} tall",
+            reference.name
+        );
         // The least scale, in tenths, that makes it large enough.
         let scale = (10.0 * SMALL_SIDE / unscaled_side).ceil() / 10.0;
         context.report(entry.problem(rule, message).fixed_by_setting(
-            format!("Scale it by {scale}"),
+            format!("Set its scale to {scale}"),
             line_key::SCALE.name(),
             Some(scale.to_string()),
         ));

@@ -8,12 +8,12 @@ use glam::Vec3;
 use super::preview::{Pending, Preview};
 use super::properties;
 use crate::base::{FileId, ItemId, Refusal, Target, number};
-use crate::format::ozone::{Item, line_key};
+use crate::format::ozone::{Item, Unit, line_key};
 use crate::format::pawn_key;
 use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::schema::field::{Property, ValueKind};
-use crate::world::ops;
+use crate::world::{arranging, ops};
 
 /// What `typed` comes to for this property. In a number, or in each part of a vector, `+=2`, `-=2`,
 /// `*=2` and `/=2` change what is there.
@@ -102,6 +102,42 @@ pub(crate) fn sizes_a_line(files: &Files, target: Target, key: &str) -> bool {
         && files
             .get(target.file)
             .is_some_and(|it| it.world().is_some())
+}
+
+/// The move of the whole selection that takes the `leader` to a typed position. `None` for another
+/// key, or if no whole group is selected: loose items each take the value, which lines them up.
+pub(crate) fn moved_as_one(
+    files: &Files,
+    leader: Target,
+    peers: &[Target],
+    key: &str,
+    value: &str,
+) -> Result<Option<Preview>, Refusal> {
+    let document = files.require(leader.file)?;
+    let (Some(world), Some(id)) = (document.world(), leader.item) else {
+        return Ok(None);
+    };
+    if key != line_key::POSITION.name() || peers.is_empty() {
+        return Ok(None);
+    }
+    let in_file = peers.iter().filter(|peer| peer.file == leader.file);
+    let ids: Vec<ItemId> = in_file.filter_map(|peer| peer.item).chain([id]).collect();
+    let units = world.units(&ids);
+    if !units.iter().any(|unit| matches!(unit, Unit::Group(_))) {
+        return Ok(None);
+    }
+
+    let old = &ops::entry_of(document, id)?.item;
+    let new = old.with(key, Some(value))?;
+    let (Some(from), Some(to)) = (old.get(line_key::POSITION), new.get(line_key::POSITION)) else {
+        return Ok(None);
+    };
+    let members = units.iter().flat_map(|&unit| world.members(unit));
+    let lines: Vec<_> = members.map(|it| (it.id, it.item.clone())).collect();
+    Ok(Some(Preview {
+        file: leader.file,
+        change: Pending::Items(arranging::moved(&lines, to - from)?),
+    }))
 }
 
 /// Gives each of `peers` what was typed for the `leader`'s property, or removes the key for `None`.

@@ -3,7 +3,7 @@
 use crate::base::text;
 use crate::base::{FileId, Refusal, Target};
 use crate::format::ozone::markers::Marker;
-use crate::format::ozone::{Item, Unit, World};
+use crate::format::ozone::{Item, Kind, Unit, World};
 use crate::project::Edit;
 use crate::refuse;
 
@@ -94,6 +94,18 @@ impl Bundle {
             }
         }
         Self { items, markers }
+    }
+
+    /// The same groups round the items of other kinds.
+    pub fn without(mut self, kind: Kind) -> Self {
+        let is_dropped = |item: &Item| item.kind() == Some(kind);
+        let places = 0..self.items.len();
+        let dropped: Vec<usize> = places.filter(|&it| is_dropped(&self.items[it])).collect();
+        for (before, _) in &mut self.markers {
+            *before -= dropped.partition_point(|place| place < before);
+        }
+        self.items.retain(|item| !is_dropped(item));
+        self
     }
 
     pub fn inside(mut self, opening: Marker) -> Self {

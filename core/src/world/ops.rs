@@ -205,7 +205,7 @@ pub fn duplicate(
 ) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
     let world = world_of(&document)?;
-    let units = units_of(&document, ids)?;
+    let units = units_to_copy(&document, ids)?;
     let implicit_names: HashMap<ItemId, String> = world
         .unnamed_zones()
         .into_iter()
@@ -223,7 +223,8 @@ pub fn duplicate(
             _ => copy,
         });
     }
-    add_copies(edit, file, Bundle::of(world, &units).with_items(copies))?;
+    let copies = Bundle::of(world, &units).with_items(copies);
+    add_copies(edit, file, copies.without(Kind::LevelInfo))?;
     join_originals(edit, file, world, &units)
 }
 
@@ -232,6 +233,18 @@ fn units_of(document: &Document, ids: &[ItemId]) -> Result<Vec<Unit>, Refusal> {
         entry_of(document, id)?;
     }
     Ok(world_of(document)?.units(ids))
+}
+
+/// A world has one `levelinfo`, so a unit that holds nothing else is not copied.
+fn units_to_copy(document: &Document, ids: &[ItemId]) -> Result<Vec<Unit>, Refusal> {
+    let world = world_of(document)?;
+    let is_copied = |entry: &Entry| entry.item.kind() != Some(Kind::LevelInfo);
+    let mut units = units_of(document, ids)?;
+    units.retain(|&unit| world.members(unit).iter().any(is_copied));
+    if units.is_empty() && !ids.is_empty() {
+        refuse!("a world needs only one `levelinfo`, so it is not copied");
+    }
+    Ok(units)
 }
 
 pub(super) fn add_copies(
@@ -337,24 +350,25 @@ pub fn repeat(
 ) -> Result<(), Refusal> {
     let before = edit.require(file)?.clone();
     let old = world_of(&before)?;
-    let units = units_of(&before, ids)?;
+    let units = units_to_copy(&before, ids)?;
     let bundle = Bundle::of(old, &units);
     let entries: Vec<&Entry> = units.iter().flat_map(|&unit| old.members(unit)).collect();
     let originals: Vec<_> = entries.iter().map(|it| (it.id, it.item.clone())).collect();
 
     // Each copy's path nodes need names of their own before the next copy gets any.
-    let copies = arranging::copies(&originals, array)?;
+    let copies = arranging::copies(&originals, array)?.into_iter();
+    let copies = copies.map(|items| bundle.with_items(items).without(Kind::LevelInfo));
     if entries
         .iter()
         .any(|entry| entry.item.kind() == Some(Kind::PathNode))
     {
         for copy in copies {
-            add_copies(edit, file, bundle.with_items(copy))?;
+            add_copies(edit, file, copy)?;
         }
     } else {
         let mut all = Bundle::default();
         for copy in copies {
-            all.extend(bundle.with_items(copy));
+            all.extend(copy);
         }
         all.add(edit, file)?;
     }

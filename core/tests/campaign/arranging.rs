@@ -1,6 +1,7 @@
 //! Moving many things as one, and what that does to their textures.
 
 use glam::{Vec2, Vec3, vec2, vec3};
+use ozforge_core::Project;
 use ozforge_core::ozone::arranging::{self, Array, Edge, Lines};
 use ozforge_core::ozone::building::Coverage;
 use ozforge_core::ozone::{Item, ops};
@@ -299,5 +300,32 @@ proptest! {
         };
         let degrees = f32::from(steps) * 15.0;
         prop_assert_eq!(texts(&turn(&turn(&lines, degrees), -degrees)), texts(&lines));
+    }
+}
+
+#[test]
+fn copies_leave_levelinfo_out() {
+    let text = "levelinfo 0\n# @group G\nlevelinfo 1\npickup A 0 0 0\n# @end\n";
+    let copy = "# @group G\npickup A 1 0 0\n# @end\n";
+    let step = Vec3::X;
+    for is_array in [false, true] {
+        let mut project = Project::in_memory([("World.ozone", text)]).unwrap();
+        let (file, document) = project.files().iter().next().unwrap();
+        let entries = document.world().unwrap().entries();
+        let ids: Vec<_> = entries.iter().map(|entry| entry.id).collect();
+        let mut copy_of = |ids: &[_]| {
+            let outcome = project.edit("Copy", &[], |edit| {
+                if is_array {
+                    ops::repeat(edit, file, ids, Array::Line { step, count: 2 })
+                } else {
+                    ops::duplicate(edit, file, ids, step)
+                }
+            });
+            outcome.is_ok()
+        };
+        assert!(!copy_of(&ids[..1]));
+        assert!(copy_of(&ids));
+        let bytes = project.files().get(file).unwrap().bytes();
+        assert_eq!(String::from_utf8_lossy(bytes), format!("{text}{copy}"));
     }
 }

@@ -190,3 +190,22 @@ fn rubbing_out_takes_a_meshs_collision_and_an_emptied_group_along() {
         .unwrap();
     assert_eq!(project.files().get(file).unwrap().bytes(), b"");
 }
+
+#[test]
+fn the_collision_of_scattered_props_nests_in_their_group() {
+    let (mut project, file) = scattered("", 15.0, SETTINGS);
+    let count = world(&project, file).entries().len();
+    assert!(count > 1);
+    for _ in 0..2 {
+        give_collision(&mut project, file);
+        let world = world(&project, file);
+        let (outer, inner) = world.groups().split_first().unwrap();
+        assert_eq!(outer.places, 0..world.entries().len());
+        assert_eq!(inner.len(), count);
+        assert!(
+            inner
+                .iter()
+                .all(|it| it.parent == Some(0) && it.places.len() > 1)
+        );
+    }
+}

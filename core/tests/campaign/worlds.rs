@@ -300,11 +300,14 @@ fn assets_that_are_missing_damaged_or_the_wrong_size_are_named() {
         ("Mesh.Static wedge.obj 9 9 0 0 scale=1.5", None),
         (
             "Mesh.Static wedge.obj 9 9 0 0",
-            Some(("mesh-small", "is 2.00")),
+            Some((
+                "mesh-small",
+                "may be too small: its longest side is 2.00, and the player is about 3 tall",
+            )),
         ),
         (
             "Mesh.Static wedge.obj 9 9 0 0 scale=0.4",
-            Some(("mesh-tiny", "is 0.80")),
+            Some(("mesh-tiny", "is too small: its longest side is 0.80")),
         ),
         (
             "Mesh.Static GameData/Environment/bare.obj 9 9 0 0",

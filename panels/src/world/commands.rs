@@ -42,7 +42,7 @@ impl Selected<'_> {
             let unlocked = shown.filter(|&id| !self.scene.is_locked(id));
             return view.select(unlocked.map(|id| Target::item(file, id)));
         }
-        if self.ids.is_empty() {
+        if self.ids.is_empty() && command != Command::ShapeCollision {
             return;
         }
 

@@ -3,7 +3,7 @@
 use egui::{Ui, UiBuilder};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
-use ozforge_core::ozone::{World, collision};
+use ozforge_core::ozone::{Kind, World, collision};
 use ozforge_core::space::to_file;
 use ozforge_core::{Document, FileId};
 use ozforge_viewport::world::{Collision, Scene};
@@ -108,6 +108,9 @@ impl WorldViewport {
             let title = "This world cannot be shown";
             return widgets::empty_state(ui, icon::FILE_LOCK, title, &reason);
         };
+        if tools.tool == Tool::Terrain && world.of_kind(Kind::Heightmap).next().is_some() {
+            tools.terrain.load_held_picture(view);
+        }
         tools.ui(ui, view, file, document);
         tools.question = tools.question.take().and_then(|it| it.show(ui, view));
         self.update_collision(tools, document, world);

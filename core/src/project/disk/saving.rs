@@ -1,5 +1,6 @@
 //! Writes a project's unsaved files.
 
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -92,6 +93,9 @@ pub fn save(project: &mut Project) -> Result<usize, DiskError> {
 
     let files = &mut project.files;
     let unsaved: Vec<FileId> = files.unsaved().map(|(file, _)| file).collect();
+    // A repainted picture is a deleted file and a new one, at the same path.
+    let paths: BTreeSet<_> = files.unsaved().map(|(_, path)| path).collect();
+    let count = paths.len();
     let mut plan = Plan::new(files);
     for &file in &unsaved {
         plan.add(file)?;
@@ -122,7 +126,7 @@ pub fn save(project: &mut Project) -> Result<usize, DiskError> {
             });
         }
     }
-    Ok(unsaved.len())
+    Ok(count)
 }
 
 pub(super) fn mark_written(files: &mut Files, file: FileId) {

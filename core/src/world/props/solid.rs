@@ -8,11 +8,12 @@ use crate::base::space::{Bounds, to_file};
 use crate::base::{FileId, ItemId, Refusal, Target, text};
 use crate::format::Document;
 use crate::format::ozone::flags::COLLISION_ONLY;
-use crate::format::ozone::{Entry, Item, Kind, Unit};
+use crate::format::ozone::{Entry, Item, Kind, Unit, World};
 use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::world::costs::{MAX_COLLISION_BOXES, is_collision_only};
-use crate::world::{grouping, ops};
+use crate::world::grouping::{self, Gathering};
+use crate::world::ops;
 
 /// Corners lie on a grid of this size, so that middles too have short decimals.
 const GRID: f32 = 0.02;
@@ -50,7 +51,7 @@ pub fn shape_collision(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Res
         }
     }
     if meshes.is_empty() {
-        refuse!("select a mesh first");
+        refuse!("select a mesh to give collision to");
     }
 
     let after = edit.require(file)?.clone();
@@ -115,10 +116,43 @@ fn put_boxes(
     name: &str,
     boxes: &[Item],
 ) -> Result<(), Refusal> {
-    let Some(old) = boxes_of(edit.require(file)?, mesh) else {
+    let before = edit.require(file)?.clone();
+    if let Some(old) = boxes_of(&before, mesh) {
+        ops::delete(edit, file, &old)?;
+        return insert_after(edit, file, mesh, boxes);
+    }
+
+    // Boxes that a later line would carve must go after it, and the mesh with them.
+    let world = grouping::sound_world(&before)?;
+    let start = ops::entry_of(&before, mesh)?.start;
+    if world.groups_at(start).next().is_none() || is_carved_later(world, start, boxes) {
         return grouping::group_with(edit, file, name, &[mesh], boxes);
-    };
-    ops::delete(edit, file, &old)?;
+    }
+
+    insert_after(edit, file, mesh, boxes)?;
+    let after = edit.require(file)?.clone();
+    let entries = grouping::sound_world(&after)?.entries().iter();
+    let from_mesh = entries.map(|entry| entry.id).skip_while(|&id| id != mesh);
+    let ids: Vec<ItemId> = from_mesh.take(1 + boxes.len()).collect();
+    Gathering::of(&after, &ids)?.group(edit, file, name)
+}
+
+/// Whether a carver after the byte at `offset` reaches any of the boxes.
+fn is_carved_later(world: &World, offset: usize, boxes: &[Item]) -> bool {
+    let boxes: Vec<Bounds> = boxes.iter().filter_map(Item::bounds).collect();
+    let entries = world.entries().iter();
+    entries
+        .filter(|entry| entry.start > offset && entry.item.carves())
+        .filter_map(|entry| entry.item.bounds())
+        .any(|carver| boxes.iter().any(|it| it.touches(carver)))
+}
+
+fn insert_after(
+    edit: &mut Edit<'_>,
+    file: FileId,
+    mesh: ItemId,
+    boxes: &[Item],
+) -> Result<(), Refusal> {
     let document = edit.require(file)?.clone();
     let start = ops::entry_of(&document, mesh)?.start;
     let insertion = |item: &Item| text::insert_line_after(document.bytes(), start, item.line());

@@ -160,14 +160,19 @@ impl Assets {
             // The search box must not keep the keys that are meant for what is placed.
             widgets::take_keyboard_on_press(&tile);
             tile.dnd_set_drag_payload(listed.file);
+            let document = view.files.get(listed.file);
+            let is_prefab = document.is_some_and(|it| it.path().is_prefab());
             if tile.clicked() {
+                // R is now meant for the copies, and must not turn what was selected before.
+                if is_prefab && !is_held {
+                    view.select([]);
+                }
                 view.change(Change::HoldAsset((!is_held).then_some(listed.file)));
             }
             if let (Shelf::Tileset(world), Some(slot)) = (shelf, listed.slot) {
                 take_dropped_tile(ui, view, &tile, *world, slot);
             }
-            let document = view.files.get(listed.file);
-            if document.is_some_and(|it| it.path().is_prefab()) {
+            if is_prefab {
                 return super::prefab_tile::menu(&tile, view, listed.file);
             }
             tile.context_menu(|ui| menu::show(ui, view, listed, &self.folders, &mut self.prompter));

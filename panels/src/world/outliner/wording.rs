@@ -72,7 +72,10 @@ impl Wording {
         };
 
         let role = item.role(|headroom| self.is_ceiling(brush.bounds(), headroom));
-        let size = brush.local_bounds().size().to_array();
+        let mut size = brush.local_bounds().size().to_array();
+        if brush.turn_degrees.rem_euclid(180.0) == 90.0 {
+            size.swap(0, 1);
+        }
         let size = size.map(|side| shortest(snap(side, 0.01))).join("×");
         let detail = match item.main_picture().and_then(|it| self.name_of(it)) {
             Some(texture) => format!("{size} · {texture}"),
@@ -95,6 +98,25 @@ impl Wording {
                     .next()?
                     .to_owned(),
             ),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quarter_turn_swaps_the_sizes_along_x_and_y() {
+        for (degrees, size) in [
+            (0, "5×2×1"),
+            (90, "2×5×1"),
+            (-90, "2×5×1"),
+            (180, "5×2×1"),
+            (30, "5×2×1"),
+        ] {
+            let item = Item::read(format!("add box 0 0 0 5 1 2 {degrees}").as_bytes()).unwrap();
+            assert_eq!(Wording::default().of_item(&item).1, size);
         }
     }
 }

@@ -76,7 +76,7 @@ impl Sculptor {
         if let Some(pointer) = stage.press(ui)
             && let Some(at) = aim(stage, ground, pointer)
         {
-            let effect = options.effect(view, stage.file, ui.input(|input| input.modifiers));
+            let effect = options.effect(view, ui.input(|input| input.modifiers));
             match Stroke::begin(view.files, stage.file, heightmap.id, effect) {
                 Ok(mut stroke) => {
                     stroke.dab(at, options.radius(), options.strength());

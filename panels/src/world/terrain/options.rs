@@ -4,10 +4,11 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::ozone::terrain::{Effect, Pigment};
 use ozforge_core::ozone::{Kind, texturing};
-use ozforge_core::{Document, FileId};
+use ozforge_core::{Document, FileId, Refusal};
 
+use crate::state::Change;
 use crate::world::round_brush::setting;
-use crate::{View, widgets};
+use crate::{View, asset_list, widgets};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -31,7 +32,7 @@ pub(in crate::world) struct TerrainOptions {
     /// Across the brush, in units.
     size: f32,
     strength_percent: f32,
-    /// `None` paints with `color`, as does a tile that this world lacks.
+    /// `None` paints with `color`, as does a picture that has been deleted.
     tile: Option<FileId>,
     color: [u8; 3],
 }
@@ -57,17 +58,33 @@ impl TerrainOptions {
         self.strength_percent / 100.0
     }
 
+    fn picture(&self, view: &View<'_>) -> Option<FileId> {
+        self.tile.filter(|&it| view.files.get(it).is_some())
+    }
+
+    /// While painting, a picture that is taken in hand goes on the brush, or a click would make it the whole cover.
+    pub fn load_held_picture(&mut self, view: &mut View<'_>) {
+        let Some(held) = view.state.held_asset.filter(|_| self.mode == Mode::Paint) else {
+            return;
+        };
+        let Some(document) = view.files.get(held).filter(|it| asset_list::is_paint(it)) else {
+            return;
+        };
+
+        view.change(Change::HoldAsset(None));
+        if asset_list::is_picture(document) {
+            self.tile = Some(held);
+        } else {
+            let reason = "the terrain brush paints with a picture, not a material";
+            view.refuse(Refusal(reason.to_owned()));
+        }
+    }
+
     /// Shift smooths, and Ctrl goes the other way.
-    pub(super) fn effect(&self, view: &View<'_>, file: FileId, held: egui::Modifiers) -> Effect {
+    pub(super) fn effect(&self, view: &View<'_>, held: egui::Modifiers) -> Effect {
         match (self.mode, held.command) {
             (Mode::Paint, _) => {
-                let tiles = view
-                    .files
-                    .get(file)
-                    .map(|it| texturing::tileset(view.files, it));
-                let tile = self
-                    .tile
-                    .filter(|it| tiles.is_some_and(|all| all.contains(it)));
+                let tile = self.picture(view);
                 Effect::Paint(tile.map_or(Pigment::Color(self.color), Pigment::Tile))
             }
             _ if held.shift => Effect::Smooth,
@@ -109,8 +126,11 @@ impl TerrainOptions {
     }
 
     fn pigment_menu(&mut self, ui: &mut Ui, view: &View<'_>, document: &Document) {
-        let tiles = texturing::tileset(view.files, document);
-        let current = self.tile.filter(|it| tiles.contains(it));
+        let mut tiles = texturing::tileset(view.files, document);
+        let current = self.picture(view);
+        if let Some(picture) = current.filter(|it| !tiles.contains(it)) {
+            tiles.push(picture);
+        }
         let named =
             |&tile: &FileId| Some((Some(tile), view.files.get(tile)?.path().stem().to_owned()));
         let choices = tiles
