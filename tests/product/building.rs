@@ -477,3 +477,23 @@ fn a_drag_that_starts_on_terrain_selects_in_a_box() {
     editor.find("Move along X");
     assert!(editor.shows("All saved"));
 }
+
+#[test]
+fn a_box_drawn_from_above_gets_the_strips_height_and_a_picture_chosen_by_typing() {
+    let scratch = with_tileset(yard("", &["-8 2 0", "-4 6 0"]));
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(WORLD)));
+    editor.press(Key::Num2);
+    editor.press(Key::B);
+    editor.fill("Brush height", "6");
+    editor.click("Texture of new walls");
+    editor.type_text("1_floor");
+    editor.press(Key::Enter);
+    drag_marks(&mut editor, "A", "B");
+    editor.save();
+
+    let lines = built(&scratch);
+    assert!(
+        lines[0].starts_with("add box -6 4 3 4 6 4 0 1 "),
+        "{lines:?}"
+    );
+}

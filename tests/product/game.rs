@@ -187,6 +187,7 @@ fn the_games_picture_is_taken_from_our_camera_and_shown_beside_our_view() {
     drop(editor_that_knows_the_game(&scratch));
     let mut editor = RealWindow::open(crate::PROGRAM, &scratch, Some(scratch.path(PIT)));
     let whole = editor.find("World viewport");
+    editor.find("Player start icon");
 
     editor.find_file("Compare with the game");
     editor.find("Close the game's picture");
@@ -206,4 +207,5 @@ fn the_games_picture_is_taken_from_our_camera_and_shown_beside_our_view() {
     editor.wait_until("the game's picture", |it| {
         it.picture().get_pixel(at.x as u32, at.y as u32).0 == [200, 30, 160]
     });
+    assert!(!editor.shows("Player start icon"));
 }

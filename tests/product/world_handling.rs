@@ -270,3 +270,18 @@ fn lines_go_through_the_clipboard_in_the_real_window() {
     editor.save();
     assert_eq!(scratch.read(PIT), "pickup A 1.50 0 1 # loot\n".repeat(2));
 }
+
+#[test]
+fn an_arrival_that_is_picked_on_a_start_under_a_roof_is_at_the_start() {
+    let roofed = "add box 0 0 -0.5 40 1 40 0\nadd box 0 0 8 40 1 40 0\nplayerstart 6 -7 0\n";
+    let scratch = Scratch::with_files(&[
+        (PIT, "portal Yard 0 0 0 2 2 4 0 0 2 0\n"),
+        ("GameData/Worlds/Yard/World.ozone", roofed),
+    ]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(PIT)));
+    editor.click("Portal Yard, line 1");
+    editor.press(Key::A);
+    editor.click("Player start icon");
+    editor.save();
+    assert_eq!(scratch.read(PIT), "portal Yard 0 0 0 2 2 4 6 -7 2 0\n");
+}
