@@ -10,7 +10,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::ozone::World;
 use ozforge_core::ozone::grouping::Unit;
-use ozforge_core::{Document, FileId, ItemId, Target};
+use ozforge_core::{Document, FileId, Files, ItemId, Target};
 
 use super::hiding;
 use crate::{View, widgets};
@@ -22,8 +22,9 @@ pub struct Outliner {
     query: String,
     tree: Tree,
     wording: Wording,
-    /// The world's and the project's revisions that those two were made from.
-    built: Option<(u64, u64)>,
+    /// The revisions that those two were made from.
+    world_revision: Option<u64>,
+    project_revision: u64,
     /// For each node, what a search looks in. It is empty until there is one.
     searched: Vec<String>,
     /// The keys of the groups and headings that are shut.
@@ -57,14 +58,7 @@ impl Outliner {
                 "Open one from the project.",
             );
         };
-        let now = Some((document.revision(), view.files.revision()));
-        if self.built != now {
-            self.built = now;
-            self.tree = Tree::of(world, document.bytes());
-            self.wording = Wording::of(view.files, document, world);
-            self.searched.clear();
-            self.shown = None;
-        }
+        self.update(view.files, document, world);
         widgets::strip(ui, |ui| self.toolbar(ui, view, document, world));
 
         let revealed = self.newly_selected(view, file, world);
@@ -97,6 +91,24 @@ impl Outliner {
             self.shown = Some(shown);
         } else {
             ui.request_repaint();
+        }
+    }
+
+    /// An edit of another file can change only the tiles' names, and a large world's tree is costly.
+    fn update(&mut self, files: &Files, document: &Document, world: &World) {
+        let is_world_changed = self.world_revision != Some(document.revision());
+        if is_world_changed {
+            self.world_revision = Some(document.revision());
+            self.tree = Tree::of(world, document.bytes());
+            self.wording.find_floors(world);
+        }
+        if is_world_changed || self.project_revision != files.revision() {
+            self.project_revision = files.revision();
+            self.wording.name_tiles(files, document);
+            self.searched.clear();
+            if is_world_changed || !self.query.is_empty() {
+                self.shown = None;
+            }
         }
     }
 

@@ -19,10 +19,13 @@ pub(super) struct Wording {
 }
 
 impl Wording {
-    pub fn of(files: &Files, document: &Document, world: &World) -> Self {
+    pub fn name_tiles(&mut self, files: &Files, document: &Document) {
         let tiles = texturing::tileset(files, document).into_iter();
         let tiles = tiles.filter_map(|tile| Some(files.get(tile)?.path().stem().to_owned()));
+        self.tiles = tiles.collect();
+    }
 
+    pub fn find_floors(&mut self, world: &World) {
         let brushes = world
             .entries()
             .iter()
@@ -33,10 +36,7 @@ impl Wording {
             floors.select_nth_unstable_by(MAX_FLOORS, |a, b| area(b).total_cmp(&area(a)));
             floors.truncate(MAX_FLOORS);
         }
-        Self {
-            tiles: tiles.collect(),
-            floors,
-        }
+        self.floors = floors;
     }
 
     /// A ceiling has a floor under it, and rests on something that stands between the two.
