@@ -131,8 +131,8 @@ fn escape_drops_a_stroke_and_keeps_the_tool() {
     assert!(editor.shows("All saved") && editor.shows("Tool: Terrain"));
 }
 
-#[test]
-fn a_tile_is_painted_into_the_cover() {
+/// Clicks `choosing` to get the clay tile on the brush, and paints at A.
+fn paints_clay_after(choosing: [&str; 2]) {
     let scratch = moor();
     let tile = RgbImage::from_pixel(8, 8, Rgb([200, 0, 0]));
     save_picture(
@@ -144,10 +144,14 @@ fn a_tile_is_painted_into_the_cover() {
     editor.press(Key::E);
     editor.click("Paint the ground");
     editor.fill("Brush strength", "100");
-    editor.click("What to paint with");
-    editor.click("clay");
+    for label in choosing {
+        editor.click(label);
+    }
     click_mark(&mut editor, "A");
     editor.save();
+
+    editor.find("Saved 1 file");
+    assert_eq!(scratch.read(WORLD), format!("{HEIGHTMAP}{MARKS}"));
     let cover = image::open(scratch.path(COVER)).unwrap().into_rgb8();
     assert_eq!(
         [cover[(16, 32)].0, cover[(48, 32)].0],
@@ -156,29 +160,13 @@ fn a_tile_is_painted_into_the_cover() {
 }
 
 #[test]
-fn a_picture_that_is_clicked_in_assets_goes_on_the_brush_and_its_cover_is_saved_as_one_file() {
-    let scratch = moor();
-    let tile = RgbImage::from_pixel(8, 8, Rgb([200, 0, 0]));
-    save_picture(
-        &scratch,
-        "GameData/Worlds/Moor/oztex/tileset/clay.png",
-        tile,
-    );
-    let mut editor = open(&scratch);
-    editor.press(Key::E);
-    editor.click("Paint the ground");
-    editor.fill("Brush strength", "100");
-    editor.click("Assets tab");
-    editor.click("Asset clay.png");
-    click_mark(&mut editor, "A");
-    editor.save();
-    editor.find("Saved 1 file");
-    assert_eq!(scratch.read(WORLD), format!("{HEIGHTMAP}{MARKS}"));
-    let cover = image::open(scratch.path(COVER)).unwrap().into_rgb8();
-    assert_eq!(
-        [cover[(16, 32)].0, cover[(48, 32)].0],
-        [[200, 0, 0], [0, 200, 0]]
-    );
+fn a_tile_from_the_strip_is_painted_into_the_cover() {
+    paints_clay_after(["What to paint with", "clay"]);
+}
+
+#[test]
+fn a_picture_from_assets_is_painted_into_the_cover() {
+    paints_clay_after(["Assets tab", "Asset clay.png"]);
 }
 
 #[test]
