@@ -6,6 +6,7 @@ mod arrivals;
 mod building;
 mod groups;
 mod lighting;
+mod new_names;
 mod npcs;
 #[path = "../common/panics.rs"]
 mod panics;
