@@ -6,7 +6,7 @@ pub use crate::base::{FileId, FilePath, ItemId, Refusal, Target};
 pub use crate::format::document::why_not_text;
 pub use crate::format::{Document, Format};
 pub use crate::project::{Clash, Direction, Edit, Files, PreparedEdit, Project};
-pub use crate::schema::{Fix, Problem, Rule, Severity};
+pub use crate::schema::{Fix, Harm, Problem, Rule, Severity};
 
 pub mod alike {
     pub use crate::values::alike::{counterparts, preview_typed, resolve, set_on_peers};
