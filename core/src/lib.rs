@@ -24,6 +24,8 @@ mod transfer;
 
 pub mod play;
 
+pub mod story;
+
 pub mod check;
 
 mod public;

@@ -6,9 +6,9 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// From the lowest up, as ARCHITECTURE.md lists them.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "base", "schema", "media", "format", "project", "world", "monster", "values", "campaign",
-    "transfer", "play", "check",
+    "transfer", "play", "story", "check",
 ];
 
 /// `ozforge_core::monster` is both a layer and a public path, so it takes in the names that it is known by.

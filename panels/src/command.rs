@@ -219,6 +219,12 @@ commands! {
         2 Merge "Merge" UNITE_SQUARE [NONE J]
         2 MirrorX "Mirror along X" FLIP_HORIZONTAL [SHIFT X]
         2 MirrorY "Mirror along Y" FLIP_VERTICAL [SHIFT Y]
+        3 MessageRecipe "Recipe: a message" CHAT_TEXT []
+        3 AmbushRecipe "Recipe: an ambush" SKULL []
+        3 DestinationRecipe "Recipe: a place to reach" FLAG_CHECKERED []
+        3 SecretRecipe "Recipe: a secret" TREASURE_CHEST []
+        3 KeyGateRecipe "Recipe: a gate with a key" KEY []
+        3 FightGateRecipe "Recipe: a gate after a fight" SWORD []
         9 AlignMinX "Line up at the least X" ALIGN_LEFT_SIMPLE []
         9 AlignCentreX "Line up at the middle X" ALIGN_CENTER_HORIZONTAL_SIMPLE []
         9 AlignMaxX "Line up at the greatest X" ALIGN_RIGHT_SIMPLE []
@@ -376,8 +382,8 @@ impl Command {
                 matches!(view.tab, DocumentTab::Monster(_))
             }
             _ if menu == Menu::World => is_world && (has_items || group != KEYS_ONLY),
-            // The tools come first in their menu, and need no selection.
-            _ if menu == Menu::Build => is_world && (has_items || group < 2),
+            // The tools, which come first in their menu, and the recipes need no selection.
+            _ if menu == Menu::Build => is_world && (has_items || matches!(group, 0 | 1 | 3)),
             Self::ShowAll | Self::UnlockAll => is_world,
             _ if menu == Menu::Organise => is_world && has_items,
             _ if menu == Menu::Surface => is_world && (has_items || group == 0),

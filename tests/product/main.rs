@@ -28,6 +28,7 @@ mod outside_edits;
 mod packing;
 mod panics;
 mod playtest;
+mod recipes;
 mod released;
 mod renaming_everything;
 mod rendering;

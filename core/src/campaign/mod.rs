@@ -3,7 +3,7 @@
 pub(crate) mod draft;
 pub(crate) mod library;
 pub mod name_pattern;
-mod new_items;
+pub(crate) mod new_items;
 pub(crate) mod new_world;
 pub(crate) mod painting;
 pub(crate) mod placing;

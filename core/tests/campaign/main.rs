@@ -14,6 +14,7 @@ mod particles;
 mod physics;
 mod playing;
 mod props;
+mod recipes;
 mod renaming;
 mod rules;
 mod stats;

@@ -288,11 +288,11 @@ fn objective_fact(ui: &Ui, view: &View<'_>, name: &str, world: Option<&World>) -
         return Fact::new(icon::TARGET, name, tokens.muted);
     };
 
-    let has_too_few = goal.placed_in(world) < goal.count;
+    let has_too_few = goal.supply_in(view.files, world) < goal.count;
     let color = if has_too_few {
         tokens.warning
     } else {
         tokens.muted
     };
-    Fact::new(icon::TARGET, goal.against(world), color)
+    Fact::new(icon::TARGET, goal.against_supply(view.files, world), color)
 }

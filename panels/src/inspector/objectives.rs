@@ -84,7 +84,7 @@ fn fewest_of_both(
 
 /// "4 of 7 Walker", for an objective in a mission's world.
 pub(super) fn note(files: &Files, mission: &Def, objective: &str) -> Option<String> {
-    Some(goal_of(files, objective)?.against(world_of(files, mission)?))
+    Some(goal_of(files, objective)?.against_supply(files, world_of(files, mission)?))
 }
 
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
@@ -93,27 +93,27 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
         && let Some(goal) = Goal::of(def)
     {
         for (mission, world) in missions_of(files, def).take(MAX_LISTED) {
-            goal_line(ui, goal, world, mission.name());
+            goal_line(ui, files, goal, world, mission.name());
         }
     } else if def.def_type() == Some(DefType::Mission)
         && let Some(world) = world_of(files, def)
     {
         for name in def.get(def_key::OBJECTIVES).take(MAX_LISTED) {
             if let Some(goal) = goal_of(files, name) {
-                goal_line(ui, goal, world, name);
+                goal_line(ui, files, goal, world, name);
             }
         }
         new_objective(ui, view, file, world);
     }
 }
 
-fn goal_line(ui: &mut Ui, goal: Goal<'_>, world: &World, def_name: &str) {
-    let color = if goal.placed_in(world) < goal.count {
+fn goal_line(ui: &mut Ui, files: &Files, goal: Goal<'_>, world: &World, def_name: &str) {
+    let color = if goal.supply_in(files, world) < goal.count {
         tokens(ui).warning
     } else {
         tokens(ui).muted
     };
-    let text = format!("{} · {def_name}", goal.against(world));
+    let text = format!("{} · {def_name}", goal.against_supply(files, world));
     widgets::notice(ui, icon::TARGET, color, &text);
 }
 

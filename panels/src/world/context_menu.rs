@@ -33,6 +33,8 @@ pub(super) fn show(view: &mut View<'_>, stage: &Stage<'_>, tools: &mut Tools) {
         if let Some(spot) = spot {
             let menu = ui.menu_button("Add here", |ui| add_menu(ui, view, stage, tools, spot));
             widgets::name(&menu.response, "Add here");
+            let menu = ui.menu_button("Recipe here", |ui| super::recipes::menu(ui, tools, spot));
+            widgets::name(&menu.response, "Recipe here");
             ui.separator();
         }
         widgets::command_items(ui, view, &Command::ON_SELECTION);

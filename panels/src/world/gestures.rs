@@ -116,6 +116,7 @@ impl Drag {
             | Tool::Scatter
             | Tool::Array
             | Tool::Link
+            | Tool::Recipe(_)
             | Tool::Arrival { .. } => None,
         }
     }

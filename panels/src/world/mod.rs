@@ -31,6 +31,7 @@ mod pane;
 mod pasting;
 mod pointer;
 mod prefab_tile;
+mod recipes;
 mod round_brush;
 mod routes;
 mod rulers;

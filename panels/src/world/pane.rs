@@ -206,6 +206,10 @@ impl WorldViewport {
             Tool::Build(shape) => self.builder.handle(ui, view, stage, tools, shape),
             Tool::Terrain => self.sculptor.handle(ui, view, stage, tools),
             Tool::Scatter => self.scatterer.handle(ui, view, stage, &mut tools.scatter),
+            Tool::Recipe(kind) => {
+                let grid = tools.snap();
+                tools.recipe.handle(ui, view, stage, kind, grid);
+            }
             Tool::Array if !stage.selected.is_empty() => {
                 self.pointer.array.handle(ui, view, stage, tools);
             }

@@ -61,6 +61,7 @@ impl Pointer {
                 | Tool::Build(_)
                 | Tool::Terrain
                 | Tool::Scatter
+                | Tool::Recipe(_)
                 | Tool::Arrival { .. },
             ) => selection_hint(stage),
         }

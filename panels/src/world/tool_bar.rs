@@ -197,7 +197,7 @@ impl Tools {
             Tool::Terrain => self.terrain.ui(ui, view, document),
             Tool::Scatter => self.scatter.ui(ui, view, file),
             Tool::Array => self.array.ui(ui),
-            Tool::Select | Tool::Push | Tool::Link | Tool::Arrival { .. } => {}
+            Tool::Select | Tool::Push | Tool::Link | Tool::Recipe(_) | Tool::Arrival { .. } => {}
         }
     }
 }

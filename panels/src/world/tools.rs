@@ -6,6 +6,7 @@ use ozforge_core::{FileId, Target};
 
 use super::arrays::ArrayOptions;
 use super::building::{BuildOptions, Shape};
+use super::recipes::{RecipeKind, RecipeTool};
 use super::scatter::ScatterOptions;
 use super::terrain::TerrainOptions;
 use crate::state::{Change, DocumentTab, Proved};
@@ -14,7 +15,7 @@ use crate::{Command, View};
 pub(super) const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
 /// The tools of the rail, in groups: each with its command and its name.
-pub(super) const RAIL: [&[(Command, &str, Tool)]; 5] = [
+pub(super) const RAIL: [&[(Command, &str, Tool)]; 6] = [
     &[(Command::SelectTool, "Select", Tool::Select)],
     &[
         (
@@ -47,6 +48,17 @@ pub(super) const RAIL: [&[(Command, &str, Tool)]; 5] = [
         (Command::PortalTool, "Portal", Tool::Place(Kind::Portal)),
         (Command::LinkTool, "Link", Tool::Link),
     ],
+    RECIPES,
+];
+
+#[rustfmt::skip]
+pub(super) const RECIPES: &[(Command, &str, Tool)] = &[
+    (Command::MessageRecipe, "Message", Tool::Recipe(RecipeKind::Message)),
+    (Command::AmbushRecipe, "Ambush", Tool::Recipe(RecipeKind::Ambush)),
+    (Command::DestinationRecipe, "Place to reach", Tool::Recipe(RecipeKind::Destination)),
+    (Command::SecretRecipe, "Secret", Tool::Recipe(RecipeKind::Secret)),
+    (Command::KeyGateRecipe, "Gate with a key", Tool::Recipe(RecipeKind::KeyGate)),
+    (Command::FightGateRecipe, "Gate after a fight", Tool::Recipe(RecipeKind::FightGate)),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,6 +78,8 @@ pub(super) enum Tool {
     Scatter,
     /// Drags from one path node to the next.
     Link,
+    /// Takes the places of a piece of story, and then asks the rest.
+    Recipe(RecipeKind),
     /// Picks, in the world `within`, where a portal of another world lets the player out.
     Arrival {
         portal: Target,
@@ -106,6 +120,7 @@ pub struct Tools {
     pub(super) copied: Option<super::pasting::Copied>,
     pub(super) terrain: TerrainOptions,
     pub(super) scatter: ScatterOptions,
+    pub(super) recipe: RecipeTool,
     pub(super) snaps: bool,
     /// An index into [`GRID_SIZES`].
     pub(super) grid: usize,
@@ -129,6 +144,7 @@ impl Default for Tools {
             copied: None,
             terrain: TerrainOptions::default(),
             scatter: ScatterOptions::default(),
+            recipe: RecipeTool::default(),
             snaps: true,
             grid: 3,
         }
@@ -148,6 +164,7 @@ impl Tools {
     pub(super) fn choose(&mut self, tool: Tool) {
         self.tool = tool;
         self.name = None;
+        self.recipe = RecipeTool::default();
     }
 
     /// Stops picking an arrival, and goes back to the portal's own world.

@@ -113,6 +113,7 @@ impl WorldViewport {
         }
         tools.ui(ui, view, file, document);
         tools.question = tools.question.take().and_then(|it| it.show(ui, view));
+        tools.ask_about_recipe(ui, view);
         self.update_collision(tools, document, world);
 
         let mut scene = self.take_scene(ui, view, file, document, world);

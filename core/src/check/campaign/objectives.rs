@@ -6,11 +6,12 @@ use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure;
 use crate::check::context::Context;
 use crate::format::Reference;
-use crate::format::ozls::{Def, Goal, def_key};
+use crate::format::ozls::{Def, Goal, Opcode, def_key};
 use crate::format::ozone::World;
 use crate::project::Edit;
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Problem, rules};
+use crate::story::spawns::opcode_for;
 use crate::values::properties;
 
 pub(crate) fn check(context: &mut Context<'_>) {
@@ -49,6 +50,7 @@ fn type_and_target(context: &mut Context<'_>, def: &Def) {
         (Some("kill" | "collect"), Some(goal)) => {
             if let Some(target) = goal.target
                 && !context.is_placed(goal.name_kind(), target)
+                && !is_used_by(context, goal.name_kind(), target, opcode_for(goal.kind))
             {
                 let message = format!(
                     "`{}` counts the {} `{}`, which no world places",
@@ -58,6 +60,13 @@ fn type_and_target(context: &mut Context<'_>, def: &Def) {
                 );
                 let rule = &rules::OBJECTIVE_SHORT_OF_TARGETS;
                 context.report(def.problem(rule, def_key::TARGET, message));
+            }
+        }
+        (Some("reach"), _) => {
+            let kind = NameKind::Def(DefType::Objective);
+            if !is_used_by(context, kind, def.name(), Opcode::Objective) {
+                let message = "only a script's `objective` line advances `reach`, and none names this objective; the recipe Place to reach writes both";
+                context.report(def.problem(&rules::OBJECTIVE_TYPE, def_key::TYPE, message));
             }
         }
         (Some(other), _) => {
@@ -78,6 +87,12 @@ fn type_and_target(context: &mut Context<'_>, def: &Def) {
             ));
         }
     }
+}
+
+/// Whether some script gives the name to this opcode.
+fn is_used_by(context: &Context<'_>, kind: NameKind, name: &str, opcode: Opcode) -> bool {
+    let mut uses = context.uses(kind, name);
+    uses.any(|(_, _, reference)| reference.key == opcode.name())
 }
 
 fn mission(context: &mut Context<'_>, def: &Def) {
@@ -125,7 +140,13 @@ fn short_of_targets(
     let name = &reference.name;
     let (file, objective) = context.resolve(reference.kind, name)?;
     let goal = Goal::of(objective.def()?)?;
-    let placed = goal.placed_in(world);
+    let on_lines = goal.placed_in(world);
+    if on_lines >= goal.count {
+        return None;
+    }
+    let trigger_named =
+        |name: &str| Some(context.resolve(NameKind::Def(DefType::Trigger), name)?.1);
+    let placed = on_lines + goal.spawned_in(world, trigger_named);
     if placed >= goal.count {
         return None;
     }

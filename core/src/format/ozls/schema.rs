@@ -199,8 +199,8 @@ pub(super) static SCHEMAS: &[DefSchema] = &[
             .help("A read-out for the player; they block nothing."),
     ]),
     hierarchy(DefType::Objective, "objective", "Objective", &["on_progress", "on_complete", "on_fail"], &[
-        Field::new("type", "Type", ValueKind::Choice(&["kill", "collect"]))
-            .help("Unless written, the server counts kills and the client counts nothing."),
+        Field::new("type", "Type", ValueKind::Choice(&["kill", "collect", "reach"]))
+            .help("Only a script advances `reach`. Unless written, the server counts kills and the client counts nothing."),
         Field::reference("target", "Target", NameKind::ObjectiveTarget).or("*").help("An NPC type or a pickup; * is any."),
         Field::integer("count", "Count", "1"),
     ]),

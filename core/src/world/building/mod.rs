@@ -19,3 +19,4 @@ pub use measures::Measures;
 pub use opening::Spot;
 pub use plan::Plan;
 pub use site::Site;
+pub(crate) use works::spaced;

@@ -327,7 +327,7 @@ fn read(line: &str) -> Result<Item, Refusal> {
 }
 
 /// Numbers for a line, with spaces between them.
-pub(super) fn spaced(point: Vec3) -> String {
+pub(crate) fn spaced(point: Vec3) -> String {
     point.to_array().map(|it| shortest(tidy(it))).join(" ")
 }
 
