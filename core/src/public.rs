@@ -257,6 +257,15 @@ pub mod rules {
     pub use crate::schema::rules::ALL;
 }
 
+pub mod scripting {
+    pub use crate::campaign::scripting::binding::Binding;
+    pub use crate::campaign::scripting::places::{NewPlace, PlaceId, PlaceKind, ScriptPlace};
+    pub use crate::campaign::scripting::runners::{Runner, runners, world_running};
+    pub use crate::campaign::scripting::statements::add_example;
+    pub use crate::check::scripts::{Argument, Guide, TypedScript};
+    pub use crate::project::script_offers::opcodes;
+}
+
 pub mod settings {
     pub use crate::format::settings::{Moved, PATH, Player, Settings, Sparring};
     pub use crate::project::settings::change;

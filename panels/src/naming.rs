@@ -88,6 +88,10 @@ struct Form {
 
 impl Naming {
     pub fn show(&mut self, ctx: &egui::Context, view: &mut View<'_>) {
+        if let Some(symbol) = view.state.rename_request.clone() {
+            view.change(Change::AskToRename(None));
+            self.form = Some(renaming(symbol));
+        }
         let Some(form) = &mut self.form else { return };
         let modal = Modal::new(Id::new("naming"))
             .frame(widgets::dialog_frame(ctx))
@@ -134,22 +138,22 @@ fn form_for(command: Command, view: &mut View<'_>) -> Result<Option<Form>, Refus
         // A monster's own elements are renamed in the rig tree.
         Command::Rename if !is_on_files && view.stage().is_some() => return Ok(None),
         Command::Rename if crate::world::selected_group(view).is_some() => return Ok(None),
-        Command::Rename => {
-            let symbol = named(view)?;
-            let title = format!("Rename the {} {}", symbol.label, symbol.name);
-            Form::new(Task::Rename(symbol.clone()), title, symbol.name)
-        }
+        Command::Rename => renaming(named(view)?),
         Command::Duplicate if is_on_files => duplication(view.files, named(view)?),
         Command::Delete if is_on_files => {
             named(view)?;
             deletion(view)
         }
         Command::GoToDefinition => {
-            view.open(named(view)?.target);
+            let symbol = named(view)?;
+            match symbol.span {
+                Some(span) if symbol.is_world_flag => view.open_at(symbol.target, span),
+                _ => view.open(symbol.target),
+            }
             return Ok(None);
         }
         Command::FindUses => {
-            view.change(Change::ListUses(named(view)?.target));
+            view.change(Change::ListUses(named(view)?));
             return Ok(None);
         }
         _ => return Ok(None),
@@ -161,6 +165,11 @@ fn named(view: &View<'_>) -> Result<Symbol, Refusal> {
     let reason =
         "nothing here names a def, a world, an NPC type, a material, a path node or a monster";
     view.named().ok_or_else(|| Refusal(reason.to_owned()))
+}
+
+fn renaming(symbol: Symbol) -> Form {
+    let title = format!("Rename the {} {}", symbol.label, symbol.name);
+    Form::new(Task::Rename(symbol.clone()), title, symbol.name)
 }
 
 fn duplication(files: &Files, symbol: Symbol) -> Form {

@@ -15,7 +15,7 @@ const MAX_EXCERPT_CHARS: usize = 200;
 pub struct Uses {
     found: Vec<(FileId, Reference)>,
     /// What was looked for, and in which revision.
-    built: Option<(Target, u64)>,
+    built: Option<(Symbol, u64)>,
 }
 
 impl Uses {
@@ -23,7 +23,8 @@ impl Uses {
         let Some(symbol) = view
             .state
             .uses_of
-            .and_then(|target| Symbol::defined_at(view.files, target))
+            .as_ref()
+            .and_then(|symbol| symbol.found_again(view.files))
         else {
             return widgets::empty_state(
                 ui,
@@ -33,8 +34,8 @@ impl Uses {
             );
         };
 
-        let now = (symbol.target, view.files.revision());
-        if self.built != Some(now) {
+        let now = (symbol.clone(), view.files.revision());
+        if self.built.as_ref() != Some(&now) {
             self.built = Some(now);
             self.found = symbol
                 .uses(view.files)

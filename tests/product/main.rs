@@ -32,6 +32,7 @@ mod recipes;
 mod released;
 mod renaming_everything;
 mod rendering;
+mod scripts;
 mod seeing;
 mod sounds;
 mod source;

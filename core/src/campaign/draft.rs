@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::io;
 
 use super::refactor;
-use crate::base::{Refusal, Target, merge};
+use super::scripting::places::PlaceId;
+use crate::base::{Refusal, Target, merge, number};
 use crate::format::monster::Exception;
 use crate::project::recovery::{Abandoned, Recovery, UnfinishedScript};
 use crate::project::{Edit, Files};
@@ -32,6 +33,8 @@ pub enum DraftSlot {
     NewKey { key: String },
     /// The script of a def's action, which read `began_as` when the typing began.
     Script { action: String, began_as: String },
+    /// One of a script place's three numbers, in a world's axes.
+    Coordinate { place: PlaceId, axis: usize },
     /// Why a monster does without this joint or socket.
     Exception { id: String },
 }
@@ -43,6 +46,7 @@ impl DraftSlot {
             | (Self::Script { action: own, .. }, Self::Script { action: other, .. })
             | (Self::Exception { id: own }, Self::Exception { id: other }) => own == other,
             (Self::NewKey { .. }, Self::NewKey { .. }) => true,
+            (Self::Coordinate { .. }, _) => self == other,
             _ => false,
         }
     }
@@ -55,6 +59,7 @@ impl Draft {
             DraftSlot::Value { label, .. } => format!("Set {}", label.to_lowercase()),
             DraftSlot::NewKey { key } => format!("Add {key}"),
             DraftSlot::Script { action, .. } => format!("Edit {action}"),
+            DraftSlot::Coordinate { place, .. } => format!("Move a place in {}", place.action),
             DraftSlot::Exception { .. } => "Record an exception".to_owned(),
         }
     }
@@ -98,6 +103,11 @@ impl Draft {
                     actions::set_action(edit, target.file, action, Some(""))?;
                 }
                 actions::set_action(edit, target.file, action, Some(&script))
+            }
+            DraftSlot::Coordinate { place, axis } => {
+                let mut position = place.find(edit)?.position;
+                position[*axis] = number::typed(text)? as f32;
+                place.move_to(edit, position)
             }
             DraftSlot::Exception { id } => monster::change(edit, target.file, |monster| {
                 monster.rig.exceptions.retain(|other| other.id != *id);

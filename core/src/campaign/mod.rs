@@ -9,6 +9,7 @@ pub(crate) mod painting;
 pub(crate) mod placing;
 pub(crate) mod portals;
 pub(crate) mod refactor;
+pub(crate) mod scripting;
 pub mod structure;
 pub(crate) mod tileset;
 

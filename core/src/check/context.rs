@@ -2,6 +2,7 @@
 //! when to check the file again.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
 use crate::base::text::Span;
@@ -30,6 +31,8 @@ enum Look<'a> {
     /// Whether any world places a name. Far fewer edits change this than touch its users.
     Placement(&'a str),
     Defs(DefType),
+    /// Which world flags there are.
+    WorldFlags,
     /// Which names and paths exist at all.
     Catalogue,
     /// An asset that had not been decoded yet.
@@ -59,6 +62,11 @@ impl Dependency {
             looks.extend(document.def().and_then(Def::def_type).map(Look::Defs));
             looks.push(Look::Asset(document.path()));
             looks.extend(index::mentioned_by(document).map(Look::Users));
+            looks.extend(
+                index::flags::flags_in(document)
+                    .next()
+                    .map(|_| Look::WorldFlags),
+            );
         }
 
         let placed_before = old.map(index::placed_by).unwrap_or_default();
@@ -196,6 +204,11 @@ impl<'a> Context<'a> {
                 .filter(move |reference| reference.kind == kind && reference.name == name);
             uses.map(move |reference| (file, document, reference))
         })
+    }
+
+    pub fn world_flags(&self) -> BTreeSet<String> {
+        self.note(Look::WorldFlags);
+        self.files.index().names(NameKind::WorldFlag, None)
     }
 
     pub fn is_placed(&self, kind: NameKind, name: &str) -> bool {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::campaign::{chain, hierarchy, missions, objectives};
 use super::context::{Context, Dependency};
+use super::scripts;
 use super::world::{arrivals, contents, space, spawns};
 use super::{
     Finding, assets, clips, folders, hooks, materials, names, namesakes, references, stats,
@@ -24,6 +25,8 @@ const PROJECT_RULES: &[Check] = &[
     references::check,
     stats::check,
     hooks::check,
+    scripts::check,
+    scripts::teleports::check,
     hierarchy::check,
     missions::check,
     objectives::check,

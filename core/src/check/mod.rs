@@ -17,6 +17,7 @@ mod names;
 mod namesakes;
 mod references;
 mod report;
+pub(crate) mod scripts;
 mod stats;
 mod world;
 

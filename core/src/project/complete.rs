@@ -4,15 +4,16 @@ use bstr::ByteSlice;
 
 use super::Files;
 use super::clips::Animated;
+use super::script_offers::ScriptSpot;
 use crate::base::ItemId;
 use crate::base::number::{shortest, snap};
 use crate::base::text::{self, Span};
 use crate::format::highlight::{self, Role};
-use crate::format::ozls::{BODY, Block, Def, Opcode, Topic, def_key};
+use crate::format::ozls::{BODY, Block, Def, Topic, def_key};
 use crate::format::ozone::{Item, KINDS, LineKind};
 use crate::format::{Document, Format, material, pawn};
 use crate::media::asset::Asset;
-use crate::schema::field::{Field, IMAGE, SOUND, ValueKind};
+use crate::schema::field::{Field, IMAGE, ValueKind};
 use crate::schema::{DefType, NameKind};
 
 const MAX_OFFERS: usize = 200;
@@ -24,9 +25,9 @@ pub struct Completions {
     pub offers: Vec<(String, String)>,
 }
 
-type Offers = Vec<(String, String)>;
+pub(crate) type Offers = Vec<(String, String)>;
 
-fn noted<S: Into<String>>(words: impl IntoIterator<Item = S>, note: &str) -> Offers {
+pub(super) fn noted<S: Into<String>>(words: impl IntoIterator<Item = S>, note: &str) -> Offers {
     words
         .into_iter()
         .map(|word| (word.into(), note.to_owned()))
@@ -148,33 +149,16 @@ fn key_being_set(before: &str) -> Option<&str> {
     left.split_whitespace().last()
 }
 
-fn in_script(files: &Files, document: &Document, before: &str) -> Offers {
-    let statement = before.rsplit('{').next().unwrap_or_default();
-    let words: Vec<&str> = statement.trim_end_matches('"').split_whitespace().collect();
-    match words[..] {
-        [] => Opcode::ALL
-            .iter()
-            .map(|opcode| (opcode.name().to_owned(), opcode.usage().to_owned()))
-            .collect(),
-        [head] if head == Opcode::EmitEvent.name() => noted(Topic::names(), "topic"),
-        [head] => {
-            let Some(kind) = Opcode::named(head.as_bytes()).and_then(Opcode::refers_to) else {
-                return Vec::new();
-            };
-            if kind == NameKind::Asset {
-                values(files, document, SOUND)
-            } else {
-                values(files, document, ValueKind::Reference(kind))
-            }
-        }
-        _ => Vec::new(),
-    }
-}
-
 fn in_def(files: &Files, document: &Document, def: &Def, offset: usize, before: &str) -> Offers {
     let mut scripts = def.actions().iter().map(|action| &action.body);
     if scripts.any(|script| (script.start..=script.end).contains(&offset)) {
-        return in_script(files, document, before);
+        let spot = ScriptSpot {
+            files,
+            document,
+            def,
+            offset,
+        };
+        return spot.offers_after(before);
     }
 
     let is_in = |block: Option<Block>| {

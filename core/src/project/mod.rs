@@ -17,6 +17,7 @@ mod packages;
 mod prepared;
 pub(crate) mod recovery;
 mod replay;
+pub(crate) mod script_offers;
 pub(crate) mod settings;
 pub(crate) mod starter;
 

@@ -255,6 +255,8 @@ impl NameKind {
             Self::SurfaceMaterial => Some(&rules::MISSING_MATERIAL),
             // Whether the game finds one of these takes more than the index to tell.
             Self::Pickup | Self::ObjectiveTarget | Self::PathNode | Self::Asset => None,
+            // A flag has checks of its own, since no file defines it.
+            Self::WorldFlag => None,
             // A monster checks its own names as it is read.
             Self::Monster | Self::Joint | Self::Socket | Self::Material | Self::Attack => None,
         }

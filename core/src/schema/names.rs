@@ -49,6 +49,8 @@ pub enum NameKind {
     Attack,
     /// An `.ozmat`, which brushes and meshes select.
     SurfaceMaterial,
+    /// A number that all scripts share.
+    WorldFlag,
 }
 
 /// A set of names in which each should be unique.

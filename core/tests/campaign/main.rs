@@ -17,6 +17,7 @@ mod props;
 mod recipes;
 mod renaming;
 mod rules;
+mod scripting;
 mod stats;
 mod structure;
 mod surfaces;

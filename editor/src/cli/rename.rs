@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use ozforge_core::index::{Namespace, Symbol};
 use ozforge_core::ozls::DefType;
 use ozforge_core::ozone::{Item, Kind, line_key};
@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     old: String,
     /// The name to give it
     new: String,
-    /// What OLD is: def, a def's type such as mission, world, npc, material, monster or path-node
+    /// What OLD is: def, a def's type such as mission, world, npc, material, monster, path-node or flag
     #[arg(long, default_value = "def")]
     kind: String,
 }
@@ -35,7 +35,7 @@ fn candidates(files: &Files, kind: &str, name: &str) -> Result<Vec<Target>> {
         _ if let Some(def_type) = DefType::named(kind) => (Namespace::Def, Some(def_type)),
         _ => {
             bail!(
-                "`{kind}` is not a kind; use def, a def's type, world, npc, material, monster or path-node"
+                "`{kind}` is not a kind; use def, a def's type, world, npc, material, monster, path-node or flag"
             )
         }
     };
@@ -65,6 +65,10 @@ fn find(
     Arguments { old, kind, .. }: &Arguments,
     opened: Option<FileId>,
 ) -> Result<Symbol> {
+    let flag = Symbol::world_flag(files, old);
+    if kind == "flag" {
+        return flag.with_context(|| format!("no script names a world flag `{old}`"));
+    }
     let mut targets = candidates(files, kind, old)?;
     if targets.iter().any(|target| Some(target.file) == opened) {
         targets.retain(|target| Some(target.file) == opened);
@@ -86,7 +90,7 @@ fn find(
             let other = ["def", "world", "npc", "material", "monster"]
                 .into_iter()
                 .find(|other| candidates(files, other, old).is_ok_and(|found| !found.is_empty()));
-            match other {
+            match other.or(flag.map(|_| "flag")) {
                 Some(other) => bail!("there is no {kind} `{old}`; try --kind {other}"),
                 None => bail!("there is no {kind} `{old}`"),
             }

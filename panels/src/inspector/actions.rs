@@ -1,15 +1,25 @@
 //! A def's actions, each as a small script.
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{Id, RichText, TextEdit, Ui};
+use std::collections::{HashMap, HashSet};
+
+use egui::{Id, RichText, Ui, UiBuilder};
 use egui_phosphor::regular as icon;
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::ozls::{self, Def};
+use ozforge_core::scripting::{self, NewPlace, PlaceKind};
 use ozforge_core::{Document, FileId, Target};
 
 use super::row::heading;
+use super::script_guide::StatementGuide;
+use super::script_places;
+use super::script_problems::ScriptProblems;
+use crate::source::{ScriptBox, Shown};
+use crate::state::Placing;
 use crate::theme::tokens;
 use crate::{View, widgets};
+
+/// A script is checked once it is within this many points of being in view.
+const CHECKED_MARGIN: f32 = 600.0;
 
 /// Whether keys are going into an action's script.
 pub fn has_focus(ctx: &egui::Context) -> bool {
@@ -21,43 +31,77 @@ fn last_focused_key() -> Id {
     Id::new("last focused script")
 }
 
-pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, document: &Document, def: &Def) {
-    let names = action_names(view, file, def);
-    let has_usual_actions = def
-        .schema()
-        .is_some_and(|schema| !schema.actions.is_empty());
-    if names.is_empty() && !has_usual_actions {
-        return;
-    }
-    let is_open = heading(ui, Id::new("actions"), "Actions", true);
-    if !is_open {
-        return;
-    }
+/// What is kept of each script of the def that is shown.
+#[derive(Default)]
+pub(super) struct Actions {
+    file: Option<FileId>,
+    editors: HashMap<Id, ScriptEditor>,
+}
 
-    for (index, &name) in names.iter().enumerate() {
-        let filed = match def.actions().get(index) {
-            Some(action) => action.script(document.bytes()),
-            None => String::new(),
-        };
-        let script = Script {
-            file,
-            name,
-            filed,
-            id: Id::new((file, index, name)),
-        };
-        if names[..index].contains(&name) {
-            script.show_repeat(ui);
-        } else {
-            script.show(ui, view);
+#[derive(Default)]
+struct ScriptEditor {
+    text_box: ScriptBox,
+    problems: ScriptProblems,
+}
+
+impl Actions {
+    /// The section of a def that is inspected by itself.
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
+        let has_usual_actions = def
+            .schema()
+            .is_some_and(|schema| !schema.actions.is_empty());
+        if action_names(view, file, def).is_empty() && !has_usual_actions {
+            return;
+        }
+        let is_open = heading(ui, Id::new("actions"), "Actions", true);
+        if is_open {
+            self.scripts(ui, view, file);
         }
     }
 
-    let add = widgets::toggle_button(ui, icon::PLUS, "Add an action", false);
-    let added = widgets::pick_from(&add, "", true, || def.possible_actions());
-    if let Some(name) = added.filter(|name| !names.contains(&name.as_str())) {
-        view.edit(format!("Edit {name}"), move |edit| {
-            ozls::set_action(edit, file, &name, Some(""))
-        });
+    pub fn scripts(&mut self, ui: &mut Ui, view: &mut View<'_>, file: FileId) {
+        let Some((document, def)) = view.files.get(file).and_then(|it| Some((it, it.def()?)))
+        else {
+            return;
+        };
+        if self.file != Some(file) {
+            self.file = Some(file);
+            self.editors.clear();
+        }
+        if document.path().is_packed() {
+            ui.disable();
+        }
+
+        let mut names = HashSet::new();
+        for (index, name) in action_names(view, file, def).into_iter().enumerate() {
+            let filed = match def.actions().get(index) {
+                Some(action) => action.script(document.bytes()),
+                None => String::new(),
+            };
+            let script = Script {
+                file,
+                document,
+                name,
+                filed,
+                id: Id::new((file, index, name)),
+            };
+            let is_repeat = !names.insert(name);
+            if is_repeat {
+                script.show_repeat(ui);
+            } else {
+                script.show(ui, view, self.editors.entry(script.id).or_default());
+            }
+        }
+
+        let builder = UiBuilder::new().id(Id::new((file, "add an action")));
+        let button = |ui: &mut Ui| widgets::toggle_button(ui, icon::PLUS, "Add an action", false);
+        let add = ui.scope_builder(builder, button).inner;
+        let added = widgets::pick_from(&add, "", true, || def.possible_actions());
+        if let Some(name) = added.filter(|name| !names.contains(name.as_str())) {
+            view.edit(format!("Edit {name}"), move |edit| {
+                ozls::set_action(edit, file, &name, Some(""))
+            });
+        }
     }
 }
 
@@ -77,6 +121,7 @@ fn action_names<'a>(view: &View<'a>, file: FileId, def: &'a Def) -> Vec<&'a str>
 
 struct Script<'a> {
     file: FileId,
+    document: &'a Document,
     name: &'a str,
     /// What the file has.
     filed: String,
@@ -107,70 +152,112 @@ impl Script<'_> {
         }
     }
 
-    fn show(&self, ui: &mut Ui, view: &mut View<'_>) {
+    fn show(&self, ui: &mut Ui, view: &mut View<'_>, editor: &mut ScriptEditor) {
+        let ScriptEditor { text_box, problems } = editor;
         let untouched = self.draft(self.filed.clone());
-        let remove_button = |ui: &mut Ui| {
-            widgets::icon_button(ui, icon::X, &format!("Remove {}", self.name), false)
-        };
-        let ((), remove) = egui::Sides::new().show(ui, |ui| self.title(ui), remove_button);
-        if remove.clicked() {
-            let file = self.file;
-            let name = self.name.to_owned();
-            view.forget_draft(untouched.clone());
-            view.edit(format!("Remove {name}"), move |edit| {
-                ozls::set_action(edit, file, &name, None)
-            });
-        }
-
         let drafts = view.state.drafts.all();
         let kept = drafts.iter().find(|it| it.is_for_same_box(&untouched));
-        let mut draft = kept.unwrap_or(&untouched).clone();
-        self.keep_caret_in_place(ui, &draft.text);
-        let text_box = TextEdit::multiline(&mut draft.text)
-            .id(self.id)
-            .code_editor();
-        let response = ui.add(text_box.desired_rows(2).desired_width(f32::INFINITY));
-        ui.ctx()
-            .accesskit_node_builder(self.id, |node| node.set_label(self.name));
-        ui.data_mut(|data| data.insert_temp(self.id.with("shown"), draft.text.clone()));
+        let draft = kept.unwrap_or(&untouched).clone();
+        self.title_row(ui, view, &draft, text_box);
+
+        let nearly_in_view = ui.clip_rect().y_range().expand(CHECKED_MARGIN);
+        if nearly_in_view.contains(ui.cursor().top()) || text_box.caret().is_some() {
+            problems.update(view, self.name, &draft, kept.is_some());
+        }
+        let shown = Shown {
+            id: self.id,
+            label: self.name,
+            path: self.document.path(),
+            text: &draft.text,
+            is_draft: kept.is_some(),
+            script: problems.script.as_ref(),
+            findings: &problems.findings,
+        };
+        let typed = text_box.show(ui, view, &shown);
         if ui.memory(|memory| memory.has_focus(self.id)) {
             ui.data_mut(|data| data.insert_temp(last_focused_key(), self.id));
         }
+        match typed.map(|text| Draft {
+            text,
+            ..draft.clone()
+        }) {
+            Some(typed) if typed == untouched => view.forget_draft(typed),
+            Some(typed) => view.type_draft(typed),
+            None => {}
+        }
 
-        if response.changed() && draft == untouched {
-            view.forget_draft(draft);
-        } else if response.changed() {
-            view.type_draft(draft);
-        } else if kept.is_some() {
+        if let Some((script, caret)) = problems.script.as_ref().zip(text_box.caret()) {
+            let guide = StatementGuide {
+                id: self.id,
+                document: self.document,
+                script,
+                caret,
+            };
+            if let Some(text) = guide.show(ui, view) {
+                view.commit_draft(Draft {
+                    text,
+                    ..draft.clone()
+                });
+            }
+        }
+        let unfinished_line = text_box.caret_line().filter(|_| text_box.is_completing());
+        problems.show(ui, view, &draft, unfinished_line.map(|line| line + 1));
+        if kept.is_some() {
             self.show_obstacle(ui, view, draft);
+        }
+        script_places::show(ui, view, self.file, self.name);
+        ui.add_space(4.0);
+    }
+
+    fn title_row(&self, ui: &mut Ui, view: &mut View<'_>, draft: &Draft, text_box: &mut ScriptBox) {
+        let buttons = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            let remove = widgets::icon_button(ui, icon::X, &format!("Remove {}", self.name), false);
+            let label = format!("Add a line to {}", self.name);
+            let color = tokens(ui).accent;
+            (
+                widgets::tinted_button(ui, icon::PLUS, color, "Line", &label, false),
+                remove,
+            )
+        };
+        // An id of its own keeps the list open when a message appears above the row.
+        let builder = UiBuilder::new().id(self.id.with("title"));
+        let row = |ui: &mut Ui| egui::Sides::new().show(ui, |ui| self.title(ui), buttons);
+        let ((), (add, remove)) = ui.scope_builder(builder, row).inner;
+
+        let file = self.file;
+        let name = self.name.to_owned();
+        if remove.clicked() {
+            view.forget_draft(draft.clone());
+            view.edit(format!("Remove {name}"), move |edit| {
+                ozls::set_action(edit, file, &name, None)
+            });
+        } else if let Some(opcode) = widgets::pick_from(&add, "", false, scripting::opcodes) {
+            let after_line = text_box.caret_line();
+            let line_count = self.filed.lines().count();
+            text_box.await_line(after_line.map_or(line_count, |line| line_count.min(line + 1)));
+            self.add_line(view, opcode, after_line);
         }
     }
 
-    /// When a merge changes the text before the caret, the caret stays with the text after it.
-    fn keep_caret_in_place(&self, ui: &Ui, text: &str) {
-        let shown: Option<String> = ui.data(|data| data.get_temp(self.id.with("shown")));
-        let Some(shown) = shown.filter(|shown| shown != text) else {
-            return;
-        };
-        let Some(mut state) = TextEdit::load_state(ui, self.id) else {
-            return;
-        };
-        let Some(range) = state.cursor.char_range() else {
-            return;
-        };
-
-        let caret = usize::from(range.primary.index);
-        let unchanged = shown
-            .chars()
-            .zip(text.chars())
-            .take_while(|(old, new)| old == new)
-            .count();
-        if caret > unchanged {
-            let from_end = shown.chars().count().saturating_sub(caret);
-            let moved = CCursor::new(text.chars().count().saturating_sub(from_end));
-            state.cursor.set_char_range(Some(CCursorRange::one(moved)));
-            state.store(ui, self.id);
+    /// A statement with a place waits for a click in the world, if the def runs in any.
+    fn add_line(&self, view: &mut View<'_>, opcode: String, after_line: Option<usize>) {
+        let def = self.file;
+        let action = self.name.to_owned();
+        if let Some(kind) = PlaceKind::of_opcode(&opcode) {
+            let new = NewPlace {
+                def,
+                action: action.clone(),
+                kind,
+                after_line,
+            };
+            if script_places::begin_placing(view, def, Placing::New(new)) {
+                return;
+            }
         }
+        view.edit(format!("Add {opcode}"), move |edit| {
+            scripting::add_example(edit, def, &action, after_line, &opcode)
+        });
     }
 
     fn show_obstacle(&self, ui: &mut Ui, view: &mut View<'_>, draft: Draft) {

@@ -4,6 +4,7 @@ use egui::{AtomExt, Button, Label, RichText, Sense, Ui, Vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::index::Symbol;
 use ozforge_core::monster::{Element, Monster};
+use ozforge_core::scripting::TypedScript;
 use ozforge_core::{Document, Format, Target, folders};
 
 use crate::theme::{self, tokens};
@@ -75,14 +76,18 @@ fn title_row(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Docume
     }
 }
 
-/// The target's worst problems, each with its fix.
-fn problems(ui: &mut Ui, view: &mut View<'_>, target: Target) {
+/// The target's worst problems, each with its fix. A script shows its own.
+pub(super) fn problems(ui: &mut Ui, view: &mut View<'_>, target: Target) {
+    let Some(document) = view.files.get(target.file) else {
+        return;
+    };
     let in_file = view.report.in_file(target.file).iter();
     let mut findings: Vec<_> = in_file
         .filter(|finding| finding.problem.item == target.item)
+        .filter(|finding| !TypedScript::holds(document, &finding.problem))
         .collect();
     findings.sort_by_key(|finding| finding.problem.rule.severity);
-    let is_text = view.files.get(target.file).is_some_and(|it| it.is_text());
+    let is_text = document.is_text();
     let left_out = findings.len().saturating_sub(MAX_PROBLEMS);
 
     for finding in findings.into_iter().take(MAX_PROBLEMS) {

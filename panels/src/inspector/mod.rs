@@ -1,6 +1,7 @@
 //! Shows and edits the selected target's properties, whatever its format, from their schema.
 
 mod actions;
+mod bound_def;
 mod contents;
 mod editors;
 mod header;
@@ -10,6 +11,9 @@ mod new_key;
 mod objectives;
 mod request;
 mod row;
+mod script_guide;
+mod script_places;
+mod script_problems;
 mod sound;
 mod texture;
 
@@ -40,6 +44,7 @@ pub struct Inspector {
     refused: Option<Refused>,
     new_key: new_key::NewKey,
     contents: contents::Contents,
+    actions: actions::Actions,
     textures: crate::asset_chooser::AssetChooser,
 }
 
@@ -99,8 +104,9 @@ impl Inspector {
             self.new_key.ui(ui, view, target, &self.properties);
         }
         if let Some(def) = document.def() {
-            actions::show(ui, view, target.file, document, def);
+            self.actions.ui(ui, view, target.file, def);
         }
+        bound_def::show(ui, view, target, &mut self.actions);
     }
 
     fn groups(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {

@@ -6,6 +6,7 @@ mod completion;
 mod find;
 mod line;
 mod page;
+mod script_box;
 mod typing;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ use caret::Caret;
 use completion::Completion;
 use line::LINE_HEIGHT;
 use page::{Page, Painted};
+pub(crate) use script_box::{ScriptBox, Shown};
 use typing::Typing;
 
 /// The id of the source text that last had the focus.
@@ -259,7 +261,9 @@ impl Source {
         let mut response = ui
             .interact(page.visible, ui.id().with("text"), Sense::click_and_drag())
             .on_hover_cursor(CursorIcon::Text);
-        self.pointer(ui, &response, page);
+        if page.follow_pointer(ui, &response, &mut self.caret) {
+            self.reveal = Some(Reveal::Nearest);
+        }
         let Painted { width, pointed } = page.paint(
             ui,
             self.caret,
@@ -290,29 +294,6 @@ impl Source {
             response = response.on_hover_ui_at_pointer(|ui| explain(ui, &pointed));
         }
         response
-    }
-
-    fn pointer(&mut self, ui: &Ui, response: &Response, page: &Page<'_>) {
-        let Some(point) = response.interact_pointer_pos() else {
-            return;
-        };
-        let bytes = page.document.bytes();
-        let offset = page.offset_at(ui, point);
-        let is_press = ui.input(|input| input.pointer.any_pressed());
-        let extends = ui.input(|input| input.modifiers.shift);
-
-        response.request_focus();
-        if response.triple_clicked() {
-            self.caret =
-                Caret::over(text::line_start(bytes, offset)..text::next_line_start(bytes, offset));
-        } else if response.double_clicked() {
-            self.caret = Caret::word_at(bytes, offset);
-        } else if is_press && !extends {
-            self.caret = Caret::at(offset);
-        } else if is_press || response.dragged() {
-            self.caret.head = offset;
-            self.reveal = Some(Reveal::Nearest);
-        }
     }
 
     /// Plays this frame's keys on a copy of the text, and asks for the difference as one edit.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
-use ozforge_core::Document;
+use egui::{Align2, Painter, Pos2, Rect, Response, Shape, Stroke, Ui, pos2, vec2};
 use ozforge_core::check::Finding;
+use ozforge_core::{Document, text};
 
 use super::caret::Caret;
 use super::find::Find;
@@ -69,6 +69,31 @@ impl Page<'_> {
             pos2(line.x_of(offset), line.origin.y),
             vec2(1.5, LINE_HEIGHT),
         )
+    }
+
+    /// Moves the caret by clicks and drags, which also take the focus. Returns whether the selection was extended.
+    pub fn follow_pointer(&self, ui: &Ui, response: &Response, caret: &mut Caret) -> bool {
+        let Some(point) = response.interact_pointer_pos() else {
+            return false;
+        };
+        let bytes = self.document.bytes();
+        let offset = self.offset_at(ui, point);
+        let is_press = ui.input(|input| input.pointer.any_pressed());
+        let extends = ui.input(|input| input.modifiers.shift);
+
+        response.request_focus();
+        if response.triple_clicked() {
+            *caret =
+                Caret::over(text::line_start(bytes, offset)..text::next_line_start(bytes, offset));
+        } else if response.double_clicked() {
+            *caret = Caret::word_at(bytes, offset);
+        } else if is_press && !extends {
+            *caret = Caret::at(offset);
+        } else if is_press || response.dragged() {
+            caret.head = offset;
+            return true;
+        }
+        false
     }
 
     pub fn paint<'f>(

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use ozforge_core::draft::Draft;
+use ozforge_core::index::Symbol;
 use ozforge_core::play::Play;
 use ozforge_core::preview::Preview;
 use ozforge_core::space::Bounds;
@@ -40,7 +41,9 @@ pub enum Change {
     NoteEncounter(Encounter),
     HoldAsset(Option<FileId>),
     Paints(super::PaintChange),
-    ListUses(Target),
+    ListUses(Symbol),
+    AskToRename(Option<Symbol>),
+    Places(super::PlacesChange),
     /// Opens the dialog that fixes all of a rule's problems, or closes it.
     OfferFixes(Option<&'static Rule>),
     EndImport,
@@ -101,7 +104,9 @@ impl State {
             Change::NoteEncounter(encounter) => self.document_mut(tab).encounter = encounter,
             Change::HoldAsset(asset) => self.hold_asset(files, asset),
             Change::Paints(change) => self.change_paints(tab.file(), change),
-            Change::ListUses(target) => self.uses_of = Some(target),
+            Change::ListUses(symbol) => self.uses_of = Some(symbol),
+            Change::AskToRename(symbol) => self.rename_request = symbol,
+            Change::Places(change) => self.places.apply(change),
             Change::OfferFixes(rule) => self.fixing = rule,
             Change::EndImport => self.importing = None,
             Change::StartPlay(play) => self.start_play(files, *play),

@@ -6,6 +6,7 @@ mod drafts;
 mod game;
 mod navigation;
 mod paints;
+mod places;
 mod playhead;
 mod playing;
 mod proofs;
@@ -14,6 +15,7 @@ mod stage;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ozforge_core::index::Symbol;
 use ozforge_core::monster::import::Source;
 use ozforge_core::preview::Preview;
 use ozforge_core::{FileId, Files, Rule, Target};
@@ -24,6 +26,7 @@ pub use document::{DocumentState, DocumentTab, Encounter, Workspace};
 pub use game::{GameCamera, GameRun, GameShot};
 pub use navigation::Way;
 pub use paints::{PaintChange, Role};
+pub use places::{PlacesChange, Placing};
 pub use playhead::{Playhead, Showing};
 pub use playing::{Playing, Steering};
 pub use proofs::{Proofs, Proved};
@@ -56,7 +59,10 @@ pub struct State {
     /// A drag in progress. Views show it in place of what the files hold.
     pub preview: Option<Preview>,
     /// What the Uses panel lists the references to.
-    pub uses_of: Option<Target>,
+    pub uses_of: Option<Symbol>,
+    /// For the dialog that renames to take.
+    pub rename_request: Option<Symbol>,
+    pub places: places::Places,
     /// For the dialog of groups and prefabs to take.
     pub group_request: Option<crate::world::GroupRequest>,
     pub drafts: drafts::Drafts,
@@ -83,6 +89,8 @@ impl Default for State {
             proving: None,
             preview: None,
             uses_of: None,
+            rename_request: None,
+            places: places::Places::default(),
             group_request: None,
             drafts: drafts::Drafts::default(),
             fixing: None,

@@ -37,6 +37,7 @@ mod routes;
 mod rulers;
 mod scatter;
 mod scenery;
+mod script_markers;
 mod snapping;
 mod stage;
 mod steering;

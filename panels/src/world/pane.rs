@@ -12,7 +12,7 @@ use ozforge_viewport::world::{Scene, flare_batch};
 use super::stage::Stage;
 use super::tools::{Tool, Tools};
 use super::viewport::WorldViewport;
-use super::{arrival, cameras, first_person, held_asset, overlay, rulers};
+use super::{arrival, cameras, first_person, held_asset, overlay, rulers, script_markers};
 use crate::state::Change;
 use crate::theme::{self, AXES, tokens};
 use crate::view3d::{self, View3d};
@@ -195,12 +195,20 @@ impl WorldViewport {
         if let Some(hint) = held_asset::handle(ui, view, stage, tools.snap()) {
             return stage.view3d.hint(ui, hint);
         }
+        if script_markers::is_placing(view, stage.file) {
+            let solids = self
+                .collision
+                .as_ref()
+                .map_or(&[][..], |(_, it)| &it.solids);
+            return script_markers::place(ui, view, stage, tools.snap(), solids);
+        }
         if tools.tool != Tool::Select && stage.view3d.response.hovered() {
             ui.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
 
         if tools.tool == Tool::Select {
             arrival::pins(ui, view, stage, tools.snap());
+            script_markers::pins(ui, view, stage, tools.snap());
         }
         match tools.tool {
             Tool::Build(shape) => self.builder.handle(ui, view, stage, tools, shape),
@@ -263,6 +271,7 @@ fn paint_overlays(
 
     overlay::paint_icons(ui, stage.view3d, stage.scene, stage.icons, stage.selected);
     stage.paint_arrivals(ui, view);
+    stage.paint_script_markers(ui, view);
     stage.view3d.compass(Vec3::AXES.map(to_view));
 }
 

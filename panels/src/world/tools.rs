@@ -9,7 +9,7 @@ use super::building::{BuildOptions, Shape};
 use super::recipes::{RecipeKind, RecipeTool};
 use super::scatter::ScatterOptions;
 use super::terrain::TerrainOptions;
-use crate::state::{Change, DocumentTab, Proved};
+use crate::state::{Change, DocumentTab, PlacesChange, Proved};
 use crate::{Command, View};
 
 pub(super) const GRID_SIZES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -178,6 +178,7 @@ impl Tools {
         self.tool != Tool::Select
             || view.state.held_asset.is_some()
             || view.state.paints.is_sampling
+            || view.state.places.awaited.is_some()
     }
 
     /// The proof that is drawn into the world.
@@ -211,6 +212,7 @@ impl Tools {
         let mut on_the_rail = RAIL.into_iter().flatten();
         if let Some(&(.., tool)) = on_the_rail.find(|(own, ..)| *own == command) {
             view.change(Change::HoldAsset(None));
+            view.change(Change::Places(PlacesChange::Await(None)));
             return self.choose(tool);
         }
         match command {

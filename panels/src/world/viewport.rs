@@ -18,7 +18,7 @@ use super::scatter::Scatterer;
 use super::scenery::LoadedScenery;
 use super::terrain::Sculptor;
 use super::tools::{Tool, Tools};
-use super::{arrival, first_person, locking, looks, organising};
+use super::{arrival, first_person, locking, looks, organising, script_markers};
 use crate::{Command, View, playtest, widgets};
 
 /// The clock starts again after this, before its fractions grow too coarse.
@@ -62,6 +62,9 @@ impl WorldViewport {
         };
         // Esc first drops what is half drawn, and only then the tool.
         if command == Command::Deselect && self.builder.cancel(view) {
+            return;
+        }
+        if script_markers::run(command, view) {
             return;
         }
         tools.run(command, view);
@@ -114,7 +117,7 @@ impl WorldViewport {
         tools.ui(ui, view, file, document);
         tools.question = tools.question.take().and_then(|it| it.show(ui, view));
         tools.ask_about_recipe(ui, view);
-        self.update_collision(tools, document, world);
+        self.update_collision(view, tools, document, world);
 
         let mut scene = self.take_scene(ui, view, file, document, world);
         let is_first_person = view.is_focused() && view.state.is_first_person();
@@ -142,11 +145,19 @@ impl WorldViewport {
         self.scene = Some(scene);
     }
 
-    fn update_collision(&mut self, tools: &Tools, document: &Document, world: &World) {
+    fn update_collision(
+        &mut self,
+        view: &View<'_>,
+        tools: &Tools,
+        document: &Document,
+        world: &World,
+    ) {
         let revision = document.revision();
         self.collision.take_if(|(built, _)| *built != revision);
 
-        let is_needed = tools.shows_collision || matches!(tools.tool, Tool::Arrival { .. });
+        let is_needed = tools.shows_collision
+            || matches!(tools.tool, Tool::Arrival { .. })
+            || view.state.places.awaited.is_some();
         if is_needed && self.collision.is_none() {
             self.collision = Some((revision, Collision::new(collision::solids(world))));
         }

@@ -2,6 +2,7 @@
 
 mod delete;
 mod duplicate;
+mod flags;
 mod materials;
 mod moving;
 mod rename;
@@ -13,6 +14,7 @@ use bstr::ByteSlice;
 
 pub use delete::delete;
 pub use duplicate::duplicate;
+pub(crate) use flags::check_flag_name;
 pub use moving::finish_world_renames;
 pub(crate) use moving::{move_file, move_folder};
 pub use rename::rename;
@@ -44,6 +46,12 @@ enum SymbolKind {
 
 impl SymbolKind {
     fn of(files: &Files, symbol: &Symbol) -> Result<Self, Refusal> {
+        if symbol.is_world_flag {
+            refuse!(
+                "`{}` is a world flag, which has no file; change the scripts that name it",
+                symbol.name
+            );
+        }
         let document = files.require(symbol.target.file)?;
         if symbol.target.item.is_some() {
             return Ok(Self::PathNode);

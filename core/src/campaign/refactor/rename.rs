@@ -15,6 +15,9 @@ use crate::values::properties;
 
 /// Renames a symbol, every reference to it, and the files and folders that are named after it.
 pub fn rename(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<(), Refusal> {
+    if symbol.is_world_flag {
+        return super::flags::rename(edit, symbol, new);
+    }
     let symbol = npc_of_script(edit, symbol).unwrap_or(symbol.clone());
     Rename::new(edit, &symbol, new)?.run(edit)
 }

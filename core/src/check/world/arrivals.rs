@@ -52,7 +52,11 @@ struct Destination<'a> {
     ways_on: Vec<Goal>,
 }
 
-fn terrain_of(context: &Context<'_>, document: &Document, heightmap: &Entry) -> Option<Ground> {
+pub(in crate::check) fn terrain_of(
+    context: &Context<'_>,
+    document: &Document,
+    heightmap: &Entry,
+) -> Option<Ground> {
     let path = heightmap.item.get(line_key::IMAGE)?;
     let file = context.catalogue().find_asset(document, &path)?;
     // Asking notes that the check depends on the picture, and waits until it has been decoded.

@@ -69,6 +69,7 @@ impl Monster {
             | NameKind::PathNode
             | NameKind::Monster
             | NameKind::SurfaceMaterial
+            | NameKind::WorldFlag
             | NameKind::Asset => {}
         }
         names

@@ -11,14 +11,18 @@ use crate::base::text::{self, Splice};
 use crate::refuse;
 
 impl Action {
-    /// The body's lines without the blank ends, and the indentation that they all have.
-    fn lines<'a>(&self, text: &'a [u8]) -> (Vec<&'a [u8]>, &'a [u8]) {
+    /// After the body's blank first lines.
+    fn script_start(&self, text: &[u8]) -> usize {
         let body = &text[self.body.clone()];
         let first = body.len() - body.trim_ascii_start().len();
-        let start = body[..first]
-            .rfind_byte(b'\n')
-            .map_or(first, |newline| newline + 1);
-        let lines: Vec<&[u8]> = body[start..].trim_ascii_end().lines().collect();
+        let newline = body[..first].rfind_byte(b'\n');
+        self.body.start + newline.map_or(first, |newline| newline + 1)
+    }
+
+    /// The body's lines without the blank ends, and the indentation that they all have.
+    fn lines<'a>(&self, text: &'a [u8]) -> (Vec<&'a [u8]>, &'a [u8]) {
+        let script = &text[self.script_start(text)..self.body.end];
+        let lines: Vec<&[u8]> = script.trim_ascii_end().lines().collect();
 
         let filled = lines.iter().filter(|line| !line.trim_ascii().is_empty());
         let indents = filled.map(|line| text::indentation(line, 0));
@@ -34,6 +38,18 @@ impl Action {
             .map(|line| line.strip_prefix(indent).unwrap_or_default().to_str_lossy())
             .collect::<Vec<_>>()
             .join("\n")
+    }
+
+    /// Where each line of [`Self::script`] begins in the file.
+    pub(crate) fn line_starts(&self, text: &[u8]) -> Vec<usize> {
+        let (lines, indent) = self.lines(text);
+        let mut next = self.script_start(text);
+        let mut starts = Vec::new();
+        for line in lines {
+            starts.push(next + indent.len().min(line.len()));
+            next = text::next_line_start(text, next);
+        }
+        starts
     }
 
     fn rewritten(&self, text: &[u8], script: &str) -> Result<Splice, Refusal> {
@@ -159,7 +175,7 @@ impl Def {
     }
 }
 
-fn braces_are_paired(script: &str) -> bool {
+pub(crate) fn braces_are_paired(script: &str) -> bool {
     let mut depth = 0_usize;
     for byte in script.bytes() {
         match byte {

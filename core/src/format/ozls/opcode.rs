@@ -3,10 +3,10 @@
 use crate::schema::field::Field;
 use crate::schema::{DefType, NameKind, Rule, rules};
 
-/// Each row is a variant, its word, its arguments, and what its first argument names, if anything,
+/// Each row is a variant, its word, and what its first argument names, if anything,
 /// with the rule for a missing name where that is not the usual one.
 macro_rules! opcodes {
-    ($($variant:ident $name:literal $usage:literal $(=> $kind:expr $(; $rule:expr)?)?,)*) => {
+    ($($variant:ident $name:literal $(=> $kind:expr $(; $rule:expr)?)?,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Opcode {
             $($variant),*
@@ -18,13 +18,6 @@ macro_rules! opcodes {
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name),*
-                }
-            }
-
-            /// One word for each argument. Those in `[...]` may be left out.
-            pub fn usage(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $usage),*
                 }
             }
 
@@ -53,44 +46,44 @@ macro_rules! opcodes {
 }
 
 opcodes! {
-    Msg "msg" "text",
-    Say "say" "text",
-    PlaySound "play_sound" "path" => NameKind::Asset,
-    If "if" "(condition)",
-    Else "else" "",
-    EndIf "endif" "",
-    Stop "stop" "",
-    End "end" "",
-    Goto "goto" "label",
-    Jump "jump" "label",
-    Var "var" "name = number",
-    WriteFlag "wtflag" "index value",
-    ReadFlag "rtflag" "index",
-    ToggleFlag "toggle_flag" "index",
-    SetWorldFlag "set_worldflag" "id value",
-    GetWorldFlag "get_worldflag" "id",
-    SetCooldown "set_cooldown" "seconds",
-    SetFog "set_fog" "r g b density",
-    SetAmbient "set_ambient" "r g b",
-    SetSkybox "set_skybox" "name",
-    RestoreFog "restore_fog" "",
-    RestoreAmbient "restore_ambient" "",
-    RestoreSkybox "restore_skybox" "",
-    Heal "heal" "amount",
-    Damage "damage" "amount",
-    GiveXp "give_xp" "amount",
-    PlayerStat "playerstat" "stat op value",
-    Consume "consume" "",
-    SpawnPawn "spawn_pawn" "type x y z" => NameKind::Npc,
-    SpawnPickup "spawn_pickup" "type x y z [respawn]" => NameKind::Pickup,
-    GrantItem "grant_item" "item [count]" => NameKind::Pickup,
-    Objective "objective" "id op value" => NameKind::Def(DefType::Objective); rules::UNKNOWN_OBJECTIVE,
-    EmitEvent "emit_event" "topic [value]",
-    Teleport "teleport" "x y z",
-    ChangeWorld "change_world" "world" => NameKind::World; rules::MISSING_TARGET_WORLD,
-    ApplyAreaDamage "apply_area_damage" "radius damage",
-    SpawnProjectile "spawn_projectile" "speed damage life [count] [spread]",
-    PlayClip "play_clip" "name",
+    Msg "msg",
+    Say "say",
+    PlaySound "play_sound" => NameKind::Asset,
+    If "if",
+    Else "else",
+    EndIf "endif",
+    Stop "stop",
+    End "end",
+    Goto "goto",
+    Jump "jump",
+    Var "var",
+    WriteFlag "wtflag",
+    ReadFlag "rtflag",
+    ToggleFlag "toggle_flag",
+    SetWorldFlag "set_worldflag" => NameKind::WorldFlag,
+    GetWorldFlag "get_worldflag" => NameKind::WorldFlag,
+    SetCooldown "set_cooldown",
+    SetFog "set_fog",
+    SetAmbient "set_ambient",
+    SetSkybox "set_skybox",
+    RestoreFog "restore_fog",
+    RestoreAmbient "restore_ambient",
+    RestoreSkybox "restore_skybox",
+    Heal "heal",
+    Damage "damage",
+    GiveXp "give_xp",
+    PlayerStat "playerstat",
+    Consume "consume",
+    SpawnPawn "spawn_pawn" => NameKind::Npc,
+    SpawnPickup "spawn_pickup" => NameKind::Pickup,
+    GrantItem "grant_item" => NameKind::Pickup,
+    Objective "objective" => NameKind::Def(DefType::Objective); rules::UNKNOWN_OBJECTIVE,
+    EmitEvent "emit_event",
+    Teleport "teleport",
+    ChangeWorld "change_world" => NameKind::World; rules::MISSING_TARGET_WORLD,
+    ApplyAreaDamage "apply_area_damage",
+    SpawnProjectile "spawn_projectile",
+    PlayClip "play_clip",
 }
 
 impl Opcode {

@@ -260,6 +260,7 @@ impl NameKind {
             Self::Socket => "socket",
             Self::Material | Self::SurfaceMaterial => "material",
             Self::Attack => "attack",
+            Self::WorldFlag => "world flag",
         }
         .to_owned()
     }

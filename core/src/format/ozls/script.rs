@@ -1,6 +1,6 @@
 //! A line of a script, split into its words.
 
-use super::Opcode;
+use super::{Action, Def, Opcode};
 use crate::base::text::Span;
 
 /// One statement, as spans of its file.
@@ -38,5 +38,26 @@ impl Statement {
             opcode,
             arguments,
         }
+    }
+}
+
+impl Action {
+    pub(crate) fn read_statements<'a>(
+        &self,
+        text: &'a [u8],
+    ) -> impl Iterator<Item = Statement> + 'a {
+        self.statements(text)
+            .map(|span| Statement::read(text, span))
+    }
+}
+
+impl Def {
+    /// Those of all its actions, in file order.
+    pub(crate) fn read_statements<'a>(
+        &'a self,
+        text: &'a [u8],
+    ) -> impl Iterator<Item = Statement> + 'a {
+        let actions = self.actions().iter();
+        actions.flat_map(|action| action.read_statements(text))
     }
 }

@@ -1,5 +1,6 @@
 //! Which file defines each name, and which files mention it. It follows every edit, file by file.
 
+pub(crate) mod flags;
 mod symbols;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -47,6 +48,8 @@ pub struct Index {
     mentions: HashMap<String, BTreeSet<FileId>>,
     /// How many worlds have a line that names each thing.
     placements: HashMap<(NameKind, String), usize>,
+    /// How often scripts name each world flag.
+    flags: BTreeMap<String, usize>,
 }
 
 /// The name that a file defines.
@@ -100,6 +103,9 @@ impl Index {
     }
 
     pub(crate) fn add(&mut self, file: FileId, document: &Document) {
+        for flag in flags::flags_in(document) {
+            *self.flags.entry(flag.name.clone()).or_default() += 1;
+        }
         for (kind, name) in placed_by(document) {
             *self.placements.entry((kind, name.to_owned())).or_default() += 1;
         }
@@ -132,6 +138,12 @@ impl Index {
     }
 
     pub(crate) fn remove(&mut self, file: FileId, document: &Document) {
+        for flag in flags::flags_in(document) {
+            match self.flags.get_mut(&flag.name) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => _ = self.flags.remove(&flag.name),
+            }
+        }
         for (kind, name) in placed_by(document) {
             self.placements
                 .entry((kind, name.to_owned()))
@@ -215,6 +227,9 @@ impl Index {
 
     /// The names that a reference in `from` may use.
     pub fn names(&self, kind: NameKind, from: Option<&Document>) -> BTreeSet<String> {
+        if kind == NameKind::WorldFlag {
+            return self.flags.keys().cloned().collect();
+        }
         let defined = namespaces_of(kind)
             .iter()
             .flat_map(|&namespace| self.all(namespace))
@@ -226,6 +241,7 @@ impl Index {
     /// Whether a reference in `from` leads anywhere.
     pub fn knows(&self, kind: NameKind, name: &str, from: Option<&Document>) -> bool {
         self.resolve(kind, name, from).is_some()
+            || kind == NameKind::WorldFlag && self.flags.contains_key(name)
             || fileless_names(kind, from).iter().any(|known| known == name)
     }
 }
@@ -243,7 +259,8 @@ fn namespaces_of(kind: NameKind) -> &'static [Namespace] {
         | NameKind::Joint
         | NameKind::Socket
         | NameKind::Material
-        | NameKind::Attack => &[],
+        | NameKind::Attack
+        | NameKind::WorldFlag => &[],
     }
 }
 
@@ -283,6 +300,7 @@ fn fileless_names(kind: NameKind, from: Option<&Document>) -> Vec<String> {
         | NameKind::Npc
         | NameKind::Monster
         | NameKind::SurfaceMaterial
+        | NameKind::WorldFlag
         | NameKind::Asset => Vec::new(),
     }
 }

@@ -9,7 +9,7 @@ use crate::project::Files;
 use crate::project::lookup::pawn_of;
 use crate::schema::{DefType, NameKind, Namespace};
 
-/// Something that has a name: a def, a world, an NPC type, a material, a monster or a path node.
+/// Something that has a name: a def, a world, an NPC type, a material, a monster, a path node or a world flag.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symbol {
     pub name: String,
@@ -18,6 +18,8 @@ pub struct Symbol {
     pub target: Target,
     /// Where the name is written. A world's name is its folder's, so it is written nowhere.
     pub span: Option<Span>,
+    /// Its target is then only the first script that names it.
+    pub is_world_flag: bool,
 }
 
 impl Symbol {
@@ -38,6 +40,7 @@ impl Symbol {
                 label: NameKind::PathNode.label(),
                 target,
                 span,
+                is_world_flag: false,
             });
         }
 
@@ -63,11 +66,15 @@ impl Symbol {
             label: kind.label(),
             target,
             span,
+            is_world_flag: false,
         })
     }
 
     /// What a reference in `file` leads to.
     pub fn named_by(files: &Files, file: FileId, reference: &Reference) -> Option<Self> {
+        if reference.kind == NameKind::WorldFlag {
+            return Self::world_flag(files, &reference.name);
+        }
         Self::defined_at(files, resolve(files, file, files.get(file)?, reference)?)
     }
 
@@ -90,8 +97,13 @@ impl Symbol {
         let mut uses = Vec::new();
         for (file, document) in users {
             for reference in document.references() {
-                let may_be_a_use = reference.name == self.name || reference.is_implicit;
-                if may_be_a_use && resolve(files, file, document, reference) == Some(self.target) {
+                let is_use = if self.is_world_flag {
+                    reference.kind == NameKind::WorldFlag && reference.name == self.name
+                } else {
+                    let may_be_a_use = reference.name == self.name || reference.is_implicit;
+                    may_be_a_use && resolve(files, file, document, reference) == Some(self.target)
+                };
+                if is_use {
                     uses.push((file, reference));
                 }
             }

@@ -1,5 +1,8 @@
 //! The ways in which the engine silently misreads an action.
 
+mod arguments;
+mod condition;
+mod overridden;
 mod statement;
 
 use std::collections::HashSet;
@@ -50,7 +53,7 @@ pub(super) fn check(text: &[u8], actions: &[Action], problems: &mut Vec<Problem>
         problems.extend(
             brace_style(text, action, &statements).or_else(|| branching(text, &statements)),
         );
-        problems.extend(overridden(&statements));
+        problems.extend(overridden::problems(text, &statements));
         problems.extend(stray_brace(text, action).or_else(|| too_long(text, action, &statements)));
     }
 }
@@ -165,33 +168,6 @@ fn branching(text: &[u8], statements: &[Statement]) -> Option<Problem> {
     }
     open.pop()
         .map(|span| Problem::new(&rules::UNBALANCED_IF, span, "this `if` has no `endif`"))
-}
-
-/// A statement that a later one of the same opcode replaces, with no branch between them.
-fn overridden(statements: &[Statement]) -> Option<Problem> {
-    let mut earlier: Vec<&Statement> = Vec::new();
-    for statement in statements {
-        match statement.opcode {
-            // A line with no opcode may be a label or a misspelt `if`.
-            None | Some(Opcode::If | Opcode::Else | Opcode::EndIf | Opcode::Stop | Opcode::End) => {
-                earlier.clear()
-            }
-            Some(opcode) if opcode.keeps_only_the_last() => {
-                if let Some(first) = earlier.iter().find(|other| other.opcode == Some(opcode)) {
-                    let message =
-                        format!("only the last `{}` of a run takes effect", opcode.name());
-                    return Some(Problem::new(
-                        &rules::MISREAD_STATEMENT,
-                        first.span.clone(),
-                        message,
-                    ));
-                }
-                earlier.push(statement);
-            }
-            Some(_) => {}
-        }
-    }
-    None
 }
 
 fn has_slash_comment(between: &[u8]) -> bool {
