@@ -267,7 +267,7 @@ pub mod scripting {
 }
 
 pub mod settings {
-    pub use crate::format::settings::{Moved, PATH, Player, Settings, Sparring};
+    pub use crate::format::settings::{Moved, PATH, Player, Settings, SilencedProblem, Sparring};
     pub use crate::project::settings::change;
 }
 

@@ -138,6 +138,7 @@ commands! {
         2 ShowProblems "Show problems" WARNING_CIRCLE [CTRL_SHIFT M]
         2 ShowSource "Show source" CODE [CTRL U]
         2 OpenSource "Open the source in a tab" FILE_CODE [CTRL_SHIFT U]
+        2 OpenTable "Open as a table" TABLE [CTRL_SHIFT T]
         3 SwitchTheme "Switch theme" CIRCLE_HALF []
         3 ResetLayout "Reset layout" LAYOUT []
     }

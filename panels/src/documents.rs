@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::Files;
+use ozforge_core::campaign::table::Subject;
 use ozforge_viewport::Camera;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,7 @@ use crate::graph::Graph;
 use crate::monster::{ArenaPanel, MonsterViewport};
 use crate::source::Source;
 use crate::state::{Change, DocumentTab, GameCamera, Workspace};
+use crate::table::TablePanel;
 use crate::theme::hue;
 use crate::world::{Cameras, Tools, WorldViewport};
 use crate::{Command, Guarded, View, kind_icons, widgets};
@@ -30,6 +32,7 @@ enum DocumentView {
     Monster(Box<Guarded<MonsterViewport>>),
     Arena(Box<Guarded<ArenaPanel>>),
     Source(Box<Guarded<Source>>),
+    Table(Subject, Box<Guarded<TablePanel>>),
     Empty(Workspace),
 }
 
@@ -48,6 +51,7 @@ impl DocumentView {
             DocumentTab::Monster(_) => Self::Monster(Box::default()),
             DocumentTab::Arena(_) => Self::Arena(Box::default()),
             DocumentTab::Source(_) => Self::Source(Box::default()),
+            DocumentTab::Table(subject) => Self::Table(subject, Box::default()),
             DocumentTab::Empty(workspace) => Self::Empty(workspace),
         }
     }
@@ -67,6 +71,9 @@ impl Documents {
             DocumentView::Monster(monster) => monster.show(ui, |monster, ui| monster.ui(ui, view)),
             DocumentView::Arena(arena) => arena.show(ui, |arena, ui| arena.ui(ui, view)),
             DocumentView::Source(source) => source.show(ui, |source, ui| source.tab_ui(ui, view)),
+            DocumentView::Table(subject, table) => {
+                table.show(ui, |table, ui| table.ui(ui, view, *subject))
+            }
             DocumentView::Empty(workspace) => offer_first_document(ui, view, *workspace),
         }
     }
@@ -84,7 +91,7 @@ impl Documents {
             DocumentView::World(world) => world.panel.run(ctx, command, view, tools),
             DocumentView::Monster(monster) => monster.panel.run(command),
             DocumentView::Source(source) => source.panel.run(command),
-            DocumentView::Arena(_) | DocumentView::Empty(_) => {}
+            DocumentView::Arena(_) | DocumentView::Table(..) | DocumentView::Empty(_) => {}
         }
     }
 
@@ -163,6 +170,7 @@ impl DocumentTab {
             Self::World(_) | Self::Monster(_) => name.to_owned(),
             Self::Arena(_) => format!("{name} arena"),
             Self::Source(_) => format!("{name} source"),
+            Self::Table(subject) => subject.title(),
             Self::Empty(Workspace::Monster) => "No monster".to_owned(),
             Self::Empty(Workspace::World | Workspace::Campaign) => "No world".to_owned(),
         }
@@ -177,6 +185,7 @@ impl DocumentTab {
             Self::Monster(_) | Self::Empty(Workspace::Monster) => icon::SKULL,
             Self::Arena(_) => icon::SWORD,
             Self::Source(_) => icon::CODE,
+            Self::Table(_) => icon::TABLE,
         };
         (glyph, color)
     }

@@ -1,12 +1,16 @@
 //! The commands that work on names from any panel, and the dialog that shows what each will change.
 
-use egui::{Id, Modal, Ui, vec2};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Id, Modal, TextEdit, Ui, vec2};
+use ozforge_core::campaign::name_pattern::{self, UNTITLED};
+use ozforge_core::campaign::table::Subject;
 use ozforge_core::campaign::{Campaign, structure};
-use ozforge_core::index::{Namespace, Reference, Symbol, unused_name};
+use ozforge_core::index::{NameKind, Namespace, Reference, Symbol, unused_name};
 use ozforge_core::ozls::DefType;
 use ozforge_core::{Edit, FileId, Files, Refusal, refactor};
 
 use crate::rehearsal::{Outcome, Rehearsal};
+use crate::state::NameRequest;
 use crate::theme::tokens;
 use crate::{Change, Command, View, widgets};
 
@@ -26,8 +30,21 @@ enum Creation {
     Npc,
 }
 
+impl Creation {
+    fn proposal(self, files: &Files) -> String {
+        let kind = match self {
+            Self::Def(def_type) => NameKind::Def(def_type),
+            Self::World => NameKind::World,
+            Self::Npc => NameKind::Npc,
+        };
+        name_pattern::propose_near(files, kind, UNTITLED, None)
+    }
+}
+
 #[derive(Clone)]
 enum Task {
+    /// What another panel has asked a name for.
+    Make(NameRequest),
     Create(Creation),
     Insert {
         after: Option<FileId>,
@@ -44,6 +61,7 @@ enum Task {
 impl Task {
     fn run(&self, edit: &mut Edit<'_>, name: &str) -> Result<(), Refusal> {
         match self {
+            Self::Make(request) => (request.make)(edit, name),
             Self::Create(Creation::Def(def_type)) => {
                 structure::create_def(edit, *def_type, name).map(drop)
             }
@@ -62,7 +80,7 @@ impl Task {
 
     fn verb(&self) -> &'static str {
         match self {
-            Self::Create(_) => "Create",
+            Self::Make(_) | Self::Create(_) => "Create",
             Self::Insert { .. } => "Insert",
             Self::Rename(_) => "Rename",
             Self::Duplicate(_) => "Duplicate",
@@ -92,6 +110,17 @@ impl Naming {
             view.change(Change::AskToRename(None));
             self.form = Some(renaming(symbol));
         }
+        if let Some(request) = &view.state.name_request {
+            let name =
+                name_pattern::propose_near(view.files, request.kind, &request.words, request.near);
+            self.form = Some(Form::new(
+                Task::Make(request.clone()),
+                request.title.clone(),
+                name,
+            ));
+            view.change(Change::AskName(None));
+        }
+
         let Some(form) = &mut self.form else { return };
         let modal = Modal::new(Id::new("naming"))
             .frame(widgets::dialog_frame(ctx))
@@ -106,7 +135,12 @@ impl Naming {
             .rehearsal
             .as_mut()
             .is_some_and(|it| it.commit_when_ready(view));
-        if is_done && !matches!(form.task, Task::Rename(_) | Task::Delete { .. }) {
+        if is_done
+            && !matches!(
+                form.task,
+                Task::Make(_) | Task::Rename(_) | Task::Delete { .. }
+            )
+        {
             view.change(Change::OpenSelection);
         }
         if is_done || modal.inner == Some(CANCEL) || modal.should_close() {
@@ -128,8 +162,12 @@ fn form_for(command: Command, view: &mut View<'_>) -> Result<Option<Form>, Refus
     let is_on_files = view.selection().iter().all(|target| target.item.is_none());
     let form = match command {
         Command::NewDef => {
-            let task = Task::Create(Creation::Def(DefType::Mission));
-            Form::new(task, "New".to_owned(), "Untitled".to_owned())
+            let creation = Creation::Def(DefType::Mission);
+            Form::new(
+                Task::Create(creation),
+                "New".to_owned(),
+                creation.proposal(view.files),
+            )
         }
         Command::InsertMission => {
             let advice = "select the mission or the sector to insert after";
@@ -180,10 +218,15 @@ fn duplication(files: &Files, symbol: Symbol) -> Form {
         Namespace::Monster,
         Namespace::Material,
     ];
-    let name = unused_name(&symbol.name, "_", |name| {
+    let is_taken = |name: &str| {
         let has_it = |namespace| !files.index().definitions(namespace, name).is_empty();
         namespaces.into_iter().any(has_it)
-    });
+    };
+    let document = files.get(symbol.target.file);
+    let name = match document.and_then(|document| Subject::of(document)) {
+        Some(subject) => name_pattern::propose_copy(files, subject.name_kind(), &symbol.name),
+        None => unused_name(&symbol.name, "_", is_taken),
+    };
     let title = format!("Duplicate the {} {}", symbol.label, symbol.name);
     Form::new(Task::Duplicate(symbol), title, name)
 }
@@ -216,7 +259,11 @@ fn insertion(view: &View<'_>) -> Option<Form> {
     let file = view.selection().last()?.file;
     let def = view.files.get(file)?.def()?;
     let def_type = def.def_type()?;
-    let form = |task, title| Form::new(task, title, "NewMission".to_owned());
+    let form = |task, title| {
+        let kind = NameKind::Def(DefType::Mission);
+        let name = name_pattern::propose_near(view.files, kind, UNTITLED, Some(file));
+        Form::new(task, title, name)
+    };
 
     if def_type == DefType::Mission {
         let task = Task::Insert {
@@ -298,13 +345,38 @@ impl Form {
                     .changed()
             }
             Task::Create(creation) => {
+                let old = *creation;
                 let is_picked = pick_creation(ui, creation);
-                let field = widgets::labelled_text(ui, "New name", &mut self.name, true);
-                is_picked || field.changed()
+                if is_picked && self.name == old.proposal(view.files) {
+                    self.name = creation.proposal(view.files);
+                }
+                let is_typed = name_field(ui, &mut self.name);
+                is_picked || is_typed
             }
-            _ => widgets::labelled_text(ui, "New name", &mut self.name, true).changed(),
+            _ => name_field(ui, &mut self.name),
         }
     }
+}
+
+/// Returns whether the name changed. Of a proposed name only the stand-in for its words is selected at first,
+/// so that typing keeps the prefix and the number.
+fn name_field(ui: &mut Ui, name: &mut String) -> bool {
+    let had_focus = ui.memory(|memory| memory.focused().is_some());
+    let field = widgets::labelled_text(ui, "New name", name, true);
+
+    let is_led_into = !had_focus && field.has_focus() && !field.is_pointer_button_down_on();
+    if is_led_into
+        && let Some(offset) = name
+            .to_ascii_lowercase()
+            .find(&UNTITLED.to_ascii_lowercase())
+        && let Some(mut state) = TextEdit::load_state(ui.ctx(), field.id)
+    {
+        let start = name[..offset].chars().count();
+        let words = CCursorRange::two(CCursor::new(start), CCursor::new(start + UNTITLED.len()));
+        state.cursor.set_char_range(Some(words));
+        state.store(ui.ctx(), field.id);
+    }
+    field.changed()
 }
 
 /// Its notes say what a rename changes in the game, although every reference follows.

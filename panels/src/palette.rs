@@ -6,11 +6,12 @@ use egui::{Align2, Id, Modal, Response, Ui, vec2};
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use ozforge_core::FileId;
+use ozforge_core::campaign::table::Subject;
 use ozforge_core::folders;
 
 use crate::theme::{ROW_HEIGHT, tokens};
 use crate::widgets::{self, ListKeys, Row};
-use crate::{Change, Command, View, kind_icons};
+use crate::{Change, Command, DocumentTab, View, kind_icons};
 
 const WIDTH: f32 = 620.0;
 const LIST_HEIGHT: f32 = 14.0 * ROW_HEIGHT;
@@ -27,6 +28,7 @@ pub struct Palette {
 enum Found {
     Command(Command),
     File(FileId),
+    Table(Subject),
 }
 
 impl Palette {
@@ -38,6 +40,7 @@ impl Palette {
         match modal.inner {
             Some(Found::Command(command)) => view.run(command),
             Some(Found::File(file)) => view.change(Change::Visit(file)),
+            Some(Found::Table(subject)) => view.change(Change::Focus(DocumentTab::Table(subject))),
             None => return !modal.should_close(),
         }
         false
@@ -85,6 +88,12 @@ fn found_row(ui: &mut Ui, view: &View<'_>, found: Found, selected: bool) -> Opti
             selected,
             ..Row::default()
         },
+        Found::Table(subject) => Row {
+            text: &table_label(subject),
+            icon: Some((Command::OpenTable.icon(), tokens(ui).muted)),
+            selected,
+            ..Row::default()
+        },
         Found::File(file) => {
             let document = view.files.get(file)?;
             Row {
@@ -97,6 +106,10 @@ fn found_row(ui: &mut Ui, view: &View<'_>, found: Found, selected: bool) -> Opti
         }
     };
     Some(row.show(ui))
+}
+
+fn table_label(subject: Subject) -> String {
+    format!("{} table", subject.title())
 }
 
 /// Lower is better. The fields are compared in this order.
@@ -147,6 +160,11 @@ fn find(query: &str, view: &View<'_>) -> Vec<Found> {
         let path = document.path().as_str();
         if let Some(rank) = rank(document.title(), path, age.unwrap_or(usize::MAX)) {
             ranked.push((rank, Found::File(file)));
+        }
+    }
+    for subject in Subject::all() {
+        if let Some(rank) = rank(&table_label(subject), "", usize::MAX) {
+            ranked.push((rank, Found::Table(subject)));
         }
     }
 

@@ -1,5 +1,7 @@
 //! All that the window shows of a project, and the way of a command to the part that carries it out.
 
+use ozforge_core::campaign::table::Subject;
+use ozforge_core::ozls::DefType;
 use ozforge_core::{Target, job, settings};
 
 use crate::documents::Documents;
@@ -45,6 +47,12 @@ impl Panels {
                     view.change(Change::Focus(DocumentTab::Source(target.file)));
                 }
             }
+            Command::OpenTable => {
+                let document = view.inspected().and_then(|it| view.files.get(it.file));
+                let subject = document.and_then(|document| Subject::of(document));
+                let subject = subject.unwrap_or(Subject::Def(DefType::Mission));
+                view.change(Change::Focus(DocumentTab::Table(subject)));
+            }
             Command::ProjectSettings => view.edit_and_open("Open the project settings", |edit| {
                 let file = settings::change(edit, |_| {})?;
                 edit.select([Target::file(file)]);
@@ -59,7 +67,10 @@ impl Panels {
         match view.tab {
             DocumentTab::World(_) => self.documents.paste_in_world(text, view),
             DocumentTab::Monster(_) | DocumentTab::Arena(_) => monster::paste(view, text),
-            DocumentTab::Graph | DocumentTab::Source(_) | DocumentTab::Empty(_) => {}
+            DocumentTab::Graph
+            | DocumentTab::Source(_)
+            | DocumentTab::Table(_)
+            | DocumentTab::Empty(_) => {}
         }
     }
 
@@ -68,6 +79,7 @@ impl Panels {
         if let Err(fault) = job::contain(|| self.tabless.show(ctx, view)) {
             self.tabless = Tabless::default();
             view.refuse(fault);
+            view.change(Change::AskName(None));
             view.change(Change::EndImport);
             view.change(Change::Paints(PaintChange::OfferToReplace(None)));
             view.change(Change::OfferFixes(None));

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
+use ozforge_core::campaign::table::Subject;
 use ozforge_core::folders;
 use ozforge_core::{FileId, Files, Target};
 
-use crate::theme::tokens;
+use crate::theme::{ROW_HEIGHT, tokens};
 use crate::widgets::{self, Row};
-use crate::{Change, Command, View, kind_icons};
+use crate::{Change, Command, DocumentTab, View, kind_icons, table_choice};
 
 #[derive(Default)]
 pub struct ProjectTree {
@@ -50,7 +51,13 @@ fn folders_of(path: &str) -> impl Iterator<Item = &str> {
 impl ProjectTree {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let search = widgets::strip(ui, |ui| {
-            widgets::search_box(ui, &mut self.query, "Search files", ui.available_width())
+            let width = ui.available_width() - ROW_HEIGHT - 5.0;
+            let search = widgets::search_box(ui, &mut self.query, "Search files", width);
+            let button = widgets::icon_button(ui, icon::TABLE, "Open a table", false);
+            if let Some(subject) = table_choice::pick(&button, view.files, None) {
+                view.change(Change::Focus(DocumentTab::Table(subject)));
+            }
+            search
         });
 
         let current = view.inspected().map(|target| target.file);
@@ -250,5 +257,8 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, lines: &[Line], file: FileId, row:
     response.context_menu(|ui| {
         widgets::command_items(ui, view, &Command::ON_NAMES);
         widgets::command_items(ui, view, &[Command::OpenSource, Command::NewDef]);
+        if Subject::of(document).is_some() {
+            widgets::command_items(ui, view, &[Command::OpenTable]);
+        }
     });
 }

@@ -298,6 +298,7 @@ fn a_trigger_that_is_drawn_from_a_kerb_or_a_wall_stands_on_the_floor() {
         let lines = after(brush, &[from, "8 6 0.25"], |editor| {
             editor.press(Key::T);
             drag_marks(editor, "A", "B");
+            editor.press(Key::Enter);
         });
         assert!(lines[1].contains(&format!("2{expected}")), "{lines:?}");
     }

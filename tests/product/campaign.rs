@@ -247,9 +247,10 @@ fn an_objective_is_made_from_what_the_world_holds_and_a_rule_silenced() {
     editor.click(&node(PINES));
     editor.click("New objective from this world");
     editor.click("Choose Kill Yeti");
+    editor.press(Key::Enter);
     editor.find_containing("2 of 2 Yeti");
     editor.click("Silence unknown-npc in this project");
     editor.save();
     ozforge(&scratch, &["check", "."]).exits(0);
-    assert!(def(&scratch, PINES).contains("Kill_Yeti"));
+    assert!(def(&scratch, PINES).contains("Pines_KillYeti"));
 }

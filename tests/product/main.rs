@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod background;
+mod baseline;
 mod building;
 mod campaign;
 mod cli;
@@ -23,11 +24,13 @@ mod inspector;
 mod limits;
 mod monkey;
 mod monsters;
+mod new_names;
 mod outside_edits;
 #[path = "../../core/tests/common/packing.rs"]
 mod packing;
 mod panics;
 mod playtest;
+mod problems;
 mod recipes;
 mod released;
 mod renaming_everything;
@@ -37,6 +40,7 @@ mod seeing;
 mod sounds;
 mod source;
 mod surfaces;
+mod tables;
 mod terrain;
 mod window;
 mod world_assets;

@@ -11,6 +11,7 @@ pub(crate) mod portals;
 pub(crate) mod refactor;
 pub(crate) mod scripting;
 pub mod structure;
+pub mod table;
 pub(crate) mod tileset;
 
 use std::collections::{HashMap, HashSet};

@@ -15,6 +15,8 @@ use crate::project::lookup::{def_of, mission_in};
 use crate::schema::names::{MAX_OBJECTIVE_BYTES, SERVER_ITEMS};
 use crate::schema::{DefType, NameKind, Namespace};
 
+/// The words to give when nothing is known of what a name is for.
+pub const UNTITLED: &str = "Untitled";
 /// The game's network field holds this many bytes of a mission's name. Others are kept as short.
 const MAX_BYTES: usize = 39;
 /// A longer prefix or tag would leave an objective's words no room.
@@ -46,23 +48,48 @@ pub fn propose_near(files: &Files, kind: NameKind, text: &str, near: Option<File
     if own_words.is_empty() || check_name(&plain).is_err() || check_file_name(&plain).is_err() {
         own_words.insert(0, "new".to_owned());
     }
+    if pattern.is_wordless && text == UNTITLED {
+        own_words.clear();
+    }
 
-    let max_bytes = if kind == NameKind::Def(DefType::Objective) {
+    first_free(files, |attempt| {
+        pattern.spell(&own_words, attempt, max_bytes(kind))
+    })
+}
+
+/// A free name for a copy: the original's, with a number at its end or with the next such number.
+pub fn propose_copy(files: &Files, kind: NameKind, original: &str) -> String {
+    let numbered = original.rsplit_once('_').filter(|(_, it)| is_number(it));
+    let (stem, number) = numbered.unwrap_or((original, "1"));
+    let digits = number.len();
+    let number: usize = number.parse().unwrap_or(1);
+    first_free(files, |attempt| {
+        let ending = format!("_{:0digits$}", number + attempt);
+        let end = stem.floor_char_boundary(max_bytes(kind).saturating_sub(ending.len()));
+        format!("{}{ending}", &stem[..end])
+    })
+}
+
+fn max_bytes(kind: NameKind) -> usize {
+    if kind == NameKind::Def(DefType::Objective) {
         MAX_OBJECTIVE_BYTES
     } else {
         MAX_BYTES
-    };
+    }
+}
+
+/// `spell` must give another name for each attempt, from 1.
+fn first_free(files: &Files, spell: impl Fn(usize) -> String) -> String {
     let taken = taken_names(files);
+    // A monster mentions the NPC type that it will export to, which is no reason to avoid the name.
+    let is_monster = |file| files.get(file).is_some_and(|it| it.monster().is_some());
     // A name that something mentions would give that a meaning which nobody asked for.
     let is_free = |name: &String| {
         !taken.contains(&name.to_lowercase())
-            && files.index().mentioning(name).next().is_none()
+            && files.index().mentioning(name).all(is_monster)
             && files.named(&format!("{name}.ozls")).next().is_none()
     };
-    (1..)
-        .map(|attempt| pattern.spell(&own_words, attempt, max_bytes))
-        .find(is_free)
-        .unwrap_or_default()
+    (1..).map(spell).find(is_free).unwrap_or_default()
 }
 
 /// In lower case, since names become file names and Windows ignores case.
@@ -179,6 +206,8 @@ struct Pattern {
     prefix: Option<String>,
     /// The next of the numbers that follow the prefix, with their leading zeros.
     serial: Option<String>,
+    /// Whether all names are only the prefix and a number, as `Level_02` is.
+    is_wordless: bool,
     tag: Option<String>,
     case: Case,
     separator: &'static str,
@@ -210,7 +239,15 @@ impl Pattern {
             .map(Vec::as_slice)
             .filter(|it| it.len() > 1)
             .collect();
-        let prefix = commonest(segmented.iter().map(|it| it[0]))
+        let is_word_and_number = |name: &[&str]| matches!(name, [_, number] if is_number(number));
+        let is_wordless = split
+            .iter()
+            .all(|it| is_word_and_number(it) && it[0] == split[0][0]);
+        // In `rifle_01` beside `smg_01`, the first segment is the name's own word.
+        let may_have_prefix = segmented
+            .iter()
+            .filter(|it| is_wordless || !is_word_and_number(it));
+        let prefix = commonest(may_have_prefix.map(|it| it[0]))
             .filter(|&(first, count)| is_most(count) && (count > 1 || names_a_type(first)))
             .map(|(first, _)| first)
             .filter(|first| is_fit_to_lead(first))
@@ -235,6 +272,7 @@ impl Pattern {
         let kept_apart = count(&|name| own_segments(name) > 1);
         Self {
             prefix: prefix.map(str::to_owned),
+            is_wordless: is_wordless && serial.is_some(),
             serial,
             tag: None,
             case,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
+use super::name_pattern::{self, UNTITLED};
 use crate::base::naming::unused_name;
 use crate::base::number::{shortest, tidy};
 use crate::base::space::Bounds;
@@ -102,8 +103,13 @@ pub fn likely_name(files: &Files, file: FileId, kind: Kind) -> Option<String> {
         let names = files.index().names(name_kind, Some(document));
         names.into_iter().find(|name| name != this_world)
     };
+    let new_def = || {
+        let propose = || name_pattern::propose_near(files, name_kind, UNTITLED, Some(file));
+        (kind == Kind::Trigger).then(propose)
+    };
     usual
         .or_else(any)
+        .or_else(new_def)
         .or_else(|| Some(format!("New{}", kind.schema().label)))
 }
 

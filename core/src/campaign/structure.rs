@@ -7,7 +7,7 @@ use crate::base::{FileId, FilePath, Refusal, Target};
 use crate::format::ozls::{Def, check_name, def_key};
 use crate::format::ozone::Item;
 use crate::project::lookup::{def_named, def_of, game_folder};
-use crate::project::{Edit, Files};
+use crate::project::{Edit, Files, settings};
 use crate::refuse;
 use crate::schema::key::{Key, Text};
 use crate::schema::names::MAX_OBJECTIVE_BYTES;
@@ -348,6 +348,7 @@ pub fn move_mission(
     {
         let new_path = format!("{above}/{sector_name}/{}", path.file_name());
         edit.move_file(mission, FilePath::new(&new_path)?)?;
+        settings::follow_moves(edit, |old| (old == path.as_str()).then(|| new_path.clone()))?;
     }
     Ok(())
 }

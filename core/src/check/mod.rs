@@ -2,6 +2,7 @@
 //! checked again.
 
 mod assets;
+mod baseline;
 mod campaign;
 mod clips;
 mod context;
@@ -10,6 +11,7 @@ mod fix_all;
 mod fixes;
 mod folders;
 mod hooks;
+mod known;
 pub mod live;
 mod materials;
 pub(crate) mod monster;
@@ -17,14 +19,17 @@ mod names;
 mod namesakes;
 mod references;
 mod report;
+mod scope;
 pub(crate) mod scripts;
 mod stats;
 mod world;
 
 use std::sync::Arc;
 
+pub use baseline::{Baseline, BaselineError};
 pub use fix_all::{fix_all, fix_all_with};
 pub use report::Report;
+pub use scope::Scope;
 
 use crate::base::{FileId, Target};
 use crate::format::Document;

@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::Finding;
 use super::campaign::chain;
 use super::context::Dependency;
 use super::file::{Checked, RULES_A_FILE, check_file};
+use super::{Finding, known};
 use crate::base::job::{self, Progress};
 use crate::base::{FileId, FilePath, Refusal};
-use crate::format::settings::Settings;
+use crate::format::settings::{Settings, SilencedProblem};
 use crate::project::Files;
 use crate::schema::{DefType, Problem, Severity, rules};
 
@@ -27,6 +27,7 @@ pub struct Report {
     load_count: u64,
     leaves_assets: bool,
     settings: Settings,
+    silenced_problems: Vec<SilencedProblem>,
     /// By file id.
     checked: Vec<Option<Arc<Checked>>>,
     all: Vec<Arc<Finding>>,
@@ -216,17 +217,28 @@ impl Report {
             }
         }
 
+        self.silenced_problems
+            .clone_from(&settings.silenced_problems);
+        let mut silenced: BTreeMap<&str, Vec<&SilencedProblem>> = BTreeMap::new();
+        for problem in &settings.silenced_problems {
+            silenced.entry(&problem.file).or_default().push(problem);
+        }
+
         self.all.clear();
         self.ranges.clear();
         self.counts = [0; 3];
-        for mut findings in by_path.into_values() {
+        for (path, mut findings) in by_path {
             findings.sort_by_key(|finding| finding.problem.span.start);
+            let file = findings[0].file;
+            if let (Some(silenced), Some(document)) = (silenced.get(path.as_str()), files.get(file))
+            {
+                known::drop_silenced(&mut findings, document, silenced);
+            }
             for finding in &findings {
                 self.counts[finding.problem.rule.severity as usize] += 1;
             }
             let start = self.all.len();
-            self.ranges
-                .insert(findings[0].file, start..start + findings.len());
+            self.ranges.insert(file, start..start + findings.len());
             self.all.append(&mut findings);
         }
     }
@@ -240,6 +252,17 @@ impl Report {
         self.ranges
             .get(&file)
             .map_or(&[], |range| &self.all[range.clone()])
+    }
+
+    /// What to add to the settings so that this one of its findings is no longer reported.
+    pub fn to_silence(&self, finding: &Finding) -> Option<SilencedProblem> {
+        let checked = self.checked.get(finding.file.0)?.as_ref()?;
+        Some(finding.as_silenced(&checked.document))
+    }
+
+    /// Those that the settings had when it was made.
+    pub fn silenced_problems(&self) -> &[SilencedProblem] {
+        &self.silenced_problems
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -25,6 +25,8 @@ pub struct Settings {
     /// The names of rules that are not reported.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub silenced: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub silenced_problems: Vec<SilencedProblem>,
     /// The missions and sectors that have been moved in the graph.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub graph: Vec<Moved>,
@@ -35,6 +37,16 @@ pub struct Moved {
     pub id: String,
     /// From where the automatic layout puts it.
     pub by: [f32; 2],
+}
+
+/// One problem that is not reported. It has no line number, so its line may move.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SilencedProblem {
+    pub rule: String,
+    pub file: String,
+    /// The words of its line.
+    pub source: String,
+    pub message: String,
 }
 
 /// The dummy in the arena.
@@ -103,6 +115,7 @@ pub(crate) static DEFAULT: Settings = Settings {
     units_per_metre: 1.55,
     texture_size: 4.0,
     silenced: Vec::new(),
+    silenced_problems: Vec::new(),
     dummy: Sparring {
         health: 100.0,
         damage: 20.0,

@@ -35,3 +35,22 @@ pub fn change(edit: &mut Edit<'_>, change: impl FnOnce(&mut Settings)) -> Result
     edit.splice(file, splices)?;
     Ok(file)
 }
+
+/// Keeps problems silenced when their files move. `new_path` gives `None` for a file that stays.
+pub(crate) fn follow_moves(
+    edit: &mut Edit<'_>,
+    new_path: impl Fn(&str) -> Option<String>,
+) -> Result<(), Refusal> {
+    let silenced = &edit.settings().silenced_problems;
+    if silenced.iter().all(|it| new_path(&it.file).is_none()) {
+        return Ok(());
+    }
+    change(edit, |settings| {
+        for problem in &mut settings.silenced_problems {
+            if let Some(path) = new_path(&problem.file) {
+                problem.file = path;
+            }
+        }
+    })?;
+    Ok(())
+}

@@ -1,6 +1,6 @@
 //! New names follow those that the project has.
 
-use ozforge_core::campaign::name_pattern::{propose, propose_near};
+use ozforge_core::campaign::name_pattern::{propose, propose_copy, propose_near};
 use ozforge_core::campaign::structure;
 use ozforge_core::index::NameKind;
 use ozforge_core::ozls::DefType;
@@ -26,6 +26,8 @@ fn a_name_takes_the_prefix_numbering_case_and_separators_of_its_type() {
         ("Act_1_Dam Act_3_Mill Finale", "bog", "Act_4_Bog"),
         ("rifle_01 smg_01 flux_gun", "Rifle", "rifle_02"),
         ("rifle_01 smg_01 flux_gun", "Nail Gun", "nail_gun_01"),
+        ("rifle_01 rifle_02 smg_01", "bow", "bow_01"),
+        ("Level_01 Level_02", "Untitled", "Level_03"),
         ("old-well gate", "NorthGate", "north-gate"),
         ("OLD_WELL GATE", "north gate", "NORTH_GATE"),
         ("Kill_Imp Kill_Ogre", "collect Coin", "Collect_Coin"),
@@ -105,4 +107,14 @@ fn any_words_give_a_name_that_can_be_created_again_and_again() {
             assert!(made.is_ok(), "{name} from {words:?}");
         }
     }
+}
+
+#[test]
+fn a_copy_keeps_the_width_of_its_number_and_the_limit_of_its_type() {
+    let long = "Objective_CollectEveryLastRelic";
+    let project = project_of(DefType::Objective, &format!("cull_01 cull_02 Gate {long}"));
+    let copy = |name| propose_copy(project.files(), NameKind::Def(DefType::Objective), name);
+    assert_eq!(copy("cull_01"), "cull_03");
+    assert_eq!(copy("Gate"), "Gate_2");
+    assert_eq!(copy(long), "Objective_CollectEveryLastRel_2");
 }

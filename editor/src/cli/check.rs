@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use anyhow::Result;
-use ozforge_core::check::{Finding, Report};
+use anyhow::{Context, Result, anyhow};
+use ozforge_core::check::{Baseline, Finding, Report};
 use ozforge_core::disk::{self, DiskError};
-use ozforge_core::{Document, Format, Severity};
+use ozforge_core::{Document, Format, Harm, Severity};
 use ozforge_panels::widgets::counted;
 use serde_json::{Value, json};
 
@@ -14,8 +14,10 @@ use super::{FOUND_ERRORS, Output};
 
 /// How much of a line is shown on either side of where a problem starts.
 const EXCERPT_REACH_BYTES: usize = 400;
+const MAX_BASELINE_BYTES: usize = 64 << 20;
 
-pub(super) fn run(path: &Path, as_json: bool) -> Result<Output> {
+pub(super) fn run(path: &Path, as_json: bool, baseline: Option<&Path>) -> Result<Output> {
+    let baseline = baseline.map(read_baseline).transpose()?;
     let (project, only) = disk::open(path)?;
     let files = project.files();
     if let Some(document) = only.and_then(|file| files.get(file))
@@ -30,10 +32,14 @@ pub(super) fn run(path: &Path, as_json: bool) -> Result<Output> {
         Some(file) => report.in_file(file),
         None => report.all(),
     };
-    let findings: Vec<(&Finding, &Document)> = findings
+    let mut findings: Vec<(&Finding, &Document)> = findings
         .iter()
         .filter_map(|finding| Some((&**finding, &**files.get(finding.file)?)))
         .collect();
+    let found = findings.len();
+    if let Some(baseline) = &baseline {
+        baseline.leave_out(&mut findings);
+    }
     let counts = Severity::ALL.map(|severity| {
         findings
             .iter()
@@ -47,16 +53,46 @@ pub(super) fn run(path: &Path, as_json: bool) -> Result<Output> {
     } else {
         let checkable = files.iter().filter(|(_, it)| it.format() != Format::Asset);
         let checked = if only.is_some() { 1 } else { checkable.count() };
+        findings.sort_by_key(|(it, _)| (it.problem.rule.harm, it.problem.rule.severity));
         let excerpts: String = findings
             .iter()
             .map(|(finding, document)| render(finding, document))
             .collect();
-        Output::line(excerpts + &summary(checked, counts))
+        let mut text = excerpts + &what_stops_the_game(&findings) + &summary(checked, counts);
+        if baseline.is_some() {
+            text += &format!(", besides {} in the baseline", found - findings.len());
+        }
+        Output::line(text)
     };
     if counts[Severity::Error as usize] > 0 {
         output.exit_code = FOUND_ERRORS;
     }
     Ok(output)
+}
+
+fn read_baseline(path: &Path) -> Result<Baseline> {
+    let bytes = disk::read_at_most(path, MAX_BASELINE_BYTES)
+        .with_context(|| format!("{}: the baseline cannot be read", path.display()))?;
+    Baseline::read(&bytes).map_err(|error| {
+        anyhow!(
+            "{}:{}: the baseline cannot be used: {}",
+            path.display(),
+            error.line,
+            error.cause
+        )
+    })
+}
+
+/// A terminal shows the end of a long list, so this says there what is at its top.
+fn what_stops_the_game(findings: &[(&Finding, &Document)]) -> String {
+    let stopping = findings
+        .iter()
+        .filter(|(it, _)| it.problem.rule.harm == Harm::Stops);
+    match stopping.count() {
+        0 => String::new(),
+        1 => "The first problem stops the game.\n".to_owned(),
+        count => format!("The first {count} problems stop the game.\n"),
+    }
 }
 
 fn to_json((finding, document): &(&Finding, &Document)) -> Value {
@@ -66,6 +102,8 @@ fn to_json((finding, document): &(&Finding, &Document)) -> Value {
         "file": document.path().as_str(),
         "line": finding.line,
         "message": finding.problem.message,
+        "harm": finding.problem.rule.harm.name(),
+        "source": finding.source(document),
     })
 }
 
@@ -109,5 +147,7 @@ fn render(finding: &Finding, document: &Document) -> String {
         _ => group.element(Origin::path(path)),
     };
     let group = group.element(Level::NOTE.message(problem.rule.effect));
+    let harm = problem.rule.harm.title().to_lowercase();
+    let group = group.element(Level::NOTE.with_name("harm").message(harm));
     Renderer::styled().render(&[group]) + "\n\n"
 }

@@ -50,6 +50,9 @@ enum Command {
         /// Print JSON instead of source excerpts
         #[arg(long)]
         json: bool,
+        /// Leave out the problems of an earlier `check --json`, even if their lines have moved
+        #[arg(long, value_name = "FILE")]
+        baseline: Option<PathBuf>,
     },
     /// Print what a file means, as JSON
     Inspect {
@@ -165,7 +168,11 @@ fn execute(arguments: Arguments) -> Result<Output> {
     match command {
         Command::Screenshot { path, out } => open_window(Some(path), Some(out)),
         Command::New { dir, empty } => new(&dir, empty),
-        Command::Check { path, json } => check::run(&path, json),
+        Command::Check {
+            path,
+            json,
+            baseline,
+        } => check::run(&path, json, baseline.as_deref()),
         Command::Inspect { file } => inspect(&file),
         Command::Set(arguments) => set::run(&arguments),
         Command::Rename(arguments) => rename::run(&arguments),

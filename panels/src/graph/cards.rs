@@ -12,6 +12,7 @@ use ozforge_core::{FileId, Severity, Target};
 use super::canvas::Canvas;
 use super::model::Node;
 use super::thumbnail::Thumbnails;
+use crate::tally::Tally;
 use crate::theme::{self, hue, tokens};
 use crate::{View, kind_icons};
 
@@ -21,22 +22,13 @@ const MIN_ZOOM_FOR_DETAIL: f32 = 0.25;
 /// How many lines fit beside the thumbnail.
 const MAX_FACTS: usize = 4;
 
-pub(super) struct ProblemCount {
-    pub count: usize,
-    pub worst: Severity,
-}
-
-/// The errors and warnings in the files, if there are any.
-pub(super) fn problem_count(view: &View<'_>, files: &[Option<FileId>]) -> Option<ProblemCount> {
+/// The errors and warnings in the files.
+pub(super) fn problem_count(view: &View<'_>, files: &[Option<FileId>]) -> Tally {
     let files = files.iter().flatten();
     let severities = files
         .flat_map(|&file| view.report.in_file(file))
-        .map(|finding| finding.problem.rule.severity)
-        .filter(|&severity| severity != Severity::Info);
-    Some(ProblemCount {
-        count: severities.clone().count(),
-        worst: severities.min()?,
-    })
+        .map(|finding| finding.problem.rule.severity);
+    Tally::of(severities.filter(|&severity| severity != Severity::Info))
 }
 
 impl Canvas<'_> {
@@ -175,16 +167,20 @@ impl Canvas<'_> {
         }
     }
 
-    /// Counts the files' problems on the top right corner of `card`.
+    /// Counts the files' worst problems on the top right corner of `card`. If those are errors, the warnings
+    /// are counted on the corner below.
     fn problem_pill(&self, view: &View<'_>, card: Rect, files: &[Option<FileId>]) {
-        let Some(ProblemCount { count, worst }) = problem_count(view, files) else {
-            return;
-        };
-        let text = count.to_string();
-        let size = vec2(30.0 + 8.5 * text.len() as f32, 20.0);
-        let rect = Rect::from_center_size(card.right_top() + vec2(-22.0, -2.0), size);
-        let color = tokens(self.ui).severity(worst);
-        self.pill(rect, kind_icons::of_severity(worst), &text, color, 60.0);
+        let corners = [
+            card.right_top() - vec2(3.0, 2.0),
+            card.right_bottom() - vec2(3.0, 0.0),
+        ];
+        for ((severity, count), corner) in problem_count(view, files).counts().zip(corners) {
+            let text = count.to_string();
+            let size = vec2(30.0 + 8.5 * text.len() as f32, 20.0);
+            let rect = egui::Align2::RIGHT_CENTER.anchor_size(corner, size);
+            let color = tokens(self.ui).severity(severity);
+            self.pill(rect, kind_icons::of_severity(severity), &text, color, 60.0);
+        }
     }
 
     /// Gives the proof's verdict on the bottom left corner of `card`.

@@ -237,8 +237,9 @@ fn describe(view: &View<'_>, model: &Model, index: usize) -> String {
     for &target in &node.portals {
         parts.push(format!("portal to {}", missions[target].name));
     }
-    if let Some(problems) = problem_count(view, &[mission.file, node.world]) {
-        parts.push(widgets::counted(problems.count, "problem"));
+    let problems = problem_count(view, &[mission.file, node.world]);
+    if problems.total() > 0 {
+        parts.push(problems.to_string());
     }
     parts.join("; ")
 }

@@ -86,7 +86,7 @@ pub(super) fn problems(ui: &mut Ui, view: &mut View<'_>, target: Target) {
         .filter(|finding| finding.problem.item == target.item)
         .filter(|finding| !TypedScript::holds(document, &finding.problem))
         .collect();
-    findings.sort_by_key(|finding| finding.problem.rule.severity);
+    findings.sort_by_key(|finding| (finding.problem.rule.harm, finding.problem.rule.severity));
     let is_text = document.is_text();
     let left_out = findings.len().saturating_sub(MAX_PROBLEMS);
 

@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use ozforge_core::campaign::{Goal, census, structure};
-use ozforge_core::index::{NameKind, Namespace, unused_name};
+use ozforge_core::index::NameKind;
 use ozforge_core::ozls::{Def, DefType, def_key};
 use ozforge_core::ozone::{Kind, World};
 use ozforge_core::{FileId, Files, Target, properties};
 
+use crate::state::NameRequest;
 use crate::theme::tokens;
-use crate::{View, widgets};
+use crate::{Change, View, widgets};
 
 /// More missions than this are not listed under an objective.
 const MAX_LISTED: usize = 16;
-/// A new objective's name is cut to this length before it is made unique.
-const MAX_STEM_LENGTH: usize = 26;
 /// The target that counts everything of the objective's kind.
 const ANY_TARGET: &str = "*";
 
@@ -154,12 +153,11 @@ fn new_objective(ui: &mut Ui, view: &mut View<'_>, mission: FileId, world: &Worl
         return;
     };
 
-    view.edit("New objective", move |edit| {
-        let name = unused_name(&name_stem(&candidate.title), "_", |name| {
-            !edit.index().definitions(Namespace::Def, name).is_empty()
-        });
+    let words = candidate.title.clone();
+    let kind = NameKind::Def(DefType::Objective);
+    let request = NameRequest::new("New objective", kind, move |edit, name| {
         let file =
-            edit.keeping_selection(|edit| structure::create_def(edit, DefType::Objective, &name))?;
+            edit.keeping_selection(|edit| structure::create_def(edit, DefType::Objective, name))?;
         for (key, value) in [
             (def_key::TYPE.name(), candidate.verb),
             (def_key::TARGET.name(), &candidate.target),
@@ -168,16 +166,12 @@ fn new_objective(ui: &mut Ui, view: &mut View<'_>, mission: FileId, world: &Worl
             properties::set(edit, Target::file(file), key, Some(value))?;
         }
         structure::change_list(edit, mission, def_key::OBJECTIVES.name(), |list| {
-            list.push(name)
+            list.push(name.to_owned())
         })
     });
-}
-
-fn name_stem(title: &str) -> String {
-    title
-        .replace(' ', "_")
-        .chars()
-        .filter(|&letter| letter.is_ascii_alphanumeric() || letter == '_')
-        .take(MAX_STEM_LENGTH)
-        .collect()
+    view.change(Change::AskName(Some(NameRequest {
+        words,
+        near: Some(mission),
+        ..request
+    })));
 }

@@ -1,6 +1,7 @@
 //! The tabs in the middle of the window, and what each remembers.
 
 use ozforge_core::budget::Meter;
+use ozforge_core::campaign::table::Subject;
 use ozforge_core::preview::Preview;
 use ozforge_core::space::Bounds;
 use ozforge_core::text::Span;
@@ -35,6 +36,8 @@ pub enum DocumentTab<File = FileId> {
     Arena(File),
     /// Any text file, as text.
     Source(File),
+    /// All defs of one type. It shares the graph's selection.
+    Table(Subject),
     /// Stands in a workspace while the project has nothing for it.
     Empty(Workspace),
 }
@@ -45,7 +48,7 @@ impl<File> DocumentTab<File> {
             Self::World(file) | Self::Monster(file) | Self::Arena(file) | Self::Source(file) => {
                 Some(file)
             }
-            Self::Graph | Self::Empty(_) => None,
+            Self::Graph | Self::Table(_) | Self::Empty(_) => None,
         }
     }
 
@@ -60,6 +63,7 @@ impl<File> DocumentTab<File> {
             Self::Monster(file) => DocumentTab::Monster(rename(file)?),
             Self::Arena(file) => DocumentTab::Arena(rename(file)?),
             Self::Source(file) => DocumentTab::Source(rename(file)?),
+            Self::Table(subject) => DocumentTab::Table(subject),
             Self::Empty(workspace) => DocumentTab::Empty(workspace),
         })
     }
@@ -83,7 +87,7 @@ impl DocumentTab {
     /// `None` if it is at home in any workspace.
     pub fn workspace(self, files: &Files) -> Option<Workspace> {
         match self {
-            Self::Graph => Some(Workspace::Campaign),
+            Self::Graph | Self::Table(_) => Some(Workspace::Campaign),
             Self::World(_) => Some(Workspace::World),
             Self::Monster(_) | Self::Arena(_) => Some(Workspace::Monster),
             Self::Source(file) => Self::viewport_of(files, file)?.workspace(files),

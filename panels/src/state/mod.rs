@@ -4,6 +4,7 @@ mod change;
 mod document;
 mod drafts;
 mod game;
+mod name_request;
 mod navigation;
 mod paints;
 mod places;
@@ -24,6 +25,7 @@ pub use change::{Change, Click};
 pub(crate) use document::undecoded_model;
 pub use document::{DocumentState, DocumentTab, Encounter, Workspace};
 pub use game::{GameCamera, GameRun, GameShot};
+pub use name_request::NameRequest;
 pub use navigation::Way;
 pub use paints::{PaintChange, Role};
 pub use places::{PlacesChange, Placing};
@@ -65,6 +67,8 @@ pub struct State {
     pub places: places::Places,
     /// For the dialog of groups and prefabs to take.
     pub group_request: Option<crate::world::GroupRequest>,
+    /// For the dialog of names to take.
+    pub name_request: Option<NameRequest>,
     pub drafts: drafts::Drafts,
     /// The rule whose fixes are being shown before they are all made.
     pub fixing: Option<&'static Rule>,
@@ -92,6 +96,7 @@ impl Default for State {
             rename_request: None,
             places: places::Places::default(),
             group_request: None,
+            name_request: None,
             drafts: drafts::Drafts::default(),
             fixing: None,
         }

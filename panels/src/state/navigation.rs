@@ -96,7 +96,7 @@ impl State {
             Format::Monster => DocumentTab::Monster(file),
             Format::Asset | Format::Package => here,
             Format::Def | Format::Pawn | Format::Settings | Format::Material => match here {
-                DocumentTab::World(_) => here,
+                DocumentTab::World(_) | DocumentTab::Table(_) => here,
                 DocumentTab::Monster(_) | DocumentTab::Arena(_) if document.def().is_none() => here,
                 DocumentTab::Source(_) => DocumentTab::Source(file),
                 _ => DocumentTab::Graph,
@@ -127,7 +127,7 @@ impl State {
 
     /// The world of the mission that is selected in the graph, else the latest world, else the game's first.
     pub fn likely_world(&self, files: &Files) -> Option<FileId> {
-        if self.focused() == DocumentTab::Graph
+        if matches!(self.focused(), DocumentTab::Graph | DocumentTab::Table(_))
             && let Some(mission) = self.selection().last()
             && let Some(world) = structure::world_of(files, mission.file)
         {

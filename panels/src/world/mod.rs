@@ -24,6 +24,7 @@ mod lights;
 mod live_checks;
 mod locking;
 mod looks;
+mod new_trigger;
 mod organising;
 mod outliner;
 mod overlay;

@@ -11,6 +11,7 @@ use ozforge_viewport::Ray;
 use ozforge_viewport::world::{Marker, Scene};
 
 use super::looks;
+use crate::tally::Tally;
 use crate::theme::tokens;
 use crate::view3d::View3d;
 use crate::{kind_icons, widgets};
@@ -267,7 +268,7 @@ fn paint_image(
 struct Badge<'a> {
     id: ItemId,
     worst: &'a Problem,
-    count: usize,
+    tally: Tally,
     location: Vec3,
     at: Pos2,
 }
@@ -283,7 +284,7 @@ fn badges<'a>(
         let Some(id) = problem.item else { continue };
         if let Some(&index) = index_of.get(&id) {
             let badge = &mut badges[index];
-            badge.count += 1;
+            badge.tally.add(problem.rule.severity);
             if is_error(problem) && !is_error(badge.worst) {
                 badge.worst = problem;
             }
@@ -295,7 +296,7 @@ fn badges<'a>(
             badges.push(Badge {
                 id,
                 worst: problem,
-                count: 1,
+                tally: Tally::of([problem.rule.severity]),
                 location,
                 at,
             });
@@ -355,8 +356,8 @@ pub(super) fn paint_problems<'a>(
 
     if let Some((badge, area)) = explained {
         let mut text = widgets::sentence(&badge.worst.message);
-        if badge.count > 1 {
-            text += &format!(" (and {} more)", badge.count - 1);
+        if badge.tally.total() > 1 {
+            text += &format!(" ({} here)", badge.tally);
         }
         let color = tokens(ui).severity(badge.worst.rule.severity);
         view.tag(

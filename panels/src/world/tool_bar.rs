@@ -137,8 +137,9 @@ impl Tools {
         let button = widgets::picker_button(ui, "Name to place", &name, tokens(ui).text, 150.0);
         let options = || {
             let names = view.files.index().names(name_kind, Some(document));
-            names
-                .into_iter()
+            let new = (kind == Kind::Trigger).then(|| super::new_trigger::CHOICE.to_owned());
+            new.into_iter()
+                .chain(names)
                 .map(|name| (name, String::new()))
                 .collect()
         };

@@ -249,6 +249,10 @@ impl Tools {
         if self.question.is_some() {
             return self.choose(Tool::Select);
         }
+        if kind == Kind::Trigger && super::new_trigger::is_wanted(view, file, name.as_deref()) {
+            super::new_trigger::ask(view, file, place);
+            return self.choose(Tool::Select);
+        }
         view.edit(format!("Add {}", kind.schema().keyword), move |edit| {
             placing::place(edit, file, kind, name.as_deref(), place)
         });

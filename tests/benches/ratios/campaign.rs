@@ -128,4 +128,16 @@ pub fn run(table: &mut Table) {
         slow / quick,
         2.0,
     );
+
+    let [quick, slow] = [&campaign(140), &large].map(|scratch| {
+        let mut editor = Windowless::open(scratch, Some(scratch.root()));
+        editor.find_file("Missions table");
+        editor.click("Sort by World");
+        secs(|| editor.idle())
+    });
+    table.at_most(
+        "Table frame with 1,400 missions over 140",
+        slow / quick,
+        1.5,
+    );
 }

@@ -8,7 +8,7 @@ use super::Rewrites;
 use crate::base::{FileId, FilePath, Refusal};
 use crate::format::Document;
 use crate::project::assets::{places, places_from};
-use crate::project::{Edit, Files, disk};
+use crate::project::{Edit, Files, disk, settings};
 use crate::refuse;
 use crate::schema::{NameKind, folders};
 
@@ -88,6 +88,7 @@ impl Moves {
                 edit.move_file(file, FilePath::moved(&path))?;
             }
         }
+        settings::follow_moves(edit, |path| self.new_path(path))?;
         self.mend_allow_list(edit)
     }
 

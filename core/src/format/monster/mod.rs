@@ -74,7 +74,7 @@ pub struct Monster {
 
 impl Monster {
     /// The name that an export gives the monster's NPC type, if there is none yet.
-    pub(crate) fn npc_name(&self) -> String {
+    pub fn npc_name(&self) -> String {
         self.rig.npc.clone().unwrap_or_else(|| self.name_from_id())
     }
 

@@ -1,16 +1,22 @@
-//! The project's problems: filtered, grouped, and mended singly or by rule.
+//! The project's problems, the most harmful first: filtered, grouped, and mended singly or by rule.
+
+mod focus;
+mod silencing;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use egui::{Popup, Response, Ui};
+use egui::{Align2, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::check::Finding;
 use ozforge_core::folders;
-use ozforge_core::{Files, Rule, Severity, settings};
+use ozforge_core::{Files, Harm, Rule, Severity};
 
+use crate::tally::Tally;
+use crate::theme::{self, ROW_HEIGHT, tokens};
 use crate::widgets::{self, Row};
 use crate::{View, kind_icons};
+use focus::Focus;
 
 /// A larger group starts closed, so that one noisy rule does not bury the rest.
 const LARGEST_OPEN_GROUP: usize = 8;
@@ -24,6 +30,8 @@ enum Grouping {
 }
 
 enum Line {
+    /// The heading over so many problems of this harm.
+    Harm(Harm, usize),
     Group(Group),
     Problem(Arc<Finding>),
 }
@@ -31,9 +39,9 @@ enum Line {
 /// The heading over the problems of one rule or one file.
 struct Group {
     title: String,
-    /// That of its worst problem.
+    /// That of its most harmful problem.
     rule: &'static Rule,
-    count: usize,
+    tally: Tally,
     is_fixable: bool,
     is_open: bool,
 }
@@ -44,6 +52,11 @@ pub struct Problems {
     hidden: [bool; 3],
     query: String,
     grouping: Grouping,
+    focus: Focus,
+    /// The world or the mission that the list is narrowed to.
+    place_name: Option<String>,
+    /// Of the problems there, whatever the other filters hide.
+    tally: Tally,
     /// The groups that have been opened or closed by hand.
     flipped: HashSet<String>,
     lines: Vec<Line>,
@@ -53,19 +66,30 @@ pub struct Problems {
 
 impl Problems {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        self.toolbar(ui, view);
-        if self.built != Some(view.report.revision()) {
-            self.built = Some(view.report.revision());
-            self.build(view);
+        let focus = self.focus;
+        self.focus.follow(view);
+        if self.focus != focus && self.focus.is_narrow() {
+            self.built = None;
         }
+        // Before the toolbar for its counts, and after it for what it changed.
+        self.refresh(view);
+        self.toolbar(ui, view);
+        self.refresh(view);
         if self.lines.is_empty() {
             let (title, advice) = if view.report.revision() == (0, 0) {
                 (
                     "Not checked yet",
                     "The problems show here once the first check is done.",
                 )
+            } else if self.focus.is_narrow() && self.place_name.is_none() {
+                (
+                    "None chosen",
+                    "Open a mission's world, or select a mission.",
+                )
             } else if view.report.all().is_empty() {
                 ("No problems", "Files are checked as you edit them.")
+            } else if self.tally.total() == 0 {
+                ("No problems here", "The rest of the project has some.")
             } else {
                 ("None shown", "The filters above hide them all.")
             };
@@ -79,6 +103,7 @@ impl Problems {
             self.lines.len(),
             None,
             |ui, index| match &self.lines[index] {
+                Line::Harm(harm, count) => harm_row(ui, *harm, *count),
                 Line::Problem(finding) => problem_row(ui, view, finding, self.grouping),
                 Line::Group(group) => {
                     let response = group_row(ui, view, group, self.grouping);
@@ -97,26 +122,30 @@ impl Problems {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let before = (self.hidden, self.grouping);
+        let before = (self.hidden, self.grouping, self.focus);
         let mut is_searched = false;
         widgets::toolbar(ui, |bar| {
             bar.group(|ui| {
                 for severity in Severity::ALL {
                     let hidden = &mut self.hidden[severity as usize];
-                    let count = view.report.count(severity);
+                    let count = self.tally.count(severity);
                     if widgets::severity_button(ui, severity, count, !*hidden).clicked() {
                         *hidden = !*hidden;
                     }
                 }
             });
+            bar.group(|ui| self.focus.menu(ui));
             bar.group(|ui| self.grouping_menu(ui));
             bar.group(|ui| {
                 is_searched =
-                    widgets::search_box(ui, &mut self.query, "Filter problems", 150.0).changed();
+                    widgets::search_box(ui, &mut self.query, "Filter problems", 130.0).changed();
             });
-            bar.group(|ui| silenced_menu(ui, view));
+            bar.group(|ui| silencing::menu(ui, view));
+            if let Some(name) = &self.place_name {
+                bar.section(|ui| _ = ui.colored_label(tokens(ui).muted, name));
+            }
         });
-        if is_searched || before != (self.hidden, self.grouping) {
+        if is_searched || before != (self.hidden, self.grouping, self.focus) {
             self.built = None;
         }
     }
@@ -134,16 +163,44 @@ impl Problems {
         }
     }
 
-    fn build(&mut self, view: &View<'_>) {
+    fn refresh(&mut self, view: &View<'_>) {
+        if self.built == Some(view.report.revision()) {
+            return;
+        }
+        self.built = Some(view.report.revision());
+
+        let scope = self.focus.scope(view);
+        let mut findings: Vec<_> = view.report.all().iter().collect();
+        if self.focus.is_narrow() {
+            findings.retain(|finding| scope.as_ref().is_some_and(|it| it.holds(finding)));
+        }
+        self.place_name = scope.map(|scope| scope.name);
+        self.tally = Tally::of(findings.iter().map(|it| it.problem.rule.severity));
+        self.build(self.groups(view, &findings));
+    }
+
+    fn build(&mut self, groups: Vec<(String, Vec<Arc<Finding>>)>) {
+        let mut unheaded = BTreeMap::new();
+        // A file's problems differ in harm, so files get no such headings.
+        if self.grouping != Grouping::File {
+            for (_, findings) in &groups {
+                *unheaded.entry(findings[0].problem.rule.harm).or_default() += findings.len();
+            }
+        }
+
         self.lines.clear();
-        for (title, findings) in self.groups(view) {
-            if !title.is_empty() {
+        for (title, findings) in groups {
+            let rule = findings[0].problem.rule;
+            if let Some(count) = unheaded.remove(&rule.harm) {
+                self.lines.push(Line::Harm(rule.harm, count));
+            }
+            if self.grouping != Grouping::None {
                 let starts_open = findings.len() <= LARGEST_OPEN_GROUP;
                 let is_open = starts_open != self.flipped.contains(&title);
                 self.lines.push(Line::Group(Group {
                     title,
-                    rule: findings[0].problem.rule,
-                    count: findings.len(),
+                    rule,
+                    tally: Tally::of(findings.iter().map(|it| it.problem.rule.severity)),
                     is_fixable: findings.iter().any(|it| it.problem.fix.is_some()),
                     is_open,
                 }));
@@ -155,9 +212,13 @@ impl Problems {
         }
     }
 
-    /// The problems that pass the filters, under their titles, the worst first. A flat list is one
-    /// group with an empty title.
-    fn groups(&self, view: &View<'_>) -> Vec<(String, Vec<Arc<Finding>>)> {
+    /// The problems that pass the filters, under their titles, the most harmful first. A flat list has a
+    /// group for each harm.
+    fn groups(
+        &self,
+        view: &View<'_>,
+        findings: &[&Arc<Finding>],
+    ) -> Vec<(String, Vec<Arc<Finding>>)> {
         let needle = self.query.to_lowercase();
         let is_found = |finding: &Finding| {
             let problem = &finding.problem;
@@ -167,7 +228,7 @@ impl Problems {
         };
 
         let mut groups: BTreeMap<String, Vec<Arc<Finding>>> = BTreeMap::new();
-        for finding in view.report.all() {
+        for &finding in findings {
             let rule = finding.problem.rule;
             let is_shown =
                 !self.hidden[rule.severity as usize] && (needle.is_empty() || is_found(finding));
@@ -177,7 +238,7 @@ impl Problems {
             let title = match self.grouping {
                 Grouping::Rule => rule.name,
                 Grouping::File => short_path(view.files, finding),
-                Grouping::None => "",
+                Grouping::None => rule.harm.name(),
             };
             groups
                 .entry(title.to_owned())
@@ -187,11 +248,33 @@ impl Problems {
 
         let mut groups: Vec<_> = groups.into_iter().collect();
         for (_, findings) in &mut groups {
-            findings.sort_by_key(|finding| finding.problem.rule.severity);
+            findings.sort_by_key(|finding| rank(finding));
         }
-        groups.sort_by_key(|(_, findings)| findings[0].problem.rule.severity);
+        groups.sort_by_key(|(_, findings)| rank(&findings[0]));
         groups
     }
+}
+
+fn rank(finding: &Finding) -> (Harm, Severity) {
+    (finding.problem.rule.harm, finding.problem.rule.severity)
+}
+
+fn harm_row(ui: &mut Ui, harm: Harm, count: usize) {
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+    let text = format!("{} ({count})", harm.title());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &text));
+
+    let tokens = tokens(ui);
+    let color = if harm <= Harm::Breaks {
+        tokens.text
+    } else {
+        tokens.muted
+    };
+    let painter = ui.painter();
+    painter.rect_filled(rect, 0, tokens.chrome.gamma_multiply(0.6));
+    let at = rect.left_center() + vec2(8.0, 0.0);
+    painter.text(at, Align2::LEFT_CENTER, text, theme::strong(12.0), color);
 }
 
 fn short_path<'a>(files: &'a Files, finding: &Finding) -> &'a str {
@@ -203,10 +286,18 @@ fn group_row(ui: &mut Ui, view: &mut View<'_>, group: &Group, grouping: Grouping
     let rule = group.rule;
     let by_rule = grouping == Grouping::Rule;
     let buttons_width = if group.is_fixable { 96.0 } else { 24.0 };
+    let count = if by_rule {
+        group.tally.total().to_string()
+    } else {
+        group.tally.to_string()
+    };
     let row = Row {
-        text: &format!("{} ({})", group.title, group.count),
+        text: &format!("{} ({count})", group.title),
         detail: if by_rule { rule.effect } else { "" },
-        icon: Some(kind_icons::severity_badge(ui, rule.severity)),
+        icon: group
+            .tally
+            .worst()
+            .map(|it| kind_icons::severity_badge(ui, it)),
         depth: Some(0),
         open: Some(group.is_open),
         room: if by_rule { buttons_width } else { 0.0 },
@@ -238,41 +329,31 @@ fn problem_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding, grouping: Gr
         trailing: &format!("{}:{}", document.title(), finding.line),
         icon: (grouping != Grouping::Rule).then(|| kind_icons::severity_badge(ui, rule.severity)),
         depth: (grouping != Grouping::None).then_some(1),
-        room: if problem.fix.is_some() { 24.0 } else { 0.0 },
+        room: if problem.fix.is_some() { 50.0 } else { 24.0 },
         ..Row::default()
     };
 
     let tooltip = format!("{}:{}\n{}", document.path(), finding.line, rule.effect);
     let response = row.show(ui).on_hover_text(tooltip);
-    if let Some(fix) = &problem.fix {
-        Row::controls(ui, &response, |ui| {
-            if widgets::icon_button(ui, icon::WRENCH, &fix.label, false).clicked() {
-                view.fix(finding);
-            }
-        });
-    }
+    Row::controls(ui, &response, |ui| {
+        silencing::problem_button(ui, view, finding);
+        if let Some(fix) = &problem.fix
+            && widgets::icon_button(ui, icon::WRENCH, &fix.label, false).clicked()
+        {
+            view.fix(finding);
+        }
+    });
     if response.clicked() {
         view.open_at(finding.target(), problem.span.clone());
     }
-    response.context_menu(|ui| rule_buttons(ui, view, rule, problem.fix.is_some()));
+    response.context_menu(|ui| {
+        silencing::problem_button(ui, view, finding);
+        rule_buttons(ui, view, rule, problem.fix.is_some());
+    });
 }
 
 fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixable: bool) {
-    let label = format!("Silence {} in this project", rule.name);
-    let silence = if egui::containers::menu::is_in_menu(ui) {
-        widgets::text_button(ui, icon::BELL_SLASH, &label)
-    } else {
-        widgets::icon_button(ui, icon::BELL_SLASH, &label, false)
-    };
-    if silence.clicked() {
-        view.edit(label, move |edit| {
-            settings::change(edit, |settings| {
-                settings.silenced.push(rule.name.to_owned())
-            })
-            .map(drop)
-        });
-    }
-
+    silencing::rule_button(ui, view, rule);
     if is_fixable {
         let button = widgets::toggle_button(ui, icon::WRENCH, "Fix all", false);
         let label = format!("Fix all {}", rule.name);
@@ -281,33 +362,4 @@ fn rule_buttons(ui: &mut Ui, view: &mut View<'_>, rule: &'static Rule, is_fixabl
             view.change(crate::Change::OfferFixes(Some(rule)));
         }
     }
-}
-
-fn silenced_menu(ui: &mut Ui, view: &mut View<'_>) {
-    let silenced = &view.files.settings().silenced;
-    if silenced.is_empty() {
-        return;
-    }
-    let button = widgets::toggle_button(
-        ui,
-        icon::BELL_SLASH,
-        &format!("{} silenced", silenced.len()),
-        false,
-    );
-    Popup::menu(&button).show(|ui| {
-        for rule in silenced {
-            if ui.button(format!("Report {rule} again")).clicked() {
-                report_again(view, rule.clone());
-            }
-        }
-    });
-}
-
-fn report_again(view: &mut View<'_>, rule: String) {
-    view.edit(format!("Report {rule}"), move |edit| {
-        settings::change(edit, |settings| {
-            settings.silenced.retain(|other| *other != rule)
-        })
-        .map(drop)
-    });
 }
