@@ -67,7 +67,7 @@ fn a_triggers_script_is_completed_checked_and_fixed_while_it_is_typed() {
     editor.press(Key::Enter);
     editor.type_text("objec");
     editor.press(Key::Tab);
-    editor.find("objective objective op value");
+    editor.find("objective name op value");
     editor.type_text(" H");
     editor.click("Complete Hunt");
     editor.type_text(" add 1");
@@ -95,6 +95,30 @@ fn a_filed_problem_is_fixed_in_place_and_keys_in_a_script_are_no_shortcuts() {
     assert_eq!(scratch.read(GATE), gate("heal 1\nobjective Sweep += 10"));
     assert_eq!(scratch.read(WORLD), world);
     assert!(!editor.shows("Fix: Create `Sweep`"));
+}
+
+#[test]
+fn a_zone_gets_a_script_whose_name_leads_into_its_box() {
+    let scratch = pit("heal 1");
+    scratch.write(
+        WORLD,
+        scratch.read(WORLD) + "zone water -8 -14 0 -4 -10 4 name=Pit_Pool\n",
+    );
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(WORLD)));
+    editor.click("Zone Pit_Pool icon");
+    editor.click("Make a script");
+    let title = editor.find_where("the title", |it| {
+        it.label == "on_enter" && it.is_plain_text()
+    });
+    editor.click_at(title.centre());
+    editor.type_text("msg \"It is cold.\"");
+    editor.find("“It is cold.”");
+    editor.save();
+    let def = scratch.read("GameData/Worlds/Pit/Pit_Pool.ozls");
+    assert!(
+        def.contains("on_enter {\n            msg \"It is cold.\"\n"),
+        "{def}"
+    );
 }
 
 #[test]

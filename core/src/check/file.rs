@@ -26,7 +26,7 @@ const PROJECT_RULES: &[Check] = &[
     stats::check,
     hooks::check,
     scripts::check,
-    scripts::teleports::check,
+    scripts::places::check,
     hierarchy::check,
     missions::check,
     objectives::check,

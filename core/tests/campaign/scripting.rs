@@ -29,8 +29,13 @@ fn other_def(name: &str, def_type: &str, action: &str, script: &str) -> String {
 }
 
 fn fix_first(game: &mut Game) {
-    let finding = Report::of(game.0.files()).all()[0].clone();
-    let fix = finding.problem.fix.clone().expect(&finding.problem.message);
+    let report = Report::of(game.0.files());
+    let finding = report
+        .all()
+        .iter()
+        .find(|it| it.problem.fix.is_some())
+        .unwrap();
+    let fix = finding.problem.fix.clone().unwrap();
     game.edit(|edit| fix.apply(edit, finding.file)).unwrap();
 }
 
@@ -149,6 +154,8 @@ fn an_unclear_fault_is_reported_with_no_fix() {
         ("if (($xp > 2)\nendif", "misread-statement"),
         ("if ($result == 1)\nendif", "unknown-variable"),
         ("teleport -10 4 -10", "teleport-in-solid"),
+        ("spawn_pawn Imp -10 0 -10", "entity-in-solid"),
+        ("spawn_pickup Key -10 3 -10", "entity-in-solid"),
         ("teleport 100 2 0", "teleport-without-ground"),
     ] {
         let report = Report::of(with_script(script, &[]).0.files());
@@ -187,7 +194,9 @@ fn a_flag_needs_a_setter_and_a_reader_and_the_report_follows_both() {
     );
     let mut game = with_script("get_worldflag gate_opn", &[&setter]);
     let mut report = Report::of(game.0.files());
-    assert_eq!(game.rules(), ["flag-never-set", "flag-never-read"]);
+    let mut rules = game.rules();
+    rules.sort_unstable();
+    assert_eq!(rules, ["flag-never-read", "flag-never-set"]);
 
     fix_first(&mut game);
     assert_eq!(game.text(BELL), bell("get_worldflag gate_open"));

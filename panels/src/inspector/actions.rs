@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use egui::{Id, RichText, Ui, UiBuilder};
+use egui::{Id, Label, Response, RichText, Sense, Ui, UiBuilder};
 use egui_phosphor::regular as icon;
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::ozls::{self, Def};
@@ -129,8 +129,10 @@ struct Script<'a> {
 }
 
 impl Script<'_> {
-    fn title(&self, ui: &mut Ui) {
-        ui.label(RichText::new(self.name).monospace().color(tokens(ui).muted));
+    /// A click on it enters the box.
+    fn title(&self, ui: &mut Ui) -> Response {
+        let text = RichText::new(self.name).monospace().color(tokens(ui).muted);
+        ui.add(Label::new(text).selectable(false).sense(Sense::CLICK))
     }
 
     /// An edit goes by the action's name, and so would land in the first of that name.
@@ -223,7 +225,10 @@ impl Script<'_> {
         // An id of its own keeps the list open when a message appears above the row.
         let builder = UiBuilder::new().id(self.id.with("title"));
         let row = |ui: &mut Ui| egui::Sides::new().show(ui, |ui| self.title(ui), buttons);
-        let ((), (add, remove)) = ui.scope_builder(builder, row).inner;
+        let (title, (add, remove)) = ui.scope_builder(builder, row).inner;
+        if title.clicked() {
+            text_box.enter();
+        }
 
         let file = self.file;
         let name = self.name.to_owned();

@@ -87,13 +87,14 @@ pub(super) fn problems(ui: &mut Ui, view: &mut View<'_>, target: Target) {
         .filter(|finding| !TypedScript::holds(document, &finding.problem))
         .collect();
     findings.sort_by_key(|finding| (finding.problem.rule.harm, finding.problem.rule.severity));
-    let is_text = document.is_text();
+    // Beside another file's scripts, a line's number would be taken for one of theirs.
+    let has_lines = document.is_text() && view.inspected() == Some(target);
     let left_out = findings.len().saturating_sub(MAX_PROBLEMS);
 
     for finding in findings.into_iter().take(MAX_PROBLEMS) {
         let severity = finding.problem.rule.severity;
         let glyph = kind_icons::of_severity(severity);
-        let text = if is_text {
+        let text = if has_lines {
             format!("Line {}: {}", finding.line, finding.problem.message)
         } else {
             widgets::sentence(&finding.problem.message)

@@ -13,6 +13,7 @@ use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 use crate::{Change, Command, View, widgets};
 
 const LABEL_WIDTH: f32 = 62.0;
+const MAX_MESSAGE_CHARS: usize = 400;
 const GAP: f32 = 3.0;
 const BUTTON_WIDTH: f32 = ROW_HEIGHT + 2.0 + GAP;
 
@@ -143,6 +144,15 @@ fn describe(ui: &mut Ui, guide: &Guide) {
         form.append(argument.name, 0.0, format);
     }
     ui.label(form);
+    // A script's lines do not wrap, so a message is shown whole here.
+    if let Some(message) = guide
+        .arguments
+        .iter()
+        .find(|it| it.is_text && !it.value.is_empty())
+    {
+        let shown: String = message.value.chars().take(MAX_MESSAGE_CHARS).collect();
+        ui.label(format!("“{shown}”"));
+    }
 
     ui.label(
         egui::RichText::new(guide.help)

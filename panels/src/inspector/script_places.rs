@@ -30,10 +30,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, def: FileId, action: &str) 
         });
     }
     if !places.is_empty() {
-        note(
-            ui,
-            "Z is up here, as in the world. The script writes X, Z, Y.",
-        );
+        note(ui, "Z is up here. The script writes X, Z, Y.");
     }
 }
 

@@ -49,6 +49,7 @@ pub struct ScriptBox {
     /// The line that the caret goes to when the text next changes, counted from 0.
     awaited_line: Option<usize>,
     reveals_caret: bool,
+    takes_focus: bool,
     /// Of the widest line that has been in view.
     width: f32,
     completion: Completion,
@@ -69,6 +70,10 @@ impl ScriptBox {
 
     pub fn is_completing(&self) -> bool {
         self.completion.is_open()
+    }
+
+    pub fn enter(&mut self) {
+        self.takes_focus = true;
     }
 
     /// Puts the caret on a line that an edit is about to add.
@@ -176,7 +181,8 @@ impl ScriptBox {
         let response = self.page(ui, shown, page);
         let under_caret = page.caret_rect(ui, self.caret.head).left_bottom();
         let chosen = self.completion.show(ui, under_caret);
-        if chosen.is_some() {
+        if chosen.is_some() || self.takes_focus {
+            self.takes_focus = false;
             response.request_focus();
         }
 

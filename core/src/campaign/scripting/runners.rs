@@ -1,6 +1,6 @@
 //! Which scripts run in a world.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::places::ScriptPlace;
 use crate::base::{FileId, ItemId};
@@ -29,18 +29,22 @@ pub(crate) fn runners_noting(files: &Files, world: FileId, note: impl Fn(&str)) 
         return Vec::new();
     };
     let mut runners = Vec::new();
+    let mut by_name = HashMap::new();
     for (name, def) in defs_running_in(files, document, note) {
         let places = ScriptPlace::all_in(files, def);
-        if places.is_empty() {
-            continue;
+        if !places.is_empty() {
+            by_name.insert(name, runners.len());
+            let lines = Vec::new();
+            runners.push(Runner { def, lines, places });
         }
-        let naming = document.references().iter();
-        let naming = naming.filter(|it| it.name == name && leads_to_events(it));
-        runners.push(Runner {
-            def,
-            lines: naming.filter_map(|reference| reference.item).collect(),
-            places,
-        });
+    }
+
+    for reference in document.references() {
+        if leads_to_events(reference)
+            && let Some(&index) = by_name.get(reference.name.as_str())
+        {
+            runners[index].lines.extend(reference.item);
+        }
     }
     runners
 }

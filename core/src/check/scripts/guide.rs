@@ -31,6 +31,8 @@ pub struct Argument {
     /// It can be chosen from [`TypedScript::choices`].
     pub has_choices: bool,
     pub refers_to: Option<NameKind>,
+    /// It is a message, which may be too long for its line to show.
+    pub is_text: bool,
 }
 
 impl TypedScript {
@@ -73,6 +75,7 @@ impl TypedScript {
                 name: parameter.name,
                 value: written.to_str_lossy().trim_matches('"').to_owned(),
                 has_choices,
+                is_text: parameter.kind == ArgumentKind::Text,
                 refers_to: statement
                     .opcode
                     .and_then(Opcode::refers_to)

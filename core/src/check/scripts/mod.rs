@@ -3,7 +3,7 @@
 mod flags;
 mod guide;
 mod names;
-pub(super) mod teleports;
+pub(super) mod places;
 mod typed;
 
 pub use guide::{Argument, Guide};

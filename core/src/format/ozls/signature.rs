@@ -145,7 +145,7 @@ impl Opcode {
                 "type" Name "Coin", "x" Number "0", "y" Number "0.5", "z" Number "0", "[respawn]" Number "30"),
             Self::GrantItem => signature!("Gives the player one of an item. The game ignores the count.", "item" Name "Coin", "[count]" Integer "1"),
             Self::Objective => signature!("Changes how far an objective has got.",
-                "objective" Name "Objective", "op" Operator(&["=", "+=", "-="]) "+=", "value" Integer "1"),
+                "name" Name "Objective", "op" Operator(&["=", "+=", "-="]) "+=", "value" Integer "1"),
             Self::EmitEvent => signature!("Sends an event to no def, so it starts no script. To tell another script something, set a world flag.",
                 "topic" Topic "topic", "[value]" Integer "1"),
             Self::Teleport => signature!("Puts the player's eye at a place, and lifts nothing: aim 2 above the floor. In a script, y is the height.",

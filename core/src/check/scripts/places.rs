@@ -1,9 +1,10 @@
-//! Teleports that leave the player frozen, or falling. They are problems of the world that they run in,
-//! since one script may be sound in one world and not in another.
+//! Teleports that leave the player frozen or falling, and spawns inside solids. They are problems of
+//! the world that they run in, since one script may be sound in one world and not in another.
 
 use glam::Vec3;
 
 use crate::base::number::spelled;
+use crate::base::space::Bounds;
 use crate::campaign::scripting::places::{PlaceKind, ScriptPlace};
 use crate::campaign::scripting::runners::runners_noting;
 use crate::check::context::Context;
@@ -14,6 +15,10 @@ use crate::format::ozone::{Kind, World};
 use crate::play::stuck::why_frozen;
 use crate::play::walk::{Body, Level};
 use crate::schema::{DefType, Namespace, Problem, rules};
+use crate::world::collision;
+
+/// From less deep than this, an NPC steps up and a pickup sticks out.
+const BURIED_DEPTH: f32 = 1.0;
 
 pub(in crate::check) fn check(context: &mut Context<'_>) {
     let Some(world) = context.document.world() else {
@@ -27,14 +32,30 @@ pub(in crate::check) fn check(context: &mut Context<'_>) {
     });
 
     let mut ground = None;
+    let mut solids = None;
     for runner in runners {
         let Some(document) = files.get(runner.def) else {
             continue;
         };
         let line = runner.lines.first().and_then(|&id| world.entry(id));
         for place in runner.places.iter().filter(|it| lands_here(document, it)) {
-            let ground = ground.get_or_insert_with(|| Ground::of(context, world));
-            if let Some(mut problem) = ground.problem(context.document.title(), document, place) {
+            let subject = format!(
+                "the `{}` in `{}` of `{}`",
+                place.title(),
+                place.id.action,
+                document.title()
+            );
+            let problem = if place.kind == PlaceKind::Teleport {
+                let ground = ground.get_or_insert_with(|| Ground::of(context, world));
+                ground.problem(context.document.title(), &subject, place)
+            } else {
+                buried(
+                    solids.get_or_insert_with(|| collision::solids(world)),
+                    &subject,
+                    place,
+                )
+            };
+            if let Some(mut problem) = problem {
                 problem.item = line.map(|line| line.id);
                 problem.span = line.map_or(0..0, |line| line.span());
                 context.report(problem);
@@ -45,7 +66,7 @@ pub(in crate::check) fn check(context: &mut Context<'_>) {
 
 /// An item is carried on into other worlds, and an action may load another itself.
 fn lands_here(document: &Document, place: &ScriptPlace) -> bool {
-    let Some(def) = document.def().filter(|_| place.kind == PlaceKind::Teleport) else {
+    let Some(def) = document.def() else {
         return false;
     };
     let name = &place.id.action;
@@ -56,6 +77,20 @@ fn lands_here(document: &Document, place: &ScriptPlace) -> bool {
         statements.any(|it| it.opcode == Some(Opcode::ChangeWorld))
     });
     !is_carried && !changes_world
+}
+
+fn buried(solids: &[Bounds], subject: &str, place: &ScriptPlace) -> Option<Problem> {
+    let [low, high] = [0.0, BURIED_DEPTH].map(|height| place.position + Vec3::Z * height);
+    let holds = |solid: &Bounds| {
+        solid.contains(low) && high.cmpgt(solid.min).all() && high.cmplt(solid.max).all()
+    };
+    solids.iter().any(holds).then(|| {
+        let message = format!(
+            "{subject} is inside a solid, at {}",
+            spelled(place.position)
+        );
+        Problem::new(&rules::ENTITY_IN_SOLID, 0..0, message)
+    })
 }
 
 struct Ground {
@@ -81,13 +116,8 @@ impl Ground {
         self.level.teleport(self.level.arrive(eye), eye)
     }
 
-    fn problem(&self, world: &str, def: &Document, place: &ScriptPlace) -> Option<Problem> {
+    fn problem(&self, world: &str, subject: &str, place: &ScriptPlace) -> Option<Problem> {
         let eye = place.position;
-        let subject = format!(
-            "the `teleport` in `{}` of `{}`",
-            place.id.action,
-            def.title()
-        );
         let body = self.body_at(eye);
         let problem = if self.level.freezes(&body, false) {
             let why = why_frozen(&self.level, eye, world);
