@@ -276,6 +276,7 @@ commands! {
         1 Prove "Prove the campaign" PATH [NONE F8]
         1 ProveWorld "Prove this world" MAP_TRIFOLD [SHIFT F8]
         1 ShowRouteList "Show the Routes tab" LIST_CHECKS []
+        1 ShowLogic "Show the Logic tab" FLOW_ARROW []
         1 CancelProof "Cancel the proof" X []
         2 RunGame "Save and run in the game" GAME_CONTROLLER [NONE F9]
         2 RunGameFromCamera "Save and run in the game from the camera" VIDEO_CAMERA [CTRL F9]

@@ -18,6 +18,7 @@ mod keys;
 mod kind_icons;
 mod label_layout;
 mod loader;
+mod logic;
 mod monster;
 mod naming;
 mod palette;

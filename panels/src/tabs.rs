@@ -76,6 +76,7 @@ tabs! {
     History "History" CLOCK_COUNTER_CLOCKWISE Focused history: history::History,
     Events "Events" LIGHTNING Focused events: playtest::Events,
     Routes "Routes" PATH Focused routes: playtest::Routes,
+    Logic "Logic" FLOW_ARROW Focused logic: crate::logic::LogicPanel,
     Game "Game" GAME_CONTROLLER Focused game: crate::game_output::GameOutput,
     Outliner "Outliner" LIST_BULLETS LatestWorld outliner: world::Outliner,
     WorldBudgets "Budgets" GAUGE LatestWorld world_budgets: world::Budgets,
@@ -135,6 +136,7 @@ impl Workspace {
                     &[
                         Tab::Problems,
                         Tab::Routes,
+                        Tab::Logic,
                         Tab::Game,
                         Tab::Uses,
                         Tab::Changes,
@@ -152,6 +154,7 @@ impl Workspace {
                     Tab::Assets,
                     Tab::Events,
                     Tab::Routes,
+                    Tab::Logic,
                     Tab::Game,
                     Tab::Source,
                     Tab::Uses,

@@ -22,6 +22,7 @@ mod harness;
 mod imports;
 mod inspector;
 mod limits;
+mod logic;
 mod monkey;
 mod monsters;
 mod new_names;

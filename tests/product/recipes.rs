@@ -40,7 +40,7 @@ pub fn click_mark(editor: &mut impl Driver, mark: &str) {
     editor.click_at(at);
 }
 
-fn drag_area(editor: &mut impl Driver) {
+pub fn drag_area(editor: &mut impl Driver) {
     let [from, to] = ["A", "B"].map(|mark| spot(editor, mark));
     editor.drag(from, to);
 }

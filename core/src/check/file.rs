@@ -7,7 +7,8 @@ use super::context::{Context, Dependency};
 use super::scripts;
 use super::world::{arrivals, contents, space, spawns};
 use super::{
-    Finding, assets, clips, folders, hooks, materials, names, namesakes, references, stats,
+    Finding, assets, clips, folders, hooks, materials, names, namesakes, never_runs, references,
+    stats,
 };
 use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
@@ -27,6 +28,7 @@ const PROJECT_RULES: &[Check] = &[
     hooks::check,
     scripts::check,
     scripts::places::check,
+    never_runs::check,
     hierarchy::check,
     missions::check,
     objectives::check,

@@ -17,6 +17,7 @@ mod materials;
 pub(crate) mod monster;
 mod names;
 mod namesakes;
+mod never_runs;
 mod references;
 mod report;
 mod scope;

@@ -236,6 +236,11 @@ impl Play {
         self.memory.stat("health")
     }
 
+    /// 0 unless a script has set it.
+    pub fn world_flag(&self, name: &str) -> f32 {
+        self.memory.world_flags.get(name).copied().unwrap_or(0.0)
+    }
+
     fn steps_in(&self, secs: f32) -> u64 {
         self.level().steps_in(secs)
     }

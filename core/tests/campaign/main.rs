@@ -4,9 +4,11 @@
 mod arranging;
 mod arrivals;
 mod building;
+mod conversions;
 mod groups;
 mod known_problems;
 mod lighting;
+mod logic;
 mod new_names;
 mod npcs;
 #[path = "../common/panics.rs"]

@@ -134,13 +134,16 @@ impl Editor {
             Command::ShowSource | Command::Find if !is_source => {
                 self.docks.reveal(workspace, Tab::Source)
             }
+            Command::ShowLogic => self.docks.reveal(workspace, Tab::Logic),
             Command::FindUses => self.docks.reveal(workspace, Tab::Uses),
             Command::Prove | Command::ProveWorld | Command::ShowRouteList => {
                 self.docks.reveal(workspace, Tab::Routes);
             }
             Command::Rename if has_monster_element => self.docks.reveal(workspace, Tab::Rig),
-            // A maximised world stays so while it is played.
-            Command::Playtest | Command::PlayFromCamera => {
+            // A maximised world stays so while it is played, and one who is watching its logic goes on doing so.
+            Command::Playtest | Command::PlayFromCamera
+                if !self.docks.layouts.shows(Workspace::World, Tab::Logic) =>
+            {
                 self.docks.layouts.reveal(Workspace::World, Tab::Events);
             }
             _ => {}

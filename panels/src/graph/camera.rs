@@ -13,7 +13,11 @@ const MARGIN: f32 = 16.0;
 
 /// From the graph to the panel's top left corner. Until it is moved, it follows the panel's size.
 #[derive(Default)]
-pub(super) struct Camera(Option<TSTransform>);
+pub(crate) struct Camera {
+    moved: Option<TSTransform>,
+    /// Takes the place of [`LEGIBLE_ZOOM`], for a graph whose text is smaller.
+    pub legible_zoom: Option<f32>,
+}
 
 fn fitting(content: Rect, size: Vec2) -> TSTransform {
     let room = size - Vec2::splat(2.0 * MARGIN);
@@ -24,9 +28,9 @@ fn fitting(content: Rect, size: Vec2) -> TSTransform {
 }
 
 /// The view of a camera that has not been moved.
-fn initial(bounds: Rect, size: Vec2) -> TSTransform {
+fn initial(bounds: Rect, size: Vec2, legible_zoom: f32) -> TSTransform {
     let fit = fitting(bounds, size);
-    if fit.scaling >= LEGIBLE_ZOOM {
+    if fit.scaling >= legible_zoom {
         return fit;
     }
     let translation = Vec2::splat(MARGIN) - bounds.min.to_vec2() * START_ZOOM;
@@ -35,12 +39,15 @@ fn initial(bounds: Rect, size: Vec2) -> TSTransform {
 
 impl Camera {
     pub fn frame(&mut self, content: Rect, size: Vec2) {
-        self.0 = Some(fitting(content, size));
+        self.moved = Some(fitting(content, size));
     }
 
     /// Applies the wheel and `pan`, and returns the transform from the graph to the screen.
     pub fn steer(&mut self, ui: &Ui, rect: Rect, bounds: Rect, pan: Vec2) -> TSTransform {
-        let before = self.0.unwrap_or_else(|| initial(bounds, rect.size()));
+        let legible_zoom = self.legible_zoom.unwrap_or(LEGIBLE_ZOOM);
+        let before = self
+            .moved
+            .unwrap_or_else(|| initial(bounds, rect.size(), legible_zoom));
         let mut camera = TSTransform::from_translation(pan) * before;
         if let Some(pointer) = ui.pointer_latest_pos()
             && ui.rect_contains_pointer(rect)
@@ -58,7 +65,7 @@ impl Camera {
         }
 
         if camera != before {
-            self.0 = Some(camera);
+            self.moved = Some(camera);
         }
         TSTransform::from_translation(rect.min.to_vec2()) * camera
     }

@@ -13,12 +13,12 @@ const MIN_TEXT_SIZE: f32 = 5.0;
 const MAX_DASHED_LENGTH: f32 = 3000.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum WireStyle {
+pub(crate) enum WireStyle {
     Solid,
     Dashed,
 }
 
-pub(super) struct Canvas<'a> {
+pub(crate) struct Canvas<'a> {
     pub ui: &'a Ui,
     pub to_screen: TSTransform,
 }

@@ -65,7 +65,7 @@ impl Canvas<'_> {
         self.problem_pill(view, frame, &[sector.file]);
     }
 
-    pub fn mission(
+    pub(super) fn mission(
         &self,
         view: &View<'_>,
         mission: &Mission,

@@ -1,7 +1,7 @@
 //! The campaign as a graph: missions within sectors, joined by `next` and by the worlds' portals.
 
-mod camera;
-mod canvas;
+pub(crate) mod camera;
+pub(crate) mod canvas;
 mod cards;
 mod gestures;
 mod items;

@@ -43,6 +43,7 @@ mod snapping;
 mod stage;
 mod steering;
 mod terrain;
+mod threads;
 mod tool_bar;
 mod tools;
 mod typed;

@@ -52,6 +52,7 @@ impl WorldViewport {
 
         let live_problems = stage.live_problems(view);
         paint_overlays(ui, view, tools, &stage, &live_problems);
+        self.threads.paint(ui, view, &stage);
         if pane.index == 0 {
             self.note_encounter(view, &stage);
             self.paint_status(ui, view, tools, &stage, &live_problems);

@@ -37,6 +37,7 @@ pub struct WorldViewport {
     pub(super) lights: super::lights::Lights,
     pub(super) costs: super::encounter::Costs,
     pub(super) shading: super::routes::Shading,
+    pub(super) threads: super::threads::Threads,
     pub(super) pointer: Pointer,
     pub(super) builder: Builder,
     pub(super) sculptor: Sculptor,

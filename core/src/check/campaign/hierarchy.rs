@@ -3,10 +3,11 @@
 use crate::base::naming::closest;
 use crate::campaign::structure;
 use crate::check::context::Context;
-use crate::format::ozls::{Def, MODES, def_key};
+use crate::format::ozls::{Def, MODES, Topic, def_key};
 use crate::schema::key::Key;
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Problem, rules};
+use crate::story::hooks::action_for;
 
 pub(crate) fn check(context: &mut Context<'_>) {
     let Some((def, def_type)) = context.typed_def() else {
@@ -24,7 +25,10 @@ pub(crate) fn check(context: &mut Context<'_>) {
         DefType::Sector => sector(context, def),
         DefType::Objective | DefType::Trigger => unused(context, def, def_type),
         DefType::Event => {
-            let message = format!("the game never runs the event `{}`", def.name());
+            let message = format!(
+                "the game never runs the event `{}`; use a trigger, or write its statements where it is emitted",
+                def.name()
+            );
             context.report(def.problem_at_name(&rules::EVENT_NEVER_RUNS, message));
         }
         DefType::Pawn => pawn_stats(context, def),
@@ -50,7 +54,10 @@ pub(crate) fn check(context: &mut Context<'_>) {
 
 fn unused(context: &mut Context<'_>, def: &Def, def_type: DefType) {
     let name = def.name();
-    if context.uses(NameKind::Def(def_type), name).next().is_none() {
+    // The event of a world's loading goes to whatever def has the world's name.
+    let hears_its_world = action_for(def, Topic::WorldLoad).is_some()
+        && context.resolve(NameKind::World, name).is_some();
+    if !hears_its_world && context.uses(NameKind::Def(def_type), name).next().is_none() {
         let message = format!("nothing uses the {} `{name}`", def_type.schema().keyword);
         context.report(def.problem_at_name(&rules::UNUSED_DEF, message));
     }

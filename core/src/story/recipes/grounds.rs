@@ -83,7 +83,7 @@ impl Grounds {
     }
 
     /// The highest top at `at` that is no higher than `limit`.
-    pub(super) fn ground_at(&self, at: Vec2, limit: f32) -> Option<f32> {
+    pub(crate) fn ground_at(&self, at: Vec2, limit: f32) -> Option<f32> {
         let near = self.level.around(at, at);
         let tops = near.tops_at(at).filter(|&top| top <= limit);
         tops.reduce(f32::max)

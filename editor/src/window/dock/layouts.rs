@@ -33,6 +33,12 @@ impl Layouts {
             .or_insert_with(|| fresh(&workspace.layout()))
     }
 
+    /// Whether the tab is at the front of its group.
+    pub fn shows(&mut self, workspace: Workspace, tab: Tab) -> bool {
+        let mut leaves = self.of(workspace).iter_leaves();
+        leaves.any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&tab))
+    }
+
     /// Brings a tab to the front. One that was closed comes back beside its usual neighbours.
     pub fn reveal(&mut self, workspace: Workspace, tab: Tab) {
         let dock = self.of(workspace);
