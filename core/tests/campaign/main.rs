@@ -21,6 +21,7 @@ mod recipes;
 mod renaming;
 mod rules;
 mod scripting;
+mod starter_story;
 mod stats;
 mod structure;
 mod surfaces;
