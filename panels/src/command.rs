@@ -275,6 +275,7 @@ commands! {
         0 StopPlaying "Stop playing" STOP [SHIFT F5]
         1 Prove "Prove the campaign" PATH [NONE F8]
         1 ProveWorld "Prove this world" MAP_TRIFOLD [SHIFT F8]
+        1 WatchRoute "Watch the proved route" EYE [CTRL F8]
         1 ShowRouteList "Show the Routes tab" LIST_CHECKS []
         1 ShowLogic "Show the Logic tab" FLOW_ARROW []
         1 CancelProof "Cancel the proof" X []

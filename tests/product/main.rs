@@ -40,6 +40,7 @@ mod scripts;
 mod seeing;
 mod sounds;
 mod source;
+mod story;
 mod surfaces;
 mod tables;
 mod terrain;

@@ -56,9 +56,10 @@ fn the_starter_campaign_is_proved_from_first_mission_to_last() {
     assert_eq!(missions.len(), 14);
     let none = serde_json::json!([]);
     assert!(
-        missions
-            .iter()
-            .all(|it| it["completed"] == true && it["warnings"] == none && it["traps"] == none),
+        missions.iter().all(|it| it["completed"] == true
+            && it["warnings"] == none
+            && it["traps"] == none
+            && it["flaws"] == none),
         "{report}"
     );
 }
@@ -266,7 +267,7 @@ fn play_walks_through_a_trigger_and_takes_the_portal_in_the_real_window() {
     window.find("Play viewport");
     window.set_key(Key::W, true);
     window.find("Ding");
-    window.find("mission.start Yard");
+    window.find("world.load Yard");
     window.set_key(Key::W, false);
     window.find("Look: 0 of 1");
     assert_eq!(before.diff(&scratch.snapshot()), []);

@@ -17,11 +17,15 @@ const MAX_MESSAGES: usize = 8;
 
 impl Play {
     pub(super) fn carry_out(&mut self, files: &Files, opcode: Opcode, rest: &str) {
-        let words: Vec<&str> = rest.split_whitespace().collect();
-        let word = |at: usize| words.get(at).map_or("", |word| word.trim_matches('"'));
+        if let Some(held) = &mut self.held_effects
+            && changes_the_scene(opcode)
+        {
+            return held.push((opcode, rest.to_owned()));
+        }
+
+        let word = |at: usize| word_in(rest, at);
         let number = |at: usize| script::number(word(at));
         let triple = |first: usize| Vec3::from([0, 1, 2].map(|axis| number(first + axis)));
-        let point = |first: usize| to_file(triple(first));
 
         match opcode {
             Opcode::Msg => self
@@ -35,15 +39,14 @@ impl Play {
             }
             Opcode::EmitEvent => self.emit_named(word(0), "", None),
             Opcode::ChangeWorld => self.change_world(files, word(0), None),
-            Opcode::Teleport => self.body = self.level().teleport(self.body, point(0)),
+            Opcode::Teleport => self.body = self.level().teleport(self.body, point_in(rest, 0)),
             Opcode::SetFog => self.atmosphere.set_fog(triple(0), number(3)),
             Opcode::SetAmbient => self.atmosphere.ambient = Some(triple(0)),
             Opcode::RestoreFog => self.atmosphere.restore_fog(),
             Opcode::RestoreAmbient => self.atmosphere.restore_ambient(),
             Opcode::Objective => self.change_objective(files, word(0), word(1), number(2).trunc()),
             Opcode::ApplyAreaDamage => self.damage_around(number(0), number(1)),
-            Opcode::SpawnPawn => self.spawn(files, Kind::Npc, word(0), point(1), word(4)),
-            Opcode::SpawnPickup => self.spawn(files, Kind::Pickup, word(0), point(1), word(4)),
+            Opcode::SpawnPawn | Opcode::SpawnPickup => self.spawn(files, opcode, rest),
             // The others affect only sound, the sky or items, so their line in the log is all they do.
             _ => {}
         }
@@ -81,16 +84,46 @@ impl Play {
         }
     }
 
-    /// `tail` is what follows the position, as on a world's line.
-    fn spawn(&mut self, files: &Files, kind: Kind, name: &str, at: Vec3, tail: &str) {
+    fn spawn(&mut self, files: &Files, opcode: Opcode, rest: &str) {
         if self.visit.spawned.len() >= MAX_SPAWNED {
             return;
         }
-        let keyword = kind.schema().keyword;
-        let line = format!("{keyword} {name} {} {} {} {tail}", at.x, at.y, at.z);
-        if let Some(item) = Item::read(line.as_bytes()) {
+        if let Some(item) = spawned_by(opcode, rest) {
             self.visit.spawned.push((ItemId::fresh(), Arc::new(item)));
         }
         self.visit.refresh(files);
     }
+}
+
+fn changes_the_scene(opcode: Opcode) -> bool {
+    matches!(
+        opcode,
+        Opcode::Teleport | Opcode::ChangeWorld | Opcode::SpawnPawn | Opcode::SpawnPickup
+    )
+}
+
+/// An argument of a statement, without its quotes. `rest` is what follows the opcode.
+pub(super) fn word_in(rest: &str, index: usize) -> &str {
+    let word = rest.split_whitespace().nth(index);
+    word.unwrap_or_default().trim_matches('"')
+}
+
+/// The place that three arguments give, in a world's axes.
+pub(super) fn point_in(rest: &str, first: usize) -> Vec3 {
+    let numbers = [0, 1, 2].map(|axis| script::number(word_in(rest, first + axis)));
+    to_file(Vec3::from(numbers))
+}
+
+/// The world's line that would place the same.
+pub(super) fn spawned_by(opcode: Opcode, rest: &str) -> Option<Item> {
+    let kind = if opcode == Opcode::SpawnPawn {
+        Kind::Npc
+    } else {
+        Kind::Pickup
+    };
+    let keyword = kind.schema().keyword;
+    let name = word_in(rest, 0);
+    let Vec3 { x, y, z } = point_in(rest, 1);
+    let tail = word_in(rest, 4);
+    Item::read(format!("{keyword} {name} {x} {y} {z} {tail}").as_bytes())
 }

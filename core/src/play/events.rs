@@ -14,7 +14,7 @@ use crate::schema::{DefType, Namespace};
 const MAX_EVENT_STEPS: usize = 50;
 const MAX_HOOK_STEPS: usize = 30;
 const TICK_TOPIC: &str = "tick";
-const TICK_ACTION: &str = "on_tick";
+pub(super) const TICK_ACTION: &str = "on_tick";
 /// More than these from scripts in one step means that they are setting each other off.
 const MAX_CHAINED: usize = 200;
 const GAME_OVER_DEATHS: u32 = 2;

@@ -24,7 +24,7 @@ pub use npcs::{Mood, Npc};
 
 use crate::base::number::spelled;
 use crate::base::{FileId, ItemId, Refusal, Target};
-use crate::format::ozls::{Topic, def_key};
+use crate::format::ozls::{Opcode, Topic, def_key};
 use crate::format::ozone::{Item, Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::{def_named, def_of, mission_in, player_def};
@@ -69,6 +69,8 @@ pub struct Play {
     memory: script::Memory,
     waiting: VecDeque<Event>,
     travel: portals::Travel,
+    /// In a rehearsal, teleports, spawns and changes of world are only listed here.
+    held_effects: Option<Vec<(Opcode, String)>>,
 }
 
 /// What lasts while one world is loaded.
@@ -99,6 +101,13 @@ enum Entrance {
     Arrival(Vec3),
     /// The same, but in the middle of whatever the body was doing.
     Portal(Body, Vec3),
+}
+
+/// Why a world is loaded. Only the menu sends `mission.start`.
+#[derive(Clone, Copy, PartialEq)]
+enum Opening {
+    FromTheMenu,
+    ByTravel,
 }
 
 impl Visit {
@@ -152,6 +161,15 @@ impl Visit {
 impl Play {
     /// Starts in a world, with the eye at `eye` or else at its `playerstart`.
     pub fn start(files: &Files, world: FileId, eye: Option<Vec3>) -> Result<Self, Refusal> {
+        Self::begin(files, world, eye, Opening::FromTheMenu)
+    }
+
+    fn begin(
+        files: &Files,
+        world: FileId,
+        eye: Option<Vec3>,
+        opening: Opening,
+    ) -> Result<Self, Refusal> {
         let entrance = eye.map_or(Entrance::Start, Entrance::Arrival);
         let (visit, yaw_degrees) = Visit::begin(files, world, entrance)?;
         let mut play = Self {
@@ -171,14 +189,15 @@ impl Play {
             memory: script::Memory::of(player_def(files)),
             waiting: VecDeque::new(),
             travel: portals::Travel::default(),
+            held_effects: None,
         };
-        play.enter(files);
+        play.enter(files, opening);
         play.dispatch(files);
         Ok(play)
     }
 
     /// Announces the world that has just been loaded, and its mission.
-    fn enter(&mut self, files: &Files) {
+    fn enter(&mut self, files: &Files, opening: Opening) {
         self.memory.stats.insert("health", HEALTH_ON_LOAD);
         self.atmosphere.load_world();
 
@@ -187,12 +206,12 @@ impl Play {
 
         let mission = mission_in(files, &name);
         if mission != self.mission {
-            self.change_mission(files, mission);
+            self.change_mission(files, mission, opening);
         }
         self.end_if_frozen_on_arrival(files);
     }
 
-    fn change_mission(&mut self, files: &Files, mission: Option<FileId>) {
+    fn change_mission(&mut self, files: &Files, mission: Option<FileId>, opening: Opening) {
         self.mission = mission;
         self.memory.world_flags.clear();
         self.objectives.clear();
@@ -200,7 +219,9 @@ impl Play {
             for id in def.get(def_key::OBJECTIVES) {
                 self.objectives.push(Objective::named(files, id));
             }
-            self.emit(Topic::MissionStart, def.name(), None);
+            if opening == Opening::FromTheMenu {
+                self.emit(Topic::MissionStart, def.name(), None);
+            }
         }
     }
 

@@ -147,11 +147,19 @@ impl Npc {
         self.body.feet.truncate().distance(point.truncate())
     }
 
+    pub(super) fn notices(&self, player: Vec3) -> bool {
+        self.distance_to(player) <= self.stats.aggro_range
+    }
+
+    pub(super) fn damage(&self) -> f32 {
+        self.stats.damage
+    }
+
     fn next_mood(&self, player: Vec3) -> Mood {
         let distance = self.distance_to(player);
         let aggro_range = self.stats.aggro_range;
         match self.mood {
-            Mood::Idle | Mood::Patrol if distance <= aggro_range => Mood::Chase,
+            Mood::Idle | Mood::Patrol if self.notices(player) => Mood::Chase,
             Mood::Idle if self.mood_secs >= IDLE_SECS => Mood::Patrol,
             Mood::Chase if distance > aggro_range * LEASH => Mood::Return,
             Mood::Return if self.distance_to(self.home) <= HOME_RADIUS => Mood::Patrol,

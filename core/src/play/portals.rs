@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::things::Thing;
 use super::walk::WayBack;
-use super::{Entrance, Play, Visit};
+use super::{Entrance, Opening, Play, Visit};
 use crate::base::{FileId, Target};
 use crate::format::ozls::Topic;
 use crate::format::ozone::{Kind, line_key};
@@ -108,7 +108,7 @@ impl Play {
         self.travel.bounces += 1;
         self.travel.trips += 1;
 
-        self.enter(files);
+        self.enter(files, Opening::ByTravel);
         if self.travel.bounces > MAX_BOUNCES {
             self.end(format!(
                 "the player is bounced back and forth between `{from}` and `{}`",

@@ -52,13 +52,13 @@ impl Memory {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Instance {
-    variables: HashMap<String, Variable>,
-    flags: HashMap<u8, f32>,
+    variables: BTreeMap<String, Variable>,
+    flags: BTreeMap<u8, f32>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Variable {
     value: f32,
     is_integer: bool,
@@ -99,6 +99,17 @@ pub(super) struct Run {
     /// Opcodes for the world to carry out, with the rest of their lines.
     pub effects: Vec<(Opcode, String)>,
     pub was_cut_off: bool,
+}
+
+pub(super) fn stat_named(name: &str) -> Option<&'static str> {
+    STATS.iter().map(|&(stat, _)| stat).find(|&it| it == name)
+}
+
+/// A statement's first word, and the rest of its line.
+pub(super) fn split(statement: &str) -> (&str, &str) {
+    let parts = statement.split_once(char::is_whitespace);
+    let (head, rest) = parts.unwrap_or((statement, ""));
+    (head, rest.trim())
 }
 
 pub(super) fn number(word: &str) -> f32 {
@@ -176,8 +187,7 @@ impl Interpreter<'_> {
                 break;
             }
             let line = self.text[span.clone()].to_str_lossy();
-            let (head, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
-            let rest = rest.trim();
+            let (head, rest) = split(&line);
             next += 1;
 
             let mut remark = "";

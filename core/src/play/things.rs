@@ -131,7 +131,7 @@ impl Things {
         }
     }
 
-    fn get(&self, id: ItemId) -> Option<&Thing> {
+    pub fn get(&self, id: ItemId) -> Option<&Thing> {
         Some(&self.all[*self.by_id.get(&id)?])
     }
 
@@ -228,7 +228,7 @@ impl Play {
     }
 
     fn collect(&mut self, files: &Files, pickup: &Thing) {
-        let secs = respawn_secs(files, pickup);
+        let secs = respawn_secs(files, &pickup.item);
         let back_at = if secs > 0.0 {
             self.steps.saturating_add(self.steps_in(secs).max(1))
         } else {
@@ -242,10 +242,11 @@ impl Play {
 }
 
 /// 0 for never. The pickup's def decides before its line does.
-fn respawn_secs(files: &Files, pickup: &Thing) -> f32 {
-    let file = files.index().resolve(NameKind::Pickup, &pickup.name, None);
+pub(super) fn respawn_secs(files: &Files, pickup: &Item) -> f32 {
+    let name = pickup.get(line_key::TYPE).unwrap_or_default();
+    let file = files.index().resolve(NameKind::Pickup, &name, None);
     if let Some(secs) = file.and_then(|file| def_of(files, file)?.get(def_key::RESPAWN_TIME)) {
         return secs;
     }
-    pickup.item.get(line_key::RESPAWN)
+    pickup.get(line_key::RESPAWN)
 }

@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, vec3};
 use ozforge_core::job::Progress;
 use ozforge_core::ozone::building::{Plan, Site, Spot};
 use ozforge_core::ozone::{Item, Kind};
-use ozforge_core::play::Play;
+use ozforge_core::play::{Play, proof};
 use ozforge_core::space::Bounds;
-use ozforge_core::walk::{Exploration, Goal, Search};
+use ozforge_core::walk::{Exploration, Goal, Search, TrapKind};
 use ozforge_core::{FileId, ItemId, Project, Refusal, check::Report};
 use proptest::prelude::*;
 
@@ -135,9 +135,22 @@ impl Yard {
             is_hasty: false,
             most_places: 100_000,
         };
-        search
-            .run_with_traps(&Progress::default(), |_| true)
-            .unwrap()
+        search.run(&Progress::default(), |_| true).unwrap()
+    }
+
+    fn traps_from(&self, start: Vec3) -> Vec<TrapKind> {
+        let text = format!(
+            "playerstart {} {} {}\n{}",
+            start.x,
+            start.y,
+            start.z,
+            self.text()
+        );
+        let project = Project::in_memory([(WORLD, text)]).unwrap();
+        let world = project.files().find(WORLD).unwrap();
+        let proof = proof::world(project.files(), world, &Progress::default()).unwrap();
+        assert!(!proof.places.is_empty());
+        proof.traps.iter().map(|trap| trap.kind).collect()
     }
 
     fn leads(&self, from: Vec3, to: Vec3) -> bool {
@@ -271,7 +284,7 @@ fn a_room_is_closed_and_opens_into_each_room_that_it_touches() {
         }
         let found = yard.explore(inside, &[]);
         assert!(
-            found.traps.is_empty() && found.places.iter().all(|it| it.z == floor),
+            yard.traps_from(inside).is_empty() && found.places.iter().all(|it| it.z == floor),
             "{}",
             yard.text()
         );
@@ -304,7 +317,7 @@ fn a_corridor_joins_two_rooms_straight_or_round_a_corner() {
         yard.build(|site| site.corridor(vec3(11.0, 5.0, 0.0), end, Some(0), true, 1.0))
             .unwrap();
         assert!(yard.leads(from, to), "{}", yard.text());
-        assert!(yard.explore(from, &[]).traps.is_empty(), "{}", yard.text());
+        assert!(yard.traps_from(from).is_empty(), "{}", yard.text());
         yard.assert_sound();
     }
 }
@@ -334,8 +347,12 @@ fn a_pool_can_be_swum_in_and_walked_out_of() {
 
         let found = yard.explore(Vec3::ZERO, &[]);
         assert!(found.places.iter().any(|it| it.z <= -1.5));
-        let kinds: Vec<_> = found.traps.iter().map(|trap| trap.kind.name()).collect();
-        assert_eq!(kinds, ["fall"], "only the ground's own edge\n{text}");
+        let kinds = yard.traps_from(Vec3::ZERO);
+        assert_eq!(
+            kinds,
+            [TrapKind::Fall],
+            "only the ground's own edge\n{text}"
+        );
     }
 }
 

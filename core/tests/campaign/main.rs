@@ -17,6 +17,7 @@ mod particles;
 mod physics;
 mod playing;
 mod props;
+mod proving;
 mod recipes;
 mod renaming;
 mod rules;

@@ -201,11 +201,7 @@ fn a_portal_finishes_the_mission_and_a_two_way_one_leads_back() {
     );
     assert_eq!(
         run.events(&["mission"]),
-        [
-            "mission.start Gate",
-            "mission.complete Gate",
-            "mission.start Yard"
-        ]
+        ["mission.start Gate", "mission.complete Gate",]
     );
     let mut away = run.walk(-10.0);
     away.steps(180, 0.0);

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use crate::Game;
 
 /// A box between two corners.
-fn solid([x1, y1, z1]: [f32; 3], [x2, y2, z2]: [f32; 3]) -> String {
+pub(crate) fn solid([x1, y1, z1]: [f32; 3], [x2, y2, z2]: [f32; 3]) -> String {
     let centre = Vec3::new(x1 + x2, y1 + y2, z1 + z2) / 2.0;
     let (width, height, depth) = (x2 - x1, z2 - z1, y2 - y1);
     format!(
@@ -20,7 +20,7 @@ fn solid([x1, y1, z1]: [f32; 3], [x2, y2, z2]: [f32; 3]) -> String {
 }
 
 /// Walls round X -4 to 24 and Y -6 to 6, with the start at the origin and the portal from X 20.
-fn walls() -> String {
+pub(crate) fn walls() -> String {
     [
         solid([-5.0, -7.0, -20.0], [-4.0, 7.0, 20.0]),
         solid([24.0, -7.0, -20.0], [25.0, 7.0, 20.0]),
@@ -30,7 +30,7 @@ fn walls() -> String {
     .concat()
 }
 
-fn floor() -> String {
+pub(crate) fn floor() -> String {
     solid([-4.0, -6.0, -20.0], [24.0, 6.0, 0.0])
 }
 

@@ -6,11 +6,11 @@ use anyhow::Result;
 use ozforge_core::disk;
 use ozforge_core::job::Progress;
 use ozforge_core::number::widen;
-use ozforge_core::play::proof::{self, Proof};
+use ozforge_core::play::proof::{self, Beat, Flaw, Pacing, Proof, Step};
 use ozforge_core::walk::Trap;
 use serde_json::{Value, json};
 
-use super::{FOUND_ERRORS, Output};
+use super::{COULD_NOT_RUN, FOUND_ERRORS, Output};
 
 pub(super) fn run(path: &Path, from: Option<&str>, as_json: bool) -> Result<Output> {
     let (project, _) = disk::open(path)?;
@@ -19,18 +19,25 @@ pub(super) fn run(path: &Path, from: Option<&str>, as_json: bool) -> Result<Outp
         .iter()
         .filter(|proof| proof.failure.is_none())
         .count();
+    let undecided = proofs.iter().filter(|proof| proof.is_undecided).count();
 
     let mut output = if as_json {
         Output::json(&json!({ "missions": proofs.iter().map(to_json).collect::<Value>() }))
     } else {
         let verdicts: String = proofs.iter().map(to_text).collect();
         let total = proofs.len();
+        let doubt = match undecided {
+            0 => String::new(),
+            _ => format!("; {undecided} undecided"),
+        };
         Output::line(format_args!(
-            "{verdicts}{completed} of {total} missions can be finished"
+            "{verdicts}{completed} of {total} missions can be finished{doubt}"
         ))
     };
-    if completed < proofs.len() {
+    if completed + undecided < proofs.len() {
         output.exit_code = FOUND_ERRORS;
+    } else if undecided > 0 {
+        output.exit_code = COULD_NOT_RUN;
     }
     Ok(output)
 }
@@ -45,7 +52,35 @@ fn to_json(proof: &Proof) -> Value {
         "place": proof.breaks_off,
         "warnings": warnings,
         "traps": traps,
+        "undecided": proof.is_undecided,
+        "flaws": proof.flaws.iter().map(flaw_to_json).collect::<Value>(),
+        "steps": proof.steps.iter().map(step_text).collect::<Value>(),
+        "pacing": proof.pacing.as_ref().map(Pacing::total).map(pacing_to_json),
     })
+}
+
+fn flaw_to_json(flaw: &Flaw) -> Value {
+    json!({
+        "kind": flaw.kind.name(),
+        "message": flaw.message,
+        "place": flaw.place.map(|place| place.to_array().map(widen)),
+    })
+}
+
+fn pacing_to_json(total: Beat) -> Value {
+    json!({
+        "seconds": (f64::from(total.secs) * 10.0).round() / 10.0,
+        "enemies": total.enemies,
+        "damage": widen(total.damage),
+        "health": widen(total.health),
+    })
+}
+
+fn step_text(step: &Step) -> String {
+    match step.times {
+        1 => step.text.clone(),
+        times => format!("{} ({times} times)", step.text),
+    }
 }
 
 fn trap_to_json(trap: &Trap) -> Value {
@@ -58,6 +93,7 @@ fn trap_to_json(trap: &Trap) -> Value {
 
 fn to_text(proof: &Proof) -> String {
     let verdict = match &proof.failure {
+        Some(why) if proof.is_undecided => format!("UNDECIDED: {why}"),
         Some(failure) => format!("BROKEN: {failure}"),
         None => "completes".to_owned(),
     };
@@ -71,5 +107,15 @@ fn to_text(proof: &Proof) -> String {
         .iter()
         .map(|trap| format!("    trap: {trap}\n"))
         .collect();
-    format!("{}: {verdict}\n{warnings}{traps}", proof.name)
+    let flaws: String = proof
+        .flaws
+        .iter()
+        .map(|flaw| format!("    flaw: {}\n", flaw.message))
+        .collect();
+    let steps: Vec<String> = proof.steps.iter().map(step_text).collect();
+    let order = match steps.len() {
+        0 | 1 => String::new(),
+        _ => format!("    order: {}\n", steps.join(", ")),
+    };
+    format!("{}: {verdict}\n{order}{flaws}{warnings}{traps}", proof.name)
 }

@@ -12,6 +12,7 @@ use ozforge_core::{FileId, Severity, Target};
 use super::canvas::Canvas;
 use super::model::Node;
 use super::thumbnail::Thumbnails;
+use crate::playtest::wording::Badge;
 use crate::tally::Tally;
 use crate::theme::{self, hue, tokens};
 use crate::{View, kind_icons};
@@ -185,17 +186,14 @@ impl Canvas<'_> {
 
     /// Gives the proof's verdict on the bottom left corner of `card`.
     fn proof_pill(&self, card: Rect, proof: &Proof, is_stale: bool) {
-        let (glyph, mut color) = crate::playtest::glyph(self.ui, proof);
+        let mut badge = Badge::of(self.ui, proof);
         if is_stale {
-            color = color.gamma_multiply(0.55);
+            badge.color = badge.color.gamma_multiply(0.55);
         }
-        let verdict = if proof.failure.is_some() {
-            "Broken"
-        } else {
-            "Proved"
-        };
-        let rect = Rect::from_min_size(card.left_bottom() + vec2(10.0, -9.0), vec2(80.0, 20.0));
-        self.pill(rect, glyph, verdict, color, 54.0);
+        let text_width = 9.0 * badge.word.len() as f32;
+        let size = vec2(26.0 + text_width, 20.0);
+        let rect = Rect::from_min_size(card.left_bottom() + vec2(10.0, -9.0), size);
+        self.pill(rect, badge.glyph, badge.word, badge.color, text_width);
     }
 
     fn thumbnail(

@@ -8,6 +8,7 @@ mod items;
 mod layout;
 mod legend;
 mod model;
+mod pacing;
 mod thumbnail;
 mod worlds;
 
@@ -33,6 +34,7 @@ pub struct Graph {
     /// The opening that the camera last followed.
     opening: u64,
     wants_framing: bool,
+    hides_pacing: bool,
 }
 
 impl Graph {
@@ -54,7 +56,12 @@ impl Graph {
         let Some(bounds) = self.model.layout.bounds else {
             return worlds::show(ui, view);
         };
-        let (rect, background) = background(ui, view);
+        let mut rect = ui.available_rect_before_wrap();
+        if self.shows_pacing(view) {
+            rect.max.y -= pacing::HEIGHT.min(rect.height());
+            pacing::show(ui, view, ui.max_rect().with_min_y(rect.bottom()));
+        }
+        let background = background(ui, view, rect);
 
         let starts_marquee = ui.input(|input| input.modifiers.shift)
             && background.drag_started_by(PointerButton::Primary);
@@ -107,12 +114,30 @@ impl Graph {
             });
             bar.section(|ui| {
                 widgets::command_button(ui, view, Command::Frame, "", false);
+                self.pacing_button(ui, view);
                 let search = widgets::search_box(ui, &mut self.query, "Search missions", 170.0);
                 self.query.make_ascii_lowercase();
                 is_entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             });
         });
         is_entered
+    }
+
+    fn shows_pacing(&self, view: &View<'_>) -> bool {
+        let mut proofs = view.state.proofs.missions.iter();
+        !self.hides_pacing && proofs.any(|it| it.proof.mission.is_some())
+    }
+
+    /// The chart needs a proof, so the button asks for one if there is none.
+    fn pacing_button(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let is_shown = self.shows_pacing(view);
+        let glyph = egui_phosphor::regular::CHART_BAR;
+        if widgets::icon_button(ui, glyph, "Pacing chart", is_shown).clicked() {
+            self.hides_pacing = is_shown;
+            if !is_shown && !self.shows_pacing(view) {
+                view.run(Command::Prove);
+            }
+        }
     }
 
     fn matches_search(&self, mission: usize) -> bool {
@@ -174,9 +199,9 @@ impl Graph {
     }
 }
 
-/// Fills the rest of the panel, and clips `ui` to that area.
-fn background(ui: &mut Ui, view: &mut View<'_>) -> (Rect, Response) {
-    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+/// Fills `rect`, and clips `ui` to it.
+fn background(ui: &mut Ui, view: &mut View<'_>, rect: Rect) -> Response {
+    let response = ui.allocate_rect(rect, Sense::click_and_drag());
     widgets::name(&response, "Campaign graph");
     widgets::take_keyboard_on_press(&response);
     response.context_menu(|ui| {
@@ -186,7 +211,7 @@ fn background(ui: &mut Ui, view: &mut View<'_>) -> (Rect, Response) {
 
     ui.set_clip_rect(rect.intersect(ui.clip_rect()));
     ui.painter().rect_filled(rect, 0, tokens(ui).sunken);
-    (rect, response)
+    response
 }
 
 fn def_button(ui: &mut Ui, view: &mut View<'_>, file: FileId) {

@@ -1,12 +1,14 @@
 //! Playing in the editor, and proving the campaign: their commands, and their panels.
 
 mod events;
+mod route_rows;
 mod routes;
+pub(crate) mod wording;
 
 use glam::Vec3;
 use ozforge_core::job::Job;
 use ozforge_core::play::Play;
-use ozforge_core::play::proof::{self, Proof};
+use ozforge_core::play::proof::{self, Proof, Step, Walk};
 use ozforge_core::{FileId, Refusal};
 
 pub use events::Events;
@@ -34,6 +36,28 @@ pub(crate) fn start(view: &mut View<'_>, world: FileId, pose: Option<Pose>) {
     }
 }
 
+fn watch(view: &mut View<'_>, proved: &Proved, walk: &Walk) {
+    if view.state.proofs.is_stale(proved) {
+        let reason = "the project has changed since this walk was found, so prove it again first";
+        return view.refuse(Refusal(reason.to_owned()));
+    }
+    match walk.begin(view.files) {
+        Ok((play, guide)) => view.change(Change::WatchWalk(Box::new(play), guide)),
+        Err(refusal) => view.refuse(refusal),
+    }
+}
+
+fn watch_likely_world(view: &mut View<'_>) {
+    let world = view.state.likely_world(view.files);
+    let proved = world.and_then(|world| view.state.proofs.of_world(world));
+    match proved.and_then(|proved| Some((proved, proved.proof.walk.as_ref()?))) {
+        Some((proved, walk)) => watch(view, proved, walk),
+        None => view.refuse(Refusal(
+            "no route has been found in this world yet; prove it first".to_owned(),
+        )),
+    }
+}
+
 enum Outcome {
     Campaign(Vec<Proved>),
     World(Proved),
@@ -54,6 +78,7 @@ impl Commands {
             Command::StopPlaying => view.change(Change::StopPlay),
             Command::Pause => view.change(Change::PauseOrResumePlay),
             Command::Step => view.change(Change::StepPlay),
+            Command::WatchRoute => watch_likely_world(view),
             Command::CancelProof => self.proving = None,
             Command::Prove => {
                 let files = view.files.clone();
@@ -95,12 +120,19 @@ impl Commands {
     }
 }
 
-pub(crate) fn glyph(ui: &egui::Ui, proof: &Proof) -> (&'static str, egui::Color32) {
-    use egui_phosphor::regular::{CHECK_CIRCLE, X_CIRCLE};
-    let tokens = crate::theme::tokens(ui);
-    if proof.failure.is_some() {
-        (X_CIRCLE, tokens.error)
+/// None for a mission in which the player need only walk to the portal.
+pub(crate) fn numbered_steps(proof: &Proof) -> impl Iterator<Item = (usize, &Step)> {
+    let steps = if proof.steps.len() > 1 {
+        &proof.steps[..]
     } else {
-        (CHECK_CIRCLE, tokens.good)
+        &[]
+    };
+    (1..).zip(steps)
+}
+
+pub(crate) fn step_text(number: usize, step: &Step) -> String {
+    match step.times {
+        1 => format!("{number}. {}", step.text),
+        times => format!("{number}. {} × {times}", step.text),
     }
 }

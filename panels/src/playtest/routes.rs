@@ -2,36 +2,21 @@
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
+use ozforge_core::FileId;
 use ozforge_core::campaign::{Campaign, structure};
-use ozforge_core::check::Finding;
-use ozforge_core::ozone::line_key;
 use ozforge_core::play::proof::Proof;
-use ozforge_core::space::Bounds;
-use ozforge_core::walk::{Trap, TrapKind};
-use ozforge_core::{FileId, ItemId, Target};
 
-use crate::state::Change;
+use super::route_rows::Note;
 use crate::theme::tokens;
-use crate::widgets::{self, Row};
-use crate::{Action, Command, View};
+use crate::{Command, View, widgets};
 
 #[derive(Default)]
 pub struct Routes {
     /// The revision and the mission that `co_op` was worked out for.
     built: Option<(u64, Option<FileId>)>,
     co_op: String,
-    /// The world that the list last scrolled to.
-    revealed: Option<FileId>,
-}
-
-/// What one row says about a mission.
-#[derive(Clone, Copy)]
-enum Note<'a> {
-    Verdict,
-    /// The problem of a portal that leads here, which has a fix.
-    BadArrival(&'a Finding),
-    Unreached(ItemId, &'a str),
-    Trap(&'a Trap),
+    /// The world that the list last scrolled to, with the revision that was proved.
+    revealed: Option<(FileId, u64)>,
 }
 
 fn co_op(view: &View<'_>, start: FileId) -> Option<String> {
@@ -89,28 +74,18 @@ impl Routes {
         let mut rows = Vec::new();
         let mut reveal = None;
         for proved in proofs {
-            let proof = &*proved.proof;
+            let notes = Note::all_of(view, &proved.proof);
             let is_open = proved.world().is_some() && proved.world() == view.tab.file();
-            rows.push((proof, Note::Verdict));
-            rows.extend(bad_arrival(view, proof).map(|it| (proof, Note::BadArrival(it))));
-            for (item, text) in &proof.unreached {
-                rows.push((proof, Note::Unreached(*item, text)));
-            }
-            rows.extend(proof.traps.iter().map(|it| (proof, Note::Trap(it))));
-            if is_open && self.revealed != proved.world() {
-                self.revealed = proved.world();
+            if is_open && self.revealed != proved.proof.world {
+                self.revealed = proved.proof.world;
                 // Far enough to show what is listed under the verdict too.
-                let findings = proof.unreached.len() + proof.traps.len();
-                reveal = Some(rows.len() - 1 - findings.saturating_sub(3));
+                reveal = Some(rows.len() + (notes.len() - 1).min(2));
             }
+            rows.extend(notes.into_iter().map(|note| (proved, note)));
         }
         widgets::rows(ui, "routes", rows.len(), reveal, |ui, index| {
-            match rows[index] {
-                (proof, Note::Verdict) => verdict_row(ui, view, proof),
-                (proof, Note::Unreached(item, text)) => unreached_row(ui, view, proof, item, text),
-                (_, Note::BadArrival(finding)) => fix_row(ui, view, finding),
-                (proof, Note::Trap(trap)) => trap_row(ui, view, proof, trap),
-            }
+            let (proved, note) = rows[index];
+            note.show(ui, view, proved);
         });
     }
 
@@ -152,6 +127,17 @@ fn toolbar(ui: &mut Ui, view: &mut View<'_>) {
         let summary = format!("{completed} of {} can be finished{stale}", proofs.len());
         ui.colored_label(tokens(ui).muted, summary);
 
+        let undecided = proofs.iter().filter(|it| it.is_undecided).count();
+        if undecided > 0 {
+            ui.separator();
+            ui.colored_label(tokens(ui).warning, format!("{undecided} undecided"));
+        }
+        let flaws: usize = proofs.iter().map(|it| it.flaws.len()).sum();
+        if flaws > 0 {
+            ui.separator();
+            ui.colored_label(tokens(ui).warning, widgets::counted(flaws, "flaw"));
+        }
+
         ui.separator();
         let traps: usize = proofs.iter().map(|it| it.traps.len()).sum();
         match traps {
@@ -159,91 +145,5 @@ fn toolbar(ui: &mut Ui, view: &mut View<'_>) {
             1 => ui.colored_label(tokens(ui).warning, "1 trap"),
             _ => ui.colored_label(tokens(ui).warning, format!("{traps} traps")),
         };
-    }
-}
-
-fn verdict_row(ui: &mut Ui, view: &mut View<'_>, proof: &Proof) {
-    let verdict = proof.failure.as_deref().unwrap_or("completes");
-    let label = format!("{}: {verdict}", proof.name);
-    let row = Row {
-        text: &proof.name,
-        detail: verdict,
-        icon: Some(super::glyph(ui, proof)),
-        label: Some(&label),
-        ..Row::default()
-    };
-    let file = proof.world.map(|(file, _)| file).or(proof.mission);
-    if row.show(ui).on_hover_text(&label).clicked()
-        && let Some(file) = file
-    {
-        view.open(Target::file(file));
-    }
-}
-
-fn bad_arrival<'a>(view: &View<'a>, proof: &Proof) -> Option<&'a Finding> {
-    proof.failure.as_ref()?;
-    let name = view.files.get(proof.world?.0)?.title();
-    let leads_here = |finding: &Finding| {
-        let world = view.files.get(finding.file)?.world()?;
-        let portal = &world.entry(finding.problem.item?)?.item;
-        Some(portal.get(line_key::WORLD)? == name)
-    };
-    let mut findings = view.report.all().iter().map(|it| &**it);
-    findings.find(|it| {
-        let is_about_an_arrival = it.problem.rule.name.starts_with("arrival-");
-        is_about_an_arrival && it.problem.fix.is_some() && leads_here(it) == Some(true)
-    })
-}
-
-fn fix_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding) {
-    let label = finding.problem.fix.as_ref().map_or("", |fix| &fix.label);
-    if warning_row(ui, icon::WRENCH, &format!("Fix the arrival: {label}")).clicked() {
-        view.fix(finding);
-    }
-}
-
-/// A row under a mission's verdict.
-fn warning_row(ui: &mut Ui, glyph: &'static str, text: &str) -> egui::Response {
-    let row = Row {
-        text,
-        icon: Some((glyph, tokens(ui).warning)),
-        depth: Some(1),
-        ..Row::default()
-    };
-    row.show(ui)
-}
-
-fn unreached_row(ui: &mut Ui, view: &mut View<'_>, proof: &Proof, item: ItemId, text: &str) {
-    if warning_row(ui, icon::WARNING, text).clicked()
-        && let Some((world, _)) = proof.world
-    {
-        view.open(Target::item(world, item));
-    }
-}
-
-fn trap_row(ui: &mut Ui, view: &mut View<'_>, proof: &Proof, trap: &Trap) {
-    let advice = match trap.kind {
-        TrapKind::Pit => "Add steps or a ladder, or fence it off.",
-        TrapKind::Pool => {
-            "By the engine's source, a player on the bottom can neither jump nor swim. Add steps."
-        }
-        TrapKind::Fall => "Nothing brings the player back. Add a wall too high to jump onto.",
-        TrapKind::Teleport => "A teleport sets the eye, so aim it 2 above a clear floor.",
-    };
-    let text = widgets::sentence(&trap.to_string());
-    let row = warning_row(ui, icon::ARROW_FAT_LINES_DOWN, &text).on_hover_text(advice);
-
-    // An edge may run round the whole world, so only the way over it is framed.
-    let shown = match trap.kind {
-        TrapKind::Fall => Some(Bounds::centred(trap.place, glam::Vec3::splat(12.0))),
-        TrapKind::Pit | TrapKind::Pool | TrapKind::Teleport => {
-            Bounds::around(trap.places.iter().copied())
-        }
-    };
-    if row.clicked()
-        && let (Some((world, _)), Some(shown)) = (proof.world, shown)
-    {
-        view.change(Change::OpenPlace(world, shown));
-        view.actions.push(Action::Run(Command::ShowRouteList));
     }
 }

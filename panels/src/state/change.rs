@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use ozforge_core::draft::Draft;
 use ozforge_core::index::Symbol;
 use ozforge_core::play::Play;
+use ozforge_core::play::proof::Guide;
 use ozforge_core::preview::Preview;
 use ozforge_core::space::Bounds;
 use ozforge_core::text::Span;
 use ozforge_core::{FileId, Files, Rule, Target};
 use ozforge_viewport::world::Hidden;
 
-use super::{DocumentTab, Encounter, Playhead, Proved, State, Steering};
+use super::{DocumentTab, Driver, Encounter, Playhead, Proved, State, Steering};
 use crate::world::GroupRequest;
 
 /// It is made in the tab that the panel is about. None of them changes a file.
@@ -49,6 +50,8 @@ pub enum Change {
     OfferFixes(Option<&'static Rule>),
     EndImport,
     StartPlay(Box<Play>),
+    /// Starts a play that the guide steers.
+    WatchWalk(Box<Play>, Guide),
     SteerPlay(Steering),
     PauseOrResumePlay,
     StepPlay,
@@ -111,7 +114,8 @@ impl State {
             Change::Places(change) => self.places.apply(change),
             Change::OfferFixes(rule) => self.fixing = rule,
             Change::EndImport => self.importing = None,
-            Change::StartPlay(play) => self.start_play(files, *play),
+            Change::StartPlay(play) => self.start_play(files, *play, Driver::Person),
+            Change::WatchWalk(play, guide) => self.start_play(files, *play, Driver::Guide(guide)),
             Change::SteerPlay(steering) => self.change_play(files, |it| it.steer(files, steering)),
             Change::PauseOrResumePlay => self.change_play(files, |it| it.is_paused ^= true),
             Change::StepPlay => self.change_play(files, |it| it.step(files)),

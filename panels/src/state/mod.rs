@@ -30,7 +30,7 @@ pub use navigation::Way;
 pub use paints::{PaintChange, Role};
 pub use places::{PlacesChange, Placing};
 pub use playhead::{Playhead, Showing};
-pub use playing::{Playing, Steering};
+pub use playing::{Driver, Playing, Steering};
 pub use proofs::{Proofs, Proved};
 pub use stage::{Measured, Stage};
 

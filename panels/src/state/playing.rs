@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use ozforge_core::Files;
+use ozforge_core::play::proof::Guide;
 use ozforge_core::play::{Input, Play};
 use ozforge_core::walk::Controls;
 
@@ -12,9 +13,21 @@ const MAX_FRAME_SECS: f32 = 0.25;
 /// An eye that moves farther than this in one step has been teleported, and does not glide.
 const MAX_GLIDE: f32 = 5.0;
 const MAX_PITCH_RADIANS: f32 = 1.5;
+/// A guided view looks this many moves ahead, and turns this share of the way there in each step.
+const LOOK_AHEAD_MOVES: usize = 6;
+const TURN_EASING: f32 = 0.12;
+
+/// Who moves the player.
+pub enum Driver {
+    Person,
+    Guide(Guide),
+    /// The guide's walk is over, and the person has not moved yet.
+    Nobody,
+}
 
 pub struct Playing {
     pub play: Play,
+    pub driver: Driver,
     pub is_paused: bool,
     /// Above 0 looks down.
     pub pitch_radians: f32,
@@ -61,6 +74,9 @@ impl Playing {
             self.play.shoot(files, direction);
         }
 
+        if steering.velocity != Vec2::ZERO || steering.jumps {
+            self.driver = Driver::Person;
+        }
         self.advance(files, &steering);
         self.is_paused |= steering.pauses;
     }
@@ -68,7 +84,22 @@ impl Playing {
     /// Pauses, and takes one step with no key held.
     pub(super) fn step(&mut self, files: &Files) {
         self.is_paused = true;
-        self.play.step(files, Input::default());
+        self.take_step(files, Input::default());
+    }
+
+    /// A guide's keys count instead of `input`.
+    fn take_step(&mut self, files: &Files, input: Input) {
+        let Driver::Guide(guide) = &mut self.driver else {
+            return self.play.step(files, input);
+        };
+        if !guide.step(&mut self.play, files) {
+            self.driver = Driver::Nobody;
+        } else if let Some(point) = guide.point_ahead(LOOK_AHEAD_MOVES)
+            && let Some(heading) = (point - self.play.body.feet.truncate()).try_normalize()
+        {
+            let turn = self.play.facing().angle_to(heading).to_degrees();
+            self.play.yaw_degrees += turn * TURN_EASING;
+        }
     }
 
     /// Takes as many whole steps as the frame's time makes up.
@@ -82,7 +113,7 @@ impl Playing {
             self.wants_jump = false;
             self.spare_secs -= step_secs;
             self.eye_before = self.play.eye();
-            self.play.step(files, input);
+            self.take_step(files, input);
         }
     }
 
@@ -113,7 +144,7 @@ impl State {
         })
     }
 
-    pub(super) fn start_play(&mut self, files: &Files, play: Play) {
+    pub(super) fn start_play(&mut self, files: &Files, play: Play, driver: Driver) {
         let world = play.visit.file;
         self.focus(files, DocumentTab::World(world));
         self.preview = None;
@@ -123,6 +154,7 @@ impl State {
         self.playing = Some(Playing {
             eye_before: play.eye(),
             play,
+            driver,
             is_paused: false,
             pitch_radians: 0.0,
             spare_secs: 0.0,

@@ -108,7 +108,7 @@ impl WorldViewport {
             paint_marks(ui, view, tools, &stage);
         }
         paint_status(ui, &view3d, play);
-        view3d.hint(ui, steering::hint(play));
+        view3d.hint(ui, steering::hint(playing));
         steering::steer(ui, view, &view3d, play);
     }
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Ui};
 use glam::{IVec2, Vec3, Vec4};
-use ozforge_core::play::proof::Proof;
+use ozforge_core::play::proof::{FlawKind, Proof};
 use ozforge_core::space::to_view;
 use ozforge_core::walk::{Trap, TrapKind};
 use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 
 use super::stage::Stage;
-use crate::theme::{hue, tokens};
+use crate::playtest;
+use crate::theme::{self, hue, tokens};
 
 /// How far above the floor the shading and the routes are drawn.
 const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.2);
@@ -122,6 +123,14 @@ impl Stage<'_> {
         if let Some(place) = proof.breaks_off {
             marks.push((place, "It breaks off here", route_color(ui, proof)));
         }
+        for flaw in proof.flaws.iter().take(MAX_MARKS) {
+            let text = match flaw.kind {
+                FlawKind::Locked => "This keeps a gate shut",
+                FlawKind::Stuck => "A player can get stuck here",
+                FlawKind::Objective => continue,
+            };
+            marks.extend(flaw.place.map(|place| (place, text, tokens(ui).warning)));
+        }
         for trap in proof.traps.iter().take(MAX_MARKS) {
             marks.push((trap.place, name_of(trap), hue::ORANGE));
         }
@@ -163,6 +172,18 @@ impl Stage<'_> {
             self.view3d
                 .name(ui, plate.unwrap_or(Rect::from_pos(at)), text);
         }
+        self.paint_steps(ui, proof);
+    }
+
+    fn paint_steps(&self, ui: &Ui, proof: &Proof) {
+        for (number, step) in playtest::numbered_steps(proof).take(MAX_MARKS) {
+            if let Some(at) = self.project(step.place) {
+                let below = (at + egui::vec2(0.0, RING_RADIUS + 3.0), Align2::CENTER_TOP);
+                let text = playtest::step_text(number, step);
+                let color = theme::legible(ui, hue::YELLOW);
+                self.view3d.spare_tag(ui, below, &text, color, 1);
+            }
+        }
     }
 
     fn paint_way_in(&self, trap: &Trap) {
@@ -193,7 +214,9 @@ impl Stage<'_> {
 }
 
 fn route_color(ui: &Ui, proof: &Proof) -> Color32 {
-    if proof.failure.is_some() {
+    if proof.is_undecided {
+        tokens(ui).warning
+    } else if proof.failure.is_some() {
         tokens(ui).error
     } else {
         hue::YELLOW

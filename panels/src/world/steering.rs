@@ -5,14 +5,22 @@ use glam::Vec2;
 use ozforge_core::play::Play;
 use ozforge_core::space::to_file;
 
-use crate::state::{Change, Steering};
+use crate::state::{Change, Driver, Playing, Steering};
 use crate::view3d::{View3d, key_axis};
 use crate::{View, keys, widgets};
 
 const DEGREES_PER_POINT: f32 = 0.22;
 const TURN_DEGREES_PER_SECOND: f32 = 130.0;
 
-pub(super) fn hint(play: &Play) -> &'static str {
+pub(super) fn hint(playing: &Playing) -> &'static str {
+    match playing.driver {
+        Driver::Guide(_) => "Watching the walk that the proof found · WASD takes over · Esc pauses",
+        Driver::Nobody => "The walk ends here · WASD takes over · Shift+F5 stops",
+        Driver::Person => keys_hint(&playing.play),
+    }
+}
+
+fn keys_hint(play: &Play) -> &'static str {
     if play.body.is_on_ladder {
         "W climbs and S descends. Both still walk, so keep turning: touching a wall stops the climb · Esc pauses"
     } else if play.body.is_held && play.body.is_grounded {

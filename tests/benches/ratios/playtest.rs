@@ -45,6 +45,7 @@ pub fn run(table: &mut Table) {
     );
 
     search(table);
+    flags(table);
     all_cores(table);
 }
 
@@ -64,7 +65,7 @@ fn field(side: usize) -> String {
 
 fn search(table: &mut Table) {
     let [small, large] = [50, 200].map(|side| {
-        let (_, play) = start(&field(side));
+        let (project, play) = start(&field(side));
         let search = Search {
             level: play.level(),
             start: play.body,
@@ -74,7 +75,7 @@ fn search(table: &mut Table) {
             most_places: usize::MAX,
         };
         let progress = Progress::default();
-        let with_traps = || search.run_with_traps(&progress, |_| true).unwrap();
+        let with_traps = || proof::world(project.files(), play.visit.file, &progress).unwrap();
         let found = with_traps();
         assert_eq!(found.traps.len(), (side / 10).pow(2) + 1);
 
@@ -102,6 +103,66 @@ struct Timed {
     without_traps: f64,
     with_traps: f64,
     n_log_n: f64,
+}
+
+/// A hall of side 60 with switches that can be entered in any order, and a gate that needs them all.
+fn hall_with_switches(count: usize) -> Project {
+    let trigger = |name: &str, script: &str| {
+        let text = format!(
+            "entity \"{name}\" : trigger {{\nactions {{\non_enter {{\n{script}}}\n}}\n}}\n"
+        );
+        (format!("GameData/Game/{name}.ozls"), text)
+    };
+    let mission = |name: &str, next: &str| {
+        let text =
+            format!("entity \"{name}\" : mission {{ stats {{\nworld = {name}\n{next}\n}} }}\n");
+        (format!("GameData/Game/{name}.ozls"), text)
+    };
+
+    let mut files = vec![mission("Hall", "next = Yard"), mission("Yard", "")];
+    let mut world = "playerstart 2 2 0\nadd box 35 30 -1 70 2 60 0\nadd box 60 30 5 1 10 70 0\n\
+                     trigger Gate 56 28 -1 59 32 6\nportal Yard 67 28 0 69 32 6 0 0 2 0\n"
+        .to_owned();
+    let mut gate = String::new();
+    for index in 0..count {
+        let x = 8 + index % 4 * 12;
+        let y = 10 + index / 4 * 18;
+        world += &format!(
+            "trigger Switch{index} {x} {y} -1 {} {} 6 once\n",
+            x + 3,
+            y + 3
+        );
+        let script = format!("set_worldflag flag{index} 1\n");
+        files.push(trigger(&format!("Switch{index}"), &script));
+        gate += &format!("get_worldflag flag{index}\nif ($result == 0)\nstop\nendif\n");
+    }
+    files.push(trigger("Gate", &format!("{gate}teleport 63 2 30\n")));
+    files.push(("GameData/Worlds/Hall/World.ozone".to_owned(), world));
+    files.push((
+        "GameData/Worlds/Yard/World.ozone".to_owned(),
+        "playerstart 0 0 0\n".to_owned(),
+    ));
+    Project::in_memory(files).unwrap()
+}
+
+fn flags(table: &mut Table) {
+    let [one, twelve] = [1, 12].map(|count| {
+        let project = hall_with_switches(count);
+        let world = project
+            .files()
+            .find("GameData/Worlds/Hall/World.ozone")
+            .unwrap();
+        let prove = || proof::world(project.files(), world, &Progress::default()).unwrap();
+        let proof = prove();
+        assert_eq!(proof.failure, None);
+        assert_eq!(proof.steps.len(), count + 2);
+        secs(prove)
+    });
+    table.at_most(
+        "Proving a mission with 12 flags, over one with 1",
+        twelve / one,
+        15.0,
+    );
 }
 
 fn all_cores(table: &mut Table) {

@@ -33,6 +33,7 @@ pub const OBJECTIVES: Key<Def, List> = declared("objectives");
 pub(crate) const ONCE: Key<Def, Number> = declared("once");
 pub(crate) const OUTER_CONE: Key<Def, Number> = declared("outer_cone");
 pub(crate) const PERIOD: Key<Def, Number> = declared("period");
+pub(crate) const PICKUP_CATEGORY: Key<Def, Text> = declared("pickup_category");
 pub(crate) const PREVIEW_COLOR: Key<Def, Vector> = declared("preview_color");
 pub(crate) const PROJECTILE_COUNT: Key<Def, Number> = declared("projectile_count");
 pub(crate) const RADIUS: Key<Def, Number> = declared("radius");
@@ -51,6 +52,7 @@ pub(crate) const TEXTURE: Key<Def, Text> = declared("texture");
 pub const THEME: Key<Def, Text> = declared("theme");
 pub(crate) const TOPIC: Key<Def, Text> = declared("topic");
 pub const TYPE: Key<Def, Text> = declared("type");
+pub(crate) const VALUE: Key<Def, Number> = declared("value");
 pub const WORLD: Key<Def, Text> = declared("world");
 
 impl Def {

@@ -1,31 +1,48 @@
 //! Shows that each mission can be finished, by finding a route and then playing it.
+//!
+//! The world is charted once, as areas and passages. The scripts are rehearsed on that small graph, and
+//! only the ways that are wanted become moves again.
 
+mod cast;
+mod dead_ends;
+mod gates;
+mod leg;
+mod pacing;
+mod pilot;
+mod rehearsal;
+mod role;
+mod slice;
+mod stage;
+mod states;
 mod trial;
-mod warps;
+mod verdict;
+mod walk;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::Play;
-use super::things::PICKUP_SIZE;
-use super::walk::{Exploration, Goal, Reach, Search, Trap};
+pub use pacing::{Beat, Pacing};
+pub use walk::{Guide, Walk};
+
+use super::walk::{CELLS, Chart, Goal, Search, Trap};
 use crate::base::job::Progress;
-use crate::base::number::spelled;
-use crate::base::space::Bounds;
 use crate::base::{FileId, ItemId, Refusal, Target};
 use crate::campaign::{Campaign, structure};
-use crate::format::ozone::{Entry, Item, Kind, line_key};
 use crate::project::Files;
 use crate::project::lookup::{def_of, mission_in};
 use crate::refuse;
+use cast::Cast;
+use rehearsal::Rehearsal;
+use slice::Slice;
+use stage::Stage;
+use states::States;
 use trial::{Onward, Trial, arrive};
+use verdict::Verdict;
 
 /// A square mile or so of floor.
 const MAX_PLACES: usize = 4_000_000;
-/// From how near an NPC counts as reached.
-const NPC_REACH: Vec3 = Vec3::new(8.0, 8.0, 14.0);
 
 #[derive(Clone, Debug, Default)]
 pub struct Proof {
@@ -33,9 +50,11 @@ pub struct Proof {
     pub mission: Option<FileId>,
     /// With the revision that was searched.
     pub world: Option<(FileId, u64)>,
-    /// Why the mission cannot be finished.
+    /// Why the mission cannot be finished, or why that is undecided.
     pub failure: Option<String>,
-    /// Where that is.
+    /// The search could not tell, so the mission is neither proved nor broken.
+    pub is_undecided: bool,
+    /// Where the route breaks off.
     pub breaks_off: Option<Vec3>,
     /// Where the feet go, from the arrival to the portal onward or as near as they can get.
     pub route: Vec<Vec3>,
@@ -47,6 +66,55 @@ pub struct Proof {
     pub places: Vec<Vec3>,
     pub cell: f32,
     pub traps: Vec<Trap>,
+    /// The route, to be played.
+    pub walk: Option<Walk>,
+    /// What must be done along it, in order.
+    pub steps: Vec<Step>,
+    /// `None` unless the route can be played to its end.
+    pub pacing: Option<Pacing>,
+    pub flaws: Vec<Flaw>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// As in "Collect Key".
+    pub text: String,
+    /// How many times in a row.
+    pub times: usize,
+    /// `None` for what a script spawns.
+    pub line: Option<ItemId>,
+    pub place: Vec3,
+}
+
+/// Something wrong with a mission's logic. It need not keep the mission from being finished.
+#[derive(Clone, Debug)]
+pub struct Flaw {
+    pub kind: FlawKind,
+    pub message: String,
+    pub target: Option<Target>,
+    pub place: Option<Vec3>,
+    /// A walk that ends with the player stuck.
+    pub walk: Option<Walk>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlawKind {
+    /// A gate never opens.
+    Locked,
+    /// The player can do something after which there is no way on.
+    Stuck,
+    /// An objective cannot be completed, or the search could not tell.
+    Objective,
+}
+
+impl FlawKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Locked => "locked",
+            Self::Stuck => "stuck",
+            Self::Objective => "objective",
+        }
+    }
 }
 
 /// The missions in play order, from the first or from the one that is named.
@@ -133,41 +201,6 @@ pub fn world(files: &Files, world: FileId, progress: &Progress) -> Result<Proof,
     Ok(proof)
 }
 
-/// Portals, triggers and pickups are goals, and so are the NPCs that an objective counts.
-fn goal_of(play: &Play, item: &Item) -> Option<Goal> {
-    let player = play.level().player;
-    let kind = item.kind()?;
-    let is_counted = || {
-        let name = item.get(line_key::TYPE).unwrap_or_default();
-        let mut objectives = play.objectives.iter();
-        objectives.any(|it| it.is_advanced_by(Kind::Npc, &name))
-    };
-    let eye_in = |eye_in| Goal {
-        eye_in,
-        is_exit: false,
-    };
-
-    if kind == Kind::Portal {
-        Some(Goal::touching(item.bounds()?, player, true))
-    } else if kind == Kind::Trigger {
-        Some(eye_in(item.bounds()?))
-    } else if kind == Kind::Pickup {
-        let bounds = Bounds::centred(item.location()?, PICKUP_SIZE);
-        Some(Goal::touching(bounds, player, false))
-    } else if kind == Kind::Npc && is_counted() {
-        Some(eye_in(Bounds::centred(item.location()?, NPC_REACH)))
-    } else {
-        None
-    }
-}
-
-/// A line that the search looked for a way to.
-struct Destination<'a> {
-    entry: &'a Entry,
-    goal: Goal,
-    reach: Option<&'a Reach>,
-}
-
 impl Proof {
     /// Fills in the proof. The refusal says why the mission cannot be finished.
     fn search_mission(
@@ -199,6 +232,7 @@ impl Proof {
         let trial = Trial {
             files,
             world,
+            mission_before: before,
             document: files.require(world)?,
             onward,
             play: arrive(files, world, before)?,
@@ -222,128 +256,66 @@ impl Proof {
         self.explore(&trial, progress)
     }
 
+    /// Tries again on the finer grid if anything was out of reach.
     fn explore(&mut self, trial: &Trial<'_>, progress: &Progress) -> Result<(), Refusal> {
-        let play = &trial.play;
-        let (entries, goals): (Vec<&Entry>, Vec<Goal>) = trial
-            .entries()
-            .iter()
-            .filter_map(|entry| Some((entry, goal_of(play, &entry.item)?)))
-            .unzip();
+        let cast = Cast::of(trial);
+        let movement = Slice::of_movement(&cast, None);
+        let sensors = stage::sensors_of(&cast, &movement);
+        let wiring = stage::wiring(trial, &cast, &sensors);
+        let goals: Vec<Goal> = cast.causes.iter().map(|cause| cause.goal).collect();
         let search = Search {
-            level: play.level(),
-            start: play.body,
+            level: trial.play.level(),
+            start: trial.play.body,
             goals: &goals,
-            way_back: play.travel.back.map(|back| back.way),
+            way_back: trial.play.travel.back.map(|back| back.way),
             is_hasty: false,
             most_places: MAX_PLACES,
         };
-        let warps = warps::of(trial.files, play);
-        let reaches_all = |found: &Exploration| found.reached.iter().all(Option::is_some);
-        let found = search.run_with_warps(&warps, progress, reaches_all)?;
-        self.traps = found.traps.clone();
-        self.places = found.places.clone();
-        self.cell = found.cell;
 
-        let mut exits = Vec::new();
-        for (index, entry) in entries.into_iter().enumerate() {
-            let destination = Destination {
-                entry,
-                goal: goals[index],
-                reach: found.reached[index].as_ref(),
+        for cell in CELLS {
+            let chart = Chart::of(&search, &wiring, cell, progress)?;
+            let stage = Stage {
+                trial,
+                cast: &cast,
+                sensors: &sensors,
+                chart: &chart,
             };
-            if !destination.goal.is_exit {
-                self.try_side_route(trial, &destination);
-            } else if trial.leads_on(&entry.item) {
-                exits.push(destination);
+            let mut rehearsal = Rehearsal::new(stage, &movement);
+            let states = States::explore(&mut rehearsal, None, progress)?;
+
+            let is_complete = chart.is_whole && !states.is_outgrown;
+            let mut causes = cast.causes.iter().zip(&states.approaches);
+            let misses_some = causes.any(|(cause, way)| cause.is_listed && way.is_none());
+            if is_complete && misses_some && Some(&cell) != CELLS.last() {
+                continue;
             }
-        }
 
-        let next_world = match trial.onward {
-            Onward::Nowhere => return Ok(()),
-            Onward::Broken(next) => refuse!("its `next`, `{next}`, is no mission with a world"),
-            Onward::World(world) => world,
-        };
-        let move_count =
-            |exit: &Destination<'_>| exit.reach.map_or(usize::MAX, |it| it.moves.len());
-        let Some(exit) = exits.into_iter().min_by_key(move_count) else {
-            refuse!("its world has no portal to `{next_world}`")
-        };
-        match exit.reach {
-            Some(reach) => self.try_route(trial, exit.entry, reach),
-            None => Err(self.break_off(trial, &exit, &found)),
+            let mut verdict = Verdict {
+                proof: self,
+                stage,
+                movement: &movement,
+                states: &states,
+                progress,
+            };
+            let outcome = verdict.give(&mut rehearsal);
+            self.cell = cell;
+            self.survey(chart, &states, is_complete);
+            return outcome;
         }
+        Ok(())
     }
 
-    fn try_side_route(&mut self, trial: &Trial<'_>, destination: &Destination<'_>) {
-        // A trigger's script may have moved the player on by the end of the step that reached it.
-        let line = Target::item(trial.world, destination.entry.id);
-        let is_there = |play: &Play| {
-            destination.goal.eye_in.contains(play.eye()) || play.has_just_logged(line)
-        };
-        if let Some(reach) = destination.reach
-            && is_there(&trial.replay(reach, is_there))
-        {
-            self.side_routes.push(reach.path.clone());
-        } else {
-            let message = format!("{} is out of reach", trial.described(destination.entry));
-            self.unreached.push((destination.entry.id, message));
+    /// Notes where the player can stand, and where they are trapped.
+    fn survey(&mut self, chart: Chart<'_>, states: &States, is_complete: bool) {
+        let is_reached = states.by_area(&chart, |_| true);
+        let reached = chart.places().filter(|&it| is_reached[chart.area_of(it)]);
+        self.places = reached.map(|place| chart.feet(place)).collect();
+
+        if is_complete {
+            let is_safe = states.safe_areas(&chart);
+            let mut falls: Vec<usize> = states.falls.iter().copied().collect();
+            falls.sort_unstable();
+            self.traps = chart.traps(&is_reached, &is_safe, &falls);
         }
-    }
-
-    /// Plays the route to the portal onward, with the triggers and scripts that the search leaves out.
-    fn try_route(
-        &mut self,
-        trial: &Trial<'_>,
-        portal: &Entry,
-        reach: &Reach,
-    ) -> Result<(), Refusal> {
-        self.route = reach.path.clone();
-        let played = trial.replay(reach, |_| false);
-        if trial.is_finished_by(&played) {
-            return Ok(());
-        }
-
-        if played.visit.file == trial.world {
-            self.breaks_off = Some(played.body.feet);
-        }
-        let outcome = match &played.ending {
-            Some(ending) => ending.clone(),
-            None => format!(
-                "the player ends up at {} in `{}`",
-                spelled(played.body.feet),
-                played.world_name(trial.files)
-            ),
-        };
-        refuse!(
-            "when the route to {} is played, {outcome}",
-            trial.described(portal)
-        )
-    }
-
-    /// Records the route that gets nearest to an exit that is out of reach, and returns the failure.
-    fn break_off(
-        &mut self,
-        trial: &Trial<'_>,
-        exit: &Destination<'_>,
-        found: &Exploration,
-    ) -> Refusal {
-        let start = trial.play.body.feet;
-        let eye_height = trial.play.level().player.eye;
-        let gap = |feet: Vec3| (feet + Vec3::Z * eye_height).distance(exit.goal.eye_in.centre());
-        self.route = found.path_to_best(gap);
-        let end = self.route.last().copied().unwrap_or(start);
-        self.breaks_off = Some(end);
-
-        let limit = if found.is_exhaustive {
-            ""
-        } else {
-            ", in as much as was searched"
-        };
-        Refusal(format!(
-            "no way leads from {} to {}{limit}; it breaks off at {}",
-            spelled(start),
-            trial.described(exit.entry),
-            spelled(end)
-        ))
     }
 }

@@ -1,13 +1,14 @@
 //! A mission with the player just arrived in its world, in which routes are played.
 
+use super::Walk;
 use crate::base::{FileId, Refusal, Target};
 use crate::campaign::structure;
 use crate::format::Document;
 use crate::format::ozls::{Def, def_key};
 use crate::format::ozone::{Entry, Item, Kind, line_key};
 use crate::play::portals::{COOLDOWN_SECS, Return};
-use crate::play::walk::{Reach, WayBack};
-use crate::play::{Input, Play};
+use crate::play::walk::WayBack;
+use crate::play::{Input, Opening, Play};
 use crate::project::Files;
 use crate::project::lookup::def_named;
 use crate::schema::DefType;
@@ -41,6 +42,7 @@ impl<'a> Onward<'a> {
 pub(super) struct Trial<'a> {
     pub files: &'a Files,
     pub world: FileId,
+    pub mission_before: Option<FileId>,
     pub document: &'a Document,
     pub onward: Onward<'a>,
     pub play: Play,
@@ -63,8 +65,12 @@ impl<'a> Trial<'a> {
         })
     }
 
-    pub fn replay(&self, reach: &Reach, is_done: impl Fn(&Play) -> bool) -> Play {
-        replay(self.files, self.play.clone(), reach, is_done)
+    /// Plays the walk until it is over, or the play has ended, left the world or `is_done`.
+    pub fn replay(&self, walk: &Walk, is_done: impl Fn(&Play) -> bool) -> Play {
+        let mut play = self.play.clone();
+        let mut guide = walk.guide();
+        while guide.step(&mut play, self.files) && !is_done(&play) {}
+        play
     }
 
     pub fn described(&self, entry: &Entry) -> String {
@@ -91,7 +97,11 @@ pub(super) fn arrive(
     });
     let eye = portal.and_then(|portal| portal.get(line_key::SPAWN));
 
-    let mut play = Play::start(files, world, eye)?;
+    let opening = match portal {
+        Some(_) => Opening::ByTravel,
+        None => Opening::FromTheMenu,
+    };
+    let mut play = Play::begin(files, world, eye, opening)?;
     play.is_peaceful = true;
     if let (Some(portal), Some(from), Some(eye)) = (portal, from, eye) {
         play.wait_for_portals();
@@ -113,24 +123,4 @@ pub(super) fn arrive(
         play.step(files, Input::default());
     }
     Ok(play)
-}
-
-/// Plays the moves until they are over, or the play has ended, left the world or `is_done`.
-fn replay(files: &Files, mut play: Play, reach: &Reach, is_done: impl Fn(&Play) -> bool) -> Play {
-    for next_move in &reach.moves {
-        for steps in 0.. {
-            let Some(controls) = next_move.controls(&play.body, play.level().player, steps) else {
-                break;
-            };
-            let input = Input {
-                controls,
-                crouches: false,
-            };
-            play.step(files, input);
-            if play.ending.is_some() || play.has_travelled() || is_done(&play) {
-                return play;
-            }
-        }
-    }
-    play
 }

@@ -1,16 +1,17 @@
-//! The places that a search has found, how they are linked, and trying one move from one of them.
+//! The places that a search has found, and how they are linked.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+use std::collections::{BinaryHeap, VecDeque};
 
 use glam::{IVec3, Vec2, Vec3};
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::course::{Course, Crossing, Ending, Stance, Surroundings, Trace};
 use super::moves::Climb;
 use super::regions::Regions;
 use super::spreading::Brink;
-use super::vicinity::Vicinity;
-use super::{Body, Goal, Move, Reach, Search, Warp, WayBack};
-use crate::base::boxes::Boxes;
+use super::{Body, Goal, Move, Reach, Search, Wiring};
 use crate::base::space::Bounds;
 
 /// Standing places within this height of each other count as one.
@@ -18,24 +19,41 @@ const STANDING_CELL_HEIGHT: f32 = 0.5;
 pub(super) const FLOATING_CELL_HEIGHT: f32 = 1.0;
 /// A route is priced by its length and by its jumps and climbs, so that the cheapest is straight and plain.
 const COST_OF_A_UNIT: f32 = 10.0;
-const COST_OF_A_CLIMB: f32 = 40.0;
-/// A body that starts against a wall needs this many steps to back off.
-const STEPS_TO_BACK_OFF: u32 = 2;
 
 pub(super) struct Place {
-    pub body: Body,
+    pub stance: Stance,
     /// The place before it, and the move from there.
     pub from: Option<(usize, Move)>,
+    /// The sensors that hold the eye, as an index into [`Flood::insides`].
+    pub inside: usize,
     cost: u32,
-    way_back: Option<WayBack>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Cell {
     Standing(IVec3),
     Floating(IVec3),
-    /// Just put down by the warp with this index.
-    Warped(usize),
+}
+
+/// A move that is more than a walk within a region.
+#[derive(Clone)]
+pub(crate) struct Passage {
+    /// The place that it begins at.
+    pub from: usize,
+    pub by: Move,
+    pub crossings: Vec<Crossing>,
+    pub end: End,
+}
+
+/// What a passage comes to, unless a script moves the player on the way.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum End {
+    Place(usize),
+    Goal(usize),
+    /// Another world.
+    Away,
+    Fall,
+    Nowhere,
 }
 
 /// How a move ends.
@@ -49,29 +67,21 @@ pub(super) enum Outcome {
         steps: u32,
         is_falling: bool,
     },
-    /// Through a portal or a script's teleport.
-    Carried,
-    /// Off the world.
+    /// Off the world, past no sensor.
     Fell,
-    /// It neither ended nor failed in time.
-    Endless,
-}
-
-/// What a move within some area can meet.
-pub(super) struct Surroundings<'a> {
-    pub near: Vicinity<'a>,
-    /// Each with its index.
-    goals: Vec<(Bounds, usize)>,
-    warps: Vec<(Bounds, usize)>,
+    /// It leads to no place.
+    Gone,
 }
 
 pub(super) struct Flood<'a> {
     pub search: &'a Search<'a>,
+    pub course: Course<'a>,
     pub cell: f32,
-    /// Whether moves to known places are tried too, to learn which can be left again.
-    pub finds_traps: bool,
+    /// Whether moves to known places are tried too, to learn all the passages.
+    pub is_charting: bool,
     /// The start comes first.
     pub places: Vec<Place>,
+    pub insides: IndexSet<Vec<usize>>,
     /// For each goal, the move that first reached it and where that began.
     pub reached: Vec<Option<(usize, Move)>>,
     pub has_reached_any: bool,
@@ -80,69 +90,62 @@ pub(super) struct Flood<'a> {
     /// Where walking failed and a jump is still to be tried.
     pub brinks: VecDeque<Brink>,
 
-    /// Within a region the player can go from any place to any other.
+    /// Within a region the player can go from any place to any other, and cross no sensor.
     pub regions: Regions,
-    /// Moves from one region to another, which may not be possible backward.
-    pub links: HashSet<(usize, usize)>,
-    /// The places from which a move leaves for another world.
-    pub exits: Vec<usize>,
+    pub passages: Vec<Passage>,
+    /// By place, the moves that link it to others and that are no plain steps along the grid.
+    pub feats: FxHashMap<usize, Vec<Move>>,
     /// The places from which a move falls off the world, each with the point that it heads for.
     pub falls: Vec<(usize, Vec2)>,
 
-    goals: Boxes<usize>,
-    warps: &'a [Warp],
-    warp_volumes: Boxes<usize>,
-    seen: HashMap<Cell, usize>,
-    /// Feet below this can meet nothing more.
-    bottom: f32,
+    /// What the passages do, by regions as those stood when each was found.
+    links: FxHashSet<(usize, Vec<Crossing>, End)>,
+    seen: FxHashMap<(Cell, usize), usize>,
 }
 
 impl<'a> Flood<'a> {
-    pub fn new(search: &'a Search<'a>, warps: &'a [Warp], cell: f32, finds_traps: bool) -> Self {
-        let goals = Boxes::new(search.goals.iter().map(|goal| goal.eye_in).zip(0..));
-        let warp_volumes = Boxes::new(warps.iter().map(|warp| warp.eye_in).zip(0..));
-        let volumes = goals.all.iter().chain(&warp_volumes.all);
-        let bottoms = volumes.map(|(volume, _)| volume.min.z);
-        let lowest = bottoms.fold(search.level.lowest, f32::min);
-
+    pub fn new(search: &'a Search<'a>, wiring: &'a Wiring, cell: f32, is_charting: bool) -> Self {
         Self {
             search,
+            course: Course::new(search, wiring),
             cell,
-            finds_traps,
+            is_charting,
             places: Vec::new(),
+            insides: IndexSet::from([Vec::new()]),
             reached: vec![None; search.goals.len()],
             has_reached_any: false,
             open: BinaryHeap::new(),
             brinks: VecDeque::new(),
             regions: Regions::default(),
-            links: HashSet::new(),
-            exits: Vec::new(),
+            passages: Vec::new(),
+            feats: FxHashMap::default(),
             falls: Vec::new(),
-            goals,
-            warps,
-            warp_volumes,
-            seen: HashMap::new(),
-            bottom: lowest - search.level.player.height,
+            links: FxHashSet::default(),
+            seen: FxHashMap::default(),
         }
     }
 
-    pub fn begin(&mut self) {
+    /// Adds a place to which no move leads, and returns it.
+    pub fn put_down(&mut self, body: Body) -> usize {
+        let place = self.places.len();
+        let (inside, _) = self.insides.insert_full(self.course.sensors_holding(&body));
         self.regions.add();
         self.places.push(Place {
-            body: self.search.start,
+            stance: Stance {
+                body,
+                way_back: self.search.way_back,
+                was_put: true,
+            },
             from: None,
+            inside,
             cost: 0,
-            way_back: self.search.way_back,
         });
-        self.settle(0);
+        self.settle(place);
+        place
     }
 
-    pub fn surroundings(&self, from: Vec2, to: Vec2) -> Surroundings<'a> {
-        Surroundings {
-            near: self.search.level.around(from, to),
-            goals: self.goals.column(from, to).copied().collect(),
-            warps: self.warp_volumes.column(from, to).copied().collect(),
-        }
+    pub fn body(&self, place: usize) -> Body {
+        self.places[place].stance.body
     }
 
     pub fn standing_cell(&self, feet: Vec3) -> Cell {
@@ -153,20 +156,32 @@ impl<'a> Flood<'a> {
         Cell::Floating(self.grid_point(feet, FLOATING_CELL_HEIGHT))
     }
 
+    pub fn cell_of(&self, body: &Body) -> Cell {
+        if body.is_floating() {
+            self.floating_cell(body.feet)
+        } else {
+            self.standing_cell(body.feet)
+        }
+    }
+
     fn grid_point(&self, feet: Vec3, cell_height: f32) -> IVec3 {
         let cell = Vec3::new(self.cell, self.cell, cell_height);
         (feet / cell).round().as_ivec3()
     }
 
-    /// The place in `cell`, if a move there from `place` would teach nothing new.
+    pub fn place_in(&self, cell: Cell, inside: usize) -> Option<usize> {
+        self.seen.get(&(cell, inside)).copied()
+    }
+
+    /// The place in `cell`, if a move there from `place` that crosses no sensor would teach nothing new.
     pub fn known(&mut self, place: usize, cell: Cell) -> Option<usize> {
-        let other = *self.seen.get(&cell)?;
-        if !self.finds_traps {
+        let other = self.place_in(cell, self.places[place].inside)?;
+        if !self.is_charting {
             return Some(other);
         }
         let from = self.regions.of(place);
         let to = self.regions.of(other);
-        (from == to || self.links.contains(&(from, to))).then_some(other)
+        (from == to || self.links.contains(&(from, Vec::new(), End::Place(to)))).then_some(other)
     }
 
     /// Whether a goal that has not been reached hangs overhead, where a jump might get to it.
@@ -178,129 +193,112 @@ impl<'a> Flood<'a> {
     }
 
     /// Simulates the move, which must stay within `around`, and notes all that it finds.
-    pub fn attempt(&mut self, place: usize, attempt: Move, around: &Surroundings<'_>) -> Outcome {
-        let player = self.search.level.player;
-        let mut body = self.places[place].body;
-        let mut way_back = self.places[place].way_back;
-        let first_eye = body.eye(player);
-        // Only a body that was put somewhere, and did not get there by a move, can start against a wall.
-        let was_put_here = place == 0 || !body.is_settled();
-
-        let mut steps = 0;
-        while let Some(controls) = attempt.controls(&body, player, steps) {
-            if let Some(solid) = body.step_in(&around.near, controls) {
-                // A head that hits a ceiling comes free by itself. A body in a wall may never.
-                let is_ceiling = solid.min.z > body.feet.z + player.eye && !body.is_settled();
-                let is_backing_off = was_put_here && steps < STEPS_TO_BACK_OFF;
-                if !is_ceiling && !is_backing_off {
-                    return blocked(solid, steps, &body);
-                }
-            }
-            steps += 1;
-
-            let eye = body.eye(player);
-            let mut has_left = self.note_goals(place, attempt, eye, around);
-            if let Some(way_back) = &mut way_back {
-                has_left |= way_back.is_taken(eye, body.bounds(player));
-            }
-            if has_left {
-                self.exits.push(place);
-                return Outcome::Carried;
-            }
-
-            for &(volume, warp) in &around.warps {
-                if volume.contains(eye) && !volume.contains(first_eye) {
-                    let cut_short = Move {
-                        max_steps: steps,
-                        ..attempt
-                    };
-                    self.take_warp(place, cut_short, warp, body, way_back);
-                    return Outcome::Carried;
-                }
-            }
-            if body.feet.z < self.bottom {
-                return Outcome::Fell;
-            }
+    pub fn attempt(&mut self, place: usize, by: Move, around: &Surroundings<'_>) -> Outcome {
+        let trace = self.course.trace(self.places[place].stance, by, around);
+        for touch in &trace.touches {
+            self.reached[touch.goal].get_or_insert((place, by));
+            self.has_reached_any = true;
+            let crossings = &trace.crossings[..touch.crossings];
+            self.add_passage(place, by, crossings, End::Goal(touch.goal));
         }
 
-        if let Some(solid) = around.near.obstacle_at(body.feet) {
-            return blocked(solid, steps, &body);
+        let end = match trace.ending {
+            Ending::Settled(stance) => {
+                return Outcome::Arrived(self.arrive(place, by, stance, trace));
+            }
+            Ending::Fell if trace.crossings.is_empty() => return Outcome::Fell,
+            Ending::Fell => End::Fall,
+            Ending::Left => End::Away,
+            Ending::Blocked { .. } | Ending::Carried | Ending::Endless => End::Nowhere,
+        };
+        if end != End::Nowhere || !trace.crossings.is_empty() {
+            self.add_passage(place, by, &trace.crossings, end);
         }
-        let cell = if body.is_floating() {
-            self.floating_cell(body.feet)
-        } else if body.is_standing() {
-            self.standing_cell(body.feet)
+
+        let Ending::Blocked {
+            solid,
+            steps,
+            is_falling,
+        } = trace.ending
+        else {
+            return Outcome::Gone;
+        };
+        // A thin sensor on a wall is entered only by stopping short of the wall.
+        if let Some(last) = trace.moments.last()
+            && last.steps < by.max_steps
+        {
+            self.attempt(place, by.cut_at(last.steps), around);
+        }
+        Outcome::Blocked {
+            solid,
+            steps,
+            is_falling,
+        }
+    }
+
+    fn add_passage(&mut self, from: usize, by: Move, crossings: &[Crossing], end: End) {
+        if !self.is_charting {
+            return;
+        }
+        let end_by_region = match end {
+            End::Place(place) => End::Place(self.regions.of(place)),
+            End::Goal(_) | End::Away | End::Fall | End::Nowhere => end,
+        };
+        let link = (self.regions.of(from), crossings.to_vec(), end_by_region);
+        if self.links.insert(link) {
+            self.feats.entry(from).or_default().push(by);
+            self.passages.push(Passage {
+                from,
+                by,
+                crossings: crossings.to_vec(),
+                end,
+            });
+        }
+    }
+
+    /// Notes that a move from the place `before` ends like this, and returns the place there.
+    fn arrive(&mut self, before: usize, by: Move, stance: Stance, trace: Trace) -> usize {
+        let cell = self.cell_of(&stance.body);
+        let inside = if trace.inside.is_empty() {
+            0
         } else {
-            return Outcome::Endless;
+            self.insides.insert_full(trace.inside).0
         };
-        Outcome::Arrived(self.arrive(place, attempt, cell, body, way_back))
-    }
-
-    /// Returns whether one of the goals that the eye is in leads out of the world.
-    fn note_goals(
-        &mut self,
-        place: usize,
-        attempt: Move,
-        eye: Vec3,
-        around: &Surroundings<'_>,
-    ) -> bool {
-        let mut has_left = false;
-        for &(volume, goal) in &around.goals {
-            if volume.contains(eye) {
-                self.reached[goal].get_or_insert((place, attempt));
-                self.has_reached_any = true;
-                has_left |= self.search.goals[goal].is_exit;
-            }
-        }
-        has_left
-    }
-
-    fn take_warp(
-        &mut self,
-        place: usize,
-        last_move: Move,
-        warp: usize,
-        body: Body,
-        way_back: Option<WayBack>,
-    ) {
-        let Some(eye) = self.warps[warp].to else {
-            return self.exits.push(place);
-        };
-        let body = Body {
-            is_grounded: false,
-            is_held: false,
-            is_on_ladder: false,
-            ..self.search.level.teleport(body, eye)
-        };
-        self.arrive(place, last_move, Cell::Warped(warp), body, way_back);
-    }
-
-    /// Notes that a move from the place `before` ends in `cell`, and returns the place there.
-    fn arrive(
-        &mut self,
-        before: usize,
-        last_move: Move,
-        cell: Cell,
-        body: Body,
-        way_back: Option<WayBack>,
-    ) -> usize {
-        let place = match self.seen.get(&cell) {
-            Some(&place) => place,
+        let place = match self.place_in(cell, inside) {
+            Some(place) => place,
             None => {
-                self.seen.insert(cell, self.places.len());
-                self.add_place(before, last_move, body, way_back)
+                self.seen.insert((cell, inside), self.places.len());
+                self.add_place(before, by, stance, inside)
             }
         };
 
-        if self.finds_traps {
-            if self.is_reversible(&self.places[before].body, &body, last_move) {
-                self.regions.join(before, place);
-            } else {
-                let link = (self.regions.of(before), self.regions.of(place));
-                self.links.insert(link);
-            }
+        if !self.is_charting {
+            return place;
+        }
+        let is_new = self.regions.of(before) != self.regions.of(place);
+        let is_plain = trace.crossings.is_empty();
+        if is_plain && is_new && self.is_reversible(&self.body(before), &stance.body, by) {
+            self.join(before, place, by);
+        } else if is_new || !is_plain {
+            self.add_passage(before, by, &trace.crossings, End::Place(place));
         }
         place
+    }
+
+    fn join(&mut self, before: usize, place: usize, by: Move) {
+        self.regions.join(before, place);
+
+        let is_on_grid = |place: usize| {
+            let point = self.body(place).feet.truncate();
+            point.abs_diff_eq((point / self.cell).round() * self.cell, 0.01)
+        };
+        let from = self.body(before).feet;
+        let is_a_step = from.truncate().distance(by.to) < 1.5 * self.cell;
+        let is_level = by == Move::new(by.to, Climb::Level);
+        if !(is_level && is_a_step && is_on_grid(before) && is_on_grid(place)) {
+            self.feats.entry(before).or_default().push(by);
+            self.feats.entry(place).or_default().push(by.back_to(from));
+        }
     }
 
     /// A walk that drops no more than a step can be walked back, and so can a swim or a climb.
@@ -318,21 +316,11 @@ impl<'a> Flood<'a> {
         }
     }
 
-    fn add_place(
-        &mut self,
-        before: usize,
-        last_move: Move,
-        body: Body,
-        way_back: Option<WayBack>,
-    ) -> usize {
-        let from = self.places[before].body.feet.truncate();
-        let mut move_cost = from.distance(last_move.to) * COST_OF_A_UNIT;
-        if last_move.climb != Climb::Level {
-            move_cost += COST_OF_A_CLIMB;
-        }
-        let cost = self.places[before].cost + move_cost as u32;
+    fn add_place(&mut self, before: usize, by: Move, stance: Stance, inside: usize) -> usize {
+        let effort = by.effort_from(self.body(before).feet);
+        let cost = self.places[before].cost + (effort * COST_OF_A_UNIT) as u32;
         let rank = if self.search.is_hasty {
-            self.distance_to_nearest_goal(body.feet)
+            self.distance_to_nearest_goal(stance.body.feet)
         } else {
             cost
         };
@@ -341,10 +329,10 @@ impl<'a> Flood<'a> {
         self.open.push(Reverse((rank, place)));
         self.regions.add();
         self.places.push(Place {
-            body,
-            from: Some((before, last_move)),
+            stance,
+            from: Some((before, by)),
+            inside,
             cost,
-            way_back,
         });
         place
     }
@@ -357,19 +345,10 @@ impl<'a> Flood<'a> {
     /// `last` is the last move, with the place that it begins at.
     pub fn way_to(&self, last: (usize, Move)) -> Reach {
         let back = std::iter::successors(Some(last), |&(place, _)| self.places[place].from);
-        let (mut path, mut moves): (Vec<_>, Vec<_>) = back
-            .map(|(place, it)| (self.places[place].body.feet, it))
-            .unzip();
+        let (mut path, mut moves): (Vec<_>, Vec<_>) =
+            back.map(|(place, it)| (self.body(place).feet, it)).unzip();
         path.reverse();
         moves.reverse();
         Reach { moves, path }
-    }
-}
-
-fn blocked(solid: Bounds, steps: u32, body: &Body) -> Outcome {
-    Outcome::Blocked {
-        solid,
-        steps,
-        is_falling: !body.is_settled() && body.rise < 0.0,
     }
 }

@@ -1,6 +1,6 @@
 //! The moves that routes are made of, and the controls that carry each out.
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2};
 
 use super::{Body, Controls};
 use crate::format::settings::Player;
@@ -25,6 +25,8 @@ const HEIGHT_TOLERANCE: f32 = 0.3;
 /// After this many steps they stop trying to, since it may be above the water or the ladder.
 const MAX_CLIMBING_STEPS: u32 = 60;
 const ARRIVED_WITHIN: f32 = 1e-3;
+/// A jump or a climb is as much trouble as a walk of this length.
+const EFFORT_OF_A_CLIMB: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Climb {
@@ -37,7 +39,7 @@ pub(super) enum Climb {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Move {
-    pub(super) to: Vec2,
+    pub(crate) to: Vec2,
     pub(super) climb: Climb,
     /// The axis that is lined up first, to get into a narrow gap.
     pub(super) first_axis: Option<usize>,
@@ -54,6 +56,32 @@ impl Move {
             first_axis: None,
             delay: 0,
             max_steps: MAX_STEPS,
+        }
+    }
+
+    pub(crate) fn cut_at(self, max_steps: u32) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// The way back to `feet`, where this walk, swim or climb began.
+    pub(super) fn back_to(self, feet: Vec3) -> Self {
+        let climb = match self.climb {
+            Climb::To(_) => Climb::To(feet.z),
+            Climb::Level | Climb::Jump => Climb::Level,
+        };
+        Self {
+            first_axis: self.first_axis.map(|axis| 1 - axis),
+            ..Self::new(feet.truncate(), climb)
+        }
+    }
+
+    /// As a length of level walking.
+    pub(crate) fn effort_from(self, feet: Vec3) -> f32 {
+        let length = feet.truncate().distance(self.to);
+        if self.climb == Climb::Level {
+            length
+        } else {
+            length + EFFORT_OF_A_CLIMB
         }
     }
 

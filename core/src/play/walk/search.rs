@@ -3,14 +3,14 @@
 use glam::Vec3;
 
 use super::flood::Flood;
-use super::{Body, Level, Move, Trap, WayBack};
+use super::{Body, Level, Move, WayBack, Wiring};
 use crate::base::Refusal;
 use crate::base::job::Progress;
 use crate::base::space::Bounds;
 use crate::format::settings::Player;
 
 /// Grid sizes. The finer finds narrower footholds, at four times the cost.
-const CELLS: [f32; 2] = [1.0, 0.5];
+pub(crate) const CELLS: [f32; 2] = [1.0, 0.5];
 
 /// Reached when the player's eye is in `eye_in`.
 #[derive(Clone, Copy, Debug)]
@@ -34,14 +34,6 @@ impl Goal {
     }
 }
 
-/// A volume whose script moves the player who enters it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Warp {
-    pub eye_in: Bounds,
-    /// Where the eye is put; `None` for another world.
-    pub to: Option<Vec3>,
-}
-
 /// The way to one goal.
 #[derive(Clone, Debug, Default)]
 pub struct Reach {
@@ -60,8 +52,6 @@ pub struct Exploration {
     pub cell: f32,
     /// Whether it ended for want of places to go, and not at its limit or its goal.
     pub is_exhaustive: bool,
-    /// Empty unless they were looked for, and the search was exhaustive.
-    pub traps: Vec<Trap>,
 }
 
 impl Exploration {
@@ -94,69 +84,29 @@ impl Search<'_> {
         progress: &Progress,
         suffices: impl Fn(&Exploration) -> bool,
     ) -> Result<Exploration, Refusal> {
-        refined(suffices, |cell| {
-            self.explore(Flood::new(self, &[], cell, false), progress)
-        })
-    }
-
-    /// [`Self::run`], which also finds the traps.
-    pub fn run_with_traps(
-        &self,
-        progress: &Progress,
-        suffices: impl Fn(&Exploration) -> bool,
-    ) -> Result<Exploration, Refusal> {
-        self.run_with_warps(&[], progress, suffices)
-    }
-
-    pub(crate) fn run_with_warps(
-        &self,
-        warps: &[Warp],
-        progress: &Progress,
-        suffices: impl Fn(&Exploration) -> bool,
-    ) -> Result<Exploration, Refusal> {
-        refined(suffices, |cell| {
-            self.explore(Flood::new(self, warps, cell, true), progress)
-        })
-    }
-
-    fn explore(&self, mut flood: Flood<'_>, progress: &Progress) -> Result<Exploration, Refusal> {
-        flood.begin();
-        let mut is_exhaustive = true;
-        while flood.spread_once() {
-            progress.go_on()?;
-            if flood.places.len() > self.most_places || self.is_hasty && flood.has_reached_any {
-                is_exhaustive = false;
-                break;
-            }
-        }
-
-        let traps = if is_exhaustive && flood.finds_traps {
-            flood.traps()
+        let coarse = self.explore(CELLS[0], progress)?;
+        if suffices(&coarse) || !coarse.is_exhaustive {
+            Ok(coarse)
         } else {
-            Vec::new()
-        };
+            self.explore(CELLS[1], progress)
+        }
+    }
+
+    fn explore(&self, cell: f32, progress: &Progress) -> Result<Exploration, Refusal> {
+        let wiring = Wiring::default();
+        let mut flood = Flood::new(self, &wiring, cell, false);
+        flood.put_down(self.start);
+        let is_exhaustive = flood.spread_fully(progress)?;
+
         let reached = flood.reached.iter();
         // The start is left out, since it may be in the air. That lowers each index by 1.
         let places = &flood.places[1..];
         Ok(Exploration {
             reached: reached.map(|last| Some(flood.way_to((*last)?))).collect(),
-            places: places.iter().map(|place| place.body.feet).collect(),
+            places: places.iter().map(|it| it.stance.body.feet).collect(),
             before: places.iter().map(|it| it.from?.0.checked_sub(1)).collect(),
-            cell: flood.cell,
+            cell,
             is_exhaustive,
-            traps,
         })
-    }
-}
-
-fn refined(
-    suffices: impl Fn(&Exploration) -> bool,
-    explore: impl Fn(f32) -> Result<Exploration, Refusal>,
-) -> Result<Exploration, Refusal> {
-    let coarse = explore(CELLS[0])?;
-    if suffices(&coarse) || !coarse.is_exhaustive {
-        Ok(coarse)
-    } else {
-        explore(CELLS[1])
     }
 }

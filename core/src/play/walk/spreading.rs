@@ -4,10 +4,13 @@ use std::cmp::Reverse;
 
 use glam::{Vec2, Vec3};
 
-use super::flood::{FLOATING_CELL_HEIGHT, Flood, Outcome, Surroundings};
+use super::course::Surroundings;
+use super::flood::{FLOATING_CELL_HEIGHT, Flood, Outcome};
 use super::landings::{self, Flight};
 use super::moves::{Climb, DIRECTIONS};
 use super::{Body, Move};
+use crate::base::Refusal;
+use crate::base::job::Progress;
 use crate::base::space::Bounds;
 
 /// How far a move to the next cell may stray from its start, with its detours.
@@ -31,37 +34,42 @@ pub(super) struct Brink {
 }
 
 impl Flood<'_> {
-    /// Tries the moves from one more place. Returns false once none is left.
-    pub fn spread_once(&mut self) -> bool {
-        if let Some(Reverse((_, place))) = self.open.pop() {
-            if self.places[place].body.is_settled() {
-                self.spread(place);
-            } else {
-                self.settle(place);
+    /// Returns whether it ended for want of places to go, and not at its limit or a hasty search's goal.
+    pub fn spread_fully(&mut self, progress: &Progress) -> Result<bool, Refusal> {
+        loop {
+            progress.go_on()?;
+            let is_satisfied = self.search.is_hasty && self.has_reached_any;
+            if is_satisfied || self.places.len() > self.search.most_places {
+                return Ok(false);
             }
-        } else if let Some(brink) = self.brinks.pop_front() {
-            self.leap(&brink);
-        } else {
-            return false;
+
+            if let Some(Reverse((_, place))) = self.open.pop() {
+                self.spread(place);
+            } else if let Some(brink) = self.brinks.pop_front() {
+                self.leap(&brink);
+            } else {
+                return Ok(true);
+            }
         }
-        true
     }
 
     /// Lets a body that has just been put somewhere come to rest, or else back off from what it touches.
     pub fn settle(&mut self, place: usize) {
-        let here = self.places[place].body.feet.truncate();
-        let around = self.surroundings(here, here);
+        let here = self.body(place).feet.truncate();
+        let around = self.course.surroundings(here, here);
         match self.attempt(place, Move::new(here, Climb::Level), &around) {
             Outcome::Blocked { .. } => self.spread(place),
             Outcome::Fell => self.falls.push((place, here)),
-            Outcome::Arrived(_) | Outcome::Carried | Outcome::Endless => {}
+            Outcome::Arrived(_) | Outcome::Gone => {}
         }
     }
 
     fn spread(&mut self, place: usize) {
-        let body = self.places[place].body;
+        let body = self.body(place);
         let here = body.feet.truncate();
-        let around = self.surroundings(here - WALK_REACH, here + WALK_REACH);
+        let around = self
+            .course
+            .surroundings(here - WALK_REACH, here + WALK_REACH);
         for direction in DIRECTIONS {
             self.spread_along(place, direction, &around);
         }
@@ -79,7 +87,7 @@ impl Flood<'_> {
     }
 
     fn spread_along(&mut self, place: usize, direction: Vec2, around: &Surroundings<'_>) {
-        let body = self.places[place].body;
+        let body = self.body(place);
         let here = body.feet.truncate();
         let on_grid = (here / self.cell).round() * self.cell;
         let climb = if body.is_floating() {
@@ -92,7 +100,7 @@ impl Flood<'_> {
         let outcome = self.walk(place, Move::new(to, climb), direction, around);
         let is_edge = match outcome {
             Outcome::Arrived(end) => {
-                let drop = body.feet.z - self.places[end].body.feet.z;
+                let drop = body.feet.z - self.body(end).feet.z;
                 let allowed = if body.is_floating() {
                     FLOATING_CELL_HEIGHT
                 } else {
@@ -116,7 +124,7 @@ impl Flood<'_> {
                 self.falls.push((place, to));
                 true
             }
-            Outcome::Carried | Outcome::Endless => return,
+            Outcome::Gone => return,
         };
 
         // A narrow wall's top may lie between the lines of the grid, and is followed as it is.
@@ -199,7 +207,11 @@ impl Flood<'_> {
     }
 
     fn try_unless_known(&mut self, place: usize, walk: Move, around: &Surroundings<'_>) -> Outcome {
-        let feet = self.places[place].body.feet;
+        let feet = self.body(place).feet;
+        if !around.sensors.is_empty() && self.may_cross(feet, walk.to.extend(feet.z), SMALL_DROP) {
+            return self.attempt(place, walk, around);
+        }
+
         let expected = match walk.climb {
             Climb::To(height) => Some(self.floating_cell(walk.to.extend(height))),
             Climb::Level | Climb::Jump => {
@@ -215,8 +227,15 @@ impl Flood<'_> {
         }
     }
 
+    /// Whether a move between two points that strays up or down by `stray` may cross a sensor's border.
+    fn may_cross(&self, from: Vec3, to: Vec3, stray: f32) -> bool {
+        let margin = Vec3::new(CLEARANCE, CLEARANCE, stray);
+        let swept = Bounds::between(from.min(to) - margin, from.max(to) + margin);
+        self.course.has_border_over(swept)
+    }
+
     fn leap(&mut self, brink: &Brink) {
-        let body = self.places[brink.place].body;
+        let body = self.body(brink.place);
         let level = self.search.level;
         let here = body.feet.truncate();
         let flight = Flight::of(&body, &level.around(here, here));
@@ -228,10 +247,8 @@ impl Flood<'_> {
 
         let stride = brink.direction * self.cell;
         for landing in landings::along(level, body.feet, stride, range, &flight) {
-            if self
-                .known(brink.place, self.standing_cell(landing))
-                .is_none()
-            {
+            let known = self.known(brink.place, self.standing_cell(landing));
+            if known.is_none() || self.may_cross(body.feet, landing, flight.reach) {
                 self.jump_to(brink.place, landing);
             }
         }
@@ -239,8 +256,10 @@ impl Flood<'_> {
 
     /// Jumps, and if the body is too low when it meets something, sets off later in the jump.
     fn jump_to(&mut self, place: usize, landing: Vec3) {
-        let body = self.places[place].body;
-        let around = self.surroundings(body.feet.truncate(), landing.truncate());
+        let body = self.body(place);
+        let around = self
+            .course
+            .surroundings(body.feet.truncate(), landing.truncate());
         let mut jump = Move::new(landing.truncate(), Climb::Jump);
 
         for _ in 0..MAX_DETOURS {
@@ -261,7 +280,7 @@ impl Flood<'_> {
     }
 }
 
-fn floating_height(body: &Body) -> f32 {
+pub(super) fn floating_height(body: &Body) -> f32 {
     (body.feet.z / FLOATING_CELL_HEIGHT).round() * FLOATING_CELL_HEIGHT
 }
 

@@ -1,11 +1,11 @@
 //! The regions that a player can get into and not get out of.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use glam::{IVec2, IVec3, Vec2, Vec3};
 
-use super::flood::Flood;
+use super::flood::{End, Flood};
 use super::regions::Regions;
 use crate::base::number::spelled;
 
@@ -59,52 +59,23 @@ impl fmt::Display for Trap {
 }
 
 impl Flood<'_> {
-    pub fn traps(&mut self) -> Vec<Trap> {
-        let is_safe = self.safe_places();
-        let mut traps = self.dead_ends(&is_safe);
-        traps.extend(self.edges_of_the_world(&is_safe));
-        traps
-    }
-
-    /// For each place, whether the start or an exit can be reached from it.
-    fn safe_places(&mut self) -> Vec<bool> {
-        let mut sources: HashMap<usize, Vec<usize>> = HashMap::new();
-        for &(from, to) in &self.links {
-            let from = self.regions.of(from);
-            sources.entry(self.regions.of(to)).or_default().push(from);
-        }
-
-        // The start may be in the air, so the place where it comes to rest counts too.
-        let starts = 0..self.places.len().min(2);
-        let ends = starts.chain(self.exits.iter().copied());
-        let mut open: Vec<usize> = ends.map(|place| self.regions.of(place)).collect();
-        let mut safe_regions = HashSet::new();
-        while let Some(region) = open.pop() {
-            if safe_regions.insert(region) {
-                open.extend(sources.get(&region).into_iter().flatten());
-            }
-        }
-
-        (0..self.places.len())
-            .map(|place| safe_regions.contains(&self.regions.of(place)))
-            .collect()
-    }
-
-    fn dead_ends(&mut self, is_safe: &[bool]) -> Vec<Trap> {
+    /// `is_trapped` is by place.
+    pub fn dead_ends(&mut self, is_trapped: &[bool]) -> Vec<Trap> {
         // A ledge that only leads down into a pit is part of that pit.
-        for &(from, to) in &self.links {
-            if !is_safe[from] && !is_safe[to] {
-                self.regions.join(from, to);
+        for passage in &self.passages {
+            if let End::Place(to) = passage.end
+                && is_trapped[passage.from]
+                && is_trapped[to]
+            {
+                self.regions.join(passage.from, to);
             }
         }
 
         // In a shaft, places may be too cramped for any move of the grid to link them.
-        let unsafe_places = (0..self.places.len()).filter(|&place| !is_safe[place]);
+        let trapped_places = (0..self.places.len()).filter(|&place| is_trapped[place]);
         let mut place_in: HashMap<IVec3, usize> = HashMap::new();
-        for place in unsafe_places.clone() {
-            let cell = (self.places[place].body.feet / self.cell)
-                .round()
-                .as_ivec3();
+        for place in trapped_places.clone() {
+            let cell = (self.body(place).feet / self.cell).round().as_ivec3();
             for offset in offsets_within(1) {
                 if let Some(&neighbour) = place_in.get(&cell.saturating_add(offset.extend(0))) {
                     self.regions.join(neighbour, place);
@@ -113,13 +84,13 @@ impl Flood<'_> {
             place_in.insert(cell, place);
         }
 
-        let groups = grouped(unsafe_places, &mut self.regions);
+        let groups = grouped(trapped_places, &mut self.regions);
         groups.iter().map(|group| self.dead_end(group)).collect()
     }
 
     /// `members` are places, in the order in which they were found.
     fn dead_end(&self, members: &[usize]) -> Trap {
-        let bodies = || members.iter().map(|&place| &self.places[place].body);
+        let bodies = || members.iter().map(|&place| self.body(place));
         let kind = if !bodies().any(|body| body.is_settled()) {
             TrapKind::Teleport
         } else if bodies().all(|body| body.is_held && !body.is_on_ladder) {
@@ -143,7 +114,7 @@ impl Flood<'_> {
     }
 
     /// One trap for each unbroken edge over which a player who was safe until then can fall.
-    fn edges_of_the_world(&self, is_safe: &[bool]) -> Vec<Trap> {
+    pub fn edges_of_the_world(&self, is_safe: &[bool]) -> Vec<Trap> {
         let mut falls: Vec<(usize, Vec2)> = Vec::new();
         let mut fall_in: HashMap<IVec2, usize> = HashMap::new();
         let mut edges = Regions::default();
@@ -165,7 +136,7 @@ impl Flood<'_> {
 
         let point_of = |fall: usize| {
             let (place, to) = falls[fall];
-            to.extend(self.places[place].body.feet.z)
+            to.extend(self.body(place).feet.z)
         };
         let trap_of = |edge: &Vec<usize>| {
             let (take_off, _) = falls[edge[0]];
@@ -187,7 +158,7 @@ impl Flood<'_> {
         let mut path = before
             .map(|last| self.way_to(last).path)
             .unwrap_or_default();
-        path.push(self.places[place].body.feet);
+        path.push(self.body(place).feet);
         path
     }
 }
