@@ -17,8 +17,8 @@ add box 15.5 0 4 1 8 30 0
 add box -15.5 0 4 1 8 30 0
 playerstart -12 0 0 90
 portal Road 12 -2 0 14 2 6 0 0 2 0
-pickup A -6 -4 0
-pickup B -2 4 0
+pickup A -3 -8 0
+pickup B 0 5 0
 pickup Near -9 -10 0
 pickup Lair -3 8 0
 pickup Far 10 -10 0

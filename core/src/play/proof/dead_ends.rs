@@ -44,8 +44,11 @@ pub(super) fn find(
 
         // Many ways may lead over one ledge, so those count as one.
         if blamed.insert(edge.actor) {
-            let missing =
-                good_states[area].and_then(|good| missing(rehearsal, slice, states, edge, good));
+            // A gate that has let the player through has also taken them out of this area.
+            let goes_well = |other: &&Edge| other.actor == edge.actor && can_go_on[other.to];
+            let after_going_well = || states.edges.iter().find(goes_well).map(|other| other.to);
+            let good = good_states[area].or_else(after_going_well);
+            let missing = good.and_then(|good| missing(rehearsal, slice, states, edge, good));
             let message = message(rehearsal, edge, missing);
             dead_ends.push(DeadEnd { edge, message });
         }
