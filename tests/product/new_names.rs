@@ -30,7 +30,8 @@ fn a_drawn_trigger_asks_for_its_name_and_is_one_undo_step() {
     let mut editor = Windowless::open(&scratch, Some(scratch.path(PINES)));
     editor.press(Key::T);
     editor.click("Name to place");
-    editor.click("Choose A new trigger…");
+    editor.type_text("A new trigger");
+    editor.press(Key::Enter);
     let view = editor.find("World viewport");
     editor.drag(view.at(0.4, 0.7), view.at(0.55, 0.8));
     assert_eq!(editor.find("New name").value, "Trigger_Pines_Untitled");

@@ -169,7 +169,7 @@ fn a_frozen_arrival_is_mended_from_its_row() {
     scratch.write(HALL, scratch.read(HALL).replace("9 0 0 2 0", "9 0 0 0 0"));
     let mut editor = Windowless::open(&scratch, Some(scratch.path(HALL)));
     editor.press(Key::F8);
-    editor.click("Fix the arrival: Raise it to floor + 2");
+    editor.click("Fix the arrival, in Hall: Raise it to floor + 2");
     editor.press(Key::F8);
     editor.find("2 of 2 can be finished");
 }

@@ -168,3 +168,34 @@ fn a_bad_name_is_explained_in_the_dialog_and_escape_leaves_nothing() {
     editor.find("Tool: Select");
     assert!(!editor.shows("Recipe name") && editor.shows("All saved"));
 }
+
+#[test]
+fn an_ambushs_dialog_warns_of_short_sight_and_outlasts_a_stray_click() {
+    let scratch = yard();
+    scratch.write(
+        "GameData/Pawn/PawnDefs/Mole.cfg",
+        "name=Mole\naggroRange=0.5\n",
+    );
+    scratch.write(
+        "GameData/Pawn/PawnDefs/Owl.cfg",
+        "name=Owl\naggroRange=40\n",
+    );
+    let mut editor = open(&scratch);
+    editor.click("Recipe: an ambush");
+    drag_area(&mut editor);
+    click_mark(&mut editor, "D");
+    editor.press(Key::Enter);
+
+    editor.click("Enemy");
+    editor.click("Choose Mole");
+    let warning = "1 of 1 will not notice a player in the area: the aggro range of Mole is 0.5";
+    editor.find(warning);
+    click_mark(&mut editor, "C");
+    editor.click("Enemy");
+    editor.click("Choose Owl");
+    assert!(!editor.shows(warning));
+
+    confirm_as(&mut editor, "Trap");
+    editor.save();
+    assert!(trigger(&scratch, "Trap").contains("spawn_pawn Owl "));
+}

@@ -100,7 +100,7 @@ rules! {
     MISSING_CLIP "missing-clip" Warning Cosmetic "The model plays another clip, or none."
     FOLDER_NAME "folder-name" Warning "Paths through the folder cannot be written in stats or on world lines."
     HOOK_RUNS_TWICE "hook-runs-twice" Warning "All that the action does happens twice."
-    START_AFTER_PORTAL "start-after-portal" Warning Breaks "The action runs only for a player who begins at this mission."
+    START_AFTER_PORTAL "start-after-portal" Warning "The action runs only for a player who begins at this mission."
     EMIT_RUNS_NOTHING "emit-runs-nothing" Warning Breaks "No script runs."
     DOOR_LOCK_IGNORED "door-lock-ignored" Warning Breaks "The door stops nobody, and the key opens nothing."
     UNUSED_DEF "unused-def" Info "The def has no effect."

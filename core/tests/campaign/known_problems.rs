@@ -63,7 +63,7 @@ fn a_silenced_problem_follows_its_file_through_a_rename() {
 fn a_mission_has_its_worlds_problems_its_objectives_and_those_of_the_way_in() {
     let game = Game::with(&[
         YETIS,
-        "Objectives/Cull: type = kill -> type = reach",
+        "Objectives/Cull: type = kill -> type = escort",
         "Worlds/Yard: portal Crypt 20 -2 0 22 2 6 1 1 2 0 -> portal Crypt 20 -2 0 22 2 6\nnonsense",
     ]);
     let files = game.0.files();

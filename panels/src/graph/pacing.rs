@@ -12,8 +12,8 @@ const HEADER_HEIGHT: f32 = 32.0;
 const LANE_HEIGHT: f32 = 24.0;
 pub(super) const HEIGHT: f32 = HEADER_HEIGHT + LANES.len() as f32 * LANE_HEIGHT + 8.0;
 const GUTTER_WIDTH: f32 = 72.0;
-/// A mission gets this much however short it is, so that its figures fit.
-const MIN_COLUMN_WIDTH: f32 = 40.0;
+/// A mission gets this much however short it is, so that its figures or its verdict fit.
+const MIN_COLUMN_WIDTH: f32 = 48.0;
 
 struct Lane {
     title: &'static str,

@@ -190,14 +190,10 @@ fn bad_arrival<'a>(view: &View<'a>, proof: &Proof) -> Option<&'a Finding> {
 
 fn fix_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding) {
     let label = finding.problem.fix.as_ref().map_or("", |fix| &fix.label);
-    if note_row(
-        ui,
-        icon::WRENCH,
-        tokens(ui).warning,
-        &format!("Fix the arrival: {label}"),
-    )
-    .clicked()
-    {
+    // The portal that sets the arrival is in the world before.
+    let world = view.files.get(finding.file).map_or("", |it| it.title());
+    let text = format!("Fix the arrival, in {world}: {label}");
+    if note_row(ui, icon::WRENCH, tokens(ui).warning, &text).clicked() {
         view.fix(finding);
     }
 }

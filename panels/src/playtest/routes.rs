@@ -118,11 +118,10 @@ fn toolbar(ui: &mut Ui, view: &mut View<'_>) {
     let proofs: Vec<&Proof> = kept.missions.iter().map(|it| &*it.proof).collect();
     if !proofs.is_empty() {
         let completed = proofs.iter().filter(|it| it.failure.is_none()).count();
-        let is_current = !kept.missions.iter().any(|it| kept.is_stale(it));
-        let stale = if is_current {
-            ""
-        } else {
-            ", before the latest edits"
+        let stale = match kept.missions.iter().filter(|it| kept.is_stale(it)).count() {
+            0 => String::new(),
+            count if count == proofs.len() => ", before the latest edits".to_owned(),
+            count => format!("; {count} last tried before the latest edits"),
         };
         let summary = format!("{completed} of {} can be finished{stale}", proofs.len());
         ui.colored_label(tokens(ui).muted, summary);

@@ -137,6 +137,8 @@ impl Picker<'_> {
             .gap(2.0)
             .width(width);
         let shown = popup.show(|ui| {
+            // The click that opens the list also raises a dialog that its button is in.
+            ctx.move_to_top(ui.layer_id());
             let mut search: Search = ctx.data(|data| data.get_temp(id)).unwrap_or_default();
             let chosen = search.ui(ui, width, &mut self, button.clicked());
             ctx.data_mut(|data| data.insert_temp(id, search));

@@ -31,6 +31,7 @@ fn main() -> std::process::ExitCode {
         ("terrain", terrain::run),
         ("recheck", recheck::run),
         ("playtest", playtest::run),
+        ("flags", playtest::flags),
         ("scale", scale::run),
         ("launch", launch::run),
     ];

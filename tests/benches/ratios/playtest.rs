@@ -45,7 +45,6 @@ pub fn run(table: &mut Table) {
     );
 
     search(table);
-    flags(table);
     all_cores(table);
 }
 
@@ -145,7 +144,7 @@ fn hall_with_switches(count: usize) -> Project {
     Project::in_memory(files).unwrap()
 }
 
-fn flags(table: &mut Table) {
+pub fn flags(table: &mut Table) {
     let [one, twelve] = [1, 12].map(|count| {
         let project = hall_with_switches(count);
         let world = project

@@ -17,7 +17,9 @@ pub use gateway::{Gateway, Side};
 pub use grounds::{Area, Grounds};
 pub use writing::Writing;
 
+use crate::base::space::Bounds;
 use crate::base::{FileId, Refusal};
+use crate::format::pawn_key;
 use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::schema::{DefType, NameKind};
@@ -111,6 +113,23 @@ impl Beat {
             );
         }
         warnings
+    }
+
+    /// Says so if an ambush has enemies that cannot notice a player anywhere in its area.
+    pub fn unaware_enemies(&self, files: &Files) -> Option<String> {
+        let Self::Ambush { area, enemy, spots } = self else {
+            return None;
+        };
+        let file = files.index().resolve(NameKind::Npc, enemy, None)?;
+        let range = files.get(file)?.pawn()?.get(pawn_key::AGGRO_RANGE)?;
+        let Bounds { min, max } = area.bounds;
+        let is_unaware = |spot: &&Vec3| spot.distance(spot.clamp(min, max)) > range as f32;
+
+        let count = spots.iter().filter(is_unaware).count();
+        let total = spots.len();
+        (count > 0).then(|| {
+            format!("{count} of {total} will not notice a player in the area: the aggro range of {enemy} is {range}")
+        })
     }
 }
 

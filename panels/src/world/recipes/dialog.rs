@@ -120,7 +120,9 @@ impl Form {
             let file = self.file;
             view.edit(self.kind.title(), move |edit| recipe.apply(edit, file));
         }
-        if modal.inner.is_some() || modal.should_close() {
+        // A stray click must not throw away the places that were picked.
+        let is_dismissed = modal.should_close() && !modal.backdrop_response.clicked();
+        if modal.inner.is_some() || is_dismissed {
             Answer::Closed
         } else {
             Answer::Open
@@ -148,8 +150,9 @@ impl Form {
         self.own_rows(ui, files);
         ui.add_space(6.0);
 
-        for warning in self.recipe.beat.warnings() {
-            let text = widgets::sentence(warning);
+        let of_places = self.recipe.beat.warnings().into_iter().map(str::to_owned);
+        for warning in of_places.chain(self.recipe.beat.unaware_enemies(files)) {
+            let text = widgets::sentence(&warning);
             widgets::notice(ui, icon::WARNING, tokens(ui).warning, &text);
         }
         let outcome = self.outcome(files);
