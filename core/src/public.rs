@@ -308,10 +308,11 @@ pub(crate) mod of_monster {
         ActionId, AnimationHook, Clip, KeySpot, Layer, Moment, MonsterRig, Phase, PoseContext,
         Reel, Sample, SampleError, Sampler, Volume, VolumeShape,
     };
+    pub use crate::monster::body::limbs::{Limb, LimbKind};
     pub use crate::monster::body::{Body, BodyMesh, Lods};
     pub use crate::monster::combat::{Dummy, Swing, Touch};
     pub use crate::monster::edit::clips::propose_marks;
-    pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose};
+    pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose, Posing};
     pub use crate::monster::frames::rotation_of;
 
     pub mod arena {

@@ -1,6 +1,8 @@
 //! Poses a monster at a time: the sampler, the skeleton, and the volumes that they carry.
 
+mod ik;
 pub(crate) mod pose;
+pub(crate) mod puppet;
 pub(crate) mod reel;
 mod runtime;
 mod sampler;

@@ -48,7 +48,23 @@ impl Offset {
         scale: Vec3::ONE,
     };
 
-    fn lerp(self, to: Self, share: f32) -> Self {
+    /// What a joint's transform becomes under this offset.
+    pub fn over(self, under: Transform) -> Transform {
+        Transform {
+            position: under.position + self.position,
+            rotation: under.rotation * rotation_of(self.degrees),
+            scale: under.scale * self.scale,
+        }
+    }
+
+    /// Whether they differ by less than a key can hold.
+    pub fn is_near(self, other: Self) -> bool {
+        self.position.abs_diff_eq(other.position, 0.0005)
+            && self.degrees.abs_diff_eq(other.degrees, 0.05)
+            && self.scale.abs_diff_eq(other.scale, 0.0005)
+    }
+
+    pub fn lerp(self, to: Self, share: f32) -> Self {
         Self {
             position: self.position.lerp(to.position, share),
             degrees: self.degrees.lerp(to.degrees, share),
@@ -222,19 +238,19 @@ impl AnimationHook {
 
     /// Poses a skeleton that is at rest, `share` of the way through a phase, or through a state for phase 0.
     pub(crate) fn apply(&self, phase: usize, share: f32, first_joint: usize, pose: &mut ModelPose) {
+        self.apply_clip(phase, share, pose);
+        for &joint in self.tracks.keys() {
+            let local = &mut pose.nodes[first_joint + joint];
+            *local = self.offset(joint, phase as f32 + share).over(*local);
+        }
+    }
+
+    /// The same, without the keys.
+    pub(crate) fn apply_clip(&self, phase: usize, share: f32, pose: &mut ModelPose) {
         if let Some(range) = self.clips[phase]
             && let Some(model) = &self.model
         {
             model.clips[range.clip].apply(range.secs_at(share), pose);
-        }
-        for &joint in self.tracks.keys() {
-            let offset = self.offset(joint, phase as f32 + share);
-            let rest = pose.nodes[first_joint + joint];
-            pose.nodes[first_joint + joint] = Transform {
-                position: rest.position + offset.position,
-                rotation: rest.rotation * rotation_of(offset.degrees),
-                scale: rest.scale * offset.scale,
-            };
         }
     }
 

@@ -1,7 +1,7 @@
 //! The contract's rig API: a monster standing in a pose.
 
 use std::f64::consts::TAU;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Mat4, Vec3};
 
@@ -11,6 +11,7 @@ use super::volumes;
 use super::{AnimationHook, Layer, Moment, PoseContext, Volume, VolumeShape};
 use crate::format::monster::{Easing, Joint, Monster, State, Tier};
 use crate::media::model::{Mesh, ModelPose};
+use crate::monster::body::limbs::{self, Limb};
 use crate::monster::body::{Body, Lods};
 use crate::monster::frames::{frame, rotation_of};
 
@@ -24,6 +25,7 @@ pub struct MonsterRig {
     hooks: Hooks,
     volumes: Vec<Volume>,
     lods: Arc<Lods>,
+    limbs: Arc<OnceLock<Vec<Limb>>>,
     tier: Tier,
     /// Of the skeleton's frames, in the monster's space.
     matrices: Vec<Mat4>,
@@ -62,6 +64,7 @@ impl MonsterRig {
             morph_weights: Vec::new(),
             monster: monster.clone(),
             lods,
+            limbs: Arc::default(),
             tier,
         };
         built.reset_pose();
@@ -92,7 +95,7 @@ impl MonsterRig {
         Some(parent.map_or(Mat4::IDENTITY, |parent| self.matrices[parent]))
     }
 
-    pub(crate) fn skeleton(&self) -> &Skeleton {
+    pub(crate) fn skeleton(&self) -> &Arc<Skeleton> {
         &self.skeleton
     }
 
@@ -138,6 +141,18 @@ impl MonsterRig {
             .get(mesh.node)
             .filter(|all| all.len() == mesh.morphs.len());
         all.map_or(&[], Vec::as_slice)
+    }
+
+    /// The trunk, and then each limb in the order of the joints.
+    pub fn limbs(&self) -> &[Limb] {
+        self.limbs.get_or_init(|| {
+            let at_rest = self.skeleton.matrices(&self.skeleton.rest);
+            limbs::of(&self.monster.rig, &at_rest[self.skeleton.first_joint..])
+        })
+    }
+
+    pub fn limb_of(&self, joint: usize) -> Option<&Limb> {
+        self.limbs().iter().find(|it| it.joints.contains(&joint))
     }
 
     pub fn parent_of(&self, joint: usize) -> Option<usize> {

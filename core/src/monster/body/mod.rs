@@ -1,6 +1,8 @@
 //! A monster's meshes at each tier, from its parts and its model.
 
+pub(crate) mod limbs;
 pub(crate) mod linking;
+pub(crate) mod outline;
 mod shapes;
 mod simplify;
 mod tiers;

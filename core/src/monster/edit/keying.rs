@@ -56,19 +56,22 @@ impl Monster {
     }
 
     pub fn pose_at(&self, spot: &KeySpot) -> Pose {
+        let named = |(joint, offset): (usize, Offset)| (self.rig.joints[joint].id.clone(), offset);
+        Pose(self.keyed_offsets(spot).into_iter().map(named).collect())
+    }
+
+    /// What the keys alone give at `spot`, for each joint that has any.
+    pub(crate) fn keyed_offsets(&self, spot: &KeySpot) -> Vec<(usize, Offset)> {
         let hooks = Hooks::new(&self.rig, &self.rig.joint_indexes(), None);
         let Some(hook) = hooks.get(spot.state, spot.attack.as_deref()) else {
-            return Pose::default();
+            return Vec::new();
         };
 
         let time = track_time(spot.state, spot.time);
-        let mut offsets = Vec::new();
-        for (index, joint) in self.rig.joints.iter().enumerate() {
-            if hook.moves(index) {
-                offsets.push((joint.id.clone(), hook.offset(index, time)));
-            }
-        }
-        Pose(offsets)
+        let keyed = (0..self.rig.joints.len()).filter(|&joint| hook.moves(joint));
+        keyed
+            .map(|joint| (joint, hook.offset(joint, time)))
+            .collect()
     }
 
     /// Keys every joint of `pose`, and puts any other joint that moves here at rest.
@@ -104,7 +107,7 @@ impl Monster {
         self.set_key(spot, &id, offset)
     }
 
-    fn set_key(&mut self, spot: &KeySpot, joint: &str, offset: Offset) -> Element {
+    pub(super) fn set_key(&mut self, spot: &KeySpot, joint: &str, offset: Offset) -> Element {
         if let Some(attack) = spot.attack.as_deref()
             && !self.has_own_animations(attack)
         {

@@ -9,6 +9,7 @@ mod keying;
 mod mirror;
 mod ops;
 pub(crate) mod placement;
+mod posing;
 mod reparenting;
 pub(crate) mod templates;
 
@@ -16,3 +17,4 @@ pub use adding::Addition;
 pub use clips::Marks;
 pub use keying::Pose;
 pub use placement::{Nudge, Placed};
+pub use posing::Posing;

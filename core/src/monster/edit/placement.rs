@@ -1,11 +1,11 @@
 //! Where joints, sockets, shapes and parts sit on their joints, and moving them.
 
-use glam::{EulerRot, Mat4, Quat, Vec3, vec3};
+use glam::{Mat4, Quat, Vec3, vec3};
 
 use crate::base::number::snap;
 use crate::format::monster::{Element, Monster, Primitive, PrimitiveShape};
 use crate::monster::animate::MonsterRig;
-use crate::monster::frames::{frame, rotation_of};
+use crate::monster::frames::{degrees_near, frame, rotation_of};
 
 /// Stretching makes no size or scale smaller than this.
 const MIN_SIZE: f32 = 0.005;
@@ -86,23 +86,6 @@ impl Nudge {
 pub(crate) fn changed(old: Vec3, new: Vec3, step: f32) -> Vec3 {
     let hardly_changes = (new - old).abs().cmplt(Vec3::splat(step / 2.0));
     Vec3::select(hardly_changes, old, new.map(|value| snap(value, step)))
-}
-
-/// Of all the angles that give `rotation`, those nearest to `near`, so that keys do not flip.
-pub(crate) fn degrees_near(rotation: Quat, near: Vec3) -> Vec3 {
-    let (y, z, x) = rotation.normalize().to_euler(EulerRot::YZX);
-    let first = vec3(x, y, z).map(f32::to_degrees);
-    // Every rotation has a second set of angles, and whole turns can be added to either.
-    let second = vec3(first.x + 180.0, first.y + 180.0, 180.0 - first.z);
-    let with_whole_turns = |angles: Vec3| angles + ((near - angles) / 360.0).round() * 360.0;
-
-    let a = with_whole_turns(first);
-    let b = with_whole_turns(second);
-    if a.distance(near) <= b.distance(near) {
-        a
-    } else {
-        b
-    }
 }
 
 impl MonsterRig {

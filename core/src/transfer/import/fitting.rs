@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use crate::base::number::snap;
 use crate::format::monster::{Primitive, PrimitiveShape, Tier};
 use crate::monster::animate::MonsterRig;
-use crate::monster::edit::placement::degrees_near;
+use crate::monster::frames::degrees_near;
 
 /// A shape is fitted to at most about this many vertices of each mesh.
 const MAX_POINTS: usize = 4000;
