@@ -303,7 +303,9 @@ pub(crate) mod of_monster {
         Material, MeshRole, ModelFit, Monster, MonsterFile, MoveSet, Part, PartShape, Primitive,
         PrimitiveShape, Rig, Socket, State, Stats, Step, Sway, Tier, VERSION,
     };
+    pub use crate::format::monster::{Channel, Handles};
     pub use crate::monster::animate::reel::{frames_before, frames_to_micros};
+    pub use crate::monster::animate::strip::Strip;
     pub use crate::monster::animate::{
         ActionId, AnimationHook, Clip, KeySpot, Layer, Moment, MonsterRig, Phase, PoseContext,
         Reel, Sample, SampleError, Sampler, Volume, VolumeShape,
@@ -312,6 +314,7 @@ pub(crate) mod of_monster {
     pub use crate::monster::body::{Body, BodyMesh, Lods};
     pub use crate::monster::combat::{Dummy, Swing, Touch};
     pub use crate::monster::edit::clips::propose_marks;
+    pub use crate::monster::edit::key_moves::KeyMove;
     pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose, Posing};
     pub use crate::monster::frames::rotation_of;
 

@@ -5,6 +5,7 @@ mod arena;
 mod clipboard;
 mod conformance;
 mod edits;
+mod keys;
 mod obj;
 #[path = "../common/panics.rs"]
 mod panics;

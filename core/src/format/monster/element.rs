@@ -1,6 +1,6 @@
 //! The things in a monster that can be selected, and how they are followed from revision to revision.
 
-use super::{Monster, Step};
+use super::{Key, Monster, Step};
 use crate::base::identity::pair_up;
 use crate::schema::NameKind;
 
@@ -155,6 +155,14 @@ impl Monster {
             Element::Part(index) => &rig.parts.get(index)?.id,
             Element::Step(..) | Element::Animation(_) | Element::Key(..) => return None,
         })
+    }
+
+    /// `None` for any other element.
+    pub fn key(&self, element: Element) -> Option<&Key> {
+        let Element::Key(animation, key) = element else {
+            return None;
+        };
+        self.rig.animations.get(animation)?.keys.get(key)
     }
 
     fn step(&self, moveset: usize, step: usize) -> Option<&Step> {

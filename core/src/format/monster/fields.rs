@@ -286,6 +286,13 @@ const ANIMATION: Table = Table {
     lists: &[elements("keys", &KEY)],
 };
 
+const fn handles(key: &'static str, label: &'static str) -> Field {
+    Field::new(key, label, ValueKind::Vector(&["T1", "V1", "T2", "V2"]))
+        .or("0,0,0,0")
+        .group("Handles")
+        .help("The time and value of the handle before the key, then of the one after, counted from the key.")
+}
+
 const KEY: Table = Table {
     fields: &[
         JOINT,
@@ -298,6 +305,15 @@ const KEY: Table = Table {
         POSITION.group("Offset from rest"),
         ROTATION.group("Offset from rest"),
         SCALE.group("Offset from rest"),
+        handles("handles.positionX", "Position X"),
+        handles("handles.positionY", "Position Y"),
+        handles("handles.positionZ", "Position Z"),
+        handles("handles.rotationX", "Rotation X"),
+        handles("handles.rotationY", "Rotation Y"),
+        handles("handles.rotationZ", "Rotation Z"),
+        handles("handles.scaleX", "Scale X"),
+        handles("handles.scaleY", "Scale Y"),
+        handles("handles.scaleZ", "Scale Z"),
     ],
     lists: &[],
 };

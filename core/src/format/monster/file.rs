@@ -89,6 +89,10 @@ fn newer_version(tree: &Node) -> Option<Problem> {
     Some(Problem::new(&rules::NEWER_VERSION, span, message))
 }
 
+fn key_counts(monster: &Monster) -> impl Iterator<Item = usize> {
+    monster.rig.animations.iter().map(|it| it.keys.len())
+}
+
 impl MonsterFile {
     pub(crate) fn read(bytes: &[u8]) -> Self {
         Self::default().reread(bytes, &mut None)
@@ -241,6 +245,13 @@ impl MonsterFile {
             return monster.properties(None);
         };
         match self.element(item) {
+            // A preview in which keys have come or gone has another key in this one's place.
+            Some(key @ Element::Key(..))
+                if let Some(filed) = &self.monster
+                    && !key_counts(filed).eq(key_counts(monster)) =>
+            {
+                filed.properties(Some(key))
+            }
             Some(element) => monster.properties(Some(element)),
             None => Vec::new(),
         }

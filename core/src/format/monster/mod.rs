@@ -28,6 +28,7 @@ mod definition;
 mod element;
 mod fields;
 mod file;
+mod handles;
 pub(crate) mod hierarchy;
 mod linked;
 pub(crate) mod paths;
@@ -45,6 +46,7 @@ pub use definition::{
 };
 pub use element::Element;
 pub use file::MonsterFile;
+pub use handles::{Channel, Handles};
 pub use linked::Linked;
 pub use rig::{
     Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material,

@@ -94,6 +94,7 @@ impl<'a> Owner<'a> {
                 .pointer("/definition/asset/kind")
                 .is_some_and(|kind| kind != "procedural"),
             ("range", _) => text("state").is_none() || text("clip").is_some(),
+            (key, _) if key.starts_with("handles.") => self.get(key).is_some(),
             ("attack", _) => is_phase() || text("attack").is_some(),
             _ => true,
         }
@@ -253,8 +254,17 @@ impl Monster {
     pub fn properties(&self, element: Option<Element>) -> Vec<Property> {
         let path = element.map_or_else(String::new, |element| self.path_of(element) + ".");
         let mut properties = Vec::new();
-        if let Ok(root) = &self.json()
-            && let Ok((owner, _)) = Owner::monster(root).descend(&path)
+        let (root, path_in_root) = match element {
+            // Hundreds of keys may be selected, and each must not cost as much as all of them.
+            Some(key @ Element::Key(..)) => {
+                let keys = Vec::from_iter(self.key(key));
+                let root = serde_json::json!({ "rig": { "animations": [{ "keys": keys }] } });
+                (Ok(root), "rig.animations.0.keys.0.")
+            }
+            _ => (self.json(), path.as_str()),
+        };
+        if let Ok(root) = &root
+            && let Ok((owner, _)) = Owner::monster(root).descend(path_in_root)
         {
             owner.properties(&path, &mut properties);
         }

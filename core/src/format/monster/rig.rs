@@ -1,9 +1,11 @@
 //! The authored rig. Right-handed, +Y up, +Z forward; rotations are degrees about X, then Z, then Y.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{State, is_default};
+use super::{Channel, Handles, State, is_default};
 use crate::media::model::Model;
 
 named_enum!(#[derive(Default)] Anatomy {
@@ -253,6 +255,8 @@ pub struct Key {
     pub scale: Vec3,
     #[serde(default, skip_serializing_if = "is_default")]
     pub easing: Easing,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub handles: BTreeMap<Channel, Handles>,
 }
 
 /// The camera distances, in metres, at which the tiers take over.

@@ -1,5 +1,6 @@
 //! Poses a monster at a time: the sampler, the skeleton, and the volumes that they carry.
 
+mod curve;
 mod ik;
 pub(crate) mod pose;
 pub(crate) mod puppet;
@@ -7,6 +8,7 @@ pub(crate) mod reel;
 mod runtime;
 mod sampler;
 mod skeleton;
+pub(crate) mod strip;
 pub(crate) mod volumes;
 
 pub use pose::{AnimationHook, Moment, PoseContext};

@@ -1,11 +1,12 @@
 //! Animations compiled to a track for each joint, and the offsets from rest that they give.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use crate::format::monster::{Animation, Easing, Key, Rig, State};
+use super::curve::Segment;
+use crate::format::monster::{Animation, Channel, Easing, Handles, Key, Rig, State};
 use crate::media::model::{Model, ModelPose, Transform};
 use crate::monster::frames::rotation_of;
 
@@ -57,6 +58,10 @@ impl Offset {
         }
     }
 
+    pub fn value(self, channel: Channel) -> f32 {
+        channel.vector(self.position, self.degrees, self.scale)[channel.axis()]
+    }
+
     /// Whether they differ by less than a key can hold.
     pub fn is_near(self, other: Self) -> bool {
         self.position.abs_diff_eq(other.position, 0.0005)
@@ -93,11 +98,12 @@ impl Easing {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Point {
-    time: f32,
-    offset: Offset,
-    easing: Easing,
+#[derive(Clone, Debug)]
+pub(super) struct Point {
+    pub time: f32,
+    pub offset: Offset,
+    pub easing: Easing,
+    pub handles: BTreeMap<Channel, Handles>,
 }
 
 impl Point {
@@ -111,6 +117,7 @@ impl Point {
             time: start + key.time.clamp(0.0, 1.0),
             offset,
             easing: key.easing,
+            handles: key.handles.clone(),
         }
     }
 
@@ -119,6 +126,7 @@ impl Point {
             time,
             offset: Offset::REST,
             easing: Easing::Smooth,
+            handles: BTreeMap::new(),
         }
     }
 }
@@ -126,14 +134,14 @@ impl Point {
 /// Sorts a track, and adds the points that lead into its first key and out of its last.
 fn complete_track(track: &mut Vec<Point>, looping: bool, is_attack: bool) {
     track.sort_by(|a, b| a.time.total_cmp(&b.time));
-    let first = track[0];
-    let last = track[track.len() - 1];
+    let first = track[0].clone();
+    let last = track[track.len() - 1].clone();
 
     if looping {
         let last_of_previous_loop = Point {
             time: last.time - 1.0,
             offset: last.offset.turned_towards(first.offset),
-            ..last
+            ..last.clone()
         };
         let first_of_next_loop = Point {
             time: first.time + 1.0,
@@ -297,12 +305,33 @@ impl AnimationHook {
         let next = track.partition_point(|point| point.time <= time).max(1);
         let from = &track[next - 1];
         match track.get(next) {
-            Some(to) if to.time > from.time => {
-                let share = (time - from.time) / (to.time - from.time);
-                from.offset.lerp(to.offset, to.easing.apply(share))
-            }
+            Some(to) if to.time > from.time => Segment { from, to }.offset_at(time),
             _ => from.offset,
         }
+    }
+
+    /// What the keys give one channel of a joint, at a time on its track.
+    pub fn value(&self, joint: usize, channel: Channel, time: f32) -> f32 {
+        self.offset(joint, time).value(channel)
+    }
+
+    /// The handles before and after the key at a time on the track, as they act. A side that has
+    /// none written has the one that its easing amounts to, and a side with no curve has none.
+    pub fn handles(&self, joint: usize, channel: Channel, time: f32) -> [Option<Vec2>; 2] {
+        let Some(track) = self.tracks.get(&joint) else {
+            return [None; 2];
+        };
+        let ending_at = |index: usize| {
+            let from = track.get(index.checked_sub(1)?)?;
+            let to = track.get(index)?;
+            Segment { from, to }.handles(channel)
+        };
+        let arriving = ending_at(track.partition_point(|point| point.time < time));
+        let leaving = ending_at(track.partition_point(|point| point.time <= time));
+        [
+            arriving.map(|[_, end]| end),
+            leaving.map(|[start, _]| start),
+        ]
     }
 }
 

@@ -1,20 +1,22 @@
 //! Deleting a monster's elements, with whatever cannot exist without them.
 
+use std::collections::HashSet;
+
 use crate::base::Refusal;
 use crate::format::monster::{Animation, Element, Monster, Step};
 use crate::refuse;
 
 /// The elements to delete, and the ids by which others depend on them.
-struct Deletion<'a> {
-    elements: &'a [Element],
+struct Deletion {
+    elements: HashSet<Element>,
     attacks: Vec<String>,
     materials: Vec<String>,
     /// With all the joints below the chosen ones.
     joints: Vec<String>,
 }
 
-impl<'a> Deletion<'a> {
-    fn of(monster: &Monster, elements: &'a [Element]) -> Self {
+impl Deletion {
+    fn of(monster: &Monster, elements: &[Element]) -> Self {
         let mut attacks = Vec::new();
         let mut materials = Vec::new();
         let mut joints = Vec::new();
@@ -27,7 +29,7 @@ impl<'a> Deletion<'a> {
             }
         }
         Self {
-            elements,
+            elements: elements.iter().copied().collect(),
             attacks,
             materials,
             joints,
@@ -78,7 +80,7 @@ impl Monster {
         Ok(())
     }
 
-    fn delete_steps_and_keys(&mut self, deletion: &Deletion<'_>) {
+    fn delete_steps_and_keys(&mut self, deletion: &Deletion) {
         for (index, moveset) in self.definition.movesets.iter_mut().enumerate() {
             let step_at = |step| Element::Step(index, step);
             deletion.prune(&mut moveset.steps, step_at, |it| deletion.takes_step(it));
@@ -92,7 +94,7 @@ impl Monster {
     }
 
     /// Refuses to take the socket of an attack that stays.
-    fn delete_sockets(&mut self, deletion: &Deletion<'_>) -> Result<(), Refusal> {
+    fn delete_sockets(&mut self, deletion: &Deletion) -> Result<(), Refusal> {
         let attacks = self.definition.attacks.iter();
         let dependants: Vec<_> = attacks
             .filter(|attack| !deletion.attacks.contains(&attack.id))
@@ -115,7 +117,7 @@ impl Monster {
         Ok(())
     }
 
-    fn delete_motion(&mut self, deletion: &Deletion<'_>) {
+    fn delete_motion(&mut self, deletion: &Deletion) {
         let definition = &mut self.definition;
         deletion.prune(&mut definition.attacks, Element::Attack, |_| false);
         deletion.prune(&mut definition.movesets, Element::MoveSet, |moveset| {
@@ -129,7 +131,7 @@ impl Monster {
         rig.fixtures.retain(|id| !deletion.attacks.contains(id));
     }
 
-    fn delete_body(&mut self, deletion: &Deletion<'_>) {
+    fn delete_body(&mut self, deletion: &Deletion) {
         let rig = &mut self.rig;
         deletion.prune(&mut rig.joints, Element::Joint, |joint| {
             deletion.takes_joint(&joint.id)

@@ -6,13 +6,14 @@ use super::Nudge;
 use super::mirror::{opposite, reflect};
 use super::ops::insert_among;
 use crate::base::number::snap;
-use crate::format::monster::{Animation, Easing, Element, Key, Monster, State};
+use crate::format::monster::{Animation, Element, Key, Monster, State};
 use crate::monster::animate::KeySpot;
 use crate::monster::animate::pose::{Hooks, Offset};
+use crate::monster::animate::strip::track_time;
 use crate::monster::frames::rotation_of;
 
 /// Keys nearer than this to each other are at the same time.
-const SAME_TIME: f32 = 0.0015;
+pub(super) const SAME_TIME: f32 = 0.0015;
 
 /// The offsets from rest of the joints that an animation moves.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,11 +36,6 @@ impl Pose {
     }
 }
 
-/// The three phases of an attack share one track, which runs from 0 to 3.
-fn track_time(state: State, time: f32) -> f32 {
-    state.attack_phase().unwrap_or(0) as f32 + time
-}
-
 impl Monster {
     /// The animation that plays in a state: the attack's own if it has any, else the general one.
     pub fn animation_for(&self, state: State, attack: Option<&str>) -> Option<usize> {
@@ -50,7 +46,7 @@ impl Monster {
             .position(|animation| animation.state == state && animation.attack.as_deref() == owner)
     }
 
-    fn has_own_animations(&self, attack: &str) -> bool {
+    pub(crate) fn has_own_animations(&self, attack: &str) -> bool {
         let mut animations = self.rig.animations.iter();
         animations.any(|animation| animation.attack.as_deref() == Some(attack))
     }
@@ -128,12 +124,10 @@ impl Monster {
         }
 
         let key = Key {
-            joint: joint.to_owned(),
-            time: snap(spot.time, 0.001),
             position,
             rotation,
             scale,
-            easing: Easing::Smooth,
+            ..Key::new(joint, snap(spot.time, 0.001))
         };
         self.insert_key(spot, key)
     }

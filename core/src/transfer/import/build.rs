@@ -11,8 +11,8 @@ use crate::base::Refusal;
 use crate::base::number::{snap, widen};
 use crate::base::space::Bounds;
 use crate::format::monster::{
-    Animation, Asset, AssetKind, Definition, Easing, Element, Exception, Joint, Key, Linked,
-    Monster, Rig, State, VERSION,
+    Animation, Asset, AssetKind, Definition, Element, Exception, Joint, Key, Linked, Monster, Rig,
+    State, VERSION,
 };
 use crate::format::settings::Settings;
 use crate::media::model::Model;
@@ -205,12 +205,9 @@ fn standing(bounds: Bounds) -> Vec3 {
 /// A pose of the whole body, for a state that has no clip.
 fn stand_in(state: State, height: f32) -> Animation {
     let key = |time, shift: Vec3, rotation| Key {
-        joint: "motion".to_owned(),
-        time,
         position: rounded(shift * height),
         rotation,
-        scale: Vec3::ONE,
-        easing: Easing::Smooth,
+        ..Key::new("motion", time)
     };
     let (length, keys) = match state {
         State::Windup => (1.0, vec![key(1.0, Vec3::Z * -0.08, Vec3::X * -8.0)]),

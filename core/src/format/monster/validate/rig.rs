@@ -112,6 +112,14 @@ impl Checker {
             checker.up_to("time", key.time, 1.0);
             checker.extents("scale", key.scale);
             checker.frame("", key.position, key.rotation);
+            for (channel, handles) in &key.handles {
+                let path = format!("handles.{}", channel.name());
+                let is_crossed = handles.before.x > 0.0 || handles.after.x < 0.0;
+                let demand = "needs a first time of 0 or less, and a second of 0 or more";
+                checker.require(!is_crossed, &path, demand);
+                let farthest = handles.before.abs().max(handles.after.abs());
+                checker.bounded(&path, farthest.max_element());
+            }
         });
     }
 
