@@ -302,6 +302,7 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Open a viewport's menu", "Right-click"),
     ("Maximise a pane", "Double-click its tab"),
     ("Select missions in a box", "Shift+drag"),
+    ("Duplicate keys in the timeline", "Alt+drag"),
     ("Complete a word in the source", "Ctrl+Space"),
     ("Change a number", "Drag its box sideways"),
     ("Cancel a drag", "Esc"),

@@ -127,7 +127,7 @@ impl Workspace {
                     Tab::Changes,
                     Tab::History,
                 ]],
-                bottom_share: 0.29,
+                bottom_share: 0.32,
             },
             Self::Campaign => Layout {
                 left: &[&[Tab::Project]],

@@ -32,7 +32,7 @@ pub fn observe(folder: &Path, id: &str, times: Option<Value>) -> Value {
 }
 
 /// The contract's browser test.
-fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
+pub fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
     let monster = rig.monster().clone();
     let samplers: Vec<_> = monster
         .definition

@@ -44,6 +44,7 @@ mod story;
 mod surfaces;
 mod tables;
 mod terrain;
+mod timeline;
 mod window;
 mod world_assets;
 mod world_handling;

@@ -82,6 +82,19 @@ impl Windowless {
         self.step(FRAME_SECS);
     }
 
+    /// What the editor puts on the clipboard for a copy or a cut.
+    pub fn copied_by(&mut self, event: Event) -> String {
+        self.frame_with(event);
+        let mut copied = String::new();
+        for command in &self.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                copied.clone_from(text);
+            }
+        }
+        self.send([]);
+        copied
+    }
+
     /// A frame for each event, then two in which what they opened is measured and placed.
     fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         for event in events {

@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use ozforge_core::monster::{self, Element, KeySpot, Pose};
 use ozforge_core::{Refusal, Target};
 
+use super::timeline::key_commands;
 use crate::state::{Change, DocumentTab, Stage};
 use crate::{Command, View};
 
@@ -34,6 +35,9 @@ impl Commands {
                         view.refuse(Refusal(format!("the rest pose has no keys; {advice}")));
                     }
                 }
+            }
+            _ if key_commands::takes(command, &selected) => {
+                key_commands::run(ctx, command, view, stage, selected);
             }
             _ => edit_selection(ctx, command, view, stage, selected),
         }
@@ -127,6 +131,9 @@ fn edit_selection(
 /// Pastes onto the selected joint.
 pub fn paste(view: &mut View<'_>, text: String) {
     let Some(stage) = view.stage() else { return };
+    if monster::Monster::is_copied_keys(&text) {
+        return key_commands::paste(view, stage, text);
+    }
     let near = stage.elements(view.selection()).last().copied();
     let file = stage.file;
     let revision = stage.revision();

@@ -12,6 +12,7 @@ mod recheck;
 mod scale;
 mod surfaces;
 mod terrain;
+mod timeline;
 mod worlds;
 
 type Group = (&'static str, fn(&mut measure::Table));
@@ -25,6 +26,7 @@ fn main() -> std::process::ExitCode {
     let groups: &[Group] = &[
         ("monsters", monsters::run),
         ("models", models::run),
+        ("timeline", timeline::run),
         ("campaign", campaign::run),
         ("worlds", worlds::run),
         ("surfaces", surfaces::run),

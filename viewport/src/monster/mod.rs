@@ -2,8 +2,10 @@
 
 mod body;
 mod gizmo;
+mod trails;
 mod volumes;
 
 pub use body::{Bodies, element_under};
 pub use gizmo::{Gizmo, GizmoMode, GizmoSetup, GizmoShape};
+pub use trails::{Dot, Tracer, Trails};
 pub use volumes::{fill, outline};

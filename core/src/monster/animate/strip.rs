@@ -19,7 +19,7 @@ pub struct Strip {
     pub(crate) attack: Option<String>,
     /// The attack that its animations name. `None` if they serve any.
     pub(crate) owner: Option<String>,
-    pub(crate) is_loop: bool,
+    pub is_loop: bool,
     /// When the reel goes on to something else, which may be before a state's animation ends.
     pub end_secs: f64,
 }

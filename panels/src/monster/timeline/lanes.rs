@@ -1,38 +1,32 @@
 //! Lays out the timeline's lanes, and holds the blocks and drags that they share.
 
 use egui::{Align2, Color32, Painter, Rangef, Rect, Response, Sense, Ui, pos2, vec2};
-use ozforge_core::monster::{Attack, Monster, Phase, Reel};
+use ozforge_core::monster::{Attack, Clip, Monster, Phase, Reel};
 
 use super::scale::Scale;
 use crate::state::Stage;
 use crate::theme::{self, tokens};
 use crate::{View, widgets};
 
-/// Each lane's name, and its share of the height.
-const LANES: [(&str, f32); 8] = [
-    ("", 1.2),
-    ("Steps", 1.4),
-    ("Phases", 1.4),
-    ("Active", 1.1),
-    ("Interruptible", 0.9),
-    ("Facing lock", 0.9),
-    ("Cooldown", 0.9),
-    ("Keys", 1.3),
-];
-const MAX_HEIGHT_OF_A_SHARE: f32 = 24.0;
+const RULER_HEIGHT: f32 = 24.0;
+const BLOCK_LANE_HEIGHT: f32 = 19.0;
+const FLAG_LANE_HEIGHT: f32 = 13.0;
 /// A block that is no wider has no text.
 const MIN_WIDTH_FOR_TEXT: f32 = 26.0;
 
 /// Where each lane is, from its top to its bottom.
 pub(super) struct Layout {
     pub ruler: Rangef,
-    pub steps: Rangef,
+    /// Only a moveset has steps.
+    pub steps: Option<Rangef>,
     pub phases: Rangef,
-    pub active: Rangef,
+    pub flags: Option<FlagLanes>,
+}
+
+pub(super) struct FlagLanes {
     pub interruptible: Rangef,
     pub facing: Rangef,
     pub cooldown: Rangef,
-    pub keys: Rangef,
 }
 
 pub(super) struct Lanes<'a> {
@@ -46,64 +40,65 @@ pub(super) struct Lanes<'a> {
 }
 
 impl Lanes<'_> {
-    pub fn show(&self, view: &mut View<'_>) {
-        let layout = self.lay_out();
+    /// Returns the height that is left for keys.
+    pub fn show(&self, view: &mut View<'_>, shows_flags: bool) -> Rangef {
+        let (layout, rest) = self.lay_out(shows_flags);
         self.scale.ruler(self.ui, layout.ruler);
-        self.steps(view, layout.steps);
+        if let (Clip::MoveSet(moveset), Some(lane)) = (self.reel.clip, layout.steps) {
+            self.steps(view, moveset, lane);
+        }
 
         let phases = self.reel.phases().iter().enumerate();
         let shown: Vec<_> = phases
             .filter(|(_, phase)| self.is_in_view(self.span_of(phase)))
             .collect();
         for &(index, phase) in &shown {
-            self.phase(view, index, phase, &layout);
-            self.flags(phase, &layout);
-            self.keys(view, index, phase, layout.keys);
+            self.phase(view, index, phase, layout.phases);
+            if let Some(lanes) = &layout.flags {
+                self.flags(phase, lanes);
+            }
         }
         // Last, so that an edge wins over the blocks on either side of it.
         for &(index, phase) in &shown {
-            self.edge(view, index, phase, &layout);
+            self.edge(view, index, phase, layout.phases);
         }
+        rest
     }
 
-    /// Divides the height among the lanes, and paints their names and the lines between them.
-    fn lay_out(&self) -> Layout {
+    /// Stacks the lanes, with their names and the lines between them. Also returns what is below.
+    fn lay_out(&self, shows_flags: bool) -> (Layout, Rangef) {
         let tokens = tokens(self.ui);
         let painter = self.ui.painter();
-        let shares: f32 = LANES.iter().map(|(_, share)| share).sum();
-        let share_height = (self.whole.height() / shares).min(MAX_HEIGHT_OF_A_SHARE);
-
-        let mut lanes = [Rangef::NOTHING; LANES.len()];
         let mut top = self.whole.top();
-        for (lane, (name, share)) in lanes.iter_mut().zip(LANES) {
-            *lane = Rangef::new(top, top + share * share_height);
+        let mut lane = |name: &str, height: f32| {
+            let lane = Rangef::new(top, top + height);
             top = lane.max;
             let at = pos2(self.whole.left() + 8.0, lane.center());
             painter.text(at, Align2::LEFT_CENTER, name, theme::small(), tokens.muted);
             let y = lane.max.round() + 0.5;
             painter.hline(self.scale.track.x_range(), y, (1.0, tokens.panel));
-        }
+            lane
+        };
 
-        let [
-            ruler,
-            steps,
-            phases,
-            active,
-            interruptible,
-            facing,
-            cooldown,
-            keys,
-        ] = lanes;
-        Layout {
-            ruler,
-            steps,
-            phases,
-            active,
-            interruptible,
-            facing,
-            cooldown,
-            keys,
-        }
+        let has_steps = matches!(self.reel.clip, Clip::MoveSet(_));
+        let layout = Layout {
+            ruler: lane("", RULER_HEIGHT),
+            steps: has_steps.then(|| lane("Steps", BLOCK_LANE_HEIGHT)),
+            phases: lane("Phases", BLOCK_LANE_HEIGHT),
+            flags: shows_flags.then(|| FlagLanes {
+                interruptible: lane("Interruptible", FLAG_LANE_HEIGHT),
+                facing: lane("Facing lock", FLAG_LANE_HEIGHT),
+                cooldown: lane("Cooldown", FLAG_LANE_HEIGHT),
+            }),
+        };
+        (layout, Rangef::new(top, self.whole.bottom().max(top)))
+    }
+
+    /// Puts the playhead on the frame at `x`.
+    pub fn scrub(&self, view: &mut View<'_>, x: f32) {
+        // The end of a loop is its start again, so scrubbing stops just short of it.
+        let last_micros = self.reel.length_micros() - u64::from(self.reel.is_looping());
+        view.seek(self.scale.snapped(x).min(last_micros));
     }
 
     pub fn painter(&self) -> Painter {

@@ -1,4 +1,4 @@
-//! The timeline: what plays, where the playhead is, and the lanes in which timing is edited.
+//! The timeline: what plays, where the playhead is, and the lanes in which timing and keys are edited.
 
 mod keys;
 mod lanes;
@@ -8,18 +8,24 @@ mod scale;
 mod steps;
 mod toolbar;
 
-use egui::{Key, PointerButton, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{
+    Align, Key, Layout, PointerButton, Rect, Sense, Shape, Stroke, Ui, UiBuilder, Vec2, pos2, vec2,
+};
 use egui_phosphor::regular as icon;
 use ozforge_core::monster::{Clip, Monster, Reel};
 
 use crate::state::Stage;
-use crate::theme::tokens;
+use crate::theme::{self, tokens};
 use crate::{View, widgets};
 use lanes::Lanes;
 use scale::{Scale, Units};
 
-const LABELS_WIDTH: f32 = 92.0;
-const MIN_SIZE: Vec2 = vec2(200.0, 110.0);
+pub(super) use keys::commands as key_commands;
+
+const LABELS_WIDTH: f32 = 140.0;
+const MIN_SIZE: Vec2 = vec2(240.0, 96.0);
+/// In less height than this, the sampler's fields are folded until they are asked for.
+const MIN_HEIGHT_FOR_READOUT: f32 = 190.0;
 const MIN_WINDOW_SECS: f64 = 0.02;
 const ZOOM_PER_SCROLL_POINT: f32 = 0.004;
 
@@ -32,6 +38,10 @@ pub struct Timeline {
     last_window: [f64; 2],
     /// Esc has dropped the drag that is still under way.
     is_cancelled: bool,
+    shows_flags: bool,
+    /// `None` leaves it to the panel's height.
+    shows_readout: Option<bool>,
+    keys: keys::Keys,
 }
 
 impl Timeline {
@@ -58,24 +68,18 @@ impl Timeline {
     }
 
     fn show_reel(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, reel: &Reel) {
-        let size = (ui.available_size() - vec2(0.0, readout::HEIGHT)).max(MIN_SIZE);
+        let is_tall = ui.available_height() >= MIN_HEIGHT_FOR_READOUT;
+        let shows_readout = self.shows_readout.unwrap_or(is_tall);
+        let readout_height = if shows_readout { readout::HEIGHT } else { 0.0 };
+        let size = (ui.available_size() - vec2(0.0, readout_height)).max(MIN_SIZE);
         let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
+        self.switches(ui, whole, shows_readout);
+
         let track = whole.with_min_x(whole.left() + LABELS_WIDTH);
         let background = ui.interact(track, ui.id().with("track"), Sense::click_and_drag());
         widgets::name(&background, "Timeline");
         let scale = self.scale(ui, view, stage, reel, track);
 
-        if let Some(pointer) = background.interact_pointer_pos()
-            && ui.input(|input| input.pointer.button_down(PointerButton::Primary))
-        {
-            // The end of a loop is its start again, so scrubbing stops just short of it.
-            let last_micros = if reel.is_looping() {
-                reel.length_micros() - 1
-            } else {
-                reel.length_micros()
-            };
-            view.seek(scale.snapped(pointer.x).min(last_micros));
-        }
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.is_cancelled = true;
         } else if ui.input(|input| input.pointer.any_pressed()) {
@@ -91,9 +95,54 @@ impl Timeline {
             whole,
             is_cancelled: self.is_cancelled,
         };
-        lanes.show(view);
+        if let Some(pointer) = background.interact_pointer_pos()
+            && ui.input(|input| input.pointer.button_down(PointerButton::Primary))
+        {
+            lanes.scrub(view, pointer.x);
+        }
+        let keys_lane = lanes.show(view, self.shows_flags);
+        self.keys.show(&lanes, view, keys_lane);
         playhead(ui, &scale, reel.within(view.playhead().micros));
-        readout::show(ui, view, reel);
+        if shows_readout {
+            readout::show(ui, view, reel);
+        }
+    }
+
+    /// The buttons beside the ruler, which choose what the timeline's height goes to.
+    fn switches(&mut self, ui: &mut Ui, whole: Rect, shows_readout: bool) {
+        let corner = whole.min + vec2(4.0, 1.0);
+        let builder = UiBuilder::new()
+            .max_rect(Rect::from_min_size(
+                corner,
+                vec2(LABELS_WIDTH, theme::ROW_HEIGHT),
+            ))
+            .layout(Layout::left_to_right(Align::Center));
+        let ui = &mut ui.new_child(builder);
+        ui.spacing_mut().item_spacing.x = 2.0;
+
+        for (glyph, label, is_curves) in [
+            (icon::DIAMONDS_FOUR, "Show the dope sheet", false),
+            (icon::BEZIER_CURVE, "Show curves", true),
+        ] {
+            if widgets::icon_button(ui, glyph, label, self.keys.shows_curves == is_curves).clicked()
+            {
+                self.keys.shows_curves = is_curves;
+            }
+        }
+        widgets::divider(ui);
+        if widgets::icon_button(ui, icon::FLAG, "Flag lanes", self.shows_flags).clicked() {
+            self.shows_flags = !self.shows_flags;
+        }
+        if widgets::icon_button(
+            ui,
+            icon::BRACKETS_CURLY,
+            "The sampler's fields",
+            shows_readout,
+        )
+        .clicked()
+        {
+            self.shows_readout = Some(!shows_readout);
+        }
     }
 
     /// Chooses this frame's window, with any zooming and panning applied.

@@ -1,9 +1,9 @@
-//! The lanes of the phases, their active windows and their flags, and the drags that retime them.
+//! The lanes of the phases and their flags, and the drags that retime them.
 
 use egui::{Color32, CursorIcon, Rangef, Rect, Response, Sense};
 use ozforge_core::monster::{Element, FacingLock, Phase, State};
 
-use super::lanes::{Lanes, Layout};
+use super::lanes::{FlagLanes, Lanes};
 use crate::theme::{hue, tokens};
 use crate::{View, kind_icons};
 
@@ -13,7 +13,7 @@ const MIN_WIDTH_FOR_NAME: f32 = 48.0;
 const MIN_WIDTH_FOR_DURATION: f32 = 80.0;
 
 impl Lanes<'_> {
-    pub fn phase(&self, view: &mut View<'_>, index: usize, phase: &Phase, layout: &Layout) {
+    pub fn phase(&self, view: &mut View<'_>, index: usize, phase: &Phase, lane: Rangef) {
         let span = self.span_of(phase);
         let color = kind_icons::of_state(phase.state);
         let name = phase.state.name();
@@ -26,7 +26,7 @@ impl Lanes<'_> {
         } else {
             ""
         };
-        let rect = self.block(span, layout.phases, color, text, TEXT_COLOR);
+        let rect = self.block(span, lane, color, text, TEXT_COLOR);
 
         let attack = self.attack_of(phase);
         let label = match attack {
@@ -35,7 +35,7 @@ impl Lanes<'_> {
         };
         let response = self
             .interact(rect, ("phase", index), Sense::click(), label)
-            .on_hover_text(full_text);
+            .on_hover_text(&full_text);
 
         let monster = self.stage.monster();
         let element = match attack {
@@ -52,7 +52,6 @@ impl Lanes<'_> {
         if let Some((_, attack)) = attack
             && phase.state == State::Attack
         {
-            let rect = self.block(span, layout.active, color, &duration, TEXT_COLOR);
             let label = format!("Active window of {}", attack.id);
             let window = self.interact(rect, ("window", index), Sense::click_and_drag(), label);
             if window.clicked() || window.drag_started() {
@@ -60,20 +59,16 @@ impl Lanes<'_> {
             }
             let window = window
                 .on_hover_cursor(CursorIcon::Grab)
-                .on_hover_text("Drag to move the active window");
+                .on_hover_text(format!("{full_text} · Drag to move the active window"));
             // The window starts where the windup before it ends.
             self.retime(view, &window, index - 1);
         }
     }
 
-    /// The handle at the phase's end. At either end of an active window, it spans that lane too.
-    pub fn edge(&self, view: &mut View<'_>, index: usize, phase: &Phase, layout: &Layout) {
-        let mut lanes = layout.phases;
-        if phase.attack_id.is_some() && phase.state != State::Recover {
-            lanes.max = layout.active.max;
-        }
+    /// The handle at the phase's end.
+    pub fn edge(&self, view: &mut View<'_>, index: usize, phase: &Phase, lane: Rangef) {
         let x = self.scale.x(phase.end_micros);
-        let rect = Rect::from_x_y_ranges(x - 3.0..=x + 3.0, lanes);
+        let rect = Rect::from_x_y_ranges(x - 3.0..=x + 3.0, lane);
         let label = match &phase.attack_id {
             Some(attack) => format!("End of {} of {attack}", phase.state.name()),
             None => format!("End of phase {index}"),
@@ -81,7 +76,7 @@ impl Lanes<'_> {
 
         let response = self.interact(rect, ("edge", index), Sense::drag(), label);
         if response.hovered() || response.dragged() {
-            self.painter().vline(x, lanes, (2.5, tokens(self.ui).text));
+            self.painter().vline(x, lane, (2.5, tokens(self.ui).text));
         }
         let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         self.retime(view, &response, index);
@@ -96,10 +91,10 @@ impl Lanes<'_> {
         });
     }
 
-    pub fn flags(&self, phase: &Phase, layout: &Layout) {
+    pub fn flags(&self, phase: &Phase, lanes: &FlagLanes) {
         let span = self.span_of(phase);
         if phase.interruptible {
-            self.bar(span, layout.interruptible, hue::GREEN);
+            self.bar(span, lanes.interruptible, hue::GREEN);
         }
         let Some((_, attack)) = self.attack_of(phase) else {
             return;
@@ -108,13 +103,13 @@ impl Lanes<'_> {
         let locks_facing = attack.facing_lock == FacingLock::Startup
             || (attack.facing_lock == FacingLock::Active && phase.state != State::Windup);
         if locks_facing {
-            self.bar(span, layout.facing, hue::PURPLE);
+            self.bar(span, lanes.facing, hue::PURPLE);
         }
         if phase.state == State::Recover {
             let cooldown_micros = (attack.cooldown * 1e6) as u64;
             let ready_at = phase.end_micros.saturating_add(cooldown_micros);
             let span = self.scale.span(phase.end_micros, ready_at);
-            self.bar(span, layout.cooldown, hue::GREY.gamma_multiply(0.7));
+            self.bar(span, lanes.cooldown, hue::GREY.gamma_multiply(0.7));
         }
     }
 

@@ -33,7 +33,15 @@ impl Scale {
     }
 
     pub fn x(&self, micros: u64) -> f32 {
-        self.track.left() + ((micros as f64 / 1e6 - self.window[0]) * self.points_per_sec()) as f32
+        self.x_of_secs(micros as f64 / 1e6)
+    }
+
+    pub fn x_of_secs(&self, secs: f64) -> f32 {
+        self.track.left() + ((secs - self.window[0]) * self.points_per_sec()) as f32
+    }
+
+    pub fn secs(&self, x: f32) -> f64 {
+        self.window[0] + f64::from(x - self.track.left()) / self.points_per_sec()
     }
 
     pub fn span(&self, start_micros: u64, end_micros: u64) -> Rangef {
@@ -42,8 +50,7 @@ impl Scale {
 
     /// The time at `x`, on a frame counted from the start of the clip.
     pub fn snapped(&self, x: f32) -> u64 {
-        let secs_into_window = f64::from(x - self.track.left()) / self.points_per_sec();
-        let secs = (self.window[0] + secs_into_window).clamp(0.0, 1e6);
+        let secs = self.secs(x).clamp(0.0, 1e6);
         let rate = if self.units.is_free {
             MILLIS_PER_SECOND
         } else {
@@ -117,7 +124,7 @@ impl Scale {
 }
 
 /// The first of 1, 2, 5, 10, 20, 50 and so on that reaches `least`.
-fn round_step(least: f64) -> u64 {
+pub(super) fn round_step(least: f64) -> u64 {
     (0..10)
         .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)))
         .find(|&step| step as f64 >= least)

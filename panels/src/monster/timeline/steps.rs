@@ -1,7 +1,7 @@
 //! The lane of a moveset's steps, which are dragged to reorder them.
 
 use egui::{CursorIcon, Rangef, Sense};
-use ozforge_core::monster::{Clip, Element};
+use ozforge_core::monster::Element;
 
 use super::lanes::Lanes;
 use crate::theme::tokens;
@@ -15,20 +15,8 @@ struct StepSpan {
 }
 
 impl Lanes<'_> {
-    pub fn steps(&self, view: &mut View<'_>, lane: Rangef) {
+    pub fn steps(&self, view: &mut View<'_>, moveset: usize, lane: Rangef) {
         let tokens = tokens(self.ui);
-        let Clip::MoveSet(moveset) = self.reel.clip else {
-            let span = self.scale.span(0, self.reel.length_micros());
-            self.block(
-                span,
-                lane,
-                tokens.panel,
-                self.standalone_text(),
-                tokens.faint,
-            );
-            return;
-        };
-
         let spans = self.step_spans();
         for &StepSpan { step, span } in &spans {
             if !self.is_in_view(span) {
@@ -79,16 +67,6 @@ impl Lanes<'_> {
             response.context_menu(|ui| {
                 widgets::command_items(ui, view, &[Command::Duplicate, Command::Delete])
             });
-        }
-    }
-
-    /// What the lane says of a clip that has no steps.
-    fn standalone_text(&self) -> &'static str {
-        let fixtures = &self.stage.monster().rig.fixtures;
-        match self.attack_of(&self.reel.phases()[0]) {
-            Some((_, attack)) if fixtures.contains(&attack.id) => "Standalone, kept as a fixture",
-            Some(_) => "Standalone preview",
-            None => "One state by itself",
         }
     }
 

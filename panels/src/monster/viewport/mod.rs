@@ -6,6 +6,7 @@ mod handles;
 mod manipulate;
 mod options;
 mod skeleton;
+mod trails;
 
 use egui::{Align2, Ui, vec2};
 use glam::{Vec3, vec3};
@@ -37,6 +38,7 @@ pub struct MonsterViewport {
     bodies: Bodies,
     /// The tier that the one monster in the middle shows.
     tier: Tier,
+    trails: trails::MotionTrails,
     crowd: crowd::Crowd,
     contact: contact::Contact,
     manipulator: manipulate::Manipulator,
@@ -106,6 +108,7 @@ impl MonsterViewport {
         if !matches!(options.lod, Lod::SideBySide | Lod::Crowd) {
             batches.extend(self.onion_skins(&scene, view));
             batches.push(self.contact.show(&scene, view));
+            self.trails.show(&scene, view);
             self.tools(&scene, view);
         }
 

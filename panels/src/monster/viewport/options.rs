@@ -29,6 +29,7 @@ pub(super) struct Options {
     /// The gizmo keys a joint instead of changing its rest transform.
     pub poses: bool,
     pub shows_onion_skin: bool,
+    pub shows_trails: bool,
     pub shows_bones: bool,
     pub shows_sockets: bool,
     pub shows_dummy: bool,
@@ -47,6 +48,7 @@ impl Default for Options {
             },
             poses: false,
             shows_onion_skin: false,
+            shows_trails: true,
             shows_bones: true,
             shows_sockets: true,
             shows_dummy: true,
@@ -76,6 +78,7 @@ impl Options {
             bar.section(|ui| {
                 widgets::command_button(ui, view, Command::PoseMode, "Pose", self.poses);
                 switch(ui, icon::GHOST, "Onion skin", &mut self.shows_onion_skin);
+                switch(ui, icon::PATH, "Motion trails", &mut self.shows_trails);
             });
             bar.section(|ui| {
                 widgets::command_button(ui, view, Command::ShowArena, "Arena", false);
