@@ -313,8 +313,10 @@ pub(crate) mod of_monster {
     pub use crate::monster::body::limbs::{Limb, LimbKind};
     pub use crate::monster::body::{Body, BodyMesh, Lods};
     pub use crate::monster::combat::{Dummy, Swing, Touch};
+    pub use crate::monster::edit::building::{Growth, Physique, Piece, Segment, Site};
     pub use crate::monster::edit::clips::propose_marks;
     pub use crate::monster::edit::key_moves::KeyMove;
+    pub use crate::monster::edit::symmetry::symmetrically;
     pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose, Posing};
     pub use crate::monster::frames::rotation_of;
 

@@ -164,10 +164,28 @@ impl View<'_> {
     }
 
     /// Runs an operation on the tab's monster, and selects the element that it returns.
+    /// Live symmetry mirrors what it does.
     pub fn change_monster(
         &mut self,
         label: impl Into<String>,
         operation: impl FnOnce(&mut Monster) -> Result<Option<Element>, Refusal> + 'static,
+    ) {
+        let is_symmetric = self.tab_state().building.is_symmetric;
+        self.change_monster_exactly(label, move |monster| {
+            let before = monster.clone();
+            let made = operation(monster)?;
+            if is_symmetric {
+                monster.mirror_changes(&before);
+            }
+            Ok(made.into_iter().collect())
+        });
+    }
+
+    /// Like [`Self::change_monster`], for an operation that sees to both sides itself.
+    pub fn change_monster_exactly(
+        &mut self,
+        label: impl Into<String>,
+        operation: impl FnOnce(&mut Monster) -> Result<Vec<Element>, Refusal> + 'static,
     ) {
         let Some((file, document)) = self.document() else {
             return;
@@ -176,7 +194,18 @@ impl View<'_> {
         let revision = document.revision();
         self.edit(label, move |edit| {
             edit.require_revision(file, revision)?;
-            monster::change(edit, file, operation)
+            let mut made = Vec::new();
+            monster::change(edit, file, |monster| {
+                made = operation(monster)?;
+                Ok(None)
+            })?;
+
+            let document = edit.require(file)?.clone();
+            let items = made.iter().filter_map(|&it| document.monster()?.item(it));
+            if !made.is_empty() {
+                edit.select(items.map(|item| Target::item(file, item)));
+            }
+            Ok(())
         });
     }
 
@@ -196,7 +225,7 @@ impl View<'_> {
 
     pub fn commit_draft(&mut self, draft: Draft) {
         self.forget_draft(draft.clone());
-        self.edit(draft.label(), move |edit| draft.apply(edit));
+        self.edit(draft.label(), self.state.edit_of(draft));
     }
 
     /// Carries out what was done in a value box. `draft_of` says what its text is for.

@@ -3,6 +3,7 @@
 
 mod background;
 mod baseline;
+mod bodies;
 mod building;
 mod campaign;
 mod cli;

@@ -74,7 +74,7 @@ fn a_monster_is_authored_from_a_template_and_reopened() {
     editor.click("File menu");
     editor.click("File > New monster…");
     editor.fill("Monster id", "ogre");
-    editor.find("Timeline");
+    editor.find("The rest pose");
     editor.click("Source tab");
     editor.click("Source text");
     editor.shortcut(Modifiers::COMMAND, Key::Home);

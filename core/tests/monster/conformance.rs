@@ -50,7 +50,7 @@ fn dissolve(monster: &mut Monster, id: &str) {
 
 #[test]
 fn every_template_and_starter_monster_conforms() {
-    for anatomy in templates::ANATOMIES {
+    for anatomy in templates::ANATOMIES.into_iter().chain([Anatomy::Other]) {
         let open = Open::new(templates::text(anatomy));
         assert_eq!(
             (rules(&open), verdict(&open), open.monster().rig.anatomy),

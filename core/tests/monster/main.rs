@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod arena;
+mod building;
 mod clipboard;
 mod conformance;
 mod edits;
@@ -12,6 +13,7 @@ mod panics;
 mod reading;
 mod rig;
 mod sampler;
+mod symmetry;
 mod workshop;
 
 use std::sync::Arc;

@@ -48,7 +48,8 @@ impl Editor {
     }
 
     fn take_in(&mut self, draft: &Draft) -> Result<(), Refusal> {
-        self.session.edit(draft.label(), |edit| draft.apply(edit))?;
+        let build = self.session.state.edit_of(draft.clone());
+        self.session.edit(draft.label(), build)?;
         self.session.state.drafts.forget(draft);
         self.say(draft.label());
         Ok(())

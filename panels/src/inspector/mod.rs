@@ -31,6 +31,15 @@ use request::{Refused, peers};
 
 /// Only so many of a large selection are searched for values that differ.
 const MAX_COMPARED: usize = 200;
+/// The groups of a monster and its elements that nearly always get filled in, and so start open.
+const STAPLE_GROUPS: [&str; 6] = [
+    "Stats",
+    "Locomotion",
+    "Timing",
+    "Effect",
+    "Transform",
+    "Offset from rest",
+];
 
 #[derive(Default)]
 pub struct Inspector {
@@ -113,7 +122,8 @@ impl Inspector {
         for group in group_names(&self.properties) {
             let members = self.properties.iter().filter(|it| it.field.group == group);
             if !group.is_empty() {
-                let is_used = members.clone().any(|property| property.value.is_some());
+                let is_staple = document.monster().is_some() && STAPLE_GROUPS.contains(&group);
+                let is_used = is_staple || members.clone().any(|it| it.value.is_some());
                 let id = Id::new((document.format(), group, is_used));
                 let is_open = row::heading(ui, id, group, is_used);
                 if !is_open {

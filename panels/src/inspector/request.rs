@@ -64,7 +64,10 @@ impl Request {
 
         match (self, outcome) {
             (Self::Set(Input::Typing(text)), _) => view.type_draft(draft_of(text)),
-            (Self::Set(Input::Dragging(_)), Ok(preview)) => view.preview(Some(preview)),
+            (Self::Set(Input::Dragging(_)), Ok(preview)) => match view.stage() {
+                Some(stage) => view.preview(Some(stage.mirrored(preview))),
+                None => view.preview(Some(preview)),
+            },
             (Self::Set(Input::Dragging(_)), Err(_)) => {}
             (_, Err(_)) => {
                 view.take_input(Input::Cancel, draft_of);
@@ -76,10 +79,11 @@ impl Request {
             }
             (Self::Remove, Ok(_)) => {
                 let label = format!("Reset {}", property.label().to_lowercase());
-                view.edit(label, move |edit| {
+                let reset = view.state.with_symmetry(target.file, move |edit| {
                     alike::set_on_peers(edit, target, &peers, &key, None)?;
                     alike::preview_typed(edit, target, &key, None)?.commit(edit)
                 });
+                view.edit(label, reset);
                 view.preview(None);
             }
         }

@@ -2,8 +2,8 @@
 
 use std::mem::discriminant;
 
-use ozforge_core::monster::{self, Element, KeySpot, Pose};
-use ozforge_core::{Refusal, Target};
+use ozforge_core::Refusal;
+use ozforge_core::monster::{Element, KeySpot, Pose};
 
 use super::timeline::key_commands;
 use crate::state::{Change, DocumentTab, Stage};
@@ -26,7 +26,19 @@ impl Commands {
         let selected = stage.elements(view.selection());
         match command {
             Command::ShowArena => view.change(Change::Focus(DocumentTab::Arena(stage.file))),
-            Command::Mirror => mirror(view, selected.last().copied()),
+            Command::Mirror => mirror(view, selected),
+            Command::Symmetry | Command::Shelf => {
+                let mut building = view.tab_state().building;
+                match command {
+                    Command::Symmetry => building.is_symmetric = !building.is_symmetric,
+                    _ => building.shows_shelf = !building.shows_shelf,
+                }
+                view.change(Change::SetBuilding(building));
+            }
+            Command::FitColliders => view.change_monster_exactly("Fit colliders", move |monster| {
+                monster.fit_colliders(&selected)?;
+                Ok(Vec::new())
+            }),
             Command::SetKey | Command::CopyPose | Command::PastePose | Command::MirrorPose => {
                 match stage.key_spot() {
                     Some(spot) => self.pose(command, view, stage, spot, &selected),
@@ -90,14 +102,29 @@ fn joints_among(elements: &[Element]) -> Vec<usize> {
 }
 
 /// With nothing selected, mirrors the whole body.
-fn mirror(view: &mut View<'_>, selected: Option<Element>) {
-    view.change_monster(Command::Mirror.label(), move |monster| {
-        let hierarchy = monster.rig.hierarchy();
-        let root = hierarchy.first().map(|&(root, _)| Element::Joint(root));
-        if let Some(element) = selected.or(root) {
-            monster.mirror(element)?;
+fn mirror(view: &mut View<'_>, mut selected: Vec<Element>) {
+    view.change_monster_exactly(Command::Mirror.label(), move |monster| {
+        if selected.is_empty() {
+            let hierarchy = monster.rig.hierarchy();
+            selected.extend(hierarchy.first().map(|&(root, _)| Element::Joint(root)));
         }
-        Ok(None)
+        monster.mirror_all(&selected)?;
+        Ok(Vec::new())
+    });
+}
+
+/// Under live symmetry the twins are duplicated too, each with its own keys. Their copies are not selected.
+fn duplicate(view: &mut View<'_>, stage: &Stage, selected: Vec<Element>) {
+    let is_symmetric = stage.is_symmetric;
+    view.change_monster_exactly(Command::Duplicate.label(), move |monster| {
+        let own = monster.outermost(&selected);
+        let mut all = own.clone();
+        if is_symmetric {
+            all.extend(own.iter().filter_map(|&it| monster.twin_of(it)));
+        }
+        let mut copies = monster.duplicate_all(&all)?;
+        copies.truncate(own.len());
+        Ok(copies)
     });
 }
 
@@ -108,7 +135,9 @@ fn edit_selection(
     stage: &Stage,
     selected: Vec<Element>,
 ) {
-    let Some(&last) = selected.last() else { return };
+    if selected.is_empty() {
+        return;
+    }
     if matches!(command, Command::Copy | Command::Cut) {
         match stage.monster().copied(&selected) {
             Ok(text) => view.copy(ctx, text, selected.len()),
@@ -117,13 +146,16 @@ fn edit_selection(
     }
 
     match command {
-        Command::Delete | Command::Cut => view.change_monster(command.label(), move |monster| {
+        Command::Delete => view.change_monster(command.label(), move |monster| {
             monster.delete(&selected)?;
             Ok(None)
         }),
-        Command::Duplicate => view.change_monster(command.label(), move |monster| {
-            monster.duplicate(last).map(Some)
+        // Only what is on the clipboard may go.
+        Command::Cut => view.change_monster_exactly(command.label(), move |monster| {
+            monster.delete(&selected)?;
+            Ok(Vec::new())
         }),
+        Command::Duplicate => duplicate(view, stage, selected),
         _ => {}
     }
 }
@@ -135,25 +167,11 @@ pub fn paste(view: &mut View<'_>, text: String) {
         return key_commands::paste(view, stage, text);
     }
     let near = stage.elements(view.selection()).last().copied();
-    let file = stage.file;
-    let revision = stage.revision();
-
-    view.edit("Paste", move |edit| {
-        edit.require_revision(file, revision)?;
-        let mut pasted = Vec::new();
-        monster::change(edit, file, |monster| {
-            pasted = monster.paste(&text, near)?;
-            Ok(None)
-        })?;
-
+    view.change_monster_exactly("Paste", move |monster| {
+        let mut pasted = monster.paste(&text, near)?;
         // What came along with a joint or a moveset is not selected.
         let kind = pasted.first().map(discriminant);
         pasted.retain(|element| Some(discriminant(element)) == kind);
-        let document = edit.require(file)?.clone();
-        let items = pasted
-            .into_iter()
-            .filter_map(|element| document.monster()?.item(element));
-        edit.select(items.map(|item| Target::item(file, item)));
-        Ok(())
+        Ok(pasted)
     });
 }

@@ -6,6 +6,7 @@ mod budgets;
 mod clips;
 mod commands;
 mod conformance;
+mod dropping;
 mod frame_data;
 mod import_form;
 mod meshes;
@@ -13,6 +14,7 @@ pub(crate) mod model_widgets;
 mod new_monster;
 mod pawns;
 mod rig_tree;
+mod thumbnail;
 mod timeline;
 mod viewport;
 

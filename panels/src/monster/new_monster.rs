@@ -6,14 +6,15 @@ use egui::{Id, Modal, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::folders;
 use ozforge_core::index::unused_name;
-use ozforge_core::monster::templates;
+use ozforge_core::monster::{Anatomy, templates};
 use ozforge_core::{Files, Refusal};
 
+use crate::state::Change;
 use crate::widgets::{self, Row};
 use crate::{Command, View, Workspace, theme};
 
-/// The title, description and icon of each of [`templates::ANATOMIES`].
-const TEMPLATES: [(&str, &str, &str); 4] = [
+/// The title, description and icon of each of [`templates::ANATOMIES`], and then of the bare body.
+const TEMPLATES: [(&str, &str, &str); 5] = [
     (
         "Biped",
         "Two arms, two legs, and the contract's full chains",
@@ -29,6 +30,11 @@ const TEMPLATES: [(&str, &str, &str); 4] = [
         "Tentacled",
         "A floating mantle with six swaying arms",
         icon::ALIEN,
+    ),
+    (
+        "Bare body",
+        "A trunk and a head, to grow your own limbs on",
+        icon::BUG,
     ),
 ];
 
@@ -69,6 +75,9 @@ impl NewMonster {
             view.edit_and_open("New monster", move |edit| {
                 templates::create(edit, &id, &text).map(drop)
             });
+            if matches!(form.outcome, Some(Ok(()))) {
+                view.change(Change::BeginBuilding);
+            }
         }
         if modal.inner.is_some() || modal.should_close() {
             self.0 = None;
@@ -79,8 +88,10 @@ impl NewMonster {
 impl Form {
     fn new(view: &View<'_>, is_variant: bool) -> Self {
         let mut sources = Vec::new();
-        for (anatomy, (title, description, glyph)) in
-            templates::ANATOMIES.into_iter().zip(TEMPLATES)
+        for (anatomy, (title, description, glyph)) in templates::ANATOMIES
+            .into_iter()
+            .chain([Anatomy::Other])
+            .zip(TEMPLATES)
         {
             sources.push(Source {
                 title: title.to_owned(),

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use egui::{Id, Response, StrokeKind, Ui, vec2};
+use egui::{DragAndDrop, Id, Key, Response, StrokeKind, Ui, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::Target;
 use ozforge_core::draft::{Draft, DraftSlot};
-use ozforge_core::monster::{Element, Monster};
+use ozforge_core::monster::{Element, Monster, Piece};
 
 use super::add_menu::add_menu;
+use super::dropping;
 use crate::state::Stage;
 use crate::theme::{hue, tokens};
 use crate::widgets::{self, Row, ValueBox};
@@ -30,9 +31,22 @@ struct Line {
     is_branch: bool,
 }
 
+impl Line {
+    fn element_target(&self) -> Option<Target> {
+        match self.node {
+            Node::Item(target) if target.item.is_some() => Some(target),
+            Node::Item(_) | Node::Section(_) => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct RigTree {
     shows_parts: bool,
+    /// What is being searched for, while the search box is out.
+    query: Option<String>,
+    /// The search box has yet to be given the focus.
+    begins_search: bool,
     /// Branches that are not as they start: movesets, materials and animations start closed.
     flipped: HashSet<Node>,
     lines: Vec<Line>,
@@ -61,12 +75,17 @@ impl RigTree {
         let current = view.selection().last().copied();
         let selected = current.and_then(|target| stage.element(target));
         self.toolbar(ui, view, selected);
+        let selects_found = self.search(ui);
 
         let has_new_selection = self.built.is_some_and(|(_, old)| old != current);
         let now = Some((stage.revision(), current));
         if self.built != now {
             self.built = now;
             self.build(stage, selected);
+        }
+
+        if selects_found {
+            view.select(self.lines.iter().filter_map(Line::element_target));
         }
 
         let reveal = match current.map(Node::Item) {
@@ -88,6 +107,16 @@ impl RigTree {
                 egui::Popup::menu(&button).show(|ui| add_menu(ui, view, near));
             });
             bar.group(|ui| {
+                let is_out = self.query.is_some();
+                if widgets::icon_button(ui, icon::MAGNIFYING_GLASS, "Search the rig", is_out)
+                    .clicked()
+                {
+                    self.query = (!is_out).then(String::new);
+                    self.begins_search = !is_out;
+                    self.built = None;
+                }
+            });
+            bar.group(|ui| {
                 let button = widgets::toggle_button(ui, icon::SHAPES, "Parts", self.shows_parts)
                     .on_hover_text("List the body's parts under their joints");
                 if button.clicked() {
@@ -103,7 +132,46 @@ impl RigTree {
         });
     }
 
+    /// Returns whether Enter asks for all that is found to be selected.
+    fn search(&mut self, ui: &mut Ui) -> bool {
+        let Some(query) = &mut self.query else {
+            return false;
+        };
+        let hint = "Find by id or kind";
+        let field = widgets::strip(ui, |ui| {
+            widgets::search_box(ui, query, hint, ui.available_width())
+        });
+        if self.begins_search {
+            self.begins_search = false;
+            field.request_focus();
+        }
+        if field.changed() {
+            self.built = None;
+        }
+
+        let was_left_by = |key| field.lost_focus() && ui.input(|input| input.key_pressed(key));
+        if was_left_by(Key::Escape) {
+            self.query = None;
+            self.built = None;
+        }
+        was_left_by(Key::Enter) && self.is_searching()
+    }
+
+    fn is_searching(&self) -> bool {
+        self.query.as_ref().is_some_and(|it| !it.trim().is_empty())
+    }
+
+    /// Whether each word of the query is in the element's kind or title.
+    fn is_found(&self, monster: &Monster, element: Element) -> bool {
+        let text = format!("{} {}", element.kind_label(), monster.title_of(element)).to_lowercase();
+        let query = self.query.as_deref().unwrap_or_default().to_lowercase();
+        query.split_whitespace().all(|word| text.contains(word))
+    }
+
     fn is_open(&self, node: Node, stage: &Stage) -> bool {
+        if self.is_searching() {
+            return true;
+        }
         let starts_closed = match node {
             Node::Section(title) => matches!(title, "Materials" | "Animations"),
             Node::Item(target) => matches!(stage.element(target), Some(Element::MoveSet(_))),
@@ -150,17 +218,29 @@ impl RigTree {
         let animations = members(|it| matches!(it, Element::Animation(_)));
         let materials = members(|it| matches!(it, Element::Material(_)));
         let skeleton = skeleton(monster, &elements, |element| {
-            self.shows_parts || !matches!(element, Element::Part(_)) || Some(element) == selected
+            self.shows_parts
+                || self.is_searching()
+                || !matches!(element, Element::Part(_))
+                || Some(element) == selected
         });
 
         let mut nodes = vec![(Node::Item(Target::file(stage.file)), 0)];
-        for (title, section) in [
+        for (title, mut section) in [
             ("Attacks", attacks),
             ("Movesets", movesets),
             ("Animations", animations),
             ("Materials", materials),
             ("Skeleton", skeleton),
         ] {
+            if self.is_searching() {
+                let found = section
+                    .into_iter()
+                    .filter(|&(it, _)| self.is_found(monster, it));
+                section = found.map(|(element, _)| (element, 0)).collect();
+                if section.is_empty() {
+                    continue;
+                }
+            }
             nodes.push((Node::Section(title), 0));
             for (element, depth) in section {
                 if let Some(target) = stage.target(element) {
@@ -325,10 +405,7 @@ fn element_row(
 
     let is_caret = is_branch && Row::caret_clicked(&response, depth);
     if (response.clicked() && !is_caret) || (response.secondary_clicked() && !row.selected) {
-        let listed = lines.iter().filter_map(|line| match line.node {
-            Node::Item(target) if target.item.is_some() => Some(target),
-            Node::Item(_) | Node::Section(_) => None,
-        });
+        let listed = lines.iter().filter_map(Line::element_target);
         view.click_select_in(ui, target, listed);
     }
     response.context_menu(|ui| {
@@ -339,7 +416,7 @@ fn element_row(
     is_caret
 }
 
-/// A row that is dropped on a joint hangs on that joint. On anything else, it takes that place.
+/// Takes another row, or a piece from the shelf.
 fn drag_and_drop(
     ui: &Ui,
     view: &mut View<'_>,
@@ -349,29 +426,28 @@ fn drag_and_drop(
     element: Element,
 ) {
     response.dnd_set_drag_payload(target);
-    let hovering = response.dnd_hover_payload::<Target>();
-    if hovering.is_some_and(|dragged| *dragged != target) {
-        let rect = response.rect.shrink2(vec2(3.0, 0.0));
-        let stroke = (1.5, tokens(ui).accent);
-        ui.painter()
-            .rect_stroke(rect, 4, stroke, StrokeKind::Inside);
+    let row = response.dnd_hover_payload::<Target>();
+    let dragged = row
+        .filter(|it| **it != target)
+        .and_then(|it| stage.element(*it));
+    let piece = response.dnd_hover_payload::<Piece>();
+    let piece = piece.and_then(|piece| Some((*piece, dropping::site_of(stage, element)?)));
+    if dragged.is_none() && piece.is_none() {
+        return;
     }
 
-    let released = response.dnd_release_payload::<Target>();
-    let Some(dropped) = released.and_then(|target| stage.element(*target)) else {
-        return;
-    };
-    if dropped == element {
+    let rect = response.rect.shrink2(vec2(3.0, 0.0));
+    let stroke = (1.5, tokens(ui).accent);
+    ui.painter()
+        .rect_stroke(rect, 4, stroke, StrokeKind::Inside);
+    if !ui.input(|input| input.pointer.any_released()) {
         return;
     }
-    if let Element::Joint(parent) = element {
-        view.change_monster("Reparent", move |monster| {
-            monster.reparent(dropped, parent)?;
-            Ok(Some(dropped))
-        });
-    } else {
-        view.change_monster("Reorder", move |monster| {
-            monster.reorder(dropped, element).map(Some)
-        });
+
+    DragAndDrop::clear_payload(ui.ctx());
+    if let Some(dropped) = dragged {
+        dropping::drop_element(view, stage, dropped, element);
+    } else if let Some((piece, site)) = piece {
+        dropping::attach(view, piece, vec![site]);
     }
 }

@@ -12,7 +12,7 @@ use ozforge_core::text::Span;
 use ozforge_core::{FileId, Files, Rule, Target};
 use ozforge_viewport::world::Hidden;
 
-use super::{DocumentTab, Driver, Encounter, Playhead, Proved, State, Steering};
+use super::{Building, DocumentTab, Driver, Encounter, Playhead, Proved, Showing, State, Steering};
 use crate::world::GroupRequest;
 
 /// It is made in the tab that the panel is about. None of them changes a file.
@@ -37,6 +37,9 @@ pub enum Change {
     /// Drops whatever was typed in the box that the draft is from.
     ForgetDraft(Draft),
     SetPlayhead(Playhead),
+    SetBuilding(Building),
+    /// Readies the focused monster, which has just been made: at rest, with the shelf out.
+    BeginBuilding,
     Hide(Hidden),
     AskOfGroup(Option<GroupRequest>),
     AskName(Option<super::NameRequest>),
@@ -103,6 +106,12 @@ impl State {
             Change::Preview(preview) => self.preview = preview,
             Change::ForgetDraft(draft) => self.drafts.forget(&draft),
             Change::SetPlayhead(playhead) => self.document_mut(tab).playhead = playhead,
+            Change::SetBuilding(building) => self.document_mut(tab).building = building,
+            Change::BeginBuilding => {
+                let document = self.document_mut(self.focused());
+                document.playhead.showing = Showing::Rest;
+                document.building.shows_shelf = true;
+            }
             Change::Hide(hidden) => self.document_mut(tab).hidden = hidden,
             Change::AskOfGroup(request) => self.group_request = request,
             Change::AskName(request) => self.name_request = request,

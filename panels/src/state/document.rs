@@ -9,7 +9,7 @@ use ozforge_core::{FileId, Files, Format, ItemId, Target};
 use ozforge_viewport::world::Hidden;
 use serde::{Deserialize, Serialize};
 
-use super::{Playhead, Stage};
+use super::{Building, Playhead, Stage};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -120,6 +120,7 @@ pub struct DocumentState {
     /// As a world's viewport last saw it.
     pub encounter: Encounter,
     pub playhead: Playhead,
+    pub building: Building,
     /// A monster, posed. It is kept up to date while it is in view.
     pub stage: Option<Stage>,
     /// The monster's model, while it is being decoded. There is no stage until then.
@@ -141,6 +142,9 @@ impl DocumentState {
         if self.awaited_model.is_none() {
             let selected = self.selection.last().copied();
             self.stage = Stage::settle(old, files, file, preview, selected, &mut self.playhead);
+        }
+        if let Some(stage) = &mut self.stage {
+            stage.is_symmetric = self.building.is_symmetric;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What the person is looking at and doing. Free of egui, and never part of a document.
 
+mod building;
 mod change;
 mod document;
 mod drafts;
@@ -21,6 +22,7 @@ use ozforge_core::monster::import::Source;
 use ozforge_core::preview::Preview;
 use ozforge_core::{FileId, Files, Rule, Target};
 
+pub use building::Building;
 pub use change::{Change, Click};
 pub(crate) use document::undecoded_model;
 pub use document::{DocumentState, DocumentTab, Encounter, Workspace};

@@ -23,6 +23,8 @@ pub struct Stage {
     /// `Ok(None)` at rest; an error if the moveset cannot be sampled.
     pub reel: Result<Option<Reel>, String>,
     pub dummy: Dummy,
+    /// Whether a preview of one side of the body is mirrored to the other.
+    pub is_symmetric: bool,
     document: Arc<Document>,
     /// The monster as it was read or previewed, before its model was linked in.
     unlinked: Arc<Monster>,
@@ -69,6 +71,7 @@ impl Stage {
             rig: MonsterRig::new(monster.clone()),
             reel: Ok(None),
             dummy,
+            is_symmetric: false,
             document: document.clone(),
             unlinked: read.clone(),
             model_revision,
@@ -244,10 +247,20 @@ impl Stage {
     pub fn preview(&self, change: impl FnOnce(&mut Monster)) -> Option<Preview> {
         let mut monster = Monster::clone(self.filed()?);
         change(&mut monster);
+        if self.is_symmetric {
+            monster.mirror_changes(self.filed()?);
+        }
         Some(Preview {
             file: self.file,
             change: Pending::Monster(Arc::new(monster)),
         })
+    }
+
+    /// A preview that was made elsewhere, with its mirror image if live symmetry is on.
+    pub fn mirrored(&self, preview: Preview) -> Preview {
+        let changed = preview.monster(self.file);
+        let mirrored = changed.and_then(|changed| self.preview(|it| it.clone_from(changed)));
+        mirrored.unwrap_or(preview)
     }
 
     /// One for each attack.

@@ -33,6 +33,7 @@ pub(crate) mod hierarchy;
 mod linked;
 pub(crate) mod paths;
 mod renames;
+mod rescaling;
 pub(crate) mod rig;
 pub(crate) mod time;
 pub(crate) mod validate;

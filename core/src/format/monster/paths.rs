@@ -34,7 +34,7 @@ impl<'a> Owner<'a> {
         let key = if self.pointer.is_empty() {
             address_of(key)
         } else {
-            key.to_owned()
+            stored_key(key).to_owned()
         };
         format!("{}/{}", self.pointer, key.replace('.', "/"))
     }
@@ -85,6 +85,9 @@ impl<'a> Owner<'a> {
                 .any(|phase| Some(phase.name()) == text("state"))
         };
         match (field.key, text("shape")) {
+            ("contact.radius", _) => text("contact.shape") != Some("box"),
+            ("contact.length", _) => matches!(text("contact.shape"), Some("capsule" | "sweep")),
+            ("contact.size", _) => text("contact.shape") == Some("box"),
             ("radius", Some(shape)) => shape != "box",
             ("length", Some(shape)) => shape == "capsule",
             ("size", Some(shape)) => shape == "box" || field.required,
@@ -121,6 +124,15 @@ impl<'a> Owner<'a> {
                     .properties(&prefix, properties);
             }
         }
+    }
+}
+
+/// A round contact's measures are entries of its `size`.
+fn stored_key(key: &str) -> &str {
+    match key {
+        "contact.radius" => "contact.size.0",
+        "contact.length" => "contact.size.1",
+        _ => key,
     }
 }
 
@@ -242,6 +254,8 @@ fn put(root: &mut Json, pointer: &str, value: Option<Json>) {
             Some(value) => fields.insert(key.to_owned(), value),
             None => fields.remove(key),
         };
+    } else if let (Ok(index), Some(value)) = (key.parse::<usize>(), value) {
+        parent[index] = value;
     }
 }
 
@@ -308,6 +322,7 @@ impl Monster {
         if key == "id" {
             new.follow_renames(self);
         }
+        new.follow_unit(self);
         self.admits(&new)?;
         Ok(new)
     }

@@ -5,7 +5,7 @@ use crate::schema::NameKind;
 
 impl Monster {
     /// Updates references to the ids that differ from those at the same places in `old`.
-    pub(super) fn follow_renames(&mut self, old: &Self) {
+    pub(crate) fn follow_renames(&mut self, old: &Self) {
         for element in old.lists().into_iter().flatten() {
             let (Some(kind), Some(from), Some(to)) =
                 (element.name_kind(), old.id_of(element), self.id_of(element))

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::mirror::side_of;
 use super::ops::insert_among;
 use crate::base::Refusal;
 use crate::format::monster::{
@@ -92,8 +93,12 @@ impl Monster {
         let kin = parent_index
             .map(|index| self.subtree(index))
             .unwrap_or_default();
-        let wanted_id = if parent.is_some() { "joint" } else { "root" };
-        let id = self.free_id(wanted_id, Element::Joint);
+        let wanted_id = match parent.as_deref().map(side_of) {
+            Some(Some(side)) => format!("joint-{side}"),
+            Some(None) => "joint".to_owned(),
+            None => "root".to_owned(),
+        };
+        let id = self.free_id(&wanted_id, Element::Joint);
 
         let new = Joint::new(id, parent, Vec3::Y * 0.2);
         let index = insert_among(&mut self.rig.joints, new, |other| kin.contains(&other.id));

@@ -6,7 +6,7 @@ use crate::base::Refusal;
 use crate::format::monster::{Collider, Element, Joint, Monster, Part, Rig, Socket};
 use crate::refuse;
 
-fn side_of(id: &str) -> Option<&str> {
+pub(crate) fn side_of(id: &str) -> Option<&str> {
     id.split('-')
         .skip(1)
         .find(|word| matches!(*word, "l" | "r"))
@@ -145,6 +145,13 @@ impl Monster {
         }
         twins.put_into(&mut self.rig);
         Ok(())
+    }
+
+    /// Mirrors each of the elements that can be, and refuses only if none can.
+    pub fn mirror_all(&mut self, elements: &[Element]) -> Result<(), Refusal> {
+        let outermost = self.outermost(elements).into_iter();
+        let outcomes: Vec<_> = outermost.map(|element| self.mirror(element)).collect();
+        outcomes.into_iter().reduce(Result::or).unwrap_or(Ok(()))
     }
 
     fn twins_of(&self, element: Element) -> Result<Twins, Refusal> {

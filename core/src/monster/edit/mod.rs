@@ -1,10 +1,12 @@
 //! Operations on a monster. Each changes a copy, which `change` then writes back into the text.
 
 mod adding;
+pub(crate) mod building;
 pub(crate) mod change;
 mod clipboard;
 pub(crate) mod clips;
 mod deleting;
+mod duplicating;
 pub(crate) mod key_moves;
 mod keying;
 mod landing;
@@ -13,6 +15,7 @@ mod ops;
 pub(crate) mod placement;
 mod posing;
 mod reparenting;
+pub(crate) mod symmetry;
 pub(crate) mod templates;
 
 pub use adding::Addition;

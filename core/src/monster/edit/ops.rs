@@ -1,4 +1,4 @@
-//! Finding a monster's elements, and duplicating and reordering them.
+//! Finding a monster's elements, and duplicating, painting and reordering them.
 
 use crate::base::Refusal;
 use crate::base::naming::unused_name;
@@ -102,19 +102,42 @@ impl Monster {
         self.rig.animations.extend(copies);
     }
 
+    /// Gives the parts among `elements`, and those on the joints among them, this material.
+    pub fn paint(&mut self, elements: &[Element], material: usize) -> Result<(), Refusal> {
+        let material = self.id_of(Element::Material(material)).map(str::to_owned);
+        let is_chosen = |&index: &usize| {
+            let joint = self.joint_index(&self.rig.parts[index].joint);
+            elements.contains(&Element::Part(index))
+                || joint.is_some_and(|joint| elements.contains(&Element::Joint(joint)))
+        };
+        let chosen: Vec<usize> = (0..self.rig.parts.len()).filter(is_chosen).collect();
+        if chosen.is_empty() {
+            refuse!("there is no part there to paint");
+        }
+        for index in chosen {
+            self.rig.parts[index].material.clone_from(&material);
+        }
+        Ok(())
+    }
+
+    /// A joint takes along all that hangs on it, and its keys.
     pub fn duplicate(&mut self, element: Element) -> Result<Element, Refusal> {
+        self.duplicate_from(&self.clone(), element)
+    }
+
+    /// `original` is the monster before any of the copies that are being made.
+    pub(super) fn duplicate_from(
+        &mut self,
+        original: &Self,
+        element: Element,
+    ) -> Result<Element, Refusal> {
         let old_id = self.id_of(element).unwrap_or_default().to_owned();
-        let id = element
-            .list()
-            .map(|kind| self.free_id(&old_id, kind))
-            .unwrap_or_default();
+        let id = self.id_for_copy(original, element).unwrap_or_default();
         let Self {
             definition, rig, ..
         } = self;
         Ok(match element {
-            Element::Joint(at) => {
-                Element::Joint(copy_after(&mut rig.joints, at, |copy| copy.id = id))
-            }
+            Element::Joint(at) => self.duplicate_limb(original, at),
             Element::Socket(at) => {
                 Element::Socket(copy_after(&mut rig.sockets, at, |copy| copy.id = id))
             }

@@ -59,7 +59,7 @@ impl Nudge {
     }
 
     /// A round shape has one radius, which follows the first of its axes that was stretched.
-    fn apply_to_shape(&self, shape: &mut Primitive) {
+    pub(super) fn apply_to_shape(&self, shape: &mut Primitive) {
         self.apply(&mut shape.position, &mut shape.rotation);
 
         let old_radius = shape.radius;

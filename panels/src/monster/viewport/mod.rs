@@ -1,10 +1,13 @@
 //! The monster in 3D, and the tools that shape and pose it.
 
+mod bone_handles;
+mod building;
 mod contact;
 mod crowd;
 mod handles;
 mod manipulate;
 mod options;
+mod shelf;
 mod skeleton;
 mod trails;
 
@@ -42,6 +45,9 @@ pub struct MonsterViewport {
     crowd: crowd::Crowd,
     contact: contact::Contact,
     manipulator: manipulate::Manipulator,
+    bone_handles: bone_handles::BoneHandles,
+    builder: building::Builder,
+    shelf: shelf::Shelf,
 }
 
 /// What the parts of the viewport share in one frame.
@@ -69,6 +75,9 @@ fn body_bounds(rig: &MonsterRig) -> Bounds {
 impl MonsterViewport {
     pub fn run(&mut self, command: Command) {
         self.options.run(command);
+        if building::OTHER_TOOLS.contains(&command) {
+            self.builder.tool = None;
+        }
         if command == Command::Frame {
             self.wants_framing = true;
         }
@@ -79,6 +88,7 @@ impl MonsterViewport {
             return;
         };
         self.options.toolbar(ui, view);
+        self.shelf.show(ui, view, stage, &mut self.builder.tool);
         let selected = stage.elements(view.selection());
         let mut camera = self.framed_camera(ui, stage, &selected);
         let view3d = View3d::new(ui, "Monster viewport", &mut camera, |ray| {
@@ -130,7 +140,11 @@ impl MonsterViewport {
     /// The pointer goes to the gizmo and the handles first, then to the dummy, then to picking.
     fn tools(&mut self, scene: &Scene<'_>, view: &mut View<'_>) {
         let marks = skeleton::paint(scene);
-        let mut is_dragging = self.manipulator.show(scene, view);
+        let mut is_dragging = self.builder.show(scene, view);
+        if self.builder.tool.is_none() {
+            is_dragging = self.bone_handles.drag(scene, view) || self.manipulator.show(scene, view);
+            bone_handles::paint(scene);
+        }
         if !is_dragging {
             is_dragging = self.contact.drag_dummy(scene);
         }
@@ -138,7 +152,9 @@ impl MonsterViewport {
             skeleton::pick(scene, view, &marks);
         }
         context_menu(scene, view);
-        scene.view3d.hint(scene.ui, hint(scene));
+        scene
+            .view3d
+            .hint(scene.ui, self.builder.hint().unwrap_or(hint(scene)));
     }
 
     fn framed_camera(&mut self, ui: &Ui, stage: &Stage, selected: &[Element]) -> Camera {

@@ -76,6 +76,11 @@ impl Options {
         widgets::toolbar(ui, |bar| {
             bar.group(|ui| self.gizmo_controls(ui, view));
             bar.section(|ui| {
+                let building = view.tab_state().building;
+                widgets::command_button(ui, view, Command::Shelf, "Build", building.shows_shelf);
+                widgets::command_button(ui, view, Command::Symmetry, "", building.is_symmetric);
+            });
+            bar.section(|ui| {
                 widgets::command_button(ui, view, Command::PoseMode, "Pose", self.poses);
                 switch(ui, icon::GHOST, "Onion skin", &mut self.shows_onion_skin);
                 switch(ui, icon::PATH, "Motion trails", &mut self.shows_trails);

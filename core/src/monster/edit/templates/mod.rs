@@ -9,7 +9,7 @@ use crate::project::{Edit, Files};
 use crate::refuse;
 use crate::schema::{Namespace, folders};
 
-/// The anatomies that have a template.
+/// The anatomies whose templates have limbs. That of [`Anatomy::Other`] is a bare body.
 pub const ANATOMIES: [Anatomy; 4] = [
     Anatomy::Biped,
     Anatomy::Quadruped,
@@ -23,7 +23,8 @@ pub fn text(anatomy: Anatomy) -> &'static str {
         Anatomy::Quadruped => include_str!("quadruped.monster.ron"),
         Anatomy::Winged => include_str!("winged.monster.ron"),
         Anatomy::Tentacled => include_str!("tentacled.monster.ron"),
-        Anatomy::Biped | Anatomy::Other => include_str!("biped.monster.ron"),
+        Anatomy::Biped => include_str!("biped.monster.ron"),
+        Anatomy::Other => include_str!("bare.monster.ron"),
     }
 }
 
