@@ -296,6 +296,7 @@ pub mod walk {
 /// What `ozforge_core::monster` holds besides its own. That name is also a layer's, which takes these in.
 pub(crate) mod of_monster {
     pub use crate::check::monster::{Conformance, Failure, Verdict};
+    pub use crate::format::monster::BORROWED_CLIP;
     pub use crate::format::monster::{
         Anatomy, Animation, Asset, AssetKind, Attack, Budgets, Collider, ColliderLayer, Contact,
         ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock,
@@ -322,6 +323,10 @@ pub(crate) mod of_monster {
 
     pub mod arena {
         pub use crate::monster::combat::arena::{Arena, Blow, Steering};
+    }
+
+    pub mod borrow {
+        pub use crate::transfer::borrow::{Lender, Loan};
     }
 
     pub mod export {

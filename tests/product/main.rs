@@ -4,6 +4,7 @@
 mod background;
 mod baseline;
 mod bodies;
+mod borrowing;
 mod building;
 mod campaign;
 mod cli;

@@ -123,21 +123,22 @@ impl Files {
         self.loads.load(Relaxed)
     }
 
+    /// The bytes of what the model in `file` calls `name`.
+    pub(crate) fn read_beside(&self, file: FileId, name: &str) -> Result<Arc<[u8]>, Refusal> {
+        let sibling = format!("{}/{name}", self.require(file)?.path().folder());
+        let found = match self.entry_of(file) {
+            Some((package, _)) => self.entry_named(package, FilePath::moved(&sibling).as_written()),
+            None => self.find(sibling.trim_start_matches('/')),
+        };
+        match found {
+            Some(file) => self.read(file),
+            None => refuse!("there is no such file"),
+        }
+    }
+
     fn decode(&self, file: FileId, path: &FilePath) -> Result<Asset, Refusal> {
         let read = |file| self.read(file);
-        let mut beside = |name: &str| {
-            let sibling = format!("{}/{name}", path.folder());
-            let found = match self.entry_of(file) {
-                Some((package, _)) => {
-                    self.entry_named(package, FilePath::moved(&sibling).as_written())
-                }
-                None => self.find(sibling.trim_start_matches('/')),
-            };
-            match found {
-                Some(file) => read(file),
-                None => refuse!("there is no such file"),
-            }
-        };
+        let mut beside = |name: &str| self.read_beside(file, name);
 
         if let Some(raster) = self.require(file)?.painting() {
             Ok(Asset::Picture(raster.square()))

@@ -98,6 +98,7 @@ rules! {
     MISSING_ASSET "missing-asset" Warning Cosmetic "The game shows a stand-in, or nothing."
     UNLOADABLE_ASSET "unloadable-asset" Error Cosmetic "The picture, model or clip is not shown."
     MISSING_CLIP "missing-clip" Warning Cosmetic "The model plays another clip, or none."
+    UNMAPPED_CLIP "unmapped-clip" Warning Cosmetic "The clip moves nothing of the monster."
     FOLDER_NAME "folder-name" Warning "Paths through the folder cannot be written in stats or on world lines."
     HOOK_RUNS_TWICE "hook-runs-twice" Warning "All that the action does happens twice."
     START_AFTER_PORTAL "start-after-portal" Warning "The action runs only for a player who begins at this mission."

@@ -46,6 +46,10 @@ impl Editor {
                     Transfer::ChooseModel(PathField::default()),
                 ));
             }
+            Command::BorrowClips => {
+                let transfer = Transfer::ChooseLender(PathField::default());
+                self.dialog = Some(Dialog::Transfer(transfer));
+            }
             Command::ImportAssets => {
                 self.dialog = Some(Dialog::Transfer(
                     Transfer::ChooseAsset(PathField::default()),

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ozforge_core::library::{self, Incoming};
+use ozforge_core::monster::borrow::Lender;
 use ozforge_core::{Refusal, folders};
 use ozforge_panels::{Tab, Workspace, widgets};
 
@@ -53,9 +54,17 @@ impl Editor {
         }
     }
 
+    fn list_clips_of(&mut self, lender: Lender) {
+        let state = &mut self.session.state;
+        let tab = state.subject_of(self.session.project.files(), Workspace::Monster);
+        state.document_mut(tab).borrow_from(Some(Arc::new(lender)));
+        self.docks.layouts.reveal(Workspace::Monster, Tab::Clips);
+    }
+
     pub(super) fn finish_transfer(&mut self, result: Result<Outcome, Refusal>) {
         match result {
             Ok(Outcome::Read(source)) => self.session.state.importing = Some(Arc::new(source)),
+            Ok(Outcome::Lender(lender)) => self.list_clips_of(lender),
             Ok(Outcome::Assets(assets)) => self.import_assets(&assets),
             Ok(Outcome::Written(message)) => self.say(message),
             Err(Refusal(cause)) => {

@@ -1,9 +1,11 @@
 //! Every change that a panel can ask of the shared state.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use ozforge_core::draft::Draft;
 use ozforge_core::index::Symbol;
+use ozforge_core::monster::borrow::{Lender, Loan};
 use ozforge_core::play::Play;
 use ozforge_core::play::proof::Guide;
 use ozforge_core::preview::Preview;
@@ -52,6 +54,9 @@ pub enum Change {
     /// Opens the dialog that fixes all of a rule's problems, or closes it.
     OfferFixes(Option<&'static Rule>),
     EndImport,
+    /// Lists this file's clips for the monster, or its own for `None`.
+    BorrowFrom(Option<Arc<Lender>>),
+    TryLoan(Loan),
     StartPlay(Box<Play>),
     /// Starts a play that the guide steers.
     WatchWalk(Box<Play>, Guide),
@@ -123,6 +128,8 @@ impl State {
             Change::Places(change) => self.places.apply(change),
             Change::OfferFixes(rule) => self.fixing = rule,
             Change::EndImport => self.importing = None,
+            Change::BorrowFrom(lender) => self.document_mut(tab).borrow_from(lender),
+            Change::TryLoan(loan) => self.document_mut(tab).loan = Some(loan),
             Change::StartPlay(play) => self.start_play(files, *play, Driver::Person),
             Change::WatchWalk(play, guide) => self.start_play(files, *play, Driver::Guide(guide)),
             Change::SteerPlay(steering) => self.change_play(files, |it| it.steer(files, steering)),

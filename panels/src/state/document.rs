@@ -1,7 +1,10 @@
 //! The tabs in the middle of the window, and what each remembers.
 
+use std::sync::Arc;
+
 use ozforge_core::budget::Meter;
 use ozforge_core::campaign::table::Subject;
+use ozforge_core::monster::borrow::{Lender, Loan};
 use ozforge_core::preview::Preview;
 use ozforge_core::space::Bounds;
 use ozforge_core::text::Span;
@@ -9,7 +12,7 @@ use ozforge_core::{FileId, Files, Format, ItemId, Target};
 use ozforge_viewport::world::Hidden;
 use serde::{Deserialize, Serialize};
 
-use super::{Building, Playhead, Stage};
+use super::{Building, Playhead, Showing, Stage};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -125,6 +128,10 @@ pub struct DocumentState {
     pub stage: Option<Stage>,
     /// The monster's model, while it is being decoded. There is no stage until then.
     pub awaited_model: Option<FileId>,
+    /// The file whose clips are listed in place of the monster's own.
+    pub lender: Option<Arc<Lender>>,
+    /// The one of them that is tried on the monster.
+    pub loan: Option<Loan>,
 }
 
 impl DocumentState {
@@ -141,10 +148,22 @@ impl DocumentState {
         self.awaited_model = undecoded_model(files, file);
         if self.awaited_model.is_none() {
             let selected = self.selection.last().copied();
-            self.stage = Stage::settle(old, files, file, preview, selected, &mut self.playhead);
+            let loan = self.loan.as_ref();
+            let playhead = &mut self.playhead;
+            self.stage = Stage::settle(old, files, file, preview, loan, selected, playhead);
         }
         if let Some(stage) = &mut self.stage {
             stage.is_symmetric = self.building.is_symmetric;
+        }
+    }
+
+    /// Lists another file's clips, or the monster's own for `None`.
+    pub fn borrow_from(&mut self, lender: Option<Arc<Lender>>) {
+        self.lender = lender;
+        self.loan = None;
+        if matches!(self.playhead.showing, Showing::OfModel(_)) {
+            self.playhead.showing = Showing::Default;
+            self.playhead.is_playing = false;
         }
     }
 }

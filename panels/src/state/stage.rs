@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use ozforge_core::monster::borrow::Loan;
 use ozforge_core::monster::{
-    Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState, Swing,
+    BORROWED_CLIP, Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState,
+    Swing,
 };
 use ozforge_core::preview::{Pending, Preview};
-use ozforge_core::{Document, FileId, Files, Target};
+use ozforge_core::{Document, FileId, Files, Refusal, Target};
 
 use super::{Playhead, Showing};
 
@@ -30,6 +32,10 @@ pub struct Stage {
     unlinked: Arc<Monster>,
     /// Of the model's file.
     pub model_revision: Option<u64>,
+    /// The clip that the monster can play as its borrowed one.
+    loan: Option<Loan>,
+    /// Why it cannot.
+    pub loan_failure: Option<Refusal>,
     playhead: Playhead,
     /// The selection that the timeline last followed.
     followed: Option<Target>,
@@ -43,6 +49,7 @@ impl Stage {
         files: &Files,
         file: FileId,
         preview: Option<&Preview>,
+        loan: Option<&Loan>,
         selected: Option<Target>,
         playhead: &mut Playhead,
     ) -> Option<Self> {
@@ -57,9 +64,13 @@ impl Stage {
         let model_revision = model.map(|it| it.revision());
 
         let old = old.filter(|stage| stage.file == file);
+        // Fitting a clip costs too much to do in every frame of a drag that does not show it.
+        let loan = loan.filter(|_| playhead.showing == Showing::OfModel(BORROWED_CLIP));
         let monster = match &old {
             Some(stage)
-                if Arc::ptr_eq(&stage.unlinked, read) && stage.model_revision == model_revision =>
+                if Arc::ptr_eq(&stage.unlinked, read)
+                    && stage.model_revision == model_revision
+                    && stage.loan.as_ref() == loan =>
             {
                 stage.monster().clone()
             }
@@ -75,6 +86,8 @@ impl Stage {
             document: document.clone(),
             unlinked: read.clone(),
             model_revision,
+            loan: None,
+            loan_failure: None,
             playhead: *playhead,
             // A selection leads the timeline, unless that has already been told what to show.
             followed: if playhead.showing == Showing::Default {
@@ -86,7 +99,8 @@ impl Stage {
         });
         stage.unlinked = read.clone();
 
-        let is_changed = is_new || !Arc::ptr_eq(stage.monster(), &monster);
+        let is_changed =
+            is_new || !Arc::ptr_eq(stage.monster(), &monster) || stage.loan.as_ref() != loan;
         if is_changed
             || stage.dummy != dummy
             || stage.playhead.frames_per_second != playhead.frames_per_second
@@ -98,8 +112,21 @@ impl Stage {
         stage.document = document;
 
         stage.rig.update(&monster);
+        if is_changed {
+            stage.try_on(loan);
+        }
         stage.pose(is_changed, selected, playhead);
         Some(stage)
+    }
+
+    fn try_on(&mut self, loan: Option<&Loan>) {
+        self.loan = loan.cloned();
+        self.loan_failure = None;
+        match loan.map(|loan| loan.shown_on(&self.rig)) {
+            Some(Ok(monster)) => self.rig.update(&Arc::new(monster)),
+            Some(Err(refusal)) => self.loan_failure = Some(refusal),
+            None => {}
+        }
     }
 
     /// Poses the rig at the playhead, which a new selection may move first.

@@ -3,7 +3,7 @@
 use super::Failure;
 use crate::base::naming::closest;
 use crate::format::monster::{Element, MeshRole, Monster};
-use crate::media::model::Model;
+use crate::media::model::{Model, ModelClip};
 use crate::schema::rules;
 use crate::transfer::import;
 
@@ -25,8 +25,45 @@ impl Monster {
             missing_clips(self, model, &mut failures);
             missing_meshes(self, model, &mut failures);
         }
+        if self.model_failure().is_none() {
+            unmapped_clips(self, &mut failures);
+        }
         failures
     }
+}
+
+fn unmapped_clips(monster: &Monster, failures: &mut Vec<Failure>) {
+    for (index, animation) in monster.rig.animations.iter().enumerate() {
+        let Some(name) = &animation.clip else {
+            continue;
+        };
+        let reason = match monster.model() {
+            None => "the monster has no model; borrow the clip in the Clips tab",
+            Some(model)
+                if model
+                    .clip(name)
+                    .is_some_and(|it| is_idle(monster, model, it)) =>
+            {
+                "it moves no bone that a joint or a mesh follows"
+            }
+            Some(_) => continue,
+        };
+        let message = format!("the clip `{name}` maps to no joint: {reason}");
+        let element = Some(Element::Animation(index));
+        let failure = Failure::new(&rules::UNMAPPED_CLIP, element, "clip", message);
+        failures.push(failure.fixed_by("Play no clip", move |monster| {
+            monster.rig.animations[index].clip = None;
+            monster.rig.animations[index].range = None;
+            Ok(())
+        }));
+    }
+}
+
+fn is_idle(monster: &Monster, model: &Model, clip: &ModelClip) -> bool {
+    let of_skins = model.bones.iter().map(|bone| bone.node);
+    let of_joints = (0..monster.rig.joints.len()).filter_map(|joint| monster.bone_of(joint));
+    let mut followed = of_skins.chain(model.mesh_nodes()).chain(of_joints);
+    !followed.any(|node| clip.moves(model, node))
 }
 
 fn missing_bones(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) {

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use super::Monster;
 use crate::base::Refusal;
-use crate::media::model::Model;
+use crate::media::model::{Model, ModelClip};
+
+/// The index, among a monster's clips, of one that it is being shown with and does not have.
+pub const BORROWED_CLIP: usize = usize::MAX;
 
 /// No part of the text, so it makes no two monsters differ.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +16,8 @@ pub struct Linked {
     pub(crate) model: Option<Result<Arc<Model>, Refusal>>,
     /// Where the disk has the model's file.
     pub(crate) location: Option<PathBuf>,
+    /// Its channels are for the frames of the monster's skeleton, and not for a model's nodes.
+    pub(crate) borrowed: Option<Arc<ModelClip>>,
 }
 
 impl PartialEq for Linked {
@@ -25,7 +30,7 @@ impl Linked {
     pub fn to(model: Arc<Model>) -> Self {
         Self {
             model: Some(Ok(model)),
-            location: None,
+            ..Self::default()
         }
     }
 }
@@ -34,6 +39,14 @@ impl Monster {
     /// `None` until [`Self::linked`] has loaded it.
     pub fn model(&self) -> Option<&Arc<Model>> {
         self.model.model.as_ref()?.as_ref().ok()
+    }
+
+    /// One of the model's clips, or the [`BORROWED_CLIP`].
+    pub fn clip_at(&self, index: usize) -> Option<&ModelClip> {
+        if index == BORROWED_CLIP {
+            return self.model.borrowed.as_deref();
+        }
+        self.model()?.clips.get(index)
     }
 
     /// Why the model is not there, if it should be.

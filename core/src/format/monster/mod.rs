@@ -48,7 +48,7 @@ pub use definition::{
 pub use element::Element;
 pub use file::MonsterFile;
 pub use handles::{Channel, Handles};
-pub use linked::Linked;
+pub use linked::{BORROWED_CLIP, Linked};
 pub use rig::{
     Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material,
     MeshRole, ModelFit, Part, PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,

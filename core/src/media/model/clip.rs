@@ -6,7 +6,7 @@ use glam::{Quat, Vec3, Vec4};
 use gltf::json::animation::{Interpolation, Property};
 use smallvec::SmallVec;
 
-use super::Transform;
+use super::{Model, Transform};
 
 /// Each node's local transform and morph weights, in the order of the model's nodes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -104,6 +104,40 @@ impl Channel {
 }
 
 impl ModelClip {
+    /// A clip of positions and rotations. Each track has its node, and a transform for each of `times`.
+    pub(crate) fn of_tracks(
+        name: String,
+        times: &Arc<[f32]>,
+        tracks: impl Iterator<Item = (usize, Vec<Transform>)>,
+    ) -> Self {
+        let mut channels = Vec::new();
+        for (node, track) in tracks {
+            let channel = |property, width, values: Arc<[f32]>| Channel {
+                node,
+                property,
+                interpolation: Interpolation::Linear,
+                times: times.clone(),
+                values,
+                width,
+            };
+            let positions = track.iter().flat_map(|it| it.position.to_array());
+            let rotations = track.iter().flat_map(|it| it.rotation.to_array());
+            channels.push(channel(Property::Translation, 3, positions.collect()));
+            channels.push(channel(Property::Rotation, 4, rotations.collect()));
+        }
+        Self {
+            name,
+            length_secs: times.last().copied().unwrap_or_default(),
+            channels,
+        }
+    }
+
+    /// Whether it animates this node of its model, or one above it.
+    pub(crate) fn moves(&self, model: &Model, node: usize) -> bool {
+        let mut animated = self.channels.iter().map(|channel| channel.node);
+        animated.any(|it| it == node || model.is_below(node, it))
+    }
+
     /// With repeats, in no order.
     pub(crate) fn key_times(&self) -> impl Iterator<Item = f32> {
         self.channels

@@ -207,6 +207,15 @@ impl Model {
         }
     }
 
+    /// Reads a glTF for its clips, so it need have no mesh.
+    pub(crate) fn read_for_clips(
+        bytes: &[u8],
+        beside: Beside<'_>,
+        progress: &Progress,
+    ) -> Result<Self, Refusal> {
+        gltf::read(bytes, beside, progress)
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
     }

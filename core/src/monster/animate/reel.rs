@@ -66,10 +66,8 @@ impl Reel {
             State::Idle
         };
 
-        let length_secs = if let Clip::OfModel(index) = clip
-            && let Some(model) = monster.model()
-        {
-            let clip = model.clips.get(index);
+        let length_secs = if let Clip::OfModel(index) = clip {
+            let clip = monster.clip_at(index);
             clip.map_or(1.0, |clip| clip.length_secs.max(MIN_ANIMATION_SECS))
         } else if state.attack_phase().is_none()
             && let Some(index) = monster.animation_for(state, None)

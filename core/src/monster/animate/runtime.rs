@@ -238,9 +238,7 @@ impl MonsterRig {
     /// Shows one of the model's clips as it is, outside any state.
     pub fn play_clip(&mut self, clip: usize, secs: f32) {
         let mut pose = self.skeleton.rest.clone();
-        if let Some(model) = self.monster.model()
-            && let Some(clip) = model.clips.get(clip)
-        {
+        if let Some(clip) = self.monster.clip_at(clip) {
             clip.apply(secs, &mut pose);
         }
         self.take_pose(pose, None);

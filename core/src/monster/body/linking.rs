@@ -34,6 +34,7 @@ impl Monster {
         let model = Linked {
             model: Some(load_model(files, file).map_err(with_source)),
             location: file.map(|it| disk::source_of(files, it)),
+            borrowed: None,
         };
         Arc::new(Self {
             model,

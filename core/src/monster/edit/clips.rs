@@ -78,6 +78,14 @@ pub fn propose_marks(speeds: &[f32], [from, to]: [f32; 2]) -> Marks {
     ]
 }
 
+pub(crate) fn check_marks(marks: Marks, clip_secs: f32) -> Result<(), Refusal> {
+    let [_, active_start, active_end, end] = marks;
+    if !(marks.is_sorted() && active_start < active_end && end <= clip_secs) {
+        refuse!("the active window must have a length, and lie within the range");
+    }
+    Ok(())
+}
+
 impl Animation {
     pub(crate) fn new(state: State, attack: Option<String>) -> Self {
         Self {
@@ -94,7 +102,11 @@ impl Animation {
 
 impl Monster {
     /// The animation of exactly this state and attack; made if there is none.
-    fn own_animation(&mut self, state: State, attack: Option<&str>) -> (usize, &mut Animation) {
+    pub(crate) fn own_animation(
+        &mut self,
+        state: State,
+        attack: Option<&str>,
+    ) -> (usize, &mut Animation) {
         let animations = &mut self.rig.animations;
         let existing = animations
             .iter()
@@ -104,6 +116,22 @@ impl Monster {
             animations.push(Animation::new(state, attack.map(str::to_owned)));
         }
         (index, &mut animations[index])
+    }
+
+    /// Keys that posed the model's bones in place of a clip go, or they would be laid over this one.
+    fn animation_playing(
+        &mut self,
+        clip: &str,
+        state: State,
+        attack: Option<&str>,
+    ) -> (usize, &mut Animation) {
+        let bound = self.rig.joints.iter().filter(|joint| joint.bone.is_some());
+        let bound: Vec<String> = bound.map(|joint| joint.id.clone()).collect();
+        let (index, animation) = self.own_animation(state, attack);
+        if animation.clip.replace(clip.to_owned()).is_none() {
+            animation.keys.retain(|key| !bound.contains(&key.joint));
+        }
+        (index, animation)
     }
 
     fn clip_length(&self, clip: &str) -> Result<f32, Refusal> {
@@ -123,8 +151,7 @@ impl Monster {
         let whole = [0.0, self.clip_length(clip)?];
         let [from, to] = range.unwrap_or(whole);
 
-        let (index, animation) = self.own_animation(state, None);
-        animation.clip = Some(clip.to_owned());
+        let (index, animation) = self.animation_playing(clip, state, None);
         animation.range = range.filter(|&range| range != whole);
         animation.length = snap(to - from, 0.001).max(0.05);
         Ok(Element::Animation(index))
@@ -138,18 +165,11 @@ impl Monster {
         socket: &str,
         marks: Marks,
     ) -> Result<Element, Refusal> {
-        let [_, active_start, active_end, end] = marks;
-        let is_valid =
-            marks.is_sorted() && active_start < active_end && end <= self.clip_length(clip)?;
-        if !is_valid {
-            refuse!("the active window must have a length, and lie within the range");
-        }
-
+        check_marks(marks, self.clip_length(clip)?)?;
         socket.clone_into(&mut self.definition.attacks[attack].contact.socket);
         let id = self.definition.attacks[attack].id.clone();
         for (phase, state) in State::ATTACK_PHASES.into_iter().enumerate() {
-            let (_, animation) = self.own_animation(state, Some(&id));
-            animation.clip = Some(clip.to_owned());
+            let (_, animation) = self.animation_playing(clip, state, Some(&id));
             animation.range = Some([marks[phase], marks[phase + 1]]);
         }
         Ok(Element::Attack(attack))
@@ -162,6 +182,20 @@ impl Monster {
         socket: &str,
         marks: Marks,
     ) -> Result<Element, Refusal> {
+        let attack = self.add_attack_for_clip(clip, socket, marks)?;
+        self.use_clip_for_attack(attack, clip, socket, marks)
+    }
+
+    /// Adds an attack with no animation, named after the clip and timed by the marks. It has the
+    /// contact of any other attack that strikes from `socket`.
+    pub(crate) fn add_attack_for_clip(
+        &mut self,
+        clip: &str,
+        socket: &str,
+        marks: Marks,
+    ) -> Result<usize, Refusal> {
+        let mut contacts = self.definition.attacks.iter().map(|it| &it.contact);
+        let contact = contacts.find(|it| it.socket == socket).cloned();
         let id = self.free_id(&id_from(clip), Element::Attack);
         let Element::Attack(index) = self.add(&Addition::Attack, None)? else {
             refuse!("no attack was added")
@@ -184,7 +218,10 @@ impl Monster {
         attack.active = phase_secs(1);
         attack.recovery = phase_secs(2);
         attack.id = id;
-        self.use_clip_for_attack(index, clip, socket, marks)
+        if let Some(contact) = contact {
+            attack.contact = contact;
+        }
+        Ok(index)
     }
 
     /// A model with parts or keyed poses on top is a hybrid.

@@ -64,7 +64,7 @@ pub fn joints_of(anatomy: Anatomy) -> (Vec<&'static str>, usize) {
     (all, required_count)
 }
 
-pub(super) struct Proposal {
+pub(crate) struct Proposal {
     pub bones: BTreeMap<&'static str, usize>,
     pub anatomy: Anatomy,
     /// Turns the model to face +Z.
@@ -80,7 +80,7 @@ struct Mapper<'a> {
     bones: BTreeMap<&'static str, usize>,
 }
 
-pub(super) fn propose(model: &Model) -> Proposal {
+pub(crate) fn propose(model: &Model) -> Proposal {
     let has_skin = model.nodes.iter().any(|node| node.is_joint);
     let candidates = (0..model.nodes.len())
         .filter(|&node| model.nodes[node].is_joint || !has_skin)
@@ -98,7 +98,7 @@ pub(super) fn propose(model: &Model) -> Proposal {
     };
 
     mapper.by_names();
-    if has_skin && mapper.bones.len() < MIN_NAMED {
+    if (has_skin || model.meshes.is_empty()) && mapper.bones.len() < MIN_NAMED {
         mapper.by_shape();
     }
     Proposal {
@@ -227,7 +227,11 @@ impl Mapper<'_> {
             for (ids, names) in [(ARMS[side], ARM_NAMES), (LEGS[side], LEG_NAMES)] {
                 let found = find_chain(model, &named, Some(side), names);
                 if found[0].is_some() {
-                    let chain: Vec<usize> = found.into_iter().flatten().collect();
+                    let mut chain: Vec<usize> = found.into_iter().flatten().collect();
+                    if ids == LEGS[side] && chain.len() == 2 {
+                        // Some rigs hang each foot on the root, where the animator pins it.
+                        chain.extend(find_chain(model, &named, Some(side), &[&["foot"]])[0]);
+                    }
                     self.limb(ids, &chain);
                 }
             }

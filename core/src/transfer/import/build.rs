@@ -103,7 +103,11 @@ impl Plan {
         let (ids, required_count) = joints_of(self.anatomy);
         for (index, &id) in ids.iter().enumerate() {
             if let Some(&node) = self.bones.get(id) {
-                let parent = self.joint_above(model, node, &ids, index).unwrap_or("body");
+                // A foot that the model hangs on its root still belongs to its leg.
+                let knee = id.strip_prefix("foot").map(|side| format!("knee{side}"));
+                let knee = knee.as_deref().filter(|it| self.bones.contains_key(it));
+                let above = self.joint_above(model, node, &ids, index);
+                let parent = above.or(knee).unwrap_or("body");
                 rig.joints.push(Joint {
                     bone: Some(model.nodes[node].name.clone()),
                     ..joint(id, Some(parent))

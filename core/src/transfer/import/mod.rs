@@ -1,6 +1,6 @@
 //! Makes a monster of an artist's model: proposes how, and builds what the proposal says.
 
-mod bones;
+pub(super) mod bones;
 mod build;
 mod fitting;
 mod pawn;
@@ -80,7 +80,7 @@ impl Source {
     }
 }
 
-fn read_asset(path: &Path) -> Result<Arc<[u8]>, Refusal> {
+pub(super) fn read_asset(path: &Path) -> Result<Arc<[u8]>, Refusal> {
     match disk::read_at_most(path, Format::Asset.most_bytes()) {
         Ok(bytes) => Ok(bytes.into()),
         Err(error) => Err(Refusal(error.to_string())),

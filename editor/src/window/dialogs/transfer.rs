@@ -6,6 +6,7 @@ use egui::Ui;
 use ozforge_core::Refusal;
 use ozforge_core::job::Job;
 use ozforge_core::library::Incoming;
+use ozforge_core::monster::borrow::Lender;
 use ozforge_core::monster::import::Source;
 use ozforge_core::monster::{MonsterRig, export};
 use ozforge_panels::theme::tokens;
@@ -16,6 +17,7 @@ use super::path_field::{PathField, pick_folder};
 
 pub(crate) enum Transfer {
     ChooseModel(PathField),
+    ChooseLender(PathField),
     ChooseAsset(PathField),
     ChooseFolder(PathField, Box<MonsterRig>),
     Running {
@@ -26,6 +28,7 @@ pub(crate) enum Transfer {
 
 pub(crate) enum Outcome {
     Read(Source),
+    Lender(Lender),
     Assets(Vec<Incoming>),
     Written(String),
 }
@@ -37,6 +40,15 @@ impl Transfer {
             what,
             job: Some(job(ctx, move |progress| {
                 Source::read(&path, progress).map(Outcome::Read)
+            })),
+        }
+    }
+
+    fn read_lender(ctx: &egui::Context, path: PathBuf) -> Self {
+        Self::Running {
+            what: format!("Reading {}", path.file_name().unwrap_or_default().display()),
+            job: Some(job(ctx, move |progress| {
+                Lender::read(&path, progress).map(Outcome::Lender)
             })),
         }
     }
@@ -69,10 +81,19 @@ impl Transfer {
     pub fn ui(&mut self, ui: &mut Ui) -> Option<Option<Result<Outcome, Refusal>>> {
         match self {
             Self::ChooseModel(field) => {
-                if !ask_for_model(ui, field)? {
+                let advice = "A .glb or .gltf file. You can also drop one on the window.";
+                if !ask_for_model(ui, field, "Import a model", advice)? {
                     return Some(None);
                 }
                 *self = Self::read(ui, field.path());
+                None
+            }
+            Self::ChooseLender(field) => {
+                let advice = "A .glb or .gltf file, with or without a mesh. It is not copied.";
+                if !ask_for_model(ui, field, "Borrow clips", advice)? {
+                    return Some(None);
+                }
+                *self = Self::read_lender(ui, field.path());
                 None
             }
             Self::ChooseAsset(field) => {
@@ -108,9 +129,8 @@ impl Transfer {
 }
 
 /// Whether to go on, once that has been answered. Picking a file is an answer.
-fn ask_for_model(ui: &mut Ui, field: &mut PathField) -> Option<bool> {
-    ui.heading("Import a model");
-    let advice = "A .glb or .gltf file. You can also drop one on the window.";
+fn ask_for_model(ui: &mut Ui, field: &mut PathField, title: &str, advice: &str) -> Option<bool> {
+    ui.heading(title);
     ui.colored_label(tokens(ui).muted, advice);
     let is_picked = field.ui(ui, "Model file", pick_model);
 

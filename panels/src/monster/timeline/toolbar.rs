@@ -128,7 +128,7 @@ fn clip_name(monster: &Monster, clip: Clip) -> String {
         Clip::Attack(index) => element_name(monster, Element::Attack(index)),
         Clip::State(state) => format!("State: {}", state.name()),
         Clip::OfModel(index) => {
-            let clip = monster.model().and_then(|model| model.clips.get(index));
+            let clip = monster.clip_at(index);
             clip.map(|clip| clip.name.clone()).unwrap_or_default()
         }
     }

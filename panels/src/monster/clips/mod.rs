@@ -1,12 +1,15 @@
-//! A model's clips: to play, and to make states and attacks of.
+//! A model's clips, or another file's: to play, and to make states and attacks of.
+
+mod sources;
 
 use egui::{Align2, Popup, Rect, Sense, Shape, Ui, UiBuilder, pos2, vec2};
 use egui_phosphor::regular as icon;
-use ozforge_core::model::{Model, ModelClip};
-use ozforge_core::monster::{Clip, Marks, State, propose_marks};
+use ozforge_core::model::ModelClip;
+use ozforge_core::monster::borrow::Loan;
+use ozforge_core::monster::{BORROWED_CLIP, Clip, Marks, State, propose_marks};
 use ozforge_core::number::snap;
 
-use crate::state::{Playhead, Showing, Stage};
+use crate::state::{Change, Playhead, Showing, Stage};
 use crate::theme::{self, tokens};
 use crate::widgets::{self, Row};
 use crate::{Command, View, kind_icons};
@@ -15,6 +18,7 @@ const MARK_LABELS: [&str; 4] = ["From", "Active from", "Active to", "To"];
 
 #[derive(Default)]
 pub struct Clips {
+    sources: sources::Sources,
     query: String,
     socket: String,
     /// What `speeds` and `marks` were measured for.
@@ -29,10 +33,12 @@ struct Subject {
     /// Of the monster's body.
     revision: u64,
     clip: usize,
+    loan: Option<Loan>,
     socket: String,
 }
 
 /// What the chosen clip can be made into.
+#[derive(Clone, Copy)]
 enum Usage {
     NewAttack,
     Attack(usize),
@@ -41,7 +47,7 @@ enum Usage {
 
 impl Clips {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let Some((stage, model)) = super::model_or_notice(ui, view) else {
+        let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
         let chosen = match stage.reel().map(|reel| reel.clip) {
@@ -55,41 +61,51 @@ impl Clips {
         ui.painter()
             .vline(left.right(), whole.y_range(), (1.0, tokens(ui).line));
         let list_ui = &mut ui.new_child(UiBuilder::new().max_rect(left));
-        self.list(list_ui, view, model, chosen);
+        self.list(list_ui, view, stage, chosen);
 
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(right));
         if let Some(index) = chosen
-            && let Some(clip) = model.clips.get(index)
+            && let Some(clip) = stage.monster().clip_at(index)
         {
             self.workbench(ui, view, stage, index, clip);
         } else {
-            let advice = "It plays, and can become a state or an attack.";
-            widgets::empty_state(ui, icon::FILM_SLATE, "Choose a clip", advice);
+            self.sources.explain(ui, view, stage);
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, view: &mut View<'_>, model: &Model, chosen: Option<usize>) {
+    fn list(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, chosen: Option<usize>) {
+        widgets::strip(ui, |ui| self.sources.picker(ui, view, stage));
+        let all = sources::listed_clips(view, stage);
+        if all.is_empty() {
+            return;
+        }
         widgets::strip(ui, |ui| {
             let width = ui.available_size_before_wrap().x;
             widgets::search_box(ui, &mut self.query, "Search clips", width)
         });
         let needle = self.query.to_lowercase();
-        let clips = model.clips.iter().enumerate();
+        let clips = all.iter().enumerate();
         let listed: Vec<_> = clips
             .filter(|(_, clip)| clip.name.to_lowercase().contains(&needle))
             .collect();
 
+        let state = view.tab_state();
         widgets::rows(ui, "clips", listed.len(), None, |ui, row| {
             let (index, clip) = listed[row];
+            let loan = state.lender.clone().and_then(|it| Loan::new(it, index));
+            let shown_as = if loan.is_some() { BORROWED_CLIP } else { index };
             let row = Row {
                 text: &clip.name,
                 trailing: &format!("{:.2} s", clip.length_secs),
-                selected: chosen == Some(index),
+                selected: chosen == Some(shown_as) && state.loan == loan,
                 ..Row::default()
             };
             if row.show(ui).clicked() {
+                if let Some(loan) = loan {
+                    view.change(Change::TryLoan(loan));
+                }
                 view.set_playhead(Playhead {
-                    showing: Showing::OfModel(index),
+                    showing: Showing::OfModel(shown_as),
                     micros: 0,
                     is_playing: true,
                     ..view.playhead()
@@ -107,7 +123,9 @@ impl Clips {
         clip: &ModelClip,
     ) {
         let length = snap(clip.length_secs, 0.001);
-        self.measure(stage, index, length);
+        let loan = view.tab_state().loan.as_ref();
+        let loan = loan.filter(|_| index == BORROWED_CLIP);
+        self.measure(stage, index, loan, length);
         widgets::toolbar(ui, |bar| {
             bar.group(|ui| {
                 widgets::command_button(ui, view, Command::Play, "", view.playhead().is_playing);
@@ -115,7 +133,7 @@ impl Clips {
             });
             bar.group(|ui| {
                 if let Some(usage) = usage_buttons(ui, stage) {
-                    self.use_clip(view, stage, &clip.name, usage);
+                    self.use_clip(view, stage, &clip.name, loan.cloned(), usage);
                 }
             });
         });
@@ -137,7 +155,7 @@ impl Clips {
     }
 
     /// Measures the socket's speed and proposes marks, unless that has been done for this clip.
-    fn measure(&mut self, stage: &Stage, clip: usize, length: f32) {
+    fn measure(&mut self, stage: &Stage, clip: usize, loan: Option<&Loan>, length: f32) {
         if socket_ids(stage).all(|id| id != self.socket) {
             let attack_socket = socket_ids(stage).find(|id| id.starts_with("attack-"));
             let socket = attack_socket.or_else(|| socket_ids(stage).next());
@@ -147,6 +165,7 @@ impl Clips {
         let subject = Subject {
             revision: stage.rig.lods().revision(),
             clip,
+            loan: loan.cloned(),
             socket: self.socket.clone(),
         };
         if self.measured.as_ref() != Some(&subject) {
@@ -185,26 +204,42 @@ impl Clips {
         });
     }
 
-    fn use_clip(&self, view: &mut View<'_>, stage: &Stage, clip: &str, usage: Usage) {
+    /// `clip` is one of the monster's own, unless there is a `loan`.
+    fn use_clip(
+        &self,
+        view: &mut View<'_>,
+        stage: &Stage,
+        clip: &str,
+        loan: Option<Loan>,
+        usage: Usage,
+    ) {
         let clip = clip.to_owned();
         let socket = self.socket.clone();
         let marks = self.marks.map(|secs| snap(secs, 0.001));
+        let range = [marks[0], marks[3]];
         let dummy = stage.dummy;
-        match usage {
-            Usage::NewAttack => view.change_monster("New attack from a clip", move |monster| {
-                let attack = monster.attack_from_clip(&clip, &socket, marks)?;
+        let label = match usage {
+            Usage::NewAttack => "New attack from a clip",
+            Usage::Attack(_) | Usage::State(_) => "Use a clip",
+        };
+        view.change_monster(label, move |monster| {
+            let element = match (usage, loan) {
+                (Usage::NewAttack, None) => monster.attack_from_clip(&clip, &socket, marks),
+                (Usage::NewAttack, Some(loan)) => loan.new_attack(monster, &socket, marks),
+                (Usage::Attack(attack), None) => {
+                    monster.use_clip_for_attack(attack, &clip, &socket, marks)
+                }
+                (Usage::Attack(attack), Some(loan)) => {
+                    loan.use_for_attack(monster, attack, &socket, marks)
+                }
+                (Usage::State(state), None) => monster.use_clip(state, &clip, Some(range)),
+                (Usage::State(state), Some(loan)) => loan.use_for_state(monster, state, range),
+            }?;
+            if matches!(usage, Usage::NewAttack) {
                 monster.declare_reach(monster.definition.attacks.len() - 1, dummy);
-                Ok(Some(attack))
-            }),
-            Usage::Attack(attack) => view.change_monster("Use a clip", move |monster| {
-                let element = monster.use_clip_for_attack(attack, &clip, &socket, marks)?;
-                Ok(Some(element))
-            }),
-            Usage::State(state) => view.change_monster("Use a clip", move |monster| {
-                let range = [marks[0], marks[3]];
-                monster.use_clip(state, &clip, Some(range)).map(Some)
-            }),
-        }
+            }
+            Ok(Some(element))
+        });
     }
 
     /// The socket's speed over the three ranges. Dragging scrubs.
