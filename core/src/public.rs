@@ -296,7 +296,6 @@ pub mod walk {
 /// What `ozforge_core::monster` holds besides its own. That name is also a layer's, which takes these in.
 pub(crate) mod of_monster {
     pub use crate::check::monster::{Conformance, Failure, Verdict};
-    pub use crate::format::monster::BORROWED_CLIP;
     pub use crate::format::monster::{
         Anatomy, Animation, Asset, AssetKind, Attack, Budgets, Collider, ColliderLayer, Contact,
         ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock,
@@ -304,6 +303,7 @@ pub(crate) mod of_monster {
         Material, MeshRole, ModelFit, Monster, MonsterFile, MoveSet, Part, PartShape, Primitive,
         PrimitiveShape, Rig, Socket, State, Stats, Step, Sway, Tier, VERSION,
     };
+    pub use crate::format::monster::{BORROWED_CLIP, Difference};
     pub use crate::format::monster::{Channel, Handles};
     pub use crate::monster::animate::reel::{frames_before, frames_to_micros};
     pub use crate::monster::animate::strip::Strip;
@@ -336,6 +336,10 @@ pub(crate) mod of_monster {
 
     pub mod import {
         pub use crate::transfer::import::{Plan, Source, from_pawn, joints_of};
+    }
+
+    pub mod variants {
+        pub use crate::monster::edit::variants::{revert, source};
     }
 
     pub mod templates {

@@ -165,7 +165,7 @@ commands! {
         2 AfterBoundary "Just after the nearest boundary" ARROW_LINE_LEFT []
         3 ShowArena "Open the arena" SWORD []
         3 BorrowClips "Borrow clips from a file…" FILM_SLATE []
-        3 NewVariant "New variant of this monster…" COPY []
+        3 NewVariant "New variant of this monster…" GIT_BRANCH []
         4 ExportToWeb "Export for the web…" GLOBE []
         4 ExportToGame "Export to the game…" GAME_CONTROLLER []
     }

@@ -47,6 +47,7 @@ mod surfaces;
 mod tables;
 mod terrain;
 mod timeline;
+mod variants;
 mod window;
 mod world_assets;
 mod world_handling;

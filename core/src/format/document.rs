@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::material::SurfaceMaterial;
 use super::monster::MonsterFile;
+use super::monster::variant::Link;
 use super::ozls::Def;
 use super::ozone::World;
 use super::package::{Package, SIGNATURES};
@@ -199,6 +200,22 @@ impl Document {
         }
         let content = self.reread(self.bytes(), &[], &mut None);
         Self::new(path, self.bytes.clone(), content)
+    }
+
+    /// A variant's next revision: the same text, over this base.
+    pub(crate) fn linked_to(&self, link: Link) -> Self {
+        let read = || {
+            self.monster()
+                .map(|file| file.linked_to(self.bytes(), link))
+        };
+        match job::contain(read) {
+            Ok(Some(file)) => Self::new(
+                self.path.clone(),
+                self.bytes.clone(),
+                Content::Monster(file),
+            ),
+            Ok(None) | Err(_) => Self::read(self.path.clone(), self.bytes().into()),
+        }
     }
 
     /// An unread file with its bytes taken in, because the disk is about to lose them.

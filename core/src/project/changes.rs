@@ -121,7 +121,11 @@ pub fn between(before: &Files, after: &Files) -> Vec<FileChange> {
         // A packed def comes and goes with the loose file of its name, but nothing is done to it.
         let is_packed = old.or(new).is_some_and(|it| it.path().is_packed());
         let has_changed = !is_packed && old.map(Document::revision) != new.map(Document::revision);
-        has_changed.then(|| FileChange::new(file, old, new))
+        // A variant has a new revision whenever its base has.
+        let is_only_resolved = old
+            .zip(new)
+            .is_some_and(|(old, new)| new.monster().is_some() && old.is_same_as(new));
+        (has_changed && !is_only_resolved).then(|| FileChange::new(file, old, new))
     }))
 }
 

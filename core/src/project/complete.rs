@@ -256,6 +256,7 @@ fn in_monster(files: &Files, document: &Document, before: &str) -> Offers {
     });
     let kind = match key {
         Some("joint" | "parent") => NameKind::Joint,
+        Some("base") => NameKind::Monster,
         Some("socket") => NameKind::Socket,
         Some("material") => NameKind::Material,
         Some("attack" | "attackId") => NameKind::Attack,

@@ -191,6 +191,13 @@ impl Files {
 
     /// Changes a slot and keeps everything derived from it in step.
     pub(super) fn update(&mut self, file: FileId, change: impl FnOnce(&mut Slot)) {
+        let old_id = self.monster_id(file).map(str::to_owned);
+        self.update_alone(file, change);
+        self.follow_base(file, old_id.as_deref());
+    }
+
+    /// Like [`Self::update`], but leaves the variants of a monster as they are.
+    pub(super) fn update_alone(&mut self, file: FileId, change: impl FnOnce(&mut Slot)) {
         let slot = &mut self.slots[file.0];
         let old_path = slot.loose_path().cloned();
         let lookup = Arc::make_mut(&mut self.lookup);

@@ -20,6 +20,7 @@ mod replay;
 pub(crate) mod script_offers;
 pub(crate) mod settings;
 pub(crate) mod starter;
+mod variants;
 
 use std::path::{Path, PathBuf};
 

@@ -238,6 +238,9 @@ rules! {
     DUPLICATE_ID "duplicate-id" Error "Only the first of the two can be referred to."
     DANGLING_ID "dangling-id" Error "Whatever depends on the reference is left out."
     JOINT_CYCLE "joint-cycle" Error "The joints have no place in the rig."
+    MISSING_BASE "missing-base" Error "The variant cannot be shown, checked or exported."
+    VARIANT_CYCLE "variant-cycle" Error "None of the variants has a base to start from."
+    STALE_CHANGE "stale-change" Warning "The variant does without the change."
     BAD_VALUE "bad-value" Error "A runtime cannot use the value."
 
     MISSING_JOINT "missing-joint" Error "A runtime that looks the joint up finds nothing."

@@ -7,8 +7,10 @@ use crate::base::text::{self, Span};
 use crate::base::{Refusal, Target};
 use crate::format::Document;
 use crate::format::document::Content;
-use crate::format::monster::Monster;
+use crate::format::monster::MonsterFile;
+use crate::format::monster::variant::Variant;
 use crate::format::ron_text::{self, Node, rewrite};
+use crate::monster::edit::variants;
 use crate::project::{Edit, Files, check_writable};
 use crate::refuse;
 use crate::schema::field::Property;
@@ -34,7 +36,16 @@ pub fn of(files: &Files, target: Target, preview: Option<&Preview>) -> Vec<Prope
         Content::Monster(file) => {
             let previewed = preview.and_then(|preview| preview.monster(target.file));
             let monster = previewed.or(file.monster());
-            monster.map(|monster| file.properties(monster, target.item))
+            let of_monster = monster.map(|monster| file.properties(monster, target.item));
+            let mut properties = of_monster.unwrap_or_default();
+            if let Some(variant) = file.variant().filter(|_| target.item.is_none()) {
+                let first_group = properties
+                    .iter()
+                    .take_while(|it| it.field.group.is_empty())
+                    .count();
+                properties.splice(first_group..first_group, variant.properties());
+            }
+            Some(properties)
         }
         Content::Material(_)
         | Content::Package(_)
@@ -53,6 +64,10 @@ fn spliced(document: &Document, target: Target, preview: &Preview) -> Option<Doc
     if preview.file != target.file {
         return None;
     }
+    if document.monster().is_some() {
+        // A variant that was read afresh would have no base.
+        return Some(document.spliced(splices, &mut None).0);
+    }
     let bytes = text::spliced(document.bytes(), splices.clone());
     Some(Document::read(document.path().clone(), bytes.into()))
 }
@@ -65,7 +80,7 @@ pub fn line_of(document: &Document, key: &str) -> Option<usize> {
             &def.entry(key, in_stats)?.key_span
         }
         Content::Pawn(pawn) => &pawn.entry(key)?.key_span,
-        Content::Monster(file) => &monster_span(file.monster()?, document.bytes(), key)?,
+        Content::Monster(file) => &monster_span(file, document.bytes(), key)?,
         Content::World(_)
         | Content::Settings(_)
         | Content::Material(_)
@@ -81,8 +96,8 @@ pub fn line_of(document: &Document, key: &str) -> Option<usize> {
 ///
 /// A path may leave out `definition`, and may name a list's entry by its id. The text is addressed in
 /// full and by index, so the path is translated first.
-fn monster_span(monster: &Monster, text: &[u8], path: &str) -> Option<Span> {
-    let root = serde_json::to_value(monster).ok()?;
+fn monster_span(file: &MonsterFile, text: &[u8], path: &str) -> Option<Span> {
+    let root = serde_json::to_value(&**file.monster()?).ok()?;
     let mut steps: Vec<&str> = path.split('.').collect();
     if root.get(*steps.first()?).is_none() {
         steps.insert(0, "definition");
@@ -104,6 +119,9 @@ fn monster_span(monster: &Monster, text: &[u8], path: &str) -> Option<Span> {
         }
     }
 
+    if let Some(variant) = file.variant() {
+        return Some(variant.span_of(&address.join(".")));
+    }
     let tree = Node::parse(&ron_text::masked(text).0).ok()?;
     Some(tree.span_of(&address.join(".")))
 }
@@ -131,6 +149,9 @@ pub fn preview(
                 refuse!("the file has problems; mend them first")
             };
             Pending::Splices(rewrite(document.bytes(), &settings.with(key, value)?)?)
+        }
+        Content::Monster(file) if file.variant().is_some() && Variant::is_own_key(key) => {
+            Pending::Splices(variants::set(files, target.file, key, value)?)
         }
         Content::Monster(file) => Pending::Monster(Arc::new(file.current()?.with(key, value)?)),
         Content::Material(_) => refuse!("a material has no keys to set; edit its text"),

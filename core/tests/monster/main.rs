@@ -14,6 +14,7 @@ mod reading;
 mod rig;
 mod sampler;
 mod symmetry;
+mod variants;
 mod workshop;
 
 use std::sync::Arc;

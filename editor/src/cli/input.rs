@@ -21,13 +21,18 @@ impl<'a> Input<'a> {
     pub fn open(path: &'a Path) -> Result<Self> {
         let (project, file) = disk::open_alone(path)?;
         let document = project.files().require(file)?.clone();
-        refuse_if_blocked(path, &document)?;
-        Ok(Self {
+        let is_variant = document.monster().is_some_and(|it| it.base().is_some());
+        let mut input = Self {
             path,
             project,
             file,
             document,
-        })
+        };
+        if is_variant {
+            input.bring_in_project()?;
+        }
+        refuse_if_blocked(path, &input.document)?;
+        Ok(input)
     }
 
     /// Opens the file again with the project that it is in, for an edit that depends on other files.

@@ -102,6 +102,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Output> {
         input.bring_in_project()?;
     }
 
+    // A monster's variants follow its ids.
+    let is_id = |key: &str| key.rsplit('.').next() == Some("id");
+    if input.document.monster().is_some() && arguments.values.iter().any(|(key, _)| is_id(key)) {
+        input.bring_in_project()?;
+    }
+
     let target = target(&input, arguments.line)?;
     let changes = changes(&input, arguments);
     input.project.edit("Set", &[], |edit| {

@@ -16,6 +16,7 @@ mod script_places;
 mod script_problems;
 mod sound;
 mod texture;
+mod variant;
 
 use std::collections::HashSet;
 
@@ -100,6 +101,7 @@ impl Inspector {
 
     fn sections(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
         header::show(ui, view, target, document);
+        variant::show(ui, view, target, document);
         self.contents.ui(ui, view, target.file, document);
         self.groups(ui, view, target, document);
         if document.path().is_packed() {

@@ -6,6 +6,7 @@ use egui::{Id, Modal, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::folders;
 use ozforge_core::index::unused_name;
+use ozforge_core::monster::variants;
 use ozforge_core::monster::{Anatomy, templates};
 use ozforge_core::{Files, Refusal};
 
@@ -106,11 +107,20 @@ impl Form {
         let latest = view.state.subject_of(view.files, Workspace::Monster).file();
         if let Some(document) = latest.and_then(|file| view.files.get(file)) {
             sources.push(Source {
-                title: format!("A variant of {}", document.title()),
-                description: "A copy, comments and all",
+                title: format!("A copy of {}", document.title()),
+                description: "Comments and all",
                 glyph: icon::COPY,
                 text: document.bytes().into(),
             });
+            let monster = document.monster().and_then(|file| file.monster());
+            if let Some(Ok(text)) = monster.map(|base| variants::source(&base.definition.id)) {
+                sources.push(Source {
+                    title: format!("A variant of {}", document.title()),
+                    description: "Follows it, and holds only what differs",
+                    glyph: icon::GIT_BRANCH,
+                    text: text.as_bytes().into(),
+                });
+            }
             if is_variant {
                 chosen = sources.len() - 1;
                 stem = document.path().stem();

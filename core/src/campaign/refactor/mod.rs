@@ -118,7 +118,9 @@ impl Rewrites {
         let Some(document) = files.get(file).filter(|it| !it.path().is_packed()) else {
             return;
         };
-        if reference.is_implicit || document.monster().is_some() {
+        // A monster's id needs no escapes, and a variant's new base does not exist yet.
+        let may_need_escapes = document.monster().is_some() && reference.kind != NameKind::Monster;
+        if reference.is_implicit || may_need_escapes {
             self.by_key.push((file, reference.clone(), new.to_owned()));
             return;
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::element::address_of;
+use super::variant::{Difference, Link, Variant};
 use super::{Element, Monster, VERSION, validate};
 use crate::base::text::Span;
 use crate::base::{ItemId, Refusal};
@@ -18,6 +19,8 @@ pub struct MonsterFile {
     monster: Option<Arc<Monster>>,
     /// `None` unless `monster` is what the text holds now.
     tree: Option<Node>,
+    /// If the text is a variant's. `monster` is then the resolved one.
+    variant: Option<Box<Variant>>,
     problems: Vec<Problem>,
     ids: HashMap<Element, ItemId>,
     elements: HashMap<ItemId, Element>,
@@ -28,14 +31,16 @@ pub struct MonsterFile {
 struct Parsed {
     /// The monster and its tree, if it can be used.
     usable: Option<(Monster, Node)>,
+    variant: Option<Box<Variant>>,
     /// Each with the element that it is in.
     problems: Vec<(Problem, Option<Element>)>,
 }
 
-fn parse(bytes: &[u8]) -> Parsed {
+/// `link_for` gives what is known of a variant's base, by its id.
+fn parse(bytes: &[u8], link_for: impl FnOnce(&str) -> Link) -> Parsed {
     let Reading {
-        value,
-        problems,
+        mut value,
+        mut problems,
         tree,
     } = ron_text::read::<Monster>(bytes);
     let mut parsed = Parsed::default();
@@ -43,6 +48,14 @@ fn parse(bytes: &[u8]) -> Parsed {
         // A newer format's other problems would be only our misreading of it.
         parsed.problems.push((problem, None));
         return parsed;
+    }
+    if tree.as_ref().is_some_and(Variant::is_written_in) {
+        problems.clear();
+        parsed.variant = Variant::read(bytes, &mut problems).map(Box::new);
+        value = parsed.variant.as_mut().and_then(|variant| {
+            variant.link = link_for(variant.base());
+            variant.resolve(&mut problems)
+        });
     }
     for problem in problems {
         parsed.problems.push((problem, None));
@@ -69,7 +82,8 @@ fn parse(bytes: &[u8]) -> Parsed {
         over_limits
     };
     for flaw in flaws {
-        let problem = Problem::new(flaw.rule, tree.span_of(&flaw.address()), flaw.message);
+        let span = span_of(&tree, parsed.variant.as_deref(), &flaw.address());
+        let problem = Problem::new(flaw.rule, span, flaw.message);
         parsed.problems.push((problem, flaw.element));
     }
 
@@ -77,6 +91,13 @@ fn parse(bytes: &[u8]) -> Parsed {
         parsed.usable = Some((monster, tree));
     }
     parsed
+}
+
+fn span_of(tree: &Node, variant: Option<&Variant>, address: &str) -> Span {
+    match variant {
+        Some(variant) => variant.span_of(address),
+        None => tree.span_of(address),
+    }
 }
 
 fn newer_version(tree: &Node) -> Option<Problem> {
@@ -100,15 +121,37 @@ impl MonsterFile {
 
     /// The revision after this one. `ids` is as in `Document::spliced`.
     pub(crate) fn reread(&self, bytes: &[u8], ids: &mut Option<Vec<ItemId>>) -> Self {
+        self.read_next(bytes, ids, |base| match self.variant() {
+            Some(variant) if variant.base() == base => variant.link.clone(),
+            _ => Link::missing(base),
+        })
+    }
+
+    /// The same text, which is a variant's, over another revision of its base.
+    pub(crate) fn linked_to(&self, bytes: &[u8], link: Link) -> Self {
+        self.read_next(bytes, &mut None, |_| link)
+    }
+
+    fn read_next(
+        &self,
+        bytes: &[u8],
+        ids: &mut Option<Vec<ItemId>>,
+        link_for: impl FnOnce(&str) -> Link,
+    ) -> Self {
         let restored = ids.take();
         *ids = Some(self.items_in_file_order());
 
-        let Parsed { usable, problems } = parse(bytes);
+        let Parsed {
+            usable,
+            variant,
+            problems,
+        } = parse(bytes, link_for);
         let Some((monster, tree)) = usable else {
             // The last usable monster stays, with its ids, until the text can be read again.
             return Self {
                 monster: self.monster.clone(),
                 tree: None,
+                variant,
                 problems: problems.into_iter().map(|(problem, _)| problem).collect(),
                 ids: self.ids.clone(),
                 elements: self.elements.clone(),
@@ -123,6 +166,7 @@ impl MonsterFile {
         Self {
             monster: Some(Arc::new(monster)),
             tree: Some(tree),
+            variant,
             problems: problems.into_iter().map(in_item).collect(),
             elements: ids.iter().map(|(&element, &id)| (id, element)).collect(),
             ids,
@@ -170,6 +214,28 @@ impl MonsterFile {
         }
     }
 
+    pub(crate) fn variant(&self) -> Option<&Variant> {
+        self.variant.as_deref()
+    }
+
+    /// A variant has one even while its base is missing.
+    pub(crate) fn id(&self) -> Option<&str> {
+        match self.variant() {
+            Some(variant) => Some(variant.id()),
+            None => Some(&self.monster()?.definition.id),
+        }
+    }
+
+    /// The id of the monster that this one is a variant of.
+    pub fn base(&self) -> Option<&str> {
+        self.variant().map(Variant::base)
+    }
+
+    /// What a variant changes in its base, besides its factors.
+    pub fn differences(&self) -> &[Difference] {
+        self.variant().map_or(&[], |variant| &variant.differences)
+    }
+
     pub fn element(&self, item: ItemId) -> Option<Element> {
         self.elements.get(&item).copied()
     }
@@ -189,15 +255,25 @@ impl MonsterFile {
             Some(element) => format!("{}.{key}", element.indexed_path()),
             None => key.to_owned(),
         };
-        Some(tree.span_of(&address_of(&path)))
+        Some(span_of(tree, self.variant(), &address_of(&path)))
     }
 
     pub(crate) fn span_of(&self, item: ItemId) -> Option<Span> {
         self.span_in(Some(self.element(item)?), "")
     }
 
-    /// The model and the NPC type that the monster names.
+    /// What a variant inherits is named by its base, and not by it.
     pub(crate) fn references(&self) -> Vec<Reference> {
+        let mut references = self.resolved_references();
+        if let Some(variant) = self.variant() {
+            references.retain(|reference| !variant.is_inherited(&reference.span));
+            references.insert(0, variant.reference());
+        }
+        references
+    }
+
+    /// The model and the NPC type that the monster names.
+    fn resolved_references(&self) -> Vec<Reference> {
         let Ok(monster) = self.current() else {
             return Vec::new();
         };
@@ -229,6 +305,11 @@ impl MonsterFile {
     /// The innermost element whose text holds `offset`.
     pub(crate) fn item_at(&self, offset: usize) -> Option<ItemId> {
         let holds = |&(&element, _): &(&Element, &ItemId)| {
+            if let Some(variant) = self.variant() {
+                return variant
+                    .difference_at(offset)
+                    .is_some_and(|it| it.is_in(element));
+            }
             self.span_in(Some(element), "")
                 .is_some_and(|span| (span.start..=span.end).contains(&offset))
         };

@@ -37,6 +37,7 @@ mod rescaling;
 pub(crate) mod rig;
 pub(crate) mod time;
 pub(crate) mod validate;
+pub(crate) mod variant;
 
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +54,7 @@ pub use rig::{
     Anatomy, Animation, Collider, ColliderLayer, Easing, Exception, Joint, Key, Lod, Material,
     MeshRole, ModelFit, Part, PartShape, Primitive, PrimitiveShape, Rig, Socket, Sway, Tier,
 };
+pub use variant::Difference;
 
 use crate::base::naming::words;
 use crate::schema::NameKind;

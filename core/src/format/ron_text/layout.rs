@@ -40,6 +40,10 @@ impl<'a> Style<'a> {
     pub fn entry(&self, entry: &Entry, indent: &str) -> String {
         match entry.key.as_str() {
             "" => self.laid_out(&entry.value, indent, element_is_block(&entry.value)),
+            key if is_path(key) && entry.value.shape == Shape::Struct => {
+                let value = self.laid_out(&entry.value, indent, element_is_block(&entry.value));
+                format!("{key}: {value}")
+            }
             key => format!("{key}: {}", self.value(&entry.value, indent)),
         }
     }
@@ -71,6 +75,11 @@ impl<'a> Style<'a> {
     }
 }
 
+/// A map's entries that have strings for keys are laid out as a list's elements are.
+fn is_path(key: &str) -> bool {
+    key.starts_with('"')
+}
+
 fn holds_structs(node: &Node) -> bool {
     node.entries
         .iter()
@@ -86,6 +95,7 @@ fn width(node: &Node) -> usize {
 /// Whether a field's value gets a line for each of its entries.
 pub(super) fn is_block(node: &Node) -> bool {
     match node.shape {
+        Shape::Map if node.entries.iter().any(|entry| is_path(&entry.key)) => true,
         Shape::List | Shape::Struct | Shape::Map => {
             holds_structs(node) || width(node) > MAX_INLINE_WIDTH
         }

@@ -3,6 +3,7 @@
 mod container;
 mod diff;
 mod layout;
+pub(crate) mod patch;
 mod tree;
 
 use serde::Serialize;
@@ -149,7 +150,7 @@ fn offset_of(source: &str, position: &ron::error::Position) -> usize {
     column.map_or(source.len(), |(at, _)| start + at)
 }
 
-fn tree_of<T: Serialize>(value: &T) -> Result<Node, Refusal> {
+pub(crate) fn tree_of<T: Serialize>(value: &T) -> Result<Node, Refusal> {
     let source = options()
         .to_string(value)
         .map_err(|error| Refusal(error.to_string()))?;

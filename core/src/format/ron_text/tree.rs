@@ -16,7 +16,7 @@ pub(super) enum Shape {
     Map,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(super) span: Span,
     pub(super) shape: Shape,
@@ -27,7 +27,7 @@ pub(crate) struct Node {
     pub(super) entries: Vec<Entry>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Entry {
     /// Empty in a list or tuple.
     pub key: String,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::variants;
+use crate::base::merge::splices_between;
 use crate::base::{FileId, Refusal, Target};
 use crate::format::monster::{Element, Monster, validate};
 use crate::format::ron_text;
@@ -22,8 +24,21 @@ pub fn replace(edit: &mut Edit<'_>, file: FileId, new: &Monster) -> Result<(), R
     }
     let mut new = new.clone();
     new.settle_kind();
-    let splices = ron_text::rewrite(document.bytes(), &new)?;
-    edit.splice(file, splices)
+    let bytes = document.bytes();
+    let splices = match old.variant() {
+        Some(variant) => {
+            let text = variant.text_for(bytes, old.current()?, &new, variant.linked_base()?)?;
+            splices_between(bytes, &text)
+        }
+        None => ron_text::rewrite(bytes, &new)?,
+    };
+
+    let of_variants = variants::follow_renames(edit, file, old.current()?, &new)?;
+    edit.splice(file, splices)?;
+    for (variant, splices) in of_variants {
+        edit.splice(variant, splices)?;
+    }
+    Ok(())
 }
 
 /// Runs an operation on the monster in `file`, and selects the element that it returns.

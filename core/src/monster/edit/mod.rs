@@ -17,6 +17,7 @@ mod posing;
 mod reparenting;
 pub(crate) mod symmetry;
 pub(crate) mod templates;
+pub(crate) mod variants;
 
 pub use adding::Addition;
 pub use clips::Marks;

@@ -63,7 +63,7 @@ pub(crate) fn defined_by(document: &Document) -> Option<(Namespace, &str)> {
         let is_read = path.is_among_materials() || !path.is_in_game();
         is_read.then(|| (Namespace::Material, material.name(path)))
     } else if let Some(file) = document.monster() {
-        Some((Namespace::Monster, &file.monster()?.definition.id))
+        Some((Namespace::Monster, file.id()?))
     } else {
         let world = path.world_folder().filter(|_| path.is_in_game())?;
         let is_world_file =

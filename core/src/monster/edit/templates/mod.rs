@@ -1,4 +1,4 @@
-//! New monsters: from a template, as a variant of another, or from contract JSON.
+//! New monsters: from a template, as a copy or a variant of another, or from contract JSON.
 
 use crate::base::{FileId, FilePath, Refusal, Target};
 use crate::format::monster::paths::check_id;

@@ -1,0 +1,85 @@
+//! Lists what a variant changes in its base, each with a way back.
+
+use egui::{Align2, Id, Sense, Ui, vec2};
+use egui_phosphor::regular as icon;
+use ozforge_core::monster::{Difference, variants};
+use ozforge_core::{Document, Target};
+
+use super::row;
+use crate::theme::{self, ROW_HEIGHT, tokens};
+use crate::{View, widgets};
+
+/// The Source tab shows any others.
+const MAX_ROWS: usize = 40;
+
+/// For the monster it shows all its differences, and for an element those that concern it.
+pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
+    let Some(file) = document.monster() else {
+        return;
+    };
+    let Some(base) = file.base() else { return };
+    let element = target.item.and_then(|item| file.element(item));
+    let is_listed = |it: &&Difference| element.is_none_or(|element| it.concerns(element));
+    let differences: Vec<_> = file.differences().iter().filter(is_listed).collect();
+    if differences.is_empty() {
+        ui.weak(format!("No changes to what it has from {base}"));
+        return;
+    }
+
+    let title = format!("Differs from {base}");
+    if !row::heading(ui, Id::new("differences"), &title, true) {
+        return;
+    }
+    for difference in differences.iter().take(MAX_ROWS) {
+        if difference_row(ui, difference) {
+            let path = difference.path.clone();
+            view.edit("Back to the base", move |edit| {
+                variants::revert(edit, target.file, &path)
+            });
+        }
+    }
+    if differences.len() > MAX_ROWS {
+        ui.weak(format!(
+            "and {} more, in Source",
+            differences.len() - MAX_ROWS
+        ));
+    }
+    ui.separator();
+}
+
+/// Returns whether the way back was clicked.
+fn difference_row(ui: &mut Ui, difference: &Difference) -> bool {
+    let Difference { path, summary, .. } = difference;
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let size = vec2(ui.available_width() - ROW_HEIGHT - 5.0, 1.5 * ROW_HEIGHT);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+        widgets::name(&response, format!("{path}: {summary}"));
+
+        let tokens = tokens(ui);
+        let lines = [
+            (
+                path,
+                rect.left_top(),
+                Align2::LEFT_TOP,
+                theme::small(),
+                tokens.muted,
+            ),
+            (
+                summary,
+                rect.left_bottom(),
+                Align2::LEFT_BOTTOM,
+                theme::body(),
+                tokens.text,
+            ),
+        ];
+        for (text, at, anchor, font, color) in lines {
+            widgets::paint_text(ui.painter(), at, anchor, text, font, color, rect.width());
+        }
+        response.on_hover_text(format!("{path}: {summary}"));
+
+        let label = format!("Back to the base: {path}");
+        widgets::icon_button(ui, icon::ARROW_U_UP_LEFT, &label, false).clicked()
+    });
+    row.inner
+}
