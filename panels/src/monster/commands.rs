@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use ozforge_core::Refusal;
-use ozforge_core::monster::{Element, KeySpot, Pose};
+use ozforge_core::monster::{Element, KeySpot, Monster, Pose};
 
 use super::timeline::key_commands;
 use crate::state::{Change, DocumentTab, Stage};
@@ -163,7 +163,7 @@ fn edit_selection(
 /// Pastes onto the selected joint.
 pub fn paste(view: &mut View<'_>, text: String) {
     let Some(stage) = view.stage() else { return };
-    if monster::Monster::is_copied_keys(&text) {
+    if Monster::is_copied_keys(&text) {
         return key_commands::paste(view, stage, text);
     }
     let near = stage.elements(view.selection()).last().copied();
