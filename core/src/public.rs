@@ -86,8 +86,8 @@ pub mod merge {
 
 pub mod model {
     pub use crate::media::model::{
-        Beside, Bone, Channel, Image, Mesh, Model, ModelClip, ModelMaterial, ModelPose, Node,
-        Transform,
+        Beside, Bone, Channel, Image, Mesh, Model, ModelClip, ModelMaterial, ModelPose, Node, Pbr,
+        Transform, Wrap,
     };
 }
 
@@ -297,8 +297,8 @@ pub mod walk {
 pub(crate) mod of_monster {
     pub use crate::check::monster::{Conformance, Failure, Verdict};
     pub use crate::format::monster::{
-        Anatomy, Animation, Asset, AssetKind, Attack, Budgets, Collider, ColliderLayer, Contact,
-        ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock,
+        Anatomy, Animation, Asset, AssetKind, Attachment, Attack, Budgets, Collider, ColliderLayer,
+        Contact, ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock,
         Interruptible, Joint, Key, Linked, Locomotion, Lod, MAX_BONES, MAX_BONES as MOST_BONES,
         Material, MeshRole, ModelFit, Monster, MonsterFile, MoveSet, Part, PartShape, Primitive,
         PrimitiveShape, Rig, Socket, State, Stats, Step, Sway, Tier, VERSION,
@@ -318,7 +318,7 @@ pub(crate) mod of_monster {
     pub use crate::monster::edit::clips::propose_marks;
     pub use crate::monster::edit::key_moves::KeyMove;
     pub use crate::monster::edit::symmetry::symmetrically;
-    pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose, Posing};
+    pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose, Posing, attach};
     pub use crate::monster::frames::rotation_of;
 
     pub mod arena {

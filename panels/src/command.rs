@@ -163,6 +163,7 @@ commands! {
         2 BeforeBoundary "Just before the nearest boundary" ARROW_LINE_RIGHT []
         2 AtBoundary "At the nearest boundary" LINE_VERTICAL []
         2 AfterBoundary "Just after the nearest boundary" ARROW_LINE_LEFT []
+        3 AttachModel "Attach a model from a file…" PAPERCLIP []
         3 ShowArena "Open the arena" SWORD []
         3 BorrowClips "Borrow clips from a file…" FILM_SLATE []
         3 NewVariant "New variant of this monster…" GIT_BRANCH []
@@ -386,8 +387,15 @@ impl Command {
             Self::InsertMission | Self::MonsterFromPawn => {
                 view.tab == DocumentTab::Graph && !view.selection().is_empty()
             }
+            Self::AttachModel => view.stage().is_some_and(|stage| {
+                let element = view.inspected().and_then(|it| stage.element(it));
+                element.is_some_and(|it| stage.monster().joint_of(it).is_some())
+            }),
             Self::MoveTool | Self::RotateTool | Self::ScaleTool | Self::PoseMode => {
                 matches!(view.tab, DocumentTab::Monster(_))
+            }
+            Self::PerspectiveView | Self::TopView | Self::FrontView | Self::SideView => {
+                is_world || matches!(view.tab, DocumentTab::Monster(_))
             }
             _ if menu == Menu::World => is_world && (has_items || group != KEYS_ONLY),
             // The tools, which come first in their menu, and the recipes need no selection.

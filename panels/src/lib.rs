@@ -7,6 +7,7 @@ mod asset_chooser;
 mod asset_list;
 mod changes;
 mod command;
+mod compass;
 mod documents;
 mod fix_all;
 mod game_output;

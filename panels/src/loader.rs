@@ -51,5 +51,6 @@ fn fault_key() -> egui::Id {
 pub fn decode(files: &Files, file: FileId) {
     if let Some(model) = files.load(file).ok().and_then(|asset| asset.model()) {
         model.textures();
+        model.map_textures();
     }
 }

@@ -241,10 +241,14 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, lines: &[Line], file: FileId, row:
         badge: worst.map(|severity| kind_icons::severity_badge(ui, severity)),
         unsaved: view.state.is_unsaved(view.files, file),
         label: Some(path.as_str()),
+        draggable: path.is_model(),
         ..row
     };
 
     let response = row.show(ui);
+    if path.is_model() {
+        response.dnd_set_drag_payload(file);
+    }
     let extends = ui.input(|input| input.modifiers.command || input.modifiers.shift);
     if response.clicked() && extends {
         let listed = lines.iter().filter_map(Line::file).map(Target::file);

@@ -39,6 +39,10 @@ pub struct Tokens {
     pub good: Color32,
     /// Numbers in source text.
     pub number: Color32,
+    /// Behind a monster, at the top and at the bottom.
+    pub backdrop: [Color32; 2],
+    /// Under a monster. Both black and white must stand out against it.
+    pub floor: Color32,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -63,6 +67,8 @@ static DARK: Tokens = Tokens {
     info: rgb(0x6cb4f0),
     good: rgb(0x55c79c),
     number: rgb(0xd7a3e8),
+    backdrop: [rgb(0x323845), rgb(0x1f232b)],
+    floor: rgb(0x6c717c),
 };
 
 static LIGHT: Tokens = Tokens {
@@ -83,6 +89,8 @@ static LIGHT: Tokens = Tokens {
     info: rgb(0x1668b4),
     good: rgb(0x11805a),
     number: rgb(0x8a3fb0),
+    backdrop: [rgb(0xe6eaf1), rgb(0xb9bfca)],
+    floor: rgb(0xe4e3e0),
 };
 
 /// Okabe and Ito's palette, which stays distinct for colour-blind eyes. Collision layers, attack

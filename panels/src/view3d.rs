@@ -11,7 +11,7 @@ use egui::{
 use glam::{Vec2, Vec3};
 use ozforge_core::job;
 use ozforge_core::ozone::lighting::Lighting;
-use ozforge_viewport::{Batch, Camera, DrawList, Grid, Lens, Ray, Renderer};
+use ozforge_viewport::{Batch, Camera, DrawList, Floor, Grid, Lens, Ray, Renderer};
 
 use crate::label_layout::Layout;
 use crate::theme::{self, tokens};
@@ -41,6 +41,8 @@ pub struct View3d {
     /// The game's own, in place of the even light.
     pub lighting: Option<Lighting>,
     pub is_graded: bool,
+    /// With one, the view is a stage, which has lights and a backdrop of its own.
+    pub floor: Option<Floor>,
     pub clock_secs: f32,
     scene: egui::layers::ShapeIdx,
     /// `None` where tags stay where they are put.
@@ -77,6 +79,7 @@ impl View3d {
             response,
             lighting: None,
             is_graded: false,
+            floor: None,
             clock_secs: 0.0,
             layout: RefCell::default(),
         }
@@ -297,30 +300,8 @@ impl View3d {
         );
     }
 
-    fn compass_centre(&self) -> Pos2 {
+    pub fn compass_centre(&self) -> Pos2 {
         self.response.rect.right_top() + vec2(-38.0, 38.0)
-    }
-
-    /// Three labelled axes in the corner; `directions` are where X, Y and Z point in drawn space.
-    pub fn compass(&self, directions: [Vec3; 3]) {
-        let centre = self.compass_centre();
-        let seen = directions.map(|axis| self.lens.view.transform_vector3(axis));
-        let mut far_to_near = [0, 1, 2];
-        far_to_near.sort_by(|&a, &b| seen[a].z.total_cmp(&seen[b].z));
-
-        for axis in far_to_near {
-            let color = theme::AXES[axis];
-            let tip = centre + vec2(seen[axis].x, -seen[axis].y) * 24.0;
-            self.painter.line_segment([centre, tip], (1.5, color));
-            self.painter.circle_filled(tip, 7.0, color);
-            self.painter.text(
-                tip,
-                Align2::CENTER_CENTER,
-                ["X", "Y", "Z"][axis],
-                theme::strong(9.5),
-                Color32::BLACK,
-            );
-        }
     }
 
     pub fn grid(&self, ui: &Ui, spacing: f32, reach: f32, axis_colors: [Color32; 3]) -> Grid {
@@ -336,10 +317,15 @@ impl View3d {
     /// Draws the scene, under whatever has been painted over it.
     pub fn draw(&self, ui: &Ui, batches: Vec<Batch>, grid: Option<Grid>, is_timed: bool) {
         let tokens = tokens(ui);
+        let background = match self.floor {
+            Some(_) => tokens.backdrop,
+            None => [tokens.raised, tokens.sunken],
+        };
         let list = Arc::new(DrawList {
             lens: self.lens,
-            background: [tokens.raised, tokens.sunken].map(rgb),
+            background: background.map(rgb),
             grid,
+            floor: self.floor,
             batches,
             lighting: self.lighting.clone(),
             is_graded: self.is_graded,

@@ -1,6 +1,7 @@
 //! Tests of the whole program, through its command line and its window. A module to a topic.
 #![allow(clippy::unwrap_used)]
 
+mod attachments;
 mod background;
 mod baseline;
 mod bodies;
@@ -42,6 +43,7 @@ mod scripts;
 mod seeing;
 mod sounds;
 mod source;
+mod stage;
 mod story;
 mod surfaces;
 mod tables;

@@ -3,6 +3,7 @@
 //! Everything here panics when it cannot go on, which fails the test that called it.
 #![allow(clippy::unwrap_used)]
 
+pub mod cards;
 mod driver;
 mod file_drop;
 pub mod models;

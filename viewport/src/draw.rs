@@ -9,7 +9,7 @@ use ozforge_core::model::Model;
 use ozforge_core::ozone::lighting::Lighting;
 use ozforge_core::picture::Texture;
 
-use crate::{Cover, Lens};
+use crate::{Cover, Floor, Lens, Material};
 
 /// A page this small is compared vertex by vertex. Flares are made afresh in each frame, and would
 /// otherwise have a still scene drawn again and again.
@@ -238,6 +238,8 @@ pub struct Batch {
     pub cover: Option<Cover>,
     /// Whether any of its vertices may have [`Maps`], which take a slower shader.
     pub has_maps: bool,
+    /// For a body on a stage. A mark has no use for it.
+    pub material: Option<Material>,
 }
 
 /// Pictures of any sizes that vertices choose among. Two are equal if they share the same textures,
@@ -287,6 +289,7 @@ impl Batch {
             pictures: Layers::default(),
             cover: None,
             has_maps: false,
+            material: None,
         }
     }
 }
@@ -310,6 +313,8 @@ pub struct DrawList {
     /// sRGB at the top and at the bottom.
     pub background: [Vec3; 2],
     pub grid: Option<Grid>,
+    /// With one, the list is a stage: only marks and batches that have a material are drawn.
+    pub floor: Option<Floor>,
     pub batches: Vec<Batch>,
     /// In a world file's space. Without it everything is lit evenly.
     pub lighting: Option<Lighting>,

@@ -7,9 +7,11 @@ mod draw;
 mod model;
 pub mod monster;
 mod render;
+mod stage;
 pub mod world;
 
 pub use camera::{Camera, FIELD_OF_VIEW, GAME_FIELD_OF_VIEW, Lens, Ray};
 pub use cover::Cover;
 pub use draw::{Batch, DrawList, Geometry, Grid, Layers, Look, Maps, Pass, Vertex};
 pub use render::Renderer;
+pub use stage::{Floor, Material};

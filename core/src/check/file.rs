@@ -79,12 +79,11 @@ fn check_monster(context: &mut Context<'_>) {
     let Some(file) = document.monster() else {
         return;
     };
-    // Asking for the model notes that the monster depends on it.
-    if let Some(model) = file
-        .monster()
-        .and_then(|monster| monster.model_file(context.catalogue(), document))
-    {
-        context.asset(model);
+    // Asking for a model notes that the monster depends on it.
+    if let Some(monster) = file.monster() {
+        for model in monster.model_files(context.catalogue(), document) {
+            context.asset(model);
+        }
     }
     for problem in file.shortcomings(context.catalogue(), document) {
         context.report(problem);

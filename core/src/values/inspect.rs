@@ -75,7 +75,7 @@ pub fn meaning(document: &Document) -> Option<Value> {
         }
         Content::Def(def) => Some(of_def(def, document.bytes())),
         Content::Pawn(pawn) => Some(of_pawn(pawn)),
-        Content::Monster(file) => Some(file.current().ok()?.definition.to_contract_json()),
+        Content::Monster(file) => Some(file.current().ok()?.to_exported_json()),
         Content::Settings(file) => {
             // Going through text keeps each `f32` as short as it is written.
             let text = serde_json::to_string(file.settings.as_ref()?).ok()?;

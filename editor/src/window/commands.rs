@@ -55,6 +55,7 @@ impl Editor {
                     Transfer::ChooseAsset(PathField::default()),
                 ));
             }
+            Command::AttachModel => self.ask_what_to_attach(),
             Command::ExportToWeb => self.ask_where_to_export(),
             Command::Save => self.save(ctx, None),
             Command::SaveAs => self.ask_for_a_new_home(None),

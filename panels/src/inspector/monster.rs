@@ -29,6 +29,7 @@ pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
         Element::Attack(index) => fixture_checkbox(ui, view, monster, index),
         _ => {}
     }
+    crate::monster::attaching::controls(ui, view, stage, element);
 }
 
 fn shape_buttons(ui: &mut Ui, view: &mut View<'_>, collider: usize, count: usize) {

@@ -10,9 +10,9 @@ use ozforge_core::monster::{Layer, Tier, VolumeShape};
 use ozforge_viewport::monster::{Bodies, fill};
 use ozforge_viewport::{Batch, Camera, Geometry, Look, Pass, Vertex};
 
-use super::translucent;
+use super::{staging, translucent};
 use crate::state::Stage;
-use crate::theme::{AXES, hue, tokens};
+use crate::theme::{hue, tokens};
 use crate::view3d::View3d;
 use crate::widgets::{self, Row};
 use crate::{Command, View, kind_icons};
@@ -92,7 +92,8 @@ impl ArenaPanel {
             ..Camera::default()
         });
         camera.pivot = arena.position.midpoint(arena.dummy_at).extend(1.0).xzy();
-        let view3d = View3d::new(ui, "Arena viewport", camera, |_| None);
+        let mut view3d = View3d::new(ui, "Arena viewport", camera, |_| None);
+        view3d.floor = Some(staging::floor(ui, &view3d, camera.pivot));
 
         let mut batches = self.bodies.batches(&arena.rig, Tier::Near, Vec3::ZERO);
         for batch in &mut batches {
@@ -104,7 +105,7 @@ impl ArenaPanel {
             ..Look::default()
         };
         batches.push(Batch::new(&self.volumes, Pass::Glass, look));
-        view3d.draw(ui, batches, Some(view3d.grid(ui, 1.0, 70.0, AXES)), false);
+        view3d.draw(ui, batches, None, false);
         paint_status(ui, &view3d, arena);
         view3d.hint(
             ui,

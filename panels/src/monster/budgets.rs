@@ -54,6 +54,15 @@ fn heaviest(stage: &Stage, meter: &str) -> Vec<Cost> {
             }
         }
     }
+    if meter != "textures" {
+        let attached = meshes.chunk_by(|a, b| a.socket == b.socket);
+        costs.extend(attached.filter_map(|meshes| {
+            Some(Cost {
+                element: Element::Socket(meshes[0].socket?),
+                triangles: meshes.iter().map(|it| it.mesh.triangles.len()).sum(),
+            })
+        }));
+    }
     costs.sort_by_key(|cost| Reverse(cost.triangles));
     costs
 }

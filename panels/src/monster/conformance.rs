@@ -21,7 +21,7 @@ pub struct ConformancePanel {
     checked: Option<(FileId, Conformance)>,
     checking: Option<Job<(FileId, Conformance)>>,
     /// The revisions that the latest job was started for.
-    asked: Option<(u64, Option<u64>)>,
+    asked: Option<(u64, u64)>,
 }
 
 impl ConformancePanel {

@@ -2,6 +2,7 @@
 
 mod add_menu;
 mod arena;
+pub(crate) mod attaching;
 mod budgets;
 mod clips;
 mod commands;
@@ -14,6 +15,7 @@ pub(crate) mod model_widgets;
 mod new_monster;
 mod pawns;
 mod rig_tree;
+mod staging;
 mod thumbnail;
 mod timeline;
 mod viewport;

@@ -401,6 +401,7 @@ fn element_row(
         ..row
     };
     let response = row.show(ui);
+    super::attaching::take_drop(ui, view, stage, &response, element);
     drag_and_drop(ui, view, stage, &response, target, element);
 
     let is_caret = is_branch && Row::caret_clicked(&response, depth);

@@ -168,9 +168,9 @@ impl DocumentState {
     }
 }
 
-/// The model of the monster in `file`, if using it would mean reading the disk.
+/// A model of the monster in `file`, if using it would mean reading the disk.
 pub(crate) fn undecoded_model(files: &Files, file: FileId) -> Option<FileId> {
     let document = files.get(file)?;
-    let model = document.monster()?.monster()?.model_file(files, document)?;
-    files.loaded(model).is_none().then_some(model)
+    let models = document.monster()?.monster()?.model_files(files, document);
+    models.into_iter().find(|&it| files.loaded(it).is_none())
 }

@@ -1,6 +1,7 @@
 //! The open monster as all its panels see it: posed at the playhead, with any drag laid over it.
 
 use std::cell::OnceCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use ozforge_core::monster::borrow::Loan;
@@ -30,8 +31,8 @@ pub struct Stage {
     document: Arc<Document>,
     /// The monster as it was read or previewed, before its model was linked in.
     unlinked: Arc<Monster>,
-    /// Of the model's file.
-    pub model_revision: Option<u64>,
+    /// Stands for the revisions of all its models' files.
+    pub model_revision: u64,
     /// The clip that the monster can play as its borrowed one.
     loan: Option<Loan>,
     /// Why it cannot.
@@ -58,10 +59,11 @@ impl Stage {
         let read = preview
             .and_then(|preview| preview.monster(file))
             .or(document.monster()?.monster())?;
-        let model = read
-            .model_file(files, &document)
-            .and_then(|it| files.get(it));
-        let model_revision = model.map(|it| it.revision());
+        let mut hasher = DefaultHasher::new();
+        for model in read.model_files(files, &document) {
+            files.get(model).map(|it| it.revision()).hash(&mut hasher);
+        }
+        let model_revision = hasher.finish();
 
         let old = old.filter(|stage| stage.file == file);
         // Fitting a clip costs too much to do in every frame of a drag that does not show it.
@@ -236,6 +238,18 @@ impl Stage {
     /// text does not parse, when what is shown is the last that did.
     pub fn filed(&self) -> Option<&Arc<Monster>> {
         self.document.monster()?.current().ok()
+    }
+
+    /// The file of the model on a socket.
+    pub fn attached_file(&self, files: &Files, socket: usize) -> Option<FileId> {
+        let attachment = self
+            .monster()
+            .rig
+            .sockets
+            .get(socket)?
+            .attachment
+            .as_ref()?;
+        files.find_asset(&self.document, &attachment.model)
     }
 
     pub fn reel(&self) -> Option<&Reel> {

@@ -11,6 +11,7 @@ use ozforge_viewport::world::Scene;
 use ozforge_viewport::{Camera, Ray};
 use serde::{Deserialize, Serialize};
 
+use crate::compass::{FLAT_VIEWS, FlatView};
 use crate::{Command, GameCamera, View};
 
 const GAP_BETWEEN_PANES: f32 = 2.0;
@@ -22,42 +23,9 @@ const LOW_PITCH_RADIANS: f32 = 0.15;
 const HIGH_PITCH_RADIANS: f32 = 1.3;
 const MIN_ROOM: f32 = 2.0;
 
-struct FlatView {
-    command: Command,
-    yaw_radians: f32,
-    pitch_radians: f32,
-}
-
-/// In the order of panes 1 to 3.
-const FLAT_VIEWS: [FlatView; 3] = [
-    FlatView {
-        command: Command::TopView,
-        yaw_radians: 0.0,
-        pitch_radians: FRAC_PI_2,
-    },
-    FlatView {
-        command: Command::FrontView,
-        yaw_radians: 0.0,
-        pitch_radians: 0.0,
-    },
-    FlatView {
-        command: Command::SideView,
-        yaw_radians: FRAC_PI_2,
-        pitch_radians: 0.0,
-    },
-];
-
-impl FlatView {
-    fn turn(&self, camera: &mut Camera) {
-        camera.yaw_radians = self.yaw_radians;
-        camera.pitch_radians = self.pitch_radians;
-        camera.is_flat = true;
-    }
-}
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Cameras {
-    /// By pane. Pane 0 is also the only one, when there are not four.
+    /// By pane. Pane 0 is also the only one, when there are not four. The others have the flat views, in order.
     pub(super) all: [Camera; 4],
     /// Whether each has been pointed at the world yet.
     is_aimed: [bool; 4],
@@ -90,7 +58,7 @@ impl Cameras {
                 self.restore_perspective();
             }
             _ => {
-                if let Some(flat) = FLAT_VIEWS.iter().find(|flat| flat.command == command) {
+                if let Some(flat) = FlatView::of(command) {
                     self.is_four_up = false;
                     flat.turn(&mut self.all[0]);
                 }

@@ -52,6 +52,7 @@ impl WorldViewport {
 
         let live_problems = stage.live_problems(view);
         paint_overlays(ui, view, tools, &stage, &live_problems);
+        crate::compass::show(ui, view, stage.view3d, Vec3::AXES.map(to_view));
         self.threads.paint(ui, view, &stage);
         if pane.index == 0 {
             self.note_encounter(view, &stage);
@@ -273,7 +274,6 @@ fn paint_overlays(
     overlay::paint_icons(ui, stage.view3d, stage.scene, stage.icons, stage.selected);
     stage.paint_arrivals(ui, view);
     stage.paint_script_markers(ui, view);
-    stage.view3d.compass(Vec3::AXES.map(to_view));
 }
 
 fn paint_caption(ui: &Ui, view3d: &View3d, text: &str, color: egui::Color32) {

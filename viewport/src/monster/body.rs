@@ -1,24 +1,51 @@
 //! The body's geometry, built once for each change to it and posed on the GPU.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use glam::{Mat4, Vec3};
+use ozforge_core::model::{Model, ModelMaterial};
 use ozforge_core::monster::{BodyMesh, Element, MonsterRig, Tier};
 use parry3d::query::RayCast;
 use parry3d::shape::Triangle;
 
-use crate::{Batch, Geometry, Layers, Look, Pass, Ray, model};
+use super::finish::{Extent, Pictures};
+use crate::{Batch, Geometry, Look, Material, Pass, Ray, model};
 
 #[derive(Default)]
 pub struct Bodies {
     revision: Option<u64>,
-    pictures: Layers,
+    /// By the address of their model, which the revision keeps alive; 0 for parts.
+    pictures: HashMap<usize, Pictures>,
     tiers: [Vec<BuiltMesh>; 3],
 }
 
 #[derive(Default)]
 struct BuiltMesh {
     geometry: Geometry,
+    extent: Extent,
     /// The morph weights that `geometry` was built with; `None` until it is built.
     morph_weights: Option<Vec<f32>>,
+}
+
+impl BuiltMesh {
+    fn build(
+        &mut self,
+        BodyMesh { mesh, material, .. }: &BodyMesh,
+        weights: &[f32],
+        pictures: &Pictures,
+    ) {
+        let is_blended = material.pbr.is_some_and(|pbr| pbr.is_blended);
+        let material = ModelMaterial {
+            cutoff: if is_blended { 0.0 } else { material.cutoff },
+            ..material.clone()
+        };
+        let positions = mesh.morphed(weights);
+        let layer = pictures.layer(material.image);
+        self.geometry.pages = vec![model::vertices(mesh, &positions, &material, layer).into()];
+        self.extent = Extent::of(mesh, &positions);
+        self.morph_weights = Some(weights.to_vec());
+    }
 }
 
 impl Bodies {
@@ -26,13 +53,8 @@ impl Bodies {
     pub fn batches(&mut self, rig: &MonsterRig, tier: Tier, offset: Vec3) -> Vec<Batch> {
         let lods = rig.lods();
         if self.revision != Some(lods.revision()) {
-            let pictures = lods
-                .model()
-                .map(|model| Layers::of_model(model))
-                .unwrap_or_default();
             *self = Self {
                 revision: Some(lods.revision()),
-                pictures,
                 ..Self::default()
             };
         }
@@ -43,37 +65,49 @@ impl Bodies {
         let joints = rig.bone_matrices();
 
         let mut batches = Vec::with_capacity(meshes.len());
-        for (BodyMesh { mesh, material, .. }, built) in meshes.iter().zip(built_meshes) {
-            let weights = rig.morph_weights(mesh);
+        for (drawn, built) in meshes.iter().zip(built_meshes) {
+            let model: Option<&Arc<Model>> = drawn.model.as_ref();
+            let pictures = self
+                .pictures
+                .entry(model.map_or(0, |it| Arc::as_ptr(it).addr()))
+                .or_insert_with(|| model.map(|it| Pictures::of(it)).unwrap_or_default());
+            let weights = rig.morph_weights(&drawn.mesh);
             if built.morph_weights.as_deref() != Some(weights) {
-                let layer = lods.model().and_then(|it| model::layer_of(it, material));
-                let vertices = model::vertices(mesh, &mesh.morphed(weights), material, layer);
-                built.geometry.pages = vec![vertices.into()];
-                built.morph_weights = Some(weights.to_vec());
+                built.build(drawn, weights, pictures);
             }
 
-            let look = Look {
-                metal: material.metal,
-                glow: material.glow,
-                ..Look::default()
+            let (pbr, glow) = pictures.surface(&drawn.material);
+            let bounds = built.extent.posed(&joints);
+            let pass = if pbr.is_blended {
+                Pass::Translucent
+            } else {
+                Pass::Solid
             };
             batches.push(Batch {
                 joints: joints.clone(),
                 place: Mat4::from_translation(offset),
-                pictures: self.pictures.clone(),
-                ..Batch::new(&built.geometry, Pass::Solid, look)
+                pictures: pictures.layers.clone(),
+                material: Some(Material { pbr, glow, bounds }),
+                ..Batch::new(&built.geometry, pass, Look::default())
             });
         }
         batches
     }
 }
 
-/// The nearest part along the ray, or on a model the joint that moves it there; and how far away it is.
+/// The nearest part along the ray, an attachment's socket, or on a model the joint that moves it
+/// there; and how far away it is.
 pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element, f32)> {
     let probe = parry3d::query::Ray::new(ray.origin, ray.direction);
     let bones = rig.bone_matrices();
     let mut nearest: Option<(Element, f32)> = None;
-    for BodyMesh { mesh, parts, .. } in &rig.lods().body(tier).meshes {
+    for BodyMesh {
+        mesh,
+        parts,
+        socket,
+        ..
+    } in &rig.lods().body(tier).meshes
+    {
         let points: Vec<Vec3> = mesh.skinned(&bones).collect();
         for (index, triangle) in mesh.triangles.iter().enumerate() {
             let [a, b, c] = triangle.map(|at| points[at as usize]);
@@ -90,7 +124,7 @@ pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element,
                 rig.joint_moving(mesh.main_bone(triangle[0] as usize))
                     .map(Element::Joint)
             };
-            if let Some(element) = part.or_else(joint) {
+            if let Some(element) = part.or(socket.map(Element::Socket)).or_else(joint) {
                 nearest = Some((element, distance));
             }
         }

@@ -5,8 +5,11 @@ mod buffers;
 mod grade;
 mod passes;
 mod programs;
+mod shadows;
+mod staging;
 mod uniforms;
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -22,6 +25,8 @@ use atlas::{Atlas, CoverAtlas};
 use buffers::Buffers;
 use grade::Grade;
 use programs::{Programs, Shader, ShaderFault};
+use shadows::Shadows;
+use staging::Staging;
 use uniforms::use_vec3;
 
 const SAMPLES_PER_PIXEL: u32 = 4;
@@ -33,6 +38,8 @@ pub struct Renderer {
     is_software: bool,
     programs: Programs,
     joints: Texture2D,
+    /// Made when a stage is first drawn. Each picture of one fills it afresh.
+    shadows: OnceCell<Shadows>,
     atlases: HashMap<Layers, Atlas>,
     covers: HashMap<u64, CoverAtlas>,
     buffers: HashMap<u64, Buffers>,
@@ -85,6 +92,7 @@ impl Renderer {
             is_software: SOFTWARE_DRIVERS.iter().any(|name| driver.contains(name)),
             programs: Programs::new(&context),
             joints: texture::<[f32; 4]>(&context, 4 * MAX_BONES as u32, 1, Interpolation::Nearest),
+            shadows: OnceCell::new(),
             atlases: HashMap::new(),
             covers: HashMap::new(),
             buffers: HashMap::new(),
@@ -164,7 +172,14 @@ impl Renderer {
         // The game has nothing but black where there is no sky.
         let alpha = if list.lighting.is_some() { 1.0 } else { 0.0 };
         samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, alpha, 1.0));
-        samples.write(|| self.draw_scene(list, viewport))?;
+        if let Some(floor) = &list.floor {
+            let shadows = self.shadows.get_or_init(|| Shadows::new(&self.context));
+            let staging = Staging::new(list, floor, shadows);
+            self.cast_shadows(staging)?;
+            samples.write(|| self.draw_stage(staging, viewport))?;
+        } else {
+            samples.write(|| self.draw_scene(list, viewport))?;
+        }
 
         if list.lighting.is_some() && list.is_graded {
             let grade = grade.get_or_insert_with(|| Grade::new(&self.context, viewport));

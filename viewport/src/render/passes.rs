@@ -25,7 +25,7 @@ fn blend(color: [BlendMultiplierType; 2], alpha: [BlendMultiplierType; 2]) -> Bl
     }
 }
 
-fn states(pass: Pass, is_in_game_light: bool) -> RenderStates {
+pub(super) fn states(pass: Pass, is_in_game_light: bool) -> RenderStates {
     use BlendMultiplierType::{DstColor, One, OneMinusSrcAlpha, SrcAlpha, Zero};
     let blend = match pass {
         // The game blends even solid things by their pictures' alpha.
@@ -73,7 +73,8 @@ impl Renderer {
         list: &DrawList,
         viewport: Viewport,
     ) -> Result<(), ShaderFault> {
-        if let Some(grid) = &list.grid {
+        // A stage has drawn its grid already, behind its bodies.
+        if let (Some(grid), None) = (&list.grid, &list.floor) {
             self.draw_grid(grid, &list.lens, viewport)?;
         }
         self.draw_passes(&[Pass::Glass, Pass::Hidden], list, viewport)
@@ -134,7 +135,7 @@ impl Renderer {
     }
 
     /// All that `surface.vert` needs.
-    fn use_place(&self, program: &Program, batch: &Batch, list: &DrawList) {
+    pub(super) fn use_place(&self, program: &Program, batch: &Batch, list: &DrawList) {
         program.use_texture("jointMatrices", &self.joints);
         if !batch.joints.is_empty() {
             let joints = batch.joints.iter();
@@ -155,10 +156,15 @@ impl Renderer {
         use_lens(program, lens);
         use_mat4(program, "place", batch.place);
         program.use_uniform("isSky", i32::from(batch.pass == Pass::Sky));
-        program.use_uniform("clock", list.clock_secs);
+        program.use_uniform_if_required("clock", list.clock_secs);
     }
 
-    fn draw_grid(&self, grid: &Grid, lens: &Lens, viewport: Viewport) -> Result<(), ShaderFault> {
+    pub(super) fn draw_grid(
+        &self,
+        grid: &Grid,
+        lens: &Lens,
+        viewport: Viewport,
+    ) -> Result<(), ShaderFault> {
         let program = self.programs.get(Shader::Grid)?;
         use_lens(program, lens);
 

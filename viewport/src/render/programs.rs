@@ -12,6 +12,13 @@ pub(super) enum Shader {
     EvenWithMaps,
     Game,
     GameWithMaps,
+    Lit,
+    LitWithPicture,
+    LitWithMaps,
+    Shadow,
+    CutShadow,
+    Penumbra,
+    Floor,
     Grid,
     Bright,
     Blur,
@@ -30,11 +37,27 @@ impl Shader {
             (include_str!("surface.vert"), fragment)
         };
         let screen = |fragment: &str| (include_str!("screen.vert"), fragment.to_owned());
+        let lit = concat!(
+            include_str!("coverage.glsl"),
+            include_str!("lights.glsl"),
+            include_str!("lit.frag")
+        );
+        let shadow = concat!(include_str!("coverage.glsl"), include_str!("shadow.frag"));
         match self {
             Self::Even => surface("", include_str!("even.frag")),
             Self::EvenWithMaps => surface("#define HAS_MAPS", include_str!("even.frag")),
             Self::Game => surface("", include_str!("game.frag")),
             Self::GameWithMaps => surface("#define HAS_MAPS", include_str!("game.frag")),
+            Self::Lit => surface("", lit),
+            Self::LitWithPicture => surface("#define HAS_PICTURE", lit),
+            Self::LitWithMaps => surface("#define HAS_PICTURE\n#define HAS_MAPS", lit),
+            Self::Shadow => surface("", shadow),
+            Self::CutShadow => surface("#define HAS_PICTURE", shadow),
+            Self::Penumbra => screen(include_str!("penumbra.frag")),
+            Self::Floor => (
+                include_str!("floor.vert"),
+                include_str!("floor.frag").to_owned(),
+            ),
             Self::Grid => (
                 include_str!("grid.vert"),
                 include_str!("grid.frag").to_owned(),

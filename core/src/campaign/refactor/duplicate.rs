@@ -93,11 +93,25 @@ fn duplicate_monster(edit: &mut Edit<'_>, symbol: &Symbol, new: &str) -> Result<
     let model_path = model
         .and_then(|file| edit.get(file))
         .map(|model| model.path().to_string());
+    let mut attached_paths = Vec::new();
+    if let Some(monster) = original.monster().and_then(|file| file.monster()) {
+        for (socket, attachment) in monster.attachments() {
+            if let Some(file) = edit.find_asset(&original, &attachment.model) {
+                attached_paths.push((socket, edit.require(file)?.path().as_written().to_owned()));
+            }
+        }
+    }
     let changes_folder = edit.require(copy)?.path().folder() != original.path().folder();
     change_monster(edit, copy, |monster| {
         monster.rig.npc = None;
         if changes_folder && let Some(path) = model_path {
             monster.definition.asset.source = path;
+        }
+        for (socket, path) in attached_paths {
+            if changes_folder && let Some(attachment) = &mut monster.rig.sockets[socket].attachment
+            {
+                attachment.model = path;
+            }
         }
     })?;
     Ok(copy)

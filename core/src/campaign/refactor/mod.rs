@@ -154,10 +154,20 @@ impl Rewrites {
                 file,
                 item: reference.item,
             };
-            properties::set(edit, target, reference.key, Some(&new))?;
+            let key = whole_key(edit, target, reference.key);
+            properties::set(edit, target, &key, Some(&new))?;
         }
         Ok(())
     }
+}
+
+/// A monster's keys are whole paths, where a reference has only the part within its element.
+fn whole_key(files: &Files, target: Target, key: &str) -> String {
+    let path = || {
+        let file = files.get(target.file)?.monster()?;
+        Some(file.monster()?.path_of(file.element(target.item?)?))
+    };
+    path().map_or(key.to_owned(), |path| format!("{path}.{key}"))
 }
 
 fn change_monster(

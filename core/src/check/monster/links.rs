@@ -2,6 +2,7 @@
 
 use super::Failure;
 use crate::base::naming::closest;
+use crate::format::monster::attachment::MODEL_KEY;
 use crate::format::monster::{Element, MeshRole, Monster};
 use crate::media::model::{Model, ModelClip};
 use crate::schema::rules;
@@ -28,6 +29,7 @@ impl Monster {
         if self.model_failure().is_none() {
             unmapped_clips(self, &mut failures);
         }
+        broken_attachments(self, &mut failures);
         failures
     }
 }
@@ -54,6 +56,22 @@ fn unmapped_clips(monster: &Monster, failures: &mut Vec<Failure>) {
         failures.push(failure.fixed_by("Play no clip", move |monster| {
             monster.rig.animations[index].clip = None;
             monster.rig.animations[index].range = None;
+            Ok(())
+        }));
+    }
+}
+
+fn broken_attachments(monster: &Monster, failures: &mut Vec<Failure>) {
+    for (socket, cause) in monster.attachment_failures() {
+        let element = Some(Element::Socket(socket));
+        let failure = Failure::new(
+            &rules::UNLOADABLE_ASSET,
+            element,
+            MODEL_KEY,
+            cause.0.clone(),
+        );
+        failures.push(failure.fixed_by("Take the model off", move |monster| {
+            monster.rig.sockets[socket].attachment = None;
             Ok(())
         }));
     }

@@ -171,6 +171,7 @@ fn misnamed_attack_sockets(monster: &Monster, failures: &mut Vec<Failure>) {
 fn strike_from_copy(monster: &mut Monster, index: usize, id: &str) {
     let copy = Socket {
         id: monster.free_id(&format!("attack-{id}"), Element::Socket),
+        attachment: None,
         ..monster.rig.sockets[index].clone()
     };
     for attack in &mut monster.definition.attacks {

@@ -1,5 +1,6 @@
 //! Every field of the definition and the rig, as the inspector shows it and `set` takes it.
 
+use super::attachment::MODEL_KEY;
 use super::definition::FORWARD_AXIS;
 use super::{
     Anatomy, AssetKind, ColliderLayer, ContactShape, Easing, FacingLock, PartShape, PrimitiveShape,
@@ -198,8 +199,18 @@ const RIG_JOINT: Table = Table {
     lists: &[],
 };
 
+#[rustfmt::skip]
 const SOCKET: Table = Table {
-    fields: &[ID, JOINT, POSITION, ROTATION],
+    fields: &[
+        ID,
+        JOINT,
+        POSITION,
+        ROTATION,
+        Field::new(MODEL_KEY, "Model", MODEL).group("Attachment"),
+        Field::new("attachment.position", "Model position", XYZ).or("0,0,0").unit("m").group("Attachment").help("From the socket."),
+        Field::new("attachment.rotation", "Model rotation", XYZ).or("0,0,0").unit("°").group("Attachment").help("About X, then Z, then Y."),
+        Field::number("attachment.scale", "Model scale", "1").group("Attachment"),
+    ],
     lists: &[],
 };
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::attachment::MODEL_KEY;
 use super::element::address_of;
 use super::variant::{Difference, Link, Variant};
 use super::{Element, Monster, VERSION, validate};
@@ -272,7 +273,7 @@ impl MonsterFile {
         references
     }
 
-    /// The model and the NPC type that the monster names.
+    /// The models and the NPC type that the monster names.
     fn resolved_references(&self) -> Vec<Reference> {
         let Ok(monster) = self.current() else {
             return Vec::new();
@@ -299,7 +300,15 @@ impl MonsterFile {
         let source = &monster.definition.asset.source;
         let model = (!source.is_empty())
             .then(|| reference(NameKind::Asset, "asset.source", source.clone()));
-        model.into_iter().chain([npc]).collect()
+        let attached = monster.attachments().map(|(index, attachment)| {
+            let socket = Element::Socket(index);
+            Reference {
+                span: self.span_in(Some(socket), MODEL_KEY).unwrap_or_default(),
+                item: self.item(socket),
+                ..reference(NameKind::Asset, MODEL_KEY, attachment.model.clone())
+            }
+        });
+        model.into_iter().chain(attached).chain([npc]).collect()
     }
 
     /// The innermost element whose text holds `offset`.

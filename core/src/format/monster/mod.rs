@@ -23,6 +23,7 @@ macro_rules! named_enum {
 }
 pub(crate) use named_enum;
 
+pub(crate) mod attachment;
 mod contract;
 mod definition;
 mod element;
@@ -41,6 +42,7 @@ pub(crate) mod variant;
 
 use serde::{Deserialize, Serialize};
 
+pub use attachment::Attachment;
 pub use contract::ContractError;
 pub use definition::{
     Asset, AssetKind, Attack, Budgets, Contact, ContactShape, Definition, FacingLock,

@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::attachment::MODEL_KEY;
 use super::contract::shorten_numbers;
 use super::element::address_of;
 use super::fields::{ATTACK_STEP, MONSTER, Table};
@@ -99,6 +100,7 @@ impl<'a> Owner<'a> {
             ("range", _) => text("state").is_none() || text("clip").is_some(),
             (key, _) if key.starts_with("handles.") => self.get(key).is_some(),
             ("attack", _) => is_phase() || text("attack").is_some(),
+            (key, _) if key.starts_with("attachment.") => self.get("attachment").is_some(),
             _ => true,
         }
     }
@@ -301,8 +303,8 @@ impl Monster {
         };
 
         // An empty name means none.
-        let is_name =
-            matches!(field.kind, ValueKind::Reference(_)) || matches!(key, "bone" | "clip");
+        let is_name = matches!(field.kind, ValueKind::Reference(_))
+            || matches!(key, "bone" | "clip" | MODEL_KEY);
         let value = if is_name && value == Some("") {
             None
         } else {
@@ -314,7 +316,12 @@ impl Monster {
             _ => {}
         }
 
-        let pointer = owner.pointer_to(key);
+        // An attachment comes and goes with its model.
+        if key != MODEL_KEY && key.starts_with("attachment.") && !owner.uses(field) {
+            refuse!("the socket has no model; set `{MODEL_KEY}` first");
+        }
+        let is_taken_off = key == MODEL_KEY && value.is_none();
+        let pointer = owner.pointer_to(if is_taken_off { "attachment" } else { key });
         let json = value.map(|text| typed(field, text)).transpose()?;
         put(&mut root, &pointer, json);
         let mut new: Self =

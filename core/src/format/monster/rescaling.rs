@@ -19,7 +19,13 @@ impl Monster {
         let rig = &mut self.rig;
         let mut vectors = vec![&mut rig.model.offset];
         vectors.extend(rig.joints.iter_mut().map(|it| &mut it.position));
-        vectors.extend(rig.sockets.iter_mut().map(|it| &mut it.position));
+        for socket in &mut rig.sockets {
+            vectors.push(&mut socket.position);
+            if let Some(attachment) = &mut socket.attachment {
+                vectors.push(&mut attachment.position);
+                attachment.scale *= factor;
+            }
+        }
         for part in &mut rig.parts {
             vectors.extend([&mut part.position, &mut part.size]);
         }

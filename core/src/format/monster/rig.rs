@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Channel, Handles, State, is_default};
+use super::{Attachment, Channel, Handles, State, is_default};
 use crate::media::model::Model;
 
 named_enum!(#[derive(Default)] Anatomy {
@@ -35,11 +35,11 @@ pub(crate) const REQUIRED_SOCKETS: [(&str, &[&str]); 4] = [
 /// A default that is not the type's own, and the test that leaves it out of the file.
 macro_rules! defaults {
     ($($default:ident $is_default:ident: $type:ty = $value:expr;)*) => {$(
-        fn $default() -> $type {
+        pub(super) fn $default() -> $type {
             $value
         }
 
-        fn $is_default(value: &$type) -> bool {
+        pub(super) fn $is_default(value: &$type) -> bool {
             *value == $value
         }
     )*};
@@ -157,6 +157,8 @@ pub struct Socket {
     pub position: Vec3,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation: Vec3,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attachment: Option<Attachment>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ mod gltf;
 mod mesh;
 mod numbering;
 mod obj;
+mod pbr;
 mod thumbnail;
 
 pub(crate) use thumbnail::{Facet, facets_thumbnail};
@@ -17,6 +18,7 @@ use image::ImageFormat;
 
 pub use clip::{Channel, ModelClip, ModelPose};
 pub use mesh::Mesh;
+pub use pbr::{Pbr, Wrap};
 
 use super::picture::{self, Pixels};
 use super::texture::{PixelBudget, Texture};
@@ -47,10 +49,13 @@ pub struct Model {
     pub copyright: String,
     pub generator: String,
     numbering: numbering::Numbering,
-    /// The pictures that an OBJ's materials name and that cannot be read, each with the reason.
+    /// The pictures that the model does without, since they cannot be read, each with the reason.
     pub(crate) missing_pictures: Vec<Refusal>,
     bounds: OnceLock<Option<Bounds>>,
     textures: OnceLock<Vec<Option<Arc<Texture>>>>,
+    /// How many of the images, from the end, give no material its base colour.
+    map_count: usize,
+    map_textures: OnceLock<Vec<Option<Arc<Texture>>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,6 +118,8 @@ pub struct ModelMaterial {
     pub cutoff: f32,
     pub metal: f32,
     pub glow: f32,
+    /// All that a glTF says of the surface. The three values above are as much of it as a world uses.
+    pub pbr: Option<Pbr>,
 }
 
 impl Default for ModelMaterial {
@@ -124,6 +131,7 @@ impl Default for ModelMaterial {
             cutoff: 0.0,
             metal: 0.0,
             glow: 0.0,
+            pbr: None,
         }
     }
 }
@@ -161,6 +169,16 @@ impl Image {
         picture.write_to(&mut png, ImageFormat::Png).ok()?;
         Some((png.into_inner().into(), ImageFormat::Png))
     }
+}
+
+fn decode_all(images: &[Image]) -> Vec<Option<Arc<Texture>>> {
+    let mut budget = PixelBudget(MAX_TEXTURE_PIXELS);
+    let decode = |image: &Image| Texture::decode(&image.bytes, &mut budget).ok();
+    images
+        .iter()
+        .map(decode)
+        .map(|it| it.map(Arc::new))
+        .collect()
 }
 
 /// A node's name without the ` #2` that tells it from an earlier one of that name.
@@ -317,21 +335,20 @@ impl Model {
         })
     }
 
-    /// Each image at its own size, or `None` if it does not decode. The first call can take long.
+    /// Each base colour's image at its own size, or `None` if it does not decode. The first call can take long.
     pub fn textures(&self) -> &[Option<Arc<Texture>>] {
-        self.textures.get_or_init(|| {
-            let mut budget = PixelBudget(MAX_TEXTURE_PIXELS);
-            let decode = |image: &Image| {
-                Texture::decode(&image.bytes, &mut budget)
-                    .ok()
-                    .map(Arc::new)
-            };
-            self.images.iter().map(decode).collect()
-        })
+        let bases = &self.images[..self.images.len() - self.map_count];
+        self.textures.get_or_init(|| decode_all(bases))
+    }
+
+    /// The same for the images that follow those, which only a [`Pbr`] uses and no world needs.
+    pub fn map_textures(&self) -> &[Option<Arc<Texture>>] {
+        let maps = &self.images[self.images.len() - self.map_count..];
+        self.map_textures.get_or_init(|| decode_all(maps))
     }
 
     pub(crate) fn has_decoded_textures(&self) -> bool {
-        self.images.is_empty() || self.textures.get().is_some()
+        self.images.len() == self.map_count || self.textures.get().is_some()
     }
 
     /// The picture that a material shows, if it has one that decodes.

@@ -1,5 +1,6 @@
-//! A monster's meshes at each tier, from its parts and its model.
+//! A monster's meshes at each tier, from its parts, its model and its attachments.
 
+mod attached;
 pub(crate) mod limbs;
 pub(crate) mod linking;
 pub(crate) mod outline;

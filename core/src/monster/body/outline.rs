@@ -25,10 +25,11 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// A vertex counts as following only the bone that pulls it most.
+    /// A vertex counts as following only the bone that pulls it most. Attachments do not count.
     pub fn of(rig: &MonsterRig) -> Self {
         let mut by_bone: BTreeMap<usize, Vec<Vec3>> = BTreeMap::new();
-        for drawn in &rig.lods().body(Tier::Mid).meshes {
+        let meshes = &rig.lods().body(Tier::Mid).meshes;
+        for drawn in meshes.iter().filter(|it| it.socket.is_none()) {
             for (vertex, &position) in drawn.mesh.positions.iter().enumerate() {
                 let points = by_bone.entry(drawn.mesh.main_bone(vertex)).or_default();
                 points.push(position);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::attached::Attached;
 use super::shapes::Surface;
 use super::simplify::ModelTiers;
 use crate::base::budget::Meter;
@@ -23,7 +24,7 @@ const CLAY: Material = Material {
 /// At each tier, a part is left out if it is smaller than this share of the largest.
 const SMALLEST_SHARE: [f32; 3] = [0.0, 0.07, 0.14];
 
-/// One draw call: a mesh of the model, or all the parts of one material. Its bones are those of
+/// One draw call: a mesh of a model, or all the parts of one material. Its bones are those of
 /// [`MonsterRig::bone_matrices`](super::MonsterRig::bone_matrices).
 #[derive(Clone, Debug)]
 pub struct BodyMesh {
@@ -31,6 +32,10 @@ pub struct BodyMesh {
     pub mesh: Arc<Mesh>,
     /// The index of each part in the rig, and its triangles. None for a mesh of the model.
     pub parts: Vec<(usize, Range<usize>)>,
+    /// The model whose images its material names. None for parts.
+    pub model: Option<Arc<Model>>,
+    /// For a mesh of an attachment, the socket that carries it.
+    pub socket: Option<usize>,
 }
 
 impl BodyMesh {
@@ -50,6 +55,8 @@ impl BodyMesh {
             material,
             mesh: Arc::default(),
             parts: Vec::new(),
+            model: None,
+            socket: None,
         }
     }
 
@@ -143,6 +150,7 @@ impl Body {
 pub struct Lods {
     of_parts: [Body; 3],
     of_model: Option<Arc<ModelTiers>>,
+    attached: Vec<Attached>,
     bodies: [OnceLock<Body>; 3],
     revision: u64,
     parts: Vec<Part>,
@@ -162,29 +170,40 @@ impl Lods {
             None => Tier::ALL.map(|tier| Body::of_parts(rig, tier, first_bone)),
         };
 
-        // The model may have the triangles that the parts leave over.
+        // The models share the triangles that the parts leave over, each by how many it has.
         let budgets = monster.definition.budgets;
         let mid_budget = budgets.near_triangles.midpoint(budgets.far_triangles);
         let left_over = |budget: u32, tier: Tier| {
             (budget as usize).saturating_sub(of_parts[tier as usize].triangle_count())
         };
-        let model_budgets = [
-            left_over(mid_budget, Tier::Mid),
-            left_over(budgets.far_triangles, Tier::Far),
-        ];
+        let attachments = monster.attachments();
+        let attached_models = attachments.filter_map(|(socket, _)| monster.attached_model(socket));
+        let models = attached_models.chain(model);
+        let total: usize = models.map(|it| it.triangle_count()).sum();
+        let budgets_of = |model: &Model| {
+            let shared = [
+                left_over(mid_budget, Tier::Mid),
+                left_over(budgets.far_triangles, Tier::Far),
+            ];
+            shared.map(|budget| budget.saturating_mul(model.triangle_count()) / total.max(1))
+        };
         let old_tiers = old.and_then(|old| old.of_model.as_ref());
         let of_model =
-            model.map(|model| ModelTiers::new(model, &rig.model, model_budgets, old_tiers));
+            model.map(|model| ModelTiers::new(model, &rig.model, budgets_of(model), old_tiers));
+        let old_attached = old.map_or(&[][..], |old| &old.attached);
+        let attached = Attached::all(monster, first_bone, budgets_of, old_attached);
 
         let has_same_tiers = old_tiers.map(Arc::as_ptr) == of_model.as_ref().map(Arc::as_ptr);
         if let Some(old) = same_parts
             && has_same_tiers
+            && old.attached == attached
         {
             return old.clone();
         }
         Arc::new(Self {
             of_parts,
             of_model,
+            attached,
             bodies: Default::default(),
             revision: unique(),
             parts: rig.parts.clone(),
@@ -208,22 +227,26 @@ impl Lods {
 
     pub fn body(&self, tier: Tier) -> &Body {
         let of_parts = &self.of_parts[tier as usize];
-        let Some(tiers) = &self.of_model else {
+        if self.of_model.is_none() && self.attached.is_empty() {
             return of_parts;
-        };
+        }
         self.bodies[tier as usize].get_or_init(|| {
-            let own = |mesh: &Arc<Mesh>| BodyMesh {
-                material: tiers.model.materials[mesh.material].clone(),
-                mesh: mesh.clone(),
-                parts: Vec::new(),
-            };
-            let of_model = tiers.tier(tier);
-            let mut meshes: Vec<BodyMesh> = of_model.meshes.iter().map(own).collect();
-            meshes.extend_from_slice(&of_parts.meshes);
-            Body {
-                meshes,
-                error: of_model.error,
+            let mut meshes = Vec::new();
+            let mut error = None;
+            if let Some(tiers) = &self.of_model {
+                let own = |mesh: &Arc<Mesh>| BodyMesh {
+                    material: tiers.model.materials[mesh.material].clone(),
+                    mesh: mesh.clone(),
+                    parts: Vec::new(),
+                    model: Some(tiers.model.clone()),
+                    socket: None,
+                };
+                meshes.extend(tiers.tier(tier).meshes.iter().map(own));
+                error = tiers.tier(tier).error;
             }
+            meshes.extend_from_slice(&of_parts.meshes);
+            meshes.extend(self.attached.iter().flat_map(|it| it.meshes(tier)));
+            Body { meshes, error }
         })
     }
 
@@ -245,11 +268,16 @@ impl Lods {
             .map(|body| body.meshes.len())
             .max()
             .unwrap_or(0);
-        let images: BTreeSet<_> = bodies
-            .iter()
-            .flat_map(|body| &body.meshes)
-            .filter_map(|it| it.material.image)
-            .collect();
+        let mut images = BTreeSet::new();
+        for BodyMesh {
+            material, model, ..
+        } in bodies.iter().flat_map(|body| &body.meshes)
+        {
+            let maps = material.pbr.map(|pbr| pbr.maps()).unwrap_or_default();
+            for image in maps.into_iter().chain([material.image]).flatten() {
+                images.insert((model.as_ref().map(Arc::as_ptr), image));
+            }
+        }
 
         vec![
             meter(

@@ -57,6 +57,7 @@ impl Socket {
             joint,
             position: Vec3::ZERO,
             rotation: Vec3::ZERO,
+            attachment: None,
         }
     }
 }

@@ -105,6 +105,9 @@ impl Twins {
         let flip_socket = |socket: &mut Socket| {
             move_across(&mut socket.joint);
             reflect(&mut socket.position, &mut socket.rotation);
+            if let Some(attachment) = &mut socket.attachment {
+                reflect(&mut attachment.position, &mut attachment.rotation);
+            }
         };
         put_twins(
             &mut rig.sockets,

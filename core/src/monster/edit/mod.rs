@@ -1,12 +1,14 @@
 //! Operations on a monster. Each changes a copy, which `change` then writes back into the text.
 
 mod adding;
+mod attaching;
 pub(crate) mod building;
 pub(crate) mod change;
 mod clipboard;
 pub(crate) mod clips;
 mod deleting;
 mod duplicating;
+mod grip;
 pub(crate) mod key_moves;
 mod keying;
 mod landing;
@@ -20,6 +22,7 @@ pub(crate) mod templates;
 pub(crate) mod variants;
 
 pub use adding::Addition;
+pub use attaching::attach;
 pub use clips::Marks;
 pub use keying::Pose;
 pub use placement::{Nudge, Placed};

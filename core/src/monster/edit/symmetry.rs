@@ -98,6 +98,9 @@ impl Sided for Socket {
         twin.id = opposite(&self.id);
         twin.joint = opposite(&self.joint);
         reflect(&mut twin.position, &mut twin.rotation);
+        if let Some(attachment) = &mut twin.attachment {
+            reflect(&mut attachment.position, &mut attachment.rotation);
+        }
         twin
     }
 

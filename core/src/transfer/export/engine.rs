@@ -25,12 +25,13 @@ const ROUNDING_METRES: f32 = 0.0006;
 fn model_path(files: &Files, monster: &Monster) -> Result<FilePath, Refusal> {
     let source_of = |(_, definition): (&str, &Definition)| {
         let document = files.get(definition.file)?;
-        document.monster()?.monster()?.model_file(files, document)
+        Some(document.monster()?.monster()?.model_files(files, document))
     };
     let sources: Vec<FileId> = files
         .index()
         .all(Namespace::Monster)
         .filter_map(source_of)
+        .flatten()
         .collect();
     let is_our_export =
         |file| disk::read_asset(files, file).is_ok_and(|bytes| provenance::is_our_glb(&bytes));
@@ -52,9 +53,7 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
     };
     let rig = MonsterRig::new(monster.current()?.linked(edit, &document));
     let monster = rig.monster();
-    if let Some(failure) = monster.model_failure() {
-        return Err(failure.clone());
-    }
+    monster.require_models()?;
 
     let model = model_path(edit, monster)?;
     edit.put(model.clone(), &glb(&rig)?)?;

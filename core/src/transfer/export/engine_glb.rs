@@ -82,12 +82,18 @@ pub(super) fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
         .collect();
     writer.skin(&skin);
 
-    let model = monster.model().map(AsRef::as_ref);
     let mut tops = vec![skeleton];
     for (index, part) in body.meshes.iter().enumerate() {
         let node = writer.group(&format!("mesh{index}"), None, Value::Null);
         let mesh = posed(&part.mesh, &at_rest);
-        writer.mesh(node, &mesh, &part.material, model, &joint_of, &[]);
+        writer.mesh(
+            node,
+            &mesh,
+            &part.material,
+            part.model.as_deref(),
+            &joint_of,
+            &[],
+        );
         tops.push(node);
     }
 

@@ -23,9 +23,10 @@ pub(super) struct Writer {
     /// The document's top-level arrays.
     lists: BTreeMap<&'static str, Vec<Value>>,
     blob: Vec<u8>,
-    materials: Vec<ModelMaterial>,
-    /// By the model's image.
-    textures: BTreeMap<usize, usize>,
+    /// Each with its texture.
+    materials: Vec<(ModelMaterial, Option<usize>)>,
+    /// By the address of a model, and its image.
+    textures: BTreeMap<(usize, usize), usize>,
 }
 
 /// One property of one node over time.
@@ -171,7 +172,8 @@ impl Writer {
 
     /// The texture of one of the model's images; `None` if the image does not decode.
     fn texture(&mut self, model: &Model, index: usize) -> Option<usize> {
-        if let Some(&known) = self.textures.get(&index) {
+        let key = (std::ptr::from_ref(model).addr(), index);
+        if let Some(&known) = self.textures.get(&key) {
             return Some(known);
         }
 
@@ -183,12 +185,17 @@ impl Writer {
             json!({ "bufferView": view, "mimeType": mime_type }),
         );
         let texture = self.add("textures", json!({ "source": source }));
-        self.textures.insert(index, texture);
+        self.textures.insert(key, texture);
         Some(texture)
     }
 
     fn material(&mut self, material: &ModelMaterial, model: Option<&Model>) -> usize {
-        if let Some(known) = self.materials.iter().position(|known| known == material) {
+        let texture = match (model, material.image) {
+            (Some(model), Some(image)) => self.texture(model, image),
+            _ => None,
+        };
+        let key = (material.clone(), texture);
+        if let Some(known) = self.materials.iter().position(|known| *known == key) {
             return known;
         }
 
@@ -198,10 +205,6 @@ impl Writer {
             "metallicFactor": material.metal.clamp(0.0, 1.0) * 0.5,
             "roughnessFactor": 0.7,
         });
-        let texture = match (model, material.image) {
-            (Some(model), Some(image)) => self.texture(model, image),
-            _ => None,
-        };
         if let Some(texture) = texture {
             pbr["baseColorTexture"] = json!({ "index": texture });
         }
@@ -217,7 +220,7 @@ impl Writer {
             entry["alphaMode"] = "MASK".into();
             entry["alphaCutoff"] = material.cutoff.into();
         }
-        self.materials.push(material.clone());
+        self.materials.push(key);
         self.add("materials", entry)
     }
 

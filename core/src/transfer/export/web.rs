@@ -20,14 +20,12 @@ pub(super) struct WebExport {
 pub(super) fn export(rig: &MonsterRig, progress: &Progress) -> Result<WebExport, Refusal> {
     let monster = rig.monster();
     check_file_name(&monster.definition.id)?;
-    if let Some(failure) = monster.model_failure() {
-        return Err(failure.clone());
-    }
+    monster.require_models()?;
 
     let text = |value: Value| format!("{value:#}\n").into_bytes();
     Ok(WebExport {
         glb: glb(&rig.at_rest(), progress)?,
-        definition: text(monster.definition.to_contract_json()),
+        definition: text(monster.to_exported_json()),
         fixtures: text(fixtures(rig)),
     })
 }

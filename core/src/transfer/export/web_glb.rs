@@ -239,7 +239,6 @@ impl Scene<'_> {
 
     /// Returns the node that holds the tier's meshes.
     fn add_tier(&mut self, tier: Tier, joint_of: &BTreeMap<u16, u16>) -> usize {
-        let model = self.rig.monster().model().map(AsRef::as_ref);
         let name = self.names.claim(&format!("lod-{}", tier.name()));
         let group = self.writer.group(&name, None, json!({ "tier": tier }));
 
@@ -248,6 +247,7 @@ impl Scene<'_> {
                 .names
                 .claim(&format!("{}-{}", tier.name(), part.material.name));
             let node = self.writer.group(&name, Some(group), Value::Null);
+            let model = part.model.as_deref();
             let weights = self.rig.morph_weights(&part.mesh);
             self.writer
                 .mesh(node, &part.mesh, &part.material, model, joint_of, weights);

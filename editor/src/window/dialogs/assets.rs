@@ -22,6 +22,20 @@ pub(super) fn ask_for_asset(ui: &mut Ui, field: &mut PathField) -> Option<bool> 
     }
 }
 
+/// Whether to go on, once that has been answered. Picking a file is an answer.
+pub(super) fn ask_for_attachment(ui: &mut Ui, field: &mut PathField) -> Option<bool> {
+    ui.heading("Attach a model");
+    let advice =
+        "A .glb, .gltf or .obj file. It is copied into the project with the files that it needs.";
+    ui.colored_label(tokens(ui).muted, advice);
+    let is_picked = field.ui(ui, "Model file", pick_asset);
+
+    match widgets::dialog_buttons(ui, &["Attach", "Cancel"], field.path().is_file()) {
+        Some(pressed) => Some(pressed == 0),
+        None => is_picked.then_some(true),
+    }
+}
+
 fn pick_asset() -> Option<PathBuf> {
     rfd::FileDialog::new().pick_file()
 }

@@ -3,22 +3,24 @@
 use std::path::PathBuf;
 
 use egui::Ui;
-use ozforge_core::Refusal;
 use ozforge_core::job::Job;
 use ozforge_core::library::Incoming;
 use ozforge_core::monster::borrow::Lender;
 use ozforge_core::monster::import::Source;
 use ozforge_core::monster::{MonsterRig, export};
+use ozforge_core::{Refusal, Target};
 use ozforge_panels::theme::tokens;
 use ozforge_panels::{job, widgets};
 
-use super::assets::ask_for_asset;
+use super::assets::{ask_for_asset, ask_for_attachment};
 use super::path_field::{PathField, pick_folder};
 
 pub(crate) enum Transfer {
     ChooseModel(PathField),
     ChooseLender(PathField),
     ChooseAsset(PathField),
+    /// For this socket or joint.
+    ChooseAttachment(PathField, Target),
     ChooseFolder(PathField, Box<MonsterRig>),
     Running {
         what: String,
@@ -30,6 +32,7 @@ pub(crate) enum Outcome {
     Read(Source),
     Lender(Lender),
     Assets(Vec<Incoming>),
+    Attachment(Incoming, Target),
     Written(String),
 }
 
@@ -59,6 +62,18 @@ impl Transfer {
             job: Some(job(ctx, move |progress| {
                 Incoming::read_all(&paths, progress).map(Outcome::Assets)
             })),
+        }
+    }
+
+    pub fn read_attachment(ctx: &egui::Context, path: PathBuf, onto: Target) -> Self {
+        let what = format!("Reading {}", path.file_name().unwrap_or_default().display());
+        let read = move |progress: &_| match Incoming::read_all(&[path], progress)?.pop() {
+            Some(model) => Ok(Outcome::Attachment(model, onto)),
+            None => Err(Refusal("there is no such file".to_owned())),
+        };
+        Self::Running {
+            what,
+            job: Some(job(ctx, read)),
         }
     }
 
@@ -101,6 +116,13 @@ impl Transfer {
                     return Some(None);
                 }
                 *self = Self::read_assets(ui, vec![field.path()]);
+                None
+            }
+            Self::ChooseAttachment(field, onto) => {
+                if !ask_for_attachment(ui, field)? {
+                    return Some(None);
+                }
+                *self = Self::read_attachment(ui, field.path(), *onto);
                 None
             }
             Self::ChooseFolder(field, rig) => {

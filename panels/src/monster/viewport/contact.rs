@@ -5,7 +5,7 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
 use ozforge_core::monster::{Attack, Element, Layer, VolumeShape, frames_before};
 use ozforge_core::number;
 use ozforge_core::space::Bounds;
-use ozforge_viewport::monster::fill;
+use ozforge_viewport::monster::{fill, ribbon};
 use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 
 use super::Scene;
@@ -14,8 +14,6 @@ use crate::monster::translucent;
 use crate::theme::{hue, tokens};
 use crate::{View, kind_icons, widgets};
 
-/// How many of a swing's poses are drawn.
-const MAX_GHOSTS: usize = 40;
 /// How far from the monster the dummy can be dragged, and in what steps, in metres.
 const MAX_DUMMY_DISTANCE: f32 = 100.0;
 const DUMMY_STEP: f32 = 0.05;
@@ -93,7 +91,7 @@ fn live_volumes(scene: &Scene<'_>, vertices: &mut Vec<Vertex>) {
     }
 }
 
-/// The space that the attack's volume passes through.
+/// The path of the attack's volume.
 fn sweep(scene: &Scene<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
     // The sweep is for judging one attack, and would hide the body otherwise.
     let is_studied = scene.selected.contains(&Element::Attack(attack))
@@ -103,11 +101,8 @@ fn sweep(scene: &Scene<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
     }
 
     let touches = &scene.stage.measured()[attack].swing.touches;
-    let stride = touches.len().div_ceil(MAX_GHOSTS).max(1);
-    let color = translucent(hue::ORANGE, 5);
-    for touch in touches.iter().step_by(stride).chain(touches.last()) {
-        fill(touch.placement, touch.shape, color, vertices);
-    }
+    let [red, green, blue, _] = hue::ORANGE.to_array();
+    ribbon(touches, &scene.view3d.lens, [red, green, blue], vertices);
 }
 
 impl Contact {
@@ -124,7 +119,10 @@ impl Contact {
                 sweep(scene, index, &mut vertices);
             }
             if scene.options.shows_dummy {
-                declared_range(scene, &scene.stage.monster().definition.attacks[index]);
+                declared_range(
+                    &scene.stage.monster().definition.attacks[index],
+                    &mut vertices,
+                );
                 self.dummy(scene, view, index, &mut vertices);
             }
         }
@@ -136,6 +134,8 @@ impl Contact {
         }
         let look = Look {
             glow: 1.0,
+            edge_brightness: 1.0,
+            edge_alpha: 0.85,
             ..Look::default()
         };
         Batch::new(&self.volumes, Pass::Glass, look)
@@ -160,11 +160,11 @@ impl Contact {
         let swing = &scene.stage.measured()[index].swing;
         let hit_frame = swing.first_contact(dummy, ground);
         let color = match (hit_frame, frame_at_playhead(scene, view, attack)) {
-            (Some(hit), Some(now)) if now >= hit => translucent(attack_color(), 60),
-            _ => translucent(hue::GREY, 22),
+            (Some(hit), Some(now)) if now >= hit => translucent(attack_color(), 36),
+            _ => translucent(hue::GREY, 16),
         };
         fill(frame, shape, color, vertices);
-        let stroke = Stroke::new(1.0, tokens(scene.ui).muted.gamma_multiply(0.7));
+        let stroke = Stroke::new(1.0, tokens(scene.ui).muted.gamma_multiply(0.35));
         wire(scene, frame, shape, stroke);
 
         let corners: Option<Vec<_>> = Bounds::centred(Vec3::ZERO, dummy.size)
@@ -245,22 +245,29 @@ fn verdict(scene: &Scene<'_>, attack: &Attack, dummy: ShownDummy, hit_frame: Opt
 }
 
 /// The ring sector on the ground within which the attack says it hits.
-fn declared_range(scene: &Scene<'_>, attack: &Attack) {
-    const SEGMENTS: u8 = 32;
-    let stroke = Stroke::new(1.5, hue::ORANGE.gamma_multiply(0.8));
-    let point = |metres: f64, step: u8| {
+fn declared_range(attack: &Attack, vertices: &mut Vec<Vertex>) {
+    const SEGMENTS: u8 = 48;
+    let corner = |metres: f64, step: u8| {
         let bearing = (attack.arc_degrees as f32).to_radians()
             * (f32::from(step) / f32::from(SEGMENTS) - 0.5);
-        vec3(bearing.sin(), 0.0, bearing.cos()) * metres as f32
+        let point = vec3(bearing.sin(), 0.0, bearing.cos()) * metres as f32;
+        Vertex::new(point, Vec3::Y, translucent(hue::ORANGE, 24))
     };
 
-    let view3d = scene.view3d;
     let [near, far] = attack.range;
+    let has_ends = attack.arc_degrees < 360.0;
     for step in 0..SEGMENTS {
-        view3d.line(point(near, step), point(near, step + 1), stroke);
-        view3d.line(point(far, step), point(far, step + 1), stroke);
-    }
-    for step in [0, SEGMENTS] {
-        view3d.line(point(near, step), point(far, step), stroke);
+        let [near_from, near_to] = [step, step + 1].map(|step| corner(near, step));
+        let [far_from, far_to] = [step, step + 1].map(|step| corner(far, step));
+        let is_first = has_ends && step == 0;
+        let is_last = has_ends && step + 1 == SEGMENTS;
+        vertices.extend(Vertex::triangle(
+            [far_from, far_to, near_from],
+            [true, false, is_first],
+        ));
+        vertices.extend(Vertex::triangle(
+            [near_to, near_from, far_to],
+            [true, false, is_last],
+        ));
     }
 }

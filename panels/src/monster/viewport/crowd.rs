@@ -72,7 +72,7 @@ impl Crowd {
             Lod::Crowd => self.crowd(scene),
             Lod::ByDistance | Lod::Fixed(_) => {
                 let name = widgets::sentence(scene.tier.name());
-                let distance = scene.view3d.lens.eye.length();
+                let distance = scene.view3d.lens.camera.eye().length();
                 let cost = cost(rig, &[scene.tier], " · ");
                 caption(scene, &format!("{name} at {distance:.0} m · {cost}"));
                 Vec::new()
@@ -120,7 +120,7 @@ impl Crowd {
             let distance = 1.5 * spacing + 1.25 * lod.far * index as f32 / count as f32;
             let bearing = -1.0 + ((index as f32 * GOLDEN_RATIO).fract() - 0.5) * 1.2;
             let offset = -vec3(bearing.sin(), 0.0, bearing.cos()) * distance;
-            *tier = lod.tier_at(offset.distance(scene.view3d.lens.eye), *tier);
+            *tier = lod.tier_at(offset.distance(scene.view3d.lens.camera.eye()), *tier);
             copies.push((*tier, offset));
         }
         copies

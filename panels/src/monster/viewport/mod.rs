@@ -6,7 +6,9 @@ mod contact;
 mod crowd;
 mod handles;
 mod manipulate;
+mod model_drop;
 mod options;
+mod overlays;
 mod shelf;
 mod skeleton;
 mod trails;
@@ -16,11 +18,13 @@ use glam::{Vec3, vec3};
 use ozforge_core::monster::{Element, MonsterRig, Placed, Tier, frames_to_micros};
 use ozforge_core::space::Bounds;
 use ozforge_viewport::monster::{Bodies, element_under};
-use ozforge_viewport::{Batch, Camera, Look, Pass};
+use ozforge_viewport::{Batch, Camera, Floor, Look, Pass};
 
 use super::add_menu::add_menu;
+use super::staging;
+use crate::compass::{self, FlatView};
 use crate::state::Stage;
-use crate::theme::{AXES, hue, tokens};
+use crate::theme::{hue, tokens};
 use crate::view3d::{self, View3d};
 use crate::{Command, View, widgets};
 use options::{Lod, Options};
@@ -38,6 +42,8 @@ pub struct MonsterViewport {
     /// Whether the camera was framed on the tiers side by side.
     frames_lineup: bool,
     wants_framing: bool,
+    /// The camera as it was before a flat view was chosen.
+    perspective: Camera,
     bodies: Bodies,
     /// The tier that the one monster in the middle shows.
     tier: Tier,
@@ -81,6 +87,21 @@ impl MonsterViewport {
         if command == Command::Frame {
             self.wants_framing = true;
         }
+        self.turn_camera(command);
+    }
+
+    fn turn_camera(&mut self, command: Command) {
+        let Some(camera) = &mut self.camera else {
+            return;
+        };
+        if let Some(flat) = FlatView::of(command) {
+            if !camera.is_flat {
+                self.perspective = *camera;
+            }
+            flat.turn(camera);
+        } else if command == Command::PerspectiveView && camera.is_flat {
+            *camera = self.perspective;
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
@@ -91,15 +112,20 @@ impl MonsterViewport {
         self.shelf.show(ui, view, stage, &mut self.builder.tool);
         let selected = stage.elements(view.selection());
         let mut camera = self.framed_camera(ui, stage, &selected);
-        let view3d = View3d::new(ui, "Monster viewport", &mut camera, |ray| {
+        let mut view3d = View3d::new(ui, "Monster viewport", &mut camera, |ray| {
             element_under(&stage.rig, Tier::Far, ray).map(|(_, distance)| ray.at(distance))
         });
         self.camera = Some(camera);
+        view3d.floor = Some(Floor {
+            // A crowd is there to be timed, and spreads too far for one shadow.
+            has_shadows: self.options.lod != Lod::Crowd,
+            ..staging::floor(ui, &view3d, camera.pivot)
+        });
         self.tier = match self.options.lod {
             Lod::Fixed(tier) => tier,
             Lod::SideBySide => Tier::Near,
             Lod::ByDistance | Lod::Crowd => {
-                let distance = view3d.lens.eye.length();
+                let distance = camera.eye().length();
                 stage.monster().rig.lod.tier_at(distance, self.tier)
             }
         };
@@ -122,9 +148,9 @@ impl MonsterViewport {
             self.tools(&scene, view);
         }
 
-        let grid = view3d.grid(ui, 0.5, 4.0 * camera.distance + 12.0, AXES);
-        view3d.draw(ui, batches, Some(grid), options.lod == Lod::Crowd);
-        view3d.compass(Vec3::AXES);
+        let grid = staging::upright_grid(ui, &view3d);
+        view3d.draw(ui, batches, grid, options.lod == Lod::Crowd);
+        compass::show(ui, view, &view3d, Vec3::AXES);
         if stage.filed().is_none() {
             let at = view3d.response.rect.center_top() + vec2(0.0, 8.0);
             view3d.tag(
@@ -151,6 +177,7 @@ impl MonsterViewport {
         if !is_dragging {
             skeleton::pick(scene, view, &marks);
         }
+        model_drop::handle(scene, view, &marks);
         context_menu(scene, view);
         scene
             .view3d
@@ -257,6 +284,9 @@ fn hint(scene: &Scene<'_>) -> &'static str {
             "Drag a white handle to resize the shape"
         }
         _ if scene.options.poses => "Click a joint or a limb to pose it",
+        _ if scene.view3d.lens.camera.is_flat => {
+            "Click to select · Alt+drag to pan · 1 returns to perspective"
+        }
         _ => "Click to select · Alt+drag to orbit · Space plays",
     }
 }

@@ -49,10 +49,10 @@ impl Default for Options {
             poses: false,
             shows_onion_skin: false,
             shows_trails: true,
-            shows_bones: true,
-            shows_sockets: true,
+            shows_bones: false,
+            shows_sockets: false,
             shows_dummy: true,
-            layers: Layer::ALL.map(|layer| matches!(layer, Layer::Hurt | Layer::Attack)),
+            layers: Layer::ALL.map(|layer| layer == Layer::Attack),
             lod: Lod::ByDistance,
             crowd_size: 24,
         }

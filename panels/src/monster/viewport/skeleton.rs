@@ -6,6 +6,7 @@ use ozforge_core::monster::{Element, Layer, Placed, VolumeShape};
 use ozforge_viewport::monster::{element_under, outline};
 
 use super::Scene;
+use super::overlays::Overlays;
 use crate::theme::{self, hue, tokens};
 use crate::{View, kind_icons, widgets};
 
@@ -34,10 +35,11 @@ impl Mark {
 
 pub(super) fn paint(scene: &Scene<'_>) -> Vec<Mark> {
     let mut marks = Vec::new();
-    colliders(scene, &mut marks);
+    let shown = Overlays::of(scene);
+    colliders(scene, &shown, &mut marks);
     selected_parts(scene);
-    bones(scene, &mut marks);
-    sockets(scene, &mut marks);
+    bones(scene, &shown, &mut marks);
+    sockets(scene, &shown, &mut marks);
     marks
 }
 
@@ -66,13 +68,13 @@ fn selected_parts(scene: &Scene<'_>) {
     }
 }
 
-fn colliders(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
+fn colliders(scene: &Scene<'_>, shown: &Overlays, marks: &mut Vec<Mark>) {
     let rig = &scene.stage.rig;
     for volume in rig.colliders() {
         let is_selected = volume
             .element
             .is_some_and(|element| scene.selected.contains(&element));
-        let is_shown = is_selected || scene.options.layers[volume.layer as usize];
+        let is_shown = is_selected || shown.layers[volume.layer as usize];
         if volume.layer == Layer::Attack || !is_shown {
             continue;
         }
@@ -130,24 +132,25 @@ fn mark_point(scene: &Scene<'_>, element: Element, at: Pos2, marks: &mut Vec<Mar
     }
 }
 
-fn bones(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
+/// A joint or a socket that is not painted keeps its mark, since pointing at it shows it.
+fn bones(scene: &Scene<'_>, shown: &Overlays, marks: &mut Vec<Mark>) {
     let rig = &scene.stage.rig;
     let view3d = scene.view3d;
     let origin = |joint: usize| rig.joint_matrices()[joint].w_axis.truncate();
     for joint in 0..rig.joint_matrices().len() {
-        let is_selected = scene.selected.contains(&Element::Joint(joint));
-        if !is_selected && !scene.options.shows_bones {
-            continue;
-        }
-
-        if scene.options.shows_bones
+        if shown.joints
             && let Some(parent) = rig.parent_of(joint)
         {
             let color = tokens(scene.ui).text.gamma_multiply(0.4);
             view3d.line(origin(parent), origin(joint), (1.2, color));
         }
-        if let Some(at) = view3d.project(origin(joint)) {
-            let (radius, fill) = if is_selected {
+        let Some(at) = view3d.project(origin(joint)) else {
+            continue;
+        };
+
+        mark_point(scene, Element::Joint(joint), at, marks);
+        if shown.joints {
+            let (radius, fill) = if scene.selected.contains(&Element::Joint(joint)) {
                 (4.5, hue::YELLOW)
             } else {
                 (2.6, Color32::from_gray(235))
@@ -155,20 +158,16 @@ fn bones(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
             view3d
                 .painter
                 .circle(at, radius, fill, (1.0, OUTLINE_COLOR));
-            mark_point(scene, Element::Joint(joint), at, marks);
         }
     }
 }
 
-/// The index and position of each socket that is shown and on screen, from the top down.
+/// The index and position of each socket that is on screen, from the top down.
 fn visible_sockets(scene: &Scene<'_>) -> Vec<(usize, Pos2)> {
     let rig = &scene.stage.rig;
     let mut visible = Vec::new();
     for index in 0..rig.monster().rig.sockets.len() {
-        let is_shown =
-            scene.options.shows_sockets || scene.selected.contains(&Element::Socket(index));
-        if is_shown
-            && let Some(frame) = rig.socket_matrix(index)
+        if let Some(frame) = rig.socket_matrix(index)
             && let Some(at) = scene.view3d.project(frame.w_axis.truncate())
             && scene.view3d.response.rect.contains(at)
         {
@@ -180,7 +179,7 @@ fn visible_sockets(scene: &Scene<'_>) -> Vec<(usize, Pos2)> {
 }
 
 /// Labels stand in a column beside the monster, so that they hide neither it nor each other.
-fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
+fn sockets(scene: &Scene<'_>, shown: &Overlays, marks: &mut Vec<Mark>) {
     let Scene { ui, view3d, .. } = *scene;
     let rig = &scene.stage.rig;
     let joints = rig.joint_matrices().iter();
@@ -190,6 +189,7 @@ fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
         .fold(f32::MAX, f32::min);
     let column_x = (leftmost - 60.0).max(view3d.response.rect.left() + 100.0);
 
+    let painter = &view3d.painter;
     let mut label_at = pos2(column_x, f32::MIN);
     for (index, at) in visible_sockets(scene) {
         let element = Element::Socket(index);
@@ -198,24 +198,27 @@ fn sockets(scene: &Scene<'_>, marks: &mut Vec<Mark>) {
         } else {
             hue::SKY
         };
-        label_at.y = at.y.max(label_at.y + LABEL_PITCH);
-
-        let painter = &view3d.painter;
-        painter.line_segment([label_at, at], (1.0, color.gamma_multiply(0.35)));
-        let diamond = vec![
-            at + vec2(0.0, -5.0),
-            at + vec2(5.0, 0.0),
-            at + vec2(0.0, 5.0),
-            at + vec2(-5.0, 0.0),
-        ];
-        painter.add(Shape::convex_polygon(diamond, color, (1.0, OUTLINE_COLOR)));
-
-        let id = &rig.monster().rig.sockets[index].id;
-        let text_color = theme::legible(ui, color);
-        let plate = view3d.tag(ui, label_at, Align2::RIGHT_CENTER, id, text_color);
-        let ends = [plate.left_center(), plate.right_center()];
-        marks.push(Mark { element, ends });
         mark_point(scene, element, at, marks);
+
+        if shown.socket_labels {
+            label_at.y = at.y.max(label_at.y + LABEL_PITCH);
+            painter.line_segment([label_at, at], (1.0, color.gamma_multiply(0.35)));
+            let id = &rig.monster().rig.sockets[index].id;
+            let text_color = theme::legible(ui, color);
+            let plate = view3d.tag(ui, label_at, Align2::RIGHT_CENTER, id, text_color);
+            view3d.name(ui, plate, &format!("Label of socket {id}"));
+            let ends = [plate.left_center(), plate.right_center()];
+            marks.push(Mark { element, ends });
+        }
+        if shown.sockets {
+            let diamond = vec![
+                at + vec2(0.0, -5.0),
+                at + vec2(5.0, 0.0),
+                at + vec2(0.0, 5.0),
+                at + vec2(-5.0, 0.0),
+            ];
+            painter.add(Shape::convex_polygon(diamond, color, (1.0, OUTLINE_COLOR)));
+        }
     }
 }
 
@@ -234,7 +237,7 @@ pub(super) fn pick(scene: &Scene<'_>, view: &mut View<'_>, marks: &[Mark]) {
 }
 
 /// The nearest mark, else the body under the pointer. While posing, anything stands for its joint.
-fn element_at(scene: &Scene<'_>, marks: &[Mark], pointer: Pos2) -> Option<Element> {
+pub(super) fn element_at(scene: &Scene<'_>, marks: &[Mark], pointer: Pos2) -> Option<Element> {
     let nearest = marks
         .iter()
         .filter(|mark| !scene.options.poses || matches!(mark.element, Element::Joint(_)))

@@ -5,6 +5,7 @@ mod definition;
 mod rig;
 
 use self::checker::Checker;
+use super::attachment::MAX_ATTACHMENTS;
 use super::element::address_of;
 use super::{Definition, Element, MAX_JOINTS, Monster};
 use crate::schema::Rule;
@@ -79,5 +80,9 @@ pub(crate) fn limits(monster: &Monster) -> Vec<Flaw> {
         let demand = format!("holds {count} entries, and the limit is {limit}");
         checker.require(count <= limit, key, &demand);
     }
+
+    let count = monster.attachments().count();
+    let demand = format!("holds {count} attachments, and the limit is {MAX_ATTACHMENTS}");
+    checker.require(count <= MAX_ATTACHMENTS, "rig.sockets", &demand);
     checker.flaws
 }

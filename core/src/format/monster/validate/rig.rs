@@ -37,6 +37,10 @@ impl Checker {
         self.each(&rig.sockets, Element::Socket, |checker, _, socket| {
             checker.refers("joint", &socket.joint, joints, "joint");
             checker.frame("", socket.position, socket.rotation);
+            if let Some(attachment) = &socket.attachment {
+                checker.frame("attachment.", attachment.position, attachment.rotation);
+                checker.extents("attachment.scale", glam::Vec3::splat(attachment.scale));
+            }
         });
         sockets
     }

@@ -172,6 +172,10 @@ impl Factors {
         vectors.extend(rig.joints.iter_mut().map(|joint| &mut joint.position));
         for socket in &mut rig.sockets {
             vectors.push(&mut socket.position);
+            if let Some(attachment) = &mut socket.attachment {
+                vectors.push(&mut attachment.position);
+                lengths.push(&mut attachment.scale);
+            }
         }
         for part in &mut rig.parts {
             vectors.extend([&mut part.position, &mut part.size]);

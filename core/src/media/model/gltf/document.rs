@@ -8,11 +8,12 @@ use super::packed::MESHOPT;
 use crate::base::Refusal;
 use crate::refuse;
 
-const SUPPORTED_EXTENSIONS: [&str; 4] = [
+const SUPPORTED_EXTENSIONS: [&str; 5] = [
     MESHOPT,
     "KHR_mesh_quantization",
     "KHR_texture_transform",
     "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
 ];
 
 /// A GLB's header is its magic word, its version and its length.

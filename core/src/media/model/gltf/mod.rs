@@ -24,6 +24,8 @@ struct Reader<'a> {
     model: Model,
     /// Where each of the file's nodes is in the model.
     place_of: HashMap<usize, usize>,
+    /// The same for each image that has been tried.
+    image_places: HashMap<usize, Option<usize>>,
 }
 
 pub(super) fn read(
@@ -47,6 +49,7 @@ pub(super) fn read(
             ..Model::default()
         },
         place_of: HashMap::new(),
+        image_places: HashMap::new(),
     };
 
     reader.materials(beside)?;
@@ -69,6 +72,7 @@ pub(super) fn read(
         let name = names.unique(animation.name.as_deref(), "clip", index);
         reader.clip(name, animation)?;
     }
+    reader.surfaces(beside);
     Ok(reader.model)
 }
 

@@ -53,7 +53,7 @@ impl Flesh {
                     by_joint[joint].extend(corners.map(|&it| points[it as usize]));
                 }
             }
-            if drawn.parts.is_empty() {
+            if drawn.parts.is_empty() && drawn.socket.is_none() {
                 for (vertex, &point) in points.iter().enumerate() {
                     if let Some(joint) = rest.joint_moving(drawn.mesh.main_bone(vertex)) {
                         by_joint[joint].push(point);
