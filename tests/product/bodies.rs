@@ -293,6 +293,52 @@ fn all_that_was_fitted_to_a_model_follows_its_unit() {
             2.0
         };
         assert_eq!(new.shapes[0].radius, factor * old.shapes[0].radius);
-        assert_eq!(new.shapes[0].position, 2.0 * old.shapes[0].position);
+        assert_eq!(new.shapes[0].position, factor * old.shapes[0].position);
     }
+}
+
+#[test]
+fn mirror_copies_all_of_a_selection_once() {
+    let monster = made("Bare body", |editor| {
+        editor.click("Live symmetry");
+        editor.click("Insect leg piece");
+        editor.click("Insect leg piece");
+        editor.select_found("joint leg");
+        editor.press(Key::M);
+    });
+    assert_eq!(joint_ids(&monster, "leg").len(), 12);
+}
+
+#[test]
+#[ignore = "needs OZFORGE_CORPUS"]
+fn fitting_a_knight_leaves_his_swords_out() {
+    let scratch = Scratch::starter();
+    let model = ozforge_tests::corpus().join("models/Knight.glb");
+    let import = [
+        "import",
+        model.to_str().unwrap(),
+        "--into",
+        ".",
+        "--id",
+        "knight",
+    ];
+    ozforge(&scratch, &import).exits(0);
+    let rig = crate::imports::rig_of(&scratch, "GameData/Monsters/knight.monster.ron");
+    let mut monster = Monster::clone(rig.monster());
+
+    monster.fit_colliders(&[]).unwrap();
+
+    // His hands are about 0.3 m across, and his swords over 1 m long.
+    let on_arms = monster
+        .rig
+        .colliders
+        .iter()
+        .filter(|it| it.joint.ends_with("-r"));
+    let lengths: Vec<f32> = on_arms
+        .map(|it| it.shapes[0].length + 2.0 * it.shapes[0].radius)
+        .collect();
+    assert!(
+        lengths.len() >= 4 && lengths.iter().all(|&it| it < 0.6),
+        "{lengths:?}"
+    );
 }

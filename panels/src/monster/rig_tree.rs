@@ -75,6 +75,7 @@ impl RigTree {
         let current = view.selection().last().copied();
         let selected = current.and_then(|target| stage.element(target));
         self.toolbar(ui, view, selected);
+        let old_query = self.query.clone();
         let selects_found = self.search(ui);
 
         let has_new_selection = self.built.is_some_and(|(_, old)| old != current);
@@ -92,7 +93,7 @@ impl RigTree {
             Some(node) if self.begins_renaming || has_new_selection => {
                 self.lines.iter().position(|line| line.node == node)
             }
-            _ => None,
+            _ => (self.is_searching() && self.query != old_query).then_some(0),
         };
         widgets::rows(ui, "rig", self.lines.len(), reveal, |ui, index| {
             self.row(ui, view, stage, index)
@@ -117,7 +118,7 @@ impl RigTree {
                 }
             });
             bar.group(|ui| {
-                let button = widgets::toggle_button(ui, icon::SHAPES, "Parts", self.shows_parts)
+                let button = widgets::icon_button(ui, icon::SHAPES, "Parts", self.shows_parts)
                     .on_hover_text("List the body's parts under their joints");
                 if button.clicked() {
                     self.shows_parts = !self.shows_parts;

@@ -4,7 +4,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::base::number::widen;
-use crate::format::monster::{AssetKind, Channel, Definition, Monster, Rig, State, Step};
+use crate::format::monster::{
+    AssetKind, Channel, Definition, Monster, PrimitiveShape, Rig, State, Step,
+};
 use crate::format::settings::DEFAULT;
 use crate::schema::field::Field;
 
@@ -99,6 +101,16 @@ fn scale_range([near, far]: &mut [f64; 2], size: f64) {
     }
 }
 
+/// Scales every length in a monster, as a size factor does.
+pub(crate) fn resize(monster: &mut Monster, size: f64) {
+    let factors = Factors {
+        size,
+        ..Factors::default()
+    };
+    factors.resize(&mut monster.definition);
+    factors.resize_rig(&mut monster.rig);
+}
+
 impl Factors {
     pub fn all_mut(&mut self) -> [&mut f64; 5] {
         [
@@ -181,8 +193,12 @@ impl Factors {
             vectors.extend([&mut part.position, &mut part.size]);
         }
         for shape in rig.colliders.iter_mut().flat_map(|it| &mut it.shapes) {
-            vectors.extend([&mut shape.position, &mut shape.size]);
-            lengths.extend([&mut shape.radius, &mut shape.length]);
+            vectors.push(&mut shape.position);
+            match shape.shape {
+                PrimitiveShape::Box => vectors.push(&mut shape.size),
+                PrimitiveShape::Sphere => lengths.push(&mut shape.radius),
+                PrimitiveShape::Capsule => lengths.extend([&mut shape.radius, &mut shape.length]),
+            }
         }
         for key in rig.animations.iter_mut().flat_map(|it| &mut it.keys) {
             vectors.push(&mut key.position);

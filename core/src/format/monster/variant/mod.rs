@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::factors::Factors;
+pub(crate) use self::factors::resize;
 use super::{Element, Monster, VERSION, element::address_of, is_default};
 use crate::base::Refusal;
 use crate::base::text::Span;

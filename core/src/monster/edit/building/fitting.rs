@@ -9,15 +9,20 @@ use super::sketch::capsule;
 use crate::base::Refusal;
 use crate::base::number::{snap, widen};
 use crate::base::space::Bounds;
-use crate::format::monster::{Collider, ColliderLayer, Element, Monster, Part, Primitive, Tier};
+use crate::format::monster::{
+    Collider, ColliderLayer, Element, Monster, Part, Primitive, Socket, Tier,
+};
 use crate::monster::animate::MonsterRig;
+use crate::monster::body::BodyMesh;
 use crate::monster::body::limbs::LimbKind;
 use crate::monster::frames::rotation_of;
 use crate::refuse;
 
 /// A part with less than this share of the volume of its joint's largest is an ornament, and may stick out.
 const ORNAMENT_SHARE: f32 = 0.15;
-/// The share of a model's vertices that a capsule holds. The rest are spikes, straps and weapons.
+/// A part that is thinner than this share of its width is a membrane or a feather.
+const FLAT_SHARE: f32 = 0.15;
+/// The share of a model's vertices that a capsule holds. The rest are spikes and straps.
 const SKIN_SHARE: f32 = 0.9;
 /// A joint gets no new capsule if that would be shorter than this share of the body.
 const SMALLEST_SHARE: f32 = 0.06;
@@ -32,28 +37,18 @@ struct Flesh {
 impl Flesh {
     fn of(monster: &Monster) -> Self {
         let rest = MonsterRig::new(Arc::new(monster.clone()));
-        let parts = &monster.rig.parts;
-        let volume = |part: &Part| part.size.element_product();
-        let joints = monster.rig.joint_indexes();
-        let mut largest = vec![0.0_f32; monster.rig.joints.len()];
-        for part in parts {
-            if let Some(&joint) = joints.get(&*part.joint) {
-                largest[joint] = largest[joint].max(volume(part));
-            }
-        }
-
+        let owners = owners_of_parts(monster);
         let bones = rest.bone_matrices();
-        let mut by_joint = vec![Vec::new(); largest.len()];
+        let mut by_joint = vec![Vec::new(); monster.rig.joints.len()];
         for drawn in &rest.lods().body(Tier::Near).meshes {
             let points: Vec<Vec3> = drawn.mesh.skinned(&bones).collect();
             for (part, triangles) in &drawn.parts {
-                let joint = joints[&*parts[*part].joint];
-                if volume(&parts[*part]) >= ORNAMENT_SHARE * largest[joint] {
+                if let Some(joint) = owners[*part] {
                     let corners = drawn.mesh.triangles[triangles.clone()].iter().flatten();
                     by_joint[joint].extend(corners.map(|&it| points[it as usize]));
                 }
             }
-            if drawn.parts.is_empty() && drawn.socket.is_none() {
+            if is_skin(&rest, drawn) {
                 for (vertex, &point) in points.iter().enumerate() {
                     if let Some(joint) = rest.joint_moving(drawn.mesh.main_bone(vertex)) {
                         by_joint[joint].push(point);
@@ -62,6 +57,24 @@ impl Flesh {
             }
         }
         Self { rest, by_joint }
+    }
+
+    /// Jaws, wings and whatever strikes can be hurt only where the author says so.
+    fn wants_capsule(&self, joint: usize, whole: Bounds) -> bool {
+        let monster = self.rest.monster();
+        let id = &monster.rig.joints[joint].id;
+        let is_struck_from = |socket: &Socket| {
+            let mut attacks = monster.definition.attacks.iter();
+            socket.joint == *id && attacks.any(|it| it.contact.socket == socket.id)
+        };
+        let is_fleshy = match self.rest.limb_of(joint).map(|limb| limb.kind) {
+            None | Some(LimbKind::Branch | LimbKind::Wing) => false,
+            Some(LimbKind::Trunk | LimbKind::Head) => true,
+            Some(_) => !monster.rig.sockets.iter().any(is_struck_from),
+        };
+        let bounds = Bounds::around(self.by_joint[joint].iter().copied());
+        let extent = bounds.map_or(0.0, |it| it.size().length());
+        is_fleshy && extent > SMALLEST_SHARE * whole.size().length()
     }
 
     /// The smallest of the capsules along the joint's axes, its parts and its children, in the joint's frame.
@@ -115,6 +128,43 @@ impl Flesh {
         }
         core
     }
+}
+
+/// For each part, the joint whose capsule must hold it. Ornaments, membranes and what is put on a model's skin have none.
+fn owners_of_parts(monster: &Monster) -> Vec<Option<usize>> {
+    let joints = monster.rig.joint_indexes();
+    let volume = |part: &Part| part.size.element_product();
+    let joint_of = |part: &Part| {
+        let middle = part.size.element_sum() - part.size.min_element() - part.size.max_element();
+        let is_flat = part.size.min_element() < FLAT_SHARE * middle;
+        let joint = *joints.get(&*part.joint)?;
+        (!is_flat && monster.bone_of(joint).is_none()).then_some(joint)
+    };
+
+    let mut largest = vec![0.0_f32; monster.rig.joints.len()];
+    for part in &monster.rig.parts {
+        if let Some(joint) = joint_of(part) {
+            largest[joint] = largest[joint].max(volume(part));
+        }
+    }
+    let owner = |part| joint_of(part).filter(|&it| volume(part) >= ORNAMENT_SHARE * largest[it]);
+    monster.rig.parts.iter().map(owner).collect()
+}
+
+/// Whether it is a mesh of the model, and neither an attachment nor a rigid mesh that a hand holds.
+fn is_skin(rig: &MonsterRig, drawn: &BodyMesh) -> bool {
+    let monster = rig.monster();
+    let (Some(model), Some([bone, ..])) = (monster.model(), drawn.mesh.bones.first()) else {
+        return false;
+    };
+    // The bones of parts come after the model's own.
+    let Some(own) = model.bones.get(usize::from(*bone)) else {
+        return false;
+    };
+    let holder = rig.joint_moving(usize::from(*bone));
+    let is_in_hand = holder.is_some_and(|it| monster.rig.joints[it].id.starts_with("hand"));
+    let is_held = own.node == drawn.mesh.node && is_in_hand;
+    !is_held && drawn.socket.is_none()
 }
 
 /// A capsule with this axis, wide enough for this share of the points, and no longer than they need.
@@ -210,17 +260,11 @@ impl Monster {
         let mut indexes =
             vec![solid.unwrap_or_else(|| self.push_collider(ColliderLayer::Solid, &root, "body"))];
 
-        for (joint, points) in flesh.by_joint.iter().enumerate() {
+        for joint in 0..flesh.by_joint.len() {
             let id = self.rig.joints[joint].id.clone();
             let mut colliders = self.rig.colliders.iter();
             let own = colliders.position(|it| it.layer == ColliderLayer::Hurt && it.joint == id);
-            let extent =
-                Bounds::around(points.iter().copied()).map_or(0.0, |it| it.size().length());
-            let is_limb = flesh
-                .rest
-                .limb_of(joint)
-                .is_some_and(|it| it.kind != LimbKind::Branch);
-            if own.is_none() && is_limb && extent > SMALLEST_SHARE * whole.size().length() {
+            if own.is_none() && flesh.wants_capsule(joint, whole) {
                 indexes.push(self.push_collider(ColliderLayer::Hurt, &id, &id));
             }
             indexes.extend(own);
