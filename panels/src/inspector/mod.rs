@@ -101,7 +101,9 @@ impl Inspector {
 
     fn sections(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
         header::show(ui, view, target, document);
-        variant::show(ui, view, target, document);
+        if target.item.is_some() {
+            variant::show(ui, view, target, document);
+        }
         self.contents.ui(ui, view, target.file, document);
         self.groups(ui, view, target, document);
         if document.path().is_packed() {
@@ -149,6 +151,8 @@ impl Inspector {
             }
             if group.is_empty() {
                 texture::show(ui, view, target, document, &mut self.textures);
+            } else if group == variant::GROUP {
+                variant::show(ui, view, target, document);
             }
         }
     }

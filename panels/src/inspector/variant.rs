@@ -9,6 +9,8 @@ use super::row;
 use crate::theme::{self, ROW_HEIGHT, tokens};
 use crate::{View, widgets};
 
+/// The group of the base and the factors, which the monster's differences follow.
+pub(super) const GROUP: &str = "Variant";
 /// The Source tab shows any others.
 const MAX_ROWS: usize = 40;
 
@@ -44,7 +46,6 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
             differences.len() - MAX_ROWS
         ));
     }
-    ui.separator();
 }
 
 /// Returns whether the way back was clicked.
