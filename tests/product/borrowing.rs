@@ -162,6 +162,36 @@ fn a_squat_is_scaled_to_the_body_and_leaves_the_feet_planted() {
 }
 
 #[test]
+fn feet_that_hang_on_the_root_go_with_their_legs_until_an_own_clip_takes_over() {
+    let mut pinned = mannequin();
+    pinned.json["meshes"] = Column::new(1).json["meshes"].take();
+    let nodes = pinned.json["nodes"].as_array_mut().unwrap();
+    for (shin, x) in [(9, 10), (15, -10)] {
+        nodes[shin]["children"] = json!([]);
+        nodes[shin + 1]["translation"] = json!([x, 0, 0]);
+    }
+    nodes[0]["children"] = json!([1, 4, 10, 16]);
+    nodes[4]["mesh"] = json!(0);
+    let scratch = crate::imports::imported(&pinned);
+    mannequin().write(&scratch, "art");
+    let rest = rig_of(&scratch, "GameData/Monsters/post.monster.ron");
+
+    let mut monster = Monster::clone(rest.monster());
+    let march = loan(&scratch, "March");
+    march
+        .use_for_state(&mut monster, State::Stagger, [0.0, 1.0])
+        .unwrap();
+    let mut rig = MonsterRig::new(Arc::new(monster.clone()));
+    rig.set_state(State::Stagger, 0.5, &PoseContext::default());
+    let step = place(&rig, "foot-l") - place(&rest, "foot-l");
+    assert!(step.distance(Vec3::Z) < 0.02, "{step}");
+
+    monster.use_clip(State::Stagger, "Point", None).unwrap();
+    let stagger = monster.animation_for(State::Stagger, None).unwrap();
+    assert_eq!(monster.rig.animations[stagger].keys, []);
+}
+
+#[test]
 fn a_clip_that_travels_stays_in_place_in_a_state_that_loops() {
     let scratch = biped_studio();
     let rest = rig_of(&scratch, BIPED);

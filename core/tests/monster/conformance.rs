@@ -64,14 +64,19 @@ fn every_template_and_starter_monster_conforms() {
             .map(|(path, bytes)| (path.to_string(), bytes)),
     )
     .unwrap();
-    assert_eq!(game.files().iter().count(), 3);
-    for (_, document) in game.files().iter() {
-        let open = Open::new(document.bytes());
+    assert_eq!(game.files().iter().count(), 4);
+    let files: Vec<_> = game.files().iter().map(|(file, _)| file).collect();
+    let mut open = Open {
+        project: game,
+        file: files[0],
+    };
+    for file in files {
+        open.file = file;
         assert_eq!(
             (rules(&open), verdict(&open)),
             (vec![], Verdict::Conforms),
             "{}",
-            document.path()
+            open.document().path()
         );
         assert!(
             open.monster().definition.attacks.len() >= 3

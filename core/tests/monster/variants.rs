@@ -107,6 +107,19 @@ fn factors_scale_lengths_durations_and_stats() {
 }
 
 #[test]
+fn an_attachment_grows_with_the_body_and_stays_the_bases_to_name() {
+    let held = r#"attachment: (model: "axe.glb", position: (0, 0.5, 0))"#;
+    let base = SMALL.replace("position: (0, 0, 1)", held);
+    let family = Family::new(&[("m", &base), ("elite", ELITE)]);
+
+    let elite = family.monster("elite");
+    let (_, attachment) = elite.attachments().next().unwrap();
+    assert_eq!((attachment.scale, attachment.position.y), (1.2, 0.6));
+    let document = family.0.files().get(family.file("elite")).unwrap();
+    assert!(document.references().iter().all(|it| it.name != "axe.glb"));
+}
+
+#[test]
 fn an_elite_strides_as_its_base_does_over_the_ground_and_reaches_farther() {
     let family = biped_and_elite();
     let [mut base, mut elite] = ["biped", "elite"].map(|id| MonsterRig::new(family.monster(id)));
