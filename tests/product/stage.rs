@@ -1,6 +1,6 @@
 //! What a monster looks like on its stage: materials, shadows, flat views and overlays.
 
-use egui::{Key, Pos2, vec2};
+use egui::{Key, Modifiers, Pos2, vec2};
 use glam::{Vec2, Vec3, vec3};
 use image::RgbImage;
 use ozforge_core::monster::{Touch, VolumeShape};
@@ -237,7 +237,14 @@ fn the_compass_gives_flat_views_and_takes_them_back() {
     assert_eq!(axes(&mut editor), at_first);
 
     editor.press(Key::Num3);
+    editor.shortcut(Modifiers::COMMAND, Key::Q);
+    drop(editor);
+
+    // The tab opens in the flat view, and has no earlier camera to return to.
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(FILE)));
     assert!(editor.shows("Look in perspective") && !editor.shows("Look from the front"));
+    editor.press(Key::Num1);
+    assert_eq!(axes(&mut editor), at_first);
 }
 
 #[test]

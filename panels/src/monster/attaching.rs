@@ -65,15 +65,12 @@ pub(crate) fn controls(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, element:
             ui.horizontal_wrapped(|ui| choosers(ui, view, stage, element));
         }
         Element::Attack(attack) => {
-            for (socket, attachment) in monster.attachments() {
-                let name = attachment
-                    .model
-                    .rsplit(['/', '\\'])
-                    .next()
-                    .unwrap_or_default();
-                let holder = &monster.rig.sockets[socket].joint;
-                let text = format!("Fit the contact to {name} on {holder}");
-                fit_button(ui, view, stage, &text, attack, socket);
+            for (socket, _) in monster.attachments() {
+                let file = stage.attached_file(view.files, socket);
+                if let Some(model) = file.and_then(|it| view.files.get(it)) {
+                    let text = format!("Fit the contact to {}", model.path().stem());
+                    fit_button(ui, view, stage, &text, attack, socket);
+                }
             }
         }
         _ => {}
@@ -137,7 +134,8 @@ fn fit_button(
     attack: usize,
     socket: usize,
 ) {
-    let advice = "The attack then strikes with the model, and its range becomes what that reaches";
+    let holder = &stage.monster().rig.sockets[socket].id;
+    let advice = format!("It then strikes with the model on {holder}, and has that range");
     if widgets::text_button(ui, icon::SWORD, text)
         .on_hover_text(advice)
         .clicked()

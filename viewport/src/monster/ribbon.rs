@@ -10,7 +10,7 @@ const ALPHAS: [f32; 2] = [0.08, 0.38];
 /// The share of that which is left at its inner edge.
 const INNER_SHARE: f32 = 0.05;
 /// A band is at most this share of its length wide, or it would fold on itself in a bend.
-const BAND_STEP_SHARE: f32 = 0.08;
+const BAND_STEP_SHARE: f32 = 0.16;
 
 /// The two ends of a capsule, caps included. The first is at the socket.
 fn blade(touch: &Touch) -> Option<[Vec3; 2]> {

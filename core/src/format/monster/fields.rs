@@ -207,9 +207,9 @@ const SOCKET: Table = Table {
         POSITION,
         ROTATION,
         Field::new(MODEL_KEY, "Model", MODEL).group("Attachment"),
-        Field::new("attachment.position", "Model position", XYZ).or("0,0,0").unit("m").group("Attachment").help("From the socket."),
-        Field::new("attachment.rotation", "Model rotation", XYZ).or("0,0,0").unit("°").group("Attachment").help("About X, then Z, then Y."),
-        Field::number("attachment.scale", "Model scale", "1").group("Attachment"),
+        Field::new("attachment.position", "Offset", XYZ).or("0,0,0").unit("m").group("Attachment").help("From the socket."),
+        Field::new("attachment.rotation", "Angles", XYZ).or("0,0,0").unit("°").group("Attachment").help("About X, then Z, then Y."),
+        Field::number("attachment.scale", "Scale", "1").group("Attachment"),
     ],
     lists: &[],
 };

@@ -42,8 +42,8 @@ pub struct MonsterViewport {
     /// Whether the camera was framed on the tiers side by side.
     frames_lineup: bool,
     wants_framing: bool,
-    /// The camera as it was before a flat view was chosen.
-    perspective: Camera,
+    /// The camera as it was before a flat view was chosen. `None` if the tab was opened in one.
+    perspective: Option<Camera>,
     bodies: Bodies,
     /// The tier that the one monster in the middle shows.
     tier: Tier,
@@ -96,11 +96,12 @@ impl MonsterViewport {
         };
         if let Some(flat) = FlatView::of(command) {
             if !camera.is_flat {
-                self.perspective = *camera;
+                self.perspective = Some(*camera);
             }
             flat.turn(camera);
         } else if command == Command::PerspectiveView && camera.is_flat {
-            *camera = self.perspective;
+            // Without a camera, the monster is framed afresh.
+            self.camera = self.perspective;
         }
     }
 
