@@ -263,6 +263,33 @@ fn a_diamond_of_many_joints_gives_the_inspector_the_selected_joints_key() {
 }
 
 #[test]
+fn a_typed_value_goes_to_all_selected_keys() {
+    let mut bench = Bench::new();
+    bench.editor.click("Row All keys");
+    bench.editor.fill("Rotation Y", "+=5");
+    let monster = bench.saved();
+    let keys = monster.rig.animations.iter().flat_map(|it| &it.keys);
+    let turns: Vec<f32> = keys.map(|key| key.rotation.y).collect();
+    assert_eq!(turns, [5.0, 25.0, 45.0, -85.0, 0.0, 30.0]);
+    bench.assert_one_undo_restores_the_file();
+}
+
+#[test]
+fn rows_scroll_to_a_selected_joint_and_by_the_wheel() {
+    const WARDEN: &str = "GameData/Monsters/warden.monster.ron";
+    let scratch = Scratch::starter();
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(WARDEN)));
+    editor.click("Unfold trunk");
+    assert!(editor.shows("Row root") && !editor.shows("Row knee-r"));
+
+    editor.click("Joint knee-r in the viewport");
+    editor.hover("Row knee-r");
+    assert!(!editor.shows("Row root"));
+    editor.scroll(20);
+    assert!(editor.shows("Row root") && editor.shows("Row All keys"));
+}
+
+#[test]
 fn keys_on_the_first_active_frame_are_one_diamond_that_crosses_the_boundary() {
     let mut bench = Bench::new();
     bench.editor.fill("Playhead", "0.4");

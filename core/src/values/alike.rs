@@ -161,7 +161,8 @@ pub fn set_on_peers(
         let ids: Vec<ItemId> = lines.filter_map(|peer| peer.item).collect();
         return set_on_lines(edit, leader.file, &ids, &leading, typed);
     }
-    for &peer in peers {
+    let peers = super::many_keys::set(edit, leader, peers, &leading, typed)?;
+    for peer in peers {
         let mut pairs = counterparts(edit, leader, std::slice::from_ref(&leading), peer);
         let Some((_, own)) = pairs.pop() else {
             continue;
@@ -260,7 +261,11 @@ pub(crate) fn property_at(files: &Files, target: Target, key: &str) -> Option<Pr
 }
 
 /// Of a vector or a set of flags, a peer takes only what changes on the leader.
-fn value_for(own: &Property, leading: &Property, typed: &str) -> Result<String, Refusal> {
+pub(super) fn value_for(
+    own: &Property,
+    leading: &Property,
+    typed: &str,
+) -> Result<String, Refusal> {
     match own.field.kind {
         ValueKind::Vector(_) => {
             let before = parts_of(leading.effective());

@@ -3,5 +3,6 @@
 pub(crate) mod actions;
 pub(crate) mod alike;
 pub(crate) mod inspect;
+mod many_keys;
 pub(crate) mod preview;
 pub(crate) mod properties;

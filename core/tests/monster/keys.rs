@@ -197,6 +197,24 @@ fn handles_give_a_bezier_curve_and_follow_a_scaling() {
 }
 
 #[test]
+fn position_handles_turn_with_their_key_under_a_new_parent() {
+    let mut monster = monster_with(&[animation("state: idle", &[(0.5, 0.0)])]);
+    let key = &mut monster.rig.animations[0].keys[0];
+    key.handles
+        .insert(Channel::PositionX, [-0.1, -0.2, 0.2, 0.4].into());
+    let mut turned = monster.rig.joints[0].clone();
+    turned.id = "turned".into();
+    turned.rotation.y = 90.0;
+    monster.rig.joints.push(turned);
+
+    // A quarter turn about Y takes +Z to +X.
+    monster.reparent(Element::Joint(1), 2).unwrap();
+    let handles = &monster.rig.animations[0].keys[0].handles;
+    assert_eq!(handles[&Channel::PositionZ], [-0.1, -0.2, 0.2, 0.4].into());
+    assert_eq!(handles[&Channel::PositionX], [-0.1, 0.0, 0.2, 0.0].into());
+}
+
+#[test]
 fn a_side_without_a_handle_keeps_its_easing() {
     for (easing, share) in [
         (Easing::Smooth, 0.156_25),

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use egui::{Key, Modifiers, vec2};
+use egui::{Key, vec2};
 use ozforge_tests::{Driver, Scratch, Windowless};
 
 use crate::measure::{Table, secs};
@@ -67,7 +67,7 @@ pub fn run(table: &mut Table) {
         2.0,
     );
 
-    let [few, many] = [500, 5000].map(|count| {
+    let [few, many] = [300, 3000].map(|count| {
         let scratch = squid(count);
         let mut editor = Windowless::open(&scratch, Some(scratch.path(FILE)));
         editor.click("Row All keys");
@@ -75,11 +75,17 @@ pub fn run(table: &mut Table) {
         let grip = editor.find("End of the selected keys").centre();
         secs(|| {
             editor.drag(grip, from);
+            editor.fill("Position X", "0.5");
             editor.press(Key::Delete);
             assert!(!editor.shows("Keys at 0 of idle"));
-            editor.shortcut(Modifiers::COMMAND, Key::Z);
-            editor.shortcut(Modifiers::COMMAND, Key::Z);
+            for _ in 0..3 {
+                editor.undo();
+            }
         })
     });
-    table.at_most("Scaling and deleting 5,000 keys over 500", many / few, 12.0);
+    table.at_most(
+        "Scaling, setting and deleting 3,000 keys over 300",
+        many / few,
+        12.0,
+    );
 }

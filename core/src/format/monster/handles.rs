@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Easing, Key};
+use crate::base::number::tidy;
 
 named_enum!(
     /// One of the numbers in a key.
@@ -58,6 +59,20 @@ impl From<Handles> for [f32; 4] {
     }
 }
 
+/// One side's handles for X, Y and Z, with their slopes changed as a vector.
+fn carried(handles: [Vec2; 3], change: impl Fn(Vec3) -> Vec3) -> [Vec2; 3] {
+    let slopes = handles.map(|it| if it.x == 0.0 { 0.0 } else { it.y / it.x });
+    let slopes = change(Vec3::from(slopes));
+    let any_time = handles.iter().map(|it| it.x).find(|&time| time != 0.0);
+    [0, 1, 2].map(|axis| {
+        let mut time = handles[axis].x;
+        if time == 0.0 && tidy(slopes[axis]) != 0.0 {
+            time = any_time.unwrap_or(0.0);
+        }
+        Vec2::new(time, tidy(slopes[axis] * time))
+    })
+}
+
 impl Key {
     /// A smooth key that holds the joint at rest.
     pub fn new(joint: impl Into<String>, time: f32) -> Self {
@@ -79,6 +94,23 @@ impl Key {
     pub fn set_value(&mut self, channel: Channel, value: f32) {
         let vector = channel.vector(&mut self.position, &mut self.rotation, &mut self.scale);
         vector[channel.axis()] = value;
+    }
+
+    /// Takes the handles of the position along with a linear change of it, such as a resizing.
+    pub(crate) fn carry_position_handles(&mut self, change: impl Fn(Vec3) -> Vec3) {
+        let channels = &Channel::ALL[..3];
+        let old = [0, 1, 2].map(|axis| self.handles.remove(&channels[axis]).unwrap_or_default());
+        let before = carried(old.map(|it| it.before), &change);
+        let after = carried(old.map(|it| it.after), &change);
+        for (axis, &channel) in channels.iter().enumerate() {
+            let handles = Handles {
+                before: before[axis],
+                after: after[axis],
+            };
+            if handles != Handles::default() {
+                self.handles.insert(channel, handles);
+            }
+        }
     }
 
     /// Sets the easing, and drops the handles that would overrule it.

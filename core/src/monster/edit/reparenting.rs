@@ -146,6 +146,7 @@ impl Monster {
         for key in keys.filter(|key| key.joint == joint.id) {
             let shift = carrier.across.transform_vector3(key.position);
             key.position = changed(key.position, shift, 0.001);
+            key.carry_position_handles(|slope| carrier.across.transform_vector3(slope));
         }
         Ok(())
     }

@@ -154,11 +154,15 @@ impl Timeline {
         reel: &Reel,
         track: Rect,
     ) -> Scale {
-        let end_secs = fitted_end_secs(stage.monster(), reel);
+        let end_secs = if self.shows_flags {
+            end_of_cooldowns(stage.monster(), reel)
+        } else {
+            reel.length_micros() as f64 / 1e6
+        };
         let before = match self.window {
             Some((window, clip)) if clip == reel.clip => window,
             _ if view.state.preview.is_some() => self.last_window,
-            _ => [-0.012 * end_secs, 1.02 * end_secs],
+            _ => [-0.025 * end_secs, 1.05 * end_secs],
         };
         let window = steered(ui, track, before, 4.0 * end_secs);
         if window != before {
@@ -175,8 +179,8 @@ impl Timeline {
     }
 }
 
-/// Where a fitted view ends: after the last cooldown, unless that is far beyond the clip.
-fn fitted_end_secs(monster: &Monster, reel: &Reel) -> f64 {
+/// In seconds, but not far beyond the clip.
+fn end_of_cooldowns(monster: &Monster, reel: &Reel) -> f64 {
     let length_secs = reel.length_micros() as f64 / 1e6;
     let mut end_secs = length_secs;
     for phase in reel.phases() {

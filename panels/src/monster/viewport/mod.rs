@@ -143,9 +143,9 @@ impl MonsterViewport {
         let mut batches = self.bodies.batches(&stage.rig, self.tier, Vec3::ZERO);
         batches.extend(self.crowd.show(&scene, &mut self.bodies));
         if !matches!(options.lod, Lod::SideBySide | Lod::Crowd) {
+            self.trails.show(&scene, view);
             batches.extend(self.onion_skins(&scene, view));
             batches.push(self.contact.show(&scene, view));
-            self.trails.show(&scene, view);
             self.tools(&scene, view);
         }
 

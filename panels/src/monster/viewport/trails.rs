@@ -13,6 +13,8 @@ use crate::{View, kind_icons};
 
 /// More trails than this are only a tangle.
 const MAX_TRAILS: usize = 6;
+/// Keys of many limbs are a whole pose, which is selected for its timing and not its paths.
+const MAX_TRAILS_OF_KEYS: usize = 2;
 /// A point that stays within this many metres of where it starts has no trail.
 const MIN_TRAVEL: f32 = 0.002;
 const OUTLINE_COLOR: Color32 = Color32::from_gray(20);
@@ -68,6 +70,14 @@ impl MotionTrails {
         let has_keys = selected.iter().any(|it| matches!(it, Element::Key(..)));
         if !(has_keys && matches!(self.tracers[..], [Tracer::Socket(_), ..])) {
             self.tracers = tracers_of(&stage.rig, selected);
+            let limit = if has_keys {
+                MAX_TRAILS_OF_KEYS
+            } else {
+                MAX_TRAILS
+            };
+            if self.tracers.len() > limit {
+                self.tracers.clear();
+            }
         }
     }
 }
@@ -90,9 +100,6 @@ fn tracers_of(rig: &MonsterRig, selected: &[Element]) -> Vec<Tracer> {
             .iter()
             .position(|it| it.kind != LimbKind::Trunk && it.joints.contains(&joint));
         tracers.insert(limb.map_or(Tracer::Joint(joint), Tracer::Tip));
-    }
-    if tracers.len() > MAX_TRAILS {
-        return Vec::new();
     }
     tracers.into_iter().collect()
 }

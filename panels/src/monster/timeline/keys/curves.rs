@@ -1,5 +1,7 @@
 //! The curves of some joints' channels, with their keys and the handles of the selected ones.
 
+use std::collections::HashSet;
+
 use egui::{Align2, Pos2, Rangef, Shape, pos2};
 use ozforge_core::monster::Channel;
 
@@ -33,6 +35,7 @@ pub(super) struct Curves {
 
 /// Until `Curves::y` has been applied, a point's `y` is the channel's value.
 struct Curve {
+    row: Row,
     channel: Channel,
     points: Vec<Pos2>,
 }
@@ -55,6 +58,13 @@ impl Curves {
             board.note(&format!(
                 "Select at most {MAX_JOINTS} joints to see their curves"
             ));
+            return Canvas::default();
+        }
+        if !joints
+            .iter()
+            .any(|&it| board.sheet.has_keys(Row::Joint(it)))
+        {
+            board.note("These joints have no keys here · Pose them, or press K");
             return Canvas::default();
         }
 
@@ -114,9 +124,19 @@ impl Curves {
         let painter = board.painter();
         let on_screen = |point: Pos2| pos2(point.x, self.y(board, point.y));
         self.value_lines(board);
-        for Curve { channel, points } in curves {
+
+        let selected = marks.iter().filter(|mark| mark.is_selected());
+        let lit_rows: HashSet<Row> = selected.map(|mark| mark.row).collect();
+        for Curve {
+            row,
+            channel,
+            points,
+        } in curves
+        {
+            let is_faint = !lit_rows.is_empty() && !lit_rows.contains(&row);
+            let color = channels::color(channel).gamma_multiply(if is_faint { 0.35 } else { 1.0 });
             let points = points.into_iter().map(on_screen).collect();
-            painter.add(Shape::line(points, (1.5, channels::color(channel))));
+            painter.add(Shape::line(points, (1.5, color)));
         }
         for mark in &mut marks {
             mark.centre = on_screen(mark.centre);
@@ -163,8 +183,12 @@ impl Curves {
     }
 }
 
-/// The part of a curve that is in view.
+/// The part of a curve that is in view. A joint with no keys in the strip has none.
 fn sampled(board: &Board<'_>, strip: usize, joint: usize, channel: Channel) -> Option<Curve> {
+    let row = Row::Joint(joint);
+    if board.sheet.entries(strip, row).is_empty() {
+        return None;
+    }
     let scale = &board.lanes.scale;
     let strip = &board.sheet.strips[strip];
     let hook = strip.hook(&board.lanes.stage.rig)?;
@@ -185,7 +209,11 @@ fn sampled(board: &Board<'_>, strip: usize, joint: usize, channel: Channel) -> O
         pos2(x, hook.value(joint, channel, time))
     };
     let points = (0..=count).map(sample).collect();
-    Some(Curve { channel, points })
+    Some(Curve {
+        row,
+        channel,
+        points,
+    })
 }
 
 fn marks_on<'a>(board: &Board<'a>, joint: usize, channel: Channel) -> Vec<Mark<'a>> {

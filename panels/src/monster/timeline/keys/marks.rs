@@ -12,12 +12,12 @@ use super::sheet::{Entry, Row, count_selected};
 use crate::theme::tokens;
 
 /// Keys that are nearer than this on screen share a mark.
-const MIN_GAP: f32 = 3.0;
+const MIN_GAP: f32 = 5.0;
 const PICK_RADIUS: f32 = 8.0;
 const DIAMOND_RADIUS: f32 = 5.0;
 const POINT_RADIUS: f32 = 4.0;
 /// A screen reader is told of only so many marks. Zooming in brings it the rest.
-const MAX_NAMED: usize = 150;
+const MAX_NAMED: usize = 120;
 
 /// One key, or several of a row that are at the same place.
 pub(super) struct Mark<'a> {
@@ -139,6 +139,8 @@ impl<'a> Canvas<'a> {
         let tokens = tokens(board.lanes.ui);
         for marks in self.marks.chunk_by(|a, b| a.visible == b.visible) {
             let mut mesh = Mesh::default();
+            mesh.reserve_vertices(8 * marks.len());
+            mesh.reserve_triangles(4 * marks.len());
             for mark in marks {
                 let (radius, color) = match (mark.channel, mark.row) {
                     (Some(channel), _) => (POINT_RADIUS, super::channels::color(channel)),

@@ -233,12 +233,12 @@ fn meant_keys(board: &Board<'_>, mark: &Mark<'_>) -> Vec<Element> {
     if meant.is_empty() { mark.keys() } else { meant }
 }
 
-/// An animation's very end already belongs to what follows it.
+/// A strip's very end already belongs to what follows it.
 fn micros_to_show(board: &Board<'_>, mark: &Mark<'_>) -> u64 {
-    let key = board.lanes.stage.monster().key(mark.entries[0].key);
-    let is_at_end = key.is_some_and(|key| key.time >= 1.0);
-    let micros = (mark.secs(board) * 1e6).round() as u64;
-    micros.saturating_sub(u64::from(is_at_end))
+    let strip = &board.sheet.strips[mark.strip];
+    let micros = |secs: f64| (secs * 1e6).round() as u64;
+    let end = micros(strip.end_secs.min(strip.last_secs()));
+    micros(mark.secs(board)).min(end.saturating_sub(1))
 }
 
 /// Moves the playhead, and lets go of any keys.

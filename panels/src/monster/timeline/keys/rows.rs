@@ -30,6 +30,8 @@ pub(super) struct Rows {
     /// The names of the limbs whose joints have rows.
     unfolded: HashSet<String>,
     scroll: f32,
+    /// The latest joints were selected by a row's name, which must stay under the pointer.
+    holds_still: bool,
 }
 
 impl Row {
@@ -98,7 +100,9 @@ impl Rows {
         }
 
         let is_chosen = |row: &Row| matches!(row, Row::Joint(it) if focus.chosen.contains(it));
+        let holds_still = std::mem::take(&mut self.holds_still);
         if focus.is_new
+            && !holds_still
             && let Some(first) = rows.iter().position(is_chosen)
             && let Some(last) = rows.iter().rposition(is_chosen)
         {
@@ -192,6 +196,7 @@ impl Rows {
             let keys = board.sheet.keys_of(&[line.row]);
             view.select(keys.into_iter().filter_map(|key| stage.target(key)));
         } else if response.clicked() {
+            self.holds_still = true;
             select_joints(lanes.ui, view, stage, &line.row.joints(stage));
         }
     }
