@@ -164,11 +164,28 @@ impl Editor<'_> {
         }
     }
 
+    /// More than three boxes would be too narrow to read, so those stand two to a line.
     fn vector(&self, ui: &mut Ui, labels: &[&str], step: f32, width: f32) -> Option<Input> {
-        let parts = self.components();
-        let width = ((width + GAP) / labels.len() as f32 - GAP).floor();
+        let tags = self.in_axis_order(labels);
+        if tags.len() <= 3 {
+            return self.boxes(ui, &tags, step, width);
+        }
         let mut input = None;
-        for (index, tag) in self.in_axis_order(labels) {
+        ui.vertical(|ui| {
+            for pair in tags.chunks(2) {
+                let line = ui.horizontal(|ui| self.boxes(ui, pair, step, width));
+                input = input.take().or(line.inner);
+            }
+        });
+        input
+    }
+
+    /// Some of a vector's parts, each given by its index and its tag.
+    fn boxes(&self, ui: &mut Ui, tags: &[(usize, &str)], step: f32, width: f32) -> Option<Input> {
+        let parts = self.components();
+        let width = ((width + GAP) / tags.len() as f32 - GAP).floor();
+        let mut input = None;
+        for &(index, tag) in tags {
             let label = format!("{} {tag}", self.property.label());
             let part = ValueBox {
                 label: &label,
