@@ -318,8 +318,11 @@ pub(crate) mod of_monster {
     pub use crate::monster::edit::clips::propose_marks;
     pub use crate::monster::edit::key_moves::KeyMove;
     pub use crate::monster::edit::symmetry::symmetrically;
-    pub use crate::monster::edit::{Addition, Marks, Nudge, Placed, Pose, Posing, attach};
+    pub use crate::monster::edit::{
+        Addition, Marks, Nudge, Placed, Pose, PoseChannel, PoseValue, Posing, attach,
+    };
     pub use crate::monster::frames::rotation_of;
+    pub use crate::monster::generate::{Motion, Strike, StrikeKind, Style};
 
     pub mod arena {
         pub use crate::monster::combat::arena::{Arena, Blow, Steering};

@@ -151,6 +151,8 @@ commands! {
         0 Shelf "Limbs and pieces" PUZZLE_PIECE [NONE B]
         0 FitColliders "Fit colliders to the body" BOUNDING_BOX []
         1 PoseMode "Pose mode" PERSON_SIMPLE_RUN [NONE P]
+        1 PinFeet "Pin the feet while the body is posed" PUSH_PIN [SHIFT P]
+        1 ShowGenerate "Generate a walk, an attack or a death" MAGIC_WAND [NONE G]
         1 SetKey "Key the selected joints, or the whole pose" KEY [NONE K]
         1 CopyPose "Copy pose" COPY_SIMPLE [SHIFT C]
         1 PastePose "Paste pose" CLIPBOARD [SHIFT V]

@@ -84,6 +84,7 @@ tabs! {
     Rig "Rig" BONE LatestMonster rig: monster::RigTree,
     Timeline "Timeline" FILM_STRIP LatestMonster timeline: monster::Timeline,
     Clips "Clips" FILM_SLATE LatestMonster clips: monster::Clips,
+    Generate "Generate" MAGIC_WAND LatestMonster generate: monster::Generate,
     Meshes "Meshes" POLYGON LatestMonster meshes: monster::Meshes,
     FrameData "Frame data" TABLE LatestMonster frame_data: monster::FrameData,
     MonsterBudgets "Budgets" GAUGE LatestMonster monster_budgets: monster::Budgets,
@@ -114,7 +115,7 @@ impl Workspace {
             Self::Monster => Layout {
                 left: &[&[Tab::Project], &[Tab::Rig]],
                 right: &[
-                    &[Tab::Inspector, Tab::Meshes],
+                    &[Tab::Inspector, Tab::Generate, Tab::Meshes],
                     &[Tab::MonsterBudgets, Tab::Conformance],
                 ],
                 bottom: &[&[

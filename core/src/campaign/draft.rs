@@ -37,6 +37,8 @@ pub enum DraftSlot {
     Coordinate { place: PlaceId, axis: usize },
     /// Why a monster does without this joint or socket.
     Exception { id: String },
+    /// A number of some joints' pose, which becomes a key.
+    Pose(monster::PoseValue),
 }
 
 impl DraftSlot {
@@ -46,6 +48,9 @@ impl DraftSlot {
             | (Self::Script { action: own, .. }, Self::Script { action: other, .. })
             | (Self::Exception { id: own }, Self::Exception { id: other }) => own == other,
             (Self::NewKey { .. }, Self::NewKey { .. }) => true,
+            (Self::Pose(own), Self::Pose(other)) => {
+                (own.channel, own.axis) == (other.channel, other.axis)
+            }
             (Self::Coordinate { .. }, _) => self == other,
             _ => false,
         }
@@ -61,6 +66,7 @@ impl Draft {
             DraftSlot::Script { action, .. } => format!("Edit {action}"),
             DraftSlot::Coordinate { place, .. } => format!("Move a place in {}", place.action),
             DraftSlot::Exception { .. } => "Record an exception".to_owned(),
+            DraftSlot::Pose(_) => "Pose".to_owned(),
         }
     }
 
@@ -109,6 +115,10 @@ impl Draft {
                 position[*axis] = number::typed(text)? as f32;
                 place.move_to(edit, position)
             }
+            DraftSlot::Pose(value) => monster::change(edit, target.file, |monster| {
+                value.set(monster, number::typed(text)? as f32);
+                Ok(None)
+            }),
             DraftSlot::Exception { id } => monster::change(edit, target.file, |monster| {
                 monster.rig.exceptions.retain(|other| other.id != *id);
                 monster.rig.exceptions.push(Exception {

@@ -5,6 +5,7 @@ pub(crate) mod body;
 pub(crate) mod combat;
 pub(crate) mod edit;
 pub(crate) mod frames;
+pub(crate) mod generate;
 
 pub use edit::change::{change, replace};
 

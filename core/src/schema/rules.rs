@@ -261,4 +261,7 @@ rules! {
     BUDGET_NEEDS_TAG "budget-needs-tag" Error Slight "The contract allows a larger budget only for a boss or a hero."
     ATTACK_SHORT_OF_RANGE "attack-short-of-range" Warning "The monster attacks from distances at which it cannot hit."
     ACTIVE_UNDER_ONE_STEP "active-under-one-step" Warning "The game can step over the whole active window."
+    FOOT_SLIDE "foot-slide" Info Cosmetic "A planted foot skates over the ground while the monster pursues at `moveSpeed`."
+    THROUGH_THE_FLOOR "through-the-floor" Info Cosmetic "A part of the body sinks into the ground."
+    LOOP_POPS "loop-pops" Info Cosmetic "The pose jumps each time that the loop starts again."
 }

@@ -6,15 +6,19 @@ mod building;
 mod clipboard;
 mod conformance;
 mod edits;
+mod generating;
 mod keys;
 mod obj;
 #[path = "../common/panics.rs"]
 mod panics;
+mod posing;
 mod reading;
 mod rig;
 mod sampler;
 mod symmetry;
 mod variants;
+#[path = "../common/walkers.rs"]
+mod walkers;
 mod workshop;
 
 use std::sync::Arc;

@@ -134,7 +134,7 @@ proptest! {
                     }
                 }
                 _ => {
-                    let nudge = Nudge { shift: Vec3::splat(amount), turn: Quat::from_rotation_y(amount), stretch: Vec3::ONE };
+                    let nudge = Nudge { shift: Vec3::splat(amount), turn: Quat::from_rotation_y(amount), stretch: Vec3::ONE, winding: Vec3::ZERO };
                     it.nudge(Placed { element, shape: 0 }, &nudge);
                 }
             });

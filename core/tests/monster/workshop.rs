@@ -114,6 +114,7 @@ fn a_key_turns_the_joint_as_nudged_and_a_mirrored_pose_swaps_sides() {
             shift: Vec3::ZERO,
             turn,
             stretch: Vec3::ONE,
+            winding: Vec3::ZERO,
         }),
     );
     let mut rig = MonsterRig::new(Arc::new(monster));

@@ -139,6 +139,7 @@ impl Editor {
             Command::ShowSource | Command::Find if !is_source => {
                 self.docks.reveal(workspace, Tab::Source)
             }
+            Command::ShowGenerate => self.docks.reveal(workspace, Tab::Generate),
             Command::ShowLogic => self.docks.reveal(workspace, Tab::Logic),
             Command::FindUses => self.docks.reveal(workspace, Tab::Uses),
             Command::Prove | Command::ProveWorld | Command::ShowRouteList => {

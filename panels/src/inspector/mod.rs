@@ -9,6 +9,7 @@ mod list;
 mod monster;
 mod new_key;
 mod objectives;
+mod pose;
 mod request;
 mod row;
 mod script_guide;
@@ -123,6 +124,7 @@ impl Inspector {
     }
 
     fn groups(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
+        let is_posed = pose::show(ui, view, target);
         for group in group_names(&self.properties) {
             let members = self.properties.iter().filter(|it| it.field.group == group);
             if !group.is_empty() {
@@ -135,7 +137,7 @@ impl Inspector {
                 }
             }
 
-            for property in members {
+            for property in members.filter(|it| !is_posed || !pose::stands_in_for(&it.key)) {
                 if let Some(index) = shape_begun_by(&property.key) {
                     ui.weak(format!("Shape {}", index + 1));
                 }

@@ -3,10 +3,10 @@
 use std::mem::discriminant;
 
 use ozforge_core::Refusal;
-use ozforge_core::monster::{Element, KeySpot, Monster, Pose};
+use ozforge_core::monster::{Element, KeySpot, Monster, Pose, State};
 
 use super::timeline::key_commands;
-use crate::state::{Change, DocumentTab, Stage};
+use crate::state::{Change, DocumentTab, Playhead, Showing, Stage};
 use crate::{Command, View};
 
 #[derive(Default)]
@@ -38,6 +38,11 @@ impl Commands {
             Command::FitColliders => view.change_monster_exactly("Fit colliders", move |monster| {
                 monster.fit_colliders(&selected)?;
                 Ok(Vec::new())
+            }),
+            Command::PoseMode => switch_pose_mode(view, stage),
+            Command::PinFeet => view.set_playhead(Playhead {
+                pins_feet: !view.playhead().pins_feet,
+                ..view.playhead()
             }),
             Command::SetKey | Command::CopyPose | Command::PastePose | Command::MirrorPose => {
                 match stage.key_spot() {
@@ -91,6 +96,17 @@ impl Commands {
             Ok(None)
         });
     }
+}
+
+/// The rest pose has no keys, so posing begins in idle.
+fn switch_pose_mode(view: &mut View<'_>, stage: &Stage) {
+    let mut playhead = view.playhead();
+    playhead.is_posing = !playhead.is_posing;
+    if playhead.is_posing && stage.key_spot().is_none() {
+        playhead.showing = Showing::State(State::Idle);
+        playhead.micros = 0;
+    }
+    view.set_playhead(playhead);
 }
 
 fn joints_among(elements: &[Element]) -> Vec<usize> {

@@ -41,6 +41,12 @@ pub struct Playhead {
     pub loops: bool,
     pub speed: f32,
     pub frames_per_second: u32,
+    /// In Pose mode the gizmo and the inspector key a joint here, instead of changing how it rests.
+    pub is_posing: bool,
+    /// Feet stay where they are while the body is posed.
+    pub pins_feet: bool,
+    /// Where the dummy has been dragged to, as X and Z.
+    pub dummy_at: Option<glam::Vec2>,
 }
 
 impl Default for Playhead {
@@ -52,6 +58,9 @@ impl Default for Playhead {
             loops: true,
             speed: 1.0,
             frames_per_second: 60,
+            is_posing: false,
+            pins_feet: true,
+            dummy_at: None,
         }
     }
 }

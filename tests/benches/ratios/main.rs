@@ -1,6 +1,7 @@
 //! Speed, as ratios measured in one run: `cargo bench --workspace --bench ratios -- [GROUP...]`.
 #![allow(clippy::unwrap_used)]
 
+mod animating;
 mod campaign;
 mod generated;
 mod launch;
@@ -25,6 +26,7 @@ fn main() -> std::process::ExitCode {
     let mut table = measure::Table::default();
     let groups: &[Group] = &[
         ("monsters", monsters::run),
+        ("animating", animating::run),
         ("models", models::run),
         ("timeline", timeline::run),
         ("campaign", campaign::run),

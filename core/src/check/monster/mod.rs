@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod links;
+mod motion;
 mod problems;
 mod structure;
 
@@ -133,7 +134,7 @@ impl Conformance {
     }
 }
 
-/// All that is wrong beyond invalid values: the checklist, and attacks that will not land as declared.
+/// All that is wrong beyond invalid values: the checklist, attacks that will not land as declared, and flaws of motion.
 pub(super) fn failures(monster: &Arc<Monster>, settings: &Settings) -> Vec<Failure> {
     let rig = MonsterRig::new(monster.clone());
     // The first line holds the invalid values, which the file's reader reports.
@@ -146,6 +147,7 @@ pub(super) fn failures(monster: &Arc<Monster>, settings: &Settings) -> Vec<Failu
             failures.extend(short_of_range(&rig, index, attack, settings));
         }
     }
+    failures.extend(motion::failures(&rig));
     failures
 }
 

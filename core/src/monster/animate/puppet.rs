@@ -77,6 +77,11 @@ impl Puppet {
         self.refresh(self.subtrees[self.skeleton.first_joint + joint].clone());
     }
 
+    pub fn set_offsets(&mut self, offsets: Vec<Offset>) {
+        self.offsets = offsets;
+        self.refresh(0..self.skeleton.order.len());
+    }
+
     pub fn matrix(&self, joint: usize) -> Mat4 {
         self.matrices[self.skeleton.first_joint + joint]
     }

@@ -78,6 +78,11 @@ impl Limb {
         self.bending > 0
     }
 
+    /// Whether the joint is its hand or foot, or else its last.
+    pub fn is_pulled_by(&self, joint: usize) -> bool {
+        self.can_reach() && (joint == self.last() || self.joints[self.bending..].contains(&joint))
+    }
+
     /// The wrist, ankle or head.
     pub(crate) fn end(&self) -> Option<usize> {
         self.joints.get(self.bending).copied()

@@ -62,6 +62,29 @@ impl Socket {
     }
 }
 
+impl Attack {
+    pub(crate) fn new(id: String, contact: Contact) -> Self {
+        Self {
+            id,
+            startup: 0.5,
+            active: 0.2,
+            recovery: 0.6,
+            cooldown: 1.0,
+            range: [0.0, 0.5],
+            arc_degrees: 60.0,
+            contact,
+            damage: 10.0,
+            posture_damage: 10.0,
+            facing_lock: FacingLock::Active,
+            interruptible: Interruptible {
+                startup: true,
+                active: false,
+                recovery: true,
+            },
+        }
+    }
+}
+
 impl Step {
     pub fn of_attack(id: &str) -> Self {
         Self::Attack {
@@ -174,24 +197,11 @@ impl Monster {
         let first = self.definition.attacks.first().cloned();
         let contact = self.contact_for_new_attack(near, joint);
 
-        self.definition.attacks.push(Attack {
-            id: id.clone(),
-            startup: 0.5,
-            active: 0.2,
-            recovery: 0.6,
-            cooldown: 1.0,
-            range: first.as_ref().map_or([0.0, 0.5], |first| first.range),
-            arc_degrees: 60.0,
-            contact,
-            damage: 10.0,
-            posture_damage: 10.0,
-            facing_lock: FacingLock::Active,
-            interruptible: Interruptible {
-                startup: true,
-                active: false,
-                recovery: true,
-            },
-        });
+        let mut attack = Attack::new(id.clone(), contact);
+        if let Some(first) = &first {
+            attack.range = first.range;
+        }
+        self.definition.attacks.push(attack);
         self.rig.fixtures.push(id.clone());
         if let Some(first) = first {
             self.copy_animations(Some(&first.id), &id);

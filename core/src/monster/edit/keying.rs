@@ -1,12 +1,11 @@
-//! Setting keys, and copying, pasting and mirroring poses.
+//! Setting keys.
 
 use glam::Vec3;
 
 use super::Nudge;
-use super::mirror::{opposite, reflect};
 use super::ops::insert_among;
 use crate::base::number::snap;
-use crate::format::monster::{Animation, Element, Key, Monster, State};
+use crate::format::monster::{Animation, Easing, Element, Key, Monster, State};
 use crate::monster::animate::KeySpot;
 use crate::monster::animate::pose::{Hooks, Offset};
 use crate::monster::animate::strip::track_time;
@@ -15,24 +14,17 @@ use crate::monster::frames::rotation_of;
 /// Keys nearer than this to each other are at the same time.
 pub(super) const SAME_TIME: f32 = 0.0015;
 
-/// The offsets from rest of the joints that an animation moves.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pose(Vec<(String, Offset)>);
-
-impl Pose {
-    /// With left and right exchanged.
-    pub fn mirrored(&self) -> Self {
-        let flip = |(joint, offset): &(String, Offset)| {
-            let mut offset = *offset;
-            reflect(&mut offset.position, &mut offset.degrees);
-            (opposite(joint), offset)
-        };
-        Self(self.0.iter().map(flip).collect())
-    }
-
-    fn offset_of(&self, joint: &str) -> Option<Offset> {
-        let &(_, offset) = self.0.iter().find(|(id, _)| id == joint)?;
-        Some(offset)
+impl Offset {
+    /// Rounded to a millimetre and a tenth of a degree.
+    pub(crate) fn as_key(self, joint: &str, time: f32, easing: Easing) -> Key {
+        let rounded = |vector: Vec3, step| vector.map(|value| snap(value, step));
+        Key {
+            position: rounded(self.position, 0.001),
+            rotation: rounded(self.degrees, 0.1),
+            scale: rounded(self.scale, 0.001),
+            easing,
+            ..Key::new(joint, snap(time, 0.001))
+        }
     }
 }
 
@@ -51,11 +43,6 @@ impl Monster {
         animations.any(|animation| animation.attack.as_deref() == Some(attack))
     }
 
-    pub fn pose_at(&self, spot: &KeySpot) -> Pose {
-        let named = |(joint, offset): (usize, Offset)| (self.rig.joints[joint].id.clone(), offset);
-        Pose(self.keyed_offsets(spot).into_iter().map(named).collect())
-    }
-
     /// What the keys alone give at `spot`, for each joint that has any.
     pub(crate) fn keyed_offsets(&self, spot: &KeySpot) -> Vec<(usize, Offset)> {
         let hooks = Hooks::new(&self.rig, &self.rig.joint_indexes(), None);
@@ -70,31 +57,24 @@ impl Monster {
             .collect()
     }
 
-    /// Keys every joint of `pose`, and puts any other joint that moves here at rest.
-    pub fn key_pose(&mut self, spot: &KeySpot, pose: &Pose) {
-        let mut resting = Vec::new();
-        for (joint, _) in self.pose_at(spot).0 {
-            if pose.offset_of(&joint).is_none() {
-                resting.push((joint, Offset::REST));
-            }
-        }
-
-        for (joint, offset) in pose.0.iter().chain(&resting) {
-            if self.joint_index(joint).is_some() {
-                self.set_key(spot, joint, *offset);
-            }
-        }
+    /// What its keys alone do to a joint at `spot`.
+    pub(crate) fn keyed_offset(&self, spot: &KeySpot, joint: usize) -> Offset {
+        let mut offsets = self.keyed_offsets(spot).into_iter();
+        offsets
+            .find(|&(other, _)| other == joint)
+            .map_or(Offset::REST, |(_, offset)| offset)
     }
 
     /// Keys a joint as it stands at `spot`, changed by `nudge`.
     pub fn key_joint(&mut self, spot: &KeySpot, joint: usize, nudge: Option<&Nudge>) -> Element {
         let id = self.rig.joints[joint].id.clone();
         let rest = rotation_of(self.rig.joints[joint].rotation);
-        let mut offset = self.pose_at(spot).offset_of(&id).unwrap_or(Offset::REST);
+        let mut offset = self.keyed_offset(spot, joint);
         if let Some(nudge) = nudge {
             // A key turns the joint within its rest rotation.
             let within_rest = Nudge {
                 turn: rest.inverse() * nudge.turn * rest,
+                winding: rest.inverse() * nudge.winding,
                 ..*nudge
             };
             within_rest.apply(&mut offset.position, &mut offset.degrees);
@@ -110,26 +90,15 @@ impl Monster {
             self.copy_animations(None, attack);
         }
 
-        let rounded = |vector: Vec3, step| vector.map(|value| snap(value, step));
-        let position = rounded(offset.position, 0.001);
-        let rotation = rounded(offset.degrees, 0.1);
-        let scale = rounded(offset.scale, 0.001);
-
+        let new = offset.as_key(joint, spot.time, Easing::Smooth);
         if let Some((animation, index)) = self.key_at(spot, joint) {
             let key = &mut self.rig.animations[animation].keys[index];
-            key.position = position;
-            key.rotation = rotation;
-            key.scale = scale;
+            key.position = new.position;
+            key.rotation = new.rotation;
+            key.scale = new.scale;
             return Element::Key(animation, index);
         }
-
-        let key = Key {
-            position,
-            rotation,
-            scale,
-            ..Key::new(joint, snap(spot.time, 0.001))
-        };
-        self.insert_key(spot, key)
+        self.insert_key(spot, new)
     }
 
     /// The animation that has a key of `joint` at `spot`, and the key's index in it.

@@ -1,5 +1,7 @@
 //! Where joints, sockets, shapes and parts sit on their joints, and moving them.
 
+use std::f32::consts::TAU;
+
 use glam::{Mat4, Quat, Vec3, vec3};
 
 use crate::base::number::snap;
@@ -9,6 +11,8 @@ use crate::monster::frames::{degrees_near, frame, rotation_of};
 
 /// Stretching makes no size or scale smaller than this.
 const MIN_SIZE: f32 = 0.005;
+/// In radians. No angle in a file may be as large.
+const MAX_WINDING: f32 = 200.0;
 
 /// Something with a frame of its own: an element, and for a collider which of its shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +30,9 @@ pub struct Nudge {
     pub turn: Quat,
     /// Along the frame's own axes.
     pub stretch: Vec3,
+    /// The way that the turn took, as its axis times its radians, which may be more than half a turn.
+    /// Zero stands for the shorter way.
+    pub winding: Vec3,
 }
 
 impl Nudge {
@@ -40,13 +47,33 @@ impl Nudge {
                 .transform_vector3(new_position - old_position),
             turn: parent_turn.inverse() * new_turn * old_turn.inverse() * parent_turn,
             stretch: new_scale / old_scale,
+            winding: Vec3::ZERO,
+        }
+    }
+
+    /// The same, having gone on turning from where `earlier` had got to in one drag.
+    pub fn following(self, earlier: &Self) -> Self {
+        let shorter = (self.turn * self.turn.w.signum()).to_scaled_axis();
+        let axis = shorter.normalize_or(earlier.winding.normalize_or_zero());
+        let whole_turns = ((earlier.winding - shorter).dot(axis) / TAU).round();
+        Self {
+            winding: shorter + axis * whole_turns * TAU,
+            ..self
         }
     }
 
     /// Numbers that the nudge leaves alone stay exactly as they were.
     pub(crate) fn apply(&self, position: &mut Vec3, degrees: &mut Vec3) {
         *position = changed(*position, *position + self.shift, 0.001);
-        let turned = degrees_near(self.turn * rotation_of(*degrees), *degrees);
+        let start = rotation_of(*degrees);
+        // The angles are followed along the way, in steps that are too short to be taken the wrong way round.
+        let steps = self.winding.length().ceil().min(MAX_WINDING) as u16;
+        let mut near = *degrees;
+        for step in 1..steps {
+            let so_far = Quat::from_scaled_axis(self.winding * f32::from(step) / f32::from(steps));
+            near = degrees_near(so_far * start, near);
+        }
+        let turned = degrees_near(self.turn * start, near);
         *degrees = changed(*degrees, turned, 0.1);
     }
 

@@ -12,25 +12,39 @@ use crate::monster::body::limbs::Limb;
 pub struct Posing {
     start: Puppet,
     spot: KeySpot,
-    legs: Vec<Limb>,
+    /// Those that stand, each with its foot's height at rest.
+    legs: Vec<(Limb, f32)>,
 }
 
 impl Posing {
     pub fn begin(rig: &MonsterRig, spot: KeySpot) -> Self {
+        let at_rest = Puppet::at_rest(rig);
+        let legs = rig.limbs().iter().filter(|it| it.stands);
         Self {
             start: Puppet::at(rig, &spot),
-            legs: rig.limbs().iter().filter(|it| it.stands).cloned().collect(),
+            legs: legs
+                .map(|leg| (leg.clone(), at_rest.effector(leg).y))
+                .collect(),
             spot,
         }
     }
 
+    pub fn spot(&self) -> &KeySpot {
+        &self.spot
+    }
+
     /// Keys the limb with its end moved by `shift`, or as far that way as it reaches. A hand or foot
-    /// keeps its direction.
+    /// keeps its direction, and a foot stops at the floor.
     pub fn pull(&self, monster: &mut Monster, limb: &Limb, shift: Vec3) {
         let mut puppet = self.start.clone();
         let end = limb.end().map(|joint| puppet.rotation(joint));
-        puppet.place(limb, puppet.effector(limb) + shift, None, end);
-        self.key_changes(monster, &self.start, &puppet);
+        let from = puppet.effector(limb);
+        let mut target = from + shift;
+        if let Some((_, floor)) = self.legs.iter().find(|(leg, _)| leg == limb) {
+            target.y = target.y.max(floor.min(from.y));
+        }
+        puppet.place(limb, target, None, end);
+        monster.key_changes(&self.spot, &self.start, &puppet);
     }
 
     /// Keys the limb with its knee or elbow turned toward a place. Its end stays.
@@ -39,7 +53,7 @@ impl Posing {
         let end = limb.end().map(|joint| puppet.rotation(joint));
         let toward = pole - puppet.position(limb.first());
         puppet.place(limb, puppet.effector(limb), Some(toward), end);
-        self.key_changes(monster, &self.start, &puppet);
+        monster.key_changes(&self.spot, &self.start, &puppet);
     }
 
     /// After `moved` have been keyed in `monster`, keys the legs so that their feet are where they were.
@@ -53,22 +67,13 @@ impl Posing {
         }
 
         let mut pinned = keyed.clone();
-        for leg in &self.legs {
+        for (leg, _) in &self.legs {
             if !leg.joints.iter().any(|joint| moved.contains(joint)) {
                 let foot = leg.end().map(|joint| self.start.rotation(joint));
                 pinned.place(leg, self.start.effector(leg), None, foot);
             }
         }
-        self.key_changes(monster, &keyed, &pinned);
-    }
-
-    fn key_changes(&self, monster: &mut Monster, before: &Puppet, after: &Puppet) {
-        for (joint, (old, new)) in before.offsets().iter().zip(after.offsets()).enumerate() {
-            if !old.is_near(*new) {
-                let id = monster.rig.joints[joint].id.clone();
-                monster.set_key(&self.spot, &id, *new);
-            }
-        }
+        monster.key_changes(&self.spot, &keyed, &pinned);
     }
 
     /// Where to show the pole of a limb with a knee or an elbow: the joint, and a place out in front of it.
@@ -76,6 +81,18 @@ impl Posing {
         let knee = self.start.position(limb.joints[limb.knee()?]);
         let out = self.start.bulge(limb)? * self.start.length_of(limb) / 2.0;
         Some([knee, knee + out])
+    }
+}
+
+impl Monster {
+    /// Keys the joints that differ between two poses, as the second has them.
+    pub(crate) fn key_changes(&mut self, spot: &KeySpot, before: &Puppet, after: &Puppet) {
+        for (joint, (old, new)) in before.offsets().iter().zip(after.offsets()).enumerate() {
+            if !old.is_near(*new) {
+                let id = self.rig.joints[joint].id.clone();
+                self.set_key(spot, &id, *new);
+            }
+        }
     }
 }
 

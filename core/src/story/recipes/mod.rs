@@ -123,7 +123,7 @@ impl Beat {
         let file = files.index().resolve(NameKind::Npc, enemy, None)?;
         let range = files.get(file)?.pawn()?.get(pawn_key::AGGRO_RANGE)?;
         let Bounds { min, max } = area.bounds;
-        let is_unaware = |spot: &&Vec3| spot.distance(spot.clamp(min, max)) > range as f32;
+        let is_unaware = |spot: &&Vec3| spot.distance(spot.clamp(min, max)) > range;
 
         let count = spots.iter().filter(is_unaware).count();
         let total = spots.len();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, vec3};
+use glam::Vec3;
 
 use super::fitting::{Skin, rounded};
 use super::volumes::{STRIKER, add_striker, add_volumes};
@@ -20,6 +20,7 @@ use crate::monster::animate::MonsterRig;
 use crate::monster::combat::Dummy;
 use crate::monster::edit::Addition;
 use crate::monster::edit::clips::propose_marks;
+use crate::monster::generate::{Motion, Style};
 use crate::refuse;
 
 impl Plan {
@@ -46,7 +47,7 @@ impl Plan {
 
         let skin = Skin::of(&rest);
         add_volumes(&mut monster, &rest, &skin, height);
-        self.add_states(&mut monster, model)?;
+        self.add_states(&mut monster, model, &mut rest)?;
         self.add_attack(&mut monster, model, &mut rest, &skin)?;
         monster.add(&Addition::MoveSet, None)?;
         "hunt".clone_into(&mut monster.definition.movesets[0].id);
@@ -138,18 +139,27 @@ impl Plan {
         })
     }
 
-    /// Animates each state that is no phase of an attack.
-    fn add_states(&self, monster: &mut Monster, model: &Model) -> Result<(), Refusal> {
-        let height = monster.definition.locomotion.height as f32;
-        for state in State::ALL {
-            if state.attack_phase().is_some() {
+    /// Animates each state that is no phase of an attack. One that has no clip is generated.
+    fn add_states(
+        &self,
+        monster: &mut Monster,
+        model: &Model,
+        rest: &mut MonsterRig,
+    ) -> Result<(), Refusal> {
+        let mut missing = Vec::new();
+        for motion in Motion::OF_STATES {
+            let Some(state) = motion.state() else {
                 continue;
+            };
+            match self.clips.get(&state) {
+                Some(&clip) => _ = monster.use_clip(state, &model.clips[clip].name, None)?,
+                None => missing.push(motion),
             }
-            if let Some(&clip) = self.clips.get(&state) {
-                monster.use_clip(state, &model.clips[clip].name, None)?;
-            } else {
-                monster.rig.animations.push(stand_in(state, height));
-            }
+        }
+
+        if !missing.is_empty() {
+            rest.update(&Arc::new(monster.clone()));
+            (*monster, _) = rest.generated(&missing, Style::default())?;
         }
         Ok(())
     }
@@ -182,8 +192,10 @@ impl Plan {
             monster.definition.attacks.remove(0);
         } else {
             let height = monster.definition.locomotion.height as f32;
-            for state in [State::Windup, State::Attack] {
-                monster.rig.animations.push(stand_in(state, height));
+            let first = monster.rig.animations.len();
+            monster.rig.animations.extend(lunge(height));
+            for animation in first..monster.rig.animations.len() {
+                monster.lift_out_of_floor(animation)?;
             }
         }
         // The attack is going into a moveset, so it is no standalone fixture.
@@ -206,35 +218,18 @@ fn standing(bounds: Bounds) -> Vec3 {
     rounded(sideways.with_y(lift))
 }
 
-/// A pose of the whole body, for a state that has no clip.
-fn stand_in(state: State, height: f32) -> Animation {
-    let key = |time, shift: Vec3, rotation| Key {
-        position: rounded(shift * height),
-        rotation,
-        ..Key::new("motion", time)
-    };
-    let (length, keys) = match state {
-        State::Windup => (1.0, vec![key(1.0, Vec3::Z * -0.08, Vec3::X * -8.0)]),
-        State::Attack => (1.0, vec![key(1.0, Vec3::Z * 0.35, Vec3::X * 10.0)]),
-        State::Stagger => (
-            0.6,
-            vec![
-                key(0.3, Vec3::Z * -0.08, Vec3::X * -14.0),
-                key(1.0, Vec3::ZERO, Vec3::ZERO),
-            ],
-        ),
-        State::Defeated => (1.0, vec![key(1.0, Vec3::Y * 0.1, vec3(0.0, 0.0, 88.0))]),
-        _ => (
-            1.0,
-            vec![
-                key(0.0, Vec3::ZERO, Vec3::ZERO),
-                key(0.5, Vec3::Y * 0.02, Vec3::ZERO),
-            ],
-        ),
-    };
-    Animation {
-        length,
-        keys,
+/// A lunge of the whole body, for an attack that has no clip.
+fn lunge(height: f32) -> [Animation; 2] {
+    let phase = |state, forward: f32, lean_degrees: f32| Animation {
+        keys: vec![Key {
+            position: rounded(Vec3::Z * forward * height),
+            rotation: Vec3::X * lean_degrees,
+            ..Key::new("motion", 1.0)
+        }],
         ..Animation::new(state, None)
-    }
+    };
+    [
+        phase(State::Windup, -0.08, -8.0),
+        phase(State::Attack, 0.35, 10.0),
+    ]
 }

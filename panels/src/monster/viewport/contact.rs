@@ -20,8 +20,6 @@ const DUMMY_STEP: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Contact {
-    /// X and Z. Until it is moved, it stands well within the attack's range.
-    dummy: Option<Vec2>,
     shown: Option<ShownDummy>,
     grip: Option<Grip>,
     volumes: Geometry,
@@ -152,7 +150,8 @@ impl Contact {
         let attack = &scene.stage.monster().definition.attacks[index];
         let dummy = scene.stage.dummy;
         let within_range = (0.15 * attack.range[0] + 0.85 * attack.range[1]).max(1.0) as f32;
-        let ground = self.dummy.unwrap_or(Vec2::Y * within_range);
+        // Until it is moved, it stands well within the attack's range.
+        let ground = view.playhead().dummy_at.unwrap_or(Vec2::Y * within_range);
         let (centre, facing) = dummy.frame_at(ground);
         let frame = Mat4::from_rotation_translation(facing, centre);
         let shape = VolumeShape::Box { size: dummy.size };
@@ -181,7 +180,7 @@ impl Contact {
     }
 
     /// Returns whether the dummy is being dragged.
-    pub fn drag_dummy(&mut self, scene: &Scene<'_>) -> bool {
+    pub fn drag_dummy(&mut self, scene: &Scene<'_>, view: &mut View<'_>) -> bool {
         let view3d = scene.view3d;
         let Some(ShownDummy { ground, on_screen }) = self.shown else {
             return false;
@@ -218,7 +217,10 @@ impl Contact {
         {
             let moved = grip.stood_at + reached.xz() - grip.held_at.xz();
             let limited = moved.clamp_length_max(MAX_DUMMY_DISTANCE);
-            self.dummy = Some(limited.map(|metres| number::snap(metres, DUMMY_STEP)));
+            view.set_playhead(crate::state::Playhead {
+                dummy_at: Some(limited.map(|metres| number::snap(metres, DUMMY_STEP))),
+                ..view.playhead()
+            });
             scene.ui.request_repaint();
         }
         true

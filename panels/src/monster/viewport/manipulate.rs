@@ -1,13 +1,14 @@
-//! Dragging the gizmo or a handle of the selected element.
+//! Dragging the gizmo or a handle of the selection.
 
 use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Align2, Color32, Key, Mesh, Pos2, Rect, Rgba, Sense, Vec2, vec2};
 use glam::Mat4;
-use ozforge_core::monster::{Element, KeySpot, Nudge, Placed};
+use ozforge_core::monster::Placed;
 use ozforge_core::preview::Preview;
 use ozforge_viewport::monster::Gizmo;
 
 use super::Scene;
+use super::gizmo_drag::{self, GizmoDrag};
 use super::handles::{self, Handle};
 use crate::theme::{AXES, tokens};
 use crate::{View, widgets};
@@ -22,14 +23,7 @@ const FINE_STEP: f32 = 0.01;
 const FAR_AWAY: glam::Vec2 = glam::Vec2::splat(-1e4);
 
 enum Drag {
-    Gizmo {
-        placed: Placed,
-        /// The frames of the parent and of the element when the drag began.
-        parent: Mat4,
-        start: Mat4,
-        /// Where the key goes, if the drag sets one.
-        spot: Option<KeySpot>,
-    },
+    Gizmo(Box<GizmoDrag>),
     Handle {
         handle: Handle,
         /// How far along its axis the handle was taken hold of.
@@ -59,7 +53,7 @@ impl Manipulator {
         let handles = handles::of(&scene.stage.rig, element);
         let shape_count = handles.last().map_or(1, |handle| handle.shape + 1);
         let placed = Placed {
-            element,
+            element: gizmo_drag::subject(scene.stage.monster(), element),
             shape: self.shape.min(shape_count - 1),
         };
         let colors = AXES.map(|color| [color.r(), color.g(), color.b()]);
@@ -68,7 +62,7 @@ impl Manipulator {
         if let Some(origin) = view3d.drag_start() {
             self.drag = grab_handle(scene, &handles, origin);
             if self.drag.is_none() {
-                self.drag = self.grab_gizmo(scene, placed, origin);
+                self.drag = self.grab_gizmo(scene, view, placed, origin);
             }
         }
         let had_drag = self.drag.is_some();
@@ -89,24 +83,20 @@ impl Manipulator {
         had_drag
     }
 
-    fn grab_gizmo(&mut self, scene: &Scene<'_>, placed: Placed, pointer: Pos2) -> Option<Drag> {
-        let (parent, start) = scene.stage.rig.frames(placed)?;
+    fn grab_gizmo(
+        &mut self,
+        scene: &Scene<'_>,
+        view: &View<'_>,
+        placed: Placed,
+        pointer: Pos2,
+    ) -> Option<Drag> {
+        let (_, start) = scene.stage.rig.frames(placed)?;
         let is_hit = self.gizmo.begin(start, scene.view3d.local(pointer));
         if !is_hit {
             return None;
         }
-        let sets_key = scene.options.poses && matches!(placed.element, Element::Joint(_));
-        let spot = if sets_key {
-            scene.stage.key_spot()
-        } else {
-            None
-        };
-        Some(Drag::Gizmo {
-            placed,
-            parent,
-            start,
-            spot,
-        })
+        let drag = GizmoDrag::begin(scene, placed, view.playhead().pins_feet)?;
+        Some(Drag::Gizmo(Box::new(drag)))
     }
 
     /// Each other shape of a compound has a number that moves the gizmo to it.
@@ -131,13 +121,15 @@ impl Manipulator {
 
     /// Previews the drag while it lasts, commits it on release, and drops it on Esc.
     fn follow(&mut self, scene: &Scene<'_>, view: &mut View<'_>) {
-        let Some(drag) = self.drag.take() else { return };
+        let Some(mut drag) = self.drag.take() else {
+            return;
+        };
         if scene.ui.input(|input| input.key_pressed(Key::Escape)) {
             return view.preview(None);
         }
 
         let pointer = scene.ui.pointer_latest_pos();
-        let fresh = pointer.and_then(|pointer| self.preview(scene, &drag, pointer));
+        let fresh = pointer.and_then(|pointer| self.preview(scene, &mut drag, pointer));
         let latest = fresh.or(view.state.preview.clone());
         if scene.view3d.response.dragged() {
             self.drag = Some(drag);
@@ -145,8 +137,8 @@ impl Manipulator {
         }
 
         let label = match drag {
-            Drag::Gizmo { spot: Some(_), .. } => "Pose".to_owned(),
-            Drag::Gizmo { .. } => format!("{:?}", scene.options.gizmo.mode),
+            Drag::Gizmo(drag) if drag.sets_keys() => "Pose".to_owned(),
+            Drag::Gizmo(_) => format!("{:?}", scene.options.gizmo.mode),
             Drag::Handle { .. } => "Resize".to_owned(),
         };
         if let Some(preview) = latest {
@@ -154,28 +146,14 @@ impl Manipulator {
         }
     }
 
-    fn preview(&mut self, scene: &Scene<'_>, drag: &Drag, pointer: Pos2) -> Option<Preview> {
+    fn preview(&mut self, scene: &Scene<'_>, drag: &mut Drag, pointer: Pos2) -> Option<Preview> {
         match drag {
-            Drag::Gizmo {
-                placed,
-                parent,
-                start,
-                spot,
-            } => {
+            Drag::Gizmo(drag) => {
                 let reached = self.gizmo.drag(scene.view3d.local(pointer))?;
-                let nudge = Nudge::between(*parent, *start, reached);
-                scene.stage.preview(|monster| {
-                    if let Some(spot) = spot
-                        && let Element::Joint(joint) = placed.element
-                    {
-                        monster.key_joint(spot, joint, Some(&nudge));
-                    } else {
-                        monster.nudge(*placed, &nudge);
-                    }
-                })
+                scene.stage.preview(|monster| drag.apply(monster, reached))
             }
             Drag::Handle { handle, grip } => {
-                let pulled = along_axis(scene, handle, pointer)? - grip;
+                let pulled = along_axis(scene, handle, pointer)? - *grip;
                 let metres = pulled / handle.direction.length();
                 let step = if scene.options.gizmo.snaps {
                     SNAPPED_STEP

@@ -4,11 +4,13 @@ mod bone_handles;
 mod building;
 mod contact;
 mod crowd;
+mod gizmo_drag;
 mod handles;
 mod manipulate;
 mod model_drop;
 mod options;
 mod overlays;
+mod reaching;
 mod shelf;
 mod skeleton;
 mod trails;
@@ -54,6 +56,7 @@ pub struct MonsterViewport {
     bone_handles: bone_handles::BoneHandles,
     builder: building::Builder,
     shelf: shelf::Shelf,
+    reaching: reaching::Reaching,
 }
 
 /// What the parts of the viewport share in one frame.
@@ -109,6 +112,7 @@ impl MonsterViewport {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
+        self.options.follow(view.playhead().is_posing);
         self.options.toolbar(ui, view);
         self.shelf.show(ui, view, stage, &mut self.builder.tool);
         let selected = stage.elements(view.selection());
@@ -164,16 +168,18 @@ impl MonsterViewport {
         }
     }
 
-    /// The pointer goes to the gizmo and the handles first, then to the dummy, then to picking.
+    /// The pointer goes to a limb's ring, the gizmo and the handles first, then to the dummy, then to picking.
     fn tools(&mut self, scene: &Scene<'_>, view: &mut View<'_>) {
         let marks = skeleton::paint(scene);
         let mut is_dragging = self.builder.show(scene, view);
         if self.builder.tool.is_none() {
-            is_dragging = self.bone_handles.drag(scene, view) || self.manipulator.show(scene, view);
+            is_dragging = self.reaching.show(scene, view)
+                || self.bone_handles.drag(scene, view)
+                || self.manipulator.show(scene, view);
             bone_handles::paint(scene);
         }
         if !is_dragging {
-            is_dragging = self.contact.drag_dummy(scene);
+            is_dragging = self.contact.drag_dummy(scene, view);
         }
         if !is_dragging {
             skeleton::pick(scene, view, &marks);
@@ -281,10 +287,11 @@ fn hint(scene: &Scene<'_>) -> &'static str {
         Some(Element::Joint(_)) => {
             "The gizmo changes this joint's rest transform · Pose mode keys it instead"
         }
-        Some(Element::Collider(_) | Element::Attack(_)) => {
-            "Drag a white handle to resize the shape"
+        Some(Element::Attack(_)) => "The gizmo aims the contact, and a white handle resizes it",
+        Some(Element::Collider(_)) => "Drag a white handle to resize the shape",
+        _ if scene.options.poses => {
+            "Drag a green ring and the limb follows · click a joint to turn it"
         }
-        _ if scene.options.poses => "Click a joint or a limb to pose it",
         _ if scene.view3d.lens.camera.is_flat => {
             "Click to select · Alt+drag to pan · 1 returns to perspective"
         }

@@ -64,12 +64,14 @@ impl Options {
         if let Some(&(_, mode)) = TOOLS.iter().find(|(own, _)| *own == command) {
             self.gizmo.mode = mode;
         }
-        if command == Command::PoseMode {
-            self.poses = !self.poses;
-            if self.poses {
-                self.gizmo.mode = GizmoMode::Rotate;
-            }
+    }
+
+    /// Posing begins with the gizmo that it needs most.
+    pub fn follow(&mut self, is_posing: bool) {
+        if is_posing && !self.poses {
+            self.gizmo.mode = GizmoMode::Rotate;
         }
+        self.poses = is_posing;
     }
 
     pub fn toolbar(&mut self, ui: &mut Ui, view: &mut View<'_>) {
@@ -82,6 +84,15 @@ impl Options {
             });
             bar.section(|ui| {
                 widgets::command_button(ui, view, Command::PoseMode, "Pose", self.poses);
+                if self.poses {
+                    widgets::command_button(
+                        ui,
+                        view,
+                        Command::PinFeet,
+                        "",
+                        view.playhead().pins_feet,
+                    );
+                }
                 switch(ui, icon::GHOST, "Onion skin", &mut self.shows_onion_skin);
                 switch(ui, icon::PATH, "Motion trails", &mut self.shows_trails);
             });

@@ -17,7 +17,7 @@ const DUMMY_START: Vec2 = Vec2::new(0.0, 7.0);
 /// A monster investigates a dummy that is within this many times its sight.
 const INVESTIGATE_SIGHTS: f64 = 3.0;
 /// The share of its speed at which a monster investigates and repositions.
-const SLOW_PACE: f32 = 0.4;
+pub(crate) const SLOW_PACE: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Steering {

@@ -77,6 +77,7 @@ impl Stretch {
         let axes = Vec3::AXES.map(|axis| rotation_of(degrees) * axis);
         let stretched = axes.map(|axis| self.matrix * axis);
         Nudge {
+            winding: Vec3::ZERO,
             shift: self.matrix * position - position,
             turn: Quat::from_rotation_arc(axes[lead], stretched[lead].normalize()),
             stretch: Vec3::from_array(stretched.map(Vec3::length)),
