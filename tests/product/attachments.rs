@@ -62,7 +62,7 @@ fn extent_on(rig: &MonsterRig, socket: &str) -> [Vec3; 2] {
     [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap())
 }
 
-fn attach_from_file(editor: &mut impl Driver, path: &std::path::Path) {
+pub fn attach_from_file(editor: &mut impl Driver, path: &std::path::Path) {
     editor.click("Attach a model from a file…");
     editor.click("Model file");
     editor.type_text(path.to_str().unwrap());

@@ -13,6 +13,7 @@ use ozforge_tests::models::Column;
 use ozforge_tests::{Driver, RealWindow, Scratch, Windowless, corpus};
 use serde_json::{Value, json};
 
+use crate::attachments::attach_from_file;
 use crate::command::ozforge;
 use crate::imports::{rig_of, studio};
 
@@ -307,7 +308,7 @@ fn a_named_clip_that_maps_to_no_joint_is_reported_with_its_line() {
 
 #[test]
 #[ignore = "needs OZFORGE_CORPUS"]
-fn the_robot_gets_the_knights_chop_in_the_real_window() {
+fn the_robot_gets_the_knights_chop_and_the_axe_in_the_real_window() {
     const ROBOT: &str = "GameData/Monsters/robot-expressive.monster.ron";
     const CHOP: &str = "1H_Melee_Attack_Chop";
     let scratch = studio(&Column::new(2));
@@ -316,6 +317,7 @@ fn the_robot_gets_the_knights_chop_in_the_real_window() {
     editor.drop_file(&corpus().join("models/RobotExpressive.glb"));
     editor.find("Clip of attack");
     editor.press(Key::Enter);
+    editor.fill("Unit", "0.45");
 
     editor.click("Clips tab");
     editor.click("Clips from");
@@ -326,6 +328,17 @@ fn the_robot_gets_the_knights_chop_in_the_real_window() {
     editor.click(CHOP);
     editor.click("New attack");
     editor.find("Attack chop");
+
+    let axe = corpus().join("models-more/axe_2handed.gltf");
+    editor.click("Search the rig");
+    editor.fill("Find by id or kind", "socket attack-main");
+    attach_from_file(&mut editor, &axe);
+    editor.click("Fit the contact of chop");
+    editor.click("Find by id or kind");
+    editor.shortcut(egui::Modifiers::COMMAND, Key::A);
+    editor.type_text("attack chop");
+    editor.press(Key::Enter);
+    editor.find_containing("Dummy: chop hits on frame");
     editor.save();
     drop(editor);
 
@@ -343,6 +356,7 @@ fn the_robot_gets_the_knights_chop_in_the_real_window() {
     let clips = &knight.monster().model().unwrap().clips;
     let clip = clips.iter().position(|it| it.name == CHOP).unwrap();
     let mut robot = rig_of(&scratch, ROBOT);
+    assert!(robot.body().meshes.iter().any(|it| it.socket.is_some()));
     let shin = |rig: &MonsterRig| place(rig, "knee-l").distance(place(rig, "foot-l"));
     let shin_at_rest = shin(&robot);
 

@@ -49,7 +49,11 @@ fn a_six_legged_stinger_that_walks_and_hits_twice_takes_at_most_60_actions() {
     designer.answer("Monster id", "stinger");
 
     designer.click(&["Insect leg piece"; 3]);
-    designer.click(&["Curled tail piece", "Stinger piece", "Fit colliders to the body"]);
+    designer.click(&[
+        "Curled tail piece",
+        "Stinger piece",
+        "Fit colliders to the body",
+    ]);
     designer.click(&["Attack bite"]);
     designer.press(Key::Delete);
 

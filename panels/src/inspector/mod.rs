@@ -127,7 +127,8 @@ impl Inspector {
         let is_posed = pose::show(ui, view, target);
         for group in group_names(&self.properties) {
             let members = self.properties.iter().filter(|it| it.field.group == group);
-            if !group.is_empty() {
+            let members = members.filter(|it| !is_posed || !pose::stands_in_for(&it.key));
+            if !group.is_empty() && members.clone().next().is_some() {
                 let is_staple = document.monster().is_some() && STAPLE_GROUPS.contains(&group);
                 let is_used = is_staple || members.clone().any(|it| it.value.is_some());
                 let id = Id::new((document.format(), group, is_used));
@@ -137,7 +138,7 @@ impl Inspector {
                 }
             }
 
-            for property in members.filter(|it| !is_posed || !pose::stands_in_for(&it.key)) {
+            for property in members {
                 if let Some(index) = shape_begun_by(&property.key) {
                     ui.weak(format!("Shape {}", index + 1));
                 }

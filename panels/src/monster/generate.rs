@@ -10,7 +10,7 @@ use crate::state::{Playhead, Showing, Stage};
 use crate::theme::{self, ROW_HEIGHT, tokens};
 use crate::{View, widgets};
 
-const LABEL_WIDTH: f32 = 92.0;
+const LABEL_WIDTH: f32 = 98.0;
 
 /// What is offered for each state, by the names of its buttons.
 const OFFERS: [(&str, &[(&str, Motion)]); 4] = [

@@ -3,7 +3,7 @@
 use glam::Mat4;
 
 use super::mirror::{opposite, reflect};
-use crate::format::monster::Monster;
+use crate::format::monster::{Joint, Monster};
 use crate::media::model::Transform;
 use crate::monster::animate::pose::Offset;
 use crate::monster::animate::puppet::Puppet;
@@ -119,6 +119,10 @@ fn offsets_over_clip(rig: &MonsterRig, spot: &KeySpot, pose: &Pose) -> Vec<Optio
         puppet.shift(joint, wanted.position - puppet.position(joint));
     }
 
-    let needed = |&offset: &Offset| (!offset.is_near(Offset::REST)).then_some(offset);
-    puppet.offsets().iter().map(needed).collect()
+    // A joint's first key holds all through the animation, so those that need none now are keyed too.
+    let joints = monster.rig.joints.iter().zip(puppet.offsets());
+    let key_for = |(joint, &offset): (&Joint, &Offset)| {
+        (joint.bone.is_some() || !offset.is_near(Offset::REST)).then_some(offset)
+    };
+    joints.map(key_for).collect()
 }

@@ -111,7 +111,12 @@ impl<'a> Striker<'a> {
         } else {
             radius
         };
-        let natural = (start.z + self.length).max(front + 0.3 * dummy.x) + 0.12 * build.size;
+        let stretched = if self.spins() {
+            0.8 * self.length - start.z
+        } else {
+            start.z + self.length
+        };
+        let natural = stretched.max(front + 0.3 * dummy.x) + 0.12 * build.size;
         let distance = strike
             .target
             .map_or(natural, |at| at.length() - 0.3 * dummy.x);
@@ -182,9 +187,10 @@ impl<'a> Striker<'a> {
         for _ in 0..3 {
             puppet.clone_from(&start);
             let within = origin + (goal - origin).clamp_length_max(fullest * start.length_of(limb));
-            if self.is_behind && !self.spins() {
-                let way = within - origin;
-                puppet.arch(limb, within, way.cross(Vec3::X));
+            if self.spins() {
+                puppet.arch(limb, within, Vec3::Y);
+            } else if self.is_behind {
+                puppet.arch(limb, within, (within - origin).cross(Vec3::X));
             } else {
                 puppet.reach(limb, within, None);
             }

@@ -35,6 +35,7 @@ pub(super) struct Take {
     state: State,
     length_secs: f32,
     times: Vec<f32>,
+    beats: Vec<f32>,
     /// By joint.
     tracks: Vec<Vec<Kept>>,
 }
@@ -62,7 +63,7 @@ impl Take {
                     time,
                     offset,
                     tolerance: BODY_TOLERANCE * build.size,
-                    is_beat: beats.iter().any(|beat| (beat - time).abs() < 0.001),
+                    is_beat: is_among(beats, time),
                 });
             }
         }
@@ -73,6 +74,7 @@ impl Take {
             length_secs: snap(length_secs, 0.001),
             tracks: samples.into_iter().enumerate().map(track).collect(),
             times,
+            beats: beats.to_vec(),
         }
     }
 
@@ -108,7 +110,7 @@ impl Take {
                         time,
                         offset,
                         tolerance: tolerance + LIFTED_TOLERANCE * lift,
-                        is_beat: false,
+                        is_beat: is_among(&self.beats, time),
                     });
                 }
             }
@@ -200,6 +202,10 @@ impl Take {
         }
         keys
     }
+}
+
+fn is_among(beats: &[f32], time: f32) -> bool {
+    beats.iter().any(|beat| (beat - time).abs() < 0.001)
 }
 
 /// How far from a joint its turns show.
