@@ -23,6 +23,7 @@ const BIPED: &str = "GameData/Monsters/biped.monster.ron";
 ///
 /// `Point` swings the right arm forward between 0.4 s and 0.6 s. `Squat` ends with the hips at half
 /// their height and the feet where they were. `March` travels 200 forward. `Spin` turns only a prop.
+/// `Fall` ends on its back with the hips 45 high, as a stout body would. `Lower` drops the right arm.
 fn mannequin() -> Column {
     let mut column = Column::new(1);
     let bone = |name: &str, place: [i32; 3], children: &[usize]| json!({ "name": format!("mixamorig:{name}"), "translation": place, "children": children });
@@ -68,7 +69,11 @@ fn mannequin() -> Column {
     let march = carry(&mut column, "March", [0.0, 90.0, 200.0]);
     let spin = turn(&mut column, "Spin", 4, Vec3::Y, 90.0);
 
-    column.json["animations"] = json!([point, squat, march, spin]);
+    let mut fall = carry(&mut column, "Fall", [0.0, 45.0, 0.0]);
+    join(&mut fall, turn(&mut column, "", 1, Vec3::X, -90.0));
+    let lower = turn(&mut column, "Lower", 11, Vec3::Z, 90.0);
+
+    column.json["animations"] = json!([point, squat, march, spin, fall, lower]);
     column.json["nodes"] = json!(nodes);
     column.json["scenes"] = json!([{ "nodes": [0] }]);
     for key in ["meshes", "skins"] {
@@ -190,6 +195,30 @@ fn feet_that_hang_on_the_root_go_with_their_legs_until_an_own_clip_takes_over() 
     monster.use_clip(State::Stagger, "Point", None).unwrap();
     let stagger = monster.animation_for(State::Stagger, None).unwrap();
     assert_eq!(monster.rig.animations[stagger].keys, []);
+}
+
+#[test]
+fn a_slim_body_lies_on_the_floor_where_a_stout_lender_does() {
+    let scratch = biped_studio();
+    let shown = loan(&scratch, "Fall").shown_on(&rig_of(&scratch, BIPED));
+    let mut rig = MonsterRig::new(Arc::new(shown.unwrap()));
+    rig.play_clip(BORROWED_CLIP, 1.0);
+
+    let height = place(&rig, "pelvis").y;
+    assert!((0.05..0.3).contains(&height), "{height}");
+}
+
+#[test]
+fn an_active_window_lasts_until_the_blow_is_below_a_players_head() {
+    let scratch = biped_studio();
+    let shown = loan(&scratch, "Lower").shown_on(&rig_of(&scratch, BIPED));
+    let mut rig = MonsterRig::new(Arc::new(shown.unwrap()));
+    let dummy = Dummy::of(&Default::default());
+    let marks = rig.brought_down(BORROWED_CLIP, "attack-weapon", [0.0, 0.3, 0.4, 1.0], dummy);
+
+    assert!(marks[2] > 0.4 && marks[2] < 0.6, "{marks:?}");
+    rig.play_clip(BORROWED_CLIP, marks[2]);
+    assert!(rig.socket("attack-weapon").unwrap().w_axis.y < dummy.size.y - 0.2);
 }
 
 #[test]

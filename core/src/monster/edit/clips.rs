@@ -7,6 +7,7 @@ use crate::base::number::{snap, widen};
 use crate::base::{Refusal, naming};
 use crate::format::monster::{Animation, AssetKind, ContactShape, Element, Monster, State};
 use crate::monster::animate::MonsterRig;
+use crate::monster::combat::Dummy;
 use crate::refuse;
 use crate::schema::NameKind;
 
@@ -14,13 +15,16 @@ const SAMPLES: usize = 120;
 /// A swing lasts while its socket has this share of its top speed.
 const SWING_SHARE: f32 = 0.4;
 const SHORTEST_WINDOW_SECS: f32 = 0.1;
+const MAX_DESCENT_SECS: f32 = 0.25;
+/// A player's head begins at this share of the height.
+const HEAD_SHARE: f32 = 0.85;
 
 /// In a clip's seconds: where the attack starts, where its active window starts and ends, and where it ends.
 pub type Marks = [f32; 4];
 
 impl MonsterRig {
-    /// How fast a socket moves, in metres a second, at even steps through a range of a clip.
-    pub fn socket_speeds(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<f32> {
+    /// Where a socket strikes, at even steps through a range of a clip.
+    fn socket_places(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<Vec3> {
         let attacks = &self.monster().definition.attacks;
         let blade = attacks
             .iter()
@@ -39,11 +43,30 @@ impl MonsterRig {
             rig.play_clip(clip, from + step * index as f32);
             places.push(rig.socket(socket).unwrap_or_default().transform_point3(tip));
         }
-
         places
+    }
+
+    /// How fast a socket moves, in metres a second, at even steps through a range of a clip.
+    pub fn socket_speeds(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<f32> {
+        let step = (to - from) / SAMPLES as f32;
+        self.socket_places(clip, socket, [from, to])
             .windows(2)
             .map(|pair| pair[0].distance(pair[1]) / step.max(1e-6))
             .collect()
+    }
+
+    /// A tall monster's blow may be at its fastest above a player's head. Then the active window
+    /// goes on until the blow has come down, if it does so soon.
+    pub fn brought_down(&self, clip: usize, socket: &str, mut marks: Marks, dummy: Dummy) -> Marks {
+        let [_, start, end, last] = marks;
+        let latest = last.min(end + MAX_DESCENT_SECS);
+        let places = self.socket_places(clip, socket, [start, latest]);
+        let is_low = |place: &Vec3| place.y < HEAD_SHARE * dummy.size.y;
+        if let Some(step) = places.iter().position(is_low) {
+            let secs = start + (latest - start) * step as f32 / SAMPLES as f32;
+            marks[2] = snap(secs, 0.001).max(end).min(last);
+        }
+        marks
     }
 }
 

@@ -24,6 +24,10 @@ const ARM: [&str; 4] = ["shoulder", "elbow", "wrist", "hand"];
 const LEG: [&str; 4] = ["hip", "knee", "ankle", "foot"];
 /// A lender's limb stands if it ends below this share of the height at which it starts.
 const STANDING_SHARE: f32 = 0.3;
+/// A body comes to lie as its pelvis tilts from the first of these to the second,
+const LYING_DEGREES: [f32; 2] = [40.0, 70.0];
+/// and as it drops between these shares of its height at rest.
+const LYING_HEIGHTS: [f32; 2] = [0.85, 0.6];
 
 /// A joint, and the bone that it follows.
 struct Pair {
@@ -237,35 +241,55 @@ impl<'a> Retarget<'a> {
             let rotation = turn * pair.alignment * self.rest.rotation(pair.joint);
             puppet.orient(pair.joint, rotation);
         }
+        let mut rise = 0.0;
         if let Some((carrier, bone)) = self.carrier.zip(self.lender.bone_for("pelvis")) {
             let pelvis = self.pelvis.unwrap_or(carrier);
             let place = self.rest.position(pelvis) + travel(bone);
             puppet.shift(carrier, place - puppet.position(pelvis));
-            puppet.shift(carrier, Vec3::Y * self.depth_in_floor(&puppet));
+            rise = self.rise_to_floor(&puppet, pelvis);
+            puppet.shift(carrier, Vec3::Y * rise);
         }
 
         for limb in self.limbs.iter().filter(|limb| limb.can_reach()) {
             puppet.bring_end_along(limb);
         }
         for Footing { limb, bone } in &self.footings {
-            let place = self.rest.effector(limb) + travel(*bone);
+            let mut step = travel(*bone);
+            // A raised foot comes down with a body that is laid on the floor.
+            step.y -= (-rise).min(step.y).max(0.0);
+            let place = self.rest.effector(limb) + step;
             let foot = limb.end().map(|end| puppet.rotation(end));
             puppet.place(limb, place, None, foot);
         }
         puppet.offsets().to_vec()
     }
 
-    /// How much deeper than at rest the trunk and head are below the floor. A body that is stouter
-    /// than the lender's would sink when it lies down.
-    fn depth_in_floor(&self, puppet: &Puppet) -> f32 {
+    /// The height of the lowest point of the trunk and the head.
+    fn clearance(&self, puppet: &Puppet) -> f32 {
         let is_core = |limb: &&Limb| matches!(limb.kind, LimbKind::Trunk | LimbKind::Head);
-        let lowest = |puppet: &Puppet| {
-            let joints = self.limbs.iter().filter(is_core).flat_map(|it| &it.joints);
-            let moved = joints.filter(|&&it| self.carrier.is_some_and(|by| puppet.carries(by, it)));
-            let heights = moved.map(|&joint| puppet.lowest(&self.outline, joint));
-            heights.fold(0.0, f32::min)
-        };
-        (lowest(&self.rest) - lowest(puppet)).max(0.0)
+        let joints = self.limbs.iter().filter(is_core).flat_map(|it| &it.joints);
+        let moved = joints.filter(|&&it| self.carrier.is_some_and(|by| puppet.carries(by, it)));
+        let heights = moved.map(|&joint| puppet.lowest(&self.outline, joint));
+        heights.fold(f32::INFINITY, f32::min)
+    }
+
+    /// How far the body must rise to meet the floor. One that is stouter than the lender's would
+    /// sink when it lies down, and one that is slimmer would float.
+    fn rise_to_floor(&self, puppet: &Puppet, pelvis: usize) -> f32 {
+        let clearance = self.clearance(puppet) - self.clearance(&self.rest).min(0.0);
+        if !clearance.is_finite() {
+            return 0.0;
+        }
+        if clearance < 0.0 {
+            return -clearance;
+        }
+
+        let share_of =
+            |value: f32, [from, to]: [f32; 2]| ((value - from) / (to - from)).clamp(0.0, 1.0);
+        let up = puppet.rotation(pelvis) * self.rest.rotation(pelvis).inverse() * Vec3::Y;
+        let tilt = share_of(up.angle_between(Vec3::Y).to_degrees(), LYING_DEGREES);
+        let height = puppet.position(pelvis).y / self.rest.position(pelvis).y.max(1e-3);
+        -clearance * tilt * share_of(height, LYING_HEIGHTS)
     }
 
     /// Whether an error in the joint's turn would move a foot that stands.

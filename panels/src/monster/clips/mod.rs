@@ -144,7 +144,7 @@ impl Clips {
         let range = self.range();
         if range != old_range && range[0] < range[1] {
             let speeds = stage.rig.socket_speeds(index, &self.socket, range);
-            self.marks = propose_marks(&speeds, range);
+            self.propose(stage, index, propose_marks(&speeds, range));
         }
         self.curve(ui, view, length.max(0.001));
     }
@@ -171,8 +171,14 @@ impl Clips {
         if self.measured.as_ref() != Some(&subject) {
             self.measured = Some(subject);
             self.speeds = stage.rig.socket_speeds(clip, &self.socket, [0.0, length]);
-            self.marks = propose_marks(&self.speeds, [0.0, length]);
+            self.propose(stage, clip, propose_marks(&self.speeds, [0.0, length]));
         }
+    }
+
+    fn propose(&mut self, stage: &Stage, clip: usize, by_speed: Marks) {
+        self.marks = stage
+            .rig
+            .brought_down(clip, &self.socket, by_speed, stage.dummy);
     }
 
     fn socket_picker(&mut self, ui: &mut Ui, stage: &Stage) {
