@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use egui::Key;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use ozforge_core::job::Progress;
 use ozforge_core::monster::borrow::{Lender, Loan};
 use ozforge_core::monster::{
-    Anatomy, BORROWED_CLIP, Dummy, Monster, MonsterRig, PoseContext, State, Swing, templates,
+    Anatomy, BORROWED_CLIP, Dummy, Monster, MonsterRig, PoseContext, State, Swing, propose_marks,
+    templates,
 };
 use ozforge_tests::models::Column;
 use ozforge_tests::{Driver, RealWindow, Scratch, Windowless, corpus};
@@ -218,7 +219,12 @@ fn an_active_window_lasts_until_the_blow_is_below_a_players_head() {
 
     assert!(marks[2] > 0.4 && marks[2] < 0.6, "{marks:?}");
     rig.play_clip(BORROWED_CLIP, marks[2]);
-    assert!(rig.socket("attack-weapon").unwrap().w_axis.y < dummy.size.y - 0.2);
+    let length = rig.monster().definition.attacks[0].contact.size[1] as f32;
+    let tip = rig
+        .socket("attack-weapon")
+        .unwrap()
+        .transform_point3(Vec3::Z * length);
+    assert!(tip.y < dummy.size.y - 0.2, "{tip}");
 }
 
 #[test]
@@ -274,7 +280,8 @@ fn a_procedural_monster_previews_a_clip_of_the_project_and_makes_an_attack_of_it
     assert!(key_count < 40, "{key_count} keys");
     for (share, right_arm) in [(0.0, Vec3::NEG_X), (0.5, Vec3::Z - Vec3::X), (1.0, Vec3::Z)] {
         pose_attack(&mut rig, "point", State::Attack, share);
-        assert_points(&rig, ["shoulder-r", "wrist-r"], right_arm, 3.0);
+        let turned = rig.joint("motion").unwrap().transform_vector3(right_arm);
+        assert_points(&rig, ["shoulder-r", "wrist-r"], turned, 3.0);
     }
 }
 
@@ -391,7 +398,9 @@ fn the_robot_gets_the_knights_chop_and_the_axe_in_the_real_window() {
 
     let attack = robot.monster().definition.attack("chop").unwrap().clone();
     let dummy = Dummy::of(&Default::default());
-    assert!(Swing::of(&robot, &attack, 60).reach(dummy).is_some());
+    let ahead = Vec2::Y * attack.range[0].midpoint(attack.range[1]) as f32;
+    let swing = Swing::of(&robot, &attack, 60);
+    assert!(swing.first_contact(dummy, ahead).is_some());
     let mut start = 0.0;
     let phases = [attack.startup, attack.active, attack.recovery];
     for (state, secs) in State::ATTACK_PHASES.into_iter().zip(phases) {
@@ -399,7 +408,8 @@ fn the_robot_gets_the_knights_chop_and_the_axe_in_the_real_window() {
             knight.play_clip(clip, (start + secs * share) as f32);
             pose_attack(&mut robot, "chop", state, share);
             let upper_arm = place(&knight, "elbow-r") - place(&knight, "shoulder-r");
-            assert_points(&robot, ["shoulder-r", "elbow-r"], upper_arm, 8.0);
+            let turned = robot.joint("motion").unwrap().transform_vector3(upper_arm);
+            assert_points(&robot, ["shoulder-r", "elbow-r"], turned, 8.0);
             assert!(
                 (shin(&robot) - shin_at_rest).abs() < 0.03,
                 "the foot left its leg"
@@ -407,4 +417,31 @@ fn the_robot_gets_the_knights_chop_and_the_axe_in_the_real_window() {
         }
         start += secs;
     }
+}
+
+#[test]
+#[ignore = "needs OZFORGE_CORPUS"]
+fn the_knights_chop_on_the_biped_hits_a_player_ahead() {
+    let scratch = biped_studio();
+    let lender = Lender::read(&corpus().join("models/Knight.glb"), &Progress::default()).unwrap();
+    let clip = lender
+        .clips()
+        .iter()
+        .position(|it| it.name == "1H_Melee_Attack_Chop");
+    let chop = Loan::new(Arc::new(lender), clip.unwrap()).unwrap();
+    let mut monster = chop.shown_on(&rig_of(&scratch, BIPED)).unwrap();
+
+    let shown = MonsterRig::new(Arc::new(monster.clone()));
+    let dummy = Dummy::of(&Default::default());
+    let speeds = shown.socket_speeds(BORROWED_CLIP, "attack-weapon", [0.0, 1.06]);
+    let by_speed = propose_marks(&speeds, [0.0, 1.06]);
+    let marks = shown.brought_down(BORROWED_CLIP, "attack-weapon", by_speed, dummy);
+    chop.new_attack(&mut monster, "attack-weapon", marks)
+        .unwrap();
+    monster.turn_into_blow(monster.definition.attacks.len() - 1, dummy);
+
+    let rig = MonsterRig::new(Arc::new(monster));
+    let attack = rig.monster().definition.attack("chop").unwrap().clone();
+    let swing = Swing::of(&rig, &attack, 60);
+    assert!(swing.first_contact(dummy, Vec2::Y * 1.5).is_some());
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::retarget::Retarget;
 use crate::base::number::{snap, tidy};
-use crate::format::monster::{Easing, Key, Monster};
+use crate::format::monster::{Key, Monster};
 use crate::media::model::ModelClip;
 use crate::monster::animate::MonsterRig;
 use crate::monster::animate::pose::Offset;
 use crate::monster::frames::{degrees_near, rotation_of};
+use crate::monster::generate::thinning;
 
 const SAMPLES_A_SECOND: f32 = 60.0;
 /// A longer range is sampled less often.
@@ -79,43 +80,24 @@ pub(super) fn keys(retarget: &Retarget<'_>, monster: &Monster, marks: &[f32]) ->
         } else {
             MAX_ERROR_DEGREES
         };
-        for sample in needed(&samples, joint, max_degrees) {
-            let offset = sample.offsets[joint];
-            let range = (sample.time.ceil() as usize).saturating_sub(1);
-            let time = tidy(sample.time - range as f32);
+        let of_joint = samples.iter().map(|sample| thinning::Sample {
+            time: sample.time,
+            offset: sample.offsets[joint],
+            tolerance: MAX_ERROR_METRES,
+            is_beat: false,
+        });
+        let lever = MAX_ERROR_METRES / max_degrees.to_radians();
+        for kept in thinning::thinned(&of_joint.collect::<Vec<_>>(), lever) {
+            let offset = kept.offset;
+            let range = (kept.time.ceil() as usize).saturating_sub(1);
+            let time = tidy(kept.time - range as f32);
             ranges[range].push(Key {
                 position: offset.position.map(|it| snap(it, 0.001)),
                 rotation: offset.degrees.map(|it| snap(it, 0.1)),
-                easing: Easing::Linear,
+                easing: kept.easing,
                 ..Key::new(&monster.rig.joints[joint].id, time)
             });
         }
     }
     ranges
-}
-
-/// The samples between which straight lines keep a joint near all the others, in order.
-fn needed(samples: &[Sample], joint: usize, max_degrees: f32) -> Vec<&Sample> {
-    let error = |first: usize, last: usize, at: usize| {
-        let [first, last, at] = [first, last, at].map(|it| &samples[it]);
-        let share = (at.time - first.time) / (last.time - first.time);
-        let keyed = first.offsets[joint].lerp(last.offsets[joint], share);
-        let wanted = at.offsets[joint];
-        let angle = rotation_of(keyed.degrees).angle_between(rotation_of(wanted.degrees));
-        let distance = keyed.position.distance(wanted.position);
-        (angle.to_degrees() / max_degrees).max(distance / MAX_ERROR_METRES)
-    };
-
-    let mut kept = vec![0, samples.len() - 1];
-    let mut stretches = vec![(0, samples.len() - 1)];
-    while let Some((first, last)) = stretches.pop() {
-        let errors = (first + 1..last).map(|at| (at, error(first, last, at)));
-        let worst = errors.max_by(|a, b| a.1.total_cmp(&b.1));
-        if let Some((at, _)) = worst.filter(|&(_, error)| error > 1.0) {
-            kept.push(at);
-            stretches.extend([(first, at), (at, last)]);
-        }
-    }
-    kept.sort_unstable();
-    kept.into_iter().map(|at| &samples[at]).collect()
 }

@@ -1,5 +1,6 @@
 //! Plays another file's clips on a monster, through the semantic joints, and bakes them to keys.
 
+mod aiming;
 mod baking;
 mod lender;
 mod retarget;

@@ -260,8 +260,21 @@ impl<'a> Retarget<'a> {
             let place = self.rest.effector(limb) + step;
             let foot = limb.end().map(|end| puppet.rotation(end));
             puppet.place(limb, place, None, foot);
+
+            // A longer foot than the lender's would dig in when it tilts.
+            let depth = self.sole(&self.rest, limb).min(0.0) - self.sole(&puppet, limb);
+            if depth > 0.0 {
+                puppet.place(limb, place + Vec3::Y * depth, None, foot);
+            }
         }
         puppet.offsets().to_vec()
+    }
+
+    /// The height of the lowest point of a leg's foot.
+    fn sole(&self, puppet: &Puppet, leg: &Limb) -> f32 {
+        let foot = leg.joints[leg.bending..].iter();
+        let heights = foot.map(|&joint| puppet.lowest(&self.outline, joint));
+        heights.fold(f32::INFINITY, f32::min)
     }
 
     /// The height of the lowest point of the trunk and the head.

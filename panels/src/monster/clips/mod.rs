@@ -6,7 +6,7 @@ use egui::{Align2, Popup, Rect, Sense, Shape, Ui, UiBuilder, pos2, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::model::ModelClip;
 use ozforge_core::monster::borrow::Loan;
-use ozforge_core::monster::{BORROWED_CLIP, Clip, Marks, State, propose_marks};
+use ozforge_core::monster::{BORROWED_CLIP, Clip, Element, Marks, State, propose_marks};
 use ozforge_core::number::snap;
 
 use crate::state::{Change, Playhead, Showing, Stage};
@@ -228,6 +228,7 @@ impl Clips {
             Usage::NewAttack => "New attack from a clip",
             Usage::Attack(_) | Usage::State(_) => "Use a clip",
         };
+        let is_borrowed = loan.is_some();
         view.change_monster(label, move |monster| {
             let element = match (usage, loan) {
                 (Usage::NewAttack, None) => monster.attack_from_clip(&clip, &socket, marks),
@@ -241,6 +242,9 @@ impl Clips {
                 (Usage::State(state), None) => monster.use_clip(state, &clip, Some(range)),
                 (Usage::State(state), Some(loan)) => loan.use_for_state(monster, state, range),
             }?;
+            if is_borrowed && let Element::Attack(attack) = element {
+                monster.turn_into_blow(attack, dummy);
+            }
             if matches!(usage, Usage::NewAttack) {
                 monster.declare_reach(monster.definition.attacks.len() - 1, dummy);
             }
