@@ -64,7 +64,7 @@ fn every_template_and_starter_monster_conforms() {
             .map(|(path, bytes)| (path.to_string(), bytes)),
     )
     .unwrap();
-    assert_eq!(game.files().iter().count(), 4);
+    assert_eq!(game.files().iter().count(), 5);
     let files: Vec<_> = game.files().iter().map(|(file, _)| file).collect();
     let mut open = Open {
         project: game,
