@@ -63,7 +63,7 @@ fn a_six_legged_stinger_that_walks_and_hits_twice_takes_at_most_60_actions() {
     designer
         .window
         .find_containing("Dummy: sting hits on frame");
-    designer.click(&["Limb to strike with", "Choose head neck", "Generate bite"]);
+    designer.click(&["Limb to strike with", "Choose neck", "Generate bite"]);
     designer.window.find_containing("Dummy: bite hits on frame");
 
     designer.click(&["Conformance tab"]);

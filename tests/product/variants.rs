@@ -43,6 +43,13 @@ fn a_new_variant_is_a_few_lines_and_a_difference_can_be_taken_back() {
     });
     editor.save();
     assert!(!scratch.read(path).contains("damage"));
+
+    // A row's own reset button also goes back to the base's value, and not to the format's default.
+    assert!(!editor.shows("Reset Cooldown"));
+    editor.fill("Cooldown", "0");
+    editor.click("Reset Cooldown");
+    editor.save();
+    assert!(!scratch.read(path).contains("cooldown"));
 }
 
 #[test]

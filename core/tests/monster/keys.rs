@@ -339,3 +339,29 @@ proptest! {
         prop_assert_eq!(turns, expected_turns);
     }
 }
+
+#[test]
+fn keys_that_are_pasted_on_a_limbs_twin_are_mirrored() {
+    let open = crate::Open::new(ozforge_core::monster::templates::text(Default::default()));
+    let mut monster = Monster::clone(&open.monster());
+    let text = r#"(keys: [(joint: "shoulder-l", time: 0, rotation: (10, 20, 30)), (joint: "elbow-l", time: 0, position: (1, 2, 3))])"#;
+    let idle = &strips(&monster, IDLE)[0];
+    let pasted = monster
+        .paste_keys(idle, 0.0, text, Some("elbow-r"))
+        .unwrap();
+
+    let key_of = |element: &Element| match *element {
+        Element::Key(animation, key) => &monster.rig.animations[animation].keys[key],
+        _ => panic!("not a key"),
+    };
+    let mut keys: Vec<_> = pasted.iter().map(key_of).collect();
+    keys.sort_by_key(|key| &key.joint);
+    assert_eq!(
+        (&*keys[0].joint, keys[0].position.to_array()),
+        ("elbow-r", [-1.0, 2.0, 3.0])
+    );
+    assert_eq!(
+        (&*keys[1].joint, keys[1].rotation.to_array()),
+        ("shoulder-r", [10.0, -20.0, -30.0])
+    );
+}

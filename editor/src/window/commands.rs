@@ -139,6 +139,7 @@ impl Editor {
             Command::ShowSource | Command::Find if !is_source => {
                 self.docks.reveal(workspace, Tab::Source)
             }
+            Command::NewVariant => self.docks.reveal(Workspace::Monster, Tab::Inspector),
             Command::ShowGenerate => self.docks.reveal(workspace, Tab::Generate),
             Command::ShowLogic => self.docks.reveal(workspace, Tab::Logic),
             Command::FindUses => self.docks.reveal(workspace, Tab::Uses),

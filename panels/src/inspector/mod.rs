@@ -29,7 +29,7 @@ use ozforge_core::{Document, Target, alike, properties};
 pub use actions::has_focus as script_has_focus;
 
 use crate::{View, widgets};
-use request::{Refused, peers};
+use request::{Refused, Request, peers};
 
 /// Only so many of a large selection are searched for values that differ.
 const MAX_COMPARED: usize = 200;
@@ -102,11 +102,11 @@ impl Inspector {
 
     fn sections(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
         header::show(ui, view, target, document);
+        self.contents.ui(ui, view, target.file, document);
+        self.groups(ui, view, target, document);
         if target.item.is_some() {
             variant::show(ui, view, target, document);
         }
-        self.contents.ui(ui, view, target.file, document);
-        self.groups(ui, view, target, document);
         if document.path().is_packed() {
             ui.disable();
         }
@@ -143,8 +143,15 @@ impl Inspector {
                     ui.weak(format!("Shape {}", index + 1));
                 }
                 let differs = self.differing.contains(&property.key);
-                if let Some(request) = row::show(ui, view, target, document, property, differs) {
-                    self.refused = request.carry_out(view, target, property);
+                let inherited = variant::Inherited::of(document, property);
+                let shown = inherited.as_ref().map_or(property, |it| &it.shown);
+                match (
+                    row::show(ui, view, target, document, shown, differs),
+                    inherited,
+                ) {
+                    (Some(Request::Remove), Some(inherited)) => inherited.revert(view, target),
+                    (Some(request), _) => self.refused = request.carry_out(view, target, property),
+                    (None, _) => {}
                 }
                 if let Some(refused) = &self.refused
                     && refused.key == property.key

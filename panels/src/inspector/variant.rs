@@ -2,6 +2,7 @@
 
 use egui::{Align2, Id, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
+use ozforge_core::field::Property;
 use ozforge_core::monster::{Difference, variants};
 use ozforge_core::{Document, Target};
 
@@ -13,6 +14,53 @@ use crate::{View, widgets};
 pub(super) const GROUP: &str = "Variant";
 /// The Source tab shows any others.
 const MAX_ROWS: usize = 40;
+
+/// A value that a variant has from its base, or has changed there.
+pub(super) struct Inherited {
+    /// In grey while it is the base's, and with a reset button once it is not.
+    pub shown: Property,
+    /// Of the change.
+    path: String,
+}
+
+impl Inherited {
+    /// `None` for a value that the base does not have, and in any other file than a variant.
+    pub fn of(document: &Document, property: &Property) -> Option<Self> {
+        let file = document.monster().filter(|it| it.base().is_some())?;
+        // The inspector names a round contact's size for its shape.
+        let path = property.key.replace("contact.radius", "contact.size");
+        let path = path.replace("contact.length", "contact.size");
+        let differences = file.differences();
+        let holds_it = |it: &Difference| {
+            path.strip_prefix(&it.path)
+                .is_some_and(|rest| rest.starts_with('.'))
+        };
+        if property.field.group == GROUP || path == "id" || differences.iter().any(holds_it) {
+            return None;
+        }
+
+        let value = property.effective().to_owned();
+        let mut shown = property.clone();
+        shown.field.required = false;
+        if differences.iter().any(|it| it.path == path) {
+            shown.value = Some(value);
+        } else {
+            shown.value = None;
+            shown.default = value.into();
+        }
+        Some(Self { shown, path })
+    }
+
+    pub fn revert(self, view: &mut View<'_>, target: Target) {
+        revert(view, target, self.path);
+    }
+}
+
+fn revert(view: &mut View<'_>, target: Target, path: String) {
+    view.edit("Back to the base", move |edit| {
+        variants::revert(edit, target.file, &path)
+    });
+}
 
 /// For the monster it shows all its differences, and for an element those that concern it.
 pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
@@ -34,10 +82,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, target: Target, document: &
     }
     for difference in differences.iter().take(MAX_ROWS) {
         if difference_row(ui, difference) {
-            let path = difference.path.clone();
-            view.edit("Back to the base", move |edit| {
-                variants::revert(edit, target.file, &path)
-            });
+            revert(view, target, difference.path.clone());
         }
     }
     if differences.len() > MAX_ROWS {

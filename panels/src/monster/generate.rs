@@ -55,7 +55,6 @@ impl Generate {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
-        self.latest.take_if(|latest| latest.file != stage.file);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| {
                 ui.add_enabled_ui(stage.filed().is_some(), |ui| {
@@ -224,7 +223,7 @@ impl Generate {
         let Some(latest) = self
             .latest
             .as_mut()
-            .filter(|it| !it.is_for_a_lost_attack(stage))
+            .filter(|it| it.file == stage.file && !it.is_for_a_lost_attack(stage))
         else {
             ui.weak("The result is ordinary keys, which you can edit. Sliders for it appear here.");
             return;

@@ -273,7 +273,7 @@ impl<'a> Figure<'a> {
     fn name_of(&self, kind: LimbKind, first: usize) -> String {
         let id = &self.rig.joints[first].id;
         let noun = format!("{kind:?}").to_lowercase();
-        if kind == LimbKind::Branch || self.is_called(first, &[&noun]) {
+        if kind == LimbKind::Branch || self.is_called(first, &[&noun, "neck"]) {
             id.clone()
         } else {
             format!("{noun} {id}")

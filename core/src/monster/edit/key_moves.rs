@@ -5,9 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::landing::Landing;
+use super::mirror::{opposite, reflect};
 use crate::base::Refusal;
 use crate::base::number::tidy;
-use crate::format::monster::{Element, Key, Monster, State};
+use crate::format::monster::{Channel, Element, Key, Monster, State};
 use crate::monster::animate::strip::{SAME_SECS, Strip, track_time};
 use crate::refuse;
 
@@ -201,7 +202,8 @@ impl Monster {
     }
 
     /// Puts the first key at `secs`, and squeezes the rest if they would pass the strip's end. Keys
-    /// that are all of one joint go to the joint `onto`, if there is one. Returns the new keys.
+    /// that are all of one joint go to the joint `onto`, if there is one, and keys of its twin's
+    /// limb are mirrored onto its own. Returns the new keys.
     pub fn paste_keys(
         &mut self,
         strip: &Strip,
@@ -210,7 +212,12 @@ impl Monster {
         onto: Option<&str>,
     ) -> Result<Vec<Element>, Refusal> {
         let mut keys = read_copied(text)?;
-        if let Some(onto) = onto
+        let has_keys = |joint: &str| keys.iter().any(|key| key.joint == joint);
+        if onto.is_some_and(|onto| !has_keys(onto) && has_keys(&opposite(onto))) {
+            for key in &mut keys {
+                mirror(key);
+            }
+        } else if let Some(onto) = onto
             && keys.iter().all(|key| key.joint == keys[0].joint)
         {
             for key in &mut keys {
@@ -245,6 +252,17 @@ impl Monster {
         }
         let land = |key: &Key| landing(&strip, key, secs + f64::from(key.time) * factor, factor);
         Ok(self.land(&keys.iter().map(land).collect::<Vec<_>>()))
+    }
+}
+
+fn mirror(key: &mut Key) {
+    key.joint = opposite(&key.joint);
+    reflect(&mut key.position, &mut key.rotation);
+    for channel in [Channel::PositionX, Channel::RotationY, Channel::RotationZ] {
+        if let Some(handles) = key.handles.get_mut(&channel) {
+            handles.before.y = -handles.before.y;
+            handles.after.y = -handles.after.y;
+        }
     }
 }
 

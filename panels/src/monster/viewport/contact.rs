@@ -240,7 +240,12 @@ fn verdict(scene: &Scene<'_>, attack: &Attack, dummy: ShownDummy, hit_frame: Opt
         None => (format!("{id} misses at {distance} m"), tokens(ui).warning),
     };
 
-    let at = dummy.on_screen.center_top() - vec2(0.0, 4.0);
+    let mut at = dummy.on_screen.center_top() - vec2(0.0, 4.0);
+    // The axis widget has the top right corner.
+    let corner = view3d.response.rect.right_top() + vec2(-200.0, 90.0);
+    if at.x > corner.x {
+        at.y = at.y.max(corner.y);
+    }
     view3d.tag(ui, at, Align2::CENTER_BOTTOM, &text, color);
     let response = ui.interact(dummy.on_screen, ui.id().with("dummy"), Sense::hover());
     widgets::name(&response, format!("Dummy: {text}"));

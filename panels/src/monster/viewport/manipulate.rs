@@ -3,7 +3,7 @@
 use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Align2, Color32, Key, Mesh, Pos2, Rect, Rgba, Sense, Vec2, vec2};
 use glam::Mat4;
-use ozforge_core::monster::Placed;
+use ozforge_core::monster::{Element, Placed};
 use ozforge_core::preview::Preview;
 use ozforge_viewport::monster::Gizmo;
 
@@ -45,7 +45,8 @@ impl Manipulator {
         let Some(&element) = scene.selected.last() else {
             return false;
         };
-        if scene.stage.filed().is_none() {
+        let is_for_this_mode = !scene.options.poses || matches!(element, Element::Joint(_));
+        if scene.stage.filed().is_none() || !is_for_this_mode {
             return false;
         }
 

@@ -287,11 +287,11 @@ fn hint(scene: &Scene<'_>) -> &'static str {
         Some(Element::Joint(_)) => {
             "The gizmo changes this joint's rest transform · Pose mode keys it instead"
         }
-        Some(Element::Attack(_)) => "The gizmo aims the contact, and a white handle resizes it",
-        Some(Element::Collider(_)) => "Drag a white handle to resize the shape",
         _ if scene.options.poses => {
             "Drag a green ring and the limb follows · click a joint to turn it"
         }
+        Some(Element::Attack(_)) => "The gizmo aims the contact, and a white handle resizes it",
+        Some(Element::Collider(_)) => "Drag a white handle to resize the shape",
         _ if scene.view3d.lens.camera.is_flat => {
             "Click to select · Alt+drag to pan · 1 returns to perspective"
         }
