@@ -34,7 +34,8 @@ await page.goto("http://localhost/");
 
 const seen = await page.evaluate(async ([id, times]) => {
     const THREE = await import("three");
-    const rig = await (await import("/ozforge-monster.js")).loadMonster(`/${id}`);
+    const { advanceOf, loadMonster } = await import("/ozforge-monster.js");
+    const rig = await loadMonster(`/${id}`);
     const renderer = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
     renderer.setSize(480, 480);
     document.body.append(renderer.domElement);
@@ -58,7 +59,8 @@ const seen = await page.evaluate(async ([id, times]) => {
         all.map((elapsed, index) => {
             const sample = rig.playMoveSet(moveset, elapsed);
             if (index % 40 === 0) draw(), pictures.add(renderer.domElement.toDataURL());
-            return { sample, sockets: sockets(), live: [...rig.attackVolumes.values()].filter((it) => it.enabled).map((it) => it.id) };
+            const advance = advanceOf(rig.definition, moveset, elapsed);
+            return { sample, advance, sockets: sockets(), live: [...rig.attackVolumes.values()].filter((it) => it.enabled).map((it) => it.id) };
         }),
     );
     rig.resetPose();

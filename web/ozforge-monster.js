@@ -17,7 +17,8 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
  * @typedef {{ type: "intent", state: MonsterState, duration: number }
  *     | { type: "attack", attackId: string, recoveryExtra?: number }} Step
  * @typedef {{ id: string, loop: boolean, loopDelay: number, steps: Step[] }} MoveSet
- * @typedef {{ id: string, attacks: AttackTiming[], movesets: MoveSet[] }} MonsterDefinition What this module reads of it.
+ * @typedef {{ attacks?: Record<string, { advance?: number[] }> }} Extensions
+ * @typedef {{ id: string, attacks: AttackTiming[], movesets: MoveSet[], extensions?: Extensions }} MonsterDefinition What this module reads of it.
  * @typedef {{ state: MonsterState, attackId: string|null, normalized: number, active: boolean,
  *     interruptible: boolean, phaseIndex: number, cycle: number, actionId: string|null }} Sample
  * @typedef {{ state: MonsterState, elapsed: number, attackId?: string|null, normalized?: number }} Moment
@@ -91,6 +92,26 @@ export function sampleMoveSet(definition, movesetId, elapsed) {
         cycle,
         actionId: phase?.attackId ? `${movesetId}:${cycle}:${phase.step}` : null,
     };
+}
+
+/**
+ * The metres that a moveset's attacks have taken the root along its facing after `elapsed` seconds. It is pure.
+ * Move the root by the change since the last frame, and stop it at whatever is in the way.
+ * @param {MonsterDefinition} definition @param {string} movesetId @param {number} elapsed
+ */
+export function advanceOf(definition, movesetId, elapsed) {
+    const { phases, cycle, at } = locate(definition, movesetId, elapsed);
+    let metres = 0;
+    for (const { state, start, attackId } of phases) {
+        const attack = definition.attacks.find(({ id }) => id === attackId);
+        if (!attack) continue;
+        const index = ATTACK_PHASES.indexOf(state);
+        const advance = definition.extensions?.attacks?.[attack.id]?.advance?.[index] ?? 0;
+        const length = micros([attack.startup, attack.active, attack.recovery][index]);
+        const share = at >= start + length ? 1 : Math.max(at - start, 0) / Math.max(length, 1);
+        metres += advance * (cycle + share);
+    }
+    return metres;
 }
 
 /** @param {THREE.Object3D} node */

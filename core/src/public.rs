@@ -313,6 +313,7 @@ pub(crate) mod of_monster {
     };
     pub use crate::monster::body::limbs::{Limb, LimbKind};
     pub use crate::monster::body::{Body, BodyMesh, Lods};
+    pub use crate::monster::combat::escape::{Agility, Escape, EscapeMap, Evasion, Threat, WayOut};
     pub use crate::monster::combat::{Dummy, Swing, Touch};
     pub use crate::monster::edit::building::{Growth, Physique, Piece, Segment, Site};
     pub use crate::monster::edit::clips::propose_marks;

@@ -166,6 +166,7 @@ commands! {
         2 AtBoundary "At the nearest boundary" LINE_VERTICAL []
         2 AfterBoundary "Just after the nearest boundary" ARROW_LINE_LEFT []
         3 AttachModel "Attach a model from a file…" PAPERCLIP []
+        3 EscapeMap "Show where the attack can be escaped" SNEAKER_MOVE [NONE V]
         3 ShowArena "Open the arena" SWORD []
         3 BorrowClips "Borrow clips from a file…" FILM_SLATE []
         3 NewVariant "New variant of this monster…" GIT_BRANCH []
@@ -393,7 +394,11 @@ impl Command {
                 let element = view.inspected().and_then(|it| stage.element(it));
                 element.is_some_and(|it| stage.monster().joint_of(it).is_some())
             }),
-            Self::MoveTool | Self::RotateTool | Self::ScaleTool | Self::PoseMode => {
+            Self::MoveTool
+            | Self::RotateTool
+            | Self::ScaleTool
+            | Self::PoseMode
+            | Self::EscapeMap => {
                 matches!(view.tab, DocumentTab::Monster(_))
             }
             Self::PerspectiveView | Self::TopView | Self::FrontView | Self::SideView => {

@@ -116,6 +116,8 @@ pub fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
             sampler.pose_at(secs).unwrap(),
         );
         assert!((theirs["sample"]["normalized"].as_f64().unwrap() - ours.normalized).abs() < 1e-12);
+        let advance = sampler.advance_at(&monster.definition, secs);
+        assert!((theirs["advance"].as_f64().unwrap() - advance).abs() < 0.001);
         let mut expected = json!(ours);
         expected["normalized"] = theirs["sample"]["normalized"].clone();
         assert_eq!(
@@ -138,6 +140,7 @@ pub fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
 fn a_procedural_and_a_hybrid_monster_run_in_the_browser() {
     for (scratch, id) in [
         (Scratch::starter(), "warden"),
+        (Scratch::starter(), "prowler"),
         (imported(&Column::new(20)), "post"),
     ] {
         let path = format!("GameData/Monsters/{id}.monster.ron");

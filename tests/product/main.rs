@@ -17,6 +17,7 @@ mod creature;
 mod documents;
 mod exports;
 mod extremes;
+mod fairness;
 mod faults;
 mod game;
 mod game_files;

@@ -289,6 +289,8 @@ fn overlays_stay_away_until_the_task_needs_them() {
 fn a_swung_blade_leaves_one_strip_from_its_hilt_to_its_tip() {
     // It reaches from 1 m to 3 m, caps included, and turns a quarter of the way round.
     let touch = |step: u8| Touch {
+        micros: 0,
+        advanced: 0.0,
         frame: step.into(),
         placement: glam::Mat4::from_rotation_z(f32::from(step).to_radians() * 3.0)
             * glam::Mat4::from_translation(Vec3::Y * 2.0),

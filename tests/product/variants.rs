@@ -37,6 +37,7 @@ fn a_new_variant_is_a_few_lines_and_a_difference_can_be_taken_back() {
 "#;
     assert_eq!(scratch.read(path), text);
 
+    editor.double_click("Inspector tab");
     editor.click("Back to the base: attacks.cleave.damage");
     editor.wait_until("the base's damage", |editor| {
         editor.find("Damage").value == "28"

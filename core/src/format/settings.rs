@@ -56,6 +56,12 @@ pub struct Sparring {
     pub health: f32,
     pub damage: f32,
     pub posture_damage: f32,
+    /// The times are in seconds, and the distance in metres.
+    pub reaction_time: f32,
+    pub strike_time: f32,
+    pub dodge_distance: f32,
+    pub dodge_time: f32,
+    pub invulnerable_time: f32,
 }
 
 impl Default for Sparring {
@@ -120,6 +126,11 @@ pub(crate) static DEFAULT: Settings = Settings {
         health: 100.0,
         damage: 20.0,
         posture_damage: 15.0,
+        reaction_time: 0.25,
+        strike_time: 0.4,
+        dodge_distance: 2.5,
+        dodge_time: 0.4,
+        invulnerable_time: 0.15,
     },
     graph: Vec::new(),
     player: Player {
@@ -163,7 +174,7 @@ const fn player(
 }
 
 #[rustfmt::skip]
-const NUMBERS: [(Field, Place); 21] = [
+const NUMBERS: [(Field, Place); 26] = [
     (Field::number("unitsPerMetre", "Units a metre", "1.55").help("Worlds are in units, monsters in metres."),
         |all| &mut all.units_per_metre),
     (Field::number("textureSize", "Texture size", "4").help("World units to one repeat, on new and aligned brushes."),
@@ -190,6 +201,14 @@ const NUMBERS: [(Field, Place); 21] = [
     (Field::number("dummy.health", "Health", "100").group("Dummy"), |all| &mut all.dummy.health),
     (Field::number("dummy.damage", "Damage", "20").group("Dummy"), |all| &mut all.dummy.damage),
     (Field::number("dummy.postureDamage", "Posture damage", "15").group("Dummy"), |all| &mut all.dummy.posture_damage),
+    (Field::number("dummy.strikeTime", "Strike time", "0.4").unit("s").group("Dummy").help("From one of its blows to the next."),
+        |all| &mut all.dummy.strike_time),
+    (Field::number("dummy.reactionTime", "Reaction time", "0.25").unit("s").group("Dummy").help("An attack that leaves less is unfair."),
+        |all| &mut all.dummy.reaction_time),
+    (Field::number("dummy.dodgeDistance", "Dodge distance", "2.5").unit("m").group("Dummy"), |all| &mut all.dummy.dodge_distance),
+    (Field::number("dummy.dodgeTime", "Dodge time", "0.4").unit("s").group("Dummy"), |all| &mut all.dummy.dodge_time),
+    (Field::number("dummy.invulnerableTime", "Invulnerable", "0.15").unit("s").group("Dummy").help("From the start of a dodge."),
+        |all| &mut all.dummy.invulnerable_time),
 ];
 
 #[derive(Debug)]

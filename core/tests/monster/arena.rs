@@ -91,6 +91,41 @@ fn a_contact_lands_once_an_action_and_waits_for_its_cooldown() {
 }
 
 #[test]
+fn a_swing_at_the_air_is_logged_once_as_a_miss() {
+    let mut bout = Bout::new(("(9, 9, 9)", "(1, 1, 1)"), NEAR);
+    let arena = bout.run(2.0, false);
+    let misses: Vec<_> = arena
+        .misses
+        .iter()
+        .map(|it| it.action.clone().unwrap())
+        .collect();
+    assert_eq!(misses, [("jab".to_owned(), "near:0:0".to_owned())]);
+    assert!(arena.blows.is_empty());
+    assert!(Bout::new(AS_IS, NEAR).run(2.0, false).misses.is_empty());
+}
+
+#[test]
+fn a_lunge_keeps_its_ground_and_stops_at_the_dummy() {
+    let lunge = ("Lock: none", "Lock: startup, advance: (0, 5, 0)");
+    let mut past = Bout::new(lunge, -NEAR);
+    assert!(
+        past.run(2.0, false)
+            .position
+            .abs_diff_eq(Vec2::Y * 5.0, 0.001)
+    );
+
+    // The default radius is 0.5, and the player's half width 0.484.
+    let mut stopped = Bout::new(lunge, NEAR);
+    let arena = stopped.run(1.4, false);
+    assert!(
+        (arena.position.y - (NEAR.y - 0.984)).abs() < 0.001,
+        "{}",
+        arena.position
+    );
+    assert!(arena.dummy_at.abs_diff_eq(NEAR, 0.001));
+}
+
+#[test]
 fn it_turns_at_its_rate_unless_its_facing_is_locked() {
     for (lock, degrees) in [("none", 135.0), ("active", 90.0), ("startup", 0.0)] {
         let mut bout = Bout::new(

@@ -142,7 +142,7 @@ fn each_broken_rule_is_caught_and_each_fix_mends_it() {
             (
                 monster.definition.attacks[0].contact.size[0],
                 monster.definition.attacks[0].range,
-            ) = (0.0, [1.5, 2.0])
+            ) = (0.0, [1.5, 2.6])
         }),
         ("empty-tier", false, |monster| {
             monster

@@ -6,6 +6,7 @@ mod building;
 mod clipboard;
 mod conformance;
 mod edits;
+mod escapes;
 mod generating;
 mod keys;
 mod obj;

@@ -26,7 +26,10 @@ pub(super) fn extras(ui: &mut Ui, view: &mut View<'_>, target: Target) {
             ui.horizontal_wrapped(|ui| shape_buttons(ui, view, index, count));
         }
         Element::Joint(index) => bone_picker(ui, view, monster, index),
-        Element::Attack(index) => fixture_checkbox(ui, view, monster, index),
+        Element::Attack(index) => {
+            advance_button(ui, view, index);
+            fixture_checkbox(ui, view, monster, index);
+        }
         _ => {}
     }
     crate::monster::attaching::controls(ui, view, stage, element);
@@ -70,6 +73,19 @@ fn bone_picker(ui: &mut Ui, view: &mut View<'_>, monster: &Monster, joint: usize
         let bone = node.map(|node| model.nodes[node].name.clone());
         view.change_monster("Bind a joint", move |monster| {
             monster.rig.joints[joint].bone = bone;
+            Ok(None)
+        });
+    }
+}
+
+fn advance_button(ui: &mut Ui, view: &mut View<'_>, attack: usize) {
+    let button = widgets::text_button(ui, icon::FOOTPRINTS, "Take the advance from the animation")
+        .on_hover_text(
+            "The monster then keeps the ground that its lunge covers, and does not slide back",
+        );
+    if button.clicked() {
+        view.change_monster("Take the advance", move |monster| {
+            monster.take_advance(attack)?;
             Ok(None)
         });
     }

@@ -254,16 +254,25 @@ fn paint_status(ui: &Ui, view3d: &View3d, arena: &Arena) {
 fn record(ui: &mut Ui, arena: &Arena) {
     let (top, bottom) = ui.max_rect().split_top_bottom_at_fraction(0.45);
     let hits = &mut ui.new_child(UiBuilder::new().max_rect(top));
-    widgets::strip(hits, |ui| ui.label("Hits"));
-    widgets::rows(hits, "hits", arena.blows.len(), None, |ui, index| {
-        let blow = &arena.blows[arena.blows.len() - 1 - index];
+    widgets::strip(hits, |ui| ui.label("Hits and misses"));
+    let landed = arena.blows.iter().map(|blow| (blow, true));
+    let mut blows: Vec<_> = landed
+        .chain(arena.misses.iter().map(|it| (it, false)))
+        .collect();
+    blows.sort_by_key(|(blow, _)| std::cmp::Reverse(blow.micros));
+    widgets::rows(hits, "hits", blows.len(), None, |ui, index| {
+        let (blow, has_landed) = blows[index];
         let (who, detail, color) = match &blow.action {
             Some((attack, action)) => (attack.as_str(), action.as_str(), hue::VERMILION),
             None => ("Dummy", "", hue::SKY),
         };
-        let text = &format!("{who} for {}", blow.damage);
+        let (text, color) = if has_landed {
+            (format!("{who} for {}", blow.damage), color)
+        } else {
+            (format!("{who} misses"), hue::GREY)
+        };
         Row {
-            text,
+            text: &text,
             detail,
             trailing: &secs(blow.micros),
             icon: Some((icon::SWORD, color)),

@@ -1,52 +1,52 @@
-//! Each attack's timing, reach and worth, side by side.
+//! Each attack's timing, reach, worth and fairness, side by side. Its own numbers can be edited in place.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
+use std::sync::Arc;
+
+use egui::{Grid, Id, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
-use ozforge_core::monster::{Attack, Element, Monster, Step};
+use ozforge_core::draft::{Draft, DraftSlot};
+use ozforge_core::monster::{Attack, Element, Escape, Monster};
+use ozforge_core::settings::Settings;
+use ozforge_core::{Target, alike};
 
-use crate::state::{Measured, Stage};
+use crate::state::Stage;
 use crate::theme::{self, tokens};
+use crate::widgets::{Input, ValueBox};
 use crate::{View, widgets};
 
 /// Each column's title and tooltip.
-const COLUMNS: [(&str, &str); 8] = [
+const COLUMNS: [(&str, &str); 10] = [
     ("Attack", "Click one to select it"),
     ("Startup", "Before the first active frame"),
     ("Active", "While the contact can hit"),
     ("Recovery", "After the active window"),
+    ("Damage", "Of one hit"),
+    (
+        "A second",
+        "Damage over startup, active, recovery and cooldown",
+    ),
+    (
+        "Escape",
+        "The least time to react, at any place within its range",
+    ),
+    (
+        "Punish window",
+        "Recovery, with the extra that its steps add, and how many of the player's strikes fit in it",
+    ),
     (
         "Reach",
         "The ground distances from the root at which a player-sized dummy is touched",
     ),
     ("Declared", "The attack's range"),
-    (
-        "Damage a second",
-        "Damage over startup, active, recovery and cooldown",
-    ),
-    (
-        "Punish window",
-        "Recovery, with the extra that its steps add",
-    ),
 ];
+const TIME_WIDTH: f32 = 88.0;
+const DAMAGE_WIDTH: f32 = 52.0;
 
 #[derive(Default)]
-pub struct FrameData;
-
-/// The least and most recovery that the attack has in any step.
-fn punish_secs(monster: &Monster, attack: &Attack) -> [f64; 2] {
-    let movesets = monster.definition.movesets.iter();
-    let steps = movesets.flat_map(|moveset| &moveset.steps);
-    let extras = steps.filter_map(|step| match step {
-        Step::Attack {
-            attack_id,
-            recovery_extra,
-            ..
-        } if *attack_id == attack.id => Some(*recovery_extra),
-        _ => None,
-    });
-    let least = extras.clone().reduce(f64::min).unwrap_or(0.0);
-    let most = extras.reduce(f64::max).unwrap_or(0.0);
-    [attack.recovery + least, attack.recovery + most]
+pub struct FrameData {
+    /// By attack, with the monster, the settings and the rate that they are for.
+    tightest: Vec<Option<Escape>>,
+    measured_for: Option<(Arc<Monster>, Settings, u32)>,
 }
 
 impl FrameData {
@@ -58,70 +58,179 @@ impl FrameData {
             return widgets::empty_state(ui, icon::SWORD, "No attacks", "Add one in the rig tree.");
         }
 
+        self.measure(view, stage);
         let table = Grid::new("frame data")
             .striped(true)
-            .spacing([20.0, 4.0])
+            .spacing([14.0, 4.0])
             .min_row_height(theme::ROW_HEIGHT);
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| {
-                table.show(ui, |ui| rows(ui, view, stage));
+                table.show(ui, |ui| self.rows(ui, view, stage));
             });
         });
     }
-}
 
-fn rows(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
-    for (title, about) in COLUMNS {
-        let title = RichText::new(title).font(theme::strong(12.0));
-        ui.label(title.color(tokens(ui).muted)).on_hover_text(about);
-    }
-    ui.end_row();
-
-    let monster = stage.monster();
-    let attacks = monster.definition.attacks.iter().zip(stage.measured());
-    for (index, (attack, measured)) in attacks.enumerate() {
-        let target = stage.target(Element::Attack(index));
-        let is_selected = target == view.inspected();
-        if ui.selectable_label(is_selected, &attack.id).clicked() {
-            view.select(target);
+    fn measure(&mut self, view: &View<'_>, stage: &Stage) {
+        let settings = view.files.settings();
+        let rate = view.playhead().frames_per_second;
+        let is_current =
+            self.measured_for
+                .as_ref()
+                .is_some_and(|(monster, old_settings, old_rate)| {
+                    Arc::ptr_eq(monster, stage.monster())
+                        && old_settings == settings
+                        && *old_rate == rate
+                });
+        if !is_current {
+            let attacks = 0..stage.measured().len();
+            self.tightest = attacks
+                .map(|it| stage.threat(it, settings).tightest())
+                .collect();
+            self.measured_for = Some((stage.monster().clone(), settings.clone(), rate));
         }
-        cells(ui, view, monster, attack, measured);
+    }
+
+    fn rows(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
+        for (title, about) in COLUMNS {
+            let title = RichText::new(title).font(theme::strong(12.0));
+            ui.label(title.color(tokens(ui).muted)).on_hover_text(about);
+        }
         ui.end_row();
+
+        for (index, attack) in stage.monster().definition.attacks.iter().enumerate() {
+            let Some(target) = stage.target(Element::Attack(index)) else {
+                continue;
+            };
+            if ui
+                .selectable_label(Some(target) == view.inspected(), &attack.id)
+                .clicked()
+            {
+                view.select([target]);
+            }
+            let row = Row {
+                target,
+                path: stage.monster().path_of(Element::Attack(index)),
+                attack,
+            };
+            row.own_numbers(ui, view);
+            ui.label(widgets::decimals(attack.damage_per_second(), 1));
+            row.escape(ui, view, self.tightest[index]);
+            row.punish_window(ui, view, stage.monster());
+            row.reach(ui, stage.measured()[index].reach);
+            ui.label(distances(attack.range));
+            ui.end_row();
+        }
     }
 }
 
-/// Every column but the first.
-fn cells(ui: &mut Ui, view: &View<'_>, monster: &Monster, attack: &Attack, measured: &Measured) {
-    let time = |secs: f64| {
-        let frames = widgets::frames(secs, view.playhead().frames_per_second);
-        format!("{} s · {frames}", widgets::decimals(secs, 3))
-    };
+struct Row<'a> {
+    target: Target,
+    path: String,
+    attack: &'a Attack,
+}
 
-    ui.label(time(attack.startup));
-    if attack.is_under_one_step(view.files.settings()) {
-        warning_cell(ui, time(attack.active), "Less than one simulation step");
-    } else {
-        ui.label(time(attack.active));
+impl Row<'_> {
+    fn own_numbers(&self, ui: &mut Ui, view: &mut View<'_>) {
+        let attack = self.attack;
+        for (key, secs) in [
+            ("startup", attack.startup),
+            ("active", attack.active),
+            ("recovery", attack.recovery),
+        ] {
+            let frames = widgets::frames(secs, view.playhead().frames_per_second);
+            ui.horizontal(|ui| {
+                self.number(ui, view, key, secs, &format!("s · {frames}"));
+                if key == "active" && attack.is_under_one_step(view.files.settings()) {
+                    warning_cell(ui, String::new(), "Less than one simulation step");
+                }
+            });
+        }
+        self.number(ui, view, "damage", attack.damage, "");
     }
-    ui.label(time(attack.recovery));
 
-    let reach = match measured.reach {
-        Some(reach) => distances(reach.map(f64::from)),
-        None => "none".to_owned(),
-    };
-    if let Some(why) = attack.shortfall(measured.reach) {
-        warning_cell(ui, reach, &format!("It {why}"));
-    } else {
-        ui.label(reach);
+    /// It is a time if it has a unit.
+    fn number(&self, ui: &mut Ui, view: &mut View<'_>, key: &str, value: f64, unit: &str) {
+        let (step, width) = if unit.is_empty() {
+            (1.0, DAMAGE_WIDTH)
+        } else {
+            (0.01, TIME_WIDTH)
+        };
+        let label = widgets::sentence(key);
+        let value_box = ValueBox {
+            label: &format!("{label} of {}", self.attack.id),
+            value: &widgets::decimals(value, 6),
+            unit,
+            step,
+            ..ValueBox::default()
+        };
+        let Some(input) = value_box.show(ui, Id::new((self.target, "frame data", key)), width)
+        else {
+            return;
+        };
+
+        let key = format!("{}.{key}", self.path);
+        let mut preview = None;
+        if let Input::Dragging(text) = &input {
+            preview = alike::preview_typed(view.files, self.target, &key, Some(text)).ok();
+        }
+        view.preview(preview);
+        let peers = Vec::new();
+        view.take_input(input, |text| Draft {
+            target: self.target,
+            slot: DraftSlot::Value { key, label, peers },
+            text,
+        });
     }
-    ui.label(distances(attack.range));
-    ui.label(widgets::decimals(attack.damage_per_second(), 1));
 
-    let [least, most] = punish_secs(monster, attack);
-    if least == most {
-        ui.label(time(least));
-    } else {
-        ui.label(format!("{} to {}", widgets::decimals(least, 3), time(most)));
+    fn escape(&self, ui: &mut Ui, view: &View<'_>, tightest: Option<Escape>) {
+        let reaction_secs = view.files.settings().dummy.reaction_time;
+        let text = match tightest.map(|it| it.way_out) {
+            None => "never hits".to_owned(),
+            Some(None) => "none".to_owned(),
+            Some(Some(way)) => format!("{} s", widgets::decimals(way.start_secs.into(), 2)),
+        };
+        let label = format!("Escape from {}: {text}", self.attack.id);
+        let cell = ui.scope(|ui| {
+            if tightest.is_some_and(|it| it.margin_secs() < reaction_secs) {
+                warning_cell(
+                    ui,
+                    text,
+                    &format!("Unfair: a player needs {reaction_secs} s"),
+                );
+            } else {
+                ui.label(text);
+            }
+        });
+        widgets::name(&cell.response, label);
+    }
+
+    fn punish_window(&self, ui: &mut Ui, view: &View<'_>, monster: &Monster) {
+        let [least, most] = monster.punish_secs(self.attack);
+        let mut text = widgets::decimals(least, 3);
+        if most > least {
+            text += &format!(" to {}", widgets::decimals(most, 3));
+        }
+        // A microsecond more, so that a window of exactly two strikes holds two.
+        let strikes = (least + 1e-6) / f64::from(view.files.settings().dummy.strike_time);
+        ui.label(format!(
+            "{text} s · {}",
+            widgets::counted(strikes as usize, "strike")
+        ));
+    }
+
+    fn reach(&self, ui: &mut Ui, reach: Option<[f32; 2]>) {
+        let text = match reach {
+            Some(reach) => distances(reach.map(f64::from)),
+            None => "none".to_owned(),
+        };
+        match self
+            .attack
+            .shortfall(reach)
+            .or(self.attack.overreach(reach))
+        {
+            Some(why) => warning_cell(ui, text, &format!("It {why}")),
+            None => _ = ui.label(text),
+        }
     }
 }
 

@@ -34,7 +34,7 @@ pub use places::{PlacesChange, Placing};
 pub use playhead::{Playhead, Showing};
 pub use playing::{Driver, Playing, Steering};
 pub use proofs::{Proofs, Proved};
-pub use stage::{Measured, Stage};
+pub use stage::Stage;
 
 pub struct State {
     /// Which panels stand around the documents. It follows the focused one.

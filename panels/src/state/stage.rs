@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use ozforge_core::monster::borrow::Loan;
 use ozforge_core::monster::{
-    BORROWED_CLIP, Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel, State as MonsterState,
-    Swing,
+    Agility, BORROWED_CLIP, Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel,
+    State as MonsterState, Swing, Threat,
 };
 use ozforge_core::preview::{Pending, Preview};
+use ozforge_core::settings::Settings;
 use ozforge_core::{Document, FileId, Files, Refusal, Target};
 
 use super::{Playhead, Showing};
@@ -302,6 +303,13 @@ impl Stage {
         let changed = preview.monster(self.file);
         let mirrored = changed.and_then(|changed| self.preview(|it| it.clone_from(changed)));
         mirrored.unwrap_or(preview)
+    }
+
+    pub fn threat(&self, attack: usize, settings: &Settings) -> Threat {
+        let monster = self.monster();
+        let swing = &self.measured()[attack].swing;
+        let attack = &monster.definition.attacks[attack];
+        Threat::new(monster, attack, swing, self.dummy, Agility::of(settings))
     }
 
     /// One for each attack.

@@ -1,6 +1,7 @@
 //! The contract's checklist, run on a monster by sampling and posing it.
 
 mod behaviour;
+mod fairness;
 mod links;
 mod motion;
 mod problems;
@@ -141,12 +142,23 @@ pub(super) fn failures(monster: &Arc<Monster>, settings: &Settings) -> Vec<Failu
     let lines = Conformance::of(&rig).lines.into_iter().skip(1);
     let mut failures: Vec<_> = lines.flat_map(|(_, failures)| failures).collect();
 
+    let mut reaches = Vec::new();
     for (index, attack) in monster.definition.attacks.iter().enumerate() {
+        let mut reach = None;
         if attack.active > 0.0 {
             failures.extend(too_brief(index, attack, settings));
-            failures.extend(short_of_range(&rig, index, attack, settings));
         }
+        // A socket that does not exist is an invalid value, and is reported as that.
+        if attack.active > 0.0 && rig.socket(&attack.contact.socket).is_some() {
+            let swing = Swing::of(&rig, attack, FRAMES_PER_SECOND);
+            reach = swing.reach(Dummy::of(settings));
+            failures.extend(short_of_range(index, attack, reach));
+            failures.extend(fairness::past_range(index, attack, reach));
+            failures.extend(fairness::unfair(monster, index, &swing, settings));
+        }
+        reaches.push(reach);
     }
+    failures.extend(fairness::movesets(monster, &reaches, settings));
     failures.extend(motion::failures(&rig));
     failures
 }
@@ -171,15 +183,7 @@ fn too_brief(index: usize, attack: &Attack, settings: &Settings) -> Option<Failu
     }))
 }
 
-fn short_of_range(
-    rig: &MonsterRig,
-    index: usize,
-    attack: &Attack,
-    settings: &Settings,
-) -> Option<Failure> {
-    // A socket that does not exist is an invalid value, and is reported as that.
-    rig.socket(&attack.contact.socket)?;
-    let reach = Swing::of(rig, attack, FRAMES_PER_SECOND).reach(Dummy::of(settings));
+fn short_of_range(index: usize, attack: &Attack, reach: Option<[f32; 2]>) -> Option<Failure> {
     let shortfall = attack.shortfall(reach)?;
 
     let message = format!("`{}` {shortfall}", attack.id);

@@ -50,8 +50,16 @@ impl Monster {
         let mut json = self.definition.to_contract_json();
         if !attachments.is_empty() {
             json["extensions"]["attachments"] = attachments.into();
-            shorten_numbers(&mut json["extensions"]);
         }
+        for attack in self
+            .definition
+            .attacks
+            .iter()
+            .filter(|it| it.advance != [0.0; 3])
+        {
+            json["extensions"]["attacks"][&attack.id]["advance"] = json!(attack.advance);
+        }
+        shorten_numbers(&mut json);
         json
     }
 }

@@ -1,5 +1,7 @@
 //! Contract JSON: the definition with every field written out, and no rig.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -115,6 +117,25 @@ impl From<Definition<TaggedStep>> for Definition {
     }
 }
 
+/// What an export writes beside the contract's definition, as far as it needs no rig.
+#[derive(Deserialize)]
+struct Extended {
+    #[serde(default)]
+    extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extensions {
+    attacks: HashMap<String, AttackExtension>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AttackExtension {
+    advance: [f64; 3],
+}
+
 fn malformed(error: serde_json::Error) -> ContractError {
     // serde_json gives the cause only with the position after it, and we show the line in front.
     let text = error.to_string();
@@ -130,7 +151,13 @@ impl Definition {
     pub fn from_contract_json(bytes: &[u8]) -> Result<Self, ContractError> {
         let json = &bytes[text::body_start(bytes)..];
         let read: Definition<TaggedStep> = serde_json::from_slice(json).map_err(malformed)?;
-        let definition = Self::from(read);
+        let mut definition = Self::from(read);
+        let Extended { extensions } = serde_json::from_slice(json).map_err(malformed)?;
+        for attack in &mut definition.attacks {
+            if let Some(extension) = extensions.attacks.get(&attack.id) {
+                attack.advance = extension.advance;
+            }
+        }
 
         match validate::definition(&definition).into_iter().next() {
             Some(flaw) => Err(ContractError {

@@ -188,6 +188,30 @@ pub struct Attack {
     pub facing_lock: FacingLock,
     #[serde(default, skip_serializing_if = "is_default")]
     pub interruptible: Interruptible,
+    /// Beyond the contract: the metres that the root travels along its facing in each phase, and keeps.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub advance: [f64; 3],
+}
+
+impl Attack {
+    /// How far the root has travelled so long after the wind-up began, if nothing stopped it.
+    pub fn advance_at(&self, secs: f64) -> f64 {
+        let mut start = 0.0;
+        let mut metres = 0.0;
+        for (length, advance) in [self.startup, self.active, self.recovery]
+            .into_iter()
+            .zip(self.advance)
+        {
+            let share = if secs >= start + length {
+                1.0
+            } else {
+                ((secs - start) / length).max(0.0)
+            };
+            metres += advance * share;
+            start += length;
+        }
+        metres
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

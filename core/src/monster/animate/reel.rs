@@ -131,6 +131,7 @@ impl Reel {
             && let Ok((state, elapsed_secs, context)) = sampler.pose_at(secs)
         {
             rig.set_state(state, elapsed_secs, &context);
+            rig.carry(glam::Vec3::Z * self.advance_shown(rig.monster(), at_micros));
         } else if let Clip::OfModel(clip) = self.clip {
             rig.play_clip(clip, secs as f32);
         } else {
@@ -140,6 +141,20 @@ impl Reel {
             };
             rig.set_state(self.only[0].state, secs, &context);
         }
+    }
+
+    /// Each attack is shown from the origin, where its range and its dummy are measured from.
+    fn advance_shown(&self, monster: &Monster, at_micros: u64) -> f32 {
+        let phase = self.phase_at(at_micros);
+        let attack = phase
+            .attack_id
+            .as_deref()
+            .and_then(|id| monster.definition.attack(id));
+        let wind_up = self.phases().iter().find(|it| it.step == phase.step);
+        let (Some(attack), Some(wind_up)) = (attack, wind_up) else {
+            return 0.0;
+        };
+        attack.advance_at((self.within(at_micros) - wind_up.start_micros) as f64 / 1e6) as f32
     }
 
     /// Where a key set at this time goes.

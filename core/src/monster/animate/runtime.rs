@@ -30,6 +30,8 @@ pub struct MonsterRig {
     /// Of the skeleton's frames, in the monster's space.
     matrices: Vec<Mat4>,
     morph_weights: Vec<Vec<f32>>,
+    /// How far a timeline has carried the root, which is in all the matrices.
+    travel: Vec3,
 }
 
 impl MonsterRig {
@@ -62,6 +64,7 @@ impl MonsterRig {
             volumes: volumes::of(&monster, &joints),
             matrices: Vec::new(),
             morph_weights: Vec::new(),
+            travel: Vec3::ZERO,
             monster: monster.clone(),
             lods,
             limbs: Arc::default(),
@@ -202,7 +205,7 @@ impl MonsterRig {
             .joint
             .and_then(|joint| self.joint_matrices().get(joint))
             .copied()
-            .unwrap_or_default();
+            .unwrap_or(Mat4::from_translation(self.travel));
         volume
             .shapes
             .iter()
@@ -275,6 +278,18 @@ impl MonsterRig {
         self.take_pose(pose, active_attack);
     }
 
+    /// Moves the whole pose over the ground, until the next one is taken.
+    pub(crate) fn carry(&mut self, by: Vec3) {
+        self.travel += by;
+        for matrix in &mut self.matrices {
+            matrix.w_axis += by.extend(0.0);
+        }
+    }
+
+    pub(crate) fn travel(&self) -> Vec3 {
+        self.travel
+    }
+
     fn add_sway(&self, pose: &mut ModelPose, clock_secs: f64) {
         let locals = &mut pose.nodes[self.skeleton.first_joint..];
         for (local, joint) in locals.iter_mut().zip(&self.monster.rig.joints) {
@@ -328,6 +343,7 @@ impl MonsterRig {
     fn take_pose(&mut self, pose: ModelPose, active_attack: Option<&str>) {
         self.matrices = self.skeleton.matrices(&pose);
         self.morph_weights = pose.morph_weights;
+        self.travel = Vec3::ZERO;
         for volume in &mut self.volumes {
             if volume.layer == Layer::Attack {
                 volume.enabled = active_attack == Some(&volume.id);

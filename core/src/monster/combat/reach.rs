@@ -5,6 +5,7 @@ use parry3d::math::Pose;
 use parry3d::query::{self, ShapeCastOptions};
 use parry3d::shape::{Cuboid, SharedShape};
 
+use super::advance::until_stopped;
 use crate::base::number::{snap, widen};
 use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::validate::MAX_MAGNITUDE;
@@ -18,6 +19,8 @@ const MAX_FRAMES: u64 = 600;
 const MAX_STEPS_A_FRAME: u64 = 24;
 /// The most poses that are tried when measuring reach.
 const MAX_MEASURED: usize = 96;
+/// So many places are tried between an advancing monster and where its contact would first touch.
+const NEAR_STEPS: u8 = 40;
 /// The dummy slides at least this many metres in search of a contact.
 const FAR_AWAY: f32 = 200.0;
 /// A sweep is filled in at steps of its own radius, but none shorter than this many metres.
@@ -54,9 +57,36 @@ pub struct Touch {
     pub frame: u64,
     pub placement: Mat4,
     pub shape: VolumeShape,
+    /// From the start of the wind-up.
+    pub micros: u64,
+    /// How much of the attack's advance, in metres along +Z, is in `placement`.
+    pub advanced: f32,
 }
 
 impl Touch {
+    pub(crate) fn new(placement: Mat4, shape: VolumeShape) -> Self {
+        Self {
+            frame: 0,
+            placement,
+            shape,
+            micros: 0,
+            advanced: 0.0,
+        }
+    }
+
+    pub(crate) fn shifted(&self, by: Vec3) -> Self {
+        Self {
+            placement: Mat4::from_translation(by) * self.placement,
+            ..*self
+        }
+    }
+
+    /// No part of it is further from its placement's origin.
+    pub(crate) fn bounding_radius(&self) -> f32 {
+        let (_, shape) = self.solid();
+        shape.compute_local_bounding_sphere().radius
+    }
+
     /// Scales multiply down a chain of joints, so numbers that are each within the limit may add up to
     /// a shape that no geometry can be done with. That touches nothing.
     fn is_within_limits(&self) -> bool {
@@ -154,11 +184,14 @@ impl Touch {
 #[derive(Clone, Debug, Default)]
 pub struct Swing {
     pub touches: Vec<Touch>,
+    /// Of the monster's solid, which stops its advance at a target.
+    pub radius: f32,
 }
 
 impl Swing {
     /// One touch for each frame that starts in the active window; a sweep also fills the gaps.
     pub fn of(rig: &MonsterRig, attack: &Attack, frames_per_second: u32) -> Self {
+        let radius = rig.monster().definition.locomotion.radius as f32;
         let mut rig = rig.clone();
         let start = micros(attack.startup.clamp(0.0, MAX_SECS));
         let end = start + micros(attack.active.clamp(0.0, MAX_SECS));
@@ -171,10 +204,12 @@ impl Swing {
             rig.set_state(State::Attack, (at - start) as f64 / 1e6, &context);
             let volume = rig.attack_volumes().find(|volume| volume.id == attack.id)?;
             let (placement, shape) = rig.placed(volume).next()?;
+            let advanced = attack.advance_at(at as f64 / 1e6) as f32;
             let touch = Touch {
                 frame,
-                placement,
-                shape,
+                micros: at,
+                advanced,
+                ..Touch::new(placement, shape).shifted(Vec3::Z * advanced)
             };
             touch.is_within_limits().then_some(touch)
         };
@@ -190,7 +225,7 @@ impl Swing {
             for (frame, at) in frames {
                 touches.extend(touch_at(frame, at));
             }
-            return Self { touches };
+            return Self { touches, radius };
         }
 
         // What is crossed after the last frame starts still counts, in that frame.
@@ -212,15 +247,17 @@ impl Swing {
             }
             from = to;
         }
-        Self { touches }
+        Self { touches, radius }
     }
 
     /// The first frame in which a dummy standing at `ground` is touched.
     pub fn first_contact(&self, dummy: Dummy, ground: Vec2) -> Option<u64> {
-        self.touches
-            .iter()
-            .find(|touch| touch.hits(dummy, ground))
-            .map(|touch| touch.frame)
+        let room = self.radius + dummy.size.x / 2.0;
+        let hits = |touch: &&Touch| {
+            let held_back = touch.advanced - until_stopped(touch.advanced, ground, room);
+            touch.shifted(Vec3::NEG_Z * held_back).hits(dummy, ground)
+        };
+        self.touches.iter().find(hits).map(|touch| touch.frame)
     }
 
     /// The nearest and farthest ground distance from the root at which the dummy is touched.
@@ -232,9 +269,18 @@ impl Swing {
             .step_by(stride)
             .chain(self.touches.last());
         let spans = measured.flat_map(|touch| touch.spans(dummy)).flatten();
-        spans.reduce(|[near, far], [other_near, other_far]| {
+        let [near, far] = spans.reduce(|[near, far], [other_near, other_far]| {
             [near.min(other_near), far.max(other_far)]
-        })
+        })?;
+        if self.touches.iter().all(|touch| touch.advanced <= 0.0) {
+            return Some([near, far]);
+        }
+
+        // A nearer target stops the advance, and may be hit from there.
+        let nearer = (0..NEAR_STEPS).map(|step| near * f32::from(step) / f32::from(NEAR_STEPS));
+        let mut hit =
+            nearer.filter(|&metres| self.first_contact(dummy, Vec2::Y * metres).is_some());
+        Some([hit.next().unwrap_or(near), far])
     }
 }
 

@@ -81,6 +81,7 @@ impl Attack {
                 active: false,
                 recovery: true,
             },
+            advance: [0.0; 3],
         }
     }
 }
@@ -254,7 +255,9 @@ impl Monster {
             tags: Default::default(),
             steps,
         });
-        Element::MoveSet(self.definition.movesets.len() - 1)
+        let index = self.definition.movesets.len() - 1;
+        self.fit_moveset_range(index);
+        Element::MoveSet(index)
     }
 
     /// An attack that joins a moveset stops being a standalone fixture.

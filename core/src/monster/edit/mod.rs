@@ -21,6 +21,7 @@ mod posing;
 mod reparenting;
 pub(crate) mod symmetry;
 pub(crate) mod templates;
+mod travel;
 pub(crate) mod variants;
 
 pub use adding::Addition;

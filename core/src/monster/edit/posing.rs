@@ -12,6 +12,8 @@ use crate::monster::body::limbs::Limb;
 pub struct Posing {
     start: Puppet,
     spot: KeySpot,
+    /// From the puppet to where the rig is shown.
+    travel: Vec3,
     /// Those that stand, each with its foot's height at rest.
     legs: Vec<(Limb, f32)>,
 }
@@ -26,6 +28,7 @@ impl Posing {
                 .map(|leg| (leg.clone(), at_rest.effector(leg).y))
                 .collect(),
             spot,
+            travel: rig.travel(),
         }
     }
 
@@ -51,7 +54,7 @@ impl Posing {
     pub fn point_knee(&self, monster: &mut Monster, limb: &Limb, pole: Vec3) {
         let mut puppet = self.start.clone();
         let end = limb.end().map(|joint| puppet.rotation(joint));
-        let toward = pole - puppet.position(limb.first());
+        let toward = pole - self.travel - puppet.position(limb.first());
         puppet.place(limb, puppet.effector(limb), Some(toward), end);
         monster.key_changes(&self.spot, &self.start, &puppet);
     }
@@ -78,7 +81,7 @@ impl Posing {
 
     /// Where to show the pole of a limb with a knee or an elbow: the joint, and a place out in front of it.
     pub fn pole(&self, limb: &Limb) -> Option<[Vec3; 2]> {
-        let knee = self.start.position(limb.joints[limb.knee()?]);
+        let knee = self.start.position(limb.joints[limb.knee()?]) + self.travel;
         let out = self.start.bulge(limb)? * self.start.length_of(limb) / 2.0;
         Some([knee, knee + out])
     }

@@ -53,6 +53,7 @@ impl Plan {
         "hunt".clone_into(&mut monster.definition.movesets[0].id);
 
         monster.declare_reach(0, Dummy::of(settings));
+        monster.fit_moveset_range(0);
         monster.settle_kind();
         Ok(monster)
     }

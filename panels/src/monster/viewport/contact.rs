@@ -40,7 +40,7 @@ struct Grip {
 }
 
 /// The attack that was selected last, else the one that is playing, else the clip's first.
-fn attack_in_focus(scene: &Scene<'_>, view: &View<'_>) -> Option<usize> {
+pub(super) fn attack_in_focus(scene: &Scene<'_>, view: &View<'_>) -> Option<usize> {
     for &element in scene.selected.iter().rev() {
         if let Element::Attack(index) = element {
             return Some(index);
@@ -137,6 +137,11 @@ impl Contact {
             ..Look::default()
         };
         Batch::new(&self.volumes, Pass::Glass, look)
+    }
+
+    /// Where the dummy was last drawn.
+    pub fn dummy_at(&self) -> Option<Vec2> {
+        self.shown.map(|it| it.ground)
     }
 
     /// Shows the dummy and its verdict. It takes the attack's colour once it has been struck.

@@ -1,9 +1,11 @@
 //! The monster in 3D, and the tools that shape and pose it.
 
+mod advance;
 mod bone_handles;
 mod building;
 mod contact;
 mod crowd;
+mod escapes;
 mod gizmo_drag;
 mod handles;
 mod manipulate;
@@ -52,6 +54,8 @@ pub struct MonsterViewport {
     trails: trails::MotionTrails,
     crowd: crowd::Crowd,
     contact: contact::Contact,
+    escapes: escapes::Escapes,
+    advance: advance::AdvanceHandle,
     manipulator: manipulate::Manipulator,
     bone_handles: bone_handles::BoneHandles,
     builder: building::Builder,
@@ -150,6 +154,14 @@ impl MonsterViewport {
             self.trails.show(&scene, view);
             batches.extend(self.onion_skins(&scene, view));
             batches.push(self.contact.show(&scene, view));
+            if let Some(attack) =
+                contact::attack_in_focus(&scene, view).filter(|_| options.shows_escapes)
+            {
+                batches.push(
+                    self.escapes
+                        .show(&scene, view, attack, self.contact.dummy_at()),
+                );
+            }
             self.tools(&scene, view);
         }
 
@@ -179,7 +191,7 @@ impl MonsterViewport {
             bone_handles::paint(scene);
         }
         if !is_dragging {
-            is_dragging = self.contact.drag_dummy(scene, view);
+            is_dragging = self.advance.show(scene, view) || self.contact.drag_dummy(scene, view);
         }
         if !is_dragging {
             skeleton::pick(scene, view, &marks);
@@ -290,7 +302,9 @@ fn hint(scene: &Scene<'_>) -> &'static str {
         _ if scene.options.poses => {
             "Drag a green ring and the limb follows · click a joint to turn it"
         }
-        Some(Element::Attack(_)) => "The gizmo aims the contact, and a white handle resizes it",
+        Some(Element::Attack(_)) => {
+            "The gizmo aims the contact, a white handle resizes it, and the blue dot makes a lunge"
+        }
         Some(Element::Collider(_)) => "Drag a white handle to resize the shape",
         _ if scene.view3d.lens.camera.is_flat => {
             "Click to select · Alt+drag to pan · 1 returns to perspective"

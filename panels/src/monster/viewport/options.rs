@@ -33,6 +33,7 @@ pub(super) struct Options {
     pub shows_bones: bool,
     pub shows_sockets: bool,
     pub shows_dummy: bool,
+    pub shows_escapes: bool,
     /// In the order of [`Layer::ALL`].
     pub layers: [bool; 5],
     pub lod: Lod,
@@ -52,6 +53,7 @@ impl Default for Options {
             shows_bones: false,
             shows_sockets: false,
             shows_dummy: true,
+            shows_escapes: false,
             layers: Layer::ALL.map(|layer| layer == Layer::Attack),
             lod: Lod::ByDistance,
             crowd_size: 24,
@@ -63,6 +65,9 @@ impl Options {
     pub fn run(&mut self, command: Command) {
         if let Some(&(_, mode)) = TOOLS.iter().find(|(own, _)| *own == command) {
             self.gizmo.mode = mode;
+        }
+        if command == Command::EscapeMap {
+            self.shows_escapes = !self.shows_escapes;
         }
     }
 
@@ -97,6 +102,7 @@ impl Options {
                 switch(ui, icon::PATH, "Motion trails", &mut self.shows_trails);
             });
             bar.section(|ui| {
+                widgets::command_button(ui, view, Command::EscapeMap, "", self.shows_escapes);
                 widgets::command_button(ui, view, Command::ShowArena, "Arena", false);
             });
             bar.section(|ui| self.lod_picker(ui));

@@ -63,6 +63,10 @@ impl Checker {
         self.up_to("arcDegrees", attack.arc_degrees, 360.0);
         self.not_negative("damage", attack.damage);
         self.not_negative("postureDamage", attack.posture_damage);
+        self.bounded(
+            "advance",
+            glam::DVec3::from(attack.advance).abs().max_element(),
+        );
         self.contact(&attack.contact);
     }
 

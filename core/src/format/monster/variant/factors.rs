@@ -168,6 +168,7 @@ impl Factors {
         }
         for attack in &mut definition.attacks {
             lengths.extend(&mut attack.contact.size);
+            lengths.extend(&mut attack.advance);
             scale_range(&mut attack.range, self.size);
         }
         for moveset in &mut definition.movesets {

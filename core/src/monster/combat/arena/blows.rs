@@ -12,8 +12,6 @@ use crate::monster::combat::{Dummy, Touch};
 
 /// How far the dummy's own blow reaches, from its centre.
 const DUMMY_REACH: f32 = 1.8;
-/// The least time between two of the dummy's blows.
-const DUMMY_PAUSE_MICROS: u64 = 400_000;
 /// A sweep is tested this many times in a step.
 const SWEEP_TESTS: u64 = 8;
 
@@ -55,6 +53,12 @@ impl Arena {
                     action: Some((attack.id.clone(), action)),
                     damage: attack.damage,
                 });
+            } else if active.end_micros <= to && !self.landed.contains(&action) {
+                self.misses.push(Blow {
+                    micros: self.micros,
+                    action: Some((attack.id.clone(), action)),
+                    damage: 0.0,
+                });
             }
         }
     }
@@ -78,17 +82,12 @@ impl Arena {
         let ground = self.dummy_nearby();
         let mut shapes = volumes.flat_map(|volume| self.rig.placed(volume));
         shapes.any(|(placement, shape)| {
-            let touch = Touch {
-                frame: 0,
-                placement,
-                shape,
-            };
-            placement.is_finite() && touch.hits(dummy, ground)
+            placement.is_finite() && Touch::new(placement, shape).hits(dummy, ground)
         })
     }
 
     pub(super) fn take_blow(&mut self, settings: &Settings) {
-        self.dummy_ready_at = self.micros + DUMMY_PAUSE_MICROS;
+        self.dummy_ready_at = self.micros + micros(widen(settings.dummy.strike_time));
         let reach = Dummy {
             size: Vec3::new(2.0, 3.0, 2.0) * DUMMY_REACH,
         };
@@ -107,7 +106,7 @@ impl Arena {
     }
 
     /// Where the dummy stands in the monster's space.
-    fn dummy_nearby(&self) -> Vec2 {
+    pub(super) fn dummy_nearby(&self) -> Vec2 {
         self.frame()
             .inverse()
             .transform_point3(self.dummy_at.extend(0.0).xzy())

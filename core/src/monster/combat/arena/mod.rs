@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec2Swizzles, Vec3Swizzles};
 
 use super::Dummy;
+use super::advance::until_stopped;
 use crate::format::monster::time::micros;
 use crate::format::monster::{Attack, FacingLock, MoveSet, State, Step};
 use crate::format::settings::Settings;
@@ -63,6 +64,8 @@ pub struct Arena {
     pub dummy_at: Vec2,
     pub dummy_health: f64,
     pub blows: Vec<Blow>,
+    /// The monster's attacks that were over without having touched the dummy.
+    pub misses: Vec<Blow>,
     /// Each state that it has been in, and from when.
     pub history: Vec<(u64, State)>,
     /// When the monster was defeated, and when the dummy was.
@@ -89,6 +92,7 @@ impl Arena {
             dummy_at: DUMMY_START,
             dummy_health: settings.dummy.health.into(),
             blows: Vec::new(),
+            misses: Vec::new(),
             history: vec![(0, State::Idle)],
             kills: [None; 2],
             playing: None,
@@ -140,6 +144,7 @@ impl Arena {
         if self.playing.is_none() && !self.is_helpless() {
             self.choose();
         }
+        self.advance(dummy, before);
         self.land_contacts(dummy, before);
         let (attack, is_interruptible) = self.pose();
 
@@ -304,6 +309,20 @@ impl Arena {
         let max_turn = (turn_rate as f32).to_radians() * secs;
         let wanted_turn = Vec2::from_angle(self.yaw_radians).angle_to(toward.yx());
         self.yaw_radians += wanted_turn.clamp(-max_turn, max_turn);
+    }
+
+    /// Gains the ground that its attack has covered since `before`.
+    fn advance(&mut self, dummy: Dummy, before: u64) {
+        let Some(Playing { sampler, since, .. }) = &self.playing else {
+            return;
+        };
+        let definition = &self.rig.monster().definition;
+        let gained_by =
+            |at: u64| sampler.advance_at(definition, at.saturating_sub(*since) as f64 / 1e6);
+        let wanted = (gained_by(self.micros) - gained_by(before)) as f32;
+        let room = definition.locomotion.radius as f32 + dummy.size.x / 2.0;
+        let metres = until_stopped(wanted, self.dummy_nearby(), room);
+        self.position += Vec2::from_angle(self.yaw_radians).yx() * metres;
     }
 
     /// Moves as its state asks, and pushes the dummy out of its way.

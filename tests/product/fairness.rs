@@ -1,0 +1,82 @@
+//! The escape map and the frame data, by mouse and keyboard.
+
+use egui::Key;
+use ozforge_tests::{Driver, Scratch, Windowless};
+
+const POST: &str = "GameData/Monsters/post.monster.ron";
+/// A ball 1.5 m ahead, live for a tenth of a second. A dodge at the last moment outlasts that.
+const TEXT: &str = r#"(version: 1, definition: (id: "post", attacks: [(id: "jab", startup: 0.6, active: 0.1, recovery: 0.8, range: (1, 2.4),
+facingLock: startup, contact: (socket: "attack-tip", shape: sphere, size: (0.5, 0, 0)))],
+movesets: [(id: "guard", range: (0, 2.4), steps: [attack(attackId: "jab")])]),
+rig: (anatomy: other, joints: [(id: "root")], sockets: [(id: "attack-tip", joint: "root", position: (0, 1, 1.5))]))
+"#;
+
+#[test]
+fn the_map_and_the_frame_data_follow_a_startup_that_is_typed_in_the_table() {
+    let scratch = Scratch::with_files(&[(POST, TEXT)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
+    editor.press(Key::V);
+    editor.find("Escape map: Fair wherever it hits");
+    editor.find("Way out: Dodge within 0.6 s");
+    editor.click("Frame data tab");
+    editor.find("Escape from jab: 0.6 s");
+    editor.find("0.8 s · 2 strikes");
+
+    editor.fill("Startup of jab", "0.2");
+    editor.find("Escape from jab: 0.2 s");
+    editor.find("Escape map: Unfair on 100% of where it hits");
+    editor.save();
+    assert_eq!(
+        scratch.read(POST),
+        TEXT.replace("startup: 0.6", "startup: 0.2")
+    );
+}
+
+#[test]
+fn a_drag_on_the_ground_makes_a_lunge_that_reaches_further() {
+    let scratch = Scratch::with_files(&[(POST, TEXT)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
+    editor.click("Attack jab");
+    let from = editor.find("Advance handle").centre();
+    editor.drag(from, from + egui::vec2(80.0, 15.0));
+    editor.save();
+
+    let monster = crate::posing::saved_monster(&scratch, POST);
+    let jab = &monster.definition.attacks[0];
+    assert!(
+        jab.advance[1] > 0.2 && jab.advance[0] == 0.0,
+        "{:?}",
+        jab.advance
+    );
+    assert!((jab.range[1] - 2.4 - jab.advance[1]).abs() < 0.001);
+    let exported = crate::command::ozforge(&scratch, &["inspect", POST]).json();
+    assert_eq!(
+        exported["extensions"]["attacks"]["jab"]["advance"][1].as_f64(),
+        Some(jab.advance[1])
+    );
+}
+
+#[test]
+fn a_lunge_that_slid_back_becomes_an_advance() {
+    let rig = r#"(id: "root"), (id: "motion", parent: "root")], animations: [
+        (state: windup, keys: [(joint: "motion", time: 1, position: (0, 0, -0.2))]),
+        (state: attack, keys: [(joint: "motion", time: 1, position: (0, 0.3, 1))])]"#;
+    let scratch = Scratch::with_files(&[(POST, TEXT.replace(r#"(id: "root")]"#, rig))]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
+    editor.click("Attack jab");
+    editor.click("Take the advance from the animation");
+    editor.save();
+
+    let monster = crate::posing::saved_monster(&scratch, POST);
+    assert_eq!(monster.definition.attacks[0].advance, [-0.2, 1.2, 0.0]);
+    let own = monster
+        .rig
+        .animations
+        .iter()
+        .filter(|it| it.attack.is_some());
+    let places: Vec<_> = own
+        .flat_map(|it| &it.keys)
+        .map(|it| it.position.to_array())
+        .collect();
+    assert_eq!(places, [[0.0; 3], [0.0, 0.3, 0.0]]);
+}
