@@ -60,7 +60,9 @@ const seen = await page.evaluate(async ([id, times]) => {
             const sample = rig.playMoveSet(moveset, elapsed);
             if (index % 40 === 0) draw(), pictures.add(renderer.domElement.toDataURL());
             const advance = advanceOf(rig.definition, moveset, elapsed);
-            return { sample, advance, sockets: sockets(), live: [...rig.attackVolumes.values()].filter((it) => it.enabled).map((it) => it.id) };
+            const projectiles = rig.projectilesAt(moveset, elapsed).map(({ actionId, position }) => [actionId, position.toArray()]);
+            const area = rig.liveArea();
+            return { sample, advance, projectiles, area: area && { ...area, centre: area.centre.toArray() }, sockets: sockets(), live: [...rig.attackVolumes.values()].filter((it) => it.enabled).map((it) => it.id) };
         }),
     );
     rig.resetPose();

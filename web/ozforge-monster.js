@@ -12,12 +12,14 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 /** @typedef {"near"|"mid"|"far"} Tier */
 /** @typedef {"solid"|"navigation"|"hurt"|"attack"|"trigger"} Layer */
 /**
- * @typedef {{ id: string, startup: number, active: number, recovery: number,
+ * @typedef {{ id: string, startup: number, active: number, recovery: number, contact: { socket: string },
  *     interruptible: { startup: boolean, active: boolean, recovery: boolean } }} AttackTiming
  * @typedef {{ type: "intent", state: MonsterState, duration: number }
  *     | { type: "attack", attackId: string, recoveryExtra?: number }} Step
  * @typedef {{ id: string, loop: boolean, loopDelay: number, steps: Step[] }} MoveSet
- * @typedef {{ attacks?: Record<string, { advance?: number[] }> }} Extensions
+ * @typedef {{ speed: number, gravity: number, lifetime: number, count: number, spread: number }} Projectile
+ * @typedef {{ radius: number, innerRadius: number, height: number }} Area
+ * @typedef {{ attacks?: Record<string, { advance?: number[], projectile?: Projectile, area?: Area }> }} Extensions
  * @typedef {{ id: string, attacks: AttackTiming[], movesets: MoveSet[], extensions?: Extensions }} MonsterDefinition What this module reads of it.
  * @typedef {{ state: MonsterState, attackId: string|null, normalized: number, active: boolean,
  *     interruptible: boolean, phaseIndex: number, cycle: number, actionId: string|null }} Sample
@@ -247,6 +249,40 @@ export class MonsterRig {
         return sample;
     }
 
+    /**
+     * The projectiles that are in the air, in the space that the root had at their release. It leaves the rig as `playMoveSet` does.
+     * @param {string} movesetId @param {number} elapsed
+     * @returns {{ actionId: string, attackId: string, position: THREE.Vector3 }[]}
+     */
+    projectilesAt(movesetId, elapsed) {
+        const { phases, length, cycle, at } = locate(this.definition, movesetId, elapsed);
+        const now = cycle * length + at;
+        const flying = [];
+        for (const { state, start, step, attackId } of phases) {
+            const projectile = this.definition.extensions?.attacks?.[attackId ?? ""]?.projectile;
+            if (state !== "attack" || !attackId || !projectile) continue;
+            const firstCycle = Math.max(Math.floor((now - start - micros(projectile.lifetime)) / length) + 1, 0);
+            for (let released = firstCycle; released <= cycle && released * length + start <= now; released++) {
+                const release = released * length + start;
+                this.playMoveSet(movesetId, release / 1e6);
+                const actionId = `${movesetId}:${released}:${step}`;
+                const positions = this.#fly(attackId, projectile, (now - release) / 1e6);
+                flying.push(...positions.map((position) => ({ actionId, attackId, position })));
+            }
+        }
+        this.playMoveSet(movesetId, elapsed);
+        return flying;
+    }
+
+    /** The ground area that is live in the current pose, if one is, with its centre on the ground in the root's space. */
+    liveArea() {
+        for (const { id, enabled, shapes } of this.attackVolumes.values()) {
+            const area = this.definition.extensions?.attacks?.[id]?.area;
+            if (enabled && area) return { ...area, centre: this.#inRoot(shapes[0].node).setY(0) };
+        }
+        return null;
+    }
+
     /** Draws every enabled volume as a wireframe. @param {boolean} shown */
     showColliders(shown) {
         this.#outlines.forEach((_, outline) => (release(outline), outline.removeFromParent()));
@@ -267,6 +303,28 @@ export class MonsterRig {
     dispose() {
         this.#enable(null);
         this.root.removeFromParent().traverse(release);
+    }
+
+    /** @param {THREE.Object3D} node @param {THREE.Vector3} point */
+    #inRoot(node, point = new THREE.Vector3()) {
+        return this.root.worldToLocal(node.localToWorld(point));
+    }
+
+    /**
+     * Where each projectile is so long after a release from the current pose, unless it has reached the ground.
+     * @param {string} attackId @param {Projectile} projectile @param {number} seconds
+     */
+    #fly(attackId, { speed, gravity, count, spread }, seconds) {
+        const socket = this.sockets.get(this.definition.attacks.find(({ id }) => id === attackId)?.contact.socket ?? "");
+        const shape = this.attackVolumes.get(attackId)?.shapes[0];
+        if (!socket || !shape) return [];
+        const ahead = this.#inRoot(socket, new THREE.Vector3(0, 0, 1)).sub(this.#inRoot(socket)).setLength(speed * seconds);
+        const positions = Array.from({ length: count }, (_, index) => {
+            const turn = count > 1 ? (index / (count - 1) - 0.5) * THREE.MathUtils.degToRad(spread) : 0;
+            const position = ahead.clone().applyAxisAngle(new THREE.Vector3(0, 1, 0), turn).add(this.#inRoot(shape.node));
+            return position.setY(position.y - (gravity * seconds ** 2) / 2);
+        });
+        return positions.filter(({ y }) => y > 0);
     }
 
     /** @param {Moment} moment */

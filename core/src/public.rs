@@ -297,11 +297,12 @@ pub mod walk {
 pub(crate) mod of_monster {
     pub use crate::check::monster::{Conformance, Failure, Verdict};
     pub use crate::format::monster::{
-        Anatomy, Animation, Asset, AssetKind, Attachment, Attack, Budgets, Collider, ColliderLayer,
-        Contact, ContactShape, ContractError, Definition, Easing, Element, Exception, FacingLock,
-        Interruptible, Joint, Key, Linked, Locomotion, Lod, MAX_BONES, MAX_BONES as MOST_BONES,
-        Material, MeshRole, ModelFit, Monster, MonsterFile, MoveSet, Part, PartShape, Primitive,
-        PrimitiveShape, Rig, Socket, State, Stats, Step, Sway, Tier, VERSION,
+        Anatomy, Animation, Area, Asset, AssetKind, Attachment, Attack, Budgets, Collider,
+        ColliderLayer, Contact, ContactShape, ContractError, Definition, Easing, Element,
+        Exception, FacingLock, Interruptible, Joint, Key, Linked, Locomotion, Lod, MAX_BONES,
+        MAX_BONES as MOST_BONES, Material, MeshRole, ModelFit, Monster, MonsterFile, MoveSet, Part,
+        PartShape, Primitive, PrimitiveShape, Projectile, Rig, Socket, State, Stats, Step, Sway,
+        Tier, VERSION,
     };
     pub use crate::format::monster::{BORROWED_CLIP, Difference};
     pub use crate::format::monster::{Channel, Handles};
@@ -314,7 +315,7 @@ pub(crate) mod of_monster {
     pub use crate::monster::body::limbs::{Limb, LimbKind};
     pub use crate::monster::body::{Body, BodyMesh, Lods};
     pub use crate::monster::combat::escape::{Agility, Escape, EscapeMap, Evasion, Threat, WayOut};
-    pub use crate::monster::combat::{Dummy, Swing, Touch};
+    pub use crate::monster::combat::{Dummy, Flight, Swing, Touch};
     pub use crate::monster::edit::building::{Growth, Physique, Piece, Segment, Site};
     pub use crate::monster::edit::clips::propose_marks;
     pub use crate::monster::edit::key_moves::KeyMove;

@@ -80,3 +80,70 @@ fn a_lunge_that_slid_back_becomes_an_advance() {
         .collect();
     assert_eq!(places, [[0.0; 3], [0.0, 0.3, 0.0]]);
 }
+
+#[test]
+fn a_click_makes_a_spit_that_flies_on_or_a_ring_on_the_ground() {
+    let scratch = Scratch::with_files(&[(POST, TEXT)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
+    editor.click("Attack jab");
+    editor.click("Hit with a projectile");
+    editor.fill("Speed", "2");
+    let mut place_at = |secs: &str| {
+        editor.fill("Playhead", secs);
+        editor.find("Projectile 1 of jab").centre().x
+    };
+    assert!(place_at("0.65") < place_at("0.9"));
+    assert!(!editor.shows("Attack volume of jab"));
+
+    editor.click("Hit with a ground area");
+    editor.fill("Inner radius", "1");
+    editor.fill("Playhead", "0.65");
+    editor.find("Attack volume of jab");
+    editor.save();
+    let jab = &crate::posing::saved_monster(&scratch, POST)
+        .definition
+        .attacks[0];
+    assert_eq!(
+        (jab.projectile, jab.area.map(|it| it.inner_radius)),
+        (None, Some(1.0))
+    );
+}
+
+#[test]
+fn the_browser_has_projectiles_and_areas_where_the_format_puts_them() {
+    let attacks = r#"facingLock: startup, projectile: (speed: 4, gravity: 1, lifetime: 3, count: 2, spread: 180),
+        contact: (socket: "attack-tip", shape: sphere, size: (0.5, 0, 0))),
+        (id: "stamp", startup: 0.1, active: 0.2, recovery: 0.2, area: (radius: 3, innerRadius: 1),"#;
+    let text = TEXT
+        .replace("facingLock: startup,", attacks)
+        .replace(
+            r#"steps: [attack(attackId: "jab")"#,
+            r#"loop: true, steps: [attack(attackId: "jab"), attack(attackId: "stamp")"#,
+        )
+        .replace(
+            "sockets: [",
+            r#"parts: [(id: "pole", joint: "root", shape: box, size: (1, 1, 1))], sockets: ["#,
+        );
+    let scratch = Scratch::with_files(&[(POST, text)]);
+    crate::command::ozforge(&scratch, &["export", POST, "--to", "web", "--out", "web"]).exits(0);
+
+    let times = serde_json::json!({ "guard": [0.5, 1.7, 2.1, 3.1] });
+    let seen = crate::exports::observe(&scratch.path("web"), "post", Some(times));
+    let flying = |sample: usize| -> Vec<(String, glam::Vec3)> {
+        serde_json::from_value(seen["samples"][sample]["projectiles"].clone()).unwrap()
+    };
+    // A pass takes 2 s. They leave to either side at 0.6 s, and fall their 1 m in 1.41 s.
+    assert!(flying(0).is_empty() && flying(2).is_empty());
+    let [(action, left), _] = &flying(3)[..] else {
+        panic!("{}", seen["samples"][3])
+    };
+    assert!(
+        action == "guard:1:0" && left.abs_diff_eq(glam::vec3(-2.0, 0.875, 1.5), 0.001),
+        "{left}"
+    );
+
+    let area =
+        serde_json::json!({ "radius": 3, "innerRadius": 1, "height": 0.5, "centre": [0, 0, 1.5] });
+    assert_eq!(seen["samples"][1]["area"], area);
+    assert!(seen["samples"][0]["area"].is_null());
+}

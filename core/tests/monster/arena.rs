@@ -126,6 +126,31 @@ fn a_lunge_keeps_its_ground_and_stops_at_the_dummy() {
 }
 
 #[test]
+fn a_volley_outlasts_its_attack_and_lands_once_or_misses_once() {
+    let slow = (
+        "box, size: (9, 9, 9))",
+        "sphere, size: (0.016, 0, 0)), projectile: (speed: 1, lifetime: 2, count: 3)",
+    );
+    // Released at 1 s, it has 1.5 m to go to the dummy's face. The attack is over at 2 s.
+    let mut bout = Bout::new(slow, NEAR);
+    assert_eq!(bout.run(1.5, false).projectiles().count(), 3);
+    let blows = &bout.run(0.5, false).blows.clone();
+    assert!(blows.is_empty());
+    // Between movesets the monster sidles round the dummy, which stays where it is.
+    let blows = &bout.run(0.9, false).blows;
+    assert!(
+        blows.len() == 1 && (2_500_000..=2_650_000).contains(&blows[0].micros),
+        "{blows:?}"
+    );
+
+    let mut bout = Bout::new(slow, NEAR);
+    bout.run(1.5, false);
+    bout.0.dummy_at = Vec2::X * 3.0;
+    let arena = bout.run(2.0, false);
+    assert_eq!((arena.blows.len(), arena.misses.len()), (0, 1));
+}
+
+#[test]
 fn it_turns_at_its_rate_unless_its_facing_is_locked() {
     for (lock, degrees) in [("none", 135.0), ("active", 90.0), ("startup", 0.0)] {
         let mut bout = Bout::new(

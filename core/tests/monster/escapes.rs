@@ -275,3 +275,87 @@ fn an_advance_adds_up_over_loops_and_goes_through_the_exported_json() {
     let read = ozforge_core::monster::Definition::from_contract_json(json.to_string().as_bytes());
     assert_eq!(&read.unwrap(), definition);
 }
+
+#[test]
+fn a_ring_spares_its_middle_and_is_left_by_the_nearer_edge() {
+    let ring = ball(
+        "startup: 1, active: 0.1, area: (radius: 6, innerRadius: 3)",
+        0.0,
+    );
+    let threat = threat(&ring, "(0, 5, 0)", RUNNER);
+    // The far corners clear the inner edge from √(3² - 0.5²) - 0.5 = 2.458, and the near face the outer from 6.5.
+    assert_eq!(threat.escape_from(Vec2::Y * 2.4), None);
+    let inward = assert_margin(&threat, Vec2::Y * 3.458, Evasion::Run, 0.75);
+    let outward = assert_margin(&threat, Vec2::Y * 5.9, Evasion::Run, 0.85);
+    assert!(inward.direction.y < -0.9 && outward.direction.y > 0.9);
+
+    let monster = Open::new(post(&ring, "(0, 5, 0)", "")).monster();
+    let swing = Swing::of(
+        &MonsterRig::new(monster.clone()),
+        &monster.definition.attacks[0],
+        60,
+    );
+    let [near, far] = swing.reach(DUMMY).unwrap();
+    assert!(
+        (near - 2.458).abs() < 0.04 && (far - 6.5).abs() < 0.01,
+        "{near} {far}"
+    );
+    let contact = &monster.definition.to_contract_json()["attacks"][0]["contact"];
+    assert_eq!(contact["size"], serde_json::json!([12, 0.5, 12]));
+}
+
+#[test]
+fn a_straight_projectile_is_sidestepped_by_the_time_that_it_arrives() {
+    let shot = ball(
+        "startup: 0.5, active: 0.1, facingLock: startup, projectile: (speed: 100)",
+        0.3,
+    );
+    // It is 20 m out at 0.7 s, and a runner needs 0.2 s to get its radius and half a dummy aside.
+    let way = assert_margin(
+        &threat(&shot, "(0, 1, 0)", RUNNER),
+        Vec2::Y * 20.0,
+        Evasion::Run,
+        0.5,
+    );
+    assert!(way.direction.x.abs() > 0.9);
+}
+
+#[test]
+fn a_lob_ends_on_the_ground_and_a_volley_fans_out() {
+    let lob = "startup: 0.5, active: 0.1, projectile: (speed: 6, gravity: 10, lifetime: 5, count: 3, spread: 90)";
+    let monster = Open::new(post(&ball(lob, 0.1), "(0, 1.25, 0)", "")).monster();
+    let swing = Swing::of(
+        &MonsterRig::new(monster.clone()),
+        &monster.definition.attacks[0],
+        60,
+    );
+    // It falls 1.25 m in half a second, and so lands 3 m off.
+    let diagonal = 3.0 / 2_f32.sqrt();
+    let expected = [
+        vec3(-diagonal, 0.0, diagonal),
+        vec3(0.0, 0.0, 3.0),
+        vec3(diagonal, 0.0, diagonal),
+    ];
+    assert_eq!(swing.flights.len(), 3);
+    for (flight, expected) in swing.flights.iter().zip(expected) {
+        let end = flight.placement_at(flight.length_secs).w_axis.truncate();
+        assert!(end.abs_diff_eq(expected, 0.001), "{end}");
+    }
+}
+
+#[test]
+fn too_many_or_too_lasting_projectiles_are_refused() {
+    let mut open = Open::new(post(&ball("startup: 1, active: 0.1", 0.1), "(0, 1, 0)", ""));
+    for (key, value, limit) in [("count", "17", "16"), ("lifetime", "11", "10")] {
+        let refusal = open
+            .set(&format!("attacks.hit.projectile.{key}"), Some(value))
+            .unwrap_err();
+        assert!(
+            refusal.0.contains(&format!("cannot be above {limit}")),
+            "{refusal}"
+        );
+    }
+    open.set("attacks.hit.projectile.count", Some("16"))
+        .unwrap();
+    assert!(open.set("attacks.hit.area.radius", Some("1")).is_err());
+}

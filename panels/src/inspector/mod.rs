@@ -34,7 +34,9 @@ use request::{Refused, Request, peers};
 /// Only so many of a large selection are searched for values that differ.
 const MAX_COMPARED: usize = 200;
 /// The groups of a monster and its elements that nearly always get filled in, and so start open.
-const STAPLE_GROUPS: [&str; 6] = [
+const STAPLE_GROUPS: [&str; 8] = [
+    "Projectile",
+    "Ground area",
     "Stats",
     "Locomotion",
     "Timing",
@@ -102,6 +104,7 @@ impl Inspector {
 
     fn sections(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
         header::show(ui, view, target, document);
+        monster::delivery(ui, view, target);
         self.contents.ui(ui, view, target.file, document);
         self.groups(ui, view, target, document);
         if target.item.is_some() {

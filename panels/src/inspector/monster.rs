@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use glam::Vec3;
-use ozforge_core::monster::{Element, Monster, Primitive, PrimitiveShape};
+use ozforge_core::monster::{Area, Element, Monster, Primitive, PrimitiveShape, Projectile};
 use ozforge_core::{Target, number};
 
 use crate::monster::model_widgets::optional_name;
@@ -76,6 +76,45 @@ fn bone_picker(ui: &mut Ui, view: &mut View<'_>, monster: &Monster, joint: usize
             Ok(None)
         });
     }
+}
+
+/// How the selected attack hits. It comes before the fields, since it decides which there are.
+pub(super) fn delivery(ui: &mut Ui, view: &mut View<'_>, target: Target) {
+    let Some(stage) = view.stage() else { return };
+    let Some(Element::Attack(index)) = stage.element(target) else {
+        return;
+    };
+    let attack = &stage.monster().definition.attacks[index];
+    let current = (attack.projectile.is_some(), attack.area.is_some());
+    let choices = [
+        ("Contact", icon::SWORD, None, None),
+        (
+            "Projectile",
+            icon::METEOR,
+            Some(Projectile::default()),
+            None,
+        ),
+        ("Ground area", icon::TARGET, None, Some(Area::default())),
+    ];
+
+    ui.horizontal_wrapped(|ui| {
+        for (title, glyph, projectile, area) in choices {
+            let is_current = current == (projectile.is_some(), area.is_some());
+            let button = widgets::toggle_button(ui, glyph, title, is_current);
+            let label = format!("Hit with a {}", title.to_lowercase());
+            widgets::name(&button, &label);
+            if button.clicked() && !is_current {
+                let dummy = stage.dummy;
+                view.change_monster(label, move |monster| {
+                    let attack = &mut monster.definition.attacks[index];
+                    attack.projectile = projectile;
+                    attack.area = area;
+                    monster.declare_reach(index, dummy);
+                    Ok(None)
+                });
+            }
+        }
+    });
 }
 
 fn advance_button(ui: &mut Ui, view: &mut View<'_>, attack: usize) {

@@ -150,7 +150,10 @@ fn volume_vertices(arena: &Arena, stage: &Stage) -> Vec<Vertex> {
     let mut vertices = Vec::new();
     let (_, attack_color) = kind_icons::of_layer(Layer::Attack);
     let color = translucent(attack_color, 150);
-    for volume in arena.rig.attack_volumes().filter(|volume| volume.enabled) {
+    for (frame, shape) in arena.projectiles() {
+        fill(frame, shape, color, &mut vertices);
+    }
+    for volume in super::held_contacts(&arena.rig) {
         for (frame, shape) in arena.rig.placed(volume) {
             fill(arena.frame() * frame, shape, color, &mut vertices);
         }

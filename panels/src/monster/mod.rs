@@ -39,6 +39,7 @@ pub use viewport::MonsterViewport;
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::model::Model;
+use ozforge_core::monster::{MonsterRig, Volume};
 
 use crate::state::Stage;
 use crate::{View, widgets};
@@ -74,6 +75,18 @@ fn model_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<(&'a Stage, &'a M
     };
     widgets::empty_state(ui, icon::CUBE_TRANSPARENT, "No model", advice);
     None
+}
+
+/// The attack volumes that can hit in this pose, without those that have left as projectiles.
+fn held_contacts(rig: &MonsterRig) -> impl Iterator<Item = &Volume> {
+    let has_left = |id: &str| {
+        rig.monster()
+            .definition
+            .attack(id)
+            .is_some_and(|it| it.projectile.is_some())
+    };
+    rig.attack_volumes()
+        .filter(move |volume| volume.enabled && !has_left(&volume.id))
 }
 
 /// A vertex colour for a volume that is seen through.

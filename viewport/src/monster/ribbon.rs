@@ -41,7 +41,9 @@ fn band(touches: &[Touch], lens: &Lens) -> Vec<[Vec3; 2]> {
     let tip_and_radius = |touch: &Touch| {
         let (rise, radius) = match touch.shape {
             VolumeShape::Capsule { radius, length } => (length / 2.0, radius),
-            VolumeShape::Sphere { radius } | VolumeShape::Cylinder { radius, .. } => (0.0, radius),
+            VolumeShape::Sphere { radius }
+            | VolumeShape::Cylinder { radius, .. }
+            | VolumeShape::Ring { radius, .. } => (0.0, radius),
             VolumeShape::Box { size } => (0.0, size.element_sum() / 6.0),
         };
         let tip = touch.placement.transform_point3(Vec3::Y * rise);

@@ -29,6 +29,21 @@ fn profile(shape: VolumeShape) -> Vec<Vec2> {
                 .map(|(out, up)| vec2(out * radius, up * height))
                 .to_vec();
         }
+        VolumeShape::Ring {
+            radius,
+            inner_radius,
+            height,
+        } => {
+            let [bottom, top] = [-height / 2.0, height / 2.0];
+            let start = vec2(inner_radius, bottom);
+            return vec![
+                start,
+                vec2(radius, bottom),
+                vec2(radius, top),
+                vec2(inner_radius, top),
+                start,
+            ];
+        }
         VolumeShape::Box { .. } => return Vec::new(),
     };
     let cap = |first: f32, height: f32| {

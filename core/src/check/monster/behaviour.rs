@@ -170,7 +170,7 @@ pub(super) fn contacts(rig: &MonsterRig) -> Vec<Failure> {
         } else {
             1
         };
-        if attack.contact.size[..size_count].contains(&0.0) {
+        if attack.area.is_none() && attack.contact.size[..size_count].contains(&0.0) {
             let message = format!("the contact of `{}` has no volume", attack.id);
             failures.push(Failure::new(
                 &rules::EMPTY_CONTACT,

@@ -51,13 +51,10 @@ impl Monster {
         if !attachments.is_empty() {
             json["extensions"]["attachments"] = attachments.into();
         }
-        for attack in self
-            .definition
-            .attacks
-            .iter()
-            .filter(|it| it.advance != [0.0; 3])
-        {
-            json["extensions"]["attacks"][&attack.id]["advance"] = json!(attack.advance);
+        for attack in &self.definition.attacks {
+            if let Some(extension) = attack.extension_json() {
+                json["extensions"]["attacks"][&attack.id] = extension;
+            }
         }
         shorten_numbers(&mut json);
         json

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Attack, Definition, MoveSet, State, Step, validate};
+use super::{Area, Attack, Definition, MoveSet, Projectile, State, Step, is_default, validate};
 use crate::base::text::{self, LineIndex};
 use crate::format::ron_text::{self, Node};
 
@@ -130,10 +130,27 @@ struct Extensions {
     attacks: HashMap<String, AttackExtension>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct AttackExtension {
+    #[serde(skip_serializing_if = "is_default")]
     advance: [f64; 3],
+    #[serde(skip_serializing_if = "is_default")]
+    projectile: Option<Projectile>,
+    #[serde(skip_serializing_if = "is_default")]
+    area: Option<Area>,
+}
+
+impl Attack {
+    /// What it has beyond the contract, if anything.
+    pub(crate) fn extension_json(&self) -> Option<Value> {
+        let extension = AttackExtension {
+            advance: self.advance,
+            projectile: self.projectile,
+            area: self.area,
+        };
+        (!is_default(&extension)).then(|| json!(extension))
+    }
 }
 
 fn malformed(error: serde_json::Error) -> ContractError {
@@ -156,6 +173,8 @@ impl Definition {
         for attack in &mut definition.attacks {
             if let Some(extension) = extensions.attacks.get(&attack.id) {
                 attack.advance = extension.advance;
+                attack.projectile = extension.projectile;
+                attack.area = extension.area;
             }
         }
 
@@ -216,7 +235,7 @@ fn attack_json(attack: &Attack) -> Value {
         "cooldown": attack.cooldown,
         "range": attack.range,
         "arcDegrees": attack.arc_degrees,
-        "contact": attack.contact,
+        "contact": attack.contract_contact(),
         "damage": attack.damage,
         "postureDamage": attack.posture_damage,
         "facingLock": attack.facing_lock,

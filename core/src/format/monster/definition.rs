@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Area, Projectile, is_default};
 
 named_enum!(State {
     Idle "idle",
@@ -191,6 +191,10 @@ pub struct Attack {
     /// Beyond the contract: the metres that the root travels along its facing in each phase, and keeps.
     #[serde(default, skip_serializing_if = "is_default")]
     pub advance: [f64; 3],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub projectile: Option<Projectile>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub area: Option<Area>,
 }
 
 impl Attack {

@@ -26,6 +26,7 @@ pub(crate) use named_enum;
 pub(crate) mod attachment;
 mod contract;
 mod definition;
+pub(crate) mod delivery;
 mod element;
 mod fields;
 mod file;
@@ -48,6 +49,7 @@ pub use definition::{
     Asset, AssetKind, Attack, Budgets, Contact, ContactShape, Definition, FacingLock,
     Interruptible, Locomotion, MoveSet, State, Stats, Step,
 };
+pub use delivery::{Area, Projectile};
 pub use element::Element;
 pub use file::MonsterFile;
 pub use handles::{Channel, Handles};

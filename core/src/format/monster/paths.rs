@@ -86,6 +86,13 @@ impl<'a> Owner<'a> {
                 .any(|phase| Some(phase.name()) == text("state"))
         };
         match (field.key, text("shape")) {
+            ("contact.shape" | "contact.radius" | "contact.length" | "contact.size", _)
+                if self.get("area").is_some() =>
+            {
+                false
+            }
+            (key, _) if key.starts_with("projectile.") => self.get("projectile").is_some(),
+            (key, _) if key.starts_with("area.") => self.get("area").is_some(),
             ("contact.radius", _) => text("contact.shape") != Some("box"),
             ("contact.length", _) => matches!(text("contact.shape"), Some("capsule" | "sweep")),
             ("contact.size", _) => text("contact.shape") == Some("box"),

@@ -209,7 +209,13 @@ impl MonsterRig {
         volume
             .shapes
             .iter()
-            .map(move |&(local, shape)| (joint * local, shape))
+            .map(move |&(local, shape)| match shape {
+                VolumeShape::Ring { height, .. } => {
+                    let above = (joint * local).w_axis.truncate();
+                    (Mat4::from_translation(above.with_y(height / 2.0)), shape)
+                }
+                _ => (joint * local, shape),
+            })
     }
 
     pub fn animation_hook(&self, state: State, attack: Option<&str>) -> Option<&AnimationHook> {

@@ -40,6 +40,12 @@ pub enum VolumeShape {
         radius: f32,
         height: f32,
     },
+    /// An attack's area. It lies on the ground under its frame, however that is turned.
+    Ring {
+        radius: f32,
+        inner_radius: f32,
+        height: f32,
+    },
 }
 
 /// The contract's `MonsterCollider`.
@@ -76,6 +82,14 @@ fn primitive_shape(primitive: &Primitive) -> (Mat4, VolumeShape) {
 
 /// In the frame of the attack's socket.
 fn contact_shape(attack: &Attack) -> (Mat4, VolumeShape) {
+    if let Some(area) = attack.area {
+        let ring = VolumeShape::Ring {
+            radius: area.radius as f32,
+            inner_radius: area.inner_radius as f32,
+            height: area.height as f32,
+        };
+        return (Mat4::IDENTITY, ring);
+    }
     let size = glam::DVec3::from(attack.contact.size).as_vec3();
     match attack.contact.shape {
         ContactShape::Sphere => (Mat4::IDENTITY, VolumeShape::Sphere { radius: size.x }),

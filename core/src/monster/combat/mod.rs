@@ -3,8 +3,10 @@
 mod advance;
 pub(crate) mod arena;
 pub(crate) mod escape;
+mod flight;
 mod ranges;
 mod reach;
 mod sight;
 
+pub use flight::Flight;
 pub use reach::{Dummy, Swing, Touch};

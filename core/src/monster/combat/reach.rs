@@ -5,6 +5,7 @@ use parry3d::math::Pose;
 use parry3d::query::{self, ShapeCastOptions};
 use parry3d::shape::{Cuboid, SharedShape};
 
+use super::Flight;
 use super::advance::until_stopped;
 use crate::base::number::{snap, widen};
 use crate::format::monster::time::{MAX_SECS, micros};
@@ -21,6 +22,12 @@ const MAX_STEPS_A_FRAME: u64 = 24;
 const MAX_MEASURED: usize = 96;
 /// So many places are tried between an advancing monster and where its contact would first touch.
 const NEAR_STEPS: u8 = 40;
+/// So many are tried on the way out of a ring's hole.
+const HOLE_STEPS: u8 = 200;
+/// All of an attack's projectiles together have about so many touches at most.
+const MAX_FLIGHT_TOUCHES: f32 = 1500.0;
+/// A projectile is tested at least this often along its way, in metres.
+const FLIGHT_STEP: f32 = 0.2;
 /// The dummy slides at least this many metres in search of a contact.
 const FAR_AWAY: f32 = 200.0;
 /// A sweep is filled in at steps of its own radius, but none shorter than this many metres.
@@ -89,7 +96,7 @@ impl Touch {
 
     /// Scales multiply down a chain of joints, so numbers that are each within the limit may add up to
     /// a shape that no geometry can be done with. That touches nothing.
-    fn is_within_limits(&self) -> bool {
+    pub(super) fn is_within_limits(&self) -> bool {
         let (scale, rotation, position) = self.placement.to_scale_rotation_translation();
         let size = match self.shape {
             VolumeShape::Sphere { radius } => Vec3::splat(radius),
@@ -97,6 +104,7 @@ impl Touch {
                 radius,
                 length: height,
             }
+            | VolumeShape::Ring { radius, height, .. }
             | VolumeShape::Cylinder { radius, height } => vec3(radius, height, radius),
             VolumeShape::Box { size } => size,
         };
@@ -112,7 +120,7 @@ impl Touch {
             VolumeShape::Capsule { radius, length } => {
                 SharedShape::capsule_y(length * scale.y / 2.0, radius * girth)
             }
-            VolumeShape::Cylinder { radius, height } => {
+            VolumeShape::Cylinder { radius, height } | VolumeShape::Ring { radius, height, .. } => {
                 SharedShape::cylinder(height * scale.y / 2.0, radius * girth)
             }
             VolumeShape::Box { size } => SharedShape::new(Cuboid::new(size * scale / 2.0)),
@@ -120,7 +128,21 @@ impl Touch {
         (Pose::from_parts(position, rotation), shape)
     }
 
+    /// Whether the dummy stands wholly inside a ring.
+    fn has_in_its_hole(&self, dummy: Dummy, ground: Vec2) -> bool {
+        let VolumeShape::Ring { inner_radius, .. } = self.shape else {
+            return false;
+        };
+        let (centre, facing) = dummy.frame_at(ground);
+        let from_middle = facing.inverse() * (centre - self.placement.w_axis.truncate());
+        let farthest_corner = from_middle.xz().abs() + dummy.size.xz() / 2.0;
+        farthest_corner.length() < inner_radius
+    }
+
     pub(crate) fn hits(&self, dummy: Dummy, ground: Vec2) -> bool {
+        if self.has_in_its_hole(dummy, ground) {
+            return false;
+        }
         let (centre, facing) = dummy.frame_at(ground);
         let dummy_pose = Pose::from_parts(centre, facing);
         let dummy_shape = Cuboid::new(dummy.size / 2.0);
@@ -159,7 +181,12 @@ impl Touch {
 
             let near = slide(0.0, outward)?;
             let far = outside - slide(outside, -outward)?;
-            Some([near, far])
+            let mut way_out = (0..=HOLE_STEPS)
+                .map(|step| near + (far - near) * f32::from(step) / f32::from(HOLE_STEPS));
+            Some([
+                way_out.find(|&it| !self.has_in_its_hole(dummy, bearing * it))?,
+                far,
+            ])
         })
     }
 
@@ -186,6 +213,8 @@ pub struct Swing {
     pub touches: Vec<Touch>,
     /// Of the monster's solid, which stops its advance at a target.
     pub radius: f32,
+    /// Of its projectiles, without the advance that was made before their release.
+    pub flights: Vec<Flight>,
 }
 
 impl Swing {
@@ -195,6 +224,9 @@ impl Swing {
         let mut rig = rig.clone();
         let start = micros(attack.startup.clamp(0.0, MAX_SECS));
         let end = start + micros(attack.active.clamp(0.0, MAX_SECS));
+        if attack.projectile.is_some() {
+            return Self::of_projectiles(rig, attack, start, frames_per_second);
+        }
         let mut touch_at = |frame: u64, at: u64| {
             let context = PoseContext {
                 attack: Some(&attack.id),
@@ -225,7 +257,11 @@ impl Swing {
             for (frame, at) in frames {
                 touches.extend(touch_at(frame, at));
             }
-            return Self { touches, radius };
+            return Self {
+                touches,
+                radius,
+                flights: Vec::new(),
+            };
         }
 
         // What is crossed after the last frame starts still counts, in that frame.
@@ -247,7 +283,54 @@ impl Swing {
             }
             from = to;
         }
-        Self { touches, radius }
+        Self {
+            touches,
+            radius,
+            flights: Vec::new(),
+        }
+    }
+
+    /// A projectile is tested all along its way, as a sweep is.
+    fn of_projectiles(
+        mut rig: MonsterRig,
+        attack: &Attack,
+        start: u64,
+        frames_per_second: u32,
+    ) -> Self {
+        let start_secs = start as f64 / 1e6;
+        let context = PoseContext {
+            attack: Some(&attack.id),
+            clock_secs: start_secs,
+            ..PoseContext::default()
+        };
+        rig.set_state(State::Attack, 0.0, &context);
+        let flights = Flight::all(&rig, attack);
+        let advanced = attack.advance_at(start_secs) as f32;
+
+        let mut touches = Vec::new();
+        for flight in &flights {
+            let step_secs = flight
+                .test_secs(FLIGHT_STEP)
+                .min(1.0 / frames_per_second as f32);
+            let most = MAX_FLIGHT_TOUCHES / flights.len() as f32;
+            let steps = (flight.length_secs / step_secs).ceil().clamp(1.0, most) as u16;
+            for step in 0..=steps {
+                let secs = flight.length_secs * f32::from(step) / f32::from(steps);
+                let at = start + micros(secs.into());
+                touches.push(Touch {
+                    frame: frames_before(at, frames_per_second) + 1,
+                    micros: at,
+                    advanced,
+                    ..flight.touch_at(secs).shifted(Vec3::Z * advanced)
+                });
+            }
+        }
+        touches.sort_by_key(|touch| touch.micros);
+        Self {
+            touches,
+            radius: rig.monster().definition.locomotion.radius as f32,
+            flights,
+        }
     }
 
     /// The first frame in which a dummy standing at `ground` is touched.

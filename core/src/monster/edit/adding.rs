@@ -82,6 +82,8 @@ impl Attack {
                 recovery: true,
             },
             advance: [0.0; 3],
+            projectile: None,
+            area: None,
         }
     }
 }

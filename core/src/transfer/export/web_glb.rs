@@ -292,5 +292,8 @@ fn name_and_size(shape: VolumeShape) -> (&'static str, Vec3) {
         VolumeShape::Capsule { radius, length } => ("capsule", Vec3::new(radius, length, 0.0)),
         VolumeShape::Cylinder { radius, height } => ("cylinder", Vec3::new(radius, height, 0.0)),
         VolumeShape::Box { size } => ("box", size),
+        VolumeShape::Ring { radius, height, .. } => {
+            ("box", Vec3::new(2.0 * radius, height, 2.0 * radius))
+        }
     }
 }

@@ -8,8 +8,8 @@ use ozforge_core::space::Bounds;
 use ozforge_viewport::monster::{fill, ribbon};
 use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 
-use super::Scene;
 use super::skeleton::wire;
+use super::{Scene, flights};
 use crate::monster::translucent;
 use crate::theme::{hue, tokens};
 use crate::{View, kind_icons, widgets};
@@ -78,7 +78,7 @@ fn live_volumes(scene: &Scene<'_>, vertices: &mut Vec<Vertex>) {
     let ui = scene.ui;
     let rig = &scene.stage.rig;
     let color = attack_color();
-    for volume in rig.attack_volumes().filter(|volume| volume.enabled) {
+    for volume in crate::monster::held_contacts(rig) {
         for (frame, shape) in rig.placed(volume) {
             fill(frame, shape, translucent(color, 80), vertices);
             let ends: Vec<_> = wire(scene, frame, shape, Stroke::new(1.5, color)).concat();
@@ -90,7 +90,7 @@ fn live_volumes(scene: &Scene<'_>, vertices: &mut Vec<Vertex>) {
 }
 
 /// The path of the attack's volume.
-fn sweep(scene: &Scene<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
+fn sweep(scene: &Scene<'_>, view: &View<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
     // The sweep is for judging one attack, and would hide the body otherwise.
     let is_studied = scene.selected.contains(&Element::Attack(attack))
         || scene.stage.key_spot().is_some_and(|it| it.attack.is_some());
@@ -98,9 +98,26 @@ fn sweep(scene: &Scene<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
         return;
     }
 
-    let touches = &scene.stage.measured()[attack].swing.touches;
-    let [red, green, blue, _] = hue::ORANGE.to_array();
-    ribbon(touches, &scene.view3d.lens, [red, green, blue], vertices);
+    let swing = &scene.stage.measured()[attack].swing;
+    let attack = &scene.stage.monster().definition.attacks[attack];
+    if attack.projectile.is_some() {
+        flights::show(scene, view, attack, swing, vertices);
+    } else if let Some(first) = swing.touches.first().filter(|_| attack.area.is_some()) {
+        fill(
+            first.placement,
+            first.shape,
+            translucent(hue::ORANGE, 30),
+            vertices,
+        );
+    } else {
+        let [red, green, blue, _] = hue::ORANGE.to_array();
+        ribbon(
+            &swing.touches,
+            &scene.view3d.lens,
+            [red, green, blue],
+            vertices,
+        );
+    }
 }
 
 impl Contact {
@@ -114,7 +131,7 @@ impl Contact {
         self.shown = None;
         if let Some(index) = attack_in_focus(scene, view) {
             if shows_attacks {
-                sweep(scene, index, &mut vertices);
+                sweep(scene, view, index, &mut vertices);
             }
             if scene.options.shows_dummy {
                 declared_range(

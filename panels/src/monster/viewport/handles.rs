@@ -89,7 +89,7 @@ fn axes_of(shape: VolumeShape) -> Vec<Axis> {
             axis(Measure::Size(1), Vec3::Y, size.y / 2.0),
             axis(Measure::Size(2), Vec3::Z, size.z / 2.0),
         ],
-        VolumeShape::Cylinder { .. } => Vec::new(),
+        VolumeShape::Cylinder { .. } | VolumeShape::Ring { .. } => Vec::new(),
     }
 }
 

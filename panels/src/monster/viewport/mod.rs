@@ -6,6 +6,7 @@ mod building;
 mod contact;
 mod crowd;
 mod escapes;
+mod flights;
 mod gizmo_drag;
 mod handles;
 mod manipulate;

@@ -2,6 +2,9 @@
 
 use super::checker::{Checker, Ids};
 use crate::format::monster::definition::FORWARD_AXIS;
+use crate::format::monster::delivery::{
+    Area, MAX_LIFETIME_SECS, MAX_PROJECTILES, MAX_SPEED, Projectile,
+};
 use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::{Attack, Contact, ContactShape, Definition, Element, MoveSet, Step};
 
@@ -68,6 +71,45 @@ impl Checker {
             glam::DVec3::from(attack.advance).abs().max_element(),
         );
         self.contact(&attack.contact);
+        if let Some(projectile) = attack.projectile {
+            self.require(
+                attack.area.is_none(),
+                "area",
+                "cannot go with a `projectile`",
+            );
+            self.projectile(projectile);
+        }
+        if let Some(area) = attack.area {
+            self.area(area);
+        }
+    }
+
+    fn projectile(&mut self, projectile: Projectile) {
+        self.up_to("projectile.speed", projectile.speed, MAX_SPEED);
+        self.up_to("projectile.gravity", projectile.gravity, MAX_SPEED);
+        self.positive("projectile.lifetime", projectile.lifetime);
+        self.up_to(
+            "projectile.lifetime",
+            projectile.lifetime.max(0.0),
+            MAX_LIFETIME_SECS,
+        );
+        self.positive("projectile.count", projectile.count);
+        self.up_to("projectile.count", projectile.count, MAX_PROJECTILES.into());
+        self.up_to("projectile.spread", projectile.spread, 360.0);
+    }
+
+    fn area(&mut self, area: Area) {
+        for (key, metres) in [("area.radius", area.radius), ("area.height", area.height)] {
+            self.positive(key, metres);
+            self.bounded(key, metres.max(0.0));
+        }
+        self.not_negative("area.innerRadius", area.inner_radius);
+        let has_width = area.inner_radius < area.radius || area.radius <= 0.0;
+        self.require(
+            has_width,
+            "area.innerRadius",
+            "must be less than the radius",
+        );
     }
 
     fn contact(&mut self, contact: &Contact) {

@@ -169,6 +169,13 @@ impl Factors {
         for attack in &mut definition.attacks {
             lengths.extend(&mut attack.contact.size);
             lengths.extend(&mut attack.advance);
+            if let Some(area) = &mut attack.area {
+                lengths.extend([&mut area.radius, &mut area.inner_radius, &mut area.height]);
+            }
+            // The arc keeps its shape, and grows with the body.
+            if let Some(projectile) = &mut attack.projectile {
+                lengths.extend([&mut projectile.speed, &mut projectile.gravity]);
+            }
             scale_range(&mut attack.range, self.size);
         }
         for moveset in &mut definition.movesets {
@@ -228,6 +235,11 @@ impl Factors {
         for attack in &mut definition.attacks {
             durations.extend([&mut attack.startup, &mut attack.active]);
             durations.extend([&mut attack.recovery, &mut attack.cooldown]);
+            if let Some(projectile) = &mut attack.projectile {
+                scale(&mut projectile.speed, self.speed);
+                scale(&mut projectile.gravity, self.speed * self.speed);
+                durations.push(&mut projectile.lifetime);
+            }
         }
         for moveset in &mut definition.movesets {
             durations.push(&mut moveset.loop_delay);

@@ -2,13 +2,14 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::volleys::Volley;
 use super::{Arena, Blow, Playing};
 use crate::base::number::widen;
 use crate::format::monster::time::micros;
 use crate::format::monster::{Attack, ContactShape, State};
 use crate::format::settings::Settings;
 use crate::monster::animate::{Phase, Sampler, Volume};
-use crate::monster::combat::{Dummy, Touch};
+use crate::monster::combat::{Dummy, Flight, Touch};
 
 /// How far the dummy's own blow reaches, from its centre.
 const DUMMY_REACH: f32 = 1.8;
@@ -42,9 +43,14 @@ impl Arena {
             let ready_at = since + recovery.end_micros + micros(attack.cooldown);
             self.ready_at.insert(attack.id.clone(), ready_at);
 
+            let action = format!("{}:{cycle}:{}", sampler.id(), active.step.unwrap_or(0));
+            if attack.projectile.is_some() {
+                self.release(attack, action, &sampler, active, since);
+                continue;
+            }
+
             let times = times_to_test(attack, active, from, to);
             let is_hit = self.dummy_health > 0.0 && self.hits_at_any(&times, &sampler, dummy);
-            let action = format!("{}:{cycle}:{}", sampler.id(), active.step.unwrap_or(0));
             if is_hit && !self.landed.contains(&action) {
                 self.landed.insert(action.clone());
                 self.dummy_health -= attack.damage;
@@ -61,6 +67,33 @@ impl Arena {
                 });
             }
         }
+    }
+
+    /// Lets an action's projectiles go, unless it has already. The moveset began at `since`.
+    fn release(
+        &mut self,
+        attack: &Attack,
+        action: String,
+        sampler: &Sampler,
+        active: &Phase,
+        since: u64,
+    ) {
+        if !self.landed.insert(action.clone()) {
+            return;
+        }
+        if let Ok((state, elapsed_secs, context)) = sampler.pose_at(active.start_secs()) {
+            self.rig.set_state(state, elapsed_secs, &context);
+        }
+        self.volleys.push(Volley {
+            flights: Flight::all(&self.rig, attack),
+            frame: self.frame(),
+            since: since + active.start_micros,
+            blow: Blow {
+                micros: self.micros,
+                action: Some((attack.id.clone(), action)),
+                damage: attack.damage,
+            },
+        });
     }
 
     /// Poses the rig at each of the moveset's `times` until an attack touches the dummy.

@@ -1,6 +1,7 @@
 //! A monster's state machine, sparring with a dummy. All that changes is here, and none of it in the definition.
 
 mod blows;
+mod volleys;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -71,11 +72,12 @@ pub struct Arena {
     /// When the monster was defeated, and when the dummy was.
     pub kills: [Option<u64>; 2],
     playing: Option<Playing>,
+    volleys: Vec<volleys::Volley>,
     /// By moveset.
     uses: HashMap<String, Uses>,
     /// When each attack's cooldown ends.
     ready_at: HashMap<String, u64>,
-    /// The actions that have hit, since each may hit only once.
+    /// The actions that have hit or released their projectiles, since each may hit only once.
     landed: HashSet<String>,
     dummy_ready_at: u64,
 }
@@ -96,6 +98,7 @@ impl Arena {
             history: vec![(0, State::Idle)],
             kills: [None; 2],
             playing: None,
+            volleys: Vec::new(),
             uses: HashMap::new(),
             ready_at: HashMap::new(),
             landed: HashSet::new(),
@@ -146,6 +149,7 @@ impl Arena {
         }
         self.advance(dummy, before);
         self.land_contacts(dummy, before);
+        self.fly_volleys(dummy, before);
         let (attack, is_interruptible) = self.pose();
 
         let are_both_alive = self.dummy_health > 0.0 && self.health > 0.0;

@@ -102,6 +102,7 @@ impl Threat {
         let step_secs = STEP_SECS.max(last.micros as f32 / 1e6 / MAX_STEPS);
         let mut secs = 0.0;
         let mut stance = Stance::default();
+        let mut at_release = None;
         let mut player = place;
 
         for (touch, radius) in &self.touches {
@@ -112,6 +113,11 @@ impl Threat {
                 secs = next_secs;
             }
 
+            // A projectile no longer turns or travels with the monster.
+            let source = match self.attack.projectile {
+                Some(_) => *at_release.get_or_insert(stance),
+                None => stance,
+            };
             let mut height = 0.0;
             if let Some(WayOut {
                 evasion,
@@ -124,7 +130,7 @@ impl Threat {
                 }
                 height = evasion.height(&self.agility, secs - start_secs);
             }
-            if self.touches_player(touch, *radius, stance.in_own_space(player), height) {
+            if self.touches_player(touch, *radius, source.in_own_space(player), height) {
                 return Some(secs);
             }
         }
