@@ -305,12 +305,12 @@ pub(crate) mod of_monster {
         Tier, VERSION,
     };
     pub use crate::format::monster::{BORROWED_CLIP, Difference};
-    pub use crate::format::monster::{Channel, Handles};
+    pub use crate::format::monster::{Channel, Cue, CueKind, Handles};
     pub use crate::monster::animate::reel::{frames_before, frames_to_micros};
     pub use crate::monster::animate::strip::Strip;
     pub use crate::monster::animate::{
-        ActionId, AnimationHook, Clip, KeySpot, Layer, Moment, MonsterRig, Phase, PoseContext,
-        Reel, Sample, SampleError, Sampler, Volume, VolumeShape,
+        ActionId, AnimationHook, Clip, CueEvent, KeySpot, Layer, Moment, MonsterRig, Phase,
+        PoseContext, Reel, Sample, SampleError, Sampler, Volume, VolumeShape,
     };
     pub use crate::monster::body::limbs::{Limb, LimbKind};
     pub use crate::monster::body::{Body, BodyMesh, Lods};

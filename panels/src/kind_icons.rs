@@ -2,7 +2,7 @@
 
 use egui::Color32;
 use egui_phosphor::regular as icon;
-use ozforge_core::monster::{Element, Layer, Monster, State};
+use ozforge_core::monster::{CueKind, Element, Layer, Monster, State};
 use ozforge_core::ozls::DefType;
 use ozforge_core::{Document, FilePath, Format, Severity};
 
@@ -105,6 +105,14 @@ pub fn of_state(state: State) -> Color32 {
     }
 }
 
+pub fn of_cue(kind: CueKind) -> (&'static str, Color32) {
+    match kind {
+        CueKind::Sound => (icon::SPEAKER_HIGH, hue::GREEN),
+        CueKind::Effect => (icon::SPARKLE, hue::PURPLE),
+        CueKind::Footstep => (icon::FOOTPRINTS, hue::SKY),
+    }
+}
+
 pub fn of_element(monster: &Monster, element: Element) -> (&'static str, Color32) {
     let rig = &monster.rig;
     match element {
@@ -124,6 +132,7 @@ pub fn of_element(monster: &Monster, element: Element) -> (&'static str, Color32
         Element::Animation(index) if let Some(animation) = rig.animations.get(index) => {
             (icon::FILM_STRIP, of_state(animation.state))
         }
+        Element::Cue(index) if let Some(cue) = rig.cues.get(index) => of_cue(cue.kind),
         Element::Key(..) => (icon::DIAMOND, hue::ORANGE),
         _ => (icon::SHAPES, hue::GREY),
     }

@@ -5,6 +5,7 @@ mod arena;
 mod building;
 mod clipboard;
 mod conformance;
+mod cues;
 mod edits;
 mod escapes;
 mod generating;

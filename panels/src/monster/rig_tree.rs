@@ -47,7 +47,7 @@ pub struct RigTree {
     query: Option<String>,
     /// The search box has yet to be given the focus.
     begins_search: bool,
-    /// Branches that are not as they start: movesets, materials and animations start closed.
+    /// Branches that are not as they start: movesets, materials, animations and cues start closed.
     flipped: HashSet<Node>,
     lines: Vec<Line>,
     /// The revision and the selection that `lines` was made for.
@@ -174,7 +174,7 @@ impl RigTree {
             return true;
         }
         let starts_closed = match node {
-            Node::Section(title) => matches!(title, "Materials" | "Animations"),
+            Node::Section(title) => matches!(title, "Materials" | "Animations" | "Cues"),
             Node::Item(target) => matches!(stage.element(target), Some(Element::MoveSet(_))),
         };
         let is_flipped = self.flipped.contains(&node);
@@ -217,6 +217,7 @@ impl RigTree {
         let attacks = members(|it| matches!(it, Element::Attack(_)));
         let movesets = members(|it| matches!(it, Element::MoveSet(_) | Element::Step(..)));
         let animations = members(|it| matches!(it, Element::Animation(_)));
+        let cues = members(|it| matches!(it, Element::Cue(_)));
         let materials = members(|it| matches!(it, Element::Material(_)));
         let skeleton = skeleton(monster, &elements, |element| {
             self.shows_parts
@@ -230,6 +231,7 @@ impl RigTree {
             ("Attacks", attacks),
             ("Movesets", movesets),
             ("Animations", animations),
+            ("Cues", cues),
             ("Materials", materials),
             ("Skeleton", skeleton),
         ] {
@@ -241,6 +243,9 @@ impl RigTree {
                 if section.is_empty() {
                     continue;
                 }
+            }
+            if title == "Cues" && section.is_empty() {
+                continue;
             }
             nodes.push((Node::Section(title), 0));
             for (element, depth) in section {

@@ -56,6 +56,10 @@ impl Monster {
                 json["extensions"]["attacks"][&attack.id] = extension;
             }
         }
+        if !self.rig.cues.is_empty() {
+            let cues = self.rig.cues.iter().map(|cue| self.cue_json(cue));
+            json["extensions"]["cues"] = cues.collect();
+        }
         shorten_numbers(&mut json);
         json
     }

@@ -19,6 +19,7 @@ pub enum Element {
     Animation(usize),
     /// An animation, and a key in it.
     Key(usize, usize),
+    Cue(usize),
 }
 
 struct Place {
@@ -46,6 +47,7 @@ impl Element {
             Self::Part(index) => ("Part", "rig.parts", index),
             Self::Animation(index) => ("Animation", "rig.animations", index),
             Self::Key(_, index) => ("Key", "keys", index),
+            Self::Cue(index) => ("Cue", "rig.cues", index),
         };
         Place { label, list, index }
     }
@@ -61,6 +63,7 @@ impl Element {
             Self::Material(_) => Self::Material,
             Self::Part(_) => Self::Part,
             Self::Animation(_) => Self::Animation,
+            Self::Cue(_) => Self::Cue,
             Self::Step(..) | Self::Key(..) => return None,
         })
     }
@@ -101,7 +104,7 @@ fn list(count: usize, element: impl Fn(usize) -> Element) -> Vec<Element> {
 
 impl Monster {
     /// The elements that have no parent, kind by kind.
-    pub(crate) fn lists(&self) -> [Vec<Element>; 8] {
+    pub(crate) fn lists(&self) -> [Vec<Element>; 9] {
         let Self {
             definition, rig, ..
         } = self;
@@ -114,6 +117,7 @@ impl Monster {
             list(rig.materials.len(), Element::Material),
             list(rig.parts.len(), Element::Part),
             list(rig.animations.len(), Element::Animation),
+            list(rig.cues.len(), Element::Cue),
         ]
     }
 
@@ -153,6 +157,7 @@ impl Monster {
             Element::Collider(index) => &rig.colliders.get(index)?.id,
             Element::Material(index) => &rig.materials.get(index)?.id,
             Element::Part(index) => &rig.parts.get(index)?.id,
+            Element::Cue(index) => &rig.cues.get(index)?.id,
             Element::Step(..) | Element::Animation(_) | Element::Key(..) => return None,
         })
     }

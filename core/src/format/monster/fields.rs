@@ -3,8 +3,8 @@
 use super::attachment::MODEL_KEY;
 use super::definition::FORWARD_AXIS;
 use super::{
-    Anatomy, AssetKind, ColliderLayer, ContactShape, Easing, FacingLock, PartShape, PrimitiveShape,
-    State, Tier,
+    Anatomy, AssetKind, ColliderLayer, ContactShape, CueKind, Easing, FacingLock, PartShape,
+    PrimitiveShape, State, Tier,
 };
 use crate::schema::NameKind;
 use crate::schema::field::{Field, MODEL, ValueKind, XYZ};
@@ -111,6 +111,7 @@ pub(crate) const MONSTER: Table = Table {
         elements("rig.materials", &MATERIAL),
         elements("rig.parts", &PART),
         elements("rig.animations", &ANIMATION),
+        elements("rig.cues", &CUE),
         inline("rig.exceptions", &EXCEPTION),
     ],
 };
@@ -337,6 +338,19 @@ const KEY: Table = Table {
         handles("handles.scaleX", "Scale X"),
         handles("handles.scaleY", "Scale Y"),
         handles("handles.scaleZ", "Scale Z"),
+    ],
+    lists: &[],
+};
+
+#[rustfmt::skip]
+const CUE: Table = Table {
+    fields: &[
+        Field::text("id", "Id").required().help("The name by which the game hears of it."),
+        choice("kind", "Kind", CueKind::NAMES).required(),
+        Field::reference("socket", "Socket", NameKind::Socket).required(),
+        choice("state", "State", State::NAMES).required().group("Timing"),
+        Field::reference("attack", "Attack", NameKind::Attack).group("Timing").help("With none, it comes in every attack."),
+        Field::number("time", "Time", "0").group("Timing").help("From 0 to 1 through the phase, or through the state's animation."),
     ],
     lists: &[],
 };

@@ -25,6 +25,7 @@ pub(crate) use named_enum;
 
 pub(crate) mod attachment;
 mod contract;
+pub(crate) mod cue;
 mod definition;
 pub(crate) mod delivery;
 mod element;
@@ -45,6 +46,7 @@ use serde::{Deserialize, Serialize};
 
 pub use attachment::Attachment;
 pub use contract::ContractError;
+pub use cue::{Cue, CueKind};
 pub use definition::{
     Asset, AssetKind, Attack, Budgets, Contact, ContactShape, Definition, FacingLock,
     Interruptible, Locomotion, MoveSet, State, Stats, Step,

@@ -336,6 +336,12 @@ impl Monster {
         if key == "id" {
             new.follow_renames(self);
         }
+        if key == "state" {
+            // A cue that leaves the phases of an attack leaves the attack too.
+            for cue in &mut new.rig.cues {
+                cue.attack.take_if(|_| cue.state.attack_phase().is_none());
+            }
+        }
         new.follow_unit(self);
         self.admits(&new)?;
         Ok(new)

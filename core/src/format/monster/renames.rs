@@ -46,6 +46,7 @@ impl Monster {
                 for attack in &mut definition.attacks {
                     names.push(&mut attack.contact.socket);
                 }
+                names.extend(rig.cues.iter_mut().map(|cue| &mut cue.socket));
             }
             NameKind::Material => {
                 names.extend(rig.parts.iter_mut().filter_map(|it| it.material.as_mut()));
@@ -59,6 +60,7 @@ impl Monster {
                 for animation in &mut rig.animations {
                     names.extend(&mut animation.attack);
                 }
+                names.extend(rig.cues.iter_mut().filter_map(|it| it.attack.as_mut()));
                 names.extend(&mut rig.fixtures);
             }
             NameKind::Def(_)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Attachment, Channel, Handles, State, is_default};
+use super::{Attachment, Channel, Cue, Handles, State, is_default};
 use crate::media::model::Model;
 
 named_enum!(#[derive(Default)] Anatomy {
@@ -82,6 +82,8 @@ pub struct Rig {
     pub materials: Vec<Material>,
     pub parts: Vec<Part>,
     pub animations: Vec<Animation>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cues: Vec<Cue>,
     /// Attacks that are meant to stand alone, outside any moveset.
     #[serde(skip_serializing_if = "is_default")]
     pub fixtures: Vec<String>,
@@ -103,6 +105,7 @@ impl Default for Rig {
             materials: Vec::new(),
             parts: Vec::new(),
             animations: Vec::new(),
+            cues: Vec::new(),
             fixtures: Vec::new(),
             exceptions: Vec::new(),
         }

@@ -1,5 +1,6 @@
 //! Poses a monster at a time: the sampler, the skeleton, and the volumes that they carry.
 
+mod cues;
 mod curve;
 mod ik;
 pub(crate) mod pose;
@@ -11,6 +12,7 @@ mod skeleton;
 pub(crate) mod strip;
 pub(crate) mod volumes;
 
+pub use cues::CueEvent;
 pub use pose::{AnimationHook, Moment, PoseContext};
 pub use reel::{Clip, KeySpot, Reel};
 pub use runtime::MonsterRig;

@@ -1,6 +1,8 @@
 //! What a timeline plays: a moveset, one attack or one state, as phases in time.
 
-use super::{MonsterRig, Phase, PoseContext, Sample, SampleError, Sampler};
+use std::ops::Range;
+
+use super::{CueEvent, MonsterRig, Phase, PoseContext, Sample, SampleError, Sampler};
 use crate::base::number::widen;
 use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::{Monster, State, Step};
@@ -116,6 +118,19 @@ impl Reel {
     /// `None` for a state, which no sampler drives.
     pub fn sample(&self, at_micros: u64) -> Option<Sample<'_>> {
         self.sampler.as_ref()?.sample(at_micros as f64 / 1e6).ok()
+    }
+
+    /// The cues from one time up to but not at another. More than can be listed give none.
+    pub fn cues<'a>(&'a self, monster: &'a Monster, micros: Range<u64>) -> Vec<CueEvent<'a>> {
+        let [from_secs, to_secs] = [micros.start, micros.end].map(|it| it as f64 / 1e6);
+        let cues = match (&self.sampler, self.clip) {
+            (Some(sampler), _) => sampler.cues_between(monster, from_secs, to_secs),
+            (None, Clip::State(state)) => {
+                Sampler::state_cues_between(monster, state, from_secs, to_secs)
+            }
+            (None, _) => Ok(Vec::new()),
+        };
+        cues.unwrap_or_default()
     }
 
     /// The phase at a time; at the very end, the last one.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::cues::MAX_CUE_EVENTS;
 use super::{Moment, PoseContext};
+use crate::format::monster::cue::Pass;
 use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::{Attack, Definition, MoveSet, State, Step};
 
@@ -29,6 +31,15 @@ pub enum SampleError {
     NoLength(String),
     #[error("the time must be a finite number of seconds, below {LATEST_SECS:e}")]
     BadTime,
+    #[error("more than {MAX_CUE_EVENTS} cues come between those times")]
+    TooManyCues,
+}
+
+pub(super) fn micros_of(elapsed_secs: f64) -> Result<u64, SampleError> {
+    if !elapsed_secs.is_finite() || elapsed_secs >= LATEST_SECS {
+        return Err(SampleError::BadTime);
+    }
+    Ok(micros(elapsed_secs.max(0.0)))
 }
 
 fn secs(micros: u64) -> f64 {
@@ -262,6 +273,13 @@ impl Sampler {
         self.looping
     }
 
+    pub(super) fn pass(&self) -> Pass {
+        Pass {
+            micros: self.length_micros,
+            repeats: self.looping,
+        }
+    }
+
     /// The first, middle and last microsecond of every phase, and the end.
     pub fn fixture_times_secs(&self) -> Vec<f64> {
         let mut times = Vec::new();
@@ -279,10 +297,7 @@ impl Sampler {
 
     /// The loops completed, and the microseconds into this one.
     fn split(&self, elapsed_secs: f64) -> Result<(u64, u64), SampleError> {
-        if !elapsed_secs.is_finite() || elapsed_secs >= LATEST_SECS {
-            return Err(SampleError::BadTime);
-        }
-        let at = micros(elapsed_secs.max(0.0));
+        let at = micros_of(elapsed_secs)?;
         Ok(if self.looping {
             (at / self.length_micros, at % self.length_micros)
         } else {

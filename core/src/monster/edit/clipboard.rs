@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Refusal;
 use crate::format::monster::{
-    Animation, Attack, Collider, Element, Joint, Material, Monster, MoveSet, Part, Socket, Step,
+    Animation, Attack, Collider, Cue, Element, Joint, Material, Monster, MoveSet, Part, Socket,
+    Step,
 };
 use crate::refuse;
 
@@ -24,6 +25,7 @@ struct Copied {
     attacks: Vec<Attack>,
     movesets: Vec<MoveSet>,
     steps: Vec<Step>,
+    cues: Vec<Cue>,
     /// The poses of the copied attacks.
     attack_animations: Vec<Animation>,
     /// Other animations, with only the keys of the copied joints.
@@ -50,7 +52,7 @@ fn chosen<T: Clone>(
 }
 
 impl Monster {
-    /// The elements as text for [`Self::paste`]. A joint takes all that hangs on it, and an attack its poses.
+    /// The elements as text for [`Self::paste`]. A joint takes all that hangs on it, and an attack its poses and cues.
     pub fn copied(&self, elements: &[Element]) -> Result<String, Refusal> {
         let mut copied = Copied::default();
         let mut limb = Vec::new();
@@ -110,9 +112,14 @@ impl Monster {
             Element::MoveSet,
             |_| false,
         );
+        copied.cues = chosen(&self.rig.cues, elements, Element::Cue, |cue| {
+            let mut attacks = copied.attacks.iter();
+            attacks.any(|attack| cue.attack.as_ref() == Some(&attack.id))
+        });
         for socket in &self.rig.sockets {
             let uses_it = |attack: &Attack| attack.contact.socket == socket.id;
-            if copied.attacks.iter().any(uses_it) {
+            let has_cue = copied.cues.iter().any(|cue| cue.socket == socket.id);
+            if has_cue || copied.attacks.iter().any(uses_it) {
                 copied.needed_sockets.push(socket.clone());
             }
         }
@@ -156,6 +163,7 @@ impl Monster {
         pasting.add_shapes(copied.colliders, copied.parts)?;
         pasting.add_attacks(copied.attacks);
         pasting.add_animations(copied.attack_animations, copied.joint_animations);
+        pasting.add_cues(copied.cues, near);
         pasting.add_movesets(copied.movesets, copied.steps, near)?;
         if pasting.added.is_empty() {
             refuse!("the clipboard holds no part of a monster");
@@ -313,6 +321,23 @@ impl Pasting<'_> {
             {
                 own.keys.extend(animation.keys);
             }
+        }
+    }
+
+    /// A cue that came without its attack goes to the selected one.
+    fn add_cues(&mut self, cues: Vec<Cue>, near: Option<Element>) {
+        let selected = near.filter(|it| matches!(it, Element::Attack(_)));
+        for mut cue in cues {
+            self.sockets.follow(&mut cue.socket);
+            if let Some(attack) = &mut cue.attack
+                && !self.attacks.follow(attack)
+                && let Some(host) = selected.and_then(|it| self.monster.id_of(it))
+            {
+                host.clone_into(attack);
+            }
+            cue.id = self.monster.free_id(&cue.id, Element::Cue);
+            self.added.push(Element::Cue(self.monster.rig.cues.len()));
+            self.monster.rig.cues.push(cue);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::base::Refusal;
-use crate::format::monster::{Animation, Element, Monster, Step};
+use crate::format::monster::{Cue, Element, Monster, Socket, Step};
 use crate::refuse;
 
 /// The elements to delete, and the ids by which others depend on them.
@@ -59,21 +59,23 @@ impl Deletion {
         matches!(step, Step::Attack { attack_id, .. } if self.attacks.contains(attack_id))
     }
 
-    fn takes_animation(&self, animation: &Animation) -> bool {
-        animation
-            .attack
-            .as_ref()
-            .is_some_and(|id| self.attacks.contains(id))
+    fn takes_attack(&self, id: Option<&String>) -> bool {
+        id.is_some_and(|id| self.attacks.contains(id))
+    }
+
+    fn prune_sockets(&self, sockets: &mut Vec<Socket>) {
+        self.prune(sockets, Element::Socket, |it| self.takes_joint(&it.joint));
     }
 }
 
 impl Monster {
     /// Deletes elements with whatever cannot exist without them: a joint takes all that hangs on
-    /// it, an attack its steps and poses.
+    /// it, an attack its steps, poses and cues, and a socket its cues.
     pub fn delete(&mut self, elements: &[Element]) -> Result<(), Refusal> {
         let deletion = Deletion::of(self, elements);
         // Steps and keys go first, while their movesets and animations still have their indexes.
         self.delete_steps_and_keys(&deletion);
+        self.delete_cues(&deletion);
         self.delete_sockets(&deletion)?;
         self.delete_motion(&deletion);
         self.delete_body(&deletion);
@@ -93,6 +95,18 @@ impl Monster {
         }
     }
 
+    fn delete_cues(&mut self, deletion: &Deletion) {
+        let mut kept_sockets = self.rig.sockets.clone();
+        deletion.prune_sockets(&mut kept_sockets);
+        let has_socket =
+            |sockets: &[Socket], cue: &Cue| sockets.iter().any(|it| it.id == cue.socket);
+        let sockets = &self.rig.sockets;
+        deletion.prune(&mut self.rig.cues, Element::Cue, |cue| {
+            let loses_socket = has_socket(sockets, cue) && !has_socket(&kept_sockets, cue);
+            loses_socket || deletion.takes_attack(cue.attack.as_ref())
+        });
+    }
+
     /// Refuses to take the socket of an attack that stays.
     fn delete_sockets(&mut self, deletion: &Deletion) -> Result<(), Refusal> {
         let attacks = self.definition.attacks.iter();
@@ -101,9 +115,7 @@ impl Monster {
             .filter(|attack| self.has_socket(&attack.contact.socket))
             .collect();
 
-        deletion.prune(&mut self.rig.sockets, Element::Socket, |socket| {
-            deletion.takes_joint(&socket.joint)
-        });
+        deletion.prune_sockets(&mut self.rig.sockets);
 
         for attack in dependants {
             if !self.has_socket(&attack.contact.socket) {
@@ -126,7 +138,7 @@ impl Monster {
 
         let rig = &mut self.rig;
         deletion.prune(&mut rig.animations, Element::Animation, |animation| {
-            deletion.takes_animation(animation)
+            deletion.takes_attack(animation.attack.as_ref())
         });
         rig.fixtures.retain(|id| !deletion.attacks.contains(id));
     }

@@ -6,6 +6,7 @@ pub(crate) mod building;
 pub(crate) mod change;
 mod clipboard;
 pub(crate) mod clips;
+mod cueing;
 mod deleting;
 mod duplicating;
 mod grip;

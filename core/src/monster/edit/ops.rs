@@ -145,6 +145,7 @@ impl Monster {
                 Element::Collider(copy_after(&mut rig.colliders, at, |copy| copy.id = id))
             }
             Element::Part(at) => Element::Part(copy_after(&mut rig.parts, at, |copy| copy.id = id)),
+            Element::Cue(at) => Element::Cue(copy_after(&mut rig.cues, at, |copy| copy.id = id)),
             Element::Material(at) => {
                 Element::Material(copy_after(&mut rig.materials, at, |copy| copy.id = id))
             }
@@ -160,6 +161,7 @@ impl Monster {
                 let copy = copy_after(&mut definition.attacks, at, |copy| copy.id.clone_from(&id));
                 rig.fixtures.push(id.clone());
                 self.copy_animations(Some(&old_id), &id);
+                self.copy_cues(&old_id, &id);
                 Element::Attack(copy)
             }
             Element::Animation(_) | Element::Key(..) => refuse!("copy and paste the pose instead"),
@@ -182,6 +184,7 @@ impl Monster {
             (Element::Material(from), Element::Material(to)) => {
                 Element::Material(shift(&mut rig.materials, from, to))
             }
+            (Element::Cue(from), Element::Cue(to)) => Element::Cue(shift(&mut rig.cues, from, to)),
             (Element::Step(moveset, from), Element::Step(other, to)) if moveset == other => {
                 let steps = &mut definition.movesets[moveset].steps;
                 Element::Step(moveset, shift(steps, from, to))

@@ -6,6 +6,7 @@ mod rig;
 
 use self::checker::Checker;
 use super::attachment::MAX_ATTACHMENTS;
+use super::cue::MAX_CUES;
 use super::element::address_of;
 use super::{Definition, Element, MAX_JOINTS, Monster};
 use crate::schema::Rule;
@@ -58,6 +59,7 @@ pub(crate) fn monster(monster: &Monster) -> Vec<Flaw> {
     checker.colliders(rig, &joints);
     checker.body(rig, &joints);
     checker.animations(&rig.animations, &joints, &attacks);
+    checker.cues(&rig.cues, &sockets, &attacks);
     checker.rig_fields(rig, &attacks);
     checker.flaws
 }
@@ -76,6 +78,7 @@ pub(crate) fn limits(monster: &Monster) -> Vec<Flaw> {
         ("rig.colliders", rig.colliders.len(), 1024),
         ("rig.materials", rig.materials.len(), 256),
         ("rig.parts", rig.parts.len(), 4096),
+        ("rig.cues", rig.cues.len(), MAX_CUES),
     ] {
         let demand = format!("holds {count} entries, and the limit is {limit}");
         checker.require(count <= limit, key, &demand);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::MAX_MAGNITUDE;
 use super::checker::{Checker, Ids};
 use crate::format::monster::time::MAX_SECS;
-use crate::format::monster::{Animation, Element, Rig};
+use crate::format::monster::{Animation, Cue, Element, Rig, State};
 use crate::schema::problem::excerpt;
 use crate::schema::rules;
 
@@ -94,13 +94,25 @@ impl Checker {
         self.each(animations, Element::Animation, check);
     }
 
-    fn animation(&mut self, animation: &Animation, attacks: &Ids) {
-        if let Some(attack) = &animation.attack {
+    pub fn cues(&mut self, cues: &[Cue], sockets: &Ids, attacks: &Ids) {
+        self.ids(cues, Element::Cue, |cue| &cue.id);
+        self.each(cues, Element::Cue, |checker, _, cue| {
+            checker.refers("socket", &cue.socket, sockets, "socket");
+            checker.phase_of_attack(cue.state, cue.attack.as_deref(), attacks);
+            checker.up_to("time", cue.time, 1.0);
+        });
+    }
+
+    fn phase_of_attack(&mut self, state: State, attack: Option<&str>, attacks: &Ids) {
+        if let Some(attack) = attack {
             self.refers("attack", attack, attacks, "attack");
-            let is_phase = animation.state.attack_phase().is_some();
             let demand = "belongs only with windup, attack and recover";
-            self.require(is_phase, "attack", demand);
+            self.require(state.attack_phase().is_some(), "attack", demand);
         }
+    }
+
+    fn animation(&mut self, animation: &Animation, attacks: &Ids) {
+        self.phase_of_attack(animation.state, animation.attack.as_deref(), attacks);
         self.positive("length", animation.length);
         self.up_to("length", animation.length.max(0.0), MAX_SECS);
         if let Some([from, to]) = animation.range {
