@@ -327,7 +327,11 @@ pub(crate) mod of_monster {
     pub use crate::monster::generate::{Motion, Strike, StrikeKind, Style};
 
     pub mod arena {
-        pub use crate::monster::combat::arena::{Arena, Blow, Steering};
+        pub use crate::monster::combat::arena::{
+            Arena, AttackRecord, Blow, Bot, Bout, BoutRecord, Challenger, DRAW_SECS, Event,
+            Fighter, Happening, MAX_BOUTS, MAX_MONSTERS, Outcome, Record, Recording, Rules,
+            Snapshot, Spar, Steering, Throw, Weapon,
+        };
     }
 
     pub mod borrow {

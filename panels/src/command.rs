@@ -139,6 +139,7 @@ commands! {
         2 ShowSource "Show source" CODE [CTRL U]
         2 OpenSource "Open the source in a tab" FILE_CODE [CTRL_SHIFT U]
         2 OpenTable "Open as a table" TABLE [CTRL_SHIFT T]
+        2 OpenBestiary "Open the bestiary" SCALES [CTRL_SHIFT B]
         3 SwitchTheme "Switch theme" CIRCLE_HALF []
         3 ResetLayout "Reset layout" LAYOUT []
     }

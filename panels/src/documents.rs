@@ -10,7 +10,7 @@ use ozforge_viewport::Camera;
 use serde::{Deserialize, Serialize};
 
 use crate::graph::Graph;
-use crate::monster::{ArenaPanel, MonsterViewport};
+use crate::monster::{ArenaPanel, Bestiary, MonsterViewport};
 use crate::source::Source;
 use crate::state::{Change, DocumentTab, GameCamera, Workspace};
 use crate::table::TablePanel;
@@ -33,6 +33,7 @@ enum DocumentView {
     Arena(Box<Guarded<ArenaPanel>>),
     Source(Box<Guarded<Source>>),
     Table(Subject, Box<Guarded<TablePanel>>),
+    Bestiary(Box<Guarded<Bestiary>>),
     Empty(Workspace),
 }
 
@@ -52,6 +53,7 @@ impl DocumentView {
             DocumentTab::Arena(_) => Self::Arena(Box::default()),
             DocumentTab::Source(_) => Self::Source(Box::default()),
             DocumentTab::Table(subject) => Self::Table(subject, Box::default()),
+            DocumentTab::Bestiary => Self::Bestiary(Box::default()),
             DocumentTab::Empty(workspace) => Self::Empty(workspace),
         }
     }
@@ -74,6 +76,9 @@ impl Documents {
             DocumentView::Table(subject, table) => {
                 table.show(ui, |table, ui| table.ui(ui, view, *subject))
             }
+            DocumentView::Bestiary(bestiary) => {
+                bestiary.show(ui, |bestiary, ui| bestiary.ui(ui, view))
+            }
             DocumentView::Empty(workspace) => offer_first_document(ui, view, *workspace),
         }
     }
@@ -91,7 +96,8 @@ impl Documents {
             DocumentView::World(world) => world.panel.run(ctx, command, view, tools),
             DocumentView::Monster(monster) => monster.panel.run(command),
             DocumentView::Source(source) => source.panel.run(command),
-            DocumentView::Arena(_) | DocumentView::Table(..) | DocumentView::Empty(_) => {}
+            DocumentView::Arena(arena) => arena.panel.run(command),
+            DocumentView::Table(..) | DocumentView::Bestiary(_) | DocumentView::Empty(_) => {}
         }
     }
 
@@ -171,6 +177,7 @@ impl DocumentTab {
             Self::Arena(_) => format!("{name} arena"),
             Self::Source(_) => format!("{name} source"),
             Self::Table(subject) => subject.title(),
+            Self::Bestiary => "Bestiary".to_owned(),
             Self::Empty(Workspace::Monster) => "No monster".to_owned(),
             Self::Empty(Workspace::World | Workspace::Campaign) => "No world".to_owned(),
         }
@@ -186,6 +193,7 @@ impl DocumentTab {
             Self::Arena(_) => icon::SWORD,
             Self::Source(_) => icon::CODE,
             Self::Table(_) => icon::TABLE,
+            Self::Bestiary => Command::OpenBestiary.icon(),
         };
         (glyph, color)
     }

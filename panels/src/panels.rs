@@ -53,6 +53,7 @@ impl Panels {
                 let subject = subject.unwrap_or(Subject::Def(DefType::Mission));
                 view.change(Change::Focus(DocumentTab::Table(subject)));
             }
+            Command::OpenBestiary => view.change(Change::Focus(DocumentTab::Bestiary)),
             Command::ProjectSettings => view.edit_and_open("Open the project settings", |edit| {
                 let file = settings::change(edit, |_| {})?;
                 edit.select([Target::file(file)]);
@@ -70,6 +71,7 @@ impl Panels {
             DocumentTab::Graph
             | DocumentTab::Source(_)
             | DocumentTab::Table(_)
+            | DocumentTab::Bestiary
             | DocumentTab::Empty(_) => {}
         }
     }

@@ -40,6 +40,9 @@ fn pixels_of(files: &Files, file: FileId) -> Result<Pixels, Refusal> {
     if files.require(file)?.path().is_prefab() {
         return ozforge_core::ozone::prefabs::thumbnail(files, file, SIDE);
     }
+    if let Some(rig) = crate::monster::rig_in(files, file) {
+        return Ok(rig.portrait(SIDE));
+    }
     match files.load(file)? {
         Asset::Model(model) => Ok(model.thumbnail(SIDE, 0.0, |_| true)),
         Asset::Picture(pixels) => Ok((0..SIDE * SIDE)

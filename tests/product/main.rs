@@ -1,9 +1,11 @@
 //! Tests of the whole program, through its command line and its window. A module to a topic.
 #![allow(clippy::unwrap_used)]
 
+mod arena;
 mod attachments;
 mod background;
 mod baseline;
+mod bestiary;
 mod bodies;
 mod borrowing;
 mod building;

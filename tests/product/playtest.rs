@@ -239,22 +239,6 @@ fn a_paused_play_steps_and_a_logged_line_leads_to_its_source() {
 }
 
 #[test]
-fn the_arena_shows_the_hits_and_the_time_to_kill() {
-    let scratch = Scratch::starter();
-    let mut editor = Windowless::open(
-        &scratch,
-        Some(scratch.path("GameData/Monsters/warden.monster.ron")),
-    );
-    editor.click("Open the arena");
-    editor.click("Fight");
-    for _ in 0..160 {
-        editor.step(0.25);
-    }
-    editor.find_containing("Time to kill the dummy");
-    editor.find_containing(" for ");
-}
-
-#[test]
 fn play_walks_through_a_trigger_and_takes_the_portal_in_the_real_window() {
     let scratch = corridor("");
     let before = scratch.snapshot();

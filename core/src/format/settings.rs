@@ -49,19 +49,23 @@ pub struct SilencedProblem {
     pub message: String,
 }
 
-/// The dummy in the arena.
+/// The player in the arena.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Sparring {
     pub health: f32,
     pub damage: f32,
     pub posture_damage: f32,
-    /// The times are in seconds, and the distance in metres.
+    /// The times are in seconds, and the distances in metres.
     pub reaction_time: f32,
     pub strike_time: f32,
+    pub strike_startup: f32,
+    pub strike_reach: f32,
     pub dodge_distance: f32,
     pub dodge_time: f32,
     pub invulnerable_time: f32,
+    /// In per cent.
+    pub bot_skill: f32,
 }
 
 impl Default for Sparring {
@@ -128,9 +132,12 @@ pub(crate) static DEFAULT: Settings = Settings {
         posture_damage: 15.0,
         reaction_time: 0.25,
         strike_time: 0.4,
+        strike_startup: 0.15,
+        strike_reach: 1.8,
         dodge_distance: 2.5,
         dodge_time: 0.4,
         invulnerable_time: 0.15,
+        bot_skill: 50.0,
     },
     graph: Vec::new(),
     player: Player {
@@ -174,13 +181,13 @@ const fn player(
 }
 
 #[rustfmt::skip]
-const NUMBERS: [(Field, Place); 26] = [
+const NUMBERS: [(Field, Place); 29] = [
     (Field::number("unitsPerMetre", "Units a metre", "1.55").help("Worlds are in units, monsters in metres."),
         |all| &mut all.units_per_metre),
     (Field::number("textureSize", "Texture size", "4").help("World units to one repeat, on new and aligned brushes."),
         |all| &mut all.texture_size),
     (Field::number("player.stepsPerSecond", "Monster rate", "20").unit("Hz")
-        .help("The server's rate, for the arena and the monster checks. The player always moves at 60."),
+        .help("The server's rate, for the monster checks. The player always moves at 60."),
         |all| &mut all.player.steps_per_second),
     (player("player.width", "Width", "1.5", ""), |all| &mut all.player.width),
     (player("player.height", "Height", "2.8", ""), |all| &mut all.player.height),
@@ -203,12 +210,18 @@ const NUMBERS: [(Field, Place); 26] = [
     (Field::number("dummy.postureDamage", "Posture damage", "15").group("Dummy"), |all| &mut all.dummy.posture_damage),
     (Field::number("dummy.strikeTime", "Strike time", "0.4").unit("s").group("Dummy").help("From one of its blows to the next."),
         |all| &mut all.dummy.strike_time),
+    (Field::number("dummy.strikeStartup", "Strike startup", "0.15").unit("s").group("Dummy").help("From the start of its blow until that lands."),
+        |all| &mut all.dummy.strike_startup),
+    (Field::number("dummy.strikeReach", "Strike reach", "1.8").unit("m").group("Dummy").help("From its chest to a hurt volume."),
+        |all| &mut all.dummy.strike_reach),
     (Field::number("dummy.reactionTime", "Reaction time", "0.25").unit("s").group("Dummy").help("An attack that leaves less is unfair."),
         |all| &mut all.dummy.reaction_time),
     (Field::number("dummy.dodgeDistance", "Dodge distance", "2.5").unit("m").group("Dummy"), |all| &mut all.dummy.dodge_distance),
     (Field::number("dummy.dodgeTime", "Dodge time", "0.4").unit("s").group("Dummy"), |all| &mut all.dummy.dodge_time),
     (Field::number("dummy.invulnerableTime", "Invulnerable", "0.15").unit("s").group("Dummy").help("From the start of a dodge."),
         |all| &mut all.dummy.invulnerable_time),
+    (Field::number("dummy.botSkill", "Bot's skill", "50").unit("%").group("Dummy").help("At 100, the bot is never late, and never strikes when it should not."),
+        |all| &mut all.dummy.bot_skill),
 ];
 
 #[derive(Debug)]
@@ -236,10 +249,11 @@ impl SettingsFile {
     }
 }
 
-const USABLE: &str = "must be from 0.01 to 1000";
-
-fn is_usable(number: f32) -> bool {
-    (0.01..=1000.0).contains(&number)
+/// Why the field cannot have this number, if it cannot.
+fn flaw_in(field: &Field, number: f32) -> Option<String> {
+    let max = if field.unit == "%" { 100.0 } else { 1000.0 };
+    let is_usable = (0.01..=max).contains(&number);
+    (!is_usable).then(|| format!("`{}` must be from 0.01 to {max}", field.key))
 }
 
 impl Settings {
@@ -254,9 +268,8 @@ impl Settings {
 
         let mut copy = self.clone();
         for (field, place) in NUMBERS {
-            if !is_usable(*place(&mut copy)) {
+            if let Some(message) = flaw_in(&field, *place(&mut copy)) {
                 let span = tree.span_of(field.key);
-                let message = format!("`{}` {USABLE}", field.key);
                 flaws.push(Problem::new(&rules::BAD_VALUE, span, message));
             }
         }
@@ -267,7 +280,7 @@ impl Settings {
         self.silenced.iter().any(|name| name == rule.name)
     }
 
-    pub(crate) fn properties(&self) -> Vec<Property> {
+    pub fn properties(&self) -> Vec<Property> {
         let mut copy = self.clone();
         let property = |(field, place): (Field, Place)| {
             let value = number::shortest(*place(&mut copy));
@@ -276,14 +289,14 @@ impl Settings {
         NUMBERS.map(property).to_vec()
     }
 
-    pub(crate) fn with(&self, key: &str, value: Option<&str>) -> Result<Self, Refusal> {
+    pub fn with(&self, key: &str, value: Option<&str>) -> Result<Self, Refusal> {
         let Some((field, place)) = NUMBERS.iter().find(|(field, _)| field.key == key) else {
             refuse!("there is no setting `{key}`")
         };
         let mut new = self.clone();
         let number = number::typed(value.unwrap_or(field.default))? as f32;
-        if !is_usable(number) {
-            refuse!("`{key}` {USABLE}");
+        if let Some(flaw) = flaw_in(field, number) {
+            refuse!("{flaw}");
         }
         *place(&mut new) = number;
         Ok(new)

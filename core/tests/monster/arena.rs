@@ -91,20 +91,6 @@ fn a_contact_lands_once_an_action_and_waits_for_its_cooldown() {
 }
 
 #[test]
-fn a_swing_at_the_air_is_logged_once_as_a_miss() {
-    let mut bout = Bout::new(("(9, 9, 9)", "(1, 1, 1)"), NEAR);
-    let arena = bout.run(2.0, false);
-    let misses: Vec<_> = arena
-        .misses
-        .iter()
-        .map(|it| it.action.clone().unwrap())
-        .collect();
-    assert_eq!(misses, [("jab".to_owned(), "near:0:0".to_owned())]);
-    assert!(arena.blows.is_empty());
-    assert!(Bout::new(AS_IS, NEAR).run(2.0, false).misses.is_empty());
-}
-
-#[test]
 fn a_lunge_keeps_its_ground_and_stops_at_the_dummy() {
     let lunge = ("Lock: none", "Lock: startup, advance: (0, 5, 0)");
     let mut past = Bout::new(lunge, -NEAR);
@@ -123,31 +109,6 @@ fn a_lunge_keeps_its_ground_and_stops_at_the_dummy() {
         arena.position
     );
     assert!(arena.dummy_at.abs_diff_eq(NEAR, 0.001));
-}
-
-#[test]
-fn a_volley_outlasts_its_attack_and_lands_once_or_misses_once() {
-    let slow = (
-        "box, size: (9, 9, 9))",
-        "sphere, size: (0.016, 0, 0)), projectile: (speed: 1, lifetime: 2, count: 3)",
-    );
-    // Released at 1 s, it has 1.5 m to go to the dummy's face. The attack is over at 2 s.
-    let mut bout = Bout::new(slow, NEAR);
-    assert_eq!(bout.run(1.5, false).projectiles().count(), 3);
-    let blows = &bout.run(0.5, false).blows.clone();
-    assert!(blows.is_empty());
-    // Between movesets the monster sidles round the dummy, which stays where it is.
-    let blows = &bout.run(0.9, false).blows;
-    assert!(
-        blows.len() == 1 && (2_500_000..=2_650_000).contains(&blows[0].micros),
-        "{blows:?}"
-    );
-
-    let mut bout = Bout::new(slow, NEAR);
-    bout.run(1.5, false);
-    bout.0.dummy_at = Vec2::X * 3.0;
-    let arena = bout.run(2.0, false);
-    assert_eq!((arena.blows.len(), arena.misses.len()), (0, 1));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod arena;
+mod bouts;
 mod building;
 mod clipboard;
 mod conformance;

@@ -7,6 +7,7 @@ mod monster;
 mod playtest;
 mod rename;
 mod set;
+mod spar;
 mod transfer;
 
 use std::io::{self, Write};
@@ -97,6 +98,8 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Fight seeded bouts between each monster and a bot, and print how they went
+    Spar(spar::Arguments),
     /// Start the real game on a world, print its output, and put the saved game back afterwards
     Run(game::Arguments),
     /// Print a completion script for a shell
@@ -180,6 +183,7 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Import { source, into, id } => transfer::import(&source, &into, &id),
         Command::Export(arguments) => transfer::export(arguments),
         Command::Playtest { path, from, json } => playtest::run(&path, from.as_deref(), json),
+        Command::Spar(arguments) => spar::run(&arguments),
         Command::Run(arguments) => game::run(arguments),
         Command::Completions { shell } => completions(shell),
         Command::Budget { file, json } => monster::budget(&file, json),

@@ -17,6 +17,14 @@ pub struct Commands {
 impl Commands {
     pub fn run(&mut self, ctx: &egui::Context, command: Command, view: &mut View<'_>) {
         let Some(stage) = view.stage() else { return };
+        // In the arena, these run the bout, and the timeline follows.
+        let runs_bout = matches!(
+            command,
+            Command::Play | Command::PreviousFrame | Command::NextFrame
+        );
+        if runs_bout && matches!(view.tab, DocumentTab::Arena(_)) {
+            return;
+        }
         if let Some(reel) = stage.reel()
             && let Some(playhead) = view.playhead().after(command, reel)
         {

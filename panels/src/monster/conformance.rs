@@ -1,6 +1,6 @@
 //! The contract's checklist, and the verdict.
 
-use egui::{Label, RichText, ScrollArea, Sense, Ui};
+use egui::{Color32, Label, RichText, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::job::Job;
@@ -63,10 +63,10 @@ impl ConformancePanel {
     }
 }
 
-fn verdict(ui: &mut Ui, stage: &Stage, conformance: &Conformance) {
+/// Its icon, its colour and its words.
+pub(super) fn look_of(ui: &Ui, verdict: Verdict) -> (&'static str, Color32, &'static str) {
     let tokens = tokens(ui);
-    let (glyph, color, text) = match conformance.verdict {
-        _ if stage.filed().is_none() => (icon::X_CIRCLE, tokens.error, "The file does not parse"),
+    match verdict {
         Verdict::Conforms => (icon::SEAL_CHECK, tokens.good, "Conforms"),
         Verdict::ConformsWithExceptions => (
             icon::SEAL_WARNING,
@@ -74,6 +74,13 @@ fn verdict(ui: &mut Ui, stage: &Stage, conformance: &Conformance) {
             "Conforms with exceptions",
         ),
         Verdict::DoesNotConform => (icon::X_CIRCLE, tokens.error, "Does not conform"),
+    }
+}
+
+fn verdict(ui: &mut Ui, stage: &Stage, conformance: &Conformance) {
+    let (glyph, color, text) = match stage.filed() {
+        Some(_) => look_of(ui, conformance.verdict),
+        None => (icon::X_CIRCLE, tokens(ui).error, "The file does not parse"),
     };
     widgets::strip(ui, |ui| {
         ui.label(theme::icon(glyph).color(color));

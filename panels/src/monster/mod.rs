@@ -3,6 +3,7 @@
 mod add_menu;
 mod arena;
 pub(crate) mod attaching;
+mod bestiary;
 mod budgets;
 mod clips;
 mod commands;
@@ -22,6 +23,7 @@ mod timeline;
 mod viewport;
 
 pub use arena::ArenaPanel;
+pub use bestiary::Bestiary;
 pub use budgets::Budgets;
 pub use clips::Clips;
 pub use commands::{Commands, paste};
@@ -40,6 +42,7 @@ use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::model::Model;
 use ozforge_core::monster::{MonsterRig, Volume};
+use ozforge_core::{FileId, Files};
 
 use crate::state::Stage;
 use crate::{View, widgets};
@@ -75,6 +78,13 @@ fn model_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<(&'a Stage, &'a M
     };
     widgets::empty_state(ui, icon::CUBE_TRANSPARENT, "No model", advice);
     None
+}
+
+/// The monster in a file, at rest. It may read its models from the disk.
+pub(crate) fn rig_in(files: &Files, file: FileId) -> Option<MonsterRig> {
+    let document = files.get(file)?;
+    let monster = document.monster()?.monster()?;
+    Some(MonsterRig::new(monster.linked(files, document)))
 }
 
 /// The attack volumes that can hit in this pose, without those that have left as projectiles.

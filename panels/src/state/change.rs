@@ -57,6 +57,9 @@ pub enum Change {
     /// Lists this file's clips for the monster, or its own for `None`.
     BorrowFrom(Option<Arc<Lender>>),
     TryLoan(Loan),
+    /// For the player of all bouts. `None` is the settings' own blow.
+    ChooseWeapon(Option<FileId>),
+    AskForReplay(Option<(FileId, u64)>),
     StartPlay(Box<Play>),
     /// Starts a play that the guide steers.
     WatchWalk(Box<Play>, Guide),
@@ -130,6 +133,8 @@ impl State {
             Change::EndImport => self.importing = None,
             Change::BorrowFrom(lender) => self.document_mut(tab).borrow_from(lender),
             Change::TryLoan(loan) => self.document_mut(tab).loan = Some(loan),
+            Change::ChooseWeapon(weapon) => self.sparring.weapon = weapon,
+            Change::AskForReplay(replay) => self.sparring.replay = replay,
             Change::StartPlay(play) => self.start_play(files, *play, Driver::Person),
             Change::WatchWalk(play, guide) => self.start_play(files, *play, Driver::Guide(guide)),
             Change::SteerPlay(steering) => self.change_play(files, |it| it.steer(files, steering)),

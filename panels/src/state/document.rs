@@ -35,12 +35,14 @@ pub enum DocumentTab<File = FileId> {
     Graph,
     World(File),
     Monster(File),
-    /// A monster's fight with the dummy.
+    /// A monster's fight with the player.
     Arena(File),
     /// Any text file, as text.
     Source(File),
     /// All defs of one type. It shares the graph's selection.
     Table(Subject),
+    /// All monsters, against the bot. It shares the graph's selection too.
+    Bestiary,
     /// Stands in a workspace while the project has nothing for it.
     Empty(Workspace),
 }
@@ -51,7 +53,7 @@ impl<File> DocumentTab<File> {
             Self::World(file) | Self::Monster(file) | Self::Arena(file) | Self::Source(file) => {
                 Some(file)
             }
-            Self::Graph | Self::Table(_) | Self::Empty(_) => None,
+            Self::Graph | Self::Table(_) | Self::Bestiary | Self::Empty(_) => None,
         }
     }
 
@@ -67,6 +69,7 @@ impl<File> DocumentTab<File> {
             Self::Arena(file) => DocumentTab::Arena(rename(file)?),
             Self::Source(file) => DocumentTab::Source(rename(file)?),
             Self::Table(subject) => DocumentTab::Table(subject),
+            Self::Bestiary => DocumentTab::Bestiary,
             Self::Empty(workspace) => DocumentTab::Empty(workspace),
         })
     }
@@ -90,7 +93,7 @@ impl DocumentTab {
     /// `None` if it is at home in any workspace.
     pub fn workspace(self, files: &Files) -> Option<Workspace> {
         match self {
-            Self::Graph | Self::Table(_) => Some(Workspace::Campaign),
+            Self::Graph | Self::Table(_) | Self::Bestiary => Some(Workspace::Campaign),
             Self::World(_) => Some(Workspace::World),
             Self::Monster(_) | Self::Arena(_) => Some(Workspace::Monster),
             Self::Source(file) => Self::viewport_of(files, file)?.workspace(files),

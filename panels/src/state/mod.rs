@@ -36,6 +36,14 @@ pub use playing::{Driver, Playing, Steering};
 pub use proofs::{Proofs, Proved};
 pub use stage::Stage;
 
+/// What the arenas and the bestiary share.
+#[derive(Default)]
+pub struct Sparring {
+    pub weapon: Option<FileId>,
+    /// A monster and the seed of one of its bouts, for its arena to take.
+    pub replay: Option<(FileId, u64)>,
+}
+
 pub struct State {
     /// Which panels stand around the documents. It follows the focused one.
     pub workspace: Workspace,
@@ -56,6 +64,7 @@ pub struct State {
     /// A model that has been read, for the import dialog to take.
     pub importing: Option<Arc<Source>>,
     pub playing: Option<Playing>,
+    pub sparring: Sparring,
     pub game: GameRun,
     pub proofs: Proofs,
     /// How far the proof that is running has got.
@@ -90,6 +99,7 @@ impl Default for State {
             sounding: None,
             importing: None,
             playing: None,
+            sparring: Sparring::default(),
             game: GameRun::default(),
             proofs: Proofs::default(),
             proving: None,

@@ -75,7 +75,15 @@ impl State {
 
     /// Goes to where a step of the history was made, so that its change can be seen.
     pub fn show_selection(&mut self, files: &Files, selection: Vec<Target>) {
-        if let Some(target) = selection.last() {
+        let is_row = |target: &Target| {
+            target.item.is_none()
+                && files
+                    .get(target.file)
+                    .is_some_and(|it| it.monster().is_some())
+        };
+        if let Some(target) = selection.last()
+            && !(self.focused() == DocumentTab::Bestiary && is_row(target))
+        {
             self.focus(files, self.tab_for(files, target.file));
         }
         self.select(selection);

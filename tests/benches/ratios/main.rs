@@ -3,6 +3,7 @@
 
 mod animating;
 mod campaign;
+mod fights;
 mod generated;
 mod launch;
 mod measure;
@@ -27,6 +28,7 @@ fn main() -> std::process::ExitCode {
     let groups: &[Group] = &[
         ("monsters", monsters::run),
         ("animating", animating::run),
+        ("fights", fights::run),
         ("models", models::run),
         ("timeline", timeline::run),
         ("campaign", campaign::run),

@@ -3,15 +3,13 @@
 use super::{Subject, Table};
 use crate::base::{FileId, Target};
 use crate::campaign::structure::world_of;
+use crate::format::ozls::weapon::STAMINA_REGAINED_A_SECOND;
 use crate::format::ozls::{Def, def_key};
 use crate::format::ozone::Kind;
 use crate::project::Files;
 use crate::project::index::Symbol;
 use crate::project::lookup::def_of;
 use crate::schema::DefType;
-use crate::schema::key::{Key, Number};
-
-const STAMINA_REGAINED_A_SECOND: f64 = 15.0;
 
 pub struct Figure {
     pub label: &'static str,
@@ -93,58 +91,37 @@ fn lines_in_world(files: &Files, mission: FileId, kind: Kind) -> Option<f64> {
     Some(world.of_kind(kind).count() as f64)
 }
 
-/// The number that the game uses: the written one, else the schema's default.
-fn stat(def: &Def, key: Key<Def, Number>) -> f64 {
-    let default = || def.field(key.name()).0.default.parse().ok();
-    def.get(key).or_else(default).map_or(0.0, f64::from)
-}
-
-/// The seconds under `key`, else under `fire_rate`, else `key`'s default. `None` unless above 0.
-fn interval(def: &Def, key: Key<Def, Number>) -> Option<f64> {
-    let written = def.get(key).or(def.get(def_key::FIRE_RATE));
-    let secs = written.map_or_else(|| stat(def, key), f64::from);
-    (secs > 0.0).then_some(secs)
-}
-
-fn is_melee(weapon: &Def) -> bool {
-    stat(weapon, def_key::REACH) > 0.0
-}
-
-fn projectiles(def: &Def) -> f64 {
-    stat(def, def_key::PROJECTILE_COUNT).trunc().max(0.0)
-}
-
 fn weapon_damage_a_second(weapon: &Def) -> Option<f64> {
-    let damage = stat(weapon, def_key::DAMAGE).trunc();
-    if is_melee(weapon) {
-        Some(damage / interval(weapon, def_key::SWING_SPEED)?)
+    let damage = weapon.stat(def_key::DAMAGE).trunc();
+    if weapon.is_melee() {
+        Some(damage / weapon.interval(def_key::SWING_SPEED)?)
     } else {
-        Some(damage * projectiles(weapon) / interval(weapon, def_key::FIRE_RATE)?)
+        Some(damage * weapon.projectiles() / weapon.interval(def_key::FIRE_RATE)?)
     }
 }
 
 fn sustained_damage_a_second(weapon: &Def) -> Option<f64> {
     let unbroken = weapon_damage_a_second(weapon)?;
-    if is_melee(weapon) {
-        let swing_secs = interval(weapon, def_key::SWING_SPEED)?;
-        let recovery_secs = stat(weapon, def_key::STAMINA_COST) / STAMINA_REGAINED_A_SECOND;
+    if weapon.is_melee() {
+        let swing_secs = weapon.interval(def_key::SWING_SPEED)?;
+        let recovery_secs = weapon.stat(def_key::STAMINA_COST) / STAMINA_REGAINED_A_SECOND;
         return Some(unbroken * swing_secs / swing_secs.max(recovery_secs));
     }
 
-    let shots = stat(weapon, def_key::MAGAZINE).trunc();
+    let shots = weapon.stat(def_key::MAGAZINE).trunc();
     if shots <= 0.0 {
         return Some(unbroken);
     }
-    let firing_secs = shots * interval(weapon, def_key::FIRE_RATE)?;
-    let reload_secs = stat(weapon, def_key::RELOAD_TIME).max(0.0);
+    let firing_secs = shots * weapon.interval(def_key::FIRE_RATE)?;
+    let reload_secs = weapon.stat(def_key::RELOAD_TIME).max(0.0);
     Some(unbroken * firing_secs / (firing_secs + reload_secs))
 }
 
 fn spell_damage_a_second(spell: &Def) -> Option<f64> {
-    if stat(spell, def_key::TARGETS_SELF) != 0.0 {
+    if spell.stat(def_key::TARGETS_SELF) != 0.0 {
         return None;
     }
-    let is_blast = stat(spell, def_key::RADIUS) > 0.0;
-    let hits = if is_blast { 1.0 } else { projectiles(spell) };
-    Some(stat(spell, def_key::DAMAGE) * hits / interval(spell, def_key::COOLDOWN)?)
+    let is_blast = spell.stat(def_key::RADIUS) > 0.0;
+    let hits = if is_blast { 1.0 } else { spell.projectiles() };
+    Some(spell.stat(def_key::DAMAGE) * hits / spell.interval(def_key::COOLDOWN)?)
 }

@@ -14,6 +14,7 @@ mod signature;
 mod spelling;
 mod stats;
 mod topic;
+pub(crate) mod weapon;
 mod write;
 
 pub(crate) use actions::braces_are_paired;

@@ -8,7 +8,7 @@ mod obj;
 mod pbr;
 mod thumbnail;
 
-pub(crate) use thumbnail::{Facet, facets_thumbnail};
+pub(crate) use thumbnail::{Facet, Surface, facets_thumbnail, surfaces_thumbnail};
 
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};

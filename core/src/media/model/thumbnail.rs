@@ -1,6 +1,6 @@
 //! A small picture of a model, drawn without the GPU so that any thread can make one.
 
-use glam::{Quat, Vec2, Vec3, vec2};
+use glam::{Mat4, Quat, Vec2, Vec3, vec2};
 
 use super::{Mesh, Model, ModelMaterial};
 use crate::base::space::Bounds;
@@ -24,32 +24,41 @@ impl Model {
         is_shown: impl Fn(&str) -> bool,
     ) -> Pixels {
         let bones = self.rest_bones();
-        let turn = Quat::from_rotation_x(PITCH)
-            * Quat::from_rotation_y(yaw_degrees.to_radians() - SIDE_TURN);
-        let meshes = || {
-            self.meshes
-                .iter()
-                .filter(|mesh| is_shown(&self.nodes[mesh.node].name))
-        };
-        let positions: Vec<Vec<Vec3>> = meshes()
-            .map(|mesh| mesh.skinned(&bones).map(|at| turn * at).collect())
-            .collect();
-
-        let mut canvas = Canvas::round(positions.iter().flatten().copied(), side);
-        for (mesh, positions) in meshes().zip(&positions) {
-            let surface = Surface {
-                mesh,
-                material: &self.materials[mesh.material],
-                picture: self.picture_of(mesh.material),
-            };
-            for triangle in &mesh.triangles {
-                let vertices = triangle.map(|index| index as usize);
-                let shade = |weights, light| surface.shade(vertices, weights, light);
-                canvas.draw(vertices.map(|index| positions[index]), shade);
-            }
-        }
-        canvas.pixels.into()
+        let meshes = self
+            .meshes
+            .iter()
+            .filter(|mesh| is_shown(&self.nodes[mesh.node].name));
+        let surfaces = meshes.map(|mesh| Surface {
+            mesh,
+            material: &self.materials[mesh.material],
+            picture: self.picture_of(mesh.material),
+        });
+        surfaces_thumbnail(&surfaces.collect::<Vec<_>>(), &bones, side, yaw_degrees)
     }
+}
+
+pub(crate) fn surfaces_thumbnail(
+    surfaces: &[Surface<'_>],
+    bones: &[Mat4],
+    side: usize,
+    yaw_degrees: f32,
+) -> Pixels {
+    let turn =
+        Quat::from_rotation_x(PITCH) * Quat::from_rotation_y(yaw_degrees.to_radians() - SIDE_TURN);
+    let positions: Vec<Vec<Vec3>> = surfaces
+        .iter()
+        .map(|surface| surface.mesh.skinned(bones).map(|at| turn * at).collect())
+        .collect();
+
+    let mut canvas = Canvas::round(positions.iter().flatten().copied(), side);
+    for (surface, positions) in surfaces.iter().zip(&positions) {
+        for triangle in &surface.mesh.triangles {
+            let vertices = triangle.map(|index| index as usize);
+            let shade = |weights, light| surface.shade(vertices, weights, light);
+            canvas.draw(vertices.map(|index| positions[index]), shade);
+        }
+    }
+    canvas.pixels.into()
 }
 
 /// A triangle of one colour.
@@ -130,10 +139,10 @@ fn barycentric([a, b, c]: [Vec2; 3], point: Vec2) -> Vec3 {
     Vec3::from(areas) / (b - a).perp_dot(c - a)
 }
 
-struct Surface<'a> {
-    mesh: &'a Mesh,
-    material: &'a ModelMaterial,
-    picture: Option<&'a Pixels>,
+pub(crate) struct Surface<'a> {
+    pub mesh: &'a Mesh,
+    pub material: &'a ModelMaterial,
+    pub picture: Option<&'a Pixels>,
 }
 
 impl Surface<'_> {

@@ -4,6 +4,7 @@ mod attached;
 pub(crate) mod limbs;
 pub(crate) mod linking;
 pub(crate) mod outline;
+mod portrait;
 mod shapes;
 mod simplify;
 mod tiers;

@@ -90,8 +90,35 @@ impl Touch {
 
     /// No part of it is further from its placement's origin.
     pub(crate) fn bounding_radius(&self) -> f32 {
-        let (_, shape) = self.solid();
-        shape.compute_local_bounding_sphere().radius
+        let unscaled = match self.shape {
+            VolumeShape::Sphere { radius } => radius,
+            VolumeShape::Capsule { radius, length } => radius + length / 2.0,
+            VolumeShape::Cylinder { radius, height } | VolumeShape::Ring { radius, height, .. } => {
+                radius.hypot(height / 2.0)
+            }
+            VolumeShape::Box { size } => size.length() / 2.0,
+        };
+        let Mat4 {
+            x_axis,
+            y_axis,
+            z_axis,
+            ..
+        } = self.placement;
+        unscaled * x_axis.length().max(y_axis.length()).max(z_axis.length())
+    }
+
+    /// 0 for a point inside it.
+    pub(crate) fn distance_from(&self, point: Vec3) -> f32 {
+        let (pose, shape) = self.solid();
+        shape.distance_to_point(&pose, point, true)
+    }
+
+    /// `place` is in the space of the monster as it stands, wherever its advance has got to. `height` is of the feet.
+    pub(crate) fn hits_player(&self, dummy: Dummy, place: Vec2, height: f32) -> bool {
+        let shift = vec3(0.0, -height, -self.advanced);
+        let centre = self.placement.w_axis.truncate() + shift;
+        let is_near = centre.xz().distance(place) <= self.bounding_radius() + dummy.size.x;
+        is_near && self.shifted(shift).hits(dummy, place)
     }
 
     /// Scales multiply down a chain of joints, so numbers that are each within the limit may add up to

@@ -1,363 +1,247 @@
-//! A monster's state machine, sparring with a dummy. All that changes is here, and none of it in the definition.
+//! A bout between a player and any number of monsters. A person and the bot steer it alike, one step at a time.
 
-mod blows;
-mod volleys;
+mod bot;
+mod contender;
+mod duel;
+mod fighter;
+mod log;
+mod player;
+mod recording;
+mod sparring;
+mod strikes;
+mod throws;
+mod weapon;
 
-use std::collections::{HashMap, HashSet};
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec2Swizzles, Vec3Swizzles};
+use glam::{Vec2, Vec2Swizzles};
 
 use super::Dummy;
-use super::advance::until_stopped;
+use super::escape::Agility;
 use crate::format::monster::time::micros;
-use crate::format::monster::{Attack, FacingLock, MoveSet, State, Step};
 use crate::format::settings::Settings;
-use crate::monster::animate::{Moment, MonsterRig, PoseContext, Sampler};
+use crate::monster::animate::MonsterRig;
+pub use bot::Bot;
+use contender::Contender;
+pub use duel::{Arena, Blow};
+pub use fighter::Fighter;
+pub(crate) use fighter::SLOW_PACE;
+pub use log::{Event, Happening};
+pub use player::{Challenger, Steering};
+pub use recording::Recording;
+pub use sparring::{AttackRecord, BoutRecord, MAX_BOUTS, Record, Spar};
+pub use throws::Throw;
+pub use weapon::Weapon;
 
-const DUMMY_START: Vec2 = Vec2::new(0.0, 7.0);
-/// A monster investigates a dummy that is within this many times its sight.
-const INVESTIGATE_SIGHTS: f64 = 3.0;
-/// The share of its speed at which a monster investigates and repositions.
-pub(crate) const SLOW_PACE: f32 = 0.4;
+/// A bout that nobody has won by then is a draw.
+pub const DRAW_SECS: u64 = 120;
+pub const MAX_MONSTERS: usize = 8;
+const PLAYER_START: Vec2 = Vec2::new(0.0, 7.0);
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Steering {
-    /// X and Z, of at most length 1.
-    pub direction: Vec2,
-    pub strikes: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Blow {
-    pub micros: u64,
-    /// The monster's attack and its action id; `None` for the dummy's blow.
-    pub action: Option<(String, String)>,
-    pub damage: f64,
-}
-
-#[derive(Clone)]
-struct Playing {
-    sampler: Arc<Sampler>,
-    since: u64,
-    /// How often this moveset has been played before.
-    cycle: u64,
-}
-
-/// How often a moveset has been played, and when last.
-#[derive(Clone, Default)]
-struct Uses {
-    count: u64,
-    last_micros: u64,
-}
-
-#[derive(Clone)]
-pub struct Arena {
-    /// Posed as of now.
-    pub rig: MonsterRig,
-    pub micros: u64,
-    pub position: Vec2,
-    /// About Y; 0 faces +Z.
-    pub yaw_radians: f32,
+/// What holds for a whole bout.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rules {
+    pub dummy: Dummy,
+    pub agility: Agility,
     pub health: f64,
-    /// The posture damage that it has taken since it last staggered.
-    pub strain: f64,
-    pub dummy_at: Vec2,
-    pub dummy_health: f64,
-    pub blows: Vec<Blow>,
-    /// The monster's attacks that were over without having touched the dummy.
-    pub misses: Vec<Blow>,
-    /// Each state that it has been in, and from when.
-    pub history: Vec<(u64, State)>,
-    /// When the monster was defeated, and when the dummy was.
-    pub kills: [Option<u64>; 2],
-    playing: Option<Playing>,
-    volleys: Vec<volleys::Volley>,
-    /// By moveset.
-    uses: HashMap<String, Uses>,
-    /// When each attack's cooldown ends.
-    ready_at: HashMap<String, u64>,
-    /// The actions that have hit or released their projectiles, since each may hit only once.
-    landed: HashSet<String>,
-    dummy_ready_at: u64,
+    pub weapon: Weapon,
+    pub frames_per_second: f32,
 }
 
-impl Arena {
-    pub fn new(rig: &MonsterRig, settings: &Settings) -> Self {
+impl Rules {
+    pub fn new(settings: &Settings, weapon: Weapon, frames_per_second: f32) -> Self {
         Self {
-            rig: rig.at_rest(),
-            micros: 0,
-            position: Vec2::ZERO,
-            yaw_radians: 0.0,
-            health: rig.monster().definition.stats.max_health,
-            strain: 0.0,
-            dummy_at: DUMMY_START,
-            dummy_health: settings.dummy.health.into(),
-            blows: Vec::new(),
-            misses: Vec::new(),
-            history: vec![(0, State::Idle)],
-            kills: [None; 2],
-            playing: None,
-            volleys: Vec::new(),
-            uses: HashMap::new(),
-            ready_at: HashMap::new(),
-            landed: HashSet::new(),
-            dummy_ready_at: 0,
+            dummy: Dummy::of(settings),
+            agility: Agility::of(settings),
+            health: settings.dummy.health.into(),
+            weapon,
+            frames_per_second,
         }
     }
 
-    pub fn state(&self) -> State {
-        let (_, state) = self.history[self.history.len() - 1];
-        state
+    pub fn step_micros(&self) -> u64 {
+        micros(1.0 / f64::from(self.frames_per_second)).max(1)
     }
+}
 
-    /// From the monster's space to the arena's.
-    pub fn frame(&self) -> Mat4 {
-        Mat4::from_translation(self.position.extend(0.0).xzy())
-            * Mat4::from_rotation_y(self.yaw_radians)
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    PlayerWins,
+    MonstersWin,
+    Draw,
+}
 
-    fn enter(&mut self, state: State) {
-        if self.state() != state {
-            self.history.push((self.micros, state));
-        }
-    }
+/// All that changes in a bout.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub micros: u64,
+    pub player: Challenger,
+    pub fighters: Vec<Fighter>,
+    /// How it ended, and when. It goes on after that, so that the fall can be seen.
+    pub end: Option<(Outcome, u64)>,
+}
 
-    fn secs_in_state(&self) -> f64 {
-        let (since, _) = self.history[self.history.len() - 1];
-        (self.micros - since) as f64 / 1e6
-    }
+#[derive(Clone)]
+pub struct Bout {
+    pub rules: Rules,
+    pub now: Snapshot,
+    /// In order of time.
+    pub log: Vec<Event>,
+    contenders: Arc<[Contender]>,
+}
 
-    pub fn step(&mut self, settings: &Settings, steering: Steering) {
-        let dummy = Dummy::of(settings);
-        let before = self.micros;
-        let secs = 1.0 / settings.player.steps_per_second;
-        self.micros += micros(secs.into());
-        if self.dummy_health > 0.0 {
-            self.dummy_at += steering.direction.clamp_length_max(1.0) * settings.player.walk
-                / settings.units_per_metre
-                * secs;
-        }
-
-        if let Some(playing) = &self.playing
-            && self.micros >= playing.since + micros(playing.sampler.length_secs())
-        {
-            self.playing = None;
-        }
-        if self.playing.is_none() && !self.is_helpless() {
-            self.choose();
-        }
-        self.advance(dummy, before);
-        self.land_contacts(dummy, before);
-        self.fly_volleys(dummy, before);
-        let (attack, is_interruptible) = self.pose();
-
-        let are_both_alive = self.dummy_health > 0.0 && self.health > 0.0;
-        if steering.strikes && self.micros >= self.dummy_ready_at && are_both_alive {
-            self.take_blow(settings);
-        }
-        if let Some(state) = self.forced_state(is_interruptible)
-            && state != self.state()
-        {
-            self.playing = None;
-            self.strain = 0.0;
-            self.enter(state);
-            self.pose();
-        }
-
-        self.turn(attack.as_ref(), secs);
-        self.walk(secs, dummy);
-        for (kill, health) in self.kills.iter_mut().zip([self.health, self.dummy_health]) {
-            if kill.is_none() && health <= 0.0 {
-                *kill = Some(self.micros);
-            }
-        }
-    }
-
-    /// Whether it is defeated, or still staggering.
-    fn is_helpless(&self) -> bool {
-        match self.state() {
-            State::Defeated => true,
-            State::Stagger => {
-                let hook = self.rig.animation_hook(State::Stagger, None);
-                self.secs_in_state() < hook.map_or(1.0, |hook| hook.length_secs.into())
-            }
-            _ => false,
-        }
-    }
-
-    /// The state that the damage it has taken puts it in, whatever it is doing.
-    fn forced_state(&self, is_interruptible: bool) -> Option<State> {
-        let posture = self.rig.monster().definition.stats.posture;
-        if self.health <= 0.0 {
-            Some(State::Defeated)
-        } else if self.strain > 0.0 && self.strain >= posture && is_interruptible {
-            Some(State::Stagger)
-        } else {
-            None
-        }
-    }
-
-    /// Starts a moveset if one can be played, and else picks how to move.
-    fn choose(&mut self) {
-        let distance = f64::from(self.position.distance(self.dummy_at));
-        if self.dummy_health > 0.0
-            && let Some(sampler) = self.next_moveset(distance)
-        {
-            let uses = self.uses.entry(sampler.id().to_owned()).or_default();
-            self.playing = Some(Playing {
-                sampler: Arc::new(sampler),
-                since: self.micros,
-                cycle: uses.count,
-            });
-            uses.count += 1;
-            uses.last_micros = self.micros;
-        } else {
-            self.enter(self.state_between_movesets(distance));
-        }
-    }
-
-    /// Of the movesets that suit the distance and whose attacks are ready, the one that has waited longest.
-    fn next_moveset(&self, distance: f64) -> Option<Sampler> {
-        let definition = &self.rig.monster().definition;
-        let is_ready = |step: &Step| match step {
-            Step::Attack { attack_id, .. } => self
-                .ready_at
-                .get(attack_id)
-                .is_none_or(|&at| at <= self.micros),
-            Step::Intent { .. } => true,
-        };
-        definition
-            .movesets
-            .iter()
-            .filter(|moveset| suits(moveset, distance) && moveset.steps.iter().all(is_ready))
-            .filter_map(|moveset| Sampler::new(definition, &moveset.id).ok())
-            .min_by_key(|sampler| self.uses.get(sampler.id()).map(|uses| uses.last_micros))
-    }
-
-    fn state_between_movesets(&self, distance: f64) -> State {
-        let monster = self.rig.monster();
-        let movesets = &monster.definition.movesets;
-        let sight = monster.rig.sight().unwrap_or(f64::MAX);
-        let is_in_range = movesets.iter().any(|moveset| suits(moveset, distance));
-        let is_too_near = movesets.iter().all(|moveset| distance < moveset.range[0]);
-
-        if self.dummy_health <= 0.0 {
-            State::Idle
-        } else if is_in_range || is_too_near {
-            State::Reposition
-        } else if distance <= sight {
-            State::Pursue
-        } else if distance <= INVESTIGATE_SIGHTS * sight {
-            State::Investigate
-        } else {
-            State::Idle
-        }
-    }
-
-    /// Returns the attack that is under way, and whether the monster can be interrupted.
-    fn pose(&mut self) -> (Option<Attack>, bool) {
-        if let Some(Playing { sampler, since, .. }) = self.playing.clone() {
-            let secs = (self.micros - since) as f64 / 1e6;
-            if let Ok(sample) = sampler.sample(secs)
-                && let Ok((state, elapsed_secs, context)) = sampler.pose_at(secs)
-            {
-                self.enter(state);
-                self.rig.set_state(state, elapsed_secs, &context);
-                let definition = &self.rig.monster().definition;
-                let attack = sample.attack_id.and_then(|id| definition.attack(id));
-                return (attack.cloned(), sample.interruptible);
-            }
-        }
-
-        let context = PoseContext {
-            previous: self.moment_to_fade_from(),
-            clock_secs: self.micros as f64 / 1e6,
-            ..PoseContext::default()
-        };
-        self.rig
-            .set_state(self.state(), self.secs_in_state(), &context);
-        (None, true)
-    }
-
-    /// The end of the state before this one, unless that was a phase of an attack.
-    fn moment_to_fade_from(&self) -> Option<Moment<'static>> {
-        let [.., (start, state), (end, _)] = self.history[..] else {
-            return None;
-        };
-        if state.attack_phase().is_some() {
-            return None;
-        }
-        Some(Moment {
-            state,
-            elapsed_secs: (end - start) as f64 / 1e6,
-            attack: None,
-            normalized: None,
-        })
-    }
-
-    /// Turns toward the dummy, unless its state or its attack holds it.
-    fn turn(&mut self, attack: Option<&Attack>, secs: f32) {
-        let toward = self.dummy_at - self.position;
-        let state = self.state();
-        let is_locked = attack.is_some_and(|attack| {
-            attack.facing_lock == FacingLock::Startup
-                || attack.facing_lock == FacingLock::Active && state != State::Windup
+impl Bout {
+    /// The first monster stands at the origin. The others stand as far from the player, in a ring.
+    pub fn new(rigs: &[MonsterRig], rules: Rules) -> Self {
+        let rate = (rules.frames_per_second.round() as u32).max(1);
+        let contenders: Arc<[Contender]> =
+            rigs.iter().map(|rig| Contender::new(rig, rate)).collect();
+        let fighters = contenders.iter().enumerate().map(|(index, contender)| {
+            let side = if index.is_multiple_of(2) { -1.0 } else { 1.0 };
+            let yaw_radians = side * index.div_ceil(2) as f32 * TAU / (MAX_MONSTERS + 1) as f32;
+            let ahead = Vec2::from_angle(yaw_radians).yx();
+            Fighter::new(
+                contender,
+                PLAYER_START - ahead * PLAYER_START.y,
+                yaw_radians,
+            )
         });
-        let is_passive = matches!(state, State::Idle | State::Stagger | State::Defeated);
-        if is_locked || is_passive || toward == Vec2::ZERO {
-            return;
+        Self {
+            rules,
+            now: Snapshot {
+                micros: 0,
+                player: Challenger::new(PLAYER_START, &rules),
+                fighters: fighters.collect(),
+                end: None,
+            },
+            log: Vec::new(),
+            contenders,
         }
-
-        let turn_rate = self.rig.monster().definition.stats.turn_rate;
-        let max_turn = (turn_rate as f32).to_radians() * secs;
-        let wanted_turn = Vec2::from_angle(self.yaw_radians).angle_to(toward.yx());
-        self.yaw_radians += wanted_turn.clamp(-max_turn, max_turn);
     }
 
-    /// Gains the ground that its attack has covered since `before`.
-    fn advance(&mut self, dummy: Dummy, before: u64) {
-        let Some(Playing { sampler, since, .. }) = &self.playing else {
-            return;
-        };
-        let definition = &self.rig.monster().definition;
-        let gained_by =
-            |at: u64| sampler.advance_at(definition, at.saturating_sub(*since) as f64 / 1e6);
-        let wanted = (gained_by(self.micros) - gained_by(before)) as f32;
-        let room = definition.locomotion.radius as f32 + dummy.size.x / 2.0;
-        let metres = until_stopped(wanted, self.dummy_nearby(), room);
-        self.position += Vec2::from_angle(self.yaw_radians).yx() * metres;
+    /// The same bout at another moment, with an empty log.
+    fn at(&self, now: Snapshot) -> Self {
+        Self {
+            rules: self.rules,
+            now,
+            log: Vec::new(),
+            contenders: self.contenders.clone(),
+        }
     }
 
-    /// Moves as its state asks, and pushes the dummy out of its way.
-    fn walk(&mut self, secs: f32, dummy: Dummy) {
-        let definition = &self.rig.monster().definition;
-        let state = self.state();
-        let distance = (self.dummy_at - self.position).length();
-        let ahead = Vec2::from_angle(self.yaw_radians).yx();
-        let room = definition.locomotion.radius as f32 + dummy.size.x / 2.0;
+    /// A monster's rig, at rest.
+    pub fn rig(&self, fighter: usize) -> &MonsterRig {
+        &self.contenders[fighter].rig
+    }
 
-        // It closes in only as far as its attacks need.
-        let mid_range = |attack: &Attack| attack.range[0].midpoint(attack.range[1]) as f32;
-        let shortest_range = definition.attacks.iter().map(mid_range).reduce(f32::min);
-        let near_enough = shortest_range.unwrap_or(0.0).max(room);
+    /// Gives a copy of [`Self::rig`] the pose that the monster has now.
+    pub fn pose(&self, fighter: usize, rig: &mut MonsterRig) {
+        self.now.fighters[fighter].pose(&self.contenders[fighter], self.now.micros, rig);
+    }
 
-        let velocity = match state {
-            State::Pursue if distance > near_enough => ahead,
-            State::Investigate if distance > near_enough => ahead * SLOW_PACE,
-            State::Reposition if distance < near_enough => (ahead.perp() - ahead) * SLOW_PACE,
-            State::Reposition => ahead.perp() * SLOW_PACE,
-            _ => Vec2::ZERO,
-        };
-        self.position += velocity * definition.stats.move_speed as f32 * secs;
+    pub fn step(&mut self, steering: Steering) {
+        let before = self.now.micros;
+        self.now.micros += self.rules.step_micros();
+        self.now
+            .player
+            .take(steering, &self.rules, [before, self.now.micros]);
+        self.face_target();
 
-        let apart = self.dummy_at - self.position;
-        if state != State::Defeated && apart.length() < room {
-            self.dummy_at = self.position + apart.normalize_or(ahead) * room;
+        let fighters = 0..self.now.fighters.len();
+        for index in fighters.clone() {
+            self.turn_of(index, before).act();
+        }
+        self.land_strikes();
+        for index in fighters {
+            self.turn_of(index, before).react();
+        }
+        self.keep_apart();
+
+        if self.now.end.is_none() {
+            self.now.end = self.outcome().map(|it| (it, self.now.micros));
+        }
+    }
+
+    fn turn_of(&mut self, index: usize, before: u64) -> Turn<'_> {
+        Turn {
+            index,
+            before,
+            now: self.now.micros,
+            rules: &self.rules,
+            contender: &self.contenders[index],
+            fighter: &mut self.now.fighters[index],
+            player: &mut self.now.player,
+            log: &mut self.log,
+        }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        if self.now.player.health <= 0.0 {
+            Some(Outcome::MonstersWin)
+        } else if self.target().is_none() {
+            Some(Outcome::PlayerWins)
+        } else {
+            (self.now.micros >= DRAW_SECS * 1_000_000).then_some(Outcome::Draw)
+        }
+    }
+
+    /// The nearest monster that is alive. The player always faces it.
+    fn target(&self) -> Option<usize> {
+        let distance = |it: &Fighter| it.position.distance_squared(self.now.player.position);
+        let fighters = self.now.fighters.iter().enumerate();
+        let alive = fighters.filter(|(_, it)| it.health > 0.0);
+        let nearest = alive.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)));
+        nearest.map(|(index, _)| index)
+    }
+
+    fn face_target(&mut self) {
+        if let Some(target) = self.target() {
+            let player = &mut self.now.player;
+            let toward = self.now.fighters[target].position - player.position;
+            player.facing = toward.normalize_or(player.facing);
+        }
+    }
+
+    fn keep_apart(&mut self) {
+        let fighters = &mut self.now.fighters;
+        for a in 0..fighters.len() {
+            for b in 0..a {
+                let apart = fighters[a].position - fighters[b].position;
+                let overlap =
+                    self.contenders[a].radius() + self.contenders[b].radius() - apart.length();
+                if overlap > 0.0 && fighters[a].health > 0.0 && fighters[b].health > 0.0 {
+                    let push = apart.normalize_or(Vec2::X) * overlap / 2.0;
+                    fighters[a].position += push;
+                    fighters[b].position -= push;
+                }
+            }
         }
     }
 }
 
-fn suits(moveset: &MoveSet, distance: f64) -> bool {
-    (moveset.range[0]..=moveset.range[1]).contains(&distance)
+/// One monster's share of a step, which runs from `before` to `now`.
+struct Turn<'a> {
+    index: usize,
+    before: u64,
+    now: u64,
+    rules: &'a Rules,
+    contender: &'a Contender,
+    fighter: &'a mut Fighter,
+    player: &'a mut Challenger,
+    log: &'a mut Vec<Event>,
+}
+
+impl Turn<'_> {
+    fn note(&mut self, happening: Happening) {
+        self.log.push(Event {
+            micros: self.now,
+            fighter: self.index,
+            happening,
+        });
+    }
+}
+
+fn secs(micros: u64) -> f64 {
+    micros as f64 / 1e6
 }

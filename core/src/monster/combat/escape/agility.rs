@@ -49,8 +49,17 @@ impl Evasion {
         }
     }
 
+    /// Until the player can begin another.
+    pub(crate) fn length_secs(self, agility: &Agility) -> f32 {
+        match self {
+            Self::Run => 0.0,
+            Self::Jump => 2.0 * agility.jump_speed / agility.gravity,
+            Self::Dodge => agility.dodge_secs,
+        }
+    }
+
     /// How far the player has come so long after starting.
-    pub(super) fn distance(self, agility: &Agility, secs: f32) -> f32 {
+    pub(crate) fn distance(self, agility: &Agility, secs: f32) -> f32 {
         let secs = secs.max(0.0);
         if self != Self::Dodge || agility.dodge_secs <= 0.0 {
             return agility.run_speed * secs;
@@ -59,14 +68,14 @@ impl Evasion {
         dodged + agility.run_speed * (secs - agility.dodge_secs).max(0.0)
     }
 
-    pub(super) fn height(self, agility: &Agility, secs: f32) -> f32 {
+    pub(crate) fn height(self, agility: &Agility, secs: f32) -> f32 {
         if self != Self::Jump || secs <= 0.0 {
             return 0.0;
         }
         ((agility.jump_speed - agility.gravity * secs / 2.0) * secs).max(0.0)
     }
 
-    pub(super) fn is_invulnerable(self, agility: &Agility, secs: f32) -> bool {
+    pub(crate) fn is_invulnerable(self, agility: &Agility, secs: f32) -> bool {
         self == Self::Dodge && (0.0..agility.invulnerable_secs).contains(&secs)
     }
 }

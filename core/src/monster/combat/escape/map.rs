@@ -23,7 +23,7 @@ impl Threat {
         let extents = self
             .touches
             .iter()
-            .map(|(it, radius)| it.placement.w_axis.truncate().xz().length() + radius);
+            .map(|touch| touch.placement.w_axis.truncate().xz().length() + touch.bounding_radius());
         let extent = extents.fold(0.0, f32::max) + self.dummy.size.x;
         let cell = extent / f32::from(CELLS_EACH_WAY);
 

@@ -7,7 +7,7 @@ mod map;
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec2Swizzles};
 
 use super::advance::until_stopped;
 use super::{Dummy, Swing, Touch};
@@ -45,8 +45,8 @@ impl Escape {
 #[derive(Clone, Debug)]
 pub struct Threat {
     attack: Attack,
-    /// In order of time, each with its bounding radius.
-    touches: Vec<(Touch, f32)>,
+    /// In order of time.
+    touches: Vec<Touch>,
     turn_radians_a_second: f32,
     /// The player's centre gets no nearer to the monster's root.
     room: f32,
@@ -80,12 +80,8 @@ impl Threat {
         agility: Agility,
     ) -> Self {
         let definition = &monster.definition;
-        let mut touches: Vec<_> = swing
-            .touches
-            .iter()
-            .map(|it| (*it, it.bounding_radius()))
-            .collect();
-        touches.sort_by_key(|(touch, _)| touch.micros);
+        let mut touches = swing.touches.clone();
+        touches.sort_by_key(|touch| touch.micros);
         Self {
             attack: attack.clone(),
             touches,
@@ -98,14 +94,14 @@ impl Threat {
 
     /// When a player who stands at `place` until they take `way_out` is first touched.
     pub fn hit_secs(&self, place: Vec2, way_out: Option<WayOut>) -> Option<f32> {
-        let (last, _) = self.touches.last()?;
+        let last = self.touches.last()?;
         let step_secs = STEP_SECS.max(last.micros as f32 / 1e6 / MAX_STEPS);
         let mut secs = 0.0;
         let mut stance = Stance::default();
         let mut at_release = None;
         let mut player = place;
 
-        for (touch, radius) in &self.touches {
+        for touch in &self.touches {
             let touch_secs = touch.micros as f32 / 1e6;
             while secs < touch_secs {
                 let next_secs = (secs + step_secs).min(touch_secs);
@@ -130,7 +126,7 @@ impl Threat {
                 }
                 height = evasion.height(&self.agility, secs - start_secs);
             }
-            if self.touches_player(touch, *radius, source.in_own_space(player), height) {
+            if touch.hits_player(self.dummy, source.in_own_space(player), height) {
                 return Some(secs);
             }
         }
@@ -166,16 +162,6 @@ impl Threat {
         let advance = self.attack.advance_at(to.into()) - self.attack.advance_at(from.into());
         stance.root +=
             stance.ahead() * until_stopped(advance as f32, stance.in_own_space(*player), self.room);
-    }
-
-    /// `place` is in the space of the monster as it now stands, wherever its advance has got to.
-    fn touches_player(&self, touch: &Touch, radius: f32, place: Vec2, height: f32) -> bool {
-        let shifted = touch.shifted(Vec3::new(0.0, -height, -touch.advanced));
-        let centre = shifted.placement.w_axis.truncate();
-        if centre.xz().distance(place) > radius + self.dummy.size.x {
-            return false;
-        }
-        shifted.hits(self.dummy, place)
     }
 
     /// A way out that begins at this time and works. Those straight away from the monster are tried first.
