@@ -1,13 +1,15 @@
 // Loads an export in headless Chromium and prints, as JSON, what it does there. The Rust tests judge that.
 //
-//     node observe.js FOLDER ID '{"moveset": [seconds, ...]}' [PICTURE.png]
+//     node observe.js FOLDER ID '{"moveset": [seconds, ...]}' [PICTURE.png] [--trials '[{"attackId", "frames", "targets"}, ...]']
 
 import { readFileSync, existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { parseArgs } from "node:util";
 import validator from "gltf-validator";
 import { chromium } from "playwright-core";
 
-const [folder, id, times, picture] = process.argv.slice(2);
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { trials: { type: "string", default: "[]" } } });
+const [folder, id, times, picture] = positionals;
 const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(join(folder, `${id}.glb`))));
 const invalid = issues.messages.filter(({ severity }) => severity === 0);
 if (!times) {
@@ -32,9 +34,9 @@ await page.route("**/*", (route) => {
 });
 await page.goto("http://localhost/");
 
-const seen = await page.evaluate(async ([id, times]) => {
+const seen = await page.evaluate(async ([id, times, trials]) => {
     const THREE = await import("three");
-    const { advanceOf, loadMonster } = await import("/ozforge-monster.js");
+    const { advanceOf, loadMonster, stateCuesBetween, touches } = await import("/ozforge-monster.js");
     const rig = await loadMonster(`/${id}`);
     const renderer = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
     renderer.setSize(480, 480);
@@ -62,9 +64,32 @@ const seen = await page.evaluate(async ([id, times]) => {
             const advance = advanceOf(rig.definition, moveset, elapsed);
             const projectiles = rig.projectilesAt(moveset, elapsed).map(({ actionId, position }) => [actionId, position.toArray()]);
             const area = rig.liveArea();
-            return { sample, advance, projectiles, area: area && { ...area, centre: area.centre.toArray() }, sockets: sockets(), live: [...rig.attackVolumes.values()].filter((it) => it.enabled).map((it) => it.id) };
+            const cues = rig.cuesBetween(moveset, all[index - 1] ?? 0, elapsed);
+            return { sample, cues, advance, projectiles, area: area && { ...area, centre: area.centre.toArray() }, sockets: sockets(), live: [...rig.attackVolumes.values()].filter((it) => it.enabled).map((it) => it.id) };
         }),
     );
+    const states = ["idle", "investigate", "pursue", "reposition", "stagger", "defeated"];
+    const stateCues = Object.fromEntries(states.map((state) => [state, stateCuesBetween(rig.definition, state, 0.05, 5)]));
+
+    // Each attack is played by itself at 60 frames a second, as a game would, with the monster somewhere else in the world.
+    const stage = new THREE.Group().translateX(7).translateZ(-3).rotateY(1);
+    stage.add(rig.root).updateMatrixWorld();
+    const hits = trials.map(({ attackId, frames, targets }) => {
+        const moveset = `only ${attackId}`;
+        rig.definition.movesets.push({ id: moveset, loop: false, loopDelay: 0, steps: [{ type: "attack", attackId }] });
+        const strikesByFrame = Array.from({ length: frames }, (_, frame) => {
+            rig.root.position.z = advanceOf(rig.definition, moveset, frame / 60);
+            return rig.strikesAt(moveset, frame / 60, { since: (frame - 1) / 60 });
+        });
+        return targets.map(([position, size, yaw]) => {
+            const target = { position: stage.localToWorld(new THREE.Vector3(...position)), size: new THREE.Vector3(...size), yaw: yaw + 1 };
+            const frame = strikesByFrame.findIndex((strikes) => strikes.some((strike) => touches(strike, target)));
+            return frame < 0 ? null : frame + 1;
+        });
+    });
+    scene.add(rig.root);
+    rig.root.position.z = 0;
+
     rig.resetPose();
     const reset = sockets();
     const attackId = rig.definition.attacks[0]?.id;
@@ -72,8 +97,8 @@ const seen = await page.evaluate(async ([id, times]) => {
     const debugCalls = ["defeated", "attack"].map((state) => (rig.setState(state, 0, { attackId, normalized: 0.5 }), draw().calls));
     const parents = Object.fromEntries([...rig.joints].map(([id, node]) => [id, above(node)]));
     rig.dispose();
-    return { rest, reset, tiers, samples, debugCalls, parents, pictures: pictures.size, geometriesLeft: renderer.info.memory.geometries };
-}, [id, JSON.parse(times)]);
+    return { rest, reset, tiers, samples, stateCues, hits, debugCalls, parents, pictures: pictures.size, geometriesLeft: renderer.info.memory.geometries };
+}, [id, JSON.parse(times), JSON.parse(values.trials)]);
 
 if (picture) await page.screenshot({ path: picture });
 await browser.close();

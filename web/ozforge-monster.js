@@ -7,19 +7,26 @@
 
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { OBB } from "three/addons/math/OBB.js";
 
 /** @typedef {"idle"|"investigate"|"pursue"|"reposition"|"windup"|"attack"|"recover"|"stagger"|"defeated"} MonsterState */
 /** @typedef {"near"|"mid"|"far"} Tier */
 /** @typedef {"solid"|"navigation"|"hurt"|"attack"|"trigger"} Layer */
 /**
- * @typedef {{ id: string, startup: number, active: number, recovery: number, contact: { socket: string },
+ * @typedef {{ id: string, startup: number, active: number, recovery: number, contact: { socket: string, shape: string },
  *     interruptible: { startup: boolean, active: boolean, recovery: boolean } }} AttackTiming
  * @typedef {{ type: "intent", state: MonsterState, duration: number }
  *     | { type: "attack", attackId: string, recoveryExtra?: number }} Step
  * @typedef {{ id: string, loop: boolean, loopDelay: number, steps: Step[] }} MoveSet
  * @typedef {{ speed: number, gravity: number, lifetime: number, count: number, spread: number }} Projectile
  * @typedef {{ radius: number, innerRadius: number, height: number }} Area
- * @typedef {{ attacks?: Record<string, { advance?: number[], projectile?: Projectile, area?: Area }> }} Extensions
+ * @typedef {{ id: string, kind: "sound"|"effect"|"footstep", socket: string, state: MonsterState, attackId: string|null,
+ *     time: number, length?: number, loop?: boolean }} Cue
+ * @typedef {{ id: string, kind: Cue["kind"], socket: string, elapsed: number, actionId: string|null }} CueEvent
+ * @typedef {{ attacks?: Record<string, { advance?: number[], projectile?: Projectile, area?: Area }>, cues?: Cue[] }} Extensions
+ * @typedef {{ actionId: string, attackId: string, shape: ColliderShape["shape"]|"ring", size: number[], matrix: THREE.Matrix4 }} Strike
+ *     A shape that can hit, in the world. A ring's size is its radius, its height and its inner radius.
+ * @typedef {{ position: THREE.Vector3, size: THREE.Vector3, yaw?: number }} Target An upright box: its centre, full extents and radians about Y.
  * @typedef {{ id: string, attacks: AttackTiming[], movesets: MoveSet[], extensions?: Extensions }} MonsterDefinition What this module reads of it.
  * @typedef {{ state: MonsterState, attackId: string|null, normalized: number, active: boolean,
  *     interruptible: boolean, phaseIndex: number, cycle: number, actionId: string|null }} Sample
@@ -35,6 +42,11 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 const ATTACK_PHASES = ["windup", "attack", "recover"];
 /** @type {Tier[]} */
 const TIERS = ["near", "mid", "far"];
+const MAX_CUE_EVENTS = 100_000;
+/** Between two frames, a sweep or a projectile is placed this often, in seconds, but at most so many times. */
+const STRIKE_STEP = 0.004;
+const MAX_STRIKE_STEPS = 64;
+const UP = new THREE.Vector3(0, 1, 0);
 const LAYER_COLORS = { solid: 0x8f98a6, navigation: 0x009e73, hurt: 0x56b4e9, attack: 0xd55e00, trigger: 0xf0e442 };
 
 /** Times are whole microseconds, so that a boundary at 0.1 + 0.2 is exactly 0.3. @param {number} seconds */
@@ -75,7 +87,7 @@ function locate(definition, movesetId, elapsed) {
     const phases = compiled.get(moveset) ?? compile(definition, moveset);
     const [length, total] = [phases[phases.length - 1].end, micros(Math.max(elapsed, 0))];
     const [cycle, at] = moveset.loop ? [Math.floor(total / length), total % length] : [0, total];
-    return { phases, length, cycle, at, phase: phases.find(({ end }) => end > at) };
+    return { phases, length, repeats: moveset.loop, cycle, at, phase: phases.find(({ end }) => end > at) };
 }
 
 /**
@@ -114,6 +126,136 @@ export function advanceOf(definition, movesetId, elapsed) {
         metres += advance * (cycle + share);
     }
     return metres;
+}
+
+/** How far into a phase or a pass a cue comes, in microseconds. @param {Cue} cue @param {number} length */
+const offsetIn = (cue, length) => Math.min(Math.round(cue.time * length), Math.max(length - 1, 0));
+
+/** Collects the cues of a window of time, which holds its start and not its end. */
+class CueSearch {
+    /** @type {{ cue: Cue, at: number, actionId: string|null }[]} */ #found = [];
+
+    /** @param {MonsterDefinition} definition @param {number} from @param {number} to */
+    constructor(definition, from, to) {
+        if (!Number.isFinite(from + to)) throw new RangeError("the times must be finite");
+        this.cues = definition.extensions?.cues ?? [];
+        this.from = micros(Math.max(from, 0));
+        this.to = micros(Math.max(to, 0));
+    }
+
+    /** @param {MonsterState} state @param {string|null} attackId */
+    cuesIn(state, attackId = null) {
+        return this.cues.filter((cue) => cue.state === state && (cue.attackId ?? attackId) === attackId);
+    }
+
+    /**
+     * Adds a cue that comes at `first`, and again after each `period` if it `repeats`.
+     * @param {Cue} cue @param {{ first: number, period: number, repeats: boolean, until?: number }} series
+     * @param {(count: number) => string|null} actionIdOf
+     */
+    add(cue, { first, period, repeats, until = Infinity }, actionIdOf = () => null) {
+        const countBefore = (/** @type {number} */ at) => Math.ceil(Math.max(at - first, 0) / period);
+        const end = Math.min(countBefore(Math.min(this.to, until)), repeats ? Infinity : 1);
+        for (let count = countBefore(this.from); count < end; count++) {
+            if (this.#found.length === MAX_CUE_EVENTS) throw new RangeError(`more than ${MAX_CUE_EVENTS} cues come between those times`);
+            this.#found.push({ cue, at: first + count * period, actionId: actionIdOf(count) });
+        }
+    }
+
+    /** Adds a state's cue through one stay in that state. @param {Cue} cue @param {number} start @param {number} until */
+    addPasses(cue, start, until = Infinity) {
+        const period = micros(cue.length ?? 1);
+        this.add(cue, { first: start + offsetIn(cue, period), period, repeats: cue.loop ?? false, until });
+    }
+
+    /** @returns {CueEvent[]} */
+    inOrder() {
+        this.#found.sort((a, b) => a.at - b.at || this.cues.indexOf(a.cue) - this.cues.indexOf(b.cue));
+        return this.#found.map(({ cue: { id, kind, socket }, at, actionId }) => ({ id, kind, socket, elapsed: at / 1e6, actionId }));
+    }
+}
+
+/**
+ * A moveset's cues from `from` seconds up to but not at `to`, in order. It is pure.
+ * Ask from the last frame's time to this frame's, and each cue comes exactly once.
+ * @param {MonsterDefinition} definition @param {string} movesetId @param {number} from @param {number} to
+ */
+export function cuesBetween(definition, movesetId, from, to) {
+    const search = new CueSearch(definition, from, to);
+    const { phases, length, repeats, cycle: firstCycle } = locate(definition, movesetId, from);
+    const lastCycle = locate(definition, movesetId, to).cycle;
+    for (const { state, start, end, step, attackId } of phases) {
+        for (const cue of search.cuesIn(state, attackId)) {
+            if (attackId) {
+                // A last phase of no length starts where the moveset is already over.
+                const first = Math.min(start + offsetIn(cue, end - start), length - 1);
+                search.add(cue, { first, period: length, repeats }, (cycle) => `${movesetId}:${cycle}:${step}`);
+            } else if (start + offsetIn(cue, micros(cue.length ?? 1)) < end) {
+                for (let cycle = firstCycle; cycle <= lastCycle; cycle++) {
+                    search.addPasses(cue, cycle * length + start, cycle * length + end);
+                }
+            }
+        }
+    }
+    if (!repeats) search.cuesIn("idle").forEach((cue) => search.addPasses(cue, length));
+    return search.inOrder();
+}
+
+/**
+ * The same for a state that no moveset drives, in the seconds since it began.
+ * @param {MonsterDefinition} definition @param {MonsterState} state @param {number} from @param {number} to
+ */
+export function stateCuesBetween(definition, state, from, to) {
+    const search = new CueSearch(definition, from, to);
+    search.cuesIn(state).forEach((cue) => search.addPasses(cue, 0));
+    return search.inOrder();
+}
+
+/** Whether a shape from `rig.strikesAt` touches a box. @param {Strike} strike @param {Target} target */
+export function touches({ shape, size: [a, b, c], matrix }, { position, size, yaw = 0 }) {
+    const toTarget = new THREE.Matrix4().makeRotationY(yaw).setPosition(position).invert();
+    const [centre, rotation, scale] = [new THREE.Vector3(), new THREE.Quaternion(), new THREE.Vector3()];
+    toTarget.multiply(matrix).decompose(centre, rotation, scale);
+    const half = size.clone().divideScalar(2);
+    const girth = Math.max(scale.x, scale.z);
+
+    if (shape === "box") {
+        const axes = new THREE.Matrix3().setFromMatrix4(new THREE.Matrix4().makeRotationFromQuaternion(rotation));
+        const own = new OBB(centre, new THREE.Vector3(a, b, c).multiply(scale).divideScalar(2), axes);
+        return own.intersectsOBB(new OBB(new THREE.Vector3(), half));
+    }
+    if (shape === "ring") {
+        const [x, z] = [Math.abs(centre.x), Math.abs(centre.z)];
+        const nearest = Math.hypot(Math.max(x - half.x, 0), Math.max(z - half.z, 0));
+        const farthest = Math.hypot(x + half.x, z + half.z);
+        return Math.abs(centre.y) <= half.y + (b * scale.y) / 2 && nearest <= a * girth && farthest >= c * girth;
+    }
+    const box = new THREE.Box3(half.clone().negate(), half);
+    if (shape === "sphere") return box.distanceToPoint(centre) <= a * Math.max(girth, scale.y);
+    const halfAxis = new THREE.Vector3(0, (b * scale.y) / 2, 0).applyQuaternion(rotation);
+    return distanceToSegment(box, centre, halfAxis) <= a * girth;
+}
+
+/**
+ * The distance from a box is convex along a line, so a ternary search finds the least.
+ * @param {THREE.Box3} box @param {THREE.Vector3} centre @param {THREE.Vector3} halfAxis
+ */
+function distanceToSegment(box, centre, halfAxis) {
+    const point = new THREE.Vector3();
+    const distanceAt = (/** @type {number} */ share) => box.distanceToPoint(point.copy(centre).addScaledVector(halfAxis, share));
+    let [low, high] = [-1, 1];
+    while (high - low > 1e-4) {
+        const third = (high - low) / 3;
+        if (distanceAt(low + third) < distanceAt(high - third)) high -= third;
+        else low += third;
+    }
+    return distanceAt(low);
+}
+
+/** How long a projectile takes to reach the ground. @param {number} height @param {number} rise @param {number} gravity */
+function secondsToGround(height, rise, gravity) {
+    if (gravity > 0) return (rise + Math.sqrt(rise ** 2 + 2 * gravity * height)) / gravity;
+    return rise < 0 ? height / -rise : Infinity;
 }
 
 /** @param {THREE.Object3D} node */
@@ -255,30 +397,46 @@ export class MonsterRig {
      * @returns {{ actionId: string, attackId: string, position: THREE.Vector3 }[]}
      */
     projectilesAt(movesetId, elapsed) {
-        const { phases, length, cycle, at } = locate(this.definition, movesetId, elapsed);
-        const now = cycle * length + at;
-        const flying = [];
-        for (const { state, start, step, attackId } of phases) {
-            const projectile = this.definition.extensions?.attacks?.[attackId ?? ""]?.projectile;
-            if (state !== "attack" || !attackId || !projectile) continue;
-            const firstCycle = Math.max(Math.floor((now - start - micros(projectile.lifetime)) / length) + 1, 0);
-            for (let released = firstCycle; released <= cycle && released * length + start <= now; released++) {
-                const release = released * length + start;
-                this.playMoveSet(movesetId, release / 1e6);
-                const actionId = `${movesetId}:${released}:${step}`;
-                const positions = this.#fly(attackId, projectile, (now - release) / 1e6);
-                flying.push(...positions.map((position) => ({ actionId, attackId, position })));
+        const flying = this.#projectiles(movesetId, elapsed);
+        this.playMoveSet(movesetId, elapsed);
+        return flying.map(({ actionId, attackId, matrix }) => ({ actionId, attackId, position: new THREE.Vector3().setFromMatrixPosition(matrix) }));
+    }
+
+    /**
+     * All that can hit at `elapsed`, in the world, for `touches`: contacts, projectiles and areas. Let each action id land once
+     * on a target. It leaves the rig as `playMoveSet` does.
+     * @param {string} movesetId @param {number} elapsed
+     * @param {object} options
+     * @param {number} [options.since] The last frame's time. Sweeps and projectiles are then also given along their way since.
+     * @param {(seconds: number) => THREE.Matrix4} [options.rootAt] The root's world matrix at an earlier time, such as a release.
+     *     Without it, the root is taken to have moved only by its advance.
+     * @returns {Strike[]}
+     */
+    strikesAt(movesetId, elapsed, { since = elapsed, rootAt = (seconds) => this.#rootBefore(movesetId, seconds, elapsed) } = {}) {
+        const strikes = [];
+        const steps = THREE.MathUtils.clamp(Math.ceil((elapsed - since) / STRIKE_STEP), 1, MAX_STRIKE_STEPS);
+        for (let stepsLeft = steps - 1; stepsLeft >= 0; stepsLeft--) {
+            const seconds = elapsed - ((elapsed - since) * stepsLeft) / steps;
+            for (const { release, ...strike } of this.#projectiles(movesetId, seconds)) {
+                strikes.push({ ...strike, matrix: strike.matrix.premultiply(rootAt(release)) });
             }
+            const held = this.#held(movesetId, seconds, stepsLeft > 0);
+            if (held) strikes.push({ ...held, matrix: held.matrix.premultiply(rootAt(seconds)) });
         }
         this.playMoveSet(movesetId, elapsed);
-        return flying;
+        return strikes;
+    }
+
+    /** @param {string} movesetId @param {number} from @param {number} to */
+    cuesBetween(movesetId, from, to) {
+        return cuesBetween(this.definition, movesetId, from, to);
     }
 
     /** The ground area that is live in the current pose, if one is, with its centre on the ground in the root's space. */
     liveArea() {
         for (const { id, enabled, shapes } of this.attackVolumes.values()) {
             const area = this.definition.extensions?.attacks?.[id]?.area;
-            if (enabled && area) return { ...area, centre: this.#inRoot(shapes[0].node).setY(0) };
+            if (enabled && area) return { ...area, centre: new THREE.Vector3().setFromMatrixPosition(this.#inRoot(shapes[0].node)).setY(0) };
         }
         return null;
     }
@@ -305,9 +463,59 @@ export class MonsterRig {
         this.root.removeFromParent().traverse(release);
     }
 
-    /** @param {THREE.Object3D} node @param {THREE.Vector3} point */
-    #inRoot(node, point = new THREE.Vector3()) {
-        return this.root.worldToLocal(node.localToWorld(point));
+    /** A node's frame in the root's. @param {THREE.Object3D} node */
+    #inRoot(node) {
+        node.updateWorldMatrix(true, false);
+        return this.root.matrixWorld.clone().invert().multiply(node.matrixWorld);
+    }
+
+    /** @param {string} movesetId @param {number} seconds @param {number} now */
+    #rootBefore(movesetId, seconds, now) {
+        const metres = advanceOf(this.definition, movesetId, seconds) - advanceOf(this.definition, movesetId, now);
+        this.root.updateWorldMatrix(true, false);
+        return new THREE.Matrix4().makeTranslation(0, 0, metres).premultiply(this.root.matrixWorld);
+    }
+
+    /**
+     * The live contact or area in the root's space. Between frames, only a sweep counts.
+     * @param {string} movesetId @param {number} seconds @param {boolean} isBetweenFrames @returns {Strike|null}
+     */
+    #held(movesetId, seconds, isBetweenFrames) {
+        const { active, attackId, actionId } = this.sampleMoveSet(movesetId, seconds);
+        const volume = this.attackVolumes.get(attackId ?? "")?.shapes[0];
+        if (!active || !attackId || !actionId || !volume) return null;
+        const { projectile, area } = this.definition.extensions?.attacks?.[attackId] ?? {};
+        const isSweep = this.definition.attacks.find(({ id }) => id === attackId)?.contact.shape === "sweep";
+        if (projectile || (isBetweenFrames && !isSweep)) return null;
+
+        this.playMoveSet(movesetId, seconds);
+        const matrix = this.#inRoot(volume.node);
+        if (!area) return { actionId, attackId, shape: volume.shape, size: volume.size, matrix };
+        const centre = new THREE.Vector3().setFromMatrixPosition(matrix).setY(area.height / 2);
+        return { actionId, attackId, shape: "ring", size: [area.radius, area.height, area.innerRadius], matrix: matrix.makeTranslation(centre) };
+    }
+
+    /**
+     * Those in the air, each in the root's space at the second of its `release`.
+     * @param {string} movesetId @param {number} elapsed @returns {(Strike & { release: number })[]}
+     */
+    #projectiles(movesetId, elapsed) {
+        const { phases, length, cycle, at } = locate(this.definition, movesetId, elapsed);
+        const now = cycle * length + at;
+        const flying = [];
+        for (const { state, start, step, attackId } of phases) {
+            const projectile = this.definition.extensions?.attacks?.[attackId ?? ""]?.projectile;
+            if (state !== "attack" || !attackId || !projectile) continue;
+            const firstCycle = Math.max(Math.floor((now - start - micros(projectile.lifetime)) / length) + 1, 0);
+            for (let released = firstCycle; released <= cycle && released * length + start <= now; released++) {
+                const release = released * length + start;
+                this.playMoveSet(movesetId, release / 1e6);
+                const actionId = `${movesetId}:${released}:${step}`;
+                const shapes = this.#fly(attackId, projectile, (now - release) / 1e6);
+                flying.push(...shapes.map((shape) => ({ ...shape, actionId, attackId, release: release / 1e6 })));
+            }
+        }
+        return flying;
     }
 
     /**
@@ -316,15 +524,18 @@ export class MonsterRig {
      */
     #fly(attackId, { speed, gravity, count, spread }, seconds) {
         const socket = this.sockets.get(this.definition.attacks.find(({ id }) => id === attackId)?.contact.socket ?? "");
-        const shape = this.attackVolumes.get(attackId)?.shapes[0];
-        if (!socket || !shape) return [];
-        const ahead = this.#inRoot(socket, new THREE.Vector3(0, 0, 1)).sub(this.#inRoot(socket)).setLength(speed * seconds);
-        const positions = Array.from({ length: count }, (_, index) => {
+        const volume = this.attackVolumes.get(attackId)?.shapes[0];
+        if (!socket || !volume) return [];
+        const start = this.#inRoot(volume.node);
+        const velocity = new THREE.Vector3(0, 0, 1).transformDirection(this.#inRoot(socket)).multiplyScalar(speed);
+        const height = Math.max(new THREE.Vector3().setFromMatrixPosition(start).y, 0);
+        if (seconds >= secondsToGround(height, velocity.y, gravity)) return [];
+
+        return Array.from({ length: count }, (_, index) => {
             const turn = count > 1 ? (index / (count - 1) - 0.5) * THREE.MathUtils.degToRad(spread) : 0;
-            const position = ahead.clone().applyAxisAngle(new THREE.Vector3(0, 1, 0), turn).add(this.#inRoot(shape.node));
-            return position.setY(position.y - (gravity * seconds ** 2) / 2);
+            const way = velocity.clone().applyAxisAngle(UP, turn).multiplyScalar(seconds).addScaledVector(UP, (-gravity * seconds ** 2) / 2);
+            return { shape: volume.shape, size: volume.size, matrix: new THREE.Matrix4().makeTranslation(way).multiply(start) };
         });
-        return positions.filter(({ y }) => y > 0);
     }
 
     /** @param {Moment} moment */

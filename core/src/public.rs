@@ -317,8 +317,8 @@ pub(crate) mod of_monster {
     pub use crate::monster::combat::escape::{Agility, Escape, EscapeMap, Evasion, Threat, WayOut};
     pub use crate::monster::combat::{Dummy, Flight, Swing, Touch};
     pub use crate::monster::edit::building::{Growth, Physique, Piece, Segment, Site};
-    pub use crate::monster::edit::clips::propose_marks;
     pub use crate::monster::edit::key_moves::KeyMove;
+    pub use crate::monster::edit::swings::propose_marks;
     pub use crate::monster::edit::symmetry::symmetrically;
     pub use crate::monster::edit::{
         Addition, Marks, Nudge, Placed, Pose, PoseChannel, PoseValue, Posing, attach,

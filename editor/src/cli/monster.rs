@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use ozforge_core::monster::{Definition, Monster, SampleError, Sampler};
+use ozforge_core::monster::{ContractError, Definition, Monster, SampleError, Sampler};
 use ozforge_core::{FileId, Project, disk};
 use serde_json::json;
 
@@ -67,13 +67,16 @@ pub(super) fn open_definition(path: &Path) -> Result<Definition> {
     if !is_json(path) {
         return Ok(open_monster(path)?.definition.clone());
     }
+    read_json(path, Definition::from_contract_json)
+}
+
+pub(super) fn read_json<T>(path: &Path, read: fn(&[u8]) -> Result<T, ContractError>) -> Result<T> {
     let bytes =
         disk::read_at_most(path, MAX_CONTRACT_BYTES).with_context(|| path.display().to_string())?;
     if let Some((_, reason)) = ozforge_core::why_not_text(&bytes) {
         bail!("{}: {reason}", path.display());
     }
-    Definition::from_contract_json(&bytes)
-        .map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.message))
+    read(&bytes).map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.message))
 }
 
 pub(super) fn sample(arguments: SampleArguments) -> Result<Output> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ozforge_core::job::Progress;
 use ozforge_core::monster::import::{self, Plan, Source};
-use ozforge_core::monster::{Conformance, MonsterRig, export, templates};
+use ozforge_core::monster::{self, Conformance, Cue, MonsterRig, export, templates};
 use ozforge_core::{FileId, Project, disk};
 
-use super::monster::{Linked, open_definition, open_linked};
+use super::monster::{Linked, open_definition, open_linked, read_json};
 use super::{Output, tell};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -51,8 +51,12 @@ pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
     match extension.to_lowercase().as_str() {
         "json" => {
             let definition = open_definition(source)?;
+            let cues = read_json(source, Cue::all_in_exported_json)?;
             project.edit("Import", &[], |edit| {
-                templates::import(edit, id, definition).map(drop)
+                let file = templates::import(edit, id, definition)?;
+                monster::change(edit, file, |monster| {
+                    monster.adopt_cues(cues).map(|()| None)
+                })
             })?
         }
         "glb" | "gltf" => {

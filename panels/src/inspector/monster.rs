@@ -94,14 +94,15 @@ pub(super) fn delivery(ui: &mut Ui, view: &mut View<'_>, target: Target) {
             Some(Projectile::default()),
             None,
         ),
-        ("Ground area", icon::TARGET, None, Some(Area::default())),
+        ("Area", icon::TARGET, None, Some(Area::default())),
     ];
 
     ui.horizontal_wrapped(|ui| {
         for (title, glyph, projectile, area) in choices {
             let is_current = current == (projectile.is_some(), area.is_some());
             let button = widgets::toggle_button(ui, glyph, title, is_current);
-            let label = format!("Hit with a {}", title.to_lowercase());
+            let noun = if area.is_some() { "ground area" } else { title };
+            let label = format!("Hit with a {}", noun.to_lowercase());
             widgets::name(&button, &label);
             if button.clicked() && !is_current {
                 let dummy = stage.dummy;

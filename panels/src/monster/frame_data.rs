@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Grid, Id, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::draft::{Draft, DraftSlot};
-use ozforge_core::monster::{Attack, Element, Escape, Monster};
+use ozforge_core::monster::{Attack, Clip, Element, Escape, Monster, Reel, frames_before};
 use ozforge_core::settings::Settings;
 use ozforge_core::{Target, alike};
 
@@ -15,7 +15,7 @@ use crate::widgets::{Input, ValueBox};
 use crate::{View, widgets};
 
 /// Each column's title and tooltip.
-const COLUMNS: [(&str, &str); 10] = [
+const COLUMNS: [(&str, &str); 12] = [
     ("Attack", "Click one to select it"),
     ("Startup", "Before the first active frame"),
     ("Active", "While the contact can hit"),
@@ -38,6 +38,11 @@ const COLUMNS: [(&str, &str); 10] = [
         "The ground distances from the root at which a player-sized dummy is touched",
     ),
     ("Declared", "The attack's range"),
+    (
+        "Hits with",
+        "Its contact, its projectiles and their flight, or its ground area; and its advance",
+    ),
+    ("Cues", "Each with the frame that it comes in"),
 ];
 const TIME_WIDTH: f32 = 88.0;
 const DAMAGE_WIDTH: f32 = 52.0;
@@ -118,6 +123,12 @@ impl FrameData {
             row.punish_window(ui, view, stage.monster());
             row.reach(ui, stage.measured()[index].reach);
             ui.label(distances(attack.range));
+            ui.label(hits_with(stage, index));
+            ui.label(cues(
+                stage.monster(),
+                index,
+                view.playhead().frames_per_second,
+            ));
             ui.end_row();
         }
     }
@@ -232,6 +243,29 @@ impl Row<'_> {
             None => _ = ui.label(text),
         }
     }
+}
+
+fn hits_with(stage: &Stage, index: usize) -> String {
+    let attack = &stage.monster().definition.attacks[index];
+    let shape = || widgets::sentence(attack.contact.shape.name());
+    let mut text = super::delivery::describe(stage, index).unwrap_or_else(shape);
+    if attack.advance != [0.0; 3] {
+        let metres = widgets::decimals(attack.advance.iter().sum(), 2);
+        text += &format!(" · advances {metres} m");
+    }
+    text
+}
+
+fn cues(monster: &Monster, attack: usize, frames_per_second: u32) -> String {
+    let Ok(reel) = Reel::new(monster, Clip::Attack(attack)) else {
+        return String::new();
+    };
+    let mut names = Vec::new();
+    for event in reel.cues(monster, 0..reel.length_micros()) {
+        let frame = frames_before(event.micros, frames_per_second) + 1;
+        names.push(format!("{} f{frame}", event.cue.id));
+    }
+    names.join(", ")
 }
 
 fn distances(metres: [f64; 2]) -> String {

@@ -8,6 +8,7 @@ mod budgets;
 mod clips;
 mod commands;
 mod conformance;
+mod delivery;
 mod dropping;
 mod frame_data;
 mod generate;

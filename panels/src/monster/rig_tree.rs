@@ -79,6 +79,10 @@ impl RigTree {
         let selects_found = self.search(ui);
 
         let has_new_selection = self.built.is_some_and(|(_, old)| old != current);
+        if self.begins_renaming && matches!(selected, Some(Element::Cue(_))) {
+            self.flipped.insert(Node::Section("Cues"));
+            self.built = None;
+        }
         let now = Some((stage.revision(), current));
         if self.built != now {
             self.built = now;
@@ -302,29 +306,41 @@ impl RigTree {
         element: Element,
     ) {
         let id = Id::new(("rename", target));
-        let monster = stage.monster();
         if self.begins_renaming {
             self.begins_renaming = false;
             ui.memory_mut(|memory| memory.request_focus(id));
         }
 
-        let value_box = ValueBox {
-            label: "New id",
-            value: monster.id_of(element).unwrap_or_default(),
-            ..ValueBox::default()
-        };
-        if let Some(input) = value_box.show(ui, id, ui.available_width()) {
-            let key = format!("{}.id", monster.path_of(element));
-            let slot = DraftSlot::Value {
-                key,
-                label: "Id".to_owned(),
-                peers: Vec::new(),
-            };
-            view.take_input(input, |text| Draft { target, slot, text });
-        }
+        id_box(ui, view, stage, id, target, element);
         if !ui.memory(|memory| memory.has_focus(id)) {
             self.renaming = None;
         }
+    }
+}
+
+/// The box in which an element's new id is typed.
+pub(super) fn id_box(
+    ui: &mut Ui,
+    view: &mut View<'_>,
+    stage: &Stage,
+    id: Id,
+    target: Target,
+    element: Element,
+) {
+    let monster = stage.monster();
+    let value_box = ValueBox {
+        label: "New id",
+        value: monster.id_of(element).unwrap_or_default(),
+        ..ValueBox::default()
+    };
+    if let Some(input) = value_box.show(ui, id, ui.available_width()) {
+        let key = format!("{}.id", monster.path_of(element));
+        let slot = DraftSlot::Value {
+            key,
+            label: "Id".to_owned(),
+            peers: Vec::new(),
+        };
+        view.take_input(input, |text| Draft { target, slot, text });
     }
 }
 

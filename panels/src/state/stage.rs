@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use ozforge_core::monster::borrow::Loan;
 use ozforge_core::monster::{
-    Agility, BORROWED_CLIP, Clip, Dummy, Element, KeySpot, Monster, MonsterRig, Reel,
-    State as MonsterState, Swing, Threat,
+    Agility, Attack, BORROWED_CLIP, Clip, Dummy, Element, Flight, KeySpot, Monster, MonsterRig,
+    Phase, Reel, State as MonsterState, Swing, Threat,
 };
 use ozforge_core::preview::{Pending, Preview};
 use ozforge_core::settings::Settings;
@@ -216,14 +216,29 @@ impl Stage {
                     return None;
                 }
                 let animation = &monster.rig.animations[index];
-                let Some(id) = animation.attack.as_deref() else {
-                    return Some(Showing::State(animation.state));
-                };
-                let attacks = &monster.definition.attacks;
-                of_item(Element::Attack(attacks.iter().position(|it| it.id == id)?))
+                self.showing_of(animation.state, animation.attack.as_deref())
+            }
+            Element::Cue(index) => {
+                let cue = monster.rig.cues.get(index)?;
+                let is_shown = phases
+                    .iter()
+                    .any(|it| cue.comes_in(it.state, it.attack_id.as_deref()));
+                if is_shown {
+                    return None;
+                }
+                self.showing_of(cue.state, cue.attack.as_deref())
             }
             _ => None,
         }
+    }
+
+    fn showing_of(&self, state: MonsterState, attack: Option<&str>) -> Option<Showing> {
+        let Some(id) = attack else {
+            return Some(Showing::State(state));
+        };
+        let attacks = &self.monster().definition.attacks;
+        let element = Element::Attack(attacks.iter().position(|it| it.id == id)?);
+        self.target(element)?.item.map(Showing::Item)
     }
 
     /// Of the monster's file. No two files share one.
@@ -310,6 +325,19 @@ impl Stage {
         let swing = &self.measured()[attack].swing;
         let attack = &monster.definition.attacks[attack];
         Threat::new(monster, attack, swing, self.dummy, Agility::of(settings))
+    }
+
+    /// Each active phase of the reel in which projectiles leave, with its attack and their flights.
+    pub fn volleys(&self) -> impl Iterator<Item = (&Phase, &Attack, &[Flight])> {
+        let phases = self.reel().into_iter().flat_map(Reel::phases);
+        let releases = phases.filter(|phase| phase.state == MonsterState::Attack);
+        releases.filter_map(|phase| {
+            let mut attacks = self.monster().definition.attacks.iter().enumerate();
+            let (index, attack) =
+                attacks.find(|(_, it)| phase.attack_id.as_deref() == Some(&it.id))?;
+            attack.projectile?;
+            Some((phase, attack, &*self.measured()[index].swing.flights))
+        })
     }
 
     /// One for each attack.

@@ -61,7 +61,7 @@ pub(super) fn each_pose<'a>(
 }
 
 /// For a test that any monster which the rig can pose should pass. Only numbers that overflow fail it.
-fn unless_sound(is_sound: bool, message: &str) -> Vec<Failure> {
+pub(super) fn unless_sound(is_sound: bool, message: &str) -> Vec<Failure> {
     if is_sound {
         return Vec::new();
     }

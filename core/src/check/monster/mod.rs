@@ -1,6 +1,7 @@
 //! The contract's checklist, run on a monster by sampling and posing it.
 
 mod behaviour;
+mod extensions;
 mod fairness;
 mod links;
 mod motion;
@@ -78,7 +79,7 @@ pub struct Conformance {
 
 type Check = fn(&MonsterRig) -> Vec<Failure>;
 
-const CHECKLIST: [(&str, Check); 12] = [
+const CHECKLIST: [(&str, Check); 14] = [
     (
         "The model has every bone, clip and mesh that is named",
         |rig| rig.monster().broken_links(),
@@ -99,6 +100,11 @@ const CHECKLIST: [(&str, Check); 12] = [
         "Contact is live only in the active window",
         behaviour::contacts,
     ),
+    (
+        "Lunges keep their ground, and projectiles fly",
+        extensions::deliveries,
+    ),
+    ("Each cue comes exactly once", extensions::cues),
     ("Death turns attack volumes off", behaviour::death),
     ("Tiers keep every transform", behaviour::tiers),
     ("Reset returns to rest", behaviour::reset),

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Area, Attack, Definition, MoveSet, Projectile, State, Step, is_default, validate};
+use super::{
+    Area, Attack, Cue, CueKind, Definition, MoveSet, Projectile, State, Step, is_default, validate,
+};
 use crate::base::text::{self, LineIndex};
 use crate::format::ron_text::{self, Node};
 
@@ -128,6 +130,36 @@ struct Extended {
 #[serde(default)]
 struct Extensions {
     attacks: HashMap<String, AttackExtension>,
+    cues: Vec<ExportedCue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ExportedCue {
+    id: String,
+    kind: CueKind,
+    socket: String,
+    state: State,
+    attack_id: Option<String>,
+    #[serde(default)]
+    time: f64,
+}
+
+impl Cue {
+    /// Those under an export's `extensions`. Only a rig can tell whether they are sound.
+    pub fn all_in_exported_json(bytes: &[u8]) -> Result<Vec<Self>, ContractError> {
+        let json = &bytes[text::body_start(bytes)..];
+        let Extended { extensions } = serde_json::from_slice(json).map_err(malformed)?;
+        let cue_of = |read: ExportedCue| Self {
+            id: read.id,
+            kind: read.kind,
+            socket: read.socket,
+            state: read.state,
+            attack: read.attack_id,
+            time: read.time,
+        };
+        Ok(extensions.cues.into_iter().map(cue_of).collect())
+    }
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]

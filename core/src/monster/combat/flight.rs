@@ -3,9 +3,9 @@
 use glam::{Mat4, Quat, Vec3};
 
 use super::Touch;
-use crate::format::monster::Attack;
 use crate::format::monster::delivery::{MAX_LIFETIME_SECS, MAX_PROJECTILES};
-use crate::monster::animate::{MonsterRig, VolumeShape};
+use crate::format::monster::{Attack, State};
+use crate::monster::animate::{MonsterRig, PoseContext, VolumeShape};
 
 /// One projectile, in the monster's space as it was at the release.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,17 @@ pub struct Flight {
 }
 
 impl Flight {
+    /// The attack's projectiles, as they leave when the attack is played by itself.
+    pub(crate) fn released(mut rig: MonsterRig, attack: &Attack) -> Vec<Self> {
+        let context = PoseContext {
+            attack: Some(&attack.id),
+            clock_secs: attack.startup,
+            ..PoseContext::default()
+        };
+        rig.set_state(State::Attack, 0.0, &context);
+        Self::all(&rig, attack)
+    }
+
     /// The attack's projectiles, released from the rig as it is posed.
     pub(crate) fn all(rig: &MonsterRig, attack: &Attack) -> Vec<Self> {
         let volume = rig.attack_volumes().find(|volume| volume.id == attack.id);
@@ -74,10 +85,11 @@ impl Flight {
 }
 
 fn secs_to_ground(height: f32, rise: f32, gravity: f32) -> f32 {
-    // This form of the quadratic's root also holds with no gravity.
-    let closing = (rise * rise + 2.0 * gravity * height.max(0.0)).sqrt() - rise;
-    if closing > 0.0 {
-        2.0 * height.max(0.0) / closing
+    let height = height.max(0.0);
+    if gravity > 0.0 {
+        (rise + (rise * rise + 2.0 * gravity * height).sqrt()) / gravity
+    } else if rise < 0.0 {
+        height / -rise
     } else {
         f32::INFINITY
     }

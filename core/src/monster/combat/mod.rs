@@ -7,6 +7,9 @@ mod flight;
 mod ranges;
 mod reach;
 mod sight;
+mod swing;
+mod touch;
 
 pub use flight::Flight;
-pub use reach::{Dummy, Swing, Touch};
+pub use swing::Swing;
+pub use touch::{Dummy, Touch};

@@ -1,105 +1,14 @@
 //! Making states and attacks out of a model's clips.
 
-use glam::Vec3;
-
 use super::Addition;
 use crate::base::number::{snap, widen};
 use crate::base::{Refusal, naming};
-use crate::format::monster::{Animation, AssetKind, ContactShape, Element, Monster, State};
-use crate::monster::animate::MonsterRig;
-use crate::monster::combat::Dummy;
+use crate::format::monster::{Animation, AssetKind, Element, Monster, State};
 use crate::refuse;
 use crate::schema::NameKind;
 
-const SAMPLES: usize = 120;
-/// A swing lasts while its socket has this share of its top speed.
-const SWING_SHARE: f32 = 0.4;
-const SHORTEST_WINDOW_SECS: f32 = 0.1;
-const MAX_DESCENT_SECS: f32 = 0.25;
-/// A player's head begins at this share of the height.
-const HEAD_SHARE: f32 = 0.85;
-
 /// In a clip's seconds: where the attack starts, where its active window starts and ends, and where it ends.
 pub type Marks = [f32; 4];
-
-impl MonsterRig {
-    /// Where a socket strikes, at even steps through a range of a clip.
-    fn socket_places(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<Vec3> {
-        let attacks = &self.monster().definition.attacks;
-        let blade = attacks
-            .iter()
-            .map(|attack| &attack.contact)
-            .find(|contact| {
-                contact.socket == socket
-                    && matches!(contact.shape, ContactShape::Capsule | ContactShape::Sweep)
-            });
-        // A blade's tip moves even when its grip only turns.
-        let tip = Vec3::Z * blade.map_or(0.0, |contact| contact.size[1] as f32);
-
-        let mut rig = self.clone();
-        let step = (to - from) / SAMPLES as f32;
-        let mut places = Vec::with_capacity(SAMPLES + 1);
-        for index in 0..=SAMPLES {
-            rig.play_clip(clip, from + step * index as f32);
-            places.push(rig.socket(socket).unwrap_or_default().transform_point3(tip));
-        }
-        places
-    }
-
-    /// How fast a socket moves, in metres a second, at even steps through a range of a clip.
-    pub fn socket_speeds(&self, clip: usize, socket: &str, [from, to]: [f32; 2]) -> Vec<f32> {
-        let step = (to - from) / SAMPLES as f32;
-        self.socket_places(clip, socket, [from, to])
-            .windows(2)
-            .map(|pair| pair[0].distance(pair[1]) / step.max(1e-6))
-            .collect()
-    }
-
-    /// A tall monster's blow may be at its fastest above a player's head. Then the active window
-    /// goes on until the blow has come down, if it does so soon.
-    pub fn brought_down(&self, clip: usize, socket: &str, mut marks: Marks, dummy: Dummy) -> Marks {
-        let [_, start, end, last] = marks;
-        let latest = last.min(end + MAX_DESCENT_SECS);
-        let places = self.socket_places(clip, socket, [start, latest]);
-        let is_low = |place: &Vec3| place.y < HEAD_SHARE * dummy.size.y;
-        if let Some(step) = places.iter().position(is_low) {
-            let secs = start + (latest - start) * step as f32 / SAMPLES as f32;
-            marks[2] = snap(secs, 0.001).max(end).min(last);
-        }
-        marks
-    }
-}
-
-/// The active window is the stretch around the top speed.
-pub fn propose_marks(speeds: &[f32], [from, to]: [f32; 2]) -> Marks {
-    let peak = (0..speeds.len())
-        .max_by(|&a, &b| speeds[a].total_cmp(&speeds[b]))
-        .unwrap_or(0);
-    let is_slow = |speed: &f32| *speed < speeds[peak] * SWING_SHARE;
-    let first = speeds[..peak]
-        .iter()
-        .rposition(is_slow)
-        .map_or(0, |slow| slow + 1);
-    let end = speeds[peak..]
-        .iter()
-        .position(is_slow)
-        .map_or(speeds.len(), |slow| peak + slow);
-
-    // A socket that never slows down gives no hint, so the middle third is taken.
-    let shares = if end - first == speeds.len() {
-        [1.0 / 3.0, 2.0 / 3.0]
-    } else {
-        [first, end].map(|at| at as f32 / speeds.len() as f32)
-    };
-    let [start, end] = shares.map(|share| from + (to - from) * share);
-    let growth = (SHORTEST_WINDOW_SECS - (end - start)).max(0.0) / 2.0;
-    [
-        from,
-        snap(start - growth, 0.001).max(from),
-        snap(end + growth, 0.001).min(to),
-        to,
-    ]
-}
 
 pub(crate) fn check_marks(marks: Marks, clip_secs: f32) -> Result<(), Refusal> {
     let [_, active_start, active_end, end] = marks;

@@ -1,7 +1,8 @@
 //! Adding cues, and moving them in time.
 
 use crate::base::Refusal;
-use crate::format::monster::{Cue, CueKind, Element, Monster};
+use crate::format::monster::cue::MAX_CUES;
+use crate::format::monster::{Cue, CueKind, Element, Monster, Socket};
 use crate::monster::animate::{KeySpot, Reel};
 use crate::refuse;
 
@@ -53,6 +54,23 @@ impl Monster {
         };
         self.rig.cues.push(cue);
         Ok(Element::Cue(self.rig.cues.len() - 1))
+    }
+
+    /// Adds cues from elsewhere, and on the body any socket that they need.
+    pub fn adopt_cues(&mut self, cues: Vec<Cue>) -> Result<(), Refusal> {
+        if cues.len() > MAX_CUES {
+            refuse!("there are {} cues, and the limit is {MAX_CUES}", cues.len());
+        }
+        for cue in cues {
+            if !self.has_socket(&cue.socket) {
+                let joint = self.likeliest_joint(&["body"])?;
+                self.rig
+                    .sockets
+                    .push(Socket::new(cue.socket.clone(), joint));
+            }
+            self.rig.cues.push(cue);
+        }
+        Ok(())
     }
 
     /// Gives `attack` copies of the cues of `from`.

@@ -20,6 +20,8 @@ mod pose_value;
 mod poses;
 mod posing;
 mod reparenting;
+mod sliding;
+pub(crate) mod swings;
 pub(crate) mod symmetry;
 pub(crate) mod templates;
 mod travel;

@@ -12,14 +12,13 @@ use crate::base::number::{snap, widen};
 use crate::base::space::Bounds;
 use crate::format::monster::{
     Animation, Asset, AssetKind, Definition, Element, Exception, Joint, Key, Linked, Monster, Rig,
-    State, VERSION,
+    State, Step, VERSION,
 };
 use crate::format::settings::Settings;
 use crate::media::model::Model;
 use crate::monster::animate::MonsterRig;
 use crate::monster::combat::Dummy;
 use crate::monster::edit::Addition;
-use crate::monster::edit::clips::propose_marks;
 use crate::monster::generate::{Motion, Style};
 use crate::refuse;
 
@@ -52,7 +51,15 @@ impl Plan {
         monster.add(&Addition::MoveSet, None)?;
         "hunt".clone_into(&mut monster.definition.movesets[0].id);
 
-        monster.declare_reach(0, Dummy::of(settings));
+        for attack in 0..monster.definition.attacks.len() {
+            monster.declare_reach(attack, Dummy::of(settings));
+            monster.declare_arc(attack, Dummy::of(settings));
+            // The later swings of a clip follow on its first.
+            if attack > 0 {
+                let step = Step::of_attack(&monster.definition.attacks[attack].id);
+                monster.add_step(0, usize::MAX, step);
+            }
+        }
         monster.fit_moveset_range(0);
         monster.settle_kind();
         Ok(monster)
@@ -188,8 +195,9 @@ impl Plan {
             rest.update(&Arc::new(monster.clone()));
 
             let range = [0.0, snap(model.clips[clip].length_secs, 0.001)];
-            let marks = propose_marks(&rest.socket_speeds(clip, STRIKER, range), range);
-            monster.attack_from_clip(&model.clips[clip].name, STRIKER, marks)?;
+            for marks in rest.propose_swings(clip, STRIKER, range) {
+                monster.attack_from_clip(&model.clips[clip].name, STRIKER, marks)?;
+            }
             monster.definition.attacks.remove(0);
         } else {
             let height = monster.definition.locomotion.height as f32;

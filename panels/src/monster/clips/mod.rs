@@ -1,18 +1,19 @@
 //! A model's clips, or another file's: to play, and to make states and attacks of.
 
 mod sources;
+mod usage;
 
-use egui::{Align2, Popup, Rect, Sense, Shape, Ui, UiBuilder, pos2, vec2};
-use egui_phosphor::regular as icon;
+use egui::{Align2, Color32, Rect, Sense, Shape, Ui, UiBuilder, pos2, vec2};
 use ozforge_core::model::ModelClip;
 use ozforge_core::monster::borrow::Loan;
-use ozforge_core::monster::{BORROWED_CLIP, Clip, Element, Marks, State, propose_marks};
+use ozforge_core::monster::{BORROWED_CLIP, Clip, Marks, State, propose_marks};
 use ozforge_core::number::snap;
 
 use crate::state::{Change, Playhead, Showing, Stage};
 use crate::theme::{self, tokens};
 use crate::widgets::{self, Row};
 use crate::{Command, View, kind_icons};
+use usage::{Order, Usage, usage_buttons};
 
 const MARK_LABELS: [&str; 4] = ["From", "Active from", "Active to", "To"];
 
@@ -26,6 +27,8 @@ pub struct Clips {
     /// Across the whole clip.
     speeds: Vec<f32>,
     marks: Marks,
+    /// In the range that `marks` spans.
+    swings: Vec<Marks>,
 }
 
 #[derive(PartialEq)]
@@ -35,14 +38,6 @@ struct Subject {
     clip: usize,
     loan: Option<Loan>,
     socket: String,
-}
-
-/// What the chosen clip can be made into.
-#[derive(Clone, Copy)]
-enum Usage {
-    NewAttack,
-    Attack(usize),
-    State(State),
 }
 
 impl Clips {
@@ -132,7 +127,7 @@ impl Clips {
                 self.socket_picker(ui, stage);
             });
             bar.group(|ui| {
-                if let Some(usage) = usage_buttons(ui, stage) {
+                if let Some(usage) = usage_buttons(ui, stage, self.swings.len()) {
                     self.use_clip(view, stage, &clip.name, loan.cloned(), usage);
                 }
             });
@@ -179,6 +174,13 @@ impl Clips {
         self.marks = stage
             .rig
             .brought_down(clip, &self.socket, by_speed, stage.dummy);
+        let rig = &stage.rig;
+        let swings = rig
+            .propose_swings(clip, &self.socket, self.range())
+            .into_iter();
+        self.swings = swings
+            .map(|marks| rig.brought_down(clip, &self.socket, marks, stage.dummy))
+            .collect();
     }
 
     fn socket_picker(&mut self, ui: &mut Ui, stage: &Stage) {
@@ -219,36 +221,25 @@ impl Clips {
         loan: Option<Loan>,
         usage: Usage,
     ) {
-        let clip = clip.to_owned();
-        let socket = self.socket.clone();
-        let marks = self.marks.map(|secs| snap(secs, 0.001));
-        let range = [marks[0], marks[3]];
-        let dummy = stage.dummy;
-        let label = match usage {
-            Usage::NewAttack => "New attack from a clip",
-            Usage::Attack(_) | Usage::State(_) => "Use a clip",
+        let (label, swings) = match usage {
+            Usage::NewAttack => ("New attack from a clip", vec![self.marks]),
+            Usage::NewAttacks => ("New attacks from a clip", self.swings.clone()),
+            Usage::Attack(_) | Usage::State(_) => ("Use a clip", vec![self.marks]),
         };
-        let is_borrowed = loan.is_some();
+        let order = Order {
+            usage,
+            clip: clip.to_owned(),
+            loan,
+            socket: self.socket.clone(),
+            dummy: stage.dummy,
+        };
         view.change_monster(label, move |monster| {
-            let element = match (usage, loan) {
-                (Usage::NewAttack, None) => monster.attack_from_clip(&clip, &socket, marks),
-                (Usage::NewAttack, Some(loan)) => loan.new_attack(monster, &socket, marks),
-                (Usage::Attack(attack), None) => {
-                    monster.use_clip_for_attack(attack, &clip, &socket, marks)
-                }
-                (Usage::Attack(attack), Some(loan)) => {
-                    loan.use_for_attack(monster, attack, &socket, marks)
-                }
-                (Usage::State(state), None) => monster.use_clip(state, &clip, Some(range)),
-                (Usage::State(state), Some(loan)) => loan.use_for_state(monster, state, range),
-            }?;
-            if is_borrowed && let Element::Attack(attack) = element {
-                monster.turn_into_blow(attack, dummy);
+            let mut first = None;
+            for marks in swings {
+                let made = order.carry_out(monster, marks.map(|secs| snap(secs, 0.001)))?;
+                first.get_or_insert(made);
             }
-            if matches!(usage, Usage::NewAttack) {
-                monster.declare_reach(monster.definition.attacks.len() - 1, dummy);
-            }
-            Ok(Some(element))
+            Ok(first)
         });
     }
 
@@ -277,6 +268,22 @@ impl Clips {
             );
         }
 
+        if self.swings.len() > 1 {
+            for (index, marks) in self.swings.iter().enumerate() {
+                let y_range = plot.bottom() - 14.0..=plot.bottom();
+                let bar = Rect::from_x_y_ranges(x(marks[1])..=x(marks[2]), y_range);
+                painter.rect_filled(bar, 2, kind_icons::of_state(State::Attack));
+                let number = (index + 1).to_string();
+                painter.text(
+                    bar.center(),
+                    Align2::CENTER_CENTER,
+                    number,
+                    theme::small(),
+                    Color32::BLACK,
+                );
+            }
+        }
+
         let peak = self.speeds.iter().copied().fold(0.01, f32::max);
         let point = |(index, speed): (usize, &f32)| {
             let secs = (index as f32 + 0.5) / self.speeds.len() as f32 * length;
@@ -300,29 +307,4 @@ impl Clips {
 
 fn socket_ids(stage: &Stage) -> impl Iterator<Item = &str> {
     stage.monster().rig.sockets.iter().map(|it| it.id.as_str())
-}
-
-fn usage_buttons(ui: &mut Ui, stage: &Stage) -> Option<Usage> {
-    let mut usage = None;
-    if widgets::toggle_button(ui, icon::SWORD, "New attack", false).clicked() {
-        usage = Some(Usage::NewAttack);
-    }
-
-    let button = widgets::toggle_button(ui, icon::ARROW_BEND_DOWN_RIGHT, "Use for", false);
-    Popup::menu(&button).show(|ui| {
-        for (index, attack) in stage.monster().definition.attacks.iter().enumerate() {
-            if ui.button(format!("Attack: {}", attack.id)).clicked() {
-                usage = Some(Usage::Attack(index));
-            }
-        }
-        for state in State::ALL
-            .into_iter()
-            .filter(|it| it.attack_phase().is_none())
-        {
-            if ui.button(format!("State: {}", state.name())).clicked() {
-                usage = Some(Usage::State(state));
-            }
-        }
-    });
-    usage
 }

@@ -10,6 +10,7 @@ use crate::{View, widgets};
 
 const RULER_HEIGHT: f32 = 24.0;
 const BLOCK_LANE_HEIGHT: f32 = 19.0;
+const NOTE_LANE_HEIGHT: f32 = 17.0;
 const FLAG_LANE_HEIGHT: f32 = 13.0;
 /// A block that is no wider has no text.
 const MIN_WIDTH_FOR_TEXT: f32 = 26.0;
@@ -20,6 +21,12 @@ pub(super) struct Layout {
     /// Only a moveset has steps.
     pub steps: Option<Rangef>,
     pub phases: Rangef,
+    /// These three are there only if one of the reel's attacks needs them.
+    pub clips: Option<Rangef>,
+    pub advances: Option<Rangef>,
+    pub deliveries: Option<Rangef>,
+    /// A model's own clip has no cues.
+    pub cues: Option<Rangef>,
     pub flags: Option<FlagLanes>,
 }
 
@@ -62,6 +69,10 @@ impl Lanes<'_> {
         for &(index, phase) in &shown {
             self.edge(view, index, phase, layout.phases);
         }
+        self.attack_lanes(view, &layout);
+        if let Some(lane) = layout.cues {
+            self.cues(view, lane);
+        }
         rest
     }
 
@@ -81,10 +92,24 @@ impl Lanes<'_> {
         };
 
         let has_steps = matches!(self.reel.clip, Clip::MoveSet(_));
+        let attacks = || {
+            self.reel
+                .phases()
+                .iter()
+                .filter_map(|it| Some(self.attack_of(it)?.1))
+        };
+        let has_clip = attacks().any(|it| self.stage.monster().clip_of_attack(&it.id).is_some());
+        let has_advance = attacks().any(|it| it.advance != [0.0; 3]);
+        let has_delivery = attacks().any(|it| it.projectile.is_some() || it.area.is_some());
+        let has_cues = !matches!(self.reel.clip, Clip::OfModel(_));
         let layout = Layout {
             ruler: lane("", RULER_HEIGHT),
             steps: has_steps.then(|| lane("Steps", BLOCK_LANE_HEIGHT)),
             phases: lane("Phases", BLOCK_LANE_HEIGHT),
+            clips: has_clip.then(|| lane("Clip", NOTE_LANE_HEIGHT)),
+            advances: has_advance.then(|| lane("Advance", NOTE_LANE_HEIGHT)),
+            deliveries: has_delivery.then(|| lane("Hits with", NOTE_LANE_HEIGHT)),
+            cues: has_cues.then(|| lane("Cues", NOTE_LANE_HEIGHT)),
             flags: shows_flags.then(|| FlagLanes {
                 interruptible: lane("Interruptible", FLAG_LANE_HEIGHT),
                 facing: lane("Facing lock", FLAG_LANE_HEIGHT),

@@ -1,5 +1,7 @@
 //! The timeline: what plays, where the playhead is, and the lanes in which timing and keys are edited.
 
+mod attacks;
+mod cues;
 mod keys;
 mod lanes;
 mod phases;
@@ -159,6 +161,7 @@ impl Timeline {
         } else {
             reel.length_micros() as f64 / 1e6
         };
+        let end_secs = end_secs.max(end_of_flights(stage, reel));
         let before = match self.window {
             Some((window, clip)) if clip == reel.clip => window,
             _ if view.state.preview.is_some() => self.last_window,
@@ -191,6 +194,16 @@ fn end_of_cooldowns(monster: &Monster, reel: &Reel) -> f64 {
         }
     }
     end_secs.min(length_secs * 1.3)
+}
+
+/// In seconds. A projectile may outlast the attack, and the clip too.
+fn end_of_flights(stage: &Stage, reel: &Reel) -> f64 {
+    let ends = stage.volleys().map(|(release, _, flights)| {
+        let longest = flights.iter().map(|it| it.length_secs).fold(0.0, f32::max);
+        release.start_secs() + f64::from(longest)
+    });
+    ends.fold(0.0, f64::max)
+        .min(2.0 * reel.length_micros() as f64 / 1e6)
 }
 
 /// The window after this frame's zooming about the pointer, and panning.

@@ -49,7 +49,7 @@ impl Lanes<'_> {
             view.select(target);
         }
 
-        if let Some((_, attack)) = attack
+        if let Some((attack_index, attack)) = attack
             && phase.state == State::Attack
         {
             let label = format!("Active window of {}", attack.id);
@@ -59,9 +59,15 @@ impl Lanes<'_> {
             }
             let window = window
                 .on_hover_cursor(CursorIcon::Grab)
-                .on_hover_text(format!("{full_text} · Drag to move the active window"));
-            // The window starts where the windup before it ends.
-            self.retime(view, &window, index - 1);
+                .on_hover_text(format!(
+                    "{full_text} · Drag to move it · Alt+drag slides it against the animation"
+                ));
+            if self.ui.input(|input| input.modifiers.alt) {
+                self.slide(view, &window, attack_index, index);
+            } else {
+                // The window starts where the windup before it ends.
+                self.retime(view, &window, index - 1);
+            }
         }
     }
 

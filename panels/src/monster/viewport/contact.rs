@@ -90,7 +90,7 @@ fn live_volumes(scene: &Scene<'_>, vertices: &mut Vec<Vertex>) {
 }
 
 /// The path of the attack's volume.
-fn sweep(scene: &Scene<'_>, view: &View<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
+fn sweep(scene: &Scene<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
     // The sweep is for judging one attack, and would hide the body otherwise.
     let is_studied = scene.selected.contains(&Element::Attack(attack))
         || scene.stage.key_spot().is_some_and(|it| it.attack.is_some());
@@ -101,7 +101,7 @@ fn sweep(scene: &Scene<'_>, view: &View<'_>, attack: usize, vertices: &mut Vec<V
     let swing = &scene.stage.measured()[attack].swing;
     let attack = &scene.stage.monster().definition.attacks[attack];
     if attack.projectile.is_some() {
-        flights::show(scene, view, attack, swing, vertices);
+        flights::arcs(scene, attack, &swing.flights);
     } else if let Some(first) = swing.touches.first().filter(|_| attack.area.is_some()) {
         fill(
             first.placement,
@@ -126,12 +126,13 @@ impl Contact {
         let shows_attacks = scene.options.layers[Layer::Attack as usize];
         if shows_attacks {
             live_volumes(scene, &mut vertices);
+            flights::in_the_air(scene, view, &mut vertices);
         }
 
         self.shown = None;
         if let Some(index) = attack_in_focus(scene, view) {
             if shows_attacks {
-                sweep(scene, view, index, &mut vertices);
+                sweep(scene, index, &mut vertices);
             }
             if scene.options.shows_dummy {
                 declared_range(

@@ -5,6 +5,7 @@ mod bone_handles;
 mod building;
 mod contact;
 mod crowd;
+mod cues;
 mod escapes;
 mod flights;
 mod gizmo_drag;
@@ -163,6 +164,7 @@ impl MonsterViewport {
                         .show(&scene, view, attack, self.contact.dummy_at()),
                 );
             }
+            cues::show(&scene, view);
             self.tools(&scene, view);
         }
 
@@ -223,7 +225,12 @@ impl MonsterViewport {
                 _ => None,
             };
             let body = body_bounds(&stage.rig);
+            let covered = match selected.last() {
+                Some(&Element::Attack(attack)) if wants_framing => flights::bounds(stage, attack),
+                _ => None,
+            };
             let bounds = match focus {
+                _ if let Some(covered) = covered => body.union(covered),
                 Some((_, frame)) => Bounds::centred(frame.w_axis.truncate(), Vec3::splat(0.9)),
                 None if is_lineup => {
                     let to_last_copy = Vec3::X * 2.0 * crowd::spacing(&stage.rig);
