@@ -10,16 +10,24 @@ use ozforge_tests::models::Column;
 use ozforge_tests::{Driver, RealWindow, Scratch, Windowless, corpus};
 use serde_json::{Value, json};
 
+use crate::browser_extensions::{
+    Trial, assert_same_area, assert_same_cues, assert_same_projectiles, assert_same_state_cues,
+};
 use crate::command::ozforge;
 use crate::imports::{imported, rig_of, studio};
 
 /// What `web/observe.js` reports: without `times`, only the validator's errors.
 pub fn observe(folder: &Path, id: &str, times: Option<Value>) -> Value {
+    observe_trials(folder, id, times, &json!([]))
+}
+
+fn observe_trials(folder: &Path, id: &str, times: Option<Value>, trials: &Value) -> Value {
     let mut node = Command::new("node");
     node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../web/observe.js"))
         .arg(folder)
         .arg(id)
-        .args(times.map(|it| it.to_string()));
+        .args(times.map(|it| it.to_string()))
+        .args(["--trials", &trials.to_string()]);
     let output = node
         .output()
         .expect("Node.js should be installed; tests/run installs it");
@@ -49,7 +57,8 @@ pub fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
         ]
         .concat()
     };
-    let seen = observe(
+    let trials = Trial::all(&rig);
+    let seen = observe_trials(
         folder,
         &monster.definition.id,
         Some(
@@ -58,6 +67,7 @@ pub fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
                 .map(|it| (it.id().to_owned(), json!(times(it))))
                 .collect(),
         ),
+        &trials.iter().map(Trial::json).collect(),
     );
     assert_eq!(
         (&seen["invalid"], &seen["errors"]),
@@ -105,6 +115,12 @@ pub fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
         assert_eq!(seen["parents"][&joint.id], json!(joint.parent));
     }
 
+    for (trial, theirs) in trials.iter().zip(seen["hits"].as_array().unwrap()) {
+        trial.assert_same_hits(theirs);
+    }
+    assert_same_state_cues(&seen["stateCues"], &monster);
+
+    let mut before_secs = 0.0;
     let mut samples = seen["samples"].as_array().unwrap().iter();
     for (sampler, secs) in samplers
         .iter()
@@ -127,7 +143,16 @@ pub fn assert_runs_in_the_browser(folder: &Path, mut rig: MonsterRig) {
                 &json!(Vec::from_iter(ours.attack_id.filter(|_| ours.active)))
             )
         );
+        // Each moveset's times start at 0, so its first question is about no time at all.
+        assert_same_cues(
+            &theirs["cues"],
+            &sampler.cues_between(&monster, before_secs, secs).unwrap(),
+        );
+        before_secs = secs;
+        assert_same_projectiles(&theirs["projectiles"], &mut rig, sampler, secs);
+
         rig.set_state(state, elapsed, &context);
+        assert_same_area(&theirs["area"], &rig);
         assert_sockets(
             &theirs["sockets"],
             &rig,
@@ -141,6 +166,8 @@ fn a_procedural_and_a_hybrid_monster_run_in_the_browser() {
     for (scratch, id) in [
         (Scratch::starter(), "warden"),
         (Scratch::starter(), "prowler"),
+        (Scratch::starter(), "gloomwing"),
+        (Scratch::starter(), "skitterer"),
         (imported(&Column::new(20)), "post"),
     ] {
         let path = format!("GameData/Monsters/{id}.monster.ron");

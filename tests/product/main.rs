@@ -3,11 +3,13 @@
 
 mod arena;
 mod attachments;
+mod attack_kinds;
 mod background;
 mod baseline;
 mod bestiary;
 mod bodies;
 mod borrowing;
+mod browser_extensions;
 mod building;
 mod campaign;
 mod cli;

@@ -92,7 +92,11 @@ fn contract_json_spells_out_defaults_and_reads_back() {
                 {"type": "attack", "label": "", "attackId": "jab", "recoveryExtra": 0}]})
     );
     assert_eq!(contract["asset"]["forwardAxis"], "+Z");
-    for definition in [definition, Open::new(WARDEN).monster().definition.clone()] {
+    let mut warden = Open::new(WARDEN).monster().definition.clone();
+    for attack in &mut warden.attacks {
+        attack.area = None;
+    }
+    for definition in [definition, warden] {
         let text = format!("\u{feff}{:#}", definition.to_contract_json());
         assert_eq!(
             Definition::from_contract_json(text.as_bytes()),
