@@ -253,6 +253,24 @@ fn a_recording_goes_back_to_any_frame_and_can_go_another_way_from_there() {
     assert!(blows(recording.bout()).len() > 3);
 }
 
+#[test]
+fn a_recording_notes_each_cue_once_a_use_even_at_the_ends_of_a_moveset() {
+    let cues = r#"cues: [(id: "first", kind: sound, socket: "core", state: windup),
+        (id: "last", kind: sound, socket: "core", state: recover, time: 1)], colliders: ["#;
+    let mut recording = Recording::new(bout_at(rig(&[("colliders: [", cues)]), Vec2::Y * 2.0));
+    for _ in 0..200 {
+        recording.record(STAND);
+    }
+    let cues = recording
+        .log()
+        .iter()
+        .filter_map(|event| match event.happening {
+            Happening::Cued(index) => Some((event.micros / 1000, index)),
+            _ => None,
+        });
+    assert_eq!(cues.collect::<Vec<_>>(), [(20, 0), (2520, 1), (2520, 0)]);
+}
+
 fn spar(rig: &MonsterRig, bouts: usize, change: impl FnOnce(&mut Settings)) -> Record {
     let mut settings = Settings::default();
     settings.dummy.bot_skill = 100.0;

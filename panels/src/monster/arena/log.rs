@@ -2,6 +2,7 @@
 
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
+use ozforge_core::monster::Element;
 use ozforge_core::monster::arena::{Bout, Event, Happening};
 
 use super::session::Session;
@@ -15,7 +16,7 @@ pub(super) struct Log {
 }
 
 pub(super) fn is_blow(event: &Event) -> bool {
-    !matches!(event.happening, Happening::Entered(_))
+    !matches!(event.happening, Happening::Entered(_) | Happening::Cued(_))
 }
 
 pub(super) fn color_of(event: &Event) -> Color32 {
@@ -25,6 +26,7 @@ pub(super) fn color_of(event: &Event) -> Color32 {
         Happening::Missed(throw) if throw.is_dodged => hue::GREEN,
         Happening::Missed(_) | Happening::Whiffed => hue::GREY,
         Happening::Struck { .. } => hue::SKY,
+        Happening::Cued(_) => hue::PURPLE,
     }
 }
 
@@ -64,6 +66,11 @@ fn describe(bout: &Bout, event: &Event) -> (&'static str, String) {
             icon::SWORD,
             format!("You hit {part} for {}", decimals(*damage, 1)),
         ),
+        Happening::Cued(index) => {
+            let monster = bout.rig(event.fighter).monster();
+            let (glyph, _) = kind_icons::of_element(monster, Element::Cue(*index));
+            (glyph, format!("Cue {}", monster.rig.cues[*index].id))
+        }
         Happening::Whiffed => (icon::SWORD, "You fall short".to_owned()),
     }
 }
@@ -109,7 +116,8 @@ impl Log {
                 },
                 trailing: &format!("{:.2} s", event.micros as f64 / 1e6),
                 icon: Some((glyph, color_of(event))),
-                selected: session.is_replaying() && latest == Some(index),
+                selected: session.is_replaying()
+                    && latest.is_some_and(|it| events[it].micros == event.micros),
                 ..Row::default()
             };
             let mut response = row.show(ui);

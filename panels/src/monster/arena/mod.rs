@@ -187,7 +187,8 @@ fn lead_timeline(view: &mut View<'_>, stage: &Stage, bout: &Bout) {
         in_moveset.unwrap_or((Showing::State(fighter.state), fighter.state_since));
     view.set_playhead(Playhead {
         showing,
-        micros: bout.now.micros - since,
+        // Whole milliseconds fit the timeline's box.
+        micros: (bout.now.micros - since) / 1000 * 1000,
         is_playing: false,
         ..view.playhead()
     });

@@ -2,25 +2,28 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use egui::Ui;
+use egui::{Align2, Ui};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
-use ozforge_core::monster::arena::Bout;
+use ozforge_core::model::Pbr;
+use ozforge_core::monster::arena::{Bout, Happening};
 use ozforge_core::monster::{Layer, MonsterRig, Tier, VolumeShape};
 use ozforge_core::space::Bounds;
 use ozforge_viewport::monster::{Bodies, fill};
-use ozforge_viewport::{Batch, Camera, Geometry, Look, Pass, Vertex};
+use ozforge_viewport::{Batch, Camera, Geometry, Look, Material, Pass, Vertex};
 
 use super::controls::Options;
 use super::figure;
 use super::session::Session;
 use crate::kind_icons;
 use crate::monster::{held_contacts, staging, translucent};
+use crate::theme::hue;
 use crate::view3d::View3d;
 
 /// The camera closes most of the way to where it should be in this time.
 const CAMERA_LAG_SECS: f32 = 0.35;
 /// How far from side-on the camera may look at the fight.
-const FREE_RADIANS: f32 = 0.8;
+const FREE_RADIANS: f32 = 0.5;
+const CUE_MICROS: u64 = 300_000;
 /// The room around each fighter that is kept in view, in metres.
 const MARGIN: f32 = 0.6;
 
@@ -77,8 +80,7 @@ impl Scene {
             }
         }
         self.legs.follow(session);
-        self.player.pages = vec![figure::vertices(bout, self.legs.metres).into()];
-        batches.push(Batch::new(&self.player, Pass::Solid, Look::default()));
+        batches.push(self.player_batch(bout));
 
         self.volumes.pages = vec![self.volume_vertices(bout, options.layers).into()];
         let look = Look {
@@ -87,6 +89,7 @@ impl Scene {
         };
         batches.push(Batch::new(&self.volumes, Pass::Glass, look));
         view3d.draw(ui, batches, None, false);
+        self.name_cues(ui, &view3d, session);
         view3d
     }
 
@@ -103,6 +106,37 @@ impl Scene {
             }
             bout.pose(index, &mut self.actors[index].rig);
         }
+    }
+
+    /// Each cue's name stands at its socket for a moment.
+    fn name_cues(&self, ui: &Ui, view3d: &View3d, session: &Session) {
+        let bout = session.recording.bout();
+        let latest_first = session.recording.log().iter().rev();
+        for event in latest_first.take_while(|it| bout.now.micros < it.micros + CUE_MICROS) {
+            let Happening::Cued(index) = event.happening else {
+                continue;
+            };
+            let rig = &self.actors[event.fighter].rig;
+            let cue = &rig.monster().rig.cues[index];
+            let socket = rig
+                .socket(&cue.socket)
+                .map(|it| bout.now.fighters[event.fighter].frame() * it);
+            if let Some(at) = socket.and_then(|it| view3d.project(it.w_axis.truncate())) {
+                view3d.tag(ui, at, Align2::CENTER_BOTTOM, &cue.id, hue::PURPLE);
+            }
+        }
+    }
+
+    fn player_batch(&mut self, bout: &Bout) -> Batch {
+        self.player.pages = vec![figure::vertices(bout, self.legs.metres).into()];
+        let bounds = Bounds::around(self.player.vertices().map(|it| it.position.into()));
+        let mut batch = Batch::new(&self.player, Pass::Solid, Look::default());
+        batch.material = bounds.map(|bounds| Material {
+            pbr: Pbr::default(),
+            glow: 0.15,
+            bounds,
+        });
+        batch
     }
 
     /// Projectiles are always shown, since they have no other body.

@@ -134,7 +134,7 @@ impl Arena {
                 action: None,
                 damage,
             }),
-            Happening::Missed(_) | Happening::Whiffed => {}
+            Happening::Missed(_) | Happening::Whiffed | Happening::Cued(_) => {}
         }
     }
 }

@@ -77,6 +77,7 @@ impl Recording {
         }
         self.cut();
         self.bout.step(steering);
+        self.bout.note_cues(&self.frames[self.cursor]);
         self.frames.push(self.bout.now.clone());
         self.cursor += 1;
     }
