@@ -474,3 +474,26 @@ fn a_lone_bone_below_the_feet_does_not_stop_an_import() {
 
     assert!(rig.joint("pelvis").is_some());
 }
+
+#[test]
+fn enter_and_escape_in_the_dialogs_height_end_the_typing_and_not_the_dialog() {
+    let scratch = studio(&Column::new(2));
+    let mut editor = Windowless::open(&scratch, Some(scratch.root()));
+    editor.shortcut(Modifiers::COMMAND, Key::I);
+    editor.type_text(scratch.path("art/column.gltf").to_str().unwrap());
+    editor.press(Key::Enter);
+    // The column is 200 units tall.
+    editor.fill("Height", "3");
+    editor.find("0.015 m a unit");
+
+    editor.click("Height");
+    editor.type_text("9");
+    editor.press(Key::Escape);
+    editor.find("0.015 m a unit");
+
+    editor.press(Key::Enter);
+    editor.find("Near triangles: 200 of 50000");
+    editor.save();
+    let rig = rig_of(&scratch, "GameData/Monsters/column.monster.ron");
+    assert_eq!(rig.monster().definition.asset.meters_per_unit, 0.015);
+}

@@ -177,3 +177,24 @@ fn a_dragged_number_is_one_step_and_escape_drops_it() {
         [FileDiff::new(PAWN, &["speed=2.0\r"], &["speed=4\r"])]
     );
 }
+
+#[test]
+fn tab_after_a_vector_goes_to_the_next_field_and_not_to_its_reset_button() {
+    let file = "GameData/Monsters/post.monster.ron";
+    let joints = "joints: [(id: \"root\", position: (1, 2, 3))]";
+    let text = format!("(version: 1, definition: (id: \"post\"), rig: ({joints}))");
+    let scratch = Scratch::with_files(&[(file, text)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(file)));
+    editor.click("Joint root");
+    editor.click("Position Z");
+    editor.type_text("4");
+    editor.press(Key::Tab);
+    editor.type_text("30");
+    editor.press(Key::Enter);
+    editor.save();
+    let text = scratch.read(file);
+    assert!(
+        text.contains("position: (1, 2, 4), rotation: (30"),
+        "{text}"
+    );
+}

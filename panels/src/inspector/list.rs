@@ -132,7 +132,8 @@ fn paint_chip(ui: &Ui, rect: Rect, name: &str, is_dragged: bool, dangles: bool) 
 /// Returns whether it was clicked.
 fn remove_button(ui: &Ui, chip_id: Id, chip: Rect, label: String) -> bool {
     let rect = chip.with_min_x(chip.right() - 20.0);
-    let button = ui.interact(rect, chip_id.with("remove"), Sense::click());
+    // Tab passes over it, as over a row's reset button.
+    let button = ui.interact(rect, chip_id.with("remove"), Sense::CLICK);
     widgets::name(&button, label);
 
     let color = if button.hovered() {

@@ -156,7 +156,7 @@ fn reset_button(ui: &mut Ui, property: &Property, row_bottom: f32) -> bool {
     let is_pointed_at = ui.rect_contains_pointer(ui.max_rect().with_max_y(row_bottom));
     ui.set_opacity(if is_pointed_at { 1.0 } else { 0.35 });
     let label = format!("{verb} {}", property.label());
-    widgets::icon_button(ui, glyph, &label, false).clicked()
+    widgets::pointer_button(ui, glyph, &label).clicked()
 }
 
 fn explain(ui: &mut Ui, property: &Property) {

@@ -244,10 +244,7 @@ fn height_box(ui: &mut Ui, model: &Model, metres_per_unit: &mut f32) {
         .speed(0.01)
         .max_decimals(2)
         .suffix(" m");
-    let response = ui.add(number_box);
-    widgets::name(&response, "Height");
-
-    if response.changed() {
+    if widgets::add_number_box(ui, "Height", number_box).changed() {
         // Four significant digits keep the number short in the file.
         let rounded = format!("{:.3e}", height_metres / height_units);
         *metres_per_unit = rounded.parse().unwrap_or(*metres_per_unit);

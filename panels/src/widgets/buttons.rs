@@ -16,6 +16,18 @@ fn flat(
     label: &str,
     on: bool,
 ) -> Response {
+    flat_sensing(ui, glyph, tint, text, label, on, Sense::click())
+}
+
+fn flat_sensing(
+    ui: &mut Ui,
+    glyph: &str,
+    tint: Option<Color32>,
+    text: &str,
+    label: &str,
+    on: bool,
+    sense: Sense,
+) -> Response {
     let tokens = tokens(ui);
     let is_named = text.is_empty() && super::toolbar::is_in_overflow_menu(ui);
     let text = if is_named { label } else { text };
@@ -33,7 +45,7 @@ fn flat(
         galley.size().x + 8.0
     };
     let size = vec2(icon_width + text_width, ROW_HEIGHT);
-    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    let (rect, response) = ui.allocate_exact_size(size, sense);
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, label));
 
     let is_lit = response.hovered() || response.has_focus();
@@ -65,6 +77,12 @@ pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response 
     flat(ui, glyph, None, "", label, on)
         .on_hover_text(label)
         .on_disabled_hover_text(label)
+}
+
+/// An [`icon_button`] that Tab passes over. One that clears the field before it must be, or the Enter
+/// that is meant for the next field would press it.
+pub fn pointer_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
+    flat_sensing(ui, glyph, None, "", label, false, Sense::CLICK).on_hover_text(label)
 }
 
 /// One of a set of modes, or a switch. `glyph` may be empty.

@@ -13,8 +13,8 @@ mod toolbar;
 mod value_box;
 
 pub use buttons::{
-    command_button, command_items, icon_button, primary_button, severity_button, text_button,
-    tinted_button, toggle_button,
+    command_button, command_items, icon_button, pointer_button, primary_button, severity_button,
+    text_button, tinted_button, toggle_button,
 };
 pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
 pub use diff::{Diff, preview_width};
@@ -23,7 +23,7 @@ pub use meter::meter;
 pub use picker::{Picker, menu_choice, pick_from, picker_button};
 pub use row::{Row, rows};
 pub use shorten::cut_in_middle;
-pub use sums::{number_box, worked_out};
+pub use sums::{add_number_box, number_box, worked_out};
 pub use toolbar::{strip, toolbar};
 pub use value_box::{Input, ValueBox};
 

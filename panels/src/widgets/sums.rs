@@ -1,5 +1,7 @@
 //! Works out what was typed in a number box: `0.4*0.75`, `1,5` or `+=2`.
 
+use egui::{Key, Modifiers, Response, Ui};
+
 use super::decimals;
 
 /// Bounds how deep brackets can nest.
@@ -34,6 +36,27 @@ pub fn number_box(value: &mut f32) -> egui::DragValue<'_> {
     egui::DragValue::new(value)
         .update_while_editing(false)
         .custom_parser(move |typed| worked_out(typed.to_owned(), &old).trim().parse().ok())
+}
+
+/// Shows a [`number_box`] under an accessible label. The key that ends its typing is its own, so a
+/// dialog around it is neither confirmed nor closed.
+pub fn add_number_box(ui: &mut Ui, label: &str, mut number_box: egui::DragValue<'_>) -> Response {
+    // egui would take in the text that Esc has dropped one pass later.
+    let was_escaped_id = ui.id().with((label, "was escaped"));
+    if ui.data_mut(|data| data.remove_temp(was_escaped_id)) == Some(true) {
+        number_box = number_box.custom_parser(|_| None);
+    }
+
+    let response = ui.add(number_box);
+    super::name(&response, label);
+    if response.lost_focus() {
+        let take = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        take(Key::Enter);
+        if take(Key::Escape) {
+            ui.data_mut(|data| data.insert_temp(was_escaped_id, true));
+        }
+    }
+    response
 }
 
 fn evaluate(typed: &str, old: &str) -> Option<f64> {
