@@ -313,6 +313,7 @@ pub(crate) mod of_monster {
         PoseContext, Reel, Sample, SampleError, Sampler, Volume, VolumeShape,
     };
     pub use crate::monster::body::limbs::{Limb, LimbKind};
+    pub use crate::monster::body::popping::{Lineup, Screen, SilhouetteErrors};
     pub use crate::monster::body::{Body, BodyMesh, Lods};
     pub use crate::monster::combat::escape::{Agility, Escape, EscapeMap, Evasion, Threat, WayOut};
     pub use crate::monster::combat::{Dummy, Flight, Swing, Touch};

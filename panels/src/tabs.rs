@@ -85,7 +85,7 @@ tabs! {
     Timeline "Timeline" FILM_STRIP LatestMonster timeline: monster::Timeline,
     Clips "Clips" FILM_SLATE LatestMonster clips: monster::Clips,
     Generate "Generate" MAGIC_WAND LatestMonster generate: monster::Generate,
-    Meshes "Meshes" POLYGON LatestMonster meshes: monster::Meshes,
+    Meshes "LOD" POLYGON LatestMonster meshes: monster::Meshes,
     FrameData "Frame data" TABLE LatestMonster frame_data: monster::FrameData,
     MonsterBudgets "Budgets" GAUGE LatestMonster monster_budgets: monster::Budgets,
     Conformance "Conformance" SEAL_CHECK LatestMonster conformance: monster::ConformancePanel,

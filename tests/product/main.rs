@@ -31,6 +31,7 @@ mod harness;
 mod imports;
 mod inspector;
 mod limits;
+mod lod;
 mod logic;
 mod monkey;
 mod monsters;

@@ -1,6 +1,7 @@
 //! What the monster costs to draw, and which parts cost most.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use egui::{ScrollArea, Ui};
 use ozforge_core::monster::{Element, Tier};
@@ -55,12 +56,13 @@ fn heaviest(stage: &Stage, meter: &str) -> Vec<Cost> {
         }
     }
     if meter != "textures" {
-        let attached = meshes.chunk_by(|a, b| a.socket == b.socket);
-        costs.extend(attached.filter_map(|meshes| {
-            Some(Cost {
-                element: Element::Socket(meshes[0].socket?),
-                triangles: meshes.iter().map(|it| it.mesh.triangles.len()).sum(),
-            })
+        let mut by_socket: BTreeMap<usize, usize> = BTreeMap::new();
+        for (socket, triangles) in meshes.iter().flat_map(|mesh| &mesh.attachments) {
+            *by_socket.entry(*socket).or_default() += triangles.len();
+        }
+        costs.extend(by_socket.into_iter().map(|(socket, triangles)| Cost {
+            element: Element::Socket(socket),
+            triangles,
         }));
     }
     costs.sort_by_key(|cost| Reverse(cost.triangles));
@@ -96,7 +98,7 @@ fn list(ui: &mut Ui, view: &mut View<'_>, stage: &Stage, costs: &[Cost]) {
     ui.spacing_mut().item_spacing.y = 0.0;
     if costs.is_empty() {
         ui.weak(if stage.monster().model().is_some() {
-            "The model's meshes; see the Meshes tab."
+            "The model's meshes; see the LOD tab."
         } else {
             "Nothing counts toward this."
         });

@@ -19,6 +19,7 @@ mod new_monster;
 mod pawns;
 mod rig_tree;
 mod staging;
+mod switches;
 mod thumbnail;
 mod timeline;
 mod viewport;
@@ -41,7 +42,6 @@ pub use viewport::MonsterViewport;
 
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
-use ozforge_core::model::Model;
 use ozforge_core::monster::{MonsterRig, Volume};
 use ozforge_core::{FileId, Files};
 
@@ -63,21 +63,6 @@ fn stage_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<&'a Stage> {
         let advice = "Problems lists why; mend it in Source.";
         widgets::empty_state(ui, icon::FILE_X, "The file does not parse", advice);
     }
-    None
-}
-
-/// The stage and its model; without those, fills the panel with the reason.
-fn model_or_notice<'a>(ui: &mut Ui, view: &View<'a>) -> Option<(&'a Stage, &'a Model)> {
-    let stage = stage_or_notice(ui, view)?;
-    if let Some(model) = stage.monster().model() {
-        return Some((stage, model));
-    }
-
-    let advice = match stage.monster().model_failure() {
-        Some(failure) => &failure.0,
-        None => "File > Import makes a monster of a glTF model.",
-    };
-    widgets::empty_state(ui, icon::CUBE_TRANSPARENT, "No model", advice);
     None
 }
 

@@ -1,6 +1,7 @@
 //! The body's geometry, built once for each change to it and posed on the GPU.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
@@ -104,7 +105,7 @@ pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element,
     for BodyMesh {
         mesh,
         parts,
-        socket,
+        attachments,
         ..
     } in &rig.lods().body(tier).meshes
     {
@@ -116,15 +117,17 @@ pub fn element_under(rig: &MonsterRig, tier: Tier, ray: Ray) -> Option<(Element,
                 continue;
             };
 
-            let part = parts
-                .iter()
-                .find(|(_, triangles)| triangles.contains(&index))
-                .map(|&(part, _)| Element::Part(part));
+            let owner = |owners: &[(usize, Range<usize>)]| {
+                let found = owners.iter().find(|(_, own)| own.contains(&index));
+                found.map(|&(owner, _)| owner)
+            };
+            let part = owner(parts).map(Element::Part);
+            let socket = owner(attachments).map(Element::Socket);
             let joint = || {
                 rig.joint_moving(mesh.main_bone(triangle[0] as usize))
                     .map(Element::Joint)
             };
-            if let Some(element) = part.or(socket.map(Element::Socket)).or_else(joint) {
+            if let Some(element) = part.or(socket).or_else(joint) {
                 nearest = Some((element, distance));
             }
         }

@@ -49,33 +49,63 @@ impl Mesh {
         self.bones[vertex][heaviest].into()
     }
 
-    /// The mesh of these triangles alone, with normals worked out afresh if `is_smoothed`.
-    pub(crate) fn keeping(&self, indices: &[u32], is_smoothed: bool) -> Self {
+    /// The mesh of these triangles alone.
+    pub(crate) fn keeping(&self, indices: &[u32]) -> Self {
         let mut used = indices.to_vec();
         used.sort_unstable();
         used.dedup();
         let renumbered = |index: u32| used.partition_point(|&other| other < index) as u32;
         let (triangles, _) = indices.as_chunks();
 
-        let mut mesh = Self {
-            positions: picked(&self.positions, &used),
-            normals: picked(&self.normals, &used),
-            uvs: picked(&self.uvs, &used),
-            colors: picked(&self.colors, &used),
-            bones: picked(&self.bones, &used),
-            weights: picked(&self.weights, &used),
-            morphs: self
-                .morphs
-                .iter()
-                .map(|morph| picked(morph, &used))
-                .collect(),
+        Self {
             triangles: triangles.iter().map(|it| it.map(renumbered)).collect(),
-            ..*self
-        };
-        if is_smoothed {
-            mesh.compute_normals();
+            ..self.with_vertices(&used)
         }
-        mesh
+    }
+
+    /// The same triangles, each with three vertices of its own.
+    pub(crate) fn unshared(&self) -> Self {
+        let count = self.triangles.len() as u32;
+        Self {
+            triangles: (0..count)
+                .map(|at| [0, 1, 2].map(|it| 3 * at + it))
+                .collect(),
+            ..self.with_vertices(self.triangles.as_flattened())
+        }
+    }
+
+    /// With these of its vertices, and no triangles.
+    fn with_vertices(&self, used: &[u32]) -> Self {
+        Self {
+            positions: picked(&self.positions, used),
+            normals: picked(&self.normals, used),
+            uvs: picked(&self.uvs, used),
+            colors: picked(&self.colors, used),
+            bones: picked(&self.bones, used),
+            weights: picked(&self.weights, used),
+            morphs: self.morphs.iter().map(|it| picked(it, used)).collect(),
+            triangles: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// Adds another mesh's triangles. A morph target that it lacks leaves them still.
+    pub(crate) fn append(&mut self, other: &Self) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(&other.positions);
+        self.normals.extend(&other.normals);
+        self.uvs.extend(&other.uvs);
+        self.colors.extend(&other.colors);
+        self.bones.extend(&other.bones);
+        self.weights.extend(&other.weights);
+        let triangles = other.triangles.iter();
+        self.triangles
+            .extend(triangles.map(|it| it.map(|at| first + at)));
+
+        for (index, morph) in self.morphs.iter_mut().enumerate() {
+            morph.extend(other.morphs.get(index).into_iter().flatten());
+            morph.resize(self.positions.len(), Vec3::ZERO);
+        }
     }
 
     fn compute_normals(&mut self) {

@@ -72,6 +72,7 @@ impl Attached {
                 material: model.materials[mesh.material].clone(),
                 mesh: Arc::new(self.fixed(mesh, &bones)),
                 parts: Vec::new(),
+                attachments: vec![(self.socket, 0..mesh.triangles.len())],
                 model: Some(model.clone()),
                 socket: Some(self.socket),
             })

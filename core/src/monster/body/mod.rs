@@ -3,10 +3,14 @@
 mod attached;
 pub(crate) mod limbs;
 pub(crate) mod linking;
+mod merging;
 pub(crate) mod outline;
+pub(crate) mod popping;
 mod portrait;
 mod shapes;
+mod silhouette;
 mod simplify;
 mod tiers;
+mod welded;
 
 pub use tiers::{Body, BodyMesh, Lods};

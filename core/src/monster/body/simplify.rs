@@ -1,11 +1,10 @@
 //! A model's meshes at each tier: the artist's own, or simplified to meet the budget.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::{Mat4, Vec3};
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use glam::Vec3;
 
+use super::welded::Welded;
 use crate::format::monster::{MeshRole, ModelFit, Tier};
 use crate::media::model::{Mesh, Model};
 
@@ -98,103 +97,18 @@ impl ModelTiers {
             .bounds()
             .map_or(1.0, |bounds| bounds.size().max_element());
 
-        let mut result = ModelTier::default();
-        for method in [
-            Method::Careful {
-                max_error: tolerance * size,
-            },
-            Method::Careful { max_error: size },
-            Method::Sloppy,
-        ] {
-            let mut meshes = Vec::new();
-            let mut worst_error: f32 = 0.0;
-            for mesh in near {
-                let has_picture = self.model.materials[mesh.material].image.is_some();
-                let (mesh, error) = simplified(mesh, has_picture, &bones, share, method);
-                worst_error = worst_error.max(error);
-                if !mesh.triangles.is_empty() {
-                    meshes.push(Arc::new(mesh));
-                }
-            }
-            result = ModelTier {
-                meshes,
-                error: Some(worst_error),
-            };
-            if triangle_count(&result.meshes) <= budget {
-                break;
-            }
+        let whole = Welded::of(near, &self.model, &bones);
+        let mut result = whole.simplified(share, tolerance * size);
+        if triangle_count(&result.meshes) > budget {
+            result = whole.simplified(share, size);
+        }
+        if triangle_count(&result.meshes) > budget {
+            result = whole.clustered(share);
         }
         result
     }
 }
 
-#[derive(Clone, Copy)]
-enum Method {
-    /// Keeps the topology, and stops before the surface moves this far.
-    Careful { max_error: f32 },
-    /// Merges vertices whatever that does to the topology.
-    Sloppy,
-}
-
 fn triangle_count(meshes: &[Arc<Mesh>]) -> usize {
     meshes.iter().map(|mesh| mesh.triangles.len()).sum()
-}
-
-/// The mesh's indices, with vertices that are alike replaced by the first of them. Faceted meshes
-/// repeat each vertex for each face, which would leave no edge to collapse.
-fn welded_indices(mesh: &Mesh, has_picture: bool) -> Vec<u32> {
-    let mut firsts = HashMap::new();
-    let mut indices = Vec::with_capacity(mesh.triangles.len() * 3);
-    for &index in mesh.triangles.as_flattened() {
-        let at = index as usize;
-        let position = mesh.positions[at].to_array().map(f32::to_bits);
-        let uv = has_picture.then(|| mesh.uvs[at].to_array().map(f32::to_bits));
-        let first = firsts
-            .entry((position, uv, mesh.main_bone(at)))
-            .or_insert(index);
-        indices.push(*first);
-    }
-    indices
-}
-
-/// A mesh with about `share` of the triangles, and how far its surface has moved. It keeps some of
-/// the vertices as they are, so the skinning holds.
-fn simplified(
-    mesh: &Mesh,
-    has_picture: bool,
-    bones: &[Mat4],
-    share: f32,
-    method: Method,
-) -> (Mesh, f32) {
-    let welded = welded_indices(mesh, has_picture);
-    let points: Vec<[f32; 3]> = mesh.skinned(bones).map(Into::into).collect();
-    let stride = size_of::<[f32; 3]>();
-    let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(&points), stride, 0) else {
-        return (mesh.clone(), 0.0);
-    };
-
-    let target = (mesh.triangles.len() as f32 * share) as usize * 3;
-    let mut error = 0.0;
-    let indices = match method {
-        Method::Careful { max_error } => meshopt::simplify(
-            &welded,
-            &vertices,
-            target,
-            max_error,
-            SimplifyOptions::ErrorAbsolute,
-            Some(&mut error),
-        ),
-        Method::Sloppy => {
-            let indices =
-                meshopt::simplify_sloppy(&welded, &vertices, target, 1.0, Some(&mut error));
-            error *= meshopt::simplify_scale(&vertices);
-            indices
-        }
-    };
-    if indices.len() == welded.len() {
-        return (mesh.clone(), 0.0);
-    }
-
-    let was_welded = welded != mesh.triangles.as_flattened();
-    (mesh.keeping(&indices, was_welded), error)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::attached::Attached;
+use super::merging::merged;
 use super::shapes::Surface;
 use super::simplify::ModelTiers;
 use crate::base::budget::Meter;
@@ -24,17 +25,19 @@ const CLAY: Material = Material {
 /// At each tier, a part is left out if it is smaller than this share of the largest.
 const SMALLEST_SHARE: [f32; 3] = [0.0, 0.07, 0.14];
 
-/// One draw call: a mesh of a model, or all the parts of one material. Its bones are those of
-/// [`MonsterRig::bone_matrices`](super::MonsterRig::bone_matrices).
+/// One draw call: a mesh of a model, all the parts of one material, or at the far tier several of
+/// these merged. Its bones are those of [`MonsterRig::bone_matrices`](super::MonsterRig::bone_matrices).
 #[derive(Clone, Debug)]
 pub struct BodyMesh {
     pub material: ModelMaterial,
     pub mesh: Arc<Mesh>,
     /// The index of each part in the rig, and its triangles. None for a mesh of the model.
     pub parts: Vec<(usize, Range<usize>)>,
+    /// The index of each attachment's socket, and its triangles.
+    pub attachments: Vec<(usize, Range<usize>)>,
     /// The model whose images its material names. None for parts.
     pub model: Option<Arc<Model>>,
-    /// For a mesh of an attachment, the socket that carries it.
+    /// For a mesh of one attachment alone, the socket that carries it.
     pub socket: Option<usize>,
 }
 
@@ -55,6 +58,7 @@ impl BodyMesh {
             material,
             mesh: Arc::default(),
             parts: Vec::new(),
+            attachments: Vec::new(),
             model: None,
             socket: None,
         }
@@ -238,6 +242,7 @@ impl Lods {
                     material: tiers.model.materials[mesh.material].clone(),
                     mesh: mesh.clone(),
                     parts: Vec::new(),
+                    attachments: Vec::new(),
                     model: Some(tiers.model.clone()),
                     socket: None,
                 };
@@ -246,6 +251,9 @@ impl Lods {
             }
             meshes.extend_from_slice(&of_parts.meshes);
             meshes.extend(self.attached.iter().flat_map(|it| it.meshes(tier)));
+            if tier == Tier::Far {
+                meshes = merged(meshes);
+            }
             Body { meshes, error }
         })
     }
