@@ -52,6 +52,7 @@ mod seeing;
 mod sounds;
 mod source;
 mod stage;
+mod stale_exports;
 mod story;
 mod surfaces;
 mod tables;

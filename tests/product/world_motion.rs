@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec3};
 use ozforge_core::job::Progress;
+use ozforge_core::monster::export;
 use ozforge_core::ozone::scenery::{Activity, Scenery};
 use ozforge_core::space::{Bounds, to_file};
 use ozforge_core::{ItemId, Project};
@@ -41,6 +42,10 @@ impl Yard {
             ("GameData/column data.bin", column.buffer),
         ])
         .unwrap();
+        Self::in_project(&project)
+    }
+
+    fn in_project(project: &Project) -> Self {
         let files = project.files();
         let document = files.get(files.find(WORLD).unwrap()).unwrap();
         let world = document.world().unwrap();
@@ -199,4 +204,44 @@ fn of_a_crowd_only_the_nearest_are_posed() {
     let props = Yard::of(&lines, DART_NPC).props(Some(1.0));
     let is_posed: Vec<bool> = props.iter().map(|batch| !batch.joints.is_empty()).collect();
     assert_eq!(is_posed, [vec![false; 372], vec![true; 128]].concat());
+}
+
+#[test]
+fn an_exported_monster_plays_the_animation_of_each_state() {
+    // Each state slides a block sideways by a number of metres of its own, over 2 seconds.
+    let states = ["idle", "investigate", "pursue", "reposition", "defeated"];
+    let mut animations = String::new();
+    for (metres, state) in (1..).zip(states) {
+        let end = format!("(joint: \"root\", time: 1, position: (0, 0, {metres}), easing: linear)");
+        let keys = format!("(joint: \"root\", time: 0), {end}");
+        animations += &format!("(state: {state}, length: 2, keys: [{keys}]),");
+    }
+    let body = r#"joints: [(id: "root")], parts: [(id: "block", joint: "root", shape: box, size: (1, 1, 1))]"#;
+    let monster = format!(
+        "(version: 1, definition: (id: \"imp\"), rig: ({body}, animations: [{animations}]))"
+    );
+    let path = "GameData/Monsters/imp.monster.ron";
+    let mut project = Project::in_memory([(WORLD, "npc Imp 0 0 0"), (path, &monster)]).unwrap();
+    let file = project.files().find(path).unwrap();
+    let exporting = project.edit("Export", &[], |edit| {
+        export::to_engine(edit, file).map(drop)
+    });
+    exporting.unwrap();
+
+    // The NPC stands at X = 20 and faces +X, and a metre is 1.55 units. The dead hold their last pose.
+    for (activity, secs, metres) in [
+        (Activity::Idle, 1.0, 0.5),
+        (Activity::Patrol, 1.0, 1.0),
+        (Activity::Chase, 1.0, 1.5),
+        (Activity::Return, 3.0, 2.0),
+        (Activity::Death, 9.0, 5.0),
+    ] {
+        let mut yard = Yard::in_project(&project);
+        yard.act(activity, secs);
+        let centre = Bounds::around(yard.points(Some(10.0))).unwrap().centre();
+        assert!(
+            (centre.x - 20.0 - 1.55 * metres).abs() < 0.01,
+            "{activity:?}: {centre}"
+        );
+    }
 }

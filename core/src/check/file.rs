@@ -7,8 +7,8 @@ use super::context::{Context, Dependency};
 use super::scripts;
 use super::world::{arrivals, contents, space, spawns};
 use super::{
-    Finding, assets, clips, folders, hooks, materials, names, namesakes, never_runs, references,
-    stats,
+    Finding, assets, clips, exports, folders, hooks, materials, names, namesakes, never_runs,
+    references, stats,
 };
 use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
@@ -36,6 +36,7 @@ const PROJECT_RULES: &[Check] = &[
     arrivals::check,
     assets::check,
     clips::check,
+    exports::check,
     materials::check,
     folders::check,
 ];

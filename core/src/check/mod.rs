@@ -6,6 +6,7 @@ mod baseline;
 mod campaign;
 mod clips;
 mod context;
+mod exports;
 mod file;
 mod fix_all;
 mod fixes;

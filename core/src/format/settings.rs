@@ -20,6 +20,9 @@ pub struct Settings {
     pub units_per_metre: f32,
     /// World units to one repeat of a texture on a new or aligned brush.
     pub texture_size: f32,
+    /// Whether a save in the window first renews the monsters' exports to the game.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub export_on_save: bool,
     pub player: Player,
     pub dummy: Sparring,
     /// The names of rules that are not reported.
@@ -124,6 +127,7 @@ pub(crate) static DEFAULT: Settings = Settings {
     version: VERSION,
     units_per_metre: 1.55,
     texture_size: 4.0,
+    export_on_save: false,
     silenced: Vec::new(),
     silenced_problems: Vec::new(),
     dummy: Sparring {
@@ -224,6 +228,9 @@ const NUMBERS: [(Field, Place); 29] = [
         |all| &mut all.dummy.bot_skill),
 ];
 
+const EXPORT_ON_SAVE: Field = Field::toggle("exportOnSave", "Export on save", false)
+    .help("Saving first renews each monster's export to the game that is out of date.");
+
 #[derive(Debug)]
 pub(crate) struct SettingsFile {
     /// `None` if the file cannot be used, so that the defaults apply.
@@ -286,10 +293,22 @@ impl Settings {
             let value = number::shortest(*place(&mut copy));
             Property::new(field, (value != field.default).then_some(value))
         };
-        NUMBERS.map(property).to_vec()
+        let is_on = self.export_on_save.then(|| "true".to_owned());
+        let mut properties = vec![Property::new(EXPORT_ON_SAVE, is_on)];
+        properties.extend(NUMBERS.map(property));
+        properties
     }
 
     pub fn with(&self, key: &str, value: Option<&str>) -> Result<Self, Refusal> {
+        if key == EXPORT_ON_SAVE.key {
+            let Ok(export_on_save) = value.unwrap_or(EXPORT_ON_SAVE.default).trim().parse() else {
+                refuse!("`{key}` must be `true` or `false`")
+            };
+            return Ok(Self {
+                export_on_save,
+                ..self.clone()
+            });
+        }
         let Some((field, place)) = NUMBERS.iter().find(|(field, _)| field.key == key) else {
             refuse!("there is no setting `{key}`")
         };

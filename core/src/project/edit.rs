@@ -237,6 +237,19 @@ impl Edit<'_> {
         result
     }
 
+    /// Runs a part of the edit that may be refused alone, and then leaves nothing behind.
+    pub(crate) fn attempt(
+        &mut self,
+        part: impl FnOnce(&mut Self) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let kept = self.applied.len();
+        let outcome = part(self);
+        if outcome.is_err() {
+            change::roll_back(self.applied.split_off(kept), self.files);
+        }
+        outcome
+    }
+
     /// Names that differ only in case are one file on Windows.
     fn check_free(&self, path: &FilePath, except: Option<FileId>) -> Result<(), Refusal> {
         if let Some(other) = self.find_file_or_link(path.as_str())

@@ -265,6 +265,7 @@ rules! {
     UNFAIR_ATTACK "unfair-attack" Warning "A player who reacts as fast as people do is hit all the same."
     MOVESET_OUT_OF_REACH "moveset-out-of-reach" Warning "The monster swings at the air."
     RANGE_NOT_COVERED "range-not-covered" Warning "The monster never attacks a player who keeps that distance."
+    STALE_EXPORT "stale-export" Warning "The game has the monster as it was when it was exported."
     FOOT_SLIDE "foot-slide" Info Cosmetic "A planted foot skates over the ground while the monster pursues at `moveSpeed`."
     THROUGH_THE_FLOOR "through-the-floor" Info Cosmetic "A part of the body sinks into the ground."
     LOOP_POPS "loop-pops" Info Cosmetic "The pose jumps each time that the loop starts again."

@@ -1,7 +1,8 @@
 //! Saves the project, and finds a way to when it cannot be saved where it is.
 
 use ozforge_core::disk::{self, DiskError};
-use ozforge_core::{FilePath, outside, refactor};
+use ozforge_core::monster::export;
+use ozforge_core::{FilePath, Refusal, outside, refactor};
 use ozforge_panels::widgets;
 
 use super::Editor;
@@ -18,6 +19,7 @@ impl Editor {
         if disk::is_missing(&self.session.project) {
             return self.ask_for_a_new_home(then);
         }
+        let unrenewed = self.renew_exports();
         // Watchers miss things.
         if !self.reload(
             ctx,
@@ -43,6 +45,9 @@ impl Editor {
         });
         self.keep_edits_now(false);
         match saved {
+            Ok(_) if let Some(cause) = unrenewed.first() => {
+                self.complain(format!("Saved, but {cause}"));
+            }
             Ok(0) => self.say("Nothing to save".to_owned()),
             Ok(_) if !revived.is_empty() => self.complain(format!(
                 "Saved. Another program had deleted or renamed {revived}, which now exists again with your edits."
@@ -53,6 +58,19 @@ impl Editor {
         if let Some(departure) = then {
             self.leave(ctx, departure);
         }
+    }
+
+    /// Does nothing unless the project's settings ask for it. Returns why any export stays as it is.
+    fn renew_exports(&mut self) -> Vec<Refusal> {
+        let mut failures = Vec::new();
+        if self.session.project.files().settings().export_on_save {
+            let renewed = self.session.edit("Renew the exports".to_owned(), |edit| {
+                failures = export::renew_all(edit);
+                Ok(())
+            });
+            failures.extend(renewed.err());
+        }
+        failures
     }
 
     fn report_failed_save(&mut self, error: DiskError, then: Option<Departure>) {

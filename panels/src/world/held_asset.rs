@@ -1,6 +1,7 @@
 //! Puts an asset that was clicked in the browser, or dragged from it, into the world, or takes one from it.
 
 use egui::{Align2, DragAndDrop, Pos2, Ui, vec2};
+use ozforge_core::monster::export;
 use ozforge_core::ozone::surfacing::{Paint, Treatment};
 use ozforge_core::ozone::{Kind, placing};
 use ozforge_core::space::Bounds;
@@ -28,6 +29,8 @@ pub(super) fn handle(
     if path.is_prefab() {
         return Some(super::prefab_tile::place(ui, view, stage, asset, grid));
     }
+    let wants_mesh = ui.input(|input| input.modifiers.shift);
+    let npc = export::npc_showing(view.files, asset).filter(|_| !wants_mesh);
     let response = &stage.view3d.response;
     let is_applied = response.clicked() || response.dnd_release_payload::<FileId>().is_some();
     if let Some(at) = ui.pointer_latest_pos()
@@ -38,32 +41,46 @@ pub(super) fn handle(
             ui,
             beside_pointer,
             Align2::LEFT_TOP,
-            path.file_name(),
+            &npc.map_or(path.file_name().to_owned(), |npc| format!("NPC {npc}")),
             tokens(ui).text,
         );
         if is_applied && path.is_model() {
-            place_model(view, stage, path.clone(), at, grid);
+            place_model(view, stage, &path, npc, at, grid);
         } else if is_applied {
             paint(ui, view, stage, asset, at);
         }
     }
 
-    Some(if path.is_model() {
+    Some(if npc.is_some() {
+        "Put the NPC on a floor, with Shift a plain mesh · Esc cancels"
+    } else if path.is_model() {
         "Put it on a floor · Esc cancels"
     } else {
         "Click a brush to paint it, with Shift one face · I picks another · Esc puts it down"
     })
 }
 
-fn place_model(view: &mut View<'_>, stage: &Stage<'_>, path: FilePath, at: Pos2, grid: f32) {
+/// Places an NPC of the type `npc` if there is one, and else a mesh.
+fn place_model(
+    view: &mut View<'_>,
+    stage: &Stage<'_>,
+    path: &FilePath,
+    npc: Option<&str>,
+    at: Pos2,
+    grid: f32,
+) {
     view.change(Change::HoldAsset(None));
     let Some(hit) = stage.surface(at) else { return };
 
     let file = stage.file;
     let point = snapped(hit, grid);
     let place = Bounds::between(point, point);
-    view.edit("Add a mesh", move |edit| {
-        placing::place(edit, file, Kind::StaticMesh, Some(path.as_written()), place)
+    let (label, kind, name) = match npc {
+        Some(npc) => ("Add an NPC", Kind::Npc, npc.to_owned()),
+        None => ("Add a mesh", Kind::StaticMesh, path.as_written().to_owned()),
+    };
+    view.edit(label, move |edit| {
+        placing::place(edit, file, kind, Some(&name), place)
     });
 }
 

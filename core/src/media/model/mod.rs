@@ -1,5 +1,6 @@
 //! A glTF or OBJ model, decoded. Every vertex hangs on bones; a rigid mesh has one of its own.
 
+mod checksum;
 mod clip;
 mod gltf;
 mod mesh;
@@ -20,6 +21,7 @@ pub use clip::{Channel, ModelClip, ModelPose};
 pub use mesh::Mesh;
 pub use pbr::{Pbr, Wrap};
 
+use self::checksum::Checksum;
 use super::picture::{self, Pixels};
 use super::texture::{PixelBudget, Texture};
 use crate::base::Refusal;
@@ -48,6 +50,8 @@ pub struct Model {
     pub clips: Vec<ModelClip>,
     pub copyright: String,
     pub generator: String,
+    /// Of the files that it was read from, apart from their names, line endings and comments.
+    pub(crate) checksum: u32,
     numbering: numbering::Numbering,
     /// The pictures that the model does without, since they cannot be read, each with the reason.
     pub(crate) missing_pictures: Vec<Refusal>,
@@ -213,11 +217,15 @@ impl Model {
         progress: &Progress,
     ) -> Result<Self, Refusal> {
         let is_obj = file_name.to_ascii_lowercase().ends_with(".obj");
-        let model = if is_obj {
-            obj::read(bytes, beside)?
+        let mut checksum = Checksum::default();
+        checksum.add(file_name, bytes);
+        let mut noting = |name: &str| beside(name).inspect(|bytes| checksum.add(name, bytes));
+        let mut model = if is_obj {
+            obj::read(bytes, &mut noting)?
         } else {
-            gltf::read(bytes, beside, progress)?
+            gltf::read(bytes, &mut noting, progress)?
         };
+        model.checksum = checksum.finish();
         match model.triangle_count() {
             0 => refuse!("it has no triangles"),
             1..=MAX_TRIANGLES => Ok(model),

@@ -5,6 +5,7 @@ use glam::Mat4;
 use serde_json::{Value, json};
 
 use super::glb::{Track, Writer, used_bones};
+use super::stamp::Stamp;
 use crate::base::Refusal;
 use crate::base::number::snap;
 use crate::format::monster::{State, Tier};
@@ -56,7 +57,7 @@ impl Bone {
     }
 }
 
-pub(super) fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
+pub(super) fn glb(rest: &MonsterRig, stamp: &Stamp) -> Result<Vec<u8>, Refusal> {
     let monster = rest.monster();
     let body = rest.lods().body(Tier::Near);
     let at_rest = rest.bone_matrices();
@@ -66,6 +67,7 @@ pub(super) fn glb(rest: &MonsterRig) -> Result<Vec<u8>, Refusal> {
     }
 
     let mut writer = Writer::default();
+    writer.extras = Some(stamp.to_extras());
     let skeleton = writer.group("skeleton", None, Value::Null);
     let mut bones = Vec::new();
     for index in joint_of.keys().copied().map(usize::from) {

@@ -20,6 +20,8 @@ const INDICES: Option<u32> = Some(34963);
 
 #[derive(Default)]
 pub(super) struct Writer {
+    /// Those of the document's `asset`.
+    pub extras: Option<Value>,
     /// The document's top-level arrays.
     lists: BTreeMap<&'static str, Vec<Value>>,
     blob: Vec<u8>,
@@ -353,6 +355,9 @@ impl Writer {
             "scenes": [{ "nodes": tops }],
             "buffers": [{ "byteLength": self.blob.len() }],
         });
+        if let Some(extras) = self.extras {
+            document["asset"]["extras"] = extras;
+        }
         for (key, list) in self.lists {
             document[key] = list.into();
         }

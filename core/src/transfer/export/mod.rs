@@ -5,6 +5,8 @@ mod engine;
 mod engine_glb;
 mod glb;
 mod provenance;
+pub(crate) mod renewing;
+mod stamp;
 mod web;
 mod web_folder;
 mod web_glb;

@@ -1,5 +1,6 @@
 //! Tells the files that an export made from those of people, which no export may replace.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::base::job::contain;
@@ -10,12 +11,20 @@ pub(super) const GENERATOR: &str = "Ozforge";
 /// The CRC-32 of the three.js module in each release.
 const RELEASED_MODULES: [u32; 1] = [0xEC46_A696];
 
+#[derive(Deserialize)]
+struct Head {
+    asset: Value,
+}
+
+/// The `asset` of a GLB, if an export made it.
+pub(super) fn our_asset(bytes: &[u8]) -> Option<Value> {
+    let head = || serde_json::from_slice::<Head>(&gltf::Glb::from_slice(bytes).ok()?.json).ok();
+    let Head { asset } = contain(head).ok()??;
+    (asset["generator"] == GENERATOR).then_some(asset)
+}
+
 pub(super) fn is_our_glb(bytes: &[u8]) -> bool {
-    let json = || serde_json::from_slice::<Value>(&gltf::Glb::from_slice(bytes).ok()?.json).ok();
-    contain(json)
-        .ok()
-        .flatten()
-        .is_some_and(|json| json["asset"]["generator"] == GENERATOR)
+    our_asset(bytes).is_some()
 }
 
 /// Version control may have given it other line endings.

@@ -1,0 +1,171 @@
+//! Finds a monster's export to the game, tells whether it is out of date, and makes it anew.
+
+use super::engine::{self, monster_models};
+use super::provenance;
+use super::stamp::Stamp;
+use crate::base::{FileId, Refusal};
+use crate::format::monster::Monster;
+use crate::format::pawn_key;
+use crate::project::lookup::pawn_of;
+use crate::project::{Edit, Files};
+use crate::refuse;
+use crate::schema::Namespace;
+
+/// An NPC type, and the model that it names.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub pawn: FileId,
+    pub model: FileId,
+}
+
+impl Place {
+    fn of_pawn(files: &Files, pawn: FileId) -> Option<Self> {
+        let document = files.get(pawn)?;
+        let path = document.pawn()?.get(pawn_key::MODEL_PATH)?;
+        let model = files.find_asset(document, path)?;
+        Some(Self { pawn, model })
+    }
+
+    /// Where the monster's export is, if it has one.
+    pub fn of(files: &Files, monster: &Monster) -> Option<Self> {
+        Self::of_pawn(files, pawn_of(files, monster)?.1)
+    }
+}
+
+pub(crate) struct Export {
+    place: Place,
+    stamp: Option<Stamp>,
+}
+
+impl Export {
+    /// `None` unless an export of this monster made the model, and another may replace it.
+    pub fn at(files: &Files, place: Place, monster: &Monster) -> Option<Self> {
+        let path = files.get(place.model)?.path();
+        if path.is_packed() || !path.has_extension("glb") {
+            return None;
+        }
+        let asset = provenance::our_asset(&files.read(place.model).ok()?)?;
+        let stamp = Stamp::in_asset(&asset);
+
+        // A variant may name its base's NPC type. An id that no monster has is one from before a rename.
+        let is_of_another = stamp.as_ref().is_some_and(|stamp| {
+            let makers = files
+                .index()
+                .definitions(Namespace::Monster, &stamp.monster);
+            stamp.monster != monster.definition.id && !makers.is_empty()
+        });
+        if is_of_another || monster_models(files).contains(&place.model) {
+            return None;
+        }
+        Some(Self { place, stamp })
+    }
+
+    /// What has changed since, in words. `monster` has its models loaded. An export that does not say
+    /// what it was made from is taken to be current.
+    pub fn changes(&self, files: &Files, monster: &Monster) -> Vec<String> {
+        let Some(old) = self
+            .stamp
+            .as_ref()
+            .filter(|_| monster.require_models().is_ok())
+        else {
+            return Vec::new();
+        };
+        let new = Stamp::of(monster, files.settings());
+
+        let mut changes = Vec::new();
+        if new.body != old.body {
+            changes.push("body".to_owned());
+        }
+        if new.animations != old.animations {
+            changes.push("animations".to_owned());
+        }
+        for (key, value) in &new.stats {
+            if old.stats.get(key) != Some(value) {
+                changes.push(format!("`{key}`"));
+            }
+        }
+        changes
+    }
+}
+
+/// Replaces the monster's export where it is. Of the NPC type's keys it sets only those whose values
+/// have changed in the monster, so what was tuned by hand stays.
+pub(crate) fn renew(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
+    let rig = engine::rig_of(edit, file)?;
+    let monster = rig.monster();
+    let export = Place::of(edit, monster).and_then(|place| Export::at(edit, place, monster));
+    let Some(Export { place, stamp }) = export else {
+        refuse!("`{}` has no export to renew", monster.definition.id)
+    };
+
+    let path = edit.require(place.model)?.path().clone();
+    engine::write_glb(edit, &rig, path)?;
+    for stat in engine::stats_of(monster, edit.settings()) {
+        let exported = stamp.as_ref().and_then(|it| it.stats.get(stat.key));
+        if exported != Some(&stat.value) {
+            stat.write(edit, place.pawn)?;
+        }
+    }
+    Ok(())
+}
+
+fn needs_renewing(files: &Files, file: FileId) -> Option<bool> {
+    let document = files.get(file)?;
+    let monster = document.monster()?.current().ok()?;
+    let place = Place::of(files, monster)?;
+    let export = Export::at(files, place, monster)?;
+    if export.stamp.is_none() {
+        // Only its name says which monster it is of.
+        let stem = files.get(place.model)?.path().stem();
+        let is_own = stem.starts_with(&engine::model_stem(monster));
+        return Some(is_own && files.is_unsaved(file));
+    }
+    let changes = export.changes(files, &monster.linked(files, document));
+    Some(!changes.is_empty())
+}
+
+/// Renews each export that is out of date. One that cannot be judged is renewed if its monster is unsaved.
+/// A monster that cannot be exported is passed over; the reasons are returned.
+pub fn renew_all(edit: &mut Edit<'_>) -> Vec<Refusal> {
+    let monsters = edit.index().all(Namespace::Monster);
+    let stale: Vec<(String, FileId)> = monsters
+        .filter(|(_, it)| needs_renewing(edit, it.file) == Some(true))
+        .map(|(id, it)| (id.to_owned(), it.file))
+        .collect();
+
+    let mut failures = Vec::new();
+    for (id, file) in stale {
+        if let Err(cause) = edit.attempt(|edit| renew(edit, file)) {
+            failures.push(Refusal(format!(
+                "the export of `{id}` was not renewed: {cause}"
+            )));
+        }
+    }
+    failures
+}
+
+/// The NPC type that shows `model`, if that is a monster's export.
+pub fn npc_showing(files: &Files, model: FileId) -> Option<&str> {
+    let is_export = match files.loaded(model) {
+        Some(Ok(asset)) => asset.model()?.generator == provenance::GENERATOR,
+        _ => files
+            .get(model)?
+            .path()
+            .stem()
+            .contains(engine::MODEL_SUFFIX),
+    };
+    if !is_export {
+        return None;
+    }
+
+    let shows_it = |&(_, pawn): &(&str, FileId)| {
+        Place::of_pawn(files, pawn).is_some_and(|place| place.model == model)
+    };
+    // The monster's own type goes before copies of it.
+    let monsters = files.index().all(Namespace::Monster);
+    let own =
+        monsters.filter_map(|(_, it)| pawn_of(files, files.get(it.file)?.monster()?.monster()?));
+    let all = files.index().all(Namespace::Npc);
+    let mut types = own.chain(all.map(|(name, it)| (name, it.file)));
+    types.find(shows_it).map(|(name, _)| name)
+}

@@ -1,0 +1,84 @@
+//! What an export to the game was made from. Its GLB keeps this in `asset.extras`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::engine::stats_of;
+use super::engine_glb::PAWN_CLIPS;
+use super::provenance;
+use crate::format::monster::{Animation, Attachment, Monster};
+use crate::format::settings::Settings;
+
+/// Raise it when a checksum is worked out differently. Stamps of other versions are not judged.
+const VERSION: u32 = 1;
+
+/// The checksums are of values and not of text, so layout, comments and file names do not count.
+/// Nor does the exporter's own code, so a new release leaves old exports current.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stamp {
+    version: u32,
+    /// Its id.
+    pub monster: String,
+    pub body: u32,
+    pub animations: u32,
+    /// What each key of the `.cfg` was given.
+    pub stats: BTreeMap<String, String>,
+}
+
+impl Stamp {
+    /// `monster` has its models loaded.
+    pub fn of(monster: &Monster, settings: &Settings) -> Self {
+        let is_exported = |it: &&Animation| PAWN_CLIPS.iter().any(|clip| clip.2 == it.state);
+        let mut animations: Vec<_> = monster.rig.animations.iter().filter(is_exported).collect();
+        animations.sort_by_key(|animation| animation.state);
+
+        let stats = stats_of(monster, settings).into_iter();
+        Self {
+            version: VERSION,
+            monster: monster.definition.id.clone(),
+            body: checksum(&body_of(monster)),
+            animations: checksum(&json!(animations)),
+            stats: stats.map(|it| (it.key.to_owned(), it.value)).collect(),
+        }
+    }
+
+    /// `None` for an export that has none, as those of the first release.
+    pub fn in_asset(asset: &Value) -> Option<Self> {
+        let stamp = Self::deserialize(&asset["extras"][provenance::GENERATOR]).ok()?;
+        (stamp.version == VERSION).then_some(stamp)
+    }
+
+    pub fn to_extras(&self) -> Value {
+        json!({ provenance::GENERATOR: self })
+    }
+}
+
+/// All that the GLB's meshes and bones are made from.
+fn body_of(monster: &Monster) -> Value {
+    let rig = &monster.rig;
+    let asset = &monster.definition.asset;
+    let model = monster
+        .model()
+        .map(|model| json!([model.checksum, asset.meters_per_unit, rig.model]));
+    let attached = |(index, it): (usize, &Attachment)| {
+        let socket = &rig.sockets[index];
+        let checksum = monster.attached_model(index).map(|model| model.checksum);
+        let place = json!([socket.joint, socket.position, socket.rotation]);
+        json!([checksum, place, it.position, it.rotation, it.scale])
+    };
+    let attachments: Vec<Value> = monster.attachments().map(attached).collect();
+    json!([
+        rig.joints,
+        rig.materials,
+        rig.parts,
+        model,
+        attachments,
+        asset.license
+    ])
+}
+
+fn checksum(value: &Value) -> u32 {
+    crc32fast::hash(value.to_string().as_bytes())
+}
