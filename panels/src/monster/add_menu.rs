@@ -50,7 +50,7 @@ pub(super) fn cue_items(ui: &mut Ui, view: &mut View<'_>) {
     let near = stage.elements(view.selection()).last().copied();
     for kind in CueKind::ALL {
         let label = format!("Add {} cue", kind.name());
-        let button = ui.button(widgets::sentence(kind.name()));
+        let button = ui.button(format!("{} cue", widgets::sentence(kind.name())));
         widgets::name(&button, &label);
         if button.clicked() {
             let spot = stage.key_spot().unwrap_or(KeySpot {

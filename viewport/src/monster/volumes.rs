@@ -83,7 +83,11 @@ pub fn outline(frame: Mat4, shape: VolumeShape) -> Vec<[Vec3; 2]> {
 
     // The two widest points are in the middle of the profile.
     let first_widest = (profile.len() / 2).saturating_sub(1);
-    for &widest in profile.iter().skip(first_widest).take(2) {
+    let circles = match shape {
+        VolumeShape::Ring { .. } => &profile[1..],
+        _ => &profile[first_widest..profile.len().min(first_widest + 2)],
+    };
+    for &widest in circles {
         lines.extend(
             (0..SEGMENTS).map(|segment| [turned(widest, segment), turned(widest, segment + 1)]),
         );
@@ -109,12 +113,18 @@ pub fn fill(frame: Mat4, shape: VolumeShape, color: [u8; 4], vertices: &mut Vec<
         }
     }
 
+    // An area is metres wide, so its corners would show.
+    let step = if matches!(shape, VolumeShape::Ring { .. }) {
+        1
+    } else {
+        2
+    };
     for pair in profile(shape).windows(2) {
-        for segment in (0..SEGMENTS).step_by(2) {
+        for segment in (0..SEGMENTS).step_by(step) {
             quad([
                 turned(pair[0], segment),
-                turned(pair[0], segment + 2),
-                turned(pair[1], segment + 2),
+                turned(pair[0], segment + step),
+                turned(pair[1], segment + step),
                 turned(pair[1], segment),
             ]);
         }

@@ -128,7 +128,7 @@ const ATTACK: Table = Table {
         Field::number("postureDamage", "Posture damage", "0").group("Effect"),
         RANGE.group("Effect"),
         Field::number("arcDegrees", "Arc", "0").unit("°").group("Effect"),
-        Field::new("advance", "Advance", ValueKind::Vector(&["S", "A", "R"])).or("0,0,0").unit("m").group("Effect")
+        Field::new("advance", "Advance", ValueKind::Vector(&["St", "Ac", "Re"])).or("0,0,0").unit("m").group("Effect")
             .help("How far the root travels along its facing in the startup, while active and in the recovery. It keeps that ground."),
         choice("facingLock", "Facing lock", FacingLock::NAMES).or("none").group("Effect").help("The phase from whose start the monster stops turning."),
         Field::reference("contact.socket", "Socket", NameKind::Socket).required().group("Contact"),

@@ -218,6 +218,9 @@ fn left_behind(rig: &MonsterRig) -> Vec<String> {
 
     lost.push("Posture, stagger and turn rate".to_owned());
     lost.push("Sockets and colliders".to_owned());
+    if !rig.monster().rig.cues.is_empty() {
+        lost.push("Cues".to_owned());
+    }
     lost.push("The mid and far tiers".to_owned());
     let meshes = &rig.lods().body(Tier::Near).meshes;
     if meshes.iter().any(|it| !it.mesh.morphs.is_empty()) {

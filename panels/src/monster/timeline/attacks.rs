@@ -54,13 +54,7 @@ impl Lanes<'_> {
             span.max = self.scale.x_of_secs(phase.start_secs() + attack.recovery);
         }
         let text = format!("{} m", widgets::decimals(metres, 2));
-        let rect = self.block(
-            span,
-            lane,
-            hue::SKY.gamma_multiply(0.4),
-            &text,
-            tokens(self.ui).text,
-        );
+        let rect = self.bar_with_text(span, lane, hue::SKY.gamma_multiply(0.4), &text);
         let label = format!("Advance in {} of {}: {text}", phase.state.name(), attack.id);
         let response = self.interact(rect, ("advance", index), Sense::click(), label.clone());
         Some(response.on_hover_text(label))
@@ -77,20 +71,19 @@ impl Lanes<'_> {
             span.max = self.scale.x_of_secs(phase.start_secs() + secs);
         }
 
-        let rect = self.block(
-            span,
-            lane,
-            hue::VERMILION.gamma_multiply(0.5),
-            "",
-            Color32::BLACK,
-        );
-        // The text may run on past a short bar.
-        let at = pos2(span.min + 6.0, lane.center());
-        let color = tokens(self.ui).text;
-        self.painter()
-            .text(at, Align2::LEFT_CENTER, &text, theme::small(), color);
+        let rect = self.bar_with_text(span, lane, hue::VERMILION.gamma_multiply(0.5), &text);
         let label = format!("{} hits with: {text}", attack.id);
         Some(self.interact(rect, ("delivery", index), Sense::click(), label))
+    }
+
+    /// The text may run on past a short bar, until the next bar covers it.
+    fn bar_with_text(&self, span: Rangef, lane: Rangef, color: Color32, text: &str) -> Rect {
+        let tokens = tokens(self.ui);
+        let rect = self.block(span, lane, tokens.sunken.blend(color), "", color);
+        let at = pos2(span.min + 6.0, lane.center());
+        self.painter()
+            .text(at, Align2::LEFT_CENTER, text, theme::small(), tokens.text);
+        rect
     }
 
     /// The clip across its attack, with the hit window on it.
