@@ -175,7 +175,7 @@ fn a_setting_renews_exports_on_save() {
     assert_eq!(stale(&scratch), ["`maxHealth`"]);
 
     editor.find_file("Project settings");
-    editor.click("Export on save");
+    editor.click("Auto-export");
     editor.save();
     assert!(scratch.read(SETTINGS).contains("exportOnSave: true"));
     assert!(scratch.read(CFG).contains("maxHealth=61\n"));

@@ -228,7 +228,7 @@ const NUMBERS: [(Field, Place); 29] = [
         |all| &mut all.dummy.bot_skill),
 ];
 
-const EXPORT_ON_SAVE: Field = Field::toggle("exportOnSave", "Export on save", false)
+const EXPORT_ON_SAVE: Field = Field::toggle("exportOnSave", "Auto-export", false)
     .help("Saving first renews each monster's export to the game that is out of date.");
 
 #[derive(Debug)]
