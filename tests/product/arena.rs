@@ -70,7 +70,7 @@ fn the_keys_run_strike_jump_and_dodge() {
     editor.press(Key::Enter);
     pass(&mut editor, 0.5);
     editor.press(Key::Escape);
-    editor.find("You hit trunk for 20");
+    editor.find("Strike hits trunk for 20");
     editor.find_containing("health 40 of 60, posture 25 of 40");
     editor.find("Fight");
 }
@@ -114,7 +114,7 @@ fn the_settings_and_the_weapon_are_changed_without_leaving_the_arena() {
     editor.click("Strike");
     editor.click("Fight");
     pass(&mut editor, 1.0);
-    editor.click("You hit trunk for 12");
+    editor.click("Strike hits trunk for 12");
     // It leaves in the first frame, and flies for 0.7 s.
     editor.find("0.72 s · frame 43");
 }

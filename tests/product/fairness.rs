@@ -147,3 +147,43 @@ fn the_browser_has_projectiles_and_areas_where_the_format_puts_them() {
     assert_eq!(seen["samples"][1]["area"], area);
     assert!(seen["samples"][0]["area"].is_null());
 }
+
+#[test]
+fn a_new_projectile_is_aimed_ahead_and_gets_a_moveset_of_its_own_range() {
+    let skyward = TEXT.replace(
+        "position: (0, 1, 1.5)",
+        "position: (0, 1, 1.5), rotation: (-60, 0, 0)",
+    );
+    let scratch = Scratch::with_files(&[(POST, skyward)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
+    editor.click("Attack jab");
+    editor.click("Hit with a projectile");
+    editor.click("Add to the monster");
+    editor.click("Moveset");
+    editor.save();
+
+    // From 1.5 m out it flies 10 m, and half the ball and half the player add 0.98 m.
+    let monster = crate::posing::saved_monster(&scratch, POST);
+    assert!((monster.definition.attacks[0].range[1] - 12.48).abs() < 0.05);
+    assert_eq!(monster.rig.sockets[0].rotation.x, -60.0);
+    let moveset = &monster.definition.movesets[1];
+    assert!(
+        moveset.steps.len() == 1 && moveset.range[1] > 12.3,
+        "{moveset:?}"
+    );
+}
+
+#[test]
+fn a_warning_that_comes_out_of_sight_does_not_move_the_inspectors_fields() {
+    let scratch = Scratch::with_files(&[(POST, TEXT)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
+    editor.click("Attack jab");
+    editor.hover("Startup");
+    editor.scroll(-30);
+    editor.step(1.0);
+    let before = editor.find("Radius").rect.top();
+    editor.fill("Radius", "3");
+    editor.find_containing("but declares only");
+    editor.step(1.0);
+    assert!((editor.find("Radius").rect.top() - before).abs() < 1.0);
+}

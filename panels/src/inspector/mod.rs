@@ -21,7 +21,8 @@ mod variant;
 
 use std::collections::HashSet;
 
-use egui::{Id, ScrollArea, Ui};
+use egui::style::ScrollAnimation;
+use egui::{Id, Rect, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::field::Property;
 use ozforge_core::{Document, Target, alike, properties};
@@ -54,6 +55,7 @@ pub struct Inspector {
     differing: HashSet<String>,
     /// The project's revision and the selection's size when `differing` was found.
     compared: Option<(u64, usize)>,
+    header_height: Option<(Target, f32)>,
     refused: Option<Refused>,
     new_key: new_key::NewKey,
     contents: contents::Contents,
@@ -93,6 +95,7 @@ impl Inspector {
             self.compared = None;
             self.properties = properties::of(view.files, target, preview);
             put_height_last(&mut self.properties);
+            put_delivery_first(&mut self.properties);
         }
 
         let now = Some((view.files.revision(), view.selection().len()));
@@ -102,8 +105,24 @@ impl Inspector {
         }
     }
 
+    /// Once the panel is scrolled, a problem that comes or goes at its top must not move the fields under the pointer.
+    fn keep_fields_still(&mut self, ui: &Ui, target: Target, header: Rect) {
+        if let Some((old_target, old_height)) =
+            self.header_height.replace((target, header.height()))
+            && old_target == target
+            && old_height != header.height()
+            && header.top() < ui.clip_rect().top()
+        {
+            ui.scroll_with_delta_animation(
+                vec2(0.0, old_height - header.height()),
+                ScrollAnimation::none(),
+            );
+        }
+    }
+
     fn sections(&mut self, ui: &mut Ui, view: &mut View<'_>, target: Target, document: &Document) {
-        header::show(ui, view, target, document);
+        let header = ui.scope(|ui| header::show(ui, view, target, document));
+        self.keep_fields_still(ui, target, header.response.rect);
         monster::delivery(ui, view, target);
         self.contents.ui(ui, view, target.file, document);
         self.groups(ui, view, target, document);
@@ -207,4 +226,12 @@ fn differing_keys(view: &View<'_>, target: Target, properties: &[Property]) -> H
         }
     }
     keys
+}
+
+/// The fields of a projectile or an area stand near the button that brings them.
+fn put_delivery_first(properties: &mut [Property]) {
+    let is_of_delivery = |it: &Property| matches!(it.field.group, "Projectile" | "Ground area");
+    if properties.iter().any(|it| it.field.key == "contact.socket") {
+        properties.sort_by_key(|it| (!it.field.group.is_empty(), !is_of_delivery(it)));
+    }
 }

@@ -110,6 +110,9 @@ pub(super) fn delivery(ui: &mut Ui, view: &mut View<'_>, target: Target) {
                     let attack = &mut monster.definition.attacks[index];
                     attack.projectile = projectile;
                     attack.area = area;
+                    if projectile.is_some() {
+                        monster.aim_ahead(index, dummy);
+                    }
                     monster.declare_reach(index, dummy);
                     Ok(None)
                 });

@@ -44,8 +44,8 @@ const COLUMNS: [(&str, &str); 12] = [
     ),
     ("Cues", "Each with the frame that it comes in"),
 ];
-const TIME_WIDTH: f32 = 88.0;
-const DAMAGE_WIDTH: f32 = 52.0;
+const TIME_WIDTH: f32 = 80.0;
+const DAMAGE_WIDTH: f32 = 46.0;
 
 #[derive(Default)]
 pub struct FrameData {
@@ -66,7 +66,7 @@ impl FrameData {
         self.measure(view, stage);
         let table = Grid::new("frame data")
             .striped(true)
-            .spacing([14.0, 4.0])
+            .spacing([8.0, 4.0])
             .min_row_height(theme::ROW_HEIGHT);
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             widgets::padded(ui, |ui| {

@@ -1,6 +1,7 @@
 //! Whether attacks hit, and bouts against a dummy.
 
 mod advance;
+mod aiming;
 pub(crate) mod arena;
 pub(crate) mod escape;
 mod flight;

@@ -110,7 +110,7 @@ impl Monster {
             Addition::Part(shape) => self.add_part(shape, &joint?),
             Addition::Material => self.add_material(),
             Addition::Attack => self.add_attack(near, joint?),
-            Addition::MoveSet => self.add_moveset(),
+            Addition::MoveSet => self.add_moveset(near),
         })
     }
 
@@ -235,14 +235,23 @@ impl Monster {
         sphere_at(socket)
     }
 
-    /// It approaches, then uses the first attack.
-    fn add_moveset(&mut self) -> Element {
+    /// It uses the selected attack from that attack's range. With none, it approaches and uses the first.
+    fn add_moveset(&mut self, near: Option<Element>) -> Element {
+        let selected = match near {
+            Some(Element::Attack(index)) => self.definition.attacks.get(index),
+            _ => None,
+        };
+        let mut range = [0.0, 6.0];
         let mut steps = vec![Step::Intent {
             label: String::new(),
             state: State::Pursue,
             duration: 1.0,
         }];
-        if let Some(attack) = self.definition.attacks.first() {
+        if let Some(attack) = selected {
+            steps = vec![Step::of_attack(&attack.id)];
+            range = attack.range;
+            self.rig.fixtures.retain(|fixture| *fixture != attack.id);
+        } else if let Some(attack) = self.definition.attacks.first() {
             steps.push(Step::of_attack(&attack.id));
         }
 
@@ -251,7 +260,7 @@ impl Monster {
             id,
             display_name: Default::default(),
             description: Default::default(),
-            range: [0.0, 6.0],
+            range,
             looping: true,
             loop_delay: 0.5,
             tags: Default::default(),

@@ -12,6 +12,7 @@ use crate::theme::{ROW_HEIGHT, tokens};
 use crate::{Command, View, kind_icons, widgets};
 
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
+const PLAY_WIDTH: f32 = 74.0;
 /// For the time and the frame, beside the bar.
 const READOUT_WIDTH: f32 = 128.0;
 
@@ -75,7 +76,12 @@ fn transport(ui: &mut Ui, session: &mut Session, options: &mut Options) {
     } else {
         (icon::PLAY, "Fight")
     };
-    if widgets::toggle_button(ui, glyph, text, session.is_running).clicked() {
+    // Its word changes, and must not move the buttons after it.
+    let button = ui.scope(|ui| {
+        ui.set_min_width(PLAY_WIDTH);
+        widgets::toggle_button(ui, glyph, text, session.is_running)
+    });
+    if button.inner.clicked() {
         session.run_or_pause();
     }
     if widgets::icon_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Restart", false).clicked() {

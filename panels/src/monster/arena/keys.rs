@@ -28,7 +28,10 @@ pub(super) fn hint(session: &Session) -> &'static str {
 impl Keys {
     pub fn steer(&mut self, ui: &mut Ui, view: &View<'_>, view3d: &View3d, session: &mut Session) {
         let modifiers = ui.input(|input| input.modifiers);
-        let is_shift_pressed = modifiers.shift && !self.was_shift_down;
+        // A tap can begin and end within one frame.
+        let is_tapped =
+            ui.input(|it| it.key_pressed(Key::ShiftLeft) || it.key_pressed(Key::ShiftRight));
+        let is_shift_pressed = (modifiers.shift || is_tapped) && !self.was_shift_down;
         self.was_shift_down = modifiers.shift;
         session.goal = pointer_goal(ui, view3d);
         session.moves.direction = Vec2::ZERO;

@@ -2,12 +2,12 @@
 
 use egui::{Color32, Ui};
 use egui_phosphor::regular as icon;
-use ozforge_core::monster::Element;
 use ozforge_core::monster::arena::{Bout, Event, Happening};
+use ozforge_core::monster::{Element, State};
 
 use super::session::Session;
 use crate::kind_icons;
-use crate::theme::hue;
+use crate::theme::{ROW_HEIGHT, hue};
 use crate::widgets::{self, Row, decimals};
 
 #[derive(Default)]
@@ -15,8 +15,13 @@ pub(super) struct Log {
     shows_all: bool,
 }
 
+/// A hit, a miss, or what a hit has brought about.
 pub(super) fn is_blow(event: &Event) -> bool {
-    !matches!(event.happening, Happening::Entered(_) | Happening::Cued(_))
+    match event.happening {
+        Happening::Entered(state) => matches!(state, State::Stagger | State::Defeated),
+        Happening::Cued(_) => false,
+        _ => true,
+    }
 }
 
 pub(super) fn color_of(event: &Event) -> Color32 {
@@ -64,23 +69,27 @@ fn describe(bout: &Bout, event: &Event) -> (&'static str, String) {
         }
         Happening::Struck { part, damage } => (
             icon::SWORD,
-            format!("You hit {part} for {}", decimals(*damage, 1)),
+            format!("Strike hits {part} for {}", decimals(*damage, 1)),
         ),
         Happening::Cued(index) => {
             let monster = bout.rig(event.fighter).monster();
             let (glyph, _) = kind_icons::of_element(monster, Element::Cue(*index));
             (glyph, format!("Cue {}", monster.rig.cues[*index].id))
         }
-        Happening::Whiffed => (icon::SWORD, "You fall short".to_owned()),
+        Happening::Whiffed => (icon::SWORD, "Strike falls short".to_owned()),
     }
 }
 
 impl Log {
     pub fn filter(&mut self, ui: &mut Ui) {
-        let button = widgets::toggle_button(ui, "", "All", self.shows_all);
-        if button
-            .on_hover_text("Also lists the monsters' states and cues")
-            .clicked()
+        ui.add_space((ui.available_width() - ROW_HEIGHT - 4.0).max(0.0));
+        if widgets::icon_button(
+            ui,
+            icon::LIST_PLUS,
+            "List states and cues too",
+            self.shows_all,
+        )
+        .clicked()
         {
             self.shows_all = !self.shows_all;
         }

@@ -129,7 +129,7 @@ impl Scene {
 
     fn player_batch(&mut self, bout: &Bout) -> Batch {
         self.player.pages = vec![figure::vertices(bout, self.legs.metres).into()];
-        let bounds = Bounds::around(self.player.vertices().map(|it| it.position.into()));
+        let bounds = Bounds::around(self.player.vertices().map(|it| it.position));
         let mut batch = Batch::new(&self.player, Pass::Solid, Look::default());
         batch.material = bounds.map(|bounds| Material {
             pbr: Pbr::default(),
@@ -224,11 +224,10 @@ fn follow(ui: &Ui, camera: &mut Camera, session: &Session, has_time_passed: bool
     let mut bounds = around(bout.now.player.position, size.x / 2.0, size.y);
     for (index, fighter) in bout.now.fighters.iter().enumerate() {
         let body = bout.rig(index).monster().definition.locomotion;
-        bounds = bounds.union(around(
-            fighter.position,
-            body.radius as f32,
-            body.height as f32,
-        ));
+        let joints = bout.rig(index).joint_matrices().iter();
+        let extents = joints.map(|joint| joint.w_axis.truncate().xz().length());
+        let radius = extents.fold(body.radius as f32, f32::max);
+        bounds = bounds.union(around(fighter.position, radius, body.height as f32));
     }
 
     let mut goal = *camera;

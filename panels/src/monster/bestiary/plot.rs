@@ -55,7 +55,9 @@ pub(super) fn ui(ui: &mut Ui, view: &mut View<'_>, rows: &[Row]) {
         };
         (dot.toughness.is_finite() && dot.threat.is_finite()).then_some(dot)
     });
-    let dots: Vec<_> = dots.collect();
+    let mut dots: Vec<_> = dots.collect();
+    // Names take their places in this order.
+    dots.sort_by_key(|dot| !super::is_selected(view, dot.row.file));
     let across = ticks(dots.iter().map(|it| it.toughness));
     let up = ticks(dots.iter().map(|it| it.threat));
     let x_of = |value: f64| area.left() + area.width() * (value / across[across.len() - 1]) as f32;
@@ -100,9 +102,11 @@ pub(super) fn ui(ui: &mut Ui, view: &mut View<'_>, rows: &[Row]) {
             Align2::LEFT_CENTER.anchor_size(spot.right_center() + vec2(2.0, 0.0), name.size()),
             Align2::RIGHT_CENTER.anchor_size(spot.left_center() - vec2(2.0, 0.0), name.size()),
             Align2::CENTER_BOTTOM.anchor_size(spot.center_top() - vec2(0.0, 1.0), name.size()),
+            Align2::LEFT_BOTTOM.anchor_size(spot.left_top() - vec2(0.0, 1.0), name.size()),
         ];
         let is_free = |place: &Rect| {
-            area.expand(12.0).contains_rect(*place) && !taken.iter().any(|it| it.intersects(*place))
+            area.expand2(vec2(0.0, 7.0)).contains_rect(*place)
+                && !taken.iter().any(|it| it.intersects(*place))
         };
         if let Some(place) = places.into_iter().find(is_free) {
             taken.push(place);

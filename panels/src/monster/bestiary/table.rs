@@ -46,7 +46,7 @@ const COLUMNS: [(Column, &str, f32, &str); 9] = [
     (Column::Stat("stats.posture"), "Posture", 58.0, "The posture damage that staggers it"),
     (Column::Stat("stats.moveSpeed"), "Speed", 50.0, "In metres a second"),
     (Column::Budget, "Budget", 56.0, "How full its fullest budget is"),
-    (Column::Verdict, "Verdict", 56.0, "Whether it conforms to the contract"),
+    (Column::Verdict, "Conforms", 64.0, "Its verdict against the contract, which says nothing of balance"),
     (Column::Wins, "Wins", 46.0, "The share of the bouts in which it kills the bot"),
     (Column::Kill, "To kill", 54.0, "The mean time that the bot takes, when it wins"),
     (Column::Hits, "Share of hits", 130.0, "Each attack's share of the hits on the bot"),

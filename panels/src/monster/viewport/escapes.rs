@@ -112,7 +112,9 @@ impl Escapes {
 
     fn legend(&self, scene: &Scene<'_>, reaction_secs: f32) {
         let Scene { ui, view3d, .. } = *scene;
-        let summary = match self.counts {
+        // A drag is always a little ahead of the map, and the words would only flicker.
+        let is_behind = self.job.is_some() && !scene.ui.input(|input| input.pointer.any_down());
+        let summary = match self.counts.filter(|_| !is_behind) {
             None => "Working out the escapes…".to_owned(),
             Some([0, _]) => "It hits a standing player nowhere".to_owned(),
             Some([_, 0]) => "Fair wherever it hits".to_owned(),
