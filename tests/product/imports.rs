@@ -330,8 +330,8 @@ fn a_bad_model_is_refused_by_name_with_nothing_written() {
         ("/nodes/0/children", json!([0]), "its own ancestor"),
         (
             "/extensionsRequired",
-            json!(["KHR_draco_mesh_compression"]),
-            "KHR_draco_mesh_compression",
+            json!(["VENDOR_mesh_folding"]),
+            "VENDOR_mesh_folding",
         ),
     ];
     let refused = |scratch: &Scratch, cause: &str| {

@@ -33,6 +33,7 @@ mod inspector;
 mod limits;
 mod lod;
 mod logic;
+mod model_formats;
 mod monkey;
 mod monsters;
 mod new_names;

@@ -6,7 +6,7 @@ use super::model::Model;
 use super::picture::Pixels;
 use super::vertex_clips::ClipFile;
 use crate::base::FilePath;
-use crate::schema::field::{CLIP_FILE, IMAGE, MODEL, SOUND, ValueKind};
+use crate::schema::field::{ANY_MODEL, CLIP_FILE, IMAGE, SOUND, ValueKind};
 
 #[derive(Clone, Debug)]
 pub enum Asset {
@@ -63,7 +63,7 @@ impl FilePath {
     }
 
     pub fn is_model(&self) -> bool {
-        self.is_of(MODEL)
+        self.is_of(ANY_MODEL)
     }
 
     pub fn is_clip_file(&self) -> bool {

@@ -26,10 +26,16 @@ pub(crate) fn read(bytes: &[u8]) -> Result<DynamicImage, Refusal> {
         Ok(format @ (Png | Jpeg | Bmp | Gif)) => format,
         _ => Tga,
     };
+    read_as(bytes, format)
+}
+
+pub(crate) fn read_as(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Refusal> {
     let reader = || ImageReader::with_format(Cursor::new(bytes), format);
     let refusal = |error: ImageError| match error {
         ImageError::Limits(_) => Refusal("it needs too much memory".to_owned()),
-        _ if format == Tga => Refusal("it is not a PNG, JPEG, BMP, TGA or GIF picture".to_owned()),
+        _ if format == ImageFormat::Tga => {
+            Refusal("it is not a PNG, JPEG, BMP, TGA or GIF picture".to_owned())
+        }
         error => Refusal(error.to_string()),
     };
 

@@ -34,6 +34,8 @@ pub(crate) const XYZ: ValueKind = ValueKind::Vector(&["X", "Y", "Z"]);
 pub(crate) const IMAGE: ValueKind =
     ValueKind::Asset(&[".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"]);
 pub(crate) const MODEL: ValueKind = ValueKind::Asset(&[".glb", ".gltf", ".obj"]);
+/// A monster reaches the game as an export, so its own model may be one that the game cannot load.
+pub(crate) const ANY_MODEL: ValueKind = ValueKind::Asset(&[".glb", ".gltf", ".obj", ".fbx"]);
 pub(crate) const SOUND: ValueKind = ValueKind::Asset(&[".wav", ".mp3", ".ogg"]);
 pub(crate) const CLIP_FILE: ValueKind = ValueKind::Asset(&[".ozanim"]);
 

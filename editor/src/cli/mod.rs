@@ -76,7 +76,7 @@ enum Command {
     },
     /// Make GameData/Monsters/ID.monster.ron from a model, contract JSON or an NPC type
     Import {
-        /// A .glb, a .gltf, contract JSON, or an NPC type's .cfg in the project
+        /// A .glb, .gltf or .fbx, contract JSON, or an NPC type's .cfg in the project
         source: PathBuf,
         /// A GameData folder, or the folder above one
         #[arg(long, value_name = "PATH")]
@@ -84,6 +84,9 @@ enum Command {
         /// The new monster's id, which is also its file name
         #[arg(long)]
         id: String,
+        /// What to do about pictures that the model names outside its own folder [default: refuse]
+        #[arg(long, value_name = "HOW")]
+        outside_pictures: Option<transfer::OutsidePictures>,
     },
     /// Write a monster out for three.js, or for the game
     Export(transfer::ExportArguments),
@@ -180,7 +183,12 @@ fn execute(arguments: Arguments) -> Result<Output> {
         Command::Set(arguments) => set::run(&arguments),
         Command::Rename(arguments) => rename::run(&arguments),
         Command::Sample(arguments) => monster::sample(arguments),
-        Command::Import { source, into, id } => transfer::import(&source, &into, &id),
+        Command::Import {
+            source,
+            into,
+            id,
+            outside_pictures,
+        } => transfer::import(&source, &into, &id, outside_pictures),
         Command::Export(arguments) => transfer::export(arguments),
         Command::Playtest { path, from, json } => playtest::run(&path, from.as_deref(), json),
         Command::Spar(arguments) => spar::run(&arguments),

@@ -45,7 +45,39 @@ fn save(mut project: Project) -> Result<Output> {
     Ok(Output::line(format_args!("Wrote {written}")))
 }
 
-pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum OutsidePictures {
+    /// Read them, and copy them into the project
+    Copy,
+    /// Import the model without them
+    Skip,
+}
+
+fn read_model(path: &Path, outside: Option<OutsidePictures>) -> Result<Source> {
+    let mut source = Source::read(path, &Progress::default())?;
+    match (source.model.outside_pictures.first(), outside) {
+        (Some(picture), None) => bail!(
+            "{}: the path `{picture}` leaves the model's folder; say `--outside-pictures copy` or `--outside-pictures skip`",
+            path.display()
+        ),
+        (Some(_), Some(OutsidePictures::Copy)) => {
+            let copied = source.with_outside_pictures(&Progress::default());
+            source = copied.with_context(|| path.display().to_string())?;
+        }
+        (None, _) | (_, Some(OutsidePictures::Skip)) => {}
+    }
+    for note in source.notes() {
+        tell(format_args!("note: {}: {note}", path.display()));
+    }
+    Ok(source)
+}
+
+pub(super) fn import(
+    source: &Path,
+    into: &Path,
+    id: &str,
+    outside: Option<OutsidePictures>,
+) -> Result<Output> {
     let (mut project, _) = disk::open(into)?;
     let extension = source.extension().unwrap_or_default().to_string_lossy();
     match extension.to_lowercase().as_str() {
@@ -59,8 +91,8 @@ pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
                 })
             })?
         }
-        "glb" | "gltf" => {
-            let source = Source::read(source, &Progress::default())?;
+        "glb" | "gltf" | "fbx" => {
+            let source = read_model(source, outside)?;
             let plan = Plan {
                 id: id.to_owned(),
                 ..Plan::propose(&source.model, source.file_name())
@@ -75,7 +107,7 @@ pub(super) fn import(source: &Path, into: &Path, id: &str) -> Result<Output> {
             })?
         }
         _ => bail!(
-            "{}: only .glb, .gltf, contract .json and an NPC type's .cfg can be imported",
+            "{}: only .glb, .gltf, .fbx, contract .json and an NPC type's .cfg can be imported",
             source.display()
         ),
     };

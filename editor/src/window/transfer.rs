@@ -13,7 +13,7 @@ use super::Editor;
 use super::dialogs::{Dialog, Outcome, PathField, Transfer};
 
 impl Editor {
-    /// One glTF model goes on the selected socket, or else becomes a monster, except in a world.
+    /// One glTF or FBX model goes on the selected socket, or else becomes a monster, except in a world.
     /// All else goes to the assets.
     pub(super) fn take_dropped_file(&mut self, ctx: &egui::Context) {
         let dropped: Vec<_> = ctx.input(|input| {
@@ -24,19 +24,21 @@ impl Editor {
             return;
         }
 
-        let is_gltf = |path: &Path| {
+        let may_be_rigged = |path: &Path| {
             let extension = path.extension().unwrap_or_default();
-            extension.eq_ignore_ascii_case("glb") || extension.eq_ignore_ascii_case("gltf")
+            ["glb", "gltf", "fbx"]
+                .iter()
+                .any(|it| extension.eq_ignore_ascii_case(it))
         };
         let is_in_world = self.session.state.workspace == Workspace::World;
         self.dialog = Some(Dialog::Transfer(match dropped.as_slice() {
             [only]
-                if is_gltf(only)
+                if may_be_rigged(only)
                     && let Some(socket) = self.selected_socket() =>
             {
                 Transfer::read_attachment(ctx, only.clone(), socket)
             }
-            [only] if is_gltf(only) && !is_in_world => Transfer::read(ctx, only.clone()),
+            [only] if may_be_rigged(only) && !is_in_world => Transfer::read(ctx, only.clone()),
             _ => Transfer::read_assets(ctx, dropped),
         }));
     }

@@ -14,6 +14,7 @@ use ozforge_core::monster::{Anatomy, MeshRole, ModelFit, State, templates};
 use ozforge_core::picture::Pixels;
 use ozforge_core::{Files, folders};
 
+use super::import_notes::Notes;
 use super::model_widgets::{heading, mesh_roles, optional_name};
 use crate::theme::{RADIUS, tokens};
 use crate::{Change, View, loader, widgets};
@@ -31,6 +32,7 @@ pub struct ImportForm(Option<Form>);
 struct Form {
     source: Arc<Source>,
     plan: Plan,
+    notes: Notes,
     preview: Option<TextureHandle>,
     /// What the preview shows, or will once it is drawn.
     previewed: Option<ModelFit>,
@@ -72,6 +74,7 @@ impl Form {
         Self {
             source,
             plan,
+            notes: Notes::default(),
             preview: None,
             previewed: None,
             drawing: None,
@@ -82,13 +85,18 @@ impl Form {
     fn ui(&mut self, ui: &mut Ui, files: &Files) -> Option<usize> {
         ui.set_width(ui.content_rect().width().min(940.0) - 60.0);
         ui.heading(format!("Import {}", self.source.file_name()));
-        let height = (ui.content_rect().height() - 170.0).min(560.0);
+        let height =
+            (ui.content_rect().height() - 170.0 - Notes::room_for(&self.source)).min(560.0);
         ui.columns(3, |columns| {
             column(&mut columns[0], 0, height, |ui| self.basics(ui));
             column(&mut columns[1], 1, height, |ui| self.bones(ui));
             column(&mut columns[2], 2, height, |ui| self.clips_and_meshes(ui));
         });
 
+        if let Some(source) = self.notes.ui(ui, &self.source) {
+            self.source = Arc::new(source);
+            self.previewed = None;
+        }
         let obstacle = self.obstacle(files);
         if let Some(obstacle) = &obstacle {
             widgets::refusal(ui, obstacle);

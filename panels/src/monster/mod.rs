@@ -13,6 +13,7 @@ mod dropping;
 mod frame_data;
 mod generate;
 mod import_form;
+mod import_notes;
 mod meshes;
 pub(crate) mod model_widgets;
 mod new_monster;

@@ -7,7 +7,7 @@ use super::{
     PrimitiveShape, State, Tier,
 };
 use crate::schema::NameKind;
-use crate::schema::field::{Field, MODEL, ValueKind, XYZ};
+use crate::schema::field::{ANY_MODEL, Field, ValueKind, XYZ};
 
 /// The fields of one kind of element, and the lists inside it. Keys are dotted paths within it.
 pub(crate) struct Table {
@@ -94,7 +94,7 @@ pub(crate) const MONSTER: Table = Table {
         Field::integer("budgets.maxDrawCalls", "Draw calls", "48").group("Budgets"),
         Field::integer("budgets.maxTextures", "Textures", "12").group("Budgets"),
         choice("asset.kind", "Kind", AssetKind::NAMES).or("procedural").group("Asset"),
-        Field::new("asset.source", "Source", MODEL).group("Asset"),
+        Field::new("asset.source", "Source", ANY_MODEL).group("Asset"),
         Field::text("asset.license", "Licence").group("Asset"),
         Field::number("asset.metersPerUnit", "Unit", "1").unit("m").group("Asset").help("Colliders, sockets, contacts and keys grow with the model."),
         choice("asset.forwardAxis", "Forward axis", &[FORWARD_AXIS]).or(FORWARD_AXIS).group("Asset"),
@@ -217,7 +217,7 @@ const SOCKET: Table = Table {
         JOINT,
         POSITION,
         ROTATION,
-        Field::new(MODEL_KEY, "Model", MODEL).group("Attachment"),
+        Field::new(MODEL_KEY, "Model", ANY_MODEL).group("Attachment"),
         Field::new("attachment.position", "Offset", XYZ).or("0,0,0").unit("m").group("Attachment").help("From the socket."),
         Field::new("attachment.rotation", "Angles", XYZ).or("0,0,0").unit("°").group("Attachment").help("About X, then Z, then Y."),
         Field::number("attachment.scale", "Scale", "1").group("Attachment"),

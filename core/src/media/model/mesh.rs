@@ -26,7 +26,18 @@ pub struct Mesh {
     pub morphs: Vec<Vec<Vec3>>,
 }
 
+/// The four of a vertex's bones that pull it most, and their weights.
+pub(super) fn heaviest_four(pulls: &mut [(u16, f32)]) -> ([u16; 4], [f32; 4]) {
+    pulls.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let first = pulls.first().map_or(0, |&(bone, _)| bone);
+    let four = [0, 1, 2, 3].map(|index| pulls.get(index).copied().unwrap_or((first, 0.0)));
+    (four.map(|(bone, _)| bone), four.map(|(_, weight)| weight))
+}
+
 impl Mesh {
+    /// About what a vertex costs in memory, in numbers of four bytes.
+    pub(super) const NUMBERS_A_VERTEX: usize = 16;
+
     /// Where the bones' matrices take a vertex.
     pub fn skinning(&self, vertex: usize, bones: &[Mat4]) -> Mat4 {
         let pulls = self.bones[vertex]

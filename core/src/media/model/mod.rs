@@ -1,14 +1,20 @@
-//! A glTF or OBJ model, decoded. Every vertex hangs on bones; a rigid mesh has one of its own.
+//! A glTF, FBX or OBJ model, decoded. Every vertex hangs on bones; a rigid mesh has one of its own.
 
 mod checksum;
 mod clip;
+mod fbx;
 mod gltf;
 mod mesh;
+mod names;
 mod numbering;
 mod obj;
+mod outside;
 mod pbr;
 mod thumbnail;
+mod webp;
 
+pub(crate) use outside::place_of_copy;
+use outside::read_beside;
 pub(crate) use thumbnail::{Facet, Surface, facets_thumbnail, surfaces_thumbnail};
 
 use std::io::Cursor;
@@ -30,6 +36,8 @@ use crate::base::space::Bounds;
 use crate::refuse;
 
 const MAX_TRIANGLES: usize = 5_000_000;
+const MAX_NODES: usize = 20_000;
+const FOUR_BONES: &str = "a vertex follows only the four bones that pull it most";
 const IMAGE_SIDE: u32 = 512;
 /// Of all of one model's textures together: as many as the largest picture has.
 const MAX_TEXTURE_PIXELS: usize = 8192 * 8192;
@@ -52,6 +60,10 @@ pub struct Model {
     pub generator: String,
     /// Of the files that it was read from, apart from their names, line endings and comments.
     pub(crate) checksum: u32,
+    /// What was mended or left out in reading it.
+    pub notes: Vec<String>,
+    /// The paths, as written, of the pictures that it does without because they lie outside its folder.
+    pub outside_pictures: Vec<String>,
     numbering: numbering::Numbering,
     /// The pictures that the model does without, since they cannot be read, each with the reason.
     pub(crate) missing_pictures: Vec<Refusal>,
@@ -150,7 +162,7 @@ pub struct Image {
 impl Image {
     fn new(bytes: Arc<[u8]>) -> Self {
         Self {
-            bytes,
+            bytes: webp::as_png(&bytes).map_or(bytes, Arc::from),
             pixels: OnceLock::new(),
         }
     }
@@ -193,19 +205,11 @@ fn unnumbered(name: &str) -> &str {
     }
 }
 
-/// Refuses a path that is not beside the model or below its folder.
-fn read_beside(beside: Beside<'_>, path: &str) -> Result<Arc<[u8]>, Refusal> {
-    let names: Vec<&str> = path
-        .split(['/', '\\'])
-        .filter(|&name| name != ".")
-        .collect();
-    if names
-        .iter()
-        .any(|name| matches!(*name, "" | "..") || name.contains(':'))
-    {
-        refuse!("the path `{path}` leaves the model's folder");
+fn check_triangle_count(count: usize) -> Result<(), Refusal> {
+    if count > MAX_TRIANGLES {
+        refuse!("it is over the limit of {MAX_TRIANGLES} triangles");
     }
-    beside(&names.join("/")).map_err(|cause| Refusal(format!("`{path}` cannot be read: {cause}")))
+    Ok(())
 }
 
 impl Model {
@@ -216,30 +220,56 @@ impl Model {
         beside: Beside<'_>,
         progress: &Progress,
     ) -> Result<Self, Refusal> {
-        let is_obj = file_name.to_ascii_lowercase().ends_with(".obj");
         let mut checksum = Checksum::default();
         checksum.add(file_name, bytes);
         let mut noting = |name: &str| beside(name).inspect(|bytes| checksum.add(name, bytes));
-        let mut model = if is_obj {
-            obj::read(bytes, &mut noting)?
-        } else {
-            gltf::read(bytes, &mut noting, progress)?
-        };
+        let mut model = Self::read_for_clips(file_name, bytes, &mut noting, progress)?;
         model.checksum = checksum.finish();
-        match model.triangle_count() {
-            0 => refuse!("it has no triangles"),
-            1..=MAX_TRIANGLES => Ok(model),
-            _ => refuse!("it is over the limit of {MAX_TRIANGLES} triangles"),
+
+        if model.triangle_count() == 0 {
+            let advice = if model.clips.is_empty() {
+                ""
+            } else {
+                ", only clips; Monster > Borrow clips from a file takes those"
+            };
+            refuse!("it has no triangles{advice}");
         }
+        check_triangle_count(model.triangle_count())?;
+        Ok(model)
     }
 
-    /// Reads a glTF for its clips, so it need have no mesh.
+    /// Like [`Self::read`], but it need have no mesh.
     pub(crate) fn read_for_clips(
+        file_name: &str,
         bytes: &[u8],
         beside: Beside<'_>,
         progress: &Progress,
     ) -> Result<Self, Refusal> {
-        gltf::read(bytes, beside, progress)
+        let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
+        match extension.to_ascii_lowercase().as_str() {
+            "obj" => obj::read(bytes, beside),
+            "fbx" => fbx::read(stem, bytes, beside, progress),
+            _ => gltf::read(bytes, beside, progress),
+        }
+    }
+
+    /// Whether a model could show these bytes as a picture.
+    pub(crate) fn is_picture(bytes: &Arc<[u8]>) -> bool {
+        Image::new(bytes.clone()).pixels().is_ok()
+    }
+
+    fn note(&mut self, note: &str) {
+        if self.notes.iter().all(|it| it != note) {
+            self.notes.push(note.to_owned());
+        }
+    }
+
+    fn add_bone(&mut self, bone: Bone) -> Result<u16, Refusal> {
+        let Ok(index) = u16::try_from(self.bones.len()) else {
+            refuse!("it has too many bones")
+        };
+        self.bones.push(bone);
+        Ok(index)
     }
 
     pub fn triangle_count(&self) -> usize {

@@ -73,7 +73,14 @@ impl Incoming {
                 companions.push((name.to_owned(), bytes.clone()));
                 Ok(bytes)
             };
-            Model::read(name.as_str(), &bytes, &mut beside, &Progress::default())?;
+            let model = Model::read(name.as_str(), &bytes, &mut beside, &Progress::default())?;
+            if let Some(path) = model
+                .outside_pictures
+                .first()
+                .filter(|_| !name.has_extension(".fbx"))
+            {
+                refuse!("the path `{path}` leaves the model's folder");
+            }
         }
         Ok(Self {
             name: name.to_string(),

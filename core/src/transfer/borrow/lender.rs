@@ -26,19 +26,19 @@ pub struct Lender {
 }
 
 impl Lender {
-    /// Reads a glTF file from anywhere. It need have no mesh.
+    /// Reads a glTF or FBX file from anywhere. It need have no mesh.
     pub fn read(path: &Path, progress: &Progress) -> Result<Self, Refusal> {
         let folder = path.parent().unwrap_or(path);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut beside = |name: &str| import::read_asset(&disk::inside(folder, name)?);
         import::read_asset(path)
-            .and_then(|bytes| Model::read_for_clips(&bytes, &mut beside, progress))
+            .and_then(|bytes| Model::read_for_clips(&name, &bytes, &mut beside, progress))
             .and_then(|model| Self::of_model(&name, &Arc::new(model)))
             .map_err(|cause| Refusal(format!("{}: {cause}", path.display())))
     }
 
     /// The files that may lend to the monster in `borrower`: other monsters that have a model, and
-    /// then the glTF files that are no monster's model.
+    /// then the glTF and FBX files that are no monster's model.
     pub fn candidates(files: &Files, borrower: FileId) -> Vec<FileId> {
         let model_of = |document: &Document| {
             let monster = document.monster()?.monster()?;
@@ -55,8 +55,7 @@ impl Lender {
 
         for (file, document) in files.iter() {
             let path = document.path();
-            if (path.has_extension(".glb") || path.has_extension(".gltf")) && !taken.contains(&file)
-            {
+            if path.is_model() && !path.has_extension(".obj") && !taken.contains(&file) {
                 candidates.push(file);
             }
         }
@@ -71,7 +70,12 @@ impl Lender {
                 return Self::of_monster(files, document);
             }
             let mut beside = |name: &str| files.read_beside(file, name);
-            let model = Model::read_for_clips(&files.read(file)?, &mut beside, progress)?;
+            let model = Model::read_for_clips(
+                document.path().file_name(),
+                &files.read(file)?,
+                &mut beside,
+                progress,
+            )?;
             Self::of_model(document.path().file_name(), &Arc::new(model))
         };
         read().map_err(|cause| Refusal(format!("{}: {cause}", document.path())))

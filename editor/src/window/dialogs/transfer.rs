@@ -96,7 +96,7 @@ impl Transfer {
     pub fn ui(&mut self, ui: &mut Ui) -> Option<Option<Result<Outcome, Refusal>>> {
         match self {
             Self::ChooseModel(field) => {
-                let advice = "A .glb or .gltf file. You can also drop one on the window.";
+                let advice = "A .glb, .gltf or .fbx file. You can also drop one on the window.";
                 if !ask_for_model(ui, field, "Import a model", advice)? {
                     return Some(None);
                 }
@@ -104,7 +104,8 @@ impl Transfer {
                 None
             }
             Self::ChooseLender(field) => {
-                let advice = "A .glb or .gltf file, with or without a mesh. It is not copied.";
+                let advice =
+                    "A .glb, .gltf or .fbx file, with or without a mesh. It is not copied.";
                 if !ask_for_model(ui, field, "Borrow clips", advice)? {
                     return Some(None);
                 }
@@ -178,6 +179,6 @@ fn ask_for_folder(ui: &mut Ui, field: &mut PathField) -> Option<bool> {
 
 fn pick_model() -> Option<PathBuf> {
     rfd::FileDialog::new()
-        .add_filter("glTF", &["glb", "gltf"])
+        .add_filter("glTF or FBX", &["glb", "gltf", "fbx"])
         .pick_file()
 }

@@ -10,7 +10,7 @@ use gltf::json::accessor::sparse::Sparse;
 use gltf::json::{self, Index, Root};
 use serde::Deserialize;
 
-use super::packed::{MESHOPT, Packed};
+use super::packed::{Packed, meshopt_in};
 use crate::base::Refusal;
 use crate::media::model::{Beside, read_beside};
 use crate::refuse;
@@ -40,14 +40,21 @@ struct Layout {
     is_normalized: bool,
 }
 
+fn embedded_data(uri: &str) -> Option<&str> {
+    let (_, data) = uri.strip_prefix("data:")?.split_once(";base64,")?;
+    Some(data)
+}
+
+/// `None` for a data URI.
+pub(super) fn path_in(uri: &str) -> Option<Cow<'_, str>> {
+    let path = || percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    embedded_data(uri).is_none().then(path)
+}
+
 /// The bytes of a data URI, or of the file that a URI names.
 pub(super) fn fetch(uri: &str, beside: Beside<'_>) -> Result<Arc<[u8]>, Refusal> {
-    let embedded = uri
-        .strip_prefix("data:")
-        .and_then(|rest| rest.split_once(";base64,"));
-    let Some((_, data)) = embedded else {
-        let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        return read_beside(beside, &path);
+    let Some(data) = embedded_data(uri) else {
+        return read_beside(beside, &path_in(uri).unwrap_or_default());
     };
     match base64::prelude::BASE64_STANDARD.decode(data) {
         Ok(bytes) => Ok(bytes.into()),
@@ -61,17 +68,28 @@ fn part(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
         .get(..usize::try_from(length).ok()?)
 }
 
+/// The stored number that stands for 1 in a normalized accessor.
+pub(super) fn normalized_max(kind: ComponentType) -> f32 {
+    match kind {
+        ComponentType::I8 => 127.0,
+        ComponentType::U8 => 255.0,
+        ComponentType::I16 => 32767.0,
+        ComponentType::U16 => 65535.0,
+        ComponentType::U32 | ComponentType::F32 => 1.0,
+    }
+}
+
 fn component(bytes: &[u8], kind: ComponentType, is_normalized: bool) -> f32 {
-    let (value, max) = match (kind, bytes) {
+    let value: f32 = match (kind, bytes) {
         (ComponentType::F32, &[a, b, c, d]) => return f32::from_le_bytes([a, b, c, d]),
         (_, &[a, b, c, d]) => return u32::from_le_bytes([a, b, c, d]) as f32,
-        (ComponentType::I16, &[a, b]) => (i16::from_le_bytes([a, b]).into(), 32767.0),
-        (_, &[a, b]) => (u16::from_le_bytes([a, b]).into(), 65535.0),
-        (ComponentType::I8, _) => (bytes[0].cast_signed().into(), 127.0),
-        _ => (bytes[0].into(), 255.0),
+        (ComponentType::I16, &[a, b]) => i16::from_le_bytes([a, b]).into(),
+        (_, &[a, b]) => u16::from_le_bytes([a, b]).into(),
+        (ComponentType::I8, _) => bytes[0].cast_signed().into(),
+        _ => bytes[0].into(),
     };
     if is_normalized {
-        f32::max(value / max, -1.0)
+        f32::max(value / normalized_max(kind), -1.0)
     } else {
         value
     }
@@ -100,7 +118,7 @@ impl<'a> Accessors<'a> {
         for (index, buffer) in self.root.buffers.iter().enumerate() {
             // A fallback buffer is for readers that cannot unpack meshopt, and need not hold data.
             let extensions = buffer.extensions.as_ref();
-            let is_fallback = extensions.is_some_and(|it| it.others.contains_key(MESHOPT));
+            let is_fallback = extensions.is_some_and(|it| meshopt_in(&it.others).is_some());
             if is_fallback {
                 self.buffers.push(Cow::default());
                 continue;
@@ -125,7 +143,7 @@ impl<'a> Accessors<'a> {
     fn unpack_views(&mut self) -> Result<(), Refusal> {
         for (index, view) in self.root.buffer_views.iter().enumerate() {
             let extensions = view.extensions.as_ref();
-            let Some(extension) = extensions.and_then(|it| it.others.get(MESHOPT)) else {
+            let Some(extension) = extensions.and_then(|it| meshopt_in(&it.others)) else {
                 continue;
             };
             let damaged = || {
@@ -210,8 +228,25 @@ impl<'a> Accessors<'a> {
             .map_or(1, |accessor| accessor.type_.unwrap().multiplicity())
     }
 
+    pub fn is_read(&self, index: Index<json::Accessor>) -> bool {
+        self.read.contains_key(&index.value())
+    }
+
+    /// Gives an accessor numbers that come from somewhere else than a buffer view.
+    pub fn supply(&mut self, index: Index<json::Accessor>, numbers: Vec<f32>) {
+        self.read.insert(index.value(), numbers.into());
+    }
+
     /// All of an accessor's components. Indices are exact up to 2²⁴, which is past the limit on triangles.
     pub fn numbers(&mut self, index: Index<json::Accessor>) -> Result<Arc<[f32]>, Refusal> {
+        let numbers = self.any_numbers(index)?;
+        if !numbers.iter().all(|number| number.is_finite()) {
+            refuse!("accessor {index} holds a number that is not finite");
+        }
+        Ok(numbers)
+    }
+
+    fn any_numbers(&mut self, index: Index<json::Accessor>) -> Result<Arc<[f32]>, Refusal> {
         let Some(accessor) = self.root.get(index) else {
             refuse!("accessor {index} is out of range")
         };
@@ -241,9 +276,6 @@ impl<'a> Accessors<'a> {
                 ..layout(sparse.values.buffer_view, sparse.values.byte_offset.0)
             };
             self.apply_sparse(index, sparse, values, &mut numbers)?;
-        }
-        if !numbers.iter().all(|number| number.is_finite()) {
-            refuse!("accessor {index} holds a number that is not finite");
         }
 
         let numbers: Arc<[f32]> = numbers.into();
@@ -288,6 +320,33 @@ impl<'a> Accessors<'a> {
             return Ok(Vec::new());
         };
         let numbers = self.numbers(index)?;
+        self.split(index, &numbers)
+    }
+
+    /// Like [`Self::vectors`], with 0 for each number that is not finite. Also says how many those are.
+    pub fn mended_vectors<const N: usize, T: From<[f32; N]>>(
+        &mut self,
+        index: Option<Index<json::Accessor>>,
+    ) -> Result<(Vec<T>, usize), Refusal> {
+        let Some(index) = index else {
+            return Ok((Vec::new(), 0));
+        };
+        let mut numbers = self.any_numbers(index)?;
+        let bad_count = numbers.iter().filter(|it| !it.is_finite()).count();
+        if bad_count > 0 {
+            numbers = numbers
+                .iter()
+                .map(|&it| if it.is_finite() { it } else { 0.0 })
+                .collect();
+        }
+        Ok((self.split(index, &numbers)?, bad_count))
+    }
+
+    fn split<const N: usize, T: From<[f32; N]>>(
+        &self,
+        index: Index<json::Accessor>,
+        numbers: &[f32],
+    ) -> Result<Vec<T>, Refusal> {
         let vectors = numbers
             .chunks(self.width(index))
             .map(|element| element.first_chunk().map(|&it| it.into()));

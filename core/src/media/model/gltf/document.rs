@@ -3,21 +3,18 @@
 use gltf::Glb;
 use gltf::json::validation::{Error, Validate};
 use gltf::json::{self, Root};
+use serde_json::Value;
 
-use super::packed::MESHOPT;
+use super::{extensions, tidy};
 use crate::base::Refusal;
 use crate::refuse;
 
-const SUPPORTED_EXTENSIONS: [&str; 5] = [
-    MESHOPT,
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-    "KHR_materials_unlit",
-    "KHR_materials_emissive_strength",
-];
+const VERSION_1: &str =
+    "it is glTF 1.0, and only 2.0 is read; `gltf-pipeline -i OLD -o NEW.glb` converts it";
 
 /// A GLB's header is its magic word, its version and its length.
 const HEADER_BYTES: usize = 12;
+const VERSION_OFFSET: usize = 4;
 const LENGTH_OFFSET: usize = 8;
 const CHUNK_HEADER_BYTES: usize = 8;
 
@@ -25,6 +22,10 @@ const CHUNK_HEADER_BYTES: usize = 8;
 pub(super) fn container(bytes: &[u8]) -> Result<Option<Glb<'_>>, Refusal> {
     if !bytes.starts_with(b"glTF") {
         return Ok(None);
+    }
+
+    if bytes[VERSION_OFFSET..].starts_with(&1_u32.to_le_bytes()) {
+        refuse!("{VERSION_1}");
     }
 
     let length = bytes.get(LENGTH_OFFSET..).and_then(<[u8]>::first_chunk);
@@ -42,23 +43,49 @@ pub(super) fn container(bytes: &[u8]) -> Result<Option<Glb<'_>>, Refusal> {
     }
 }
 
-pub(super) fn parse(json: &[u8]) -> Result<Root, Refusal> {
-    let mut root = match Root::from_slice(json) {
-        Ok(root) => root,
-        Err(error) if error.is_eof() => refuse!("the file is truncated: {error}"),
-        Err(error) => refuse!("the file is not glTF: {error}"),
+/// Also gives notes on what is skipped.
+pub(super) fn parse(json: &[u8]) -> Result<(Root, Vec<String>), Refusal> {
+    let needs_tidying = |root: &Root| {
+        root.extensions_used
+            .iter()
+            .any(|it| extensions::TIDIED.contains(&it.as_str()))
     };
-
-    // The list is emptied, since the crate's validation refuses extensions that only we support.
-    for name in root.extensions_required.drain(..) {
-        if !SUPPORTED_EXTENSIONS.contains(&name.as_str()) {
-            refuse!("it requires the extension {name}, which is not supported");
-        }
-    }
+    // Tidying takes twice as long, and most files need none.
+    let (mut root, mut notes) = match Root::from_slice(json) {
+        Ok(root) if !needs_tidying(&root) => (root, Vec::new()),
+        _ => parse_tidied(json)?,
+    };
+    notes.extend(extensions::judge(&mut root)?);
 
     check_attributes(&root)?;
     validate(&root)?;
-    Ok(root)
+    Ok((root, notes))
+}
+
+fn parse_tidied(json: &[u8]) -> Result<(Root, Vec<String>), Refusal> {
+    let mut value: Value = match serde_json::from_slice(json) {
+        Ok(value) => value,
+        Err(error) if error.is_eof() => refuse!("the file is truncated: {error}"),
+        Err(error) => refuse!("the file is not glTF: {error}"),
+    };
+    // The first version keeps its nodes by name, and need not say which it is.
+    if value["asset"]["version"]
+        .as_str()
+        .is_some_and(|it| it.starts_with('1'))
+        || value["nodes"].is_object()
+    {
+        refuse!("{VERSION_1}");
+    }
+
+    let notes = tidy::tidy(&mut value);
+    match serde_json::from_value(value) {
+        Ok(root) => Ok((root, notes)),
+        // Only the text as it was can tell the line.
+        Err(error) => refuse!(
+            "the file is not glTF: {}",
+            Root::from_slice(json).err().unwrap_or(error)
+        ),
+    }
 }
 
 /// The crate's own validation indexes with these unchecked.
@@ -79,7 +106,8 @@ fn validate(root: &Root) -> Result<(), Refusal> {
     root.validate(root, json::Path::new, &mut |path, error| {
         let path = path().to_string();
         let is_harmless = path.contains(".attributes[")
-            || (path.ends_with(".bufferView") && error == Error::Missing);
+            || ((path.ends_with(".bufferView") || path.ends_with(".source"))
+                && error == Error::Missing);
         if is_harmless || first_flaw.is_some() {
             return;
         }

@@ -8,7 +8,7 @@ use gltf::json::{self, Index};
 
 use super::{Reader, accessors};
 use crate::base::Refusal;
-use crate::media::model::{Beside, DEFAULT_CUTOFF, Image, ModelMaterial, Pbr, Wrap};
+use crate::media::model::{Beside, DEFAULT_CUTOFF, Image, ModelMaterial, Pbr, Wrap, outside, webp};
 use crate::media::picture::to_srgb;
 use crate::refuse;
 
@@ -75,10 +75,19 @@ impl Reader<'_> {
         self.image_places.insert(source.value(), None);
         let bytes = match (image.buffer_view, &image.uri) {
             (Some(view), _) => self.accessors.view(view)?.into(),
-            (None, Some(uri)) => accessors::fetch(uri, beside)?,
+            (None, Some(uri)) => match accessors::path_in(uri) {
+                Some(path) if outside::leaves_folder(&path) => {
+                    match self.model.copied_picture(&path, beside) {
+                        Some(bytes) => bytes,
+                        None => return Ok(None),
+                    }
+                }
+                _ => accessors::fetch(uri, beside)?,
+            },
             (None, None) => refuse!("image {source} has no data"),
         };
         self.accessors.spend_bytes(bytes.len())?;
+        self.accessors.spend(webp::pixel_count(&bytes))?;
 
         let place = Some(self.model.images.len());
         self.model.images.push(Image::new(bytes));

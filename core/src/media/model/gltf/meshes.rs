@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine2, Mat4, Vec2};
+use glam::{Affine2, Mat4, Vec2, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 
-use super::Reader;
+use super::{Reader, draco};
 use crate::base::Refusal;
-use crate::media::model::{Bone, Mesh};
+use crate::media::model::mesh::heaviest_four;
+use crate::media::model::{Bone, FOUR_BONES, Mesh};
 use crate::media::picture::to_srgb;
 use crate::refuse;
 
@@ -33,7 +34,7 @@ impl Reader<'_> {
             skins.insert(index, bones);
         }
         let skin = skin_index.map(|index| skins[&index].as_slice());
-        let own_bone = self.add_bone(Bone {
+        let own_bone = self.model.add_bone(Bone {
             node: place,
             inverse_bind: Mat4::IDENTITY,
         })?;
@@ -44,6 +45,7 @@ impl Reader<'_> {
             mesh.node = place;
             mesh.complete(own_bone)?;
             let vertex_count = mesh.positions.len();
+            self.repeat(node, &mut mesh)?;
             if !mesh.triangles.is_empty() {
                 self.model.meshes.push(mesh);
                 self.model.numbering.firsts.push(first_vertex);
@@ -51,14 +53,6 @@ impl Reader<'_> {
             first_vertex += vertex_count;
         }
         Ok(())
-    }
-
-    fn add_bone(&mut self, bone: Bone) -> Result<u16, Refusal> {
-        let Ok(index) = u16::try_from(self.model.bones.len()) else {
-            refuse!("it has too many bones")
-        };
-        self.model.bones.push(bone);
-        Ok(index)
     }
 
     /// The bone of each of the skin's joints.
@@ -72,19 +66,20 @@ impl Reader<'_> {
             let inverse_bind = binds
                 .get(index)
                 .map_or(Mat4::IDENTITY, Mat4::from_cols_array);
-            bones.push(self.add_bone(Bone { node, inverse_bind })?);
+            bones.push(self.model.add_bone(Bone { node, inverse_bind })?);
         }
         Ok(bones)
     }
 
     fn primitive(&mut self, primitive: &Primitive, skin: Option<&[u16]>) -> Result<Mesh, Refusal> {
+        draco::unpack(self.root, primitive, &mut self.accessors)?;
         let of = |semantic| attribute(primitive, semantic);
         let plain_material = self.root.materials.len();
         let mut mesh = Mesh {
             material: primitive.material.map_or(plain_material, |it| it.value()),
             uvs: self.uvs(primitive)?,
             positions: self.accessors.vectors(of(Semantic::Positions))?,
-            normals: self.accessors.vectors(of(Semantic::Normals))?,
+            normals: self.normals(primitive)?,
             colors: self.colors(primitive)?,
             ..Mesh::default()
         };
@@ -95,8 +90,7 @@ impl Reader<'_> {
             mesh.morphs.push(self.accessors.vectors(target.positions)?);
         }
         if let Some(skin) = skin {
-            mesh.weights = self.accessors.vectors(of(Semantic::Weights(0)))?;
-            mesh.bones = self.vertex_bones(primitive, skin)?;
+            self.bind(primitive, skin, &mut mesh)?;
         }
         mesh.triangles = self.triangles(primitive, mesh.positions.len())?;
         Ok(mesh)
@@ -110,7 +104,11 @@ impl Reader<'_> {
         let transform = texture.and_then(uv_transform).unwrap_or_default();
 
         let accessor = attribute(primitive, Semantic::TexCoords(set));
-        let mut uvs: Vec<Vec2> = self.accessors.vectors(accessor)?;
+        let (mut uvs, bad_count): (Vec<Vec2>, _) = self.accessors.mended_vectors(accessor)?;
+        if bad_count > 0 {
+            self.model
+                .note("texture coordinates that are not numbers are taken as 0");
+        }
         for uv in &mut uvs {
             *uv = transform.transform_point2(*uv);
         }
@@ -123,23 +121,74 @@ impl Reader<'_> {
         Ok(linear.iter().map(|color| color.map(to_srgb)).collect())
     }
 
-    fn vertex_bones(
+    /// None if any is bad, so that they are all worked out afresh.
+    fn normals(&mut self, primitive: &Primitive) -> Result<Vec<Vec3>, Refusal> {
+        let (normals, bad_count) = self
+            .accessors
+            .mended_vectors(attribute(primitive, Semantic::Normals))?;
+        if bad_count > 0 {
+            self.model
+                .note("normals that are not numbers are worked out afresh");
+            return Ok(Vec::new());
+        }
+        Ok(normals)
+    }
+
+    /// One set of four bones and weights for each vertex.
+    fn pulls(
+        &mut self,
+        primitive: &Primitive,
+        set: u32,
+        skin: &[u16],
+    ) -> Result<Vec<[(u16, f32); 4]>, Refusal> {
+        let joints: Vec<[f32; 4]> = self
+            .accessors
+            .vectors(attribute(primitive, Semantic::Joints(set)))?;
+        let accessor = attribute(primitive, Semantic::Weights(set));
+        let (mut weights, bad_count): (Vec<[f32; 4]>, _) =
+            self.accessors.mended_vectors(accessor)?;
+        if bad_count > 0 {
+            self.model
+                .note("skin weights that are not numbers are taken as 0");
+        }
+        weights.resize(joints.len(), [0.0; 4]);
+
+        let mut pulls = vec![[(0, 0.0); 4]; joints.len()];
+        let slots = joints.as_flattened().iter().zip(weights.as_flattened());
+        for (pull, (&joint, &weight)) in pulls.as_flattened_mut().iter_mut().zip(slots) {
+            // Some exporters fill the slots that they do not use with 255.
+            let unused = skin.first().filter(|_| weight <= 0.0);
+            let Some(&bone) = skin.get(joint as usize).or(unused) else {
+                refuse!(
+                    "the joint index {joint} is out of range: the skin has {}",
+                    skin.len()
+                );
+            };
+            *pull = (bone, weight);
+        }
+        Ok(pulls)
+    }
+
+    fn bind(
         &mut self,
         primitive: &Primitive,
         skin: &[u16],
-    ) -> Result<Vec<[u16; 4]>, Refusal> {
-        let accessor = attribute(primitive, Semantic::Joints(0));
-        let vertices: Vec<[f32; 4]> = self.accessors.vectors(accessor)?;
-        let count = skin.len();
-
-        let mut bones = Vec::with_capacity(vertices.len());
-        for joints in vertices {
-            if let Some(joint) = joints.into_iter().find(|&joint| joint as usize >= count) {
-                refuse!("the joint index {joint} is out of range: the skin has {count}");
-            }
-            bones.push(joints.map(|joint| skin[joint as usize]));
+        mesh: &mut Mesh,
+    ) -> Result<(), Refusal> {
+        let first = self.pulls(primitive, 0, skin)?;
+        let second = self.pulls(primitive, 1, skin)?;
+        for (index, first) in first.iter().enumerate() {
+            let (bones, weights) = match second.get(index) {
+                Some(second) if second.iter().any(|&(_, weight)| weight > 0.0) => {
+                    self.model.note(FOUR_BONES);
+                    heaviest_four([*first, *second].as_flattened_mut())
+                }
+                _ => (first.map(|(bone, _)| bone), first.map(|(_, weight)| weight)),
+            };
+            mesh.bones.push(bones);
+            mesh.weights.push(weights);
         }
-        Ok(bones)
+        Ok(())
     }
 
     fn triangles(

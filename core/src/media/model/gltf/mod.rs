@@ -3,17 +3,22 @@
 mod accessors;
 mod clips;
 mod document;
+mod draco;
+mod extensions;
+mod instances;
 mod materials;
 mod meshes;
 mod nodes;
 mod numbering;
 mod packed;
+mod tidy;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use gltf::json::Root;
 
 use self::accessors::Accessors;
+use super::names::Names;
 use super::{Beside, Model};
 use crate::base::job::Progress;
 use crate::base::{Refusal, text};
@@ -38,7 +43,7 @@ pub(super) fn read(
         Some(glb) => &glb.json,
         None => &bytes[text::body_start(bytes)..],
     };
-    let root = document::parse(json)?;
+    let (root, notes) = document::parse(json)?;
     let blob = glb.as_ref().and_then(|glb| glb.bin.as_deref());
     let mut reader = Reader {
         root: &root,
@@ -46,6 +51,7 @@ pub(super) fn read(
         model: Model {
             copyright: root.asset.copyright.clone().unwrap_or_default(),
             generator: root.asset.generator.clone().unwrap_or_default(),
+            notes,
             ..Model::default()
         },
         place_of: HashMap::new(),
@@ -54,6 +60,7 @@ pub(super) fn read(
 
     reader.materials(beside)?;
     let nodes = reader.nodes()?;
+    reader.count_instances(&nodes)?;
     let steps = nodes.len() + root.animations.len();
 
     let mut skins = HashMap::new();
@@ -74,29 +81,4 @@ pub(super) fn read(
     }
     reader.surfaces(beside);
     Ok(reader.model)
-}
-
-/// Tells duplicate and missing names apart.
-#[derive(Default)]
-struct Names {
-    taken: HashSet<String>,
-    uses: HashMap<String, usize>,
-}
-
-impl Names {
-    fn unique(&mut self, name: Option<&str>, kind: &str, index: usize) -> String {
-        let base = match name {
-            Some(name) if !name.trim().is_empty() => name.to_owned(),
-            _ => format!("{kind} {index}"),
-        };
-
-        let uses = self.uses.entry(base.clone()).or_insert(1);
-        let mut name = base.clone();
-        while self.taken.contains(&name) {
-            *uses += 1;
-            name = format!("{base} #{uses}");
-        }
-        self.taken.insert(name.clone());
-        name
-    }
 }

@@ -7,10 +7,8 @@ use gltf::json::{self, Index, Root};
 
 use super::{Names, Reader};
 use crate::base::Refusal;
-use crate::media::model::{Node, Transform};
+use crate::media::model::{MAX_NODES, Node, Transform};
 use crate::refuse;
-
-const MAX_NODES: usize = 20_000;
 
 impl<'a> Reader<'a> {
     /// Adds the scene's nodes to the model, depth first, and returns the file's own in that order.

@@ -2,8 +2,14 @@
 
 use meshopt::ffi;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
-pub(super) const MESHOPT: &str = "EXT_meshopt_compression";
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+/// What either extension says among these.
+pub(super) fn meshopt_in(extensions: &Map<String, Value>) -> Option<&Value> {
+    MESHOPT.iter().find_map(|&name| extensions.get(name))
+}
 
 /// What the extension says about one buffer view.
 #[derive(Deserialize)]
@@ -38,6 +44,7 @@ impl Packed {
             "" | "NONE" => None,
             "OCTAHEDRAL" if matches!(stride, 4 | 8) => Some(ffi::meshopt_decodeFilterOct),
             "QUATERNION" if stride == 8 => Some(ffi::meshopt_decodeFilterQuat),
+            "COLOR" if matches!(stride, 4 | 8) => Some(ffi::meshopt_decodeFilterColor),
             "EXPONENTIAL" if is_words => Some(ffi::meshopt_decodeFilterExp),
             _ => return None,
         };
