@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::Key;
 use ozforge_core::check::Report;
 use ozforge_core::job::{Job, Progress};
+use ozforge_core::monster::arena::{Spar, Weapon};
 use ozforge_core::monster::{MonsterRig, export};
 use ozforge_core::play::proof;
 use ozforge_core::{Files, disk};
@@ -66,6 +67,7 @@ fn no_number_in_a_monster_panics_or_hangs() {
     let mut exported = 0;
     let sweeping = MONSTER_TEXT.replace("sphere, size: (0.4, 0, 0)", "sweep, size: (0.4, 1, 0)");
     let text = sweeping
+        .replace("contact:", "advance: (0, 1, 0), contact:")
         .replace("sway:", "scale: (1, 1, 1), sway:")
         .replace("loop: true, keys", "length: 1, loop: true, keys");
     for_each_variant(MONSTER, &text, |scratch| {
@@ -80,6 +82,10 @@ fn no_number_in_a_monster_panics_or_hangs() {
             .current()
         {
             let rig = MonsterRig::new(monster.clone());
+            let settings = project.files().settings();
+            let record =
+                Spar::new(&rig, settings, Weapon::own(settings)).run(1, 0, &Progress::default());
+            assert!(record.unwrap().total_secs() < 120.1);
             exported += usize::from(
                 export::to_web_folder(&rig, &scratch.path("web"), &Progress::default()).is_ok(),
             );

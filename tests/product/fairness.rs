@@ -165,7 +165,7 @@ fn a_new_projectile_is_aimed_ahead_and_gets_a_moveset_of_its_own_range() {
     // From 1.5 m out it flies 10 m, and half the ball and half the player add 0.98 m. A range is found in 24 steps.
     let monster = crate::posing::saved_monster(&scratch, POST);
     let [_, far] = monster.definition.attacks[0].range;
-assert!((11.9..12.5).contains(&far), "{far}");
+    assert!((11.9..12.5).contains(&far), "{far}");
     assert_eq!(monster.rig.sockets[0].rotation.x, -60.0);
     let moveset = &monster.definition.movesets[1];
     assert!(
@@ -179,13 +179,14 @@ fn a_warning_that_comes_out_of_sight_does_not_move_the_inspectors_fields() {
     let scratch = Scratch::with_files(&[(POST, TEXT)]);
     let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
     editor.click("Attack jab");
+    editor.click("Hit with a projectile");
     let unscrolled = editor.find("Radius").rect.top();
     editor.hover("Hit with a projectile");
     editor.scroll(-30);
     editor.step(1.0);
     let before = editor.find("Radius").rect.top();
     assert!(before < unscrolled);
-    editor.fill("Radius", "3");
+    editor.fill("Radius", "9");
     editor.find_containing("but declares only");
     editor.step(1.0);
     assert_eq!(editor.find("Radius").rect.top(), before);

@@ -59,26 +59,27 @@ pub fn run(table: &mut Table) {
         0.7,
     );
 
-    let [without, with] = [false, true].map(|shows_map| drag_frame_secs(&scratch, shows_map));
-    table.at_most(
-        "A frame of dragging a wind-up with the escape map, over without",
-        with / without,
-        2.0,
-    );
+    for (monster, attack) in [("warden", "cleave"), ("skitterer", "venom")] {
+        let [without, with] =
+            [false, true].map(|shows_map| drag_frame_secs(&scratch, [monster, attack], shows_map));
+        let what = format!(
+            "A frame of dragging the wind-up of {attack} with the escape map, over without"
+        );
+        table.at_most(&what, with / without, 2.0);
+    }
 }
 
 /// The median frame.
-fn drag_frame_secs(scratch: &Scratch, shows_map: bool) -> f64 {
-    let mut editor = Windowless::open(
-        scratch,
-        Some(scratch.path("GameData/Monsters/warden.monster.ron")),
-    );
+fn drag_frame_secs(scratch: &Scratch, [monster, attack]: [&str; 2], shows_map: bool) -> f64 {
+    let path = scratch.path(&format!("GameData/Monsters/{monster}.monster.ron"));
+    let mut editor = Windowless::open(scratch, Some(path));
+    editor.click(&format!("Attack {attack}"));
     if shows_map {
         editor.press(Key::V);
-        editor.find_containing("Escape map: Fair");
+        editor.find_containing(" it hits");
     }
     editor.waits_for_jobs = false;
-    let grip = editor.find_containing("End of windup").centre();
+    let grip = editor.find(&format!("End of windup of {attack}")).centre();
     editor.begin_drag(PointerButton::Primary, grip, grip + vec2(10.0, 0.0));
 
     let frames = (0..41_u8).map(|step| {

@@ -16,9 +16,8 @@ use crate::{View, widgets};
 use survey::Survey;
 
 const BOUT_COUNTS: [usize; 3] = [Spar::USUAL_BOUTS, 100, 500];
-/// The share of the tab's height that the plot and the bouts have, and the most that they take.
+/// The least share of the tab's height that the plot and the bouts have. They also get what the table does not need.
 const LOWER_SHARE: f32 = 0.38;
-const MAX_LOWER_HEIGHT: f32 = 320.0;
 const BOUTS_WIDTH: f32 = 240.0;
 
 #[derive(Default)]
@@ -42,7 +41,8 @@ impl Bestiary {
         self.toolbar(ui, view);
 
         let whole = ui.available_rect_before_wrap();
-        let lower_height = (whole.height() * LOWER_SHARE).min(MAX_LOWER_HEIGHT);
+        let lower_height =
+            (whole.height() * LOWER_SHARE).max(whole.height() - table::height_of(rows.len()));
         let (upper, lower) = whole.split_top_bottom_at_y(whole.bottom() - lower_height);
         let (left, right) =
             lower.split_left_right_at_x(lower.right() - BOUTS_WIDTH.min(lower.width() / 2.0));

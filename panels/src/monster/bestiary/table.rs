@@ -41,7 +41,7 @@ enum Column {
 /// Each with its title, its width and its tooltip.
 #[rustfmt::skip]
 const COLUMNS: [(Column, &str, f32, &str); 9] = [
-    (Column::Name, "Monster", 124.0, "Click one for its bouts, or double-click to open it"),
+    (Column::Name, "Monster", 160.0, "Click one for its bouts, or double-click to open it"),
     (Column::Stat("stats.maxHealth"), "Health", 54.0, "Its health at the start"),
     (Column::Stat("stats.posture"), "Posture", 58.0, "The posture damage that staggers it"),
     (Column::Stat("stats.moveSpeed"), "Speed", 50.0, "In metres a second"),
@@ -93,6 +93,11 @@ fn rank(row: &Row, column: Column) -> Option<f64> {
     }
 }
 
+/// With the headings, and a little room below.
+pub(super) fn height_of(rows: usize) -> f32 {
+    ROW_HEIGHT * (rows + 1) as f32
+}
+
 fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
@@ -125,9 +130,7 @@ impl Table {
                 .cell_layout(Layout::left_to_right(Align::Center));
             for (column, _, width, _) in COLUMNS {
                 table = table.column(match column {
-                    Column::Name | Column::Hits => {
-                        egui_extras::Column::remainder().at_least(width).clip(true)
-                    }
+                    Column::Hits => egui_extras::Column::remainder().at_least(width).clip(true),
                     _ => egui_extras::Column::exact(width),
                 });
             }

@@ -1,6 +1,6 @@
 //! What a bout works out about a monster once, so that a step need not pose it.
 
-use crate::format::monster::time::micros;
+use crate::format::monster::time::{MAX_SECS, micros};
 use crate::format::monster::{Attack, Definition, State, Step};
 use crate::monster::animate::{MonsterRig, Sampler};
 use crate::monster::combat::{Swing, Touch};
@@ -51,7 +51,9 @@ impl Contender {
             routines: routines.collect(),
             swings: swings.collect(),
             sight: rig.monster().rig.sight().unwrap_or(f64::MAX),
-            stagger_micros: micros(stagger.map_or(STAGGER_SECS, |it| it.length_secs.into())),
+            stagger_micros: micros(
+                stagger.map_or(STAGGER_SECS, |it| f64::from(it.length_secs).min(MAX_SECS)),
+            ),
             rig,
         }
     }

@@ -4,7 +4,7 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Bout, Fighter, Happening, Turn, secs};
 use crate::format::monster::State;
-use crate::format::monster::time::micros;
+use crate::format::monster::time::{MAX_SECS, micros};
 use crate::monster::animate::VolumeShape;
 
 /// One use of an attack. It hits at most once, however many projectiles it has.
@@ -65,7 +65,7 @@ impl Turn<'_> {
             } else if phase.state == State::Attack {
                 let recovered_at = playing.since + phases[playing.begun].end_micros;
                 let cooldown = self.contender.definition().attacks[attack].cooldown;
-                self.fighter.ready_at[attack] = recovered_at.saturating_add(micros(cooldown));
+                self.fighter.ready_at[attack] = recovered_at + micros(cooldown.min(MAX_SECS));
             }
         }
         self.fighter.playing = Some(playing);
