@@ -1,6 +1,7 @@
 // Loads an export in headless Chromium and prints, as JSON, what it does there. The Rust tests judge that.
 //
 //     node observe.js FOLDER ID '{"moveset": [seconds, ...]}' [PICTURE.png] [--trials '[{"attackId", "frames", "targets"}, ...]']
+//     node observe.js FOLDER ID --probe NAME [--with JSON]     runs probes/NAME.js instead
 
 import { readFileSync, existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -8,11 +9,12 @@ import { parseArgs } from "node:util";
 import validator from "gltf-validator";
 import { chromium } from "playwright-core";
 
-const { positionals, values } = parseArgs({ allowPositionals: true, options: { trials: { type: "string", default: "[]" } } });
+const options = { trials: { type: "string", default: "[]" }, probe: { type: "string" }, with: { type: "string", default: "null" } };
+const { positionals, values } = parseArgs({ allowPositionals: true, options });
 const [folder, id, times, picture] = positionals;
 const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(join(folder, `${id}.glb`))));
 const invalid = issues.messages.filter(({ severity }) => severity === 0);
-if (!times) {
+if (!times && !values.probe) {
     console.log(JSON.stringify({ invalid }));
     process.exit();
 }
@@ -28,11 +30,22 @@ page.on("pageerror", (error) => errors.push(error.message));
 page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
 // Every request is answered from the disk, so nothing listens and nothing leaves the machine.
 await page.route("**/*", (route) => {
-    const { pathname } = new URL(route.request().url());
+    const pathname = decodeURIComponent(new URL(route.request().url()).pathname);
     if (pathname === "/") return route.fulfill({ contentType: "text/html", body: PAGE });
+    if (pathname.startsWith("/probes/")) return route.fulfill({ path: join(import.meta.dirname, pathname) });
     return route.fulfill({ path: join(pathname.startsWith("/three/") ? join(import.meta.dirname, "node_modules") : folder, pathname) });
 });
 await page.goto("http://localhost/");
+
+if (values.probe) {
+    const warnings = [];
+    page.on("console", (message) => message.type() === "warning" && !message.text().includes("GL Driver") && warnings.push(message.text()));
+    const run = async ([name, id, input]) => (await import(`/probes/${name}.js`)).probe(id, input);
+    const seen = await page.evaluate(run, [values.probe, id, JSON.parse(values.with)]);
+    await browser.close();
+    await new Promise((done) => process.stdout.write(JSON.stringify({ ...seen, invalid, errors, warnings }), done));
+    process.exit();
+}
 
 const seen = await page.evaluate(async ([id, times, trials]) => {
     const THREE = await import("three");

@@ -46,6 +46,8 @@ const MAX_CUE_EVENTS = 100_000;
 /** Between two frames, a sweep or a projectile is placed this often, in seconds, but at most so many times. */
 const STRIKE_STEP = 0.004;
 const MAX_STRIKE_STEPS = 64;
+/** A rig remembers whom this many of its latest actions have landed on. */
+const MAX_LANDED_ACTIONS = 1024;
 const UP = new THREE.Vector3(0, 1, 0);
 const LAYER_COLORS = { solid: 0x8f98a6, navigation: 0x009e73, hurt: 0x56b4e9, attack: 0xd55e00, trigger: 0xf0e442 };
 
@@ -90,11 +92,16 @@ function locate(definition, movesetId, elapsed) {
     return { phases, length, repeats: moveset.loop, cycle, at, phase: phases.find(({ end }) => end > at) };
 }
 
+/** @param {string} movesetId @param {number} cycle @param {number} step @param {number} run */
+const actionIdOf = (movesetId, cycle, step, run) => `${movesetId}:${cycle}:${step}${run ? `#${run}` : ""}`;
+
 /**
  * What a moveset is doing after `elapsed` seconds. It is pure.
- * @param {MonsterDefinition} definition @param {string} movesetId @param {number} elapsed @returns {Sample}
+ * @param {MonsterDefinition} definition @param {string} movesetId @param {number} elapsed
+ * @param {number} run Counts the restarts, so that each has action ids of its own.
+ * @returns {Sample}
  */
-export function sampleMoveSet(definition, movesetId, elapsed) {
+export function sampleMoveSet(definition, movesetId, elapsed, run = 0) {
     const { phases, cycle, at, phase } = locate(definition, movesetId, elapsed);
     return {
         state: phase?.state ?? "idle",
@@ -104,7 +111,7 @@ export function sampleMoveSet(definition, movesetId, elapsed) {
         interruptible: phase?.interruptible ?? true,
         phaseIndex: phase ? phases.indexOf(phase) : phases.length,
         cycle,
-        actionId: phase?.attackId ? `${movesetId}:${cycle}:${phase.step}` : null,
+        actionId: phase?.attackId ? actionIdOf(movesetId, cycle, phase.step, run) : null,
     };
 }
 
@@ -151,14 +158,14 @@ class CueSearch {
     /**
      * Adds a cue that comes at `first`, and again after each `period` if it `repeats`.
      * @param {Cue} cue @param {{ first: number, period: number, repeats: boolean, until?: number }} series
-     * @param {(count: number) => string|null} actionIdOf
+     * @param {(count: number) => string|null} actionAt
      */
-    add(cue, { first, period, repeats, until = Infinity }, actionIdOf = () => null) {
+    add(cue, { first, period, repeats, until = Infinity }, actionAt = () => null) {
         const countBefore = (/** @type {number} */ at) => Math.ceil(Math.max(at - first, 0) / period);
         const end = Math.min(countBefore(Math.min(this.to, until)), repeats ? Infinity : 1);
         for (let count = countBefore(this.from); count < end; count++) {
             if (this.#found.length === MAX_CUE_EVENTS) throw new RangeError(`more than ${MAX_CUE_EVENTS} cues come between those times`);
-            this.#found.push({ cue, at: first + count * period, actionId: actionIdOf(count) });
+            this.#found.push({ cue, at: first + count * period, actionId: actionAt(count) });
         }
     }
 
@@ -179,8 +186,9 @@ class CueSearch {
  * A moveset's cues from `from` seconds up to but not at `to`, in order. It is pure.
  * Ask from the last frame's time to this frame's, and each cue comes exactly once.
  * @param {MonsterDefinition} definition @param {string} movesetId @param {number} from @param {number} to
+ * @param {number} run As for `sampleMoveSet`.
  */
-export function cuesBetween(definition, movesetId, from, to) {
+export function cuesBetween(definition, movesetId, from, to, run = 0) {
     const search = new CueSearch(definition, from, to);
     const { phases, length, repeats, cycle: firstCycle } = locate(definition, movesetId, from);
     const lastCycle = locate(definition, movesetId, to).cycle;
@@ -189,7 +197,7 @@ export function cuesBetween(definition, movesetId, from, to) {
             if (attackId) {
                 // A last phase of no length starts where the moveset is already over.
                 const first = Math.min(start + offsetIn(cue, end - start), length - 1);
-                search.add(cue, { first, period: length, repeats }, (cycle) => `${movesetId}:${cycle}:${step}`);
+                search.add(cue, { first, period: length, repeats }, (cycle) => actionIdOf(movesetId, cycle, step, run));
             } else if (start + offsetIn(cue, micros(cue.length ?? 1)) < end) {
                 for (let cycle = firstCycle; cycle <= lastCycle; cycle++) {
                     search.addPasses(cue, cycle * length + start, cycle * length + end);
@@ -264,7 +272,7 @@ const snapshot = (node) => ({
     position: node.position.clone(),
     quaternion: node.quaternion.clone(),
     scale: node.scale.clone(),
-    morphs: node instanceof THREE.Mesh ? [...(node.morphTargetInfluences ?? [])] : [],
+    morphs: node instanceof THREE.Mesh && !node.userData.morphsOf ? [...(node.morphTargetInfluences ?? [])] : [],
 });
 
 /** Moves each node `share` of the way to a snapshot. @param {ReturnType<typeof snapshot>[]} pose @param {number} share */
@@ -280,22 +288,52 @@ function fadeTo(pose, share) {
     }
 }
 
-/** @param {THREE.AnimationClip} clip @param {THREE.Object3D} scene @returns {MonsterAnimationHook} */
-function hookFor(clip, scene) {
-    const setters = clip.tracks.map((track) => {
-        const { nodeName, propertyName } = THREE.PropertyBinding.parseTrackName(track.name);
-        const [node, interpolant] = [scene.getObjectByName(nodeName), track.InterpolantFactoryMethodLinear()];
-        return (/** @type {number} */ seconds) => {
-            const value = interpolant.evaluate(seconds);
-            if (propertyName === "position" || propertyName === "quaternion" || propertyName === "scale") {
-                node?.[propertyName].fromArray(value);
-            } else if (node instanceof THREE.Mesh) {
-                node.morphTargetInfluences = Array.from(value);
-            }
-        };
-    });
+/** @param {THREE.KeyframeTrack} track @param {Map<string, THREE.Object3D>} nodes */
+function setterFor(track, nodes) {
+    const { nodeName, propertyName } = THREE.PropertyBinding.parseTrackName(track.name);
+    const node = nodes.get(nodeName);
+    const interpolant = track.InterpolantFactoryMethodLinear();
+    return (/** @type {number} */ seconds) => {
+        const value = interpolant.evaluate(seconds);
+        if (propertyName === "position" || propertyName === "quaternion" || propertyName === "scale") {
+            node?.[propertyName].fromArray(value);
+        } else if (node instanceof THREE.Mesh) {
+            // In place, since other tiers share the list.
+            node.morphTargetInfluences?.splice(0, value.length, ...value);
+        }
+    };
+}
+
+/** @param {THREE.AnimationClip} clip @param {Map<string, THREE.Object3D>} nodes @returns {MonsterAnimationHook} */
+function hookFor(clip, nodes) {
+    /** Made on first use, which keeps a clone cheap. @type {ReturnType<typeof setterFor>[]|undefined} */
+    let setters;
+    const apply = (/** @type {number} */ seconds) => {
+        setters ??= clip.tracks.map((track) => setterFor(track, nodes));
+        setters.forEach((set) => set(seconds));
+    };
     const { loop, phases } = /** @type {{ loop: boolean, phases: number[] }} */ (clip.userData);
-    return { clip, loop, phases, apply: (seconds) => setters.forEach((set) => set(seconds)) };
+    return { clip, loop, phases, apply };
+}
+
+/** @param {THREE.Object3D} root */
+function skinnedMeshesOf(root) {
+    return /** @type {THREE.SkinnedMesh[]} */ (root.getObjectsByProperty("isSkinnedMesh", true));
+}
+
+/**
+ * The GLB keeps its lower tiers in scenes of their own, where a viewer does not show them. This puts them on the main scene's skeleton.
+ * @param {THREE.Object3D} scene @param {THREE.Object3D[]} scenes
+ */
+function gatherTiers(scene, scenes) {
+    const skeleton = skinnedMeshesOf(scene).find((mesh) => mesh.parent?.userData.tier)?.skeleton;
+    for (const group of scenes.flatMap(({ children }) => children)) {
+        const { tier } = group.userData;
+        if (!skeleton || !tier || scene.children.some((child) => child.userData.tier === tier)) continue;
+        const copy = group.clone();
+        skinnedMeshesOf(copy).forEach((mesh) => mesh.bind(skeleton, mesh.bindMatrix));
+        scene.add(copy);
+    }
 }
 
 export class MonsterRig {
@@ -307,16 +345,30 @@ export class MonsterRig {
     /** By state, and by `attack:` and an attack's id. @type {Map<string, MonsterAnimationHook>} */ animationHooks = new Map();
     /** @type {Map<Tier, THREE.Object3D>} */ lods = new Map();
     /** @type {Tier} */ tier = "near";
+    /** How often `restart` has been called. */
+    run = 0;
     /** @type {ReturnType<typeof snapshot>[]} */ #rest = [];
+    /** The export's own nodes, whatever has been added or moved since. @type {Map<THREE.Object3D, THREE.Object3D|null>} */ #parents = new Map();
+    /** Those whose bounds fit the current pose. @type {Set<THREE.SkinnedMesh>} */ #measured = new Set();
+    /** For each action id, whom it has landed on. @type {Map<string, Set<unknown>>} */ #landed = new Map();
+    /** The rigs that share this one's geometry, materials and pictures. @type {Set<MonsterRig>} */ #sharers = new Set([this]);
     /** @type {Map<THREE.Object3D, MonsterCollider>} */ #outlines = new Map();
     #settings = { crossfade: 0, lod: { mid: 15, far: 40, hysteresis: 1 } };
 
-    /** @param {MonsterDefinition} definition @param {{ scene: THREE.Object3D, animations: THREE.AnimationClip[] }} gltf */
-    constructor(definition, { scene, animations }) {
+    /**
+     * @param {MonsterDefinition} definition
+     * @param {{ scene: THREE.Object3D, scenes?: THREE.Object3D[], animations: THREE.AnimationClip[] }} gltf Without `scenes` there is only the near tier.
+     */
+    constructor(definition, { scene, scenes = [], animations }) {
         this.definition = definition;
         /** Yours to move and turn; poses never touch it. */
         this.root = scene;
+        gatherTiers(scene, scenes);
+
+        /** @type {Map<string, THREE.Object3D>} */
+        const nodes = new Map();
         scene.traverse((node) => {
+            if (!nodes.has(node.name)) nodes.set(node.name, node);
             const { monster, crossfade, lod, joint, socket, tier, collider: id, layer, owner, part } = node.userData;
             if (monster) this.#settings = { crossfade, lod };
             if (joint) this.joints.set(joint, node);
@@ -329,16 +381,56 @@ export class MonsterRig {
             }
             // A skinned mesh's bounds are those of its rest pose.
             node.frustumCulled = false;
-            if (node !== scene) this.#rest.push(snapshot(node));
+            if (node === scene) return;
+            this.#rest.push(snapshot(node));
+            this.#parents.set(node, node.parent);
         });
-        animations.forEach((clip) => this.animationHooks.set(clip.name, hookFor(clip, scene)));
+        for (const [tier, group] of this.lods) {
+            for (const mesh of skinnedMeshesOf(group)) {
+                const leader = nodes.get(mesh.userData.morphsOf);
+                if (leader instanceof THREE.Mesh) mesh.morphTargetInfluences = leader.morphTargetInfluences;
+                mesh.raycast = (raycaster, hits) => {
+                    if (this.lods.get(tier)?.visible) this.#raycast(mesh, raycaster, hits);
+                };
+            }
+        }
+        animations.forEach((clip) => this.animationHooks.set(clip.name, hookFor(clip, nodes)));
         this.setLod("near");
     }
 
-    /** @param {Tier} tier */
+    /** Another monster of this kind, at rest at the origin. It shares the geometry, materials, pictures and clips, and nothing that you have added. */
+    clone() {
+        const scene = new THREE.Group();
+        /** @type {Map<THREE.Object3D|null|undefined, THREE.Object3D>} */
+        const copies = new Map([[this.root, scene]]);
+        for (const rest of this.#rest) {
+            const copy = rest.node.clone(false);
+            fadeTo([{ ...rest, node: copy }], 1);
+            copies.get(this.#parents.get(rest.node))?.add(copy);
+            copies.set(rest.node, copy);
+        }
+
+        /** @type {Map<THREE.Skeleton, THREE.Skeleton>} */
+        const skeletons = new Map();
+        for (const mesh of skinnedMeshesOf(scene)) {
+            const { bones, boneInverses } = mesh.skeleton;
+            const skeleton = skeletons.get(mesh.skeleton)
+                ?? new THREE.Skeleton(bones.map((bone) => /** @type {THREE.Bone} */ (copies.get(bone))), boneInverses);
+            skeletons.set(mesh.skeleton, skeleton);
+            mesh.bind(skeleton, mesh.bindMatrix);
+        }
+
+        const rig = new MonsterRig(this.definition, { scene, animations: [...this.animationHooks.values()].map(({ clip }) => clip) });
+        rig.#sharers = this.#sharers.add(rig);
+        return rig;
+    }
+
+    /** A name that is no tier's changes nothing. @param {Tier} tier */
     setLod(tier) {
+        if (!TIERS.includes(tier)) return console.warn(`there is no tier ${tier}; the tiers are ${TIERS.join(", ")}`);
         this.tier = tier;
-        this.lods.forEach((node, own) => (node.visible = own === tier));
+        const shown = this.lods.has(tier) ? tier : "near";
+        this.lods.forEach((node, own) => (node.visible = own === shown));
     }
 
     /** Chooses the tier by the authored distances. @param {THREE.Camera} camera */
@@ -352,18 +444,40 @@ export class MonsterRig {
 
     resetPose() {
         fadeTo(this.#rest, 1);
+        this.#measured.clear();
         this.#enable(null);
     }
 
+    /** Call it whenever a moveset's time starts again from 0. From then on, action ids differ from all that came before. */
+    restart() {
+        this.run++;
+    }
+
     /**
-     * Poses the rig from rest, so the same arguments always give the same pose.
+     * True the first time that it is asked about an action and a target, and false from then on.
+     * @param {string} actionId @param {unknown} target An id or an object.
+     */
+    landsOnce(actionId, target) {
+        const targets = this.#landed.get(actionId) ?? new Set();
+        if (targets.has(target)) return false;
+        this.#landed.set(actionId, targets.add(target));
+        if (this.#landed.size > MAX_LANDED_ACTIONS) {
+            const [oldest] = this.#landed.keys();
+            this.#landed.delete(oldest);
+        }
+        return true;
+    }
+
+    /**
+     * Poses the rig from rest, so the same arguments always give the same pose. With no `attackId`, an attack's phase is the first attack's.
      * @param {MonsterState} state @param {number} elapsed @param {MonsterPoseContext} context
      */
     setState(state, elapsed, { attackId, normalized, previous, clock = 0 } = {}) {
-        const now = { state, elapsed, attackId, normalized };
+        const now = this.#withAttack({ state, elapsed, attackId, normalized });
+        this.#measured.clear();
         const fadeSeconds = state === "attack" || state === "recover" ? 0 : Math.min(this.#settings.crossfade, this.#phaseSeconds(now) ?? Infinity);
         const share = fadeSeconds > 0 ? THREE.MathUtils.smoothstep(elapsed, 0, fadeSeconds) : 1;
-        const fading = previous && share < 1 && (this.#pose(previous), this.#rest.map(({ node }) => snapshot(node)));
+        const fading = previous && share < 1 && (this.#pose(this.#withAttack(previous)), this.#rest.map(({ node }) => snapshot(node)));
         this.#pose(now);
         if (fading) fadeTo(fading, 1 - share);
         for (const joint of state === "defeated" ? [] : this.joints.values()) {
@@ -372,12 +486,12 @@ export class MonsterRig {
             joint.quaternion.multiply(new THREE.Quaternion().setFromEuler(new THREE.Euler(x, y, z, "YZX")));
         }
         const progress = this.#progress(now);
-        this.#enable(state === "attack" && progress >= 0 && progress < 1 ? attackId : null);
+        this.#enable(state === "attack" && progress >= 0 && progress < 1 ? now.attackId : null);
     }
 
     /** @param {string} movesetId @param {number} elapsed */
     sampleMoveSet(movesetId, elapsed) {
-        return sampleMoveSet(this.definition, movesetId, elapsed);
+        return sampleMoveSet(this.definition, movesetId, elapsed, this.run);
     }
 
     /** Poses the rig as a moveset has it, and returns the sample. @param {string} movesetId @param {number} elapsed */
@@ -403,8 +517,8 @@ export class MonsterRig {
     }
 
     /**
-     * All that can hit at `elapsed`, in the world, for `touches`: contacts, projectiles and areas. Let each action id land once
-     * on a target. It leaves the rig as `playMoveSet` does.
+     * All that can hit at `elapsed`, in the world, for `touches` and `landsOnce`: contacts, projectiles and areas.
+     * It leaves the rig as `playMoveSet` does.
      * @param {string} movesetId @param {number} elapsed
      * @param {object} options
      * @param {number} [options.since] The last frame's time. Sweeps and projectiles are then also given along their way since.
@@ -429,7 +543,7 @@ export class MonsterRig {
 
     /** @param {string} movesetId @param {number} from @param {number} to */
     cuesBetween(movesetId, from, to) {
-        return cuesBetween(this.definition, movesetId, from, to);
+        return cuesBetween(this.definition, movesetId, from, to, this.run);
     }
 
     /** The ground area that is live in the current pose, if one is, with its centre on the ground in the root's space. */
@@ -452,15 +566,45 @@ export class MonsterRig {
                     : new THREE.CapsuleGeometry(a, b, 3, 10);
                 const outline = new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ color: LAYER_COLORS[collider.layer], wireframe: true }));
                 [outline.visible, outline.frustumCulled] = [collider.enabled, false];
+                outline.raycast = () => {};
                 node.add(outline);
                 this.#outlines.set(outline, collider);
             }
         }
     }
 
+    /** What clones share is freed with the last of them. */
     dispose() {
+        this.showColliders(false);
         this.#enable(null);
-        this.root.removeFromParent().traverse(release);
+        this.#sharers.delete(this);
+        this.root.removeFromParent().traverse((node) => {
+            if (node instanceof THREE.SkinnedMesh) node.skeleton.dispose();
+            if (this.#sharers.size === 0 || !this.#parents.has(node)) release(node);
+        });
+    }
+
+    /**
+     * three.js measures a skinned mesh once, and would then miss a limb that has moved out of those bounds.
+     * @param {THREE.SkinnedMesh} mesh @param {THREE.Raycaster} raycaster @param {THREE.Intersection[]} hits
+     */
+    #raycast(mesh, raycaster, hits) {
+        if (this.#measured.size === 0) {
+            this.root.updateWorldMatrix(true, false);
+            this.root.updateMatrixWorld(true);
+        }
+        if (!this.#measured.has(mesh)) {
+            mesh.computeBoundingSphere();
+            if (mesh.boundingBox) mesh.computeBoundingBox();
+            this.#measured.add(mesh);
+        }
+        THREE.SkinnedMesh.prototype.raycast.call(mesh, raycaster, hits);
+    }
+
+    /** @param {Moment} moment @returns {Moment} */
+    #withAttack(moment) {
+        const isUnnamed = moment.attackId === undefined && ATTACK_PHASES.includes(moment.state);
+        return isUnnamed ? { ...moment, attackId: this.definition.attacks[0]?.id } : moment;
     }
 
     /** A node's frame in the root's. @param {THREE.Object3D} node */
@@ -510,7 +654,7 @@ export class MonsterRig {
             for (let released = firstCycle; released <= cycle && released * length + start <= now; released++) {
                 const release = released * length + start;
                 this.playMoveSet(movesetId, release / 1e6);
-                const actionId = `${movesetId}:${released}:${step}`;
+                const actionId = actionIdOf(movesetId, released, step, this.run);
                 const shapes = this.#fly(attackId, projectile, (now - release) / 1e6);
                 flying.push(...shapes.map((shape) => ({ ...shape, actionId, attackId, release: release / 1e6 })));
             }
@@ -571,8 +715,15 @@ export class MonsterRig {
 
 /** @param {THREE.Object3D} node */
 function release(node) {
-    if (node instanceof THREE.SkinnedMesh) node.skeleton.dispose();
-    if (node instanceof THREE.Mesh) [node.geometry, node.material.map, node.material].forEach((resource) => resource?.dispose());
+    if (!(node instanceof THREE.Mesh)) return;
+    node.geometry.dispose();
+    for (const material of [node.material].flat()) {
+        for (const value of Object.values(material)) {
+            // An environment map belongs to the scene.
+            if (value instanceof THREE.Texture && value !== material.envMap) value.dispose();
+        }
+        material.dispose();
+    }
 }
 
 /** Loads `base.json` and `base.glb`. @param {string} base */

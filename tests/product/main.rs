@@ -60,6 +60,7 @@ mod tables;
 mod terrain;
 mod timeline;
 mod variants;
+mod web;
 mod window;
 mod world_assets;
 mod world_handling;

@@ -145,11 +145,19 @@ pub(super) fn export(arguments: ExportArguments) -> Result<Output> {
 
 fn export_to_web(rig: &MonsterRig, folder: &Path) -> Result<Output> {
     let written = export::to_web_folder(rig, folder, &Progress::default())?;
-    Ok(Output::line(format_args!(
+    let mut output = Output::line(format_args!(
         "Wrote {} to {}",
         written.join(", "),
         folder.display()
-    )))
+    ));
+    let losses = export::web_losses(rig);
+    if !losses.is_empty() {
+        output.text += "Not carried over:\n";
+    }
+    for loss in losses {
+        output.text += &format!("  {loss}\n");
+    }
+    Ok(output)
 }
 
 /// `path` is the monster's file as the user named it.

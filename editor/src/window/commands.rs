@@ -5,7 +5,9 @@ use ozforge_core::{Direction, outside};
 use ozforge_panels::{Command, Palette, Panels, Tab, View, Way, Workspace};
 
 use super::Editor;
-use super::dialogs::{Departure, Dialog, FolderDialog, PathField, ShortcutList, Transfer};
+use super::dialogs::{
+    Departure, Dialog, FolderDialog, PathField, ShortcutList, Transfer, WebExport,
+};
 use super::session::Session;
 
 impl Editor {
@@ -178,9 +180,9 @@ impl Editor {
         let Some(stage) = self.session.view().stage() else {
             return;
         };
-        let folder = PathField::holding(self.session.project.root().join("web"));
-        let rig = Box::new(stage.rig.clone());
-        self.dialog = Some(Dialog::Transfer(Transfer::ChooseFolder(folder, rig)));
+        let folder = self.session.project.root().join("web");
+        let export = Box::new(WebExport::new(stage.rig.clone(), folder));
+        self.dialog = Some(Dialog::Transfer(Transfer::ChooseFolder(export)));
     }
 
     fn take_back_outside_change(&mut self) {

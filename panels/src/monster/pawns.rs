@@ -1,13 +1,12 @@
 //! Between monsters and the game's NPC types, in both directions.
 
-use egui::{Id, Modal, ScrollArea, Ui};
+use egui::{Id, Modal};
 use ozforge_core::campaign::{name_pattern, structure};
 use ozforge_core::index::{NameKind, Namespace, unused_name};
 use ozforge_core::monster::{self, export, import};
 use ozforge_core::{Edit, FileId, Files, Refusal, changes};
 
 use crate::rehearsal::{Outcome, Rehearsal};
-use crate::theme::tokens;
 use crate::{Command, View, widgets};
 
 #[derive(Default)]
@@ -49,7 +48,7 @@ impl Pawns {
                     *export = rehearse_export(ctx, view, monster, Some(name.clone()));
                 }
                 export.show(ui, "The game's files are up to date.");
-                list_losses(ui, export.notes());
+                widgets::list_losses(ui, export.notes());
                 widgets::dialog_buttons(ui, &["Export", "Cancel"], export.may_be_confirmed())
             });
         if modal.inner == Some(0) {
@@ -123,20 +122,4 @@ fn rehearse_export(
         changes.retain(|change| change.new_path.is_some());
         Ok(Outcome::showing(changes, edit, losses))
     })
-}
-
-fn list_losses(ui: &mut Ui, losses: &[String]) {
-    if losses.is_empty() {
-        return;
-    }
-    ui.add_space(6.0);
-    ui.label("The game has no place for:");
-    ScrollArea::vertical()
-        .max_height(ui.content_rect().height() * 0.2)
-        .auto_shrink([false, true])
-        .show(ui, |ui| {
-            for loss in losses {
-                ui.colored_label(tokens(ui).muted, format!("•  {loss}"));
-            }
-        });
 }

@@ -34,6 +34,27 @@ pub fn dialog_buttons(ui: &mut Ui, labels: &[&str], is_ready: bool) -> Option<us
     pressed
 }
 
+/// What an export leaves behind. It shows nothing if there is nothing.
+pub fn list_losses(ui: &mut Ui, losses: &[String]) {
+    if losses.is_empty() {
+        return;
+    }
+    ui.add_space(6.0);
+    ui.label("Not carried over:");
+    let muted = crate::theme::tokens(ui).muted;
+    egui::ScrollArea::vertical()
+        .max_height(ui.content_rect().height() * 0.2)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            for loss in losses {
+                ui.horizontal_top(|ui| {
+                    ui.colored_label(muted, "•");
+                    ui.add(egui::Label::new(egui::RichText::new(loss).color(muted)).wrap());
+                });
+            }
+        });
+}
+
 /// A dialog's text field. One that `leads` has the focus, with its text selected, while nothing else has.
 pub fn labelled_text(ui: &mut Ui, label: &str, text: &mut String, leads: bool) -> egui::Response {
     let row = ui.horizontal(|ui| {

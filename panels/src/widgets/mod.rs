@@ -16,7 +16,7 @@ pub use buttons::{
     command_button, command_items, icon_button, pointer_button, primary_button, severity_button,
     text_button, tinted_button, toggle_button,
 };
-pub use dialog::{dialog_buttons, dialog_frame, labelled_text};
+pub use dialog::{dialog_buttons, dialog_frame, labelled_text, list_losses};
 pub use diff::{Diff, preview_width};
 pub(crate) use list_keys::ListKeys;
 pub use meter::meter;

@@ -16,6 +16,8 @@ use crate::{Batch, Geometry, Look, Material, Pass, Ray, model};
 #[derive(Default)]
 pub struct Bodies {
     revision: Option<u64>,
+    /// Which bones mirror, which decides how their triangles are wound.
+    mirrored: Vec<bool>,
     /// By the address of their model, which the revision keeps alive; 0 for parts.
     pictures: HashMap<usize, Pictures>,
     tiers: [Vec<BuiltMesh>; 3],
@@ -34,8 +36,11 @@ impl BuiltMesh {
         &mut self,
         BodyMesh { mesh, material, .. }: &BodyMesh,
         weights: &[f32],
+        bones: &[Mat4],
         pictures: &Pictures,
     ) {
+        let wound = mesh.wound_for(bones);
+        let mesh = wound.as_ref().unwrap_or(mesh);
         let is_blended = material.pbr.is_some_and(|pbr| pbr.is_blended);
         let material = ModelMaterial {
             cutoff: if is_blended { 0.0 } else { material.cutoff },
@@ -60,10 +65,16 @@ impl Bodies {
             };
         }
 
+        let joints = rig.bone_matrices();
+        let mirrored: Vec<bool> = joints.iter().map(|it| it.determinant() < 0.0).collect();
+        if self.mirrored != mirrored {
+            self.mirrored = mirrored;
+            self.tiers = Default::default();
+        }
+
         let meshes = &lods.body(tier).meshes;
         let built_meshes = &mut self.tiers[tier as usize];
         built_meshes.resize_with(meshes.len(), BuiltMesh::default);
-        let joints = rig.bone_matrices();
 
         let mut batches = Vec::with_capacity(meshes.len());
         for (drawn, built) in meshes.iter().zip(built_meshes) {
@@ -74,7 +85,7 @@ impl Bodies {
                 .or_insert_with(|| model.map(|it| Pictures::of(it)).unwrap_or_default());
             let weights = rig.morph_weights(&drawn.mesh);
             if built.morph_weights.as_deref() != Some(weights) {
-                built.build(drawn, weights, pictures);
+                built.build(drawn, weights, &joints, pictures);
             }
 
             let (pbr, glow) = pictures.surface(&drawn.material);

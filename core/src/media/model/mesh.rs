@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3};
 
+use super::AuthoredVertices;
 use crate::base::Refusal;
 use crate::refuse;
 
@@ -24,6 +25,8 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// For each morph target, how far it moves each vertex.
     pub morphs: Vec<Vec<Vec3>>,
+    /// What else a glTF says of the vertices.
+    pub authored: AuthoredVertices,
 }
 
 /// The four of a vertex's bones that pull it most, and their weights.
@@ -96,6 +99,7 @@ impl Mesh {
             weights: picked(&self.weights, used),
             morphs: self.morphs.iter().map(|it| picked(it, used)).collect(),
             triangles: Vec::new(),
+            authored: self.authored.of_vertices(used),
             ..*self
         }
     }
@@ -109,6 +113,8 @@ impl Mesh {
         self.colors.extend(&other.colors);
         self.bones.extend(&other.bones);
         self.weights.extend(&other.weights);
+        self.authored
+            .append(&other.authored, first as usize, self.positions.len());
         let triangles = other.triangles.iter();
         self.triangles
             .extend(triangles.map(|it| it.map(|at| first + at)));
@@ -157,6 +163,7 @@ impl Mesh {
         if self.normals.len() != count {
             self.compute_normals();
         }
+        self.authored.complete(count);
         self.uvs.resize(count, Vec2::ZERO);
         self.colors.resize(count, [255; 3]);
         self.bones.resize(count, [own_bone; 4]);
@@ -177,6 +184,10 @@ impl Mesh {
     }
 }
 
-fn picked<T: Copy>(all: &[T], indices: &[u32]) -> Vec<T> {
+/// An empty list stays empty.
+pub(super) fn picked<T: Copy>(all: &[T], indices: &[u32]) -> Vec<T> {
+    if all.is_empty() {
+        return Vec::new();
+    }
     indices.iter().map(|&index| all[index as usize]).collect()
 }

@@ -1,5 +1,6 @@
 //! A glTF, FBX or OBJ model, decoded. Every vertex hangs on bones; a rigid mesh has one of its own.
 
+pub(crate) mod authored;
 mod checksum;
 mod clip;
 mod fbx;
@@ -10,6 +11,7 @@ mod numbering;
 mod obj;
 mod outside;
 mod pbr;
+mod placing;
 mod thumbnail;
 mod webp;
 
@@ -23,6 +25,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Mat4, Quat, Vec3};
 use image::ImageFormat;
 
+pub use authored::{AuthoredMaterial, AuthoredVertices};
 pub use clip::{Channel, ModelClip, ModelPose};
 pub use mesh::Mesh;
 pub use pbr::{Pbr, Wrap};
@@ -38,6 +41,8 @@ use crate::refuse;
 const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_NODES: usize = 20_000;
 const FOUR_BONES: &str = "a vertex follows only the four bones that pull it most";
+/// Ends the note on a material's extension that the web export passes on.
+pub(crate) const NOT_DRAWN: &str = "is not drawn in the editor";
 const IMAGE_SIDE: u32 = 512;
 /// Of all of one model's textures together: as many as the largest picture has.
 const MAX_TEXTURE_PIXELS: usize = 8192 * 8192;
@@ -72,6 +77,8 @@ pub struct Model {
     /// How many of the images, from the end, give no material its base colour.
     map_count: usize,
     map_textures: OnceLock<Vec<Option<Arc<Texture>>>>,
+    /// Those that only a material's extensions use, which the editor does not draw.
+    extension_images: Vec<Image>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -136,6 +143,8 @@ pub struct ModelMaterial {
     pub glow: f32,
     /// All that a glTF says of the surface. The three values above are as much of it as a world uses.
     pub pbr: Option<Pbr>,
+    /// As a glTF has it.
+    pub authored: Option<Arc<AuthoredMaterial>>,
 }
 
 impl Default for ModelMaterial {
@@ -148,7 +157,18 @@ impl Default for ModelMaterial {
             metal: 0.0,
             glow: 0.0,
             pbr: None,
+            authored: None,
         }
+    }
+}
+
+impl ModelMaterial {
+    /// Each image that it uses, for [`Model::any_image`]. One may come twice.
+    pub(crate) fn images(&self) -> impl Iterator<Item = usize> {
+        let maps = self.pbr.map(|pbr| pbr.maps()).unwrap_or_default();
+        let authored = self.authored.iter().flat_map(|it| it.textures.values());
+        let drawn = maps.into_iter().chain([self.image]).flatten();
+        drawn.chain(authored.map(|it| it.image))
     }
 }
 
@@ -383,6 +403,14 @@ impl Model {
     pub fn map_textures(&self) -> &[Option<Arc<Texture>>] {
         let maps = &self.images[self.images.len() - self.map_count..];
         self.map_textures.get_or_init(|| decode_all(maps))
+    }
+
+    /// The extensions' images are numbered after the others.
+    pub(crate) fn any_image(&self, index: usize) -> &Image {
+        match index.checked_sub(self.images.len()) {
+            Some(past) => &self.extension_images[past],
+            None => &self.images[index],
+        }
     }
 
     pub(crate) fn has_decoded_textures(&self) -> bool {

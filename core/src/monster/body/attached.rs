@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 
 use super::BodyMesh;
 use super::simplify::ModelTiers;
@@ -81,26 +81,16 @@ impl Attached {
     /// The mesh as `bones` place it, following nothing but the joint.
     fn fixed(&self, mesh: &Mesh, bones: &[Mat4]) -> Mesh {
         let count = mesh.positions.len();
-        let mut fixed = Mesh {
+        let mut still = Mesh {
             positions: mesh.morphed(&self.tiers.model.nodes[mesh.node].morph_weights),
-            bones: vec![[self.bone; 4]; count],
-            weights: vec![[1.0, 0.0, 0.0, 0.0]; count],
             morphs: Vec::new(),
             ..mesh.clone()
         };
-        for vertex in 0..count {
-            let skinning = mesh.skinning(vertex, bones);
-            let normal = Mat3::from_mat4(skinning).inverse().transpose() * mesh.normals[vertex];
-            fixed.positions[vertex] = skinning.transform_point3(fixed.positions[vertex]);
-            fixed.normals[vertex] = normal.normalize_or(Vec3::Y);
+        still.authored.morph_normals.clear();
+        Mesh {
+            bones: vec![[self.bone; 4]; count],
+            weights: vec![[1.0, 0.0, 0.0, 0.0]; count],
+            ..still.placed(bones)
         }
-
-        // A mirrored node turns its triangles inside out.
-        if count > 0 && mesh.skinning(0, bones).determinant() < 0.0 {
-            for triangle in &mut fixed.triangles {
-                triangle.swap(1, 2);
-            }
-        }
-        fixed
     }
 }

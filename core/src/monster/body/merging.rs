@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::BodyMesh;
-use crate::media::model::{Mesh, ModelMaterial, Pbr, Wrap};
+use crate::media::model::{AuthoredVertices, Mesh, ModelMaterial, Pbr, Wrap};
 use crate::media::picture::{multiply, to_linear, to_srgb};
 use crate::media::texture::Level;
 
@@ -39,7 +39,7 @@ pub(super) fn merged(meshes: Vec<BodyMesh>) -> Vec<BodyMesh> {
 
     let (mut plain, special): (Vec<_>, Vec<_>) = by_material
         .into_iter()
-        .partition(|group| is_plain(&group[0]));
+        .partition(|group| group.iter().all(is_plain));
     if plain.len() > 1 {
         let all = plain.concat();
         let material = mean_material(&all);
@@ -60,11 +60,19 @@ fn is_plain(drawn: &BodyMesh) -> bool {
     if material.glow > 0.0 || pbr.emissive != Vec3::ZERO || pbr.is_unlit {
         return false;
     }
+    if material
+        .authored
+        .as_ref()
+        .is_some_and(|it| it.is_transmissive())
+    {
+        return false;
+    }
     if material.cutoff == 0.0 && !pbr.is_blended {
         return true;
     }
     let is_opaque = |level: &Level| level.rgba.chunks(4).all(|pixel| pixel[3] == u8::MAX);
-    pbr.alpha >= 1.0 && picture_of(drawn).is_none_or(is_opaque)
+    let has_opaque_vertices = drawn.mesh.authored.colors.iter().all(|it| it.w >= 1.0);
+    pbr.alpha >= 1.0 && has_opaque_vertices && picture_of(drawn).is_none_or(is_opaque)
 }
 
 fn picture_of(drawn: &BodyMesh) -> Option<&Level> {
@@ -106,6 +114,10 @@ fn painted(drawn: &BodyMesh, material: &ModelMaterial) -> BodyMesh {
             with_picture_in_vertices(&drawn.mesh, picture, wraps)
         }
         None => Mesh::clone(&drawn.mesh),
+    };
+    mesh.authored = AuthoredVertices {
+        is_flat: mesh.authored.is_flat,
+        ..AuthoredVertices::default()
     };
     for color in &mut mesh.colors {
         *color = multiply(*color, drawn.material.color);
@@ -174,11 +186,13 @@ fn joined(mut group: Vec<BodyMesh>) -> BodyMesh {
         match &drawn.model {
             Some(model) if !drawn.mesh.morphs.is_empty() && drawn.mesh.node != mesh.node => {
                 let at_rest = &model.nodes[drawn.mesh.node].morph_weights;
-                mesh.append(&Mesh {
+                let mut still = Mesh {
                     positions: drawn.mesh.morphed(at_rest),
                     morphs: Vec::new(),
                     ..Mesh::clone(&drawn.mesh)
-                });
+                };
+                still.authored.morph_normals.clear();
+                mesh.append(&still);
             }
             _ => mesh.append(&drawn.mesh),
         }

@@ -281,8 +281,7 @@ impl Lods {
             material, model, ..
         } in bodies.iter().flat_map(|body| &body.meshes)
         {
-            let maps = material.pbr.map(|pbr| pbr.maps()).unwrap_or_default();
-            for image in maps.into_iter().chain([material.image]).flatten() {
+            for image in material.images() {
                 images.insert((model.as_ref().map(Arc::as_ptr), image));
             }
         }

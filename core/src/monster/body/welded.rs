@@ -44,7 +44,7 @@ impl<'a> Welded<'a> {
             next_alike: Vec::new(),
         };
         for mesh in meshes {
-            let has_picture = model.materials[mesh.material].image.is_some();
+            let has_picture = model.materials[mesh.material].images().next().is_some();
             welded.add(mesh, has_picture, bones);
         }
         welded

@@ -11,7 +11,7 @@ use crate::base::number::snap;
 use crate::format::monster::{State, Tier};
 use crate::format::pawn::Pawn;
 use crate::format::pawn_key;
-use crate::media::model::{Mesh, Transform};
+use crate::media::model::Transform;
 use crate::monster::animate::{MonsterRig, PoseContext};
 use crate::refuse;
 use crate::schema::key::{Key, Text};
@@ -87,7 +87,7 @@ pub(super) fn glb(rest: &MonsterRig, stamp: &Stamp) -> Result<Vec<u8>, Refusal> 
     let mut tops = vec![skeleton];
     for (index, part) in body.meshes.iter().enumerate() {
         let node = writer.group(&format!("mesh{index}"), None, Value::Null);
-        let mesh = posed(&part.mesh, &at_rest);
+        let mesh = part.mesh.placed(&at_rest);
         writer.mesh(
             node,
             &mesh,
@@ -101,16 +101,6 @@ pub(super) fn glb(rest: &MonsterRig, stamp: &Stamp) -> Result<Vec<u8>, Refusal> 
 
     write_clips(&mut writer, rest, &at_rest, &bones)?;
     writer.finish(&tops, &monster.definition.asset.license)
-}
-
-/// The mesh with its vertices where the bones put them.
-fn posed(mesh: &Mesh, bones: &[Mat4]) -> Mesh {
-    let normal = |at: usize| mesh.skinning(at, bones).transform_vector3(mesh.normals[at]);
-    Mesh {
-        positions: mesh.skinned(bones).collect(),
-        normals: (0..mesh.normals.len()).map(normal).collect(),
-        ..mesh.clone()
-    }
 }
 
 fn write_clips(

@@ -10,7 +10,9 @@ mod stamp;
 mod web;
 mod web_folder;
 mod web_glb;
+mod web_losses;
 
 pub use engine::to_engine;
 pub(super) use engine_glb::PAWN_CLIPS;
 pub use web_folder::to_web_folder;
+pub use web_losses::web_losses;

@@ -1,17 +1,19 @@
 //! The GLB that three.js loads: the whole skeleton, sockets, colliders, all tiers, and a clip for
 //! each state and attack.
 
-use std::collections::{BTreeMap, HashSet};
+mod tiers;
+
+use std::collections::HashSet;
 
 use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::baking::bake;
-use super::glb::{Track, Writer, used_bones};
+use super::glb::{Track, Writer};
 use crate::base::Refusal;
 use crate::base::job::Progress;
 use crate::base::naming::unused_name;
-use crate::format::monster::{Attack, Monster, State, Tier};
+use crate::format::monster::{Attack, Monster, State};
 use crate::media::model::{ModelPose, Transform};
 use crate::monster::animate::{MonsterRig, VolumeShape};
 use crate::monster::frames::frame;
@@ -45,15 +47,7 @@ pub(super) fn glb(rig: &MonsterRig, progress: &Progress) -> Result<Vec<u8>, Refu
     scene.add_sockets(&socket_names);
     scene.add_colliders();
 
-    let meshes = Tier::ALL
-        .into_iter()
-        .flat_map(|tier| &rig.lods().body(tier).meshes);
-    let joint_of = used_bones(meshes.map(|it| &*it.mesh));
-    scene.add_skin(&joint_of);
-    let mut tops = vec![top];
-    for tier in Tier::ALL {
-        tops.push(scene.add_tier(tier, &joint_of));
-    }
+    let tops = [vec![top], scene.add_tiers()].concat();
 
     let mut clips = Vec::from(State::ALL.map(|state| Clip::of_state(rig, state)));
     clips.extend(monster.definition.attacks.iter().map(Clip::of_attack));
@@ -135,9 +129,10 @@ impl<'a> Clip<'a> {
     }
 }
 
-/// A mesh that has morph targets.
+/// A mesh whose morph weights the clips move.
 struct Morphing {
     node: usize,
+    name: String,
     /// The node that it has in the model, by which a pose lists its weights.
     model_node: usize,
 }
@@ -218,47 +213,6 @@ impl Scene<'_> {
         }
     }
 
-    fn add_skin(&mut self, joint_of: &BTreeMap<u16, u16>) {
-        let mut listed = HashSet::new();
-        let mut skin = Vec::new();
-        for &bone in joint_of.keys() {
-            let (frame, inverse_bind) = self.rig.bone(bone.into());
-            let mut node = self.nodes[frame];
-            // Two of the model's skins may bind one node differently, and ours lists each node once.
-            let is_first = listed.insert(frame);
-            if !is_first {
-                let name = self.names.claim("bind");
-                node = self.writer.group(&name, Some(node), Value::Null);
-            }
-            skin.push((node, inverse_bind));
-        }
-        if !skin.is_empty() {
-            self.writer.skin(&skin);
-        }
-    }
-
-    /// Returns the node that holds the tier's meshes.
-    fn add_tier(&mut self, tier: Tier, joint_of: &BTreeMap<u16, u16>) -> usize {
-        let name = self.names.claim(&format!("lod-{}", tier.name()));
-        let group = self.writer.group(&name, None, json!({ "tier": tier }));
-
-        for part in &self.rig.lods().body(tier).meshes {
-            let name = self
-                .names
-                .claim(&format!("{}-{}", tier.name(), part.material.name));
-            let node = self.writer.group(&name, Some(group), Value::Null);
-            let model = part.model.as_deref();
-            let weights = self.rig.morph_weights(&part.mesh);
-            self.writer
-                .mesh(node, &part.mesh, &part.material, model, joint_of, weights);
-            if !weights.is_empty() {
-                let model_node = part.mesh.node;
-                self.morphing.push(Morphing { node, model_node });
-            }
-        }
-        group
-    }
-
     fn add_clip(&mut self, clip: &Clip<'_>, progress: &Progress) -> Result<(), Refusal> {
         let keys = bake(self.rig, clip.attack, &clip.phases, progress)?;
         let (times, poses): (Vec<f32>, Vec<ModelPose>) =
@@ -269,7 +223,10 @@ impl Scene<'_> {
             let transforms: Vec<_> = poses.iter().map(|pose| pose.nodes[frame]).collect();
             tracks.extend(Track::of_transforms(node, &transforms));
         }
-        for &Morphing { node, model_node } in &self.morphing {
+        for &Morphing {
+            node, model_node, ..
+        } in &self.morphing
+        {
             let weights = poses.iter().flat_map(|it| &it.morph_weights[model_node]);
             tracks.push(Track {
                 node,

@@ -13,6 +13,7 @@ mod refused_draft;
 mod saving;
 mod shortcuts;
 mod transfer;
+mod web_export;
 
 use ozforge_core::recovery::Abandoned;
 use ozforge_panels::Command;
@@ -28,6 +29,7 @@ pub(crate) use refused_draft::{DraftChoice, RefusedDraft};
 pub(crate) use saving::{FailedSave, Move, NewHome, Remedy};
 pub(crate) use shortcuts::ShortcutList;
 pub(crate) use transfer::{Outcome, Transfer};
+pub(crate) use web_export::WebExport;
 
 pub(crate) enum Dialog {
     Unsaved(Departure),

@@ -13,7 +13,8 @@ use ozforge_panels::theme::tokens;
 use ozforge_panels::{job, widgets};
 
 use super::assets::{ask_for_asset, ask_for_attachment};
-use super::path_field::{PathField, pick_folder};
+use super::path_field::PathField;
+use super::web_export::WebExport;
 
 pub(crate) enum Transfer {
     ChooseModel(PathField),
@@ -21,7 +22,7 @@ pub(crate) enum Transfer {
     ChooseAsset(PathField),
     /// For this socket or joint.
     ChooseAttachment(PathField, Target),
-    ChooseFolder(PathField, Box<MonsterRig>),
+    ChooseFolder(Box<WebExport>),
     Running {
         what: String,
         job: Option<Job<Result<Outcome, Refusal>>>,
@@ -126,11 +127,11 @@ impl Transfer {
                 *self = Self::read_attachment(ui, field.path(), *onto);
                 None
             }
-            Self::ChooseFolder(field, rig) => {
-                if !ask_for_folder(ui, field)? {
+            Self::ChooseFolder(export) => {
+                if !export.ui(ui)? {
                     return Some(None);
                 }
-                *self = Self::write(ui, MonsterRig::clone(rig), field.path());
+                *self = Self::write(ui, export.rig.clone(), export.folder());
                 None
             }
             Self::Running { what, job } => {
@@ -162,19 +163,6 @@ fn ask_for_model(ui: &mut Ui, field: &mut PathField, title: &str, advice: &str) 
         None if is_picked => Some(true),
         None => None,
     }
-}
-
-/// Whether to go on, once that has been answered.
-fn ask_for_folder(ui: &mut Ui, field: &mut PathField) -> Option<bool> {
-    ui.heading("Export for the web");
-    let advice =
-        "The GLB, the definition, the fixtures and the three.js module go into this folder.";
-    ui.colored_label(tokens(ui).muted, advice);
-    field.ui(ui, "Folder", pick_folder);
-
-    let is_chosen = !field.path().as_os_str().is_empty();
-    let pressed = widgets::dialog_buttons(ui, &["Export", "Cancel"], is_chosen)?;
-    Some(pressed == 0)
 }
 
 fn pick_model() -> Option<PathBuf> {

@@ -7,6 +7,7 @@ use super::instances::INSTANCING;
 use super::packed::MESHOPT;
 use super::tidy::{ANIMATION_POINTER, SPECULAR_GLOSSINESS, WEBP};
 use crate::base::Refusal;
+use crate::media::model::NOT_DRAWN;
 use crate::refuse;
 
 /// Those that are read only after the JSON has been tidied.
@@ -66,7 +67,7 @@ fn note_on(name: &str) -> String {
             "its KTX2 pictures are not read; `gltf-transform ktxdecompress` makes PNGs of them"
                 .to_owned()
         }
-        _ if name.contains("_materials_") => format!("{name} is not drawn in the editor"),
+        _ if name.contains("_materials_") => format!("{name} {NOT_DRAWN}"),
         _ => format!("the extension {name} is skipped"),
     }
 }

@@ -73,7 +73,8 @@ impl Reader<'_> {
         if count == 0 {
             return Ok(());
         }
-        let numbers_a_vertex = Mesh::NUMBERS_A_VERTEX + 3 * mesh.morphs.len();
+        let numbers_a_vertex =
+            Mesh::NUMBERS_A_VERTEX + 3 * mesh.morphs.len() + mesh.authored.numbers_a_vertex();
         self.accessors
             .spend(count.saturating_mul(mesh.positions.len() * numbers_a_vertex))?;
 
@@ -100,28 +101,10 @@ fn copies(one: &Mesh, places: impl Iterator<Item = Mat4>) -> Mesh {
         ..Mesh::default()
     };
     for place in places {
-        let first = all.positions.len() as u32;
-        let is_mirrored = place.determinant() < 0.0;
-        all.triangles.extend(one.triangles.iter().map(|triangle| {
-            let [a, b, c] = triangle.map(|it| it + first);
-            if is_mirrored { [a, c, b] } else { [a, b, c] }
-        }));
-
-        let turn = place.inverse().transpose();
-        all.positions
-            .extend(one.positions.iter().map(|&it| place.transform_point3(it)));
-        all.normals.extend(
-            one.normals
-                .iter()
-                .map(|&it| turn.transform_vector3(it).normalize_or(Vec3::Y)),
-        );
-        for (all, one) in all.morphs.iter_mut().zip(&one.morphs) {
-            all.extend(one.iter().map(|&it| place.transform_vector3(it)));
-        }
-        all.uvs.extend(&one.uvs);
-        all.colors.extend(&one.colors);
-        all.bones.extend(&one.bones);
-        all.weights.extend(&one.weights);
+        let mut copy = one.clone();
+        copy.turn_round(|_| place.determinant() < 0.0);
+        copy.move_vertices(|_| Some(place));
+        all.append(&copy);
     }
     all
 }

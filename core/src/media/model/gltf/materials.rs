@@ -55,7 +55,7 @@ impl Reader<'_> {
     }
 
     /// Adds the texture's image to the model on its first use, and returns its place there.
-    fn image(
+    pub(super) fn image(
         &mut self,
         texture: Option<Index<json::Texture>>,
         beside: Beside<'_>,
@@ -179,5 +179,6 @@ fn convert(material: &json::Material, index: usize, image: Option<usize>) -> Mod
         metal,
         glow,
         pbr: None,
+        authored: None,
     }
 }

@@ -81,6 +81,7 @@ impl Reader<'_> {
             positions: self.accessors.vectors(of(Semantic::Positions))?,
             normals: self.normals(primitive)?,
             colors: self.colors(primitive)?,
+            authored: self.authored_vertices(primitive)?,
             ..Mesh::default()
         };
 
@@ -209,7 +210,10 @@ impl Reader<'_> {
             Mode::Triangles => indices.as_chunks().0.to_vec(),
             Mode::TriangleStrip => runs.enumerate().map(strip_triangle).collect(),
             Mode::TriangleFan => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
-            Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
+            Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => {
+                self.model.note("its points and lines are left out");
+                Vec::new()
+            }
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Reads the default scene of a `.glb` or `.gltf`.
 
 mod accessors;
+mod authored;
 mod clips;
 mod document;
 mod draco;
@@ -80,5 +81,6 @@ pub(super) fn read(
         reader.clip(name, animation)?;
     }
     reader.surfaces(beside);
+    reader.authored_materials(beside);
     Ok(reader.model)
 }

@@ -21,7 +21,8 @@ impl Writer {
         joint_of: &BTreeMap<u16, u16>,
         morph_weights: &[f32],
     ) {
-        let mut attributes = self.skinned_attributes(mesh, joint_of);
+        let mut attributes = self.skin_attributes(mesh, joint_of);
+        attributes["NORMAL"] = self.normals(mesh).into();
         if material.image.is_some() {
             let uvs: Vec<f32> = mesh.uvs.iter().flat_map(|uv| uv.to_array()).collect();
             attributes["TEXCOORD_0"] = self.accessor(&uvs, FLOAT, 2, VERTICES).into();
@@ -58,13 +59,14 @@ impl Writer {
         node["skin"] = 0.into();
     }
 
+    pub(super) fn normals(&mut self, mesh: &Mesh) -> usize {
+        let normals = mesh.normals.iter().map(|it| it.normalize_or(Vec3::Y));
+        let numbers: Vec<f32> = normals.flat_map(|it| it.to_array()).collect();
+        self.accessor(&numbers, FLOAT, 3, VERTICES)
+    }
+
     /// The attributes that every mesh has.
-    fn skinned_attributes(&mut self, mesh: &Mesh, joint_of: &BTreeMap<u16, u16>) -> Value {
-        let normals: Vec<Vec3> = mesh
-            .normals
-            .iter()
-            .map(|normal| normal.normalize_or(Vec3::Y))
-            .collect();
+    pub(super) fn skin_attributes(&mut self, mesh: &Mesh, joint_of: &BTreeMap<u16, u16>) -> Value {
         let (joints, weights): (Vec<_>, Vec<_>) = mesh
             .bones
             .iter()
@@ -73,14 +75,13 @@ impl Writer {
             .unzip();
         json!({
             "POSITION": self.bounded(&flattened(&mesh.positions), 3, VERTICES),
-            "NORMAL": self.accessor(&flattened(&normals), FLOAT, 3, VERTICES),
             "JOINTS_0": self.accessor(joints.as_flattened(), SHORT, 4, VERTICES),
             "WEIGHTS_0": self.accessor(weights.as_flattened(), FLOAT, 4, VERTICES),
         })
     }
 
     /// They are short wherever they can be, since the game reads no others.
-    fn indices(&mut self, mesh: &Mesh) -> usize {
+    pub(super) fn indices(&mut self, mesh: &Mesh) -> usize {
         let indices = mesh.triangles.as_flattened();
         if mesh.positions.len() < usize::from(u16::MAX) {
             let short: Vec<u16> = indices.iter().map(|&index| index as u16).collect();

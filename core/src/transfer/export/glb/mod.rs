@@ -4,6 +4,8 @@ mod buffers;
 mod clips;
 mod materials;
 mod meshes;
+mod whole_materials;
+mod whole_meshes;
 
 use std::collections::BTreeMap;
 
@@ -26,6 +28,9 @@ pub(super) struct Writer {
     /// The document's top-level arrays.
     lists: BTreeMap<&'static str, Vec<Value>>,
     blob: Vec<u8>,
+    /// Those that follow the default one.
+    other_scenes: Vec<Value>,
+    written: whole_materials::Written,
     /// Each with its texture.
     materials: Vec<(ModelMaterial, Option<usize>)>,
     /// By the address of a model, and its image.
@@ -76,7 +81,7 @@ impl Writer {
     }
 
     /// Each joint is a node with its inverse bind matrix.
-    pub fn skin(&mut self, joints: &[(usize, Mat4)]) {
+    pub fn skin(&mut self, joints: &[(usize, Mat4)]) -> usize {
         // glTF wants the last row to be exactly 0, 0, 0, 1.
         let affine = |bind: Mat4| Mat4::from(glam::Affine3A::from_mat4(bind)).to_cols_array();
         let binds: Vec<f32> = joints.iter().flat_map(|&(_, bind)| affine(bind)).collect();
@@ -85,18 +90,33 @@ impl Writer {
         self.add(
             "skins",
             json!({ "joints": nodes, "inverseBindMatrices": binds }),
-        );
+        )
+    }
+
+    pub fn use_skin(&mut self, node: usize, skin: usize) {
+        self.entry("nodes", node)["skin"] = skin.into();
+    }
+
+    /// A scene that a viewer shows only when it is asked to.
+    pub fn other_scene(&mut self, name: &str, tops: &[usize]) {
+        self.other_scenes
+            .push(json!({ "name": name, "nodes": tops }));
     }
 
     pub fn finish(self, tops: &[usize], copyright: &str) -> Result<Vec<u8>, Refusal> {
+        let mut scenes = vec![json!({ "nodes": tops })];
+        scenes.extend(self.other_scenes);
         let mut document = json!({
             "asset": { "version": "2.0", "generator": GENERATOR, "copyright": copyright },
             "scene": 0,
-            "scenes": [{ "nodes": tops }],
+            "scenes": scenes,
             "buffers": [{ "byteLength": self.blob.len() }],
         });
         if let Some(extras) = self.extras {
             document["asset"]["extras"] = extras;
+        }
+        if !self.written.extensions.is_empty() {
+            document["extensionsUsed"] = json!(self.written.extensions);
         }
         for (key, list) in self.lists {
             document[key] = list.into();
