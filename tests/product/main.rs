@@ -44,6 +44,7 @@ mod panics;
 mod playtest;
 mod posing;
 mod problems;
+mod raylib;
 mod recipes;
 mod released;
 mod renaming_everything;

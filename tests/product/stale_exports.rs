@@ -1,8 +1,8 @@
 //! Exports to the game, after they are made: whether they are current, and what they are in a world.
 
 use egui::Modifiers;
+use ozforge_core::disk;
 use ozforge_core::monster::export;
-use ozforge_core::{Target, disk, properties};
 use ozforge_tests::models::Column;
 use ozforge_tests::{Driver, Scratch, Windowless};
 use serde_json::Value;
@@ -15,6 +15,7 @@ const MODEL: &str = "GameData/Monsters/post/column.gltf";
 const CFG: &str = "GameData/Pawn/PawnDefs/Post.cfg";
 const GLB: &str = "GameData/Pawn/Pawns/Post_monster.glb";
 const SETTINGS: &str = "GameData/Ozforge.editor.ron";
+const OLDER: &str = "the exporter";
 
 fn export(scratch: &Scratch, monster: &str) {
     ozforge(scratch, &["export", monster, "--to", "engine"]).exits(0);
@@ -35,32 +36,27 @@ fn stale(scratch: &Scratch) -> Vec<String> {
     let report = ozforge(scratch, &["check", ".", "--json"]).json();
     let problems = report["problems"].as_array().unwrap().iter();
     let messages = problems.filter(|it| it["rule"] == "stale-export");
-    let changes = |it: &Value| {
-        Some(
-            it["message"]
-                .as_str()?
-                .split_once("monster's ")?
-                .1
-                .to_owned(),
-        )
+    let change = |it: &Value| {
+        let message = it["message"].as_str().unwrap();
+        match message.split_once("monster's ") {
+            Some((_, changes)) => changes.to_owned(),
+            None if message.contains("by an older Ozforge") => OLDER.to_owned(),
+            None => panic!("{message}"),
+        }
     };
-    messages.map(|it| changes(it).unwrap()).collect()
+    messages.map(change).collect()
 }
 
 fn bytes(scratch: &Scratch, path: &str) -> Vec<u8> {
     std::fs::read(scratch.path(path)).unwrap()
 }
 
-/// Makes the GLB one that does not say what it was made from, as the first release wrote them.
-fn remove_stamp(scratch: &Scratch) {
+/// Changes the GLB's record of what it was made from. The first release wrote none.
+fn change_stamp(scratch: &Scratch, change: impl FnOnce(&mut Value)) {
     let bytes = bytes(scratch, GLB);
     let mut glb = gltf::Glb::from_slice(&bytes).unwrap();
     let mut json: Value = serde_json::from_slice(&glb.json).unwrap();
-    json["asset"]
-        .as_object_mut()
-        .unwrap()
-        .remove("extras")
-        .unwrap();
+    change(&mut json["asset"]["extras"]["Ozforge"]);
     glb.json = json.to_string().into_bytes().into();
     scratch.write(GLB, glb.to_vec().unwrap());
 }
@@ -87,6 +83,7 @@ fn a_change_that_reaches_the_game_makes_the_export_stale() {
         ("stats.moveSpeed=9", "`speed`"),
         ("rig.model.yaw=90", "body"),
         ("rig.animations.0.length=7", "animations"),
+        ("attacks.0.startup=0.77", "animations"),
     ] {
         set(&scratch, POST, assignment);
         assert_eq!(stale(&scratch), [changed]);
@@ -188,24 +185,41 @@ fn a_setting_renews_exports_on_save() {
 }
 
 #[test]
-fn an_export_of_the_first_release_is_never_stale_and_is_renewed_with_its_monsters_next_change() {
-    let scratch = exported();
-    remove_stamp(&scratch);
-    set(&scratch, POST, "stats.maxHealth=55");
-    assert_eq!(stale(&scratch), [""; 0]);
+fn an_export_of_an_older_release_is_stale_and_its_renewal_keeps_what_was_tuned() {
+    let first_release: fn(&mut Value) = |stamp| *stamp = Value::Null;
+    for (age, offset, renewed_offset) in [
+        (first_release, "0", "0.001"),
+        (|stamp| stamp["version"] = 1.into(), "0.4", "0.4"),
+    ] {
+        let scratch = exported();
+        change_stamp(&scratch, age);
+        set(&scratch, CFG, "speed=11");
+        set(&scratch, CFG, &format!("model_y_offset={offset}"));
+        assert_eq!(stale(&scratch), [OLDER]);
 
-    let (mut project, file) = disk::open(&scratch.path(POST)).unwrap();
-    let monster = Target::file(file.unwrap());
-    for (health, written) in [("55", "maxHealth=100\n"), ("56", "maxHealth=56\n")] {
-        let saving = project.edit("Renew", &[], |edit| {
-            properties::set(edit, monster, "stats.maxHealth", Some(health))?;
+        let (mut project, _) = disk::open(&scratch.path(POST)).unwrap();
+        let renewal = project.edit("Renew", &[], |edit| {
             assert_eq!(export::renew_all(edit), []);
             Ok(())
         });
-        saving.unwrap();
+        renewal.unwrap();
         disk::save(&mut project).unwrap();
-        assert!(scratch.read(CFG).contains(written));
+        assert_eq!(stale(&scratch), [""; 0]);
+        let cfg = scratch.read(CFG);
+        assert!(cfg.contains("speed=11\n"), "{cfg}");
+        assert!(
+            cfg.contains(&format!("model_y_offset={renewed_offset}\n")),
+            "{cfg}"
+        );
     }
+}
+
+#[test]
+fn an_export_of_a_newer_release_is_not_judged() {
+    let scratch = exported();
+    change_stamp(&scratch, |stamp| stamp["version"] = 1000.into());
+    set(&scratch, POST, "stats.maxHealth=55");
+    assert_eq!(stale(&scratch), [""; 0]);
 }
 
 #[test]

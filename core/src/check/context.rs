@@ -12,6 +12,7 @@ use crate::format::ozone::{Entry, Item};
 use crate::format::settings::Settings;
 use crate::format::{Document, Reference};
 use crate::media::asset::Asset;
+use crate::media::game_loader::{self, Flaw};
 use crate::project::Files;
 use crate::project::disk::read_asset;
 use crate::project::index::{self, Definition};
@@ -39,6 +40,8 @@ enum Look<'a> {
     Undecoded,
     /// What an asset holds.
     Asset(&'a FilePath),
+    /// Which assets are named anywhere.
+    AssetUsers,
 }
 
 impl Look<'_> {
@@ -75,11 +78,20 @@ impl Dependency {
             looks.push(Look::Placement(name));
         }
 
+        if !asset_names(old).eq(asset_names(new)) {
+            looks.push(Look::AssetUsers);
+        }
         if old.map(Listing::of) != new.map(Listing::of) {
             looks.push(Look::Catalogue);
         }
         looks.iter().map(Look::dependency).collect()
     }
+}
+
+fn asset_names(document: Option<&Document>) -> impl Iterator<Item = &str> {
+    let references = document.into_iter().flat_map(Document::references);
+    let assets = references.filter(|it| it.kind == NameKind::Asset);
+    assets.map(|it| it.name.as_str())
 }
 
 /// What [`Context::catalogue`] shows of a file.
@@ -247,6 +259,29 @@ impl<'a> Context<'a> {
     pub fn size(&self, file: FileId) -> Option<u64> {
         self.note(Look::Asset(self.files.get(file)?.path()));
         self.files.size(file)
+    }
+
+    /// What keeps the game from loading a model.
+    pub fn flaws(&self, file: FileId) -> &'a [Flaw] {
+        let Some(document) = self.files.get(file) else {
+            return &[];
+        };
+        self.note(Look::Asset(document.path()));
+        let read = || read_asset(self.files, file).ok();
+        document
+            .flaws
+            .get_or_init(|| game_loader::flaws(document.path(), read))
+    }
+
+    /// Whether any file has a path that leads to this asset. It reads all their references.
+    pub fn is_named(&self, asset: FileId) -> bool {
+        self.note(Look::AssetUsers);
+        let files = self.catalogue();
+        let file_name = files.get(asset).map_or("", |it| it.path().file_name());
+        files.iter().any(|(_, user)| {
+            let mut names = asset_names(Some(user));
+            names.any(|it| it.ends_with(file_name) && files.find_asset(user, it) == Some(asset))
+        })
     }
 
     /// An asset's bytes.

@@ -24,14 +24,8 @@ fn stale_export(context: &Context<'_>) -> Option<Problem> {
     context.size(place.model);
 
     let export = Export::at(files, place, monster)?;
-    let changes = export.changes(files, &monster.linked(files, document));
-    if changes.is_empty() {
-        return None;
-    }
-    let message = format!(
-        "the NPC type `{npc}` was exported before a change of this monster's {}",
-        changes.join(", ")
-    );
+    let staleness = export.staleness(files, &monster.linked(files, document))?;
+    let message = format!("the NPC type `{npc}` was exported {staleness}");
     let span = file.span_in(None, "id").unwrap_or_default();
     Some(Problem::new(&rules::STALE_EXPORT, span, message).fixed_by("Export again", renew))
 }

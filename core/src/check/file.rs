@@ -7,8 +7,8 @@ use super::context::{Context, Dependency};
 use super::scripts;
 use super::world::{arrivals, contents, space, spawns};
 use super::{
-    Finding, assets, clips, exports, folders, hooks, materials, names, namesakes, never_runs,
-    references, stats,
+    Finding, assets, clips, exports, folders, game_models, hooks, materials, names, namesakes,
+    never_runs, references, stats,
 };
 use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
@@ -35,6 +35,7 @@ const PROJECT_RULES: &[Check] = &[
     spawns::check,
     arrivals::check,
     assets::check,
+    game_models::check,
     clips::check,
     exports::check,
     materials::check,
@@ -42,7 +43,11 @@ const PROJECT_RULES: &[Check] = &[
 ];
 
 /// The rules for a file that is not held as text.
-const ASSET_RULES: &[Check] = &[clips::check_file, namesakes::check_asset];
+const ASSET_RULES: &[Check] = &[
+    clips::check_file,
+    game_models::check_file,
+    namesakes::check_asset,
+];
 
 const WORLD_RULES: &[Check] = &[check_world_contents, check_world_space];
 

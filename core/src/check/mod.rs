@@ -11,6 +11,7 @@ mod file;
 mod fix_all;
 mod fixes;
 mod folders;
+mod game_models;
 mod hooks;
 mod known;
 pub mod live;

@@ -16,6 +16,7 @@ use crate::base::identity::unique;
 use crate::base::text::{self, LineIndex, Span, Splice};
 use crate::base::{FilePath, ItemId, Refusal, job, merge};
 use crate::media::asset::Asset;
+use crate::media::game_loader::Flaw;
 use crate::media::raster::Raster;
 use crate::schema::{Problem, Rule, folders, rules};
 
@@ -125,6 +126,8 @@ pub struct Document {
     lines: OnceLock<LineIndex>,
     references: OnceLock<Vec<Reference>>,
     pub(crate) asset: OnceLock<Result<Asset, Refusal>>,
+    /// What keeps the game from loading a model.
+    pub(crate) flaws: OnceLock<Vec<Flaw>>,
     /// Every pixel of a picture that terrain is made of.
     pub(crate) raster: OnceLock<Result<Arc<Raster>, Refusal>>,
 }
@@ -186,6 +189,7 @@ impl Document {
             lines: OnceLock::new(),
             references: OnceLock::new(),
             asset: OnceLock::new(),
+            flaws: OnceLock::new(),
             raster: OnceLock::new(),
         }
     }

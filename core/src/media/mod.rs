@@ -1,6 +1,7 @@
 //! Pictures, models and clips, decoded from bytes.
 
 pub(crate) mod asset;
+pub(crate) mod game_loader;
 pub(crate) mod model;
 pub(crate) mod picture;
 pub(crate) mod raster;

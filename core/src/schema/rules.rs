@@ -97,6 +97,7 @@ rules! {
     DEF_DIRECTLY_IN_GAME "def-directly-in-game" Warning Breaks "The file is left out of every game's package."
     MISSING_ASSET "missing-asset" Warning Cosmetic "The game shows a stand-in, or nothing."
     UNLOADABLE_ASSET "unloadable-asset" Error Cosmetic "The picture, model or clip is not shown."
+    GAME_CANNOT_LOAD "game-cannot-load" Error "The game crashes on the model, or shows it broken or not at all."
     MISSING_CLIP "missing-clip" Warning Cosmetic "The model plays another clip, or none."
     UNMAPPED_CLIP "unmapped-clip" Warning Cosmetic "The clip moves nothing of the monster."
     FOLDER_NAME "folder-name" Warning "Paths through the folder cannot be written in stats or on world lines."

@@ -71,7 +71,7 @@ pub fn run(table: &mut Table) {
 
 /// The median frame.
 fn drag_frame_secs(scratch: &Scratch, [monster, attack]: [&str; 2], shows_map: bool) -> f64 {
-    let path = scratch.path(&format!("GameData/Monsters/{monster}.monster.ron"));
+    let path = scratch.path(format!("GameData/Monsters/{monster}.monster.ron"));
     let mut editor = Windowless::open(scratch, Some(path));
     editor.click(&format!("Attack {attack}"));
     if shows_map {

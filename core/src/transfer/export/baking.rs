@@ -22,6 +22,13 @@ pub(super) struct Key {
     pub pose: ModelPose,
 }
 
+pub(super) fn check_clip_length(name: &str, secs: f32) -> Result<(), Refusal> {
+    if secs > MAX_CLIP_SECS {
+        refuse!("`{name}` lasts {secs} s, and the limit for an exported clip is {MAX_CLIP_SECS} s");
+    }
+    Ok(())
+}
+
 /// Keys through some phases, each given with its length. Their times rise strictly.
 pub(super) fn bake(
     rig: &MonsterRig,
@@ -30,12 +37,7 @@ pub(super) fn bake(
     progress: &Progress,
 ) -> Result<Vec<Key>, Refusal> {
     let total_secs: f32 = phases.iter().map(|(_, length)| length).sum();
-    if total_secs > MAX_CLIP_SECS {
-        let name = attack.unwrap_or(phases[0].0.name());
-        refuse!(
-            "`{name}` lasts {total_secs} s, and the limit for an exported clip is {MAX_CLIP_SECS} s"
-        );
-    }
+    check_clip_length(attack.unwrap_or(phases[0].0.name()), total_secs)?;
 
     let mut keys: Vec<Key> = Vec::new();
     let mut start = 0.0;

@@ -1,12 +1,13 @@
 //! A monster as the game can run it: an NPC type, and the GLB that it names.
 
 use super::engine_glb::{PAWN_CLIPS, glb};
+use super::engine_losses::Losses;
 use super::provenance;
 use super::stamp::Stamp;
 use crate::base::naming::unused_name;
 use crate::base::number::{shortest, snap, whole_float};
 use crate::base::{FileId, FilePath, Refusal, Target};
-use crate::format::monster::{Monster, Tier};
+use crate::format::monster::Monster;
 use crate::format::ozls::check_name;
 use crate::format::pawn::Pawn;
 use crate::format::pawn_key;
@@ -22,6 +23,9 @@ use crate::values::properties;
 
 /// A little over what rounding to the millimetre can change a length by.
 const ROUNDING_METRES: f32 = 0.0006;
+
+/// With an offset of 0 the game puts a model's lowest point on the ground. This one leaves its root there.
+const ROOT_ON_THE_GROUND: &str = "0.001";
 
 /// What follows the monster's name in that of its GLB.
 pub(super) const MODEL_SUFFIX: &str = "_monster";
@@ -59,14 +63,16 @@ pub fn to_engine(edit: &mut Edit<'_>, file: FileId) -> Result<Vec<String>, Refus
     let rig = rig_of(edit, file)?;
     let monster = rig.monster();
     let model = model_path(edit, monster)?;
-    write_glb(edit, &rig, model.clone())?;
+    let mut losses = Losses::default();
+    losses.add_behaviour(&rig);
+    write_glb(edit, &rig, model.clone(), &mut losses)?;
 
     let pawn = find_or_create_pawn(edit, monster)?;
     for stat in stats_of(monster, edit.settings()) {
         stat.write(edit, pawn)?;
     }
     write_model(edit, pawn, &model)?;
-    Ok(left_behind(&rig))
+    Ok(losses.into_lines())
 }
 
 /// Refuses a monster that cannot be exported.
@@ -84,9 +90,10 @@ pub(super) fn write_glb(
     edit: &mut Edit<'_>,
     rig: &MonsterRig,
     path: FilePath,
+    losses: &mut Losses,
 ) -> Result<(), Refusal> {
     let stamp = Stamp::of(rig.monster(), edit.settings());
-    edit.put(path, &glb(rig, &stamp)?)
+    edit.put(path, &glb(rig, &stamp, losses)?)
 }
 
 fn find_or_create_pawn(edit: &mut Edit<'_>, monster: &Monster) -> Result<FileId, Refusal> {
@@ -183,6 +190,10 @@ pub(super) fn stats_of(monster: &Monster, settings: &Settings) -> Vec<Stat> {
         stats.push(plain(pawn_key::DAMAGE, attack.damage.to_string()));
     }
     stats.push(plain(pawn_key::MODEL_SCALE, shortest(per_metre)));
+    stats.push(plain(
+        pawn_key::MODEL_Y_OFFSET,
+        ROOT_ON_THE_GROUND.to_owned(),
+    ));
     stats
 }
 
@@ -196,35 +207,5 @@ fn write_model(edit: &mut Edit<'_>, pawn: FileId, model: &FilePath) -> Result<()
     // These were meant for the model that it had before.
     reset(edit, pawn, pawn_key::MODEL_TEXTURE, "")?;
     reset(edit, pawn, pawn_key::ANIMFILE, "")?;
-    reset(edit, pawn, pawn_key::MODEL_Y_OFFSET, "0")?;
     reset(edit, pawn, pawn_key::ANIM_SPEED, "1")
-}
-
-fn left_behind(rig: &MonsterRig) -> Vec<String> {
-    let definition = &rig.monster().definition;
-    let mut lost = Vec::new();
-    if let Some((first, others)) = definition.attacks.split_first() {
-        lost.push(format!(
-            "The timing, contact and animation of `{}`; its damage and range are the NPC's",
-            first.id
-        ));
-        for attack in others {
-            lost.push(format!("The attack `{}`", attack.id));
-        }
-    }
-    for moveset in &definition.movesets {
-        lost.push(format!("The moveset `{}`", moveset.id));
-    }
-
-    lost.push("Posture, stagger and turn rate".to_owned());
-    lost.push("Sockets and colliders".to_owned());
-    if !rig.monster().rig.cues.is_empty() {
-        lost.push("Cues".to_owned());
-    }
-    lost.push("The mid and far tiers".to_owned());
-    let meshes = &rig.lods().body(Tier::Near).meshes;
-    if meshes.iter().any(|it| !it.mesh.morphs.is_empty()) {
-        lost.push("Morph targets".to_owned());
-    }
-    lost
 }

@@ -3,6 +3,7 @@
 mod baking;
 mod engine;
 mod engine_glb;
+mod engine_losses;
 mod glb;
 mod provenance;
 pub(crate) mod renewing;

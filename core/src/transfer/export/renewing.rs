@@ -1,6 +1,9 @@
 //! Finds a monster's export to the game, tells whether it is out of date, and makes it anew.
 
+use std::cmp::Ordering;
+
 use super::engine::{self, monster_models};
+use super::engine_losses::Losses;
 use super::provenance;
 use super::stamp::Stamp;
 use crate::base::{FileId, Refusal};
@@ -48,28 +51,38 @@ impl Export {
         let stamp = Stamp::in_asset(&asset);
 
         // A variant may name its base's NPC type. An id that no monster has is one from before a rename.
-        let is_of_another = stamp.as_ref().is_some_and(|stamp| {
-            let makers = files
-                .index()
-                .definitions(Namespace::Monster, &stamp.monster);
-            stamp.monster != monster.definition.id && !makers.is_empty()
-        });
+        let is_of_another = match &stamp {
+            Some(stamp) => {
+                let makers = files
+                    .index()
+                    .definitions(Namespace::Monster, &stamp.monster);
+                stamp.monster != monster.definition.id && !makers.is_empty()
+            }
+            // Only its name says which monster it is of.
+            None => !path.stem().starts_with(&engine::model_stem(monster)),
+        };
         if is_of_another || monster_models(files).contains(&place.model) {
             return None;
         }
         Some(Self { place, stamp })
     }
 
-    /// What has changed since, in words. `monster` has its models loaded. An export that does not say
-    /// what it was made from is taken to be current.
-    pub fn changes(&self, files: &Files, monster: &Monster) -> Vec<String> {
-        let Some(old) = self
-            .stamp
-            .as_ref()
-            .filter(|_| monster.require_models().is_ok())
-        else {
-            return Vec::new();
-        };
+    /// Why it is out of date, as the end of a sentence. `monster` has its models loaded.
+    pub fn staleness(&self, files: &Files, monster: &Monster) -> Option<String> {
+        monster.require_models().ok()?;
+        match &self.stamp {
+            // What a newer release made cannot be judged.
+            Some(stamp) if stamp.age() == Ordering::Greater => None,
+            Some(stamp) if stamp.age() == Ordering::Equal => {
+                let changes = Self::changes(stamp, files, monster).join(", ");
+                let has_changed = !changes.is_empty();
+                has_changed.then(|| format!("before a change of this monster's {changes}"))
+            }
+            _ => Some("by an older Ozforge, whose corpses stand up again in the game".to_owned()),
+        }
+    }
+
+    fn changes(old: &Stamp, files: &Files, monster: &Monster) -> Vec<String> {
         let new = Stamp::of(monster, files.settings());
 
         let mut changes = Vec::new();
@@ -99,37 +112,38 @@ pub(crate) fn renew(edit: &mut Edit<'_>, file: FileId) -> Result<(), Refusal> {
     };
 
     let path = edit.require(place.model)?.path().clone();
-    engine::write_glb(edit, &rig, path)?;
+    engine::write_glb(edit, &rig, path, &mut Losses::default())?;
+
+    let pawn = edit.require(place.pawn)?.pawn();
+    let offset = pawn.and_then(|it| it.get(pawn_key::MODEL_Y_OFFSET));
+    let is_lifted_by_hand = offset.is_some_and(|it| it != 0.0);
     for stat in engine::stats_of(monster, edit.settings()) {
-        let exported = stamp.as_ref().and_then(|it| it.stats.get(stat.key));
-        if exported != Some(&stat.value) {
+        let is_due = match &stamp {
+            _ if stat.key == pawn_key::MODEL_Y_OFFSET.name() => !is_lifted_by_hand,
+            Some(stamp) => stamp.stats.get(stat.key) != Some(&stat.value),
+            // With no record of what was exported, only an edit shows that the monster has moved on.
+            None => edit.is_unsaved(file),
+        };
+        if is_due {
             stat.write(edit, place.pawn)?;
         }
     }
     Ok(())
 }
 
-fn needs_renewing(files: &Files, file: FileId) -> Option<bool> {
+fn staleness(files: &Files, file: FileId) -> Option<String> {
     let document = files.get(file)?;
     let monster = document.monster()?.current().ok()?;
-    let place = Place::of(files, monster)?;
-    let export = Export::at(files, place, monster)?;
-    if export.stamp.is_none() {
-        // Only its name says which monster it is of.
-        let stem = files.get(place.model)?.path().stem();
-        let is_own = stem.starts_with(&engine::model_stem(monster));
-        return Some(is_own && files.is_unsaved(file));
-    }
-    let changes = export.changes(files, &monster.linked(files, document));
-    Some(!changes.is_empty())
+    let export = Export::at(files, Place::of(files, monster)?, monster)?;
+    export.staleness(files, &monster.linked(files, document))
 }
 
-/// Renews each export that is out of date. One that cannot be judged is renewed if its monster is unsaved.
+/// Renews each export that is out of date.
 /// A monster that cannot be exported is passed over; the reasons are returned.
 pub fn renew_all(edit: &mut Edit<'_>) -> Vec<Refusal> {
     let monsters = edit.index().all(Namespace::Monster);
     let stale: Vec<(String, FileId)> = monsters
-        .filter(|(_, it)| needs_renewing(edit, it.file) == Some(true))
+        .filter(|(_, it)| staleness(edit, it.file).is_some())
         .map(|(id, it)| (id.to_owned(), it.file))
         .collect();
 

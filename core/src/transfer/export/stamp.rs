@@ -1,5 +1,6 @@
 //! What an export to the game was made from. Its GLB keeps this in `asset.extras`.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -11,12 +12,13 @@ use super::provenance;
 use crate::format::monster::{Animation, Attachment, Monster};
 use crate::format::settings::Settings;
 
-/// Raise it when a checksum is worked out differently. Stamps of other versions are not judged.
-const VERSION: u32 = 1;
+/// Raise it when a checksum is worked out differently, or when the game shows older exports wrongly.
+/// Those are then out of date.
+const VERSION: u32 = 2;
 
 /// The checksums are of values and not of text, so layout, comments and file names do not count.
-/// Nor does the exporter's own code, so a new release leaves old exports current.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Stamp {
     version: u32,
     /// Its id.
@@ -30,24 +32,32 @@ pub(super) struct Stamp {
 impl Stamp {
     /// `monster` has its models loaded.
     pub fn of(monster: &Monster, settings: &Settings) -> Self {
-        let is_exported = |it: &&Animation| PAWN_CLIPS.iter().any(|clip| clip.2 == it.state);
+        let is_exported = |it: &&Animation| {
+            it.state.attack_phase().is_some() || PAWN_CLIPS.iter().any(|clip| clip.2 == it.state)
+        };
         let mut animations: Vec<_> = monster.rig.animations.iter().filter(is_exported).collect();
-        animations.sort_by_key(|animation| animation.state);
+        animations.sort_by_key(|animation| (animation.state, &animation.attack));
+        let attacks = monster.definition.attacks.iter();
+        let timings = attacks.map(|it| json!([it.id, it.startup, it.active, it.recovery]));
 
         let stats = stats_of(monster, settings).into_iter();
         Self {
             version: VERSION,
             monster: monster.definition.id.clone(),
             body: checksum(&body_of(monster)),
-            animations: checksum(&json!(animations)),
+            animations: checksum(&json!([animations, Vec::from_iter(timings)])),
             stats: stats.map(|it| (it.key.to_owned(), it.value)).collect(),
         }
     }
 
     /// `None` for an export that has none, as those of the first release.
     pub fn in_asset(asset: &Value) -> Option<Self> {
-        let stamp = Self::deserialize(&asset["extras"][provenance::GENERATOR]).ok()?;
-        (stamp.version == VERSION).then_some(stamp)
+        Self::deserialize(&asset["extras"][provenance::GENERATOR]).ok()
+    }
+
+    /// How the exporter that made it compares with this one.
+    pub fn age(&self) -> Ordering {
+        self.version.cmp(&VERSION)
     }
 
     pub fn to_extras(&self) -> Value {

@@ -4,6 +4,7 @@ mod buffers;
 mod clips;
 mod materials;
 mod meshes;
+mod plain;
 mod whole_materials;
 mod whole_meshes;
 
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 
 pub(super) use clips::Track;
 pub(super) use meshes::used_bones;
+pub(super) use plain::Paint;
 
 use self::buffers::FLOAT;
 use super::provenance::GENERATOR;
@@ -31,6 +33,7 @@ pub(super) struct Writer {
     /// Those that follow the default one.
     other_scenes: Vec<Value>,
     written: whole_materials::Written,
+    plain: plain::Shared,
     /// Each with its texture.
     materials: Vec<(ModelMaterial, Option<usize>)>,
     /// By the address of a model, and its image.
