@@ -6,10 +6,12 @@ mod bouts;
 mod building;
 mod clipboard;
 mod conformance;
+mod creatures;
 mod cues;
 mod edits;
 mod escapes;
 mod generating;
+mod importing;
 mod keys;
 mod obj;
 #[path = "../common/panics.rs"]

@@ -10,7 +10,7 @@ use ozforge_core::index::unused_name;
 use ozforge_core::job::Job;
 use ozforge_core::model::Model;
 use ozforge_core::monster::import::{Plan, Source, joints_of};
-use ozforge_core::monster::{Anatomy, MeshRole, ModelFit, State, templates};
+use ozforge_core::monster::{Anatomy, Dummy, MeshRole, ModelFit, State, templates};
 use ozforge_core::picture::Pixels;
 use ozforge_core::{Files, folders};
 
@@ -20,7 +20,7 @@ use crate::theme::{RADIUS, tokens};
 use crate::{Change, View, loader, widgets};
 
 /// In points.
-const PREVIEW_SIDE: usize = 190;
+const PREVIEW_SIDE: usize = 220;
 /// Two to a point, so that it is sharp on a dense screen.
 const PREVIEW_PIXELS: usize = 2 * PREVIEW_SIDE;
 /// The axis that a model may face, and the yaw in degrees that turns it to +Z.
@@ -33,9 +33,12 @@ struct Form {
     source: Arc<Source>,
     plan: Plan,
     notes: Notes,
+    player: Dummy,
+    /// The joints that had a bone at first. The others are folded away, unless they are required.
+    proposed: Vec<&'static str>,
     preview: Option<TextureHandle>,
-    /// What the preview shows, or will once it is drawn.
-    previewed: Option<ModelFit>,
+    /// The fit and the scale that the preview shows, or will once it is drawn.
+    previewed: Option<(ModelFit, f32)>,
     drawing: Option<Job<Pixels>>,
 }
 
@@ -73,6 +76,8 @@ impl Form {
         });
         Self {
             source,
+            player: Dummy::of(files.settings()),
+            proposed: plan.bones.keys().copied().collect(),
             plan,
             notes: Notes::default(),
             preview: None,
@@ -125,13 +130,15 @@ impl Form {
                 ColorImage::from_rgba_unmultiplied([PREVIEW_PIXELS; 2], pixels.as_flattened());
             self.preview = Some(ui.load_texture("import preview", image, Default::default()));
         }
-        if self.previewed.as_ref() != Some(&self.plan.fit) {
+        let wanted = Some((self.plan.fit.clone(), self.plan.metres_per_unit));
+        // While the height is dragged, one picture is finished before the next is begun.
+        if self.previewed != wanted && self.drawing.is_none() {
             let model = self.source.model.clone();
-            let fit = self.plan.fit.clone();
-            self.previewed = Some(fit.clone());
+            let plan = self.plan.clone();
+            let player = self.player;
+            self.previewed = wanted;
             self.drawing = Some(loader::job(ui, move |_| {
-                let is_shown = |name: &str| fit.role_of(name) == MeshRole::Shown;
-                model.thumbnail(PREVIEW_PIXELS, fit.yaw, is_shown)
+                plan.preview(&model, player, PREVIEW_PIXELS)
             }));
         }
 
@@ -146,7 +153,10 @@ impl Form {
 
     fn basics(&mut self, ui: &mut Ui) {
         self.preview(ui);
-        ui.weak("It should look toward you and to your left.");
+        ui.weak(format!(
+            "It should look toward you and to your left. The player is {:.2} m tall.",
+            self.player.size.y
+        ));
 
         let plan = &mut self.plan;
         let muted = tokens(ui).muted;
@@ -190,16 +200,31 @@ impl Form {
     fn bones(&mut self, ui: &mut Ui) {
         let advice = "A joint that a biped lacks is recorded as an exception.";
         heading(ui, "Joints", advice);
-        for id in joints_of(self.plan.anatomy).0 {
-            let label = format!("Bone of {id}");
-            let current = self.plan.bones.get(id).copied();
-            let names = self.source.model.nodes.iter().map(|it| it.name.as_str());
-            if let Some(choice) = optional_name(ui, id, &label, current, names) {
-                match choice {
-                    Some(node) => self.plan.bones.insert(id, node),
-                    None => self.plan.bones.remove(id),
-                };
-            }
+        let (ids, required_count) = joints_of(self.plan.anatomy);
+        let is_listed =
+            |id: &&str| ids[..required_count].contains(id) || self.proposed.contains(id);
+        let (listed, others): (Vec<_>, Vec<_>) = ids.iter().copied().partition(is_listed);
+        for id in listed {
+            self.bone(ui, id);
+        }
+        if !others.is_empty() {
+            ui.collapsing("More joints", |ui| {
+                for id in others {
+                    self.bone(ui, id);
+                }
+            });
+        }
+    }
+
+    fn bone(&mut self, ui: &mut Ui, id: &'static str) {
+        let label = format!("Bone of {id}");
+        let current = self.plan.bones.get(id).copied();
+        let names = self.source.model.nodes.iter().map(|it| it.name.as_str());
+        if let Some(choice) = optional_name(ui, id, &label, current, names) {
+            match choice {
+                Some(node) => self.plan.bones.insert(id, node),
+                None => self.plan.bones.remove(id),
+            };
         }
     }
 
@@ -208,7 +233,7 @@ impl Form {
         heading(
             ui,
             "Clips",
-            "The attack's clip also plays in windup and recover. A state with none gets a keyed pose.",
+            "The attack's clip also plays in windup and recover. A state with none is generated from the idle pose.",
         );
         for state in State::ALL {
             if matches!(state, State::Windup | State::Recover) {

@@ -18,12 +18,10 @@ const FLOOR_SAMPLES: u8 = 10;
 const STRIDE_SAMPLES: u8 = 100;
 /// A foot is planted within this share of its hip's height above its lowest place.
 const PLANTED_SHARE: f32 = 0.015;
-/// What passes unseen on a monster of up to 2 m, in metres. A larger one may do more.
-const UNSEEN: f32 = 0.05;
 
 pub(super) fn failures(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
-    let unseen = UNSEEN * (monster.definition.locomotion.height as f32 / 2.0).max(1.0);
+    let unseen = monster.unseen_metres();
     let outline = Outline::of(rig);
     let at_rest = Puppet::at_rest(rig);
     let floors: Vec<f32> = (0..monster.rig.joints.len())
@@ -169,7 +167,14 @@ impl Trial<'_> {
                 .map(|(joint, a, b)| (joint, a.distance(b)));
             jumps.collect::<Vec<_>>()
         };
-        let jumps = self.rig.limbs().iter().flat_map(jump_of);
+        // The joints that a model hangs on may move against its clip, to hold a walk in place.
+        let rig = &self.rig.monster().rig;
+        let has_bones = rig.joints.iter().any(|it| it.bone.is_some());
+        let shows = |&(joint, _): &(usize, f32)| {
+            let joint = &rig.joints[joint];
+            !has_bones || joint.bone.is_some() || rig.parts.iter().any(|it| it.joint == joint.id)
+        };
+        let jumps = self.rig.limbs().iter().flat_map(jump_of).filter(shows);
         let (joint, jump) = jumps.max_by(|(_, a), (_, b)| a.total_cmp(b))?;
         if !self.is_seen(jump) {
             return None;

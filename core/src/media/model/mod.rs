@@ -17,7 +17,7 @@ mod webp;
 
 pub(crate) use outside::place_of_copy;
 use outside::read_beside;
-pub(crate) use thumbnail::{Facet, Surface, facets_thumbnail, surfaces_thumbnail};
+pub(crate) use thumbnail::{Facet, SIDE_TURN, Surface, facets_thumbnail, surfaces_thumbnail};
 
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};

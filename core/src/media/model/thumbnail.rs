@@ -8,7 +8,7 @@ use crate::media::picture::{Pixels, pixel_at};
 
 /// How far the view is from straight ahead, in radians.
 const PITCH: f32 = 0.35;
-const SIDE_TURN: f32 = 0.6;
+pub(crate) const SIDE_TURN: f32 = 0.6;
 /// The share of the picture's side that the model fills.
 const FILL: f32 = 0.9;
 const AMBIENT_LIGHT: f32 = 0.55;

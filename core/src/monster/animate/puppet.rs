@@ -26,26 +26,30 @@ pub(crate) struct Puppet {
 
 impl Puppet {
     pub fn at_rest(rig: &MonsterRig) -> Self {
+        let mut puppet = Self::unplaced(rig);
+        puppet.refresh(0..puppet.skeleton.order.len());
+        puppet
+    }
+
+    /// At rest, but with its matrices yet to be worked out.
+    fn unplaced(rig: &MonsterRig) -> Self {
         let skeleton = rig.skeleton();
-        let offsets = vec![Offset::REST; rig.joint_matrices().len()];
-        let mut puppet = Self {
+        Self {
             subtrees: subtrees(skeleton).into(),
             under: Arc::new(skeleton.rest.clone()),
             matrices: vec![Mat4::IDENTITY; skeleton.parents.len()],
             skeleton: skeleton.clone(),
-            offsets,
-        };
-        puppet.refresh(0..skeleton.order.len());
-        puppet
+            offsets: vec![Offset::REST; rig.joint_matrices().len()],
+        }
     }
 
     /// As the animation has it, without crossfade or sway.
     pub fn at(rig: &MonsterRig, spot: &KeySpot) -> Self {
-        let mut puppet = Self::at_rest(rig);
         let Some(hook) = rig.animation_hook(spot.state, spot.attack.as_deref()) else {
-            return puppet;
+            return Self::at_rest(rig);
         };
 
+        let mut puppet = Self::unplaced(rig);
         let phase = spot.state.attack_phase().unwrap_or(0);
         hook.apply_clip(phase, spot.time, Arc::make_mut(&mut puppet.under));
         for (joint, offset) in puppet.offsets.iter_mut().enumerate() {

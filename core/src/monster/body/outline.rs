@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 
 use glam::{Vec3, vec3};
 
+use crate::base::naming::words;
 use crate::format::monster::Tier;
 use crate::monster::animate::MonsterRig;
 
@@ -12,23 +13,28 @@ use crate::monster::animate::MonsterRig;
 const DIRECTIONS: usize = 64;
 
 /// Points that move as one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Piece {
     /// Of the skeleton.
     pub frame: usize,
     pub points: Vec<Vec3>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Outline {
     pub by_joint: Vec<Vec<Piece>>,
 }
 
 impl Outline {
-    /// A vertex counts as following only the bone that pulls it most. Attachments do not count.
+    /// A vertex counts as following only the bone that pulls it most. Attachments and capes do not count.
     pub fn of(rig: &MonsterRig) -> Self {
+        Self::at(rig, Tier::Mid)
+    }
+
+    /// The near tier has more points to go through, but needs no simplifying first.
+    pub fn at(rig: &MonsterRig, tier: Tier) -> Self {
         let mut by_bone: BTreeMap<usize, Vec<Vec3>> = BTreeMap::new();
-        let meshes = &rig.lods().body(Tier::Mid).meshes;
+        let meshes = &rig.lods().body(tier).meshes;
         for drawn in meshes.iter().filter(|it| it.socket.is_none()) {
             for (vertex, &position) in drawn.mesh.positions.iter().enumerate() {
                 let points = by_bone.entry(drawn.mesh.main_bone(vertex)).or_default();
@@ -43,6 +49,9 @@ impl Outline {
             let Some(joint) = rig.joint_moving(bone) else {
                 continue;
             };
+            if is_cloth(rig, bone) {
+                continue;
+            }
             let (frame, bind) = rig.bone(bone);
             let mut outermost: Vec<usize> = directions
                 .iter()
@@ -57,6 +66,17 @@ impl Outline {
         }
         Self { by_joint }
     }
+}
+
+/// A body lies on its cape, and is not propped up by it.
+fn is_cloth(rig: &MonsterRig, bone: usize) -> bool {
+    let model = rig.monster().model();
+    let node = model.and_then(|model| Some(&model.nodes[model.bones.get(bone)?.node]));
+    node.is_some_and(|node| {
+        words(&node.name)
+            .iter()
+            .any(|it| it == "cape" || it == "cloak")
+    })
 }
 
 fn farthest(points: &[Vec3], direction: Vec3) -> usize {

@@ -49,11 +49,23 @@ impl Monster {
 
     /// Gives an attack the arc in which it hits a dummy that stands well out in its range, if it does.
     pub fn declare_arc(&mut self, attack: usize, dummy: Dummy) {
+        let swing = self.swing_of(attack);
+        self.definition.attacks[attack].take_arc(&swing, dummy);
+    }
+
+    /// Gives an attack the range in which it hits a dummy that stands straight ahead, if there is any.
+    pub fn declare_reach(&mut self, attack: usize, dummy: Dummy) {
+        let swing = self.swing_of(attack);
+        self.definition.attacks[attack].take_range(&swing, dummy);
+    }
+}
+
+impl Attack {
+    /// See [`Monster::declare_arc`].
+    pub(crate) fn take_arc(&mut self, swing: &Swing, dummy: Dummy) {
         const STEP_DEGREES: u16 = 5;
 
-        let swing = self.swing_of(attack);
-        let attack = &mut self.definition.attacks[attack];
-        let [near, far] = attack.range;
+        let [near, far] = self.range;
         let metres = (0.25 * near + 0.75 * far) as f32;
         let hits = |degrees: &u16| {
             let ground = Vec2::from_angle(f32::from(*degrees).to_radians()) * metres;
@@ -61,16 +73,15 @@ impl Monster {
         };
         let count = (0..360).step_by(STEP_DEGREES.into()).filter(hits).count();
         if count > 0 {
-            attack.arc_degrees = count as f64 * f64::from(STEP_DEGREES);
+            self.arc_degrees = count as f64 * f64::from(STEP_DEGREES);
         }
     }
 
-    /// Gives an attack the range in which it hits a dummy that stands straight ahead, if there is any.
-    pub fn declare_reach(&mut self, attack: usize, dummy: Dummy) {
+    /// See [`Monster::declare_reach`].
+    pub(crate) fn take_range(&mut self, swing: &Swing, dummy: Dummy) {
         /// The measured reach is divided into this many steps, and the dummy is tried at each.
         const STEPS: u8 = 24;
 
-        let swing = self.swing_of(attack);
         let Some([near, far]) = swing.reach(dummy) else {
             return;
         };
@@ -83,11 +94,9 @@ impl Monster {
             ahead.next().unwrap_or(near),
             ahead.next_back().unwrap_or(far),
         ];
-        self.definition.attacks[attack].range = range.map(|metres| widen(snap(metres, 0.01)));
+        self.range = range.map(|metres| widen(snap(metres, 0.01)));
     }
-}
 
-impl Attack {
     /// Over one whole use, cooldown included.
     pub fn damage_per_second(&self) -> f64 {
         self.damage / (self.startup + self.active + self.recovery + self.cooldown)

@@ -205,7 +205,7 @@ impl Touch {
     }
 
     /// Its centre and the ends of its axis.
-    fn landmarks(&self) -> [Vec3; 3] {
+    pub(crate) fn landmarks(&self) -> [Vec3; 3] {
         let half = match self.shape {
             VolumeShape::Capsule { length, .. } => Vec3::Y * length / 2.0,
             VolumeShape::Box { size } => Vec3::AXES[size.max_position()] * size / 2.0,

@@ -166,9 +166,10 @@ impl Monster {
     }
 }
 
-/// `1H_Melee_Attack_Chop` gives `chop`.
+/// `1H_Melee_Attack_Chop` gives `chop`, and `Armature|Bite` gives `bite`.
 fn id_from(clip: &str) -> String {
-    let words = naming::words(clip);
+    let mut parts = clip.rsplit('|').map(naming::words);
+    let words = parts.find(|it| !it.is_empty()).unwrap_or_default();
     let after_attack = words
         .rsplit(|word| word == "attack")
         .next()

@@ -16,14 +16,16 @@ pub(super) struct Blocking {
 
 impl Blocking {
     pub fn new(build: &Build<'_>) -> Self {
-        let start = Kept {
-            time: 0.0,
-            offset: Offset::REST,
-            easing: Easing::Smooth,
+        let start = |&offset: &Offset| {
+            vec![Kept {
+                time: 0.0,
+                offset,
+                easing: Easing::Smooth,
+            }]
         };
         Self {
             poses: vec![(0.0, build.stance.clone())],
-            tracks: vec![vec![start]; build.stance.offsets().len()],
+            tracks: build.stance.offsets().iter().map(start).collect(),
         }
     }
 

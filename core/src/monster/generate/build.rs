@@ -15,11 +15,13 @@ use crate::refuse;
 
 /// A body with no legs flies if it is this share of its size above the floor.
 const FLYING_SHARE: f32 = 0.05;
+/// An arm is held out if this share of its direction is to the side.
+const HELD_OUT: f32 = 0.6;
 
 pub(super) struct Build<'a> {
     pub rig: &'a MonsterRig,
     pub outline: Outline,
-    /// The pose that every motion starts from: rest, or the first moment of a model's idle clip.
+    /// The pose that every motion starts from: rest with the arms down, or the first moment of a model's idle clip.
     pub stance: Puppet,
     /// That clip, and that moment of it.
     pub stance_clip: Option<(String, f32)>,
@@ -35,17 +37,23 @@ pub(super) struct Build<'a> {
     pub core: usize,
     /// Carries the arms and the head, and no leg.
     chest: Option<usize>,
+    /// The model's arms do not hang on its spine. In such an export of a Rigify rig, the face does
+    /// not hang on the head either, so bending the back or the neck would tear the skin.
+    pub is_loose: bool,
     pub is_upright: bool,
 }
 
 impl<'a> Build<'a> {
     pub fn of(rig: &'a MonsterRig) -> Result<Self, Refusal> {
+        Self::with_outline(rig, Outline::of(rig))
+    }
+
+    pub fn with_outline(rig: &'a MonsterRig, outline: Outline) -> Result<Self, Refusal> {
         let monster = rig.monster();
         let Some(trunk) = rig.limbs().first() else {
             refuse!("the rig has no joint to move; add one first");
         };
         let (stance, stance_clip) = stance_of(rig);
-        let outline = Outline::of(rig);
         let joints = 0..monster.rig.joints.len();
         let points = joints.clone().flat_map(|it| stance.points(&outline, it));
         let bounds = Bounds::around(points).filter(|it| it.size().is_finite());
@@ -71,7 +79,17 @@ impl<'a> Build<'a> {
             stance.position(joint).y > stance.position(core).y
                 && !legs.iter().any(|leg| stance.carries(joint, leg.first()))
         };
-        let chest = trunk.joints.iter().copied().find(is_chest);
+        let hangs_free = |limb: &Limb| {
+            let parent = rig.parent_of(limb.first());
+            limb.kind == LimbKind::Arm && parent.is_some_and(|it| !stance.carries(it, limb.first()))
+        };
+        let is_loose = rig.limbs().iter().any(hangs_free);
+        let chest = trunk
+            .joints
+            .iter()
+            .copied()
+            .find(is_chest)
+            .filter(|_| !is_loose);
 
         let head = rig.limbs().iter().find(|it| it.kind == LimbKind::Head);
         let spine = head.map(|head| stance.position(head.first()) - stance.position(core));
@@ -88,6 +106,7 @@ impl<'a> Build<'a> {
             carrier,
             core,
             chest,
+            is_loose,
             is_upright,
         })
     }
@@ -137,6 +156,9 @@ impl<'a> Build<'a> {
 
     /// Spreads a turn over the joints of every limb of a kind. It is mirrored for those on the right.
     pub fn bend(&self, puppet: &mut Puppet, kind: LimbKind, degrees: Vec3) {
+        if kind == LimbKind::Head && self.is_loose {
+            return;
+        }
         for limb in self.limbs(kind) {
             let side = self.side(limb);
             let share = degrees * Vec3::new(1.0, side, side) / limb.joints.len() as f32;
@@ -165,7 +187,9 @@ fn stance_of(rig: &MonsterRig) -> (Puppet, Option<(String, f32)>) {
         Some((animation.clip.clone()?, start))
     });
     if clip.is_none() {
-        return (Puppet::at_rest(rig), None);
+        let mut stance = Puppet::at_rest(rig);
+        lower_arms(rig, &mut stance);
+        return (stance, None);
     }
 
     let start = KeySpot {
@@ -176,4 +200,17 @@ fn stance_of(rig: &MonsterRig) -> (Puppet, Option<(String, f32)>) {
     let mut stance = Puppet::at(rig, &start);
     stance.set_offsets(vec![Offset::REST; monster.rig.joints.len()]);
     (stance, clip)
+}
+
+/// A model is bound to its bones with its arms held out, which is no way to stand.
+fn lower_arms(rig: &MonsterRig, stance: &mut Puppet) {
+    let is_bound = |arm: &&Limb| rig.monster().rig.joints[arm.first()].bone.is_some();
+    let arms = rig.limbs().iter().filter(|it| it.kind == LimbKind::Arm);
+    for arm in arms.filter(is_bound) {
+        let along = (stance.effector(arm) - stance.position(arm.first())).normalize_or_zero();
+        if along.x.abs() > HELD_OUT {
+            let hanging = Vec3::new(0.3 * along.x.signum(), -1.0, 0.12).normalize();
+            stance.turn(arm.first(), Quat::from_rotation_arc(along, hanging));
+        }
+    }
 }

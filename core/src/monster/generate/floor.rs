@@ -90,6 +90,9 @@ impl Build<'_> {
         if matches!(limb.kind, LimbKind::Trunk | LimbKind::Branch) {
             return;
         }
+        if limb.kind == LimbKind::Head && self.is_loose {
+            return;
+        }
         for (index, &joint) in limb.joints.iter().enumerate() {
             let mut points = self.points_on(puppet, joint);
             let next = limb

@@ -10,6 +10,8 @@ mod floor;
 mod gait;
 mod idle;
 mod lifting;
+mod planting;
+mod retouch;
 mod stagger;
 mod strike;
 mod strike_poses;
@@ -20,6 +22,7 @@ use crate::base::Refusal;
 use crate::format::monster::{Element, Monster, State};
 use crate::monster::animate::MonsterRig;
 use build::Build;
+pub(crate) use retouch::Retoucher;
 pub use strike::{Strike, StrikeKind};
 
 #[derive(Clone, Debug, PartialEq)]

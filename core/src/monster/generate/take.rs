@@ -209,7 +209,7 @@ fn is_among(beats: &[f32], time: f32) -> bool {
 }
 
 /// How far from a joint its turns show.
-fn lever(build: &Build<'_>, joint: usize) -> f32 {
+pub(super) fn lever(build: &Build<'_>, joint: usize) -> f32 {
     match build.rig.limb_of(joint) {
         Some(limb) if limb != build.trunk => {
             let to_tip = build

@@ -4,23 +4,24 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::Plan;
 use super::fitting::{Skin, rounded};
-use super::volumes::{STRIKER, add_striker, add_volumes};
-use super::{Plan, joints_of};
+use super::volumes::add_volumes;
 use crate::base::Refusal;
-use crate::base::number::{snap, widen};
+use crate::base::number::widen;
 use crate::base::space::Bounds;
 use crate::format::monster::{
-    Animation, Asset, AssetKind, Definition, Element, Exception, Joint, Key, Linked, Monster, Rig,
-    State, Step, VERSION,
+    Anatomy, Asset, AssetKind, Definition, Linked, Monster, Rig, Step, VERSION,
 };
 use crate::format::settings::Settings;
 use crate::media::model::Model;
 use crate::monster::animate::MonsterRig;
-use crate::monster::combat::Dummy;
 use crate::monster::edit::Addition;
-use crate::monster::generate::{Motion, Style};
+use crate::monster::generate::{Motion, Retoucher, Style};
 use crate::refuse;
+
+const CHEST_METRES: f32 = 1.2;
+const MIN_FLYING_METRES: f32 = 0.3;
 
 impl Plan {
     /// `path` is where the project has the model.
@@ -37,28 +38,38 @@ impl Plan {
         self.add_joints(&mut monster, model);
 
         let mut rest = MonsterRig::new(Arc::new(monster.clone()));
-        let Some(bounds) = Bounds::around(Skin::of(&rest).flesh.into_values().flatten()) else {
+        let mut skin = Skin::of(&rest);
+        let Some(bounds) = Bounds::around(skin.flesh.values().flatten().copied()) else {
             refuse!("no mesh is shown")
         };
-        monster.rig.model.offset = standing(bounds);
-        let height = bounds.max.y + monster.rig.model.offset.y;
+        let shift = standing(
+            bounds,
+            self.anatomy == Anatomy::Winged && !self.bones.contains_key("hip-l"),
+        );
+        let bounds = Bounds::between(bounds.min + shift, bounds.max + shift);
+        for point in skin
+            .flesh
+            .values_mut()
+            .chain(skin.gear.values_mut())
+            .flatten()
+        {
+            *point += shift;
+        }
+        monster.rig.model.offset = shift;
+        self.centre_loose_body(&mut monster, model, bounds);
         rest.update(&Arc::new(monster.clone()));
 
-        let skin = Skin::of(&rest);
-        add_volumes(&mut monster, &rest, &skin, height);
-        self.add_states(&mut monster, model, &mut rest)?;
-        self.add_attack(&mut monster, model, &mut rest, &skin)?;
+        add_volumes(&mut monster, &rest, &skin, bounds.max.y);
+        let retoucher = Retoucher::of(&rest);
+        self.add_states(&mut monster, model, &mut rest, &retoucher)?;
+        self.add_attacks(&mut monster, &mut rest, &skin, &retoucher, settings)?;
         monster.add(&Addition::MoveSet, None)?;
         "hunt".clone_into(&mut monster.definition.movesets[0].id);
 
-        for attack in 0..monster.definition.attacks.len() {
-            monster.declare_reach(attack, Dummy::of(settings));
-            monster.declare_arc(attack, Dummy::of(settings));
-            // The later swings of a clip follow on its first.
-            if attack > 0 {
-                let step = Step::of_attack(&monster.definition.attacks[attack].id);
-                monster.add_step(0, usize::MAX, step);
-            }
+        // The later swings of a clip follow on its first.
+        for attack in 1..monster.definition.attacks.len() {
+            let step = Step::of_attack(&monster.definition.attacks[attack].id);
+            monster.add_step(0, usize::MAX, step);
         }
         monster.fit_moveset_range(0);
         monster.settle_kind();
@@ -98,61 +109,13 @@ impl Plan {
         }
     }
 
-    fn add_joints(&self, monster: &mut Monster, model: &Model) {
-        let joint = |id: &str, parent: Option<&str>| {
-            Joint::new(id.to_owned(), parent.map(str::to_owned), Vec3::ZERO)
-        };
-        let rig = &mut monster.rig;
-        rig.joints = vec![
-            joint("root", None),
-            joint("motion", Some("root")),
-            joint("body", Some("motion")),
-        ];
-
-        let (ids, required_count) = joints_of(self.anatomy);
-        for (index, &id) in ids.iter().enumerate() {
-            if let Some(&node) = self.bones.get(id) {
-                // A foot that the model hangs on its root still belongs to its leg.
-                let knee = id.strip_prefix("foot").map(|side| format!("knee{side}"));
-                let knee = knee.as_deref().filter(|it| self.bones.contains_key(it));
-                let above = self.joint_above(model, node, &ids, index);
-                let parent = above.or(knee).unwrap_or("body");
-                rig.joints.push(Joint {
-                    bone: Some(model.nodes[node].name.clone()),
-                    ..joint(id, Some(parent))
-                });
-            } else if index < required_count {
-                rig.exceptions.push(Exception {
-                    id: id.to_owned(),
-                    reason: "The model has no bone for it".to_owned(),
-                });
-            }
-        }
-    }
-
-    /// The parent of the joint `ids[index]`, whose bone is `node`: an earlier joint on the same bone,
-    /// or else the last joint on the nearest bone above that has one.
-    fn joint_above<'a>(
-        &self,
-        model: &Model,
-        node: usize,
-        ids: &[&'a str],
-        index: usize,
-    ) -> Option<&'a str> {
-        let mut upward = std::iter::successors(Some(node), |&it| model.nodes[it].parent);
-        upward.find_map(|above| {
-            let candidates = if above == node { &ids[..index] } else { ids };
-            let is_on_it = |id: &&str| self.bones.get(*id) == Some(&above);
-            candidates.iter().copied().rfind(is_on_it)
-        })
-    }
-
     /// Animates each state that is no phase of an attack. One that has no clip is generated.
     fn add_states(
         &self,
         monster: &mut Monster,
         model: &Model,
         rest: &mut MonsterRig,
+        retoucher: &Retoucher,
     ) -> Result<(), Refusal> {
         let mut missing = Vec::new();
         for motion in Motion::OF_STATES {
@@ -165,57 +128,28 @@ impl Plan {
             }
         }
 
+        // This also finds `moveSpeed`, which a generated stride must fit.
+        rest.update(&Arc::new(monster.clone()));
+        for &state in self.clips.keys().filter(|it| it.attack_phase().is_none()) {
+            retoucher.mend_state(monster, rest, state)?;
+        }
+
         if !missing.is_empty() {
             rest.update(&Arc::new(monster.clone()));
             (*monster, _) = rest.generated(&missing, Style::default())?;
-        }
-        Ok(())
-    }
-
-    fn add_attack(
-        &self,
-        monster: &mut Monster,
-        model: &Model,
-        rest: &mut MonsterRig,
-        skin: &Skin,
-    ) -> Result<(), Refusal> {
-        let clip = self
-            .clips
-            .get(&State::Attack)
-            .filter(|&&clip| model.clips[clip].length_secs >= 0.01);
-        let contact = add_striker(monster, rest, skin, clip.is_some());
-        let striker = Element::Socket(monster.rig.sockets.len() - 1);
-        monster.add(&Addition::Attack, Some(striker))?;
-        monster.definition.attacks[0].contact = contact;
-
-        if let Some(&clip) = clip {
-            // That attack only lends its contact to the one that is made from the clip, so it gives up its id.
-            monster.definition.attacks[0].id.clear();
-            monster.rig.fixtures.clear();
+            // A generator sees to the feet, but the knees of a crouching beast may still dig in.
             rest.update(&Arc::new(monster.clone()));
-
-            let range = [0.0, snap(model.clips[clip].length_secs, 0.001)];
-            for marks in rest.propose_swings(clip, STRIKER, range) {
-                monster.attack_from_clip(&model.clips[clip].name, STRIKER, marks)?;
-            }
-            monster.definition.attacks.remove(0);
-        } else {
-            let height = monster.definition.locomotion.height as f32;
-            let first = monster.rig.animations.len();
-            monster.rig.animations.extend(lunge(height));
-            for animation in first..monster.rig.animations.len() {
-                monster.lift_out_of_floor(animation)?;
+            for state in missing.iter().filter_map(Motion::state) {
+                retoucher.lift_out(monster, rest, &[state], None)?;
             }
         }
-        // The attack is going into a moveset, so it is no standalone fixture.
-        monster.rig.fixtures.clear();
         Ok(())
     }
 }
 
 /// The shift that puts a body on the ground, over the origin. A body that is nearly there stays,
-/// since the artist may have meant that.
-fn standing(bounds: Bounds) -> Vec3 {
+/// since the artist may have meant that. One that flies has its middle at a player's chest or higher.
+fn standing(bounds: Bounds, flies: bool) -> Vec3 {
     let is_over_origin = bounds.contains(Vec3::Y * bounds.centre().y);
     let is_off_ground = bounds.min.y.abs() > 0.03 * bounds.size().y;
     let sideways = if is_over_origin {
@@ -223,22 +157,12 @@ fn standing(bounds: Bounds) -> Vec3 {
     } else {
         -bounds.centre()
     };
-    let lift = if is_off_ground { -bounds.min.y } else { 0.0 };
-    rounded(sideways.with_y(lift))
-}
-
-/// A lunge of the whole body, for an attack that has no clip.
-fn lunge(height: f32) -> [Animation; 2] {
-    let phase = |state, forward: f32, lean_degrees: f32| Animation {
-        keys: vec![Key {
-            position: rounded(Vec3::Z * forward * height),
-            rotation: Vec3::X * lean_degrees,
-            ..Key::new("motion", 1.0)
-        }],
-        ..Animation::new(state, None)
+    let lift = if flies {
+        (CHEST_METRES - bounds.centre().y).max(MIN_FLYING_METRES - bounds.min.y)
+    } else if is_off_ground {
+        -bounds.min.y
+    } else {
+        0.0
     };
-    [
-        phase(State::Windup, -0.08, -8.0),
-        phase(State::Attack, 0.35, 10.0),
-    ]
+    rounded(sideways.with_y(lift))
 }

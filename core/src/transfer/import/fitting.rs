@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
+use crate::base::naming::words;
 use crate::base::number::snap;
 use crate::format::monster::{Primitive, PrimitiveShape, Tier};
 use crate::monster::animate::MonsterRig;
@@ -11,6 +12,8 @@ use crate::monster::frames::degrees_near;
 
 /// A shape is fitted to at most about this many vertices of each mesh.
 const MAX_POINTS: usize = 4000;
+/// A skin that more bones move is a creature, whatever it is named after.
+const MAX_GEAR_BONES: usize = 8;
 /// The share of the points that a fitted capsule is wide enough for.
 const ENCLOSED_SHARE: f32 = 0.8;
 
@@ -22,52 +25,119 @@ pub(super) fn degrees_turning(from: Vec3, to: Vec3) -> Vec3 {
     degrees_near(Quat::from_rotation_arc(from, to), Vec3::ZERO).map(|degrees| snap(degrees, 0.1))
 }
 
-/// The vertices at rest, in the monster's space.
+/// Words for what is worn or held.
+const GEAR_WORDS: &[&str] = &[
+    "hat", "helmet", "helm", "crown", "hood", "cape", "cloak", "backpack", "quiver", "weapon",
+    "sword", "axe", "dagger", "knife", "spear", "staff", "wand", "mace", "club", "hammer", "bow",
+    "crossbow", "gun", "shield", "torch",
+];
+const BODY_WORDS: &[&str] = &[
+    "body", "torso", "head", "skull", "jaw", "arm", "hand", "leg", "foot", "tail", "wing",
+];
+
+/// The vertices at rest, in the monster's space. Each list is by joint.
 #[derive(Default)]
 pub(super) struct Skin {
-    /// By the joint that moves them most.
     pub flesh: BTreeMap<String, Vec<Vec3>>,
-    /// Of the rigid meshes that each hand holds.
-    pub held: BTreeMap<String, Vec<Vec3>>,
+    /// Of hats, capes and what the hands hold.
+    pub gear: BTreeMap<String, Vec<Vec3>>,
+}
+
+/// The vertices of one mesh that one bone moves most.
+struct Patch<'a> {
+    joint: &'a str,
+    points: Vec<Vec3>,
+    is_named_gear: bool,
+    /// It is a rigid mesh that is not named as a part of a body.
+    is_added: bool,
 }
 
 impl Skin {
     pub fn of(rig: &MonsterRig) -> Self {
-        let monster = rig.monster();
-        let bones = rig.bone_matrices();
-        let mut skin = Self::default();
-        let joint_ids: Vec<&str> = (0..bones.len())
-            .map(|bone| {
-                rig.joint_moving(bone)
-                    .map_or("body", |it| &monster.rig.joints[it].id)
-            })
-            .collect();
+        let patches = patches(rig);
+        let has_skin = |joint: &str| {
+            patches
+                .iter()
+                .any(|it| it.joint == joint && !it.is_added && !it.is_named_gear)
+        };
+        let is_gear = |patch: &Patch<'_>| {
+            // Whatever has no joint of its own is on `body`, so nothing there is told from the rest.
+            let is_on_flesh =
+                patch.joint.starts_with("hand") || (patch.joint != "body" && has_skin(patch.joint));
+            patch.is_named_gear || (patch.is_added && is_on_flesh)
+        };
+        // A living sword is all flesh.
+        let has_flesh = !patches.iter().all(is_gear);
 
-        for mesh in rig.lods().body(Tier::Near).meshes.iter().map(|it| &it.mesh) {
-            let is_rigid = monster
-                .model()
-                .is_some_and(|model| model.bones[usize::from(mesh.bones[0][0])].node == mesh.node);
-            let stride = mesh.positions.len().div_ceil(MAX_POINTS);
-            for vertex in (0..mesh.positions.len()).step_by(stride) {
-                let id = joint_ids[mesh.main_bone(vertex)];
-                let group = if is_rigid && id.starts_with("hand") {
-                    &mut skin.held
-                } else {
-                    &mut skin.flesh
-                };
-                let at = mesh
-                    .skinning(vertex, &bones)
-                    .transform_point3(mesh.positions[vertex]);
-                // `entry` would allocate an id for every vertex.
-                if let Some(points) = group.get_mut(id) {
-                    points.push(at);
-                } else {
-                    group.insert(id.to_owned(), vec![at]);
-                }
-            }
+        let mut skin = Self::default();
+        for patch in &patches {
+            let group = if has_flesh && is_gear(patch) {
+                &mut skin.gear
+            } else {
+                &mut skin.flesh
+            };
+            group
+                .entry(patch.joint.to_owned())
+                .or_default()
+                .extend(&patch.points);
         }
         skin
     }
+}
+
+fn patches(rig: &MonsterRig) -> Vec<Patch<'_>> {
+    let Some(model) = rig.monster().model() else {
+        return Vec::new();
+    };
+    let is_called = |node: usize, names: &[&str]| {
+        words(&model.nodes[node].name)
+            .iter()
+            .any(|it| names.contains(&it.as_str()))
+    };
+    let bones = rig.bone_matrices();
+
+    let mut patches = Vec::new();
+    for mesh in rig.lods().body(Tier::Near).meshes.iter().map(|it| &it.mesh) {
+        let mut by_bone: BTreeMap<usize, Vec<Vec3>> = BTreeMap::new();
+        let stride = mesh.positions.len().div_ceil(MAX_POINTS).max(1);
+        for vertex in (0..mesh.positions.len()).step_by(stride) {
+            let at = mesh
+                .skinning(vertex, &bones)
+                .transform_point3(mesh.positions[vertex]);
+            by_bone.entry(mesh.main_bone(vertex)).or_default().push(at);
+        }
+
+        // `Hammer_Goblin_Body` is a body.
+        let is_body = is_called(mesh.node, BODY_WORDS);
+        let is_gear =
+            !is_body && is_called(mesh.node, GEAR_WORDS) && by_bone.len() <= MAX_GEAR_BONES;
+        for (bone, points) in by_bone {
+            let node = model.bones[bone].node;
+            let is_gear_bone = is_called(node, GEAR_WORDS) && !is_called(node, BODY_WORDS);
+            patches.push(Patch {
+                joint: owner(rig, bone, &points),
+                is_named_gear: is_gear || is_gear_bone,
+                is_added: node == mesh.node && !is_body,
+                points,
+            });
+        }
+    }
+    patches
+}
+
+/// The joint that moves a bone. A bone that hangs on none, as those of Rigify's face do, goes with the nearest.
+fn owner<'a>(rig: &'a MonsterRig, bone: usize, points: &[Vec3]) -> &'a str {
+    let joints = &rig.monster().rig.joints;
+    let is_bound = |&joint: &usize| joints[joint].bone.is_some();
+    let nearest = || {
+        let mean = points.iter().sum::<Vec3>() / points.len() as f32;
+        let away = |&joint: &usize| rig.joint_matrices()[joint].w_axis.truncate().distance(mean);
+        (0..joints.len())
+            .filter(is_bound)
+            .min_by(|a, b| away(a).total_cmp(&away(b)))
+    };
+    let joint = rig.joint_moving(bone).filter(is_bound).or_else(nearest);
+    joint.map_or("body", |it| &joints[it].id)
 }
 
 /// The value that `share` of them are below.

@@ -1,11 +1,17 @@
 //! Makes a monster of an artist's model: proposes how, and builds what the proposal says.
 
+mod attack;
 pub(super) mod bones;
 mod build;
+mod clips;
 mod fitting;
+mod joints;
+mod landing;
 mod pawn;
 mod plan;
+mod preview;
 mod source;
+mod striker;
 mod volumes;
 
 pub use bones::joints_of;

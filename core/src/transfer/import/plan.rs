@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::bones;
+use glam::Vec3;
+
+use super::{bones, clips};
 use crate::base::naming::words;
-use crate::base::number::snap;
 use crate::format::monster::{Anatomy, MeshRole, ModelFit, State};
 use crate::media::model::Model;
 
@@ -23,26 +24,6 @@ pub struct Plan {
     /// By state. The one under `Attack` serves all three phases.
     pub clips: BTreeMap<State, usize>,
 }
-
-/// Words in a clip's name that suit each state, best first.
-const CLIP_WORDS: [(State, &[&str]); 7] = [
-    (State::Idle, &["idle", "survey", "stand", "breath"]),
-    (State::Investigate, &["walk", "patrol", "sneak"]),
-    (State::Pursue, &["run", "chase", "sprint", "fly", "walk"]),
-    (State::Reposition, &["strafe", "walk", "run"]),
-    (
-        State::Attack,
-        &["chop", "attack", "slash", "punch", "bite", "strike", "kick"],
-    ),
-    (
-        State::Stagger,
-        &["hit", "hurt", "stagger", "damage", "flinch"],
-    ),
-    (
-        State::Defeated,
-        &["death", "die", "dead", "dying", "defeat"],
-    ),
-];
 
 /// The endings by which artists name the meshes of each tier.
 const TIER_SUFFIXES: [(&str, MeshRole); 3] = [
@@ -63,14 +44,14 @@ impl Plan {
             id: propose_id(file_name),
             license: model.copyright.clone(),
             provenance: format!("Imported from {file_name}{made_by}"),
-            metres_per_unit: propose_scale(model),
+            metres_per_unit: propose_scale(model, skeleton.anatomy),
             anatomy: skeleton.anatomy,
             fit: ModelFit {
                 yaw: skeleton.yaw,
                 ..ModelFit::default()
             },
+            clips: clips::propose(model, &skeleton),
             bones: skeleton.bones,
-            clips: propose_clips(model),
         }
     }
 
@@ -117,39 +98,28 @@ fn propose_id(file_name: &str) -> String {
     }
 }
 
-/// Guesses from its height whether a model is in millimetres, centimetres or metres. One that is
-/// tiny is made a person's height.
-fn propose_scale(model: &Model) -> f32 {
-    let height = model.bounds().map_or(1.0, |bounds| bounds.size().y);
-    match height {
-        1200.0.. => 0.001,
-        12.0.. => 0.01,
-        0.001..0.12 => snap(1.8 / height, 1.0),
-        _ => 1.0,
-    }
-}
+/// Takes the model to be in metres, centimetres or millimetres, if one of those makes it a size
+/// that a player could fight. Otherwise it gets the usual size of its kind.
+fn propose_scale(model: &Model, anatomy: Anatomy) -> f32 {
+    const MIN_METRES: f32 = 0.25;
 
-fn propose_clips(model: &Model) -> BTreeMap<State, usize> {
-    let names: Vec<Vec<String>> = model.clips.iter().map(|clip| words(&clip.name)).collect();
-    let moving = || (0..names.len()).filter(|&clip| model.clips[clip].length_secs > 0.0);
-    // Of the clips that have the word, the one with the shortest name is the plainest.
-    let clip_with = |stem: &str| {
-        moving()
-            .filter(|&clip| names[clip].iter().any(|word| word.starts_with(stem)))
-            .min_by_key(|&clip| model.clips[clip].name.len())
+    let size = model.bounds().map_or(Vec3::ONE, |bounds| bounds.size());
+    // A snake is low, and not small.
+    let stature = size.y.max(size.max_element() / 4.0);
+    let (usual_metres, max_metres) = match anatomy {
+        Anatomy::Biped => (2.0, 3.0),
+        Anatomy::Quadruped => (1.4, 2.2),
+        Anatomy::Winged | Anatomy::Tentacled | Anatomy::Other => (2.5, 4.0),
     };
-
-    let mut clips = BTreeMap::new();
-    for (state, stems) in CLIP_WORDS {
-        if let Some(clip) = stems.iter().find_map(|stem| clip_with(stem)) {
-            clips.insert(state, clip);
-        }
-    }
-
-    if let Some(fallback) = clips.get(&State::Idle).copied().or(moving().next()) {
-        for state in State::ALL.into_iter().filter(|state| state.is_intent()) {
-            clips.entry(state).or_insert(fallback);
-        }
-    }
-    clips
+    let is_plausible = |unit: &f32| (MIN_METRES..=max_metres).contains(&(stature * unit));
+    let fitted = || {
+        // Three significant digits keep the number short in the file.
+        let rounded = format!("{:.2e}", usual_metres / stature).parse().ok();
+        rounded.filter(|unit: &f32| unit.is_normal())
+    };
+    [1.0, 0.01, 0.001]
+        .into_iter()
+        .find(is_plausible)
+        .or_else(fitted)
+        .unwrap_or(1.0)
 }

@@ -234,14 +234,21 @@ impl Threat {
 
     /// As [`Self::tightest`], if its margin is under the reaction time. It is quick for a fair attack.
     pub(crate) fn unfairest(&self, reaction_secs: f32) -> Option<Escape> {
-        let is_doubtful = |&place: &Vec2| {
+        if self.is_surely_fair(reaction_secs) {
+            return None;
+        }
+        self.tightest()
+            .filter(|it| it.margin_secs() < reaction_secs)
+    }
+
+    /// Whether every place in range has a way out that begins just at the reaction time.
+    pub(crate) fn is_surely_fair(&self, reaction_secs: f32) -> bool {
+        let is_doubtful = |place: Vec2| {
             let hit_secs = self.hit_secs(place, None);
             hit_secs.is_some_and(|secs| {
                 secs < reaction_secs || self.way_out_at(place, reaction_secs).is_none()
             })
         };
-        self.places_in_range().find(is_doubtful)?;
-        self.tightest()
-            .filter(|it| it.margin_secs() < reaction_secs)
+        !self.places_in_range().any(is_doubtful)
     }
 }
