@@ -123,6 +123,24 @@ fn a_gltfs_materials_are_drawn_as_they_are_written() {
             );
         }
     }
+    // A mirrored card still faces the front. Turned over, it shows only if it has two sides.
+    let mut two_sided = unlit([1.0, 0.0, 0.0, 1.0], "OPAQUE");
+    two_sided["doubleSided"] = true.into();
+    let one_sided = unlit([1.0, 0.0, 0.0, 1.0], "OPAQUE");
+    for (x, name, scale, material) in [
+        (-0.5, "mirrored", vec3(-0.7, 0.7, 1.0), one_sided.clone()),
+        (0.5, "one-sided", vec3(0.7, 0.7, -1.0), one_sided),
+        (1.5, "two-sided", vec3(0.7, 0.7, -1.0), two_sided),
+    ] {
+        let centre = vec3(x, 3.6, 0.0);
+        probes.push((name, centre));
+        cards.add_scaled(centre, scale, material);
+        cards.add(
+            centre - Vec3::Z * 0.03,
+            Vec2::splat(0.7),
+            unlit([0.0, 0.0, 1.0, 1.0], "OPAQUE"),
+        );
+    }
     let text = monster("asset: (kind: glb, source: \"cards.gltf\")", "", &probes);
     let scratch = Scratch::with_files(&[(FILE, text)]);
     cards.write(&scratch, "GameData/Monsters", "cards");
@@ -142,6 +160,9 @@ fn a_gltfs_materials_are_drawn_as_they_are_written() {
         ("glass", vec3(0.5, 0.25, 0.25) * 255.0),
         ("veil", vec3(64.0, 0.0, 191.0)),
         ("hole", Vec3::Z * 255.0),
+        ("mirrored", Vec3::X * 255.0),
+        ("one-sided", Vec3::Z * 255.0),
+        ("two-sided", Vec3::X * 255.0),
         ("level", color("clay")),
         ("pictured", color("polished")),
     ] {

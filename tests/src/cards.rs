@@ -22,9 +22,13 @@ impl Cards {
     }
 
     pub fn add(&mut self, centre: Vec3, size: Vec2, material: Value) {
+        self.add_scaled(centre, size.extend(1.0), material);
+    }
+
+    pub fn add_scaled(&mut self, centre: Vec3, scale: Vec3, material: Value) {
         let mesh = self.nodes.len();
         self.nodes
-            .push(json!({ "mesh": mesh, "translation": centre, "scale": size.extend(1.0) }));
+            .push(json!({ "mesh": mesh, "translation": centre, "scale": scale }));
         self.materials.push(material);
     }
 

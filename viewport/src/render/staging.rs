@@ -112,8 +112,13 @@ impl Renderer {
 
         let (mut blended, solid): (Vec<_>, Vec<_>) =
             bodies(list).partition(|(_, material)| material.pbr.is_blended);
-        for body in solid {
-            self.draw_lit(staging, body, Cull::None, viewport)?;
+        for (batch, material) in solid {
+            let cull = if material.pbr.is_double_sided {
+                Cull::None
+            } else {
+                Cull::Back
+            };
+            self.draw_lit(staging, (batch, material), cull, viewport)?;
         }
         self.draw_floor(staging, viewport)?;
 
