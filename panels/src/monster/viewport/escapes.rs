@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, Color32, Rect, Sense, Stroke, vec2};
 use glam::{Vec2, Vec3, vec3};
 use ozforge_core::job::Job;
-use ozforge_core::monster::{Escape, EscapeMap, Monster, Threat};
+use ozforge_core::monster::{Escape, EscapeMap, Monster};
 use ozforge_core::settings::Settings;
 use ozforge_viewport::{Batch, Geometry, Look, Pass, Vertex};
 
@@ -48,6 +48,10 @@ pub(super) struct Escapes {
     subject: Option<Subject>,
     job: Option<Job<Option<EscapeMap>>>,
     ground: Geometry,
+    /// From where the dummy stands, and what that is of or is being found for.
+    escape: Option<Escape>,
+    escape_subject: Option<(Subject, Vec2)>,
+    escape_job: Option<Job<Option<Escape>>>,
     /// Of the map that is shown: how many places are hit, and how many of those are unfair.
     counts: Option<[usize; 2]>,
 }
@@ -62,18 +66,17 @@ impl Escapes {
         dummy_at: Option<Vec2>,
     ) -> Batch {
         let settings = view.files.settings();
-        let threat = scene.stage.threat(attack, settings);
         let subject = Subject {
             monster: scene.stage.monster().clone(),
             attack,
             settings: settings.clone(),
             frames_per_second: view.playhead().frames_per_second,
         };
-        self.follow(scene, subject, &threat);
+        self.follow(scene, subject.clone());
 
         let reaction_secs = settings.dummy.reaction_time;
         self.legend(scene, reaction_secs);
-        if let Some(escape) = dummy_at.and_then(|place| threat.escape_from(place)) {
+        if let Some(escape) = dummy_at.and_then(|place| self.escape_from(scene, subject, place)) {
             way_out(scene, &escape, reaction_secs);
         }
         let look = Look {
@@ -84,7 +87,7 @@ impl Escapes {
     }
 
     /// A map is finished before the next is begun, so that a drag is followed a little late and never starves it.
-    fn follow(&mut self, scene: &Scene<'_>, subject: Subject, threat: &Threat) {
+    fn follow(&mut self, scene: &Scene<'_>, subject: Subject) {
         if self
             .subject
             .as_ref()
@@ -102,12 +105,26 @@ impl Escapes {
             self.ground.pages = vec![squares(&map, reaction_secs).into()];
         }
         if self.job.is_none() && self.subject.as_ref() != Some(&subject) {
-            let threat = threat.clone();
+            let threat = scene.stage.threat(subject.attack, &subject.settings);
             self.job = Some(loader::job(scene.ui, move |progress| {
                 threat.map(progress).ok()
             }));
             self.subject = Some(subject);
         }
+    }
+
+    /// It has a job of its own, so that it follows the dummy without waiting for a map.
+    fn escape_from(&mut self, scene: &Scene<'_>, subject: Subject, place: Vec2) -> Option<Escape> {
+        if let Some(escape) = finish_job(scene.ui, &mut self.escape_job) {
+            self.escape = escape;
+        }
+        let wanted = (subject, place);
+        if self.escape_job.is_none() && self.escape_subject.as_ref() != Some(&wanted) {
+            let threat = scene.stage.threat(wanted.0.attack, &wanted.0.settings);
+            self.escape_job = Some(loader::job(scene.ui, move |_| threat.escape_from(place)));
+            self.escape_subject = Some(wanted);
+        }
+        self.escape
     }
 
     fn legend(&self, scene: &Scene<'_>, reaction_secs: f32) {

@@ -34,8 +34,12 @@ impl Threat {
             let places = places.filter(|place| (self.room..extent).contains(&place.length()));
             Ok(places.filter_map(|place| self.escape_from(place)).collect())
         };
+        // One core is left to the window, since maps are made one after another all through a drag.
+        let threads = rayon::current_num_threads().saturating_sub(1).max(1);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| Refusal(error.to_string()))?;
         let rows: Result<Vec<Vec<Escape>>, Refusal> =
-            cells.clone().into_par_iter().map(row).collect();
+            pool.install(|| cells.clone().into_par_iter().map(row).collect());
         Ok(EscapeMap {
             cell,
             escapes: rows?.concat(),
