@@ -87,22 +87,31 @@ impl MonsterRig {
         motions: &[Motion],
         style: Style,
     ) -> Result<(Monster, Option<Element>), Refusal> {
-        let build = Build::of(self)?;
-        let mut monster = Monster::clone(self.monster());
+        Build::of(self)?.generated(motions, style)
+    }
+}
+
+impl Build<'_> {
+    fn generated(
+        &self,
+        motions: &[Motion],
+        style: Style,
+    ) -> Result<(Monster, Option<Element>), Refusal> {
+        let mut monster = Monster::clone(self.rig.monster());
         let mut made = None;
         for motion in motions {
             let take = match motion {
-                Motion::Idle => idle::take(&build, style),
-                Motion::Walk(state) => gait::take(&build, *state, gait::WALK, style)?,
-                Motion::Run(state) => gait::take(&build, *state, gait::RUN, style)?,
-                Motion::Stagger => stagger::take(&build, style),
-                Motion::Death => death::take(&build, style),
+                Motion::Idle => idle::take(self, style),
+                Motion::Walk(state) => gait::take(self, *state, gait::WALK, style)?,
+                Motion::Run(state) => gait::take(self, *state, gait::RUN, style)?,
+                Motion::Stagger => stagger::take(self, style),
+                Motion::Death => death::take(self, style),
                 Motion::Strike(strike) => {
-                    made = Some(strike.put_into(&mut monster, &build, style)?);
+                    made = Some(strike.put_into(&mut monster, self, style)?);
                     continue;
                 }
             };
-            made = Some(take.put_into(&mut monster, &build, None));
+            made = Some(take.put_into(&mut monster, self, None));
         }
         Ok((monster, made))
     }

@@ -4,9 +4,9 @@
 use glam::{Quat, Vec3};
 
 use super::build::Build;
-use super::planting;
 use super::take::lever;
 use super::thinning::{Sample, thinned};
+use super::{Motion, Style, planting};
 use crate::base::Refusal;
 use crate::base::number::{snap, widen};
 use crate::format::monster::{Easing, Monster, State, Tier};
@@ -56,6 +56,13 @@ impl Retoucher {
             .map(|it| at_rest.lowest(&outline, it).min(0.0))
             .collect();
         Self { outline, floors }
+    }
+
+    /// As [`MonsterRig::generated`], without working out the outline again.
+    pub fn generate(&self, rig: &MonsterRig, motions: &[Motion]) -> Result<Monster, Refusal> {
+        let build = Build::with_outline(rig, self.outline.clone())?;
+        let (monster, _) = build.generated(motions, Style::default())?;
+        Ok(monster)
     }
 
     /// `rig` plays the state's clip. For pursuit, this also sets `moveSpeed` to that of the stride.

@@ -16,8 +16,8 @@ use crate::format::monster::{
 use crate::format::settings::Settings;
 use crate::media::model::Model;
 use crate::monster::animate::MonsterRig;
-use crate::monster::edit::Addition;
-use crate::monster::generate::{Motion, Retoucher, Style};
+use crate::monster::edit::{Addition, templates};
+use crate::monster::generate::{Motion, Retoucher};
 use crate::refuse;
 
 const CHEST_METRES: f32 = 1.2;
@@ -90,7 +90,7 @@ impl Plan {
             version: VERSION,
             definition: Definition {
                 id: self.id.clone(),
-                display_name: String::new(),
+                display_name: templates::display_name_for(&self.id),
                 archetype: self.anatomy.name().to_owned(),
                 tags: Vec::new(),
                 asset,
@@ -136,7 +136,7 @@ impl Plan {
 
         if !missing.is_empty() {
             rest.update(&Arc::new(monster.clone()));
-            (*monster, _) = rest.generated(&missing, Style::default())?;
+            *monster = retoucher.generate(rest, &missing)?;
             // A generator sees to the feet, but the knees of a crouching beast may still dig in.
             rest.update(&Arc::new(monster.clone()));
             for state in missing.iter().filter_map(Motion::state) {

@@ -214,6 +214,16 @@ impl<'a> Accessors<'a> {
             refuse!("an accessor reaches out of range of buffer view {view}")
         };
 
+        // Most of a file is like this.
+        if matches!(component_type, ComponentType::F32) && stride == size {
+            return Ok(bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(f32::from_le_bytes)
+                .collect());
+        }
         let components = bytes
             .chunks(stride)
             .flat_map(|element| element[..size].chunks(component_type.size()));

@@ -166,13 +166,22 @@ impl Threat {
 
     /// A way out that begins at this time and works. Those straight away from the monster are tried first.
     fn way_out_at(&self, place: Vec2, start_secs: f32) -> Option<WayOut> {
+        self.way_out_among(Evasion::ALL, place, start_secs)
+    }
+
+    fn way_out_among(
+        &self,
+        evasions: [Evasion; 3],
+        place: Vec2,
+        start_secs: f32,
+    ) -> Option<WayOut> {
         let away = place.normalize_or(Vec2::Y);
         let turned = |step: u8| {
             let turns = f32::from(step.div_ceil(2)) / f32::from(DIRECTIONS);
             let side = if step.is_multiple_of(2) { 1.0 } else { -1.0 };
             Vec2::from_angle(side * turns * TAU).rotate(away)
         };
-        let ways = Evasion::ALL.into_iter().flat_map(|evasion| {
+        let ways = evasions.into_iter().flat_map(|evasion| {
             let on_the_spot = (evasion == Evasion::Jump).then_some(Vec2::ZERO);
             let directions = on_the_spot.into_iter().chain((0..DIRECTIONS).map(turned));
             directions.map(move |direction| WayOut {
@@ -243,10 +252,14 @@ impl Threat {
 
     /// Whether every place in range has a way out that begins just at the reaction time.
     pub(crate) fn is_surely_fair(&self, reaction_secs: f32) -> bool {
+        const LIKELIEST_FIRST: [Evasion; 3] = [Evasion::Dodge, Evasion::Run, Evasion::Jump];
         let is_doubtful = |place: Vec2| {
             let hit_secs = self.hit_secs(place, None);
             hit_secs.is_some_and(|secs| {
-                secs < reaction_secs || self.way_out_at(place, reaction_secs).is_none()
+                secs < reaction_secs
+                    || self
+                        .way_out_among(LIKELIEST_FIRST, place, reaction_secs)
+                        .is_none()
             })
         };
         !self.places_in_range().any(is_doubtful)

@@ -36,13 +36,17 @@ pub(crate) fn template(anatomy: Anatomy) -> Result<Monster, Refusal> {
 
 /// Creates `GameData/Monsters/<id>.monster.ron` from `source`, comments and all, and selects it.
 pub fn create(edit: &mut Edit<'_>, id: &str, source: &[u8]) -> Result<FileId, Refusal> {
+    create_changed(edit, id, source, |monster| {
+        monster.definition.display_name = display_name_for(id)
+    })
+}
+
+pub(crate) fn display_name_for(id: &str) -> String {
     let mut name = id.replace(['-', '_'], " ");
     if let Some(first) = name.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    create_changed(edit, id, source, |monster| {
-        monster.definition.display_name = name
-    })
+    name
 }
 
 pub(crate) fn create_changed(
