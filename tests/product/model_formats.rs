@@ -326,3 +326,19 @@ fn each_changed_copy_of_the_fox_poses_and_is_painted_as_the_fox_is() {
         }
     }
 }
+
+#[test]
+fn an_exported_monsters_own_model_stands_for_its_npc_type() {
+    let scratch = crate::imports::imported(&Column::new(2));
+    let npc_of_source = || {
+        let (project, _) = ozforge_core::disk::open(&scratch.root()).unwrap();
+        let source = project
+            .files()
+            .find("GameData/Monsters/post/column.gltf")
+            .unwrap();
+        ozforge_core::monster::export::npc_showing(project.files(), source).map(str::to_owned)
+    };
+    assert_eq!(npc_of_source(), None);
+    ozforge(&scratch, &["export", POST, "--to", "engine"]).exits(0);
+    assert_eq!(npc_of_source().as_deref(), Some("Post"));
+}

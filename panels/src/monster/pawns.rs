@@ -48,6 +48,8 @@ impl Pawns {
                     *export = rehearse_export(ctx, view, monster, Some(name.clone()));
                 }
                 export.show(ui, "The game's files are up to date.");
+                let scale = view.files.settings().units_per_metre;
+                ui.weak(format!("Its numbers are in world units, {scale} to a metre. The files are written when you save."));
                 widgets::list_losses(ui, export.notes());
                 widgets::dialog_buttons(ui, &["Export", "Cancel"], export.may_be_confirmed())
             });

@@ -158,7 +158,22 @@ pub fn renew_all(edit: &mut Edit<'_>) -> Vec<Refusal> {
     failures
 }
 
-/// The NPC type that shows `model`, if that is a monster's export.
+/// The NPC type of the monster that is made from `model`.
+fn npc_made_from(files: &Files, model: FileId) -> Option<&str> {
+    files
+        .index()
+        .all(Namespace::Monster)
+        .find_map(|(_, definition)| {
+            let document = files.get(definition.file)?;
+            let monster = document.monster()?.monster()?;
+            if monster.model_file(files, document) != Some(model) {
+                return None;
+            }
+            pawn_of(files, monster).map(|(name, _)| name)
+        })
+}
+
+/// The NPC type that shows `model`, if that is a monster's export or an exported monster's source.
 pub fn npc_showing(files: &Files, model: FileId) -> Option<&str> {
     let is_export = match files.loaded(model) {
         Some(Ok(asset)) => asset.model()?.generator == provenance::GENERATOR,
@@ -169,7 +184,7 @@ pub fn npc_showing(files: &Files, model: FileId) -> Option<&str> {
             .contains(engine::MODEL_SUFFIX),
     };
     if !is_export {
-        return None;
+        return npc_made_from(files, model);
     }
 
     let shows_it = |&(_, pawn): &(&str, FileId)| {

@@ -172,7 +172,8 @@ impl Contact {
     ) {
         let attack = &scene.stage.monster().definition.attacks[index];
         let dummy = scene.stage.dummy;
-        let within_range = (0.15 * attack.range[0] + 0.85 * attack.range[1]).max(1.0) as f32;
+        let [near, far] = attack.range;
+        let within_range = (0.15 * near + 0.85 * far).max(f64::min(1.0, 0.95 * far)) as f32;
         // Until it is moved, it stands well within the attack's range.
         let ground = view.playhead().dummy_at.unwrap_or(Vec2::Y * within_range);
         let (centre, facing) = dummy.frame_at(ground);
