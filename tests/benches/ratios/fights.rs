@@ -43,9 +43,9 @@ pub fn run(table: &mut Table) {
         .iter()
         .map(|spar| secs(|| fight(spar)) / fight(spar).total_secs());
     table.at_most(
-        "Bouts, over the time that they simulate; the worst starter monster",
-        shares.fold(0.0, f64::max),
-        1.0 / 200.0,
+        "Milliseconds of bouts for a simulated second; the worst starter monster",
+        1000.0 * shares.fold(0.0, f64::max),
+        5.0,
     );
 
     let fight_all = || spars.iter().for_each(|spar| _ = fight(spar));
