@@ -5,6 +5,8 @@ use std::fs;
 use std::process::Command;
 
 use ozforge_tests::Scratch;
+use ozforge_tests::models::Column;
+use serde_json::json;
 
 use crate::packing::{HEADER_BYTES, declaring, package};
 
@@ -102,6 +104,50 @@ fn a_picture_is_refused_by_the_size_that_it_declares() {
         .unwrap();
     let printed = check(&scratch);
     assert!(printed.contains("8192"), "{printed}");
+}
+
+#[test]
+fn a_mesh_that_is_drawn_19_000_times_is_refused_before_it_is_copied() {
+    // The accessors are the column's: 0 has 2,550 places and 3 has 15,000 indices. 10 and 11 are the first 3 and 500 places.
+    let points = json!({ "attributes": { "POSITION": 0 }, "mode": 0 });
+    let small = json!({ "attributes": { "POSITION": 10 } });
+    let with = |key: &str, value| {
+        let mut primitive = small.clone();
+        primitive[key] = value;
+        vec![primitive]
+    };
+    let long_normals = json!({ "POSITION": 10, "NORMAL": 0, "COLOR_0": 0 });
+    let few_points =
+        json!({ "attributes": { "POSITION": 11 }, "mode": 0, "targets": vec![json!({}); 10] });
+    for (primitives, cause) in [
+        (with("indices", json!(3)), "5000000 triangles"),
+        (vec![points], "15000000 vertices"),
+        (vec![small.clone(); 200], "100000 meshes"),
+        (
+            with("targets", json!(vec![json!({}); 50_000])),
+            "1000000 morph targets",
+        ),
+        (vec![few_points], "60000000 vertices in morph targets"),
+        (with("attributes", long_normals), "200000000 numbers"),
+    ] {
+        let mut column = Column::new(50);
+        let accessors = column.json["accessors"].as_array_mut().unwrap();
+        for count in [3, 500] {
+            let mut first_places = accessors[0].clone();
+            first_places["count"] = count.into();
+            accessors.push(first_places);
+        }
+        column.json["meshes"][0]["primitives"] = primitives.into();
+        column.draw_many_times(19_000);
+
+        let scratch = Scratch::with_files(&[(WORLD, "Mesh.Static a.glb 0 0 0 0\n"), NEIGHBOUR]);
+        scratch.write("GameData/Worlds/W/a.glb", column.glb());
+        let printed = check(&scratch);
+        assert!(
+            printed.contains(&format!("limit of {cause}")),
+            "{cause}: {printed:.2000}"
+        );
+    }
 }
 
 #[test]

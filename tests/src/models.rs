@@ -130,6 +130,31 @@ impl Column {
         index
     }
 
+    /// Makes the scene so many nodes that each draw the mesh.
+    pub fn draw_many_times(&mut self, count: usize) {
+        self.json["nodes"] = vec![json!({ "mesh": 0 }); count].into();
+        self.json["scenes"][0]["nodes"] = (0..count).collect();
+        let members = self.json.as_object_mut().unwrap();
+        members.remove("skins");
+        members.remove("animations");
+    }
+
+    pub fn glb(&self) -> Vec<u8> {
+        let mut json = self.json.clone();
+        json["buffers"] = json!([{ "byteLength": self.buffer.len() }]);
+        let glb = gltf::Glb {
+            // Writing works the length out.
+            header: gltf::binary::Header {
+                magic: *b"glTF",
+                version: 2,
+                length: 0,
+            },
+            json: json.to_string().into_bytes().into(),
+            bin: Some(self.buffer.as_slice().into()),
+        };
+        glb.to_vec().unwrap()
+    }
+
     /// Writes `column.gltf` and its buffer into a folder of the scratch project.
     pub fn write(&self, scratch: &crate::Scratch, folder: &str) {
         scratch.write(&format!("{folder}/column data.bin"), &self.buffer);

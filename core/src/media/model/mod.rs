@@ -12,6 +12,7 @@ mod obj;
 mod outside;
 mod pbr;
 mod placing;
+mod size;
 mod thumbnail;
 mod webp;
 

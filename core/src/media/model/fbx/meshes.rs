@@ -7,11 +7,25 @@ use glam::{Mat4, Vec2, Vec3, vec2};
 use super::{Reader, matrix, vector};
 use crate::base::Refusal;
 use crate::media::model::mesh::heaviest_four;
+use crate::media::model::size::Size;
 use crate::media::model::{Bone, FOUR_BONES, Mesh};
 use crate::refuse;
 
-/// Of all the morph targets of one mesh together.
-const MAX_MORPHED_VERTICES: usize = 20_000_000;
+/// Each corner is counted as a vertex, which it may have to become.
+pub(super) fn size_of(node: &ufbx::Node) -> Size {
+    let Some(source) = node.mesh.as_deref().filter(|it| it.num_triangles > 0) else {
+        return Size::default();
+    };
+    let morph_count = morphs_of(node).count();
+    let meshes = source.material_parts.len();
+    Size {
+        meshes,
+        triangles: source.num_triangles,
+        vertices: source.num_indices.min(3 * source.num_triangles),
+        morph_targets: morph_count.saturating_mul(meshes),
+        morphed_vertices: morph_count.saturating_mul(source.num_indices),
+    }
+}
 
 pub(super) fn morphs_of(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::BlendChannel> {
     let deformers = node.mesh.iter().flat_map(|mesh| &mesh.blend_deformers);
@@ -87,9 +101,6 @@ impl Reader<'_> {
         let Some(source) = node.mesh.as_deref().filter(|it| it.num_triangles > 0) else {
             return Ok(());
         };
-        if morphs_of(node).count() * source.num_indices > 3 * MAX_MORPHED_VERTICES {
-            refuse!("its morph targets are over the limit of {MAX_MORPHED_VERTICES} vertices");
-        }
         let own_bone = self.bone(place, Mat4::IDENTITY)?;
         let skin = source.skin_deformers.first();
         let mut skin_bones = Vec::new();
@@ -156,11 +167,15 @@ impl Reader<'_> {
         if !inverse_bind.is_finite() {
             refuse!("its skin holds a number that is not finite");
         }
-        let is_same = |it: &Bone| it.node == node && it.inverse_bind == inverse_bind;
-        match self.model.bones.iter().position(is_same) {
-            Some(index) => Ok(index as u16),
-            None => self.model.add_bone(Bone { node, inverse_bind }),
+        let known = self.bones_of.entry(node).or_default();
+        let is_same =
+            |&&bone: &&u16| self.model.bones[usize::from(bone)].inverse_bind == inverse_bind;
+        if let Some(&bone) = known.iter().find(is_same) {
+            return Ok(bone);
         }
+        let bone = self.model.add_bone(Bone { node, inverse_bind })?;
+        known.push(bone);
+        Ok(bone)
     }
 }
 

@@ -10,7 +10,8 @@ use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 
 use super::names::Names;
 use super::numbering::Numbering;
-use super::{Beside, MAX_NODES, Model, Node, Transform, check_triangle_count};
+use super::size::Size;
+use super::{Beside, MAX_NODES, Model, Node, Transform};
 use crate::base::Refusal;
 use crate::base::job::Progress;
 use crate::refuse;
@@ -23,6 +24,8 @@ struct Reader<'a> {
     model: Model,
     /// Where each of the file's nodes is in the model, by its id among the nodes.
     place_of: HashMap<u32, usize>,
+    /// The model's bones, by their nodes.
+    bones_of: HashMap<usize, Vec<u16>>,
 }
 
 fn limited() -> ufbx::AllocatorOpts {
@@ -69,11 +72,12 @@ pub(super) fn read(
             ..Model::default()
         },
         place_of: HashMap::new(),
+        bones_of: HashMap::new(),
     };
 
     let nodes = reader.nodes()?;
-    let meshes = nodes.iter().filter_map(|node| node.mesh.as_ref());
-    check_triangle_count(meshes.map(|mesh| mesh.num_triangles).sum())?;
+    let sizes = nodes.iter().map(|node| meshes::size_of(node));
+    sizes.fold(Size::default(), Size::plus).check()?;
     reader.materials(beside);
 
     let steps = nodes.len() + scene.anim_stacks.len();

@@ -25,7 +25,8 @@ pub(super) struct Accessors<'a> {
     unpacked: HashMap<usize, Vec<u8>>,
     /// The numbers of each accessor that has been read, by its index.
     read: HashMap<usize, Arc<[f32]>>,
-    numbers_left: usize,
+    /// How many numbers have been made room for.
+    spent: usize,
 }
 
 /// Where a run of elements lies, and how their components are stored.
@@ -38,6 +39,13 @@ struct Layout {
     width: usize,
     component_type: ComponentType,
     is_normalized: bool,
+}
+
+pub(super) fn check_number_count(count: usize) -> Result<(), Refusal> {
+    if count > MAX_NUMBERS {
+        refuse!("it is over the limit of {MAX_NUMBERS} numbers");
+    }
+    Ok(())
 }
 
 fn embedded_data(uri: &str) -> Option<&str> {
@@ -107,7 +115,7 @@ impl<'a> Accessors<'a> {
             buffers: Vec::new(),
             unpacked: HashMap::new(),
             read: HashMap::new(),
-            numbers_left: MAX_NUMBERS,
+            spent: 0,
         };
         accessors.load_buffers(blob, beside)?;
         accessors.unpack_views()?;
@@ -165,11 +173,8 @@ impl<'a> Accessors<'a> {
 
     /// Counts numbers against [`MAX_NUMBERS`], before room is made for them.
     pub fn spend(&mut self, numbers: usize) -> Result<(), Refusal> {
-        if numbers > self.numbers_left {
-            refuse!("it is over the limit of {MAX_NUMBERS} numbers");
-        }
-        self.numbers_left -= numbers;
-        Ok(())
+        self.spent = self.spent.saturating_add(numbers);
+        check_number_count(self.spent)
     }
 
     pub fn spend_bytes(&mut self, bytes: usize) -> Result<(), Refusal> {

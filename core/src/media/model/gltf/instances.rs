@@ -6,9 +6,11 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 
 use super::Reader;
+use super::accessors::check_number_count;
 use super::meshes::attribute;
 use crate::base::Refusal;
-use crate::media::model::{Mesh, check_triangle_count};
+use crate::media::model::Mesh;
+use crate::media::model::size::Size;
 
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const ATTRIBUTES: [&str; 3] = ["TRANSLATION", "ROTATION", "SCALE"];
@@ -42,25 +44,60 @@ impl Reader<'_> {
         }
     }
 
-    /// Refuses a scene that is over the limit by what it declares, before any of it is read.
-    pub(super) fn count_instances(&self, nodes: &[&json::Node]) -> Result<(), Refusal> {
-        let total_of = |mesh: &json::Mesh| {
-            let counts = mesh.primitives.iter().map(|it| self.triangles_of(it));
-            counts.fold(0, usize::saturating_add)
+    fn size_of(&self, primitive: &Primitive) -> Size {
+        let positions = attribute(primitive, Semantic::Positions);
+        let vertices = self.count_of(positions).unwrap_or(0);
+        let morph_targets = primitive.targets.as_ref().map_or(0, Vec::len);
+        Size {
+            meshes: 1,
+            triangles: self.triangles_of(primitive),
+            vertices,
+            morph_targets,
+            morphed_vertices: vertices.saturating_mul(morph_targets),
+        }
+    }
+
+    /// An attribute may declare more elements than there are vertices, and all of them are read.
+    fn numbers_in(&self, primitive: &Primitive) -> usize {
+        let targets = primitive.targets.iter().flatten();
+        let of_targets = targets.flat_map(|it| [it.positions, it.normals]).flatten();
+        let attributes = primitive.attributes.values().copied();
+        let numbers_of = |accessor| {
+            let count = self.count_of(Some(accessor)).unwrap_or(0);
+            count.saturating_mul(self.accessors.width(accessor))
         };
-        let totals: Vec<usize> = self.root.meshes.iter().map(total_of).collect();
-        let drawn = nodes.iter().filter_map(|node| {
-            let copies = accessors_of(node)
-                .into_iter()
-                .filter_map(|it| self.count_of(it))
-                .max();
-            Some(
-                totals
-                    .get(node.mesh?.value())?
-                    .saturating_mul(copies.unwrap_or(1)),
+        let accessors = attributes.chain(primitive.indices).chain(of_targets);
+        accessors.map(numbers_of).fold(0, usize::saturating_add)
+    }
+
+    /// Refuses a scene that is over a limit by what it declares, before any of it is read.
+    pub(super) fn count_instances(&self, nodes: &[&json::Node]) -> Result<(), Refusal> {
+        let totals_of = |mesh: &json::Mesh| {
+            let sizes = mesh.primitives.iter().map(|it| self.size_of(it));
+            let numbers = mesh.primitives.iter().map(|it| self.numbers_in(it));
+            (
+                sizes.fold(Size::default(), Size::plus),
+                numbers.fold(0, usize::saturating_add),
             )
-        });
-        check_triangle_count(drawn.fold(0, usize::saturating_add))
+        };
+        let totals: Vec<_> = self.root.meshes.iter().map(totals_of).collect();
+
+        let mut size = Size::default();
+        let mut numbers = 0_usize;
+        for node in nodes {
+            let Some(&(its_size, its_numbers)) = node.mesh.and_then(|it| totals.get(it.value()))
+            else {
+                continue;
+            };
+            let places = accessors_of(node).into_iter();
+            let copies = places.filter_map(|it| self.count_of(it)).max();
+            // With no places, it is drawn once.
+            let copies = copies.unwrap_or(1).max(1);
+            size = size.plus(its_size.repeated(copies));
+            numbers = numbers.saturating_add(its_numbers.saturating_mul(copies));
+        }
+        size.check()?;
+        check_number_count(numbers)
     }
 
     /// Fills the mesh with a copy of itself for each place that the node lists, if it lists any.

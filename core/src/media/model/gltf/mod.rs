@@ -61,7 +61,6 @@ pub(super) fn read(
 
     reader.materials(beside)?;
     let nodes = reader.nodes()?;
-    reader.count_instances(&nodes)?;
     let steps = nodes.len() + root.animations.len();
 
     let mut skins = HashMap::new();

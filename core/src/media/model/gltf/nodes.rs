@@ -41,11 +41,16 @@ impl<'a> Reader<'a> {
                 name: name.clone(),
                 parent,
                 rest,
-                morph_weights: rest_morph_weights(root, node),
+                morph_weights: Vec::new(),
                 is_joint: joints.contains(&index),
             });
             found.push(node);
             waiting.extend(children(node).rev().map(|child| (child, Some(place))));
+        }
+
+        self.count_instances(&found)?;
+        for (node, own) in self.model.nodes.iter_mut().zip(&found) {
+            node.morph_weights = rest_morph_weights(root, own);
         }
         Ok(found)
     }
@@ -74,9 +79,10 @@ fn top_nodes(root: &Root, joints: &HashSet<usize>) -> Vec<usize> {
     };
 
     let mut tops: Vec<usize> = scene.nodes.iter().map(Index::value).collect();
+    let listed: HashSet<usize> = tops.iter().copied().collect();
     // Some exporters leave the skeleton out of the scene.
     for index in parentless {
-        if joints.contains(&index) && !tops.contains(&index) {
+        if joints.contains(&index) && !listed.contains(&index) {
             tops.push(index);
         }
     }
@@ -103,7 +109,10 @@ fn rest_morph_weights(root: &Root, node: &json::Node) -> Vec<f32> {
     let written = node.weights.as_ref().or(mesh.weights.as_ref());
     let targets = mesh.primitives.first().and_then(|it| it.targets.as_ref());
 
-    let mut weights = written.cloned().unwrap_or_default();
-    weights.resize(targets.map_or(0, Vec::len), 0.0);
-    weights
+    let padded = written
+        .into_iter()
+        .flatten()
+        .copied()
+        .chain(std::iter::repeat(0.0));
+    padded.take(targets.map_or(0, Vec::len)).collect()
 }
