@@ -10,6 +10,7 @@ pub(crate) mod number;
 pub(crate) mod path;
 mod refusal;
 pub(crate) mod space;
+pub(crate) mod speller;
 pub(crate) mod text;
 
 pub use identity::{FileId, ItemId, Target};

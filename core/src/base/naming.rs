@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::speller::max_slips;
+
 /// The names in their order, each only the first time that it comes.
 pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
     let mut seen = HashSet::new();
@@ -40,13 +42,14 @@ pub(crate) fn words(name: &str) -> Vec<String> {
 }
 
 /// The one name that `typed` is most likely a slip for, if any is that close.
+///
+/// It compares with each, so names that grow with the project go in a [`Speller`](super::speller::Speller).
 pub(crate) fn closest<'a>(
     typed: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    let max_distance = max_slips(typed);
     let typed = typed.to_lowercase();
-    // One slip is allowed in a short name, and two in a longer one.
-    let max_distance = typed.len().div_ceil(5).min(2);
 
     let mut best = None;
     let mut is_tied = false;

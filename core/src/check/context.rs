@@ -2,7 +2,7 @@
 //! when to check the file again.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use crate::base::text::Span;
@@ -15,6 +15,7 @@ use crate::media::asset::Asset;
 use crate::media::game_loader::{self, Flaw};
 use crate::project::Files;
 use crate::project::disk::read_asset;
+use crate::project::index::flags::{FlagUses, flags_in};
 use crate::project::index::{self, Definition};
 use crate::schema::key::Key;
 use crate::schema::{DefType, NameKind, Namespace, Problem, Rule};
@@ -210,17 +211,69 @@ impl<'a> Context<'a> {
         name: &'n str,
     ) -> impl Iterator<Item = (FileId, &'a Document, &'a Reference)> + use<'a, 'n> {
         self.mentioning(name).flat_map(move |(file, document)| {
-            let uses = document
-                .references()
-                .iter()
-                .filter(move |reference| reference.kind == kind && reference.name == name);
+            let named = document.references_to(name);
+            let uses = named.filter(move |reference| reference.kind == kind);
             uses.map(move |reference| (file, document, reference))
         })
     }
 
-    pub fn world_flags(&self) -> BTreeSet<String> {
-        self.note(Look::WorldFlags);
-        self.files.index().names(NameKind::WorldFlag, None)
+    /// The name that this file most likely means by `typed`, which leads nowhere.
+    pub fn likely_name(&self, kind: NameKind, typed: &str) -> Option<&'a str> {
+        self.note(if kind == NameKind::WorldFlag {
+            Look::WorldFlags
+        } else {
+            Look::Catalogue
+        });
+        self.files.index().likely_name(kind, typed, self.document)
+    }
+
+    /// As the project's files have them.
+    pub fn flag_uses(&self, name: &str) -> FlagUses {
+        self.note(Look::Users(name));
+        self.files.index().flag_uses(name)
+    }
+
+    /// The uses, in all scripts, of each flag that this one names. It may be a script that is being
+    /// typed, which then counts in place of its file.
+    pub fn uses_of_own_flags(&self) -> HashMap<&'a str, FlagUses> {
+        let mut all = HashMap::new();
+        for reference in flags_in(self.document) {
+            let name = reference.name.as_str();
+            let uses = all.entry(name).or_insert_with(|| self.flag_uses(name));
+            uses.add(reference);
+        }
+        let filed = self.files.get(self.file);
+        for reference in filed.into_iter().flat_map(|it| flags_in(it)) {
+            if let Some(uses) = all.get_mut(reference.name.as_str()) {
+                uses.remove(reference);
+            }
+        }
+        all
+    }
+
+    pub fn is_item_stat(&self, key: &str) -> bool {
+        for def_type in DefType::all().filter(|it| it.is_item()) {
+            self.note(Look::Defs(def_type));
+        }
+        self.files.index().is_item_stat(key)
+    }
+
+    /// The first by name of the other missions that are played in a world.
+    pub fn other_mission_in(&self, world: &str) -> Option<&'a str> {
+        self.note(Look::Users(world));
+        let mut missions = self.files.index().missions_in(world);
+        let (name, _) = missions.find(|&(_, file)| file != self.file)?;
+        Some(name)
+    }
+
+    /// The first other def whose file has this one's name.
+    pub fn namesake_def(&self) -> Option<&'a FilePath> {
+        let file_name = self.document.path().file_name();
+        self.note(Look::Users(file_name));
+        let is_def = |file| self.files.get(file).is_some_and(|it| it.def().is_some());
+        let mut namesakes = self.files.named(file_name);
+        let (_, path) = namesakes.find(|&(file, _)| file != self.file && is_def(file))?;
+        Some(path)
     }
 
     pub fn is_placed(&self, kind: NameKind, name: &str) -> bool {

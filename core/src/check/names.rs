@@ -98,13 +98,7 @@ fn folder_names(context: &mut Context<'_>) {
 
 fn def_path(context: &mut Context<'_>) {
     let path = context.document.path();
-    let namesake = context
-        .mentioning(path.file_name())
-        .filter(|&(file, _)| file != context.file)
-        .map(|(_, other)| other.path())
-        .filter(|other| other.file_name() == path.file_name())
-        .min();
-    if let Some(other) = namesake {
+    if let Some(other) = context.namesake_def() {
         let message = format!("{other} has the same file name");
         context.report(Problem::new(&rules::DUPLICATE_FILE_NAME, 0..0, message));
     }

@@ -1,7 +1,6 @@
 //! References that lead nowhere.
 
 use super::context::Context;
-use crate::base::naming::closest;
 use crate::base::number;
 use crate::base::text::Splice;
 use crate::campaign::structure;
@@ -10,7 +9,7 @@ use crate::format::references::SCRIPT_OF_NPC;
 use crate::schema::problem::excerpt;
 use crate::schema::{DefType, NameKind, Namespace, Problem, Rule, rules};
 
-/// Past this many in a file, a dangling reference is not compared with every name for a likely slip.
+/// Past this many in a file, no likely slip is looked for.
 const MAX_GUESSES: usize = 20;
 
 pub(crate) fn check(context: &mut Context<'_>) {
@@ -65,8 +64,8 @@ fn dangling(
     if reference.key == SCRIPT_OF_NPC.key {
         return problem;
     }
-    if may_guess && let Some(meant) = similar_name(context, reference) {
-        let splice = Splice::replace(reference.span.clone(), meant.as_str());
+    if may_guess && let Some(meant) = context.likely_name(reference.kind, &reference.name) {
+        let splice = Splice::replace(reference.span.clone(), meant);
         return problem.fixed_by_splices(format!("Write `{meant}`"), vec![splice]);
     }
 
@@ -84,10 +83,4 @@ fn dangling(
     } else {
         problem
     }
-}
-
-fn similar_name(context: &Context<'_>, reference: &Reference) -> Option<String> {
-    let index = context.catalogue().index();
-    let names = index.names(reference.kind, Some(context.document));
-    closest(&reference.name, names.iter().map(String::as_str)).map(str::to_owned)
 }

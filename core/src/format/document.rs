@@ -125,6 +125,8 @@ pub struct Document {
     revision: u64,
     lines: OnceLock<LineIndex>,
     references: OnceLock<Vec<Reference>>,
+    /// The places in `references`, sorted by name.
+    references_by_name: OnceLock<Vec<usize>>,
     pub(crate) asset: OnceLock<Result<Asset, Refusal>>,
     /// What keeps the game from loading a model.
     pub(crate) flaws: OnceLock<Vec<Flaw>>,
@@ -188,6 +190,7 @@ impl Document {
             revision: unique(),
             lines: OnceLock::new(),
             references: OnceLock::new(),
+            references_by_name: OnceLock::new(),
             asset: OnceLock::new(),
             flaws: OnceLock::new(),
             raster: OnceLock::new(),
@@ -295,6 +298,19 @@ impl Document {
     pub fn references(&self) -> &[Reference] {
         self.references
             .get_or_init(|| job::contain(|| references::collect(self)).unwrap_or_default())
+    }
+
+    /// Those to one name, in file order. A sector may list thousands of missions, each of which asks.
+    pub(crate) fn references_to(&self, name: &str) -> impl Iterator<Item = &Reference> + use<'_> {
+        let all = self.references();
+        let sorted = self.references_by_name.get_or_init(|| {
+            let mut places: Vec<usize> = (0..all.len()).collect();
+            places.sort_by_key(|&place| &all[place].name);
+            places
+        });
+        let start = sorted.partition_point(|&place| all[place].name.as_str() < name);
+        let count = sorted[start..].partition_point(|&place| all[place].name == name);
+        sorted[start..][..count].iter().map(|&place| &all[place])
     }
 
     pub(crate) fn content(&self) -> &Content {

@@ -22,6 +22,7 @@ mod recipes;
 mod renaming;
 mod rules;
 mod scripting;
+mod slips;
 mod starter_story;
 mod stats;
 mod structure;

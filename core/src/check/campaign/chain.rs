@@ -194,15 +194,12 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Chain<'a, L> {
             is_led_to[next.0] = true;
         }
 
+        let stretches = self.stretches(missions, &is_reached);
         for &mission in missions {
             if is_reached(mission) || is_led_to[mission.0] {
                 continue;
             }
-            let following = std::iter::successors(self.next(mission), |&it| self.next(it));
-            let cut_off_count = following
-                .take(missions.len())
-                .take_while(|&later| !is_reached(later))
-                .count();
+            let cut_off_count = stretches[mission.0] - 1;
             let after = match cut_off_count {
                 0 => String::new(),
                 count => format!(", nor can the {count} after it"),
@@ -216,6 +213,37 @@ impl<'a, L: Fn(FileId) -> Option<&'a Links>> Chain<'a, L> {
                 def.problem_at_name(&rules::UNREACHABLE_MISSION, message)
             });
         }
+    }
+
+    /// By file id, how many missions that are not reached lie along `next` from there, itself included.
+    fn stretches(&self, missions: &[FileId], is_reached: impl Fn(FileId) -> bool) -> Vec<usize> {
+        let mut lengths = vec![0; self.files.id_count()];
+        let mut is_seen = vec![false; self.files.id_count()];
+        for &start in missions {
+            let mut way = Vec::new();
+            let mut current = Some(start);
+            while let Some(mission) = current
+                && !is_reached(mission)
+                && !is_seen[mission.0]
+            {
+                is_seen[mission.0] = true;
+                way.push(mission);
+                current = self.next(mission);
+            }
+
+            // From anywhere in a cycle, all of it follows.
+            if let Some(cycle_start) = way.iter().position(|&it| Some(it) == current) {
+                let cycle = way.split_off(cycle_start);
+                for mission in &cycle {
+                    lengths[mission.0] = cycle.len();
+                }
+            }
+            let beyond = current.map_or(0, |it| lengths[it.0]);
+            for (later, mission) in way.iter().rev().enumerate() {
+                lengths[mission.0] = beyond + later + 1;
+            }
+        }
+        lengths
     }
 
     /// Compares each `next` with the mission that the lists put after it.

@@ -53,12 +53,7 @@ fn no_world(context: &mut Context<'_>, def: &Def) {
 }
 
 fn shared_world(context: &mut Context<'_>, def: &Def, name: &str) {
-    let sharers = context
-        .uses(NameKind::World, name)
-        .filter(|&(file, _, _)| file != context.file)
-        .filter(|(_, _, reference)| reference.key == def_key::WORLD.name())
-        .filter_map(|(_, document, _)| document.def());
-    if let Some(other) = sharers.map(Def::name).min() {
+    if let Some(other) = context.other_mission_in(name) {
         let message = format!("the mission `{other}` is played in `{name}` too");
         context.report(def.problem(&rules::SHARED_WORLD, def_key::WORLD, message));
     }

@@ -1,7 +1,9 @@
 //! What goes wrong when a monster and its model drift apart.
 
+use std::cell::LazyCell;
+
 use super::Failure;
-use crate::base::naming::closest;
+use crate::base::speller::Speller;
 use crate::format::monster::attachment::MODEL_KEY;
 use crate::format::monster::{Element, MeshRole, Monster};
 use crate::media::model::{Model, ModelClip};
@@ -87,6 +89,7 @@ fn is_idle(monster: &Monster, model: &Model, clip: &ModelClip) -> bool {
 fn missing_bones(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) {
     let joints = &monster.rig.joints;
     let is_bound = |name: &str| joints.iter().any(|it| it.bone.as_deref() == Some(name));
+    let nodes = LazyCell::new(|| Speller::new(model.nodes.iter().map(|it| it.name.as_str())));
     for (index, joint) in joints.iter().enumerate() {
         let Some(bone) = &joint.bone else { continue };
         if model.bone_node(bone).is_some() {
@@ -99,8 +102,8 @@ fn missing_bones(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) 
         let element = Some(Element::Joint(index));
         let failure = Failure::new(&rules::MISSING_BONE, element, "bone", message);
 
-        let nodes = model.nodes.iter().map(|node| node.name.as_str());
-        let likely = closest(bone, nodes.filter(|name| !is_bound(name)))
+        let likely = nodes
+            .closest(bone, |name| !is_bound(name))
             .map(str::to_owned)
             .or_else(|| import::likely_bone(model, &joint.id));
         let label = match &likely {
@@ -115,6 +118,7 @@ fn missing_bones(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) 
 }
 
 fn missing_clips(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) {
+    let clips = LazyCell::new(|| Speller::new(model.clips.iter().map(|it| it.name.as_str())));
     for (index, animation) in monster.rig.animations.iter().enumerate() {
         let Some(clip) = &animation.clip else {
             continue;
@@ -126,8 +130,7 @@ fn missing_clips(monster: &Monster, model: &Model, failures: &mut Vec<Failure>) 
         let element = Some(Element::Animation(index));
         let mut failure = Failure::new(&rules::MISSING_CLIP, element, "clip", message);
 
-        let names = model.clips.iter().map(|it| it.name.as_str());
-        if let Some(meant) = closest(clip, names).map(str::to_owned) {
+        if let Some(meant) = clips.closest(clip, |_| true).map(str::to_owned) {
             failure = failure.fixed_by(format!("Play `{meant}`"), move |monster| {
                 monster.rig.animations[index].clip = Some(meant.clone());
                 Ok(())

@@ -48,9 +48,7 @@ fn items(context: &mut Context<'_>) {
         let mut problem = reference.problem(&rules::UNKNOWN_ITEM, message);
         unknown_count += 1;
         if unknown_count <= MAX_GUESSES {
-            let index = context.catalogue().index();
-            let names = index.names(NameKind::Pickup, Some(context.document));
-            let meant = closest(name, names.iter().map(String::as_str));
+            let meant = context.likely_name(NameKind::Pickup, name);
             problem = with_spelling(problem, meant.map(str::to_owned));
         }
         context.report(problem);
@@ -65,24 +63,19 @@ fn variables(context: &mut Context<'_>, def: &Def, statements: &[Statement]) {
     known.insert(AMMO);
     known.extend(def.entries.iter().map(|entry| entry.key.as_str()));
 
-    let mut item_stats = None;
     let mut unknown_count = 0;
     for span in statements.iter().flat_map(|it| it.variables_read(text)) {
         // What is not even spelled like a variable is a fault of its statement.
         let Some(name) = plain_name(&text[span.start + 1..span.end]) else {
             continue;
         };
-        if known.contains(name)
-            || is_instance_flag(name)
-            || (item_stats.get_or_insert_with(|| stats_of_items(context))).contains(name)
-        {
+        // A script can read the stats of whichever item is selected.
+        if known.contains(name) || is_instance_flag(name) || context.is_item_stat(name) {
             continue;
         }
         unknown_count += 1;
-        let guesses = known
-            .iter()
-            .copied()
-            .filter(|_| unknown_count <= MAX_GUESSES);
+        let may_guess = unknown_count <= MAX_GUESSES;
+        let guesses = known.iter().copied().take_while(|_| may_guess);
         let problem = unknown_variable(context, name, span, guesses);
         context.report(problem);
     }
@@ -97,19 +90,6 @@ fn plain_name(word: &[u8]) -> Option<&str> {
 fn is_instance_flag(name: &str) -> bool {
     let index = name.strip_prefix("flag").and_then(|it| it.parse().ok());
     index.is_some_and(|index: i32| (0..INSTANCE_FLAG_COUNT).contains(&index))
-}
-
-/// A script can read the stats of whichever item is selected.
-fn stats_of_items<'a>(context: &Context<'a>) -> HashSet<&'a str> {
-    let mut keys = HashSet::new();
-    for def_type in DefType::all().filter(|it| it.is_item()) {
-        for (_, file) in context.defs_of(def_type) {
-            let def = context.catalogue().get(file).and_then(|it| it.def());
-            let entries = def.into_iter().flat_map(|def| &def.entries);
-            keys.extend(entries.map(|entry| entry.key.as_str()));
-        }
-    }
-    keys
 }
 
 fn unknown_variable<'a>(

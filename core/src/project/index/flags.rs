@@ -16,6 +16,31 @@ pub(crate) fn flags_in(document: &Document) -> impl Iterator<Item = &Reference> 
         .filter(|reference| reference.kind == NameKind::WorldFlag)
 }
 
+/// How many statements set one flag, and how many read it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct FlagUses {
+    pub sets: usize,
+    pub reads: usize,
+}
+
+impl FlagUses {
+    fn count_for(&mut self, reference: &Reference) -> &mut usize {
+        if reference.sets_flag() {
+            &mut self.sets
+        } else {
+            &mut self.reads
+        }
+    }
+
+    pub fn add(&mut self, reference: &Reference) {
+        *self.count_for(reference) += 1;
+    }
+
+    pub fn remove(&mut self, reference: &Reference) {
+        *self.count_for(reference) -= 1;
+    }
+}
+
 impl Reference {
     pub(crate) fn sets_flag(&self) -> bool {
         self.key == Opcode::SetWorldFlag.name()

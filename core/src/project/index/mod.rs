@@ -4,11 +4,15 @@ pub(crate) mod flags;
 mod symbols;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
 
 pub use symbols::Symbol;
 
+use self::flags::FlagUses;
+use crate::base::speller::Speller;
 use crate::base::{FileId, FilePath};
 use crate::format::Document;
+use crate::format::ozls::def_key;
 use crate::format::ozone::{Kind, line_key};
 use crate::schema::names::SERVER_ITEMS;
 use crate::schema::{DefType, NameKind, Namespace, folders};
@@ -49,7 +53,13 @@ pub struct Index {
     /// How many worlds have a line that names each thing.
     placements: HashMap<(NameKind, String), usize>,
     /// How often scripts name each world flag.
-    flags: BTreeMap<String, usize>,
+    flags: BTreeMap<String, FlagUses>,
+    /// How many entries of items' defs have each key.
+    item_stats: HashMap<String, usize>,
+    /// The names of the missions that are played in each world.
+    missions_in: HashMap<String, BTreeSet<(String, FileId)>>,
+    /// Of all names. It is made when a check first has a slip to explain.
+    speller: OnceLock<Arc<Speller>>,
 }
 
 /// The name that a file defines.
@@ -95,6 +105,22 @@ pub(crate) fn placed_by(document: &Document) -> HashSet<(NameKind, &str)> {
         .collect()
 }
 
+fn item_stats_of(document: &Document) -> impl Iterator<Item = &str> {
+    let item = document
+        .def()
+        .filter(|def| def.def_type().is_some_and(DefType::is_item));
+    let entries = item.into_iter().flat_map(|def| &def.entries);
+    entries.map(|entry| entry.key.as_str())
+}
+
+/// A mission's name, and its world's.
+fn mission_and_world(document: &Document) -> Option<(&str, &str)> {
+    let def = document
+        .def()
+        .filter(|def| def.def_type() == Some(DefType::Mission))?;
+    Some((def.name(), def.get(def_key::WORLD)?))
+}
+
 impl Index {
     pub(crate) fn is_placed(&self, kind: NameKind, name: &str) -> bool {
         self.placements
@@ -103,8 +129,16 @@ impl Index {
     }
 
     pub(crate) fn add(&mut self, file: FileId, document: &Document) {
+        self.speller.take();
         for flag in flags::flags_in(document) {
-            *self.flags.entry(flag.name.clone()).or_default() += 1;
+            self.flags.entry(flag.name.clone()).or_default().add(flag);
+        }
+        for key in item_stats_of(document) {
+            *self.item_stats.entry(key.to_owned()).or_default() += 1;
+        }
+        if let Some((mission, world)) = mission_and_world(document) {
+            let missions = self.missions_in.entry(world.to_owned()).or_default();
+            missions.insert((mission.to_owned(), file));
         }
         for (kind, name) in placed_by(document) {
             *self.placements.entry((kind, name.to_owned())).or_default() += 1;
@@ -138,11 +172,24 @@ impl Index {
     }
 
     pub(crate) fn remove(&mut self, file: FileId, document: &Document) {
+        self.speller.take();
         for flag in flags::flags_in(document) {
-            match self.flags.get_mut(&flag.name) {
-                Some(count) if *count > 1 => *count -= 1,
-                _ => _ = self.flags.remove(&flag.name),
+            if let Some(uses) = self.flags.get_mut(&flag.name) {
+                uses.remove(flag);
+                if *uses == FlagUses::default() {
+                    self.flags.remove(&flag.name);
+                }
             }
+        }
+        for key in item_stats_of(document) {
+            if let Some(count) = self.item_stats.get_mut(key) {
+                *count -= 1;
+            }
+        }
+        if let Some((mission, world)) = mission_and_world(document)
+            && let Some(missions) = self.missions_in.get_mut(world)
+        {
+            missions.remove(&(mission.to_owned(), file));
         }
         for (kind, name) in placed_by(document) {
             self.placements
@@ -236,6 +283,36 @@ impl Index {
             .filter(|(_, definition)| satisfies(definition, kind, from))
             .map(|(name, _)| name.to_owned());
         defined.chain(fileless_names(kind, from)).collect()
+    }
+
+    /// The other name that a reference to `typed` in `from` most likely means. Names that stand only
+    /// inside `from` are not among them.
+    pub(crate) fn likely_name(&self, kind: NameKind, typed: &str, from: &Document) -> Option<&str> {
+        let speller = self.speller.get_or_init(|| {
+            let defined = self.definitions.iter().flat_map(BTreeMap::keys);
+            let names = defined.chain(self.flags.keys()).map(String::as_str);
+            Arc::new(Speller::new(names.chain(SERVER_ITEMS)))
+        });
+        speller.closest(typed, |name| {
+            name != typed && self.knows(kind, name, Some(from))
+        })
+    }
+
+    pub(crate) fn flag_uses(&self, name: &str) -> FlagUses {
+        self.flags.get(name).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn is_item_stat(&self, key: &str) -> bool {
+        self.item_stats.get(key).is_some_and(|&count| count > 0)
+    }
+
+    /// The missions that are played in a world, in name order.
+    pub(crate) fn missions_in(
+        &self,
+        world: &str,
+    ) -> impl Iterator<Item = (&str, FileId)> + use<'_> {
+        let missions = self.missions_in.get(world).into_iter().flatten();
+        missions.map(|(name, file)| (name.as_str(), *file))
     }
 
     /// Whether a reference in `from` leads anywhere.
