@@ -11,6 +11,7 @@ use super::Edit;
 use super::disk::{DiskEntry, Found};
 use super::index::Index;
 use super::packages::Packages;
+use super::recovery::KeptCopy;
 use crate::base::identity::unique;
 use crate::base::{FileId, FilePath, Refusal, Target};
 use crate::format::Document;
@@ -28,6 +29,8 @@ pub(super) struct Slot {
     pub vanished: Option<Arc<Document>>,
     /// Its mode and its link, as last seen. They outlast a deletion, so that undo restores them.
     pub entry: Arc<DiskEntry>,
+    /// An asset's bytes, from the save that deletes it until the disk has it again.
+    pub kept: Option<KeptCopy>,
 }
 
 impl Slot {
@@ -48,6 +51,13 @@ impl Slot {
         self.saved = Some(found.document);
         self.entry = found.entry;
         self.vanished = None;
+        self.kept = None;
+    }
+
+    /// The bytes that the editor has of it, whatever the project's folder holds.
+    pub fn own_bytes(&self) -> Option<Arc<[u8]>> {
+        let from_copy = || Some(self.kept.as_ref()?.read().ok()?.into());
+        self.document.held_bytes().cloned().or_else(from_copy)
     }
 
     /// `None` if it is deleted, packed, or a link to a folder.
@@ -168,6 +178,7 @@ impl Files {
             saved: None,
             vanished: None,
             entry: Arc::default(),
+            kept: None,
         });
         FileId(self.slots.len() - 1)
     }

@@ -39,7 +39,11 @@ impl Editor {
             .collect();
         let revived = revived.join(", ");
 
-        let saved = disk::hold_unsaved(&mut self.session.project).and_then(|()| {
+        let held = match &mut self.safekeeping {
+            Some(safekeeping) => safekeeping.recovery.hold_unsaved(&mut self.session.project),
+            None => disk::hold_unsaved(&mut self.session.project),
+        };
+        let saved = held.and_then(|()| {
             self.keep_edits_now(true);
             disk::save(&mut self.session.project)
         });

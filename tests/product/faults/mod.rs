@@ -1,6 +1,7 @@
 //! Ways in which work was once lost, each with its right result.
 
 mod files;
+mod large_assets;
 mod limits;
 mod monsters;
 mod outside;

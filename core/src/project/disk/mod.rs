@@ -25,8 +25,10 @@ pub(crate) use reading::{inside, is_same_file, is_taken_by_a_file, read_asset, s
 pub use reading::{locate, open, open_alone, read_at_most};
 pub(crate) use relocating::is_folder_missing;
 pub use relocating::{count_found_in, is_missing, relocate, save_as};
+pub(super) use saving::doomed_assets;
 pub use saving::{hold_unsaved, save, unsaved_paths};
 pub(crate) use transaction::Transaction;
+pub(super) use transaction::twin_in;
 
 use crate::base::FilePath;
 use crate::schema::folders::GAME_DATA;

@@ -176,7 +176,10 @@ impl<'a> Plan<'a> {
                 bytes: bytes.clone(),
                 like: slot.entry.metadata.clone(),
             },
-            (None, None) => return Err(DiskError::ChangedOutside(path.clone())),
+            (None, None) => match &slot.kept {
+                Some(copy) => Content::MovedFrom(copy.path.clone()),
+                None => return Err(DiskError::ChangedOutside(path.clone())),
+            },
         };
         self.transaction.put(to, content);
         Ok(())
@@ -267,9 +270,8 @@ impl<'a> Plan<'a> {
         let path = slot.document.path();
         let is_taken = reading::is_taken_by_a_file(location);
         let has_our_bytes = || {
-            slot.document
-                .held_bytes()
-                .is_some_and(|bytes| reading::holds(location, bytes))
+            slot.own_bytes()
+                .is_some_and(|bytes| reading::holds(location, &bytes))
         };
         if !is_taken || self.vacated.contains_key(path) || has_our_bytes() {
             return Ok(());

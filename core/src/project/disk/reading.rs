@@ -321,9 +321,10 @@ pub(crate) fn read_asset(files: &Files, file: FileId) -> io::Result<Arc<[u8]>> {
 /// Where the bytes of a file that was never read are to be had.
 pub(crate) fn source_of(files: &Files, file: FileId) -> PathBuf {
     let slot = files.slot(file);
-    match &slot.saved {
-        Some(saved) => saved.path().on_disk(files.root()),
-        None => location_of(files, files.root(), slot.document.path()),
+    match (&slot.saved, &slot.kept) {
+        (Some(saved), _) => saved.path().on_disk(files.root()),
+        (None, Some(copy)) => copy.path.clone(),
+        (None, None) => location_of(files, files.root(), slot.document.path()),
     }
 }
 

@@ -27,26 +27,37 @@ pub fn unsaved_paths(project: &Project) -> Vec<PathBuf> {
     paths
 }
 
+/// The assets that a save would delete and that have no copy yet, each with its place on the disk.
+pub(in crate::project) fn doomed_assets(files: &Files) -> Vec<(FileId, PathBuf)> {
+    let plan = Plan::new(files);
+    let mut doomed = Vec::new();
+    for (file, _) in files.unsaved() {
+        let slot = files.slot(file);
+        let Some(saved) = slot.saved.as_ref().filter(|saved| !saved.is_text()) else {
+            continue;
+        };
+        let is_spared = slot.exists || slot.entry.is_link() || plan.stays_behind_its_link(file);
+        if is_spared || slot.kept.is_some() {
+            continue;
+        }
+        // One that has changed is left out, so that the save finds out.
+        let path = saved.path().on_disk(files.root());
+        if path.is_file() && DiskEntry::read(files.root(), saved.path()).looks_like(&slot.entry) {
+            doomed.push((file, path));
+        }
+    }
+    doomed
+}
+
 /// Reads the assets that a save would delete, so that undo can bring them back.
 pub fn hold_unsaved(project: &mut Project) -> Result<(), DiskError> {
     let files = &project.files;
-    let plan = Plan::new(files);
     let mut held: Vec<(FileId, Arc<[u8]>)> = Vec::new();
-    for (file, _) in files.unsaved() {
-        let slot = files.slot(file);
-        let Some(saved) = slot
-            .saved
-            .as_ref()
-            .filter(|saved| saved.held_bytes().is_none())
-        else {
-            continue;
-        };
-        if slot.exists || slot.entry.is_link() || plan.stays_behind_its_link(file) {
-            continue;
-        }
-        // One that has changed stays unread, so that the save finds out.
-        let path = saved.path().on_disk(files.root());
-        if path.is_file() && DiskEntry::read(files.root(), saved.path()).looks_like(&slot.entry) {
+    for (file, path) in doomed_assets(files) {
+        if files
+            .saved(file)
+            .is_some_and(|it| it.held_bytes().is_none())
+        {
             held.push((file, fs::read(&path).map_err(at(&path))?.into()));
         }
     }

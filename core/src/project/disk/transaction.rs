@@ -23,7 +23,7 @@ pub(super) enum Content {
         bytes: Arc<[u8]>,
         like: Option<Metadata>,
     },
-    /// The very file that is at this path, which is about to be removed there.
+    /// The very file that is at this path, which is no longer needed there.
     MovedFrom(PathBuf),
     CopyOf(PathBuf),
     Link {
@@ -275,6 +275,11 @@ fn stage_twin(folder: &Path, source: &Path) -> io::Result<TempPath> {
         Ok(((), path)) => Ok(path),
         Err(_) => stage_copy(folder, source),
     }
+}
+
+/// Like [`stage_twin`], but it stays.
+pub(in crate::project) fn twin_in(folder: &Path, source: &Path) -> io::Result<PathBuf> {
+    Ok(stage_twin(folder, source)?.keep()?)
 }
 
 fn stage_link(folder: &Path, target: &Path, is_to_folder: bool) -> io::Result<TempPath> {

@@ -87,9 +87,9 @@ impl Conflict {
 
         // An asset is never edited, so only one that is new here has anything to lose.
         let on_disk = theirs.path().on_disk(files.root());
-        let would_be_lost = mine
-            .held_bytes()
-            .is_some_and(|bytes| !disk::holds(&on_disk, bytes));
+        let would_be_lost = slot
+            .own_bytes()
+            .is_some_and(|bytes| !disk::holds(&on_disk, &bytes));
         if slot.base().is_none() && would_be_lost {
             conflict(ConflictKind::SameName, file)
         } else {
@@ -105,6 +105,7 @@ impl Conflict {
             let old_path = slot.base().map_or(path, |base| base.path());
             let has_bytes = slot.saved.is_some()
                 || slot.document.held_bytes().is_some()
+                || slot.kept.is_some()
                 || slot.entry.is_link();
             let returns_with_its_link = slot.vanished.is_some()
                 && files
@@ -166,6 +167,7 @@ impl Conflict {
             return Ok(());
         }
 
+        let own_bytes = project.files.slot(self.file).own_bytes();
         let mut before = Before::default();
         self.difference.take_in(&mut project.files, &mut before);
         before.report_to(project);
@@ -182,7 +184,7 @@ impl Conflict {
             }
             // Their asset now fills the slot that mine had, so mine has to be created anew.
             (Some(mine), _) if !mine.is_text() && self.base.is_none() && !mine.is_folder_link() => {
-                edit.put(mine.path().clone(), mine.bytes())
+                edit.put(mine.path().clone(), &own_bytes.unwrap_or_default())
             }
             (Some(mine), _) => reinstate(edit, self.file, mine.path()),
             (None, _) => match edit.find_file_or_link(self.path().as_str()) {

@@ -3,6 +3,7 @@
 //! The same file is written before a save, with both versions of everything, so a save that was cut
 //! short can be completed or rolled back.
 
+mod keeping;
 mod record;
 mod restoring;
 
@@ -12,12 +13,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+pub(super) use keeping::KeptCopy;
 pub(crate) use record::UnfinishedScript;
 
-use super::{Edit, Files, disk};
+use super::{Edit, Files, Project, disk};
 use crate::base::Refusal;
-use crate::format::Document;
-use record::{Record, VERSION, Version};
+use keeping::KeepingFolder;
+use record::{Record, Source, VERSION, Version};
 use restoring::Transition;
 
 /// One editor's recovery file for one project.
@@ -27,6 +29,16 @@ pub struct Recovery {
     /// Held for as long as the editor lives, which is how others tell that the file is not abandoned.
     lock: Option<File>,
     writing: Option<JoinHandle<io::Result<()>>>,
+    keeping_folder: Option<Arc<KeepingFolder>>,
+}
+
+fn unused_stem() -> String {
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    format!("{}-{}", now.as_nanos(), std::process::id())
+}
+
+fn is_recovery_file(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "json")
 }
 
 fn lock_beside(file: &Path) -> io::Result<File> {
@@ -45,17 +57,47 @@ fn remove_with_lock(file: &Path) {
 
 impl Recovery {
     pub fn new(folder: &Path, project: &Path) -> Self {
-        let started = std::time::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_nanos();
-        let file = folder.join(format!("{started}-{}.json", std::process::id()));
+        keeping::sweep(folder);
+        let file = folder.join(format!("{}.json", unused_stem()));
         Self {
             project: fs::canonicalize(project).unwrap_or(project.to_owned()),
             file,
             lock: None,
             writing: None,
+            keeping_folder: None,
         }
+    }
+
+    /// Like [`disk::hold_unsaved`], but keeps the assets beside the recovery file. Only those that
+    /// cannot be kept there are read into memory.
+    pub fn hold_unsaved(&mut self, project: &mut Project) -> Result<(), disk::DiskError> {
+        for (file, original) in disk::doomed_assets(&project.files) {
+            let slot = project.files.slot(file);
+            // Undoing a replacement writes the old bytes as an edit would, so it needs them at hand.
+            if project.files.find(slot.document.path().as_str()).is_some() {
+                continue;
+            }
+            let Ok(copy) = self.keep_copy(&original) else {
+                break;
+            };
+            project.files.update(file, |slot| {
+                // A job that is decoding it may find it gone, and must not leave that failure for undo.
+                slot.document = Arc::new(slot.document.moved(slot.document.path().clone()));
+                slot.kept = Some(copy);
+            });
+        }
+        if let Some(folder) = &self.keeping_folder {
+            folder.sync();
+        }
+        disk::hold_unsaved(project)
+    }
+
+    fn keep_copy(&mut self, original: &Path) -> io::Result<KeptCopy> {
+        let folder = match self.keeping_folder.take() {
+            Some(folder) => folder,
+            None => KeepingFolder::create(self.file.parent().unwrap_or(Path::new("")))?,
+        };
+        self.keeping_folder.insert(folder).keep(original)
     }
 
     /// Starts writing what is unsaved, in the background. Fails if the write before did.
@@ -71,9 +113,8 @@ impl Recovery {
         is_saving: bool,
     ) -> io::Result<()> {
         let earlier = self.flush();
-        let versions = |file| [files.saved(file).cloned(), files.get(file).cloned()];
-        let unsaved: Vec<[Option<Arc<Document>>; 2]> =
-            files.unsaved().map(|(file, _)| versions(file)).collect();
+        let sources = |(file, _)| Source::pair_of(files, file, is_saving);
+        let unsaved: Vec<[Option<Source>; 2]> = files.unsaved().map(sources).collect();
         if unsaved.is_empty() && scripts.is_empty() {
             self.discard();
             return Ok(());
@@ -87,7 +128,7 @@ impl Recovery {
         self.writing = Some(std::thread::spawn(move || {
             let files = unsaved
                 .into_iter()
-                .map(|both| both.map(|it| it.as_deref().map(Version::of)))
+                .map(|both| both.map(|it| it.map(Version::of)))
                 .collect();
             let record = Record {
                 version: VERSION,
@@ -156,7 +197,7 @@ impl Recovery {
         paths.sort();
         paths
             .into_iter()
-            .filter(|path| path.extension().is_some_and(|it| it == "json"))
+            .filter(|path| is_recovery_file(path))
             .find_map(|file| self.claim(file))
     }
 
@@ -164,10 +205,12 @@ impl Recovery {
     fn claim(&self, file: PathBuf) -> Option<Abandoned> {
         let lock = lock_beside(&file).ok()?;
         let bytes = fs::read(&file).ok()?;
-        let record: Record = serde_json::from_slice(&bytes).ok()?;
+        let mut record: Record = serde_json::from_slice(&bytes).ok()?;
         if record.version > VERSION {
             return None;
         }
+
+        record.find_copies_in(file.parent()?);
 
         let is_ours = record.project == self.project || self.is_new_home_of(&record);
         is_ours.then_some(Abandoned {
@@ -211,6 +254,9 @@ impl Abandoned {
 
     pub fn discard(self) {
         remove_with_lock(&self.file);
+        if let Some(folder) = self.file.parent() {
+            keeping::sweep(folder);
+        }
     }
 
     /// Brings each file to how the editor had it, or back to how the disk had it, and merges in what
