@@ -191,3 +191,27 @@ fn a_warning_that_comes_out_of_sight_does_not_move_the_inspectors_fields() {
     editor.step(1.0);
     assert_eq!(editor.find("Radius").rect.top(), before);
 }
+
+#[test]
+fn the_frame_data_of_many_attacks_lays_out_only_the_rows_near_the_view() {
+    let more: String = (0..200)
+        .map(|n| {
+            format!(
+                "(id: \"jab{n}\", startup: 0.5, active: 0.1, recovery: 0.8, range: (1, 2.4), facingLock: startup, \
+                 contact: (socket: \"attack-tip\", shape: sphere, size: (0.5, 0, 0))),\n"
+            )
+        })
+        .collect();
+    let text = TEXT.replacen("attacks: [", &format!("attacks: [{more}"), 1);
+    let scratch = Scratch::with_files(&[(POST, text)]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(POST)));
+    editor.click("Frame data tab");
+    editor.hover("Escape from jab0: 0.5 s");
+    assert!(!editor.shows("Startup of jab50"));
+
+    editor.scroll(-1000);
+
+    let last = editor.find("Escape from jab: 0.6 s");
+    assert!(last.rect.bottom() < editor.find("All saved").rect.top());
+    assert!(!editor.shows("Startup of jab150"));
+}

@@ -20,6 +20,7 @@ mod posing;
 mod reading;
 mod rig;
 mod sampler;
+mod swings;
 mod symmetry;
 mod variants;
 #[path = "../common/walkers.rs"]

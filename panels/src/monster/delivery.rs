@@ -5,7 +5,7 @@ use crate::widgets;
 
 /// Of the attack's projectile that flies longest.
 pub(super) fn flight_secs(stage: &Stage, attack: usize) -> f64 {
-    let flights = stage.measured()[attack].swing.flights.iter();
+    let flights = stage.measured(attack).swing.flights.iter();
     flights.map(|it| it.length_secs).fold(0.0, f32::max).into()
 }
 

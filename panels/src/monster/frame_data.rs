@@ -1,14 +1,14 @@
 //! Each attack's timing, reach, worth and fairness, side by side. Its own numbers can be edited in place.
 
-use std::sync::Arc;
+use std::ops::Range;
 
-use egui::{Grid, Id, RichText, ScrollArea, Ui};
+use egui::{Grid, Id, Rect, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::draft::{Draft, DraftSlot};
 use ozforge_core::monster::{Attack, Clip, Element, Escape, Monster, Reel, frames_before};
-use ozforge_core::settings::Settings;
 use ozforge_core::{Target, alike};
 
+use super::tightest::TightestEscapes;
 use crate::state::Stage;
 use crate::theme::{self, tokens};
 use crate::widgets::{Input, ValueBox};
@@ -46,12 +46,14 @@ const COLUMNS: [(&str, &str); 12] = [
 ];
 const TIME_WIDTH: f32 = 80.0;
 const DAMAGE_WIDTH: f32 = 46.0;
+const ROW_GAP: f32 = 4.0;
+const ROW_PITCH: f32 = theme::ROW_HEIGHT + ROW_GAP;
+/// So many rows beyond those in view are laid out too, for Tab to reach.
+const SPARE_ROWS: usize = 8;
 
 #[derive(Default)]
 pub struct FrameData {
-    /// By attack, with the monster, the settings and the rate that they are for.
-    tightest: Vec<Option<Escape>>,
-    measured_for: Option<(Arc<Monster>, Settings, u32)>,
+    tightest: TightestEscapes,
 }
 
 impl FrameData {
@@ -63,46 +65,38 @@ impl FrameData {
             return widgets::empty_state(ui, icon::SWORD, "No attacks", "Add one in the rig tree.");
         }
 
-        self.measure(view, stage);
-        let table = Grid::new("frame data")
-            .striped(true)
-            .spacing([8.0, 4.0])
-            .min_row_height(theme::ROW_HEIGHT);
-        ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-            widgets::padded(ui, |ui| {
-                table.show(ui, |ui| self.rows(ui, view, stage));
-            });
+        let count = stage.monster().definition.attacks.len();
+        let area = ScrollArea::both().auto_shrink(false);
+        area.show_viewport(ui, |ui, viewport| {
+            let rows = rows_near(viewport, count);
+            self.tightest.follow(ui, view, stage, rows.clone());
+            widgets::padded(ui, |ui| self.table(ui, view, stage, rows));
         });
     }
 
-    fn measure(&mut self, view: &View<'_>, stage: &Stage) {
-        let settings = view.files.settings();
-        let rate = view.playhead().frames_per_second;
-        let is_current =
-            self.measured_for
-                .as_ref()
-                .is_some_and(|(monster, old_settings, old_rate)| {
-                    Arc::ptr_eq(monster, stage.monster())
-                        && old_settings == settings
-                        && *old_rate == rate
-                });
-        if !is_current {
-            let attacks = 0..stage.measured().len();
-            self.tightest = attacks
-                .map(|it| stage.threat(it, settings).tightest())
-                .collect();
-            self.measured_for = Some((stage.monster().clone(), settings.clone(), rate));
-        }
+    /// The rows that are left out only take their room.
+    fn table(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, rows: Range<usize>) {
+        let rows_below = stage.monster().definition.attacks.len() - rows.end;
+        let grid = Grid::new("frame data")
+            .striped(true)
+            .start_row(rows.start)
+            .spacing([8.0, ROW_GAP])
+            .min_row_height(theme::ROW_HEIGHT);
+        ui.add_space(rows.start as f32 * ROW_PITCH);
+        grid.show(ui, |ui| self.rows(ui, view, stage, rows));
+        ui.add_space(rows_below as f32 * ROW_PITCH);
     }
 
-    fn rows(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
+    /// The titles always come first, since they set the columns' least widths. Below the top they are out of view.
+    fn rows(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, rows: Range<usize>) {
         for (title, about) in COLUMNS {
             let title = RichText::new(title).font(theme::strong(12.0));
             ui.label(title.color(tokens(ui).muted)).on_hover_text(about);
         }
         ui.end_row();
 
-        for (index, attack) in stage.monster().definition.attacks.iter().enumerate() {
+        for index in rows {
+            let attack = &stage.monster().definition.attacks[index];
             let Some(target) = stage.target(Element::Attack(index)) else {
                 continue;
             };
@@ -119,9 +113,12 @@ impl FrameData {
             };
             row.own_numbers(ui, view);
             ui.label(widgets::decimals(attack.damage_per_second(), 1));
-            row.escape(ui, view, self.tightest[index]);
+            match self.tightest.of(target) {
+                Some(tightest) => row.escape(ui, view, tightest),
+                None => _ = ui.weak("…"),
+            }
             row.punish_window(ui, view, stage.monster());
-            row.reach(ui, stage.measured()[index].reach);
+            row.reach(ui, stage.measured(index).reach);
             ui.label(distances(attack.range));
             ui.label(hits_with(stage, index));
             ui.label(cues(
@@ -132,6 +129,12 @@ impl FrameData {
             ui.end_row();
         }
     }
+}
+
+fn rows_near(viewport: Rect, count: usize) -> Range<usize> {
+    let row_at = |y: f32| (y / ROW_PITCH) as usize;
+    let end = (row_at(viewport.max.y) + SPARE_ROWS).min(count);
+    row_at(viewport.min.y).saturating_sub(SPARE_ROWS).min(end)..end
 }
 
 struct Row<'a> {

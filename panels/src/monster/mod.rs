@@ -22,6 +22,7 @@ mod rig_tree;
 mod staging;
 mod switches;
 mod thumbnail;
+mod tightest;
 mod timeline;
 mod viewport;
 

@@ -41,7 +41,8 @@ pub struct Stage {
     playhead: Playhead,
     /// The selection that the timeline last followed.
     followed: Option<Target>,
-    measured: OnceCell<Vec<Measured>>,
+    /// By attack. Each is measured when it is first asked for.
+    measured: Vec<OnceCell<Measured>>,
 }
 
 impl Stage {
@@ -98,7 +99,7 @@ impl Stage {
             } else {
                 selected
             },
-            measured: OnceCell::new(),
+            measured: Vec::new(),
         });
         stage.unlinked = read.clone();
 
@@ -108,7 +109,9 @@ impl Stage {
             || stage.dummy != dummy
             || stage.playhead.frames_per_second != playhead.frames_per_second
         {
-            stage.measured = OnceCell::new();
+            stage.measured.clear();
+            let attack_count = monster.definition.attacks.len();
+            stage.measured.resize_with(attack_count, OnceCell::new);
             stage.dummy = dummy;
         }
         stage.model_revision = model_revision;
@@ -322,7 +325,7 @@ impl Stage {
 
     pub fn threat(&self, attack: usize, settings: &Settings) -> Threat {
         let monster = self.monster();
-        let swing = &self.measured()[attack].swing;
+        let swing = &self.measured(attack).swing;
         let attack = &monster.definition.attacks[attack];
         Threat::new(monster, attack, swing, self.dummy, Agility::of(settings))
     }
@@ -336,25 +339,18 @@ impl Stage {
             let (index, attack) =
                 attacks.find(|(_, it)| phase.attack_id.as_deref() == Some(&it.id))?;
             attack.projectile?;
-            Some((phase, attack, &*self.measured()[index].swing.flights))
+            Some((phase, attack, &*self.measured(index).swing.flights))
         })
     }
 
-    /// One for each attack.
-    pub fn measured(&self) -> &[Measured] {
-        self.measured.get_or_init(|| {
-            let swings = self
-                .monster()
-                .definition
-                .attacks
-                .iter()
-                .map(|attack| Swing::of(&self.rig, attack, self.playhead.frames_per_second));
-            swings
-                .map(|swing| Measured {
-                    reach: swing.reach(self.dummy),
-                    swing,
-                })
-                .collect()
+    pub fn measured(&self, attack: usize) -> &Measured {
+        self.measured[attack].get_or_init(|| {
+            let attack = &self.monster().definition.attacks[attack];
+            let swing = Swing::of(&self.rig, attack, self.playhead.frames_per_second);
+            Measured {
+                reach: swing.reach(self.dummy),
+                swing,
+            }
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Failure;
-use crate::format::monster::{ContactShape, Element, State, Tier};
+use crate::format::monster::{ContactShape, Element, Monster, State, Tier};
 use crate::monster::animate::{MonsterRig, PoseContext, Sampler};
 use crate::monster::edit::{Addition, templates};
 use crate::schema::rules;
@@ -108,6 +108,11 @@ pub(super) fn states(rig: &MonsterRig) -> Vec<Failure> {
     failures
 }
 
+/// A moveset that does not compile has an invalid value, which the first line reports.
+pub(super) fn samplers(monster: &Monster) -> impl Iterator<Item = Sampler> {
+    Sampler::all(&monster.definition).flatten()
+}
+
 pub(super) fn movesets(rig: &MonsterRig) -> Vec<Failure> {
     let definition = &rig.monster().definition;
     if definition.movesets.is_empty() {
@@ -121,13 +126,8 @@ pub(super) fn movesets(rig: &MonsterRig) -> Vec<Failure> {
             monster.add(&Addition::MoveSet, None).map(drop)
         })];
     }
-    // A moveset that does not compile has an invalid value, which the first line reports.
-    let mut samplers = definition
-        .movesets
-        .iter()
-        .filter_map(|moveset| Sampler::new(definition, &moveset.id).ok());
     unless_sound(
-        samplers.all(|sampler| is_contiguous(&sampler)),
+        samplers(rig.monster()).all(|sampler| is_contiguous(&sampler)),
         "a moveset's samples do not follow its phases",
     )
 }

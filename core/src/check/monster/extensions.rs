@@ -1,7 +1,9 @@
 //! The checklist's lines about what goes beyond the contract.
 
+use std::collections::{HashMap, HashSet};
+
 use super::Failure;
-use super::behaviour::unless_sound;
+use super::behaviour::{samplers, unless_sound};
 use crate::format::monster::{Attack, Element, Monster};
 use crate::monster::animate::{MonsterRig, Sampler};
 use crate::monster::combat::Flight;
@@ -9,12 +11,6 @@ use crate::schema::rules;
 
 /// A longer moveset is cut at only so many times.
 const MAX_CUTS: usize = 64;
-
-/// A moveset that does not compile has an invalid value, which the first line reports.
-fn samplers(monster: &Monster) -> impl Iterator<Item = Sampler> {
-    let movesets = monster.definition.movesets.iter();
-    movesets.filter_map(|moveset| Sampler::new(&monster.definition, &moveset.id).ok())
-}
 
 pub(super) fn deliveries(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
@@ -31,8 +27,9 @@ pub(super) fn deliveries(rig: &MonsterRig) -> Vec<Failure> {
             ));
         }
     }
+    let attacks = monster.definition.attacks_by_id();
     failures.extend(unless_sound(
-        samplers(monster).all(|sampler| keeps_its_ground(monster, &sampler)),
+        samplers(monster).all(|sampler| keeps_its_ground(&attacks, &sampler)),
         "a moveset does not end as far ahead as its attacks advance",
     ));
     failures
@@ -43,25 +40,22 @@ fn why_it_never_flies(rig: &MonsterRig, attack: &Attack) -> Option<&'static str>
     if projectile.speed == 0.0 && projectile.gravity == 0.0 {
         return Some("it has neither speed nor gravity");
     }
-    let flights = Flight::released(rig.clone(), attack);
+    let flights = Flight::released(rig, attack);
     let is_grounded = flights.first()?.length_secs <= 0.0;
     is_grounded.then_some("it starts in the ground")
 }
 
-fn keeps_its_ground(monster: &Monster, sampler: &Sampler) -> bool {
-    let definition = &monster.definition;
+fn keeps_its_ground(attacks: &HashMap<&str, &Attack>, sampler: &Sampler) -> bool {
+    let attack_of = |id: &str| attacks.get(id).copied();
     let mut expected = 0.0;
     for phase in sampler.phases() {
-        if let Some(attack) = phase
-            .attack_id
-            .as_deref()
-            .and_then(|id| definition.attack(id))
+        if let Some(attack) = phase.attack_id.as_deref().and_then(attack_of)
             && let Some(index) = phase.state.attack_phase()
         {
             expected += attack.advance[index];
         }
     }
-    let after = |passes: f64| sampler.advance_at(definition, passes * sampler.length_secs());
+    let after = |passes: f64| sampler.advance_with(attack_of, passes * sampler.length_secs());
     // An advance in a first phase of no length is already made when a loop starts again.
     let reached = if sampler.is_looping() {
         after(2.0) - after(1.0)
@@ -73,16 +67,31 @@ fn keeps_its_ground(monster: &Monster, sampler: &Sampler) -> bool {
 
 pub(super) fn cues(rig: &MonsterRig) -> Vec<Failure> {
     let monster = rig.monster();
+    let mut by_attack: HashMap<Option<&str>, Vec<usize>> = HashMap::new();
+    for (index, cue) in monster.rig.cues.iter().enumerate() {
+        by_attack
+            .entry(cue.attack.as_deref())
+            .or_default()
+            .push(index);
+    }
+    let is_sound = |sampler: Sampler| {
+        let attacks = sampler.phases().iter().map(|it| it.attack_id.as_deref());
+        let attacks: HashSet<_> = attacks.chain([None]).collect();
+        let of_attacks = attacks.iter().filter_map(|attack| by_attack.get(attack));
+        let cues: Vec<usize> = of_attacks.flatten().copied().collect();
+        comes_once(monster, &sampler, &cues)
+    };
     unless_sound(
-        monster.rig.cues.is_empty() || samplers(monster).all(|it| comes_once(monster, &it)),
+        monster.rig.cues.is_empty() || samplers(monster).all(is_sound),
         "a moveset loses or repeats a cue, or has too many to list",
     )
 }
 
 /// Asks for the cues of two passes at once, and again in pieces that end at the edges of phases.
-fn comes_once(monster: &Monster, sampler: &Sampler) -> bool {
+/// `among` has the indexes of all that can come in the moveset.
+fn comes_once(monster: &Monster, sampler: &Sampler, among: &[usize]) -> bool {
     let end_secs = 2.0 * sampler.length_secs();
-    let Ok(all) = sampler.cues_between(monster, 0.0, end_secs) else {
+    let Ok(all) = sampler.cues_among(monster, among, 0.0, end_secs) else {
         return false;
     };
     let mut cuts = sampler.fixture_times_secs();
@@ -91,7 +100,7 @@ fn comes_once(monster: &Monster, sampler: &Sampler) -> bool {
     let pieces = cuts.windows(2);
     let cues = pieces.flat_map(|it| {
         sampler
-            .cues_between(monster, it[0], it[1])
+            .cues_among(monster, among, it[0], it[1])
             .unwrap_or_default()
     });
     cues.eq(all)

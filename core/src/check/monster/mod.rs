@@ -148,6 +148,12 @@ pub(super) fn failures(monster: &Arc<Monster>, settings: &Settings) -> Vec<Failu
     let lines = Conformance::of(&rig).lines.into_iter().skip(1);
     let mut failures: Vec<_> = lines.flat_map(|(_, failures)| failures).collect();
 
+    let sockets = monster.rig.socket_indexes();
+    let joints = monster.rig.joint_indexes();
+    let is_placed = |socket: &str| {
+        let socket = sockets.get(socket).map(|&it| &monster.rig.sockets[it]);
+        socket.is_some_and(|it| joints.contains_key(it.joint.as_str()))
+    };
     let mut reaches = Vec::new();
     for (index, attack) in monster.definition.attacks.iter().enumerate() {
         let mut reach = None;
@@ -155,7 +161,7 @@ pub(super) fn failures(monster: &Arc<Monster>, settings: &Settings) -> Vec<Failu
             failures.extend(too_brief(index, attack, settings));
         }
         // A socket that does not exist is an invalid value, and is reported as that.
-        if attack.active > 0.0 && rig.socket(&attack.contact.socket).is_some() {
+        if attack.active > 0.0 && is_placed(&attack.contact.socket) {
             let swing = Swing::of(&rig, attack, FRAMES_PER_SECOND);
             reach = swing.reach(Dummy::of(settings));
             failures.extend(short_of_range(index, attack, reach));

@@ -1,6 +1,6 @@
 //! The checklist's lines about what a monster is made of.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 
@@ -143,12 +143,13 @@ fn missing_sockets(monster: &Monster, failures: &mut Vec<Failure>) {
 }
 
 fn misnamed_attack_sockets(monster: &Monster, failures: &mut Vec<Failure>) {
-    let attacks = &monster.definition.attacks;
+    let last_first = monster.definition.attacks.iter().rev();
+    let by_socket: HashMap<_, _> = last_first.map(|it| (&it.contact.socket, it)).collect();
     for (index, socket) in monster.rig.sockets.iter().enumerate() {
         if socket.id.starts_with("attack-") {
             continue;
         }
-        let Some(attack) = attacks.iter().find(|it| it.contact.socket == socket.id) else {
+        let Some(attack) = by_socket.get(&socket.id) else {
             continue;
         };
 

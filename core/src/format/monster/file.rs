@@ -209,8 +209,12 @@ impl MonsterFile {
 
     /// The monster that the text holds now, or why it holds none.
     pub fn current(&self) -> Result<&Arc<Monster>, Refusal> {
-        match &self.monster {
-            Some(monster) if self.tree.is_some() => Ok(monster),
+        Ok(self.current_with_tree()?.0)
+    }
+
+    pub(super) fn current_with_tree(&self) -> Result<(&Arc<Monster>, &Node), Refusal> {
+        match (&self.monster, &self.tree) {
+            (Some(monster), Some(tree)) => Ok((monster, tree)),
             _ => refuse!("the file cannot be read as a monster; mend its problems first"),
         }
     }

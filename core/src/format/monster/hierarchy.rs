@@ -15,6 +15,14 @@ impl Rig {
             .collect()
     }
 
+    /// The same for the sockets.
+    pub(crate) fn socket_indexes(&self) -> HashMap<&str, usize> {
+        let last_first = self.sockets.iter().enumerate().rev();
+        last_first
+            .map(|(index, it)| (it.id.as_str(), index))
+            .collect()
+    }
+
     /// Each joint's parent, if it has one that exists.
     pub fn parents(&self) -> Vec<Option<usize>> {
         let indexes = self.joint_indexes();

@@ -37,6 +37,7 @@ mod linked;
 pub(crate) mod paths;
 mod renames;
 mod rescaling;
+mod rewriting;
 pub(crate) mod rig;
 pub(crate) mod time;
 pub(crate) mod validate;

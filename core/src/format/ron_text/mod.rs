@@ -175,15 +175,29 @@ where
     else {
         refuse!("the file does not parse; mend its problems first");
     };
-    let old_tree = tree_of(&old)?;
-    let new_tree = tree_of(new)?;
+    rewrite_parts(bytes, &written, [&old, new], new)
+}
+
+/// Like [`rewrite`], for a text that has been read as `written`. `compared` is its old and its new
+/// value, which may both lack what they have in common.
+pub(crate) fn rewrite_parts<T>(
+    bytes: &[u8],
+    written: &Node,
+    compared: [&T; 2],
+    new: &T,
+) -> Result<Vec<Splice>, Refusal>
+where
+    T: Serialize + DeserializeOwned + PartialEq,
+{
+    let old_tree = tree_of(compared[0])?;
+    let new_tree = tree_of(compared[1])?;
     if !new_tree.non_finite_numbers().is_empty() {
         refuse!("a number would not be finite");
     }
 
     // Emptying a struct spares its unknown keys, but an optional one has to go altogether.
     for dropped in [diff::Dropped::Emptied, diff::Dropped::Removed] {
-        let splices = diff::splices(bytes, &written, &old_tree, &new_tree, dropped);
+        let splices = diff::splices(bytes, written, &old_tree, &new_tree, dropped);
         let (result, _) = masked(&text::spliced(bytes, splices.clone()));
         if deserialize::<T>(&result, &mut Vec::new()).is_ok_and(|value| value == *new) {
             return Ok(splices);

@@ -36,23 +36,38 @@ fn repeats_in(window: &Range<u64>, first: u64, pass: Pass) -> Range<u64> {
     count_before(window.start)..count_before(window.end).min(most)
 }
 
-struct Search<'a> {
+fn all_cues(monster: &Monster) -> Vec<usize> {
+    (0..monster.rig.cues.len()).collect()
+}
+
+struct Search<'a, 'i> {
     monster: &'a Monster,
+    /// The indexes of the cues that are looked for.
+    among: &'i [usize],
     window: Range<u64>,
     found: Vec<CueEvent<'a>>,
 }
 
-impl<'a> Search<'a> {
-    fn new(monster: &'a Monster, from_secs: f64, to_secs: f64) -> Result<Self, SampleError> {
+impl<'a, 'i> Search<'a, 'i> {
+    fn new(
+        monster: &'a Monster,
+        among: &'i [usize],
+        from_secs: f64,
+        to_secs: f64,
+    ) -> Result<Self, SampleError> {
         Ok(Self {
             monster,
+            among,
             window: micros_of(from_secs)?..micros_of(to_secs)?,
             found: Vec::new(),
         })
     }
 
     fn cues_in(&self, state: State, attack: Option<&str>) -> Vec<(usize, &'a Cue)> {
-        let cues = self.monster.rig.cues.iter().enumerate();
+        let cues = self
+            .among
+            .iter()
+            .map(|&index| (index, &self.monster.rig.cues[index]));
         cues.filter(|(_, cue)| cue.comes_in(state, attack))
             .collect()
     }
@@ -150,7 +165,18 @@ impl Sampler {
         from_secs: f64,
         to_secs: f64,
     ) -> Result<Vec<CueEvent<'a>>, SampleError> {
-        let mut search = Search::new(monster, from_secs, to_secs)?;
+        self.cues_among(monster, &all_cues(monster), from_secs, to_secs)
+    }
+
+    /// The same for the cues at these indexes alone.
+    pub(crate) fn cues_among<'a>(
+        &'a self,
+        monster: &'a Monster,
+        among: &[usize],
+        from_secs: f64,
+        to_secs: f64,
+    ) -> Result<Vec<CueEvent<'a>>, SampleError> {
+        let mut search = Search::new(monster, among, from_secs, to_secs)?;
         let whole = self.pass();
         for phase in self.phases() {
             match phase.step.filter(|_| phase.attack_id.is_some()) {
@@ -171,7 +197,8 @@ impl Sampler {
         from_secs: f64,
         to_secs: f64,
     ) -> Result<Vec<CueEvent<'_>>, SampleError> {
-        let mut search = Search::new(monster, from_secs, to_secs)?;
+        let among = all_cues(monster);
+        let mut search = Search::new(monster, &among, from_secs, to_secs)?;
         search.add_state(state, 0)?;
         Ok(search.in_order())
     }

@@ -16,5 +16,6 @@ pub use cues::CueEvent;
 pub use pose::{AnimationHook, Moment, PoseContext};
 pub use reel::{Clip, KeySpot, Reel};
 pub use runtime::MonsterRig;
+pub(crate) use runtime::PlacedContact;
 pub use sampler::{ActionId, Phase, Sample, SampleError, Sampler};
 pub use volumes::{Layer, Volume, VolumeShape};

@@ -262,6 +262,10 @@ impl AnimationHook {
         }
     }
 
+    pub(crate) fn has_clip(&self, phase: usize) -> bool {
+        self.clips[phase].is_some()
+    }
+
     /// The shares of a state or a phase at which something has a key.
     pub(crate) fn knots(&self, state: State) -> Vec<f32> {
         let phase = state.attack_phase().unwrap_or(0);

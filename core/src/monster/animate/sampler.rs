@@ -135,11 +135,19 @@ pub struct Sampler {
     length_micros: u64,
 }
 
+impl Definition {
+    /// Of two attacks with one id, the first counts.
+    pub(crate) fn attacks_by_id(&self) -> HashMap<&str, &Attack> {
+        let last_first = self.attacks.iter().rev();
+        last_first.map(|it| (it.id.as_str(), it)).collect()
+    }
+}
+
 impl Sampler {
     pub fn new(definition: &Definition, moveset_id: &str) -> Result<Self, SampleError> {
         let moveset = definition.moveset(moveset_id);
         Self::compile(
-            definition,
+            &definition.attacks_by_id(),
             moveset.ok_or_else(|| SampleError::UnknownMoveSet(moveset_id.to_owned()))?,
         )
     }
@@ -156,15 +164,15 @@ impl Sampler {
         Ok(sampler)
     }
 
-    fn compile(definition: &Definition, moveset: &MoveSet) -> Result<Self, SampleError> {
+    /// One for each moveset.
+    pub(crate) fn all(definition: &Definition) -> impl Iterator<Item = Result<Self, SampleError>> {
+        let attacks = definition.attacks_by_id();
+        let movesets = definition.movesets.iter();
+        movesets.map(move |moveset| Self::compile(&attacks, moveset))
+    }
+
+    fn compile(attacks: &HashMap<&str, &Attack>, moveset: &MoveSet) -> Result<Self, SampleError> {
         let MoveSet { id, looping, .. } = moveset;
-        // Reversed, so that of two attacks with one id the first is kept.
-        let attacks: HashMap<_, _> = definition
-            .attacks
-            .iter()
-            .rev()
-            .map(|attack| (&attack.id, attack))
-            .collect();
         let mut sampler = Self {
             id: id.clone(),
             looping: *looping,
@@ -191,7 +199,7 @@ impl Sampler {
                     ..
                 } => {
                     let attack = attacks
-                        .get(attack_id)
+                        .get(attack_id.as_str())
                         .ok_or_else(|| SampleError::UnknownAttack(attack_id.clone()))?;
                     let extra = duration(*recovery_extra, "recoveryExtra", id)?;
                     sampler.push_attack(index, attack, extra)?;

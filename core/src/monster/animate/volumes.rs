@@ -65,6 +65,19 @@ pub struct Volume {
     pub enabled: bool,
 }
 
+impl Volume {
+    /// Its shapes with their frames, when its joint has this one.
+    pub(super) fn shapes_at(&self, joint: Mat4) -> impl Iterator<Item = (Mat4, VolumeShape)> {
+        self.shapes.iter().map(move |&(local, shape)| match shape {
+            VolumeShape::Ring { height, .. } => {
+                let above = (joint * local).w_axis.truncate();
+                (Mat4::from_translation(above.with_y(height / 2.0)), shape)
+            }
+            _ => (joint * local, shape),
+        })
+    }
+}
+
 fn primitive_shape(primitive: &Primitive) -> (Mat4, VolumeShape) {
     let Primitive {
         radius,
@@ -127,10 +140,12 @@ pub(crate) fn of(monster: &Monster, joints: &HashMap<&str, usize>) -> Vec<Volume
         });
     }
 
+    let sockets = rig.socket_indexes();
     for (index, attack) in definition.attacks.iter().enumerate() {
-        let Some(socket) = rig.sockets.iter().find(|it| it.id == attack.contact.socket) else {
+        let Some(&socket) = sockets.get(attack.contact.socket.as_str()) else {
             continue;
         };
+        let socket = &rig.sockets[socket];
         let Some(&joint) = joints.get(socket.joint.as_str()) else {
             continue;
         };

@@ -3,9 +3,9 @@
 use glam::{Mat4, Quat, Vec3};
 
 use super::Touch;
+use crate::format::monster::Attack;
 use crate::format::monster::delivery::{MAX_LIFETIME_SECS, MAX_PROJECTILES};
-use crate::format::monster::{Attack, State};
-use crate::monster::animate::{MonsterRig, PoseContext, VolumeShape};
+use crate::monster::animate::{MonsterRig, PlacedContact, VolumeShape};
 
 /// One projectile, in the monster's space as it was at the release.
 #[derive(Clone, Copy, Debug)]
@@ -20,27 +20,16 @@ pub struct Flight {
 
 impl Flight {
     /// The attack's projectiles, as they leave when the attack is played by itself.
-    pub(crate) fn released(mut rig: MonsterRig, attack: &Attack) -> Vec<Self> {
-        let context = PoseContext {
-            attack: Some(&attack.id),
-            clock_secs: attack.startup,
-            ..PoseContext::default()
-        };
-        rig.set_state(State::Attack, 0.0, &context);
-        Self::all(&rig, attack)
-    }
-
-    /// The attack's projectiles, released from the rig as it is posed.
-    pub(crate) fn all(rig: &MonsterRig, attack: &Attack) -> Vec<Self> {
-        let volume = rig.attack_volumes().find(|volume| volume.id == attack.id);
-        let placed = volume.and_then(|volume| rig.placed(volume).next());
-        let (Some(projectile), Some((start, shape)), Some(socket)) = (
-            attack.projectile,
-            placed,
-            rig.socket(&attack.contact.socket),
-        ) else {
+    pub(crate) fn released(rig: &MonsterRig, attack: &Attack) -> Vec<Self> {
+        let contact = rig.contact_at(&attack.id, 0.0, attack.startup);
+        let (Some(projectile), Some(contact)) = (attack.projectile, contact) else {
             return Vec::new();
         };
+        let PlacedContact {
+            placement: start,
+            shape,
+            socket,
+        } = contact;
 
         let count = projectile.count.min(MAX_PROJECTILES);
         let ahead = socket.transform_vector3(Vec3::Z).normalize_or(Vec3::Z);

@@ -5,9 +5,9 @@ use glam::{Vec2, Vec3};
 use super::advance::until_stopped;
 use super::{Dummy, Flight, Touch};
 use crate::format::monster::time::{MAX_SECS, micros};
-use crate::format::monster::{Attack, ContactShape, State};
+use crate::format::monster::{Attack, ContactShape};
+use crate::monster::animate::MonsterRig;
 use crate::monster::animate::reel::{frames_before, frames_to_micros};
-use crate::monster::animate::{MonsterRig, PoseContext};
 
 /// A longer active window is followed this far.
 const MAX_FRAMES: u64 = 600;
@@ -33,27 +33,19 @@ impl Swing {
     /// One touch for each frame that starts in the active window; a sweep also fills the gaps.
     pub fn of(rig: &MonsterRig, attack: &Attack, frames_per_second: u32) -> Self {
         let radius = rig.monster().definition.locomotion.radius as f32;
-        let mut rig = rig.clone();
         let start = micros(attack.startup.clamp(0.0, MAX_SECS));
         let end = start + micros(attack.active.clamp(0.0, MAX_SECS));
         if attack.projectile.is_some() {
             return Self::of_projectiles(rig, attack, start, frames_per_second);
         }
-        let mut touch_at = |frame: u64, at: u64| {
-            let context = PoseContext {
-                attack: Some(&attack.id),
-                clock_secs: at as f64 / 1e6,
-                ..PoseContext::default()
-            };
-            rig.set_state(State::Attack, (at - start) as f64 / 1e6, &context);
-            let volume = rig.attack_volumes().find(|volume| volume.id == attack.id)?;
-            let (placement, shape) = rig.placed(volume).next()?;
+        let touch_at = |frame: u64, at: u64| {
+            let contact = rig.contact_at(&attack.id, (at - start) as f64 / 1e6, at as f64 / 1e6)?;
             let advanced = attack.advance_at(at as f64 / 1e6) as f32;
             let touch = Touch {
                 frame,
                 micros: at,
                 advanced,
-                ..Touch::new(placement, shape).shifted(Vec3::Z * advanced)
+                ..Touch::new(contact.placement, contact.shape).shifted(Vec3::Z * advanced)
             };
             touch.is_within_limits().then_some(touch)
         };
@@ -104,7 +96,7 @@ impl Swing {
 
     /// A projectile is tested all along its way, as a sweep is.
     fn of_projectiles(
-        rig: MonsterRig,
+        rig: &MonsterRig,
         attack: &Attack,
         start: u64,
         frames_per_second: u32,

@@ -6,7 +6,6 @@ use super::variants;
 use crate::base::merge::splices_between;
 use crate::base::{FileId, Refusal, Target};
 use crate::format::monster::{Element, Monster, validate};
-use crate::format::ron_text;
 use crate::project::Edit;
 use crate::refuse;
 
@@ -30,7 +29,7 @@ pub fn replace(edit: &mut Edit<'_>, file: FileId, new: &Monster) -> Result<(), R
             let text = variant.text_for(bytes, old.current()?, &new, variant.linked_base()?)?;
             splices_between(bytes, &text)
         }
-        None => ron_text::rewrite(bytes, &new)?,
+        None => old.splices_to(bytes, &new)?,
     };
 
     let of_variants = variants::follow_renames(edit, file, old.current()?, &new)?;

@@ -135,7 +135,8 @@ fn company(ui: &mut Ui, view: &View<'_>, guests: &mut Vec<Guest>) {
     if let Some(picked) = widgets::pick_from(&button.inner, "", false, options)
         && let Some((_, definition)) = monsters().find(|(name, _)| *name == picked)
     {
-        guests.extend(Guest::of(view, definition.file));
+        guests.push(Guest::new(definition.file));
+        ui.request_repaint();
     }
     if !guests.is_empty()
         && widgets::icon_button(ui, icon::MINUS, "Take the last monster out", false).clicked()

@@ -3,6 +3,7 @@
 mod bars;
 mod controls;
 mod figure;
+mod guest;
 mod keys;
 mod log;
 mod scene;
@@ -13,13 +14,13 @@ use std::sync::Arc;
 
 use egui::{Ui, UiBuilder};
 use egui_phosphor::regular as icon;
-use ozforge_core::FileId;
+use ozforge_core::monster::Element;
 use ozforge_core::monster::arena::{Bot, Bout, Recording, Rules, Spar, Weapon};
-use ozforge_core::monster::{Element, MonsterRig};
 
 use crate::state::{Change, Playhead, Showing, Stage};
 use crate::theme::ROW_HEIGHT;
 use crate::{Command, View, widgets};
+use guest::Guest;
 use session::Session;
 
 const SIDE_WIDTH: f32 = 256.0;
@@ -39,27 +40,12 @@ pub struct ArenaPanel {
     followed: usize,
 }
 
-struct Guest {
-    file: FileId,
-    revision: u64,
-    rig: MonsterRig,
-}
-
-impl Guest {
-    fn of(view: &View<'_>, file: FileId) -> Option<Self> {
-        Some(Self {
-            file,
-            revision: view.files.get(file)?.revision(),
-            rig: super::rig_in(view.files, file)?,
-        })
-    }
-}
-
 impl ArenaPanel {
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let Some(stage) = super::stage_or_notice(ui, view) else {
             return;
         };
+        self.guests.retain_mut(|guest| guest.follow(ui, view.files));
         let mut session = self.current_session(view, stage);
         controls::toolbar(ui, view, &mut session, &mut self.options, &mut self.guests);
 
@@ -125,14 +111,8 @@ impl ArenaPanel {
             return session;
         }
 
-        self.guests = std::mem::take(&mut self.guests)
-            .into_iter()
-            .filter_map(|guest| match view.files.get(guest.file)? {
-                document if document.revision() == guest.revision => Some(guest),
-                _ => Guest::of(view, guest.file),
-            })
-            .collect();
-        let rigs = || std::iter::once(&stage.rig).chain(self.guests.iter().map(|it| &it.rig));
+        let guests = || self.guests.iter().filter_map(Guest::rig);
+        let rigs = || std::iter::once(&stage.rig).chain(guests());
         let is_current = |session: &Session| {
             let bout = session.recording.bout();
             session.is_for(&rules, settings)

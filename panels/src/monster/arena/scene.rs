@@ -2,6 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
+use std::sync::Arc;
+
 use egui::{Align2, Ui};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
 use ozforge_core::model::Pbr;
@@ -96,11 +98,12 @@ impl Scene {
     fn pose(&mut self, bout: &Bout) {
         self.actors.truncate(bout.now.fighters.len());
         for index in 0..bout.now.fighters.len() {
-            let rig = bout.rig(index).clone();
+            let rig = bout.rig(index);
             match self.actors.get_mut(index) {
-                Some(actor) => actor.rig = rig,
+                Some(actor) if Arc::ptr_eq(actor.rig.monster(), rig.monster()) => {}
+                Some(actor) => actor.rig = rig.clone(),
                 None => self.actors.push(Actor {
-                    rig,
+                    rig: rig.clone(),
                     bodies: Bodies::default(),
                 }),
             }

@@ -1,6 +1,6 @@
 //! Has each monster fight and be checked in the background, and again whenever it or the player changes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ozforge_core::budget::Meter;
@@ -57,8 +57,9 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct Survey {
     entries: HashMap<FileId, Entry>,
-    /// In order of name.
-    stale: Vec<FileId>,
+    stale: HashSet<FileId>,
+    /// The project's revision and the terms for which `stale` was worked out.
+    compared_with: Option<(u64, Terms)>,
     job: Option<Job<(FileId, Entry)>>,
     /// What the job is about.
     asked: Option<(FileId, (Revisions, Terms))>,
@@ -98,7 +99,10 @@ fn examine(
 
 impl Survey {
     pub fn follow(&mut self, ctx: &egui::Context, view: &View<'_>, bouts: usize) {
-        self.entries.extend(loader::finish_job(ctx, &mut self.job));
+        if let Some((file, entry)) = loader::finish_job(ctx, &mut self.job) {
+            self.entries.insert(file, entry);
+            self.compared_with = None;
+        }
         let settings = view.files.settings();
         let terms = Terms {
             units_per_metre: settings.units_per_metre,
@@ -107,6 +111,18 @@ impl Survey {
             weapon: Weapon::of(view.files, view.state.sparring.weapon),
             bouts,
         };
+        let now = Some((view.files.revision(), terms));
+        if self.compared_with != now {
+            self.compared_with = now;
+            self.examine_next(ctx, view, terms);
+        }
+        if self.job.is_some() {
+            loader::note_waiting(ctx);
+        }
+    }
+
+    /// Starts on the first stale monster by name, unless a job is under way for one.
+    fn examine_next(&mut self, ctx: &egui::Context, view: &View<'_>, terms: Terms) {
         let monsters = view.files.index().all(Namespace::Monster);
         let stale: Vec<_> = monsters
             .filter_map(|(_, it)| Some((it.file, (revisions(view.files, it.file)?, terms))))
@@ -128,9 +144,6 @@ impl Survey {
                     (file, Entry { of, findings })
                 })
             });
-        }
-        if self.job.is_some() {
-            loader::note_waiting(ctx);
         }
     }
 

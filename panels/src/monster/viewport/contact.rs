@@ -98,7 +98,7 @@ fn sweep(scene: &Scene<'_>, attack: usize, vertices: &mut Vec<Vertex>) {
         return;
     }
 
-    let swing = &scene.stage.measured()[attack].swing;
+    let swing = &scene.stage.measured(attack).swing;
     let attack = &scene.stage.monster().definition.attacks[attack];
     if attack.projectile.is_some() {
         flights::arcs(scene, attack, &swing.flights);
@@ -180,7 +180,7 @@ impl Contact {
         let frame = Mat4::from_rotation_translation(facing, centre);
         let shape = VolumeShape::Box { size: dummy.size };
 
-        let swing = &scene.stage.measured()[index].swing;
+        let swing = &scene.stage.measured(index).swing;
         let hit_frame = swing.first_contact(dummy, ground);
         let color = match (hit_frame, frame_at_playhead(scene, view, attack)) {
             (Some(hit), Some(now)) if now >= hit => translucent(attack_color(), 36),

@@ -38,7 +38,7 @@ pub(super) fn arcs(scene: &Scene<'_>, attack: &Attack, flights: &[Flight]) {
 /// All that an attack's projectiles fly through or its area covers, if it has either.
 pub(super) fn bounds(stage: &Stage, index: usize) -> Option<Bounds> {
     let attack = stage.monster().definition.attacks.get(index)?;
-    let touches = stage.measured()[index].swing.touches.iter();
+    let touches = stage.measured(index).swing.touches.iter();
     let centres = Bounds::around(touches.map(|it| it.placement.w_axis.truncate()))?;
     match attack.area {
         Some(area) => {

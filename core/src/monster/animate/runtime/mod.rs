@@ -1,9 +1,14 @@
 //! The contract's rig API: a monster standing in a pose.
 
+mod contact;
+
+use std::collections::HashMap;
 use std::f64::consts::TAU;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Mat4, Vec3};
+
+pub(crate) use contact::PlacedContact;
 
 use super::pose::Hooks;
 use super::skeleton::Skeleton;
@@ -22,8 +27,11 @@ pub struct MonsterRig {
     parents: Vec<Option<usize>>,
     skeleton: Arc<Skeleton>,
     socket_joints: Vec<Option<usize>>,
-    hooks: Hooks,
-    volumes: Vec<Volume>,
+    hooks: Arc<Hooks>,
+    /// Shared with clones until one enables a volume.
+    volumes: Arc<Vec<Volume>>,
+    /// By the attack's id. Of two attacks with one id, the first counts.
+    attacks: Arc<HashMap<String, AttackPlaces>>,
     lods: Arc<Lods>,
     limbs: Arc<OnceLock<Vec<Limb>>>,
     tier: Tier,
@@ -32,6 +40,34 @@ pub struct MonsterRig {
     morph_weights: Vec<Vec<f32>>,
     /// How far a timeline has carried the root, which is in all the matrices.
     travel: Vec3,
+}
+
+/// Where the things of one attack are in their lists.
+#[derive(Clone, Copy, Debug)]
+struct AttackPlaces {
+    attack: usize,
+    socket: Option<usize>,
+    volume: Option<usize>,
+}
+
+fn attack_places(monster: &Monster, volumes: &[Volume]) -> HashMap<String, AttackPlaces> {
+    let sockets = monster.rig.socket_indexes();
+    let mut places = HashMap::new();
+    for (index, attack) in monster.definition.attacks.iter().enumerate() {
+        places.entry(attack.id.clone()).or_insert(AttackPlaces {
+            attack: index,
+            socket: sockets.get(attack.contact.socket.as_str()).copied(),
+            volume: None,
+        });
+    }
+    for (index, volume) in volumes.iter().enumerate() {
+        if volume.layer == Layer::Attack
+            && let Some(places) = places.get_mut(&volume.id)
+        {
+            places.volume.get_or_insert(index);
+        }
+    }
+    places
 }
 
 impl MonsterRig {
@@ -52,6 +88,7 @@ impl MonsterRig {
     fn with_lods(monster: Arc<Monster>, lods: Arc<Lods>, tier: Tier) -> Self {
         let rig = &monster.rig;
         let joints = monster.rig.joint_indexes();
+        let volumes = volumes::of(&monster, &joints);
         let mut built = Self {
             parents: rig.parents(),
             skeleton: Arc::new(Skeleton::of(&monster)),
@@ -60,8 +97,9 @@ impl MonsterRig {
                 .iter()
                 .map(|socket| joints.get(socket.joint.as_str()).copied())
                 .collect(),
-            hooks: Hooks::new(rig, &joints, monster.model()),
-            volumes: volumes::of(&monster, &joints),
+            hooks: Arc::new(Hooks::new(rig, &joints, monster.model())),
+            attacks: Arc::new(attack_places(&monster, &volumes)),
+            volumes: Arc::new(volumes),
             matrices: Vec::new(),
             morph_weights: Vec::new(),
             travel: Vec3::ZERO,
@@ -206,16 +244,7 @@ impl MonsterRig {
             .and_then(|joint| self.joint_matrices().get(joint))
             .copied()
             .unwrap_or(Mat4::from_translation(self.travel));
-        volume
-            .shapes
-            .iter()
-            .map(move |&(local, shape)| match shape {
-                VolumeShape::Ring { height, .. } => {
-                    let above = (joint * local).w_axis.truncate();
-                    (Mat4::from_translation(above.with_y(height / 2.0)), shape)
-                }
-                _ => (joint * local, shape),
-            })
+        volume.shapes_at(joint)
     }
 
     pub fn animation_hook(&self, state: State, attack: Option<&str>) -> Option<&AnimationHook> {
@@ -306,7 +335,7 @@ impl MonsterRig {
     }
 
     fn phase_secs(&self, moment: &Moment) -> Option<f64> {
-        let attack = self.monster.definition.attack(moment.attack?)?;
+        let attack = &self.monster.definition.attacks[self.attacks.get(moment.attack?)?.attack];
         Some([attack.startup, attack.active, attack.recovery][moment.state.attack_phase()?])
     }
 
@@ -350,9 +379,12 @@ impl MonsterRig {
         self.matrices = self.skeleton.matrices(&pose);
         self.morph_weights = pose.morph_weights;
         self.travel = Vec3::ZERO;
-        for volume in &mut self.volumes {
-            if volume.layer == Layer::Attack {
-                volume.enabled = active_attack == Some(&volume.id);
+        let is_wrong = |volume: &Volume| {
+            volume.layer == Layer::Attack && volume.enabled != (active_attack == Some(&volume.id))
+        };
+        if self.volumes.iter().any(is_wrong) {
+            for volume in Arc::make_mut(&mut self.volumes) {
+                volume.enabled ^= is_wrong(volume);
             }
         }
     }
