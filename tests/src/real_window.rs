@@ -235,6 +235,13 @@ impl RealWindow {
         });
     }
 
+    /// The most memory that the editor has had, in kilobytes. It reads `/proc`, so it needs Linux.
+    pub fn peak_memory(&self) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.editor.0.id())).unwrap();
+        let mut words = status.split_whitespace().skip_while(|&it| it != "VmHWM:");
+        words.nth(1).unwrap().parse().unwrap()
+    }
+
     pub fn has_exited(&mut self) -> bool {
         self.editor.0.try_wait().unwrap().is_some()
     }

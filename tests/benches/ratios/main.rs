@@ -5,13 +5,17 @@ mod animating;
 mod campaign;
 mod fights;
 mod generated;
+mod instances;
+mod large_monster;
 mod launch;
 mod measure;
 mod models;
 mod monsters;
+mod moving;
 mod playtest;
 mod recheck;
 mod scale;
+mod slips;
 mod surfaces;
 mod terrain;
 mod timeline;
@@ -28,10 +32,14 @@ fn main() -> std::process::ExitCode {
     let groups: &[Group] = &[
         ("monsters", monsters::run),
         ("animating", animating::run),
+        ("large-monster", large_monster::run),
         ("fights", fights::run),
         ("models", models::run),
+        ("instances", instances::run),
         ("timeline", timeline::run),
         ("campaign", campaign::run),
+        ("slips", slips::run),
+        ("moving", moving::run),
         ("worlds", worlds::run),
         ("surfaces", surfaces::run),
         ("terrain", terrain::run),
