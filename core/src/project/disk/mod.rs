@@ -1,6 +1,7 @@
 //! All reading from and writing to the disk.
 
 mod entry;
+mod held;
 mod incoming;
 mod packed;
 mod plan;
@@ -36,7 +37,7 @@ use crate::schema::folders::GAME_DATA;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DiskError {
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", shown(path))]
     Io { path: PathBuf, cause: io::Error },
     #[error("{}: no GameData folder is in it or above it", .0.display())]
     NoProject(PathBuf),
@@ -55,10 +56,13 @@ pub enum DiskError {
 impl DiskError {
     /// The same error, naming its file from `root` on.
     pub fn relative_to(self, root: &Path) -> Self {
-        let shortened = |path: PathBuf| match path.strip_prefix(root) {
-            Ok(inner) if inner != Path::new("") => inner.to_owned(),
-            _ => path,
-        };
+        // A save names files by their real paths, which on Windows begin with `\\?\`.
+        let real_root = fs::canonicalize(root).unwrap_or_else(|_| root.to_owned());
+        let shortened =
+            |path: PathBuf| match path.strip_prefix(root).or(path.strip_prefix(&real_root)) {
+                Ok(inner) if inner != Path::new("") => inner.to_owned(),
+                _ => path,
+            };
         match self {
             Self::Io { path, cause } => Self::Io {
                 path: shortened(path),
@@ -68,6 +72,13 @@ impl DiskError {
             other => other,
         }
     }
+}
+
+/// Without the prefix that Windows gives a real path, and that no user would type.
+fn shown(path: &Path) -> String {
+    let text = path.display().to_string();
+    text.replacen(r"\\?\UNC\", r"\\", 1)
+        .replacen(r"\\?\", "", 1)
 }
 
 fn at(path: &Path) -> impl FnOnce(io::Error) -> DiskError {
@@ -84,9 +95,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(folder) = target.parent() {
         fs::create_dir_all(folder)?;
     }
-    let mut file = AtomicWriteFile::open(&target)?;
-    file.write_all(bytes)?;
-    file.commit()
+    held::retry(|| {
+        let mut file = AtomicWriteFile::open(&target)?;
+        file.write_all(bytes)?;
+        file.commit()
+    })
 }
 
 /// Writes a new `GameData` into `folder`, which must not have one yet.
@@ -120,5 +133,17 @@ fn create_aside(folder: &Path, files: &[(FilePath, Vec<u8>)]) -> Result<(), Disk
         }
         fs::write(&path, bytes).map_err(at(&path))?;
     }
-    fs::rename(staging.path().join(GAME_DATA), &game_data).map_err(at(&game_data))
+    held::retry(|| fs::rename(staging.path().join(GAME_DATA), &game_data)).map_err(at(&game_data))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_names_a_windows_path_as_explorer_does() {
+        let message = |path: &str| at(Path::new(path))(io::Error::other("held")).to_string();
+        assert_eq!(message(r"\\?\C:\game\a.cfg"), r"C:\game\a.cfg: held");
+        assert_eq!(message(r"\\?\UNC\nas\a.cfg"), r"\\nas\a.cfg: held");
+    }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use tempfile::TempPath;
 
-use super::{DiskError, at, is_taken_by_a_file};
+use super::{DiskError, at, held, is_taken_by_a_file};
 
 const TEMPORARY_PREFIX: &str = ".ozforge-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -178,11 +178,10 @@ impl Done {
         match self {
             Self::MadeFolder(folder) => _ = fs::remove_dir(folder),
             Self::MadeFile(path) => _ = fs::remove_file(path),
-            Self::Displaced { path, kept } => {
-                if let Err(failure) = kept.persist(path) {
-                    // It may be the only copy.
-                    _ = failure.path.keep();
-                }
+            Self::Displaced { path, mut kept } => {
+                // If the rename fails, this may be the only copy.
+                kept.disable_cleanup(true);
+                _ = rename(&kept, &path);
             }
         }
     }
@@ -210,7 +209,11 @@ pub(super) fn check_writable(path: &Path) -> io::Result<()> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    File::options().write(true).open(path).map(drop)
+    held::retry(|| File::options().write(true).open(path)).map(drop)
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    held::retry(|| fs::rename(from, to))
 }
 
 fn folder_in_the_way() -> io::Error {
@@ -286,7 +289,7 @@ fn stage_link(folder: &Path, target: &Path, is_to_folder: bool) -> io::Result<Te
     temporary(folder, |path| make_link(target, path, is_to_folder)).map(|((), path)| path)
 }
 
-fn put_in_place(path: &Path, staged: TempPath, done: &mut Vec<Done>) -> io::Result<()> {
+fn put_in_place(path: &Path, mut staged: TempPath, done: &mut Vec<Done>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let missing: Vec<&Path> = folder
         .ancestors()
@@ -302,7 +305,8 @@ fn put_in_place(path: &Path, staged: TempPath, done: &mut Vec<Done>) -> io::Resu
     } else {
         None
     };
-    staged.persist(path)?;
+    rename(&staged, path)?;
+    staged.disable_cleanup(true);
     done.push(match kept {
         Some(kept) => Done::Displaced {
             path: path.to_owned(),
@@ -317,7 +321,7 @@ fn set_aside(path: &Path, done: &mut Vec<Done>) -> io::Result<()> {
     // A folder that has taken the file's name is not ours to remove.
     if is_taken_by_a_file(path) {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let ((), kept) = temporary(folder, |aside| fs::rename(path, aside))?;
+        let ((), kept) = temporary(folder, |aside| rename(path, aside))?;
         done.push(Done::Displaced {
             path: path.to_owned(),
             kept,
