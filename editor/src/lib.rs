@@ -1,8 +1,11 @@
 //! The Ozforge program: its command line and its window.
 
 mod cli;
+mod console;
 mod game;
+mod licences;
 mod sound;
+mod typed_path;
 #[doc(hidden)]
 pub mod window;
 

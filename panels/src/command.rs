@@ -296,6 +296,7 @@ commands! {
     }
     Help {
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
+        1 About "About Ozforge" INFO []
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests of the whole program, through its command line and its window. A module to a topic.
 #![allow(clippy::unwrap_used)]
 
+mod about;
 mod arena;
 mod attachments;
 mod attack_kinds;
@@ -60,6 +61,7 @@ mod surfaces;
 mod tables;
 mod terrain;
 mod timeline;
+mod typed_paths;
 mod variants;
 mod web;
 mod window;

@@ -18,12 +18,13 @@ use crate::window::{Folders, Settings};
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A GameData folder, the folder above one, or a world in one
+    #[arg(value_parser = super::path_to_read())]
     path: PathBuf,
     /// The world to start in [default: PATH if it is one, else the first mission's]
     #[arg(long, value_name = "NAME")]
     world: Option<String>,
     /// The game's program [default: the one chosen in the editor]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::path_to_read())]
     program: Option<PathBuf>,
 }
 

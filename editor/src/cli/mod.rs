@@ -15,11 +15,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 use ozforge_core::folders;
 use ozforge_core::{disk, inspect, job, starter};
 
-use crate::window;
+use crate::{console, typed_path, window};
 use input::Input;
 
 const FOUND_ERRORS: u8 = 1;
@@ -30,6 +31,7 @@ const COULD_NOT_RUN: u8 = 2;
 #[command(name = "ozforge", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     /// What to open: a GameData folder, the folder above one, or a file [default: the last project]
+    #[arg(value_parser = path_to_read())]
     path: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -39,6 +41,7 @@ struct Arguments {
 enum Command {
     /// Write the starter game to DIR/GameData; never overwrites
     New {
+        #[arg(value_parser = path_to_write())]
         dir: PathBuf,
         /// Write a game of one mission instead
         #[arg(long)]
@@ -47,17 +50,19 @@ enum Command {
     /// List the problems of a project or of one file; exits 1 if any is an error
     Check {
         /// A GameData folder, the folder above one, or a file
+        #[arg(value_parser = path_to_read())]
         path: PathBuf,
         /// Print JSON instead of source excerpts
         #[arg(long)]
         json: bool,
         /// Leave out the problems of an earlier `check --json`, even if their lines have moved
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", value_parser = path_to_read())]
         baseline: Option<PathBuf>,
     },
     /// Print what a file means, as JSON
     Inspect {
         /// A .ozone, .ozls, .cfg, .monster.ron, .ozmat or .ozanim file, or a package
+        #[arg(value_parser = path_to_read())]
         file: PathBuf,
     },
     /// Change values in a file and save it, touching nothing else
@@ -69,6 +74,7 @@ enum Command {
     /// Print what a monster or a world costs to draw, beside its limits
     Budget {
         /// A .monster.ron or .ozone file
+        #[arg(value_parser = path_to_read())]
         file: PathBuf,
         /// Print JSON instead of a table
         #[arg(long)]
@@ -77,9 +83,10 @@ enum Command {
     /// Make GameData/Monsters/ID.monster.ron from a model, contract JSON or an NPC type
     Import {
         /// A .glb, .gltf or .fbx, contract JSON, or an NPC type's .cfg in the project
+        #[arg(value_parser = path_to_read())]
         source: PathBuf,
         /// A GameData folder, or the folder above one
-        #[arg(long, value_name = "PATH")]
+        #[arg(long, value_name = "PATH", value_parser = path_to_read())]
         into: PathBuf,
         /// The new monster's id, which is also its file name
         #[arg(long)]
@@ -93,6 +100,7 @@ enum Command {
     /// Find and replay a route through each mission; exits 1 if one cannot be finished
     Playtest {
         /// A GameData folder, or the folder above one
+        #[arg(value_parser = path_to_read())]
         path: PathBuf,
         /// Begin with this mission
         #[arg(long, value_name = "MISSION")]
@@ -110,11 +118,20 @@ enum Command {
     /// Open the window on PATH, save a picture of it and exit; needs a display
     Screenshot {
         /// A GameData folder, the folder above one, or a file
+        #[arg(value_parser = path_to_read())]
         path: PathBuf,
         /// The PNG file to write
-        #[arg(long, value_name = "FILE.png")]
+        #[arg(long, value_name = "FILE.png", value_parser = path_to_write())]
         out: PathBuf,
     },
+}
+
+fn path_to_read() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| typed_path::to_read(&path))
+}
+
+fn path_to_write() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| typed_path::to_write(&path))
 }
 
 /// What a command that ran has to show.
@@ -169,7 +186,8 @@ fn execute(arguments: Arguments) -> Result<Output> {
         window::run(window::Options { path, screenshot }).map(|()| Output::default())
     };
     let Some(command) = arguments.command else {
-        return open_window(arguments.path, None);
+        console::close_if_ours();
+        return open_window(arguments.path, None).inspect_err(console::show_if_unseen);
     };
     match command {
         Command::Screenshot { path, out } => open_window(Some(path), Some(out)),

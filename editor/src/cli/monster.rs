@@ -15,6 +15,7 @@ const MAX_CONTRACT_BYTES: usize = 4 << 20;
 #[derive(clap::Args)]
 pub(super) struct SampleArguments {
     /// A .monster.ron file, or contract JSON
+    #[arg(value_parser = super::path_to_read())]
     monster: PathBuf,
     /// The moveset's id
     moveset: String,

@@ -13,6 +13,7 @@ use super::Output;
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A GameData folder, the folder above one, or the file that defines the name
+    #[arg(value_parser = super::path_to_read())]
     path: PathBuf,
     /// The name that it has now
     old: String,

@@ -13,6 +13,7 @@ use super::{Input, Output, tell};
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A .ozone, .ozls, .cfg or .monster.ron file
+    #[arg(value_parser = super::path_to_read())]
     file: PathBuf,
     /// The line of a world to change, counted from 1
     #[arg(long, value_name = "N")]

@@ -16,7 +16,7 @@ use super::monster::open_linked;
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// .monster.ron files
-    #[arg(required = true, value_name = "MONSTER")]
+    #[arg(required = true, value_name = "MONSTER", value_parser = super::path_to_read())]
     monsters: Vec<PathBuf>,
     /// How many bouts each monster fights
     #[arg(long, value_name = "N", default_value_t = Spar::USUAL_BOUTS as u64)]

@@ -22,11 +22,12 @@ enum Destination {
 #[derive(clap::Args)]
 pub(super) struct ExportArguments {
     /// A .monster.ron file
+    #[arg(value_parser = super::path_to_read())]
     monster: PathBuf,
     #[arg(long)]
     to: Destination,
     /// The folder to write a web export into
-    #[arg(long, value_name = "DIR", required_if_eq("to", "web"))]
+    #[arg(long, value_name = "DIR", required_if_eq("to", "web"), value_parser = super::path_to_write())]
     out: Option<PathBuf>,
 }
 

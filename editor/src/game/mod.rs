@@ -106,7 +106,9 @@ impl Drop for Game {
 /// The arguments go to the program as they are, with no shell between.
 fn spawn(launch: &Launch) -> Result<(Child, io::PipeReader)> {
     let (output, writer) = io::pipe()?;
-    let child = Command::new(&launch.program)
+    let mut command = Command::new(&launch.program);
+    crate::console::deny_to(&mut command);
+    let child = command
         .args(&launch.arguments)
         .current_dir(&launch.root)
         .stdin(Stdio::null())

@@ -116,7 +116,7 @@ impl Editor {
                 self.remedy(ctx, failed, remedy)
             }
             (Dialog::GameProgram(field, then), Answer::Confirm) => {
-                self.settings.game_program = std::path::absolute(field.path()).ok();
+                self.settings.game_program = std::path::absolute(field.path_to_read()).ok();
                 self.store_settings();
                 if let Some(command) = then {
                     self.run(ctx, command);
@@ -188,6 +188,7 @@ impl Editor {
                 })
             }
             Dialog::Shortcuts(list) => list.ui(ui).then_some(Answer::Dismiss),
+            Dialog::About(about) => about.ui(ui).then_some(Answer::Dismiss),
         }
     }
 }

@@ -6,7 +6,7 @@ use ozforge_panels::{Command, Palette, Panels, Tab, View, Way, Workspace};
 
 use super::Editor;
 use super::dialogs::{
-    Departure, Dialog, FolderDialog, PathField, ShortcutList, Transfer, WebExport,
+    About, Departure, Dialog, FolderDialog, PathField, ShortcutList, Transfer, WebExport,
 };
 use super::session::Session;
 
@@ -101,6 +101,7 @@ impl Editor {
             Command::Shortcuts => {
                 self.dialog = Some(Dialog::Shortcuts(ShortcutList::new(&self.settings.keys)))
             }
+            Command::About => self.dialog = Some(Dialog::About(About::new())),
             _ => {
                 self.reveal_panel_for(command);
                 self.with_panels(ctx, |panels, view| panels.run(ctx, command, view));

@@ -106,6 +106,7 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
         if let Some(file) = std::env::var_os("OZFORGE_PROBE") {
             context.egui_ctx.add_plugin(probe::Probe::new(file.into()));
         }
+        dialogs::own_pickers(context);
         let editor = Editor::start(
             &context.egui_ctx,
             Settings::load(folders),
@@ -147,6 +148,9 @@ fn explain(error: eframe::Error) -> anyhow::Error {
                  the commands in `ozforge --help` work without one"
             )
         }
+        _ if cfg!(windows) => anyhow!(
+            "OpenGL 3.3 is not available ({error}). Install the driver of your graphics card from its maker"
+        ),
         _ => anyhow!(
             "OpenGL 3.3 is not available ({error}). Install a graphics driver; on Debian, libgl1 and \
              libgl1-mesa-dri give one that needs no graphics card"

@@ -9,7 +9,8 @@ use ozforge_panels::theme::tokens;
 use ozforge_panels::widgets::{self, Row};
 
 use super::next_steps::Departure;
-use super::path_field::{PathField, pick_folder};
+use super::path_field::PathField;
+use super::system_picker::Pick;
 use crate::window::settings::Settings;
 
 #[derive(Default)]
@@ -46,11 +47,15 @@ impl FolderDialog {
         ui.heading(title);
         ui.colored_label(tokens(ui).muted, advice);
 
-        let is_picked = self.field.ui(ui, "Folder", pick_folder);
+        let is_picked = self.field.ui(ui, "Folder", Pick::Folder);
+        let folder = if self.creates {
+            self.field.path_to_write()
+        } else {
+            self.field.path_to_read()
+        };
         if is_picked && !self.creates {
-            return Some(Some(Departure::Open(self.field.path())));
+            return Some(Some(Departure::Open(folder)));
         }
-        let folder = self.field.path();
         let obstacle = self.obstacle(&folder);
         if let Some(obstacle) = obstacle
             && !folder.as_os_str().is_empty()

@@ -8,6 +8,9 @@ use ozforge_core::job::Job;
 use ozforge_panels::theme::{ROW_HEIGHT, tokens};
 use ozforge_panels::widgets;
 
+use super::system_picker::Pick;
+use crate::typed_path;
+
 #[derive(Default)]
 pub(crate) struct PathField {
     text: String,
@@ -25,12 +28,16 @@ impl PathField {
         }
     }
 
-    pub fn path(&self) -> PathBuf {
-        self.text.trim().into()
+    pub fn path_to_read(&self) -> PathBuf {
+        typed_path::to_read(self.text.trim().as_ref())
+    }
+
+    pub fn path_to_write(&self) -> PathBuf {
+        typed_path::to_write(self.text.trim().as_ref())
     }
 
     /// Returns whether a path has just been picked.
-    pub fn ui(&mut self, ui: &mut Ui, label: &str, pick: fn() -> Option<PathBuf>) -> bool {
+    pub fn ui(&mut self, ui: &mut Ui, label: &str, pick: Pick) -> bool {
         let mut is_picked = false;
         if let Some(picked) = ozforge_panels::finish_job(ui, &mut self.browsing) {
             self.browse_gave_nothing = picked.is_none();
@@ -54,7 +61,8 @@ impl PathField {
 
             let browse = |ui: &mut Ui| widgets::text_button(ui, icon::FOLDER_OPEN, "Browse…");
             if ui.add_enabled(self.browsing.is_none(), browse).clicked() {
-                self.browsing = Some(ozforge_panels::job(ui, move |_| pick()));
+                let browse = pick.prepare(ui);
+                self.browsing = Some(ozforge_panels::job(ui, move |_| browse()));
             }
         });
         if self.browse_gave_nothing {
@@ -67,8 +75,4 @@ impl PathField {
         }
         is_picked
     }
-}
-
-pub(crate) fn pick_folder() -> Option<PathBuf> {
-    rfd::FileDialog::new().pick_folder()
 }

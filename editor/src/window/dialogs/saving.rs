@@ -9,7 +9,8 @@ use ozforge_panels::theme::tokens;
 use ozforge_panels::widgets;
 
 use super::next_steps::Departure;
-use super::path_field::{PathField, pick_folder};
+use super::path_field::PathField;
+use super::system_picker::Pick;
 
 /// A save that wrote nothing.
 pub(crate) struct FailedSave {
@@ -80,9 +81,9 @@ impl NewHome {
         };
         ui.heading(title);
         ui.colored_label(tokens(ui).muted, advice);
-        self.field.ui(ui, "Folder", pick_folder);
+        self.field.ui(ui, "Folder", Pick::Folder);
 
-        let folder = self.field.path();
+        let folder = self.field.path_to_write();
         let is_chosen = !folder.as_os_str().is_empty();
         let found = if is_chosen {
             self.count_found(project, &folder)

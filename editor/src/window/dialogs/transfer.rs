@@ -14,6 +14,7 @@ use ozforge_panels::{job, widgets};
 
 use super::assets::{ask_for_asset, ask_for_attachment};
 use super::path_field::PathField;
+use super::system_picker::Pick;
 use super::web_export::WebExport;
 
 pub(crate) enum Transfer {
@@ -101,7 +102,7 @@ impl Transfer {
                 if !ask_for_model(ui, field, "Import a model", advice)? {
                     return Some(None);
                 }
-                *self = Self::read(ui, field.path());
+                *self = Self::read(ui, field.path_to_read());
                 None
             }
             Self::ChooseLender(field) => {
@@ -110,21 +111,21 @@ impl Transfer {
                 if !ask_for_model(ui, field, "Borrow clips", advice)? {
                     return Some(None);
                 }
-                *self = Self::read_lender(ui, field.path());
+                *self = Self::read_lender(ui, field.path_to_read());
                 None
             }
             Self::ChooseAsset(field) => {
                 if !ask_for_asset(ui, field)? {
                     return Some(None);
                 }
-                *self = Self::read_assets(ui, vec![field.path()]);
+                *self = Self::read_assets(ui, vec![field.path_to_read()]);
                 None
             }
             Self::ChooseAttachment(field, onto) => {
                 if !ask_for_attachment(ui, field)? {
                     return Some(None);
                 }
-                *self = Self::read_attachment(ui, field.path(), *onto);
+                *self = Self::read_attachment(ui, field.path_to_read(), *onto);
                 None
             }
             Self::ChooseFolder(export) => {
@@ -156,17 +157,11 @@ impl Transfer {
 fn ask_for_model(ui: &mut Ui, field: &mut PathField, title: &str, advice: &str) -> Option<bool> {
     ui.heading(title);
     ui.colored_label(tokens(ui).muted, advice);
-    let is_picked = field.ui(ui, "Model file", pick_model);
+    let is_picked = field.ui(ui, "Model file", Pick::Model);
 
-    match widgets::dialog_buttons(ui, &["Read", "Cancel"], field.path().is_file()) {
+    match widgets::dialog_buttons(ui, &["Read", "Cancel"], field.path_to_read().is_file()) {
         Some(pressed) => Some(pressed == 0),
         None if is_picked => Some(true),
         None => None,
     }
-}
-
-fn pick_model() -> Option<PathBuf> {
-    rfd::FileDialog::new()
-        .add_filter("glTF or FBX", &["glb", "gltf", "fbx"])
-        .pick_file()
 }

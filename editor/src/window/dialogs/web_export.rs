@@ -8,7 +8,8 @@ use ozforge_core::monster::{MonsterRig, export};
 use ozforge_panels::theme::tokens;
 use ozforge_panels::{job, widgets};
 
-use super::path_field::{PathField, pick_folder};
+use super::path_field::PathField;
+use super::system_picker::Pick;
 
 pub(crate) struct WebExport {
     pub rig: MonsterRig,
@@ -28,7 +29,7 @@ impl WebExport {
     }
 
     pub fn folder(&self) -> PathBuf {
-        self.folder.path()
+        self.folder.path_to_write()
     }
 
     /// Whether to go on, once that has been answered.
@@ -37,7 +38,7 @@ impl WebExport {
         let advice =
             "The GLB, the definition, the fixtures and the three.js module go into this folder.";
         ui.colored_label(tokens(ui).muted, advice);
-        self.folder.ui(ui, "Folder", pick_folder);
+        self.folder.ui(ui, "Folder", Pick::Folder);
 
         self.update_losses(ui);
         match self.losses.as_deref() {
