@@ -323,7 +323,7 @@ fn an_attachment_reloads_and_a_broken_one_is_reported_on_its_line() {
 }
 
 #[test]
-#[ignore = "needs the corpus"]
+#[ignore = "needs OZFORGE_CORPUS"]
 fn the_robot_takes_an_axe_that_is_dropped_on_the_window() {
     let robot = "GameData/Monsters/robot.monster.ron";
     let scratch = Scratch::starter();

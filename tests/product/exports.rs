@@ -7,7 +7,7 @@ use egui::Key;
 use glam::Vec3;
 use ozforge_core::monster::{MonsterRig, Sampler, Tier};
 use ozforge_tests::models::Column;
-use ozforge_tests::{Driver, RealWindow, Scratch, Windowless, corpus};
+use ozforge_tests::{Driver, RealWindow, Scratch, Tool, Windowless, corpus, require};
 use serde_json::{Value, json};
 
 use crate::browser_extensions::{
@@ -22,15 +22,17 @@ pub fn observe(folder: &Path, id: &str, times: Option<Value>) -> Value {
 }
 
 fn observe_trials(folder: &Path, id: &str, times: Option<Value>, trials: &Value) -> Value {
+    require(&[Tool::Node, Tool::NodeModules]);
+    if times.is_some() {
+        require(&[Tool::Chromium]);
+    }
     let mut node = Command::new("node");
     node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../web/observe.js"))
         .arg(folder)
         .arg(id)
         .args(times.map(|it| it.to_string()))
         .args(["--trials", &trials.to_string()]);
-    let output = node
-        .output()
-        .expect("Node.js should be installed; tests/run installs it");
+    let output = node.output().unwrap();
     assert!(
         output.status.success(),
         "{}",

@@ -301,7 +301,8 @@ fn the_dialog_names_a_picture_outside_the_folder_and_copies_it_on_a_click() {
 fn each_changed_copy_of_the_fox_poses_and_is_painted_as_the_fox_is() {
     let faults = corpus().join("../faults/models");
     if !faults.is_dir() {
-        return eprintln!("skipped: there is no {}", faults.display());
+        // `tests/wrap-up` reports this.
+        return;
     }
     let running = |path: std::path::PathBuf| {
         let model = Source::read(&path, &Default::default()).unwrap().model;

@@ -8,7 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-use ozforge_tests::{Driver, RealWindow, Scratch};
+use ozforge_tests::{Driver, RealWindow, Scratch, Tool, require};
 
 use crate::packing::package;
 
@@ -84,6 +84,7 @@ struct Speaker {
 
 impl Speaker {
     fn start(scratch: &Scratch, editor: &mut RealWindow) -> Self {
+        require(&[Tool::PulseAudio]);
         let folder = scratch.config_folder();
         let pipe = folder.join("pipe");
         let socket = folder.join("socket");
@@ -101,7 +102,7 @@ impl Speaker {
             .env("DBUS_SYSTEM_BUS_ADDRESS", "disabled:")
             .stderr(Stdio::null())
             .spawn()
-            .expect("pulseaudio should be installed; tests/run installs it");
+            .unwrap();
         let speaker = Self {
             server,
             heard: Arc::default(),

@@ -12,6 +12,7 @@ mod panics;
 mod real_window;
 mod scratch;
 mod snapshot;
+mod tools;
 mod widget;
 mod windowless;
 
@@ -20,6 +21,7 @@ pub use panics::forbid_product_panics;
 pub use real_window::{RealWindow, Screen};
 pub use scratch::{Scratch, corpus};
 pub use snapshot::{FileDiff, Snapshot};
+pub use tools::{RAYLIB_VERSIONS, Tool, raylib_folder};
 pub use widget::Widget;
 pub use windowless::Windowless;
 
@@ -29,5 +31,16 @@ pub fn rounds(quick: usize, thorough: usize) -> usize {
         thorough
     } else {
         quick
+    }
+}
+
+/// Fails the test, saying what it lacks, unless all of these are installed.
+#[track_caller]
+pub fn require(tools: &[Tool]) {
+    for tool in tools {
+        assert!(
+            tool.is_installed(),
+            "this test needs {tool}; tests/run installs it"
+        );
     }
 }

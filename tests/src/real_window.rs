@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
-use crate::{Driver, Scratch, Widget};
+use crate::{Driver, Scratch, Tool, Widget, require};
 
 const POLL: Duration = Duration::from_millis(10);
 /// How long an input may go unanswered; some, like a wheel at its end, draw nothing.
@@ -38,6 +38,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn start() -> Self {
+        require(&[Tool::Xvfb]);
         let folder = TempDir::new().unwrap();
         let mut command = Command::new("Xvfb");
         command.args([
@@ -55,11 +56,7 @@ impl Screen {
             .arg(folder.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        let mut server = Process(
-            command
-                .spawn()
-                .expect("Xvfb should be installed; tests/run installs it"),
-        );
+        let mut server = Process(command.spawn().unwrap());
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap())
             .read_line(&mut number)
@@ -130,6 +127,7 @@ pub struct RealWindow {
 impl RealWindow {
     /// Starts `program` on `path`, or with no argument, using the scratch project's config folder.
     pub fn open(program: impl AsRef<Path>, scratch: &Scratch, path: Option<PathBuf>) -> Self {
+        require(&[Tool::Xvfb, Tool::Xdotool]);
         let screen = Screen::start();
         let probe = screen.folder.path().join("probe.json");
         let mut command = screen.command(program);
@@ -257,7 +255,7 @@ impl RealWindow {
 
     fn xdotool(&self, arguments: &[&str]) -> Option<String> {
         let output = self.screen.command("xdotool").args(arguments).output();
-        let output = output.expect("xdotool should be installed; tests/run installs it");
+        let output = output.unwrap();
         output
             .status
             .success()

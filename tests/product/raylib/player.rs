@@ -1,17 +1,16 @@
 //! Runs `tests/raylib/play.py`, and compares what it saw with our own rig.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use glam::{Mat4, Vec3};
 use ozforge_core::monster::{MonsterRig, PoseContext, State};
-use ozforge_tests::{Scratch, Screen};
+use ozforge_tests::{Scratch, Screen, Tool, raylib_folder, require};
 use serde_json::Value;
 
 use crate::command::ozforge;
 use crate::imports::rig_of;
 
-pub const VERSIONS: [&str; 2] = ["5.5.0.4", "6.0.1.1"];
+pub const VERSIONS: [&str; 2] = ozforge_tests::RAYLIB_VERSIONS;
 const STATES: [(&str, State); 5] = [
     ("Idle", State::Idle),
     ("Patrol", State::Investigate),
@@ -19,24 +18,6 @@ const STATES: [(&str, State); 5] = [
     ("Return", State::Reposition),
     ("Death", State::Defeated),
 ];
-
-/// Where `tests/run` has installed it.
-fn installed(version: &str) -> PathBuf {
-    let variable = |name| std::env::var_os(name).map(PathBuf::from);
-    let folder = variable("OZFORGE_RAYLIB").unwrap_or_else(|| {
-        let ask = "import sys; print(sys.implementation.cache_tag, end='')";
-        let tag = Command::new("python3").args(["-c", ask]).output().unwrap();
-        let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-        let tag = String::from_utf8(tag.stdout).unwrap();
-        cache.unwrap().join("ozforge-raylib").join(tag)
-    });
-    let folder = folder.join(version);
-    assert!(
-        folder.is_dir(),
-        "raylib {version} should be installed; tests/run installs it"
-    );
-    folder
-}
 
 pub struct Run {
     pub has_crashed: bool,
@@ -47,9 +28,10 @@ pub struct Run {
 }
 
 pub fn play(screen: &Screen, version: &str, options: &[&str], models: &[&Path]) -> Run {
+    require(&[Tool::Raylib]);
     let output = screen
         .command("python3")
-        .env("PYTHONPATH", installed(version))
+        .env("PYTHONPATH", raylib_folder(version).unwrap())
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/raylib/play.py"))
         .args(options)
         .args(models)

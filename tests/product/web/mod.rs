@@ -8,7 +8,7 @@ mod winding;
 use std::process::Command;
 
 use ozforge_core::{disk, starter};
-use ozforge_tests::Scratch;
+use ozforge_tests::{Scratch, Tool, require};
 use serde_json::{Value, json};
 
 use crate::command::ozforge;
@@ -35,6 +35,7 @@ fn export(scratch: &Scratch) -> String {
 
 /// What `web/probes/NAME.js` reports of an export in `web`, which must be valid and cause no error.
 fn probe(scratch: &Scratch, id: &str, name: &str, input: &Value) -> Value {
+    require(&[Tool::Node, Tool::NodeModules, Tool::Chromium]);
     let output = Command::new("node")
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../web/observe.js"))
         .arg(scratch.path("web"))
