@@ -88,7 +88,12 @@ impl<'n> Search<'_, 'n> {
             && self.found.len() < 2
         {
             let beginning = &first.lower_case[..=depth];
-            let count = longer.partition_point(|it| it.lower_case[depth] == beginning[depth]);
+            let is_in_branch = |name: &Name| name.lower_case[depth] == beginning[depth];
+            let count = if longer.last().is_some_and(is_in_branch) {
+                longer.len()
+            } else {
+                longer.partition_point(is_in_branch)
+            };
             let (branch, rest) = longer.split_at(count);
             if self.add_row(beginning) <= self.slips {
                 self.visit(branch, depth + 1);
@@ -104,9 +109,13 @@ impl<'n> Search<'_, 'n> {
         let length = beginning.len();
         let letter = beginning[length - 1];
         let mut least = length;
-        self.distances.push(length);
-        for column in 1..width {
-            let at = self.distances.len();
+        let row_start = self.distances.len();
+        self.distances.resize(row_start + width, self.slips + 1);
+        self.distances[row_start] = length;
+        // Beginnings whose lengths differ by more than the slips allow are too far apart anyway.
+        let first_column = length.saturating_sub(self.slips).max(1);
+        for column in first_column..width.min(length + self.slips + 1) {
+            let at = row_start + column;
             let is_wrong = self.typed[column - 1] != letter;
             let mut distance = (self.distances[at - width - 1] + usize::from(is_wrong))
                 .min(self.distances[at - width] + 1)
@@ -118,7 +127,7 @@ impl<'n> Search<'_, 'n> {
             if is_swapped {
                 distance = distance.min(self.distances[at - 2 * width - 2] + 1);
             }
-            self.distances.push(distance);
+            self.distances[at] = distance;
             least = least.min(distance);
         }
         least
