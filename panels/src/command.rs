@@ -99,6 +99,7 @@ commands! {
         0 NewProject "New project…" FOLDER_PLUS [CTRL N]
         0 OpenProject "Open folder…" FOLDER_OPEN [CTRL O]
         1 NewDef "New def or world…" FILE_PLUS [CTRL_SHIFT N]
+        1 NewLevel "New level…" HOUSE_LINE []
         1 NewMonster "New monster…" SKULL []
         1 Import "Import a model…" DOWNLOAD_SIMPLE [CTRL I]
         1 ImportAssets "Import an asset…" TRAY_ARROW_DOWN []
@@ -295,6 +296,7 @@ commands! {
         2 ChooseGame "Choose the game's program…" GEAR []
     }
     Help {
+        0 Welcome "Welcome" HAND_WAVING []
         0 Shortcuts "Shortcuts" KEYBOARD [NONE F1]
         1 About "About Ozforge" INFO []
     }

@@ -7,7 +7,7 @@ use ozforge_core::campaign::table::Subject;
 use ozforge_core::campaign::{Campaign, structure};
 use ozforge_core::index::{NameKind, Namespace, Reference, Symbol, unused_name};
 use ozforge_core::ozls::DefType;
-use ozforge_core::{Edit, FileId, Files, Refusal, refactor};
+use ozforge_core::{Edit, FileId, Files, Refusal, Target, refactor};
 
 use crate::rehearsal::{Outcome, Rehearsal};
 use crate::state::NameRequest;
@@ -50,6 +50,10 @@ enum Task {
         after: Option<FileId>,
         sector: Option<FileId>,
     },
+    /// A world to build in. It is a mission's, if there is one to come after.
+    Level {
+        after: Option<FileId>,
+    },
     Rename(Symbol),
     Duplicate(Symbol),
     Delete {
@@ -70,6 +74,13 @@ impl Task {
             Self::Insert { after, sector } => {
                 structure::insert_mission(edit, name, *after, *sector).map(drop)
             }
+            Self::Level { after: None } => structure::create_world(edit, name).map(drop),
+            Self::Level { after } => {
+                let mission = structure::insert_mission(edit, name, *after, None)?;
+                let world = structure::world_of(edit, mission);
+                edit.select(world.map(Target::file));
+                Ok(())
+            }
             Self::Rename(symbol) => refactor::rename(edit, symbol, name),
             Self::Duplicate(symbol) => refactor::duplicate(edit, symbol, name),
             Self::Delete { symbols, unlinks } => symbols
@@ -80,7 +91,7 @@ impl Task {
 
     fn verb(&self) -> &'static str {
         match self {
-            Self::Make(_) | Self::Create(_) => "Create",
+            Self::Make(_) | Self::Create(_) | Self::Level { .. } => "Create",
             Self::Insert { .. } => "Insert",
             Self::Rename(_) => "Rename",
             Self::Duplicate(_) => "Duplicate",
@@ -143,6 +154,9 @@ impl Naming {
         {
             view.change(Change::OpenSelection);
         }
+        if is_done && matches!(form.task, Task::Level { .. }) {
+            view.run(Command::RoomTool);
+        }
         if is_done || modal.inner == Some(CANCEL) || modal.should_close() {
             self.form = None;
         }
@@ -169,6 +183,7 @@ fn form_for(command: Command, view: &mut View<'_>) -> Result<Option<Form>, Refus
                 creation.proposal(view.files),
             )
         }
+        Command::NewLevel => new_level(view),
         Command::InsertMission => {
             let advice = "select the mission or the sector to insert after";
             insertion(view).ok_or_else(|| Refusal(advice.to_owned()))?
@@ -252,6 +267,27 @@ fn deletion(view: &View<'_>) -> Form {
         uses,
         ..Form::new(task, format!("Delete {name}?"), name)
     }
+}
+
+/// After the selected mission, or else the campaign's first.
+fn new_level(view: &View<'_>) -> Form {
+    let campaign = Campaign::of(view.files);
+    let selected = view.selection().last().map(|target| target.file);
+    let missions = || campaign.missions.iter().filter(|it| it.file.is_some());
+    let after = missions()
+        .find(|mission| mission.file == selected)
+        .or_else(|| campaign.first.map(|first| &campaign.missions[first]));
+
+    let (kind, title) = match after {
+        Some(mission) => (
+            NameKind::Def(DefType::Mission),
+            format!("New level after {}", mission.name),
+        ),
+        None => (NameKind::World, "New level".to_owned()),
+    };
+    let after = after.and_then(|mission| mission.file);
+    let name = name_pattern::propose_near(view.files, kind, UNTITLED, after);
+    Form::new(Task::Level { after }, title, name)
 }
 
 /// After the selected mission, or at the end of the selected sector.

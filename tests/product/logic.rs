@@ -69,7 +69,7 @@ fn a_play_lights_what_has_happened() {
 #[test]
 fn the_tab_follows_the_mission_that_is_selected_in_the_graph() {
     let scratch = Scratch::starter();
-    let mut editor = Windowless::open(&scratch, None);
+    let mut editor = Windowless::open(&scratch, Some(scratch.root()));
     editor.find_file("Sektor_02_MegacityGrid.ozls");
     editor.find_file("Show the Logic tab");
     editor.click("Logic: Objective Grid_BreakCurfew");

@@ -64,6 +64,7 @@ mod timeline;
 mod typed_paths;
 mod variants;
 mod web;
+mod welcome;
 mod window;
 mod world_assets;
 mod world_handling;

@@ -19,6 +19,7 @@ fn with_unsaved_edit(editor: &mut impl Driver) {
 fn a_first_run_opens_a_writable_starter_game_and_the_next_run_the_last_project() {
     let scratch = Scratch::starter();
     let mut editor = Windowless::open(&scratch, None);
+    editor.click("Campaign tab");
     editor.find("Mission Esoteric_Altar_Chambers");
     with_unsaved_edit(&mut editor);
     editor.save();

@@ -14,6 +14,8 @@ use crate::world::ops;
 
 /// How far in front of the player start a new portal stands.
 const DISTANCE: f32 = 10.0;
+/// In a new world it stands across the yard, which leaves room to build on the way to it.
+const DISTANCE_IN_NEW_WORLD: f32 = 22.0;
 
 /// The world's portals to `target`.
 fn portals_to(edit: &Edit<'_>, world: FileId, target: &str) -> Vec<(ItemId, Arc<Item>)> {
@@ -49,7 +51,7 @@ pub(super) fn route_through(
         // Players arrive in the onward world just where they did before.
         let kept = previous.and_then(|previous| written_arrival(edit, previous, onward));
         let arrival = kept.unwrap_or_else(|| start_eye(edit, onward));
-        add(edit, world, onward, arrival)?;
+        add(edit, world, onward, arrival, DISTANCE_IN_NEW_WORLD)?;
     }
     if let Some(previous) = previous {
         lead(edit, previous, onward, name)?;
@@ -69,7 +71,7 @@ pub fn lead(
         .map(|old| portals_to(edit, world, old))
         .unwrap_or_default();
     if existing.is_empty() {
-        return add(edit, world, target, eye);
+        return add(edit, world, target, eye, DISTANCE);
     }
 
     let mut redirected = Vec::new();
@@ -86,14 +88,20 @@ fn aimed(portal: &Item, target: &str, arrival: Vec3) -> Result<Item, Refusal> {
 }
 
 /// Adds a one-way portal, straight ahead of the player start.
-fn add(edit: &mut Edit<'_>, world: FileId, target: &str, arrival: Vec3) -> Result<(), Refusal> {
+fn add(
+    edit: &mut Edit<'_>,
+    world: FileId,
+    target: &str,
+    arrival: Vec3,
+    distance: f32,
+) -> Result<(), Refusal> {
     let lines = edit.require(world)?.world();
     let start = lines.and_then(|lines| lines.of_kind(Kind::PlayerStart).next());
     let feet = start.and_then(|it| it.item.location()).unwrap_or_default();
     let yaw = start.map_or(0.0, |it| it.item.get(line_key::YAW).to_radians());
 
     let ahead = vec3(yaw.sin(), -yaw.cos(), 0.0);
-    let foot = feet + (ahead * DISTANCE).round();
+    let foot = feet + (ahead * distance).round();
     let bounds = Bounds::between(foot - vec3(2.0, 2.0, 0.0), foot + vec3(2.0, 2.0, 6.0))
         .map(|corner| corner.map(number::tidy));
 

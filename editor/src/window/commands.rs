@@ -27,6 +27,7 @@ impl Editor {
     }
 
     pub(super) fn run(&mut self, ctx: &egui::Context, command: Command) {
+        self.shows_welcome = false;
         self.session.settle();
         if !self.is_enabled(command) {
             return;
@@ -98,6 +99,7 @@ impl Editor {
             }
             Command::SwitchTheme => self.switch_theme(ctx),
             Command::Palette => self.palette = Some(Palette::default()),
+            Command::Welcome => self.shows_welcome = true,
             Command::Shortcuts => {
                 self.dialog = Some(Dialog::Shortcuts(ShortcutList::new(&self.settings.keys)))
             }

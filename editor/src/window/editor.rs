@@ -21,6 +21,7 @@ pub struct Editor {
     pub(super) docks: Docks,
     pub(super) dialog: Option<Dialog>,
     pub(super) palette: Option<Palette>,
+    pub(super) shows_welcome: bool,
     pub(super) status: Status,
     pub(super) keyboard_owner: KeyboardOwner,
     /// False for a screenshot, which shows only what it was asked for.
@@ -67,6 +68,7 @@ impl Editor {
         ctx.add_plugin(SystemFonts::default());
         settings.keys.install(ctx);
 
+        let is_first_run = opened.is_none() && settings.recent.is_empty();
         let last_project = settings.recent.first().cloned();
         let lost_project = last_project.filter(|path| opened.is_none() && !path.exists());
         let opened = opened.unwrap_or_else(|| last_or_starter(&settings));
@@ -76,6 +78,7 @@ impl Editor {
             settings,
             dialog: None,
             palette: None,
+            shows_welcome: false,
             status: Status::default(),
             keyboard_owner: KeyboardOwner::default(),
             remembers_tabs,
@@ -88,6 +91,10 @@ impl Editor {
         };
         editor.apply_theme(ctx);
         editor.adopt(ctx, opened);
+        if is_first_run {
+            editor.contain(|editor| editor.session.open_showpieces());
+            editor.shows_welcome = remembers_tabs;
+        }
         if let Some(path) = lost_project {
             let advice = "Open it in its new place to get back any unsaved edits.";
             editor.complain(format!(

@@ -23,6 +23,7 @@ impl Editor {
         let mut actions = Vec::new();
         self.contain(|editor| actions = editor.draw(ui));
         self.contain(|editor| editor.dialog_ui(&ctx));
+        self.contain(|editor| editor.welcome_ui(&ctx));
 
         // Panels go first, so that a save or an undo finds what was typed in this very frame.
         if !actions.is_empty() || !pressed.is_empty() {

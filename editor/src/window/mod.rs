@@ -27,6 +27,7 @@ mod shortcuts;
 mod status_bar;
 mod transfer;
 mod watcher;
+mod welcome;
 
 use std::path::PathBuf;
 

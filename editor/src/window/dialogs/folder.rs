@@ -74,7 +74,8 @@ impl FolderDialog {
                 true,
                 "An empty game: one mission in one world",
             );
-        } else if let Some(path) = recent(ui, settings) {
+        } else if let Some(path) = recent_projects(ui, settings.recent.iter().map(PathBuf::as_path))
+        {
             return Some(Some(Departure::Open(path)));
         }
 
@@ -102,13 +103,16 @@ impl FolderDialog {
 }
 
 /// Lists the recent projects, and returns the one that was clicked.
-fn recent(ui: &mut Ui, settings: &Settings) -> Option<PathBuf> {
+pub(crate) fn recent_projects<'a>(
+    ui: &mut Ui,
+    paths: impl Iterator<Item = &'a Path>,
+) -> Option<PathBuf> {
     ui.add_space(4.0);
     ui.weak("Recent");
     ui.spacing_mut().item_spacing.y = 0.0;
 
     let mut clicked = None;
-    for path in &settings.recent {
+    for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let whole = path.to_string_lossy();
         let row = Row {
@@ -119,7 +123,7 @@ fn recent(ui: &mut Ui, settings: &Settings) -> Option<PathBuf> {
             ..Row::default()
         };
         if row.show(ui).clicked() {
-            clicked = Some(path.clone());
+            clicked = Some(path.to_owned());
         }
     }
     clicked

@@ -22,7 +22,7 @@ use ozforge_panels::Command;
 
 pub(crate) use about::About;
 pub(crate) use conflicts::{ClashingStep, Conflicts};
-pub(crate) use folder::FolderDialog;
+pub(crate) use folder::{FolderDialog, recent_projects};
 pub(crate) use game::ask_for_program;
 pub(crate) use lists::list_paths;
 pub(crate) use next_steps::{Afterwards, Departure, Interrupted};
