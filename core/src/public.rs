@@ -341,7 +341,7 @@ pub(crate) mod of_monster {
 
     pub mod export {
         pub use crate::project::lookup::pawn_of;
-        pub use crate::transfer::export::renewing::{npc_showing, renew_all};
+        pub use crate::transfer::export::renewing::{is_export, npc_showing, renew_all};
         pub use crate::transfer::export::{to_engine, to_web_folder, web_losses};
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::{Align2, Rect, Response, Sense, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icon;
 use ozforge_core::index::NameKind;
+use ozforge_core::monster::export;
 use ozforge_core::ozone::{texturing, tileset};
 use ozforge_core::{Document, FileId, FilePath, Files};
 
@@ -144,7 +145,9 @@ impl Listed {
         let picture =
             Rect::from_center_size(rect.center_top() + vec2(0.0, 37.0), Vec2::splat(62.0));
         let failure = thumbnails.paint(ui, files, self.file, picture);
+        let is_export = path.is_model() && export::is_export(files, self.file);
         let marks = [
+            (is_export, icon::GAME_CONTROLLER),
             (document.material().is_some(), icon::SPHERE),
             (path.is_prefab(), icon::STAMP),
             (path.is_packed(), icon::PACKAGE),
@@ -173,6 +176,7 @@ impl Listed {
 
         response.on_hover_text(match failure {
             Some(cause) => format!("{path}\n{cause}"),
+            None if is_export => format!("{path}\nExported from a monster, for the game"),
             None => path.to_string(),
         })
     }

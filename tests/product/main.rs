@@ -24,6 +24,7 @@ mod exports;
 mod extremes;
 mod fairness;
 mod faults;
+mod first_look;
 mod game;
 mod game_files;
 mod groups;

@@ -4,7 +4,7 @@ use egui::{Pos2, Rect};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Widget {
-    /// Without icons. Plain text is its own label.
+    /// Without icons, and with names between backticks as the command line has them. Plain text is its own label.
     pub label: String,
     pub value: String,
     /// AccessKit's name for it, such as `Button` or `Label`.
@@ -37,7 +37,8 @@ impl Widget {
         } else {
             &self.label
         };
-        self.label = label.replace(is_icon, "").trim().to_owned();
+        let label = label.replace(is_icon, "").replace(['‘', '’'], "`");
+        self.label = label.trim().to_owned();
         (self.role != "TextRun").then_some(self)
     }
 }

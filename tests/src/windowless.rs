@@ -1,11 +1,13 @@
 //! The driver with no window: quick, and blind only to what OpenGL draws.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::accesskit::Toggled;
 use egui::{
-    Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2,
+    Context, Event, Galley, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Shape, TouchPhase,
+    Ui, Vec2,
 };
 use egui_kittest::Harness;
 use egui_kittest::kittest::NodeT;
@@ -63,6 +65,21 @@ impl Windowless {
 
     pub fn context(&self) -> &Context {
         &self.harness.ctx
+    }
+
+    pub fn resize(&mut self, size: Vec2) {
+        self.harness.set_size(size);
+        self.send([]);
+    }
+
+    /// The texts that the latest frame painted.
+    pub fn painted_texts(&self) -> Vec<Arc<Galley>> {
+        let shapes = self.harness.output().shapes.iter();
+        let texts = shapes.filter_map(|clipped| match &clipped.shape {
+            Shape::Text(text) => Some(text.galley.clone()),
+            _ => None,
+        });
+        texts.collect()
     }
 
     /// Runs one frame, this long after the last.

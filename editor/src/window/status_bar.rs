@@ -32,11 +32,12 @@ impl Editor {
 
 fn message(ui: &mut Ui, status: &Status) {
     let tokens = tokens(ui);
+    let text = widgets::with_quotes(&status.text);
     if status.is_refusal {
         ui.label(theme::icon(icon::X_CIRCLE).color(tokens.error));
-        ui.colored_label(tokens.error, &status.text);
+        ui.colored_label(tokens.error, text);
     } else {
-        ui.colored_label(tokens.muted, &status.text);
+        ui.colored_label(tokens.muted, text);
     }
 }
 

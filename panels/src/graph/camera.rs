@@ -7,7 +7,7 @@ const ZOOM_RANGE: std::ops::RangeInclusive<f32> = 0.04..=2.0;
 /// A campaign that would be smaller than this to fit is shown from its start instead.
 const LEGIBLE_ZOOM: f32 = 0.45;
 /// The zoom of a campaign that is shown from its start.
-const START_ZOOM: f32 = 0.7;
+pub(crate) const START_ZOOM: f32 = 0.7;
 const ZOOM_PER_SCROLL_POINT: f32 = 0.003;
 const MARGIN: f32 = 16.0;
 
@@ -19,9 +19,18 @@ pub(crate) struct Camera {
     pub legible_zoom: Option<f32>,
 }
 
+/// A low panel cannot spare the whole margin.
+fn margin_in(size: Vec2) -> Vec2 {
+    (size / 20.0).min(Vec2::splat(MARGIN))
+}
+
+/// What a panel of this size has for its graph.
+pub(crate) fn room_in(size: Vec2) -> Vec2 {
+    size - 2.0 * margin_in(size)
+}
+
 fn fitting(content: Rect, size: Vec2) -> TSTransform {
-    let room = size - Vec2::splat(2.0 * MARGIN);
-    let scaling = (room / content.size())
+    let scaling = (room_in(size) / content.size())
         .min_elem()
         .clamp(*ZOOM_RANGE.start(), 1.0);
     TSTransform::new(size / 2.0 - content.center().to_vec2() * scaling, scaling)
@@ -33,7 +42,7 @@ fn initial(bounds: Rect, size: Vec2, legible_zoom: f32) -> TSTransform {
     if fit.scaling >= legible_zoom {
         return fit;
     }
-    let translation = Vec2::splat(MARGIN) - bounds.min.to_vec2() * START_ZOOM;
+    let translation = margin_in(size) - bounds.min.to_vec2() * START_ZOOM;
     TSTransform::new(translation, START_ZOOM)
 }
 

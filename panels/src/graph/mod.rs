@@ -21,6 +21,9 @@ use canvas::Canvas;
 use gestures::{Drag, DragKind};
 use model::Model;
 
+/// How far the legend reaches past the margin that a fitted graph has.
+const LEGEND_OVERLAP: f32 = 10.0;
+
 #[derive(Default)]
 pub struct Graph {
     model: Model,
@@ -70,7 +73,8 @@ impl Graph {
         } else {
             background.drag_delta()
         };
-        let to_screen = self.camera.steer(ui, rect, bounds, pan);
+        let above_legend = rect.with_max_y(rect.bottom() - LEGEND_OVERLAP);
+        let to_screen = self.camera.steer(ui, above_legend, bounds, pan);
         let canvas = Canvas { ui, to_screen };
         self.aim(&canvas, view, rect, is_search_entered);
 

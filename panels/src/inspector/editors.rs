@@ -329,9 +329,22 @@ impl Editor<'_> {
             Some(_) if self.dangles(view, kind, current) => tokens(ui).error,
             Some(_) => tokens(ui).text,
         };
-        let text = if current.is_empty() { "none" } else { current };
-        let button = widgets::picker_button(ui, self.property.label(), text, color, width);
+        let text = match current {
+            "" => self.matched_npc(view).unwrap_or_else(|| "none".to_owned()),
+            name => name.to_owned(),
+        };
+        let button = widgets::picker_button(ui, self.property.label(), &text, color, width);
         widgets::pick_from(&button, current, true, || self.options(view, kind)).map(Input::Commit)
+    }
+
+    /// A monster that names no NPC type has the one that is named like it.
+    fn matched_npc(&self, view: &View<'_>) -> Option<String> {
+        if self.property.key != "rig.npc" {
+            return None;
+        }
+        let monster = self.document.monster()?.monster()?;
+        let (name, _) = ozforge_core::monster::export::pawn_of(view.files, monster)?;
+        Some(format!("{name} (by name)"))
     }
 
     /// The names that a value of `kind` can take, each with a note.

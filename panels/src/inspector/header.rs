@@ -102,7 +102,7 @@ pub(super) fn problems(ui: &mut Ui, view: &mut View<'_>, target: Target) {
         widgets::notice(ui, glyph, tokens(ui).severity(severity), &text);
 
         if let Some(fix) = &finding.problem.fix {
-            let label = fix.label.as_str().atom_shrink(true);
+            let label = widgets::with_quotes(&fix.label).atom_shrink(true);
             let button = ui.add(Button::new((theme::icon(icon::WRENCH), label)).wrap());
             widgets::name(&button, format!("Fix: {}", fix.label));
             if button.clicked() {

@@ -1,6 +1,11 @@
 //! The inspector's rows: a group's heading, and a property's label, editor and reset button.
 
-use egui::{Align, Align2, Id, Layout, Rect, RichText, Sense, Ui, UiBuilder, vec2};
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{
+    Align, Align2, Galley, Id, Layout, Rect, RichText, Sense, TextFormat, Ui, UiBuilder, vec2,
+};
 use egui_phosphor::regular as icon;
 use ozforge_core::field::{Property, ValueKind};
 use ozforge_core::{Document, Target};
@@ -51,7 +56,7 @@ pub(super) fn heading(ui: &mut Ui, id: Id, title: &str, open_at_first: bool) -> 
 }
 
 pub(super) fn label_width(ui: &Ui) -> f32 {
-    (ui.available_width() * 0.3).clamp(76.0, 150.0)
+    (ui.available_width() * 0.33).clamp(76.0, 150.0)
 }
 
 pub(super) fn show(
@@ -114,15 +119,9 @@ pub(super) fn show(
 fn label(ui: &mut Ui, property: &Property, width: f32) -> Rect {
     let tokens = tokens(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
-    let text = widgets::paint_text(
-        ui.painter(),
-        rect.left_center(),
-        Align2::LEFT_CENTER,
-        property.label(),
-        theme::body(),
-        tokens.muted,
-        width - 2.0,
-    );
+    let galley = fitted(ui, property.label(), width - 2.0);
+    let text = Align2::LEFT_CENTER.anchor_size(rect.left_center(), galley.size());
+    ui.painter().galley(text.min, galley, tokens.muted);
 
     // A vector's boxes have no room for its unit, so it goes after the label.
     let is_vector = property.field.kind.width() > 1;
@@ -137,6 +136,26 @@ fn label(ui: &mut Ui, property: &Property, width: f32) -> Rect {
     }
     response.on_hover_ui(|ui| explain(ui, property));
     rect
+}
+
+/// A label that is too long for its column is set smaller, on two lines if it needs them.
+fn fitted(ui: &Ui, label: &str, width: f32) -> Arc<Galley> {
+    let color = tokens(ui).muted;
+    let whole = ui
+        .painter()
+        .layout_no_wrap(label.to_owned(), theme::body(), color);
+    if whole.size().x <= width {
+        return whole;
+    }
+
+    let format = TextFormat {
+        line_height: Some(ROW_HEIGHT / 2.0 + 1.0),
+        ..TextFormat::simple(theme::small(), color)
+    };
+    let mut job = LayoutJob::single_section(label.to_owned(), format);
+    job.wrap.max_width = width;
+    job.wrap.max_rows = 2;
+    ui.painter().layout_job(job)
 }
 
 fn note(ui: &mut Ui, text: &str) {
@@ -166,7 +185,7 @@ fn explain(ui: &mut Ui, property: &Property) {
         ui.label(key.color(tokens(ui).faint));
     });
     if !property.field.help.is_empty() {
-        ui.label(property.field.help);
+        ui.label(widgets::with_quotes(property.field.help));
     }
     if !property.default.is_empty() && !property.field.required {
         ui.weak(format!("Default: {}", property.default));

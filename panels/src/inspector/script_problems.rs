@@ -81,7 +81,7 @@ impl ScriptProblems {
             );
 
             if let Some(fix) = &finding.problem.fix {
-                let label = fix.label.as_str().atom_shrink(true);
+                let label = widgets::with_quotes(&fix.label).atom_shrink(true);
                 let button = ui.add(Button::new((theme::icon(icon::WRENCH), label)).wrap());
                 widgets::name(&button, format!("Fix: {}", fix.label));
                 if button.clicked() {

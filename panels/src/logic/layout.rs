@@ -3,6 +3,9 @@
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use rust_sugiyama::configure::Config;
 
+use super::LEGIBLE_ZOOM;
+use crate::graph::camera::START_ZOOM;
+
 pub(super) const CARD: Vec2 = vec2(204.0, 38.0);
 /// Between layers, and between the cards of a layer.
 const GAP: Vec2 = vec2(36.0, 8.0);
@@ -118,9 +121,17 @@ impl Layout {
             .map(|it| it.size.x)
             .fold(CARD.x, f32::max);
         let widths = (0..PACKINGS_TRIED).map(|step| widest * 1.25_f32.powi(step.into()));
-        let packings = widths.map(|width| packed(&self.pieces, width));
+        let packings: Vec<_> = widths.map(|width| packed(&self.pieces, width)).collect();
         let zoom = |size: Vec2| (room / size).min_elem();
-        let best = packings.max_by(|a, b| zoom(a.1).total_cmp(&zoom(b.1)));
+        let largest = packings
+            .iter()
+            .max_by(|a, b| zoom(a.1).total_cmp(&zoom(b.1)));
+        // What cannot be shown whole runs off to the right, since a row that is cut along its length cannot be read.
+        let is_legible = largest.is_some_and(|(_, size)| zoom(*size) >= LEGIBLE_ZOOM);
+        let low_enough = packings
+            .iter()
+            .find(|(_, size)| size.y * START_ZOOM <= room.y);
+        let best = low_enough.filter(|_| !is_legible).or(largest).cloned();
 
         self.cards = vec![Rect::NOTHING; count];
         for (piece, corner) in self.pieces.iter().zip(best.unwrap_or_default().0) {

@@ -11,7 +11,7 @@ use ozforge_core::campaign::structure;
 use ozforge_core::story::logic::{Live, Logic, LogicCache, Node};
 use ozforge_core::{FileId, Target};
 
-use crate::graph::camera::Camera;
+use crate::graph::camera::{self, Camera};
 use crate::graph::canvas::Canvas;
 use crate::state::DocumentTab;
 use crate::theme::{self, tokens};
@@ -49,8 +49,11 @@ impl LogicPanel {
         // The layout crate cannot place a wire from a card to itself.
         let links = logic.links.iter().filter(|link| link.from != link.to);
         let wires = links.map(|link| (link.from as u32, link.to as u32));
-        self.layout
-            .update(logic.nodes.len(), wires.collect(), rect.size());
+        self.layout.update(
+            logic.nodes.len(),
+            wires.collect(),
+            camera::room_in(rect.size()),
+        );
         let bounds = self.layout.bounds();
         let to_screen = self.camera.steer(ui, rect, bounds, background.drag_delta());
 

@@ -154,7 +154,7 @@ fn exceptions(ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
                     Ok(None)
                 });
             }
-            ui.add(Label::new(format!("No `{id}`: {reason}")).wrap());
+            ui.add(Label::new(format!("No ‘{id}’: {reason}")).wrap());
         });
     }
 }

@@ -14,9 +14,11 @@ use crate::theme::{self, tokens};
 use crate::widgets::{Input, ValueBox};
 use crate::{View, widgets};
 
-/// Each column's title and tooltip.
-const COLUMNS: [(&str, &str); 12] = [
-    ("Attack", "Click one to select it"),
+/// A column's title and tooltip.
+type Column = (&'static str, &'static str);
+
+const ATTACK_COLUMN: Column = ("Attack", "Click one to select it");
+const TIMING_COLUMNS: [Column; 7] = [
     ("Startup", "Before the first active frame"),
     ("Active", "While the contact can hit"),
     ("Recovery", "After the active window"),
@@ -33,6 +35,8 @@ const COLUMNS: [(&str, &str); 12] = [
         "Punish window",
         "Recovery, with the extra that its steps add, and how many of the player's strikes fit in it",
     ),
+];
+const REACH_COLUMNS: [Column; 4] = [
     (
         "Reach",
         "The ground distances from the root at which a player-sized dummy is touched",
@@ -50,6 +54,23 @@ const ROW_GAP: f32 = 4.0;
 const ROW_PITCH: f32 = theme::ROW_HEIGHT + ROW_GAP;
 /// So many rows beyond those in view are laid out too, for Tab to reach.
 const SPARE_ROWS: usize = 8;
+/// In a narrower panel the columns about reach make a second table, under the first.
+const ONE_TABLE_WIDTH: f32 = 1200.0;
+
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+enum Part {
+    Timing,
+    Reach,
+}
+
+impl Part {
+    fn columns(self) -> &'static [Column] {
+        match self {
+            Self::Timing => &TIMING_COLUMNS,
+            Self::Reach => &REACH_COLUMNS,
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct FrameData {
@@ -65,31 +86,57 @@ impl FrameData {
             return widgets::empty_state(ui, icon::SWORD, "No attacks", "Add one in the rig tree.");
         }
 
+        let tables: &[&[Part]] = if ui.available_width() < ONE_TABLE_WIDTH {
+            &[&[Part::Timing], &[Part::Reach]]
+        } else {
+            &[&[Part::Timing, Part::Reach]]
+        };
         let count = stage.monster().definition.attacks.len();
         let area = ScrollArea::both().auto_shrink(false);
         area.show_viewport(ui, |ui, viewport| {
-            let rows = rows_near(viewport, count);
-            self.tightest.follow(ui, view, stage, rows.clone());
-            widgets::padded(ui, |ui| self.table(ui, view, stage, rows));
+            let top = ui.cursor().top();
+            for &parts in tables {
+                let height_above = ui.cursor().top() - top;
+                let rows = rows_near(viewport.translate(egui::vec2(0.0, -height_above)), count);
+                if parts.contains(&Part::Timing) {
+                    self.tightest.follow(ui, view, stage, rows.clone());
+                }
+                widgets::padded(ui, |ui| self.table(ui, view, stage, rows, parts));
+            }
         });
     }
 
     /// The rows that are left out only take their room.
-    fn table(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, rows: Range<usize>) {
+    fn table(
+        &self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        stage: &Stage,
+        rows: Range<usize>,
+        parts: &[Part],
+    ) {
         let rows_below = stage.monster().definition.attacks.len() - rows.end;
-        let grid = Grid::new("frame data")
+        let grid = Grid::new(("frame data", parts))
             .striped(true)
             .start_row(rows.start)
-            .spacing([8.0, ROW_GAP])
+            .spacing([12.0, ROW_GAP])
             .min_row_height(theme::ROW_HEIGHT);
         ui.add_space(rows.start as f32 * ROW_PITCH);
-        grid.show(ui, |ui| self.rows(ui, view, stage, rows));
+        grid.show(ui, |ui| self.rows(ui, view, stage, rows, parts));
         ui.add_space(rows_below as f32 * ROW_PITCH);
     }
 
     /// The titles always come first, since they set the columns' least widths. Below the top they are out of view.
-    fn rows(&self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage, rows: Range<usize>) {
-        for (title, about) in COLUMNS {
+    fn rows(
+        &self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        stage: &Stage,
+        rows: Range<usize>,
+        parts: &[Part],
+    ) {
+        let columns = parts.iter().flat_map(|part| part.columns());
+        for &(title, about) in [&ATTACK_COLUMN].into_iter().chain(columns) {
             let title = RichText::new(title).font(theme::strong(12.0));
             ui.label(title.color(tokens(ui).muted)).on_hover_text(about);
         }
@@ -111,21 +158,25 @@ impl FrameData {
                 path: stage.monster().path_of(Element::Attack(index)),
                 attack,
             };
-            row.own_numbers(ui, view);
-            ui.label(widgets::decimals(attack.damage_per_second(), 1));
-            match self.tightest.of(target) {
-                Some(tightest) => row.escape(ui, view, tightest),
-                None => _ = ui.weak("…"),
+            if parts.contains(&Part::Timing) {
+                row.own_numbers(ui, view);
+                ui.label(widgets::decimals(attack.damage_per_second(), 1));
+                match self.tightest.of(target) {
+                    Some(tightest) => row.escape(ui, view, tightest),
+                    None => _ = ui.weak("…"),
+                }
+                row.punish_window(ui, view, stage.monster());
             }
-            row.punish_window(ui, view, stage.monster());
-            row.reach(ui, stage.measured(index).reach);
-            ui.label(distances(attack.range));
-            ui.label(hits_with(stage, index));
-            ui.label(cues(
-                stage.monster(),
-                index,
-                view.playhead().frames_per_second,
-            ));
+            if parts.contains(&Part::Reach) {
+                row.reach(ui, stage.measured(index).reach);
+                ui.label(distances(attack.range));
+                ui.label(hits_with(stage, index));
+                ui.label(cues(
+                    stage.monster(),
+                    index,
+                    view.playhead().frames_per_second,
+                ));
+            }
             ui.end_row();
         }
     }

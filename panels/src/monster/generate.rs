@@ -149,9 +149,11 @@ impl Generate {
                 .as_ref()
                 .is_some_and(|(name, _)| *name == it.name)
         });
+        // A cape hangs from the trunk as an arm does.
+        let is_cloth = |limb: &Limb| limb.name.contains("cape") || limb.name.contains("cloak");
         let likeliest = [LimbKind::Arm, LimbKind::Head, LimbKind::Tail]
             .into_iter()
-            .find_map(|kind| limbs.iter().rfind(|it| it.kind == kind));
+            .find_map(|kind| limbs.iter().rfind(|it| it.kind == kind && !is_cloth(it)));
         let limb = *chosen.or(likeliest).or(limbs.first())?;
 
         row(ui, "With", |ui| {
@@ -334,5 +336,5 @@ fn row<R>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
         );
         controls(ui)
     };
-    ui.horizontal(content).inner
+    ui.horizontal_wrapped(content).inner
 }

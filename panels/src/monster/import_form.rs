@@ -198,7 +198,11 @@ impl Form {
     }
 
     fn bones(&mut self, ui: &mut Ui) {
-        let advice = "A joint that a biped lacks is recorded as an exception.";
+        let advice = if self.plan.anatomy == Anatomy::Biped {
+            "A joint that a biped lacks is recorded as an exception."
+        } else {
+            "Each joint follows the model's bone that is chosen for it."
+        };
         heading(ui, "Joints", advice);
         let (ids, required_count) = joints_of(self.plan.anatomy);
         let is_listed =

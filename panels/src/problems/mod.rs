@@ -338,7 +338,8 @@ fn problem_row(ui: &mut Ui, view: &mut View<'_>, finding: &Finding, grouping: Gr
     Row::controls(ui, &response, |ui| {
         silencing::problem_button(ui, view, finding);
         if let Some(fix) = &problem.fix
-            && widgets::icon_button(ui, icon::WRENCH, &fix.label, false).clicked()
+            && widgets::icon_button(ui, icon::WRENCH, &widgets::with_quotes(&fix.label), false)
+                .clicked()
         {
             view.fix(finding);
         }

@@ -88,7 +88,11 @@ fn problems(ui: &mut Ui, view: &mut View<'_>, settings: &Settings) {
             .find(&problem.file)
             .and_then(|it| view.files.get(it));
         let title = document.map_or(file, |document| document.title());
-        let item = Button::new(format!("Report again in {title}: {}", problem.message)).truncate();
+        let item = Button::new(format!(
+            "Report again in {title}: {}",
+            crate::widgets::with_quotes(&problem.message)
+        ))
+        .truncate();
         let place = format!("{} in {file}\n{}", problem.rule, problem.source);
         if ui.add(item).on_hover_text(place).clicked() {
             let problem = problem.clone();

@@ -49,7 +49,8 @@ pub fn list_losses(ui: &mut Ui, losses: &[String]) {
             for loss in losses {
                 ui.horizontal_top(|ui| {
                     ui.colored_label(muted, "•");
-                    ui.add(egui::Label::new(egui::RichText::new(loss).color(muted)).wrap());
+                    let loss = egui::RichText::new(super::with_quotes(loss));
+                    ui.add(egui::Label::new(loss.color(muted)).wrap());
                 });
             }
         });

@@ -108,7 +108,7 @@ pub fn empty_state(ui: &mut Ui, glyph: &str, title: &str, advice: &str) {
                     .font(theme::strong(13.5))
                     .color(tokens.muted),
             );
-            ui.label(RichText::new(advice).color(tokens.faint));
+            ui.label(RichText::new(with_quotes(advice)).color(tokens.faint));
         });
     });
 }
@@ -121,7 +121,8 @@ pub fn notice(ui: &mut Ui, glyph: &str, color: Color32, text: &str) {
                 .font(theme::icon_font(14.0))
                 .color(color),
         );
-        ui.add(egui::Label::new(RichText::new(text).font(theme::small()).color(color)).wrap());
+        let text = RichText::new(with_quotes(text)).font(theme::small());
+        ui.add(egui::Label::new(text.color(color)).wrap());
     });
 }
 
@@ -129,8 +130,22 @@ pub fn refusal(ui: &mut Ui, reason: &str) {
     notice(ui, icon::X_CIRCLE, tokens(ui).error, &sentence(reason));
 }
 
-/// The text with a capital first letter.
+/// Messages put names between backticks, for the command line. The window shows quotation marks.
+pub fn with_quotes(text: &str) -> String {
+    let mut quoted = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((name, after)) = after.split_once('`')
+    {
+        quoted.extend([before, "‘", name, "’"]);
+        rest = after;
+    }
+    quoted + rest
+}
+
+/// A message as the window shows it: with a capital first letter, and [`with_quotes`].
 pub fn sentence(text: &str) -> String {
+    let text = with_quotes(text);
     let mut chars = text.chars();
     chars
         .next()
@@ -166,7 +181,7 @@ pub fn paint_text(
     color: Color32,
     width: f32,
 ) -> Rect {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
+    let mut job = egui::text::LayoutJob::simple_singleline(with_quotes(text), font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(width.max(0.0));
     let galley = painter.layout_job(job);
     let rect = align.anchor_size(at, galley.size());

@@ -11,6 +11,7 @@ use egui_phosphor::regular as icon;
 use super::{ListKeys, Row, cut_in_middle, paint_icon, paint_text, rows, search_box};
 use crate::theme::{self, RADIUS, ROW_HEIGHT, tokens};
 
+const MAX_SHORT_NAME: usize = 16;
 const MAX_ROWS: usize = 12;
 
 /// The closed face of a picker, showing `value`.
@@ -71,8 +72,8 @@ pub fn picker_button(
 struct Search {
     query: String,
     highlighted: usize,
-    /// Paths need a wider list than names do.
-    has_paths: bool,
+    /// Paths, and long names that have a note beside them, need a wider list.
+    is_wide: bool,
     /// Each name with a note about it; gathered once, when the list opens.
     options: Arc<Vec<(String, String)>>,
 }
@@ -121,16 +122,18 @@ impl Picker<'_> {
             let search = Search {
                 query: String::new(),
                 highlighted,
-                has_paths: options.iter().any(|(name, _)| name.contains('/')),
+                is_wide: options.iter().any(|(name, note)| {
+                    name.contains('/') || name.len() > MAX_SHORT_NAME && !note.is_empty()
+                }),
                 options,
             };
             ctx.data_mut(|data| data.insert_temp(id, search));
         }
 
-        let has_paths = ctx
+        let is_wide = ctx
             .data(|data| data.get_temp::<Search>(id))
-            .is_some_and(|it| it.has_paths);
-        let min_width = if has_paths { 400.0 } else { 270.0 };
+            .is_some_and(|it| it.is_wide);
+        let min_width = if is_wide { 400.0 } else { 270.0 };
         let width = button.rect.width().max(min_width);
         let popup = Popup::from_toggle_button_response(button)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)

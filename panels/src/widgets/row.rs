@@ -64,7 +64,7 @@ impl Row<'_> {
         let right = self.paint_right_end(ui, rect, left);
         let is_cut = self.paint_middle(ui, rect, left, right);
         if is_cut {
-            response.on_hover_text(self.text)
+            response.on_hover_text(super::with_quotes(self.text))
         } else {
             response
         }

@@ -1,5 +1,6 @@
 //! Works out what was typed in a number box: `0.4*0.75`, `1,5` or `+=2`.
 
+use egui::emath::Numeric;
 use egui::{Key, Modifiers, Response, Ui};
 
 use super::decimals;
@@ -31,7 +32,7 @@ pub(super) fn with_operand_worked_out(typed: String) -> String {
 }
 
 /// egui's own number box, taught the same sums.
-pub fn number_box(value: &mut f32) -> egui::DragValue<'_> {
+pub fn number_box<N: Numeric + ToString>(value: &mut N) -> egui::DragValue<'_> {
     let old = value.to_string();
     egui::DragValue::new(value)
         .update_while_editing(false)

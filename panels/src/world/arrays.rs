@@ -60,10 +60,10 @@ impl ArrayOptions {
 
         let mut count_box = |label: &str, count: &mut usize, least: usize| {
             ui.weak(label);
-            let field = egui::DragValue::new(count)
+            let field = widgets::number_box(count)
                 .range(least..=MAX_COUNT)
                 .speed(0.1);
-            widgets::name(&ui.add(field), label);
+            widgets::add_number_box(ui, label, field);
         };
         if self.pattern == Pattern::Grid {
             count_box("Columns", &mut self.columns, 1);

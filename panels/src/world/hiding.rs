@@ -52,8 +52,10 @@ fn height_row(ui: &mut Ui, hidden: &mut Hidden) {
     let mut slices = hidden.above.is_some();
     let mut height = hidden.above.unwrap_or(3.0);
     ui.checkbox(&mut slices, "Hide above height");
-    let field = ui.add_enabled(slices, widgets::number_box(&mut height).speed(0.1));
-    widgets::name(&field, "Slice height");
+    ui.add_enabled_ui(slices, |ui| {
+        let field = widgets::number_box(&mut height).speed(0.1);
+        widgets::add_number_box(ui, "Slice height", field)
+    });
     hidden.above = slices.then_some(height);
 }
 

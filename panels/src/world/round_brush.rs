@@ -23,14 +23,8 @@ pub(super) fn setting(
     ui.weak(label);
     let speed = (*value / 100.0).max(0.05);
     let field = widgets::number_box(value).range(range).speed(speed);
-    widgets::name(
-        &ui.add(
-            field
-                .custom_formatter(|it, _| widgets::decimals(it, 1))
-                .suffix(unit),
-        ),
-        name,
-    );
+    let field = field.custom_formatter(|it, _| widgets::decimals(it, 1));
+    widgets::add_number_box(ui, name, field.suffix(unit));
 }
 
 impl Stage<'_> {

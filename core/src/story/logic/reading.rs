@@ -369,7 +369,7 @@ impl<'a> Reader<'a> {
             if node.kind == NodeKind::Flag && !causes.contains(&index) {
                 node.detail = "Nothing here reads it".to_owned();
             } else if matches!(node.kind, Pickup | Kill) && !node.items.is_empty() {
-                node.detail = format!("{} placed", node.items.len());
+                node.detail = format!("{} in this world", node.items.len());
             }
             if is_kept {
                 kept.push(node);

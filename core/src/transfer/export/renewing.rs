@@ -173,17 +173,21 @@ fn npc_made_from(files: &Files, model: FileId) -> Option<&str> {
         })
 }
 
+/// Whether `model` was written by an export. Until it has been read, its name must tell.
+pub fn is_export(files: &Files, model: FileId) -> bool {
+    match files.loaded(model) {
+        Some(Ok(asset)) => asset
+            .model()
+            .is_some_and(|it| it.generator == provenance::GENERATOR),
+        _ => files
+            .get(model)
+            .is_some_and(|it| it.path().stem().contains(engine::MODEL_SUFFIX)),
+    }
+}
+
 /// The NPC type that shows `model`, if that is a monster's export or an exported monster's source.
 pub fn npc_showing(files: &Files, model: FileId) -> Option<&str> {
-    let is_export = match files.loaded(model) {
-        Some(Ok(asset)) => asset.model()?.generator == provenance::GENERATOR,
-        _ => files
-            .get(model)?
-            .path()
-            .stem()
-            .contains(engine::MODEL_SUFFIX),
-    };
-    if !is_export {
+    if !is_export(files, model) {
         return npc_made_from(files, model);
     }
 

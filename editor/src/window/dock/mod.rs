@@ -8,7 +8,7 @@ use egui::{Id, Margin, Response, RichText, Ui, WidgetText};
 use egui_dock::TabViewer;
 use egui_phosphor::regular as icon;
 use ozforge_panels::theme::{self, tokens};
-use ozforge_panels::{Command, Panels, Tab, View, Workspace, widgets};
+use ozforge_panels::{Command, DocumentTab, Panels, Tab, View, Workspace, widgets};
 
 pub use documents::DocumentDock;
 pub use layouts::Layouts;
@@ -22,6 +22,10 @@ pub struct Docks {
     maximised: Option<Tab>,
     /// The pane that the pointer was last seen in.
     pointed: Option<Tab>,
+    /// The panels have been asked for while the bestiary has the window. It needs their room, so
+    /// they otherwise stand aside.
+    keeps_panels: bool,
+    is_bestiary_alone: bool,
 }
 
 /// What was done to a panel's tab.
@@ -37,20 +41,31 @@ impl Docks {
             workspace: Workspace::default(),
             maximised: None,
             pointed: None,
+            keeps_panels: false,
+            is_bestiary_alone: false,
         }
     }
 
     pub fn reveal(&mut self, workspace: Workspace, tab: Tab) {
         self.maximised.take_if(|maximised| *maximised != tab);
+        self.keeps_panels = true;
         self.layouts.reveal(workspace, tab);
     }
 
+    fn are_panels_aside(&self) -> bool {
+        self.is_bestiary_alone && !self.keeps_panels
+    }
+
     pub fn restore_panes(&mut self) {
+        self.keeps_panels = true;
         self.maximised = None;
     }
 
     /// Maximises the pane under the pointer, or else the focused document. Or restores the layout.
     pub fn toggle_maximised(&mut self) {
+        if self.maximised.is_none() && self.are_panels_aside() {
+            return self.restore_panes();
+        }
         self.maximised = match self.maximised {
             Some(_) => None,
             None => self.pointed.or(Some(Tab::Documents)),
@@ -69,9 +84,20 @@ impl Docks {
             self.workspace = view.state.workspace;
             self.maximised.take_if(|tab| *tab != Tab::Documents);
         }
+        if !is_clicking {
+            self.is_bestiary_alone = documents.shown() == [DocumentTab::Bestiary];
+            self.keeps_panels &= self.is_bestiary_alone;
+        }
         documents.begin_frame(view.state);
         if let Some(tab) = self.maximised {
             return show_maximised(ui, tab, documents, panels, view);
+        }
+
+        if self.are_panels_aside() {
+            if documents.show(ui, &mut panels.documents, view) {
+                self.restore_panes();
+            }
+            return;
         }
 
         let dock = self.layouts.of(self.workspace);

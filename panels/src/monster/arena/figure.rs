@@ -14,7 +14,8 @@ use crate::theme::hue;
 /// How long the figure changes colour for when it is hit, and how long it takes to fall.
 const FLASH_MICROS: u64 = 250_000;
 const FALL_SECS: f32 = 0.4;
-const STEEL: [u8; 4] = [214, 220, 228, 255];
+/// Dark enough to show on the light theme's floor.
+const STEEL: [u8; 4] = [140, 148, 162, 255];
 /// Metres on the ground to one swing of the legs.
 const STRIDE: f32 = 2.2;
 /// In shares of the figure's height.

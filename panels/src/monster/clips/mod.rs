@@ -206,7 +206,7 @@ impl Clips {
                         .speed(0.004)
                         .max_decimals(3)
                         .suffix(" s");
-                    widgets::name(&ui.add(value), label);
+                    widgets::add_number_box(ui, label, value);
                 });
             }
         });

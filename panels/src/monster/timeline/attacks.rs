@@ -102,7 +102,15 @@ impl Lanes<'_> {
         };
         let tokens = tokens(self.ui);
         let whole = self.scale.span(wind_up.start_micros, recovery.end_micros);
-        self.block(whole, lane, tokens.hover, clip, tokens.muted);
+        self.block(whole, lane, tokens.hover, "", tokens.muted);
+        // The name goes on the wider side of the hit window, which would cover it.
+        let [before, after] = [wind_up, recovery].map(|phase| self.span_of(phase));
+        let beside = if before.span() >= after.span() {
+            before
+        } else {
+            after
+        };
+        self.block(beside, lane, Color32::TRANSPARENT, clip, tokens.muted);
 
         let span = self.span_of(active);
         let color = kind_icons::of_state(State::Attack);

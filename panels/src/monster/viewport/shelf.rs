@@ -12,18 +12,42 @@ use crate::state::{Playhead, Showing, Stage};
 use crate::theme::{self, RADIUS, tokens};
 use crate::{Command, View, widgets};
 
-const COLUMNS: usize = 3;
-const TILE: Vec2 = vec2(66.0, 58.0);
 const CAPTION_HEIGHT: f32 = 15.0;
 const GAP: f32 = 2.0;
 const MARGIN: i8 = 6;
-const WIDTH: f32 = COLUMNS as f32 * (TILE.x + GAP) + 2.0 * MARGIN as f32;
+/// The height that the tall arrangement needs.
+const TALL_HEIGHT: f32 = 480.0;
 const TOOL_ICONS: [&str; 4] = [
     icon::FOOTPRINTS,
     icon::HAND,
     icon::ARROW_ARC_RIGHT,
     icon::WAVE_SINE,
 ];
+
+/// How the shelf is laid out. A low viewport gets a wider one, so that no piece is out of sight.
+#[derive(Clone, Copy)]
+struct Arrangement {
+    columns: usize,
+    tool_columns: usize,
+    tile: Vec2,
+}
+
+impl Arrangement {
+    const TALL: Self = Self {
+        columns: 3,
+        tool_columns: 2,
+        tile: vec2(66.0, 58.0),
+    };
+    const LOW: Self = Self {
+        columns: 4,
+        tool_columns: 4,
+        tile: vec2(66.0, 54.0),
+    };
+
+    fn inner_width(self) -> f32 {
+        self.columns as f32 * (self.tile.x + GAP)
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Shelf {
@@ -44,34 +68,45 @@ impl Shelf {
             *tool = None;
             return;
         }
+        let arrangement = if ui.available_height() < TALL_HEIGHT {
+            Arrangement::LOW
+        } else {
+            Arrangement::TALL
+        };
         let panel = Panel::left(ui.id().with("shelf"))
-            .exact_size(WIDTH)
+            .exact_size(arrangement.inner_width() + 2.0 * f32::from(MARGIN))
             .resizable(false)
             .frame(Frame::NONE.inner_margin(Margin::symmetric(MARGIN, 0)));
         panel.show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.spacing_mut().item_spacing = Vec2::splat(GAP);
                 heading(ui, "Drag out of the body");
-                tools(ui, view, tool);
+                tools(ui, view, tool, arrangement);
                 heading(ui, "Drop on the body, or click");
-                self.pieces(ui, view, stage);
+                self.pieces(ui, view, stage, arrangement);
                 ui.add_space(4.0);
                 widgets::command_button(ui, view, Command::FitColliders, "Fit colliders", false);
             });
         });
     }
 
-    fn pieces(&mut self, ui: &mut Ui, view: &mut View<'_>, stage: &Stage) {
+    fn pieces(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        stage: &Stage,
+        arrangement: Arrangement,
+    ) {
         let tiles = self.tiles.get_or_insert_with(|| {
             let specimens = Piece::specimens().unwrap_or_default().into_iter();
             specimens
                 .map(|(piece, it)| (piece, Thumbnail::of(it)))
                 .collect()
         });
-        for row in tiles.chunks(COLUMNS) {
+        for row in tiles.chunks(arrangement.columns) {
             ui.horizontal(|ui| {
                 for (piece, thumbnail) in row {
-                    if tile(ui, *piece, thumbnail) {
+                    if tile(ui, *piece, thumbnail, arrangement.tile) {
                         dropping::attach(view, *piece, selected_sites(view, stage));
                     }
                 }
@@ -107,11 +142,12 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(1.0);
 }
 
-fn tools(ui: &mut Ui, view: &mut View<'_>, tool: &mut Option<Growth>) {
+fn tools(ui: &mut Ui, view: &mut View<'_>, tool: &mut Option<Growth>, arrangement: Arrangement) {
     let choices: Vec<_> = Growth::ALL.into_iter().zip(TOOL_ICONS).collect();
     let grid = egui::Grid::new("tools").spacing(Vec2::splat(GAP));
-    grid.min_col_width(1.4 * TILE.x).show(ui, |ui| {
-        for row in choices.chunks(2) {
+    let column_width = 0.85 * arrangement.inner_width() / arrangement.tool_columns as f32;
+    grid.min_col_width(column_width).show(ui, |ui| {
+        for row in choices.chunks(arrangement.tool_columns) {
             for &(growth, glyph) in row {
                 let is_on = *tool == Some(growth);
                 let name = widgets::sentence(growth.name());
@@ -141,8 +177,8 @@ pub(super) fn show_rest(view: &mut View<'_>) {
 }
 
 /// Returns whether it was clicked.
-fn tile(ui: &mut Ui, piece: Piece, thumbnail: &Thumbnail) -> bool {
-    let (rect, response) = ui.allocate_exact_size(TILE, Sense::click_and_drag());
+fn tile(ui: &mut Ui, piece: Piece, thumbnail: &Thumbnail, size: Vec2) -> bool {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     widgets::name(
         &response,
         format!("{} piece", widgets::sentence(piece.name)),

@@ -99,9 +99,7 @@ fn height_box(ui: &mut Ui, name: &str, chosen: &mut Option<f32>, usual: f32, lea
     let field = widgets::number_box(&mut height)
         .range(least..=200.0)
         .speed(0.1);
-    let field = ui.add(field.max_decimals(2));
-    widgets::name(&field, name);
-    if field.changed() {
+    if widgets::add_number_box(ui, name, field.max_decimals(2)).changed() {
         *chosen = Some(height);
     }
 }

@@ -123,10 +123,7 @@ impl ScatterOptions {
         settings.scale_spread = spread_percent / 100.0;
 
         ui.weak("Seed");
-        widgets::name(
-            &ui.add(egui::DragValue::new(&mut settings.seed)),
-            "Scatter: Seed",
-        );
+        widgets::add_number_box(ui, "Scatter: Seed", widgets::number_box(&mut settings.seed));
         ui.end_row();
         ui.checkbox(&mut settings.turns, "Turn at random");
     }
