@@ -62,6 +62,7 @@ mod surfaces;
 mod tables;
 mod terrain;
 mod timeline;
+mod tour;
 mod typed_paths;
 mod variants;
 mod web;
