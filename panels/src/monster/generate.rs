@@ -11,6 +11,8 @@ use crate::theme::{self, ROW_HEIGHT, tokens};
 use crate::{View, widgets};
 
 const LABEL_WIDTH: f32 = 98.0;
+/// In a narrow panel the labels give way, so that the controls keep this much.
+const CONTROLS_WIDTH: f32 = 150.0;
 
 /// What is offered for each state, by the names of its buttons.
 const OFFERS: [(&str, &[(&str, Motion)]); 4] = [
@@ -314,27 +316,31 @@ fn help_for(kind: StrikeKind) -> &'static str {
     }
 }
 
+fn label_width(ui: &Ui) -> f32 {
+    (ui.available_width() - CONTROLS_WIDTH).clamp(0.0, LABEL_WIDTH)
+}
+
 fn heading(ui: &mut Ui, title: &str) {
     let text = RichText::new(title).font(theme::strong(12.0));
     let layout = egui::Layout::left_to_right(egui::Align::Center);
-    ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW_HEIGHT), layout, |ui| {
-        ui.set_min_width(LABEL_WIDTH);
+    let width = label_width(ui);
+    ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), layout, |ui| {
+        ui.set_min_width(width);
         ui.label(text);
     });
 }
 
 fn row<R>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
     let content = |ui: &mut Ui| {
-        let (rect, _) = ui.allocate_exact_size(vec2(LABEL_WIDTH, ROW_HEIGHT), Sense::hover());
         let color = tokens(ui).muted;
-        ui.painter().text(
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            label,
-            theme::body(),
-            color,
-        );
+        let text = ui
+            .painter()
+            .layout_no_wrap(label.to_owned(), theme::body(), color);
+        let width = label_width(ui).max(text.size().x);
+        let (rect, _) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
+        let at = Align2::LEFT_CENTER.anchor_size(rect.left_center(), text.size());
+        ui.painter().galley(at.min, text, color);
         controls(ui)
     };
-    ui.horizontal_wrapped(content).inner
+    ui.horizontal(content).inner
 }
