@@ -3,15 +3,10 @@
 //! The game's files hold one key or one item to a line, so unlike a merge of source code, this one
 //! takes changes to neighbouring lines as independent.
 
-use std::time::Duration;
-
 use bstr::ByteSlice;
-use similar::TextDiff;
 
+use super::line_diff::LineDiff;
 use super::text::{self, Span, Splice};
-
-/// Past this, the rest of a huge change is worked out more coarsely.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -114,14 +109,14 @@ fn hunks(old: &[u8], new: &[u8]) -> Vec<Splice> {
 
 /// Whole lines, so that the items on all other lines keep their ids.
 pub(crate) fn splices_between(old: &[u8], new: &[u8]) -> Vec<Splice> {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    let diff = LineDiff::between(old, new);
     let mut splices = Vec::<Splice>::new();
     let mut at = 0;
-    for (tag, removed, added) in diff.ops().iter().map(similar::DiffOp::as_tag_tuple) {
-        let removed_lines = &diff.old_slices()[removed];
+    for (tag, removed, added) in diff.ops.iter().map(similar::DiffOp::as_tag_tuple) {
+        let removed_lines = &diff.old[removed];
         let len: usize = removed_lines.iter().map(|line| line.len()).sum();
         if tag != similar::DiffTag::Equal {
-            let bytes = diff.new_slices()[added].concat();
+            let bytes = diff.new[added].concat();
             splices.push(Splice::replace(at..at + len, bytes));
         }
         at += len;

@@ -4,6 +4,7 @@ pub(crate) mod boxes;
 pub(crate) mod budget;
 pub(crate) mod identity;
 pub(crate) mod job;
+pub(crate) mod line_diff;
 pub(crate) mod merge;
 pub(crate) mod naming;
 pub(crate) mod number;

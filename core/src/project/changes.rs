@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 
 use super::{Edit, Files};
-use crate::base::merge::PATIENCE;
+use crate::base::line_diff::LineDiff;
 use crate::base::text::Splice;
 use crate::base::{FileId, FilePath, Refusal};
 use crate::format::Document;
@@ -39,9 +39,7 @@ pub struct FileChange {
 
 impl FileChange {
     pub(crate) fn new(file: FileId, old: Option<&Document>, new: Option<&Document>) -> Self {
-        let diff = TextDiff::configure()
-            .timeout(PATIENCE)
-            .diff_lines(text_of(old), text_of(new));
+        let diff = LineDiff::between(text_of(old), text_of(new));
         let line = |change: similar::Change<&[u8]>| Line {
             mark: match change.tag() {
                 ChangeTag::Equal => Mark::Same,
@@ -49,16 +47,14 @@ impl FileChange {
                 ChangeTag::Insert => Mark::Added,
             },
             number: change.new_index().or(change.old_index()).unwrap_or(0) + 1,
-            text: change
-                .to_string_lossy()
+            text: String::from_utf8_lossy(change.value())
                 .trim_end_matches(['\r', '\n'])
                 .to_owned(),
         };
-        let lines = diff
-            .grouped_ops(CONTEXT_LINES)
+        let lines = similar::group_diff_ops(diff.ops, CONTEXT_LINES)
             .iter()
             .flatten()
-            .flat_map(|op| diff.iter_changes(op))
+            .flat_map(|op| op.iter_changes(&diff.old, &diff.new))
             .map(line)
             .collect();
 

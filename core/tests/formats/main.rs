@@ -6,6 +6,7 @@ mod clips;
 mod disk;
 mod histories;
 mod interleavings;
+mod long_diffs;
 mod materials;
 mod ozls_edits;
 mod ozls_reading;
