@@ -109,7 +109,9 @@ pub mod ozls {
 }
 
 pub mod ozone {
-    pub use crate::format::ozone::{Entry, Item, KINDS, Kind, LineKind, World, line_key};
+    pub use crate::format::ozone::{
+        Changes, Entry, Item, KINDS, Kind, LineKind, Snapshot, World, line_key,
+    };
 
     pub mod arranging {
         pub use crate::world::arranging::{

@@ -20,6 +20,42 @@ impl ItemId {
     }
 }
 
+/// Where each id is in a list. Ids are handed out in rising order, so most lists are a few long runs.
+#[derive(Debug)]
+pub(crate) struct Places {
+    /// In order of id.
+    runs: Vec<Run>,
+}
+
+#[derive(Debug)]
+struct Run {
+    ids: std::ops::Range<u64>,
+    first_place: usize,
+}
+
+impl Places {
+    pub fn of(ids: impl Iterator<Item = ItemId>) -> Self {
+        let mut runs: Vec<Run> = Vec::new();
+        for (place, ItemId(id)) in ids.enumerate() {
+            match runs.last_mut() {
+                Some(run) if run.ids.end == id => run.ids.end += 1,
+                _ => runs.push(Run {
+                    ids: id..id + 1,
+                    first_place: place,
+                }),
+            }
+        }
+        runs.sort_unstable_by_key(|run| run.ids.start);
+        Self { runs }
+    }
+
+    pub fn get(&self, ItemId(id): ItemId) -> Option<usize> {
+        let index = self.runs.partition_point(|run| run.ids.end <= id);
+        let run = self.runs.get(index)?;
+        Some(run.first_place + id.checked_sub(run.ids.start)? as usize)
+    }
+}
+
 /// A number that this process has not handed out before.
 pub fn unique() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);

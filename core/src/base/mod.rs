@@ -1,5 +1,6 @@
 //! Text, numbers, paths, ids and jobs: what every other layer is made of.
 
+pub(crate) mod box_map;
 pub(crate) mod boxes;
 pub(crate) mod budget;
 pub(crate) mod identity;

@@ -1,10 +1,10 @@
 //! Textures, models, sounds and clip files that are not there, or will not load.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::context::Context;
 use super::namesakes;
-use crate::base::text::{Splice, body_start};
+use crate::base::text::{Span, Splice, body_start};
 use crate::base::{FileId, Refusal};
 use crate::format::Reference;
 use crate::format::ozone::{Entry, Kind, line_key};
@@ -34,6 +34,7 @@ fn references(context: &mut Context<'_>) {
     let document = context.document;
     let mut seen = HashSet::new();
     let mut allowed = None;
+    let mut spans = None;
     for reference in document.references() {
         if reference.kind != NameKind::Asset {
             continue;
@@ -60,7 +61,8 @@ fn references(context: &mut Context<'_>) {
                 _ => {}
             }
         } else if is_first {
-            let problem = missing(context, reference);
+            let spans = spans.get_or_insert_with(|| spans_by_path(document.references()));
+            let problem = missing(context, reference, &spans[name.as_str()]);
             let allowed = allowed.get_or_insert_with(|| allow_list(context));
             let may_be_missing = places(document, name).iter().any(|it| allowed.contains(it));
             // A fix means that the file is there under another spelling, which the list does not excuse.
@@ -69,6 +71,17 @@ fn references(context: &mut Context<'_>) {
             }
         }
     }
+}
+
+fn spans_by_path(references: &[Reference]) -> HashMap<&str, Vec<Span>> {
+    let mut spans: HashMap<&str, Vec<Span>> = HashMap::new();
+    for reference in references.iter().filter(|it| it.kind == NameKind::Asset) {
+        spans
+            .entry(&reference.name)
+            .or_default()
+            .push(reference.span.clone());
+    }
+    spans
 }
 
 fn tileset(context: &mut Context<'_>) {
@@ -164,25 +177,30 @@ fn rule_for(context: &Context<'_>, reference: &Reference) -> &'static Rule {
     }
 }
 
-fn missing(context: &Context<'_>, reference: &Reference) -> Problem {
+/// A path is reported once, so its fix respells it at all of `spans`.
+fn missing(context: &Context<'_>, reference: &Reference, spans: &[Span]) -> Problem {
+    let respelled = |path: &str| {
+        spans
+            .iter()
+            .map(|span| Splice::replace(span.clone(), path))
+            .collect()
+    };
     let name = &reference.name;
     let rule = rule_for(context, reference);
     if let Some(path) = in_this_project(context, name) {
         let message = format!("`{name}` is a path on one machine; in the project it is `{path}`");
-        let splice = Splice::replace(reference.span.clone(), path);
         return reference
             .problem(rule, message)
-            .fixed_by_splices("Make the path relative", vec![splice]);
+            .fixed_by_splices("Make the path relative", respelled(path));
     }
     let Some(actual) = in_actual_case(context, name) else {
         return reference.problem(rule, format!("there is no file `{name}`"));
     };
 
     let message = format!("`{name}` differs in case from the file `{actual}`");
-    let splice = Splice::replace(reference.span.clone(), actual);
     reference
         .problem(rule, message)
-        .fixed_by_splices("Match the file's case", vec![splice])
+        .fixed_by_splices("Match the file's case", respelled(actual))
 }
 
 /// For an absolute path, the file with the same path from `GameData` on, or else the only one of its name.

@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 use crate::base::text::Span;
 use crate::base::{FileId, FilePath, Refusal};
 use crate::format::ozls::Def;
-use crate::format::ozone::{Entry, Item};
+use crate::format::ozone::{Entry, Item, Memory};
 use crate::format::settings::Settings;
 use crate::format::{Document, Reference};
 use crate::media::asset::Asset;
@@ -117,6 +117,8 @@ pub(crate) struct Context<'a> {
     files: &'a Files,
     pub file: FileId,
     pub document: &'a Document,
+    /// What earlier checks of this world have worked out.
+    pub memory: Memory,
     /// Decodes the assets that it needs, instead of leaving them for later.
     decodes_assets: bool,
     problems: Vec<Problem>,
@@ -134,6 +136,7 @@ impl<'a> Context<'a> {
             files,
             file,
             document,
+            memory: Memory::default(),
             decodes_assets,
             problems: Vec::new(),
             dependencies: RefCell::default(),

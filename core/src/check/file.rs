@@ -13,6 +13,7 @@ use super::{
 use crate::base::{FileId, Refusal, job};
 use crate::format::Document;
 use crate::format::document::Content;
+use crate::format::ozone::Memory;
 use crate::project::Files;
 use crate::schema::{Problem, rules};
 
@@ -108,10 +109,14 @@ pub(super) fn check_file(
     files: &Files,
     file: FileId,
     document: &Arc<Document>,
+    memory: Option<&Memory>,
     decodes_assets: bool,
     note_rule: impl Fn() -> Result<(), Refusal>,
 ) -> Result<Checked, Refusal> {
     let mut context = Context::new(files, file, document, decodes_assets);
+    if let Some(memory) = memory {
+        context.memory = memory.clone();
+    }
     // A file outside the game's folders has no project to be checked against.
     let has_project = context.is_in_project() && document.is_text();
     // Nothing in a package can be mended here, so all that is said of one is that it cannot be read.

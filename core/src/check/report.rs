@@ -13,6 +13,7 @@ use super::file::{Checked, RULES_A_FILE, check_file};
 use super::{Finding, known};
 use crate::base::job::{self, Progress};
 use crate::base::{FileId, FilePath, Refusal};
+use crate::format::ozone::{Memory, World};
 use crate::format::settings::{Settings, SilencedProblem};
 use crate::project::Files;
 use crate::schema::{DefType, Problem, Severity, rules};
@@ -30,6 +31,8 @@ pub struct Report {
     silenced_problems: Vec<SilencedProblem>,
     /// By file id.
     checked: Vec<Option<Arc<Checked>>>,
+    /// What lets the next check of a world look only at what has changed.
+    memories: BTreeMap<FileId, Memory>,
     all: Vec<Arc<Finding>>,
     /// Which part of `all` each file has.
     ranges: BTreeMap<FileId, Range<usize>>,
@@ -109,6 +112,7 @@ impl Report {
             || settings.units_per_metre != self.settings.units_per_metre
         {
             self.checked.clear();
+            self.memories.clear();
             self.settings = settings.clone();
         }
 
@@ -154,6 +158,13 @@ impl Report {
             .filter(|&index| self.checked[index].is_none())
             .filter_map(|index| Some((FileId(index), files.get(FileId(index))?)))
             .collect();
+        self.memories.retain(|&file, _| files.get(file).is_some());
+        for (file, document) in &unchecked {
+            if document.world().is_some_and(World::is_worth_remembering) {
+                self.memories.entry(*file).or_default();
+            }
+        }
+
         let files_per_thread = if unchecked.len() < MIN_FILES_FOR_THREADS {
             MIN_FILES_FOR_THREADS
         } else {
@@ -164,7 +175,15 @@ impl Report {
         let rules_run = AtomicUsize::new(0);
         let note_rule = || progress.reach(rules_run.fetch_add(1, Ordering::Relaxed), rule_count);
         let check = |(file, document)| {
-            let checked = check_file(files, file, document, !self.leaves_assets, note_rule)?;
+            let memory = self.memories.get(&file);
+            let checked = check_file(
+                files,
+                file,
+                document,
+                memory,
+                !self.leaves_assets,
+                note_rule,
+            )?;
             Ok((file, checked))
         };
         let results: Result<Vec<_>, Refusal> = unchecked

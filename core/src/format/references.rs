@@ -177,7 +177,7 @@ impl Collector<'_> {
     }
 
     fn world(&mut self, world: &World) {
-        for entry in world.entries() {
+        for entry in world.referring() {
             for (field, span) in entry.item.words() {
                 let in_file = entry.start + span.start..entry.start + span.end;
                 self.add(field, in_file, Some(entry.id));

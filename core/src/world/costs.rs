@@ -1,13 +1,15 @@
 //! What a world costs the game, against the limits of its `worldcheck` tool.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
-use super::collision::{self, MAX_PIECES};
+use super::collision::MAX_PIECES;
 use crate::base::ItemId;
 use crate::base::budget::Meter;
 use crate::format::ozone::flags::COLLISION_ONLY;
 use crate::format::ozone::scan::Kwarg;
-use crate::format::ozone::{Item, Kind, World, line_key};
+use crate::format::ozone::{Changes, Item, Kind, World, line_key};
 use Measure::{Carving, Count, Max, Sum};
 
 /// The server's grid ends this far from the origin, on X and Y.
@@ -39,10 +41,12 @@ enum Measure {
     Carving,
 }
 
-/// What a meter reads, and the items that make it so.
-struct Reading {
-    value: f64,
-    items: Vec<ItemId>,
+/// What a world's lines cost, in a form that a line can be taken out of again.
+#[derive(Clone, Default)]
+struct Tally {
+    /// For each budget, how many lines have each cost above 0. Such costs sort by their bits.
+    counts: [BTreeMap<u32, isize>; BUDGETS.len()],
+    carver_count: isize,
 }
 
 const fn budget(name: &'static str, label: &'static str, limit: u64, measure: Measure) -> Budget {
@@ -118,13 +122,7 @@ pub(crate) fn draw_calls(item: &Item) -> f32 {
 
 /// How many more per-face brushes the world can take, keeping a tenth of its draw calls for plain ones.
 pub(super) fn spare_per_face(world: &World) -> usize {
-    let mut calls = 0;
-    let mut per_face = 0;
-    for entry in world.entries() {
-        let own_calls = draw_calls(&entry.item) as u64;
-        calls += own_calls;
-        per_face += u64::from(own_calls > 1);
-    }
+    let [calls, per_face] = calls_and_per_face(world);
     let spare_calls = (MAX_DRAW_CALLS - MAX_DRAW_CALLS / 10).saturating_sub(calls);
     (spare_calls / CALLS_PER_FACE_BRUSH).min(MAX_PER_FACE.saturating_sub(per_face)) as usize
 }
@@ -139,14 +137,15 @@ pub(super) fn would_overspend(world: &World, lines: &[(ItemId, std::sync::Arc<It
         return false;
     }
 
-    let mut calls = added as u64;
-    let mut per_face = calls / (CALLS_PER_FACE_BRUSH - 1);
-    for entry in world.entries() {
-        let own_calls = draw_calls(&entry.item) as u64;
-        calls += own_calls;
-        per_face += u64::from(own_calls > 1);
-    }
-    calls > MAX_DRAW_CALLS || per_face > MAX_PER_FACE
+    let added = added as u64;
+    let [calls, per_face] = calls_and_per_face(world);
+    calls + added > MAX_DRAW_CALLS || per_face + added / (CALLS_PER_FACE_BRUSH - 1) > MAX_PER_FACE
+}
+
+/// The first two meters.
+fn calls_and_per_face(world: &World) -> [u64; 2] {
+    let tally = world.tally();
+    [0, 1].map(|budget| tally.sum(budget) as u64)
 }
 
 /// Whether this kwarg makes the engine draw each face of the brush by itself.
@@ -182,74 +181,123 @@ fn particles(item: &Item) -> f32 {
     }
 }
 
-impl Reading {
-    fn sum_of(mut costs: Vec<(f64, ItemId)>) -> Self {
-        costs.retain(|&(cost, _)| cost > 0.0);
-        Self {
-            value: costs.iter().map(|&(cost, _)| cost).sum(),
-            items: costs.iter().map(|&(_, id)| id).collect(),
-        }
-    }
-
-    fn max_of(mut costs: Vec<(f64, ItemId)>) -> Self {
-        let value = costs.iter().map(|&(cost, _)| cost).fold(0.0, f64::max);
-        costs.retain(|&(cost, _)| cost > 0.0 && cost == value);
-        Self {
-            value,
-            items: costs.iter().map(|&(_, id)| id).collect(),
+impl Measure {
+    fn cost_of(self, item: &Item) -> f32 {
+        match self {
+            Count(counts) => f32::from(counts(item)),
+            Sum(cost) | Max(cost) => cost(item),
+            Carving => 0.0,
         }
     }
 }
 
-impl World {
-    fn measure(&self, measure: Measure) -> Reading {
-        match measure {
-            Count(counts) => {
-                let cost = |item: &Item| if counts(item) { 1.0 } else { 0.0 };
-                Reading::sum_of(self.item_costs(cost))
+impl Tally {
+    fn of(world: &World) -> Self {
+        let mut tally = Self::default();
+        for entry in world.entries() {
+            tally.count(&entry.item, 1);
+        }
+        tally
+    }
+
+    fn follow(&mut self, changes: &Changes<'_>) -> bool {
+        for entry in &changes.gone {
+            self.count(&entry.item, -1);
+        }
+        for entry in &changes.come {
+            self.count(&entry.item, 1);
+        }
+        true
+    }
+
+    fn count(&mut self, item: &Item, times: isize) {
+        if item.carves() {
+            self.carver_count += times;
+        }
+        for (budget, counts) in BUDGETS.iter().zip(&mut self.counts) {
+            let cost = budget.measure.cost_of(item);
+            if cost > 0.0 {
+                let count = counts.entry(cost.to_bits()).or_default();
+                *count += times;
+                if *count == 0 {
+                    counts.remove(&cost.to_bits());
+                }
             }
-            Sum(cost) => Reading::sum_of(self.item_costs(cost)),
-            Max(cost) => Reading::max_of(self.item_costs(cost)),
-            Carving => Reading::max_of(self.carving_costs()),
         }
     }
 
-    fn item_costs(&self, cost: impl Fn(&Item) -> f32) -> Vec<(f64, ItemId)> {
-        let entries = self.entries().iter();
-        entries.map(|it| (cost(&it.item).into(), it.id)).collect()
+    fn sum(&self, budget: usize) -> f64 {
+        let counts = self.counts[budget].iter();
+        counts
+            .map(|(&bits, &count)| f64::from(f32::from_bits(bits)) * count as f64)
+            .sum()
     }
 
-    fn carving_costs(&self) -> Vec<(f64, ItemId)> {
-        if !self.entries().iter().any(|entry| entry.item.carves()) {
-            return Vec::new();
-        }
-        let gains = collision::carved(self).gains;
-        gains
-            .iter()
-            .map(|(&index, &gain)| (gain as f64, self.entries()[index].id))
-            .collect()
+    fn max(&self, budget: usize) -> f64 {
+        let last = self.counts[budget].keys().next_back();
+        last.map_or(0.0, |&bits| f32::from_bits(bits).into())
+    }
+}
+
+impl World {
+    fn tally(&self) -> std::sync::Arc<Tally> {
+        self.memory.recall(self, || Tally::of(self), Tally::follow)
+    }
+
+    fn read_meters(&self) -> Vec<Meter> {
+        let tally = self.tally();
+        let meter = |(index, budget): (usize, &Budget)| {
+            let value = match budget.measure {
+                Count(_) | Sum(_) => tally.sum(index),
+                Max(_) => tally.max(index),
+                Carving if tally.carver_count == 0 => 0.0,
+                Carving => self
+                    .solids()
+                    .gains()
+                    .map(|(_, gain)| gain as f64)
+                    .fold(0.0, f64::max),
+            };
+            Meter {
+                name: budget.name,
+                label: budget.label,
+                value: value.round() as u64,
+                limit: budget.limit,
+            }
+        };
+        BUDGETS.iter().enumerate().map(meter).collect()
     }
 
     pub fn meters(&self) -> &[Meter] {
-        let meter = |budget: Budget| Meter {
-            name: budget.name,
-            label: budget.label,
-            value: self.measure(budget.measure).value.round() as u64,
-            limit: budget.limit,
-        };
-        self.meters.get_or_init(|| BUDGETS.map(meter).to_vec())
+        self.meters.get_or_init(|| self.read_meters())
     }
 
-    /// `None` until some thread has called [`Self::meters`], which reads every line.
+    /// `None` until some thread has called [`Self::meters`], which may read every line.
     pub fn known_meters(&self) -> Option<&[Meter]> {
         self.meters.get().map(Vec::as_slice)
     }
 
     /// The items that count toward the meter called `name`.
     pub fn counted_by(&self, name: &str) -> Vec<ItemId> {
-        match BUDGETS.iter().find(|budget| budget.name == name) {
-            Some(budget) => self.measure(budget.measure).items,
-            None => Vec::new(),
+        let Some(budget) = BUDGETS.iter().find(|budget| budget.name == name) else {
+            return Vec::new();
+        };
+        let mut costs: Vec<(ItemId, f32)> = if matches!(budget.measure, Carving) {
+            self.solids()
+                .gains()
+                .map(|(id, gain)| (id, gain as f32))
+                .collect()
+        } else {
+            let entries = self.entries().iter();
+            entries
+                .map(|it| (it.id, budget.measure.cost_of(&it.item)))
+                .collect()
+        };
+
+        costs.retain(|&(_, cost)| cost > 0.0);
+        if matches!(budget.measure, Max(_) | Carving) {
+            let most = costs.iter().map(|&(_, cost)| cost).fold(0.0, f32::max);
+            costs.retain(|&(_, cost)| cost == most);
         }
+        costs.into_iter().map(|(id, _)| id).collect()
     }
 }

@@ -4,7 +4,9 @@
 mod arranging;
 mod arrivals;
 mod building;
+mod carving;
 mod conversions;
+mod fixing_all;
 mod groups;
 mod known_problems;
 mod lighting;
@@ -18,6 +20,7 @@ mod physics;
 mod playing;
 mod props;
 mod proving;
+mod rechecking;
 mod recipes;
 mod renaming;
 mod rules;

@@ -19,6 +19,7 @@ mod slips;
 mod surfaces;
 mod terrain;
 mod timeline;
+mod world_growth;
 mod worlds;
 
 type Group = (&'static str, fn(&mut measure::Table));
@@ -41,6 +42,7 @@ fn main() -> std::process::ExitCode {
         ("slips", slips::run),
         ("moving", moving::run),
         ("worlds", worlds::run),
+        ("world-growth", world_growth::run),
         ("surfaces", surfaces::run),
         ("terrain", terrain::run),
         ("recheck", recheck::run),

@@ -66,7 +66,7 @@ fn one_among_many(table: &mut Table) {
     table.at_most(
         "An edit and its checks with 50,000 brushes over 500",
         many_drop / few_drop,
-        150.0,
+        3.0,
     );
 }
 

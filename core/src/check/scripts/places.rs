@@ -15,7 +15,7 @@ use crate::format::ozone::{Kind, World};
 use crate::play::stuck::why_frozen;
 use crate::play::walk::{Body, Level};
 use crate::schema::{DefType, Namespace, Problem, rules};
-use crate::world::collision;
+use crate::world::solids::Solids;
 
 /// From less deep than this, an NPC steps up and a pickup sticks out.
 const BURIED_DEPTH: f32 = 1.0;
@@ -50,7 +50,7 @@ pub(in crate::check) fn check(context: &mut Context<'_>) {
                 ground.problem(context.document.title(), &subject, place)
             } else {
                 buried(
-                    solids.get_or_insert_with(|| collision::solids(world)),
+                    solids.get_or_insert_with(|| world.solids()),
                     &subject,
                     place,
                 )
@@ -79,18 +79,21 @@ fn lands_here(document: &Document, place: &ScriptPlace) -> bool {
     !is_carried && !changes_world
 }
 
-fn buried(solids: &[Bounds], subject: &str, place: &ScriptPlace) -> Option<Problem> {
+fn buried(solids: &Solids, subject: &str, place: &ScriptPlace) -> Option<Problem> {
     let [low, high] = [0.0, BURIED_DEPTH].map(|height| place.position + Vec3::Z * height);
-    let holds = |solid: &Bounds| {
+    let holds = |solid: Bounds| {
         solid.contains(low) && high.cmpgt(solid.min).all() && high.cmplt(solid.max).all()
     };
-    solids.iter().any(holds).then(|| {
-        let message = format!(
-            "{subject} is inside a solid, at {}",
-            spelled(place.position)
-        );
-        Problem::new(&rules::ENTITY_IN_SOLID, 0..0, message)
-    })
+    solids
+        .touching(Bounds::between(low, low))
+        .any(holds)
+        .then(|| {
+            let message = format!(
+                "{subject} is inside a solid, at {}",
+                spelled(place.position)
+            );
+            Problem::new(&rules::ENTITY_IN_SOLID, 0..0, message)
+        })
 }
 
 struct Ground {

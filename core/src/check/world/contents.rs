@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::suspects::{Suspects, slot_of};
 use crate::base::naming::unused_name;
 use crate::check::context::Context;
-use crate::format::ozone::flags::BACKDROP;
 use crate::format::ozone::{Entry, Item, Kind, World, line_key};
 use crate::schema::{DefType, NameKind, Namespace, Problem, rules};
 use crate::world::{costs, texturing};
@@ -13,16 +13,20 @@ use crate::world::{costs, texturing};
 const SAFE_DISTANCE: f32 = 10.0;
 
 pub(crate) fn check(context: &mut Context<'_>, world: &World) {
+    let suspects = context
+        .memory
+        .recall(world, || Suspects::of(world), Suspects::follow);
     let mut found = Vec::new();
-    for entry in world.entries() {
+    for entry in world.in_file_order(&suspects.trapped) {
         entry.traps(context.document.bytes(), &mut found);
     }
     counts(world, &mut found);
-    super::twins::check(context.document, world, &mut found);
+    let alike = world.in_file_order(suspects.alike());
+    super::twins::check(context.document, &alike, &mut found);
     zone_names(context, world, &mut found);
-    backdrops(world, &mut found);
+    backdrops(world, &suspects, &mut found);
     path_nodes(context, world, &mut found);
-    tileset(context, world, &mut found);
+    tileset(context, world, &suspects, &mut found);
     for problem in found {
         context.report(problem);
     }
@@ -137,18 +141,16 @@ fn is_scripted_sound(context: &Context<'_>, zone: &Item, name: &str) -> bool {
     def.is_some_and(|def| !def.actions().is_empty())
 }
 
-fn backdrops(world: &World, found: &mut Vec<Problem>) {
+fn backdrops(world: &World, suspects: &Suspects, found: &mut Vec<Problem>) {
     let has_sky = world
         .of_kind(Kind::Zone)
         .any(|it| has_type(&it.item, "sky"));
     if has_sky {
         return;
     }
-    for entry in world.entries() {
-        if entry.item.get(line_key::FLAGS) & BACKDROP != 0 {
-            let message = "the world has no sky zone for this backdrop";
-            found.push(entry.problem(&rules::BACKDROP_WITHOUT_SKY, message));
-        }
+    for entry in world.in_file_order(&suspects.backdrops) {
+        let message = "the world has no sky zone for this backdrop";
+        found.push(entry.problem(&rules::BACKDROP_WITHOUT_SKY, message));
     }
 }
 
@@ -181,18 +183,15 @@ fn path_nodes(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
     }
 }
 
-fn tileset(context: &Context<'_>, world: &World, found: &mut Vec<Problem>) {
+fn tileset(context: &Context<'_>, world: &World, suspects: &Suspects, found: &mut Vec<Problem>) {
     let count = texturing::tileset(context.catalogue(), context.document).len();
     // With no tileset at all the pictures are likely kept elsewhere, and every brush would be flagged.
     if count == 0 {
         return;
     }
-    for entry in world.entries() {
-        let item = &entry.item;
-        let slot = item.get(line_key::SLOT).max(item.get(line_key::TEX_SLOT));
-        if usize::try_from(slot).is_ok_and(|slot| slot > count) {
-            let message = format!("the slot is {slot}, and the tileset has {count}");
-            found.push(entry.problem(&rules::SLOT_BEYOND_TILESET, message));
-        }
+    for entry in world.in_file_order(suspects.with_slot_over(count)) {
+        let slot = slot_of(&entry.item);
+        let message = format!("the slot is {slot}, and the tileset has {count}");
+        found.push(entry.problem(&rules::SLOT_BEYOND_TILESET, message));
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
+use super::survey::Grounds;
 use crate::base::number::{joined, tidy};
 use crate::base::space::Bounds;
-use crate::format::ozone::{Entry, Kind, World, line_key};
-use crate::play::walk::Level;
+use crate::format::ozone::{Entry, Kind, line_key};
 use crate::schema::{Problem, rules};
 use crate::world::collision::overlap;
 
@@ -13,49 +13,35 @@ const LOWEST_COVER: f32 = 1.5;
 /// The heights of doorways that a player fits through, but that are too low.
 const DOORWAYS: std::ops::Range<f32> = 2.79..5.49;
 const THICKEST_LINTEL: f32 = 3.0;
+/// How far beyond the end of the longest lintel its jamb may stand.
+const FARTHEST_JAMB: f32 = 3.0;
 /// Half the side of the cube at a trigger's first corner.
 const CUBE_HALF_SIDE: f32 = 0.5;
 
 /// The highest top at or under `point`.
-fn floor_under(level: &Level, point: Vec3) -> Option<f32> {
-    let tops = level
+fn floor_under(grounds: Grounds<'_>, point: Vec3) -> Option<f32> {
+    let tops = grounds
         .solids
         .near(Bounds::between(point, point - Vec3::Z * DOORWAYS.end))
-        .map(|(solid, ())| solid.max.z);
+        .into_iter()
+        .map(|solid| solid.max.z);
     tops.filter(|&top| top <= point.z).reduce(f32::max)
 }
 
-pub(crate) fn check(level: &Level, world: &World, found: &mut Vec<Problem>) {
-    // A box that is already reported for its headroom is not reported again.
-    let too_low: Vec<_> = found
-        .iter()
-        .filter(|it| it.rule == &rules::LOW_HEADROOM)
-        .map(|it| it.item)
-        .collect();
-    for entry in world.entries() {
-        let kind = entry.item.kind();
-        if kind == Some(Kind::Trigger) {
-            found.extend(stray_cube(level, entry));
-        } else if kind == Some(Kind::Box) && !too_low.contains(&Some(entry.id)) {
-            found.extend(awkward_box(level, entry));
-        }
-    }
-}
-
-fn awkward_box(level: &Level, entry: &Entry) -> Option<Problem> {
-    if entry.item.carves() {
+pub(super) fn awkward_box(grounds: Grounds<'_>, entry: &Entry) -> Option<Problem> {
+    if entry.item.kind() != Some(Kind::Box) || entry.item.carves() {
         return None;
     }
     let solid = entry.item.collision_box()?;
-    high_step(level, entry, solid).or_else(|| low_doorway(level, entry, solid))
+    high_step(grounds, entry, solid).or_else(|| low_doorway(grounds, entry, solid))
 }
 
-fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
+pub(super) fn stray_cube(grounds: Grounds<'_>, entry: &Entry) -> Option<Problem> {
     let corner = entry.item.first_corner()?;
     let volume = entry.item.corners()?;
     let cube = entry.item.stray_cube()?;
     let others = |area| {
-        let solids = level.solids.near(area).map(|&(solid, ())| solid);
+        let solids = grounds.solids.near(area).into_iter();
         solids.filter(move |&solid| solid != cube)
     };
 
@@ -70,7 +56,7 @@ fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
         min: cube.min.with_z(floor.max(cube.min.z)),
         ..cube
     };
-    let is_overhead = cube.min.z >= floor + level.player.height;
+    let is_overhead = cube.min.z >= floor + grounds.player.height;
     let is_in_wall = others(above_floor).any(|solid| overlap(solid, above_floor).is_some());
     if is_overhead || is_in_wall {
         return None;
@@ -88,10 +74,10 @@ fn stray_cube(level: &Level, entry: &Entry) -> Option<Problem> {
 }
 
 /// A top that is a little too high to step on from every side.
-fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
-    let step = level.player.step;
+fn high_step(grounds: Grounds<'_>, entry: &Entry, solid: Bounds) -> Option<Problem> {
+    let step = grounds.player.step;
     let top = solid.centre().with_z(solid.max.z);
-    if solid.size().z <= step || level.solids.holds(top + Vec3::Z * 0.2) {
+    if solid.size().z <= step || grounds.solids.holds(top + Vec3::Z * 0.2) {
         return None;
     }
 
@@ -99,8 +85,8 @@ fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
     let beside = [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].map(|side| top + side * just_outside);
     let highest_floor = beside
         .into_iter()
-        .filter(|&point| !level.solids.holds(point))
-        .filter_map(|point| floor_under(level, point + Vec3::Z * 0.01))
+        .filter(|&point| !grounds.solids.holds(point))
+        .filter_map(|point| floor_under(grounds, point + Vec3::Z * 0.01))
         .reduce(f32::max)?;
 
     let rise = tidy(top.z - highest_floor);
@@ -113,16 +99,16 @@ fn high_step(level: &Level, entry: &Entry, solid: Bounds) -> Option<Problem> {
 }
 
 /// A thin box over a gap, with a solid under or beside each of its ends.
-fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> {
+fn low_doorway(grounds: Grounds<'_>, entry: &Entry, lintel: Bounds) -> Option<Problem> {
     let size = lintel.size().truncate();
     let under = lintel.centre().with_z(lintel.min.z - 1.0);
     if size.min_element() > THICKEST_LINTEL
-        || size.max_element() <= level.player.width
-        || level.solids.holds(under)
+        || size.max_element() <= grounds.player.width
+        || grounds.solids.holds(under)
     {
         return None;
     }
-    let height = floor_under(level, under)
+    let height = floor_under(grounds, under)
         .map(|floor| tidy(lintel.min.z - floor))
         .filter(|it| DOORWAYS.contains(it))?;
 
@@ -130,7 +116,8 @@ fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> 
     let sill = lintel.min.z - height;
     let to_side = Vec3::AXES[size.min_position()] * (size.min_element() / 2.0 + 0.3);
     let is_walked_into = |to_side: Vec3| {
-        floor_under(level, under + to_side).is_some_and(|floor| floor >= sill - level.player.step)
+        floor_under(grounds, under + to_side)
+            .is_some_and(|floor| floor >= sill - grounds.player.step)
     };
     if !is_walked_into(to_side) && !is_walked_into(-to_side) {
         return None;
@@ -138,8 +125,9 @@ fn low_doorway(level: &Level, entry: &Entry, lintel: Bounds) -> Option<Problem> 
 
     let to_end = Vec3::AXES[size.max_position()] * size.max_element() / 2.0;
     let has_jamb = |to_end: Vec3| {
-        let outer_half = Bounds::between(under + to_end * 0.5, under + to_end * 1.05);
-        level.solids.near(outer_half).next().is_some()
+        let beyond = (to_end * 0.05).clamp_length_max(FARTHEST_JAMB);
+        let outer_half = Bounds::between(under + to_end * 0.5, under + to_end + beyond);
+        grounds.solids.touching(outer_half).next().is_some()
     };
     if !has_jamb(to_end) || !has_jamb(-to_end) {
         return None;

@@ -1,16 +1,13 @@
 //! A world's triggers and portals, against where players appear in it.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
-use crate::base::ItemId;
 use crate::base::space::Bounds;
 use crate::check::context::Context;
 use crate::format::ozls::def_key;
 use crate::format::ozone::{Entry, Kind, World, line_key};
-use crate::schema::{DefType, NameKind, Problem, rules};
-use crate::world::ops;
+use crate::schema::{DefType, NameKind, rules};
+use crate::world::solids::Solids;
 
 /// How far from the player a fix moves a volume.
 const CLEARANCE: f32 = 1.0;
@@ -40,7 +37,7 @@ pub(crate) fn check(context: &mut Context<'_>) {
 
 pub(crate) fn check_among(context: &mut Context<'_>, world: &World) {
     let spawns = spawns(context, world);
-    for entry in world.entries() {
+    for entry in world.entities() {
         let kind = entry.item.kind();
         if !matches!(kind, Some(Kind::Trigger | Kind::Portal)) {
             continue;
@@ -67,7 +64,7 @@ fn portal(context: &mut Context<'_>, entry: &Entry, volume: Bounds, spawns: &[Sp
         let message = format!("the portal to `{name}` holds {}", spawn.describe());
         let problem = entry.problem(&rules::PORTAL_HOLDS_SPAWN, message);
         let shift = way_out(volume, spawn.eye, body.max.x + CLEARANCE);
-        context.report(fixed_by_moving(problem, entry.id, shift));
+        context.report(problem.fixed_by_shifting("Move it clear", shift));
     }
 }
 
@@ -79,7 +76,7 @@ fn once_trigger(context: &mut Context<'_>, entry: &Entry, volume: Bounds, spawns
         let message = format!("the `once` trigger `{name}` holds {}", spawn.describe());
         let problem = entry.problem(&rules::ONCE_TRIGGER_HOLDS_SPAWN, message);
         let shift = way_out(volume, spawn.eye, CLEARANCE);
-        context.report(fixed_by_moving(problem, entry.id, shift));
+        context.report(problem.fixed_by_shifting("Move it clear", shift));
     }
 }
 
@@ -120,13 +117,6 @@ fn first_touching<'a>(
         .find(|spawn| volume.touches(body.map(|corner| corner + spawn.eye)))
 }
 
-fn fixed_by_moving(problem: Problem, id: ItemId, shift: Vec3) -> Problem {
-    problem.fixed_by("Move it clear", move |edit, file| {
-        let moved = ops::entry_of(edit.require(file)?, id)?.item.moved(shift)?;
-        ops::replace(edit, file, &[(id, Arc::new(moved))])
-    })
-}
-
 /// The shortest level move, in whole units, that leaves `clearance` between the volume and `point`.
 fn way_out(volume: Bounds, point: Vec3, clearance: f32) -> Vec3 {
     let forward = (point + clearance - volume.min).ceil();
@@ -163,13 +153,18 @@ fn arrivals<'a>(context: &Context<'a>, world: &World) -> Vec<Spawn<'a>> {
     let eye_height = context.settings().player.eye;
 
     let mut arrivals = Vec::new();
+    let mut solids = None;
     for (_, from, reference) in context.uses(NameKind::World, name) {
         if let Some(entry) = reference.item.and_then(|id| from.world()?.entry(id))
             && entry.item.kind() == Some(Kind::Portal)
             && let Some(written) = entry.item.get(line_key::SPAWN)
         {
             arrivals.push(Spawn {
-                eye: standing(world, written, eye_height),
+                eye: standing(
+                    solids.get_or_insert_with(|| world.solids()),
+                    written,
+                    eye_height,
+                ),
                 from: Some(from.title()),
             });
         }
@@ -179,17 +174,9 @@ fn arrivals<'a>(context: &Context<'a>, world: &World) -> Vec<Spawn<'a>> {
 }
 
 /// An arrival that is too low has an error of its own, and is judged here as it will be once raised.
-fn standing(world: &World, eye: Vec3, eye_height: f32) -> Vec3 {
-    let is_underfoot = |bounds: &Bounds| {
-        bounds.contains(eye.with_z(bounds.max.z))
-            && (eye.z - eye_height..=eye.z).contains(&bounds.max.z)
-    };
-    let floors = world
-        .entries()
-        .iter()
-        .filter_map(|entry| entry.item.brush())
-        .map(|brush| brush.bounds())
-        .filter(is_underfoot);
+fn standing(solids: &Solids, eye: Vec3, eye_height: f32) -> Vec3 {
+    let under_eye = solids.touching(Bounds::between(eye, eye - Vec3::Z * eye_height));
+    let floors = under_eye.filter(|solid| solid.max.z <= eye.z);
     let eye_heights = floors.map(|floor| floor.max.z + eye_height);
     eye.with_z(eye_heights.fold(eye.z, f32::max))
 }

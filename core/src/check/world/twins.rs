@@ -1,10 +1,11 @@
 //! Lines that put the same thing on the same spot twice.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
 use crate::base::text;
 use crate::format::Document;
-use crate::format::ozone::{Item, Kind, World};
+use crate::format::ozone::{Entry, Item, Kind};
 use crate::schema::{Problem, rules};
 
 /// These have no spot, or a rule of their own against a second one.
@@ -34,14 +35,20 @@ fn essence(item: &Item) -> Vec<u8> {
     essence
 }
 
-pub(super) fn check(document: &Document, world: &World, found: &mut Vec<Problem>) {
+/// The same for lines that are twins. `None` for one that may be repeated.
+pub(super) fn fingerprint(item: &Item) -> Option<u64> {
+    // A second `sub` may carve what was added in between.
+    if PASSED_OVER.contains(&item.kind()?) || item.carves() {
+        return None;
+    }
+    Some(rustc_hash::FxBuildHasher.hash_one(essence(item)))
+}
+
+/// `alike` are the lines that share a fingerprint with another, in file order.
+pub(super) fn check(document: &Document, alike: &[&Entry], found: &mut Vec<Problem>) {
     let mut first_at = HashMap::new();
-    for entry in world.entries() {
+    for entry in alike {
         let item = &entry.item;
-        // A second `sub` may carve what was added in between.
-        if item.kind().is_none_or(|it| PASSED_OVER.contains(&it)) || item.carves() {
-            continue;
-        }
         let first = *first_at.entry(essence(item)).or_insert(entry.start);
         if first == entry.start {
             continue;

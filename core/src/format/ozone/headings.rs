@@ -33,15 +33,27 @@ fn title_of(words: &str) -> String {
         .collect()
 }
 
+fn comment_lines(bytes: &[u8]) -> impl Iterator<Item = Span> {
+    let starts_line = |&at: &usize| at == text::body_start(bytes) || bytes[at - 1] == b'\n';
+    let starts = memchr::memchr_iter(b'#', bytes).filter(starts_line);
+    starts.map(|start| start..text::line_end(bytes, start))
+}
+
 impl World {
     /// In file order. `bytes` are those that the world was read from.
     pub fn headings(&self, bytes: &[u8]) -> Vec<Heading> {
         let mut headings: Vec<Heading> = Vec::new();
         let mut goes_on = false;
         let mut is_ruled = false;
-        for span in text::lines(bytes) {
+        let mut next_line = 0;
+        for span in comment_lines(bytes) {
             let line = &bytes[span.clone()];
-            if !line.starts_with(b"#") || Marker::read(line).is_some() {
+            if span.start != next_line {
+                goes_on = false;
+                is_ruled = false;
+            }
+            next_line = text::next_line_start(bytes, span.end);
+            if Marker::read(line).is_some() {
                 goes_on = false;
                 is_ruled = false;
                 continue;

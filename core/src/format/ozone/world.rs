@@ -1,12 +1,13 @@
 //! A whole world file: its items, in order, under ids that survive edits.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::groups::Groups;
-use super::{Item, Kind};
+use super::layout::Layout;
+use super::{Changes, Item, Memory};
 use crate::base::ItemId;
 use crate::base::budget::Meter;
 use crate::base::identity::pair_up;
@@ -30,10 +31,12 @@ impl Entry {
 
 #[derive(Debug)]
 pub struct World {
-    entries: Vec<Entry>,
+    pub(super) entries: Arc<Vec<Entry>>,
     pub(super) groups: Groups,
-    places: OnceLock<HashMap<ItemId, usize>>,
-    by_kind: OnceLock<BTreeMap<Option<Kind>, Vec<usize>>>,
+    pub(super) layout: Arc<Layout>,
+    /// Shared by all revisions.
+    pub(crate) memory: Memory,
+    pub(super) is_edited: bool,
     pub(crate) meters: OnceLock<Vec<Meter>>,
 }
 
@@ -145,10 +148,11 @@ impl World {
     /// `entries` are in file order.
     pub(crate) fn of(entries: Vec<Entry>) -> Self {
         Self {
-            entries,
+            entries: Arc::new(entries),
             groups: Groups::default(),
-            places: OnceLock::new(),
-            by_kind: OnceLock::new(),
+            layout: Arc::default(),
+            memory: Memory::default(),
+            is_edited: false,
             meters: OnceLock::new(),
         }
     }
@@ -166,9 +170,11 @@ impl World {
         let mut entries = Vec::with_capacity(self.entries.len() + 1);
         let mut rest = &self.entries[..];
         let mut growth = 0_isize;
+        let mut keeps_layout = true;
         let shifted = |entry: &Entry, growth| Entry {
-            start: entry.start.saturating_add_signed(growth),
-            ..entry.clone()
+            id: entry.id,
+            start: entry.start.wrapping_add_signed(growth),
+            item: entry.item.clone(),
         };
 
         for Region { before, after } in touched_regions(old, new, splices) {
@@ -178,6 +184,7 @@ impl World {
 
             let mut read = read_region(new, after.clone());
             carry_over(touched, &mut read, &mut restored);
+            keeps_layout = keeps_layout && Layout::survives(touched, &read);
             entries.append(&mut read);
 
             displaced.extend(touched.iter().map(|entry| entry.id));
@@ -187,7 +194,16 @@ impl World {
         entries.extend(rest.iter().map(|entry| shifted(entry, growth)));
 
         *ids = Some(displaced);
-        Self::grouped(entries, new)
+        Self {
+            layout: if keeps_layout {
+                self.layout.clone()
+            } else {
+                Arc::default()
+            },
+            memory: self.memory.clone(),
+            is_edited: true,
+            ..Self::grouped(entries, new)
+        }
     }
 
     /// Every line that is not blank, a comment or a header, in file order.
@@ -199,40 +215,12 @@ impl World {
         Some(&self.entries[self.place_of(id)?])
     }
 
-    /// The item's index among the entries.
-    pub fn place_of(&self, id: ItemId) -> Option<usize> {
-        let places = self.places.get_or_init(|| {
-            self.entries
-                .iter()
-                .enumerate()
-                .map(|(place, entry)| (entry.id, place))
-                .collect()
-        });
-        places.get(&id).copied()
-    }
-
     /// The entry whose line holds the byte at `offset`, or ends there.
     pub fn entry_at(&self, offset: usize) -> Option<&Entry> {
         let after = self.entries.partition_point(|entry| entry.start <= offset);
         self.entries[..after]
             .last()
             .filter(|entry| offset <= entry.span().end)
-    }
-
-    /// The lines that the engine loads as `kind`.
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Entry> {
-        let by_kind = self.by_kind.get_or_init(|| {
-            let mut places = BTreeMap::<_, Vec<_>>::new();
-            for (place, entry) in self.entries.iter().enumerate() {
-                places.entry(entry.item.kind()).or_default().push(place);
-            }
-            places
-        });
-        by_kind
-            .get(&Some(kind))
-            .into_iter()
-            .flatten()
-            .map(|&place| &self.entries[place])
     }
 
     pub(crate) fn problems(&self, bytes: &[u8]) -> Vec<Problem> {
@@ -249,7 +237,10 @@ impl World {
             ));
         }
 
-        for entry in &self.entries {
+        let faulty = self
+            .memory
+            .recall(self, || Faulty::among(self.entries()), Faulty::follow);
+        for entry in self.in_file_order(&faulty.0) {
             let known = problems.len();
             entry.item.problems(entry.start, &mut problems);
             for problem in &mut problems[known..] {
@@ -258,6 +249,35 @@ impl World {
         }
         problems.extend(self.groups.faults.iter().map(|it| it.problem(bytes)));
         problems
+    }
+}
+
+/// The lines that have a problem in their own text.
+#[derive(Clone)]
+struct Faulty(FxHashSet<ItemId>);
+
+impl Faulty {
+    fn among<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
+        let is_faulty = |entry: &&Entry| {
+            let mut problems = Vec::new();
+            entry.item.problems(0, &mut problems);
+            !problems.is_empty()
+        };
+        Self(
+            entries
+                .into_iter()
+                .filter(is_faulty)
+                .map(|entry| entry.id)
+                .collect(),
+        )
+    }
+
+    fn follow(&mut self, changes: &Changes<'_>) -> bool {
+        for entry in &changes.gone {
+            self.0.remove(&entry.id);
+        }
+        self.0.extend(Self::among(changes.come.iter().copied()).0);
+        true
     }
 }
 

@@ -1,12 +1,14 @@
 //! What of a world a moving body meets.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::{Ray, RayCast};
 
 use super::Body;
 use super::vicinity::Vicinity;
-use crate::base::boxes::Boxes;
+use crate::base::boxes::{Boxes, column};
 use crate::base::space::Bounds;
 use crate::format::Document;
 use crate::format::ozls::Def;
@@ -14,7 +16,7 @@ use crate::format::ozone::{Item, Kind, World, line_key};
 use crate::format::settings::Player;
 use crate::project::Files;
 use crate::project::lookup::player_def;
-use crate::world::collision;
+use crate::world::solids::Solids;
 use crate::world::terrain::Ground;
 
 /// The game moves the player this often, whatever rate its server runs at.
@@ -90,7 +92,7 @@ impl Zone {
 pub struct Level {
     /// The project's player, at the game's frame rate and with the speed of the `Player` def.
     pub player: Player,
-    pub(crate) solids: Boxes<()>,
+    pub(crate) solids: Arc<Solids>,
     zones: Boxes<Zone>,
     terrain: Option<Ground>,
     /// Of all solids and zones, and the heightmap.
@@ -127,24 +129,18 @@ impl Level {
             ..settings
         };
 
-        let solids = Boxes::new(
-            collision::solids(world)
-                .into_iter()
-                .map(|solid| (solid, ())),
-        );
+        let solids = world.solids();
         let zones = Boxes::new(
             world
                 .of_kind(Kind::Zone)
                 .enumerate()
                 .filter_map(|(rank, zone)| Zone::of(&zone.item, rank, player)),
         );
-        let bottoms = solids
-            .all
-            .iter()
-            .map(|(solid, ())| solid)
-            .chain(zones.all.iter().map(|(bounds, _)| bounds))
-            .chain(terrain.as_ref().map(|it| &it.bounds));
-        let lowest = bottoms.map(|bounds| bounds.min.z).fold(0.0, f32::min);
+        let zone_boxes = zones.all.iter().map(|(bounds, _)| bounds);
+        let others = zone_boxes.chain(terrain.as_ref().map(|it| &it.bounds));
+        let lowest = others
+            .map(|bounds| bounds.min.z)
+            .fold(solids.lowest(), f32::min);
         Self {
             player,
             solids,
@@ -157,11 +153,11 @@ impl Level {
     pub(crate) fn around(&self, from: Vec2, to: Vec2) -> Vicinity<'_> {
         let min = from.min(to) - self.player.width;
         let max = from.max(to) + self.player.width;
-        let solids = self
-            .solids
-            .column(min, max)
-            .map(|&(solid, ())| solid)
-            .collect();
+        let mut solids: Vec<Bounds> = self.solids.touching(column(min, max)).collect();
+        // The order in which they are found depends on past edits, and a play must not.
+        solids.sort_unstable_by_key(|it| {
+            [it.min, it.max].map(|corner| corner.to_array().map(f32::to_bits))
+        });
         Vicinity {
             level: self,
             solids,
@@ -185,9 +181,8 @@ impl Level {
     /// Whether a solid is on the line between two points.
     pub fn blocks_sight(&self, from: Vec3, to: Vec3) -> bool {
         let ray = Ray::new(from, to - from);
-        let is_hit = |(solid, ()): &(Bounds, ())| {
-            Aabb::new(solid.min, solid.max).intersects_local_ray(&ray, 1.0)
-        };
+        let is_hit =
+            |solid: Bounds| Aabb::new(solid.min, solid.max).intersects_local_ray(&ray, 1.0);
         self.solids.touching(Bounds::between(from, to)).any(is_hit)
     }
 }

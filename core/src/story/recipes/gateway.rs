@@ -52,13 +52,8 @@ impl Grounds {
     /// The faces of the nearest solids before and after `point` along an axis, within `reach`.
     fn faces_around(&self, point: Vec3, axis: usize, reach: f32) -> [Option<f32>; 2] {
         let arm = Vec3::AXES[axis] * reach;
-        let crossed = || {
-            let solids = self
-                .level
-                .solids
-                .touching(Bounds::between(point - arm, point + arm));
-            solids.map(|(solid, ())| solid)
-        };
+        let line = Bounds::between(point - arm, point + arm);
+        let crossed = || self.level.solids.touching(line);
         let before = crossed()
             .map(|it| it.max[axis])
             .filter(|&it| it <= point[axis]);

@@ -162,7 +162,7 @@ impl Grounds {
         let feet = point.with_z(snap(ground, 0.01)).map(tidy);
         let body = Bounds::centred(feet + Vec3::Z * SPAWN_SIZE.z / 2.0, SPAWN_SIZE);
         let mut touched = self.level.solids.touching(body);
-        if touched.any(|(solid, ())| solid.max.z > ground + step) {
+        if touched.any(|solid| solid.max.z > ground + step) {
             refuse!("that is too near a wall");
         }
         Ok(feet)

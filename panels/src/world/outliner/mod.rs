@@ -8,8 +8,8 @@ use std::collections::HashSet;
 
 use egui::Ui;
 use egui_phosphor::regular as icon;
-use ozforge_core::ozone::World;
 use ozforge_core::ozone::grouping::Unit;
+use ozforge_core::ozone::{Snapshot, World};
 use ozforge_core::{Document, FileId, Files, ItemId, Target};
 
 use super::hiding;
@@ -25,6 +25,7 @@ pub struct Outliner {
     /// The revisions that those two were made from.
     world_revision: Option<u64>,
     project_revision: u64,
+    lines: Snapshot,
     /// For each node, what a search looks in. It is empty until there is one.
     searched: Vec<String>,
     /// The keys of the groups and headings that are shut.
@@ -99,14 +100,18 @@ impl Outliner {
         let is_world_changed = self.world_revision != Some(document.revision());
         if is_world_changed {
             self.world_revision = Some(document.revision());
-            self.tree = Tree::of(world, document.bytes());
-            self.wording.find_floors(world);
+            let changes = world.changes_since(&self.lines);
+            if self.tree.follow(world, document.bytes(), &changes) {
+                self.shown = None;
+            }
+            self.wording.find_floors(&changes);
+            self.lines = world.snapshot();
         }
         if is_world_changed || self.project_revision != files.revision() {
             self.project_revision = files.revision();
             self.wording.name_tiles(files, document);
             self.searched.clear();
-            if is_world_changed || !self.query.is_empty() {
+            if !self.query.is_empty() {
                 self.shown = None;
             }
         }

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use ozforge_core::ozone::grouping::{Heading, Unit};
-use ozforge_core::ozone::{Entry, World};
+use ozforge_core::ozone::{Changes, Entry, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Subject {
@@ -29,9 +29,20 @@ pub(super) struct Node {
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
     pub headings: Vec<Heading>,
+    /// What the groups and headings were when the nodes were made.
+    outline: Vec<Landmark>,
+}
+
+/// A break, with how many items are before it and the name that it gives those after it.
+#[derive(PartialEq)]
+struct Landmark {
+    what: Break,
+    place: usize,
+    name: String,
 }
 
 /// What breaks a run of items.
+#[derive(Clone, Copy, PartialEq)]
 enum Break {
     Open(usize),
     Close,
@@ -50,65 +61,86 @@ fn key_of(subject: Subject, name: &str, first: Option<&Entry>, depth: usize) -> 
     hasher.finish()
 }
 
-impl Tree {
-    pub fn of(world: &World, bytes: &[u8]) -> Self {
-        let mut tree = Self {
-            nodes: Vec::with_capacity(world.entries().len()),
-            headings: world.headings(bytes),
-        };
-        let headings = tree.headings.iter().enumerate();
-        let mut breaks: Vec<_> = headings
-            .map(|(index, it)| (it.span.start, Break::Heading(index)))
-            .collect();
-        for (index, group) in world.groups().iter().enumerate() {
-            breaks.push((group.first_line.start, Break::Open(index)));
-            breaks.push((group.last_line.start, Break::Close));
-        }
-        breaks.sort_by_key(|(offset, _)| *offset);
+/// In file order.
+fn outline_of(world: &World, headings: &[Heading]) -> Vec<Landmark> {
+    let mut breaks = Vec::new();
+    for (index, heading) in headings.iter().enumerate() {
+        breaks.push((
+            heading.span.start,
+            Break::Heading(index),
+            heading.title.clone(),
+        ));
+    }
+    for (index, group) in world.groups().iter().enumerate() {
+        breaks.push((
+            group.first_line.start,
+            Break::Open(index),
+            group.opening.name().into_owned(),
+        ));
+        breaks.push((group.last_line.start, Break::Close, String::new()));
+    }
+    breaks.sort_by_key(|(offset, ..)| *offset);
 
+    let landmark = |(offset, what, name)| Landmark {
+        what,
+        place: world
+            .entries()
+            .partition_point(|entry| entry.start < offset),
+        name,
+    };
+    breaks.into_iter().map(landmark).collect()
+}
+
+impl Tree {
+    /// Returns whether the nodes have changed. They stay if lines have only changed their values.
+    pub fn follow(&mut self, world: &World, bytes: &[u8], changes: &Changes<'_>) -> bool {
+        self.headings = world.headings(bytes);
+        let outline = outline_of(world, &self.headings);
+        if outline == self.outline && changes.are_in_place() {
+            return false;
+        }
+        self.nodes.clear();
+        self.add_nodes(world, &outline);
+        self.outline = outline;
+        true
+    }
+
+    fn add_nodes(&mut self, world: &World, outline: &[Landmark]) {
         // A heading is over the items up to the next marker or heading.
         let mut open_groups: Vec<usize> = Vec::new();
         let mut heading = None;
         let mut place = 0;
-        for (offset, next) in breaks {
-            let end = world
-                .entries()
-                .partition_point(|entry| entry.start < offset);
-            tree.add_items(world, place..end, heading.take(), &open_groups);
+        for landmark in outline {
+            let end = landmark.place;
+            self.add_items(world, place..end, heading.take(), &open_groups);
             place = end;
 
             let depth = open_groups.len();
             let parent = open_groups.last().copied();
-            let node = |subject, name: &str, places| Node {
+            let node = |subject, places| Node {
                 subject,
                 depth,
                 parent,
                 places,
-                key: key_of(subject, name, world.entries().get(place), depth),
+                key: key_of(subject, &landmark.name, world.entries().get(place), depth),
             };
-            match next {
+            match landmark.what {
                 Break::Open(index) => {
                     let group = &world.groups()[index];
-                    open_groups.push(tree.nodes.len());
-                    tree.nodes.push(node(
+                    open_groups.push(self.nodes.len());
+                    self.nodes.push(node(
                         Subject::Unit(Unit::Group(index)),
-                        &group.opening.name(),
                         group.places.clone(),
                     ));
                 }
                 Break::Close => _ = open_groups.pop(),
                 Break::Heading(index) => {
-                    heading = Some(tree.nodes.len());
-                    tree.nodes.push(node(
-                        Subject::Heading(index),
-                        &tree.headings[index].title,
-                        place..place,
-                    ));
+                    heading = Some(self.nodes.len());
+                    self.nodes.push(node(Subject::Heading(index), place..place));
                 }
             }
         }
-        tree.add_items(world, place..world.entries().len(), heading, &open_groups);
-        tree
+        self.add_items(world, place..world.entries().len(), heading, &open_groups);
     }
 
     /// Entities first, by kind; then brushes, in file order.

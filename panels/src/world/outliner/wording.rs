@@ -1,10 +1,13 @@
 //! What an item's row says of it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use ozforge_core::number::{shortest, snap};
 use ozforge_core::ozone::texturing::{self, Picture};
-use ozforge_core::ozone::{Item, World};
+use ozforge_core::ozone::{Changes, Entry, Item};
 use ozforge_core::space::Bounds;
-use ozforge_core::{Document, Files};
+use ozforge_core::{Document, Files, ItemId};
 
 /// Slabs are looked for under another only among this many of the world's broadest brushes.
 const MAX_FLOORS: usize = 256;
@@ -15,7 +18,18 @@ const MAX_ROOM_HEIGHT: f32 = 30.0;
 pub(super) struct Wording {
     /// The tileset's names, in slot order.
     tiles: Vec<String>,
+    /// Every brush, the broadest first.
+    brushes: BTreeMap<Breadth, Bounds>,
     floors: Vec<Bounds>,
+}
+
+/// The bits of a brush's area, which sort as the area does, and its id.
+type Breadth = (Reverse<u32>, ItemId);
+
+fn measured(entry: &&Entry) -> Option<(Breadth, Bounds)> {
+    let bounds = entry.item.brush()?.bounds();
+    let area = bounds.size().x * bounds.size().y;
+    Some(((Reverse(area.to_bits()), entry.id), bounds))
 }
 
 impl Wording {
@@ -25,18 +39,18 @@ impl Wording {
         self.tiles = tiles.collect();
     }
 
-    pub fn find_floors(&mut self, world: &World) {
-        let brushes = world
-            .entries()
-            .iter()
-            .filter_map(|entry| entry.item.brush());
-        let mut floors: Vec<Bounds> = brushes.map(|brush| brush.bounds()).collect();
-        if floors.len() > MAX_FLOORS {
-            let area = |it: &Bounds| it.size().x * it.size().y;
-            floors.select_nth_unstable_by(MAX_FLOORS, |a, b| area(b).total_cmp(&area(a)));
-            floors.truncate(MAX_FLOORS);
+    pub fn find_floors(&mut self, changes: &Changes<'_>) {
+        for (breadth, _) in changes.gone.iter().filter_map(measured) {
+            self.brushes.remove(&breadth);
         }
-        self.floors = floors;
+        let come = changes.come.iter().filter_map(measured);
+        if self.brushes.is_empty() {
+            // Collecting sorts once, where extending would search for each.
+            self.brushes = come.collect();
+        } else {
+            self.brushes.extend(come);
+        }
+        self.floors = self.brushes.values().take(MAX_FLOORS).copied().collect();
     }
 
     /// A ceiling has a floor under it, and rests on something that stands between the two.

@@ -15,7 +15,7 @@ use ozforge_core::ItemId;
 use ozforge_core::ozone::flags::BACKDROP;
 use ozforge_core::ozone::geometry::Brush;
 use ozforge_core::ozone::scenery::Scenery;
-use ozforge_core::ozone::{Item, Kind, World, line_key};
+use ozforge_core::ozone::{Item, Kind, Snapshot, World, line_key};
 use ozforge_core::preview::Pending;
 use ozforge_core::space::Bounds;
 use parry3d::bounding_volume::Aabb;
@@ -98,6 +98,8 @@ pub struct Scene {
     /// The selection that `highlight` was built for; `None` when it must be built again.
     highlighted: Option<Vec<ItemId>>,
     revision: Option<u64>,
+    /// The lines of that revision.
+    lines: Snapshot,
     /// The items that show a preview's line, not the file's.
     previewed: Vec<ItemId>,
     /// Stands for an item that is being drawn and has no line yet.
@@ -126,6 +128,7 @@ impl Scene {
             highlight: Geometry::default(),
             highlighted: None,
             revision: None,
+            lines: Snapshot::default(),
             previewed: Vec::new(),
             draft: ItemId::fresh(),
         }
@@ -145,6 +148,11 @@ impl Scene {
     pub fn update(&mut self, world: &World, revision: u64, pending: Option<&Pending>) {
         let mut touched = Vec::new();
         for (id, item) in self.take_changes(world, revision, pending) {
+            // No brush makes wind or particles.
+            let mut old_and_new = self.item(id).into_iter().chain(&item);
+            if old_and_new.any(|it| it.schema().is_none_or(|it| !it.is_brush())) {
+                self.effects = None;
+            }
             let slot = match item {
                 Some(item) => Some(self.insert(id, item)),
                 None => self.remove(id),
@@ -157,7 +165,6 @@ impl Scene {
         for page in pages {
             self.rebuild(page);
             self.highlighted = None;
-            self.effects = None;
         }
     }
 
@@ -175,21 +182,24 @@ impl Scene {
         }
 
         if self.revision != Some(revision) {
-            let may_hide_more = self.revision.is_none();
+            let changes = world.changes_since(&self.lines);
+            for entry in changes.gone {
+                wanted.insert(entry.id, None);
+            }
+            for entry in changes.come {
+                wanted.insert(entry.id, Some(entry.item.clone()));
+            }
+
+            let hides_others = self.revision.is_none() && !self.lines.is_empty();
+            if hides_others {
+                for entry in world.entries() {
+                    if self.item(entry.id).is_some() == self.hidden.covers(entry.id, &entry.item) {
+                        wanted.insert(entry.id, Some(entry.item.clone()));
+                    }
+                }
+            }
             self.revision = Some(revision);
-            for &id in self.slot_of.keys() {
-                if world.entry(id).is_none() {
-                    wanted.insert(id, None);
-                }
-            }
-            for entry in world.entries() {
-                let shown = self.item(entry.id);
-                if shown.is_none_or(|item| !Arc::ptr_eq(item, &entry.item))
-                    || (may_hide_more && self.hidden.covers(entry.id, &entry.item))
-                {
-                    wanted.insert(entry.id, Some(entry.item.clone()));
-                }
-            }
+            self.lines = world.snapshot();
         }
 
         let overlay = match pending {
