@@ -314,6 +314,7 @@ pub(crate) mod of_monster {
         ActionId, AnimationHook, Clip, CueEvent, KeySpot, Layer, Moment, MonsterRig, Phase,
         PoseContext, Reel, Sample, SampleError, Sampler, Volume, VolumeShape,
     };
+    pub use crate::monster::body::distant::DistantTier;
     pub use crate::monster::body::limbs::{Limb, LimbKind};
     pub use crate::monster::body::popping::{Lineup, Screen, SilhouetteErrors};
     pub use crate::monster::body::{Body, BodyMesh, Lods};

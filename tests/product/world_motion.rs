@@ -59,10 +59,17 @@ impl Yard {
     }
 
     fn props(&mut self, secs: Option<f32>) -> Vec<Batch> {
+        let seeing_all = Camera {
+            distance: 2000.0,
+            ..Camera::default()
+        };
+        self.props_seen_by(seeing_all, secs)
+    }
+
+    fn props_seen_by(&mut self, camera: Camera, secs: Option<f32>) -> Vec<Batch> {
         self.scene.clock_secs = secs;
-        let mut batches = self
-            .scene
-            .batches(&[], Vec3::ONE, &Camera::default().lens(Vec2::ONE));
+        let lens = camera.lens(Vec2::splat(1000.0));
+        let mut batches = self.scene.batches(&[], Vec3::ONE, &lens);
         batches.retain(|batch| batch.pass == Pass::Solid && batch.geometry.vertices().count() > 0);
         batches
     }
@@ -195,15 +202,88 @@ fn a_pickup_is_gone_while_it_is_taken() {
     assert_eq!(yard.props(Some(0.0)).len(), 0);
 }
 
+fn copies(batches: &[Batch]) -> Vec<usize> {
+    batches.iter().map(|it| it.places().count()).collect()
+}
+
 #[test]
-fn of_a_crowd_only_the_nearest_are_posed() {
-    let lines: String = (0..500)
-        .rev()
-        .map(|y| format!("npc Imp 0 {} 0\n", 100 + y))
-        .collect();
+fn a_crowd_in_step_is_one_posed_batch_of_those_in_view() {
+    let near = (0..500).map(|n| format!("npc Imp {} {} 0\n", n % 25, n / 25));
+    let beside_the_view = (0..300).map(|n| format!("npc Imp 9000 {n} 0\n"));
+    let lines: String = near.chain(beside_the_view).collect();
     let props = Yard::of(&lines, DART_NPC).props(Some(1.0));
-    let is_posed: Vec<bool> = props.iter().map(|batch| !batch.joints.is_empty()).collect();
-    assert_eq!(is_posed, [vec![false; 372], vec![true; 128]].concat());
+    assert_eq!(copies(&props), [500]);
+    assert!(!props[0].joints.is_empty());
+}
+
+#[test]
+fn of_many_different_poses_only_the_nearest_are_worked_out() {
+    let line = |n: u16| {
+        let speed = 1.0 + f32::from(n) / 1000.0;
+        format!(
+            "Mesh.Skeletal GameData/dart.obj 0 0 {n} 0 animfile=GameData/dart.ozanim anim=Run speed={speed}\n"
+        )
+    };
+    let props = Yard::of(&(0..200).map(line).collect::<String>(), "").props(Some(0.5));
+    assert_eq!(copies(&props), [vec![72], vec![1; 128]].concat());
+    assert!(props[0].joints.is_empty());
+    // The eye is above them all.
+    assert!(props[0].places().all(|place| place.w_axis.y < 72.0));
+}
+
+/// A ball of radius 1, in 3,200 triangles.
+fn ball() -> String {
+    let mut obj = String::new();
+    for ring in 0..=40_u8 {
+        for step in 0..40_u8 {
+            let (width, y) = (PI * f32::from(ring) / 40.0).sin_cos();
+            let (x, z) = (PI * f32::from(step) / 20.0).sin_cos();
+            obj += &format!("v {} {y} {}\n", x * width, z * width);
+        }
+    }
+    for index in 0..1600 {
+        let next = index / 40 * 40 + (index + 1) % 40;
+        obj += &format!(
+            "f {} {} {} {}\n",
+            index + 1,
+            index + 41,
+            next + 41,
+            next + 1
+        );
+    }
+    obj
+}
+
+#[test]
+fn only_a_crowd_is_simplified_and_only_by_what_cannot_be_seen() {
+    let balls = |count: u16, distance: f32| {
+        let line = |n| {
+            format!(
+                "Mesh.Static GameData/ball.obj 0 0 {} 0\n",
+                f32::from(n) / 1000.0
+            )
+        };
+        let lines: String = (0..count).map(line).collect();
+        let project = Project::in_memory([(WORLD, lines), ("GameData/ball.obj", ball())]).unwrap();
+        let camera = Camera {
+            distance,
+            ..Camera::default()
+        };
+        let props = Yard::in_project(&project).props_seen_by(camera, None);
+        let corners = props[0].geometry.vertices().map(|it| it.position);
+        corners.collect::<Vec<Vec3>>()
+    };
+    assert_eq!(balls(10, 100.0).len(), 3 * 3200);
+
+    for (distance, most_triangles) in [(10.0, 3200), (100.0, 200)] {
+        let corners = balls(100, distance);
+        assert!(corners.len() <= 3 * most_triangles, "{}", corners.len());
+        // The view is 1,000 points and 50° high.
+        let points_per_unit = 500.0 / (distance * 25_f32.to_radians().tan());
+        let sag = |[a, b, c]: &[Vec3; 3]| 1.0 - ((a + b + c) / 3.0).length();
+        let worst = corners.as_chunks().0.iter().map(sag).fold(0.0, f32::max);
+        assert!(worst * points_per_unit < 2.0, "{}", worst * points_per_unit);
+    }
 }
 
 #[test]

@@ -213,6 +213,19 @@ impl Lens {
             .then(|| (clip.xy() / clip.w * vec2(0.5, -0.5) + 0.5) * self.size)
     }
 
+    /// Whether any of a ball may be in view.
+    pub fn may_show(&self, centre: Vec3, radius: f32) -> bool {
+        let seen = self.view.transform_point3(centre);
+        let slopes = 1.0 / vec2(self.projection.x_axis.x, self.projection.y_axis.y);
+        let reach = if self.camera.is_flat {
+            slopes + radius
+        } else {
+            let secants = (1.0 + slopes * slopes).map(f32::sqrt);
+            slopes * -seen.z + secants * radius
+        };
+        seen.truncate().abs().cmple(reach).all()
+    }
+
     /// The part of a line that is in front of the camera.
     pub fn project_line(&self, a: Vec3, b: Vec3) -> Option<[Vec2; 2]> {
         let clipped = |end: Vec3, other: Vec3| {
@@ -304,6 +317,26 @@ mod tests {
         let eye = camera.eye();
         camera.look(vec2(90.0, -40.0));
         assert!(camera.eye().abs_diff_eq(eye, 1e-4));
+    }
+
+    #[test]
+    fn a_ball_is_left_out_only_if_none_of_it_is_in_view() {
+        for is_flat in [false, true] {
+            let camera = Camera {
+                is_flat,
+                ..Camera::default()
+            };
+            let lens = camera.lens(SIZE);
+            let [right, up, _] = lens.axes();
+            for (edge, outward) in [(vec2(800.0, 300.0), right), (vec2(400.0, 0.0), up)] {
+                let on_edge = lens.ray(edge).at(40.0);
+                assert!(lens.may_show(on_edge + outward * 1.9, 2.0));
+                assert!(!lens.may_show(on_edge + outward * 2.5, 2.0));
+            }
+        }
+        let lens = Camera::default().lens(SIZE);
+        assert!(lens.may_show(lens.ray(SIZE / 2.0).at(-1.0), 2.0));
+        assert!(!lens.may_show(lens.ray(SIZE / 2.0).at(-9.0), 2.0));
     }
 
     #[test]

@@ -233,6 +233,8 @@ pub struct Batch {
     pub joints: Vec<Mat4>,
     /// Applied after the joints.
     pub place: Mat4,
+    /// More places at which the same call draws it.
+    pub copies: Vec<Mat4>,
     pub pictures: Layers,
     /// Takes the place of `pictures`, as their only layer.
     pub cover: Option<Cover>,
@@ -286,11 +288,17 @@ impl Batch {
             look,
             joints: Vec::new(),
             place: Mat4::IDENTITY,
+            copies: Vec::new(),
             pictures: Layers::default(),
             cover: None,
             has_maps: false,
             material: None,
         }
+    }
+
+    /// Every place at which it is drawn.
+    pub fn places(&self) -> impl Iterator<Item = &Mat4> {
+        std::iter::once(&self.place).chain(&self.copies)
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod animating;
 mod campaign;
+mod drawing;
 mod fights;
 mod generated;
 mod instances;
@@ -29,6 +30,13 @@ fn main() -> std::process::ExitCode {
         launch::show_cube();
         return std::process::ExitCode::SUCCESS;
     }
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    if let [mode, config_folder, world] = &words[..]
+        && mode == drawing::ORBIT
+    {
+        drawing::orbit(config_folder.into(), world.into());
+        return std::process::ExitCode::SUCCESS;
+    }
     let mut table = measure::Table::default();
     let groups: &[Group] = &[
         ("monsters", monsters::run),
@@ -49,6 +57,7 @@ fn main() -> std::process::ExitCode {
         ("playtest", playtest::run),
         ("flags", playtest::flags),
         ("scale", scale::run),
+        ("drawing", drawing::run),
         ("launch", launch::run),
     ];
     let wanted: Vec<String> = std::env::args()

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering};
 use std::time::Instant;
 
-const ROUNDS: usize = 15;
+pub const ROUNDS: usize = 15;
 
 /// Counting would slow what is being timed.
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
@@ -69,15 +69,20 @@ pub fn peak_bytes(work: impl FnOnce()) -> isize {
 
 /// The median of several runs, in seconds.
 pub fn secs<T>(mut work: impl FnMut() -> T) -> f64 {
-    let mut times = [(); ROUNDS].map(|()| {
+    let times = [(); ROUNDS].map(|()| {
         let started = Instant::now();
         let result = std::hint::black_box(work());
         let elapsed = started.elapsed().as_secs_f64();
         drop(result);
         elapsed
     });
-    times.sort_by(f64::total_cmp);
-    times[ROUNDS / 2]
+    median(times)
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 #[derive(Default)]
@@ -92,6 +97,12 @@ impl Table {
             "{what:<72}{value:>9.3}  at most {limit:<5}{}",
             if value > limit { "MISSED" } else { "" }
         );
+    }
+
+    /// Also gives the two times, for a reader who wants to know what to expect.
+    pub fn ratio_at_most(&mut self, what: &str, secs: f64, base_secs: f64, limit: f64) {
+        self.at_most(what, secs / base_secs, limit);
+        println!("    {:.1} ms over {:.1} ms", secs * 1e3, base_secs * 1e3);
     }
 
     /// Says so if `what` must be skipped.

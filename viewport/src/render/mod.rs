@@ -4,6 +4,7 @@ mod atlas;
 mod buffers;
 mod grade;
 mod passes;
+mod places;
 mod programs;
 mod shadows;
 mod staging;
@@ -24,6 +25,7 @@ use crate::{Batch, DrawList, Layers};
 use atlas::{Atlas, CoverAtlas};
 use buffers::Buffers;
 use grade::Grade;
+use places::Places;
 use programs::{Programs, Shader, ShaderFault};
 use shadows::Shadows;
 use staging::Staging;
@@ -38,6 +40,7 @@ pub struct Renderer {
     is_software: bool,
     programs: Programs,
     joints: Texture2D,
+    places: Places,
     /// Made when a stage is first drawn. Each picture of one fills it afresh.
     shadows: OnceCell<Shadows>,
     atlases: HashMap<Layers, Atlas>,
@@ -92,6 +95,7 @@ impl Renderer {
             is_software: SOFTWARE_DRIVERS.iter().any(|name| driver.contains(name)),
             programs: Programs::new(&context),
             joints: texture::<[f32; 4]>(&context, 4 * MAX_BONES as u32, 1, Interpolation::Nearest),
+            places: Places::new(&context),
             shadows: OnceCell::new(),
             atlases: HashMap::new(),
             covers: HashMap::new(),

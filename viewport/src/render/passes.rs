@@ -10,7 +10,7 @@ use three_d::{
 use super::Renderer;
 use super::atlas::CoverAtlas;
 use super::programs::{Shader, ShaderFault};
-use super::uniforms::{use_lens, use_lighting, use_mat4, use_vec3, use_vec4};
+use super::uniforms::{use_lens, use_lighting, use_vec3, use_vec4};
 use crate::{Batch, DrawList, Grid, Lens, Pass};
 
 /// Each pair multiplies what is drawn, and what is there already.
@@ -130,7 +130,8 @@ impl Renderer {
         atlas.bind(program);
         buffers.bind(program);
         let states = states(batch.pass, lighting.is_some());
-        program.draw_arrays(states, viewport, buffers.vertex_count());
+        let count = batch.places().count() as u32;
+        program.draw_arrays_instanced(states, viewport, buffers.vertex_count(), count);
         Ok(())
     }
 
@@ -154,7 +155,7 @@ impl Renderer {
         program.use_uniform("lift", if is_lifted { lift } else { 0.0 });
 
         use_lens(program, lens);
-        use_mat4(program, "place", batch.place);
+        self.places.bind(program, batch);
         program.use_uniform("isSky", i32::from(batch.pass == Pass::Sky));
         program.use_uniform_if_required("clock", list.clock_secs);
     }

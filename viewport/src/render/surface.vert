@@ -1,5 +1,4 @@
 uniform mat4 viewProjection;
-uniform mat4 place;
 uniform vec3 eye;
 // Four texels for each joint: the columns of its matrix.
 uniform sampler2D jointMatrices;
@@ -19,6 +18,11 @@ in uvec4 maps;
 in ivec2 pan;
 in uvec4 joints;
 in uvec4 weights;
+// The columns of the matrix that places this copy.
+in vec4 placeX;
+in vec4 placeY;
+in vec4 placeZ;
+in vec4 placeW;
 
 out vec3 worldPosition;
 out vec3 worldNormal;
@@ -39,7 +43,7 @@ mat4 joint(uint index) {
 }
 
 void main() {
-    mat4 frame = place;
+    mat4 frame = mat4(placeX, placeY, placeZ, placeW);
     if (isSkinned != 0) {
         vec4 share = vec4(weights) / max(dot(vec4(weights), vec4(1.0)), 1.0);
         frame *= joint(joints.x) * share.x + joint(joints.y) * share.y + joint(joints.z) * share.z + joint(joints.w) * share.w;

@@ -130,8 +130,12 @@ pub(super) struct Cover {
     pub maps: Maps,
 }
 
-/// The model at rest, as the game draws it: with no filter, no back faces and no vertex colours.
-pub(super) fn model(model: &Model, cover: Cover) -> Vec<Vertex> {
+/// Meshes of the model at rest, as the game draws them: with no filter, no back faces and no vertex colours.
+pub(super) fn model<'a>(
+    model: &Model,
+    meshes: impl Iterator<Item = &'a Mesh>,
+    cover: Cover,
+) -> Vec<Vertex> {
     let bones = model.rest_bones();
     let of_mesh = |mesh: &Mesh| {
         let mut material = model.materials[mesh.material].clone();
@@ -155,5 +159,5 @@ pub(super) fn model(model: &Model, cover: Cover) -> Vec<Vertex> {
         }
         vertices
     };
-    model.meshes.iter().flat_map(of_mesh).collect()
+    meshes.flat_map(of_mesh).collect()
 }

@@ -1,6 +1,7 @@
 //! A monster's meshes at each tier, from its parts, its model and its attachments.
 
 mod attached;
+pub(crate) mod distant;
 pub(crate) mod limbs;
 pub(crate) mod linking;
 mod merging;

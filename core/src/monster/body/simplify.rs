@@ -109,6 +109,6 @@ impl ModelTiers {
     }
 }
 
-fn triangle_count(meshes: &[Arc<Mesh>]) -> usize {
+pub(super) fn triangle_count(meshes: &[Arc<Mesh>]) -> usize {
     meshes.iter().map(|mesh| mesh.triangles.len()).sum()
 }

@@ -14,7 +14,7 @@ use super::figure::Figure;
 use super::{Prop, Role};
 use crate::world::figures::{self, Cover};
 use crate::world::surfaces;
-use crate::{Batch, Layers, Lens, Maps, Pass, Vertex};
+use crate::{Batch, Layers, Lens, Maps, Pass};
 
 const SKY_SIZE: f32 = 100.0;
 const NPC_SPRITE_HEIGHT: f32 = 3.0;
@@ -53,18 +53,14 @@ impl Props {
     }
 
     /// A plain thing with no pictures.
-    fn prop(&mut self, key: FigureKey, make: impl FnOnce() -> Vec<Vertex>, place: Mat4) -> Prop {
-        let figure = self
-            .figures
-            .entry(key)
-            .or_insert_with(|| Figure::new(make()));
+    fn prop(&mut self, key: FigureKey, make: impl FnOnce() -> Figure, place: Mat4) -> Prop {
+        let figure = self.figures.entry(key).or_insert_with(|| Arc::new(make()));
         Prop {
             figure: figure.clone(),
             place,
             pictures: Layers::default(),
             has_maps: false,
             role: Role::Thing,
-            model: None,
             animation: None,
         }
     }
@@ -97,10 +93,9 @@ impl Props {
         Prop {
             pictures: Layers::of(textures),
             has_maps: !cover.maps.is_empty(),
-            model: Some(model.clone()),
             ..self.prop(
                 FigureKey::Model { address, cover },
-                || figures::model(model, cover),
+                || Figure::of_model(model, cover),
                 place,
             )
         }
@@ -115,7 +110,7 @@ impl Props {
         Prop {
             pictures,
             role: Role::FacesEye,
-            ..self.prop(FigureKey::Sprite, figures::sprite, place)
+            ..self.prop(FigureKey::Sprite, || Figure::new(figures::sprite()), place)
         }
     }
 
@@ -124,7 +119,11 @@ impl Props {
         Prop {
             pictures,
             role: Role::Sky,
-            ..self.prop(FigureKey::Sky { pan }, || figures::sky(pan), place)
+            ..self.prop(
+                FigureKey::Sky { pan },
+                || Figure::new(figures::sky(pan)),
+                place,
+            )
         }
     }
 
@@ -142,7 +141,7 @@ impl Props {
         );
         Some(Batch {
             pass: Pass::Sky,
-            ..sky.batch(lens, Mat4::IDENTITY)
+            ..sky.batch(&sky.figure.whole.at_rest, sky.place)
         })
     }
 
@@ -184,7 +183,11 @@ impl Props {
                 return Some(self.sprite(sprite, at, NPC_SPRITE_HEIGHT));
             }
         }
-        Some(self.prop(FigureKey::Person, figures::person, upright(at, Vec3::ONE)))
+        Some(self.prop(
+            FigureKey::Person,
+            || Figure::new(figures::person()),
+            upright(at, Vec3::ONE),
+        ))
     }
 
     /// The def's model, else its icon or texture, else a placeholder.
@@ -213,7 +216,7 @@ impl Props {
         let color = color.to_array().map(|channel| (channel * 255.0) as u8);
         Some(self.prop(
             FigureKey::Gem { color },
-            || figures::gem(color),
+            || Figure::new(figures::gem(color)),
             upright(centre, Vec3::ONE),
         ))
     }
@@ -236,7 +239,11 @@ impl Props {
 
         let turn = Quat::from_rotation_y(item.get(line_key::YAW).to_radians());
         let place = Mat4::from_rotation_translation(turn, at);
-        Some(self.prop(FigureKey::Crate, figures::roofed_crate, place))
+        Some(self.prop(
+            FigureKey::Crate,
+            || Figure::new(figures::roofed_crate()),
+            place,
+        ))
     }
 }
 

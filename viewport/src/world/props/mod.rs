@@ -1,5 +1,6 @@
 //! What stands in a world besides brushes and terrain: models, sprites and skies, or their placeholders.
 
+mod crowd;
 mod figure;
 mod making;
 mod posing;
@@ -7,15 +8,14 @@ mod posing;
 use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Vec3};
-use ozforge_core::model::Model;
 use ozforge_core::ozone::scenery::Animation;
 use ozforge_core::space::{Bounds, to_file, to_view};
 use parry3d::query::RayCast;
 
-use crate::{Batch, Layers, Lens, Look, Pass, Ray};
+use crate::{Batch, Geometry, Layers, Lens, Look, Pass, Ray};
+pub(super) use crowd::{Staged, batches_of};
 use figure::Figure;
 pub(super) use making::Props;
-pub(super) use posing::Poser;
 
 #[derive(Clone)]
 pub(crate) struct Prop {
@@ -24,8 +24,6 @@ pub(crate) struct Prop {
     pictures: Layers,
     has_maps: bool,
     role: Role,
-    /// What the figure was made from, if it is a model's.
-    model: Option<Arc<Model>>,
     /// The clip of a skeletal mesh. An NPC's depends on what it is doing.
     pub animation: Option<Animation>,
 }
@@ -73,20 +71,24 @@ impl Prop {
     }
 
     /// `moved` takes it from where its line puts it.
-    pub fn batch(&self, lens: &Lens, moved: Mat4) -> Batch {
-        let mut place = moved * self.place;
-        if self.role == Role::FacesEye {
-            let origin = place.w_axis.truncate();
-            let to_eye = lens.eye - origin;
-            place = Mat4::from_translation(origin)
-                * Mat4::from_rotation_y(to_eye.x.atan2(to_eye.z))
-                * Mat4::from_mat3(Mat3::from_mat4(self.place));
+    fn place_seen(&self, lens: &Lens, moved: Mat4) -> Mat4 {
+        let place = moved * self.place;
+        if self.role != Role::FacesEye {
+            return place;
         }
+        let origin = place.w_axis.truncate();
+        let to_eye = lens.eye - origin;
+        Mat4::from_translation(origin)
+            * Mat4::from_rotation_y(to_eye.x.atan2(to_eye.z))
+            * Mat4::from_mat3(Mat3::from_mat4(self.place))
+    }
+
+    fn batch(&self, geometry: &Geometry, place: Mat4) -> Batch {
         Batch {
             place,
             pictures: self.pictures.clone(),
             has_maps: self.has_maps,
-            ..Batch::new(&self.figure.geometry, Pass::Solid, Look::default())
+            ..Batch::new(geometry, Pass::Solid, Look::default())
         }
     }
 }

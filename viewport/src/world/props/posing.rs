@@ -1,62 +1,46 @@
 //! Poses the props of one frame by their clips, within a bound on the work.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use glam::Mat4;
+use ozforge_core::model::Model;
 use ozforge_core::monster::MAX_BONES;
-use ozforge_core::ozone::scenery::Animation;
+use ozforge_core::ozone::scenery::{Animation, Posture};
 
-use super::Prop;
-use crate::{Batch, Geometry};
-
-/// More props than this stand at rest.
-const MAX_POSED: usize = 128;
+/// Props that would need more poses than this stand at rest.
+const MAX_POSES: usize = 128;
 /// Vertex clips are applied here and not on the GPU, to at most this many triangles in a frame.
 const MAX_MOVED_TRIANGLES: usize = 100_000;
 
-/// A figure's address, a clip's identity, and the bits of the time.
-type PoseKey = (usize, [usize; 5], u32);
+/// A clip's identity, and the bits of the time.
+type PoseKey = ([usize; 5], u32);
 
 #[derive(Default)]
-pub(crate) struct Poser {
-    /// Props of one kind at one moment of one clip share their pose.
-    poses: HashMap<PoseKey, (Geometry, Vec<Mat4>)>,
-    posed: usize,
+pub(super) struct Poser {
+    pub poses: Vec<Posture>,
+    /// Props of one model at one moment of one clip share their pose.
+    index_of: HashMap<PoseKey, usize>,
     moved_triangles: usize,
 }
 
 impl Poser {
-    /// Changes the prop's batch to show `secs` into the clip, unless the frame's bound is reached.
-    pub fn pose(&mut self, prop: &Prop, animation: &Animation, secs: f32, batch: &mut Batch) {
-        let Some(model) = prop.model.as_ref().filter(|it| it.bones.len() <= MAX_BONES) else {
-            return;
-        };
-        if self.posed >= MAX_POSED {
-            return;
+    /// Which of [`Self::poses`] shows `secs` into the clip. `None` once the frame's bound is reached.
+    pub fn pose(&mut self, model: &Model, animation: &Animation, secs: f32) -> Option<usize> {
+        let key = (animation.identity(), secs.to_bits());
+        if let Some(&index) = self.index_of.get(&key) {
+            return Some(index);
         }
-
-        let key = (
-            Arc::as_ptr(&prop.figure).addr(),
-            animation.identity(),
-            secs.to_bits(),
-        );
-        if animation.moves_vertices() && !self.poses.contains_key(&key) {
+        if self.poses.len() >= MAX_POSES || model.bones.len() > MAX_BONES {
+            return None;
+        }
+        if animation.moves_vertices() {
             if self.moved_triangles + model.triangle_count() > MAX_MOVED_TRIANGLES {
-                return;
+                return None;
             }
             self.moved_triangles += model.triangle_count();
         }
 
-        let (geometry, joints) = self.poses.entry(key).or_insert_with(|| {
-            let posture = animation.posture(secs);
-            (
-                prop.figure.unskinned(model, posture.positions.as_deref()),
-                posture.bones,
-            )
-        });
-        batch.geometry = geometry.clone();
-        batch.joints = joints.clone();
-        self.posed += 1;
+        self.index_of.insert(key, self.poses.len());
+        self.poses.push(animation.posture(secs));
+        Some(self.poses.len() - 1)
     }
 }

@@ -54,7 +54,7 @@ impl Scene {
     }
 
     /// Eight for any number of brushes and pictures, of which the first is the solid brushes. Then one
-    /// for each prop and each chunk of terrain, one for all particles, and the sky.
+    /// for each set of like props and each chunk of terrain, one for all particles, and the sky.
     ///
     /// In a flat view all but the brushes are see-through; see [`Batch::into_wireframe`] for those.
     pub fn batches(&mut self, selected: &[ItemId], accent: Vec3, lens: &Lens) -> Vec<Batch> {

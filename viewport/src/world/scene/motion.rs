@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use glam::{Mat3, Mat4, Vec2, Vec3};
 use ozforge_core::ItemId;
 use ozforge_core::ozone::effects::{Particles, Wind};
-use ozforge_core::ozone::scenery::{Activity, Animation, NpcLook};
+use ozforge_core::ozone::scenery::{Activity, NpcLook};
 use ozforge_core::ozone::{Item, Kind, line_key};
 use ozforge_core::space::{to_file, to_view};
 
 use super::{Marker, Scene};
-use crate::world::props::{Poser, Prop};
+use crate::world::props::{Staged, batches_of};
 use crate::world::sprites;
 use crate::{Batch, Geometry, Lens, Look, Pass, Vertex};
 
@@ -42,15 +42,6 @@ pub(super) struct ClipStart {
 pub(super) struct Effects {
     wind: Wind,
     particles: Particles,
-}
-
-/// A prop as it stands at one moment.
-struct Staged<'a> {
-    prop: &'a Prop,
-    /// From where its line puts it.
-    moved: Mat4,
-    /// With how far into it the prop is.
-    clip: Option<(&'a Animation, f32)>,
 }
 
 impl Scene {
@@ -92,30 +83,9 @@ impl Scene {
         self.props.scenery.npcs.get(&*item.get(line_key::TYPE)?)
     }
 
-    /// One for each prop that is there.
     pub(super) fn prop_batches(&self, lens: &Lens) -> Vec<Batch> {
-        let mut batches = Vec::new();
-        let mut playing = Vec::new();
-        for staged in self
-            .markers
-            .values()
-            .filter_map(|marker| self.staged(marker))
-        {
-            let batch = staged.prop.batch(lens, staged.moved);
-            if let Some(clip) = staged.clip {
-                let distance = batch.place.w_axis.truncate().distance(lens.eye);
-                playing.push((distance, batches.len(), staged.prop, clip));
-            }
-            batches.push(batch);
-        }
-
-        // The nearest go first, since only so many are posed.
-        playing.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut poser = Poser::default();
-        for (_, index, prop, (animation, secs)) in playing {
-            poser.pose(prop, animation, secs, &mut batches[index]);
-        }
-        batches
+        let staged = self.markers.values().filter_map(|it| self.staged(it));
+        batches_of(staged, lens)
     }
 
     /// `None` if the marker has no prop, or a play has removed it.
