@@ -12,7 +12,7 @@ fn with_a_gate(scratch: &Scratch) -> Windowless {
     click_mark(&mut editor, "Gap");
     click_mark(&mut editor, "A");
     confirm_as(&mut editor, "Vault");
-    editor.find_file("Show the Logic tab");
+    editor.find_file("Show the Logic panel");
     editor
 }
 
@@ -58,7 +58,7 @@ fn a_play_lights_what_has_happened() {
     editor.click("Recipe: a place to reach");
     drag_area(&mut editor);
     confirm_as(&mut editor, "Arrive");
-    editor.find_file("Show the Logic tab");
+    editor.find_file("Show the Logic panel");
     editor.find("Logic: Objective Arrive");
 
     editor.press(Key::F5);
@@ -71,7 +71,7 @@ fn the_tab_follows_the_mission_that_is_selected_in_the_graph() {
     let scratch = Scratch::starter();
     let mut editor = Windowless::open(&scratch, Some(scratch.root()));
     editor.find_file("Sektor_02_MegacityGrid.ozls");
-    editor.find_file("Show the Logic tab");
+    editor.find_file("Show the Logic panel");
     editor.click("Logic: Objective Grid_BreakCurfew");
     editor.find("Logic of Sektor_02_MegacityGrid");
 }

@@ -193,6 +193,13 @@ fn missing(context: &Context<'_>, reference: &Reference, spans: &[Span]) -> Prob
             .problem(rule, message)
             .fixed_by_splices("Make the path relative", respelled(path));
     }
+    if let Some(path) = below_game_data(context, name) {
+        let message = format!("the game does not look for `{name}` in `GameData`, where it is");
+        let splice = Splice::replace(reference.span.clone(), path);
+        return reference
+            .problem(rule, message)
+            .fixed_by_splices("Begin the path with GameData/", vec![splice]);
+    }
     let Some(actual) = in_actual_case(context, name) else {
         return reference.problem(rule, format!("there is no file `{name}`"));
     };
@@ -221,6 +228,14 @@ fn in_this_project<'a>(context: &Context<'a>, written: &str) -> Option<&'a str> 
     let found = by_path.or_else(by_name)?.as_str();
     // A space would end the value, unless it was written so as to hold one.
     (!found.contains(' ') || written.contains(' ')).then_some(found)
+}
+
+/// The file that `written` would lead to if it began with `GameData/`.
+fn below_game_data<'a>(context: &Context<'a>, written: &str) -> Option<&'a str> {
+    let [_, from_game_data, _] = places(context.document, written);
+    let found = context.catalogue().find_in_any_case(&from_game_data)?;
+    let is_searched = context.document.pawn().is_some();
+    (!is_searched).then_some(found.as_str())
 }
 
 /// `written` in the case of the file that it would lead to if case did not count.

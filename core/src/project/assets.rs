@@ -15,7 +15,7 @@ use crate::media::vertex_clips::ClipFile;
 use crate::refuse;
 use crate::schema::folders;
 
-/// The places that the game tries for a path: from its root, from `GameData`, and from the file's own folder.
+/// The places that a path may mean: from its root, from `GameData`, and from the file's own folder.
 pub(crate) fn places(from: &Document, path: &str) -> [String; 3] {
     places_from(from.path().folder(), path)
 }
@@ -53,9 +53,15 @@ fn search_order(from: &Document, path: &str) -> &'static [usize] {
     } else if written.is_clip_file() {
         &[OWN_FOLDER, ROOT]
     } else if written.is_model() && from.world().is_some() {
-        &[OWN_FOLDER, GAME_DATA, ROOT]
-    } else if from.def().is_some() && !written.is_in_game() {
-        &[OWN_FOLDER, ROOT, GAME_DATA]
+        &[OWN_FOLDER, ROOT]
+    } else if from.world().is_some() {
+        &[ROOT, OWN_FOLDER]
+    } else if from.def().is_some() {
+        if written.is_in_game() {
+            &[ROOT]
+        } else {
+            &[OWN_FOLDER]
+        }
     } else {
         &[ROOT, GAME_DATA, OWN_FOLDER]
     }

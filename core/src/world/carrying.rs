@@ -98,8 +98,8 @@ fn with_full_paths(item: &Item, source: &Palette<'_>) -> Result<Item, Refusal> {
             continue;
         };
 
-        let [from_root, from_game_data, _] = places(source.world, &written);
-        if path.as_str() == from_root || path.as_str() == from_game_data {
+        let [from_root, ..] = places(source.world, &written);
+        if path.as_str() == from_root {
             continue;
         }
         let is_quoted = item.line()[..span.start].ends_with(b"\"");

@@ -67,6 +67,25 @@ fn a_defs_relative_path_leads_beside_it_first() {
 }
 
 #[test]
+fn a_path_that_leaves_out_game_data_is_missing_and_can_be_mended() {
+    let gem = "GameData/Tex/Global/Items/Gem.ozls";
+    let picture = "GameData/Tex/Global/Items/Gems/a.png";
+    let short = "Tex/Global/Items/Gems/a.png";
+    let texts = [
+        (WORLD, format!("add box 0 0 0 2 2 2 0 tex={short}\n"), "missing-world-asset"),
+        (gem, format!("entity \"Gem\" : pickup {{\n  icon = {short}\n}}\n"), "missing-asset"),
+    ];
+    for (path, text, rule) in texts {
+        let mut whole = Whole::new(&[(path, text.clone().into_bytes()), (picture, png([9; 3]))]);
+        assert_eq!(whole.found(path, short), None);
+
+        let finding = whole.finds(rule, "does not look for");
+        whole.fix(&finding);
+        assert_eq!(whole.text(path), text.replace(short, picture));
+    }
+}
+
+#[test]
 fn every_new_def_goes_where_the_build_packs_it() {
     let mut whole = Whole::new(&[("GameData/Items/Gem.ozls", GEM)]);
     for (number, def_type) in DefType::all().enumerate() {

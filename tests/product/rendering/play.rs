@@ -66,7 +66,7 @@ fn a_play_shows_pickups_and_stray_cubes_but_no_marks_until_asked() {
     studio.show("cubes and no fills", &[set, volumes], &expected);
     assert!(!studio.editor.shows("Trigger T icon"));
 
-    studio.editor.click("Show the editor's marks in a play");
+    studio.editor.click("Show the editor's marks in a playtest");
     studio.editor.find("Trigger T icon");
     studio.expect_other("the trigger's fill", (in_the_fill, Vec3::ZERO));
 }

@@ -78,7 +78,7 @@ impl Scatter {
             .collect();
         if others.len() >= MAX_MESHES as usize {
             refuse!(
-                "the world has the {MAX_MESHES} meshes that the game allows; rub some out first"
+                "the world has the {MAX_MESHES} meshes of its budget; rub some out first"
             );
         }
         Ok(Self {

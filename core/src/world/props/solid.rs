@@ -62,7 +62,7 @@ pub fn shape_collision(edit: &mut Edit<'_>, file: FileId, ids: &[ItemId]) -> Res
         .count();
     if count > MAX_COLLISION_BOXES as usize {
         refuse!(
-            "the world would have {count} collision-only boxes, and the game allows {MAX_COLLISION_BOXES}"
+            "the world would have {count} collision-only boxes, and its budget is {MAX_COLLISION_BOXES}"
         );
     }
     let boxes = meshes

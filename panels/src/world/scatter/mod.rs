@@ -269,7 +269,7 @@ impl Gesture {
                     edit.keeping_selection(|edit| scatter.commit(edit))
                 });
                 if has_run_out {
-                    let note = "The world now has all the meshes that the game allows, so some spots stayed empty";
+                    let note = "The world now has all the meshes of its budget, so some spots stayed empty";
                     view.actions.push(Action::Say(note.to_owned()));
                 }
             }
