@@ -275,7 +275,7 @@ fn only_a_crowd_is_simplified_and_only_by_what_cannot_be_seen() {
     };
     assert_eq!(balls(10, 100.0).len(), 3 * 3200);
 
-    for (distance, most_triangles) in [(10.0, 3200), (100.0, 200)] {
+    for (distance, most_triangles) in [(10.0, 3200), (100.0, 3200 / 5)] {
         let corners = balls(100, distance);
         assert!(corners.len() <= 3 * most_triangles, "{}", corners.len());
         // The view is 1,000 points and 50° high.

@@ -157,7 +157,7 @@ fn carried_lines_look_the_same_with_no_tileset_and_with_another() {
 fn a_texture_is_replaced_however_it_is_named() {
     let mut game = game(
         LINES,
-        "add box 0 0 0 1 1 1 tex=Worlds/Pit/oztex/tileset/b.png\n",
+        "add box 0 0 0 1 1 1 tex=GameData/Worlds/Pit/oztex/tileset/b.png\n",
     );
     let (old, new) = (game.file("/b.png"), game.file("extra"));
     let swapped = |look: Option<usize>| if look == Some(2) { Some(4) } else { look };

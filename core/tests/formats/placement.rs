@@ -72,11 +72,19 @@ fn a_path_that_leaves_out_game_data_is_missing_and_can_be_mended() {
     let picture = "GameData/Tex/Global/Items/Gems/a.png";
     let short = "Tex/Global/Items/Gems/a.png";
     let texts = [
-        (WORLD, format!("add box 0 0 0 2 2 2 0 tex={short}\n"), "missing-world-asset"),
-        (gem, format!("entity \"Gem\" : pickup {{\n  icon = {short}\n}}\n"), "missing-asset"),
+        (
+            WORLD,
+            format!("add box 0 0 0 2 2 2 0 tex={short}\n"),
+            "missing-world-asset",
+        ),
+        (
+            gem,
+            format!("entity \"Gem\" : pickup {{\n  icon = {short}\n}}\n"),
+            "missing-asset",
+        ),
     ];
     for (path, text, rule) in texts {
-        let mut whole = Whole::new(&[(path, text.clone().into_bytes()), (picture, png([9; 3]))]);
+        let mut whole = Whole::new(&[(path, text.clone().into_bytes()), (picture, png(9))]);
         assert_eq!(whole.found(path, short), None);
 
         let finding = whole.finds(rule, "does not look for");

@@ -98,7 +98,7 @@ fn crowd(count: usize) -> Scratch {
     let row = count.isqrt() + 1;
     let side = 5 * row;
     let middle = side / 2;
-    let mut lines = format!("add box {middle} {middle} -1 {side} {side} 2 0\nplayerstart 2 2 0\n");
+    let mut lines = format!("add box {middle} {middle} -1 {side} 2 {side} 0\nplayerstart 2 2 0\n");
     for (index, name) in (0..count).zip(["Prowler", "Warden", "Gloomwing"].iter().cycle()) {
         lines += &format!("npc {name} {} {} 0\n", index % row * 5, index / row * 5);
     }
