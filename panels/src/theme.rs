@@ -185,9 +185,7 @@ fn fonts() -> FontDefinitions {
         .unwrap_or_default();
     let mut semibold = FontData::from_static(INTER);
     semibold.tweak.coords = VariationCoords::new([(b"wght", 600.0)]);
-    let mut icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
-    // Hinting is for letters, and is slow to start.
-    icons.tweak.hinting = Some(false);
+    let icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
 
     let mut add = |name: &str, family: FontFamily, data: FontData| {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
@@ -267,6 +265,9 @@ fn recolor(visuals: &mut egui::Visuals, tokens: &Tokens) {
     // A blinking caret would keep an idle window repainting.
     visuals.text_cursor.blink = false;
     visuals.slider_trailing_fill = true;
+
+    // The hinter studies the whole font again at each change of size, which slows a launch by a third.
+    visuals.text_options.font_hinting = false;
 
     let widgets = &mut visuals.widgets;
     for (widget, fill, outline) in [

@@ -333,8 +333,10 @@ impl View3d {
             is_timed,
         });
         let frame = ui.cumulative_frame_nr();
-        let callback =
-            egui_glow::CallbackFn::new(move |info, painter| render(&list, frame, &info, painter));
+        let ctx = ui.ctx().clone();
+        let callback = egui_glow::CallbackFn::new(move |info, painter| {
+            render(&ctx, &list, frame, &info, painter);
+        });
         self.painter.set(
             self.scene,
             egui::PaintCallback {
@@ -358,6 +360,7 @@ impl View3d {
 
 /// Runs in the paint callback, where the GL context is current.
 fn render(
+    ctx: &egui::Context,
     list: &Arc<DrawList>,
     frame: u64,
     info: &egui::PaintCallbackInfo,
@@ -383,6 +386,9 @@ fn render(
             renderer.begin_frame(frame);
             // A fault may lie in this scene alone, so the renderer stays for the next.
             let drawn = job::contain(|| renderer.draw(list, area, clip, info.screen_size_px));
+            if renderer.is_rough() && matches!(drawn, Ok(Ok(()))) {
+                ctx.request_repaint();
+            }
             DRAW_FAULT.set(match drawn {
                 Ok(drawn) => drawn.err().map(|fault| fault.to_string()),
                 Err(fault) => Some(fault.0),

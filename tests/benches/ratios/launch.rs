@@ -10,7 +10,7 @@ use three_d::{
     PhysicalMaterial, Srgba, degrees, vec3,
 };
 
-use crate::measure::Table;
+use crate::measure::{Table, median};
 
 /// The argument that makes this program the window with the cube.
 pub const CUBE: &str = "--cube";
@@ -102,9 +102,13 @@ pub fn run(table: &mut Table) {
     let screen = Screen::start();
     let mut cube = screen.command(std::env::current_exe().unwrap());
     cube.arg(CUBE);
-    for (what, path) in [
-        ("the corpus", ""),
-        ("a corpus world", "Worlds/Sektor_01_SilentPines/World.ozone"),
+    for (what, path, limit) in [
+        ("the corpus", "", 1.5),
+        (
+            "a corpus world",
+            "Worlds/Sektor_01_SilentPines/World.ozone",
+            2.0,
+        ),
     ] {
         let mut editor = screen.command(env!("CARGO_BIN_EXE_ozforge-under-test"));
         editor
@@ -113,16 +117,16 @@ pub fn run(table: &mut Table) {
         let rounds = [(); ROUNDS].map(|()| {
             [&mut cube, &mut editor].map(|it| launch(&screen, it, Duration::from_millis(400)))
         });
-        let ratio = |measure: usize| {
-            let mut ratios = rounds.map(|[cube, editor]| editor[measure] / cube[measure]);
-            ratios.sort_by(f64::total_cmp);
-            ratios[ROUNDS / 2]
-        };
+        let ratio =
+            |measure: usize| median(rounds.map(|[cube, editor]| editor[measure] / cube[measure]));
         table.at_most(
             &format!("Launch to the first frame of {what}, over a lit cube"),
             ratio(0),
-            2.0,
+            limit,
         );
+        let secs = median(rounds.map(|[_, editor]| editor[0]));
+        let kibibytes = median(rounds.map(|[_, editor]| editor[1]));
+        println!("    {:.0} ms and {:.0} MiB", secs * 1e3, kibibytes / 1024.0);
         table.at_most("Peak memory of that, over the cube's", ratio(1), 1.5);
         table.at_most(
             "Clock ticks used in 3 idle seconds",

@@ -49,6 +49,7 @@ pub struct Renderer {
     /// By where they are in the window.
     canvases: HashMap<[i32; 4], Canvas>,
     frame: u64,
+    is_rough: bool,
     draw_secs: Option<f32>,
 }
 
@@ -102,6 +103,7 @@ impl Renderer {
             buffers: HashMap::new(),
             canvases: HashMap::new(),
             frame: 0,
+            is_rough: false,
             draw_secs: None,
             context,
         })
@@ -132,8 +134,13 @@ impl Renderer {
         };
         // In software, smooth edges double the cost of a frame, which a moving world cannot afford.
         let is_hurried = self.is_software && list.clock_secs > 0.0;
-        let samples = if is_hurried { 0 } else { SAMPLES_PER_PIXEL };
         let canvas = self.canvases.remove(&area);
+        self.is_rough = self.is_software && canvas.is_none();
+        let samples = if is_hurried || self.is_rough {
+            0
+        } else {
+            SAMPLES_PER_PIXEL
+        };
         let canvas = canvas.filter(|it| it.samples.number_of_samples() == samples);
         let mut canvas = canvas.unwrap_or_else(|| Canvas::new(&self.context, viewport, samples));
         let is_stale = canvas.list.as_ref() != Some(list);
@@ -217,6 +224,12 @@ impl Renderer {
         use_vec3(program, "bottom", bottom);
         self.programs.cover(program, viewport);
         Ok(())
+    }
+
+    /// Whether one more frame would smooth the edges of the view that was just drawn. In software a
+    /// view that has just opened or changed its size goes without, so as to show sooner.
+    pub fn is_rough(&self) -> bool {
+        self.is_rough
     }
 
     /// How long the latest picture took, if its list was timed.

@@ -77,9 +77,7 @@ impl Scatter {
             .map(|it| it.item.location().unwrap_or_default())
             .collect();
         if others.len() >= MAX_MESHES as usize {
-            refuse!(
-                "the world has the {MAX_MESHES} meshes of its budget; rub some out first"
-            );
+            refuse!("the world has the {MAX_MESHES} meshes of its budget; rub some out first");
         }
         Ok(Self {
             file,
