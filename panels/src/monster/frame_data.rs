@@ -56,6 +56,8 @@ const ROW_PITCH: f32 = theme::ROW_HEIGHT + ROW_GAP;
 const SPARE_ROWS: usize = 8;
 /// In a narrower panel the columns about reach make a second table, under the first.
 const ONE_TABLE_WIDTH: f32 = 1200.0;
+/// With more attacks that table would be too far down to find, so the one table scrolls sideways.
+const MAX_SPLIT_ROWS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
 enum Part {
@@ -86,12 +88,13 @@ impl FrameData {
             return widgets::empty_state(ui, icon::SWORD, "No attacks", "Add one in the rig tree.");
         }
 
-        let tables: &[&[Part]] = if ui.available_width() < ONE_TABLE_WIDTH {
+        let count = stage.monster().definition.attacks.len();
+        let is_split = ui.available_width() < ONE_TABLE_WIDTH && count <= MAX_SPLIT_ROWS;
+        let tables: &[&[Part]] = if is_split {
             &[&[Part::Timing], &[Part::Reach]]
         } else {
             &[&[Part::Timing, Part::Reach]]
         };
-        let count = stage.monster().definition.attacks.len();
         let area = ScrollArea::both().auto_shrink(false);
         area.show_viewport(ui, |ui, viewport| {
             let top = ui.cursor().top();
