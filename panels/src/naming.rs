@@ -389,6 +389,12 @@ impl Form {
                 let is_typed = name_field(ui, &mut self.name);
                 is_picked || is_typed
             }
+            Task::Level { .. } | Task::Insert { .. } => {
+                let is_typed = name_field(ui, &mut self.name);
+                // People type a level's title, and the game's names cannot hold a space.
+                self.name = self.name.replace(' ', "_");
+                is_typed
+            }
             _ => name_field(ui, &mut self.name),
         }
     }

@@ -198,3 +198,19 @@ fn tab_after_a_vector_goes_to_the_next_field_and_not_to_its_reset_button() {
         "{text}"
     );
 }
+
+#[test]
+fn a_missions_objective_line_opens_the_objective_and_its_line_leads_back() {
+    let cull =
+        "entity \"Cull\" : objective {\nstats {\ntype = kill\ntarget = Imp\ncount = 2\n}\n}\n";
+    let scratch = Scratch::with_files(&[
+        (MISSION, mission("One", "objectives = Cull\n").as_str()),
+        ("GameData/Game/G/Cull.ozls", cull),
+        ("GameData/Worlds/One/World.ozone", "npc Imp 0 0 0\n"),
+    ]);
+    let mut editor = Windowless::open(&scratch, Some(scratch.path(MISSION)));
+    editor.click("Open Cull");
+    assert_eq!(editor.find("Count").value, "2");
+    editor.click("Open One");
+    editor.find("Objectives: Cull");
+}

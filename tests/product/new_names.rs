@@ -14,9 +14,9 @@ fn typing_keeps_the_prefix_and_the_number_and_the_offer_follows_the_kind() {
     editor.click("Mission Sektor_01_SilentPines");
     editor.press(Key::I);
     editor.find("New name");
-    editor.type_text("Sewers");
+    editor.type_text("Old Sewers");
     editor.press(Key::Enter);
-    editor.find("Mission Sektor_04_Sewers");
+    editor.find("Mission Sektor_04_Old_Sewers");
 
     editor.shortcut(Modifiers::COMMAND | Modifiers::SHIFT, Key::N);
     editor.click("Kind");

@@ -174,7 +174,7 @@ fn the_graph_charts_the_pacing_of_each_mission() {
     let mut editor = Windowless::open(&scratch, Some(scratch.path("GameData/Game/Saga/Road.ozls")));
     editor.click("Pacing chart");
     // The portal is touched after 23.25, at 5.4 a second.
-    let column = "Pacing of Yard: 0:04 walk · 2 enemies · 30 damage · 0 health";
+    let column = "Pacing of Yard: 0:04 walk · 2 enemies · 30 damage · 0 healing";
     editor.click(column);
     editor.find_containing("Co-op from Yard");
 

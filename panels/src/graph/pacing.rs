@@ -36,7 +36,7 @@ const LANES: [Lane; 3] = [
         amount: |beat| beat.damage,
     },
     Lane {
-        title: "Health",
+        title: "Healing",
         help: "In the pickups beside the route, and from scripts",
         color: hue::GREEN,
         amount: |beat| beat.health,

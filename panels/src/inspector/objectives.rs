@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::Ui;
+use egui::{CursorIcon, Sense, Ui};
 use egui_phosphor::regular as icon;
 use ozforge_core::campaign::{Goal, census, structure};
 use ozforge_core::index::NameKind;
@@ -92,28 +92,53 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, file: FileId, def: &Def) {
         && let Some(goal) = Goal::of(def)
     {
         for (mission, world) in missions_of(files, def).take(MAX_LISTED) {
-            goal_line(ui, files, goal, world, mission.name());
+            goal_line(ui, view, goal, world, DefType::Mission, mission.name());
         }
     } else if def.def_type() == Some(DefType::Mission)
         && let Some(world) = world_of(files, def)
     {
         for name in def.get(def_key::OBJECTIVES).take(MAX_LISTED) {
             if let Some(goal) = goal_of(files, name) {
-                goal_line(ui, files, goal, world, name);
+                goal_line(ui, view, goal, world, DefType::Objective, name);
             }
         }
         new_objective(ui, view, file, world);
     }
 }
 
-fn goal_line(ui: &mut Ui, files: &Files, goal: Goal<'_>, world: &World, def_name: &str) {
+/// It names the def at the other end, and a click opens that.
+fn goal_line(
+    ui: &mut Ui,
+    view: &mut View<'_>,
+    goal: Goal<'_>,
+    world: &World,
+    def_type: DefType,
+    def_name: &str,
+) {
+    let files = view.files;
     let color = if goal.supply_in(files, world) < goal.count {
         tokens(ui).warning
     } else {
         tokens(ui).muted
     };
     let text = format!("{} · {def_name}", goal.against_supply(files, world));
-    widgets::notice(ui, icon::TARGET, color, &text);
+    let line = ui.scope(|ui| widgets::notice(ui, icon::TARGET, color, &text));
+    let link = ui
+        .interact(
+            line.response.rect,
+            line.response.id.with("link"),
+            Sense::CLICK,
+        )
+        .on_hover_cursor(CursorIcon::PointingHand);
+    let hint = format!("Open {def_name}");
+    widgets::name(&link, &hint);
+    if link.on_hover_text(hint).clicked()
+        && let Some(file) = files
+            .index()
+            .resolve(NameKind::Def(def_type), def_name, None)
+    {
+        view.open(Target::file(file));
+    }
 }
 
 /// An objective that a world has the means for.

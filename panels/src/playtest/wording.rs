@@ -54,7 +54,7 @@ pub(crate) fn figures(total: Beat) -> String {
         "enemies"
     };
     format!(
-        "{} walk · {} {noun} · {:.0} damage · {:.0} health",
+        "{} walk · {} {noun} · {:.0} damage · {:.0} healing",
         clock(total.secs),
         total.enemies,
         total.damage,

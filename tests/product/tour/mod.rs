@@ -98,7 +98,8 @@ fn start(reader: &mut Reader) {
 
 /// Returns where the portal is on screen. The reader aims by eye, and the test from there.
 fn draw_a_room(reader: &mut Reader) -> Pos2 {
-    let window = reader.read("Click **Build a level**, type `Vault` and press Enter.");
+    let window = reader
+        .read("Click **Build a level**, type `Vault` after the proposed prefix and press Enter.");
     window.click("Build a level");
     window.find_containing("files, in one undo step");
     window.type_text("Vault");
@@ -120,8 +121,9 @@ fn draw_a_room(reader: &mut Reader) -> Pos2 {
 
     let window = reader.read("Press Shift+F8 to prove the level.");
     window.shortcut(Modifiers::SHIFT, Key::F8);
-    let window = reader
-        .read("The Routes tab says that no way leads to the portal, since you have walled it in.");
+    let window = reader.read(
+        "The Routes panel says that no way leads to the portal, since you have walled it in.",
+    );
     let verdict = window.find_containing(&format!("{MISSION}: no way leads"));
     assert!(verdict.label.contains(&format!("to Portal {CITY}")));
     portal
@@ -226,10 +228,10 @@ fn prove_the_campaign(reader: &mut Reader) {
     }
     window.find("15 of 15 can be finished");
     let window = reader
-        .read("The chart under the cards shows the enemies, damage and health along the way.");
+        .read("The chart under the cards shows the enemies, damage and healing along the way.");
     let pacing = window.find_containing("Pacing of Sektor_01_SilentPines:");
     assert!(
-        ["enemies", "damage", "health"]
+        ["enemies", "damage", "healing"]
             .iter()
             .all(|it| pacing.label.contains(it))
     );
