@@ -1,8 +1,9 @@
 //! Ids that last while a project is open, and how they pass from one reading of a file to the next.
 
-use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use rustc_hash::FxHashMap;
 
 use super::text::{common_prefix_len, common_suffix_len};
 
@@ -112,15 +113,24 @@ fn pair_equal<K: Eq + Hash>(old: &[K], new: &[K]) -> Vec<Option<usize>> {
     let tail = common_suffix_len(&old[head..], &new[head..]);
     let old_tail_start = old.len() - tail;
 
-    let mut waiting: HashMap<&K, VecDeque<usize>> = HashMap::new();
-    for (index, key) in (head..).zip(&old[head..old_tail_start]) {
-        waiting.entry(key).or_default().push_back(index);
+    // For each key, the first of its old places that is free; `next_alike` leads to the others.
+    let mut first_free: FxHashMap<&K, Option<usize>> = FxHashMap::default();
+    let mut next_alike = vec![None; old_tail_start - head];
+    first_free.reserve(next_alike.len());
+    for index in (head..old_tail_start).rev() {
+        next_alike[index - head] = first_free.insert(&old[index], Some(index)).flatten();
     }
 
     let mut pairs = Vec::with_capacity(new.len());
     pairs.extend((0..head).map(Some));
     for key in &new[head..new.len() - tail] {
-        pairs.push(waiting.get_mut(key).and_then(VecDeque::pop_front));
+        let mut take = || {
+            let free = first_free.get_mut(key)?;
+            let index = (*free)?;
+            *free = next_alike[index - head];
+            Some(index)
+        };
+        pairs.push(take());
     }
     pairs.extend((old_tail_start..old.len()).map(Some));
     pairs

@@ -84,7 +84,7 @@ impl<'n> Search<'_, 'n> {
         }
 
         let row_end = self.distances.len();
-        while let Some(first) = longer.first()
+        while let Some(first) = self.skip_hopeless(&mut longer, depth)
             && self.found.len() < 2
         {
             let beginning = &first.lower_case[..=depth];
@@ -100,6 +100,25 @@ impl<'n> Search<'_, 'n> {
             }
             self.distances.truncate(row_end);
             longer = rest;
+        }
+    }
+
+    /// Returns the first name that is left. Once the slips are used up, a name can go on only with a
+    /// letter that was typed near this place.
+    fn skip_hopeless(&self, names: &mut &'n [Name], depth: usize) -> Option<&'n Name> {
+        let row = &self.distances[self.distances.len() - self.typed.len() - 1..];
+        if row.iter().any(|&distance| distance < self.slips) {
+            return names.first();
+        }
+        let near = self.typed.iter().take(depth + self.slips + 1);
+        let near = near.skip(depth.saturating_sub(self.slips + 1));
+        loop {
+            let letter = names.first()?.lower_case[depth];
+            let &wanted = near.clone().filter(|&&it| it >= letter).min()?;
+            if wanted == letter {
+                return names.first();
+            }
+            *names = &names[names.partition_point(|it| it.lower_case[depth] < wanted)..];
         }
     }
 

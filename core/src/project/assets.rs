@@ -50,9 +50,7 @@ fn search_order(from: &Document, path: &str) -> &'static [usize] {
         } else {
             &[ROOT]
         }
-    } else if written.is_clip_file() {
-        &[OWN_FOLDER, ROOT]
-    } else if written.is_model() && from.world().is_some() {
+    } else if written.is_clip_file() || (written.is_model() && from.world().is_some()) {
         &[OWN_FOLDER, ROOT]
     } else if from.world().is_some() {
         &[ROOT, OWN_FOLDER]

@@ -14,6 +14,7 @@ mod frame;
 mod listening;
 mod menu_bar;
 mod open_tabs;
+mod opening;
 mod pacer;
 mod probe;
 mod recovering;
@@ -33,10 +34,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use eframe::glow::{HasContext, Version};
+use ozforge_core::disk::DiskError;
 
 pub use editor::Editor;
+use opening::Opening;
 use screenshot::Screenshot;
-use session::Session;
 pub(crate) use settings::{Folders, Settings};
 
 pub(crate) struct Options {
@@ -82,7 +84,7 @@ impl eframe::App for App<'_> {
 pub(crate) fn run(options: Options) -> anyhow::Result<()> {
     let folders = Folders::of_user()
         .context("there is no home folder to keep settings in; set OZFORGE_CONFIG to a folder")?;
-    let session = options.path.as_deref().map(Session::open).transpose()?;
+    let mut opening = options.path.map(Opening::start);
     let mut screenshot = options.screenshot.map(Screenshot::new);
     let viewport = egui::ViewportBuilder::default()
         .with_title("Ozforge")
@@ -108,6 +110,7 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
             context.egui_ctx.add_plugin(probe::Probe::new(file.into()));
         }
         dialogs::own_pickers(context);
+        let session = opening.take().map(Opening::finish).transpose()?;
         let editor = Editor::start(
             &context.egui_ctx,
             Settings::load(folders),
@@ -119,7 +122,10 @@ pub(crate) fn run(options: Options) -> anyhow::Result<()> {
             screenshot: screenshot.as_mut(),
         }) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Ozforge", native, Box::new(create)).map_err(explain)?;
+    let outcome = eframe::run_native("Ozforge", native, Box::new(create));
+    // A path that does not open is reported before a window that does not.
+    opening.map(Opening::finish).transpose()?;
+    outcome.map_err(explain)?;
     screenshot.map_or(Ok(()), Screenshot::save)
 }
 
@@ -136,6 +142,7 @@ fn require_opengl(version: &Version) -> Result<(), String> {
 
 fn explain(error: eframe::Error) -> anyhow::Error {
     match error {
+        eframe::Error::AppCreation(cause) if cause.is::<DiskError>() => anyhow!(cause),
         eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
             // winit prefixes its cause with a place in its own source.
             let text = error.to_string();

@@ -39,6 +39,11 @@ pub struct Session {
 impl Session {
     pub fn open(path: &Path) -> Result<Self, DiskError> {
         let (project, file) = disk::open(path)?;
+        Ok(Self::opened_at(path, project, file))
+    }
+
+    /// `project` and `file` are what the disk gave for `path`.
+    pub fn opened_at(path: &Path, project: Project, file: Option<FileId>) -> Self {
         let is_loose = file
             .and_then(|file| project.files().get(file))
             .is_some_and(|it| !it.path().is_in_game());
@@ -47,7 +52,7 @@ impl Session {
         } else {
             project.root().to_owned()
         };
-        Ok(Self::new(path, project, file))
+        Self::new(path, project, file)
     }
 
     pub fn new(path: PathBuf, project: Project, file: Option<FileId>) -> Self {

@@ -24,9 +24,10 @@ fn refuse(glb: &[u8]) {
 
 pub fn run(table: &mut Table) {
     let [small, large] = [glb(110, 1900), glb(1100, 19_000)];
-    table.at_most(
+    table.ratio_at_most(
         "Refusing a 4 MB GLB of 19,000 instances, over a tenth of both",
-        secs(|| refuse(&large)) / secs(|| refuse(&small)),
+        secs(|| refuse(&large)),
+        secs(|| refuse(&small)),
         12.0,
     );
     table.at_most(

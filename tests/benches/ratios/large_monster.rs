@@ -120,9 +120,10 @@ pub fn run(table: &mut Table) {
         [on_timeline, least_cost(&mut editor, 300)]
     });
     for (index, tab) in ["the timeline", "frame data"].into_iter().enumerate() {
-        table.at_most(
+        table.ratio_at_most(
             &format!("An edit of a monster at its limits, with {tab}, over a tenth of one"),
-            large[index].until_shown / small[index].until_shown,
+            large[index].until_shown,
+            small[index].until_shown,
             12.0,
         );
         table.at_most(

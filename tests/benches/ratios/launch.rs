@@ -56,7 +56,7 @@ pub fn show_cube() {
     eframe::run_ui_native("Cube", options, frame).unwrap();
 }
 
-/// Seconds until the middle of the window shows, its peak memory once it has settled, and the clock ticks that it then uses.
+/// Seconds until the middle of the window shows, its peak memory once it has settled, and the milliseconds of CPU that it then uses.
 fn launch(screen: &Screen, command: &mut Command, settle: Duration) -> [f64; 3] {
     let pause = || std::thread::sleep(Duration::from_millis(2));
     while screen.is_lit(800, 480) {
@@ -71,17 +71,15 @@ fn launch(screen: &Screen, command: &mut Command, settle: Duration) -> [f64; 3] 
     let secs = started.elapsed().as_secs_f64();
     let read =
         |name: &str| std::fs::read_to_string(format!("/proc/{}/{name}", child.id())).unwrap();
-    let ticks = || {
+    let milliseconds_used = || {
         std::thread::sleep(settle);
-        read("stat")
-            .split(' ')
-            .skip(13)
-            .take(2)
-            .map(|it| it.parse::<f64>().unwrap())
-            .sum::<f64>()
+        let threads = std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap();
+        let times = threads.flat_map(|it| std::fs::read_to_string(it?.path().join("schedstat")));
+        let nanoseconds = times.map(|it| it.split(' ').next().unwrap().parse::<f64>().unwrap());
+        nanoseconds.sum::<f64>() / 1e6
     };
-    let before = ticks();
-    let after = ticks();
+    let before = milliseconds_used();
+    let after = milliseconds_used();
     let status = read("status");
     let peak = status
         .split_whitespace()
@@ -129,9 +127,9 @@ pub fn run(table: &mut Table) {
         println!("    {:.0} ms and {:.0} MiB", secs * 1e3, kibibytes / 1024.0);
         table.at_most("Peak memory of that, over the cube's", ratio(1), 1.5);
         table.at_most(
-            "Clock ticks used in 3 idle seconds",
+            "Milliseconds of CPU in 3 idle seconds",
             launch(&screen, &mut editor, Duration::from_secs(3))[2],
-            0.0,
+            10.0,
         );
     }
 }

@@ -1,8 +1,9 @@
 //! Timing, counting allocations, and reporting against limits.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::time::Instant;
 
 pub const ROUNDS: usize = 15;
@@ -11,7 +12,11 @@ pub const ROUNDS: usize = 15;
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
 static BYTES: AtomicIsize = AtomicIsize::new(0);
 static PEAK_BYTES: AtomicIsize = AtomicIsize::new(0);
-static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// For each thread, since a pool that is starting up allocates too.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
 
 struct Counting;
 
@@ -38,7 +43,7 @@ unsafe impl GlobalAlloc for Counting {
 
 fn note(growth: isize) {
     if IS_COUNTING.load(Ordering::Relaxed) {
-        ALLOCATIONS.fetch_add(usize::from(growth > 0), Ordering::Relaxed);
+        ALLOCATIONS.set(ALLOCATIONS.get() + usize::from(growth > 0));
         PEAK_BYTES.fetch_max(
             BYTES.fetch_add(growth, Ordering::Relaxed) + growth,
             Ordering::Relaxed,
@@ -50,7 +55,7 @@ fn count(work: impl FnOnce()) {
     for counter in [&BYTES, &PEAK_BYTES] {
         counter.store(0, Ordering::Relaxed);
     }
-    ALLOCATIONS.store(0, Ordering::Relaxed);
+    ALLOCATIONS.set(0);
     IS_COUNTING.store(true, Ordering::Relaxed);
     work();
     IS_COUNTING.store(false, Ordering::Relaxed);
@@ -58,7 +63,7 @@ fn count(work: impl FnOnce()) {
 
 pub fn allocations(work: impl FnOnce()) -> usize {
     count(work);
-    ALLOCATIONS.load(Ordering::Relaxed)
+    ALLOCATIONS.get()
 }
 
 /// The most heap that `work` holds at once.

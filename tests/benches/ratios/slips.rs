@@ -93,9 +93,10 @@ pub fn run(table: &mut Table) {
         ),
     ];
     for (what, part, rule) in cases {
-        table.at_most(
+        table.ratio_at_most(
             &format!("Checking 4,000 {what}, over 400"),
-            check_secs(part, 4000, rule) / check_secs(part, 400, rule),
+            check_secs(part, 4000, rule),
+            check_secs(part, 400, rule),
             12.0,
         );
     }

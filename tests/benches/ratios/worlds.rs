@@ -63,9 +63,10 @@ fn one_among_many(table: &mut Table) {
         many_drag / few_drag,
         5.0,
     );
-    table.at_most(
+    table.ratio_at_most(
         "An edit and its checks with 50,000 brushes over 500",
-        many_drop / few_drop,
+        many_drop,
+        few_drop,
         3.0,
     );
 }

@@ -17,7 +17,8 @@ impl<'a> Reader<'a> {
         if root.nodes.len() > MAX_NODES {
             refuse!("it is over the limit of {MAX_NODES} nodes");
         }
-        let names = unique_names(root);
+        // Naming many nodes takes long, so it waits until the scene is known to be within the limits.
+        let name_of = |index: usize| unique_names(root).swap_remove(index);
         let joints = root.skins.iter().flat_map(|skin| &skin.joints);
         let joints: HashSet<usize> = joints.map(Index::value).collect();
 
@@ -26,19 +27,20 @@ impl<'a> Reader<'a> {
         let mut waiting: Vec<_> = tops.rev().map(|index| (index, None)).collect();
         while let Some((index, parent)) = waiting.pop() {
             let node = &root.nodes[index];
-            let name = &names[index];
             if self.place_of.contains_key(&index) {
+                let name = name_of(index);
                 refuse!("the node `{name}` is in the scene twice, or is its own ancestor");
             }
             let rest = rest_transform(node);
             if !rest.matrix().is_finite() {
+                let name = name_of(index);
                 refuse!("the node `{name}` has a transform that is not finite");
             }
 
             let place = found.len();
             self.place_of.insert(index, place);
             self.model.nodes.push(Node {
-                name: name.clone(),
+                name: String::new(),
                 parent,
                 rest,
                 morph_weights: Vec::new(),
@@ -49,6 +51,11 @@ impl<'a> Reader<'a> {
         }
 
         self.count_instances(&found)?;
+        for (index, name) in unique_names(root).into_iter().enumerate() {
+            if let Some(&place) = self.place_of.get(&index) {
+                self.model.nodes[place].name = name;
+            }
+        }
         for (node, own) in self.model.nodes.iter_mut().zip(&found) {
             node.morph_weights = rest_morph_weights(root, own);
         }
