@@ -146,3 +146,32 @@ fn the_prowler_gets_to_attack_the_bot_in_every_bout() {
         .sum();
     assert!(thrown >= record["bouts"].as_u64().unwrap(), "{record}");
 }
+
+#[test]
+fn panels_that_are_dragged_as_narrow_as_they_go_still_show() {
+    let scratch = Scratch::starter();
+    for (file, item) in [
+        ("warden.monster", "Attack cleave"),
+        ("SilentPines/World.ozone", "Player start, line"),
+        ("Sektor_01_SilentPines.ozls", "Mission Sektor_02"),
+    ] {
+        let mut editor = small_window(&scratch, file);
+        let item = editor.find_containing(item);
+        editor.click_at(item.centre());
+
+        let inspector = editor.find("Inspector tab").rect;
+        let divider = inspector.left_bottom() + vec2(-1.0, 200.0);
+        editor.drag(divider, divider + vec2(1000.0, 0.0));
+        assert!(editor.find("Inspector tab").rect.left() > 1200.0);
+
+        for tab in ["Budgets", "Generate", "LOD", "Conformance"] {
+            if editor.shows(&format!("{tab} tab")) {
+                editor.hover("Inspector tab");
+                editor.click("View menu");
+                editor.click("Show panel");
+                editor.click(&format!("Show {tab}"));
+            }
+        }
+        editor.find_file("Reset layout");
+    }
+}

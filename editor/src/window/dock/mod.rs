@@ -13,6 +13,9 @@ use ozforge_panels::{Command, DocumentTab, Panels, Tab, View, Workspace, widgets
 pub use documents::DocumentDock;
 pub use layouts::Layouts;
 
+/// A panel that is dragged narrower than this is cropped, since its rows have no room left to give.
+const MIN_PANEL_WIDTH: f32 = 160.0;
+
 pub struct Docks {
     pub layouts: Layouts,
     /// The workspace on screen. It follows the focus once no button is down, so that nothing moves
@@ -181,6 +184,9 @@ impl TabViewer for Viewer<'_, '_> {
             self.pointed = Some(*tab);
         }
         if *tab != Tab::Documents {
+            if ui.available_width() < MIN_PANEL_WIDTH {
+                ui.set_width(MIN_PANEL_WIDTH);
+            }
             return self.panels.side.show(*tab, ui, self.view);
         }
 
