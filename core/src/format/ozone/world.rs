@@ -41,7 +41,7 @@ pub struct World {
 }
 
 /// About how much text one core reads at a time.
-const CHUNK_BYTES: usize = 16 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 
 fn read_region(bytes: &[u8], region: Span) -> Vec<Entry> {
     let mut at = region.start.max(text::body_start(bytes)).min(region.end);
