@@ -176,7 +176,7 @@ impl Editor {
             ),
             Dialog::Failure { title, cause } => {
                 ui.heading(*title);
-                ui.label(widgets::sentence(cause));
+                ui.label(widgets::with_quotes(cause));
                 widgets::dialog_buttons(ui, &["Close"], true).map(|_| Answer::Dismiss)
             }
             Dialog::GameProgram(field, _) => {
